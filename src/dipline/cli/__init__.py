@@ -1,0 +1,68 @@
+"""The `dipline` command.
+
+Each command is a module with `add_arguments(parser)` and `run(arguments) -> int`, imported only when it is used.
+"""
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from typing import NoReturn
+
+from dipline.errors import DiplineError
+
+COMMANDS = {
+    "info": "list the images in a log, and what is missing to open each",
+    "pick": "run the model on logs and write its predictions",
+    "score": "match picks against a reference under a tolerance",
+    "export": "write a project's interpretation as a table",
+    "simulate": "write a synthetic well and its true picks",
+}
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+_NEGATIVE_NUMBER = re.compile(r"-\.?\d")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise DiplineError(f"{message} (see `{self.prog} --help`)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = _join_negative_values(sys.argv[1:] if argv is None else argv)
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        parser = _Parser(prog=f"dipline {name}", description=COMMANDS[name])
+    else:
+        name = "window"
+        listing = "\n".join(f"  dipline {command:<9} {purpose}" for command, purpose in COMMANDS.items())
+        parser = _Parser(
+            prog="dipline",
+            description="Open the window on a borehole image log or a project.",
+            epilog=f"commands:\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("--version", action="version", version=f"dipline {version('dipline')}")
+    try:
+        command = import_module(f"dipline.cli.{name}")
+        command.add_arguments(parser)
+        return command.run(parser.parse_args(words))
+    except DiplineError as error:
+        print(f"dipline: {error}", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        print("dipline: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+
+
+def _join_negative_values(words: Sequence[str]) -> list[str]:
+    """Turn `--top -3m` into `--top=-3m`: argparse would take the length for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and _NEGATIVE_NUMBER.match(word) and re.fullmatch(r"--[\w-]+", joined[-1]):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined

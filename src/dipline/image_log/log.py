@@ -1,0 +1,53 @@
+"""An opened image log."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
+
+HighIs = Literal["dark", "bright"]
+ImageKind = Literal["electrical", "acoustic", "optical", "other"]
+Values = NDArray[np.float32]
+Colours = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """An ordinary log beside the image, such as gamma ray, at rising depths."""
+
+    name: str
+    unit: str
+    depth_m: Floats
+    values: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class ImageLog:
+    """`values` is [rows, columns], shallowest row first, with NaN for a gap. It may be mapped from disk: read slices.
+
+    A colour image has `colours`, [rows, columns, 3], and its brightness in `values`. The pyramids hold those arrays
+    with fewer rows, keyed by how many rows each row stands for. `notes` tells the user what was done on reading.
+    """
+
+    name: str
+    values: Values
+    geometry: LogGeometry
+    kind: ImageKind = "other"
+    high_is: HighIs = "bright"
+    unit: str = ""
+    well: str = ""
+    synthetic: bool = False
+    colours: Colours | None = None
+    pyramid: Mapping[int, Values] = field(default_factory=dict)
+    colour_pyramid: Mapping[int, Colours] = field(default_factory=dict)
+    curves: tuple[Curve, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> int:
+        return self.values.shape[1]

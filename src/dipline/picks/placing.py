@@ -1,0 +1,64 @@
+"""Picks on a particular log: from traces to angles and back."""
+
+from typing import Any
+
+import numpy as np
+
+from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.sinusoid import amplitudes_m, to_angles, to_traces
+from dipline.picks.table import Picks
+
+BIT_SIZE_FLAG = "bit size used for caliper"
+
+
+def traces_of(picks: Picks) -> Floats:
+    """[picks, 3] in metres. The picks must have been placed on a log by one of the functions below."""
+    return to_traces(picks.depth_m, picks.apparent_dip_deg, picks.apparent_azimuth_deg, picks.diameter_m)
+
+
+def from_traces(traces: Floats, geometry: LogGeometry, **columns: Any) -> Picks:
+    return on_traces(Picks.of(traces[:, 0], **columns), traces, geometry)
+
+
+def on_traces(picks: Picks, traces: Floats, geometry: LogGeometry) -> Picks:
+    """The same picks lying along other traces, with diameter and all angles worked out afresh."""
+    depth_m = traces[:, 0]
+    diameter_m, fell_back = geometry.hole.imaged_at(depth_m, amplitudes_m(traces))
+    dip_deg, azimuth_deg = to_angles(traces, diameter_m)
+    true_dip_deg, true_azimuth_deg = geometry.orientation.to_true(depth_m, dip_deg, azimuth_deg)
+    flag = geometry.orientation.cautions(depth_m)
+    flag[fell_back] = [f"{BIT_SIZE_FLAG}; {other}" if other else BIT_SIZE_FLAG for other in flag[fell_back]]
+    return picks.changed(
+        depth_m=depth_m,
+        apparent_dip_deg=dip_deg,
+        apparent_azimuth_deg=azimuth_deg,
+        true_dip_deg=true_dip_deg,
+        true_azimuth_deg=true_azimuth_deg,
+        diameter_m=diameter_m,
+        flag=flag,
+    )
+
+
+def regauged(picks: Picks, old: LogGeometry, new: LogGeometry) -> Picks:
+    """Our own picks after the log's geometry is corrected: each stays where it was on the image."""
+    traces = new.from_pixel_traces(old.to_pixel_traces(traces_of(picks)))
+    arcs = [seen and new.from_column_arcs(old.to_column_arcs(seen)) for seen in picks.arcs]
+    return on_traces(picks, traces, new).changed(arcs=arcs)
+
+
+def as_reference(picks: Picks, geometry: LogGeometry) -> Picks:
+    """Picks from elsewhere on this log. They keep the dips they have, and gain the other kind where it can be known."""
+    orientation, depth_m = geometry.orientation, picks.depth_m
+    apparent, true = picks.angles("apparent"), picks.angles("true")
+    dip_deg, azimuth_deg = np.where(np.isnan(apparent[0]), orientation.to_apparent(depth_m, *true), apparent)
+    true_dip_deg, true_azimuth_deg = np.where(np.isnan(true[0]), orientation.to_true(depth_m, *apparent), true)
+    nominal = to_traces(depth_m, dip_deg, azimuth_deg, geometry.hole.imaged_diameter_m)
+    diameter_m, _ = geometry.hole.imaged_at(depth_m, np.nan_to_num(amplitudes_m(nominal)))
+    return picks.changed(
+        apparent_dip_deg=dip_deg,
+        apparent_azimuth_deg=azimuth_deg,
+        true_dip_deg=true_dip_deg,
+        true_azimuth_deg=true_azimuth_deg,
+        diameter_m=diameter_m,
+    )
