@@ -1,0 +1,69 @@
+"""Text files as people save them: any encoding, any usual separator, points or commas in numbers."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TextIO
+
+import charset_normalizer
+
+from dipline.errors import DiplineError
+
+WHITESPACE = " "
+"""The separator of a file whose cells are parted by runs of spaces."""
+
+_HEAD_BYTES = 1 << 18
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_SEPARATORS = ("\t", ";", "|", ",")
+_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
+
+
+def open_text(path: Path) -> TextIO:
+    """The file as a stream of lines that end in "\\n", with no byte-order mark. Only its head is read here."""
+    try:
+        with path.open("rb") as stream:
+            head = stream.read(_HEAD_BYTES)
+            # End the sample between characters. Steps of four keep UTF-16 and UTF-32 whole too.
+            while head[-1:] >= b"\x80" and (more := stream.read(4)) and len(head) < 2 * _HEAD_BYTES:
+                head += more
+        guess = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        if guess is None:
+            raise DiplineError(f"{path.name} is not a text file.")
+        return path.open(encoding="utf_8_sig" if guess.encoding == "utf_8" else guess.encoding, errors="replace")
+    except OSError as error:
+        raise DiplineError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def sniff_delimiter(lines: Sequence[str]) -> str:
+    """The separator that parts most of these lines into equally many cells, or WHITESPACE.
+
+    A comma comes last, because decimal commas also part every line evenly.
+    """
+    filled = [line for line in lines if line.strip()]
+    agreeing = {separator: _agreeing_lines(filled, separator) for separator in _SEPARATORS}
+    most = max(agreeing.values())
+    if not most or most < len(filled) / 4:
+        return WHITESPACE
+    return next(separator for separator in _SEPARATORS if agreeing[separator] >= 0.8 * most)
+
+
+def split_line(line: str, delimiter: str) -> list[str]:
+    """One line's cells, without quotes or surrounding spaces."""
+    text = line.strip().replace("\t", " ") if delimiter == WHITESPACE else line.rstrip("\r\n")
+    try:
+        return [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])]
+    except csv.Error as error:
+        raise DiplineError(f"A line cannot be parted into cells: {error}.") from error
+
+
+def has_decimal_commas(cells: Iterable[str]) -> bool:
+    """Whether any of these cells is a number written like 12,5."""
+    return any(_DECIMAL_COMMA.fullmatch(cell) for cell in cells)
+
+
+def _agreeing_lines(lines: Sequence[str], separator: str) -> int:
+    widths = Counter(len(split_line(line, separator)) for line in lines if separator in line)
+    widths.pop(1, None)
+    return max(widths.values(), default=0)
