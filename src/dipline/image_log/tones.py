@@ -1,0 +1,156 @@
+"""Which values are drawn darkest and brightest: over the whole log, and in a window that slides along it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from dipline.geometry.arrays import Bools, Ints
+from dipline.image_log.log import Values
+
+_SAMPLE_CELLS = 300_000
+_BINS = 128
+_STRETCH = (0.01, 0.99)
+_AXIS = (0.001, 0.999)
+_AXIS_MARGIN = 0.05
+_REPEAT_ROWS = 4  # a resampled log may hold a row two or three times; a stuck tool holds it for longer
+
+_BLOCKS_PER_WINDOW = 8
+_BLOCK_SAMPLES = 128
+# Inner quantiles are steady. Widened at each end, they reach about as far into a bell curve as the static stretch.
+_LOCAL_QUANTILES = np.array([0.08, 0.92])
+_LOCAL_WIDENING = 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Tones:
+    """An even axis from `low` to `high`, in values or their logarithms, and how a log is spread along it.
+
+    `stretch` and `least_span` are shares of the axis. A local stretch narrower than `least_span` would show only noise.
+    """
+
+    logarithmic: bool
+    low: float
+    high: float
+    histogram: Ints
+    stretch: tuple[float, float]
+    least_span: float
+
+    @classmethod
+    def of(cls, values: Values, may_be_logarithmic: bool) -> "Tones":
+        rows = _sample_rows(values)
+        live = _live(values, rows)
+        sample = values[rows[live] if live.any() else rows].astype(np.float64)
+        sample[np.isinf(sample)] = np.nan
+        if np.isnan(sample).all():
+            return cls(False, 0.0, 1.0, np.zeros(_BINS, np.int64), (0.0, 1.0), 1.0)
+        logarithmic = may_be_logarithmic and _suits_logarithm(sample[~np.isnan(sample)])
+        if logarithmic:
+            sample = np.log(np.maximum(sample, sample[sample > 0].min()))
+        measured = np.sort(sample[~np.isnan(sample)])
+        low, high = _span(measured, _AXIS)
+        low, high = low - _AXIS_MARGIN * (high - low), high + _AXIS_MARGIN * (high - low)
+        start, end = ((bound - low) / (high - low) for bound in _span(measured, _STRETCH, (low, high)))
+        round_the_hole = np.nanmedian(np.diff(_row_quantiles(sample, np.array(_STRETCH)))) / (high - low)
+        least_span = max(float(round_the_hole) / 2, (end - start) / 25)
+        return cls(logarithmic, low, high, np.histogram(measured, _BINS, (low, high))[0], (start, end), least_span)
+
+    def shares(self, values: Values) -> Values:
+        """A new array of places along the axis. They may lie beyond 0 and 1."""
+        if self.logarithmic:
+            shares = np.maximum(values, np.finfo(np.float32).tiny)
+            np.log(shares, out=shares)
+            shares -= self.low
+        else:
+            shares = values - np.float32(self.low)
+        shares *= 1 / (self.high - self.low)
+        return shares
+
+    def value_at(self, share: float) -> float:
+        place = self.low + share * (self.high - self.low)
+        return float(np.exp(place)) if self.logarithmic else place
+
+    def local_stretch(self, values: Values, rows: NDArray[np.float64], window_rows: float) -> tuple[Values, Values]:
+        """Start and span of the stretch at some rising rows of `values`, as columns of shares.
+
+        Quantiles ignore a thin fracture, which would put a halo round itself in a mean and deviation. They come from
+        fixed cells of fixed blocks, so a row gets the same answer whichever other rows are asked for.
+        """
+        block_rows = max(round(window_rows / _BLOCKS_PER_WINDOW), 1)
+        half = _BLOCKS_PER_WINDOW // 2
+        knots = np.arange(int(rows[0] // block_rows) - 1, int(rows[-1] // block_rows) + 3)
+        down, across = _scatter(block_rows, values.shape[1])
+        at = np.arange(knots[0] - half, knots[-1] + half)[:, None] * block_rows + down
+        cells = self.shares(values[np.clip(at, 0, len(values) - 1), across])
+        cells[(at < 0) | (at >= len(values)) | np.isinf(cells)] = np.nan
+        windows = sliding_window_view(cells.ravel(), _BLOCKS_PER_WINDOW * _BLOCK_SAMPLES)[::_BLOCK_SAMPLES]
+        bounds = _row_quantiles(windows, _LOCAL_QUANTILES)
+        bounds = np.where(np.isnan(bounds), self.stretch, bounds)
+        bounds = (bounds[:-2] + bounds[1:-1] + bounds[2:]) / 3
+        low, high = (np.interp(rows, knots[1:-1] * block_rows, bound)[:, None] for bound in bounds.T)
+        span = np.maximum((high - low) * (1 + 2 * _LOCAL_WIDENING), self.least_span)
+        return ((low + high - span) / 2).astype(np.float32), span.astype(np.float32)
+
+
+def first_data_row(values: Values) -> int:
+    """The first row past leading gaps and constant or repeated rows; 0 if there is none."""
+    rows = _sample_rows(values)
+    live = np.flatnonzero(_live(values, rows))
+    if not len(live) or live[0] == 0:
+        return 0
+    between = np.arange(rows[live[0] - 1], rows[live[0]] + 1)
+    return int(between[_live(values, between).argmax()])
+
+
+def _sample_rows(values: Values) -> Ints:
+    count = min(len(values), max(_SAMPLE_CELLS // values.shape[1], 64))
+    return np.linspace(0, len(values) - 1, count).round().astype(np.int64)
+
+
+def _live(values: Values, rows: Ints) -> Bools:
+    """Which rows vary round the hole and are not copies of a neighbour."""
+    these = values[rows]
+    live = np.fmin.reduce(these, axis=1) < np.fmax.reduce(these, axis=1)
+    for others in (rows - _REPEAT_ROWS, rows + _REPEAT_ROWS):
+        inside = np.clip(others, 0, len(values) - 1)
+        those = values[inside]
+        live &= (inside != others) | ((these != those) & ~(np.isnan(these) & np.isnan(those))).any(1)
+    return live
+
+
+def _suits_logarithm(measured: NDArray[np.float64]) -> bool:
+    """Whether the values are positive, wide in range, and more evenly spread as logarithms."""
+    low, middle, high = np.quantile(measured, [_STRETCH[0], 0.5, _STRETCH[1]])
+    if low <= 0 or high < 3 * low:
+        return False
+    return bool(abs(np.log(middle / low) / np.log(high / low) - 0.5) < abs((middle - low) / (high - low) - 0.5))
+
+
+def _span(
+    ordered: NDArray[np.float64], shares: tuple[float, float], otherwise: tuple[float, float] | None = None
+) -> tuple[float, float]:
+    """Two quantiles that differ, even where nearly all values are the same."""
+    low, high = (float(ordered[round(share * (len(ordered) - 1))]) for share in shares)
+    if low < high:
+        return low, high
+    if otherwise:
+        return otherwise
+    if ordered[0] < ordered[-1]:
+        return float(ordered[0]), float(ordered[-1])
+    return low - max(abs(low), 1) / 2, low + max(abs(low), 1) / 2
+
+
+def _row_quantiles(rows: NDArray[np.floating], shares: NDArray[np.float64]) -> NDArray[np.floating]:
+    """[rows, shares], leaving out NaN. np.nanquantile loops over the rows in Python."""
+    ordered = np.sort(rows, axis=1)
+    last = np.maximum(rows.shape[1] - 1 - np.count_nonzero(np.isnan(ordered), axis=1), 0)
+    return np.take_along_axis(ordered, (last[:, None] * shares).round().astype(np.int64), 1)
+
+
+@lru_cache(maxsize=64)
+def _scatter(rows: int, columns: int) -> tuple[Ints, Ints]:
+    """Cells spread evenly over a block, on a golden-ratio lattice so that they line up with no pad."""
+    count = np.arange(_BLOCK_SAMPLES)
+    return count * rows // _BLOCK_SAMPLES, (count * 0.6180339887 % 1 * columns).astype(np.int64)
