@@ -1,0 +1,114 @@
+"""Fitting a trace to the edge or line that it lies near, at the log's own resolution.
+
+Lengths are in *units*: the finest detail that the first guess could have followed, and at least one row.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dipline.geometry.arcs import Arcs
+from dipline.geometry.arrays import Floats
+from dipline.geometry.sinusoid import separation_m
+from dipline.image_log.log import Values
+from dipline.picker.strip import STEPS_PER_UNIT, WIDTHS, Strip, flatten
+from dipline.picker.window import Window
+
+FARTHEST_MOVE = 2.5
+"""In units, by root-mean-square depth. A fit farther from the model's curve has found some other feature."""
+
+_REACH = 5
+_FEWEST_SECTORS = 5
+_MODEL_ERROR = 0.5
+_LEAST_AGREEMENT = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`agreement` is the share of the wall that shows the feature on the trace. `strength` is its mean response."""
+
+    trace: Floats
+    shape: int
+    agreement: float
+    strength: float
+    scatter: float
+
+
+def refit(window: Window, drawn: Floats, unit_rows: float, seen: Arcs) -> Floats:
+    """The model's pixel trace, moved as far as the image clearly supports."""
+    fit = settle(window.values, window.from_log(drawn), unit_rows / window.stride, seen, _MODEL_ERROR)
+    if fit is None:
+        return drawn
+    trace = window.to_log(fit.trace)
+    return trace if separation_m(trace, drawn) <= FARTHEST_MOVE * unit_rows else drawn
+
+
+def settle(values: Values, trace: Floats, unit_rows: float, seen: Arcs, error: float) -> Fit | None:
+    """Fit a trace that is about `error` units off, then again at finer units for as long as the feature is sharp."""
+    best = None
+    while (fit := fit_once(values, trace, unit_rows, seen, error)) and fit.agreement >= _LEAST_AGREEMENT:
+        best, trace = fit, fit.trace
+        if unit_rows < 3 or WIDTHS[fit.shape] > 1:
+            break
+        unit_rows /= 3
+    return best
+
+
+def fit_once(values: Values, trace: Floats, unit_rows: float, seen: Arcs, error: float) -> Fit | None:
+    strip = flatten(values, trace, unit_rows, _REACH, seen)
+    if len(strip.cover) < _FEWEST_SECTORS or (found := _feature(strip, 3 * error)) is None:
+        return None
+    shape, sign, offset = found
+    response = sign * strip.response[shape]
+    capture = max(1.0, WIDTHS[shape])
+    move = np.array([offset, 0.0, 0.0])
+    for _ in range(3):
+        at, height = _peaks(response, strip.offsets, move @ strip.basis, capture)
+        typical = np.sort(height)[len(height) * 2 // 3]
+        if not typical > 0:
+            return None
+        weight = strip.cover * np.minimum(height / typical, 1) ** 2
+        move, scatter = _robust_move(at, weight, strip.basis, move, capture, error)
+    on_trace = (height > 0.25 * typical) & (np.abs(at - move @ strip.basis) < capture)
+    total = strip.cover.sum()
+    strength = strip.cover @ (np.minimum(height, typical) * on_trace) / total
+    return Fit(trace + move * unit_rows, shape, strip.cover @ on_trace / total, strength, scatter)
+
+
+def _feature(strip: Strip, doubt: float) -> tuple[int, float, float] | None:
+    """The shape, sign and offset that best match the strip's mean profile, nearer ones first."""
+    profile = strip.response @ strip.cover
+    size = np.abs(profile)
+    is_peak = (size[:, 1:-1] > size[:, :-2]) & (size[:, 1:-1] >= size[:, 2:])
+    score = size[:, 1:-1] * is_peak * np.exp(-0.5 * (strip.offsets[1:-1] / doubt) ** 2)
+    shape, step = divmod(int(score.argmax()), score.shape[1])
+    if not score[shape, step] > 0:
+        return None
+    return shape, float(np.sign(profile[shape, step + 1])), float(strip.offsets[step + 1])
+
+
+def _peaks(response: Values, offsets: Floats, expected: Floats, capture: float) -> tuple[Floats, Floats]:
+    """Each sector's best peak near where it is expected, and its height, which is 0 where there is none."""
+    above, middle, below = response[:-2], response[1:-1], response[2:]
+    nearness = np.exp(-0.5 * ((offsets[1:-1, None] - expected) / (1.5 * capture)) ** 2)
+    score = ((middle > above) & (middle >= below) & (middle > 0)) * middle * nearness
+    best = score.argmax(0), np.arange(len(expected))
+    found = score[best] > 0
+    above, middle, below = above[best], middle[best], below[best]
+    between = (below - above) / np.where(found, 2 * (2 * middle - above - below), np.inf)
+    return offsets[best[0] + 1] + between / STEPS_PER_UNIT, middle * found.astype(float)
+
+
+def _robust_move(
+    at: Floats, weight: Floats, basis: Floats, move: Floats, capture: float, error: float
+) -> tuple[Floats, float]:
+    """The sinusoid through the peaks, weighed against staying put by how much they scatter about it."""
+    residual = at - move @ basis
+    scatter = capture
+    for _ in range(2):
+        trusted = weight / (1 + (residual / (2 * scatter)) ** 2) ** 2
+        normal, target = (basis * trusted) @ basis.T, basis @ (trusted * at)
+        residual = at - np.linalg.solve(normal + 1e-4 * np.eye(3), target) @ basis
+        scatter = np.sqrt(trusted @ residual**2 / max(trusted.sum() - 3, 0.5)) + 0.01
+    # Neighbouring sectors err together: about one in four counts.
+    return np.linalg.solve(normal + 4 * (scatter / error) ** 2 * np.eye(3), target), float(scatter)

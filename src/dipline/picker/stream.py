@@ -1,0 +1,164 @@
+"""Picking a whole log block by block, nearest the user first, in bounded memory."""
+
+import math
+import os
+from bisect import bisect_left
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.sinusoid import separation_m
+from dipline.image_log import ImageLog
+from dipline.picker.contract import KEEP_FROM
+from dipline.picker.model import Device, Model, load_model
+from dipline.picker.tiles import TWIN_PX, Candidate, Level, levels_for, pick_tile
+from dipline.picker.window import Tone
+from dipline.picks import Picks, Status
+from dipline.picks.placing import from_traces
+from dipline.progress import Progress, no_progress
+
+_TILES_PER_BLOCK = 4
+_REMEMBERED_TILES = 128
+_MOST_THREADS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class PickedBlock:
+    """The final predictions from `top_m` down to `bottom_m`, which belongs to the next block if there is one."""
+
+    top_m: float
+    bottom_m: float
+    picks: Picks
+    share_done: float
+
+
+def pick(
+    log: ImageLog,
+    model: Model | str | Path | None = None,
+    *,
+    device: Device = "auto",
+    threshold: float | None = None,
+    from_m: float | None = None,
+    to_m: float | None = None,
+    progress: Progress = no_progress,
+) -> Picks:
+    """The predictions at or above the threshold, which is the model's own unless given, by depth.
+
+    `model` is a loaded model, an ONNX file to load on `device`, or None for the shipped one.
+    """
+    if threshold is not None:
+        check_threshold(threshold)
+    if not isinstance(model, Model):
+        model = load_model(None if model is None else Path(model), device)
+    least = model.threshold if threshold is None else threshold
+    kept = []
+    for block in stream_picks(log, model, from_m=from_m, to_m=to_m):
+        kept.append(block.picks[block.picks.confidence >= least])
+        progress(block.share_done)
+    picks = Picks.join(kept)
+    return picks.changed(id=np.arange(len(picks)))
+
+
+def check_threshold(threshold: float) -> None:
+    if not KEEP_FROM <= threshold <= 1:
+        raise DiplineError(f"The threshold must be from {KEEP_FROM} to 1, not {threshold:g}.")
+
+
+def stream_picks(
+    log: ImageLog,
+    model: Model,
+    *,
+    from_m: float | None = None,
+    to_m: float | None = None,
+    focus_m: Callable[[], float] | None = None,
+) -> Generator[PickedBlock, None, None]:
+    """Every prediction from KEEP_FROM up, in blocks: always the one nearest `focus_m()` next, or else from the top.
+
+    Neither the order nor the range changes any prediction. Ids count from 0 in each block. Drop the iterator to stop.
+    """
+    geometry = log.geometry
+    levels = levels_for(geometry, model.description)
+    edges_m = _block_edges_m(geometry, levels[0], from_m, to_m)
+    tone = Tone.of(log)
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "picker")
+
+    @lru_cache(_REMEMBERED_TILES)
+    def start_tile(level: Level, index: int) -> Future[list[Candidate]]:
+        return pool.submit(pick_tile, log, tone, model, level, index)
+
+    def start_block(block: int) -> list[Future[list[Candidate]]]:
+        """The tiles that can give the block a prediction, or a stronger twin of one."""
+        twin_rows = TWIN_PX * levels[-1].rows_per_px
+        rows = geometry.row_at(edges_m[block]) - twin_rows, geometry.row_at(edges_m[block + 1]) + twin_rows
+        return [start_tile(level, index) for level in levels for index in level.tiles_reaching(*rows, geometry.rows)]
+
+    waiting = list(range(len(edges_m) - 1))
+    done_m = 0.0
+    try:
+        while waiting:
+            near_m = focus_m() if focus_m else geometry.top_m
+            block = waiting.pop(_nearest(waiting, edges_m, near_m))
+            tiles = start_block(block)
+            if waiting:
+                start_block(waiting[_nearest(waiting, edges_m, near_m)])  # so that no thread idles between blocks
+            top_m, bottom_m = float(edges_m[block]), float(edges_m[block + 1])
+            limit_m = np.nextafter(bottom_m, np.inf) if block == len(edges_m) - 2 else bottom_m
+            picks = _place([each for tile in tiles for each in tile.result()], geometry, top_m, limit_m)
+            done_m += bottom_m - top_m
+            yield PickedBlock(top_m, bottom_m, picks, done_m / float(edges_m[-1] - edges_m[0]) if waiting else 1.0)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _block_edges_m(geometry: LogGeometry, finest: Level, from_m: float | None, to_m: float | None) -> Floats:
+    if from_m is not None and to_m is not None and not from_m < to_m:
+        raise DiplineError(f"The top of the depth range, {from_m:g} m, must lie above its bottom, {to_m:g} m.")
+    top_m = geometry.top_m if from_m is None else max(from_m, geometry.top_m)
+    bottom_m = geometry.bottom_m if to_m is None else min(to_m, geometry.bottom_m)
+    if not top_m <= bottom_m:
+        raise DiplineError(
+            f"The depth range lies outside the log, which runs from {geometry.top_m:.2f} to {geometry.bottom_m:.2f} m."
+        )
+    block_m = _TILES_PER_BLOCK * finest.core_rows * geometry.step_m
+    inner_m = top_m + block_m * np.arange(1, math.ceil((bottom_m - top_m) / block_m))
+    return np.concatenate([[top_m], inner_m[inner_m < bottom_m], [bottom_m]])
+
+
+def _nearest(waiting: list[int], edges_m: Floats, depth_m: float) -> int:
+    """The place in `waiting` of the block nearest a depth."""
+    below = bisect_left(waiting, depth_m, key=lambda block: edges_m[block + 1])
+    if below in (0, len(waiting)):
+        return max(below - 1, 0)
+    return below if edges_m[waiting[below]] - depth_m <= depth_m - edges_m[waiting[below - 1] + 1] else below - 1
+
+
+def _place(candidates: list[Candidate], geometry: LogGeometry, top_m: float, limit_m: float) -> Picks:
+    """The candidates between two depths that have no stronger twin.
+
+    A twin counts even if it has a stronger twin itself. So a verdict needs only the nearest tiles,
+    where dropping the strongest's twins first would chain it to the whole log.
+    """
+    candidates = sorted(candidates, key=lambda each: -each.confidence)
+    traces = np.array([each.trace for each in candidates]).reshape(-1, 3)
+    twin_rows = np.array([each.twin_rows for each in candidates])
+    depth_m = geometry.from_pixel_traces(traces)[:, 0]
+    inside = np.flatnonzero((depth_m >= top_m) & (depth_m < limit_m))
+    twins = separation_m(traces[inside, None], traces) < np.maximum(twin_rows[inside, None], twin_rows)
+    alone = inside[~(twins & (np.arange(len(traces)) < inside[:, None])).any(1)]
+    alone = alone[np.argsort(depth_m[alone], kind="stable")]
+    kept = [candidates[index] for index in alone]
+    return from_traces(
+        geometry.from_pixel_traces(traces[alone]),
+        geometry,
+        status=Status.PROPOSED.value,
+        class_name=[each.class_name for each in kept],
+        confidence=[each.confidence for each in kept],
+        arcs=[geometry.from_column_arcs(each.column_arcs) for each in kept],
+    )

@@ -1,0 +1,168 @@
+"""Cutting a log into the network's tiles at several vertical scales, and reading one tile's answer."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from dipline.geometry import arcs
+from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, amplitudes_m, basis
+from dipline.image_log import ImageLog
+from dipline.image_log.log import Values
+from dipline.picker.contract import KEEP_FROM, Description
+from dipline.picker.model import Model
+from dipline.picker.refit import FARTHEST_MOVE, refit
+from dipline.picker.window import Tone, Window, read_window
+
+TWIN_PX = 3.0
+"""Curves closer than this, by root-mean-square depth, are one feature."""
+
+_SEAM_PX = 3.0  # two tiles may disagree this much on which side of their seam a feature lies
+_SQUEEZES = (1, 4, 16)
+_FEWEST_MEASURED_ROWS = 8
+_LEAST_SUPPORT = 0.3
+_MOST_WINDOW_ROWS_PER_PX = 16
+
+
+@dataclass(frozen=True)
+class Level:
+    """One vertical scale. Squeezing depth keeps a sinusoid a sinusoid, so one network reaches any dip.
+
+    A tile answers for the middle half of its rows, its core, and sees a quarter more on each side.
+    """
+
+    rows_per_px: float
+    tile_px: int
+    amplitudes_px: tuple[float, float]
+
+    @property
+    def core_rows(self) -> float:
+        return self.rows_per_px * self.tile_px / 2
+
+    @property
+    def unit_rows(self) -> float:
+        """The finest detail that both the network and the log can show."""
+        return max(self.rows_per_px, 1.0)
+
+    def tiles_reaching(self, top_row: float, bottom_row: float, log_rows: int) -> range:
+        """The tiles that can give a prediction between these rows."""
+        stray = _SEAM_PX * self.rows_per_px + FARTHEST_MOVE * self.unit_rows
+        first, last = (math.floor((row + 0.5) / self.core_rows) for row in (top_row - stray, bottom_row + stray))
+        return range(max(first, 0), min(last + 1, math.ceil(log_rows / self.core_rows)))
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """Pixel traces as the network drew it and after the refit. `twin_rows` is TWIN_PX at its level."""
+
+    drawn: Floats
+    trace: Floats
+    confidence: float
+    class_name: str
+    column_arcs: arcs.Arcs
+    twin_rows: float
+
+
+def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
+    """Finest first. In the finest a pixel is square, or doubled in height until it spans half a row of the log."""
+    radius_rows = geometry.hole.imaged_diameter_m / 2 / geometry.step_m
+    finest = 2 * math.pi * radius_rows / model.columns
+    finest *= 2 ** max(0, math.ceil(math.log2(0.5 / finest)))
+    steepest_rows = radius_rows * math.tan(math.radians(STEEPEST_DIP_DEG))
+    reach_px = model.rows / 4
+    levels = []
+    for squeeze in _SQUEEZES:
+        # A level starts a little below a quarter of its reach, where the one before it ends.
+        least_px = 0.0 if squeeze == _SQUEEZES[0] else reach_px * 7 / 32
+        most_px = min(math.inf if squeeze == _SQUEEZES[-1] else reach_px + 2, steepest_rows / (finest * squeeze))
+        if least_px < most_px:
+            levels.append(Level(finest * squeeze, model.rows, (least_px, most_px)))
+    return levels
+
+
+def pick_tile(log: ImageLog, tone: Tone, model: Model, level: Level, index: int) -> list[Candidate]:
+    """What one tile proposes. It depends on no other tile, so tiles may run in any order."""
+    scale, margin_px = level.rows_per_px, level.tile_px / 4
+    top_row = index * level.core_rows - margin_px * scale - 0.5
+    stride = max(1, int(scale / _MOST_WINDOW_ROWS_PER_PX))
+    window = read_window(log, tone, top_row - 1, top_row + level.tile_px * scale + 1, stride)
+    origin = np.array([top_row + scale / 2, 0, 0])
+    value, measured = resample(window, origin[0], scale, (level.tile_px, model.description.columns))
+    if measured.sum() < _FEWEST_MEASURED_ROWS * measured.shape[1] or (image := standardise(value, measured)) is None:
+        return []
+    curves, probability, visible = model.run(image)
+    confidence = np.minimum(probability.sum(1), 1.0)
+    least_px, most_px = level.amplitudes_px
+    wanted = (confidence >= KEEP_FROM) & (np.abs(curves[:, 0] + 0.5 - 2 * margin_px) <= margin_px + _SEAM_PX)
+    wanted &= (amplitudes_m(curves) >= least_px) & (amplitudes_m(curves) < most_px)
+    wanted[wanted] = _support(curves[wanted], measured) >= _LEAST_SUPPORT
+    found = []
+    for query in np.flatnonzero(wanted):
+        drawn = curves[query] * scale + origin
+        seen = partial_arcs(visible[query])
+        trace = refit(window, drawn, level.unit_rows, seen)
+        class_name = model.classes[probability[query].argmax()]
+        found.append(Candidate(drawn, trace, float(confidence[query]), class_name, seen, TWIN_PX * scale))
+    return found
+
+
+def resample(window: Window, first_row: float, rows_per_px: float, shape: tuple[int, int]) -> tuple[Values, Bools]:
+    """The means of the measured values in each pixel, and whether most of the pixel was measured."""
+    first = window.from_log(np.array([first_row, 0, 0]))[0]
+    down = _box_means(first, rows_per_px / window.stride, shape[0], len(window.values), periodic=False)
+    around = _column_means(window.values.shape[1], shape[1])
+    live = ~np.isnan(window.values)
+    total, weight = (down @ each @ around for each in (np.where(live, window.values, 0), live.astype(np.float32)))
+    return total / np.maximum(weight, 1e-6), weight > 0.5
+
+
+@lru_cache(maxsize=4)
+def _column_means(columns: int, count: int) -> csr_array:
+    return _box_means((columns / count - 1) / 2, columns / count, count, columns, periodic=True).T
+
+
+def _box_means(first: float, spacing: float, count: int, samples: int, periodic: bool) -> csr_array:
+    """[count, samples]: means over boxes centred `spacing` apart. Boxes under a sample wide interpolate linearly."""
+    width = max(spacing, 1.0)
+    start = first + spacing * np.arange(count)[:, None] - width / 2 + 0.5
+    sample = np.floor(start).astype(int) + np.arange(math.ceil(width) + 1)
+    share = (np.minimum(sample + 1, start + width) - np.maximum(sample, start)) / width
+    if periodic:
+        sample %= samples
+    used = (share > 0) & (sample >= 0) & (sample < samples)
+    return csr_array((share[used].astype(np.float32), (used.nonzero()[0], sample[used])), shape=(count, samples))
+
+
+def standardise(value: Values, measured: Bools) -> Values | None:
+    """The network's input, or None for a blank tile, whose rounding errors would be blown up into a picture."""
+    mean = value[measured].mean(dtype=float)
+    centred = (value - mean) * measured
+    spread = np.abs(centred[measured]).mean()
+    if not spread > 1e-6 * abs(mean):
+        return None
+    return np.stack([np.arcsinh(centred / spread), measured])[None].astype(np.float32)
+
+
+def _support(curves: Floats, measured: Bools) -> Floats:
+    """The share of each curve that has logged rows just above and just below it. The edge of a gap has none."""
+    rows = np.rint(curves @ basis(np.arange(0, 360, 10))).astype(int)
+    logged = np.pad(measured.any(1), 1)
+    above, below = (logged[np.clip(rows + 1 + side, 0, len(logged) - 1)] for side in (-2, 2))
+    return (above & below).mean(1)
+
+
+def partial_arcs(visible: Floats) -> arcs.Arcs:
+    """Where the trace exists, if the model is sure that it is missing from an eighth of the wall or more."""
+    sectors = len(visible)
+    seen = visible >= 0.5
+    if not seen.any():
+        return ()
+    # Label each stretch of unseen sectors; the one across the seam takes a single label.
+    stretch = seen.cumsum() % seen.sum()
+    absent = np.bincount(stretch, visible < 0.25)
+    seen |= absent[stretch] < sectors / 8
+    return arcs.from_sectors(seen) if seen.mean() >= 0.25 else ()
