@@ -1,0 +1,54 @@
+"""Picks written for Dipline and for other programs."""
+
+from pathlib import Path
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.formats.tables.cells import number_text
+from dipline.formats.tables.columns import counted
+from dipline.formats.tables.layouts import LAYOUTS, Column, Export
+from dipline.formats.tables.writing import write_grid
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.picks import Picks
+
+
+def write_picks(
+    path: str | Path,
+    picks: Picks,
+    geometry: LogGeometry | None = None,
+    *,
+    layout: str = "dipline",
+    depth_unit: str = "m",
+    well: str = "",
+) -> None:
+    """Write the picks, sorted by depth, in one of LAYOUTS: a workbook if the name ends in .xlsx."""
+    if layout not in LAYOUTS:
+        raise DiplineError(f"There is no layout '{layout}'. Use one of {', '.join(LAYOUTS)}.")
+    if depth_unit not in ("m", "ft"):
+        raise DiplineError(f"'{depth_unit}' is not a depth unit. Use m or ft.")
+    chosen = LAYOUTS[layout]
+    if chosen.needs_true_dips:
+        _require_true_dips(chosen.label, picks, geometry)
+    columns = chosen.columns(Export(picks.by_depth(), geometry, depth_unit, well))
+    header = [[column.name for column in columns]]
+    if layout != "dipline":
+        header.append([column.unit for column in columns])
+    rows = zip(*(_cells(column, chosen.null) for column in columns), strict=True)
+    write_grid(Path(path), header, rows, [isinstance(column.values, np.ndarray) for column in columns])
+
+
+def _cells(column: Column, null: str) -> list[str]:
+    if isinstance(column.values, list):
+        return column.values
+    return [number_text(value, column.decimals, null) for value in column.values.tolist()]
+
+
+def _require_true_dips(label: str, picks: Picks, geometry: LogGeometry | None) -> None:
+    without = picks[np.isnan(picks.true_dip_deg)]
+    if not len(without):
+        return
+    problem = f"The {label} layout needs true dips, which are unknown for {counted(len(without), 'pick')}"
+    lacks = geometry.orientation.lacks if geometry else "the log's orientation and a survey"
+    cause = f". Give {lacks}" if lacks else f", first at {without.depth_m[0]:.2f} m ({without.flag[0]}). Correct that"
+    raise DiplineError(f"{problem}{cause}, or use the Dipline layout.")

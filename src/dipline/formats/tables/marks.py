@@ -1,0 +1,81 @@
+"""Tables of breakouts and drilling-induced fractures."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from dipline.formats.tables.cells import guarded, number_text
+from dipline.formats.tables.columns import Columns
+from dipline.formats.tables.names import degrees_per, split_name
+from dipline.formats.tables.writing import write_grid
+from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.sinusoid import turn_deg
+from dipline.picks.marks import Mark, MarkKind
+from dipline.units import metres_per
+
+_KINDS: dict[MarkKind, re.Pattern[str]] = {
+    "breakout": re.compile(r"break[ _-]?out|^bo$"),
+    "induced fracture": re.compile(r"induced|(?<![a-z])di?tfs?(?![a-z])|(?<![a-z])difs?(?![a-z])"),
+}
+_NAMES = ("kind", "top_m", "bottom_m", "azimuth_deg", "width_deg", "note")
+
+
+@lru_cache(maxsize=1024)
+def mark_kind(class_name: str) -> MarkKind | None:
+    return next((kind for kind, words in _KINDS.items() if words.search(class_name.lower())), None)
+
+
+def read_marks(
+    path: str | Path, *, depth_unit: str | None = None, columns: Mapping[str, str] | None = None
+) -> tuple[tuple[Mark, ...], tuple[str, ...]]:
+    """The marks in our own table, Geolog's sticks or WellCAD's breakouts, and notes on what was skipped."""
+    table = Columns(path, "marks", depth_unit, columns)
+    classes = table.texts("class")
+    # WellCAD's breakout log needs no class to say what its rows are.
+    unclassed: MarkKind | None = "breakout" if split_name(table.names.get("width", ""))[0] == "opening" else None
+    kinds = [mark_kind(name) if name else unclassed for name in classes]
+    table.skip(np.array([kind is None for kind in kinds], bool), "not classed as breakout or induced fracture")
+    return marks_in(table, kinds, table.depths_m("depth"), table.azimuths_deg("azimuth")), tuple(table.notes)
+
+
+def marks_in(
+    table: Columns, kinds: Sequence[MarkKind | None], middle_m: Floats, azimuth_deg: Floats
+) -> tuple[Mark, ...]:
+    """A mark for each row that has a kind, a depth and an azimuth."""
+    wanted: Bools = np.array([kind is not None for kind in kinds], bool)
+    if not wanted.any():
+        return ()
+    half_m = np.nan_to_num(table.extras("length", metres_per), posinf=0, neginf=0) / 2
+    ends_m = np.array([table.depths_m("top"), table.depths_m("bottom")])
+    top_m, bottom_m = np.sort(np.where(np.isnan(ends_m).any(0), [middle_m - half_m, middle_m + half_m], ends_m), axis=0)
+    # Geolog gives an induced fracture the azimuths of its two tips and no width.
+    tips_deg = np.abs(turn_deg(table.azimuths_deg("arc_end"), table.azimuths_deg("arc_start")))
+    width_deg = table.extras("width", degrees_per, "deg")
+    table.refuse("width", wanted & ((width_deg < 0) | (width_deg > 360)), "is not between 0 and 360 degrees")
+    width_deg = np.nan_to_num(np.where(np.isnan(width_deg), tips_deg, width_deg))
+    placed = np.isfinite(top_m + azimuth_deg)
+    table.skip(wanted & ~placed, "of drilling damage with no depth or azimuth")
+    numbers = np.column_stack([top_m, bottom_m, azimuth_deg, width_deg]).tolist()
+    rows = zip(kinds, numbers, table.texts("note"), placed, strict=True)
+    return tuple(
+        Mark(kind, top, bottom, azi, width, note) for kind, (top, bottom, azi, width), note, ok in rows if kind and ok
+    )
+
+
+def write_marks(path: str | Path, marks: Iterable[Mark]) -> None:
+    """Our own table of marks, sorted by depth: CSV, or a workbook if the name ends in .xlsx."""
+    rows = [
+        (
+            mark.kind,
+            number_text(mark.top_m, 6),
+            number_text(mark.bottom_m, 6),
+            number_text(mark.azimuth_deg, 4),
+            number_text(mark.width_deg, 4),
+            guarded(mark.note),
+        )
+        for mark in sorted(marks, key=lambda mark: mark.top_m)
+    ]
+    write_grid(Path(path), [_NAMES], rows, numeric=[name.endswith(("_m", "_deg")) for name in _NAMES])

@@ -1,0 +1,123 @@
+"""The tables in a text file, a workbook or a LAS file."""
+
+import csv
+import itertools
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from dipline.errors import DiplineError
+from dipline.formats.tables.table import HEADER_WITHIN, Table, check_size, from_grid, with_header
+from dipline.formats.text import WHITESPACE, open_text, sniff_delimiter
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".las")
+MOST_BYTES = 128 << 20
+
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_SPACED_UNIT = re.compile(r"(?<=[A-Za-z]) (?=[(\[]\w+[)\]])")
+_DECLARED_SEPARATOR = re.compile(r"sep=(.)\s*", re.IGNORECASE)
+
+
+def read_tables(path: Path) -> list[Table]:
+    """At least one table. The content decides how a file is read, not its name."""
+    try:
+        _check_bytes(path, path.stat().st_size)
+        with path.open("rb") as stream:
+            signature = stream.read(4)
+    except OSError as error:
+        raise DiplineError(f"Cannot read {path}: {error.strerror or error}.") from error
+    if signature == _OLD_EXCEL:
+        raise DiplineError(f"{path.name} is an old or password-protected Excel file. Save it as plain .xlsx or CSV.")
+    tables = _sheets(path) if signature == _ZIP else _text_tables(path)
+    if not tables:
+        raise DiplineError(f"{path.name} holds no table.")
+    return tables
+
+
+def _check_bytes(path: Path, size: int) -> None:
+    if size > MOST_BYTES:
+        raise DiplineError(f"{path.name} holds more than {MOST_BYTES >> 20} MB, the limit for a table.")
+
+
+def _text_tables(path: Path) -> list[Table]:
+    with open_text(path) as stream:
+        check_size(path.name, sum(block.count("\n") for block in iter(lambda: stream.read(1 << 20), "")))
+    with open_text(path) as stream:
+        head = list(itertools.islice(stream, 2 * HEADER_WITHIN))
+        filled = [line for line in head if line.strip() and not line.lstrip().startswith("#")]
+        if any("\0" in line for line in head):
+            raise DiplineError(f"{path.name} is not a table. Use CSV or other delimited text, xlsx or LAS.")
+        if filled and filled[0].lstrip().startswith("~"):
+            return _las_tables(path)
+        declared = _DECLARED_SEPARATOR.fullmatch(head[0]) if head else None
+        delimiter = declared[1] if declared and declared[1] in ",;|\t" else sniff_delimiter(filled)
+        grid = _cells(path, itertools.chain(head, stream), delimiter)
+        return [from_grid(path.name, grid, aligned=delimiter != WHITESPACE)]
+
+
+def _cells(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Sequence[str]]]:
+    # DOS programs end a file with Ctrl+Z, and files that were joined have a byte-order mark in the middle.
+    lines = (line.lstrip("\ufeff\x1a") for line in lines)
+    if delimiter == WHITESPACE:
+        lines = (_SPACED_UNIT.sub("", " ".join(line.split())) for line in lines)
+    lines = (line.replace('"', "") if line.startswith("# ") else line for line in lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise DiplineError(
+            f"{path.name}, line {line}: a quotation mark is out of place, or a cell is too long."
+        ) from error
+
+
+def _las_tables(path: Path) -> list[Table]:
+    from dipline.formats.las import read_las_tables
+
+    sections = read_las_tables(path)
+    tables = []
+    for number, section in enumerate(sections, 1):
+        source = path.name if len(sections) == 1 else f"{path.name}, table {number}"
+        check_size(source, len(section.rows), len(section.names))
+        rows = [tuple(row) for row in section.rows]
+        tables.append(with_header(source, tuple(section.names), tuple(section.units), rows, section.lines))
+    return tables
+
+
+def _sheets(path: Path) -> list[Table]:
+    import openpyxl  # slow to load, and most tables are text
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _check_bytes(path, sum(member.file_size for member in archive.infolist()))
+        with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            grids = {sheet.title: _sheet_cells(path, sheet) for sheet in book if sheet.sheet_state == "visible"}
+    except DiplineError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
+        raise DiplineError(f"{path.name} is not an xlsx workbook, or it is damaged.") from error
+    filled = {title: grid for title, grid in grids.items() if grid}
+    return [
+        from_grid(path.name if len(filled) == 1 else f"{path.name}, sheet '{title}'", grid)
+        for title, grid in filled.items()
+    ]
+
+
+def _sheet_cells(path: Path, sheet: Any) -> list[tuple[int, list[str]]]:
+    sheet.reset_dimensions()  # some writers state them wrongly
+    grid = []
+    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        check_size(path.name, line, len(values))
+        cells = ["" if value is None else str(value) for value in values]
+        if any(map(str.strip, cells)):
+            grid.append((line, cells))
+    # Cells cannot slip sideways in a sheet, so one beside the table is only a column with no name.
+    width = max((len(cells) for _, cells in grid), default=0)
+    return [(line, cells + [""] * (width - len(cells))) for line, cells in grid]
