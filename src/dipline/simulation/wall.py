@@ -1,0 +1,158 @@
+"""The wall as a tool sees it. Each row depends only on its own depth, however the rows are cut into chunks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from dipline.geometry.arcs import covers
+from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.sinusoid import turn_deg
+from dipline.image_log.log import Values
+from dipline.picks import Mark
+from dipline.simulation.beds import Beds
+from dipline.simulation.borehole import TOP_M, Borehole
+from dipline.simulation.features import Fracture
+from dipline.simulation.noise import Drift, sheet
+
+_PROFILE_PER_ROW = 6
+_FEATURE_MARGIN_M = 0.1
+_ROUGHNESS_IN_BLURS = 0.4
+_FADE_DEG = 8
+_LEVEL_RANGE = (0.0, 3.5)
+
+
+class Wall:
+    def __init__(
+        self,
+        random: np.random.Generator,
+        borehole: Borehole,
+        beds: Beds,
+        fractures: Sequence[Fracture],
+        vugs: Floats,
+        breakouts: Sequence[Mark],
+    ) -> None:
+        self._borehole, self._tool, self._beds = borehole, borehole.tool, beds
+        self._fractures, self._vugs, self._breakouts = fractures, vugs, breakouts
+        self._bed_reach_m = float(borehole.reach_m(beds.normal).max()) + _FEATURE_MARGIN_M
+        self._textures = np.array([(facies.streaks, facies.grain, facies.mottle) for facies in beds.facies], np.float32)
+        self._fracture_m = np.array([fracture.depth_m for fracture in fractures])
+        self._fracture_reach_m = borehole.reach_m(np.array([fracture.normal for fracture in fractures]).reshape(-1, 3))
+        self._column_m = 2 * np.pi * float(borehole.radius_m(TOP_M)) / self._tool.columns
+        # The sheets' lengths are primes, so that together they never repeat.
+        blur_m = self._tool.blur_m
+        self._streaks = self._sheet(random, 2999, 0.8 * blur_m, 0.022)
+        self._grain = self._sheet(random, 1499, 0.7 * blur_m, 0.8 * blur_m)
+        self._mottle = self._sheet(random, 2003, 0.004 + blur_m / 2, 0.006 + blur_m / 2)
+        self._pads = self._pad_response(random)
+        self._turning, self._first_turn = Drift.of(random, 22), random.uniform(0, 1)
+
+    def rows(self, rows: Ints) -> Values:
+        """What the tool measures in some consecutive rows."""
+        depth_m = TOP_M + rows * self._tool.step_m
+        mottle = self._mottle.take(rows, 0, mode="wrap")
+        grain = self._grain.take(rows, 0, mode="wrap")
+        level, strata_m = self._layers(depth_m, mottle, grain)
+        self._add_vugs(level, depth_m, strata_m, mottle)
+        near = np.abs(self._fracture_m - self._fracture_m.clip(depth_m[0], depth_m[-1]))
+        for index in np.flatnonzero(near < self._fracture_reach_m + _FEATURE_MARGIN_M):
+            self._add_fracture(level, depth_m, self._fractures[index])
+        for mark in self._breakouts:
+            self._add_breakout(level, depth_m, mark, mottle, grain)
+        turns = self._first_turn + 0.35 * self._turning(depth_m) + (depth_m - TOP_M) / 90
+        level += self._pads.take((turns * self._tool.columns).astype(np.int64), 0, mode="wrap")
+        np.clip(level, *_LEVEL_RANGE, out=level)
+        if self._tool.kind == "acoustic":
+            return 2400 / (1 + np.exp(2.6 * (1.35 - level)))  # hard rock echoes well, up to a limit
+        return np.exp(level * np.float32(np.log(10)))
+
+    def _sheet(self, random: np.random.Generator, rows: int, along_m: float, round_m: float) -> Values:
+        return sheet(random, (rows, self._tool.columns), (along_m / self._tool.step_m, round_m / self._column_m))
+
+    def _pad_response(self, random: np.random.Generator) -> Values:
+        """[turn, column]: each button's error of level, and NaN between the pads, for every way the tool can face."""
+        azimuth_deg = self._borehole.column_deg
+        response = np.full(self._tool.columns, np.nan)
+        for arc in self._tool.pads_deg:
+            response[covers((arc,), azimuth_deg)] = random.normal(0, 0.015)
+        response += random.normal(0, 0.011, len(response))
+        if self._tool.kind == "acoustic":
+            response += 0.07 * np.cos(np.radians(azimuth_deg))  # the probe is off centre
+        return np.stack([np.roll(response, turn) for turn in range(len(response))]).astype(np.float32)
+
+    def _layers(self, depth_m: Floats, mottle: Values, grain: Values) -> tuple[Values, Floats]:
+        """The beds' level, and for each cell the depth at which its own layer crosses the hole's axis."""
+        beds = self._beds
+        first, last = np.searchsorted(beds.depth_m, [depth_m[0] - self._bed_reach_m, depth_m[-1] + self._bed_reach_m])
+        near = slice(first - 1, last + 1)
+        cuts_m = self._borehole.cut(beds.depth_m[near], beds.normal[near])
+        strata_m = np.stack([np.interp(depth_m, cut_m, beds.depth_m[near]) for cut_m in cuts_m.T]).T.copy()
+        strata_m += mottle * np.float32(_ROUGHNESS_IN_BLURS * self._tool.blur_m)
+        fine_m = self._tool.step_m / _PROFILE_PER_ROW
+        place = (strata_m * (1 / fine_m)).astype(np.int64)
+        margin = int(_FEATURE_MARGIN_M / fine_m)
+        places = np.arange(place.min() - margin, place.max() + margin)
+        profile, bed = self._profile((places + 0.5) * fine_m, fine_m)
+        place -= places[0]
+        streak_rows = places // _PROFILE_PER_ROW % len(self._streaks) * self._tool.columns
+        streaks = self._streaks.take(streak_rows.take(place) + np.arange(self._tool.columns))
+        level = profile.take(place)
+        for strength, texture in zip(self._textures[bed].T, (streaks, grain, mottle), strict=True):
+            level += strength.take(place) * texture
+        return level, strata_m
+
+    def _profile(self, depth_m: Floats, step_m: float) -> tuple[Values, Ints]:
+        """The level along the hole's axis as the tool blurs it, and the bed at each depth."""
+        beds = self._beds
+        bed = np.searchsorted(beds.depth_m, depth_m) - 1
+        below_top_m, above_base_m = depth_m - beds.depth_m[bed], beds.depth_m[bed + 1] - depth_m
+        share = below_top_m / (below_top_m + above_base_m)
+        level = beds.top_level[bed] + share * (beds.base_level[bed] - beds.top_level[bed])
+        blur_m = self._tool.blur_m * (2 if self._borehole.inclination_deg else 1)  # beds at a slant are drawn out
+        for seam, away_m in ((beds.seam[bed], below_top_m), (beds.seam[bed + 1], above_base_m)):
+            level -= seam * np.exp(-0.5 * (away_m / (1.2 * blur_m)) ** 2)
+        return gaussian_filter1d(level, blur_m / step_m, truncate=3).astype(np.float32), bed
+
+    def _add_fracture(self, level: Values, depth_m: Floats, fracture: Fracture) -> None:
+        azimuth_deg = self._borehole.column_deg
+        cut_m = self._borehole.cut(np.array([fracture.depth_m]), fracture.normal[None])[0]
+        rows = _between(depth_m, cut_m.min() - _FEATURE_MARGIN_M, cut_m.max() + _FEATURE_MARGIN_M)
+        wobble, pinch, fine = self._mottle.take(fracture.texture_row + np.array([0, 50, 100]), 0, mode="wrap")
+        swell = self._streaks.take(fracture.texture_row, 0, mode="wrap")
+        # The tool blurs along the wall, so a trace is as wide on its steep limbs as at its crest.
+        slant = np.hypot(1, (np.roll(cut_m, -1) - np.roll(cut_m, 1)) / (2 * self._column_m))
+        away_m = (depth_m[rows, None] - cut_m) / slant + _ROUGHNESS_IN_BLURS * self._tool.blur_m * wobble
+        width_m = fracture.width_m * np.exp(0.2 * swell + 0.14 * pinch)
+        strength = fracture.contrast * (1 + 0.14 * fine)
+        for start_deg, end_deg in fracture.arcs:
+            half_deg = (end_deg - start_deg) % 360 / 2
+            inside_deg = half_deg - np.abs(turn_deg(azimuth_deg, start_deg + half_deg))
+            strength = strength * np.clip(0.5 + inside_deg / (2 * _FADE_DEG), 0, 1)
+        level[rows] += strength * np.maximum(1 - (away_m / (2.2 * width_m)).astype(np.float32) ** 2, 0) ** 3
+
+    def _add_vugs(self, level: Values, depth_m: Floats, strata_m: Floats, mottle: Values) -> None:
+        near = _between(self._vugs[:, 0], depth_m[0] - self._bed_reach_m, depth_m[-1] + self._bed_reach_m)
+        for stratum_m, azimuth_deg, radius_m in self._vugs[near]:
+            centre = azimuth_deg / 360 * self._tool.columns
+            half = int(2.6 * radius_m / self._column_m) + 1
+            columns = np.arange(int(centre) - half, int(centre) + half + 1)
+            round_m = (columns + 0.5 - centre) * self._column_m
+            columns %= self._tool.columns
+            (rows,) = np.nonzero(np.abs(strata_m[:, columns[half]] - stratum_m) < 2.6 * radius_m)
+            patch = np.ix_(rows, columns)
+            away = np.hypot(strata_m[patch] - stratum_m, round_m / 1.25) / radius_m + 0.3 * mottle[patch]
+            level[patch] -= 0.85 * np.clip(1.7 - 1.1 * away, 0, 1)
+
+    def _add_breakout(self, level: Values, depth_m: Floats, mark: Mark, mottle: Values, grain: Values) -> None:
+        rows = _between(depth_m, mark.top_m - _FEATURE_MARGIN_M, mark.bottom_m + _FEATURE_MARGIN_M)
+        if rows.start == rows.stop:
+            return
+        along = (2 * depth_m[rows, None] - mark.top_m - mark.bottom_m) / (mark.bottom_m - mark.top_m)
+        across = 2 * turn_deg(self._borehole.column_deg, mark.azimuth_deg) / mark.width_deg
+        spalled = np.clip(0.5 + 2 * (1 - np.sqrt(along**6 + across**2) + 0.14 * mottle[rows]), 0, 0.85)
+        # The pad hangs in mud there, and sees little of the rock.
+        level[rows] += spalled * (0.85 + 0.06 * grain[rows] - level[rows])
+
+
+def _between(depth_m: Floats, top_m: float, bottom_m: float) -> slice:
+    return slice(*np.searchsorted(depth_m, [top_m, bottom_m]))
