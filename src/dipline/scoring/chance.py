@@ -25,7 +25,7 @@ def chance_f1(
 
     Only picks within `spans` count. None with no picks, or under 3 m.
     """
-    candidates, references = (side[intervals.contains(spans, side.depth_m)] for side in (candidates, references))
+    candidates, references = candidates.within(spans), references.within(spans)
     spans = picked_part(spans, candidates, references)
     length_m = intervals.length_m(spans)
     if length_m < SHORTEST_M - ROUNDING:

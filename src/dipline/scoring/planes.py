@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from dipline.errors import DiplineError, MissingInformationError
+from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints, Objects
 from dipline.geometry.planes import pole, pole_angle_deg
 from dipline.picks import Angles, Picks
@@ -47,6 +48,9 @@ class Planes:
 
     def __getitem__(self, rows: Bools | Ints | slice | list[int]) -> "Planes":
         return Planes(**{name: values[rows] for name, values in vars(self).items()})
+
+    def within(self, spans: Floats) -> "Planes":
+        return self[intervals.contains(spans, self.depth_m)]
 
     def in_group(self, group: str) -> "Planes":
         return self[self.group == group]

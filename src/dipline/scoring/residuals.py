@@ -6,6 +6,7 @@ import numpy as np
 
 from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.planes import pole_angle_deg
+from dipline.progress import Progress, no_progress
 from dipline.scoring.links import azimuth_errors_deg
 from dipline.scoring.matching import match
 from dipline.scoring.planes import Planes
@@ -32,9 +33,11 @@ class Residuals:
         return cls(*(values[np.isfinite(values)] for values in columns))
 
 
-def residuals(candidates: Planes, references: Planes, tolerance: Tolerance) -> Residuals:
+def residuals(
+    candidates: Planes, references: Planes, tolerance: Tolerance, progress: Progress = no_progress
+) -> Residuals:
     """From pairs made by depth alone: under a joint rule the angles would be good by construction."""
-    return Residuals.of(candidates, references, *match(candidates, references, tolerance.depth_only))
+    return Residuals.of(candidates, references, *match(candidates, references, tolerance.depth_only, progress))
 
 
 def mean_size(values: Floats) -> float | None:

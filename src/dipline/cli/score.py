@@ -1,0 +1,135 @@
+"""`dipline score`: match picks against a reference."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from dipline.cli.options import add_range_options, length_m, number, progress_line, tell
+from dipline.errors import DiplineError
+from dipline.files import is_project
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import DepthUnit
+from dipline.picks import Picks
+from dipline.scoring import DEFAULT_RULES, Agreement, Reading, Score, Tolerance, score
+
+_UNDEFINED = "–"
+_COMPARED = {"apparent": "apparent", "true": "true", "unstated": "unstated (as they stand)"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("picks", type=Path, metavar="PICKS", help="a pick table or a project")
+    add("reference", type=Path, metavar="REFERENCE", help="a pick table or a project, taken as the truth")
+    add("--json", action="store_true", help="print JSON")
+    add_range_options(parser)
+    add("--angles", choices=("true", "apparent"), help="what a table's dips are, where it does not say")
+    add("--depth-unit", choices=get_args(DepthUnit), help="unit of a table's depths, where it does not say")
+    add = parser.add_argument_group("hit rule (default: 3 cm; 5 cm; 5 cm with 3° and 15°)").add_argument
+    add("--depth", type=length_m, metavar="LENGTH", help="largest difference in depth (5cm if only angles are given)")
+    add("--dip", type=number, metavar="DEG", help="largest difference in dip")
+    add("--azimuth", type=number, metavar="DEG", help="largest difference in azimuth")
+    add("--agreement", type=Path, metavar="FILE", help="use a signed tolerance")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    agreement = None if arguments.agreement is None else Agreement.from_file(arguments.agreement)
+    rules = _rules(arguments, agreement)
+    (picks, first), (reference, second) = (_side(path, arguments) for path in (arguments.picks, arguments.reference))
+    spans = second if first is None else first if second is None else intervals.intersect(first, second)
+    if spans is not None and not len(spans):
+        raise DiplineError("The two projects have no reviewed depths in common, so there is nothing to score.")
+    with progress_line("Scoring") as progress:
+        result = score(
+            picks,
+            reference,
+            rules,
+            angles=arguments.angles,
+            from_m=arguments.from_m,
+            to_m=arguments.to_m,
+            spans=spans,
+            progress=progress,
+        )
+    tell(result.notes)
+    if arguments.json:
+        signed = {"agreement": [entry.as_dict() for entry in agreement.entries]} if agreement else {}
+        print(json.dumps(result.as_dict() | signed, indent=2, allow_nan=False))
+    else:
+        print(_text(result, agreement))
+    return 0
+
+
+def _rules(arguments: argparse.Namespace, agreement: Agreement | None) -> Sequence[Tolerance]:
+    if (arguments.depth, arguments.dip, arguments.azimuth) == (None, None, None):
+        return agreement.tolerances if agreement else DEFAULT_RULES
+    if agreement:
+        raise DiplineError("An agreement fixes the hit rule. Leave out --depth, --dip and --azimuth, or --agreement.")
+    return [Tolerance(0.05 if arguments.depth is None else arguments.depth, arguments.dip, arguments.azimuth)]
+
+
+def _side(path: Path, arguments: argparse.Namespace) -> tuple[Picks, Floats | None]:
+    """The picks, and the depths where they are complete if the file says."""
+    if is_project(path):
+        from dipline.session.stored import read_interpretation
+
+        picks, reviewed = read_interpretation(path)
+        if not len(reviewed):
+            raise DiplineError(
+                f"{path} has no reviewed depths, and a project is scored only within those. "
+                "Mark an interval as reviewed in the window, or score an exported table."
+            )
+        return picks, reviewed
+    from dipline.formats.tables import read_pick_table
+
+    table = read_pick_table(path, depth_unit=arguments.depth_unit, angles=arguments.angles)
+    tell(table.notes)
+    return table.picks, None
+
+
+def _text(result: Score, agreement: Agreement | None) -> str:
+    counts = [["Hit rule", "TP", "FP", "FN", "Precision", "Recall", "F1", "Chance", "F1, 95 %", ""]]
+    errors = [["Mean error", "Depth", "Dip", "Azimuth", "Pole", "Dip within 3°", "Azimuth within 15°"]]
+    for reading in result.rules:
+        label = reading.tolerance.label
+        if agreement:
+            label += " (signed)" if reading.tolerance == agreement.tolerance else " (earlier)"
+        groups = {f"  {name}": part for name, part in reading.by_group.items() if part.counts.f1 is not None}
+        for name, part in ({label: reading} | groups).items():
+            counts.append([name, *_count_cells(part)])
+            errors.append([name, *_error_cells(part)])
+    paragraphs = [
+        "\n".join([f"Angles compared: {_COMPARED[result.angles]}", *(agreement.describe() if agreement else [])]),
+        _table(counts),
+        _table(errors) + "\nAngle errors are from pairs made by depth alone.",
+        "\n".join(result.offsets.sentences),
+    ]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _count_cells(reading: Reading) -> list[str]:
+    counts = reading.counts
+    return [
+        *(str(tally) for tally in (counts.tp, counts.fp, counts.fn)),
+        *(_cell("{:.3f}", ratio) for ratio in (counts.precision, counts.recall, counts.f1, reading.chance_f1)),
+        _cell("{0[0]:.2f}–{0[1]:.2f}", reading.f1_interval),
+        "no better than chance" if reading.no_better_than_chance else "",
+    ]
+
+
+def _error_cells(reading: Reading) -> list[str]:
+    return [
+        _cell("{:.2f} cm", reading.depth_mae_m and reading.depth_mae_m * 100),
+        *(_cell("{:.1f}°", error) for error in (reading.dip_mae_deg, reading.azimuth_mae_deg, reading.pole_mae_deg)),
+        *(_cell("{:.0%}", share) for share in (reading.dip_within_3_deg, reading.azimuth_within_15_deg)),
+    ]
+
+
+def _cell(layout: str, value: object) -> str:
+    return _UNDEFINED if value is None else layout.format(value)
+
+
+def _table(rows: list[list[str]]) -> str:
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]).rstrip() for row in rows)

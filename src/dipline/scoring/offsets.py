@@ -1,0 +1,138 @@
+"""Systematic differences between two sides: a depth shift, a rotation, or another diameter."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.sinusoid import turn_deg
+from dipline.scoring.planes import Planes
+from dipline.scoring.tolerance import FLAT_DIP_DEG
+
+LARGEST_SHIFT_M = 10.0
+_LAG_STEP_M = 0.005
+# Half-widths, in lag steps, for sides that agree to about 1 cm, 2 cm and 6 cm.
+_PEAK_REACHES = (1, 4, 12)
+_MOST_LAGS = 1_000_000
+_BY_LUCK = 0.001
+# Smaller offsets are not worth a sentence, however many pairs show them.
+_LEAST_SHIFT_M, _LEAST_TURN_DEG, _LEAST_LOG_RATIO = 0.005, 2.0, 0.03
+
+
+@dataclass(frozen=True)
+class Offsets:
+    """Medians of candidate against reference, None where no pairs line up. Each significant one has a sentence.
+
+    `height_ratio` is the candidates' trace height over the references', drawn on one diameter.
+    """
+
+    depth_m: float | None = None
+    azimuth_deg: float | None = None
+    height_ratio: float | None = None
+    sentences: tuple[str, ...] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self) | {"sentences": list(self.sentences)}
+
+
+def offsets(candidates: Planes, references: Planes) -> Offsets:
+    """The sides are first lined up in depth, so no tolerance hides an offset, nor one offset another."""
+    if not len(candidates) or not len(references):
+        return Offsets()
+    candidates, references = (
+        side[np.lexsort([side.azimuth_deg, side.dip_deg, side.depth_m])] for side in (candidates, references)
+    )
+    if (peak := _peak(candidates.depth_m, references.depth_m)) is None:
+        return Offsets()
+    shift_m, reach_m = peak
+    for _ in range(5):
+        first, second = _mutually_nearest(candidates.depth_m - shift_m, references.depth_m, 3 * reach_m)
+        gaps_m = candidates.depth_m[first] - references.depth_m[second]
+        shift_m = float(np.median(gaps_m))
+    turns_deg, log_ratios = _angle_differences(candidates[first], references[second])
+    rotation_deg = float(turn_deg(np.median(turns_deg), 0)) if len(turns_deg) else None
+    ratio = float(np.exp(np.median(log_ratios))) if len(log_ratios) else None
+
+    sentences = []
+    if _off_zero(gaps_m, _LEAST_SHIFT_M):
+        sentences.append(
+            f"The picks lie {abs(shift_m) * 100:.1f} cm {'deeper' if shift_m > 0 else 'shallower'} than the reference, "
+            "which suggests a depth shift."
+        )
+    if rotation_deg and _off_zero(turns_deg, _LEAST_TURN_DEG):
+        sentences.append(
+            f"The picks' azimuths are {abs(rotation_deg):.0f}° {'clockwise' if rotation_deg > 0 else 'anticlockwise'} "
+            "of the reference's, which suggests a rotation."
+        )
+    if ratio and _off_zero(log_ratios, _LEAST_LOG_RATIO):
+        sentences.append(
+            f"The picks' traces are {ratio:.2f} times as tall as the reference's, which suggests that the reference's "
+            f"dips were worked out with another diameter, {ratio:.2f} times the picks'."
+        )
+    return Offsets(shift_m, rotation_deg, ratio, tuple(sentences))
+
+
+def _peak(candidate_m: Floats, reference_m: Floats) -> tuple[float, float] | None:
+    """The lag at which more picks line up than luck allows, and the half-width of that peak."""
+    from scipy.special import gammainc
+
+    lags_m, counts = _lag_counts(candidate_m, reference_m)
+    peaks = []
+    for reach in _PEAK_REACHES:
+        lined_up = np.convolve(counts, np.ones(2 * reach + 1), "same")
+        around = np.ones(20 * reach + 1)
+        usual = np.convolve(lined_up, around, "same") / np.convolve(np.ones(len(counts)), around, "same")
+        # gammainc(k, mean) is the Poisson chance of k or more.
+        beyond_luck = (lined_up > 0) & (gammainc(np.maximum(lined_up, 1), usual) < _BY_LUCK * reach / len(counts))
+        if beyond_luck.any():
+            # Evenly spaced beds line up at many lags. Of the best, the smallest is the likeliest.
+            top = lined_up[beyond_luck].max()
+            best = np.flatnonzero(beyond_luck & (lined_up >= top - 2 * np.sqrt(top)))
+            lag = best[np.abs(lags_m[best]).argmin()]
+            strength = ((lined_up - usual)[beyond_luck] / np.sqrt(usual[beyond_luck])).max()
+            peaks.append((strength, float(lags_m[lag]), (reach + 0.5) * _LAG_STEP_M))
+    return max(peaks)[1:] if peaks else None
+
+
+def _lag_counts(candidate_m: Floats, reference_m: Floats) -> tuple[Floats, Ints]:
+    """Lags, and how many candidates lie that far below some reference. A long well is sampled evenly."""
+    starts = np.searchsorted(reference_m, candidate_m - LARGEST_SHIFT_M, "left")
+    stops = np.searchsorted(reference_m, candidate_m + LARGEST_SHIFT_M, "right")
+    rows = range(0, len(candidate_m), 1 + int((stops - starts).sum()) // _MOST_LAGS)
+    gaps_m = np.concatenate([candidate_m[row] - reference_m[starts[row] : stops[row]] for row in rows])
+    steps = round(LARGEST_SHIFT_M / _LAG_STEP_M)
+    counts = np.bincount(np.rint(gaps_m / _LAG_STEP_M).astype(int) + steps, minlength=2 * steps + 1)
+    return np.arange(-steps, steps + 1) * _LAG_STEP_M, counts
+
+
+def _mutually_nearest(first_m: Floats, second_m: Floats, reach_m: float) -> tuple[Ints, Ints]:
+    """Unlike the matcher, this never trades a close pair for two poor ones, which would blur an offset."""
+    second = np.searchsorted((second_m[1:] + second_m[:-1]) / 2, first_m)
+    back = np.searchsorted((first_m[1:] + first_m[:-1]) / 2, second_m)
+    first = np.flatnonzero((first_m[back[second]] == first_m) & (np.abs(first_m - second_m[second]) <= reach_m))
+    return first, second[first]
+
+
+def _angle_differences(candidates: Planes, references: Planes) -> tuple[Floats, Floats]:
+    """Turns, unwrapped about their mean, and log ratios of trace height, of row-for-row pairs that have them."""
+    dips_deg = np.array([candidates.dip_deg, references.dip_deg])
+    dipping = (dips_deg >= FLAT_DIP_DEG).all(0)
+    heights = np.tan(np.radians(dips_deg[:, dipping & (dips_deg < 90).all(0)]))
+    turns_deg = turn_deg(candidates.azimuth_deg, references.azimuth_deg)[dipping]
+    turns_deg = turns_deg[np.isfinite(turns_deg)]
+    resultant = np.exp(1j * np.radians(turns_deg)).sum()
+    # Rayleigh's test: turns that point every way have no centre.
+    if abs(resultant) ** 2 <= -np.log(_BY_LUCK) * len(turns_deg):
+        turns_deg = turns_deg[:0]
+    centre_deg = np.degrees(np.angle(resultant))
+    return centre_deg + turn_deg(turns_deg, centre_deg), np.log(heights[0] / heights[1])
+
+
+def _off_zero(values: Floats, least: float) -> bool:
+    """The sign test, for a median of at least this size."""
+    from scipy.special import bdtr
+
+    median = np.median(values)
+    against = int((values * np.sign(median) <= 0).sum())
+    return bool(abs(median) >= least and bdtr(against, len(values), 0.5) < _BY_LUCK)

@@ -1,0 +1,113 @@
+"""The figures for one rule: counts, chance, uncertainty and errors."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from dipline.geometry.arrays import Floats, Ints
+from dipline.picks.classes import GROUPS
+from dipline.progress import Progress, no_progress, stage
+from dipline.scoring.chance import along_m, chance_f1
+from dipline.scoring.matching import match
+from dipline.scoring.planes import Planes
+from dipline.scoring.residuals import Residuals, mean_size, residuals, share_within
+from dipline.scoring.tolerance import ROUNDING, Counts, Tolerance
+
+_SHORTEST_BLOCK_M = 1.0
+_FEWEST_BLOCKS, _MOST_BLOCKS = 8, 50
+_RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """None stands for undefined. Depth error is that of the hits; angle errors are those of pairs by depth alone."""
+
+    tolerance: Tolerance
+    counts: Counts
+    chance_f1: float | None
+    f1_interval: tuple[float, float] | None
+    depth_mae_m: float | None
+    dip_mae_deg: float | None
+    azimuth_mae_deg: float | None
+    pole_mae_deg: float | None
+    dip_within_3_deg: float | None
+    azimuth_within_15_deg: float | None
+    by_group: dict[str, "Reading"]
+
+    @property
+    def no_better_than_chance(self) -> bool:
+        """Whether chance reaches the F1, or the low end of its 95 % interval where there is one."""
+        if self.counts.f1 is None or self.chance_f1 is None:
+            return False
+        return min([self.counts.f1, *(self.f1_interval or ())]) <= self.chance_f1 + ROUNDING
+
+    def as_dict(self) -> dict[str, Any]:
+        figures = dict(vars(self))
+        tolerance, counts, groups = figures.pop("tolerance"), figures.pop("counts"), figures.pop("by_group")
+        figures["f1_interval"] = self.f1_interval and list(self.f1_interval)
+        figures["no_better_than_chance"] = self.no_better_than_chance
+        if groups:
+            figures["by_group"] = {name: reading.as_dict() for name, reading in groups.items()}
+        ratios = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+        return vars(tolerance) | vars(counts) | ratios | figures
+
+
+def read(
+    candidates: Planes, references: Planes, tolerance: Tolerance, spans: Floats, progress: Progress = no_progress
+) -> Reading:
+    """The reading of the picks within `spans`, overall and for each group matched on its own."""
+    candidates, references = candidates.within(spans), references.within(spans)
+    overall = _read(candidates, references, tolerance, spans, stage(progress, 0, 0.5))
+    if lacks_groups(candidates) or lacks_groups(references):
+        # Unclassed picks may be of either group, so they cannot show that the other side's are wrong.
+        candidates, references = candidates[:0], references[:0]
+    by_group = {}
+    for done, group in enumerate(GROUPS):
+        sides = candidates.in_group(group), references.in_group(group)
+        if len(sides[0]) == len(candidates) > 0 and len(sides[1]) == len(references):
+            by_group[group] = overall
+        else:
+            by_group[group] = _read(*sides, tolerance, spans, stage(progress, 0.5 + done / 4, 0.75 + done / 4))
+    return replace(overall, by_group=by_group)
+
+
+def lacks_groups(side: Planes) -> bool:
+    return len(side) > 0 and bool((side.group == "").all())
+
+
+def _read(candidates: Planes, references: Planes, tolerance: Tolerance, spans: Floats, progress: Progress) -> Reading:
+    first, second = match(candidates, references, tolerance, stage(progress, 0, 0.3))
+    of_hits = by_depth = Residuals.of(candidates, references, first, second)
+    if tolerance != tolerance.depth_only:
+        by_depth = residuals(candidates, references, tolerance, stage(progress, 0.3, 0.6))
+    return Reading(
+        tolerance=tolerance,
+        counts=Counts.of(len(first), len(candidates), len(references)),
+        chance_f1=chance_f1(candidates, references, tolerance, spans, stage(progress, 0.6, 1)),
+        f1_interval=_f1_interval(along_m(spans, candidates.depth_m), along_m(spans, references.depth_m), first, second),
+        depth_mae_m=mean_size(of_hits.depth_m),
+        dip_mae_deg=mean_size(by_depth.dip_deg),
+        azimuth_mae_deg=mean_size(by_depth.azimuth_deg),
+        pole_mae_deg=mean_size(by_depth.pole_deg),
+        dip_within_3_deg=share_within(by_depth.dip_deg, 3),
+        azimuth_within_15_deg=share_within(by_depth.azimuth_deg, 15),
+        by_group={},
+    )
+
+
+def _f1_interval(candidate_m: Floats, reference_m: Floats, first: Ints, second: Ints) -> tuple[float, float] | None:
+    """The 95 % interval, from drawing blocks of depth afresh: neighbouring picks succeed and fail together."""
+    hit_m = reference_m[second]
+    spare_m = np.concatenate([np.delete(candidate_m, first), np.delete(reference_m, second)])
+    all_m = np.concatenate([hit_m, spare_m])
+    blocks = min(int(np.ptp(all_m) / _SHORTEST_BLOCK_M), _MOST_BLOCKS) if len(all_m) else 0
+    edges_m = np.histogram_bin_edges(all_m, max(blocks, 1))
+    tallies = np.array([2 * np.histogram(hit_m, edges_m)[0], np.histogram(spare_m, edges_m)[0]])
+    tallies = tallies[:, tallies.any(0)]
+    filled = tallies.shape[1]
+    if filled < _FEWEST_BLOCKS:
+        return None
+    paired, spare = tallies[:, np.random.default_rng(0).integers(0, filled, (_RESAMPLES, filled))].sum(-1)
+    low, high = np.quantile(paired / (paired + spare), [0.025, 0.975])
+    return float(low), float(high)

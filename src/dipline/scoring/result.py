@@ -1,0 +1,125 @@
+"""Scoring one pick table against another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dipline.errors import DiplineError
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
+from dipline.picks import Angles, Picks, Status
+from dipline.progress import Progress, no_progress, stage
+from dipline.scoring.chance import extent
+from dipline.scoring.offsets import Offsets, offsets
+from dipline.scoring.planes import Planes, Stated, check_judgeable, choose_angles
+from dipline.scoring.reading import Reading, lacks_groups, read
+from dipline.scoring.tolerance import DEFAULT_RULES, ROUNDING, Tolerance
+
+_NEARBY_M = 1.0
+
+
+@dataclass(frozen=True)
+class Score:
+    """A reading for each rule. `notes` warn of what would make the figures mislead."""
+
+    angles: Angles
+    rules: tuple[Reading, ...]
+    offsets: Offsets
+    notes: tuple[str, ...]
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `dipline score --json` prints."""
+        return {
+            "angles": self.angles,
+            "rules": [reading.as_dict() for reading in self.rules],
+            "offsets": self.offsets.as_dict(),
+            "notes": list(self.notes),
+        }
+
+
+def score(
+    picks: Picks,
+    reference: Picks,
+    tolerance: Tolerance | Sequence[Tolerance] | None = None,
+    *,
+    angles: Stated | None = None,
+    from_m: float | None = None,
+    to_m: float | None = None,
+    spans: ArrayLike | None = None,
+    progress: Progress = no_progress,
+) -> Score:
+    """Match picks against a reference under one rule, several, or the default three.
+
+    `angles` says what a table's unstated angles are. Rejected and thinned rows never count, nor do rows outside
+    `from_m` to `to_m` or outside `spans`, which are [top_m, bottom_m] rows.
+
+    >>> score(Picks.of([10.025, 10.065]), Picks.of([10.0, 10.04]), Tolerance(0.03)).rules[0].counts
+    Counts(tp=2, fp=0, fn=0)
+    """
+    rules = DEFAULT_RULES if tolerance is None else [tolerance] if isinstance(tolerance, Tolerance) else tolerance
+    if angles not in (None, "apparent", "true"):
+        raise DiplineError(f"Angles are 'apparent' or 'true', not {angles!r}.")
+    scored = _scored_depths(from_m, to_m, spans)
+    picks, reference = (_counted(table, scored, angles) for table in (picks, reference))
+    compared = choose_angles(picks, reference, rules, angles)
+    candidates, references = Planes.of(picks, compared), Planes.of(reference, compared)
+    for rule in rules:
+        check_judgeable(candidates, references, rule)
+    picked = extent(candidates, references)
+    scored = np.where(np.isinf(scored), picked, scored) if len(picked) else picked
+    readings = tuple(
+        read(candidates, references, rule, scored, stage(progress, done / len(rules), (done + 1) / len(rules)))
+        for done, rule in enumerate(rules)
+    )
+    return Score(compared, readings, offsets(candidates, references), _notes(candidates, references, compared))
+
+
+def _scored_depths(from_m: float | None, to_m: float | None, spans: ArrayLike | None) -> Floats:
+    top_m, bottom_m = -np.inf if from_m is None else from_m, np.inf if to_m is None else to_m
+    if not top_m < bottom_m:
+        raise DiplineError(f"The top of the depth range, {top_m:g} m, must lie above its bottom, {bottom_m:g} m.")
+    limits = intervals.union([top_m - ROUNDING, bottom_m + ROUNDING])
+    return limits if spans is None else intervals.intersect(limits, intervals.union(spans))
+
+
+def _counted(picks: Picks, scored: Floats, angles: Stated | None) -> Picks:
+    picks = picks[~np.isin(picks.status, [Status.REJECTED, Status.THINNED])]
+    # A pick without a depth stays, to be refused later.
+    picks = picks[intervals.contains(scored, picks.depth_m) | np.isnan(picks.depth_m)]
+    return picks if angles is None else picks.stated_as(angles)
+
+
+def _notes(candidates: Planes, references: Planes, angles: Angles) -> tuple[str, ...]:
+    sides = {"picks": candidates, "reference picks": references}
+    if empty := [name for name, side in sides.items() if not len(side)]:
+        return (f"There are no {' and no '.join(empty)} to count in the scored depths.",)
+    notes = _depth_notes(candidates.depth_m, references.depth_m)
+    if angles == "unstated":
+        notes.append("A table does not say whether its dips are true or apparent, so they are compared as they stand.")
+    for name, side in sides.items():
+        if unknown := int(np.isnan(side.dip_deg).sum()):
+            notes.append(f"{unknown} of the {name} have no {angles} dip, so they are left out of the angle errors.")
+    for name, side in sides.items():
+        if lacks_groups(side):
+            notes.append(f"None of the {name} is classed as bedding or fracture, so the groups are not scored apart.")
+    return tuple(notes)
+
+
+def _depth_notes(candidate_m: Floats, reference_m: Floats) -> list[str]:
+    top_m, bottom_m = reference_m.min(), reference_m.max()
+    covers = f"the reference covers {top_m:.2f} to {bottom_m:.2f} m"
+    if candidate_m.min() > bottom_m + _NEARBY_M or candidate_m.max() < top_m - _NEARBY_M:
+        return [
+            f"The depths do not overlap: the picks cover {candidate_m.min():.2f} to {candidate_m.max():.2f} m and "
+            f"{covers}. Check the depth units, and that both are from one well."
+        ]
+    beyond = int(((candidate_m < top_m - _NEARBY_M) | (candidate_m > bottom_m + _NEARBY_M)).sum())
+    if beyond > 0.1 * len(candidate_m):
+        return [
+            f"{beyond} of the picks count as false because {covers} only. "
+            "If it is complete only there, give that range with --from and --to."
+        ]
+    return []
