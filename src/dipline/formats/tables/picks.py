@@ -67,7 +67,7 @@ def read_pick_table(
         for which, (dip, azimuth) in ANGLE_PAIRS.items()
     }
     planes = _planes(given, angles)
-    has_plane = np.isfinite(list(planes.values())).any(0)
+    has_plane = np.isfinite(list(planes.values())).sum(0) > 0
     classes = [name.lower() if name.lower() in _STANDARD_NAMES else name for name in table.texts("class")]
     # Our own tables, which have a status, hold only planes, whatever the user has called their classes.
     ours = has_plane & ("status" in table.names and "group" in table.names)
