@@ -19,8 +19,8 @@ _REPEAT_ROWS = 4  # a resampled log may hold a row two or three times; a stuck t
 
 _BLOCKS_PER_WINDOW = 8
 _BLOCK_SAMPLES = 128
-# Inner quantiles are steady. Widened at each end, they reach about as far into a bell curve as the static stretch.
-_LOCAL_QUANTILES = np.array([0.08, 0.92])
+# The inner two, widened, reach as far into a bell curve as the outer two, but a few wild values cannot move them.
+_LOCAL_QUANTILES = np.array([0.01, 0.08, 0.92, 0.99])
 _LOCAL_WIDENING = 0.35
 
 
@@ -86,11 +86,13 @@ class Tones:
         cells = self.shares(values[np.clip(at, 0, len(values) - 1), across])
         cells[(at < 0) | (at >= len(values)) | np.isinf(cells)] = np.nan
         windows = sliding_window_view(cells.ravel(), _BLOCKS_PER_WINDOW * _BLOCK_SAMPLES)[::_BLOCK_SAMPLES]
-        bounds = _row_quantiles(windows, _LOCAL_QUANTILES)
+        least, low, high, most = _row_quantiles(windows, _LOCAL_QUANTILES).T
+        widening = _LOCAL_WIDENING * (high - low)
+        bounds = np.column_stack([np.maximum(low - widening, least), np.minimum(high + widening, most)])
         bounds = np.where(np.isnan(bounds), self.stretch, bounds)
         bounds = (bounds[:-2] + bounds[1:-1] + bounds[2:]) / 3
         low, high = (np.interp(rows, knots[1:-1] * block_rows, bound)[:, None] for bound in bounds.T)
-        span = np.maximum((high - low) * (1 + 2 * _LOCAL_WIDENING), self.least_span)
+        span = np.maximum(high - low, self.least_span)
         return ((low + high - span) / 2).astype(np.float32), span.astype(np.float32)
 
 

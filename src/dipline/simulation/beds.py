@@ -11,8 +11,8 @@ from dipline.simulation.borehole import TOP_M, Borehole
 from dipline.simulation.noise import Drift
 
 # A boundary with a smaller step than this gets a thin dark seam, so that every one can be seen.
-_LEAST_STEP = 0.17
-_SEAM_LEVELS = (0.34, 0.55)
+_LEAST_STEP = 0.2
+_SEAM_LEVELS = (0.4, 0.7)
 _THINNEST_IN_BLURS = 9
 _THINNEST_M = 0.025
 _PADDING_M = 5.0
@@ -33,10 +33,10 @@ class Facies:
     gamma_api: float
 
 
-SHALE = Facies(1.28, 0.16, 0.045, 0.5, 1.0, streaks=0.065, grain=0.025, mottle=0.010, gamma_api=112)
-INTERBEDDED = Facies(1.58, 0.24, 0.05, 0.8, 1.5, streaks=0.070, grain=0.030, mottle=0.020, gamma_api=78)
-SANDSTONE = Facies(1.80, 0.13, 0.085, 0.7, 5.0, streaks=0.055, grain=0.045, mottle=0.025, gamma_api=42)
-LIMESTONE = Facies(2.08, 0.12, 0.19, 0.7, 1.5, streaks=0.025, grain=0.040, mottle=0.075, gamma_api=22)
+SHALE = Facies(1.35, 0.16, 0.045, 0.5, 1.0, streaks=0.070, grain=0.024, mottle=0.020, gamma_api=112)
+INTERBEDDED = Facies(1.58, 0.24, 0.05, 0.8, 1.5, streaks=0.085, grain=0.028, mottle=0.035, gamma_api=78)
+SANDSTONE = Facies(1.80, 0.13, 0.085, 0.7, 5.0, streaks=0.065, grain=0.038, mottle=0.035, gamma_api=42)
+LIMESTONE = Facies(2.0, 0.12, 0.19, 0.7, 1.5, streaks=0.040, grain=0.045, mottle=0.080, gamma_api=22)
 _FACIES = (SHALE, INTERBEDDED, SANDSTONE, LIMESTONE)
 
 
@@ -79,8 +79,8 @@ def _succession(
         unit_tilt = np.radians(facies.tilt_deg / stretch) * random.uniform(-1.5, 1.5, 3)
         while next_m < unit_ends_m:
             side = -side
-            level = facies.level + side * facies.swing * random.uniform(0.35, 1.45)
-            grading = facies.swing * random.uniform(-0.2, 0.5)
+            level = facies.level + side * facies.swing * random.uniform(0.2, 1.6)
+            grading = facies.swing * random.uniform(-0.4, 0.7)
             tilt = unit_tilt + np.radians(0.9 / stretch) * random.standard_normal(3)
             if depth_m > borehole.bottom_m:
                 yield borehole.bottom_m + _PADDING_M, level, level, tilt, facies

@@ -41,8 +41,8 @@ class FractureSet:
     contrast: float
 
 
-DARK_SET = FractureSet(dip_deg=62, turn_deg=145, per_m=1.9, contrast=-0.85)
-BRIGHT_SET = FractureSet(dip_deg=56, turn_deg=-115, per_m=0.8, contrast=0.7)
+DARK_SET = FractureSet(dip_deg=62, turn_deg=145, per_m=1.9, contrast=-0.8)
+BRIGHT_SET = FractureSet(dip_deg=56, turn_deg=-115, per_m=0.8, contrast=0.62)
 
 
 def fractures(

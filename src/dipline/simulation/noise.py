@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter
 
 from dipline.geometry.arrays import Floats
+from dipline.image_log.log import Values
+from dipline.simulation.tools import Tool
 
 _WAVES = 5
+# Primes, so that the three textures come back into step only after thousands of kilometres.
+_STREAK_ROWS, _GRAIN_ROWS, _MOTTLE_ROWS = 2999, 1499, 2003
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +31,29 @@ class Drift:
         return np.sin(np.asarray(depth_m)[..., None] * self.per_m + self.phase).mean(-1)
 
 
-def sheet(random: np.random.Generator, shape: tuple[int, int], spread: tuple[float, float]) -> NDArray[np.float32]:
-    """Noise of deviation 1, smoothed over `spread` rows and columns, that joins up with itself both ways."""
-    smooth = gaussian_filter(random.standard_normal(shape, np.float32), spread, mode="wrap", truncate=3)
-    return smooth / smooth.std()
+def textures(random: np.random.Generator, tool: Tool, column_m: float) -> tuple[Values, Values, Values]:
+    """Sheets of streaks, grain and mottle, with a deviation near 1, that join up with themselves both ways.
+
+    A streak dies out within some 30° of the hole, so that none can be taken for a plane.
+    """
+
+    def sheet(rows: int, along_m: float, round_m: float) -> Values:
+        spread = (along_m / tool.step_m, round_m / column_m)
+        white = random.standard_normal((rows, tool.columns), np.float32)
+        smooth = gaussian_filter(white, spread, mode="wrap", truncate=3)
+        return smooth / smooth.std()
+
+    blur_m, degree_m = tool.blur_m, column_m * tool.columns / 360
+    laminae, lenses = sheet(_STREAK_ROWS, blur_m, 7 * degree_m), sheet(_STREAK_ROWS, 2.6 * blur_m, 10 * degree_m)
+    wisps = _spots(sheet(_STREAK_ROWS, blur_m, 4.5 * degree_m), 1.7)
+    specks, sand = sheet(_GRAIN_ROWS, 1.3 * blur_m, 1.7 * blur_m), sheet(_GRAIN_ROWS, 0.7 * blur_m, 0.8 * blur_m)
+    clots, patches = sheet(_MOTTLE_ROWS, 0.003 + blur_m / 2, 0.004), sheet(_MOTTLE_ROWS, 0.01, 0.015)
+    return (
+        0.75 * laminae + 0.6 * lenses - 2 * wisps,
+        sand + 6 * _spots(specks, 2.5) - 9 * _spots(-specks, 2.1),
+        0.7 * (clots + patches),
+    )
+
+
+def _spots(noise: Values, above: float) -> Values:
+    return np.maximum(noise - above, 0)

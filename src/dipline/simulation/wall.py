@@ -13,13 +13,14 @@ from dipline.picks import Mark
 from dipline.simulation.beds import Beds
 from dipline.simulation.borehole import TOP_M, Borehole
 from dipline.simulation.features import Fracture
-from dipline.simulation.noise import Drift, sheet
+from dipline.simulation.noise import Drift, textures
 
 _PROFILE_PER_ROW = 6
 _FEATURE_MARGIN_M = 0.1
-_ROUGHNESS_IN_BLURS = 0.4
+_ROUGHNESS_M = 0.0014
 _FADE_DEG = 8
 _LEVEL_RANGE = (0.0, 3.5)
+_ECHO_MV_PER_LEVEL = 1000  # rock that is tight and resistive is also hard
 
 
 class Wall:
@@ -35,15 +36,13 @@ class Wall:
         self._borehole, self._tool, self._beds = borehole, borehole.tool, beds
         self._fractures, self._vugs, self._breakouts = fractures, vugs, breakouts
         self._bed_reach_m = float(borehole.reach_m(beds.normal).max()) + _FEATURE_MARGIN_M
-        self._textures = np.array([(facies.streaks, facies.grain, facies.mottle) for facies in beds.facies], np.float32)
+        self._strengths = np.array(
+            [(facies.streaks, facies.grain, facies.mottle) for facies in beds.facies], np.float32
+        )
         self._fracture_m = np.array([fracture.depth_m for fracture in fractures])
         self._fracture_reach_m = borehole.reach_m(np.array([fracture.normal for fracture in fractures]).reshape(-1, 3))
         self._column_m = 2 * np.pi * float(borehole.radius_m(TOP_M)) / self._tool.columns
-        # The sheets' lengths are primes, so that together they never repeat.
-        blur_m = self._tool.blur_m
-        self._streaks = self._sheet(random, 2999, 0.8 * blur_m, 0.022)
-        self._grain = self._sheet(random, 1499, 0.7 * blur_m, 0.8 * blur_m)
-        self._mottle = self._sheet(random, 2003, 0.004 + blur_m / 2, 0.006 + blur_m / 2)
+        self._streaks, self._grain, self._mottle = textures(random, self._tool, self._column_m)
         self._pads = self._pad_response(random)
         self._turning, self._first_turn = Drift.of(random, 22), random.uniform(0, 1)
 
@@ -56,18 +55,15 @@ class Wall:
         self._add_vugs(level, depth_m, strata_m, mottle)
         near = np.abs(self._fracture_m - self._fracture_m.clip(depth_m[0], depth_m[-1]))
         for index in np.flatnonzero(near < self._fracture_reach_m + _FEATURE_MARGIN_M):
-            self._add_fracture(level, depth_m, self._fractures[index])
+            self._add_fracture(level, depth_m, self._fractures[index], mottle, grain)
         for mark in self._breakouts:
             self._add_breakout(level, depth_m, mark, mottle, grain)
         turns = self._first_turn + 0.35 * self._turning(depth_m) + (depth_m - TOP_M) / 90
         level += self._pads.take((turns * self._tool.columns).astype(np.int64), 0, mode="wrap")
         np.clip(level, *_LEVEL_RANGE, out=level)
         if self._tool.kind == "acoustic":
-            return 2400 / (1 + np.exp(2.6 * (1.35 - level)))  # hard rock echoes well, up to a limit
+            return level * _ECHO_MV_PER_LEVEL
         return np.exp(level * np.float32(np.log(10)))
-
-    def _sheet(self, random: np.random.Generator, rows: int, along_m: float, round_m: float) -> Values:
-        return sheet(random, (rows, self._tool.columns), (along_m / self._tool.step_m, round_m / self._column_m))
 
     def _pad_response(self, random: np.random.Generator) -> Values:
         """[turn, column]: each button's error of level, and NaN between the pads, for every way the tool can face."""
@@ -87,7 +83,7 @@ class Wall:
         near = slice(first - 1, last + 1)
         cuts_m = self._borehole.cut(beds.depth_m[near], beds.normal[near])
         strata_m = np.stack([np.interp(depth_m, cut_m, beds.depth_m[near]) for cut_m in cuts_m.T]).T.copy()
-        strata_m += mottle * np.float32(_ROUGHNESS_IN_BLURS * self._tool.blur_m)
+        strata_m += mottle * _ROUGHNESS_M
         fine_m = self._tool.step_m / _PROFILE_PER_ROW
         place = (strata_m * (1 / fine_m)).astype(np.int64)
         margin = int(_FEATURE_MARGIN_M / fine_m)
@@ -97,7 +93,7 @@ class Wall:
         streak_rows = places // _PROFILE_PER_ROW % len(self._streaks) * self._tool.columns
         streaks = self._streaks.take(streak_rows.take(place) + np.arange(self._tool.columns))
         level = profile.take(place)
-        for strength, texture in zip(self._textures[bed].T, (streaks, grain, mottle), strict=True):
+        for strength, texture in zip(self._strengths[bed].T, (streaks, grain, mottle), strict=True):
             level += strength.take(place) * texture
         return level, strata_m
 
@@ -113,22 +109,21 @@ class Wall:
             level -= seam * np.exp(-0.5 * (away_m / (1.2 * blur_m)) ** 2)
         return gaussian_filter1d(level, blur_m / step_m, truncate=3).astype(np.float32), bed
 
-    def _add_fracture(self, level: Values, depth_m: Floats, fracture: Fracture) -> None:
+    def _add_fracture(self, level: Values, depth_m: Floats, fracture: Fracture, mottle: Values, grain: Values) -> None:
         azimuth_deg = self._borehole.column_deg
         cut_m = self._borehole.cut(np.array([fracture.depth_m]), fracture.normal[None])[0]
         rows = _between(depth_m, cut_m.min() - _FEATURE_MARGIN_M, cut_m.max() + _FEATURE_MARGIN_M)
-        wobble, pinch, fine = self._mottle.take(fracture.texture_row + np.array([0, 50, 100]), 0, mode="wrap")
-        swell = self._streaks.take(fracture.texture_row, 0, mode="wrap")
+        swell, fill = self._mottle.take(fracture.texture_row + np.array([0, 100]), 0, mode="wrap")
         # The tool blurs along the wall, so a trace is as wide on its steep limbs as at its crest.
         slant = np.hypot(1, (np.roll(cut_m, -1) - np.roll(cut_m, 1)) / (2 * self._column_m))
-        away_m = (depth_m[rows, None] - cut_m) / slant + _ROUGHNESS_IN_BLURS * self._tool.blur_m * wobble
-        width_m = fracture.width_m * np.exp(0.2 * swell + 0.14 * pinch)
-        strength = fracture.contrast * (1 + 0.14 * fine)
+        away_m = (depth_m[rows, None] - cut_m) / slant + 0.7 * _ROUGHNESS_M * mottle[rows]
+        width_m = fracture.width_m * np.exp(0.25 * swell + 0.12 * grain[rows].clip(-2, 2))
+        strength = fracture.contrast * (1 + 0.2 * fill.clip(-2, 2))
         for start_deg, end_deg in fracture.arcs:
             half_deg = (end_deg - start_deg) % 360 / 2
             inside_deg = half_deg - np.abs(turn_deg(azimuth_deg, start_deg + half_deg))
             strength = strength * np.clip(0.5 + inside_deg / (2 * _FADE_DEG), 0, 1)
-        level[rows] += strength * np.maximum(1 - (away_m / (2.2 * width_m)).astype(np.float32) ** 2, 0) ** 3
+        level[rows] += strength * (0.8 * _bump(away_m / (2.2 * width_m)) + 0.2 * _bump(away_m / (6 * width_m)))
 
     def _add_vugs(self, level: Values, depth_m: Floats, strata_m: Floats, mottle: Values) -> None:
         near = _between(self._vugs[:, 0], depth_m[0] - self._bed_reach_m, depth_m[-1] + self._bed_reach_m)
@@ -152,6 +147,12 @@ class Wall:
         spalled = np.clip(0.5 + 2 * (1 - np.sqrt(along**6 + across**2) + 0.14 * mottle[rows]), 0, 0.85)
         # The pad hangs in mud there, and sees little of the rock.
         level[rows] += spalled * (0.85 + 0.06 * grain[rows] - level[rows])
+
+
+def _bump(away: Floats) -> Floats:
+    """A bell that is 1 at 0, and exactly 0 beyond 1."""
+    inside = np.maximum(1 - away * away, 0)
+    return inside * inside * inside
 
 
 def _between(depth_m: Floats, top_m: float, bottom_m: float) -> slice:
