@@ -8,7 +8,6 @@ from dipline.geometry.arrays import Bools, Floats
 
 # Outside these shares of the bit size, the arms are closed or the hole is washed out.
 _PLAUSIBLE_CALIPER = (0.85, 1.5)
-_CALIPER_SAMPLES = 33
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +16,18 @@ class Caliper:
 
     depth_m: Floats
     diameter_m: Floats
+
+    def median_m(self, depth_m: Floats, reach_m: Floats) -> Floats:
+        """The median of the readings within reach of each depth; between two readings, the line that joins them."""
+        median_m = np.interp(depth_m, self.depth_m, self.diameter_m, left=np.nan, right=np.nan)
+        starts = np.searchsorted(self.depth_m, depth_m - reach_m, "left").tolist()
+        ends = np.searchsorted(self.depth_m, depth_m + reach_m, "right").tolist()
+        for row, (start, end) in enumerate(zip(starts, ends, strict=True)):
+            # Sorting puts NaN last. On slices this short it is several times faster than np.nanmedian.
+            readings_m = np.sort(self.diameter_m[start:end])
+            if count := readings_m.searchsorted(np.inf):
+                median_m[row] = (readings_m[(count - 1) // 2] + readings_m[count // 2]) / 2
+        return median_m
 
 
 @dataclass(frozen=True)
@@ -36,12 +47,7 @@ class Hole:
         """The imaged diameter over each trace's depths, and whether it fell back from caliper to bit size."""
         if self.caliper is None:
             return np.full(len(depth_m), self.imaged_diameter_m), np.zeros(len(depth_m), bool)
-        spread_m = depth_m[:, None] + amplitude_m[:, None] * np.linspace(-1, 1, _CALIPER_SAMPLES)
-        readings_m = np.interp(spread_m, self.caliper.depth_m, self.caliper.diameter_m, left=np.nan, right=np.nan)
-        # Sorting puts NaN last, so the median of the readings is in the middle of their count.
-        readings_m.sort(axis=1)
-        count, row = np.isfinite(readings_m).sum(1), np.arange(len(depth_m))
-        median_m = (readings_m[row, (count - 1) // 2] + readings_m[row, count // 2]) / 2
+        median_m = self.caliper.median_m(depth_m, amplitude_m)
         least, most = _PLAUSIBLE_CALIPER
         plausible = (median_m >= least * self.diameter_m) & (median_m <= most * self.diameter_m)
         return np.where(plausible, median_m, self.diameter_m) + 2 * self.investigation_m, ~plausible

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from dipline.geometry.arrays import Floats, Objects
-from dipline.geometry.planes import direction, plane_angles, pole
+from dipline.geometry.planes import direction, plane_angles, pole, pole_angle_deg
 from dipline.geometry.survey import Survey
 
 OrientedTo = Literal["north", "high-side"]
@@ -16,6 +16,8 @@ NorthRule = Literal["projected", "turned-back"]
 # Up to this inclination the two meanings of "north" differ by under half a degree.
 _NORTH_RULES_AGREE_DEG = 10.0
 _HIGH_SIDE_NEEDS_DEG = 1.0
+# This close to a level north-south line, half a degree of survey error turns projected north by six.
+_PROJECTED_NORTH_NEEDS_DEG = 5.0
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,16 @@ class Orientation:
         """Per depth, why a true dip is missing or doubtful although the log is oriented; else ""."""
         caution = np.full(np.shape(depth_m), "", object)
         if self.lacks is None:
-            inclination_deg, _ = self.hole_direction(depth_m)
+            inclination_deg, azimuth_deg = self.hole_direction(depth_m)
             caution[np.isnan(inclination_deg)] = "beyond the survey"
             if self.oriented_to == "high-side":
                 caution[inclination_deg < _HIGH_SIDE_NEEDS_DEG] = "high side in near-vertical hole"
             elif self.north_rule is None:
                 caution[inclination_deg > _NORTH_RULES_AGREE_DEG] = "north rule needed in deviated hole"
+            elif self.north_rule == "projected":
+                north = direction(90.0, self.declination_deg or 0.0)
+                off_north_deg = pole_angle_deg(direction(inclination_deg, azimuth_deg), north)
+                caution[off_north_deg < _PROJECTED_NORTH_NEEDS_DEG] = "projected north in a hole along north"
         return caution
 
     def _axes(self, depth_m: Floats) -> Floats:

@@ -1,12 +1,14 @@
 """Picks on a particular log: from traces to angles and back."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Bools, Floats, Objects
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.sinusoid import amplitudes_m, to_angles, to_traces
+from dipline.picks.marks import Mark
 from dipline.picks.table import Picks
 
 BIT_SIZE_FLAG = "bit size used for caliper"
@@ -27,8 +29,6 @@ def on_traces(picks: Picks, traces: Floats, geometry: LogGeometry) -> Picks:
     diameter_m, fell_back = geometry.hole.imaged_at(depth_m, amplitudes_m(traces))
     dip_deg, azimuth_deg = to_angles(traces, diameter_m)
     true_dip_deg, true_azimuth_deg = geometry.orientation.to_true(depth_m, dip_deg, azimuth_deg)
-    flag = geometry.orientation.cautions(depth_m)
-    flag[fell_back] = [f"{BIT_SIZE_FLAG}; {other}" if other else BIT_SIZE_FLAG for other in flag[fell_back]]
     return picks.changed(
         depth_m=depth_m,
         apparent_dip_deg=dip_deg,
@@ -36,7 +36,7 @@ def on_traces(picks: Picks, traces: Floats, geometry: LogGeometry) -> Picks:
         true_dip_deg=true_dip_deg,
         true_azimuth_deg=true_azimuth_deg,
         diameter_m=diameter_m,
-        flag=flag,
+        flag=_flags(geometry.orientation.cautions(depth_m), fell_back),
     )
 
 
@@ -47,6 +47,18 @@ def regauged(picks: Picks, old: LogGeometry, new: LogGeometry) -> Picks:
     return on_traces(picks, traces, new).changed(arcs=arcs)
 
 
+def regauged_depths(depth_m: Floats, old: LogGeometry, new: LogGeometry) -> Floats:
+    if (old.top_m, old.step_m) == (new.top_m, new.step_m):
+        return depth_m
+    return new.top_m + (depth_m - old.top_m) * (new.step_m / old.step_m)
+
+
+def regauged_mark(mark: Mark, old: LogGeometry, new: LogGeometry) -> Mark:
+    top_m, bottom_m = regauged_depths(np.array([mark.top_m, mark.bottom_m]), old, new).tolist()
+    azimuth_deg = float(new.azimuth_at(old.column_angle_at(mark.azimuth_deg)))
+    return replace(mark, top_m=top_m, bottom_m=bottom_m, azimuth_deg=azimuth_deg)
+
+
 def as_reference(picks: Picks, geometry: LogGeometry) -> Picks:
     """Picks from elsewhere on this log. They keep the dips they have, and gain the other kind where it can be known."""
     orientation, depth_m = geometry.orientation, picks.depth_m
@@ -54,11 +66,20 @@ def as_reference(picks: Picks, geometry: LogGeometry) -> Picks:
     dip_deg, azimuth_deg = np.where(np.isnan(apparent[0]), orientation.to_apparent(depth_m, *true), apparent)
     true_dip_deg, true_azimuth_deg = np.where(np.isnan(true[0]), orientation.to_true(depth_m, *apparent), true)
     nominal = to_traces(depth_m, dip_deg, azimuth_deg, geometry.hole.imaged_diameter_m)
-    diameter_m, _ = geometry.hole.imaged_at(depth_m, np.nan_to_num(amplitudes_m(nominal)))
+    diameter_m, fell_back = geometry.hole.imaged_at(depth_m, np.nan_to_num(amplitudes_m(nominal)))
+    # A pick that came with both kinds of dip owes nothing to this log's survey.
+    cautions = np.where(np.isnan(apparent[0] + true[0]), orientation.cautions(depth_m), "")
     return picks.changed(
         apparent_dip_deg=dip_deg,
         apparent_azimuth_deg=azimuth_deg,
         true_dip_deg=true_dip_deg,
         true_azimuth_deg=true_azimuth_deg,
         diameter_m=diameter_m,
+        flag=np.where(picks.flag == "", _flags(cautions, fell_back), picks.flag),
     )
+
+
+def _flags(cautions: Objects, fell_back: Bools) -> Objects:
+    flag = cautions.copy()
+    flag[fell_back] = [f"{BIT_SIZE_FLAG}; {other}" if other else BIT_SIZE_FLAG for other in flag[fell_back]]
+    return flag
