@@ -8,6 +8,7 @@ from typing import NamedTuple, TextIO
 
 from dipline.errors import DiplineError
 from dipline.formats.text import WHITESPACE, open_text, split_line
+from dipline.units import metres_per
 
 _BLOCK_CHARACTERS = 1 << 19  # parsed in a few milliseconds, so other threads keep running
 _LONGEST_LINE = 1 << 21
@@ -137,8 +138,8 @@ def read_sections(lines: Lines, header: Header) -> Iterator[DataSection]:
     if title is None:
         raise DiplineError("This is not a LAS well log: no line starts with ~.")
     while title is not None:
-        name, _, paired = (part.strip() for part in title.partition("|"))
-        word = "".join(name.upper().split()[:1])
+        name, _, paired = ("".join(part.split()[:1]) for part in title.partition("|"))
+        word = name.upper()
         if "_DATA" in word or ("_" not in word and word.startswith("A")) or (paired and "_PARAM" not in word):
             own_definition = word.partition("_DATA")[0] + "_DEFINITION"
             curves = definitions.get(paired.upper()) or definitions.get(own_definition) or latest
@@ -147,7 +148,7 @@ def read_sections(lines: Lines, header: Header) -> Iterator[DataSection]:
             elif next(_body(lines), None):
                 raise DiplineError(f"The data section ~{name[:40]} has no list of curves before it.")
         elif "_DEFINITION" in word or ("_PARAM" not in word and word.startswith("C")):
-            latest = definitions[word] = tuple(_items(lines))
+            latest = definitions[word] = tuple(map(_curve, _items(lines)))
         elif "_PARAM" in word or word.startswith(("V", "W", "P")):
             swapped = word.startswith("W") and header.find("VERS").value.startswith("1")
             header.items += [_value_last(item) if swapped else item for item in _items(lines)]
@@ -224,6 +225,11 @@ def _item(line: str) -> Item:
     if unit.upper() == "1IN":  # ".1IN", sharing its point with the divider
         unit = ".1IN"
     return Item(name.strip(), unit, value.strip(), re.split(r"[{|]", description)[0].strip())
+
+
+def _curve(item: Item) -> Item:
+    """The standard's own example writes "MD.  M", which puts the unit in the place of the value."""
+    return item._replace(unit=item.value, value="") if not item.unit and metres_per(item.value) else item
 
 
 def _value_last(item: Item) -> Item:

@@ -1,6 +1,6 @@
 """Copies of an image with fewer rows, for drawing it zoomed out."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,34 +8,38 @@ from numpy.typing import NDArray
 
 from dipline.progress import Progress, no_progress
 
-Allocate = Callable[[int, tuple[int, ...]], NDArray[Any]]
-"""Makes the array, of the image's own type, for a factor and a shape."""
-
 _FIRST_FACTOR = 4  # halving on demand is cheap, and storing it would double the pyramid
 _LAST_FACTOR = 4096
 _FEWEST_ROWS = 128
 
 
-def build_pyramid(
-    image: NDArray[Any], allocate: Allocate | None = None, progress: Progress = no_progress
-) -> dict[int, NDArray[Any]]:
-    """Levels keyed by how many image rows each of their rows stands for."""
-    levels = {}
-    factor = _FIRST_FACTOR
-    while factor <= _LAST_FACTOR and len(image) // factor >= _FEWEST_ROWS:
-        shape = (-(-len(image) // factor), *image.shape[1:])
-        levels[factor] = allocate(factor, shape) if allocate else np.empty(shape, image.dtype)
-        factor *= 2
-    for start in range(0, len(image) if levels else 0, _LAST_FACTOR):
+def level_rows(rows: int) -> dict[int, int]:
+    """The rows of each level, keyed by how many image rows each of them stands for."""
+    factors = (1 << power for power in range(_FIRST_FACTOR.bit_length() - 1, _LAST_FACTOR.bit_length()))
+    return {factor: -(-rows // factor) for factor in factors if rows // factor >= _FEWEST_ROWS}
+
+
+def build_pyramid(image: NDArray[Any]) -> dict[int, NDArray[Any]]:
+    """The levels, in memory."""
+    levels = {
+        factor: np.empty((rows, *image.shape[1:]), image.dtype) for factor, rows in level_rows(len(image)).items()
+    }
+    for factor, first, rows in pyramid_pieces(image):
+        levels[factor][first : first + len(rows)] = rows
+    return levels
+
+
+def pyramid_pieces(image: NDArray[Any], progress: Progress = no_progress) -> Iterator[tuple[int, int, NDArray[Any]]]:
+    """The levels a few rows at a time: the factor, the index of the first row, and the rows."""
+    factors = level_rows(len(image))
+    for start in range(0, len(image) if factors else 0, _LAST_FACTOR):
         progress(start / len(image))
         summary, done = _Summary(image[start : start + _LAST_FACTOR]), 1
-        for factor, level in levels.items():
+        for factor in factors:
             while done < factor:
                 summary.halve()
                 done *= 2
-            rows = summary.rows()
-            level[start // factor : start // factor + len(rows)] = rows
-    return levels
+            yield factor, start // factor, np.ascontiguousarray(summary.rows(), image.dtype)
 
 
 def reduce_rows(block: NDArray[Any], factor: int) -> NDArray[Any]:

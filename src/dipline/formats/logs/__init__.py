@@ -1,0 +1,41 @@
+"""Opening image logs: `scan_log` lists a file's images, `settle` their geometry, and `load_image` opens one."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from dipline.formats.logs.cache import fingerprint
+from dipline.formats.logs.facts import Fact, settle
+from dipline.formats.logs.found import FoundImage, LogFile
+from dipline.formats.logs.loading import load_image
+from dipline.formats.logs.scanning import LOG_SUFFIXES, scan_log
+from dipline.image_log import ImageLog, LogOptions
+from dipline.progress import Progress, no_progress
+
+__all__ = [
+    "LOG_SUFFIXES",
+    "Fact",
+    "FoundImage",
+    "LogFile",
+    "fingerprint",
+    "load_image",
+    "open_log",
+    "scan_log",
+    "settle",
+]
+
+
+def open_log(
+    path: str | Path, options: LogOptions | None = None, *, progress: Progress = no_progress, **fields: Any
+) -> ImageLog:
+    """Open an image log. `fields` are those of LogOptions, as in `diameter_m=0.2159`; `survey` may also be a path."""
+    options = options or LogOptions()
+    survey_notes: tuple[str, ...] = ()
+    if isinstance(fields.get("survey"), str | Path):
+        from dipline.formats.tables import read_survey
+
+        survey, notes = read_survey(Path(fields["survey"]), depth_unit=fields.get("depth_unit", options.depth_unit))
+        fields["survey"], survey_notes = survey, tuple(notes)
+    options = replace(options, **fields)
+    log = load_image(scan_log(Path(path), progress).image(options.image), options)
+    return replace(log, notes=log.notes + survey_notes)

@@ -1,0 +1,130 @@
+"""From a file's depths, in its own unit and order, to rows on an even step with the shallowest first."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from dipline.errors import DiplineError
+from dipline.formats.logs.limits import check_size
+from dipline.geometry.arrays import Bools, Floats, Ints
+
+_JITTER_STEPS = 0.35
+_SAME_DEPTH_STEPS = 0.1
+_LONG_GAP_STEPS = 3.0
+# An image that would be emptier than this has a mistyped depth in it.
+_MOST_ROWS_PER_READING = 500
+_LARGEST_DEPTH = 1e12
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Row i lies at `top` + i·`step`. `order` lists the file's rows by rising depth, less those that are dropped.
+
+    `position` says where each row lies in `order`: between two of them if it is not whole, and NaN in a gap.
+    It is None where the rows are just those of `order`.
+    """
+
+    top: float
+    step: float
+    order: Ints
+    position: Floats | None
+    notes: tuple[str, ...]
+
+    @property
+    def rows(self) -> int:
+        return len(self.order if self.position is None else self.position)
+
+
+def rising_order(depth: Floats, nulls: tuple[float, ...]) -> tuple[Ints, list[str]]:
+    """The rows that have a depth of their own, shallowest first, and notes on the others."""
+    order = np.flatnonzero(_has_depth(depth, nulls))
+    notes = [f"Rows with no depth were dropped: {len(depth) - len(order):,}."] if len(order) < len(depth) else []
+    if len(order) < 2:
+        return order, notes
+    direction = -1 if np.sign(np.diff(depth[order])).sum() < 0 else 1
+    if direction < 0:
+        notes.append("Logged upward: the rows were reversed.")
+    if _only_rounded(depth[order[::direction]]):
+        return order[::direction], notes
+    if backward := np.count_nonzero(direction * np.diff(depth[order]) < 0):
+        notes.append(f"Rows were sorted by depth. Places where it ran backward: {backward:,}.")
+    order = order[np.argsort(depth[order], kind="stable")]
+    steps = np.diff(depth[order])
+    repeats = steps <= (_SAME_DEPTH_STEPS * np.median(steps[steps > 0]) if steps.any() else 0)
+    if repeats.any():
+        notes.append(f"Rows that repeat a depth were dropped: {repeats.sum():,}.")
+    return order[np.append(True, ~repeats)], notes
+
+
+def even_grid(depth: Floats, order: Ints) -> Grid:
+    """`order` comes from `rising_order`, and has two rows or more."""
+    depth = depth[order]
+    steps = np.diff(depth)
+    if not steps.all():  # rounded
+        return Grid(*_line(np.arange(len(depth)), depth), order, None, ())
+    typical = np.quantile(steps, 0.5, method="lower")
+    usual_step = steps[np.abs(steps - typical) <= 0.55 * typical].mean()
+    if (depth[-1] - depth[0]) / usual_step > _MOST_ROWS_PER_READING * len(depth):
+        above = steps.argmax()
+        raise DiplineError(f"The depth jumps from {depth[above]:.10g} to {depth[above + 1]:.10g}. Check those rows.")
+    slots = np.append(0, np.maximum(np.rint(steps / usual_step), 1).cumsum())
+    check_size(int(slots[-1]) + 1, 1)
+    top, step = _line(slots, depth)
+    if np.abs(top + slots * step - depth).max() <= _JITTER_STEPS * step:
+        if slots[-1] == len(depth) - 1:
+            return Grid(top, step, order, None, ())
+        position, notes = _positions(np.arange(slots[-1] + 1), slots, 1.5), []
+    else:
+        top, step = float(depth[0]), float(f"{typical:.6g}")
+        rows = int((depth[-1] - top) / step + 1e-6) + 1
+        position = _positions(top + step * np.arange(rows), depth, _LONG_GAP_STEPS)
+        notes = []
+    if (position % 1 > 0).any():
+        notes.append("The depth step is irregular: the image was resampled to its usual step.")
+    if empty := np.isnan(position).sum():
+        notes.append(f"Rows left empty where the file skips depths: {empty:,}.")
+    return Grid(top, step, order, position, tuple(notes))
+
+
+def _has_depth(depth: Floats, nulls: tuple[float, ...]) -> Bools:
+    """A depth may equal the null value. It is a null only when it is far from the depths beside it."""
+    known = np.abs(depth) < _LARGEST_DEPTH
+    suspect = np.isin(depth, nulls)
+    others = depth[known & ~suspect]
+    if suspect.any() and len(others) > 1:
+        reach = 10 * np.median(np.abs(np.diff(others)))
+        for null in nulls:
+            if np.abs(others - null).min() > reach:
+                known &= depth != null
+    return known
+
+
+def _only_rounded(depth: Floats) -> bool:
+    """Whether depths repeat because an even step was printed with too few decimals."""
+    steps = np.diff(depth)
+    if steps.min() != 0 or np.count_nonzero(steps) < 10 or np.mean(steps == 0) < 0.1:
+        return False
+    last_digit = 10 ** np.rint(np.log10(steps.max()))
+    rows = np.arange(len(depth))
+    top, step = _line(rows, depth)
+    runs = np.diff(np.flatnonzero(steps))
+    # Runs of one length are rows that were each written several times.
+    return runs.min() < runs.max() and np.abs(top + rows * step - depth).max() <= 0.55 * last_digit
+
+
+def _line(slots: Floats | Ints, depth: Floats) -> tuple[float, float]:
+    """Top and step by least squares, rid of the noise in their last digits."""
+    centred = slots - slots.mean()
+    step = (centred * (depth - depth[0])).sum() / (centred * centred).sum()
+    top = depth[0] + (depth - depth[0]).mean() - step * slots.mean()
+    return float(depth[0] if abs(top - depth[0]) < 1e-6 * step else top), float(f"{step:.10g}")
+
+
+def _positions(wanted: Floats, readings: Floats, gap_steps: float) -> Floats:
+    position = np.interp(wanted, readings, np.arange(len(readings))).round(4)
+    steps = np.diff(readings)
+    # Against the steps around it, so that a stretch logged at a coarser step is not taken for gaps.
+    around = np.median(sliding_window_view(np.pad(steps, 3, "reflect"), 7), axis=1)
+    gap_below = np.append(steps > gap_steps * around, False)
+    return np.where((position % 1 > 0) & gap_below[position.astype(int)], np.nan, position)

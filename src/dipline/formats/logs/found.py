@@ -1,0 +1,156 @@
+"""What a scan found in a file, mapped from its cache entry."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dipline.errors import MissingInformationError
+from dipline.formats.las import Item
+from dipline.formats.logs.arrays import listing
+from dipline.formats.logs.cache import Manifest
+from dipline.formats.logs.store import map_levels
+from dipline.formats.logs.tools import Tool, recognise
+from dipline.geometry.arrays import Floats
+from dipline.image_log import ImageKind
+from dipline.image_log.log import Colours, Values
+
+_THUMBNAIL_ROWS = 256
+_THUMBNAIL_TRIES = 24
+
+
+@dataclass(frozen=True, eq=False)
+class FoundCurve:
+    """`depth` rises, and is in `depth_unit`. `beside` tells that the curve shares the image's own depth column."""
+
+    item: Item
+    depth: Floats
+    depth_unit: str
+    values: Floats
+    beside: bool
+
+
+@dataclass(frozen=True, eq=False)
+class FoundImage:
+    """An image as its file has it. `top` and `step` are in `depth_unit`, which is None for a picture.
+
+    `levels` holds the values under 1, shallowest row first, and their pyramid; `colour_levels` likewise.
+    A `doubtful` image is an array that seems to be something else, such as NMR bins.
+    """
+
+    name: str
+    description: str
+    unit: str
+    well: str
+    tool: Tool
+    doubtful: bool
+    notes: tuple[str, ...]
+    levels: dict[int, Values]
+    colour_levels: dict[int, Colours]
+    value_range: tuple[float, float] | None
+    gap_fraction: float
+    top: float
+    step: float
+    depth_unit: str | None
+    left_edge_deg: float | None
+    parameters: tuple[Item, ...]
+    curves: tuple[FoundCurve, ...]
+
+    @property
+    def rows(self) -> int:
+        return self.levels[1].shape[0]
+
+    @property
+    def columns(self) -> int:
+        return self.levels[1].shape[1]
+
+    @property
+    def kind(self) -> ImageKind:
+        return self.tool.kind
+
+    def thumbnail(self) -> NDArray[Any]:
+        """A stretch of real data: values, or colours if there are any."""
+        starts = np.unique(np.linspace(0, max(self.rows - _THUMBNAIL_ROWS, 0), _THUMBNAIL_TRIES).astype(int))
+        # A log often starts with nulls, or with one row repeated.
+        stretches = (self.levels[1][start : start + _THUMBNAIL_ROWS : 8] for start in starts)
+        changes = np.array([np.count_nonzero(np.abs(np.diff(stretch, axis=0)) > 0) for stretch in stretches])
+        start = starts[np.argmax(changes >= 0.9 * changes.max())]
+        return np.array((self.colour_levels or self.levels)[1][start : start + _THUMBNAIL_ROWS])
+
+
+@dataclass(frozen=True, eq=False)
+class LogFile:
+    """`images` is never empty."""
+
+    path: Path
+    fingerprint: str
+    well: str
+    images: tuple[FoundImage, ...]
+    notes: tuple[str, ...]
+
+    def image(self, name: str | None) -> FoundImage:
+        """The image of this name in any letter case or, given None, the only one."""
+        if name is None and len(self.images) == 1 and not self.images[0].doubtful:
+            return self.images[0]
+        for image in self.images:
+            if name is not None and image.name.casefold() == name.casefold():
+                return image
+        if name is not None:
+            problem = f"has no image named '{name}'"
+        elif len(self.images) > 1:
+            problem = "holds several images"
+        else:
+            problem = "holds an array that does not seem to be an image of the wall"
+        choices = listing([f"{image.name} ({image.rows:,} × {image.columns})" for image in self.images], 40)
+        raise MissingInformationError(f"{self.path.name} {problem}. Choose with --image: {choices}.", ["image"])
+
+
+def mapped_log(path: Path, fingerprint: str, folder: Path, manifest: Manifest) -> LogFile:
+    """Everything is mapped now, so the log outlives the removal of its entry."""
+    mapped = [
+        (
+            table,
+            np.asarray(np.memmap(folder / table["file"], float, "r", shape=(len(table["curves"]) + 1, table["rows"]))),
+        )
+        for table in manifest["tables"]
+    ]
+    # Lists, so that the curves of a table share one depth array.
+    tables = [(table, list(rows)) for table, rows in mapped]
+    images = tuple(_image(folder, manifest, image, tables) for image in manifest["images"])
+    return LogFile(path, fingerprint, manifest["well"], images, tuple(manifest["notes"]))
+
+
+def _image(
+    folder: Path, manifest: Manifest, image: Manifest, tables: list[tuple[Manifest, list[Floats]]]
+) -> FoundImage:
+    curves = [
+        FoundCurve(Item(*item), rows[0], table["depth_unit"], values, table["frame"] == image["frame"])
+        for table, rows in tables
+        if table["group"] == image["group"]
+        for item, values in zip(table["curves"], rows[1:], strict=True)
+        if item is not None
+    ]
+    parameters = tuple(Item(*item) for item in manifest["parameters"].get(str(image["group"]), ()))
+    shape, colour_file = image["shape"], image.get("colour_file")
+    channel = Item(image["name"], image["unit"], description=image["description"])
+    return FoundImage(
+        name=image["name"],
+        description=image["description"],
+        unit=image["unit"],
+        well=next((item.value for item in parameters if item.name == "WELL" and item.value), manifest["well"]),
+        tool=recognise(channel, parameters, coloured=bool(colour_file), picture=image["depth_unit"] is None),
+        doubtful=image["doubtful"],
+        notes=tuple(image["notes"]),
+        levels=map_levels(folder / image["file"], np.float32, shape, image["upward"]),
+        colour_levels=map_levels(folder / colour_file, np.uint8, (*shape, 3), False) if colour_file else {},
+        value_range=image["range"] and tuple(image["range"]),
+        gap_fraction=image["gap_fraction"],
+        top=image["top"],
+        step=image["step"],
+        depth_unit=image["depth_unit"],
+        left_edge_deg=image["left_edge_deg"],
+        parameters=parameters,
+        curves=tuple(sorted(curves, key=lambda curve: not curve.beside)),
+    )

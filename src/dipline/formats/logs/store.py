@@ -1,0 +1,235 @@
+"""From spooled frames to the arrays of a cache entry, and the manifest that describes them.
+
+Files are written, never mapped for writing: a full disk must be an error, not a crash.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dipline.errors import DiplineError
+from dipline.formats.logs.arrays import Array, is_doubtful
+from dipline.formats.logs.cache import Manifest
+from dipline.formats.logs.depths import Grid, even_grid, rising_order
+from dipline.formats.logs.frames import Contents, Frame, Spool
+from dipline.formats.logs.limits import check_size
+from dipline.geometry.arrays import Floats, Ints
+from dipline.image_log.pyramid import level_rows, pyramid_pieces
+from dipline.progress import Progress, stage
+from dipline.units import metres_per
+
+_BLOCK_CELLS = 1 << 18
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+_NEARLY_EMPTY = 1 / 8
+
+
+def store(contents: Contents, progress: Progress) -> Manifest:
+    """Raises DiplineError if there is no image."""
+    images: list[Manifest] = []
+    tables = []
+    count = sum(len(frame.arrays) for frame in contents.frames)
+    for index, frame in enumerate(contents.frames if count else []):
+        depth = np.concatenate([np.empty(0), *frame.depths])
+        order, notes = rising_order(depth, frame.nulls)
+        if len(order) < 2:
+            contents.usable([array for array, _ in frame.arrays], "fewer than two depths")
+            continue
+        if frame.curves:
+            tables.append(_store_curves(frame, depth, order) | {"frame": index})
+        grid = even_grid(depth, order) if frame.arrays else None
+        for array, spool in frame.arrays:
+            assert grid is not None
+            image = _store_image(array, spool, grid, stage(progress, len(images) / count, (len(images) + 1) / count))
+            image["notes"] = [
+                *contents.notes,
+                *_end_note(frame, depth),
+                *notes,
+                *grid.notes,
+                *_null_notes(frame, spool),
+                *image["notes"],
+            ]
+            images.append(image | {"frame": index, "group": frame.group, "depth_unit": frame.depth_unit})
+    if not images:
+        held = [f"It holds {'; '.join(contents.holdings[:12])}."] if contents.holdings else []
+        raise DiplineError(" ".join(["There is no borehole image in this file.", *contents.refusals(), *held]))
+    _name_apart(images, contents)
+    parameters = {str(group): items for group, items in contents.parameters.items()}
+    notes = contents.notes + [f"Left out: {refusal}" for refusal in contents.refusals()]
+    manifest = {"well": contents.well, "notes": notes, "images": images, "tables": tables, "parameters": parameters}
+    kept = {part[key] for part in images + tables for key in ("file", "colour_file") if key in part}
+    for path in contents.folder.iterdir():
+        if path.name not in kept:
+            path.unlink()
+    return manifest
+
+
+def map_levels(path: Path, dtype: type[Any], shape: tuple[int, ...], upward: bool) -> dict[int, NDArray[Any]]:
+    """An image, under 1, and its pyramid, which follows it in the same file."""
+    rows = {1: shape[0]} | level_rows(shape[0])
+    whole = np.asarray(np.memmap(path, dtype, "r", shape=(sum(rows.values()), *shape[1:])))
+    levels = dict(zip(rows, np.split(whole, np.cumsum(list(rows.values()))[:-1]), strict=True))
+    if upward:
+        levels[1] = levels[1][::-1]
+    return levels
+
+
+def _store_curves(frame: Frame, depth: Floats, order: Ints) -> Manifest:
+    """One curve after another, depth first, so that each can be read alone."""
+    path = frame.curve_spool.path.with_suffix(".curves")
+    rows = frame.curve_spool.mapped()
+    measured = np.zeros(len(frame.curves), bool)
+    with _writing(path, "wb") as stream:
+        stream.write(depth[order].data)
+        for part in _blocks(len(order), min(len(frame.curves), 64)):
+            block = np.ascontiguousarray(rows[order[part]].T)
+            measured |= np.isfinite(block).any(axis=1)
+            for index, curve in enumerate(block, 1):
+                stream.seek((index * len(order) + part.start) * curve.itemsize)
+                stream.write(curve.data)
+    measured[list(frame.hidden_curves)] = False
+    curves = [curve if kept else None for curve, kept in zip(frame.curves, measured, strict=True)]
+    return {
+        "file": path.name,
+        "rows": len(order),
+        "group": frame.group,
+        "depth_unit": frame.depth_unit,
+        "curves": curves,
+    }
+
+
+def _store_image(array: Array, spool: Spool, grid: Grid, progress: Progress) -> Manifest:
+    check_size(grid.rows, array.columns)
+    shape = (grid.rows, array.columns)
+    image: Manifest = {"name": array.name, "unit": array.unit, "description": array.description, "shape": shape}
+    image |= {"top": grid.top, "step": grid.step, "left_edge_deg": array.left_edge_deg, "doubtful": is_doubtful(array)}
+    # Most logs are on an even step already. Their spool is kept, and read backward if they were logged upward.
+    steps = np.diff(grid.order)
+    as_spooled = grid.position is None and len(grid.order) == spool.rows and (steps == steps[0]).all()
+    if as_spooled and not array.coloured:
+        path, upward = spool.path, bool(steps[0] < 0)
+    else:
+        path, upward = spool.path.with_name(f"{spool.path.name}.values"), False
+        _rewrite(array, spool, grid, path, stage(progress, 0, 0.3))
+        progress = stage(progress, 0.3, 1)
+    if array.coloured:
+        image["colour_file"] = path.with_suffix(".colours").name
+        _add_pyramid(
+            path.with_suffix(".colours"),
+            np.memmap(path.with_suffix(".colours"), np.uint8, "r", shape=(*shape, 3)),
+            stage(progress, 0, 0.7),
+        )
+        progress = stage(progress, 0.7, 1)
+    values = np.asarray(np.memmap(path, np.float32, "r", shape=shape))[:: -1 if upward else 1]
+    _add_pyramid(path, values, stage(progress, 0, 0.8))
+    image |= {"file": path.name, "upward": upward} | _statistics(values, stage(progress, 0.8, 1))
+    image["notes"] += array.notes
+    if image["doubtful"]:
+        image["notes"].append("By its name or description this is an array of another kind, not an image of the wall.")
+    return image
+
+
+def _rewrite(array: Array, spool: Spool, grid: Grid, path: Path, progress: Progress) -> None:
+    source = spool.mapped()
+    for part in _blocks(grid.rows, array.columns):
+        progress(part.start / grid.rows)
+        values = _rows_on_grid(source, grid, part, nearest=array.coloured)
+        if array.coloured:
+            gap = ~(values >= 0)
+            packed = np.where(gap, 0, values).astype("<u4")
+            colours = np.ascontiguousarray(packed.view(np.uint8).reshape(*packed.shape, 4)[..., 2::-1])
+            values = np.where(gap, np.float32(np.nan), np.einsum("ijk,k->ij", colours, _LUMA))
+            with path.with_suffix(".colours").open("ab") as stream:
+                stream.write(colours.data)
+        with path.open("ab") as stream:
+            stream.write(values.data)
+
+
+def _rows_on_grid(source: NDArray[Any], grid: Grid, part: slice, nearest: bool) -> NDArray[np.float32]:
+    if grid.position is None:
+        return source[grid.order[part]]
+    position = np.nan_to_num(grid.position[part])
+    rows = source[grid.order[np.rint(position).astype(int)]]
+    if not nearest:
+        above, below = (source[grid.order[side(position).astype(int)]] for side in (np.floor, np.ceil))
+        blend = above + (below - above) * (position % 1).astype(np.float32)[:, None]
+        rows = np.where(np.isnan(blend), rows, blend)
+    rows[np.isnan(grid.position[part])] = np.nan
+    return rows
+
+
+def _add_pyramid(path: Path, image: NDArray[Any], progress: Progress) -> None:
+    rows = level_rows(len(image))
+    starts = dict(zip(rows, np.cumsum([len(image), *rows.values()]).tolist(), strict=False))
+    with _writing(path, "rb+") as stream:
+        for factor, first, piece in pyramid_pieces(image, progress):
+            stream.seek((starts[factor] + first) * image[0].nbytes)
+            stream.write(piece.data)
+
+
+def _statistics(values: NDArray[np.float32], progress: Progress) -> Manifest:
+    least = most = np.float32(np.nan)
+    gaps = nearly_empty = 0
+    columns = values.shape[1]
+    for part in _blocks(*values.shape):
+        progress(part.start / len(values))
+        block = values[part]
+        least, most = np.fmin(least, np.fmin.reduce(block, axis=None)), np.fmax(most, np.fmax.reduce(block, axis=None))
+        empty = np.isnan(block).view(np.uint8).sum(axis=1, dtype=np.uint16)
+        gaps += int(empty.sum())
+        nearly_empty += int(np.count_nonzero((empty < columns) & (empty >= columns * (1 - _NEARLY_EMPTY))))
+    notes = [f"Rows that are almost wholly gaps: {nearly_empty:,}."] if nearly_empty else []
+    if gaps == values.size:
+        return {"range": None, "gap_fraction": 1.0, "notes": ["Every value is a null."]}
+    # Through text, so that 2.3706 is not reported as 2.37059998512.
+    return {"range": [float(str(least)), float(str(most))], "gap_fraction": gaps / values.size, "notes": notes}
+
+
+def _end_note(frame: Frame, depth: Floats) -> list[str]:
+    unit, unit_m = frame.depth_unit or "", metres_per(frame.depth_unit or "")
+    end = f"{depth[-1] * unit_m:.3f} m ({depth[-1] * unit_m / 0.3048:.2f} ft)" if unit_m else f"{depth[-1]:g} {unit}"
+    return [f"The last row that could be read is at {end}."] if frame.damaged else []
+
+
+def _null_notes(frame: Frame, spool: Spool) -> list[str]:
+    return [
+        f"Values of {null:g} are gaps{'' if null == frame.declared_null else ', though the file does not declare it'}: "
+        f"{count:,}."
+        for null, count in spool.null_counts.items()
+    ]
+
+
+def _name_apart(images: list[Manifest], contents: Contents) -> None:
+    """Add the frame's name where that tells namesakes apart, and a number where it does not."""
+    names = Counter(image["name"].casefold() for image in images)
+    framed = Counter((image["name"].casefold(), contents.frames[image["frame"]].name) for image in images)
+    taken = set()
+    for image in images:
+        stem, frame = image["name"], contents.frames[image["frame"]].name
+        if names[stem.casefold()] > framed[stem.casefold(), frame]:
+            stem = f"{frame}/{stem}"
+        image["name"], copy = stem, 1
+        while image["name"].casefold() in taken:
+            copy += 1
+            image["name"] = f"{stem}.{copy}"
+        taken.add(image["name"].casefold())
+
+
+def _blocks(rows: int, columns: int) -> Iterator[slice]:
+    size = max(1, _BLOCK_CELLS // columns)
+    return (slice(start, start + size) for start in range(0, rows, size))
+
+
+@contextmanager
+def _writing(path: Path, mode: str) -> Iterator[BinaryIO]:
+    """The data reaches the disk before the manifest that vouches for it."""
+    stream: Any
+    with path.open(mode) as stream:
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())

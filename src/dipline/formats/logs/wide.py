@@ -1,0 +1,58 @@
+"""Tables of text with one line per depth, as in LAS files and wide CSV."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+import numpy as np
+
+from dipline.formats.las import Block, Item, Lines
+from dipline.formats.logs.arrays import Array
+from dipline.formats.logs.frames import Contents
+from dipline.formats.text import split_line
+from dipline.geometry.arrays import Floats
+from dipline.progress import Progress
+
+
+def read_wide(
+    contents: Contents,
+    name: str,
+    columns: Sequence[Item],
+    depth: int,
+    depth_unit: str,
+    found: Sequence[Array],
+    arrays: Sequence[Array],
+    blocks: Iterable[Floats],
+    null: float | None,
+) -> None:
+    """Add a frame with `arrays`. Columns in none of the arrays that were `found` are its ordinary curves."""
+    taken = {depth} | {source for array in found for source in array.sources}
+    curves = [index for index, column in enumerate(columns) if index not in taken and column.name]
+    frame = contents.add_frame(name, depth_unit, [columns[index] for index in curves], arrays, null)
+    for rows in blocks:
+        frame.append(rows[:, depth], rows[:, curves], [_gather(rows, array.sources) for array in arrays])
+
+
+def watched(blocks: Iterable[Block], stream: TextIO, progress: Progress) -> Iterator[Block]:
+    size = os.fstat(stream.fileno()).st_size
+    for block in blocks:
+        progress(min(stream.buffer.tell() / size, 1))
+        yield block
+
+
+def whole_rows(
+    blocks: Iterable[Block], lines: Lines, delimiter: str, width: int, contents: Contents
+) -> Iterator[Block]:
+    """Leave out the last line of a file that was cut off in the middle of it."""
+    for block in blocks:
+        if block.numbers[-1] == lines.unended_line and len(split_line(block.lines[-1], delimiter)) < width:
+            contents.notes.append(f"The file is cut off in line {lines.unended_line}. The rows before it were read.")
+            block = Block(block.lines[:-1], block.numbers[:-1])
+        if block.lines:
+            yield block
+
+
+def _gather(rows: Floats, sources: list[int]) -> Floats:
+    if sources[0] >= 0 and sources == list(range(sources[0], sources[0] + len(sources))):
+        return rows[:, sources[0] : sources[-1] + 1]
+    return np.where(np.less(sources, 0), np.nan, rows[:, sources])
