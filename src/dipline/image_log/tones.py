@@ -12,6 +12,8 @@ from dipline.image_log.log import Values
 
 _SAMPLE_CELLS = 300_000
 _BINS = 128
+# No measurement lies beyond these, and within them no arithmetic on a tile overflows.
+_SMALLEST, _LARGEST = 1e-12, 1e12
 _STRETCH = (0.01, 0.99)
 _AXIS = (0.001, 0.999)
 _AXIS_MARGIN = 0.05
@@ -43,7 +45,8 @@ class Tones:
         rows = _sample_rows(values)
         live = _live(values, rows)
         sample = values[rows[live] if live.any() else rows].astype(np.float64)
-        sample[np.isinf(sample)] = np.nan
+        sample[np.abs(sample) > _LARGEST] = np.nan
+        sample[np.abs(sample) < _SMALLEST] = 0
         if np.isnan(sample).all():
             return cls(False, 0.0, 1.0, np.zeros(_BINS, np.int64), (0.0, 1.0), 1.0)
         logarithmic = may_be_logarithmic and _suits_logarithm(sample[~np.isnan(sample)])
@@ -53,18 +56,18 @@ class Tones:
         low, high = _span(measured, _AXIS)
         low, high = low - _AXIS_MARGIN * (high - low), high + _AXIS_MARGIN * (high - low)
         start, end = ((bound - low) / (high - low) for bound in _span(measured, _STRETCH, (low, high)))
-        round_the_hole = np.nanmedian(np.diff(_row_quantiles(sample, np.array(_STRETCH)))) / (high - low)
-        least_span = max(float(round_the_hole) / 2, (end - start) / 25)
+        round_the_hole = np.nanquantile(np.diff(_row_quantiles(sample, np.array(_STRETCH))), 0.75) / (high - low)
+        least_span = max(float(round_the_hole) / 3, (end - start) / 25)
         return cls(logarithmic, low, high, np.histogram(measured, _BINS, (low, high))[0], (start, end), least_span)
 
     def shares(self, values: Values) -> Values:
         """A new array of places along the axis. They may lie beyond 0 and 1."""
         if self.logarithmic:
-            shares = np.maximum(values, np.finfo(np.float32).tiny)
+            shares = np.clip(values, _SMALLEST, _LARGEST)
             np.log(shares, out=shares)
-            shares -= self.low
         else:
-            shares = values - np.float32(self.low)
+            shares = np.clip(values, -_LARGEST, _LARGEST)
+        shares -= self.low
         shares *= 1 / (self.high - self.low)
         return shares
 
@@ -84,7 +87,7 @@ class Tones:
         down, across = _scatter(block_rows, values.shape[1])
         at = np.arange(knots[0] - half, knots[-1] + half)[:, None] * block_rows + down
         cells = self.shares(values[np.clip(at, 0, len(values) - 1), across])
-        cells[(at < 0) | (at >= len(values)) | np.isinf(cells)] = np.nan
+        cells[(at < 0) | (at >= len(values))] = np.nan
         windows = sliding_window_view(cells.ravel(), _BLOCKS_PER_WINDOW * _BLOCK_SAMPLES)[::_BLOCK_SAMPLES]
         least, low, high, most = _row_quantiles(windows, _LOCAL_QUANTILES).T
         widening = _LOCAL_WIDENING * (high - low)

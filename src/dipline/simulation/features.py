@@ -86,7 +86,8 @@ def vugs(random: np.random.Generator, borehole: Borehole, beds: Beds) -> Floats:
 def breakouts(random: np.random.Generator, borehole: Borehole) -> list[Mark]:
     """Pairs on opposite walls: towards the least stress in a vertical hole, and on the sides of a horizontal one."""
     stress_deg = 90.0 if borehole.inclination_deg else random.uniform(0, 180)
-    marks, bottom_m = [], TOP_M
+    marks: list[Mark] = []
+    bottom_m = TOP_M
     while True:
         top_m = bottom_m + 1 + random.exponential(_BREAKOUT_SPACING_M)
         bottom_m = top_m + random.uniform(0.4, 1.3)

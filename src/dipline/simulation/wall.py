@@ -24,6 +24,8 @@ _ECHO_MV_PER_LEVEL = 1000  # rock that is tight and resistive is also hard
 
 
 class Wall:
+    """Vugs and breakouts come sorted by depth."""
+
     def __init__(
         self,
         random: np.random.Generator,
@@ -34,13 +36,16 @@ class Wall:
         breakouts: Sequence[Mark],
     ) -> None:
         self._borehole, self._tool, self._beds = borehole, borehole.tool, beds
-        self._fractures, self._vugs, self._breakouts = fractures, vugs, breakouts
-        self._bed_reach_m = float(borehole.reach_m(beds.normal).max()) + _FEATURE_MARGIN_M
+        self._fractures, self._vugs, self._breakouts = sorted(fractures, key=lambda f: f.depth_m), vugs, breakouts
+        self._bed_reach_m = float(borehole.reach_m(beds.normal).max())
         self._strengths = np.array(
             [(facies.streaks, facies.grain, facies.mottle) for facies in beds.facies], np.float32
         )
-        self._fracture_m = np.array([fracture.depth_m for fracture in fractures])
-        self._fracture_reach_m = borehole.reach_m(np.array([fracture.normal for fracture in fractures]).reshape(-1, 3))
+        self._fracture_m = np.array([fracture.depth_m for fracture in self._fractures])
+        self._fracture_reach_m = max((float(borehole.reach_m(fracture.normal)) for fracture in fractures), default=0)
+        self._vug_m = vugs[:, 0].copy()
+        self._breakout_m = np.array([mark.top_m for mark in breakouts])
+        self._breakout_reach_m = max((mark.bottom_m - mark.top_m for mark in breakouts), default=0)
         self._column_m = 2 * np.pi * float(borehole.radius_m(TOP_M)) / self._tool.columns
         self._streaks, self._grain, self._mottle = textures(random, self._tool, self._column_m)
         self._pads = self._pad_response(random)
@@ -53,10 +58,9 @@ class Wall:
         grain = self._grain.take(rows, 0, mode="wrap")
         level, strata_m = self._layers(depth_m, mottle, grain)
         self._add_vugs(level, depth_m, strata_m, mottle)
-        near = np.abs(self._fracture_m - self._fracture_m.clip(depth_m[0], depth_m[-1]))
-        for index in np.flatnonzero(near < self._fracture_reach_m + _FEATURE_MARGIN_M):
-            self._add_fracture(level, depth_m, self._fractures[index], mottle, grain)
-        for mark in self._breakouts:
+        for fracture in self._fractures[_near(self._fracture_m, depth_m, self._fracture_reach_m)]:
+            self._add_fracture(level, depth_m, fracture, mottle, grain)
+        for mark in self._breakouts[_near(self._breakout_m, depth_m, self._breakout_reach_m)]:
             self._add_breakout(level, depth_m, mark, mottle, grain)
         turns = self._first_turn + 0.35 * self._turning(depth_m) + (depth_m - TOP_M) / 90
         level += self._pads.take((turns * self._tool.columns).astype(np.int64), 0, mode="wrap")
@@ -79,8 +83,8 @@ class Wall:
     def _layers(self, depth_m: Floats, mottle: Values, grain: Values) -> tuple[Values, Floats]:
         """The beds' level, and for each cell the depth at which its own layer crosses the hole's axis."""
         beds = self._beds
-        first, last = np.searchsorted(beds.depth_m, [depth_m[0] - self._bed_reach_m, depth_m[-1] + self._bed_reach_m])
-        near = slice(first - 1, last + 1)
+        near = _near(beds.depth_m, depth_m, self._bed_reach_m)
+        near = slice(near.start - 1, near.stop + 1)
         cuts_m = self._borehole.cut(beds.depth_m[near], beds.normal[near])
         strata_m = np.stack([np.interp(depth_m, cut_m, beds.depth_m[near]) for cut_m in cuts_m.T]).T.copy()
         strata_m += mottle * _ROUGHNESS_M
@@ -112,7 +116,7 @@ class Wall:
     def _add_fracture(self, level: Values, depth_m: Floats, fracture: Fracture, mottle: Values, grain: Values) -> None:
         azimuth_deg = self._borehole.column_deg
         cut_m = self._borehole.cut(np.array([fracture.depth_m]), fracture.normal[None])[0]
-        rows = _between(depth_m, cut_m.min() - _FEATURE_MARGIN_M, cut_m.max() + _FEATURE_MARGIN_M)
+        rows = _between(depth_m, cut_m.min(), cut_m.max())
         swell, fill = self._mottle.take(fracture.texture_row + np.array([0, 100]), 0, mode="wrap")
         # The tool blurs along the wall, so a trace is as wide on its steep limbs as at its crest.
         slant = np.hypot(1, (np.roll(cut_m, -1) - np.roll(cut_m, 1)) / (2 * self._column_m))
@@ -126,8 +130,7 @@ class Wall:
         level[rows] += strength * (0.8 * _bump(away_m / (2.2 * width_m)) + 0.2 * _bump(away_m / (6 * width_m)))
 
     def _add_vugs(self, level: Values, depth_m: Floats, strata_m: Floats, mottle: Values) -> None:
-        near = _between(self._vugs[:, 0], depth_m[0] - self._bed_reach_m, depth_m[-1] + self._bed_reach_m)
-        for stratum_m, azimuth_deg, radius_m in self._vugs[near]:
+        for stratum_m, azimuth_deg, radius_m in self._vugs[_near(self._vug_m, depth_m, self._bed_reach_m)]:
             centre = azimuth_deg / 360 * self._tool.columns
             half = int(2.6 * radius_m / self._column_m) + 1
             columns = np.arange(int(centre) - half, int(centre) + half + 1)
@@ -139,9 +142,7 @@ class Wall:
             level[patch] -= 0.85 * np.clip(1.7 - 1.1 * away, 0, 1)
 
     def _add_breakout(self, level: Values, depth_m: Floats, mark: Mark, mottle: Values, grain: Values) -> None:
-        rows = _between(depth_m, mark.top_m - _FEATURE_MARGIN_M, mark.bottom_m + _FEATURE_MARGIN_M)
-        if rows.start == rows.stop:
-            return
+        rows = _between(depth_m, mark.top_m, mark.bottom_m)
         along = (2 * depth_m[rows, None] - mark.top_m - mark.bottom_m) / (mark.bottom_m - mark.top_m)
         across = 2 * turn_deg(self._borehole.column_deg, mark.azimuth_deg) / mark.width_deg
         spalled = np.clip(0.5 + 2 * (1 - np.sqrt(along**6 + across**2) + 0.14 * mottle[rows]), 0, 0.85)
@@ -155,5 +156,11 @@ def _bump(away: Floats) -> Floats:
     return inside * inside * inside
 
 
+def _near(feature_m: Floats, depth_m: Floats, reach_m: float) -> slice:
+    """The features that may show in the rows at `depth_m`."""
+    return _between(feature_m, depth_m[0] - reach_m, depth_m[-1] + reach_m)
+
+
 def _between(depth_m: Floats, top_m: float, bottom_m: float) -> slice:
-    return slice(*np.searchsorted(depth_m, [top_m, bottom_m]))
+    """With a margin for the features' own width."""
+    return slice(*np.searchsorted(depth_m, [top_m - _FEATURE_MARGIN_M, bottom_m + _FEATURE_MARGIN_M]))
