@@ -8,7 +8,7 @@ from dipline.errors import DiplineError
 from dipline.formats.tables.cells import number_text
 from dipline.formats.tables.columns import counted
 from dipline.formats.tables.layouts import LAYOUTS, Column, Export
-from dipline.formats.tables.writing import write_grid
+from dipline.formats.tables.writing import is_workbook, write_grid, write_las_table
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Picks
 
@@ -31,11 +31,13 @@ def write_picks(
     if chosen.needs_true_dips:
         _require_true_dips(chosen.label, picks, geometry)
     columns = chosen.columns(Export(picks.by_depth(), geometry, depth_unit, well))
-    header = [[column.name for column in columns]]
-    if layout != "dipline":
-        header.append([column.unit for column in columns])
-    rows = zip(*(_cells(column, chosen.null) for column in columns), strict=True)
-    write_grid(Path(path), header, rows, [isinstance(column.values, np.ndarray) for column in columns])
+    names, units = [column.name for column in columns], [column.unit for column in columns]
+    numeric = [isinstance(column.values, np.ndarray) for column in columns]
+    rows = list(zip(*(_cells(column, chosen.null) for column in columns), strict=True))
+    if layout == "las" and not is_workbook(Path(path)):
+        write_las_table(Path(path), names, units, rows, numeric, well)
+    else:
+        write_grid(Path(path), [names] if layout == "dipline" else [names, units], rows, numeric)
 
 
 def _cells(column: Column, null: str) -> list[str]:

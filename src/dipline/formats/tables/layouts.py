@@ -100,7 +100,6 @@ def _azimuths(name: str, unit: str, azimuth_deg: Floats) -> Column:
 def _dipline(export: Export) -> list[Column]:
     picks, geometry = export.picks, export.geometry
     orientation = geometry.orientation if geometry else None
-    to_north = orientation is not None and orientation.oriented_to == "north"
     unstated = [
         Column("unstated_dip_deg", "", picks.unstated_dip_deg),
         _azimuths("unstated_azimuth_deg", "", picks.unstated_azimuth_deg),
@@ -126,9 +125,9 @@ def _dipline(export: Export) -> list[Column]:
         Column("hole_inclination_deg", "", inclination_deg),
         _azimuths("hole_azimuth_deg", "", hole_azimuth_deg),
         export.same("oriented_to", (orientation and orientation.oriented_to) or ""),
-        export.same("north", orientation.north if orientation and orientation.oriented_to else ""),
-        export.same("north_rule", (orientation.north_rule or "") if orientation and to_north else ""),
-        export.constant("declination_deg", orientation.declination_deg if orientation and to_north else None),
+        export.same("north", orientation.north if orientation else ""),
+        export.same("north_rule", (orientation and orientation.north_rule) or ""),
+        export.constant("declination_deg", orientation.declination_deg if orientation else None),
         export.constant("azimuth_offset_deg", geometry.azimuth_offset_deg if geometry else None),
         export.same("image_sense", "" if not geometry else "anticlockwise" if geometry.anticlockwise else "clockwise"),
         export.constant("investigation_m", geometry.hole.investigation_m if geometry else None),
@@ -207,9 +206,33 @@ def _geolog(export: Export) -> list[Column]:
     ]
 
 
+def _las(export: Export) -> list[Column]:
+    """Text comes last, so that a reader that takes only numbers has the planes before it stops."""
+    picks = export.picks
+    inclination_deg, hole_azimuth_deg = export.hole_direction
+    # LAS readers take a hyphen between digits for the sign of the next number.
+    chains = [arcs_text(seen).replace("-", ";") for seen in picks.arcs]
+    return [
+        export.length("DEPTH", picks.depth_m, spelled=export.depth_unit.upper()),
+        Column("DPTR", "DEG", picks.true_dip_deg),
+        _azimuths("DPAZ", "DEG", picks.true_azimuth_deg),
+        Column("ADIP", "DEG", picks.apparent_dip_deg),
+        _azimuths("AAZI", "DEG", picks.apparent_azimuth_deg),
+        Column("DEVI", "DEG", inclination_deg),
+        _azimuths("HAZI", "DEG", hole_azimuth_deg),
+        export.length("ACAL", export.hole_diameter_m, "in", "IN"),
+        Column("DIPQ", "", picks.quality),
+        Column("APERTURE", "MM", picks.aperture_mm),
+        _text("DIPT", picks.class_name),
+        *([Column("ARCS", "DEG", chains)] if any(chains) else []),
+        *export.undecided("STATUS"),
+    ]
+
+
 LAYOUTS = {
     "dipline": Layout("Dipline", ".csv", _dipline, needs_true_dips=False),
     "techlog": Layout("Techlog", ".csv", _techlog, "-9999"),
     "wellcad": Layout("WellCAD", ".csv", _wellcad),
     "geolog": Layout("Geolog", ".csv", _geolog, "-999.25"),
+    "las": Layout("LAS", ".las", _las, "-999.25"),
 }

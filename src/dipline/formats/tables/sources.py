@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from dipline.errors import DiplineError
+from dipline.formats.las import LasTable, read_las_tables
+from dipline.formats.tables.cells import is_null, parse_number
 from dipline.formats.tables.table import HEADER_WITHIN, Table, check_size, from_grid, with_header
 from dipline.formats.text import WHITESPACE, open_text, sniff_delimiter
 
@@ -78,16 +80,23 @@ def _cells(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[i
 
 
 def _las_tables(path: Path) -> list[Table]:
-    from dipline.formats.las import read_las_tables
-
     sections = read_las_tables(path)
     tables = []
     for number, section in enumerate(sections, 1):
         source = path.name if len(sections) == 1 else f"{path.name}, table {number}"
         check_size(source, len(section.rows), len(section.names))
-        rows = [tuple(row) for row in section.rows]
-        tables.append(with_header(source, tuple(section.names), tuple(section.units), rows, section.lines))
+        tables.append(with_header(source, section.names, section.units, _without_nulls(section), section.line_numbers))
     return tables
+
+
+def _without_nulls(section: LasTable) -> list[tuple[str, ...]]:
+    """The usual nulls are known in every table, so only one of the file's own needs blanking."""
+    null = section.null
+    if null is None or is_null(null):
+        return [tuple(row) for row in section.rows]
+    cells = {cell for row in section.rows for cell in row}
+    blank = {cell: "" for cell in cells if (parsed := parse_number(cell)) and abs(parsed[0] - null) <= 1e-6 * abs(null)}
+    return [(row[0], *(blank.get(cell, cell) for cell in row[1:])) for row in section.rows]
 
 
 def _sheets(path: Path) -> list[Table]:
