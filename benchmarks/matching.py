@@ -1,6 +1,6 @@
 """Time the matcher on synthetic wells: a full match against SciPy's dense solver, long wells, and single edits.
 
-python benchmarks/matching.py [--picks 50000] [--dense-picks 5000] [--edits 200]
+python benchmarks/matching.py [--picks 50000] [--dense-picks 5000] [--edits 90]
 """
 
 import argparse
@@ -18,7 +18,8 @@ RULES = (Tolerance(0.05), Tolerance(0.05, 3, 15))
 WELLS = {
     "sparse": (0.25, 1.0, 0.15),
     "dense beds": (0.03, 0.3, 0.15),
-    "dense, no misses": (0.03, 0.1, 0.0),
+    # The worst case: by depth alone, deleting one pick could change the pairs of the whole well.
+    "one chain": (0.015, 0.1, 0.0),
 }
 
 
@@ -42,19 +43,26 @@ def timed(work, *arguments, repeats=1):
     return min(seconds), result
 
 
+def dense_costs(candidates, references):
+    cost = np.abs(candidates.depth_m[:, None] - references.depth_m)
+    cost[cost > RULES[0].depth_m + 1e-9] = len(candidates)
+    return cost
+
+
 def against_dense(count):
-    print(f"{count:,} against {count:,} at 5 cm; the dense time leaves out building its cost matrix")
-    print(f"{'well':<18}{'hits':>7}{'ours':>10}{'dense':>10}{'ratio':>7}")
+    print(f"{count:,} against {count:,} at 5 cm, beside a dense cost matrix and linear_sum_assignment")
+    print(f"{'well':<18}{'hits':>7}{'ours':>10}{'matrix':>10}{'solver':>10}{'gain':>7}{'on solver alone':>17}")
     for name, kind in WELLS.items():
-        candidates, references = well(count, *kind)
-        cost = np.abs(candidates.depth_m[:, None] - references.depth_m)
-        cost[cost > 0.05 + 1e-9] = count
-        dense_s, pairs = timed(linear_sum_assignment, cost)
-        ours_s, ours = timed(match, candidates, references, RULES[0], repeats=5)
-        assert (
-            len(ours[0]) == (cost[pairs] < count).sum() and abs(cost[ours].sum() - (cost[pairs] % count).sum()) < 1e-5
+        sides = well(count, *kind)
+        matrix_s, cost = timed(dense_costs, *sides, repeats=2)
+        solver_s, pairs = timed(linear_sum_assignment, cost, repeats=2)
+        ours_s, ours = timed(match, *sides, RULES[0], repeats=5)
+        assert len(ours[0]) == (cost[pairs] < count).sum()
+        assert abs(cost[ours].sum() - (cost[pairs] % count).sum()) < 1e-5
+        print(
+            f"{name:<18}{len(ours[0]):>7}{ours_s * 1e3:>7.1f} ms{matrix_s * 1e3:>7.0f} ms{solver_s * 1e3:>7.0f} ms"
+            f"{(matrix_s + solver_s) / ours_s:>6.0f}×{solver_s / ours_s:>16.0f}×"
         )
-        print(f"{name:<18}{len(ours[0]):>7}{ours_s * 1e3:>7.1f} ms{dense_s * 1e3:>7.0f} ms{dense_s / ours_s:>6.0f}×")
 
 
 def edit_times_ms(live, sides, edits):
@@ -71,9 +79,7 @@ def edit_times_ms(live, sides, edits):
 
 def long_wells(count, edits):
     print(f"\n{count:,} against {count:,}")
-    print(
-        f"{'well':<18}{'rule':<15}{'match':>8}{'chance':>8}{'start live':>12}{'edit: median':>14}{'95 %':>10}{'worst':>10}"
-    )
+    print(f"{'well':<18}{'rule':<15}   match  chance  start live  edit: median      95 %     worst")
     for name, kind in WELLS.items():
         for rule in RULES:
             sides, live = well(count, *kind), LiveMatch(rule)
@@ -92,7 +98,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--picks", type=int, default=50_000)
     parser.add_argument("--dense-picks", type=int, default=5_000)
-    parser.add_argument("--edits", type=int, default=200)
+    parser.add_argument("--edits", type=int, default=90)
     options = parser.parse_args()
     against_dense(options.dense_picks)
     long_wells(options.picks, options.edits)

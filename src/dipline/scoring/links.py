@@ -81,12 +81,12 @@ def _fingerprints(planes: Planes) -> NDArray[np.uint64]:
 
 
 def _lots(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    return _scrambled(_scrambled(first) + second) >> 32
+    return _scrambled(_scrambled(first) + second) >> np.uint64(32)
 
 
 def _scrambled(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """The SplitMix64 hash."""
-    bits = bits + 0x9E3779B97F4A7C15
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
-    return bits ^ (bits >> 31)
+    bits = bits + np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))

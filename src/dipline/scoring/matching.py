@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dipline.geometry.arrays import Ints
+from dipline.geometry.arrays import Bools, Ints
 from dipline.progress import Progress, no_progress
 from dipline.scoring.assignment import UNPAIRED, Assignment
 from dipline.scoring.links import links, weights
@@ -19,7 +19,7 @@ def match(
     of those, the one with the closest angles. The order of rows has no effect.
     """
     first, second = links(candidates, references, tolerance)
-    rivalled = (np.bincount(first)[first] > 1) | (np.bincount(second)[second] > 1)
+    rivalled = _rivalled(first, second)
     partners = np.full(len(candidates), UNPAIRED)
     partners[first[~rivalled]] = second[~rivalled]
     if rivalled.any():
@@ -39,12 +39,40 @@ def assign(
 
 def count(candidates: Planes, references: Planes, tolerance: Tolerance) -> Counts:
     """The counts that `match` would give, sooner, since it need not choose among the largest sets."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import maximum_bipartite_matching
-
-    # In depth order the solver's first, greedy pass is already nearly right.
     candidates, references = (side[np.argsort(side.depth_m, kind="stable")] for side in (candidates, references))
     first, second = links(candidates, references, tolerance)
-    graph = csr_array((np.ones(len(first), bool), (first, second)), shape=(len(candidates), len(references)))
-    hits = int((maximum_bipartite_matching(graph, "column") >= 0).sum())
+    rivalled = _rivalled(first, second)
+    hits = int((~rivalled).sum())
+    if rivalled.any():
+        most = _most_by_sweep if tolerance == tolerance.depth_only else _most_by_flow
+        hits += most(first[rivalled], second[rivalled])
     return Counts.of(hits, len(candidates), len(references))
+
+
+def _rivalled(first: Ints, second: Ints) -> Bools:
+    """The links that share a pick with another. The rest are hits whatever else happens."""
+    return (np.bincount(first)[first] > 1) | (np.bincount(second)[second] > 1)
+
+
+def _most_by_sweep(first: Ints, second: Ints) -> int:
+    """With depth alone and both sides in depth order, each candidate may take the shallowest reference still free."""
+    starts = np.flatnonzero(np.diff(first, prepend=-1))
+    hits, taken = 0, -1
+    for top, bottom in zip(second[starts].tolist(), np.maximum.reduceat(second, starts).tolist(), strict=True):
+        if taken < bottom:
+            hits, taken = hits + 1, max(taken + 1, top)
+    return hits
+
+
+def _most_by_flow(first: Ints, second: Ints) -> int:
+    """SciPy's `maximum_bipartite_matching` would be simpler, but takes exponential time on chains of links."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import maximum_flow
+
+    second = second + first.max() + 1
+    source, sink = second.max() + 1, second.max() + 2
+    entries, exits = np.flatnonzero(np.bincount(first)), np.flatnonzero(np.bincount(second))
+    tails = np.concatenate([first, exits, np.full(len(entries), source)])
+    heads = np.concatenate([second, np.full(len(exits), sink), entries])
+    graph = csr_array((np.ones(len(tails), np.int32), (tails, heads)), shape=(sink + 1, sink + 1))
+    return int(maximum_flow(graph, source, sink).flow_value)

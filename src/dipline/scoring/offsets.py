@@ -103,7 +103,7 @@ def _lag_counts(candidate_m: Floats, reference_m: Floats) -> tuple[Floats, Ints]
     gaps_m = np.concatenate([candidate_m[row] - reference_m[starts[row] : stops[row]] for row in rows])
     steps = round(LARGEST_SHIFT_M / _LAG_STEP_M)
     counts = np.bincount(np.rint(gaps_m / _LAG_STEP_M).astype(int) + steps, minlength=2 * steps + 1)
-    return np.arange(-steps, steps + 1) * _LAG_STEP_M, counts
+    return np.arange(-steps, steps + 1, dtype=np.float64) * _LAG_STEP_M, counts
 
 
 def _mutually_nearest(first_m: Floats, second_m: Floats, reach_m: float) -> tuple[Ints, Ints]:
