@@ -18,20 +18,29 @@ FARTHEST_MOVE = 2.5
 """In units, by root-mean-square depth. A fit farther from the model's curve has found some other feature."""
 
 _REACH = 5
+_OUTLIER = 4.0
 _FEWEST_SECTORS = 5
 _MODEL_ERROR = 0.5
-_LEAST_AGREEMENT = 0.6
+_LEAST_AGREEMENT = 0.5
+_LEAST_SIGNIFICANCE = 6.0
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`agreement` is the share of the wall that shows the feature on the trace. `strength` is its mean response."""
+    """`agreement` is the share of the wall that shows the feature on the trace.
+
+    `significance` is the mean response along the trace, in standard errors of the texture round it.
+    """
 
     trace: Floats
+    unit_rows: float
     shape: int
     agreement: float
-    strength: float
-    scatter: float
+    significance: float
+
+    @property
+    def is_clear(self) -> bool:
+        return self.agreement >= _LEAST_AGREEMENT and self.significance >= _LEAST_SIGNIFICANCE
 
 
 def refit(window: Window, drawn: Floats, unit_rows: float, seen: Arcs) -> Floats:
@@ -46,7 +55,7 @@ def refit(window: Window, drawn: Floats, unit_rows: float, seen: Arcs) -> Floats
 def settle(values: Values, trace: Floats, unit_rows: float, seen: Arcs, error: float) -> Fit | None:
     """Fit a trace that is about `error` units off, then again at finer units for as long as the feature is sharp."""
     best = None
-    while (fit := fit_once(values, trace, unit_rows, seen, error)) and fit.agreement >= _LEAST_AGREEMENT:
+    while (fit := fit_once(values, trace, unit_rows, seen, error)) and fit.is_clear:
         best, trace = fit, fit.trace
         if unit_rows < 3 or WIDTHS[fit.shape] > 1:
             break
@@ -68,11 +77,16 @@ def fit_once(values: Values, trace: Floats, unit_rows: float, seen: Arcs, error:
         if not typical > 0:
             return None
         weight = strip.cover * np.minimum(height / typical, 1) ** 2
-        move, scatter = _robust_move(at, weight, strip.basis, move, capture, error)
-    on_trace = (height > 0.25 * typical) & (np.abs(at - move @ strip.basis) < capture)
+        move = _robust_move(at, weight, strip.basis, move, capture, error)
+    fitted = move @ strip.basis
     total = strip.cover.sum()
-    strength = strip.cover @ (np.minimum(height, typical) * on_trace) / total
-    return Fit(trace + move * unit_rows, shape, strip.cover @ on_trace / total, strength, scatter)
+    agreement = strip.cover @ ((height > 0.25 * typical) & (np.abs(at - fitted) < capture)) / total
+    steps = np.rint((fitted + _REACH) * STEPS_PER_UNIT).clip(0, len(response) - 1).astype(int)
+    strength = strip.cover @ np.minimum(response[steps, np.arange(len(steps))], typical)
+    # The median difference between neighbouring sectors is near their noise, and blind to parallel beds.
+    differences = np.sort(np.abs(np.diff(response[::STEPS_PER_UNIT])), axis=None)
+    noise = max(1.05 * differences[len(differences) // 2], 1e-3 * typical)
+    return Fit(trace + move * unit_rows, unit_rows, shape, agreement, strength / np.sqrt(total) / noise)
 
 
 def _feature(strip: Strip, doubt: float) -> tuple[int, float, float] | None:
@@ -99,16 +113,14 @@ def _peaks(response: Values, offsets: Floats, expected: Floats, capture: float) 
     return offsets[best[0] + 1] + between / STEPS_PER_UNIT, middle * found.astype(float)
 
 
-def _robust_move(
-    at: Floats, weight: Floats, basis: Floats, move: Floats, capture: float, error: float
-) -> tuple[Floats, float]:
+def _robust_move(at: Floats, weight: Floats, basis: Floats, move: Floats, capture: float, error: float) -> Floats:
     """The sinusoid through the peaks, weighed against staying put by how much they scatter about it."""
     residual = at - move @ basis
     scatter = capture
     for _ in range(2):
-        trusted = weight / (1 + (residual / (2 * scatter)) ** 2) ** 2
+        trusted = weight / (1 + (residual / (_OUTLIER * scatter)) ** 2) ** 2
         normal, target = (basis * trusted) @ basis.T, basis @ (trusted * at)
         residual = at - np.linalg.solve(normal + 1e-4 * np.eye(3), target) @ basis
         scatter = np.sqrt(trusted @ residual**2 / max(trusted.sum() - 3, 0.5)) + 0.01
     # Neighbouring sectors err together: about one in four counts.
-    return np.linalg.solve(normal + 4 * (scatter / error) ** 2 * np.eye(3), target), float(scatter)
+    return np.linalg.solve(normal + 4 * (scatter / error) ** 2 * np.eye(3), target)

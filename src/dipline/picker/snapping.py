@@ -1,24 +1,131 @@
-"""Moving a rough pick onto the edge or line beneath it."""
+"""Moving a rough pick onto the edge or line beneath it. Lengths are in rows of the window that is read round it."""
 
 import math
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats
+from dipline.geometry.sinusoid import separation_m
 from dipline.image_log import ImageLog
-from dipline.picker.refit import settle
+from dipline.image_log.log import Values
+from dipline.picker.refit import Fit, settle
+from dipline.picker.strip import STEPS_PER_UNIT, WIDTHS, flatten
 from dipline.picker.window import Tone, read_window
+
+_REACH_M = 0.027
+_FEWEST_REACH_ROWS = 2.5
+_REACH_DEG = 6.5
+_UNITS_ROUND_THE_HOLE = 160
+_MOST_TILT_UNITS = 12
+_MOST_WINDOW_ROWS = 8000
+_SEARCH_SECTORS = 48
+_PEAKS = 9
+_GUESSES = 3
+
+
+@dataclass(frozen=True)
+class _Reach:
+    """How far a snap may go: in depth, to a steeper and a gentler dip, and across the dip, whose angle is `turn`."""
+
+    depth: float
+    steeper: float
+    gentler: float
+    across: float
+    turn: float
+
+    @classmethod
+    def of(cls, trace: Floats, radius: float, depth: float) -> "_Reach":
+        dip, slack = math.atan2(math.hypot(*trace[1:]), radius), math.radians(_REACH_DEG)
+        # Near 90° a few degrees would stretch the trace without end.
+        steeper = math.tan(dip + min(slack, 0.6 * (math.pi / 2 - dip))) - math.tan(dip)
+        gentler, across = math.tan(dip) - math.tan(dip - slack), math.tan(slack) / math.cos(dip)
+        return cls(depth, radius * steeper, radius * gentler, radius * across, math.atan2(trace[2], trace[1]))
+
+    @property
+    def tilt(self) -> float:
+        return max(self.steeper, self.gentler, self.across)
+
+    def within(self, tilt: float) -> "_Reach":
+        steeper, gentler, across = (min(each, tilt) for each in (self.steeper, self.gentler, self.across))
+        return replace(self, steeper=steeper, gentler=gentler, across=across)
+
+    def tilts(self, spacing: float) -> Floats:
+        """[tilts, 3]: a grid of the moves that leave the depth alone."""
+        along = np.arange(-round(self.gentler / spacing), round(self.steeper / spacing) + 1)
+        across = np.arange(-round(self.across / spacing), round(self.across / spacing) + 1)
+        tilt = spacing * (along + 1j * across[:, None]).ravel() * np.exp(1j * self.turn)
+        return np.column_stack([np.zeros(len(tilt)), tilt.real, tilt.imag])
+
+    def nearness(self, move: Floats) -> float:
+        """1 for no move, falling to 0 well beyond the reach."""
+        turned = complex(move[1], move[2]) * np.exp(-1j * self.turn)
+        tilt = math.hypot(turned.real / (self.steeper if turned.real > 0 else self.gentler), turned.imag / self.across)
+        depth = abs(move[0]) / self.depth
+        return math.exp(-0.8 * depth**2 - 0.5 * tilt**2) if max(depth, tilt) < 1.5 else 0.0
 
 
 def snap(log: ImageLog, trace: Floats, arcs: Arcs = ()) -> Floats | None:
     """The trace, in metres, of the feature near a rough one, or None if there is none. Only `arcs` are looked at."""
     geometry = log.geometry
-    rough = geometry.to_pixel_traces(np.asarray(trace, float))
-    unit_rows = max(1.0, 0.006 / geometry.step_m)
-    span = math.hypot(*rough[1:]) + 20 * unit_rows
-    window = read_window(log, Tone.of(log), rough[0] - span, rough[0] + span)
+    drawn = geometry.to_pixel_traces(np.asarray(trace, float))
+    amplitude_rows = math.hypot(*drawn[1:])
+    stride = max(1, math.ceil(6 * amplitude_rows / _MOST_WINDOW_ROWS))
+    row_m = geometry.step_m * stride
+    radius = geometry.hole.imaged_diameter_m / 2 / row_m
+    reach = _Reach.of(drawn / stride, radius, max(_REACH_M / row_m, _FEWEST_REACH_ROWS))
+    fine = max(2 * math.pi * radius / _UNITS_ROUND_THE_HOLE, reach.depth / 10, 1.0)
+    coarse = max(fine, reach.tilt / _MOST_TILT_UNITS)
+    span_rows = amplitude_rows + stride * (reach.depth + reach.tilt + 12 * coarse)
+    window = read_window(log, Tone.of(log), drawn[0] - span_rows, drawn[0] + span_rows, stride)
     if not len(window.values):
         return None
-    fit = settle(window.values, window.from_log(rough), unit_rows, geometry.to_column_arcs(arcs), 2.0)
-    return None if fit is None else geometry.from_pixel_traces(window.to_log(fit.trace))
+    seen = geometry.to_column_arcs(arcs)
+    # On a steep plane a few degrees span many rows. Look closely first, and only then far and coarsely.
+    for unit in sorted({fine, math.sqrt(fine * coarse) if coarse > 4 * fine else fine, coarse}):
+        near = reach.within(_MOST_TILT_UNITS * unit)
+        near = replace(near, depth=max(near.depth, unit))
+        if fit := _best_fit(window.values, window.from_log(drawn), unit, seen, near):
+            fit = settle(window.values, fit.trace, fit.unit_rows, seen, error=1.0) or fit
+            return geometry.from_pixel_traces(window.to_log(fit.trace))
+    return None
+
+
+def _best_fit(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach) -> Fit | None:
+    peaks = sorted(_peaks(values, rough, unit, seen, reach), key=lambda peak: -peak[1] * reach.nearness(peak[0]))
+    best, best_score = None, 0.0
+    for move, strength in peaks[:_GUESSES]:
+        # A ragged or blurred feature holds together only when it is seen less sharply.
+        fits = (settle(values, rough + move, unit * blur, seen, error=0.7) for blur in (1, 2))
+        if fit := next(filter(None, fits), None):
+            score = strength * fit.agreement**2 * reach.nearness(fit.trace - rough)
+            if score > best_score:
+                best, best_score = fit, score
+    return best
+
+
+def _peaks(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach) -> list[tuple[Floats, float]]:
+    """The moves along which edges or lines add up most, and their sums: a Hough transform of the strip."""
+    tilts = reach.tilts(0.7 * unit)
+    depth_steps = math.ceil((reach.depth / unit + 1) * STEPS_PER_UNIT)
+    units = math.ceil(depth_steps / STEPS_PER_UNIT + np.hypot(*tilts[:, 1:].T).max() / unit) + 1
+    strip = flatten(values, rough, unit, units, seen, _SEARCH_SECTORS)
+    shifts = np.rint((tilts @ strip.basis / unit + units) * STEPS_PER_UNIT).astype(int) - depth_steps
+    depths = np.arange(-depth_steps, depth_steps + 1) / STEPS_PER_UNIT * unit
+    total = np.zeros((len(tilts), len(WIDTHS), len(depths)), np.float32)
+    by_sector = np.ascontiguousarray((strip.response * strip.cover).transpose(2, 0, 1), np.float32)
+    for sector, response in enumerate(sliding_window_view(by_sector, len(depths), axis=2).swapaxes(1, 2)):
+        total += response[shifts[:, sector]]
+    size = np.abs(total)
+    strength = size.max(1).ravel()
+    moves = (tilts[:, None] + depths[:, None] * [1, 0, 0]).reshape(-1, 3)
+    # The strongest go first and clear their surroundings, so that the flank of a line is not taken for an edge.
+    peaks: list[tuple[Floats, float]] = []
+    while len(peaks) < _PEAKS and strength.any():
+        top = int(strength.argmax())
+        peaks.append((moves[top], float(strength[top])))
+        width = WIDTHS[size[top // len(depths), :, top % len(depths)].argmax()]
+        strength[separation_m(moves, moves[top]) < 2.3 * max(width, 1) * unit] = 0
+    return peaks

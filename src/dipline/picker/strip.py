@@ -7,14 +7,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from dipline.geometry import arcs
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.sinusoid import basis
 from dipline.image_log.log import Values
 
 STEPS_PER_UNIT = 3
-# Each shape is a Gaussian edge or line of some width, in units.
-WIDTHS = np.array([0.7, 1.2, 2.0, 0.8, 1.3, 2.0, 3.0])
-IS_LINE = np.array([False, False, False, True, True, True, True])
+# Each shape is a Gaussian edge or line of some width, in units. A wide line is more often a bed with two edges.
+WIDTHS = np.array([0.7, 1.2, 2.0, 0.6, 0.9, 1.4, 2.2])
+_IS_LINE = np.array([False, False, False, True, True, True, True])
+_FAVOUR = np.array([1.0, 1.0, 0.9, 1.0, 1.0, 1.0, 0.65])
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ def flatten(values: Values, trace: Floats, unit_rows: float, reach: int, seen: a
     """The strip within `reach` units of a pixel trace, on the arcs where it is seen."""
     filters = _filters(unit_rows, reach)
     length = filters.shape[-1]
-    angle_deg, column_basis, in_sector = _columns(values.shape[1], sectors)
+    angle_deg, column_basis, firsts = _columns(values.shape[1], sectors)
     top = trace @ column_basis - length / 2
     start = np.floor(top).astype(int)
     # Differences down each column are blind to a pad's offset, and are simply absent in a gap.
@@ -43,19 +44,23 @@ def flatten(values: Values, trace: Floats, unit_rows: float, reach: int, seen: a
     slope = slope[:, :-1] + (top - start).astype(np.float32)[:, None] * np.diff(slope, axis=1)
     gap = np.isnan(slope)
     slope[gap] = 0
-    live = ~gap.all(1) if reach > 6 else ~gap[:, length // 2]
+    live = ~gap[:, length // 2]
     if seen:
         live &= arcs.covers(seen, angle_deg)
-    member = in_sector * live
-    count = member.sum(1)
+    slope[~live] = 0
+    count = np.add.reduceat(live.astype(np.float32), firsts)
     used = count > 0
-    mean = member[used] / count[used, None]
-    response = filters @ np.ascontiguousarray((mean @ slope).T)
-    offsets = np.arange(-reach * STEPS_PER_UNIT, reach * STEPS_PER_UNIT + 1) / STEPS_PER_UNIT
-    return Strip(response, offsets, (count / in_sector.sum(1))[used].astype(float), column_basis @ mean.T)
+    response = filters @ (np.add.reduceat(slope, firsts)[used] / count[used, None]).T
+    middle = np.add.reduceat(column_basis * live, firsts, axis=1)[:, used] / count[used]
+    cover = (count / np.diff(firsts, append=len(live)))[used]
+    return Strip(response, _offsets(reach), cover, middle)
 
 
-def _gather(values: Values, start: np.ndarray, length: int) -> Values:
+def _offsets(reach: int) -> Floats:
+    return np.arange(-reach * STEPS_PER_UNIT, reach * STEPS_PER_UNIT + 1) / STEPS_PER_UNIT
+
+
+def _gather(values: Values, start: Ints, length: int) -> Values:
     """[columns, length]: each column from its own start, NaN beyond the image."""
     if start.min() >= 0 and start.max() + length <= len(values):
         return sliding_window_view(values, length, axis=0)[start, np.arange(len(start))]
@@ -65,19 +70,17 @@ def _gather(values: Values, start: np.ndarray, length: int) -> Values:
 
 
 @lru_cache(maxsize=8)
-def _columns(columns: int, sectors: int) -> tuple[Floats, Floats, Values]:
+def _columns(columns: int, sectors: int) -> tuple[Floats, Floats, Ints]:
+    """Each column's angle and basis, and each sector's first column."""
     angle_deg = (np.arange(columns) + 0.5) * 360 / columns
-    sectors = min(sectors, columns)
-    in_sector = (angle_deg * sectors // 360) == np.arange(sectors)[:, None]
-    return angle_deg, basis(angle_deg), in_sector.astype(np.float32)
+    return angle_deg, basis(angle_deg), np.unique(np.arange(sectors) * columns // sectors)
 
 
 @lru_cache(maxsize=16)
 def _filters(unit_rows: float, reach: int) -> Values:
-    """[shapes, offsets, rows], to apply to the image's slope. All have one energy, so the best match is the largest."""
+    """[shapes, offsets, rows], to apply to the image's slope. The best match gives the largest response."""
     half = int((reach + 2.7 * WIDTHS.max()) * unit_rows) + 1
-    offsets = np.arange(-reach * STEPS_PER_UNIT, reach * STEPS_PER_UNIT + 1) / STEPS_PER_UNIT
-    x = (np.arange(-half, half + 1) / unit_rows - offsets[:, None]) / WIDTHS[:, None, None]
-    shape = np.where(IS_LINE[:, None, None], -x * np.sqrt(2), 1) * np.exp(-x * x / 2)
+    x = (np.arange(-half, half + 1) / unit_rows - _offsets(reach)[:, None]) / WIDTHS[:, None, None]
+    shape = np.where(_IS_LINE[:, None, None], -x * np.sqrt(2), 1) * np.exp(-x * x / 2)
     shape[np.abs(x) > 6] = 0  # subnormal numbers are slow
-    return (shape / np.sqrt(WIDTHS)[:, None, None]).astype(np.float32)
+    return (shape * (_FAVOUR / np.sqrt(WIDTHS))[:, None, None]).astype(np.float32)

@@ -1,6 +1,7 @@
 """Cutting a log into the network's tiles at several vertical scales, and reading one tile's answer."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from scipy.sparse import csr_array
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, amplitudes_m, basis
+from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, amplitudes_m, basis, separation_m
 from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
 from dipline.picker.contract import KEEP_FROM, Description
@@ -21,6 +22,7 @@ from dipline.picker.window import Tone, Window, read_window
 TWIN_PX = 3.0
 """Curves closer than this, by root-mean-square depth, are one feature."""
 
+_SAME_PX = 1.5
 _SEAM_PX = 3.0  # two tiles may disagree this much on which side of their seam a feature lies
 _SQUEEZES = (1, 4, 16)
 _FEWEST_MEASURED_ROWS = 8
@@ -57,9 +59,8 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """Pixel traces as the network drew it and after the refit. `twin_rows` is TWIN_PX at its level."""
+    """`trace` is a pixel trace, after the refit. `twin_rows` is TWIN_PX at its level."""
 
-    drawn: Floats
     trace: Floats
     confidence: float
     class_name: str
@@ -101,13 +102,28 @@ def pick_tile(log: ImageLog, tone: Tone, model: Model, level: Level, index: int)
     wanted &= (amplitudes_m(curves) >= least_px) & (amplitudes_m(curves) < most_px)
     wanted[wanted] = _support(curves[wanted], measured) >= _LEAST_SUPPORT
     found = []
-    for query in np.flatnonzero(wanted):
+    for query, pooled in pool_twins(curves, np.where(wanted, confidence, 0)):
         drawn = curves[query] * scale + origin
         seen = partial_arcs(visible[query])
         trace = refit(window, drawn, level.unit_rows, seen)
         class_name = model.classes[probability[query].argmax()]
-        found.append(Candidate(drawn, trace, float(confidence[query]), class_name, seen, TWIN_PX * scale))
+        found.append(Candidate(trace, pooled, class_name, seen, TWIN_PX * scale))
     return found
+
+
+def pool_twins(curves: Floats, confidence: Floats) -> Iterator[tuple[int, float]]:
+    """The strongest query on each feature, and the feature's confidence. Queries of confidence 0 are left out.
+
+    Training lets only one query own a plane, so two that land on it together share its probability. Focal loss
+    pulls scores towards a half, which a plain sum would count twice. Summing cubes allows for that:
+    two at 0.5 make 0.63, and two at 0.3 make only 0.38.
+    """
+    left = confidence.copy()
+    while left.any():
+        query = int(left.argmax())
+        apart_px = separation_m(curves, curves[query])
+        yield query, min(1.0, float(np.cbrt((left[apart_px < _SAME_PX] ** 3).sum())))
+        left[apart_px < _SAME_PX] = 0
 
 
 def resample(window: Window, first_row: float, rows_per_px: float, shape: tuple[int, int]) -> tuple[Values, Bools]:

@@ -1,15 +1,15 @@
 """A stretch of a log as the picker sees it: on an even scale, bright side up, and NaN wherever there is no rock."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from dipline.geometry.arrays import Bools, Floats
 from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
+from dipline.image_log.tones import Tones
 
-_SAMPLE_ROWS = 200
-_SAMPLE_CELLS = 20_000
 _CHUNK_ROWS = 4096
 _FEWEST_LIVE_SHARE = 0.15
 _FEWEST_STUCK_ROWS = 8
@@ -24,28 +24,19 @@ class Tone:
 
     @classmethod
     def of(cls, log: ImageLog) -> "Tone":
-        """A log scale if that makes the histogram more even. The whole log decides, so every range agrees."""
-        sign = -1.0 if log.high_is == "dark" else 1.0
-        rows = np.asarray(log.values[:: max(1, len(log.values) // _SAMPLE_ROWS)], np.float32)
-        rows = rows[np.fmax.reduce(rows, 1) > np.fmin.reduce(rows, 1)]
-        sample = rows[np.isfinite(rows)].astype(float)
-        if log.colours is not None or not len(sample):
-            return cls(sign, None)
-        sample = sample[:: len(sample) // _SAMPLE_CELLS | 1]
-        low, high = np.percentile(sample, [0.5, 99.5])
-        sample = sample.clip(low, high)
-        if 0 < low < high and abs(_skew(np.log(sample))) < _skew(sample):
-            return cls(sign, float(low) / 10)
-        return cls(sign, None)
+        """The whole log decides, so every range agrees, and the model sees the scale that the user sees."""
+        if log not in _TONES:
+            tones = Tones.of(log.values, may_be_logarithmic=log.colours is None)
+            floor = tones.value_at(0) / 10 if tones.logarithmic else None
+            _TONES[log] = cls(-1.0 if log.high_is == "dark" else 1.0, floor)
+        return _TONES[log]
 
     def apply(self, values: Values) -> Values:
         toned = values if self.floor is None else np.log(np.maximum(values, np.float32(self.floor)))
         return toned * np.float32(self.sign)
 
 
-def _skew(sample: Floats) -> float:
-    centred = (sample - sample.mean()) / sample.std()
-    return float((centred * centred * centred).mean())
+_TONES: WeakKeyDictionary[ImageLog, Tone] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
