@@ -1,6 +1,7 @@
 """Text files as people save them: any encoding, any usual separator, points or commas in numbers."""
 
 import csv
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,12 +12,13 @@ import charset_normalizer
 
 from dipline.errors import DiplineError
 
+SEPARATORS = ("\t", ";", "|", ",")
 WHITESPACE = " "
 """The separator of a file whose cells are parted by runs of spaces."""
 
 _HEAD_BYTES = 1 << 18
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_SEPARATORS = ("\t", ";", "|", ",")
+_BINARY_WITHIN = 512
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1"]
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
 
 
@@ -28,8 +30,12 @@ def open_text(path: Path) -> TextIO:
             # End the sample between characters. Steps of four keep UTF-16 and UTF-32 whole too.
             while head[-1:] >= b"\x80" and (more := stream.read(4)) and len(head) < 2 * _HEAD_BYTES:
                 head += more
-        guess = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=1.0).best()
-        if guess is None:
+        # Columns of numbers and symbols look like noise to its language test, so our order decides among the fits.
+        fits = charset_normalizer.from_bytes(
+            head, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        )
+        guess = min(fits, key=lambda fit: min(map(_ENCODINGS.index, fit.could_be_from_charset)), default=None)
+        if guess is None or "\0" in str(guess)[:_BINARY_WITHIN]:
             raise DiplineError(f"{path.name} is not a text file.")
         return path.open(encoding="utf_8_sig" if guess.encoding == "utf_8" else guess.encoding, errors="replace")
     except OSError as error:
@@ -42,11 +48,11 @@ def sniff_delimiter(lines: Sequence[str]) -> str:
     A comma comes last, because decimal commas also part every line evenly.
     """
     filled = [line for line in lines if line.strip()]
-    agreeing = {separator: _agreeing_lines(filled, separator) for separator in _SEPARATORS}
+    agreeing = {separator: _agreeing_lines(filled, separator) for separator in SEPARATORS}
     most = max(agreeing.values())
     if not most or most < len(filled) / 4:
         return WHITESPACE
-    return next(separator for separator in _SEPARATORS if agreeing[separator] >= 0.8 * most)
+    return next(separator for separator in SEPARATORS if agreeing[separator] >= 0.8 * most)
 
 
 def split_line(line: str, delimiter: str) -> list[str]:

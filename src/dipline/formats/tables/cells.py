@@ -5,6 +5,8 @@ import re
 
 from dipline.geometry.arcs import Arcs
 
+DECIMALS = 6
+
 _BLANKS = {"", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
 _NULLS = (-999.25, -999.0, -9999.0, -9999.25, -99999.0)
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
@@ -52,7 +54,7 @@ def is_blank(cell: str) -> bool:
     return parsed is not None and math.isnan(parsed[0])
 
 
-def number_text(value: float, decimals: int, null: str = "") -> str:
+def number_text(value: float, null: str = "", decimals: int = DECIMALS) -> str:
     return f"{value:z.{decimals}f}" if math.isfinite(value) else null
 
 
@@ -83,4 +85,4 @@ def parse_arcs(cell: str) -> Arcs | None:
 
 
 def arcs_text(arcs: Arcs) -> str:
-    return "-".join(number_text(angle, 4) for arc in arcs for angle in arc)
+    return "-".join(number_text(angle, decimals=4) for arc in arcs for angle in arc)

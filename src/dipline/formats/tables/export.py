@@ -43,7 +43,7 @@ def write_picks(
 def _cells(column: Column, null: str) -> list[str]:
     if isinstance(column.values, list):
         return column.values
-    return [number_text(value, column.decimals, null) for value in column.values.tolist()]
+    return [number_text(value, null) for value in column.values.tolist()]
 
 
 def _require_true_dips(label: str, picks: Picks, geometry: LogGeometry | None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dipline.formats.tables.cells import arcs_text, guarded
+from dipline.formats.tables.cells import DECIMALS, arcs_text, guarded
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
@@ -13,17 +13,14 @@ from dipline.geometry.sinusoid import to_traces, wrap_deg
 from dipline.picks import Picks, Status
 from dipline.units import in_unit
 
-_ANGLE_DECIMALS = 5
-
 
 @dataclass(frozen=True)
 class Column:
-    """Numbers, written with `decimals`, or text that is ready to write."""
+    """Numbers, or text that is ready to write."""
 
     name: str
     unit: str
     values: Floats | list[str]
-    decimals: int = _ANGLE_DECIMALS
 
 
 @dataclass(frozen=True)
@@ -37,13 +34,13 @@ class Export:
 
     def length(self, name: str, length_m: Floats, unit: str | None = None, spelled: str | None = None) -> Column:
         unit = unit or self.depth_unit
-        return Column(name, spelled or unit, length_m * in_unit(1.0, unit), 6)
+        return Column(name, spelled or unit, length_m * in_unit(1.0, unit))
 
     def same(self, name: str, text: str) -> Column:
         return Column(name, "", [guarded(text)] * len(self.picks))
 
     def constant(self, name: str, value: float | None) -> Column:
-        return Column(name, "", np.full(len(self.picks), np.nan if value is None else value), 6)
+        return Column(name, "", np.full(len(self.picks), np.nan if value is None else value))
 
     def visible_arcs(self, name: str, unit: str = "") -> Column:
         return Column(name, unit, [arcs_text(seen) for seen in self.picks.arcs])
@@ -93,8 +90,8 @@ def _text(name: str, texts: Iterable[str]) -> Column:
 
 
 def _azimuths(name: str, unit: str, azimuth_deg: Floats) -> Column:
-    """Rounded first, so that 359.999999 is written as 0."""
-    return Column(name, unit, wrap_deg(azimuth_deg.round(_ANGLE_DECIMALS)))
+    """Rounded first, so that 359.9999999 is written as 0."""
+    return Column(name, unit, wrap_deg(azimuth_deg.round(DECIMALS)))
 
 
 def _dipline(export: Export) -> list[Column]:
@@ -112,13 +109,13 @@ def _dipline(export: Export) -> list[Column]:
         Column("true_dip_deg", "", picks.true_dip_deg),
         _azimuths("true_azimuth_deg", "", picks.true_azimuth_deg),
         _text("class", picks.class_name),
-        Column("confidence", "", picks.confidence, 6),
+        Column("confidence", "", picks.confidence),
         export.statuses("status"),
         _text("group", picks.group),
         export.length("diameter_m", picks.diameter_m, "m"),
         export.visible_arcs("visible_arcs_deg"),
-        Column("aperture_mm", "", picks.aperture_mm, 6),
-        Column("quality", "", picks.quality, 6),
+        Column("aperture_mm", "", picks.aperture_mm),
+        Column("quality", "", picks.quality),
         _text("note", picks.note),
         _text("flag", picks.flag),
         *(unstated if picks.has("unstated") else []),

@@ -70,10 +70,10 @@ def write_marks(path: str | Path, marks: Iterable[Mark]) -> None:
     rows = [
         (
             mark.kind,
-            number_text(mark.top_m, 6),
-            number_text(mark.bottom_m, 6),
-            number_text(mark.azimuth_deg, 4),
-            number_text(mark.width_deg, 4),
+            number_text(mark.top_m),
+            number_text(mark.bottom_m),
+            number_text(mark.azimuth_deg),
+            number_text(mark.width_deg),
             guarded(mark.note),
         )
         for mark in sorted(marks, key=lambda mark: mark.top_m)

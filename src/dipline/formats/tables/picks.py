@@ -20,7 +20,7 @@ from dipline.units import metres_per
 
 StatedAngles = Literal["apparent", "true"]
 
-_STANDARD_NAMES = {standard.name for standard in STANDARD_CLASSES}
+_STANDARD_GROUPS = {standard.name: standard.group for standard in STANDARD_CLASSES}
 _STATUSES = {status.label: status.value for status in Status}
 _SHARES = {"": 1.0, "unitless": 1.0, "%": 0.01}
 
@@ -68,7 +68,7 @@ def read_pick_table(
     }
     planes = _planes(given, angles)
     has_plane = np.isfinite(list(planes.values())).sum(0) > 0
-    classes = [name.lower() if name.lower() in _STANDARD_NAMES else name for name in table.texts("class")]
+    classes = [name.lower() if name.lower() in _STANDARD_GROUPS else name for name in table.texts("class")]
     # Our own tables, which have a status, hold only planes, whatever the user has called their classes.
     ours = has_plane & ("status" in table.names and "group" in table.names)
     kinds = [None if own else mark_kind(name) for name, own in zip(classes, ours, strict=True)]
@@ -122,7 +122,7 @@ def _groups(table: Columns, classes: list[str]) -> list[str]:
     """A column of groups is believed, blanks and all, only if it holds nothing but ours."""
     groups = [group.lower() for group in table.texts("group")]
     if "group" in table.names and set(groups) <= {"", *GROUPS} and (any(groups) or "status" in table.names):
-        return groups
+        return [group or _STANDARD_GROUPS.get(name, "") for group, name in zip(groups, classes, strict=True)]
     return [guess_group(name) for name in classes]
 
 

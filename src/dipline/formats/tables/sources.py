@@ -12,16 +12,18 @@ from typing import Any
 from dipline.errors import DiplineError
 from dipline.formats.las import LasTable, read_las_tables
 from dipline.formats.tables.cells import is_null, parse_number
+from dipline.formats.tables.names import is_known_name
 from dipline.formats.tables.table import HEADER_WITHIN, Table, check_size, from_grid, with_header
-from dipline.formats.text import WHITESPACE, open_text, sniff_delimiter
+from dipline.formats.text import SEPARATORS, WHITESPACE, open_text, sniff_delimiter
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".las")
 MOST_BYTES = 128 << 20
 
+_HEADER_CHARACTERS = 400
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _SPACED_UNIT = re.compile(r"(?<=[A-Za-z]) (?=[(\[]\w+[)\]])")
-_DECLARED_SEPARATOR = re.compile(r"sep=(.)\s*", re.IGNORECASE)
+_DECLARED_SEPARATOR = re.compile(r"sep=([,;|\t])\s*", re.IGNORECASE)
 
 
 def read_tables(path: Path) -> list[Table]:
@@ -52,13 +54,25 @@ def _text_tables(path: Path) -> list[Table]:
         head = list(itertools.islice(stream, 2 * HEADER_WITHIN))
         filled = [line for line in head if line.strip() and not line.lstrip().startswith("#")]
         if any("\0" in line for line in head):
-            raise DiplineError(f"{path.name} is not a table. Use CSV or other delimited text, xlsx or LAS.")
+            raise DiplineError(f"{path.name} has zero bytes in it. A table must be plain text, xlsx or LAS.")
         if filled and filled[0].lstrip().startswith("~"):
             return _las_tables(path)
-        declared = _DECLARED_SEPARATOR.fullmatch(head[0]) if head else None
-        delimiter = declared[1] if declared and declared[1] in ",;|\t" else sniff_delimiter(filled)
+        delimiter = _delimiter(filled)
         grid = _cells(path, itertools.chain(head, stream), delimiter)
         return [from_grid(path.name, grid, aligned=delimiter != WHITESPACE)]
+
+
+def _delimiter(lines: Sequence[str]) -> str:
+    """One that Excel declares, or the only one that makes a header, since titles and notes can outnumber the rows."""
+    if lines and (declared := _DECLARED_SEPARATOR.fullmatch(lines[0])):
+        return declared[1]
+    starts = [line[:_HEADER_CHARACTERS] for line in lines]
+    heading = [
+        separator
+        for separator in SEPARATORS
+        if any(sum(map(is_known_name, line.split(separator))) >= 3 for line in starts if separator in line)
+    ]
+    return heading[0] if len(heading) == 1 else sniff_delimiter(lines)
 
 
 def _cells(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Sequence[str]]]:
@@ -66,9 +80,9 @@ def _cells(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[i
     lines = (line.lstrip("\ufeff\x1a") for line in lines)
     if delimiter == WHITESPACE:
         lines = (_SPACED_UNIT.sub("", " ".join(line.split())) for line in lines)
-    lines = (line.replace('"', "") if line.startswith("# ") else line for line in lines)
+    line = 1  # where the next row starts; a quotation mark in a comment there opens nothing
+    lines = (text.replace('"', "") if at == line and text[:2] == "# " else text for at, text in enumerate(lines, 1))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
     try:
         for cells in reader:
             yield line, cells
@@ -121,12 +135,13 @@ def _sheets(path: Path) -> list[Table]:
 
 def _sheet_cells(path: Path, sheet: Any) -> list[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # some writers state them wrongly
-    grid = []
+    grid, width = [], 0
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        check_size(path.name, line, len(values))
+        width = max(width, len(values))
+        check_size(path.name, line, width if values else 0)
         cells = ["" if value is None else str(value) for value in values]
         if any(map(str.strip, cells)):
             grid.append((line, cells))
     # Cells cannot slip sideways in a sheet, so one beside the table is only a column with no name.
-    width = max((len(cells) for _, cells in grid), default=0)
+    check_size(path.name, len(grid), width)
     return [(line, cells + [""] * (width - len(cells))) for line, cells in grid]

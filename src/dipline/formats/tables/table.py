@@ -11,6 +11,7 @@ from dipline.units import metres_per
 
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 1_000
+MOST_CELLS = 25_000_000
 HEADER_WITHIN = 200
 
 Row = tuple[str, ...]
@@ -37,6 +38,8 @@ def check_size(source: str, rows: int, columns: int = 0) -> None:
         raise DiplineError(f"{source} has more than {MOST_ROWS:,} rows, the limit for a table.")
     if columns > MOST_COLUMNS:
         raise DiplineError(f"{source} has more than {MOST_COLUMNS:,} columns, the limit for a table.")
+    if rows * columns > MOST_CELLS:
+        raise DiplineError(f"{source} has more than {MOST_CELLS:,} cells, the limit for a table.")
 
 
 def from_grid(source: str, grid: Iterable[tuple[int, Sequence[str]]], *, aligned: bool = True) -> Table:
@@ -50,10 +53,11 @@ def from_grid(source: str, grid: Iterable[tuple[int, Sequence[str]]], *, aligned
     stated = rows[start] if header and start < len(rows) and _is_units_row(rows[start]) else ()
     start += bool(stated)
     width = len(header) or max(map(len, rows))
-    if not aligned and len(stated) < width and not _units_lead(header, stated):
-        stated = ()
+    check_size(source, len(rows), width)
+    if not aligned and 0 < len(stated) < width and not _is_depth_then_degrees(header, stated):
+        raise DiplineError(f"{source}, line {lines[start - 1]}: it is not clear which column each unit belongs to.")
 
-    kept_rows, kept_lines, remarks = [], [], []
+    kept_rows, kept_lines, remarks, short = [], [], [], []
     for line, row in zip(lines[start:], rows[start:], strict=True):
         if row in (header, stated):
             continue
@@ -65,9 +69,12 @@ def from_grid(source: str, grid: Iterable[tuple[int, Sequence[str]]], *, aligned
                 f"{source}, line {line}: {len(row)} cells under {width} column names. "
                 "A cell may be missing, or a decimal comma or other separator may have split one."
             )
+        if len(row) < width and any(header[len(row) :]):
+            short.append(line)
         kept_rows.append(row if len(row) == width else _fitted(row, width))
         kept_lines.append(line)
-    notes = (f"Skipped text that is not part of the table ({name_lines(remarks)}).",) if remarks else ()
+    found = {"Skipped text that is not part of the table": remarks, "Took missing last cells as empty": short}
+    notes = tuple(f"{what} ({name_lines(where)})." for what, where in found.items() if where)
     return with_header(source, _fitted(header, width), _fitted(stated, width), kept_rows, kept_lines, notes)
 
 
@@ -123,9 +130,11 @@ def _is_units_row(row: Row) -> bool:
     return any(map(is_unit, row)) and not any(map(_NUMERIC.fullmatch, row))
 
 
-def _units_lead(header: Row, stated: Row) -> bool:
-    """Whether too few units can still be given to the first columns: depth comes first, and then only angles."""
-    return bool(stated) and split_name(header[0])[0] in ("depth", "md") and is_unit(stated[0])
+def _is_depth_then_degrees(header: Row, stated: Row) -> bool:
+    """Units like these mean the same whichever later columns they were meant for."""
+    return split_name(header[0])[0] in ("depth", "md") and all(
+        degrees_per(plain_unit(unit)) == 1 for unit in stated[1:]
+    )
 
 
 def _is_remark(row: Row, width: int) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from dipline.files import replacing
+from dipline.formats.tables.cells import unguarded
 
 _LAS_NULL = "-999.25"
 _LAS_DESCRIPTIONS = {
@@ -82,10 +83,18 @@ def _write_workbook(
     path: Path, header: Sequence[Sequence[str]], rows: Iterable[Sequence[str]], numeric: Sequence[bool]
 ) -> None:
     import openpyxl  # slow to load, and most tables are text
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
-    def value(cell: str, is_number: bool) -> float | str | None:
-        return None if not cell else float(cell) if is_number else ILLEGAL_CHARACTERS_RE.sub(" ", cell)
+    def value(cell: str, is_number: bool) -> object:
+        if not cell or is_number:
+            return float(cell) if cell else None
+        # A workbook can say that a cell is text, so a formula needs no apostrophe to show.
+        bare = unguarded(cell)
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", bare if bare.startswith("=") else cell))
+        text.data_type = "s"
+        if bare.startswith("="):
+            text.quotePrefix = True
+        return text
 
     with path.open("wb") as stream:
         book = openpyxl.Workbook(write_only=True)

@@ -1,0 +1,67 @@
+from dataclasses import astuple
+
+import numpy as np
+import pytest
+
+from dipline.errors import DiplineError, MissingInformationError
+from dipline.formats.tables import read_marks, read_survey, write_marks
+from dipline.picks import Mark
+
+HEAD = "MD (m),Inc,Azi\n"
+
+
+def stations(survey):
+    return np.column_stack([survey.depth_m, survey.inclination_deg, survey.azimuth_deg]).tolist()
+
+
+def test_azimuths_are_reduced_after_nulls_are_removed(saved):
+    survey, notes = read_survey(saved(HEAD + "0,0,\n10,5,365\n20,6,-999.25\n30,90.13,360\n"))
+    assert stations(survey) == [[0, 0, 0], [10, 5, 5], [30, 90.13, 0]]
+    assert "Reduced 2 azimuths" in notes[0] and "line 4" in notes[1]
+
+
+def test_columns_go_by_name_and_stations_by_depth(saved):
+    survey, notes = read_survey(
+        saved("Azimuth,TVD,Inclination,Measured Depth\ndeg,ft,deg,ft\n9,1,8,200\n7,1,6,100\n9,2,8,200\n")
+    )
+    assert stations(survey) == [[30.48, 6, 7], [60.96, 8, 9]]
+    assert "sorted" in notes[0] and notes[1] == "Dropped 1 repeated station."
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [("10,5,20\n10,9,20\n", "lines 2 and 3"), ("10,-60,20\n", "between 0 and 180"), ("", "no station")],
+)
+def test_bad_surveys_are_refused(saved, rows, message):
+    with pytest.raises(DiplineError, match=message):
+        read_survey(saved(HEAD + rows))
+
+
+@pytest.mark.parametrize("names", ["Dip,Azimuth,x", "Inc,Magnetic azimuth,x", "Inc,Azimuth (grid),Azimuth (true)"])
+def test_angles_measured_from_elsewhere_are_a_question(saved, names):
+    with pytest.raises(MissingInformationError):
+        read_survey(saved(f"MD (m),{names}\n1,2,3,4\n"))
+
+
+@pytest.mark.parametrize("name", ["marks.csv", "marks.xlsx"])
+def test_marks_read_back(tmp_path, name):
+    marks = (Mark("induced fracture", 12.123456, 13, 359.5, 0, "=1+1"), Mark("breakout", 1, 2.5, 105, 40, 'a, "b"'))
+    write_marks(tmp_path / name, marks)
+    assert read_marks(tmp_path / name) == (marks[::-1], ())
+    write_marks(tmp_path / name, [])
+    assert read_marks(tmp_path / name) == ((), ())
+
+
+def test_wellcad_breakouts(saved):
+    text = (
+        "Depth,Azimuth,Tilt,Length,Opening,Type\nft,deg,deg,ft,deg,\n"
+        "100,105,0,10,40,\n200,10,5,20,0,DITF_Axial\n1,2,3,4,5,Keyseat\n"
+    )
+    (breakout, induced), notes = read_marks(saved(text))
+    assert astuple(breakout)[:5] == pytest.approx(("breakout", 95 * 0.3048, 105 * 0.3048, 105, 40))
+    assert induced.kind == "induced fracture" and "line 5" in notes[0]
+
+
+def test_planes_are_not_marks(saved):
+    marks, notes = read_marks(saved("depth_m,dip,azimuth,class\n1,2,3,bedding\n"))
+    assert marks == () and "Skipped 1 row" in notes[0]
