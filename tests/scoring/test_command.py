@@ -1,8 +1,15 @@
 import json
 
 import pytest
+from scoring.sides import picks
 
 from dipline.cli import main
+from dipline.edits import Work
+from dipline.geometry import intervals
+from dipline.geometry.hole import Hole
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.picks import Status
+from dipline.project import Contents, create_project
 from dipline.scoring import Tolerance, sign
 
 HEADER = "depth_m,apparent_dip_deg,apparent_azimuth_deg,class,status\n"
@@ -53,6 +60,17 @@ def test_depths_that_do_not_overlap_get_a_warning(run, tmp_path):
     (tmp_path / "far.csv").write_text(HEADER + "40,30,100,bedding,\n")
     status, output, errors = run("a.csv", "far.csv")
     assert (status, "do not overlap" in errors, "no better than chance" in output) == (0, True, True)
+
+
+def test_a_project_is_its_interpretation_within_its_reviewed_depths(run, tmp_path):
+    mine = picks([10.0, 12.0, 13.0, 16.0], status=[Status.ACCEPTED, Status.REJECTED, Status.MANUAL, Status.MANUAL])
+    for name, spans in {"upper": [9, 13.5], "lower": [15, 17], "fresh": []}.items():
+        work = Work(LogGeometry(9.0, 0.01, 900, Hole(0.2)), (), mine, reviewed_m=intervals.union(spans))
+        create_project(tmp_path / f"{name}.dipline", Contents(work))
+    assert tallies(run("upper.dipline", "b.csv", "--json")[1]) == [(1, 1, 1)] * 3
+    assert tallies(run("b.csv", "lower.dipline", "--json")[1]) == [(1, 0, 0)] * 3
+    assert "has no reviewed depths" in run("a.csv", "fresh.dipline")[2]
+    assert "no reviewed depths in common" in run("upper.dipline", "lower.dipline")[2]
 
 
 def test_an_amended_agreement_is_scored_under_both_tolerances(run, tmp_path):

@@ -13,10 +13,10 @@ WORDS = ("depth shift", "rotation", "another diameter")
 
 def repicked(rng, truth, shift_m=0.0, turn_deg=0.0, ratio=1.0):
     """Four fifths of the planes, with noise and the given offsets."""
-    kept = truth[rng.random(len(truth)) < 0.8]
+    kept = replace(truth, depth_m=truth.depth_m + shift_m)[rng.random(len(truth)) < 0.8]
     noise = rng.normal(0, [[0.01], [1], [4]], (3, len(kept)))
     dip_deg = np.degrees(np.arctan(ratio * np.tan(np.radians(kept.dip_deg))))
-    return planes(kept.depth_m + shift_m + noise[0], dip_deg + noise[1], (kept.azimuth_deg + turn_deg + noise[2]) % 360)
+    return planes(kept.depth_m + noise[0], dip_deg + noise[1], (kept.azimuth_deg + turn_deg + noise[2]) % 360)
 
 
 def named(found):
@@ -44,6 +44,14 @@ def test_noise_and_unrelated_picks_get_no_sentence():
         truth = scattered(rng, count, 20)
         assert named(offsets(repicked(rng, truth), truth)) == []
         assert named(offsets(planes(rng.uniform(0, 20, count), 15), truth)) == []
+
+
+def test_scatter_in_dense_bedding_neither_makes_nor_bends_a_shift():
+    rng = np.random.default_rng(9)
+    for _ in range(20):
+        truth = scattered(rng, 600, 40)
+        assert named(offsets(repicked(rng, truth, rng.normal(0, 0.02, 600)), truth)) == []
+        assert offsets(repicked(rng, truth, rng.normal(0.3, 0.02, 600)), truth).depth_m == pytest.approx(0.3, abs=0.015)
 
 
 def test_evenly_spaced_beds_are_not_shifted_by_a_bed():

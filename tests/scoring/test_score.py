@@ -103,6 +103,7 @@ def test_an_empty_side_is_scored_and_a_missing_depth_is_not():
 def test_depths_that_do_not_line_up_are_noted():
     assert "do not overlap" in score(picks([100.0, 101.0]), picks([328.0, 331.0])).notes[0]
     assert "--from and --to" in score(picks(np.arange(100.0)), picks([40.0, 50.0])).notes[0]
+    assert "--from" not in score(picks(np.arange(100.0)), picks([40.0, 50.0]), from_m=0).notes[0]
 
 
 def test_chance_slides_along_the_joined_spans():
@@ -142,11 +143,13 @@ def test_counting_dense_bedding_under_a_wide_joint_rule_ends():
 
 def test_the_interval_covers_the_true_f1_when_misses_come_in_runs():
     """Each 2 m of the well is found whole, with probability 0.75, or not at all, so the true F1 is 6/7."""
-    rng, depth_m, covered = np.random.default_rng(4), np.arange(800) / 4, 0
+    rng, depth_m, covered, widths = np.random.default_rng(4), np.arange(800) / 4, 0, []
     for _ in range(60):
         found = depth_m[np.repeat(rng.random(100) < 0.75, 8)]
         low, high = read(planes(found), planes(depth_m), DEPTH, np.array([[0, 200.0]])).f1_interval
         covered += low <= 6 / 7 <= high
-        assert high - low < 0.16
+        widths.append(high - low)
     assert covered >= 52
+    # The delta method on F1 = 2p / (1 + p).
+    assert np.mean(widths) == pytest.approx(2 * 1.96 * 2 / 1.75**2 * np.sqrt(0.75 * 0.25 / 100), rel=0.1)
     assert only(picks([1.0, 2.0]), picks([1.0, 2.0]), DEPTH).f1_interval is None

@@ -48,14 +48,13 @@ def offsets(candidates: Planes, references: Planes) -> Offsets:
     shift_m, reach_m = peak
     for _ in range(5):
         first, second = _mutually_nearest(candidates.depth_m - shift_m, references.depth_m, 3 * reach_m)
-        gaps_m = candidates.depth_m[first] - references.depth_m[second]
-        shift_m = float(np.median(gaps_m))
+        shift_m = float(np.median(candidates.depth_m[first] - references.depth_m[second]))
     turns_deg, log_ratios = _angle_differences(candidates[first], references[second])
     rotation_deg = float(turn_deg(np.median(turns_deg), 0)) if len(turns_deg) else None
     ratio = float(np.exp(np.median(log_ratios))) if len(log_ratios) else None
 
     sentences = []
-    if _off_zero(gaps_m, _LEAST_SHIFT_M):
+    if _shifted(candidates.depth_m, references.depth_m, shift_m, reach_m):
         sentences.append(
             f"The picks lie {abs(shift_m) * 100:.1f} cm {'deeper' if shift_m > 0 else 'shallower'} than the reference, "
             "which suggests a depth shift."
@@ -89,7 +88,9 @@ def _peak(candidate_m: Floats, reference_m: Floats) -> tuple[float, float] | Non
             # Evenly spaced beds line up at many lags. Of the best, the smallest is the likeliest.
             top = lined_up[beyond_luck].max()
             best = np.flatnonzero(beyond_luck & (lined_up >= top - 2 * np.sqrt(top)))
-            lag = best[np.abs(lags_m[best]).argmin()]
+            flank = best[np.abs(lags_m[best]).argmin()]
+            nearby = np.arange(flank - 2 * reach, flank + 2 * reach + 1).clip(0, len(counts) - 1)
+            lag = nearby[np.convolve(lined_up, np.ones(2 * reach + 1), "same")[nearby].argmax()]
             strength = ((lined_up - usual)[beyond_luck] / np.sqrt(usual[beyond_luck])).max()
             peaks.append((strength, float(lags_m[lag]), (reach + 0.5) * _LAG_STEP_M))
     return max(peaks)[1:] if peaks else None
@@ -129,10 +130,26 @@ def _angle_differences(candidates: Planes, references: Planes) -> tuple[Floats, 
     return centre_deg + turn_deg(turns_deg, centre_deg), np.log(heights[0] / heights[1])
 
 
+def _shifted(candidate_m: Floats, reference_m: Floats, shift_m: float, reach_m: float) -> bool:
+    """A small shift must draw more lags than its mirror image. The pairs cannot tell: they were chosen around it."""
+    size_m = abs(shift_m)
+    if not _LEAST_SHIFT_M <= size_m <= max(_PEAK_REACHES) * _LAG_STEP_M:
+        return size_m >= _LEAST_SHIFT_M
+    edges_m = np.array([[max(size_m - 2 * reach_m, 1e-6)], [size_m + 2 * reach_m]]) * np.sign(shift_m)
+    drawn, mirrored = (
+        abs(np.diff(np.searchsorted(reference_m, candidate_m - lags_m).sum(1)).item()) for lags_m in (edges_m, -edges_m)
+    )
+    return _outnumbers(drawn, mirrored)
+
+
 def _off_zero(values: Floats, least: float) -> bool:
-    """The sign test, for a median of at least this size."""
+    median = np.median(values)
+    agreeing = int((values * np.sign(median) > 0).sum())
+    return bool(abs(median) >= least) and _outnumbers(agreeing, len(values) - agreeing)
+
+
+def _outnumbers(more: int, fewer: int) -> bool:
+    """The sign test."""
     from scipy.special import bdtr
 
-    median = np.median(values)
-    against = int((values * np.sign(median) <= 0).sum())
-    return bool(abs(median) >= least and bdtr(against, len(values), 0.5) < _BY_LUCK)
+    return bool(bdtr(fewer, more + fewer, 0.5) < _BY_LUCK)

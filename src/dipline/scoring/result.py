@@ -68,13 +68,14 @@ def score(
     candidates, references = Planes.of(picks, compared), Planes.of(reference, compared)
     for rule in rules:
         check_judgeable(candidates, references, rule)
+    notes = _notes(candidates, references, compared, ranged=bool(np.isfinite(scored).any()))
     picked = extent(candidates, references)
     scored = np.where(np.isinf(scored), picked, scored) if len(picked) else picked
     readings = tuple(
         read(candidates, references, rule, scored, stage(progress, done / len(rules), (done + 1) / len(rules)))
         for done, rule in enumerate(rules)
     )
-    return Score(compared, readings, offsets(candidates, references), _notes(candidates, references, compared))
+    return Score(compared, readings, offsets(candidates, references), notes)
 
 
 def _scored_depths(from_m: float | None, to_m: float | None, spans: ArrayLike | None) -> Floats:
@@ -92,11 +93,11 @@ def _counted(picks: Picks, scored: Floats, angles: Stated | None) -> Picks:
     return picks if angles is None else picks.stated_as(angles)
 
 
-def _notes(candidates: Planes, references: Planes, angles: Angles) -> tuple[str, ...]:
+def _notes(candidates: Planes, references: Planes, angles: Angles, ranged: bool) -> tuple[str, ...]:
     sides = {"picks": candidates, "reference picks": references}
     if empty := [name for name, side in sides.items() if not len(side)]:
         return (f"There are no {' and no '.join(empty)} to count in the scored depths.",)
-    notes = _depth_notes(candidates.depth_m, references.depth_m)
+    notes = _depth_notes(candidates.depth_m, references.depth_m, ranged)
     if angles == "unstated":
         notes.append("A table does not say whether its dips are true or apparent, so they are compared as they stand.")
     for name, side in sides.items():
@@ -108,7 +109,7 @@ def _notes(candidates: Planes, references: Planes, angles: Angles) -> tuple[str,
     return tuple(notes)
 
 
-def _depth_notes(candidate_m: Floats, reference_m: Floats) -> list[str]:
+def _depth_notes(candidate_m: Floats, reference_m: Floats, ranged: bool) -> list[str]:
     top_m, bottom_m = reference_m.min(), reference_m.max()
     covers = f"the reference covers {top_m:.2f} to {bottom_m:.2f} m"
     if candidate_m.min() > bottom_m + _NEARBY_M or candidate_m.max() < top_m - _NEARBY_M:
@@ -117,7 +118,7 @@ def _depth_notes(candidate_m: Floats, reference_m: Floats) -> list[str]:
             f"{covers}. Check the depth units, and that both are from one well."
         ]
     beyond = int(((candidate_m < top_m - _NEARBY_M) | (candidate_m > bottom_m + _NEARBY_M)).sum())
-    if beyond > 0.1 * len(candidate_m):
+    if not ranged and beyond > 0.1 * len(candidate_m):
         return [
             f"{beyond} of the picks count as false because {covers} only. "
             "If it is complete only there, give that range with --from and --to."
