@@ -97,6 +97,8 @@ def test_limits(tmp_path, saved):
         read_table(saved("1\n" * (MOST_ROWS + 1)))
     with pytest.raises(DiplineError, match="1,000 columns"):
         read_table(saved("a," * (MOST_COLUMNS + 1)))
+    with pytest.raises(DiplineError, match="200,000 characters"):
+        read_table(saved("a," * 250_000))
     with (tmp_path / "big.csv").open("wb") as stream:
         stream.truncate(MOST_BYTES + 1)
     with pytest.raises(DiplineError, match="128 MB"):

@@ -9,6 +9,7 @@ DECIMALS = 6
 
 _BLANKS = {"", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
 _NULLS = (-999.25, -999.0, -9999.0, -9999.25, -99999.0)
+_USUAL = re.compile(r"\d{1,20}\.(?:\d{4,20}|\d\d?)", re.ASCII)  # most cells, which need none of the checks
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ \u00a0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -23,6 +24,8 @@ def parse_number(cell: str) -> tuple[float, str, str] | None:
 
     A mark that could also part thousands, as in 1,234, is read as decimal and given as ",?" or ".?".
     """
+    if _USUAL.fullmatch(cell):
+        return float(cell), ".", ""
     if cell.lower() in _BLANKS:
         return math.nan, "", ""
     if len(cell) > 60:

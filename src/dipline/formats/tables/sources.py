@@ -19,6 +19,7 @@ from dipline.formats.text import SEPARATORS, WHITESPACE, open_text, sniff_delimi
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".las")
 MOST_BYTES = 128 << 20
 
+_LONGEST_LINE = 200_000
 _HEADER_CHARACTERS = 400
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -47,9 +48,21 @@ def _check_bytes(path: Path, size: int) -> None:
         raise DiplineError(f"{path.name} holds more than {MOST_BYTES >> 20} MB, the limit for a table.")
 
 
-def _text_tables(path: Path) -> list[Table]:
+def _check_lines(path: Path) -> None:
+    """A quick pass, so that a file past the limits is refused before any of it is parsed."""
+    lines = 0
     with open_text(path) as stream:
-        check_size(path.name, sum(block.count("\n") for block in iter(lambda: stream.read(1 << 20), "")))
+        while block := stream.read(_LONGEST_LINE):
+            lines += block.count("\n")
+            check_size(path.name, lines)
+            if len(block) == _LONGEST_LINE and "\n" not in block:
+                raise DiplineError(
+                    f"{path.name} has a line of over {_LONGEST_LINE:,} characters, the limit for a table."
+                )
+
+
+def _text_tables(path: Path) -> list[Table]:
+    _check_lines(path)
     with open_text(path) as stream:
         head = list(itertools.islice(stream, 2 * HEADER_WITHIN))
         filled = [line for line in head if line.strip() and not line.lstrip().startswith("#")]
