@@ -16,8 +16,8 @@ DIAMETERS_M = (0.1556, 0.2159)
 STEPS_M = (0.00254, 0.00762)
 
 
-def draw(geometry, depth_m, dip_deg, azimuth_deg, shape, columns=180, blur_m=0.004):
-    """One plane of contrast 1, blurred over `blur_m` of wall at right angles to its trace."""
+def draw(geometry, depth_m, dip_deg, azimuth_deg, shape, columns=180):
+    """One plane of contrast 1, blurred over 4 mm of wall at right angles to its trace."""
     angle_deg = (np.arange(columns) + 0.5) * 360 / columns
     theta = np.radians(
         geometry.azimuth_offset_deg + (-angle_deg if geometry.anticlockwise else angle_deg) - azimuth_deg
@@ -25,7 +25,7 @@ def draw(geometry, depth_m, dip_deg, azimuth_deg, shape, columns=180, blur_m=0.0
     tangent = np.tan(np.radians(dip_deg))
     trace_m = depth_m + geometry.hole.imaged_diameter_m / 2 * tangent * np.cos(theta)
     rows_m = geometry.top_m + np.arange(geometry.rows)[:, None] * geometry.step_m
-    across = (rows_m - trace_m) / (max(blur_m, 0.7 * geometry.step_m) * np.hypot(1, tangent * np.sin(theta)))
+    across = (rows_m - trace_m) / np.maximum(0.004 * np.hypot(1, tangent * np.sin(theta)), 0.7 * geometry.step_m)
     profile = np.tanh(across) / 2 if shape.endswith("edge") else np.exp(-(across**2) / 2)
     return profile if shape in ("rising edge", "bright line") else -profile
 

@@ -18,7 +18,7 @@ FARTHEST_MOVE = 2.5
 """In units, by root-mean-square depth. A fit farther from the model's curve has found some other feature."""
 
 _REACH = 5
-_OUTLIER = 4.0
+_OUTLIER = 4.0  # a peak this many times the scatter off the fit keeps a quarter of its weight
 _FEWEST_SECTORS = 5
 _MODEL_ERROR = 0.5
 _LEAST_AGREEMENT = 0.5
@@ -71,7 +71,7 @@ def fit_once(values: Values, trace: Floats, unit_rows: float, seen: Arcs, error:
     response = sign * strip.response[shape]
     capture = max(1.0, WIDTHS[shape])
     move = np.array([offset, 0.0, 0.0])
-    for _ in range(3):
+    for _ in range(2):
         at, height = _peaks(response, strip.offsets, move @ strip.basis, capture)
         typical = np.sort(height)[len(height) * 2 // 3]
         if not typical > 0:

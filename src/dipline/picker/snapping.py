@@ -24,6 +24,7 @@ _MOST_WINDOW_ROWS = 8000
 _SEARCH_SECTORS = 48
 _PEAKS = 9
 _GUESSES = 3
+_AMPLE_AGREEMENT = 0.9
 
 
 @dataclass(frozen=True)
@@ -82,19 +83,26 @@ def snap(log: ImageLog, trace: Floats, arcs: Arcs = ()) -> Floats | None:
     window = read_window(log, Tone.of(log), drawn[0] - span_rows, drawn[0] + span_rows, stride)
     if not len(window.values):
         return None
-    seen = geometry.to_column_arcs(arcs)
-    # On a steep plane a few degrees span many rows. Look closely first, and only then far and coarsely.
-    for unit in sorted({fine, math.sqrt(fine * coarse) if coarse > 4 * fine else fine, coarse}):
-        near = reach.within(_MOST_TILT_UNITS * unit)
-        near = replace(near, depth=max(near.depth, unit))
-        if fit := _best_fit(window.values, window.from_log(drawn), unit, seen, near):
-            fit = settle(window.values, fit.trace, fit.unit_rows, seen, error=1.0) or fit
-            return geometry.from_pixel_traces(window.to_log(fit.trace))
-    return None
+    fit = _search(window.values, window.from_log(drawn), (fine, coarse), geometry.to_column_arcs(arcs), reach)
+    return None if fit is None else geometry.from_pixel_traces(window.to_log(fit.trace))
+
+
+def _search(values: Values, rough: Floats, units: tuple[float, float], seen: Arcs, reach: _Reach) -> Fit | None:
+    """On a steep plane a few degrees span many rows, so look closely first, and only then far and coarsely."""
+    fine, coarse = units
+    best = None
+    for unit in np.geomspace(fine, coarse, 1 + math.ceil(math.log(coarse / fine, 4))).tolist():
+        fit = _best_fit(values, rough, unit, seen, replace(reach, depth=max(reach.depth, unit)))
+        if fit and (best is None or fit.agreement > best.agreement):
+            best = fit
+        if best and best.agreement >= _AMPLE_AGREEMENT:
+            break
+    return best and (settle(values, best.trace, best.unit_rows, seen, error=1.0) or best)
 
 
 def _best_fit(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach) -> Fit | None:
-    peaks = sorted(_peaks(values, rough, unit, seen, reach), key=lambda peak: -peak[1] * reach.nearness(peak[0]))
+    peaks = _peaks(values, rough, unit, seen, reach.within(_MOST_TILT_UNITS * unit))
+    peaks.sort(key=lambda peak: -peak[1] * reach.nearness(peak[0]))
     best, best_score = None, 0.0
     for move, strength in peaks[:_GUESSES]:
         # A ragged or blurred feature holds together only when it is seen less sharply.

@@ -175,7 +175,7 @@ def partial_arcs(visible: Floats) -> arcs.Arcs:
     """Where the trace exists, if the model is sure that it is missing from an eighth of the wall or more."""
     sectors = len(visible)
     seen = visible >= 0.5
-    if not seen.any():
+    if seen.all() or not seen.any():
         return ()
     # Label each stretch of unseen sectors; the one across the seam takes a single label.
     stretch = seen.cumsum() % seen.sum()

@@ -1,0 +1,68 @@
+import json
+
+import numpy as np
+import pytest
+from picker.planes import TOP_M, draw, geometry_of
+from PIL import Image
+
+from dipline import read_picks
+from dipline.cli import main
+
+GEOMETRY = ["--top", "1000m", "--step", "2.54mm", "--diameter", "8.5in"]
+
+
+def picture(path, dip_deg=50):
+    values = draw(geometry_of(1), TOP_M + 0.5, dip_deg, 130, "dark line")
+    values += np.random.default_rng(0).normal(0, 0.1, values.shape)
+    path.parent.mkdir(exist_ok=True)
+    Image.fromarray((180 + 100 * values).clip(0, 255).astype(np.uint8)).save(path)
+    return str(path)
+
+
+def test_one_log_gives_one_table_and_names_the_device(tmp_path, capsys):
+    out = tmp_path / "out.csv"
+    assert main(["pick", picture(tmp_path / "a.png"), "-o", str(out), "--device", "cpu", *GEOMETRY]) == 0
+    picks = read_picks(out)
+    assert picks.depth_m == pytest.approx([TOP_M + 0.5], abs=0.002)
+    assert picks.apparent_dip_deg == pytest.approx([50], abs=0.3)
+    said = capsys.readouterr()
+    assert said.out == ""
+    assert "on CPU" in said.err
+
+
+def test_several_logs_go_to_a_folder_past_a_bad_one_without_replacing_each_other(tmp_path, capsys):
+    (tmp_path / "bad.png").write_text("not a picture")
+    first, second = picture(tmp_path / "one" / "run.png", 30), picture(tmp_path / "two" / "RUN.png", 60)
+    assert main(["pick", first, str(tmp_path / "bad.png"), second, "-o", str(tmp_path / "out"), *GEOMETRY]) == 2
+    assert "Picked 2 of 3 logs" in capsys.readouterr().err
+    dips = {path.name: read_picks(path).apparent_dip_deg.round().tolist() for path in (tmp_path / "out").iterdir()}
+    assert dips == {"one-run.png.predictions.csv": [30], "two-RUN.png.predictions.csv": [60]}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["-o", "a.png", *GEOMETRY], "one of the inputs"),
+        (["-o", "out.csv", *GEOMETRY[:4]], "--diameter"),
+        (["-o", "out.csv", "--threshold", "50", *GEOMETRY], "threshold"),
+        (["-o", "out.csv", "--from", "10m", "--to", "20m", *GEOMETRY], "outside the log"),
+        (["-o", "out.csv", "--model", "a.png", *GEOMETRY], "not a model"),
+        (["a.png", "-o", "out.csv", *GEOMETRY], "need a folder"),
+    ],
+)
+def test_bad_input_gets_a_message_and_writes_nothing(tmp_path, monkeypatch, capsys, words, cause):
+    monkeypatch.chdir(tmp_path)
+    picture(tmp_path / "a.png")
+    before = (tmp_path / "a.png").read_bytes()
+    assert main(["pick", "a.png", *words]) == 2
+    assert cause in capsys.readouterr().err
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.png": before}
+
+
+def test_the_real_well_scores_as_the_reference_code_did(data, tmp_path, capsys):
+    out, well = str(tmp_path / "c2.csv"), str(data / "lwd" / "48_19a-C2")
+    geometry = ["--diameter", "8.5in", "--investigation", "0.5in", "--oriented-to", "high-side"]
+    assert main(["pick", f"{well}_image.csv", *geometry, "-o", out]) == 0
+    assert main(["score", out, f"{well}_picks.csv", "--from", "13380ft", "--to", "13428ft", "--json"]) == 0
+    f1 = [rule["f1"] for rule in json.loads(capsys.readouterr().out)["rules"]]
+    assert (np.array(f1) >= np.array([0.51, 0.59, 0.34]) - 0.02).all()

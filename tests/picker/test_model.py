@@ -1,0 +1,147 @@
+import hashlib
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from onnx import helper
+from picker.models import saved, tiny_model
+from picker.planes import TOP_M, draw, geometry_of, log_of
+
+from dipline import resources
+from dipline.errors import DiplineError
+from dipline.picker import load_model, pick
+from dipline.picker import model as loading
+
+CUDA, DIRECTML, CPU = "CUDAExecutionProvider", "DmlExecutionProvider", "CPUExecutionProvider"
+
+
+def test_the_shipped_model_describes_itself_as_its_card_does(model):
+    assert model.classes == ("bedding", "conductive fracture", "resistive fracture")
+    assert (model.threshold, model.device, model.notes) == (0.5, "CPU", ())
+    assert model.sha256 == hashlib.sha256(resources.MODEL.read_bytes()).hexdigest()
+    assert model.sha256 in resources.MODEL_CARD.read_text(encoding="utf-8")
+
+
+def test_importing_the_picker_does_not_load_the_runtime():
+    code = "import sys, dipline.picker; sys.exit('onnxruntime' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_another_model_brings_its_own_size_classes_and_threshold(tmp_path):
+    geometry = geometry_of(3)
+    picks = pick(log_of(np.zeros((geometry.rows, 90)), geometry), saved(tiny_model(), tmp_path))
+    pixel_m = np.pi * 0.2159 / 32
+    # One curve in the middle of each core of 32 square pixels, the first of which starts half a row above the log.
+    assert picks.depth_m == pytest.approx(TOP_M - 0.00127 + pixel_m * np.array([16, 48, 80, 112]))
+    assert picks.apparent_dip_deg == pytest.approx(np.degrees(np.arctan(3 * pixel_m / 0.10795)))
+    assert picks.confidence == pytest.approx(0.45)
+    assert set(zip(picks.class_name, picks.group, strict=True)) == {("vein", "fracture")}
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"metadata": {"dipline.classes": None}}, "lacks dipline.classes"),
+        ({"metadata": {"dipline.format": "2"}}, "dipline.format"),
+        ({"metadata": {"dipline.input_size": "9999x9999"}}, "dipline.input_size"),
+        ({"metadata": {"dipline.classes": "a, b"}}, "JSON list"),
+        ({"metadata": {"dipline.threshold": "nan"}}, "dipline.threshold"),
+        ({"input_shape": (1, 3, 64, 32)}, "one float input"),
+        ({"curves": None}, "`curves` and `probability`"),
+        ({"curves": [[[1, 2, 3, 4]]]}, "`curves` has shape"),
+        ({"curves": [[[np.nan, 0, 0]]]}, "not finite"),
+        ({"probability": [[[0.1, 0.2, 0.3]]]}, "`probability` has shape"),
+        ({"probability": [[[-2.0, 1.5]]]}, "must be probabilities"),
+        ({"visible": [[0.5, 0.5]]}, "`visible` has shape"),
+    ],
+)
+def test_a_model_that_does_not_fit_is_refused(tmp_path, changes, cause):
+    with pytest.raises(DiplineError, match=cause):
+        load_model(saved(tiny_model(**changes), tmp_path))
+
+
+@pytest.mark.parametrize("content", [b"", b"depth,dip\n1,2\n", None])
+def test_a_file_that_is_no_model_is_refused(tmp_path, content):
+    if content is not None:
+        (tmp_path / "m.onnx").write_bytes(content)
+    with pytest.raises(DiplineError, match=r"m\.onnx"):
+        load_model(tmp_path / "m.onnx")
+
+
+def test_a_model_cannot_have_other_files_read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = saved(tiny_model(), tmp_path, save_as_external_data=True, location="weights.bin", size_threshold=0)
+    with pytest.raises(DiplineError, match="other files"):
+        load_model(path)
+
+
+def test_a_model_with_a_custom_operator_is_refused(tmp_path):
+    custom = tiny_model()
+    custom.graph.node[0].domain = "com.example"
+    custom.opset_import.append(helper.make_opsetid("com.example", 1))
+    with pytest.raises(DiplineError, match="cannot run it"):
+        load_model(saved(custom, tmp_path))
+
+
+class FakeGpu:
+    """A CPU session that claims a provider and fails after some runs."""
+
+    def __init__(self, session, provider, good_runs):
+        self.session, self.provider, self.good_runs = session, provider, good_runs
+
+    def get_providers(self):
+        return [CPU] if self.good_runs is None else [self.provider, CPU]
+
+    def run(self, *arguments):
+        self.good_runs -= 1
+        if self.good_runs < 0:
+            raise RuntimeError("out of memory")
+        return self.session.run(*arguments)
+
+
+@pytest.fixture
+def offer(monkeypatch):
+    """Offer providers, each good for a number of runs, or None for one whose libraries do not load."""
+    open_session = loading._open_session
+
+    def offer(good_runs):
+        def fake(content, provider, options):
+            session = open_session(content, CPU, {})
+            return session if provider == CPU else FakeGpu(session, provider, good_runs[provider])
+
+        monkeypatch.setattr(loading._runtime(), "get_available_providers", lambda: [*good_runs, CPU])
+        monkeypatch.setattr(loading, "_open_session", fake)
+
+    return offer
+
+
+def test_the_first_provider_that_really_works_is_used(tmp_path, offer):
+    path = saved(tiny_model(), tmp_path)
+    offer({DIRECTML: 9, CUDA: 9})
+    assert (load_model(path).device, load_model(path, "cpu").device) == ("CUDA", "CPU")
+    offer({DIRECTML: 9, CUDA: None})
+    model = load_model(path, "gpu")
+    assert model.device == "DirectML"
+    assert model.notes == ("CUDA could not start: its driver or libraries did not load.",)
+
+
+@pytest.mark.parametrize("good_runs", [{}, {CUDA: None}, {CUDA: 0}])
+def test_without_a_working_gpu_auto_takes_the_cpu_and_gpu_fails(tmp_path, offer, good_runs):
+    path = saved(tiny_model(), tmp_path)
+    offer(good_runs)
+    assert load_model(path, "auto").device == "CPU"
+    with pytest.raises(DiplineError, match="No GPU can be used"):
+        load_model(path, "gpu")
+
+
+def test_a_gpu_that_fails_during_a_run_loses_no_pick(model, offer):
+    geometry = geometry_of(3)
+    depths_m = TOP_M + np.array([0.4, 1.1, 1.9, 2.6])
+    log = log_of(sum(draw(geometry, depth_m, 50, 100, "dark line") for depth_m in depths_m), geometry)
+    offer({CUDA: 3})
+    failing = load_model()
+    assert failing.device == "CUDA"
+    assert pick(log, failing).depth_m == pytest.approx(depths_m, abs=0.002)
+    assert failing.device == "CPU"
+    assert failing.notes == ("CUDA failed, so the run went on with the CPU: out of memory.",)
