@@ -1,9 +1,10 @@
 """Where Dipline keeps files, and how it writes them without leaving half of one or replacing one that matters."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -34,13 +35,16 @@ def is_project(path: Path) -> bool:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path beside `path`, which takes its place only if the block succeeds."""
-    scratch = path.with_name(f".{uuid.uuid4().hex[:12]}.part{path.suffix}")
+    target = path.resolve()
+    scratch = target.with_name(f".{uuid.uuid4().hex[:12]}.part{path.suffix}")
     try:
         try:
             yield scratch
             with scratch.open("rb+") as written:
                 os.fsync(written.fileno())
-            scratch.replace(path)
+            with suppress(OSError):  # there is no earlier file, or the disk has no permissions
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
@@ -53,8 +57,8 @@ def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
         raise DiplineError(f"Cannot write {path}: the folder {path.parent} does not exist.")
     if not path.exists():
         return
-    if path.is_dir():
-        raise DiplineError(f"Cannot write {path}: it is a folder.")
+    if not path.is_file():
+        raise DiplineError(f"Cannot write {path}: it is {'a folder' if path.is_dir() else 'not an ordinary file'}.")
     if any(source is not None and source.exists() and path.samefile(source) for source in inputs):
         raise DiplineError(f"{path} is one of the inputs. Choose another name for the output.")
     if is_project(path):

@@ -1,0 +1,27 @@
+"""`dipline [FILE]`: the window."""
+
+import argparse
+from pathlib import Path
+
+from dipline.cli.options import add_log_options, log_options
+from dipline.errors import DiplineError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="a log or a project; with none, the start page opens")
+    add("--reference", type=Path, metavar="FILE", help="picks to compare against")
+    add("--angles", choices=("true", "apparent"), help="what the reference's dips are, if it does not say")
+    add_log_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    for path in (arguments.file, arguments.reference):
+        if path is not None and not path.is_file():
+            raise DiplineError(f"There is no file or command named {path} (see `dipline --help`).")
+    if arguments.reference is not None and arguments.file is None:
+        raise DiplineError("--reference needs a log or a project to open.")
+    options = log_options(arguments)
+    from dipline.ui.app import run_window
+
+    return run_window(arguments.file, options, arguments.reference, arguments.angles)

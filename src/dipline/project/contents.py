@@ -1,0 +1,72 @@
+"""All that a project holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from dipline.edits import Edit, Work
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.picks import Picks
+from dipline.picks.placing import regauged, regauged_depths
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Picks that never change, with the depths they speak for and the geometry that the log had when they were made."""
+
+    id: int
+    geometry: LogGeometry
+    spans_m: Floats
+    picks: Picks
+
+    def on(self, geometry: LogGeometry) -> Self:
+        """The same curves on the image, under today's geometry."""
+        spans_m = regauged_depths(self.spans_m, self.geometry, geometry)
+        return replace(self, geometry=geometry, spans_m=spans_m, picks=regauged(self.picks, self.geometry, geometry))
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Snapshot):
+    """What one model predicted. It only grows, while the model is running."""
+
+    model_name: str
+    model_sha256: str
+    threshold: float
+    image: str
+    started: str
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """What undo must not touch. Depths are kept as rows of the first image, so that they follow a corrected geometry.
+
+    `paths` lists, for each file's fingerprint, where to look for it: first relative to the project.
+    """
+
+    well: str = ""
+    next_id: int = 0
+    paths: Mapping[str, list[str]] = field(default_factory=dict)
+    view: Mapping[str, Any] = field(default_factory=dict)
+    agreement: str = ""
+    scores_seen: bool = False
+    blind_rows: Floats = field(default_factory=intervals.union)
+    seen_rows: Floats = field(default_factory=intervals.union)
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """`history[:position]` has been done and the rest undone. A stored edit stays text until it is needed.
+
+    `blind` holds the interpreter's picks in each blind interval as they stood when it was finished.
+    `tables` holds the imported references by id.
+    """
+
+    work: Work
+    records: Records = field(default_factory=Records)
+    runs: tuple[Run, ...] = ()
+    blind: tuple[Snapshot, ...] = ()
+    tables: Mapping[int, Picks] = field(default_factory=dict)
+    history: tuple[Edit | str, ...] = ()
+    position: int = 0

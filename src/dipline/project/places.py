@@ -1,0 +1,63 @@
+"""Where a log's project is kept, and where a project's logs are."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from dipline.errors import DiplineError
+from dipline.files import PROJECT_SUFFIX, user_folder
+from dipline.project.contents import Records
+from dipline.project.store import DamagedProjectError, fingerprints_in
+
+
+def places_beside(log: Path, fingerprint: str) -> list[Path]:
+    """The second is for a log that shares its name with another, or with an earlier version of itself."""
+    return [log.with_name(f"{log.stem}{PROJECT_SUFFIX}"), log.with_name(_distinct_name(log, fingerprint))]
+
+
+def place_in_documents(log: Path, fingerprint: str) -> Path:
+    return user_folder("projects") / _distinct_name(log, fingerprint)
+
+
+def find_project(log: Path, fingerprint: str) -> Path | None:
+    """The project that was made for this log. A damaged one is reported, unless a sound one has taken its place."""
+    damage = None
+    # Documents come first: a project is there only if the one beside the log could not be changed.
+    for path in (place_in_documents(log, fingerprint), *reversed(places_beside(log, fingerprint))):
+        try:
+            if path.is_file() and fingerprint in fingerprints_in(path):
+                return path
+        except DamagedProjectError as error:
+            damage = error
+    if damage is not None:
+        raise damage
+    return None
+
+
+def make_documents_folder() -> None:
+    try:
+        user_folder("projects").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DiplineError(f"Cannot make the folder {user_folder('projects')}: {error.strerror}.") from error
+
+
+def routes_to(log: Path, project: Path) -> list[str]:
+    """What a project stores to find its log again: the relative path, then the full one."""
+    routes = [log.resolve().as_posix()]
+    with suppress(ValueError):  # no relative path leads to another Windows drive
+        routes.insert(0, Path(os.path.relpath(log.resolve(), project.resolve().parent)).as_posix())
+    return routes
+
+
+def log_candidates(project: Path, records: Records, fingerprint: str) -> Iterator[Path]:
+    """Files that may be the log: at its stored paths, or under its name beside the project."""
+    routes = records.paths.get(fingerprint, [])
+    for route in (*routes, *(route.rsplit("/", 1)[-1] for route in routes[:1])):
+        # A project from someone else must not make Windows call a server.
+        if not route.replace("\\", "/").startswith("//") and os.path.isfile(project.parent / route):  # noqa: PTH113
+            yield project.parent / route
+
+
+def _distinct_name(log: Path, fingerprint: str) -> str:
+    return f"{log.stem}-{fingerprint[:8]}{PROJECT_SUFFIX}"

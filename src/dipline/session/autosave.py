@@ -1,0 +1,75 @@
+"""Saving on a thread of its own, so that a slow disk never holds up a key."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from dipline.errors import DiplineError
+from dipline.project.store import Project, Write
+
+
+class Autosave:
+    """Writes reach the disk in order. Those that fail stay queued, and are tried again with the next one."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.failure: str | None = None
+        self.on_change: Callable[[], None] = lambda: None
+        """Called on the saving thread after each attempt."""
+        self._pending: list[Write] = []
+        self._wanted = False
+        self._busy = False
+        self._closing = False
+        self._state = threading.Condition()
+        self._thread = threading.Thread(target=self._save_for_ever, name="autosave", daemon=True)
+        self._thread.start()
+
+    @property
+    def saved(self) -> bool:
+        return not self._pending
+
+    def submit(self, *writes: Write) -> None:
+        """Queue writes, which go to disk together. With none, try again what has failed."""
+        with self._state:
+            self._pending += writes
+            self._wanted = True
+            self._state.notify_all()
+
+    def wait(self) -> bool:
+        """Block until all that is queued has been tried, and say whether it is on disk."""
+        with self._state:
+            self._state.wait_for(lambda: not (self._wanted or self._busy))
+            return self.saved
+
+    def close(self) -> None:
+        self.wait()
+        with self._state:
+            self._closing = True
+            self._state.notify_all()
+        self._thread.join()
+        self.project.close()
+
+    def _save_for_ever(self) -> None:
+        while True:
+            with self._state:
+                self._state.wait_for(lambda: self._wanted or self._closing)
+                if self._closing:
+                    return
+                batch, self._wanted, self._busy = list(self._pending), False, True
+            failure = self._attempt(batch)
+            with self._state:
+                if failure is None:
+                    del self._pending[: len(batch)]
+                self.failure, self._busy = failure, False
+                self._state.notify_all()
+            self.on_change()
+
+    def _attempt(self, batch: list[Write]) -> str | None:
+        try:
+            self.project.write(batch)
+        except DiplineError as error:
+            return str(error)
+        except Exception as error:  # whatever it is, the user must hear that the work is not on disk
+            logging.getLogger(__name__).exception("Saving failed")
+            return f"Cannot save to {self.project.path}: {error}."
+        return None

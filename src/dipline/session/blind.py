@@ -1,0 +1,61 @@
+"""Blind intervals: depths that the interpreter picks before seeing what the model or a reference says there."""
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
+from dipline.project import Snapshot
+from dipline.session.proposals import rows_of_spans, spans_of_rows
+from dipline.session.session import Session
+from dipline.session.stored import frame_of, interpretation
+
+_RANDOM_COUNT = 3
+_RANDOM_SHARE = 0.15
+_LONGEST_RANDOM_M = 5.0
+
+
+def unseen_m(session: Session) -> Floats:
+    """The depths that can still be reserved."""
+    geometry, records = session.geometry, session.document.records
+    taken_m = spans_of_rows(intervals.union(records.seen_rows, records.blind_rows), geometry)
+    return intervals.subtract(intervals.union([geometry.top_m, geometry.bottom_m]), taken_m)
+
+
+def suggest(session: Session, first_data_m: float, random: np.random.Generator) -> Floats:
+    """A few unseen intervals, one at random in each equal part of the log's data."""
+    bottom_m = session.geometry.bottom_m
+    edges_m = np.linspace(first_data_m, bottom_m, _RANDOM_COUNT + 1)
+    length_m = min(_LONGEST_RANDOM_M, _RANDOM_SHARE * (bottom_m - first_data_m) / _RANDOM_COUNT)
+    tops_m = random.uniform(edges_m[:-1], edges_m[1:] - length_m)
+    free_m = intervals.subtract(unseen_m(session), session.work.poor_m)
+    return intervals.intersect(np.column_stack([tops_m, tops_m + length_m]), free_m)
+
+
+def reserve(session: Session, spans_m: Floats) -> None:
+    if intervals.length_m(intervals.subtract(spans_m, unseen_m(session))) > 1e-9:
+        raise DiplineError(
+            "These depths cannot become blind: proposals or a reference have been shown there, or they are blind "
+            "already or outside the log."
+        )
+    blind_rows = intervals.union(session.document.records.blind_rows, rows_of_spans(spans_m, session.geometry))
+    session.document.record(blind_rows=blind_rows)
+    session.blind_changed()
+
+
+def unfinished_at(session: Session, top_m: float, bottom_m: float) -> Floats | None:
+    """The unfinished blind interval that most overlaps these depths, as [top, bottom]."""
+    hidden_m = session.proposals.hidden_m
+    overlap_m = np.minimum(hidden_m[:, 1], bottom_m) - np.maximum(hidden_m[:, 0], top_m)
+    return hidden_m[overlap_m.argmax()] if (overlap_m > 0).any() else None
+
+
+def finish(session: Session, span_m: Floats) -> None:
+    """Fix the interpreter's picks there for the blind score, and reveal the proposals. This cannot be undone."""
+    picks, spans_m = interpretation(session.work), intervals.union(span_m)
+    scored_m = intervals.subtract(spans_m, session.work.poor_m)
+    snapshot_id = int(session.document.new_ids(1)[0])
+    picks = picks[intervals.contains(scored_m, picks.depth_m)]
+    session.document.add_blind(Snapshot(snapshot_id, frame_of(session.geometry), spans_m, picks))
+    session.blind_changed()
+    session.note_seen()

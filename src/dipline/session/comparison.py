@@ -1,0 +1,111 @@
+"""What the live score compares: which picks stand on each side, and over what depths."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+import numpy as np
+
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Bools, Floats
+from dipline.picks import Picks
+from dipline.scoring import Planes
+from dipline.session.session import Session
+
+# A verdict shows that the interpreter has looked about this far up and down the hole.
+_LOOKED_AT_M = 0.5
+_EVERYWHERE_M = intervals.complement(intervals.union())
+
+
+class Comparison(Enum):
+    ASSISTED = "Model against me (assisted)"
+    BLIND = "Model against me (blind)"
+    ME_REFERENCE = "Me against the reference"
+    MODEL_REFERENCE = "Model against the reference"
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The rows of a table that count."""
+
+    table: Picks
+    counted: Bools
+
+    @cached_property
+    def picks(self) -> Picks:
+        return self.table[self.counted]
+
+    @cached_property
+    def planes(self) -> Planes:
+        return Planes.of(self.table, "apparent", self.counted)
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    """A comparison at one moment, on apparent angles. It never changes, so another thread may work on it.
+
+    `predictions` is the candidate side at every confidence, where the candidates are a model's and all of them count.
+    """
+
+    comparison: Comparison
+    candidates: Side
+    references: Side
+    allowed_m: Floats
+    complete_m: Floats
+    predictions: Side | None = None
+
+    @cached_property
+    def spans_m(self) -> Floats:
+        """The scored depths, along which chance is measured."""
+        depth_m = np.concatenate([self.candidates.planes.depth_m, self.references.planes.depth_m])
+        looked_at_m = depth_m[:, None] + np.array([-_LOOKED_AT_M, _LOOKED_AT_M])
+        return intervals.intersect(intervals.union(self.complete_m, looked_at_m), self.allowed_m)
+
+
+def available(session: Session) -> list[Comparison]:
+    has = {
+        Comparison.ASSISTED: True,
+        Comparison.BLIND: len(session.proposals.blind_m) > 0,
+        Comparison.ME_REFERENCE: session.reference is not None,
+        Comparison.MODEL_REFERENCE: session.reference is not None,
+    }
+    return [comparison for comparison in Comparison if has[comparison]]
+
+
+def sides_of(session: Session, comparison: Comparison, signed: bool = False) -> Sides:
+    """A signed score counts the interpretation only where it is finished."""
+    proposals, work = session.proposals, session.work
+    model, mine = Side(proposals.current, proposals.strong), Side(session.rows, session.rows.interpreted)
+    finished_m = work.reviewed_m if signed else _EVERYWHERE_M
+    if comparison is Comparison.ASSISTED:
+        allowed_m = intervals.subtract(intervals.intersect(proposals.covered_m, finished_m), proposals.blind_m)
+        judged = Side(model.table, model.counted & proposals.judged)
+        return _sides(comparison, judged, mine, intervals.subtract(allowed_m, work.poor_m), work.reviewed_m)
+    if comparison is Comparison.BLIND:
+        blind = Picks.join([done.picks for done in proposals.finished_blind])
+        candidates, references = model, Side(blind, np.ones(len(blind), bool))
+        allowed_m = intervals.union(*(done.spans_m for done in proposals.finished_blind))
+    else:
+        assert session.reference is not None
+        references = Side(session.reference.picks, np.ones(len(session.reference.picks), bool))
+        candidates = mine if comparison is Comparison.ME_REFERENCE else model
+        allowed_m = session.reference.spans_m
+    allowed_m = intervals.intersect(allowed_m, proposals.covered_m if candidates is model else finished_m)
+    allowed_m = intervals.subtract(allowed_m, work.poor_m)
+    every = Side(model.table, np.ones(len(model.table), bool)) if candidates is model else None
+    return _sides(comparison, candidates, references, allowed_m, allowed_m, every)
+
+
+def _sides(
+    comparison: Comparison,
+    candidates: Side,
+    references: Side,
+    allowed_m: Floats,
+    complete_m: Floats,
+    predictions: Side | None = None,
+) -> Sides:
+    def within(side: Side) -> Side:
+        return Side(side.table, side.counted & intervals.contains(allowed_m, side.table.depth_m))
+
+    every = None if predictions is None else within(predictions)
+    return Sides(comparison, within(candidates), within(references), allowed_m, complete_m, every)

@@ -1,0 +1,125 @@
+"""From a log to its project, and from a project to its images."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from dipline.edits import Edit, Source, Work
+from dipline.edits.project_wide import correct_geometry
+from dipline.errors import DiplineError
+from dipline.formats.logs import FoundImage, LogFile, fingerprint, load_image, scan_log, settle
+from dipline.image_log import ImageLog, LogOptions
+from dipline.progress import Progress
+from dipline.project import Project, Records, create_project, places, read_project
+from dipline.session.document import Document, rerouted
+from dipline.session.stored import new_contents
+
+# One hole has one diameter and one direction, so the first image of a project speaks for the others.
+SHARED_OPTIONS = ("diameter_m", "oriented_to", "north", "north_rule", "declination_deg", "survey", "vertical")
+_PLACING_OPTIONS = ("depth_unit", "top_m", "step_m", "azimuth_offset_deg", "anticlockwise")
+
+
+def start_project(file: LogFile, options: LogOptions, beside_log: bool = True) -> Document:
+    """Make a log's project beside it or, where that cannot be done, in the user's documents."""
+    log = load_image(file.image(options.image), options)
+
+    def start_at(path: Path) -> Document:
+        create_project(path, new_contents(path, file.path, file.fingerprint, log, options))
+        return Document(Project(path))
+
+    free = [path for path in places.places_beside(file.path, file.fingerprint) if beside_log and not path.exists()]
+    if free:
+        try:
+            return start_at(free[0])
+        except DiplineError:
+            if free[0].exists():
+                raise
+    places.make_documents_folder()
+    return start_at(places.place_in_documents(file.path, file.fingerprint))
+
+
+def copy_to_documents(path: Path) -> Path:
+    """A copy of a read-only project, at the place where opening its log will find it."""
+    contents = read_project(path)
+    first = contents.work.images[0].fingerprint
+    routes = contents.records.paths.get(first) or [path.name]
+    copy = places.place_in_documents(Path(routes[0]), first)
+    if not copy.exists():
+        places.make_documents_folder()
+        create_project(copy, replace(contents, records=rerouted(contents.records, path, copy)))
+    return copy
+
+
+def find_log(project: Path, records: Records, wanted: str, progress: Progress) -> LogFile | None:
+    """The file with this fingerprint, if it is where the project expects it."""
+    paths = dict.fromkeys(path.resolve() for path in places.log_candidates(project, records, wanted))
+    found = next((path for path in paths if fingerprint(path) == wanted), None)
+    return None if found is None else scan_log(found, progress)
+
+
+def project_image(work: Work, index: int, file: LogFile) -> ImageLog:
+    """One of a project's images, under the project's own geometry."""
+    source, first = work.images[index], work.geometry
+    options = source.options if index == 0 else replace(source.options, diameter_m=first.hole.diameter_m)
+    log = load_image(file.image(source.name), options)
+    if index == 0:
+        if log.geometry.rows != first.rows:
+            raise DiplineError(f"{file.path.name} has {log.geometry.rows:,} rows, but the project has {first.rows:,}.")
+        return replace(log, geometry=first)
+    hole = replace(first.hole, investigation_m=log.geometry.hole.investigation_m)
+    return replace(log, geometry=replace(log.geometry, hole=hole, orientation=first.orientation))
+
+
+def adding_image(work: Work, file: LogFile, options: LogOptions) -> Edit:
+    """The edit that adds an image of the same logging run."""
+    found = file.image(options.image)
+    source = Source(file.fingerprint, replace(options, image=found.name, **dict.fromkeys(SHARED_OPTIONS)))
+    if any((other.fingerprint, other.name) == (source.fingerprint, source.name) for other in work.images):
+        raise DiplineError(f"{found.name} is in this project already.")
+    _check_same_zero(work, found)
+    edit = work.changing("Add an image", images=(*work.images, source))
+    added = project_image(work.after(edit), len(work.images), file).geometry
+    if added.bottom_m < work.geometry.top_m or added.top_m > work.geometry.bottom_m:
+        raise DiplineError(f"{found.name} lies at other depths than this project's log. Open it on its own.")
+    return edit
+
+
+def correcting_image(work: Work, index: int, file: LogFile, options: LogOptions) -> Edit:
+    """The edit that gives an image other options. Images that lie in step with the first one move with it."""
+    old = work.images[index]
+    sources = list(work.images)
+    sources[index] = Source(old.fingerprint, replace(options, image=old.name))
+    if index > 0:
+        edit = work.changing("Correct the geometry", images=tuple(sources))
+        project_image(work.after(edit), index, file)
+        return edit
+    for other, source in enumerate(sources[1:], 1):
+        if source.fingerprint == old.fingerprint and _in_step(file.image(source.name), file.image(old.name)):
+            placing = {name: getattr(options, name) for name in _PLACING_OPTIONS}
+            sources[other] = replace(source, options=replace(source.options, **placing))
+    return correct_geometry(work, load_image(file.image(old.name), options).geometry, tuple(sources))
+
+
+def relinking(work: Work, lost: str, file: LogFile) -> Edit:
+    """The edit that takes another copy of a lost file, such as a fresh export, if its rows lie at the same depths."""
+    sources = tuple(replace(s, fingerprint=file.fingerprint) if s.fingerprint == lost else s for s in work.images)
+    for source in sources:
+        if source.fingerprint == file.fingerprint:
+            file.image(source.name)
+    if work.images[0].fingerprint == lost:
+        old, new = work.geometry, load_image(file.image(sources[0].name), sources[0].options).geometry
+        if new.rows != old.rows or max(abs(new.top_m - old.top_m), abs(new.bottom_m - old.bottom_m)) > old.step_m / 2:
+            raise DiplineError(f"{file.path.name} is not this project's log: it covers other depths.")
+    return work.changing("Use another copy of the log", images=sources)
+
+
+def _in_step(first: FoundImage, second: FoundImage) -> bool:
+    return (first.top, first.step, first.rows) == (second.top, second.step, second.rows)
+
+
+def _check_same_zero(work: Work, found: FoundImage) -> None:
+    facts, ours = settle(found, LogOptions()), work.geometry.orientation
+    if facts["oriented_to"].value is None or ours.oriented_to is None:
+        return
+    theirs = facts["oriented_to"].value, facts["north"].value if facts["north"].source != "default" else ours.north
+    if theirs != (ours.oriented_to, ours.north):
+        raise DiplineError(f"{found.name} measures azimuth from another direction than this project's first image.")

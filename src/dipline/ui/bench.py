@@ -1,0 +1,144 @@
+"""One open project as the window holds it: the session, its images, the view and the score. No widgets."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from dipline.geometry.arrays import Bools, Floats
+from dipline.image_log.render import Look
+from dipline.picks import Status
+from dipline.picks.classes import shown_name
+from dipline.scoring import Tolerance
+from dipline.session.comparison import Comparison
+from dipline.session.review import Review
+from dipline.session.session import Change, Session
+from dipline.ui.display import Display, ShownImage, Slot
+from dipline.ui.live_score import ScoreKeeper
+from dipline.ui.tasks import Tasks
+from dipline.ui.viewport import Viewport
+from dipline.units import format_length
+
+_REMEMBER_AFTER_MS = 2000
+
+
+class Bench(QObject):
+    changed = Signal(Change)
+    display_changed = Signal()
+    saving_changed = Signal()
+    said = Signal(str)
+
+    def __init__(self, session: Session, tasks: Tasks, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session, self.tasks = session, tasks
+        self.review = Review(session)
+        self.viewport = Viewport(session.geometry, self)
+        self.score = ScoreKeeper(session, tasks, self)
+        self.display = Display()
+        self.images: dict[int, ShownImage] = {}
+        """By place in the work's list of images. One whose file cannot be found is absent."""
+        self.picks_hidden = False
+        self.spotlight: Floats | None = None
+        """The trace of the disagreement being looked at, which may not be one of our own picks."""
+        self._restore(session.document.records.view)
+        session.listeners.append(self._on_change)
+        session.document.autosave.on_change = lambda: tasks.on_ui_thread(self.saving_changed.emit)
+        self._remember = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
+        self._remember.timeout.connect(self.remember_view)
+        for signal in (self.viewport.changed, self.display_changed, self.score.changed):
+            signal.connect(self._remember.start)
+
+    @property
+    def has_view(self) -> bool:
+        return "top_m" in self.session.document.records.view
+
+    @property
+    def drawn(self) -> Bools:
+        """The rows that are on the image."""
+        status = self.session.rows.status
+        return status <= Status.REJECTED if self.display.rejected else status < Status.REJECTED
+
+    @property
+    def working_span_m(self) -> tuple[float, float]:
+        """The selected depth range, or else what is in view, within the log."""
+        geometry = self.session.geometry
+        top_m, bottom_m = self.session.selected_span_m or (self.viewport.top_m, self.viewport.bottom_m)
+        return max(top_m, geometry.top_m - geometry.step_m / 2), min(bottom_m, geometry.bottom_m + geometry.step_m / 2)
+
+    def image_in(self, slot: Slot) -> ShownImage | None:
+        return self.images.get(self.display.images[slot], self.images.get(0))
+
+    def change_display(self, **values: Any) -> None:
+        self.display = replace(self.display, **values)
+        self.display_changed.emit()
+
+    def change_look(self, *slots: Slot, **values: Any) -> None:
+        looks: dict[Slot, Look] = {slot: replace(self.display.looks[slot], **values) for slot in slots}
+        self.change_display(looks=self.display.looks | looks)
+
+    def hide_picks(self, hidden: bool) -> None:
+        if hidden != self.picks_hidden:
+            self.picks_hidden = hidden
+            self.display_changed.emit()
+
+    def centre_selection(self) -> None:
+        if len(self.session.selected):
+            depths_m = self.session.selection.depth_m
+            self.viewport.centre_on(float(depths_m[np.abs(depths_m - self.viewport.centre_m).argmin()]))
+
+    def depth_text(self, depth_m: float, decimals: int = 3) -> str:
+        return format_length(depth_m, self.session.geometry.depth_unit, decimals)
+
+    def span_text(self, top_m: float, bottom_m: float) -> str:
+        return f"{self.depth_text(top_m, 2).split()[0]} to {self.depth_text(bottom_m, 2)}"
+
+    def class_text(self, class_name: str) -> str:
+        image = self.image_in("picks")
+        return shown_name(class_name, electrical=image is None or image.log.kind == "electrical")
+
+    def remember_view(self) -> None:
+        session = self.session
+        view = {
+            "display": dict(vars(self.display)),
+            "top_m": self.viewport.top_m,
+            "m_per_px": self.viewport.m_per_px,
+            "order": self.review.order,
+            "shown_from": session.shown_from,
+            "current": session.selected[:1].tolist(),
+            "comparison": self.score.comparison.name,
+            "dials": vars(self.score.dials),
+            "reference": session.reference.use.table_id if session.reference else None,
+        }
+        if view != session.document.records.view:
+            session.document.record(view=view)
+
+    def close(self) -> None:
+        self._remember.stop()
+        self.session.listeners.clear()
+        self.session.document.autosave.on_change = lambda: None
+        self.score.close()
+        self.session.document.close()
+
+    def _restore(self, view: Any) -> None:
+        if "top_m" not in view:
+            return
+        self.display = Display.from_plain(view["display"])
+        self.viewport.top_m, self.viewport.m_per_px = view["top_m"], view["m_per_px"]
+        self.review.order = view["order"]
+        self.score.comparison, self.score.dials = Comparison[view["comparison"]], Tolerance(**view["dials"])
+        self.session.use_reference(view["reference"])
+        self.session.show_from(view["shown_from"])
+        self.session.select(view["current"])
+
+    def _on_change(self, change: Change) -> None:
+        self.spotlight = None
+        old, new = self.viewport.geometry, self.session.geometry
+        if new is not old:
+            # The same rock stays on screen.
+            self.viewport.geometry = new
+            self.viewport.m_per_px *= new.step_m / old.step_m
+            self.viewport.jump_to(new.depth_at(old.row_at(self.viewport.top_m)))
+        if Change.PICKS in change:
+            self.score.refresh()
+        self.changed.emit(change)

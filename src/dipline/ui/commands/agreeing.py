@@ -1,0 +1,169 @@
+"""The model's run, blind intervals, disagreements and the signed tolerance."""
+
+from pathlib import Path
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.files import check_output, replacing
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
+from dipline.picker import Model, load_model
+from dipline.picks.placing import traces_of
+from dipline.scoring import Agreement, why
+from dipline.session import blind
+from dipline.session.comparison import Comparison
+from dipline.session.scorer import Outcome
+from dipline.ui.commands.files import inputs_of
+from dipline.ui.desk import Desk
+from dipline.ui.dialogs.signing import SigningDialog
+from dipline.ui.settings import settings
+from dipline.ui.widgets import ask, choose_file, choose_output, file_filter
+
+_AGREEMENT_FILES = file_filter("Agreements", [".toml"])
+
+
+def run_model(desk: Desk) -> None:
+    if desk.model_run.running:
+        desk.model_run.stop()
+    elif desk.bench.image_in("picks") is None:
+        raise DiplineError("The model needs the image. Wait for it to open, or locate the log.")
+    elif offer_blind(desk):
+        desk.model_run.start()
+
+
+def choose_model(desk: Desk) -> None:
+    def use(path: Path, model: Model) -> None:
+        settings().setValue("model", str(path.resolve()))
+        desk.bench.said.emit(f"Picking will use {model.name} {model.version}.")
+
+    if path := choose_file(desk, "Choose a model", file_filter("ONNX models", [".onnx"])):
+        desk.bench.tasks.start(f"Checking {path.name}", lambda _: load_model(path), lambda model: use(path, model))
+
+
+def offer_blind(desk: Desk, cancel: str | None = "Cancel") -> bool:
+    """Ask, once, before any proposal is shown. False if the user backs out."""
+    bench, session = desk.bench, desk.session
+    image, geometry = bench.image_in("picks"), session.geometry
+    first_m = (
+        max(image.log.geometry.depth_at(image.renderer.first_data_row), geometry.top_m) if image else geometry.top_m
+    )
+    spans_m = blind.suggest(session, first_m, np.random.default_rng())
+    if bench.display.blind_offered or len(session.proposals.blind_m) or not len(spans_m):
+        return True
+    question = (
+        "Reserve blind intervals first?\n\nA score on proposals that you have seen flatters the model. In "
+        f"{len(spans_m)} intervals drawn at random, {bench.depth_text(intervals.length_m(spans_m), 1)} in all, they "
+        "would stay hidden until you have picked by hand. Depths cannot become blind later."
+    )
+    if (answer := ask(desk, question, "Show all proposals", "Reserve blind intervals", cancel=cancel)) is None:
+        return False
+    if answer == "Reserve blind intervals":
+        blind.reserve(session, spans_m)
+    bench.change_display(blind_offered=True)
+    return True
+
+
+def reserve_blind(desk: Desk) -> None:
+    if desk.model_run.running:
+        raise DiplineError("Stop the model before reserving a blind interval.")
+    blind.reserve(desk.session, intervals.intersect(intervals.union(desk.bench.working_span_m), _log_span(desk)))
+    desk.session.select()
+
+
+def finish_blind(desk: Desk) -> None:
+    """Finish the blind interval in view or, if there is none, go to the next one."""
+    bench, session = desk.bench, desk.session
+    span_m = blind.unfinished_at(session, bench.viewport.top_m, bench.viewport.bottom_m)
+    if span_m is None:
+        if not len(hidden_m := session.proposals.hidden_m):
+            raise DiplineError("There is no unfinished blind interval.")
+        below = hidden_m[hidden_m[:, 0] > bench.viewport.top_m]
+        bench.viewport.glide_to(float((below if len(below) else hidden_m)[0, 0]) - 0.1 * bench.viewport.length_m)
+        return
+    count = int((session.rows_between(*span_m) & session.rows.interpreted).sum())
+    question = (
+        f"Finish the blind interval from {bench.span_text(*span_m)}? Your picks there ({count}) are fixed for the "
+        "blind score, and the proposals are shown. This cannot be undone."
+    )
+    if ask(desk, question, "Finish and reveal"):
+        blind.finish(session, span_m)
+        bench.score.compare(Comparison.BLIND)
+
+
+def next_disagreement(desk: Desk, by: int = 1) -> None:
+    bench, session, live = desk.bench, desk.session, desk.bench.score.live
+    if live is None or live.pairs is None or not bench.score.settled:
+        return
+    stops = sorted(
+        (depth_m, outcome, pick_id)
+        for outcome in (Outcome.FALSE, Outcome.MISS)
+        for depth_m, pick_id in zip(
+            *(getattr(live.planes_of(outcome), name).tolist() for name in ("depth_m", "id")), strict=True
+        )
+    )[::by]
+    if not stops:
+        bench.said.emit("There are no disagreements.")
+        return
+    last = desk.disagreement
+    if not bench.viewport.gliding and not bench.viewport.top_m <= last[0] <= bench.viewport.bottom_m:
+        last = (bench.viewport.top_m if by > 0 else bench.viewport.bottom_m, 0, 0)
+    stop = desk.disagreement = next((stop for stop in stops if (stop > last if by > 0 else stop < last)), stops[0])
+    depth_m, outcome, pick_id = stop
+    missed = outcome is Outcome.MISS
+    side, others = (live.sides.references, live.sides.candidates)[:: 1 if missed else -1]
+    row = int(np.flatnonzero(side.planes.id == pick_id)[0])
+    reason = why(side.planes, row, others.planes, live.pairs[0 if missed else 1], live.tolerance)
+    theirs = missed and live.sides.comparison in (Comparison.ME_REFERENCE, Comparison.MODEL_REFERENCE)
+    session.select(
+        []
+        if theirs
+        else [pick_id]
+        if pick_id in session.rows.id
+        else session.proposals.answerers(np.array([pick_id]))[:1]
+    )
+    trace = traces_of(side.picks[[row]])[0]
+    if np.isfinite(trace).all() and (
+        session.current_row is None or not np.allclose(trace, session.traces[session.current_row], 0, 1e-6)
+    ):
+        bench.spotlight = trace
+    bench.viewport.centre_on(depth_m)
+    place = f"{stops[::by].index(stop) + 1} of {len(stops)}"
+    bench.said.emit(f"{'Miss' if missed else 'False pick'} at {bench.depth_text(depth_m)}: {reason}. ({place})")
+
+
+def sign(desk: Desk) -> None:
+    session, score = desk.session, desk.bench.score
+    dialog = SigningDialog(desk, desk.bench)
+    # The tolerance is to be chosen on the rock, so the scores behind the dialog are covered.
+    desk.score_panel.hide()
+    try:
+        agreement = dialog.run("Amend" if session.agreement else "Sign", dialog.agreement)
+    finally:
+        desk.score_panel.show()
+    if agreement is not None:
+        score.exploring = False
+        session.agree(agreement)
+
+
+def export_agreement(desk: Desk) -> None:
+    if (agreement := desk.session.agreement) is None:
+        raise DiplineError("No tolerance is signed yet.")
+    suggestion = desk.session.document.path.with_suffix(".agreement.toml")
+    if path := choose_output(desk, "Export the agreement", suggestion, _AGREEMENT_FILES):
+        check_output(path, inputs_of(desk))
+        with replacing(path) as scratch:
+            scratch.write_text(agreement.to_text(), encoding="utf-8")
+        desk.bench.said.emit(f"The agreement was written to {path}.")
+
+
+def adopt_agreement(desk: Desk) -> None:
+    if path := choose_file(desk, "Use a signed agreement", _AGREEMENT_FILES):
+        agreement = Agreement.from_file(path)
+        if ask(desk, "\n".join([*agreement.describe(), "", "Put it in force here? Undo cannot remove it."]), "Use it"):
+            desk.bench.score.exploring = False
+            desk.session.agree(agreement)
+
+
+def _log_span(desk: Desk) -> Floats:
+    return intervals.union([desk.session.geometry.top_m, desk.session.geometry.bottom_m])

@@ -1,0 +1,246 @@
+"""What comes into an open project and what goes out of it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from dipline.errors import DiplineError, MissingInformationError
+from dipline.files import PROJECT_SUFFIX, check_output
+from dipline.formats.logs import LOG_SUFFIXES, LogFile, scan_log
+from dipline.formats.tables import (
+    LAYOUTS,
+    TABLE_SUFFIXES,
+    PickTable,
+    read_marks,
+    read_pick_table,
+    write_marks,
+    write_picks,
+)
+from dipline.geometry import intervals
+from dipline.image_log import LogOptions
+from dipline.picks import Mark
+from dipline.session import opening
+from dipline.session.references import covered_range_m
+from dipline.session.stored import exported
+from dipline.ui.desk import Desk
+from dipline.ui.dialogs.form import Form
+from dipline.ui.dialogs.import_dialog import ImportDialog
+from dipline.ui.table_reading import read_asking
+from dipline.ui.widgets import Choice, accepted, ask, choose_file, choose_output, file_filter
+from dipline.units import parse_length_m
+
+LOG_FILES = file_filter("Image logs", LOG_SUFFIXES)
+_TABLE_FILES = file_filter("Tables", TABLE_SUFFIXES)
+
+
+def inputs_of(desk: Desk) -> list[Path]:
+    return [*(file.path for file in desk.library.files.values()), *desk.imported]
+
+
+def import_reference(desk: Desk, path: Path | None = None, **said: Any) -> None:
+    """`said` holds what the command line gave for what the table may not say."""
+    path = path or choose_file(desk, "Import reference picks", _TABLE_FILES)
+    if path is None:
+        return
+
+    def read(source: Path, **answers: Any) -> PickTable:
+        table = read_pick_table(source, **said | answers)
+        if table.picks.has("unstated"):
+            raise MissingInformationError("The table does not say whether its dips are true or apparent.", ["angles"])
+        if not len(table.picks):
+            raise DiplineError(" ".join([f"{source.name} holds no planes.", *table.notes]))
+        return table
+
+    def take(table: PickTable) -> None:
+        session, geometry = desk.session, desk.session.geometry
+        desk.imported.append(path)
+        session.add_reference(path.name, table.picks)
+        desk.bench.change_display(reference=True)
+        desk.bench.score.compare_with_reference()
+        notes = [f"{path.name}: {len(table.picks):,} reference picks.", *table.notes]
+        if outside := int(
+            (~intervals.contains(intervals.union([geometry.top_m, geometry.bottom_m]), table.picks.depth_m)).sum()
+        ):
+            notes.append(f"{outside:,} lie outside the image: check the table's depth unit.")
+        if session.reference and (undrawn := int(np.isnan(session.reference.picks.apparent_dip_deg).sum())):
+            lacks = geometry.orientation.lacks or "a survey that reaches them"
+            notes.append(f"{undrawn:,} have only true dips, and cannot be drawn without {lacks} (File ▸ Geometry).")
+        desk.notice("notes", " ".join(notes))
+
+    read_asking(desk, desk.bench.tasks, path, "picks", read, take)
+
+
+def adjust_reference(desk: Desk) -> None:
+    session, unit = desk.session, desk.session.geometry.depth_unit
+    if (reference := session.reference) is None:
+        raise DiplineError("There is no reference. Import one from the File menu.")
+    use = reference.use
+    form = Form(desk, f"Adjust {use.name}", "The table is kept as it came. Each change is shown and can be undone.")
+    shift = form.length_field("Shift down by", use.shift_m, unit)
+    turn = form.text_field("Turn clockwise by, °", f"{use.turn_deg:g}")
+    ends = [form.text_field(title) for title in ("Score from", "Score to")]
+    for field, own_m, given_m in zip(ends, covered_range_m(reference.picks), use.range_m or (None, None), strict=True):
+        field.setPlaceholderText(f"{desk.bench.depth_text(own_m, 2)}, as far as it goes")
+        field.setText("" if given_m is None else desk.bench.depth_text(given_m, 4))
+
+    def adjusted() -> Any:
+        try:
+            turn_deg = float(turn.text().replace(",", ".").removesuffix("°") or 0)
+        except ValueError:
+            turn_deg = math.nan
+        if not abs(turn_deg) <= 360:
+            raise DiplineError("The turn is an angle from −360 to 360.")
+        shift_m = parse_length_m(shift.text() or "0", unit)
+        own_m = np.add(covered_range_m(reference.picks), shift_m - use.shift_m).tolist()
+        top_m, bottom_m = (
+            parse_length_m(end.text(), unit) if end.text() else m for end, m in zip(ends, own_m, strict=True)
+        )
+        if top_m >= bottom_m:
+            raise DiplineError("The range must run downward.")
+        range_m = (top_m, bottom_m) if any(end.text() for end in ends) else None
+        return replace(use, shift_m=shift_m, turn_deg=turn_deg, range_m=range_m)
+
+    if (changed := form.run("Apply", adjusted)) not in (None, use):
+        references = tuple(changed if other == use else other for other in session.work.references)
+        session.do(session.work.changing("Adjust the reference", references=references))
+
+
+def remove_reference(desk: Desk) -> None:
+    session = desk.session
+    if session.reference is not None:
+        kept = tuple(other for other in session.work.references if other != session.reference.use)
+        session.do(session.work.changing("Remove the reference", references=kept))
+
+
+def import_marks(desk: Desk) -> None:
+    def take(read: tuple[tuple[Mark, ...], tuple[str, ...]]) -> None:
+        marks, notes = read
+        added = desk.bench.review.put_marks(marks)
+        desk.notice("notes", " ".join([f"{added:,} of {len(marks):,} marks were new and have been added.", *notes]))
+
+    if path := choose_file(desk, "Import breakouts and induced fractures", _TABLE_FILES):
+        desk.imported.append(path)
+        read_asking(desk, desk.bench.tasks, path, "marks", read_marks, take)
+
+
+def export_picks(desk: Desk) -> None:
+    session, document = desk.session, desk.session.document
+    form = Form(
+        desk,
+        "Export picks",
+        f"The interpretation: {session.rows.interpreted.sum():,} accepted, edited and manual picks.",
+    )
+    layout = Choice(((known.label, name) for name, known in LAYOUTS.items()), focus=True)
+    proposed = QCheckBox("Also the proposals that have no verdict")
+    form.rows.addRow("Layout", layout)
+    form.rows.addRow("", proposed)
+    advice = "tick the box to include them"
+    if (
+        picks := form.run("Export…", lambda: exported(session.work, session.proposals, proposed.isChecked(), advice))
+    ) is None:
+        return
+    suffix = LAYOUTS[layout.value].suffix
+    suggestion = document.path.with_name(f"{document.path.stem}-interpretation{suffix}")
+    geometry, well, name = session.geometry, document.records.well, layout.value
+
+    def write(path: Path) -> None:
+        write_picks(path, picks, geometry, layout=name, depth_unit=geometry.depth_unit, well=well)
+
+    export(desk, f"{len(picks):,} picks", suggestion, file_filter("Tables", [suffix, ".xlsx"]), write)
+
+
+def export_marks(desk: Desk) -> None:
+    marks, project = desk.session.work.marks, desk.session.document.path
+    if not marks:
+        raise DiplineError("There are no breakouts or induced fractures to export. B and I mark them.")
+    suggestion, kinds = project.with_name(f"{project.stem}-marks.csv"), file_filter("Tables", [".csv", ".xlsx"])
+    export(desk, f"{len(marks):,} marks", suggestion, kinds, lambda path: write_marks(path, marks))
+
+
+def export(desk: Desk, what: str, suggestion: Path, kinds: str, write: Callable[[Path], object]) -> None:
+    """Ask where, and write in the background."""
+    if path := choose_output(desk, f"Export {what}", suggestion, kinds):
+        check_output(path, inputs_of(desk))
+        desk.bench.tasks.start(
+            f"Writing {path.name}", lambda _: write(path), lambda _: desk.bench.said.emit(f"Exported {what} to {path}.")
+        )
+
+
+def save_elsewhere(desk: Desk) -> None:
+    document = desk.session.document
+    suggestion = document.path.with_name(f"{document.path.stem}-copy{PROJECT_SUFFIX}")
+    if path := choose_output(
+        desk, "Go on in a new project file", suggestion, file_filter("Projects", [PROJECT_SUFFIX])
+    ):
+        document.move_to(path if path.suffix.lower() == PROJECT_SUFFIX else path.with_name(path.name + PROJECT_SUFFIX))
+        desk.bench.saving_changed.emit()
+        desk.bench.said.emit(f"From now on your work is saved in {document.path}.")
+
+
+def correct_geometry(desk: Desk) -> None:
+    bench, work = desk.bench, desk.session.work
+    index = bench.display.images["picks"] if bench.display.images["picks"] in bench.images else 0
+    source = work.images[index]
+    if (file := desk.library.files.get(source.fingerprint)) is None:
+        raise DiplineError("Correcting the geometry needs the log. Locate it first.")
+    explanation = (
+        "Your picks stay where they are on the image, and their dips are worked out again. A reference keeps its dips."
+    )
+    options, shared = source.options, opening.SHARED_OPTIONS if index else ()
+    if index:
+        explanation = f"Picks follow the first image, {work.images[0].name}, so this moves the image under them."
+        options = replace(options, diameter_m=work.geometry.hole.diameter_m)
+    dialog = ImportDialog(desk, file, [file.image(source.name)], options, "Apply", explanation, shared)
+    if accepted(dialog) and dialog.options != options:
+        desk.session.do(opening.correcting_image(desk.session.work, index, file, dialog.options))
+
+
+def add_image(desk: Desk, from_another_file: bool) -> None:
+    def choose(file: LogFile) -> None:
+        work = desk.session.work
+        held = {source.name for source in work.images if source.fingerprint == file.fingerprint}
+        if not (images := [image for image in file.images if image.name not in held]):
+            raise DiplineError(f"{file.path.name} has no other image.")
+        options = LogOptions(diameter_m=work.geometry.hole.diameter_m, depth_unit=work.images[0].options.depth_unit)
+        explanation = "The diameter and orientation are those of the first image."
+        dialog = ImportDialog(desk, file, images, options, "Add", explanation, opening.SHARED_OPTIONS)
+        if accepted(dialog):
+            show_added_image(desk, file, dialog.options)
+
+    if from_another_file:
+        if path := choose_file(desk, "Add an image of the same run", LOG_FILES):
+            desk.bench.tasks.start(f"Reading {path.name}", lambda progress: scan_log(path, progress), choose)
+    elif (first := desk.library.files.get(desk.session.work.images[0].fingerprint)) is not None:
+        choose(first)
+
+
+def show_added_image(desk: Desk, file: LogFile, options: LogOptions) -> None:
+    bench, edit = desk.bench, opening.adding_image(desk.session.work, file, options)
+    desk.library.take(file)
+    desk.session.do(edit)
+    bench.change_look("clean", contrast=None)
+    bench.change_display(images=bench.display.images | {"clean": len(desk.session.work.images) - 1}, clean_track=True)
+
+
+def locate_log(desk: Desk) -> None:
+    def take(file: LogFile) -> None:
+        work = desk.session.work
+        if all(source.fingerprint != file.fingerprint for source in work.images) and desk.library.lost:
+            edit = opening.relinking(work, next(iter(desk.library.lost)), file)
+            question = (
+                f"{file.path.name} is not the file that was picked, but it fits. Use it only if it is the same log."
+            )
+            if ask(desk, question, "Use it"):
+                desk.library.take(file)
+                desk.session.do(edit)
+        elif desk.library.lost:
+            desk.library.take(file)
+            desk.library.load()
+
+    if path := choose_file(desk, "Locate the log", LOG_FILES):
+        desk.bench.tasks.start(f"Reading {path.name}", lambda progress: scan_log(path, progress), take)

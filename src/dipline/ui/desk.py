@@ -1,0 +1,130 @@
+"""Everything on screen for one project: the tracks, the panels beside them and the notices above."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QVBoxLayout, QWidget
+
+from dipline.session.session import Session
+from dipline.ui.bench import Bench
+from dipline.ui.library import Library
+from dipline.ui.model_run import ModelRun
+from dipline.ui.panels.pick_table import PickPanel
+from dipline.ui.panels.score_panel import ScorePanel
+from dipline.ui.settings import settings
+from dipline.ui.tasks import Tasks
+from dipline.ui.tracks.area import TrackArea
+from dipline.ui.widgets import button, label, row
+
+_PANEL_WIDTH_PX = 370
+
+
+class Desk(QMainWindow):
+    """`run` runs an action of `dipline.ui.actions` by its name."""
+
+    def __init__(self, session: Session, tasks: Tasks, run: Callable[[str], None]) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self._run = run
+        self.bench = bench = Bench(session, tasks, self)
+        self.library, self.model_run = Library(bench), ModelRun(bench)
+        self.tracks = TrackArea(bench)
+        self.score_panel = ScorePanel(bench, lambda: run("sign"), lambda: run("score_details"))
+        self.pick_panel = PickPanel(bench)
+        self.imported: list[Path] = []
+        """The tables that were read, which no export may replace."""
+        self.notices: dict[str, QFrame] = {}
+        self.disagreement = (-float("inf"), 0, 0)
+        """Depth, outcome and id of the disagreement last visited."""
+        self._placed = bench.has_view
+        self._lay_out()
+        self.score_panel.outcome_clicked.connect(self.pick_panel.list_outcome)
+        for typed in (self.score_panel.dials.typed, self.pick_panel.typed):
+            typed.connect(self.take_keys)
+        self.tracks.picks.installEventFilter(self)
+        self.library.loaded.connect(self._on_images)
+        bench.saving_changed.connect(self._on_saving)
+        bench.score.refresh()
+
+    @property
+    def session(self) -> Session:
+        return self.bench.session
+
+    def take_keys(self) -> None:
+        """Give the keyboard back to the image. A field that was being typed in is kept as it loses it."""
+        self.tracks.picks.setFocus()
+
+    def notice(self, key: str, text: str, **buttons: Callable[[], object]) -> None:
+        """A bar above the tracks, in place of the last with this key. With no text, just take that one down."""
+        if old := self.notices.pop(key, None):
+            old.hide()
+            old.deleteLater()
+        if text:
+            bar = self.notices[key] = QFrame()
+            bar.setAutoFillBackground(True)
+            bar.setBackgroundRole(QPalette.ColorRole.ToolTipBase)
+            bar.setAccessibleName(text)
+            message = label(text, wrap=True)
+            message.setForegroundRole(QPalette.ColorRole.ToolTipText)
+            buttons = buttons or {"Close": lambda: self.notice(key, "")}
+            layout = row(message, *(button(title, run) for title, run in buttons.items()), grow=0)
+            layout.setContentsMargins(8, 3, 6, 3)
+            bar.setLayout(layout)
+            self._column.insertWidget(0, bar)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Holding Space hides the picks. An action cannot do this, since it never hears the key come up."""
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self.bench.hide_picks(event.type() != QEvent.Type.KeyRelease)
+        elif event.type() == QEvent.Type.FocusOut:
+            self.bench.hide_picks(False)
+        return False
+
+    def _lay_out(self) -> None:
+        centre = QWidget()
+        self._column = QVBoxLayout(centre)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(2)
+        self._column.addWidget(self.tracks, 1)
+        self.setCentralWidget(centre)
+        self.score_panel.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.docks = {}
+        for title, panel in (("Agreement", self.score_panel), ("Picks", self.pick_panel)):
+            dock = self.docks[title] = QDockWidget(title, self)
+            dock.setObjectName(title)
+            # A floating panel would be another window, where the keys do not work.
+            dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
+            dock.setWidget(panel)
+            self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        self.resizeDocks([self.docks["Picks"]], [_PANEL_WIDTH_PX], Qt.Orientation.Horizontal)
+        self.resizeDocks(list(self.docks.values()), [1, 10_000], Qt.Orientation.Vertical)
+        if (layout := settings().value("layout")) is not None:
+            self.restoreState(layout)
+
+    def _on_images(self) -> None:
+        lost = " ".join(self.library.lost.values())
+        text = lost and f"{lost} Picks and exports work without the image."
+        self.notice("lost", text, **{"Locate the log…": lambda: self._run("locate")})
+        if not self._placed and (image := self.bench.image_in("picks")) is not None:
+            self._placed = True
+            if image.log.colours is not None:
+                self.bench.change_look("picks", dynamic=False)
+            first_m = image.log.geometry.depth_at(image.renderer.first_data_row - 0.5)
+            self.bench.viewport.first_view(first_m, self.tracks.picks.wall.width_px)
+            self.notice("notes", " ".join(image.log.notes))
+
+    def _on_saving(self) -> None:
+        autosave = self.session.document.autosave
+        text = (
+            autosave.failure
+            and f"Your latest edits are NOT SAVED. {autosave.failure} They are kept while this window is open."
+        )
+        shown = self.notices["saving"].accessibleName() if "saving" in self.notices else None
+        if text != shown:
+            self.notice(
+                "saving",
+                text or "",
+                **{"Try again": autosave.submit, "Save elsewhere…": lambda: self._run("save_elsewhere")},
+            )

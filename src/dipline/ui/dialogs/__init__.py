@@ -1,0 +1,1 @@
+"""Dialogs. Each asks for something and returns it; the commands act on the answer."""

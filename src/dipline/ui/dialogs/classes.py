@@ -1,0 +1,74 @@
+"""The list of classes: name, group, colour and key."""
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QGridLayout, QLineEdit, QScrollArea, QWidget
+
+from dipline.edits import Edit, Work
+from dipline.edits.project_wide import set_classes
+from dipline.picks.classes import GROUPS, STANDARD_CLASSES, PickClass
+from dipline.ui.dialogs.form import Form
+from dipline.ui.widgets import Choice, button, label, row, sign_icon
+
+_NEW_COLOURS = ("#e69f00", "#a6d854", "#b39ddb", "#80deea", "#ffab91", "#bdbdbd")
+_KEYS = "123456789"
+
+
+class _Line:
+    def __init__(self, pick_class: PickClass, grid: QGridLayout) -> None:
+        self.was, self.colour, self.removed = pick_class.name, pick_class.colour, False
+        self.name = QLineEdit(pick_class.name, maxLength=60)
+        self.group = Choice([*((group, group) for group in GROUPS), ("none", "")], focus=True)
+        self.key = Choice([("none", ""), *((key, key) for key in _KEYS)], focus=True)
+        self.group.value, self.key.value = pick_class.group, pick_class.key
+        self._swatch = button("", self._choose_colour, focus=True)
+        self._swatch.setIcon(sign_icon("■", QColor(self.colour)))
+        self._widgets = self.name, self.group, self._swatch, self.key, button("Remove", self._remove, focus=True)
+        if any(pick_class.name == standard.name for standard in STANDARD_CLASSES):
+            for widget in (self.name, self.group, self._widgets[-1]):
+                widget.setEnabled(False)
+        line = grid.rowCount()
+        for column, part in enumerate(self._widgets):
+            grid.addWidget(part, line, column)
+
+    @property
+    def value(self) -> PickClass:
+        return PickClass(" ".join(self.name.text().split()), self.group.value, self.colour, self.key.value)
+
+    def _choose_colour(self) -> None:
+        if (colour := QColorDialog.getColor(QColor(self.colour), self._swatch)).isValid():
+            self.colour = colour.name()
+            self._swatch.setIcon(sign_icon("■", colour))
+
+    def _remove(self) -> None:
+        self.removed = True
+        for widget in self._widgets:
+            widget.hide()
+
+
+class ClassesDialog(Form):
+    def __init__(self, parent: QWidget, work: Work) -> None:
+        super().__init__(parent, "Classes", "A class's key gives it to the selected picks, and to those you draw next.")
+        self._work = work
+        table = QWidget()
+        self._grid = QGridLayout(table)
+        for column, title in enumerate(("Name", "Group", "Colour", "Key")):
+            self._grid.addWidget(label(title, bold=True), 0, column)
+        self.lines = [_Line(pick_class, self._grid) for pick_class in work.classes]
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(table)
+        scroll.setMinimumSize(560, 300)
+        self.rows.addRow(scroll)
+        self.add = button("Add a class", self._add, focus=True)
+        self.rows.addRow(row(self.add, None))
+
+    def edit(self) -> Edit:
+        kept = [line for line in self.lines if not line.removed]
+        renamed = {line.was: line.value.name for line in kept if line.was}
+        return set_classes(self._work, tuple(line.value for line in kept), renamed)
+
+    def _add(self) -> None:
+        taken = {line.key.value for line in self.lines if not line.removed}
+        key = next((key for key in _KEYS if key not in taken), "")
+        colour = _NEW_COLOURS[(len(self.lines) - len(STANDARD_CLASSES)) % len(_NEW_COLOURS)]
+        self.lines.append(_Line(PickClass("", "", colour, key), self._grid))
+        self.lines[-1].name.setFocus()

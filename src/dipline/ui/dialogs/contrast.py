@@ -1,0 +1,64 @@
+"""Setting a track's contrast on its histogram. The image follows as the handles move."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+
+from dipline.ui import theme
+from dipline.ui.bench import Bench
+from dipline.ui.display import Slot
+from dipline.ui.widgets import Choice, button, dialog_buttons, label, row
+
+_WINDOWS_M = (0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
+
+
+class ContrastDialog(QDialog):
+    def __init__(self, parent: QWidget, bench: Bench, slot: Slot) -> None:
+        super().__init__(parent)
+        image = bench.image_in(slot)
+        assert image is not None
+        self.setWindowTitle(f"Contrast of {image.log.name}")
+        self._bench, self._slot, self._renderer = bench, slot, image.renderer
+        self._before = look = bench.display.looks[slot]
+        plot = pg.PlotWidget(background=self.palette().base().color(), enableMenu=False)
+        plot.setMouseEnabled(False, False)
+        plot.hideButtons()
+        plot.hideAxis("left")
+        counts = image.renderer.histogram
+        plot.plot(
+            np.linspace(0, 1, len(counts) + 1),
+            np.sqrt(counts),
+            stepMode="center",
+            fillLevel=0,
+            brush=theme.POOR,
+            pen=None,
+        )
+        axis = plot.getAxis("bottom")
+        axis.setTicks([[(share, f"{image.renderer.value_at(share):.4g}") for share in np.linspace(0, 1, 5)]])
+        axis.setTextPen(self.palette().text().color())
+        plot.setXRange(0, 1, padding=0.06)
+        pen = pg.mkPen(self.palette().highlight().color(), width=3)
+        self.region = pg.LinearRegionItem(look.contrast or image.renderer.automatic_contrast, bounds=(0, 1), pen=pen)
+        self.region.sigRegionChanged.connect(
+            lambda: bench.change_look(slot, contrast=tuple(map(float, self.region.getRegion())))
+        )
+        plot.addItem(self.region)
+        window = Choice(
+            ((f"{size:g} m", size) for size in _WINDOWS_M), lambda size: bench.change_look(slot, window_m=size)
+        )
+        window.value = look.window_m
+        layout = QVBoxLayout(self)
+        layout.addWidget(label(f"Drag the edges of the range that the colour map spans. {image.log.unit}", quiet=True))
+        layout.addWidget(plot)
+        layout.addLayout(
+            row(button("Automatic", self._reset), label("Dynamic window"), window, None, dialog_buttons(self, "Keep"))
+        )
+        self.resize(520, 260)
+
+    def reject(self) -> None:
+        self._bench.change_look(self._slot, **vars(self._before))
+        super().reject()
+
+    def _reset(self) -> None:
+        self.region.setRegion(self._renderer.automatic_contrast)
+        self._bench.change_look(self._slot, contrast=None)

@@ -1,0 +1,51 @@
+"""A small dialog of labelled fields, which stays open until they make sense."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+
+from dipline.errors import DiplineError
+from dipline.ui.widgets import accepted, dialog_buttons, label
+from dipline.units import format_length
+
+T = TypeVar("T")
+
+
+class Form(QDialog):
+    def __init__(self, parent: QWidget, title: str, explanation: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(440)
+        self.rows = QFormLayout(self)
+        if explanation:
+            self.rows.addRow(label(explanation, wrap=True))
+        self.problem = label(wrap=True)
+        self.problem.setForegroundRole(QPalette.ColorRole.BrightText)
+        self._attempt: Callable[[], object] = lambda: None
+
+    def text_field(self, title: str, text: str = "") -> QLineEdit:
+        field = QLineEdit(text)
+        field.selectAll()
+        self.rows.addRow(title, field)
+        return field
+
+    def length_field(self, title: str, length_m: float, unit: str) -> QLineEdit:
+        return self.text_field(title, format_length(round(length_m, 9), unit))
+
+    def run(self, accept_text: str, attempt: Callable[[], T]) -> T | None:
+        """What `attempt` returns once it raises no DiplineError, or None if the user cancels."""
+        results: list[T] = []
+        self._attempt = lambda: results.append(attempt())
+        self.rows.addRow(self.problem)
+        self.rows.addRow(dialog_buttons(self, accept_text))
+        return results[0] if accepted(self) else None
+
+    def accept(self) -> None:
+        try:
+            self._attempt()
+        except DiplineError as error:
+            self.problem.setText(str(error))
+        else:
+            super().accept()

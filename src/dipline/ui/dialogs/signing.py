@@ -1,0 +1,101 @@
+"""Signing and amending the tolerance, with the rock in view and no score."""
+
+import math
+
+import numpy as np
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from dipline.geometry.sinusoid import amplitudes_m
+from dipline.picks import Picks
+from dipline.picks.placing import from_traces, traces_of
+from dipline.scoring import Agreement, Tolerance, sign
+from dipline.ui import theme
+from dipline.ui.bench import Bench
+from dipline.ui.dialogs.form import Form
+from dipline.ui.panels.dials import Dials
+from dipline.ui.settings import settings
+from dipline.ui.tracks import overlay
+from dipline.ui.tracks.image_track import ImageTrack
+from dipline.ui.viewport import Viewport
+from dipline.ui.widgets import button, label, row
+
+_ROCK_HEIGHT_PX = 300
+_ASKING = "Name the tightest window within which you would call another pick of this feature correct."
+
+
+class _Rock(ImageTrack):
+    def __init__(self, bench: Bench, viewport: Viewport) -> None:
+        super().__init__(bench, "picks", viewport)
+        self.pick, self.tolerance = Picks.of(), bench.score.tolerance
+        self.setFixedHeight(_ROCK_HEIGHT_PX)
+        viewport.set_height(_ROCK_HEIGHT_PX)
+
+    def draw(self, painter: QPainter) -> None:
+        super().draw(painter)
+        overlay.draw_tolerance(painter, self.wall, self.pick, self.tolerance)
+        overlay.draw_highlight(painter, self.wall, self.pick, traces_of(self.pick)[0], theme.REVIEWED)
+
+
+class SigningDialog(Form):
+    def __init__(self, parent: QWidget, bench: Bench) -> None:
+        self._bench, self._agreement = bench, bench.session.agreement
+        super().__init__(parent, "Amend the tolerance" if self._agreement else "Sign the tolerance", _ASKING)
+        self.setMinimumWidth(540)
+        self._examples, self._shown = _examples(bench), -1
+        self.rock = _Rock(bench, Viewport(bench.session.geometry, self))
+        self.dials = Dials()
+        self.dials.turned.connect(self._turn)
+        self._where = label(quiet=True)
+        self.rows.addRow(self.rock)
+        self.rows.addRow(row(self._where, None, button("Another feature", self._next_example)))
+        self.rows.addRow(self.dials)
+        self.name = self.text_field("Your name", str(settings().value("signer", "")))
+        self.note = self.text_field("Reason" if self._agreement else "Note")
+        seen = "after" if bench.session.document.records.scores_seen else "before"
+        lasting = f"The agreement will record that it was signed {seen} scores were seen. Undo cannot remove it."
+        self.rows.addRow(label(lasting, wrap=True, quiet=True))
+        self._turn(bench.score.tolerance)
+        self._next_example()
+        self.name.setFocus()
+
+    def agreement(self) -> Agreement:
+        session, name, note = self._bench.session, self.name.text(), self.note.text()
+        terms = name, self.rock.tolerance, session.geometry.floor_m, note
+        seen = session.document.records.scores_seen
+        agreement = (
+            self._agreement.amend(*terms, scores_seen=seen) if self._agreement else sign(*terms, scores_seen=seen)
+        )
+        settings().setValue("signer", name)
+        return agreement
+
+    def _turn(self, tolerance: Tolerance) -> None:
+        floor_m = self._bench.session.geometry.floor_m
+        self.rock.tolerance = tolerance
+        self.dials.show_tolerance(tolerance, floor_m)
+        self.problem.setText("Below the sensor floor: this cannot be signed." * tolerance.is_below(floor_m))
+        self.rock.update()
+
+    def _next_example(self) -> None:
+        self._shown = (self._shown + 1) % len(self._examples)
+        self.rock.pick = pick = self._examples[self._shown : self._shown + 1]
+        viewport, geometry = self.rock.viewport, self._bench.session.geometry
+        height_m = max(
+            2.6 * float(amplitudes_m(traces_of(pick))[0]) + 4 * self.rock.tolerance.depth_m, 40 * geometry.floor_m, 0.4
+        )
+        viewport.zoom_to(height_m / _ROCK_HEIGHT_PX)
+        viewport.jump_to(pick.depth_m[0] - viewport.length_m / 2)
+        self._where.setText(
+            f"{self._bench.depth_text(pick.depth_m[0])}. Dotted: the depth window. Pale: the dip window."
+        )
+
+
+def _examples(bench: Bench) -> Picks:
+    """Picks from the selected one outward or, before there are any, a plane of 30° through the rock in view."""
+    session = bench.session
+    picks = session.rows[session.standing]
+    if not len(picks):
+        amplitude_m = session.geometry.hole.imaged_diameter_m / 2 * math.tan(math.radians(30))
+        return from_traces(np.array([[bench.viewport.centre_m, -amplitude_m, 0]]), session.geometry)
+    near_m = bench.viewport.centre_m if session.current_row is None else session.rows.depth_m[session.current_row]
+    return picks[np.argsort(np.abs(picks.depth_m - near_m), kind="stable")]

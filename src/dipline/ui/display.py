@@ -1,0 +1,47 @@
+"""How a project is being looked at. It is stored with the project as its last view."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+import numpy as np
+
+from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.image_log import ImageLog
+from dipline.image_log.render import Look, Renderer
+
+Slot = Literal["clean", "picks"]
+
+
+@dataclass(frozen=True, eq=False)
+class ShownImage:
+    log: ImageLog
+    renderer: Renderer
+
+    def stretch(self, geometry: LogGeometry) -> Floats:
+        """Multiplies a project's trace onto this image. A tool that sees deeper sees each plane taller."""
+        ratio = self.log.geometry.hole.imaged_diameter_m / geometry.hole.imaged_diameter_m
+        return np.array([1, ratio, ratio])
+
+
+@dataclass
+class Display:
+    """`images` says which of the project's images each track shows."""
+
+    images: dict[Slot, int] = field(default_factory=lambda: {"clean": 0, "picks": 0})
+    looks: dict[Slot, Look] = field(default_factory=lambda: {"clean": Look(), "picks": Look(dynamic=True)})
+    seam_deg: float = 0.0
+    curve: str | None = None
+    clean_track: bool = True
+    rejected: bool = True
+    reference: bool = True
+    tolerance_window: bool = True
+    blind_offered: bool = False
+
+    @classmethod
+    def from_plain(cls, plain: Mapping[str, Any]) -> "Display":
+        display = cls(**{known.name: plain[known.name] for known in fields(cls) if known.name in plain})
+        for slot, look in plain.get("looks", {}).items():
+            display.looks[slot] = Look(**look | {"contrast": look["contrast"] and tuple(look["contrast"])})
+        return display

@@ -1,0 +1,136 @@
+"""Keeps the score in step with the work, without ever holding up a key."""
+
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from dipline.errors import DiplineError
+from dipline.geometry.arrays import Ints
+from dipline.progress import Progress
+from dipline.scoring import Agreement, Counts, Tolerance, chance_f1, count
+from dipline.session.comparison import Comparison, Sides, available, sides_of
+from dipline.session.scorer import STARTING_TOLERANCE, LiveScore, Scorer
+from dipline.session.session import Session
+from dipline.ui.tasks import Task, Tasks
+
+# An ordinary edit is rescored well within this, and so shows in the same frame. A larger change shows when it is ready.
+_PATIENCE_S = 0.02
+_QUIET_MS = 200
+
+
+@dataclass(frozen=True)
+class SlowScores:
+    """What may lag behind an edit: chance for each live rule, and the signed score under each signed tolerance."""
+
+    chance: dict[Tolerance, float | None]
+    signed: dict[Tolerance, tuple[Counts, float | None]]
+
+
+class ScoreKeeper(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, tasks: Tasks, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self._tasks = session, tasks
+        self.comparison = Comparison.ASSISTED
+        self.dials = STARTING_TOLERANCE
+        self.exploring = False
+        self.live: LiveScore | None = None
+        self.slow: SlowScores | None = None
+        self.row_outcomes: Ints = np.zeros(len(session.rows), np.int64)
+        self._scorer = Scorer()
+        self._thread = ThreadPoolExecutor(1, "score")
+        self._latest: Future[LiveScore] | None = None
+        self._slow_task: Task | None = None
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._quiet.timeout.connect(self._start_slow)
+
+    @property
+    def agreement(self) -> Agreement | None:
+        return self._session.agreement
+
+    @property
+    def tolerance(self) -> Tolerance:
+        """Once a tolerance is signed, the dials are locked to it unless the user is exploring."""
+        return self.dials if self.agreement is None or self.exploring else self.agreement.tolerance
+
+    @property
+    def settled(self) -> bool:
+        return self._latest is None
+
+    def compare(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.refresh()
+
+    def compare_with_reference(self) -> None:
+        """Whichever of the two comparisons has something to say."""
+        mine = self._session.rows.interpreted.any() and not self._session.proposals.runs
+        self.compare(Comparison.ME_REFERENCE if mine else Comparison.MODEL_REFERENCE)
+
+    def set_dials(self, tolerance: Tolerance) -> None:
+        self.dials = tolerance
+        self.refresh()
+
+    def explore(self, exploring: bool) -> None:
+        self.dials, self.exploring = self.tolerance, exploring
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self.comparison not in available(self._session):
+            self.comparison = Comparison.ASSISTED
+        self._stop_pending()
+        sides = sides_of(self._session, self.comparison)
+        future = self._latest = self._thread.submit(self._scorer.score, sides, self.tolerance)
+        if wait([future], _PATIENCE_S).done:
+            self._publish(future)
+            return
+        self.row_outcomes = np.zeros(len(self._session.rows), np.int64)
+        self.changed.emit()
+        future.add_done_callback(lambda _: self._tasks.on_ui_thread(lambda: self._publish(future)))
+
+    def close(self) -> None:
+        self._stop_pending()
+        self._thread.shutdown()
+
+    def _stop_pending(self) -> None:
+        self._quiet.stop()
+        for pending in (self._latest, self._slow_task):
+            if pending is not None:
+                pending.cancel()
+        self._latest = self._slow_task = self.slow = None
+
+    def _publish(self, future: Future[LiveScore]) -> None:
+        if future is self._latest:
+            self._latest, self.live = None, future.result()
+            self.row_outcomes = self.live.row_outcomes(self._session)
+            self._quiet.start()
+            self.changed.emit()
+
+    def _start_slow(self) -> None:
+        live, agreement = self.live, self.agreement
+        assert live is not None
+        signed_rules = [entry.tolerance for entry in agreement.entries] if agreement else []
+        signed_sides = sides_of(self._session, self.comparison, signed=True)
+
+        def work(progress: Progress) -> SlowScores:
+            chance = {rule: _chance(live.sides, rule, progress) for rule in live.counts}
+            signed = {}
+            for rule in signed_rules:
+                try:
+                    counts = count(signed_sides.candidates.planes, signed_sides.references.planes, rule)
+                except DiplineError:  # the panel already says why this rule cannot be applied
+                    continue
+                signed[rule] = counts, _chance(signed_sides, rule, progress)
+            return SlowScores(chance, signed)
+
+        self._slow_task = self._tasks.start("", work, self._publish_slow)
+
+    def _publish_slow(self, slow: SlowScores) -> None:
+        self.slow = slow
+        self.changed.emit()
+
+
+def _chance(sides: Sides, rule: Tolerance, progress: Progress) -> float | None:
+    return chance_f1(sides.candidates.planes, sides.references.planes, rule, sides.spans_m, progress)

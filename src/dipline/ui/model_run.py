@@ -1,0 +1,104 @@
+"""Running the model in the background, from the depths on screen outward."""
+
+from collections import deque
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from dipline.errors import DiplineError
+from dipline.geometry import intervals
+from dipline.picker import Model, PickedBlock, load_model, stream_picks
+from dipline.picks import Picks
+from dipline.picks.placing import on_traces, traces_of
+from dipline.progress import Progress
+from dipline.session.stored import new_run
+from dipline.ui.bench import Bench
+from dipline.ui.settings import settings
+from dipline.ui.tasks import Task
+
+# Each delivery rebuilds the table of proposals, so a long log gets them in larger lots.
+_DELIVER_EVERY_MS = 150
+_MS_PER_PREDICTION = 0.05
+
+
+def chosen_model() -> Path | None:
+    """None stands for the shipped one."""
+    name = str(settings().value("model", ""))
+    return Path(name) if name else None
+
+
+class ModelRun(QObject):
+    changed = Signal()
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._bench = bench
+        self._task: Task | None = None
+        self._blocks: deque[PickedBlock] = deque()
+        self._begun = False
+        self.model: Model | None = None
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._deliver)
+
+    @property
+    def running(self) -> bool:
+        return self._task is not None
+
+    def start(self) -> None:
+        bench, image, model_path = self._bench, self._bench.image_in("picks"), chosen_model()
+        if image is None:
+            raise DiplineError("The model needs the image. Locate the log first.")
+        self._image, self._geometry, self._begun = image, bench.session.geometry, False
+        blocks = self._blocks = deque()
+
+        def run(progress: Progress) -> None:
+            model = load_model(model_path)
+            progress(0)
+            self.model = model
+            for block in stream_picks(image.log, model, focus_m=lambda: bench.viewport.centre_m):
+                blocks.append(block)
+                progress(block.share_done)
+
+        self._task = bench.tasks.start("Picking", run, lambda _: self._finish(), self._fail)
+        self._timer.start(_DELIVER_EVERY_MS // 3)
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """What has been picked so far is kept."""
+        if self._task is not None:
+            self._task.cancel()
+            self._deliver()
+
+    def _deliver(self) -> None:
+        session, model = self._bench.session, self.model
+        if blocks := [self._blocks.popleft() for _ in range(len(self._blocks))]:
+            assert model is not None
+            if not self._begun:
+                run_id = int(session.document.new_ids(1)[0])
+                session.begin_run(new_run(run_id, self._geometry, model, model.threshold, self._image.log.name))
+                self._begun = True
+            picks = Picks.join([block.picks for block in blocks])
+            picks = on_traces(picks, traces_of(picks) / self._image.stretch(self._geometry), self._geometry)
+            session.extend_run(intervals.union([(block.top_m, block.bottom_m) for block in blocks]), picks)
+            self._timer.start(round(_DELIVER_EVERY_MS + _MS_PER_PREDICTION * len(session.proposals.every)))
+            self.changed.emit()
+        if self._task is not None and self._task.cancelled:
+            self._end("Picking stopped. The proposals so far are kept.")
+
+    def _finish(self) -> None:
+        self._deliver()
+        proposals = self._bench.session.proposals
+        waiting = int((proposals.strong & ~proposals.answered).sum())
+        advice = f"{waiting:,} proposals to review: A accepts, X rejects, ? lists the keys."
+        self._end(advice if waiting else "No new proposals. The slider shows weaker ones, and P picks by hand.")
+
+    def _fail(self, error: DiplineError) -> None:
+        self._deliver()
+        self._end("")
+        self._bench.tasks.failed.emit(str(error))
+
+    def _end(self, message: str) -> None:
+        self._timer.stop()
+        self._task = None
+        self._bench.said.emit(" ".join([*(self.model.notes if self.model else ()), message]))
+        self.changed.emit()

@@ -1,0 +1,115 @@
+"""The selected pick in full, with the fields that are typed: aperture, quality and note."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
+
+from dipline.errors import DiplineError
+from dipline.picks import Picks
+from dipline.ui.bench import Bench
+from dipline.ui.widgets import Choice, label, row, tooltip
+
+_LONGEST_NOTE = 2000
+
+
+class Inspector(QWidget):
+    typed = Signal()
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.summary = label()
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.pick_class = Choice(chosen=lambda name: bench.review.reclassify(bench.session.pick_class(name))).narrow(8)
+        self.aperture = self._field("aperture_mm", lambda text: _number(text, "An aperture in mm", 10_000), "mm")
+        self.quality = self._field("quality", lambda text: _number(text, "Quality", 1), "0–1")
+        self.note = self._field("note", str.strip, "Note")
+        self.note.setMaxLength(_LONGEST_NOTE)
+        for field in (self.aperture, self.quality):
+            field.setFixedWidth(self.fontMetrics().horizontalAdvance("000.0") + 10)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addWidget(self.summary)
+        layout.addLayout(
+            row(self.pick_class, label(" Aperture"), self.aperture, label(" Quality"), self.quality, grow=0)
+        )
+        layout.addWidget(self.note)
+        for signal in (bench.changed, bench.display_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _field(self, column: str, read: Callable[[str], object], placeholder: str) -> QLineEdit:
+        field = QLineEdit(placeholderText=placeholder)
+        field.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        field.editingFinished.connect(lambda: self._commit(field, column, read))
+        field.returnPressed.connect(self.typed)
+        return field
+
+    def _commit(self, field: QLineEdit, column: str, read: Callable[[str], object]) -> None:
+        if not field.isModified():
+            return
+        field.setModified(False)
+        session, review = self._bench.session, self._bench.review
+        try:
+            value = read(field.text())
+        except DiplineError as error:
+            self._bench.said.emit(str(error))
+            self._refresh()
+            return
+        # To what was selected when the typing began, whatever is selected now.
+        if self._mark in session.work.marks:
+            review.put_marks((replace(self._mark, note=str(value)),), instead_of=self._mark)
+        else:
+            review.annotate(session.rows[np.isin(session.rows.id, self._ids)], **{column: value})
+
+    def _refresh(self) -> None:
+        bench, session = self._bench, self._bench.session
+        picks, mark = session.selection, session.selected_mark
+        self.pick_class.set_items((bench.class_text(known.name), known.name) for known in session.work.classes)
+        self.pick_class.value = _shared(picks.class_name.tolist()) if len(picks) else None
+        self.summary.setText(summary := self._summary(picks))
+        self.summary.setToolTip(tooltip(summary))
+        if any(field.isModified() for field in (self.aperture, self.quality, self.note)):
+            return
+        self._ids, self._mark = picks.id, mark
+        for field, values in ((self.aperture, picks.aperture_mm), (self.quality, picks.quality)):
+            field.setText(_shared([f"{value:g}" if math.isfinite(value) else "" for value in np.unique(values)]))
+        self.note.setText(mark.note if mark else _shared(picks.note.tolist()))
+        for widget in (self.pick_class, self.aperture, self.quality):
+            widget.setEnabled(len(picks) > 0)
+        self.note.setEnabled(len(picks) > 0 or mark is not None)
+
+    def _summary(self, picks: Picks) -> str:
+        bench, session = self._bench, self._bench.session
+        if mark := session.selected_mark:
+            where = f"{bench.span_text(mark.top_m, mark.bottom_m)}, {mark.azimuth_deg:03.0f}°"
+            return f"{mark.kind.capitalize()}, {where}, {mark.width_deg:.0f}° wide"
+        if len(picks) != 1 or session.selected_span_m:
+            span = f", {bench.span_text(*session.selected_span_m)}" if session.selected_span_m else ""
+            return f"{len(picks):,} selected{span}" if len(picks) or span else "Nothing selected"
+        parts = [f"Apparent {picks.apparent_dip_deg[0]:.1f}°/{picks.apparent_azimuth_deg[0]:03.0f}°"]
+        known = math.isfinite(picks.true_dip_deg[0])
+        parts.append(
+            f"true {picks.true_dip_deg[0]:.1f}°/{picks.true_azimuth_deg[0]:03.0f}°" if known else "true unknown"
+        )
+        return " · ".join([*parts, picks.flag[0]] if picks.flag[0] else parts)
+
+
+def _shared(values: list[str]) -> str:
+    return values[0] if len(set(values)) == 1 else ""
+
+
+def _number(text: str, what: str, most: float) -> float:
+    """An empty field means unknown."""
+    try:
+        value = float(text.replace(",", ".")) if text.strip() else None
+    except ValueError:
+        value = -1.0
+    if value is not None and not 0 <= value <= most:
+        raise DiplineError(f"{what} is a number from 0 to {most:g}, so '{text}' was not kept.")
+    return math.nan if value is None else value

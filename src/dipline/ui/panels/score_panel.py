@@ -1,0 +1,146 @@
+"""The live score: what is compared, under which tolerance, and who signed it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
+
+from dipline.scoring import Counts, Tolerance
+from dipline.session.comparison import Comparison, available
+from dipline.session.scorer import DEPTH_RULES, Outcome
+from dipline.ui import theme
+from dipline.ui.bench import Bench
+from dipline.ui.panels.dials import Dials
+from dipline.ui.widgets import Choice, button, label, row, sign_icon, tooltip
+
+_CELLS = {Outcome.HIT: ("TP", "Hits"), Outcome.FALSE: ("FP", "False picks"), Outcome.MISS: ("FN", "Misses")}
+_MEANINGS = {
+    Comparison.ASSISTED: "An accepted proposal matches by construction, so this score flatters the model.",
+    Comparison.BLIND: "Only the blind intervals that you have finished, as you left them before seeing any proposal.",
+    Comparison.ME_REFERENCE: "Your accepted, edited and manual picks, over the depths that the reference covers.",
+    Comparison.MODEL_REFERENCE: "The predictions at the run's threshold, over the depths that the reference covers.",
+}
+WAITING = "…"
+
+
+def ratio_text(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}"
+
+
+class ScorePanel(QWidget):
+    outcome_clicked = Signal(Outcome)
+
+    def __init__(self, bench: Bench, sign: Callable[[], object], details: Callable[[], object]) -> None:
+        super().__init__()
+        self._bench = bench
+        self.comparison = Choice(chosen=bench.score.compare).narrow(18)
+        self.dials = Dials()
+        self.dials.turned.connect(bench.score.set_dials)
+        self.cells = {outcome: button("", self._clicker(outcome)) for outcome in _CELLS}
+        for outcome, cell in self.cells.items():
+            cell.setIcon(sign_icon(theme.OUTCOME_SIGNS[outcome], theme.OUTCOME_COLOURS[outcome]))
+            cell.setToolTip(f"{_CELLS[outcome][1]}. Click to list them.")
+        self.figures = [[label(bold=line == 0) for _ in range(5)] for line in range(3)]
+        self.caution = label(wrap=True)
+        self.caution.setForegroundRole(QPalette.ColorRole.BrightText)
+        self.signature = label(wrap=True, quiet=True)
+        self.explore = QCheckBox("Explore")
+        self.explore.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.explore.setToolTip("Try other tolerances. The signed one stays in force.")
+        self.explore.clicked.connect(bench.score.explore)
+        self.sign = button("", sign)
+        self._lay_out(button("Details…", details))
+        bench.score.changed.connect(self._refresh)
+
+    def _clicker(self, outcome: Outcome) -> Callable[[], None]:
+        return lambda: self.outcome_clicked.emit(outcome)
+
+    def _lay_out(self, details: QWidget) -> None:
+        grid = QGridLayout()
+        grid.setVerticalSpacing(1)
+        grid.setColumnStretch(0, 1)
+        titles = [label(title, quiet=True) for title in ("Hit rule", "Precision", "Recall", "F1", "Chance")]
+        for line, cells in enumerate([titles, *self.figures]):
+            for column, cell in enumerate(cells):
+                if column:
+                    cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                    cell.setMinimumWidth(self.fontMetrics().horizontalAdvance("00.00"))
+                grid.addWidget(cell, line, column)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 4, 6, 4)
+        layout.setSpacing(4)
+        layout.addLayout(row(self.comparison, details, grow=0))
+        layout.addWidget(self.dials)
+        layout.addLayout(row(*self.cells.values()))
+        layout.addLayout(grid)
+        layout.addWidget(self.caution)
+        layout.addLayout(row(self.signature, self.explore, self.sign, grow=0))
+
+    def _refresh(self) -> None:
+        session, score = self._bench.session, self._bench.score
+        self.comparison.set_items((comparison.value, comparison) for comparison in available(session))
+        self.comparison.value = score.comparison
+        self.comparison.setToolTip(tooltip(_MEANINGS[score.comparison]))
+        self.dials.show_tolerance(score.tolerance, session.geometry.floor_m)
+        self.dials.setEnabled(score.agreement is None or score.exploring)
+        counts = score.live.counts if score.live and score.settled else {}
+        own = counts.get(score.tolerance)
+        for (outcome, cell), value in zip(self.cells.items(), (own.tp, own.fp, own.fn) if own else "–––", strict=True):
+            cell.setText(f"{_CELLS[outcome][0]} {value if score.settled else WAITING}")
+        for cells, rule in zip(self.figures, (score.tolerance, *DEPTH_RULES), strict=True):
+            self._show_rule(cells, rule, counts.get(rule))
+        self._show_signature()
+        cautions = self._cautions(own)
+        self.caution.setText(" ".join(cautions))
+        self.caution.setVisible(bool(cautions))
+        if own is not None and own.f1 is not None and not session.document.records.scores_seen:
+            session.document.record(scores_seen=True)
+
+    def _show_rule(self, cells: list[QLabel], rule: Tolerance, counts: Counts | None) -> None:
+        slow = self._bench.score.slow
+        ratios = [ratio_text(getattr(counts, name, None)) for name in ("precision", "recall", "f1")]
+        chance = WAITING if slow is None else ratio_text(slow.chance.get(rule))
+        name = rule.label + " *" * rule.is_below(self._bench.session.geometry.floor_m)
+        for cell, text in zip(cells, (name, *ratios, chance), strict=True):
+            cell.setText(text)
+
+    def _cautions(self, own: Counts | None) -> list[str]:
+        session, score = self._bench.session, self._bench.score
+        cautions = [session.agreement_problem, score.live.problem if score.live and score.settled else ""]
+        if score.agreement is not None and score.tolerance != score.agreement.tolerance:
+            cautions.append("Not the signed tolerance.")
+        if any(rule.is_below(session.geometry.floor_m) for rule in (score.tolerance, *DEPTH_RULES)):
+            cautions.append("* Below the sensor floor.")
+        if own is not None and score.slow is not None and _by_luck(own, score.slow.chance.get(score.tolerance)):
+            cautions.append("No better than chance.")
+        return [caution for caution in cautions if caution]
+
+    def _show_signature(self) -> None:
+        score, agreement = self._bench.score, self._bench.score.agreement
+        self.sign.setText("Sign…" if agreement is None else "Amend…")
+        self.explore.setVisible(agreement is not None)
+        self.explore.setChecked(score.exploring)
+        if agreement is None:
+            self.signature.setText("No tolerance is signed.")
+            return
+        lines = []
+        for entry in agreement.entries:
+            figures = WAITING
+            if score.slow is not None:
+                counts, chance = score.slow.signed.get(entry.tolerance, (Counts(0, 0, 0), None))
+                figures = f"F1 {ratio_text(counts.f1)}, chance {ratio_text(chance)}"
+                figures += ", no better than chance" * _by_luck(counts, chance)
+            verb = f"{entry.change.capitalize()} to" if entry.change else "Signed at"
+            lines.append(f"{verb} {entry.tolerance.label} by {entry.name}: {figures}")
+        # The first signature always shows, so that a run of amendments cannot push it out of sight.
+        self.signature.setText(
+            "\n".join(lines if len(lines) <= 3 else [lines[0], f"… {len(lines) - 2} more", lines[-1]])
+        )
+        self.signature.setToolTip(
+            tooltip(" ".join(["Signed scores count reviewed depths only.", *agreement.describe()]))
+        )
+
+
+def _by_luck(counts: Counts, chance_f1: float | None) -> bool:
+    return counts.f1 is not None and chance_f1 is not None and counts.f1 <= chance_f1

@@ -1,0 +1,58 @@
+"""What the window shows before a log is open."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+
+from dipline import resources
+from dipline.ui.settings import recent_files
+from dipline.ui.widgets import button, label, row, tooltip
+
+_WIDTH_PX = 560
+
+
+class StartPage(QWidget):
+    def __init__(self, run: Callable[[str], None], open_path: Callable[[Path], None]) -> None:
+        super().__init__()
+        icon = QLabel(pixmap=QIcon(str(resources.ICON)).pixmap(88, 88))
+        titles = QVBoxLayout()
+        titles.addWidget(label("Dipline", bold=True, size=2.6))
+        titles.addWidget(label("Pick, review and score beds and fractures on borehole image logs.", quiet=True))
+        self.open = button("Open a log or project…", partial(run, "open"), focus=True)
+        self.example = button("Try the synthetic example", partial(run, "example"), focus=True)
+        for choice in (self.open, self.example):
+            choice.setMinimumHeight(44)
+            choice.setAutoDefault(True)
+        self._recent_title = label("Recent", bold=True)
+        self.recent = QListWidget()
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recent.setSpacing(2)
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.setMaximumHeight(200)
+        self.recent.itemActivated.connect(lambda item: open_path(Path(item.data(Qt.ItemDataRole.UserRole))))
+        card = QWidget()
+        card.setFixedWidth(_WIDTH_PX)
+        column = QVBoxLayout(card)
+        column.setSpacing(14)
+        column.addStretch(2)
+        column.addLayout(row(icon, titles, grow=1))
+        column.addLayout(row(self.open, self.example))
+        column.addWidget(label("Or drop a file here: DLIS, LAS, CSV, WellCAD text, PNG, TIFF or JPEG.", quiet=True))
+        column.addWidget(self._recent_title)
+        column.addWidget(self.recent)
+        column.addStretch(3)
+        self.setLayout(row(None, card, None))
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.recent.clear()
+        for path in recent_files():
+            item = QListWidgetItem(f"{path.stem}    {path.parent}", self.recent)
+            item.setData(Qt.ItemDataRole.UserRole, str(path))
+            item.setToolTip(tooltip(str(path)))
+        for widget in (self._recent_title, self.recent):
+            widget.setVisible(self.recent.count() > 0)

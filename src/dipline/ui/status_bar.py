@@ -1,0 +1,82 @@
+"""The status bar: messages, the cursor's place, progress, and whether the work is on disk."""
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+
+from dipline.ui.desk import Desk
+from dipline.ui.tasks import Tasks
+from dipline.ui.widgets import button, label, tooltip
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self._tasks = tasks
+        self._desk: Desk | None = None
+        self.message, self.pointer, self.task, self.reviewed, self.device, self.saved = (label() for _ in range(6))
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedSize(110, 12)
+        self.cancel = button("Cancel", self._cancel)
+        self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
+        self.saved.setMinimumWidth(self.fontMetrics().horizontalAdvance("saving…") + 16)
+        self.setSizeGripEnabled(False)
+        self.setMinimumHeight(self.cancel.height() + 6)
+        self.addWidget(self.message, 1)
+        for widget in (self.pointer, self.task, self.progress, self.cancel, self.reviewed, self.device, self.saved):
+            self.addPermanentWidget(widget)
+        for part in (self.message, self.pointer, self.reviewed, self.device, self.saved):
+            part.setContentsMargins(6, 0, 6, 0)
+        tasks.changed.connect(self._show_tasks)
+        self._show_tasks()
+
+    def follow(self, desk: Desk | None) -> None:
+        self._desk = desk
+        for part in (self.message, self.pointer, self.reviewed, self.device, self.saved):
+            part.clear()
+        if desk is not None:
+            desk.bench.said.connect(self.say)
+            desk.tracks.picks.tool_changed.connect(lambda: self.say(desk.tracks.picks.tool.hint))
+            for track in (desk.tracks.clean, desk.tracks.picks):
+                track.pointed.connect(self.pointer.setText)
+            for signal in (desk.bench.changed, desk.model_run.changed):
+                signal.connect(self._show_work)
+            desk.bench.saving_changed.connect(self._show_saving)
+            self._show_work()
+
+    def say(self, text: str) -> None:
+        self.message.setText(text)
+        self.message.setToolTip(tooltip(text))
+
+    def _show_work(self) -> None:
+        if self._desk is None:
+            return
+        session, model = self._desk.session, self._desk.model_run.model
+        judged = int(session.proposals.answered.sum())
+        total = judged + len(session.rows) - len(session.work.picks)
+        self.reviewed.setText(f"{judged:,} of {total:,} reviewed" if total else "")
+        self.device.setText(model.device if model else "")
+        self.device.setToolTip(tooltip(" ".join([f"{model.name} {model.version}.", *model.notes])) if model else "")
+        self._show_saving()
+
+    def _show_saving(self) -> None:
+        if self._desk is not None:
+            document = self._desk.session.document
+            failed = document.autosave.failure is not None
+            self.saved.setText("NOT SAVED" if failed else "saved" if document.autosave.saved else "saving…")
+            self.saved.setForegroundRole(QPalette.ColorRole.BrightText if failed else QPalette.ColorRole.WindowText)
+            self.saved.setToolTip(tooltip(str(document.path)))
+
+    def _show_tasks(self) -> None:
+        shown = self._tasks.shown
+        for widget in (self.task, self.progress, self.cancel):
+            widget.setVisible(bool(shown))
+        if shown:
+            self.task.setText(shown[-1].title)
+            self.progress.setRange(0, 1000 if shown[-1].share else 0)
+            self.progress.setValue(round(1000 * shown[-1].share))
+
+    def _cancel(self) -> None:
+        for task in self._tasks.shown[-1:]:
+            task.cancel()
+        self._show_tasks()

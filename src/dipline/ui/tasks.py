@@ -1,0 +1,106 @@
+"""Slow work on other threads, with progress and a way to stop it."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from dipline.errors import Cancelled, DiplineError
+from dipline.progress import Progress
+
+T = TypeVar("T")
+_REPORT_EVERY_S = 0.05
+
+
+class Task:
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.share = 0.0
+        self.cancelled = False
+
+    def cancel(self) -> None:
+        """Its result, if it still gives one, is dropped."""
+        self.cancelled = True
+
+
+class Tasks(QObject):
+    """Callbacks run on the UI thread. A task with no title is not shown to the user."""
+
+    changed = Signal()
+    failed = Signal(str)
+    _call = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._threads: dict[Task, threading.Thread] = {}
+        self._call.connect(self._run_call, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def shown(self) -> list[Task]:
+        return [task for task in self._threads if task.title and not task.cancelled]
+
+    @property
+    def idle(self) -> bool:
+        return not self._threads
+
+    def on_ui_thread(self, call: Callable[[], object]) -> None:
+        self._call.emit(call)
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: Callable[[DiplineError], object] | None = None,
+        dropped: Callable[[T], object] | None = None,
+    ) -> Task:
+        """`dropped` receives a result that came after the task was cancelled, if that needs closing."""
+        task = Task(title)
+        reported_at = 0.0
+
+        def progress(share: float) -> None:
+            nonlocal reported_at
+            if task.cancelled:
+                raise Cancelled
+            task.share = share
+            if title and time.monotonic() - reported_at > _REPORT_EVERY_S:
+                reported_at = time.monotonic()
+                self.on_ui_thread(self.changed.emit)
+
+        def finish(result: Any, error: Exception | None) -> None:
+            del self._threads[task]
+            self.changed.emit()
+            if error is None:
+                if receiver := dropped if task.cancelled else done:
+                    receiver(result)
+            elif not isinstance(error, DiplineError | Cancelled):
+                raise error
+            elif isinstance(error, DiplineError) and not task.cancelled:
+                failed(error) if failed else self.failed.emit(str(error))
+
+        def run() -> None:
+            result, error = None, None
+            try:
+                result = work(progress)
+            except Exception as raised:
+                error = raised
+            self.on_ui_thread(lambda: finish(result, error))
+
+        self._threads[task] = threading.Thread(target=run, name=title or "background", daemon=True)
+        self._threads[task].start()
+        self.changed.emit()
+        return task
+
+    def cancel_all(self) -> None:
+        for task in self._threads:
+            task.cancel()
+        self.changed.emit()
+
+    def join(self) -> None:
+        for thread in list(self._threads.values()):
+            thread.join()
+
+    def _run_call(self, call: Callable[[], object]) -> None:
+        call()

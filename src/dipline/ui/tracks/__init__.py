@@ -1,0 +1,1 @@
+"""The depth tracks, which scroll together."""

@@ -1,0 +1,196 @@
+"""What is drawn over the image: picks, the reference, marks, intervals, and how each pick scored."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
+
+from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.sinusoid import to_traces
+from dipline.picks import Picks, Status
+from dipline.picks.placing import traces_of
+from dipline.scoring import Tolerance
+from dipline.session.comparison import Comparison
+from dipline.session.scorer import Outcome
+from dipline.ui import theme
+from dipline.ui.bench import Bench
+from dipline.ui.tracks.wall import Wall, stroke
+
+GUTTER_PX = 18
+PROPOSED_DASHES = (7, 5)
+REJECTED_DASHES = (2, 4)
+REFERENCE_DASHES = (12, 3, 2, 3)
+
+# With more traces than these in view they are drawn thin, and then as ticks: they would hide the rock, and take long.
+_MOST_BOLD = 60
+_MOST_TRACES = 300
+_TICK_PX = 12
+_MOST_SIGNS = 120
+
+
+def draw_picks(painter: QPainter, bench: Bench, wall: Wall) -> None:
+    session = bench.session
+    rows = np.flatnonzero(bench.drawn & wall.shows(session.traces))
+    reference = session.reference if bench.display.reference else None
+    theirs = np.flatnonzero(wall.shows(reference.traces)) if reference else rows[:0]
+    lines = _Lines(painter, wall, len(rows) + len(theirs))
+    if reference is not None:
+        lines.draw(reference.picks, reference.traces, theirs, theme.REFERENCE, REFERENCE_DASHES, lane=3)
+    _draw_abandoned_predictions(lines, bench)
+    status = session.rows.status[rows]
+    rejected = rows[status == Status.REJECTED]
+    lines.draw(session.rows, session.traces, rejected, theme.REJECTED, REJECTED_DASHES, lane=2, may_be_bold=False)
+    rows, status = rows[status != Status.REJECTED], status[status != Status.REJECTED]
+    class_names = session.rows.class_name[rows]
+    in_use = set(class_names)
+    for pick_class in session.work.classes:
+        if pick_class.name in in_use:
+            own, colour = class_names == pick_class.name, QColor(pick_class.colour)
+            proposed = status == Status.PROPOSED
+            lines.draw(session.rows, session.traces, rows[own & proposed], colour, PROPOSED_DASHES, lane=1)
+            lines.draw(session.rows, session.traces, rows[own & ~proposed], colour, (), lane=0)
+    if len(session.selected) > 1:
+        selected = rows[session.selected_rows[rows]]
+        lines.draw(session.rows, session.traces, selected, theme.SELECTED, (), lane=4, may_be_bold=False)
+
+
+class _Lines:
+    def __init__(self, painter: QPainter, wall: Wall, count: int) -> None:
+        self.painter, self.wall, self.count = painter, wall, count
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _MOST_TRACES / 2)
+
+    def draw(
+        self,
+        picks: Picks,
+        traces: Floats,
+        rows: Ints,
+        colour: QColor,
+        dashes: tuple[int, ...],
+        lane: int,
+        may_be_bold: bool = True,
+    ) -> None:
+        """`lane` says where the ticks go when there is no room for traces."""
+        if not len(rows):
+            return
+        if self.count > _MOST_TRACES:
+            left_px = lane * (_TICK_PX + 1)
+            self.painter.setPen(QPen(colour, 0))
+            self.painter.drawLines(_ticks(self.wall, traces[rows, 0], left_px, left_px + _TICK_PX))
+            return
+        bold = self.count <= _MOST_BOLD
+        path = self.wall.path(traces[rows], picks.arcs[rows].tolist(), 72 if bold else 36)
+        stroke(self.painter, path, colour, dashes, bold and may_be_bold)
+
+
+def _draw_abandoned_predictions(lines: _Lines, bench: Bench) -> None:
+    """A pick dragged out of tolerance leaves a false pick where the model had it."""
+    live, session = bench.score.live, bench.session
+    if live is None or live.sides.comparison is Comparison.ME_REFERENCE or not bench.display.rejected:
+        return
+    false = live.planes_of(Outcome.FALSE).id
+    moved = false[np.isin(false, session.rows.id[session.rows.status == Status.EDITED])]
+    if len(moved):
+        predictions, traces = session.proposals.current, session.proposals.traces
+        rows = np.flatnonzero(np.isin(predictions.id, moved))
+        rows = rows[lines.wall.shows(traces[rows])]
+        lines.draw(predictions, traces, rows, theme.REJECTED, REJECTED_DASHES, lane=2, may_be_bold=False)
+
+
+def _ticks(wall: Wall, depth_m: Floats, left_px: float, right_px: float) -> list[QLineF]:
+    """One line for each run of screen rows that hold any of the depths."""
+    y_px = ((depth_m - wall.top_m) / wall.m_per_px).astype(int)
+    rows = np.flatnonzero(np.bincount(y_px[(y_px >= 0) & (y_px < wall.height_px)] // 2)) * 2
+    return [QLineF(left_px, y, right_px, y) for y in rows.tolist()]
+
+
+def draw_outcomes(painter: QPainter, bench: Bench, wall: Wall) -> None:
+    """In the margin: a dot for a hit, a cross for a false pick and a triangle for a miss."""
+    if (live := bench.score.live) is None:
+        return
+    bottom_m = wall.top_m + wall.height_px * wall.m_per_px
+    depths_m = {outcome: live.planes_of(outcome).depth_m for outcome in theme.OUTCOME_COLOURS}
+    depths_m = {outcome: own[(own >= wall.top_m) & (own <= bottom_m)] for outcome, own in depths_m.items()}
+    crowded = sum(map(len, depths_m.values())) > _MOST_SIGNS
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowded)
+    for lane, (outcome, own_m) in enumerate(depths_m.items()):
+        colour = theme.OUTCOME_COLOURS[outcome]
+        if crowded:
+            left_px = wall.width_px + 1 + lane * (GUTTER_PX // 3)
+            painter.setPen(QPen(colour, 0))
+            painter.drawLines(_ticks(wall, own_m, left_px, left_px + GUTTER_PX // 3 - 2))
+            continue
+        painter.setPen(Qt.PenStyle.NoPen if outcome is Outcome.HIT else QPen(colour, 2))
+        painter.setBrush(colour if outcome is Outcome.HIT else Qt.BrushStyle.NoBrush)
+        for depth_m in own_m.tolist():
+            _draw_sign(painter, outcome, wall.width_px + GUTTER_PX / 2, wall.y_of(depth_m))
+
+
+def _draw_sign(painter: QPainter, outcome: Outcome, x: float, y: float) -> None:
+    if outcome is Outcome.HIT:
+        painter.drawEllipse(QPointF(x, y), 4, 4)
+    elif outcome is Outcome.FALSE:
+        painter.drawLines([QLineF(x - 4, y - 4, x + 4, y + 4), QLineF(x - 4, y + 4, x + 4, y - 4)])
+    else:
+        painter.drawPolygon(QPolygonF([QPointF(x, y - 5), QPointF(x + 5, y + 4), QPointF(x - 5, y + 4)]))
+
+
+def draw_marks(painter: QPainter, bench: Bench, wall: Wall) -> None:
+    """A breakout is a solid box and an induced fracture a dashed one."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    bottom_m = wall.top_m + wall.height_px * wall.m_per_px
+    for mark in bench.session.work.marks:
+        if mark.bottom_m > wall.top_m and mark.top_m < bottom_m:
+            colour = theme.SELECTED if mark == bench.session.selected_mark else theme.MARK
+            style = Qt.PenStyle.SolidLine if mark.kind == "breakout" else Qt.PenStyle.DashLine
+            painter.setPen(QPen(colour, 2, style))
+            painter.drawRects(wall.boxes(mark))
+
+
+def draw_interval(painter: QPainter, box: QRectF, colour: QColor, caption: str, hatched: bool) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(colour, 2))
+    painter.setBrush(QBrush(colour, Qt.BrushStyle.BDiagPattern) if hatched else Qt.BrushStyle.NoBrush)
+    painter.drawRect(box.adjusted(1, 0, -1, 0))
+    if box.height() > 24:
+        draw_caption(painter, QPointF(box.left() + 4, max(box.top(), 0) + 4), caption)
+
+
+def draw_caption(painter: QPainter, corner: QPointF, text: str) -> None:
+    metrics = painter.fontMetrics()
+    box = QRectF(corner.x(), corner.y(), metrics.horizontalAdvance(text) + 10, metrics.height() + 4)
+    painter.fillRect(box, theme.SHADOW)
+    painter.setPen(theme.SELECTED)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def draw_highlight(painter: QPainter, wall: Wall, pick: Picks, trace: Floats, colour: QColor) -> None:
+    """The one pick in hand: bold in white, with its class's colour inside and its unseen part dotted."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if pick.arcs[0]:
+        stroke(painter, wall.path(trace[None]), theme.SELECTED, (1, 4), bold=False)
+    path = wall.path(trace[None], pick.arcs.tolist(), 120)
+    dashes = {Status.PROPOSED: PROPOSED_DASHES, Status.REJECTED: REJECTED_DASHES}.get(Status(pick.status[0]), ())
+    for down_px in (-2.0, 2.0):
+        stroke(painter, path.translated(0, down_px), theme.SELECTED, dashes)
+    stroke(painter, path, colour, dashes)
+
+
+def draw_tolerance(painter: QPainter, wall: Wall, pick: Picks, tolerance: Tolerance) -> None:
+    """What still counts as this pick: the trace moved by the depth window, and tilted by the dip window."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    both_ways = np.array([-1.0, 1.0])
+    moved = traces_of(pick) + both_ways[:, None] * np.array([tolerance.depth_m, 0, 0])
+    _fill_between(painter, wall, moved, theme.translucent(theme.SELECTED, 26))
+    stroke(painter, wall.path(moved), theme.translucent(theme.SELECTED, 190), (3, 3), bold=False)
+    if tolerance.dip_deg is not None:
+        dips_deg = pick.apparent_dip_deg + both_ways * tolerance.dip_deg
+        tilted = to_traces(pick.depth_m, dips_deg, pick.apparent_azimuth_deg, pick.diameter_m)
+        _fill_between(painter, wall, tilted, theme.translucent(theme.SELECTED, 80))
+
+
+def _fill_between(painter: QPainter, wall: Wall, pair: Floats, colour: QColor) -> None:
+    outline = wall.path(pair[:1], segments=48)
+    outline.connectPath(wall.path(pair[1:], segments=48).toReversed())
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.fillPath(outline, colour)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -1,0 +1,83 @@
+"""The whole well at a glance: what is done, what is left and where the disagreements are."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
+
+from dipline.geometry.arrays import Floats
+from dipline.picks import Status
+from dipline.session.scorer import Outcome
+from dipline.ui import theme
+from dipline.ui.bench import Bench
+from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.depth_axis import interval_brushes
+
+_WIDTH_PX = 40
+_STATE = slice(0, 8)
+_TO_DO = slice(9, 27)
+_DISAGREEMENTS = {Outcome.FALSE: slice(28, 34), Outcome.MISS: slice(34, 40)}
+
+
+class WellStrip(Track):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.setFixedWidth(_WIDTH_PX)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setToolTip(
+            "The whole well. Click to go there.\n"
+            "Left: reviewed (green), poor image (grey), blind (pink).\n"
+            "Middle: proposals still to review (amber).\n"
+            "Right: false picks (red) and misses (blue)."
+        )
+        self._bars: QImage | None = None
+        bench.score.changed.connect(self._recount)
+
+    def draw(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), self.palette().alternateBase())
+        for spans_m, brush in interval_brushes(self.bench.session):
+            for top_px, bottom_px in self._y_of(spans_m):
+                painter.fillRect(QRectF(0, top_px, _STATE.stop, max(bottom_px - top_px, 1)), brush)
+        if self._bars is None or self._bars.height() != self.height():
+            self._bars = self._draw_bars()
+        painter.drawImage(0, 0, self._bars)
+        top_px, bottom_px = self._y_of(np.array([self.viewport.top_m, self.viewport.bottom_m])).clip(
+            0, self.height() - 1
+        )
+        colour = self.palette().highlight().color()
+        painter.setPen(colour)
+        painter.setBrush(theme.translucent(colour, 45))
+        painter.drawRect(QRectF(0, top_px, _WIDTH_PX - 1, max(bottom_px - top_px, 3)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        geometry = self.bench.session.geometry
+        depth_m = geometry.depth_at(event.position().y() / self.height() * geometry.rows)
+        self.viewport.jump_to(depth_m - self.viewport.length_m / 2)
+
+    def _recount(self) -> None:
+        self._bars = None
+        self.update()
+
+    def _y_of(self, depth_m: Floats) -> Floats:
+        geometry = self.bench.session.geometry
+        return (depth_m - geometry.top_m) / (geometry.rows * geometry.step_m) * self.height()
+
+    def _draw_bars(self) -> QImage:
+        pixels = np.zeros((self.height(), _WIDTH_PX), np.uint32)
+
+        def bars(depth_m: Floats, columns: slice, colour: QColor, in_proportion: bool) -> None:
+            # Two pixels a bin, so that one pick can be seen.
+            bins = self._y_of(depth_m).clip(0, self.height() - 1).astype(int) // 2
+            counts = np.bincount(bins, minlength=self.height() // 2 + 1).repeat(2)[: self.height()]
+            width_px = columns.stop - columns.start
+            lengths = np.ceil(np.sqrt(counts / max(counts.max(), 2)) * width_px) if in_proportion else counts * width_px
+            pixels[:, columns][np.arange(width_px) < lengths[:, None]] = colour.rgba()
+
+        rows, live = self.bench.session.rows, self.bench.score.live
+        bars(rows.depth_m[rows.status == Status.PROPOSED], _TO_DO, theme.TO_DO, in_proportion=True)
+        if live is not None:
+            for outcome, columns in _DISAGREEMENTS.items():
+                bars(live.planes_of(outcome).depth_m, columns, theme.OUTCOME_COLOURS[outcome], in_proportion=False)
+        return QImage(pixels.data, _WIDTH_PX, self.height(), QImage.Format.Format_ARGB32).copy()

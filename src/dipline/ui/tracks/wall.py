@@ -1,0 +1,113 @@
+"""Between the wall of the hole and the pixels of an image track."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from pyqtgraph import arrayToQPath
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from dipline.geometry import arcs
+from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.sinusoid import amplitudes_m, basis
+from dipline.picks import Mark
+from dipline.ui import theme
+
+_THINNEST_MARK_PX = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Wall:
+    """A track at one moment. Traces going in and coming out are the project's; `stretch` lays them on this image."""
+
+    width_px: float
+    height_px: float
+    top_m: float
+    m_per_px: float
+    seam_deg: float
+    stretch: Floats
+
+    def x_of(self, azimuth_deg: float) -> float:
+        return (azimuth_deg - self.seam_deg) % 360 / 360 * self.width_px
+
+    def y_of(self, depth_m: float) -> float:
+        return (depth_m - self.top_m) / self.m_per_px
+
+    def point_of(self, azimuth_deg: float, depth_m: float) -> QPointF:
+        return QPointF(self.x_of(azimuth_deg), self.y_of(depth_m))
+
+    def azimuth_at(self, point: QPointF) -> float:
+        return (self.seam_deg + point.x() / self.width_px * 360) % 360
+
+    def depth_at(self, point: QPointF) -> float:
+        return self.top_m + point.y() * self.m_per_px
+
+    def shows(self, traces: Floats) -> Bools:
+        half_m = self.height_px * self.m_per_px / 2
+        return np.abs(traces[:, 0] - self.top_m - half_m) <= half_m + amplitudes_m(traces) * self.stretch[1]
+
+    def distances_px(self, traces: Floats, point: QPointF) -> Floats:
+        """How far a point is from each trace, measured across the line."""
+        x_px = point.x() + np.arange(-8, 9)
+        y_px = self._y_px(traces, self.seam_deg + x_px / self.width_px * 360) - point.y()
+        # A steep trace may pass the point's height between two samples.
+        crossing = np.pad(y_px[:, 1:] * y_px[:, :-1] < 0, ((0, 0), (0, 1)))
+        return np.hypot(x_px - point.x(), np.where(crossing, 0, y_px)).min(1)
+
+    def path(self, traces: Floats, seen: Sequence[arcs.Arcs] = (), segments: int = 72) -> QPainterPath:
+        """One path for many traces, each cut to its arcs in `seen`."""
+        share = np.linspace(0, 1, segments + 1)
+        azimuth_deg = self.seam_deg + 360 * share
+        y_px = self._y_px(traces, azimuth_deg)
+        onward = np.ones(y_px.shape, bool)
+        for row, own in enumerate(seen):
+            if own:
+                onward[row] = arcs.covers(own, azimuth_deg + 180 / segments)
+        onward[:, -1] = False
+        return arrayToQPath(np.tile(share * self.width_px, len(traces)), y_px.ravel(), onward.ravel(), False)
+
+    def boxes(self, mark: Mark) -> list[QRectF]:
+        """A mark that crosses the seam shows at both edges."""
+        width_px = max(mark.width_deg / 360 * self.width_px, _THINNEST_MARK_PX)
+        top_px, bottom_px = (
+            min(max(self.y_of(end_m), -9), self.height_px + 9) for end_m in (mark.top_m, mark.bottom_m)
+        )
+        box = QRectF(self.x_of(mark.azimuth_deg) - width_px / 2, top_px, width_px, bottom_px - top_px)
+        copies = (box.translated(shift * self.width_px, 0) for shift in (-1, 0, 1))
+        return [copy for copy in copies if copy.right() > 0 and copy.left() < self.width_px]
+
+    def _y_px(self, traces: Floats, azimuth_deg: Floats) -> Floats:
+        return ((traces * self.stretch) @ basis(azimuth_deg) - self.top_m) / self.m_per_px
+
+
+def polyline(x_px: Floats, y_px: Floats, known: Bools) -> QPainterPath:
+    """A line that breaks at the points that are not known."""
+    if len(x_px) < 2:
+        return QPainterPath()
+    return arrayToQPath(np.where(known, x_px, 0), y_px, known & np.roll(known, -1), False)
+
+
+def stroke(
+    painter: QPainter, path: QPainterPath, colour: QColor, dashes: Sequence[float] = (), bold: bool = True
+) -> None:
+    """Draw with hairlines only, which Qt does a hundred times faster than with wide pens.
+
+    A bold line is several hairlines side by side, over a shadow that keeps it clear of bright rock.
+    """
+    ratio = painter.device().devicePixelRatioF()
+    pen = QPen(colour, 0)
+    if dashes:
+        pen.setDashPattern([length * ratio for length in dashes])
+    passes = [(0.0, 0.0, colour)]
+    if bold:
+        steps = np.arange(1, round(ratio) + 1) * 0.8 / ratio
+        shadow = [(0.0, steps[-1] + 1 / ratio, theme.SHADOW), (0.0, -1 / ratio, theme.SHADOW)]
+        passes = [*shadow, *((0.0, step, colour) for step in steps), (steps[-1], 0.0, colour), *passes]
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for right_px, down_px, shade in passes:
+        pen.setColor(shade)
+        painter.setPen(pen)
+        painter.translate(right_px, down_px)
+        painter.drawPath(path)
+        painter.translate(-right_px, -down_px)

@@ -1,0 +1,114 @@
+"""The depths on screen, shared by every track."""
+
+import math
+
+from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
+from PySide6.QtGui import QGuiApplication
+
+from dipline.geometry.log_geometry import LogGeometry
+
+SCALES = (5, 10, 20, 40, 50, 100, 200, 500)
+_GLIDE_MS = 130
+_CLOSEST_SCALE = 0.5
+
+
+class Viewport(QObject):
+    changed = Signal()
+
+    def __init__(self, geometry: LogGeometry, parent: QObject) -> None:
+        super().__init__(parent)
+        self.geometry = geometry
+        self.top_m = geometry.top_m
+        self.m_per_px = SCALES[1] * _screen_m_per_px()
+        self.height_px = 600
+        self._glide = QVariantAnimation(self)
+        self._glide.setDuration(_GLIDE_MS)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self._move)
+
+    @property
+    def length_m(self) -> float:
+        return self.height_px * self.m_per_px
+
+    @property
+    def bottom_m(self) -> float:
+        return self.top_m + self.length_m
+
+    @property
+    def centre_m(self) -> float:
+        return self.top_m + self.length_m / 2
+
+    @property
+    def scale(self) -> float:
+        """The N of 1:N on this screen."""
+        return self.m_per_px / _screen_m_per_px()
+
+    @property
+    def gliding(self) -> bool:
+        return self._glide.state() == QVariantAnimation.State.Running
+
+    def y_of(self, depth_m: float) -> float:
+        return (depth_m - self.top_m) / self.m_per_px
+
+    def depth_at(self, y_px: float) -> float:
+        return self.top_m + y_px * self.m_per_px
+
+    def set_height(self, height_px: int) -> None:
+        self.height_px = max(height_px, 1)
+        self._move(self.top_m)
+
+    def jump_to(self, top_m: float) -> None:
+        self._glide.stop()
+        self._move(top_m)
+
+    def glide_to(self, top_m: float) -> None:
+        """Slide, so that the eye can follow. Farther than a screen or two there is nothing to follow."""
+        top_m = self._within_log(top_m)
+        if abs(top_m - self.top_m) > 2 * self.length_m:
+            self.jump_to(top_m)
+            return
+        self._glide.stop()
+        self._glide.blockSignals(True)
+        self._glide.setStartValue(float(self.top_m))
+        self._glide.setEndValue(float(top_m))
+        self._glide.blockSignals(False)
+        self._glide.start()
+
+    def scroll_by(self, distance_px: float) -> None:
+        """Steps add up while the last is still gliding."""
+        self.glide_to((self._glide.endValue() if self.gliding else self.top_m) + distance_px * self.m_per_px)
+
+    def centre_on(self, depth_m: float) -> None:
+        self.glide_to(depth_m - self.length_m / 2)
+
+    def zoom_to(self, m_per_px: float, about_y_px: float | None = None) -> None:
+        y_px = self.height_px / 2 if about_y_px is None else about_y_px
+        depth_m = self.depth_at(y_px)
+        whole_log = 1.05 * (self.geometry.bottom_m - self.geometry.top_m) / self.height_px
+        widest = max(whole_log, SCALES[-1] * _screen_m_per_px())
+        self.m_per_px = min(max(m_per_px, _CLOSEST_SCALE * _screen_m_per_px()), widest)
+        self.jump_to(depth_m - y_px * self.m_per_px)
+
+    def set_scale(self, scale: float) -> None:
+        self.zoom_to(scale * _screen_m_per_px())
+
+    def first_view(self, first_data_m: float, track_width_px: float) -> None:
+        """The fixed scale at which the wall is near its true shape, and no row is much taller than a pixel or two."""
+        true_shape = math.pi * self.geometry.hole.imaged_diameter_m / track_width_px
+        wanted = max(1.5 * true_shape, self.geometry.step_m / 1.5) / _screen_m_per_px()
+        self.set_scale(min(SCALES, key=lambda scale: abs(math.log(scale / wanted))))
+        self.jump_to(first_data_m)
+
+    def _within_log(self, top_m: float) -> float:
+        """Half a screen of margin lets the first and last picks be centred."""
+        return min(max(top_m, self.geometry.top_m - self.length_m / 2), self.geometry.bottom_m - self.length_m / 2)
+
+    def _move(self, top_m: float) -> None:
+        self.top_m = self._within_log(top_m)
+        self.changed.emit()
+
+
+def _screen_m_per_px() -> float:
+    dots_per_inch = QGuiApplication.primaryScreen().physicalDotsPerInchY()
+    # Projectors and virtual screens report sizes that no monitor has.
+    return 0.0254 / (dots_per_inch if 50 <= dots_per_inch <= 400 else 96)

@@ -1,0 +1,168 @@
+"""Small widgets and message boxes. Whatever text they are given stays plain text."""
+
+import html
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QWidget,
+)
+
+from dipline.ui.settings import settings
+
+
+def label(text: str = "", *, wrap: bool = False, quiet: bool = False, bold: bool = False, size: float = 1) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if quiet:
+        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    if bold or size != 1:
+        font = made.font()
+        font.setBold(bold)
+        font.setPointSizeF(font.pointSizeF() * size)
+        made.setFont(font)
+    return made
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    """Qt would take an ampersand for a key marker."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, run: Callable[[], object], *, focus: bool = False) -> QPushButton:
+    """Without `focus`, the keyboard stays with the image."""
+    made = QPushButton(menu_text(text), autoDefault=False)
+    made.clicked.connect(lambda: run())
+    if not focus:
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
+
+
+class Choice(QComboBox):
+    """A drop-down list of Python values. `chosen` is called only for the user's own choices."""
+
+    def __init__(
+        self, items: Iterable[tuple[str, Any]] = (), chosen: Callable[[Any], object] | None = None, focus: bool = False
+    ) -> None:
+        super().__init__()
+        self._items: list[tuple[str, Any]] = []
+        self.set_items(items)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if focus else Qt.FocusPolicy.NoFocus)
+        if chosen is not None:
+            self.activated.connect(lambda: chosen(self.value))
+
+    def set_items(self, items: Iterable[tuple[str, Any]]) -> None:
+        if (items := list(items)) != self._items:
+            kept, self._items = self.value, items
+            self.clear()
+            self.addItems([text for text, _ in items])
+            if any(value == kept for _, value in items):
+                self.value = kept
+
+    @property
+    def value(self) -> Any:
+        return self._items[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    @value.setter
+    def value(self, wanted: Any) -> None:
+        self.setCurrentIndex(next((index for index, (_, value) in enumerate(self._items) if value == wanted), -1))
+
+    def narrow(self, characters: int) -> "Choice":
+        """Let long items be cut short instead of widening the panel."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        return self
+
+
+def row(*parts: QWidget | QLayout | None, grow: int | None = None) -> QHBoxLayout:
+    """Parts side by side. None is empty space that stretches, and so does the part at index `grow`."""
+    layout = QHBoxLayout()
+    for index, part in enumerate(parts):
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, int(index == grow))
+        else:
+            layout.addWidget(part, int(index == grow))
+    return layout
+
+
+def dialog_buttons(dialog: QDialog, accept_text: str) -> QDialogButtonBox:
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    box.button(QDialogButtonBox.StandardButton.Ok).setText(accept_text)
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box
+
+
+def accepted(dialog: QDialog) -> bool:
+    """Run a dialog. It lives on until control is back in the event loop, so its fields can still be read."""
+    answer = dialog.exec()
+    dialog.deleteLater()
+    return answer == QDialog.DialogCode.Accepted
+
+
+def ask(parent: QWidget | None, text: str, *answers: str, cancel: str | None = "Cancel") -> str | None:
+    """The answer that was clicked, or None. Enter gives the first."""
+    icon = QMessageBox.Icon.Question if answers else QMessageBox.Icon.Warning
+    box = QMessageBox(icon, "Dipline", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    if cancel is not None:
+        box.addButton(cancel, QMessageBox.ButtonRole.RejectRole)
+    if buttons:
+        box.setDefaultButton(buttons[0])
+    accepted(box)
+    return next((answer for answer, made in zip(answers, buttons, strict=True) if made is box.clickedButton()), None)
+
+
+def warn(parent: QWidget | None, text: str) -> None:
+    ask(parent, text, cancel="OK")
+
+
+def file_filter(name: str, suffixes: Iterable[str]) -> str:
+    return f"{name} ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in suffixes)});;All files (*)"
+
+
+def choose_file(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(settings().value("folder", "")), kinds)
+    if name:
+        settings().setValue("folder", str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def choose_output(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Path | None:
+    dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The dialog adds the suffix itself, so that it asks about replacing the file that will really be written.
+    dialog.setDefaultSuffix(suggestion.suffix)
+    dialog.selectFile(suggestion.name)
+    return Path(dialog.selectedFiles()[0]) if accepted(dialog) else None
+
+
+def sign_icon(sign: str, colour: QColor) -> QIcon:
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        font = painter.font()
+        font.setPixelSize(28)
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(colour)
+        painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, sign)
+    return QIcon(pixmap)

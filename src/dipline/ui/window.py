@@ -1,0 +1,169 @@
+"""The main window: menus and keys, the start page, and the one project that is open."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
+
+from dipline import resources
+from dipline.errors import DiplineError
+from dipline.files import PROJECT_SUFFIX
+from dipline.formats.logs import LOG_SUFFIXES
+from dipline.picks.classes import STANDARD_CLASSES
+from dipline.ui.actions import ACTIONS, MENUS, Action
+from dipline.ui.desk import Desk
+from dipline.ui.dialogs.keys import KeysDialog
+from dipline.ui.opening import Opener, Request
+from dipline.ui.settings import recent_files, settings
+from dipline.ui.start_page import StartPage
+from dipline.ui.status_bar import StatusBar
+from dipline.ui.tasks import Tasks
+from dipline.ui.toolbar import Toolbar
+from dipline.ui.widgets import accepted, ask, choose_file, file_filter, menu_text, warn
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.desk: Desk | None = None
+        self.tasks = Tasks(self)
+        self.tasks.failed.connect(partial(warn, self))
+        self.opener = Opener(self)
+        self.start_page = StartPage(self.run_action, self.open_path)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self.setCentralWidget(self._pages)
+        self.status = StatusBar(self.tasks)
+        self.setStatusBar(self.status)
+        self.qt_actions = {name: self._qt_action(action) for name, action in ACTIONS.items()}
+        self._build_menus()
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
+        if (geometry := settings().value("window")) is not None:
+            self.restoreGeometry(geometry)
+        self._refresh()
+
+    def run_action(self, name: str) -> None:
+        action = ACTIONS[name]
+        if self.desk is not None and not action.always:
+            self.status.say(self.desk.tracks.picks.tool.hint)
+        try:
+            action.run(self if action.always else self.desk)
+        except DiplineError as error:
+            warn(self, str(error))
+        if action.ticked is not None:
+            self._refresh()
+
+    def open_path(self, path: Path) -> None:
+        self.opener.open(Request(path))
+
+    def open_example(self) -> None:
+        self.opener.open(Request(resources.EXAMPLE_LOG, confirm=False))
+
+    def choose_file(self) -> None:
+        kinds = file_filter("Image logs and projects", [PROJECT_SUFFIX, *LOG_SUFFIXES])
+        if path := choose_file(self, "Open a log or project", kinds):
+            self.open_path(path)
+
+    def show_keys(self) -> None:
+        accepted(KeysDialog(self, self.desk.session.work.classes if self.desk else STANDARD_CLASSES))
+
+    def show_desk(self, desk: Desk) -> None:
+        self.desk = desk
+        self.toolbar = Toolbar(desk, self.qt_actions)
+        desk.addToolBar(Qt.ToolBarArea.TopToolBarArea, self.toolbar)
+        self._pages.setCurrentIndex(self._pages.addWidget(desk))
+        self.status.follow(desk)
+        desk.tracks.picks.tool_changed.connect(self._refresh)
+        desk.library.loaded.connect(self._refresh)
+        desk.take_keys()
+        self._refresh()
+
+    def close_project(self) -> bool:
+        """False if the user would rather stay, because some edits are not on disk."""
+        if (desk := self.desk) is None:
+            return True
+        desk.take_keys()
+        desk.model_run.stop()
+        desk.bench.remember_view()
+        if not self._saved_or_given_up(desk):
+            return False
+        self.tasks.cancel_all()
+        settings().setValue("layout", desk.saveState())
+        self.desk = None
+        self.status.follow(None)
+        desk.bench.close()
+        self._pages.removeWidget(desk)
+        desk.deleteLater()
+        self.start_page.refresh()
+        self._refresh()
+        return True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.close_project())
+        if event.isAccepted():
+            settings().setValue("window", self.saveGeometry())
+            self.tasks.cancel_all()
+            self.tasks.join()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        QTimer.singleShot(0, lambda: self.open_path(path))
+
+    def _saved_or_given_up(self, desk: Desk) -> bool:
+        while True:
+            autosave = desk.session.document.autosave
+            autosave.submit()
+            if autosave.wait():
+                return True
+            question = f"Your latest edits are not saved. {autosave.failure}"
+            answer = ask(self, question, "Save elsewhere…", "Try again", "Lose those edits")
+            if answer == "Save elsewhere…":
+                self.run_action("save_elsewhere")
+            elif answer != "Try again":
+                return answer is not None
+
+    def _qt_action(self, action: Action) -> QAction:
+        made = QAction(action.title, self)
+        made.setShortcuts([QKeySequence(key) for key in action.keys])
+        made.setCheckable(action.ticked is not None)
+        made.setAutoRepeat(action.repeats)
+        made.triggered.connect(lambda: self.run_action(action.name))
+        self.addAction(made)
+        return made
+
+    def _build_menus(self) -> None:
+        for title, actions in MENUS.items():
+            menu = self.menuBar().addMenu(f"&{title}")
+            menu.aboutToShow.connect(self._refresh)
+            for action in actions:
+                if action is None:
+                    menu.addSeparator()
+                elif action.listed:
+                    menu.addAction(self.qt_actions[action.name])
+                if action is ACTIONS["open"]:
+                    recent = menu.addMenu("Open recent")
+                    recent.aboutToShow.connect(partial(self._list_recent, recent))
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_files():
+            menu.addAction(menu_text(str(path))).triggered.connect(lambda _=False, path=path: self.open_path(path))
+
+    def _refresh(self) -> None:
+        for name, action in ACTIONS.items():
+            usable = action.always or self.desk is not None
+            self.qt_actions[name].setEnabled(usable)
+            if action.ticked is not None:
+                self.qt_actions[name].setChecked(usable and action.ticked(self if action.always else self.desk))
+        parts = []
+        if self.desk is not None:
+            document = self.desk.session.document
+            parts = [document.path.stem, document.records.well]
+        self.setWindowTitle(" · ".join(part for part in (*parts, "Dipline") if part))
