@@ -18,6 +18,9 @@ COMMANDS = {
     "pick": "run the model on logs and write its predictions",
     "score": "match picks against a reference under a tolerance",
     "export": "write a project's interpretation as a table",
+    "report": "write a project's report as a PDF",
+    "gate": "check a model against wells with reference picks, under a tolerance",
+    "train": "train the model, or teach it the reviewed depths of projects",
     "simulate": "write a synthetic well and its true picks",
 }
 _BAD_INPUT = 2

@@ -12,6 +12,7 @@ from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import LogOptions
 from dipline.picks import Mark, Picks
 from dipline.picks.classes import STANDARD_CLASSES, PickClass
+from dipline.picks.groupings import DipZone, FractureSet
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Work:
     marks: tuple[Mark, ...] = ()
     classes: tuple[PickClass, ...] = STANDARD_CLASSES
     references: tuple[Reference, ...] = ()
+    sets: tuple[FractureSet, ...] = ()
+    zones: tuple[DipZone, ...] = ()
     reviewed_m: Floats = field(default_factory=intervals.union)
     poor_m: Floats = field(default_factory=intervals.union)
 

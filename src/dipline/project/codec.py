@@ -22,6 +22,7 @@ from dipline.geometry.survey import Survey
 from dipline.image_log import LogOptions
 from dipline.picks import Mark, Picks, Status
 from dipline.picks.classes import PickClass
+from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.table import BLANKS
 
 # What reading a value raises when it is not what we wrote.
@@ -121,6 +122,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "geometry": _geometry,
     "images": lambda rows: tuple(Source(row["fingerprint"], _with_survey(LogOptions, row["options"])) for row in rows),
     "classes": lambda rows: tuple(PickClass(**row) for row in rows),
+    "sets": lambda rows: tuple(FractureSet(**row) for row in rows),
+    "zones": lambda rows: tuple(DipZone(**row) for row in rows),
     "references": lambda rows: tuple(map(_reference, rows)),
     **dict.fromkeys(("reviewed_m", "poor_m", "spans_m", "blind_rows", "seen_rows"), _spans),
 }
