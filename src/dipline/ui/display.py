@@ -37,6 +37,11 @@ class Display:
     rejected: bool = True
     reference: bool = True
     tolerance_window: bool = True
+    tadpoles: bool = True
+    density: bool = False
+    density_window_m: float = 1.0
+    remove_dip: bool = False
+    structure: dict[str, Any] = field(default_factory=dict)
     blind_offered: bool = False
 
     @classmethod

@@ -16,6 +16,7 @@ BLIND = QColor("#cc79a7")
 SELECTED = QColor("#ffffff")
 REFERENCE = QColor("#c9b8ff")
 REJECTED = QColor("#ff6b57")
+SPOTLIGHT = QColor("#fff35c")
 MARK = QColor("#7fe7ff")
 SHADOW = QColor(0, 0, 0, 170)
 # A blue-grey that no colour map holds, so that a gap is never taken for rock.

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
@@ -40,9 +40,9 @@ class MainWindow(QMainWindow):
         self.qt_actions = {name: self._qt_action(action) for name, action in ACTIONS.items()}
         self._build_menus()
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
-        if (geometry := settings().value("window")) is not None:
-            self.restoreGeometry(geometry)
+        self.resize(self.screen().availableSize() * 0.9)
+        if (geometry := settings().value("window")) is None or not self.restoreGeometry(geometry):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self._refresh()
 
     def run_action(self, name: str) -> None:

@@ -13,11 +13,11 @@ from dipline.session.comparison import Comparison
 from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
-from dipline.ui.tracks.wall import Wall, stroke
+from dipline.ui.tracks.wall import Wall, stroke, thick_stroke
 
 GUTTER_PX = 18
 PROPOSED_DASHES = (7, 5)
-REJECTED_DASHES = (2, 4)
+REJECTED_DASHES = (2, 6)
 REFERENCE_DASHES = (12, 3, 2, 3)
 
 # With more traces than these in view they are drawn thin, and then as ticks: they would hide the rock, and take long.
@@ -38,7 +38,7 @@ def draw_picks(painter: QPainter, bench: Bench, wall: Wall) -> None:
     _draw_abandoned_predictions(lines, bench)
     status = session.rows.status[rows]
     rejected = rows[status == Status.REJECTED]
-    lines.draw(session.rows, session.traces, rejected, theme.REJECTED, REJECTED_DASHES, lane=2, may_be_bold=False)
+    lines.draw(session.rows, session.traces, rejected, theme.REJECTED, REJECTED_DASHES, lane=2)
     rows, status = rows[status != Status.REJECTED], status[status != Status.REJECTED]
     class_names = session.rows.class_name[rows]
     in_use = set(class_names)
@@ -92,7 +92,7 @@ def _draw_abandoned_predictions(lines: _Lines, bench: Bench) -> None:
         predictions, traces = session.proposals.current, session.proposals.traces
         rows = np.flatnonzero(np.isin(predictions.id, moved))
         rows = rows[lines.wall.shows(traces[rows])]
-        lines.draw(predictions, traces, rows, theme.REJECTED, REJECTED_DASHES, lane=2, may_be_bold=False)
+        lines.draw(predictions, traces, rows, theme.REJECTED, REJECTED_DASHES, lane=2)
 
 
 def _ticks(wall: Wall, depth_m: Floats, left_px: float, right_px: float) -> list[QLineF]:
@@ -164,15 +164,15 @@ def draw_caption(painter: QPainter, corner: QPointF, text: str) -> None:
 
 
 def draw_highlight(painter: QPainter, wall: Wall, pick: Picks, trace: Floats, colour: QColor) -> None:
-    """The one pick in hand: bold in white, with its class's colour inside and its unseen part dotted."""
+    """The one pick in hand: thick, edged in black and white to stand out on any rock, and dotted where unseen."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if pick.arcs[0]:
         stroke(painter, wall.path(trace[None]), theme.SELECTED, (1, 4), bold=False)
     path = wall.path(trace[None], pick.arcs.tolist(), 120)
     dashes = {Status.PROPOSED: PROPOSED_DASHES, Status.REJECTED: REJECTED_DASHES}.get(Status(pick.status[0]), ())
-    for down_px in (-2.0, 2.0):
-        stroke(painter, path.translated(0, down_px), theme.SELECTED, dashes)
-    stroke(painter, path, colour, dashes)
+    thick_stroke(painter, path, QColor("black"), 3.0)
+    thick_stroke(painter, path, theme.SELECTED, 2.0)
+    thick_stroke(painter, path, colour, 1.0, dashes)
 
 
 def draw_tolerance(painter: QPainter, wall: Wall, pick: Picks, tolerance: Tolerance) -> None:

@@ -111,3 +111,13 @@ def stroke(
         painter.translate(right_px, down_px)
         painter.drawPath(path)
         painter.translate(-right_px, -down_px)
+
+
+def thick_stroke(
+    painter: QPainter, path: QPainterPath, colour: QColor, half_width_px: float, dashes: Sequence[float] = ()
+) -> None:
+    """A really wide line. It is slow, so it is for one trace at a time."""
+    pen = QPen(colour, 2 * half_width_px, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
+    if dashes:
+        pen.setDashPattern([length / pen.widthF() for length in dashes])
+    painter.strokePath(path, pen)
