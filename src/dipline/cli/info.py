@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(json.dumps({"well": log_file.well or None, "images": [_record(*pair) for pair in described]}, indent=2))
     else:
         title = f"{arguments.log.name}, well {log_file.well}" if log_file.well else arguments.log.name
-        lines = [title, *(line for pair in described for line in ("", *_lines(*pair)))]
+        lines = [title, *log_file.notes, *(line for pair in described for line in ("", *_lines(*pair)))]
         print("\n".join("".join(filter(str.isprintable, line)) for line in lines))
     return 0
 

@@ -1,7 +1,7 @@
 """Copies of an image with fewer rows, for drawing it zoomed out."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from dipline.progress import Progress, no_progress
 _FIRST_FACTOR = 4  # halving on demand is cheap, and storing it would double the pyramid
 _LAST_FACTOR = 4096
 _FEWEST_ROWS = 128
+_STRIP_ROWS = 256
+_STRIP_LEVELS = 2
 
 
 def level_rows(rows: int) -> dict[int, int]:
@@ -31,43 +33,55 @@ def build_pyramid(image: NDArray[Any]) -> dict[int, NDArray[Any]]:
 
 def pyramid_pieces(image: NDArray[Any], progress: Progress = no_progress) -> Iterator[tuple[int, int, NDArray[Any]]]:
     """The levels a few rows at a time: the factor, the index of the first row, and the rows."""
-    factors = level_rows(len(image))
+    factors = list(level_rows(len(image)))
     for start in range(0, len(image) if factors else 0, _LAST_FACTOR):
         progress(start / len(image))
-        summary, done = _Summary(image[start : start + _LAST_FACTOR]), 1
-        for factor in factors:
-            while done < factor:
-                summary.halve()
-                done *= 2
-            yield factor, start // factor, np.ascontiguousarray(summary.rows(), image.dtype)
+        # The first levels are most of the work, and go twice as fast on strips that fit the processor's cache.
+        strips = []
+        for top in range(start, min(start + _LAST_FACTOR, len(image)), _STRIP_ROWS):
+            summary = _Summary.of(image[top : top + _STRIP_ROWS], _FIRST_FACTOR)
+            for factor in factors[:_STRIP_LEVELS]:
+                yield factor, top // factor, summary.rows().astype(image.dtype, copy=False)
+                summary = summary.halved()
+            strips.append(summary)
+        summary = _Summary(*map(np.concatenate, zip(*strips, strict=True)))
+        for factor in factors[_STRIP_LEVELS:]:
+            yield factor, start // factor, summary.rows().astype(image.dtype, copy=False)
+            summary = summary.halved()
 
 
 def reduce_rows(block: NDArray[Any], factor: int) -> NDArray[Any]:
     """What a pyramid level would hold for this block. `factor` is a power of two."""
-    if factor == 1:
-        return block
-    summary = _Summary(block)
-    for _ in range(factor.bit_length() - 1):
-        summary.halve()
-    return summary.rows().astype(block.dtype)
+    return block if factor == 1 else _Summary.of(block, factor).rows().astype(block.dtype)
 
 
-class _Summary:
+class _Summary(NamedTuple):
     """Least, greatest, sum and count of the measured values in each group of rows."""
 
-    def __init__(self, block: NDArray[Any]) -> None:
-        self.least = self.most = np.asarray(block, np.float32)
-        measured = ~np.isnan(self.least)
-        self.total = np.where(measured, self.least, np.float32(0))
-        self.count = measured.astype(np.int16)
+    least: NDArray[np.float32]
+    most: NDArray[np.float32]
+    total: NDArray[np.float32]
+    measured: NDArray[np.int16]
 
-    def halve(self) -> None:
-        self.least, self.most = _pairs(np.fmin, self.least), _pairs(np.fmax, self.most)
-        self.total, self.count = _pairs(np.add, self.total), _pairs(np.add, self.count)
+    @classmethod
+    def of(cls, block: NDArray[Any], factor: int) -> "_Summary":
+        values = np.array(block, np.float32, order="C")
+        gaps = np.isnan(values)
+        least, most = _pairs(np.fmin, values), _pairs(np.fmax, values)
+        np.copyto(values, np.float32(0), where=gaps)
+        summary = cls(least, most, _pairs(np.add, values), _pairs(np.add, (~gaps).view(np.int8)).astype(np.int16))
+        for _ in range(factor.bit_length() - 2):
+            summary = summary.halved()
+        return summary
+
+    def halved(self) -> "_Summary":
+        return _Summary(*map(_pairs, (np.fmin, np.fmax, np.add, np.add), self))
 
     def rows(self) -> NDArray[np.float32]:
         # The mean, moved by how lopsided the extremes are: even noise cancels, but a thin line keeps its contrast.
-        return np.clip(self.least + self.most - self.total / np.maximum(self.count, 1), self.least, self.most)
+        with np.errstate(invalid="ignore"):
+            rows = self.least + self.most - self.total / self.measured
+        return np.minimum(np.maximum(rows, self.least, out=rows), self.most, out=rows)
 
 
 def _pairs(combine: np.ufunc, rows: NDArray[Any]) -> NDArray[Any]:

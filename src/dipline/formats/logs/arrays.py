@@ -30,7 +30,7 @@ _VERTICAL_NAME = re.compile(r"tvd\w*|(true )?vertical depth")
 class Array:
     """Several values at each depth. In a table, `sources` holds the column for each, or -1 where one is missing.
 
-    `left_edge_deg` is known where the columns are labelled with azimuths.
+    `left_edge_deg` is known where the columns are labelled with azimuths. `problem` says why it is no image.
     """
 
     name: str
@@ -40,7 +40,7 @@ class Array:
     sources: list[int] = field(default_factory=list)
     left_edge_deg: float | None = None
     notes: list[str] = field(default_factory=list)
-    waveform: bool = False
+    problem: str | None = None
     coloured: bool = False
 
 
@@ -66,7 +66,7 @@ def why_unusable(array: Array) -> str | None:
     one_pad = _PAD_NAME.search(array.name.upper()) or _PAD_WORDS.search(description)
     if (one_pad and array.columns <= _WIDEST_PAD) or _UNORIENTED.search(f"{words(array.name)} {description}"):
         return "raw pad data, not yet oriented: process it into an oriented image first"
-    return "a waveform, with columns labelled in time" if array.waveform else None
+    return array.problem
 
 
 def is_doubtful(array: Array) -> bool:
@@ -114,13 +114,16 @@ def _numbered(columns: Sequence[Item], members: dict[float, int], stem: int, aft
     name = first.name[:stem].strip(" _-[(#:")
     array = Array(name or unnamed, first.unit, _shared_description(columns, members), len(numbers))
     array.sources = [members[number] for number in numbers]
-    array.waveform = not name and bool(_TIME_LABEL.fullmatch(after) or _TIME_LABEL.fullmatch(first.value))
     in_degrees = bool(_DEGREES.fullmatch(after) or _DEGREES.fullmatch(first.value))
     array.left_edge_deg = left_edge_deg(numbers, in_degrees)
-    if array.waveform or array.left_edge_deg is not None:
+    if not name and (_TIME_LABEL.fullmatch(after) or _TIME_LABEL.fullmatch(first.value)):
+        array.problem = "a waveform, with columns labelled in time"
+    elif in_degrees and array.left_edge_deg is None:
+        array.problem = "the azimuths of its columns do not go once round the hole in even steps"
+    if array.problem or array.left_edge_deg is not None:
         return array
     sequence = range(min(int(numbers[0]), 1), int(numbers[-1]) + 1)
-    if in_degrees or len(sequence) > 2 * len(numbers) or not all(number.is_integer() for number in numbers):
+    if len(sequence) > 2 * len(numbers) or not all(number.is_integer() for number in numbers):
         return None
     check_size(0, len(sequence))
     array.sources, array.columns = [members.get(number, -1) for number in sequence], len(sequence)

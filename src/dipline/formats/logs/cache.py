@@ -9,6 +9,7 @@ import json
 import os
 import shutil
 import stat
+import threading
 import time
 import uuid
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ _MANIFEST = "manifest.json"
 _DEFAULT_LIMIT_GB = 20.0
 _SAMPLES = 64
 _SAMPLE_BYTES = 1 << 16
+_FLUSH_EVERY_S = 0.2
 _JUST_USED_S = 60
 _ABANDONED_S = 3600
 
@@ -85,7 +87,37 @@ def new_entry(key: str) -> Iterator[Path]:
         ) from error
 
 
+@contextmanager
+def flushing(folder: Path) -> Iterator[None]:
+    """Keep the disk busy during a parse, so that `finish` has little left to wait for."""
+    done = threading.Event()
+    errors: list[OSError] = []
+
+    def flush() -> None:
+        while not done.wait(_FLUSH_EVERY_S):
+            try:
+                _flush(folder)
+            except OSError as error:  # a failed write is reported only once
+                errors.append(error)
+                return
+
+    thread = threading.Thread(target=flush, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+    if errors:
+        raise errors[0]
+
+
 def finish(folder: Path, manifest: Manifest) -> None:
+    """Keep the manifest's `files`, which reach the disk before the manifest that vouches for them."""
+    for path in folder.iterdir():
+        if path.name not in manifest["files"]:
+            path.unlink()
+    _flush(folder)
     with replacing(folder / _MANIFEST) as scratch:
         scratch.write_text(json.dumps(manifest), encoding="ascii")
 
@@ -109,6 +141,12 @@ def discard(folder: Path) -> None:
     """Safe for a log that is open: POSIX keeps mapped files alive, and Windows refuses to rename their folder."""
     with suppress(OSError):
         shutil.rmtree(folder.rename(folder.with_name(f"old-{uuid.uuid4().hex[:8]}")), ignore_errors=True)
+
+
+def _flush(folder: Path) -> None:
+    for path in folder.iterdir():
+        with path.open("rb+") as stream:
+            os.fsync(stream.fileno())
 
 
 def _root() -> Path:

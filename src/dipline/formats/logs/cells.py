@@ -20,6 +20,7 @@ _COLOUR = re.compile(r"(\d{1,3})\.(\d{1,3})\.(\d{1,3})", re.ASCII)
 _POINTED = re.compile(r"[-+]?\d*\.\d+(?:[eE][-+]?\d+)?")
 # A stray point then fails to parse, where it might have been a thousands mark.
 _COMMA_TO_POINT = str.maketrans(",.", ".:")
+_POWERS_OF_TEN = np.array([10**power for power in range(19)], float)
 _DTYPES = {"number": "f8", "colour": "S12", "text": "U48"}
 
 
@@ -67,9 +68,20 @@ class RowParser:
         """Raises ValueError at anything unusual."""
         if self._decimal_commas and self._delimiter != ",":
             lines = [line.translate(_COMMA_TO_POINT) for line in lines]
+        delimiter = None if self._delimiter == WHITESPACE else self._delimiter
+        rows = None
+        if set(self._kinds) == {"number"}:
+            with suppress(ValueError):
+                rows = _plain_decimals(lines, delimiter, len(self._kinds))
+        if rows is None:
+            rows = self._by_kind(lines, delimiter)
+        if not self._decimal_commas and not self._decimal_points:
+            self._decimal_points = bool((rows[np.isfinite(rows)] % 1).any())
+        return rows
+
+    def _by_kind(self, lines: list[str], delimiter: str | None) -> Floats:
         runs = [(kind, len(list(run))) for kind, run in groupby(self._kinds)]
         dtype = np.dtype([(f"run{i}", _DTYPES[kind], (count,)) for i, (kind, count) in enumerate(runs)])
-        delimiter = None if self._delimiter == WHITESPACE else self._delimiter
         table = np.loadtxt(lines, dtype, comments=None, delimiter=delimiter, quotechar='"', ndmin=1)
         if len(table) != len(lines):
             raise ValueError("a quotation runs over a line's end")
@@ -80,10 +92,7 @@ class RowParser:
                 cells = np.column_stack([self._text_column(cells[:, j], start + j) for j in range(count)])
             parts.append(_packed_colours(cells) if kind == "colour" else cells)
             start += count
-        rows = parts[0] if len(parts) == 1 else np.hstack(parts)
-        if not self._decimal_commas and not self._decimal_points:
-            self._decimal_points = bool((rows[np.isfinite(rows)] % 1).any())
-        return rows
+        return np.hstack(parts)
 
     def _text_column(self, cells: NDArray[np.str_], column: int) -> Floats:
         if column in self._labels:
@@ -152,6 +161,32 @@ class RowParser:
 
     def _fault(self, cell: str, column: int, line: int, problem: str) -> DiplineError:
         return DiplineError(f"Line {line}, column {self._names[column]}: {cell[:40]!r} {problem}.")
+
+
+def _plain_decimals(lines: list[str], delimiter: str | None, width: int) -> Floats:
+    """Numbers with no exponent. NumPy reads whole numbers several times faster, so the points are put back after."""
+    text = "\n".join([*lines, ""]).encode("ascii")
+    pointless = text.translate(None, b".").decode().split("\n")
+    if not pointless[0].strip():
+        raise ValueError("no digits")
+    digits = np.loadtxt(pointless, np.int64, comments=None, delimiter=delimiter, ndmin=2)
+    letters = np.frombuffer(text, np.uint8)
+    in_number = letters - np.uint8(ord("-")) <= ord("9") - ord("-")
+    ends = np.flatnonzero(in_number[:-1] > in_number[1:])
+    points = np.flatnonzero(letters == ord("."))
+    if digits.shape != (len(lines), width) or len(ends) != digits.size or (letters[points + 1] == ord("-")).any():
+        raise ValueError("not one number in each cell")
+    if len(points) == len(ends) and (points <= ends).all() and (points[1:] > ends[:-1]).all():
+        decimals = ends - points
+    else:
+        cells = np.searchsorted(ends, points)
+        if not np.diff(cells).all():
+            raise ValueError("two points in a number")
+        decimals = np.zeros(len(ends), np.int64)
+        decimals[cells] = ends[cells] - points
+    if decimals.max() >= len(_POWERS_OF_TEN):
+        raise ValueError("too many decimals")
+    return digits / _POWERS_OF_TEN[decimals].reshape(digits.shape)
 
 
 def _number_or_nan(text: str) -> float:

@@ -74,12 +74,12 @@ def even_grid(depth: Floats, order: Ints) -> Grid:
     if np.abs(top + slots * step - depth).max() <= _JITTER_STEPS * step:
         if slots[-1] == len(depth) - 1:
             return Grid(top, step, order, None, ())
-        position, notes = _positions(np.arange(slots[-1] + 1), slots, 1.5), []
+        position = _positions(np.arange(slots[-1] + 1), slots, 1.5)
     else:
         top, step = float(depth[0]), float(f"{typical:.6g}")
         rows = int((depth[-1] - top) / step + 1e-6) + 1
         position = _positions(top + step * np.arange(rows), depth, _LONG_GAP_STEPS)
-        notes = []
+    notes = []
     if (position % 1 > 0).any():
         notes.append("The depth step is irregular: the image was resampled to its usual step.")
     if empty := np.isnan(position).sum():

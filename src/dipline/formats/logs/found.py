@@ -76,7 +76,7 @@ class FoundImage:
         # A log often starts with nulls, or with one row repeated.
         stretches = (self.levels[1][start : start + _THUMBNAIL_ROWS : 8] for start in starts)
         changes = np.array([np.count_nonzero(np.abs(np.diff(stretch, axis=0)) > 0) for stretch in stretches])
-        start = starts[np.argmax(changes >= 0.9 * changes.max())]
+        start = starts[np.argmax(changes >= 0.95 * changes.max())]
         return np.array((self.colour_levels or self.levels)[1][start : start + _THUMBNAIL_ROWS])
 
 

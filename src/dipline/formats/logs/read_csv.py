@@ -61,7 +61,7 @@ def _read_header(lines: Lines) -> tuple[list[Item], int, str]:
         if _filled_width([column.name for column in columns]) < _filled_width(rows[-1][1]) / 2:
             continue
         start, first = rows[0]
-        if depth < len(first) and not _NUMBER.fullmatch(first[depth]):
+        if depth < len(first) and (metres_per(first[depth]) or not any(map(_NUMBER.fullmatch, first))):
             units = [*first, *[""] * len(columns)]
             columns = [c._replace(unit=unit.strip("()[]") or c.unit) for c, unit in zip(columns, units, strict=False)]
             start += 1
@@ -73,7 +73,7 @@ def _read_header(lines: Lines) -> tuple[list[Item], int, str]:
         )
     raise DiplineError(
         "There is no borehole image in this file: no header line names a depth column (such as Depth, DEPT, TDEP or "
-        "MD) and the columns beside it. Dipline opens DLIS, LAS, CSV, WellCAD text arrays, PNG, TIFF and JPEG."
+        "MD) with rows under it. Dipline opens DLIS, LAS, CSV, WellCAD text arrays, PNG, TIFF and JPEG."
     )
 
 

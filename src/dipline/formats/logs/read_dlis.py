@@ -1,5 +1,6 @@
 """Images in DLIS files: every array channel of every frame that is indexed by depth."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from dipline.formats.logs.frames import Contents
 from dipline.formats.logs.limits import FEWEST_COLUMNS, MOST_COLUMNS, check_size
 from dipline.progress import Progress, stage
 
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 21
 _MOST_PARAMETER_VALUES = 16
 _LOADING_SHARE = 0.15
 
@@ -42,7 +43,7 @@ def read_dlis(path: Path, contents: Contents, progress: Progress) -> None:
             _read_frame(frame, name, group, contents, stage(progress, index / len(frames), (index + 1) / len(frames)))
     contents.well = next((i.value for items in contents.parameters.values() for i in items if i.name == "WELL"), "")
     if faults:
-        _note_damage(contents, faults[0])
+        _note_damage(contents, faults[0], _ends_in_zeros(path))
 
 
 @contextmanager
@@ -129,8 +130,16 @@ def _problem(message: str) -> str:
     return " ".join((found[1] if found else message).split())[:120].rstrip(".")
 
 
-def _note_damage(contents: Contents, fault: str) -> None:
+def _ends_in_zeros(path: Path) -> bool:
+    with path.open("rb") as stream:
+        stream.seek(-16, os.SEEK_END)
+        return not any(stream.read())
+
+
+def _note_damage(contents: Contents, fault: str, zero_filled: bool) -> None:
     contents.notes.append(f"The file is damaged or cut off ({_problem(fault)}). It was read as far as it goes.")
     contents.holdings.append("nothing more that can be read, since it is damaged or cut off")
     for frame in contents.frames:
         frame.damaged = True
+        if zero_filled and frame.depths:  # the zeros may start inside the last row
+            frame.depths[-1] = frame.depths[-1][:-1]

@@ -3,12 +3,10 @@
 Files are written, never mapped for writing: a full disk must be an error, not a crash.
 """
 
-import os
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,19 +16,28 @@ from dipline.formats.logs.arrays import Array, is_doubtful
 from dipline.formats.logs.cache import Manifest
 from dipline.formats.logs.depths import Grid, even_grid, rising_order
 from dipline.formats.logs.frames import Contents, Frame, Spool
-from dipline.formats.logs.limits import check_size
+from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
 from dipline.geometry.arrays import Floats, Ints
 from dipline.image_log.pyramid import level_rows, pyramid_pieces
 from dipline.progress import Progress, stage
 from dipline.units import metres_per
 
+Reader = Callable[[Path, Contents, Progress], None]
+
+_READING_SHARE = 0.8
 _BLOCK_CELLS = 1 << 18
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _NEARLY_EMPTY = 1 / 8
 
 
-def store(contents: Contents, progress: Progress) -> Manifest:
+def parse(read: Reader, path: Path, folder: Path, progress: Progress) -> Manifest:
     """Raises DiplineError if there is no image."""
+    contents = Contents(folder)
+    read(path, contents, stage(progress, 0, _READING_SHARE))
+    return _store(contents, stage(progress, _READING_SHARE, 1))
+
+
+def _store(contents: Contents, progress: Progress) -> Manifest:
     images: list[Manifest] = []
     tables = []
     count = sum(len(frame.arrays) for frame in contents.frames)
@@ -57,16 +64,15 @@ def store(contents: Contents, progress: Progress) -> Manifest:
             images.append(image | {"frame": index, "group": frame.group, "depth_unit": frame.depth_unit})
     if not images:
         held = [f"It holds {'; '.join(contents.holdings[:12])}."] if contents.holdings else []
-        raise DiplineError(" ".join(["There is no borehole image in this file.", *contents.refusals(), *held]))
+        why = contents.refusals() or [f"That would take {FEWEST_COLUMNS} or more values round the hole at each depth."]
+        raise DiplineError(" ".join(["There is no borehole image in this file.", *why, *held]))
     _name_apart(images, contents)
     parameters = {str(group): items for group, items in contents.parameters.items()}
-    notes = contents.notes + [f"Left out: {refusal}" for refusal in contents.refusals()]
+    notes = [f"Left out: {refusal}" for refusal in contents.refusals()]
     manifest = {"well": contents.well, "notes": notes, "images": images, "tables": tables, "parameters": parameters}
-    kept = {part[key] for part in images + tables for key in ("file", "colour_file") if key in part}
-    for path in contents.folder.iterdir():
-        if path.name not in kept:
-            path.unlink()
-    return manifest
+    return manifest | {
+        "files": [part[key] for part in images + tables for key in ("file", "colour_file") if key in part]
+    }
 
 
 def map_levels(path: Path, dtype: type[Any], shape: tuple[int, ...], upward: bool) -> dict[int, NDArray[Any]]:
@@ -84,7 +90,7 @@ def _store_curves(frame: Frame, depth: Floats, order: Ints) -> Manifest:
     path = frame.curve_spool.path.with_suffix(".curves")
     rows = frame.curve_spool.mapped()
     measured = np.zeros(len(frame.curves), bool)
-    with _writing(path, "wb") as stream:
+    with path.open("wb") as stream:
         stream.write(depth[order].data)
         for part in _blocks(len(order), min(len(frame.curves), 64)):
             block = np.ascontiguousarray(rows[order[part]].T)
@@ -166,7 +172,7 @@ def _rows_on_grid(source: NDArray[Any], grid: Grid, part: slice, nearest: bool) 
 def _add_pyramid(path: Path, image: NDArray[Any], progress: Progress) -> None:
     rows = level_rows(len(image))
     starts = dict(zip(rows, np.cumsum([len(image), *rows.values()]).tolist(), strict=False))
-    with _writing(path, "rb+") as stream:
+    with path.open("rb+") as stream:
         for factor, first, piece in pyramid_pieces(image, progress):
             stream.seek((starts[factor] + first) * image[0].nbytes)
             stream.write(piece.data)
@@ -223,13 +229,3 @@ def _name_apart(images: list[Manifest], contents: Contents) -> None:
 def _blocks(rows: int, columns: int) -> Iterator[slice]:
     size = max(1, _BLOCK_CELLS // columns)
     return (slice(start, start + size) for start in range(0, rows, size))
-
-
-@contextmanager
-def _writing(path: Path, mode: str) -> Iterator[BinaryIO]:
-    """The data reaches the disk before the manifest that vouches for it."""
-    stream: Any
-    with path.open(mode) as stream:
-        yield stream
-        stream.flush()
-        os.fsync(stream.fileno())
