@@ -1,0 +1,23 @@
+"""What picks say about the rock: mean planes, fracture sets, structural dip and stress direction."""
+
+from dipline.structure.sets import NO_SET, SetStatistics, set_members, set_statistics
+from dipline.structure.statistics import Fisher, fisher, mean_plane, terzaghi_weights
+from dipline.structure.stress import Axis, Stress, stress_summary
+from dipline.structure.zones import NO_ZONE, without_structural_dip, zone_members
+
+__all__ = [
+    "NO_SET",
+    "NO_ZONE",
+    "Axis",
+    "Fisher",
+    "SetStatistics",
+    "Stress",
+    "fisher",
+    "mean_plane",
+    "set_members",
+    "set_statistics",
+    "stress_summary",
+    "terzaghi_weights",
+    "without_structural_dip",
+    "zone_members",
+]

@@ -1,0 +1,94 @@
+"""The direction of the greatest horizontal stress, SHmax, from drilling damage in a near-vertical hole."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.orientation import Orientation
+from dipline.picks import Mark
+
+NEAR_VERTICAL_DEG = 10.0
+WIDEST_SPREAD_DEG = 40.0
+# Directions with no mean at all have an infinite circular deviation.
+_SPREAD_CAP_DEG = 90.0
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A length-weighted mean direction, 0 to 180, with its circular standard deviation.
+
+    `length_m` is the length of hole with marks, so the two sides of one breakout count once in it.
+    """
+
+    azimuth_deg: float
+    spread_deg: float
+    count: int
+    length_m: float
+
+
+@dataclass(frozen=True, eq=False)
+class Stress:
+    """`marks` are those that count, and `azimuth_deg` their geographic directions, 0 to 180.
+
+    `breakouts` and `induced` are the directions of the marks themselves. `problem` says why there is no `shmax`, and
+    `left_out` counts the other marks by reason.
+    """
+
+    marks: tuple[Mark, ...]
+    azimuth_deg: Floats
+    breakouts: Axis | None
+    induced: Axis | None
+    shmax: Axis | None
+    problem: str
+    left_out: dict[str, int]
+
+
+def axial_mean(azimuth_deg: Floats, weights: Floats) -> tuple[float, float]:
+    """Mean and circular standard deviation of directions that are the same after half a turn."""
+    resultant = np.average(np.exp(2j * np.radians(azimuth_deg)), weights=weights)
+    spread_deg = np.degrees(np.sqrt(np.abs(2 * np.log(np.clip(abs(resultant), 1e-12, 1))))) / 2
+    return float((np.degrees(np.angle(resultant)) / 2 + 180) % 180), min(float(spread_deg), _SPREAD_CAP_DEG)
+
+
+def stress_summary(marks: Sequence[Mark], orientation: Orientation) -> Stress:
+    """Induced fractures open along SHmax, and breakouts at right angles to it."""
+    if orientation.lacks is not None:
+        return _without_marks(f"A stress direction needs an oriented image. Still to be given: {orientation.lacks}.")
+    if not marks:
+        return _without_marks("No breakout or induced fracture is marked.")
+    spans_m = np.array([(mark.top_m, mark.bottom_m) for mark in marks])
+    middle_m = spans_m.mean(1)
+    reasons = orientation.cautions(middle_m)
+    reasons[orientation.hole_direction(middle_m)[0] > NEAR_VERTICAL_DEG + 1e-9] = (
+        f"hole more than {NEAR_VERTICAL_DEG:.0f}° from vertical"
+    )
+    reasons[spans_m[:, 1] <= spans_m[:, 0]] = "no length"
+    left_out = dict(Counter(reasons[reasons != ""]))
+    used = tuple(mark for mark, reason in zip(marks, reasons, strict=True) if not reason)
+    if not used:
+        return _without_marks("No mark lies where it can show a horizontal stress.", left_out)
+    spans_m, image_deg = spans_m[reasons == ""], np.array([mark.azimuth_deg for mark in used])
+    # The plane that touches the wall at a mark faces the way the mark does.
+    azimuth_deg = orientation.to_true(spans_m.mean(1), np.full(len(used), 90.0), image_deg)[1] % 180
+    breakout = np.array([mark.kind == "breakout" for mark in used])
+    shmax = _axis(azimuth_deg + 90 * breakout, spans_m, np.ones(len(used), bool))
+    problem = ""
+    if shmax is not None and shmax.spread_deg > WIDEST_SPREAD_DEG:
+        shmax, problem = None, f"The marks agree on no direction: their spread is over {WIDEST_SPREAD_DEG:.0f}°."
+    breakouts, induced = _axis(azimuth_deg, spans_m, breakout), _axis(azimuth_deg, spans_m, ~breakout)
+    return Stress(used, azimuth_deg, breakouts, induced, shmax, problem, left_out)
+
+
+def _without_marks(problem: str, left_out: dict[str, int] | None = None) -> Stress:
+    return Stress((), np.empty(0), None, None, None, problem, left_out or {})
+
+
+def _axis(azimuth_deg: Floats, spans_m: Floats, rows: Bools) -> Axis | None:
+    if not rows.any():
+        return None
+    mean_deg, spread_deg = axial_mean(azimuth_deg[rows], spans_m[rows, 1] - spans_m[rows, 0])
+    return Axis(mean_deg, spread_deg, int(rows.sum()), intervals.length_m(intervals.union(spans_m[rows])))

@@ -1,0 +1,69 @@
+"""Structural dip: zones of it, its removal, and the walkout plot that shows where it changes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.planes import direction, plane_angles, pole
+from dipline.picks import Picks
+from dipline.picks.groupings import DipZone
+from dipline.structure.statistics import mean_plane
+
+NO_ZONE = -1
+
+
+def zone_members(depth_m: Floats, zones: Sequence[DipZone]) -> Ints:
+    """Each depth's place in `zones`, or NO_ZONE. Where two zones meet, the later one has it."""
+    members = np.full(len(depth_m), NO_ZONE)
+    for index, zone in enumerate(zones):
+        members[(depth_m >= zone.top_m) & (depth_m <= zone.bottom_m)] = index
+    return members
+
+
+def untilted(vectors: Floats, depth_m: Floats, zones: Sequence[DipZone]) -> Floats:
+    """Vectors turned about the strike of their zone, by the angle that lays its structural dip flat."""
+    # The last row, which NO_ZONE picks, turns nothing.
+    planes = np.array([*((zone.dip_deg, zone.azimuth_deg) for zone in zones), (0.0, 0.0)])
+    dip_deg, azimuth_deg = planes[zone_members(depth_m, zones)].T
+    strike, angle = direction(90.0, azimuth_deg + 90), np.radians(dip_deg)[:, None]
+    along = strike * (strike * vectors).sum(-1, keepdims=True)
+    return along + (vectors - along) * np.cos(angle) + np.cross(strike, vectors) * np.sin(angle)
+
+
+def without_structural_dip(picks: Picks, zones: Sequence[DipZone]) -> Picks:
+    """The same rows with other true angles, for showing only. Picks outside every zone stay as they are."""
+    turned = plane_angles(untilted(pole(*picks.angles("true")), picks.depth_m, zones))
+    dip_deg, azimuth_deg = np.where(zone_members(picks.depth_m, zones) == NO_ZONE, picks.angles("true"), turned)
+    return picks.changed(true_dip_deg=dip_deg, true_azimuth_deg=azimuth_deg)
+
+
+def fitted_zone(picks: Picks, top_m: float, bottom_m: float) -> DipZone:
+    """The zone whose dip is the mean of the structural beds between these depths."""
+    beds = structural_beds(picks[(picks.depth_m >= top_m) & (picks.depth_m <= bottom_m)])
+    if not len(beds):
+        raise DiplineError(
+            "These depths hold no accepted or hand-made bed with a true dip to take the zone's dip from."
+        )
+    return DipZone(top_m, bottom_m, *mean_plane(*beds.angles("true")))
+
+
+def structural_beds(picks: Picks) -> Picks:
+    """Interpreted beds with a true dip. Cross-beds were never level, so they say nothing of structural dip."""
+    beds = picks.interpreted & (picks.group == "bedding") & (picks.class_name != "cross-bed")
+    return picks[np.flatnonzero(beds & np.isfinite(picks.true_dip_deg))]
+
+
+def with_zone(zones: Sequence[DipZone], new: DipZone) -> tuple[DipZone, ...]:
+    """The zones by depth, with the others cut back to make room for a new one."""
+    above = [replace(zone, bottom_m=min(zone.bottom_m, new.top_m)) for zone in zones if zone.top_m < new.top_m]
+    below = [replace(zone, top_m=max(zone.top_m, new.bottom_m)) for zone in zones if zone.bottom_m > new.bottom_m]
+    return (*above, new, *below)
+
+
+def walkout(azimuth_deg: Floats) -> Floats:
+    """[beds + 1, 2] places, east and north, on a walk of one step along each azimuth in turn."""
+    azimuth = np.radians(azimuth_deg)
+    return np.cumsum(np.vstack([[0.0, 0.0], np.column_stack([np.sin(azimuth), np.cos(azimuth)])]), axis=0)

@@ -1,0 +1,67 @@
+"""Rose diagrams, with petals whose areas are in proportion to their counts."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from dipline.geometry.arrays import Floats
+from dipline.picks import Angles
+from dipline.structure.roses import SECTOR_DEG, rose_counts
+from dipline.ui.structure.drawing import PAPER, Frame, Ink, Series, draw_compass, line_height, pen
+
+RoseKind = Literal["strike", "dip azimuth"]
+
+
+def rose_directions_deg(series: Series, kind: RoseKind) -> Floats:
+    return series.azimuth_deg - 90 if kind == "strike" else series.azimuth_deg
+
+
+def draw_rose(
+    painter: QPainter, rect: QRectF, series: Sequence[Series], kind: RoseKind, angles: Angles, ink: Ink = PAPER
+) -> Frame:
+    """The series stacked in one rose, over a caption that names it and gives the count at its rim."""
+    counts = [rose_counts(rose_directions_deg(one, kind), kind == "strike", one.weights) for one in series]
+    height = line_height(painter)
+    frame = Frame.disc_in(rect.adjusted(0, 0, 0, -2 * height), 1.15 * height)
+    petals = [(one.colour, own) for one, own in zip(series, counts, strict=True)]
+    rim = draw_petals(painter, frame, petals, ink, north=angles == "true")
+    weighted = any(one.weights is not None for one in series)
+    below = QRectF(rect.left(), frame.y + frame.scale + 1.15 * height, rect.width(), height)
+    painter.save()
+    painter.setPen(QColor(ink.text))
+    painter.drawText(below, Qt.AlignmentFlag.AlignCenter, f"{angles.capitalize()} {kind}")
+    painter.setPen(QColor(ink.quiet))
+    scale = f"rim {rim:,.0f}{' weighted' * weighted}" if rim else ""
+    painter.drawText(below.translated(0, height), Qt.AlignmentFlag.AlignCenter, scale)
+    painter.restore()
+    return frame
+
+
+def draw_petals(painter: QPainter, frame: Frame, petals: Sequence[tuple[str, Floats]], ink: Ink, north: bool) -> float:
+    """Each colour's counts by sector, stacked from the centre. Returns the count at the rim."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(pen(painter, ink.grid))
+    for share in (0.25, 0.5):
+        painter.drawEllipse(frame.square(share**0.5))
+    for azimuth_deg in range(0, 180, 30):
+        painter.drawLine(frame.towards(azimuth_deg, -1), frame.towards(azimuth_deg, 1))
+    stacked = np.cumsum([counts for _, counts in petals], axis=0)
+    rim = float(stacked.max(initial=0))
+    for (colour, counts), reach in reversed(list(zip(petals, stacked, strict=True))):
+        painter.setPen(pen(painter, QColor(colour).darker(170)))
+        painter.setBrush(QColor(colour))
+        for sector in np.flatnonzero(counts).tolist():
+            draw_sector(painter, frame, sector, float(np.sqrt(reach[sector] / rim)))
+    draw_compass(painter, frame, ink, north)
+    painter.restore()
+    return rim
+
+
+def draw_sector(painter: QPainter, frame: Frame, sector: int, radius: float) -> None:
+    # Qt counts sixteenths of a degree, anticlockwise from east.
+    painter.drawPie(frame.square(radius), 16 * (90 - sector * SECTOR_DEG), -16 * SECTOR_DEG)
