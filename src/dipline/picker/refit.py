@@ -3,6 +3,7 @@
 Lengths are in *units*: the finest detail that the first guess could have followed, and at least one row.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -121,6 +122,6 @@ def _robust_move(at: Floats, weight: Floats, basis: Floats, move: Floats, captur
         trusted = weight / (1 + (residual / (_OUTLIER * scatter)) ** 2) ** 2
         normal, target = (basis * trusted) @ basis.T, basis @ (trusted * at)
         residual = at - np.linalg.solve(normal + 1e-4 * np.eye(3), target) @ basis
-        scatter = np.sqrt(trusted @ residual**2 / max(trusted.sum() - 3, 0.5)) + 0.01
+        scatter = math.sqrt(trusted @ residual**2 / max(trusted.sum() - 3, 0.5)) + 0.01
     # Neighbouring sectors err together: about one in four counts.
-    return np.linalg.solve(normal + 4 * (scatter / error) ** 2 * np.eye(3), target)
+    return np.linalg.solve(normal + 4 * (scatter / error) ** 2 * np.eye(3), target).astype(float)

@@ -50,10 +50,10 @@ def flatten(values: Values, trace: Floats, unit_rows: float, reach: int, seen: a
     slope[~live] = 0
     count = np.add.reduceat(live.astype(np.float32), firsts)
     used = count > 0
-    response = filters @ (np.add.reduceat(slope, firsts)[used] / count[used, None]).T
+    mean = np.add.reduceat(slope, firsts)[used] / count[used, None]
     middle = np.add.reduceat(column_basis * live, firsts, axis=1)[:, used] / count[used]
     cover = (count / np.diff(firsts, append=len(live)))[used]
-    return Strip(response, _offsets(reach), cover, middle)
+    return Strip((filters @ mean.T).astype(np.float32), _offsets(reach), cover, middle)
 
 
 def _offsets(reach: int) -> Floats:
