@@ -122,9 +122,9 @@ def measure_here(name, path):
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), sum(os.times()[:4])
     kept = job(path)
-    seen["seconds"] = time.perf_counter() - start
+    seen |= {"seconds": time.perf_counter() - start, "cpu_s": sum(os.times()[:4]) - cpu_start}
     done.set()
     watcher.join()
     print(json.dumps(seen | {"held_mb": anonymous_mb()}))
@@ -151,7 +151,7 @@ def generated(folder, rows, suffix):
 
 
 def show(label, result, remark=""):
-    figures = f"{result['seconds']:8.2f} {result['memory_mb']:8.0f} {result['held_mb']:8.0f} {result['stall_s']:8.2f}"
+    figures = "{seconds:8.2f} {cpu_s:8.2f} {memory_mb:8.0f} {held_mb:8.0f} {stall_s:8.2f}".format_map(result)
     print(f"{label:<36}{figures}  {remark}", flush=True)
 
 
@@ -190,7 +190,7 @@ def main():
         measure_here(*arguments.measure)
         return
     print(f"Synthetic, {COLUMNS} columns. The DLIS holds two images.")
-    print(f"{'':<36}{'seconds':>8} {'peak MB':>8} {'held MB':>8} {'stall s':>8}")
+    print(f"{'':<36}{'seconds':>8} {'CPU s':>8} {'peak MB':>8} {'held MB':>8} {'stall s':>8}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.folder or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)

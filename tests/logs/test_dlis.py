@@ -1,3 +1,5 @@
+import subprocess
+
 import numpy as np
 import pytest
 from logs.texts import cells, noted, opened
@@ -91,3 +93,15 @@ def test_a_frame_of_several_blocks_and_cancelling_it(tmp_path):
         scan_log(path, cancel)
     assert not list(user_folder("cache").glob("*/*"))
     np.testing.assert_array_equal(open_log(path).values, sample.values)
+
+
+def test_a_reader_that_dies_is_an_ordinary_error(tmp_path, monkeypatch):
+    class Doomed(subprocess.Popen):
+        def __enter__(self):
+            self.kill()
+            return self
+
+    path = write_dlis(tmp_path / "a.dlis", made_up())
+    monkeypatch.setattr(subprocess, "Popen", Doomed)
+    with pytest.raises(DiplineError, match="reader crashed"):
+        scan_log(path)

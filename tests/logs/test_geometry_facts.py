@@ -83,6 +83,13 @@ def test_caliper_arms(tmp_path, curves, parameters):
     assert diameters_m(opened(path), 101) == pytest.approx(0.2)
 
 
+def test_a_slow_caliper_is_bridged_but_a_missing_one_is_not(tmp_path):
+    rows = np.arange(20)
+    caliper = np.where((rows % 3 == 0) & ((rows < 7) | (rows > 17)), 9.5, -999.25)
+    log = open_log(log_with(tmp_path, {"CALI.in :": caliper}, ["BS.in 8.5 :"]), investigation_m=0)
+    assert diameters_m(log, 100.15, 101.2) == pytest.approx([9.5 * INCH, 8.5 * INCH])
+
+
 def test_arms_that_could_be_radii_are_not_guessed_at(tmp_path):
     arms = {f"CAL{arm}.in :": 4.25 for arm in range(1, 7)}
     assert facts_of(log_with(tmp_path, arms))["diameter_m"].value is None

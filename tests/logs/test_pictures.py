@@ -48,6 +48,12 @@ def test_a_jpeg_is_turned_as_viewers_show_it(tmp_path):
     )
 
 
+def test_a_renamed_picture_opens_by_its_old_name(tmp_path):
+    name = reopened(tmp_path / "a.png", Image.fromarray(PIXELS)).name
+    renamed = (tmp_path / "a.png").rename(tmp_path / "b.png")
+    np.testing.assert_array_equal(open_log(renamed, image=name, **GEOMETRY).colours, PIXELS)
+
+
 def test_all_that_is_missing_is_named_at_once(tmp_path):
     Image.fromarray(PIXELS).save(tmp_path / "a.png")
     with pytest.raises(MissingInformationError, match=r"--top.*--step.*--diameter") as raised:

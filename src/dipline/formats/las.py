@@ -163,7 +163,7 @@ def row_cells(line: str, number: int, delimiter: str, width: int) -> list[str]:
     return cells[:width]
 
 
-def without_comments(block: Block) -> Block:
+def _without_comments(block: Block) -> Block:
     kept = [i for i, line in enumerate(block.lines) if line.lstrip()[:1] not in ("", "#")]
     if len(kept) == len(block.lines):
         return block
@@ -194,7 +194,7 @@ def _body(lines: Lines) -> Iterator[Block]:
         end = next((i for i, line in enumerate(block.lines) if "~" in line and line.lstrip()[0] == "~"), None)
         if end is not None:
             lines.put_back(block, end)
-        body = without_comments(Block(block.lines[:end], block.numbers[:end]))
+        body = _without_comments(Block(block.lines[:end], block.numbers[:end]))
         if body.lines:
             yield body
         if end is not None:

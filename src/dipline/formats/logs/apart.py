@@ -1,19 +1,28 @@
 """Parse a DLIS file in a process of its own.
 
 dlisio holds the interpreter's lock while it indexes a file, which would freeze the window for seconds,
-and a damaged file can crash it. The child reports in lines of JSON.
+and a damaged file can crash or hang it. The child reports in lines of JSON.
 """
 
+import faulthandler
 import json
 import subprocess
 import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from dipline.errors import DiplineError
 from dipline.formats.logs.cache import Manifest
 from dipline.formats.logs.store import parse
 from dipline.progress import Progress
+
+_POLL_S = 0.2
+_PATIENCE_S = 20
+_SLOWEST_BYTES_PER_S = 500_000
 
 
 def parse_dlis(path: Path, folder: Path, progress: Progress) -> Manifest:
@@ -27,34 +36,63 @@ def parse_dlis(path: Path, folder: Path, progress: Progress) -> Manifest:
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ) as child:
         try:
-            for line in child.stdout or ():
-                match json.loads(line) if line.startswith(b"[") and line.endswith(b"\n") else None:
-                    case ["progress", share]:
-                        progress(share)
+            share = 0.0
+            for report in _reports(child.stdout or ()):
+                match report:
+                    case ["progress", done]:
+                        share = done
                     case ["manifest", manifest]:
                         return manifest
                     case ["refusal", message]:
                         raise DiplineError(message)
                     case ["disk", number, message]:
                         raise OSError(number, message)
+                progress(share)
         finally:
             child.kill()
-    raise DiplineError(f"The DLIS reader stopped with status {child.returncode}. The file is probably damaged.")
+    raise DiplineError("The DLIS reader crashed or stopped answering. The file is probably damaged.")
 
 
-def _tell(*report: Any) -> None:
-    print(json.dumps(report), flush=True)
+def _reports(lines: Iterable[bytes]) -> Iterator[Any]:
+    """None while the child is silent, so that it can be cancelled then too."""
+    queue: SimpleQueue[bytes] = SimpleQueue()
+
+    def listen() -> None:
+        with suppress(ValueError):  # the pipe was closed
+            for line in lines:
+                queue.put(line)
+        queue.put(b"")
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        try:
+            line = queue.get(timeout=_POLL_S)
+        except Empty:
+            yield None
+            continue
+        if not line:
+            return
+        if line.startswith(b"[") and line.endswith(b"\n"):
+            yield json.loads(line)
 
 
 def _work(path: Path, folder: Path) -> None:
     from dipline.formats.logs.read_dlis import read_dlis
 
+    patience_s = _PATIENCE_S + path.stat().st_size / _SLOWEST_BYTES_PER_S
+
+    def tell(*report: Any) -> None:
+        # This watchdog runs outside the interpreter's lock, so it also ends a library that is stuck.
+        faulthandler.dump_traceback_later(patience_s, exit=True)
+        print(json.dumps(report), flush=True)
+
+    tell("progress", 0.0)
     try:
-        _tell("manifest", parse(read_dlis, path, folder, lambda share: _tell("progress", share)))
+        tell("manifest", parse(read_dlis, path, folder, lambda share: tell("progress", share)))
     except DiplineError as error:
-        _tell("refusal", str(error))
+        tell("refusal", str(error))
     except OSError as error:
-        _tell("disk", error.errno, error.strerror)
+        tell("disk", error.errno, error.strerror)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ _OF_THE_TOOL = re.compile(r"\b(pad|bearing|tool ?face|dip)\b")
 _DEGREES_PER = {"": 1.0, "deg": 1.0, "dega": 1.0, "degree": 1.0, "degrees": 1.0, "rad": 180 / np.pi}
 _CALIPER_SPACING_M = 0.02
 _STATION_SPACING_M = 0.1
+_LONGEST_BRIDGE_M = 0.7
 
 
 @dataclass(frozen=True)
@@ -54,17 +55,19 @@ class Placing:
         return unit_m * self.stretch, self.top_m - self.file_top * self.image_unit_m * self.stretch
 
     def sampled(self, curves: Sequence[FoundCurve], spacing_m: float) -> tuple[Floats, Floats]:
-        """Depths and [curves, depths] values for curves on one depth column, about as far apart as asked or more."""
+        """Depths and [curves, depths] values for curves on one depth column, thinned to about this spacing."""
         scale = self.scale(curves[0])
         assert scale is not None
-        depth = curves[0].depth
-        stride = int(spacing_m * (len(depth) - 1) / (scale[0] * (depth[-1] - depth[0]))) or 1
-        rows = np.unique(np.append(np.arange(0, len(depth), stride), len(depth) - 1))
+        depth_m = curves[0].depth * scale[0] + scale[1]
         measured = np.flatnonzero(np.isfinite(curves[0].values))
-        if 0 < len(measured) <= len(rows):  # a slower curve, with nulls between its readings
-            rows = measured
-        rows = rows[np.append(True, np.diff(depth[rows]) > 0)]
-        return depth[rows] * scale[0] + scale[1], np.array([curve.values[rows] for curve in curves])
+        # A slow curve has nulls between its readings. Only a long stretch of them is kept, as a gap.
+        gap_below = (np.diff(depth_m[measured]) > _LONGEST_BRIDGE_M) & (np.diff(measured) > 1)
+        spaced = np.diff(depth_m[measured] // spacing_m) > 0
+        before_gaps = measured[:-1][gap_below]
+        rows = np.concatenate([measured[:1], measured[1:][spaced], measured[-1:], before_gaps, before_gaps + 1])
+        rows = np.unique(rows)
+        rows = rows[np.append(True, np.diff(depth_m[rows]) > 0)]
+        return depth_m[rows], np.array([curve.values[rows] for curve in curves])
 
 
 def parameter(found: FoundImage, names: Sequence[str]) -> list[Item]:

@@ -94,6 +94,9 @@ class LogFile:
         """The image of this name in any letter case or, given None, the only one."""
         if name is None and len(self.images) == 1 and not self.images[0].doubtful:
             return self.images[0]
+        # A picture is named after its file, which may have been renamed since a project recorded that name.
+        if [image.name for image in self.images] == [self.path.stem] and name is not None:
+            return self.images[0]
         for image in self.images:
             if name is not None and image.name.casefold() == name.casefold():
                 return image

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dipline.errors import DiplineError
-from dipline.formats.las import Block, Item, Lines, without_comments
+from dipline.formats.las import Block, Item, Lines
 from dipline.formats.logs.arrays import find_arrays, is_depth, listing, words
 from dipline.formats.logs.cells import RowParser
 from dipline.formats.logs.frames import Contents
@@ -20,6 +20,7 @@ _SNIFFED_LINES = 20
 _BRACKETED_UNIT = re.compile(r"(.+?)\s*[(\[]\s*(0?\.1 ?in|[^\d()\[\]]+)[)\]]")
 _DEPTH_WITH_UNIT = re.compile(r"(.+)[ _./]([a-zA-Z]+)")
 _NUMBER = re.compile(r"[-+]?[.,]?\d[-+\d.,eE ']*")
+_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")  # but a spreadsheet's #REF! stands for a depth
 _WELL_LABELS = ("wellname", "well name", "well")
 _RUN_LABELS = ("datasetname", "dataset name", "dataset")
 
@@ -94,9 +95,9 @@ def _named_width(columns: list[Item]) -> int:
 
 
 def _filled(lines: Lines, delimiter: str) -> Iterator[Block]:
-    """Without the rows of nothing but delimiters that spreadsheets leave."""
-    nothing = f'{delimiter} "'
+    """Without comments, or the rows of nothing but delimiters that spreadsheets leave."""
+    nothing = f'{delimiter} \t"'
     for block in lines:
-        block = without_comments(Block([line if line.strip(nothing) else "" for line in block.lines], block.numbers))
-        if block.lines:
-            yield block
+        kept = [i for i, line in enumerate(block.lines) if line.strip(nothing) and not _COMMENT.match(line)]
+        if kept:
+            yield Block([block.lines[i] for i in kept], [block.numbers[i] for i in kept])

@@ -30,9 +30,9 @@ def scan_log(path: Path, progress: Progress = no_progress) -> LogFile:
             with cache.flushing(folder):
                 manifest = _parse(path, folder, progress)
         except DiplineError as error:
-            raise DiplineError(
-                str(error) if str(error).startswith(f"{path.name} ") else f"{path.name}: {error}"
-            ) from error
+            if str(error).startswith(f"{path.name} "):
+                raise
+            raise DiplineError(f"{path.name}: {error}") from error
         if cache.key_of(path, fingerprint) != key:
             raise DiplineError(f"{path.name} changed while it was being read. Open it again once it is complete.")
         cache.finish(folder, manifest)
