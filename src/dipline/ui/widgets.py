@@ -105,6 +105,8 @@ def row(*parts: QWidget | QLayout | None, grow: int | None = None) -> QHBoxLayou
 def dialog_buttons(dialog: QDialog, accept_text: str) -> QDialogButtonBox:
     box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
     box.button(QDialogButtonBox.StandardButton.Ok).setText(accept_text)
+    for each in box.buttons():
+        each.setIcon(QIcon())
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
     return box

@@ -149,7 +149,7 @@ class ImportDialog(QDialog):
             layout.addWidget(label(explanation, wrap=True))
         layout.addLayout(row(self.list, right, grow=1), 1)
         layout.addLayout(row(self.problem, self._buttons, grow=0))
-        self.resize(980, 560)
+        self.resize(980, 500)
 
     def _choose_image(self) -> None:
         self._say(image=self.found.name)
@@ -198,8 +198,11 @@ class ImportDialog(QDialog):
                 editor.value = path if name == "survey" else fact.value
             elif name != typing and name not in self._unreadable:
                 editor.setText(_value_text(name, fact.value, facts["depth_unit"].value or "m"))
+        # A unit that the file states is not overruled by choosing another; a wrong one is put right by top and step.
+        unit_stated = settle(self.found, LogOptions(depth_unit="m"))["depth_unit"].source != "given"
+        self.editors["depth_unit"].setEnabled(not unit_stated)
         lacks = orientation_of(facts).lacks
-        true_dips = [f"Dips will be apparent only. True dips need {lacks}."] if lacks else []
+        true_dips = [f"Dips will be apparent only. For true dips, give {lacks}."] if lacks else []
         self.notes.setText(" ".join(dict.fromkeys([*true_dips, *self._file.notes, *self.found.notes])))
         self.problem.setText(problem := self._problem(facts))
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)

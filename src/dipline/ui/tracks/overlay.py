@@ -13,7 +13,7 @@ from dipline.session.comparison import Comparison
 from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
-from dipline.ui.tracks.wall import Wall, stroke, thick_stroke
+from dipline.ui.tracks.wall import Wall, Weight, stroke, thick_stroke
 
 GUTTER_PX = 18
 PROPOSED_DASHES = (7, 5)
@@ -21,7 +21,8 @@ REJECTED_DASHES = (2, 6)
 REFERENCE_DASHES = (12, 3, 2, 3)
 
 # With more traces than these in view they are drawn thin, and then as ticks: they would hide the rock, and take long.
-_MOST_BOLD = 60
+_MOST_BOLD = 45
+_MOST_PLAIN = 130
 _MOST_TRACES = 300
 _TICK_PX = 12
 _MOST_SIGNS = 120
@@ -29,7 +30,7 @@ _MOST_SIGNS = 120
 
 def draw_picks(painter: QPainter, bench: Bench, wall: Wall) -> None:
     session = bench.session
-    rows = np.flatnonzero(bench.drawn & wall.shows(session.traces))
+    rows = drawn = np.flatnonzero(bench.drawn & wall.shows(session.traces))
     reference = session.reference if bench.display.reference else None
     theirs = np.flatnonzero(wall.shows(reference.traces)) if reference else rows[:0]
     lines = _Lines(painter, wall, len(rows) + len(theirs))
@@ -49,14 +50,13 @@ def draw_picks(painter: QPainter, bench: Bench, wall: Wall) -> None:
             lines.draw(session.rows, session.traces, rows[own & proposed], colour, PROPOSED_DASHES, lane=1)
             lines.draw(session.rows, session.traces, rows[own & ~proposed], colour, (), lane=0)
     if len(session.selected) > 1:
-        selected = rows[session.selected_rows[rows]]
-        lines.draw(session.rows, session.traces, selected, theme.SELECTED, (), lane=4, may_be_bold=False)
+        lines.draw(session.rows, session.traces, drawn[session.selected_rows[drawn]], theme.SELECTED, (), lane=4)
 
 
 class _Lines:
     def __init__(self, painter: QPainter, wall: Wall, count: int) -> None:
         self.painter, self.wall, self.count = painter, wall, count
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _MOST_TRACES / 2)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _MOST_BOLD)
 
     def draw(
         self,
@@ -66,7 +66,6 @@ class _Lines:
         colour: QColor,
         dashes: tuple[int, ...],
         lane: int,
-        may_be_bold: bool = True,
     ) -> None:
         """`lane` says where the ticks go when there is no room for traces."""
         if not len(rows):
@@ -76,9 +75,9 @@ class _Lines:
             self.painter.setPen(QPen(colour, 0))
             self.painter.drawLines(_ticks(self.wall, traces[rows, 0], left_px, left_px + _TICK_PX))
             return
-        bold = self.count <= _MOST_BOLD
-        path = self.wall.path(traces[rows], picks.arcs[rows].tolist(), 72 if bold else 36)
-        stroke(self.painter, path, colour, dashes, bold and may_be_bold)
+        weight: Weight = "bold" if self.count <= _MOST_BOLD else "plain" if self.count <= _MOST_PLAIN else "faint"
+        path = self.wall.path(traces[rows], picks.arcs[rows].tolist(), 24 if weight == "faint" else 48)
+        stroke(self.painter, path, colour, dashes, weight)
 
 
 def _draw_abandoned_predictions(lines: _Lines, bench: Bench) -> None:
@@ -167,7 +166,7 @@ def draw_highlight(painter: QPainter, wall: Wall, pick: Picks, trace: Floats, co
     """The one pick in hand: thick, edged in black and white to stand out on any rock, and dotted where unseen."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if pick.arcs[0]:
-        stroke(painter, wall.path(trace[None]), theme.SELECTED, (1, 4), bold=False)
+        stroke(painter, wall.path(trace[None]), theme.SELECTED, (1, 4), "faint")
     path = wall.path(trace[None], pick.arcs.tolist(), 120)
     dashes = {Status.PROPOSED: PROPOSED_DASHES, Status.REJECTED: REJECTED_DASHES}.get(Status(pick.status[0]), ())
     thick_stroke(painter, path, QColor("black"), 3.0)
@@ -181,7 +180,7 @@ def draw_tolerance(painter: QPainter, wall: Wall, pick: Picks, tolerance: Tolera
     both_ways = np.array([-1.0, 1.0])
     moved = traces_of(pick) + both_ways[:, None] * np.array([tolerance.depth_m, 0, 0])
     _fill_between(painter, wall, moved, theme.translucent(theme.SELECTED, 26))
-    stroke(painter, wall.path(moved), theme.translucent(theme.SELECTED, 190), (3, 3), bold=False)
+    stroke(painter, wall.path(moved), theme.translucent(theme.SELECTED, 190), (3, 3), "faint")
     if tolerance.dip_deg is not None:
         dips_deg = pick.apparent_dip_deg + both_ways * tolerance.dip_deg
         tilted = to_traces(pick.depth_m, dips_deg, pick.apparent_azimuth_deg, pick.diameter_m)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from pyqtgraph import arrayToQPath
@@ -14,6 +15,7 @@ from dipline.geometry.sinusoid import amplitudes_m, basis
 from dipline.picks import Mark
 from dipline.ui import theme
 
+Weight = Literal["bold", "plain", "faint"]
 _THINNEST_MARK_PX = 4.0
 
 
@@ -89,21 +91,23 @@ def polyline(x_px: Floats, y_px: Floats, known: Bools) -> QPainterPath:
 
 
 def stroke(
-    painter: QPainter, path: QPainterPath, colour: QColor, dashes: Sequence[float] = (), bold: bool = True
+    painter: QPainter, path: QPainterPath, colour: QColor, dashes: Sequence[float] = (), weight: Weight = "bold"
 ) -> None:
-    """Draw with hairlines only, which Qt does a hundred times faster than with wide pens.
+    """Draw with hairlines only, which Qt does many times faster than with wide pens.
 
-    A bold line is several hairlines side by side, over a shadow that keeps it clear of bright rock.
+    A bold line is several hairlines side by side. It and a plain one have a shadow, to show on bright rock.
     """
     ratio = painter.device().devicePixelRatioF()
     pen = QPen(colour, 0)
     if dashes:
         pen.setDashPattern([length * ratio for length in dashes])
     passes = [(0.0, 0.0, colour)]
-    if bold:
+    if weight == "bold":
         steps = np.arange(1, round(ratio) + 1) * 0.8 / ratio
-        shadow = [(0.0, steps[-1] + 1 / ratio, theme.SHADOW), (0.0, -1 / ratio, theme.SHADOW)]
-        passes = [*shadow, *((0.0, step, colour) for step in steps), (steps[-1], 0.0, colour), *passes]
+        passes = [(0.0, steps[-1] + 1 / ratio, theme.SHADOW), *((0.0, step, colour) for step in steps), *passes]
+        passes.append((steps[-1], 0.0, colour))
+    elif weight == "plain":
+        passes.insert(0, (0.0, 1 / ratio, theme.SHADOW))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for right_px, down_px, shade in passes:
         pen.setColor(shade)
