@@ -1,6 +1,6 @@
-"""Writing an image and its curves as LAS 2.0, a chunk at a time."""
+"""Writing LAS 2.0: plain curves, and an image with its curves a chunk at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log.log import Values
 
+_NULL = "-999.25"
 _WHOLE_NUMBERS = 10_000  # with two decimals and a space, the text of any value then fits one 8-byte word
 
 
@@ -44,7 +45,7 @@ def write_las(
 
     The image has two decimals. If `compact`, it has none and the null value is short, which halves the file.
     """
-    null, decimals = ("-9", 0) if compact else ("-999.25", 2)
+    null, decimals = ("-9", 0) if compact else (_NULL, 2)
     words = _words(decimals, null)
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.write(_header_text(header, null).encode("ascii"))
@@ -56,6 +57,15 @@ def write_las(
             ending = " ".join(["{:.3f}"] * curves.shape[1]) + "\n"
             lines = np.hstack([_padded("{:.5f} ", depth_m[:, None]), cells, _padded(ending, curves)])
             file.write(lines.tobytes().translate(None, b"\0"))
+
+
+def write_curves(path: Path, well: str, curves: Mapping[Item, Floats], step: float, parameters: Sequence[Item]) -> None:
+    """The first curve is depth, in even steps. NaN is written as the null value."""
+    index, depth = next(iter(curves.items()))
+    text = _sections_text(well, index.unit, (depth[0], depth[-1], step), _NULL, list(curves), parameters)
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
+        file.write(text)
+        np.savetxt(file, np.nan_to_num(np.column_stack(list(curves.values())), nan=float(_NULL)), "%12.4f")
 
 
 def _words(decimals: int, null: str) -> NDArray[np.bytes_]:
@@ -73,19 +83,33 @@ def _padded(layout: str, rows: Floats) -> NDArray[np.uint8]:
 def _header_text(header: LasHeader, null: str) -> str:
     geometry, image = header.geometry, header.image
     columns = [image._replace(mnemonic=f"{image.mnemonic}[{column}]") for column in range(header.columns)]
+    curves = [Item("DEPT", "m", "", "Measured depth"), *columns, *header.curves]
+    depths = geometry.top_m, geometry.bottom_m, geometry.step_m
+    return _sections_text(header.well, "m", depths, null, curves, header.parameters)
+
+
+def _sections_text(
+    well: str,
+    unit: str,
+    depths: tuple[float, float, float],
+    null: str,
+    curves: Sequence[Item],
+    parameters: Sequence[Item],
+) -> str:
+    start, stop, step = depths
     sections = {
         "Version": [Item("VERS", "", "2.0", "CWLS log ASCII standard"), Item("WRAP", "", "NO", "One line per depth")],
         "Well": [
-            Item("STRT", "m", f"{geometry.top_m:.5f}", "First depth"),
-            Item("STOP", "m", f"{geometry.bottom_m:.5f}", "Last depth"),
-            Item("STEP", "m", f"{geometry.step_m:.5f}", "Depth step"),
+            Item("STRT", unit, f"{start:.5f}", "First depth"),
+            Item("STOP", unit, f"{stop:.5f}", "Last depth"),
+            Item("STEP", unit, f"{step:.5f}", "Depth step"),
             Item("NULL", "", null, "No measurement"),
-            Item("WELL", "", header.well, "Well"),
+            Item("WELL", "", " ".join(well.replace(":", " ").split()), "Well"),
             # The standard asks for these lines even where there is nothing to say.
             *(Item(mnemonic) for mnemonic in ("COMP", "FLD", "LOC", "CTRY", "SRVC", "DATE", "UWI")),
         ],
-        "Curve": [Item("DEPT", "m", "", "Measured depth"), *columns, *header.curves],
-        "Parameter": header.parameters,
+        "Curve": curves,
+        "Parameter": parameters,
     }
     lines = []
     for title, items in sections.items():

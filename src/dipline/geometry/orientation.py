@@ -56,6 +56,12 @@ class Orientation:
         angle_deg = np.full(np.shape(depth_m), 0.0 if self.vertical else np.nan)
         return angle_deg, angle_deg
 
+    def tvd_m(self, depth_m: Floats) -> Floats:
+        """True vertical depth below measured depth 0, NaN where it cannot be known."""
+        if self.survey is not None and not self.vertical:
+            return self.survey.tvd_m(depth_m)
+        return np.where(self.vertical, depth_m, np.nan)
+
     def to_true(self, depth_m: Floats, dip_deg: Floats, azimuth_deg: Floats) -> tuple[Floats, Floats]:
         """True dip and azimuth, NaN where they cannot be known."""
         return plane_angles(np.einsum("...i,...ij->...j", pole(dip_deg, azimuth_deg), self._axes(depth_m)))

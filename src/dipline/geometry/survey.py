@@ -1,6 +1,7 @@
 """The hole's direction along its length."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,11 +15,15 @@ _END_SLACK_M = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """One or more stations, at strictly rising depths and with no nulls."""
+    """One or more stations, at strictly rising depths and with no nulls.
+
+    `tie_m` is a measured depth within the survey and its true vertical depth, or is empty.
+    """
 
     depth_m: Floats
     inclination_deg: Floats
     azimuth_deg: Floats
+    tie_m: Floats = field(default_factory=lambda: np.empty(0))
 
     def at(self, depth_m: Floats) -> tuple[Floats, Floats]:
         """Inclination and azimuth by minimum curvature; NaN beyond the survey's ends."""
@@ -37,3 +42,28 @@ class Survey:
         azimuth_deg = wrap_deg(np.where(across > 1e-12, np.degrees(np.arctan2(east, north)), stated_deg))
         inside = (depth_m >= self.depth_m[0] - _END_SLACK_M) & (depth_m <= self.depth_m[-1] + _END_SLACK_M)
         return np.where(inside, np.degrees(np.arctan2(across, down)), np.nan), np.where(inside, azimuth_deg, np.nan)
+
+    def tvd_m(self, depth_m: Floats) -> Floats:
+        """True vertical depth below measured depth 0. NaN unless the survey reaches up to there or is tied in."""
+        tie_depth_m, tie_tvd_m = self.tie_m if len(self.tie_m) else (0.0, 0.0)
+        return tie_tvd_m + self._drop_m(depth_m) - self._drop_m(np.array(tie_depth_m))
+
+    def _drop_m(self, depth_m: Floats) -> Floats:
+        """How far below the first station each depth lies."""
+        above = np.maximum(np.searchsorted(self.depth_m, depth_m, "right") - 1, 0)
+        upper = direction(self.inclination_deg[above], self.azimuth_deg[above])
+        rest_m = _arc_drop_m(depth_m - self.depth_m[above], upper, direction(*self.at(depth_m)))
+        return _station_drops_m(self)[above] + rest_m
+
+
+@lru_cache(maxsize=2)
+def _station_drops_m(survey: Survey) -> Floats:
+    """Cached apart from the survey, since a project stores all of a survey's attributes."""
+    along = direction(survey.inclination_deg, survey.azimuth_deg)
+    return np.append(0.0, _arc_drop_m(np.diff(survey.depth_m), along[:-1], along[1:]).cumsum())
+
+
+def _arc_drop_m(length_m: Floats, upper: Floats, lower: Floats) -> Floats:
+    """The fall along circular arcs, from the hole's direction at both ends."""
+    half_dogleg = np.arccos(np.clip((upper * lower).sum(-1), -1, 1)) / 2
+    return length_m * (upper[..., 2] + lower[..., 2]) / 2 * np.sinc(half_dogleg / np.pi) / np.cos(half_dogleg)

@@ -70,6 +70,9 @@ class Columns:
         self.refuse(role, np.abs(values) > _DEEPEST_M, "is too large for a depth")
         return values
 
+    def extra_depths_m(self, role: str) -> Floats:
+        return self.extras(role, metres_per, stated_depth_unit(self._table, self.names) or self._depth_unit)
+
     def angles_deg(self, role: str, least: float, most: float) -> Floats:
         values = self._scaled(role, degrees_per, self._unit(role) or "deg")
         if values is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from dipline.formats.tables.cells import DECIMALS, arcs_text, guarded
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.orientation import Orientation
 from dipline.geometry.sinusoid import to_traces, wrap_deg
 from dipline.picks import Picks, Status
 from dipline.units import in_unit
@@ -51,6 +53,13 @@ class Export:
     def undecided(self, name: str) -> list[Column]:
         """Other programs have no status, so it is added only where a row could pass for an interpreted one."""
         return [] if self.picks.interpreted.all() else [self.statuses(name)]
+
+    def known_tvd(self, name: str, spelled: str | None = None) -> list[Column]:
+        return [self.length(name, self.tvd_m, spelled=spelled)] if np.isfinite(self.tvd_m).any() else []
+
+    @cached_property
+    def tvd_m(self) -> Floats:
+        return (self.geometry.orientation if self.geometry else Orientation()).tvd_m(self.picks.depth_m)
 
     @property
     def hole_diameter_m(self) -> Floats:
@@ -101,9 +110,10 @@ def _dipline(export: Export) -> list[Column]:
         Column("unstated_dip_deg", "", picks.unstated_dip_deg),
         _azimuths("unstated_azimuth_deg", "", picks.unstated_azimuth_deg),
     ]
+    in_feet = [export.length("depth_ft", picks.depth_m), export.length("tvd_ft", export.tvd_m)]
     inclination_deg, hole_azimuth_deg = export.hole_direction
     return [
-        export.length(f"depth_{export.depth_unit}", picks.depth_m),
+        export.length("depth_m", picks.depth_m, "m"),
         Column("apparent_dip_deg", "", picks.apparent_dip_deg),
         _azimuths("apparent_azimuth_deg", "", picks.apparent_azimuth_deg),
         Column("true_dip_deg", "", picks.true_dip_deg),
@@ -112,6 +122,8 @@ def _dipline(export: Export) -> list[Column]:
         Column("confidence", "", picks.confidence),
         export.statuses("status"),
         _text("group", picks.group),
+        export.length("tvd_m", export.tvd_m, "m"),
+        *(in_feet if export.depth_unit == "ft" else []),
         export.length("diameter_m", picks.diameter_m, "m"),
         export.visible_arcs("visible_arcs_deg"),
         Column("aperture_mm", "", picks.aperture_mm),
@@ -150,6 +162,7 @@ def _techlog(export: Export) -> list[Column]:
         export.length("IMAGE_DipHeight", whole.visible_span_m()[1]),
         Column("IMAGE_Dip_APP", "dega", picks.apparent_dip_deg),
         Column("Type", "", [guarded(name) or "NONE" for name in picks.class_name]),
+        *export.known_tvd("TVD"),
         *([export.visible_arcs("VisibleArcs")] if any(picks.arcs) else []),
         *([Column("Aperture", "mm", picks.aperture_mm)] if np.isfinite(picks.aperture_mm).any() else []),
         *([_text("Notes", picks.note)] if any(picks.note) else []),
@@ -168,6 +181,7 @@ def _wellcad(export: Export) -> list[Column]:
         export.visible_arcs("Visible Azimuth Ranges", "deg"),
         _text("Type", picks.class_name),
         _text("NOTES", picks.note),
+        *export.known_tvd("TVD"),
         *export.undecided("Status"),
     ]
 
@@ -197,6 +211,7 @@ def _geolog(export: Export) -> list[Column]:
         _text("NOTES", picks.note),
         Column("QUALITY", "", picks.quality),
         Column("TILT", "DEGREES", nothing),
+        *export.known_tvd("TVD_PLANE", unit),
         *([export.visible_arcs("VISIBLE_ARCS")] if any(len(seen) > 1 for seen in picks.arcs) else []),
         *([Column("APERTURE", "MM", picks.aperture_mm)] if np.isfinite(picks.aperture_mm).any() else []),
         *export.undecided("STATUS"),
@@ -220,6 +235,7 @@ def _las(export: Export) -> list[Column]:
         export.length("ACAL", export.hole_diameter_m, "in", "IN"),
         Column("DIPQ", "", picks.quality),
         Column("APERTURE", "MM", picks.aperture_mm),
+        *export.known_tvd("TVD", export.depth_unit.upper()),
         _text("DIPT", picks.class_name),
         *([Column("ARCS", "DEG", chains)] if any(chains) else []),
         *export.undecided("STATUS"),

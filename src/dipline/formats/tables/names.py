@@ -74,6 +74,7 @@ ROLES: dict[Purpose, dict[str, Role]] = {
             "Inclination", ("(?:hole)?(?:inclination|incl|inc|deviation|devi|dev)|hdev|sdev|drift", "tilt")
         ),
         "azimuth": Role("Hole azimuth", (f"hazim?|hole{_AZIMUTH}", _AZIMUTH, _qualified(_AZIMUTH, "true|grid|tn|gn"))),
+        "tvd": Role("True vertical depth", ("(?:tvd|trueverticaldepth)(?:r?kb|b?rt|b?df)?",)),
         "well": _WELL,
     },
     "marks": {

@@ -18,6 +18,7 @@ _LAS_DESCRIPTIONS = {
     "HAZI": "Hole azimuth",
     "ACAL": "Hole diameter",
     "DIPQ": "Quality",
+    "TVD": "True vertical depth below measured depth 0",
     "DIPT": "Class",
     "ARCS": "Visible arcs, each clockwise from a start to an end",
 }

@@ -1,0 +1,134 @@
+"""What goes to other people: the report, the density curves, and pictures of the views."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from dipline.errors import DiplineError
+from dipline.files import check_output, replacing
+from dipline.formats.las_writer import Item, write_curves
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.structure.density import Density
+from dipline.ui.commands.files import export, inputs_of
+from dipline.ui.desk import Desk
+from dipline.ui.dialogs.form import Form
+from dipline.ui.tracks.density import density_of
+from dipline.ui.widgets import Choice, choose_output, file_filter
+from dipline.units import in_unit, parse_length_m
+
+_DENSITY_STEPS = {"m": 0.1, "ft": 0.5}
+_PNG_PIXEL_RATIO = 2
+
+
+def export_report(desk: Desk) -> None:
+    from dipline.ui.report import SCALES, Paging, Subject, default_scale, write_report
+
+    bench, session = desk.bench, desk.session
+    geometry, project = session.geometry, session.document.path
+    form = Form(desk, "Write the report", "A summary of the whole well, then the composite log over these depths.")
+    scale = Choice(((f"1:{scale}", scale) for scale in SCALES), focus=True)
+    scale.value = default_scale(geometry)
+    form.rows.addRow("Depth scale", scale)
+    ends = [form.text_field(title) for title in ("From", "To")]
+    for field, end_m in zip(ends, (geometry.top_m, geometry.bottom_m), strict=True):
+        field.setPlaceholderText(f"{bench.depth_text(end_m, 2)}, as far as the log goes")
+
+    def paging() -> Paging:
+        top_m, bottom_m = (parse_length_m(end.text(), geometry.depth_unit) if end.text() else None for end in ends)
+        return Paging.of(geometry, scale.value, top_m, bottom_m)
+
+    if (pages := form.run("Write…", paging)) is None:
+        return
+    if not bench.images and not desk.library.lost:
+        raise DiplineError("The image is still opening. Try again when it is on screen.")
+    suggestion = project.with_name(f"{project.stem}-report.pdf")
+    if path := choose_output(desk, "Write the report", suggestion, file_filter("PDF", [".pdf"])):
+        check_output(path, inputs_of(desk))
+        # The contents never change, so editing may go on while the report is written.
+        subject = Subject(project, session.document.contents, bench.display, bench.image_in("picks"))
+        bench.tasks.start(
+            f"Writing {path.name}",
+            lambda progress: write_report(path, subject, pages, progress),
+            lambda count: bench.said.emit(f"Wrote the report, {count:,} pages, to {path}."),
+        )
+
+
+def export_density(desk: Desk) -> None:
+    session, project = desk.session, desk.session.document.path
+    density, geometry, well = density_of(session), session.geometry, session.document.records.well
+    if not len(density.spans_m):
+        raise DiplineError("There is no fracture density yet: it is counted only in intervals marked as reviewed.")
+    window_m = desk.bench.display.density_window_m
+    suggestion, kinds = project.with_name(f"{project.stem}-density.las"), file_filter("LAS", [".las"])
+    export(
+        desk,
+        "the fracture density",
+        suggestion,
+        kinds,
+        lambda path: write_density(path, density, window_m, geometry, well),
+    )
+
+
+def write_density(path: Path, density: Density, window_m: float, geometry: LogGeometry, well: str) -> None:
+    """In the log's depth unit, over the whole log, with nulls where there is no density."""
+    unit = geometry.depth_unit
+    per_m, step = in_unit(1.0, unit), _DENSITY_STEPS[unit]
+    depth = step * np.arange(math.floor(geometry.top_m * per_m / step), math.ceil(geometry.bottom_m * per_m / step) + 1)
+    p10, corrected = density.at(depth / per_m, window_m)
+    curves = {
+        Item("DEPT", unit, "", "Measured depth"): depth,
+        Item("P10", f"1/{unit}", "", "Fractures counted along the hole"): p10 / per_m,
+        Item("P10C", f"1/{unit}", "", "The same, Terzaghi-corrected"): corrected / per_m,
+    }
+    if np.isfinite(tvd_m := geometry.orientation.tvd_m(depth / per_m)).any():
+        curves[Item("TVD", unit, "", "True vertical depth below measured depth 0")] = tvd_m * per_m
+    write_curves(
+        path, well, curves, step, [Item("WIND", unit, f"{window_m * per_m:g}", "Length of the counting window")]
+    )
+
+
+def export_picture(desk: Desk, widgets: Mapping[str, QWidget]) -> None:
+    form = Form(desk, "Save a picture", "The view as it is on screen.")
+    view = Choice(((name, name) for name in widgets), focus=True)
+    kind = Choice([("PNG", ".png"), ("SVG, with lines and text that can be edited", ".svg")], focus=True)
+    form.rows.addRow("View", view)
+    form.rows.addRow("Format", kind)
+    if (chosen := form.run("Save…", lambda: (view.value, kind.value))) is None:
+        return
+    (name, suffix), project = chosen, desk.session.document.path
+    suggestion = project.with_name(f"{project.stem}-{'-'.join(name.lower().split())}{suffix}")
+    if path := choose_output(desk, "Save a picture", suggestion, file_filter("Pictures", [suffix])):
+        check_output(path, inputs_of(desk))
+        save_picture(widgets[name], path)
+        desk.bench.said.emit(f"Saved the picture as {path}.")
+
+
+def save_picture(widget: QWidget, path: Path) -> None:
+    """As PNG or SVG, whichever the name ends in."""
+    suffix, buffer = path.suffix.lower(), QBuffer()
+    if suffix == ".svg":
+        drawing = QSvgGenerator()
+        drawing.setOutputDevice(buffer)
+        drawing.setSize(widget.size())
+        drawing.setViewBox(widget.rect())
+        drawing.setResolution(widget.logicalDpiY())
+        drawing.setTitle("Dipline")
+        drawing.setDescription("")
+        with QPainter(drawing) as painter:
+            widget.render(painter, QPoint())
+    elif suffix == ".png":
+        picture = QImage(widget.size() * _PNG_PIXEL_RATIO, QImage.Format.Format_RGB32)
+        picture.setDevicePixelRatio(_PNG_PIXEL_RATIO)
+        picture.fill(widget.palette().window().color())
+        widget.render(picture)
+        picture.save(buffer, "PNG")
+    else:
+        raise DiplineError(f"Cannot write {path}: a picture's name ends in .png or .svg.")
+    with replacing(path) as scratch:
+        scratch.write_bytes(buffer.data().data())
