@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dipline.geometry import intervals
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import LogOptions
 from dipline.picks import Mark, Picks
@@ -57,12 +57,15 @@ class Work:
         """The edit that replaces whole fields, other than picks and marks."""
         return Edit(label, before={name: getattr(self, name) for name in parts}, after=parts)
 
+    def fitted(self, edit: "Edit") -> "Edit":
+        """The edit with the picks that it really replaces, should it have been made from rows that are out of date."""
+        replaced = np.isin(self.picks.id, np.append(edit.removed.id, edit.added.id))
+        return replace(edit, removed=self.picks[np.flatnonzero(replaced)])
+
     def after(self, edit: "Edit") -> "Work":
         picks, marks = self.picks, self.marks
-        if len(edit.removed):
-            picks = picks[~np.isin(picks.id, edit.removed.id)]
-        if len(edit.added):
-            picks = Picks.join([picks, edit.added])
+        if len(edit.removed) or len(edit.added):
+            picks = Picks.join([*_without(picks, edit.removed.id), edit.added])
         if edit.marks_removed or edit.marks_added:
             marks = tuple(sorted({*marks} - {*edit.marks_removed} | {*edit.marks_added}, key=_mark_order))
         return replace(self, picks=picks, marks=marks, **edit.after)
@@ -89,6 +92,15 @@ class Edit:
     def with_picks(self, other: "Edit") -> "Edit":
         """This change of fields and another's change of picks, as one step."""
         return replace(self, removed=other.removed, added=other.added)
+
+
+def _without(picks: Picks, ids: Ints) -> list[Picks]:
+    """In pieces, since slices cost nothing and most edits touch one row."""
+    gone = np.isin(picks.id, ids)
+    if not gone.any():
+        return [picks]
+    first, last = np.flatnonzero(gone)[[0, -1]]
+    return [picks[:first], picks[first:last][~gone[first:last]], picks[last + 1 :]]
 
 
 def _mark_order(mark: Mark) -> tuple[Any, ...]:

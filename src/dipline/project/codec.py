@@ -1,4 +1,4 @@
-"""Values as the JSON text that a project stores.
+"""Values as the JSON text and the rows that a project stores.
 
 Field names here and in the dataclasses are part of the file format: a change to one needs a new format version.
 """
@@ -6,128 +6,130 @@ Field names here and in the dataclasses are part of the file format: a change to
 import base64
 import json
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import is_dataclass
-from typing import Any
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from dipline.edits import Edit, Reference, Source
-from dipline.errors import DiplineError
+from dipline.edits import Edit, Work
+from dipline.geometry import intervals
+from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats
-from dipline.geometry.hole import Caliper, Hole
-from dipline.geometry.log_geometry import LogGeometry
-from dipline.geometry.orientation import Orientation
-from dipline.geometry.survey import Survey
-from dipline.image_log import LogOptions
-from dipline.picks import Mark, Picks, Status
-from dipline.picks.classes import PickClass
-from dipline.picks.groupings import DipZone, FractureSet
+from dipline.picks import Picks, Status
 from dipline.picks.table import BLANKS
 
 # What reading a value raises when it is not what we wrote.
-UNREADABLE = (ValueError, TypeError, KeyError, IndexError, AttributeError, OverflowError, zlib.error)
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, zlib.error)
+Columns = Mapping[str, list[Any]]
+
 _LARGEST_ARRAY_BYTES = 2**28
+_SPANS = ("reviewed_m", "poor_m", "spans_m", "blind_rows", "seen_rows")
+_TEXTS = ("class_name", "group", "status", "arcs", "note", "flag")
+_LABELS = {status.value: status.label for status in Status}
+_STATUSES = {label: value for value, label in _LABELS.items()}
+_JSON_TYPES: dict[Any, tuple[type, ...]] = {float: (float, int), int: (int,), bool: (bool,), str: (str,)}
 
 
 def to_text(value: Any) -> str:
     return json.dumps(value, default=_plain, separators=(",", ":"))
 
 
-def field_from_text(name: str, text: str) -> Any:
-    """One field of the work or the records."""
-    return _field(name, json.loads(text))
+def fields_from_plain(kind: type, plain: Mapping[str, Any]) -> dict[str, Any]:
+    """Some fields of a dataclass from their JSON values, each checked against its declared type."""
+    return {
+        name: intervals.union(value) if name in _SPANS else _typed(_hints(kind)[name], value)
+        for name, value in plain.items()
+    }
 
 
 def edit_from_text(text: str) -> Edit:
-    try:
-        plain = json.loads(text)
-        return Edit(
-            plain["label"],
-            removed=picks_from_rows(plain["removed"]),
-            added=picks_from_rows(plain["added"]),
-            marks_removed=tuple(Mark(**mark) for mark in plain["marks_removed"]),
-            marks_added=tuple(Mark(**mark) for mark in plain["marks_added"]),
-            before={name: _field(name, value) for name, value in plain["before"].items()},
-            after={name: _field(name, value) for name, value in plain["after"].items()},
-        )
-    except UNREADABLE as error:
-        raise DiplineError("This step of the project's history is damaged, so it cannot be undone.") from error
+    plain = json.loads(text)
+    sides = {side: fields_from_plain(Work, plain[side]) for side in ("before", "after")}
+    if sides["before"].keys() != sides["after"].keys() or sides["after"].keys() & {"picks", "marks"}:
+        raise ValueError("the edit cannot be reversed")
+    return Edit(**fields_from_plain(Edit, plain) | sides)
 
 
-def details_from_text(text: str) -> dict[str, Any]:
-    """The fields of a snapshot, other than its id and picks."""
-    return {name: _field(name, value) for name, value in json.loads(text).items()}
+def storable(text: str) -> str:
+    """Half of a UTF-16 pair, which a text field can hold and SQLite cannot, would stop all saving."""
+    return text.encode(errors="replace").decode()
 
 
-def pick_rows(picks: Picks) -> list[tuple[Any, ...]]:
-    """One tuple of plain values a pick, in the order of BLANKS."""
+def pick_columns(picks: Picks) -> Columns:
+    """Plain values by column, with None for NaN as SQLite has it."""
     columns = {name: getattr(picks, name).tolist() for name in BLANKS}
-    columns["status"] = [Status(status).label for status in columns["status"]]
-    columns["arcs"] = [json.dumps(arcs) if arcs else "" for arcs in columns["arcs"]]
-    return list(zip(*columns.values(), strict=True))
+    for name, values in vars(picks).items():
+        if values.dtype == float:
+            columns[name] = np.where(np.isnan(values), np.array(None), values).tolist()
+    columns["status"] = [_LABELS[status] for status in columns["status"]]
+    columns["arcs"] = [to_text(arcs) if arcs else "" for arcs in columns["arcs"]]
+    return columns | {name: [text and storable(text) for text in columns[name]] for name in ("class_name", "note")}
 
 
-def picks_from_rows(rows: list[Any]) -> Picks:
-    if not rows:
-        return Picks.of()
-    columns = {name: list(values) for name, values in zip(BLANKS, zip(*rows, strict=True), strict=True)}
-    columns["status"] = [Status[label.upper()] for label in columns["status"]]
-    columns["arcs"] = [tuple(map(tuple, json.loads(arcs))) if arcs else () for arcs in columns["arcs"]]
-    return Picks.of(**columns)
+def picks_from_columns(columns: Columns) -> Picks:
+    """A column that is left out is blank."""
+    for name, values in columns.items():
+        allowed = {str} if name in _TEXTS else {int} if type(BLANKS[name]) is int else {float, int, type(None)}
+        if type(values) is not list or not set(map(type, values)) <= allowed:
+            raise TypeError(f"{name} holds a value of another type")
+    decoded = {"group": [""] * len(columns["id"]), **columns}
+    decoded["status"] = [_STATUSES[label] for label in columns["status"]]
+    if "arcs" in columns:
+        arcs = {text: _typed(Arcs, json.loads(text or "[]")) for text in set(columns["arcs"])}
+        decoded["arcs"] = [arcs[text] for text in columns["arcs"]]
+    return Picks.of(**decoded)
+
+
+def pick_checks(owner: int, columns: Columns) -> list[int]:
+    """For each row, the CRC-32 of its owner's id and its numbers as doubles, and then of its texts."""
+    numbers = np.array([[owner] * len(columns["id"]), *(columns[name] for name in BLANKS if name not in _TEXTS)], "<f8")
+    numbers[np.isnan(numbers)] = -np.inf  # NaN has many bit patterns
+    texts = map("\n".join, zip(*(columns[name] for name in _TEXTS), strict=True))
+    return [zlib.crc32(text.encode(), zlib.crc32(row)) for row, text in zip(numbers.T.copy(), texts, strict=True)]
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Picks):
-        return pick_rows(value)
-    if isinstance(value, np.ndarray):
+        kept = ("id", "depth_m", "status")
+        return {name: values for name, values in pick_columns(value).items() if name in kept or _said(values)}
+    if isinstance(value, np.ndarray) and value.ndim == 1:
         return base64.b64encode(zlib.compress(value.astype("<f8").tobytes(), 1)).decode()
-    if isinstance(value, np.generic):
-        return value.item()
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
     if is_dataclass(value):
         return vars(value)
     raise TypeError(f"cannot store a {type(value).__name__}")
 
 
-def _array(text: str) -> Floats:
-    return np.frombuffer(zlib.decompressobj().decompress(base64.b64decode(text), _LARGEST_ARRAY_BYTES), "<f8")
+def _said(values: list[Any]) -> bool:
+    return any(value not in (None, "") for value in values)
 
 
-def _spans(text: str) -> Floats:
-    return _array(text).reshape(-1, 2)
+def _typed(kind: Any, plain: Any) -> Any:
+    origin, parts = get_origin(kind), get_args(kind)
+    if kind is Any or (origin is Literal and plain in parts):
+        return plain
+    if type(plain) in _JSON_TYPES.get(kind, ()):
+        return kind(plain)
+    if kind is Picks:
+        return picks_from_columns(plain)
+    if kind == Floats:
+        return np.frombuffer(zlib.decompressobj().decompress(base64.b64decode(plain), _LARGEST_ARRAY_BYTES), "<f8")
+    if isinstance(kind, type) and is_dataclass(kind):
+        return kind(**fields_from_plain(kind, plain))
+    if origin in (Union, UnionType):
+        return None if plain is None else _typed(parts[0], plain)
+    if origin is Mapping:
+        return {key: _typed(parts[1], value) for key, value in plain.items()}
+    if origin in (tuple, list) and type(plain) is list:
+        kinds = parts[:1] * len(plain) if origin is list or parts[-1] is ... else parts
+        return origin(_typed(each, value) for each, value in zip(kinds, plain, strict=True))
+    raise TypeError(f"a {type(plain).__name__} where {kind} belongs")
 
 
-def _of_arrays(kind: Callable[..., Any], plain: Mapping[str, str] | None) -> Any:
-    return None if plain is None else kind(**{name: _array(text) for name, text in plain.items()})
-
-
-def _made(kind: Callable[..., Any], plain: dict[str, Any], **decoded: Any) -> Any:
-    return kind(**plain | decoded)
-
-
-def _with_survey(kind: Callable[..., Any], plain: dict[str, Any]) -> Any:
-    return _made(kind, plain, survey=_of_arrays(Survey, plain["survey"]))
-
-
-def _geometry(plain: dict[str, Any]) -> LogGeometry:
-    hole = _made(Hole, plain["hole"], caliper=_of_arrays(Caliper, plain["hole"]["caliper"]))
-    return _made(LogGeometry, plain, hole=hole, orientation=_with_survey(Orientation, plain["orientation"]))
-
-
-def _reference(plain: dict[str, Any]) -> Reference:
-    return _made(Reference, plain, range_m=plain["range_m"] and tuple(plain["range_m"]))
-
-
-_READERS: dict[str, Callable[[Any], Any]] = {
-    "geometry": _geometry,
-    "images": lambda rows: tuple(Source(row["fingerprint"], _with_survey(LogOptions, row["options"])) for row in rows),
-    "classes": lambda rows: tuple(PickClass(**row) for row in rows),
-    "sets": lambda rows: tuple(FractureSet(**row) for row in rows),
-    "zones": lambda rows: tuple(DipZone(**row) for row in rows),
-    "references": lambda rows: tuple(map(_reference, rows)),
-    **dict.fromkeys(("reviewed_m", "poor_m", "spans_m", "blind_rows", "seen_rows"), _spans),
-}
-
-
-def _field(name: str, plain: Any) -> Any:
-    return _READERS[name](plain) if name in _READERS else plain
+@cache
+def _hints(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind)

@@ -1,6 +1,7 @@
 """All that a project holds."""
 
-from collections.abc import Mapping
+import uuid
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -24,7 +25,26 @@ class Snapshot:
     def on(self, geometry: LogGeometry) -> Self:
         """The same curves on the image, under today's geometry."""
         spans_m = regauged_depths(self.spans_m, self.geometry, geometry)
-        return replace(self, geometry=geometry, spans_m=spans_m, picks=regauged(self.picks, self.geometry, geometry))
+        # By the same arithmetic as the spans, so that a pick on the very end of one stays in it.
+        depth_m = regauged_depths(self.picks.depth_m, self.geometry, geometry)
+        picks = regauged(self.picks, self.geometry, geometry).changed(depth_m=depth_m)
+        return replace(self, geometry=geometry, spans_m=spans_m, picks=picks)
+
+
+@dataclass(frozen=True, eq=False)
+class FinishedBlind(Snapshot):
+    """A blind interval as it stood just before the reveal. `picks` are the interpretation there."""
+
+    poor_m: Floats
+    thinned: Picks
+
+    def on(self, geometry: LogGeometry) -> Self:
+        poor_m = regauged_depths(self.poor_m, self.geometry, geometry)
+        return replace(super().on(geometry), poor_m=poor_m, thinned=regauged(self.thinned, self.geometry, geometry))
+
+    @property
+    def scored_m(self) -> Floats:
+        return intervals.subtract(self.spans_m, self.poor_m)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +63,7 @@ class Records:
     """What undo must not touch. Depths are kept as rows of the first image, so that they follow a corrected geometry.
 
     `paths` lists, for each file's fingerprint, where to look for it: first relative to the project.
+    `identity` is shared by a project's copies.
     """
 
     well: str = ""
@@ -53,20 +74,20 @@ class Records:
     scores_seen: bool = False
     blind_rows: Floats = field(default_factory=intervals.union)
     seen_rows: Floats = field(default_factory=intervals.union)
+    identity: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
 @dataclass(frozen=True, eq=False)
 class Contents:
     """`history[:position]` has been done and the rest undone. A stored edit stays text until it is needed.
 
-    `blind` holds the interpreter's picks in each blind interval as they stood when it was finished.
     `tables` holds the imported references by id.
     """
 
     work: Work
     records: Records = field(default_factory=Records)
     runs: tuple[Run, ...] = ()
-    blind: tuple[Snapshot, ...] = ()
+    blind: tuple[FinishedBlind, ...] = ()
     tables: Mapping[int, Picks] = field(default_factory=dict)
-    history: tuple[Edit | str, ...] = ()
+    history: Sequence[Edit | str] = ()
     position: int = 0

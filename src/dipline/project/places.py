@@ -10,10 +10,13 @@ from dipline.files import PROJECT_SUFFIX, user_folder
 from dipline.project.contents import Records
 from dipline.project.store import DamagedProjectError, fingerprints_in
 
+# Leaves room, within a file system's 255, for what is added to a project's name.
+_LONGEST_STEM_BYTES = 200
+
 
 def places_beside(log: Path, fingerprint: str) -> list[Path]:
     """The second is for a log that shares its name with another, or with an earlier version of itself."""
-    return [log.with_name(f"{log.stem}{PROJECT_SUFFIX}"), log.with_name(_distinct_name(log, fingerprint))]
+    return [log.with_name(f"{_stem(log)}{PROJECT_SUFFIX}"), log.with_name(_distinct_name(log, fingerprint))]
 
 
 def place_in_documents(log: Path, fingerprint: str) -> Path:
@@ -26,7 +29,7 @@ def find_project(log: Path, fingerprint: str) -> Path | None:
     # Documents come first: a project is there only if the one beside the log could not be changed.
     for path in (place_in_documents(log, fingerprint), *reversed(places_beside(log, fingerprint))):
         try:
-            if path.is_file() and fingerprint in fingerprints_in(path):
+            if os.path.isfile(path) and fingerprint in fingerprints_in(path):  # noqa: PTH113
                 return path
         except DamagedProjectError as error:
             damage = error
@@ -60,4 +63,8 @@ def log_candidates(project: Path, records: Records, fingerprint: str) -> Iterato
 
 
 def _distinct_name(log: Path, fingerprint: str) -> str:
-    return f"{log.stem}-{fingerprint[:8]}{PROJECT_SUFFIX}"
+    return f"{_stem(log)}-{fingerprint[:8]}{PROJECT_SUFFIX}"
+
+
+def _stem(log: Path) -> str:
+    return log.stem.encode(errors="replace")[:_LONGEST_STEM_BYTES].decode(errors="ignore")

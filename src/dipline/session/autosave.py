@@ -3,13 +3,16 @@
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from dipline.errors import DiplineError
 from dipline.project.store import Project, Write
 
+_RETRY_S = 3.0
+
 
 class Autosave:
-    """Writes reach the disk in order. Those that fail stay queued, and are tried again with the next one."""
+    """Writes reach the disk in order. Those that fail stay queued, and are tried again until they succeed."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -26,14 +29,21 @@ class Autosave:
 
     @property
     def saved(self) -> bool:
-        return not self._pending
+        return not self._pending and self.failure is None
 
     def submit(self, *writes: Write) -> None:
         """Queue writes, which go to disk together. With none, try again what has failed."""
         with self._state:
             self._pending += writes
-            self._wanted = True
-            self._state.notify_all()
+            if self._closing:
+                self.failure = f"Cannot save to {self.project.path}: it has been closed."
+            else:
+                self._wanted = True
+                self._state.notify_all()
+
+    def together(self) -> AbstractContextManager[object]:
+        """All that is submitted within this block is one transaction."""
+        return self._state
 
     def wait(self) -> bool:
         """Block until all that is queued has been tried, and say whether it is on disk."""
@@ -42,8 +52,11 @@ class Autosave:
             return self.saved
 
     def close(self) -> None:
-        self.wait()
         with self._state:
+            if self._closing:
+                return
+            self.submit()
+            self.wait()
             self._closing = True
             self._state.notify_all()
         self._thread.join()
@@ -52,7 +65,7 @@ class Autosave:
     def _save_for_ever(self) -> None:
         while True:
             with self._state:
-                self._state.wait_for(lambda: self._wanted or self._closing)
+                self._state.wait_for(lambda: self._wanted or self._closing, _RETRY_S if self.failure else None)
                 if self._closing:
                     return
                 batch, self._wanted, self._busy = list(self._pending), False, True
@@ -62,7 +75,10 @@ class Autosave:
                     del self._pending[: len(batch)]
                 self.failure, self._busy = failure, False
                 self._state.notify_all()
-            self.on_change()
+            try:
+                self.on_change()
+            except Exception:  # saving must outlive a listener's fault
+                logging.getLogger(__name__).exception("Reporting a save failed")
 
     def _attempt(self, batch: list[Write]) -> str | None:
         try:

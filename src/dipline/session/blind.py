@@ -5,14 +5,16 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
-from dipline.project import Snapshot
+from dipline.picks import Picks, Status
+from dipline.project import FinishedBlind
 from dipline.session.proposals import rows_of_spans, spans_of_rows
 from dipline.session.session import Session
-from dipline.session.stored import frame_of, interpretation
+from dipline.session.stored import frame_of
 
 _RANDOM_COUNT = 3
 _RANDOM_SHARE = 0.15
 _LONGEST_RANDOM_M = 5.0
+_SLIVER_M = 1e-5
 
 
 def unseen_m(session: Session) -> Floats:
@@ -33,7 +35,7 @@ def suggest(session: Session, first_data_m: float, random: np.random.Generator) 
 
 
 def reserve(session: Session, spans_m: Floats) -> None:
-    if intervals.length_m(intervals.subtract(spans_m, unseen_m(session))) > 1e-9:
+    if intervals.length_m(intervals.subtract(spans_m, unseen_m(session))) > _SLIVER_M:
         raise DiplineError(
             "These depths cannot become blind: proposals or a reference have been shown there, or they are blind "
             "already or outside the log."
@@ -51,11 +53,21 @@ def unfinished_at(session: Session, top_m: float, bottom_m: float) -> Floats | N
 
 
 def finish(session: Session, span_m: Floats) -> None:
-    """Fix the interpreter's picks there for the blind score, and reveal the proposals. This cannot be undone."""
-    picks, spans_m = interpretation(session.work), intervals.union(span_m)
-    scored_m = intervals.subtract(spans_m, session.work.poor_m)
-    snapshot_id = int(session.document.new_ids(1)[0])
-    picks = picks[intervals.contains(scored_m, picks.depth_m)]
-    session.document.add_blind(Snapshot(snapshot_id, frame_of(session.geometry), spans_m, picks))
-    session.blind_changed()
-    session.note_seen()
+    """Fix the interpreter's work there for the blind score, and reveal the proposals. This cannot be undone."""
+    document, work, spans_m = session.document, session.work, intervals.union(span_m)
+    if not len(spans_m) or intervals.length_m(intervals.subtract(spans_m, session.proposals.hidden_m)) > _SLIVER_M:
+        raise DiplineError("These depths are not an unfinished blind interval.")
+    poor_m = intervals.intersect(spans_m, work.poor_m)
+    inside = intervals.contains(intervals.subtract(spans_m, poor_m), work.picks.depth_m)
+    picks, thinned = (
+        work.picks[inside & kept] for kept in (work.picks.interpreted, work.picks.status == Status.THINNED)
+    )
+    with document.autosave.together():
+        # A pick that was dragged here from a finished interval is in that one's score under its own id.
+        ids = picks.id.copy()
+        again = np.isin(ids, Picks.join([done.picks for done in document.contents.blind]).id)
+        ids[again] = document.new_ids(int(again.sum()))
+        key = int(document.new_ids(1)[0])
+        document.add_blind(FinishedBlind(key, frame_of(work.geometry), spans_m, picks.changed(id=ids), poor_m, thinned))
+        session.blind_changed()
+        session.note_seen()

@@ -10,6 +10,7 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats
 from dipline.picks import Picks
 from dipline.scoring import Planes
+from dipline.session.proposals import Proposals
 from dipline.session.session import Session
 
 # A verdict shows that the interpreter has looked about this far up and down the hole.
@@ -82,18 +83,30 @@ def sides_of(session: Session, comparison: Comparison, signed: bool = False) -> 
         judged = Side(model.table, model.counted & proposals.judged)
         return _sides(comparison, judged, mine, intervals.subtract(allowed_m, work.poor_m), work.reviewed_m)
     if comparison is Comparison.BLIND:
-        blind = Picks.join([done.picks for done in proposals.finished_blind])
-        candidates, references = model, Side(blind, np.ones(len(blind), bool))
-        allowed_m = intervals.union(*(done.spans_m for done in proposals.finished_blind))
-    else:
-        assert session.reference is not None
-        references = Side(session.reference.picks, np.ones(len(session.reference.picks), bool))
-        candidates = mine if comparison is Comparison.ME_REFERENCE else model
-        allowed_m = session.reference.spans_m
-    allowed_m = intervals.intersect(allowed_m, proposals.covered_m if candidates is model else finished_m)
-    allowed_m = intervals.subtract(allowed_m, work.poor_m)
-    every = Side(model.table, np.ones(len(model.table), bool)) if candidates is model else None
-    return _sides(comparison, candidates, references, allowed_m, allowed_m, every)
+        return _blind_sides(proposals)
+    assert session.reference is not None
+    references, allowed_m = _whole(session.reference.picks), intervals.subtract(session.reference.spans_m, work.poor_m)
+    if comparison is Comparison.ME_REFERENCE:
+        allowed_m = intervals.intersect(allowed_m, finished_m)
+        return _sides(comparison, mine, references, allowed_m, allowed_m)
+    allowed_m = intervals.intersect(allowed_m, proposals.covered_m)
+    return _sides(comparison, model, references, allowed_m, allowed_m, _whole(model.table))
+
+
+def _blind_sides(proposals: Proposals) -> Sides:
+    """Only what was fixed before the reveal counts, so that no later edit or poor-image mark can move the score."""
+    blind = Picks.join([done.picks for done in proposals.finished_blind])
+    scored_m = intervals.union(*(done.scored_m for done in proposals.finished_blind))
+    allowed_m = intervals.intersect(scored_m, proposals.covered_m)
+    counted = np.ones(len(proposals.current), bool)
+    counted[proposals.twins(Picks.join([done.thinned for done in proposals.finished_blind]))] = False
+    counted[proposals.twins(blind)] = True
+    model, every = Side(proposals.current, counted & proposals.strong), Side(proposals.current, counted)
+    return _sides(Comparison.BLIND, model, _whole(blind), allowed_m, allowed_m, every)
+
+
+def _whole(table: Picks) -> Side:
+    return Side(table, np.ones(len(table), bool))
 
 
 def _sides(

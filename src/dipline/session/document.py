@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from dipline.edits import Edit, Work
+from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.picks import Picks
-from dipline.project import Project, Records, Run, Snapshot, create_project, schema
-from dipline.project.codec import edit_from_text
+from dipline.project import FinishedBlind, Project, Records, Run, create_project, schema
+from dipline.project.checks import check_change
+from dipline.project.codec import UNREADABLE, edit_from_text
 from dipline.project.places import log_candidates, routes_to
 from dipline.project.store import Write
 from dipline.session.autosave import Autosave
@@ -19,7 +21,9 @@ from dipline.session.autosave import Autosave
 
 class Document:
     def __init__(self, project: Project) -> None:
-        self.contents = project.opened_with
+        # Grown in place, so that an edit costs the same however many came before it.
+        self._history = list(project.opened_with.history)
+        self.contents = replace(project.opened_with, history=self._history)
         self.autosave = Autosave(project)
 
     @property
@@ -42,19 +46,19 @@ class Document:
     def can_redo(self) -> bool:
         return self.contents.position < len(self.contents.history)
 
-    def do(self, edit: Edit) -> None:
+    def do(self, edit: Edit) -> Edit:
         step = self.contents.position
-        self.contents = replace(self.contents, history=(*self.contents.history[:step], edit))
-        self._apply(edit, step + 1, partial(schema.put_history, first_step=step, edits=[edit]))
+        self._history[step:] = [edit]
+        return self._apply(edit, step + 1, partial(schema.put_history, first_step=step, edits=[edit]))
 
     def undo(self) -> Edit:
         """Take back the last edit, and return the change that did so."""
         step = self.contents.position - 1
-        return self._apply(self._edit_at(step).undone(), step)
+        return self._apply(self._change_at(step, undoing=True), step)
 
     def redo(self) -> Edit:
         step = self.contents.position
-        return self._apply(self._edit_at(step), step + 1)
+        return self._apply(self._change_at(step, undoing=False), step + 1)
 
     def record(self, **values: Any) -> None:
         """Set fields of the records, which undo does not touch."""
@@ -73,7 +77,7 @@ class Document:
         self.contents = replace(self.contents, runs=(*earlier, run))
         self.autosave.submit(partial(schema.put_snapshot, snapshot=run, new_picks=new_picks))
 
-    def add_blind(self, snapshot: Snapshot) -> None:
+    def add_blind(self, snapshot: FinishedBlind) -> None:
         self.contents = replace(self.contents, blind=(*self.contents.blind, snapshot))
         self.autosave.submit(partial(schema.put_snapshot, snapshot=snapshot, new_picks=snapshot.picks))
 
@@ -92,6 +96,8 @@ class Document:
         """Go on in a new file, written from memory, so that it holds even what the old one could not take."""
         old = self.autosave
         create_project(path, replace(self.contents, records=rerouted(self.records, self.path, path)))
+        if path.resolve() == self.path:  # it was deleted while open, and we still hold its lock
+            old.close()
         project = Project(path)
         self.contents = replace(self.contents, records=project.opened_with.records)
         self.autosave = Autosave(project)
@@ -101,9 +107,17 @@ class Document:
     def close(self) -> None:
         self.autosave.close()
 
-    def _edit_at(self, step: int) -> Edit:
-        edit = self.contents.history[step]
-        return edit_from_text(edit) if isinstance(edit, str) else edit
+    def _change_at(self, step: int, undoing: bool) -> Edit:
+        edit = self._history[step]
+        if isinstance(edit, Edit):
+            return edit.undone() if undoing else edit
+        try:
+            change = edit_from_text(edit).undone() if undoing else edit_from_text(edit)
+            check_change(change, self.contents)
+        except UNREADABLE as error:
+            verb = "undone" if undoing else "redone"
+            raise DiplineError(f"This step of the project's history is damaged, so it cannot be {verb}.") from error
+        return change
 
     def _apply(self, change: Edit, position: int, *writes: Write) -> Edit:
         self.contents = replace(self.contents, work=self.work.after(change), position=position)

@@ -38,11 +38,14 @@ def start_project(file: LogFile, options: LogOptions, beside_log: bool = True) -
 
 
 def copy_to_documents(path: Path) -> Path:
-    """A copy of a read-only project, at the place where opening its log will find it."""
+    """A copy of a read-only project, where opening its log will find it. An earlier copy is kept and used."""
     contents = read_project(path)
     first = contents.work.images[0].fingerprint
     routes = contents.records.paths.get(first) or [path.name]
     copy = places.place_in_documents(Path(routes[0]), first)
+    if copy.exists() and read_project(copy).records.identity != contents.records.identity:
+        # That is another interpretation of the same log.
+        copy = places.place_in_documents(path, contents.records.identity)
     if not copy.exists():
         places.make_documents_folder()
         create_project(copy, replace(contents, records=rerouted(contents.records, path, copy)))

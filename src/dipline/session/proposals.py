@@ -1,26 +1,20 @@
 """Which predictions are on offer, and which the interpreter has already answered."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from copy import copy
 
 import numpy as np
 
 from dipline.edits import Edit
+from dipline.edits.project_wide import in_classes
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.geometry.sinusoid import amplitudes_m
 from dipline.picks import Picks, Status
 from dipline.picks.placing import traces_of
 from dipline.picks.table import NO_PREDICTION
 from dipline.project import Contents, Run
-
-# Two traces are one feature within the largest of: this distance, some rows of the log, a share of their height.
-_TWIN_M = 0.025
-_TWIN_ROWS = 2.0
-_TWIN_SHARE = 0.15
-# Scales a trace so that plain distance is the root-mean-square depth between traces.
-_RMS = np.array([1, 0.5**0.5, 0.5**0.5])
+from dipline.session.twins import NO_TWIN, may_have_twin, nearest_twins
 
 
 def spans_of_rows(row_spans: Floats, geometry: LogGeometry) -> Floats:
@@ -32,11 +26,19 @@ def rows_of_spans(spans_m: Floats, geometry: LogGeometry) -> Floats:
 
 
 class Proposals:
-    """The runs of a project under its present geometry. Make a new one when runs, geometry or blind intervals change.
+    """The runs of a project under its present geometry and classes.
 
-    At each depth the latest run that reached it is `current`. A pick answers the prediction it came from. It also
-    answers its twin in a later run, so that no verdict is asked for twice.
+    Make a new one when either of those changes, or a blind interval, or when a run begins.
+
+    A prediction is `current` until a later run reaches its depth or predicts its twin. A pick answers the prediction
+    it came from. It also answers its twin in a later run, so that no verdict is asked for twice.
     """
+
+    current: Picks
+    """By depth, without those in unfinished blind intervals."""
+    traces: Floats
+    strong: Bools
+    """Which of the current predictions reach the threshold of their run."""
 
     def __init__(self, contents: Contents, runs: Sequence[Run] | None = None) -> None:
         """`runs` are the project's runs on its present geometry, if the caller has them already."""
@@ -48,84 +50,107 @@ class Proposals:
         finished_m = intervals.union(*(done.spans_m + np.array([-1e-6, 1e-6]) for done in self.finished_blind))
         self.hidden_m = intervals.subtract(self.blind_m, finished_m)
 
-        self.runs = runs = [run.on(geometry) for run in contents.runs] if runs is None else runs
-        self.every = Picks.join([run.picks for run in runs])
+        self.runs = [run.on(geometry) for run in contents.runs] if runs is None else runs
+        self.every = in_classes(Picks.join([run.picks for run in self.runs]), contents.work.classes)
         """The predictions of all runs, in order of id."""
-        sizes = [len(run.picks) for run in runs]
-        self._run_of = np.repeat(np.arange(len(runs)), sizes)
-        self.covered_m = intervals.union()
-        offered = ~intervals.contains(self.hidden_m, self.every.depth_m)
-        for index in reversed(range(len(runs))):
-            own = self._run_of == index
-            offered[own] &= ~intervals.contains(self.covered_m, self.every.depth_m[own])
-            self.covered_m = intervals.union(self.covered_m, runs[index].spans_m)
-        self._current_rows = np.flatnonzero(offered)[np.argsort(self.every.depth_m[offered], kind="stable")]
-        self.current = self.every[self._current_rows]
-        thresholds = np.repeat([run.threshold for run in runs], sizes)
-        self.strong: Bools = self.current.confidence >= thresholds[self._current_rows]
-        """Which of the current predictions reach the threshold of their run."""
-        self._current_row_of = np.full(len(self.every), -1)
-        self._current_row_of[self._current_rows] = np.arange(len(self.current))
+        self._every_trace = traces_of(self.every)
+        self._latest = np.ones(len(self.every), bool)
+        first = 0
+        for run in self.runs:
+            self._supersede(first, run.spans_m, self._every_trace[first : first + len(run.picks)])
+            first += len(run.picks)
+        self._arrange()
         self._answers = self._link(contents.work.picks)
 
-    def update(self, change: Edit) -> None:
-        kept = self._answers[~np.isin(self._answers[:, 0], change.removed.id)]
-        self._answers = np.concatenate([kept, self._link(change.added)])
+    def extended(self, contents: Contents, latest: Run) -> "Proposals":
+        """After the latest run has grown. Only the picks near what is new look for their twins again."""
+        had, grown = len(self.runs[-1].picks), copy(self)
+        new = in_classes(latest.picks[had:], contents.work.classes)
+        grown.runs = [*self.runs[:-1], latest]
+        grown.every = Picks.join([self.every, new])
+        grown._every_trace = np.concatenate([self._every_trace, traces_of(new)])
+        grown._latest = np.append(self._latest, np.ones(len(new), bool))
+        grown._supersede(len(self.every) - had, latest.spans_m, traces_of(new))
+        grown._arrange()
+
+        gone = self._latest & ~grown._latest[: len(self.every)]
+        changed_m = np.sort(np.append(self.every.depth_m[gone], new.depth_m))
+        picks = contents.work.picks
+        origins = self.every.id[may_have_twin(self._every_trace, changed_m, self._step_m)]
+        near = may_have_twin(traces_of(picks), changed_m, self._step_m) | np.isin(picks.prediction_id, origins)
+        affected = picks[np.flatnonzero(near)]
+        grown.update(Edit("", removed=affected, added=affected))
+        return grown
+
+    def update(self, change: Edit) -> Floats:
+        """Follow a change of picks, and return the depths of the predictions that it touches."""
+        stale, fresh = np.isin(self._answers[0], change.removed.id), self._link(change.added)
+        touched = np.append(self._answers[1, stale], fresh[1])
+        self._answers = np.hstack([self._answers.compress(~stale, 1) if stale.any() else self._answers, fresh])
+        return self.every.depth_m[touched]
 
     @property
     def answered(self) -> Bools:
-        return self._among_current(self._answers)
+        return self._among_current(self._answers[1])
 
     @property
     def judged(self) -> Bools:
         """Answered, and not by thinning out, which is no judgement of the model."""
-        return self._among_current(self._answers[self._answers[:, 2] != Status.THINNED])
+        return self._among_current(self._answers[1][self._answers[2] != Status.THINNED.value])
 
     def answered_by(self, pick_id: int) -> Ints:
         """The ids of the current predictions that a pick answers."""
-        return self.current.id[self._answers[self._answers[:, 0] == pick_id, 1]]
+        return np.unique(self.every.id[self._answers[1][self._answers[0] == pick_id]])
 
     def answerers(self, prediction_ids: Ints) -> Ints:
         """The ids of the picks that answer any of these predictions."""
-        return self._answers[np.isin(self.current.id[self._answers[:, 1]], prediction_ids), 0]
+        return self._answers[0][np.isin(self.every.id[self._answers[1]], prediction_ids)]
 
-    @cached_property
-    def traces(self) -> Floats:
-        return traces_of(self.current)
+    def twins(self, picks: Picks) -> Ints:
+        """The rows of the current predictions that are the same features as these picks."""
+        rows = nearest_twins(traces_of(picks), self.traces, self._step_m)
+        return rows[rows != NO_TWIN]
 
-    def _among_current(self, answers: Ints) -> Bools:
-        among = np.zeros(len(self.current), bool)
-        among[answers[:, 1]] = True
-        return among
+    def _supersede(self, count: int, spans_m: Floats, traces: Floats) -> None:
+        """Retire those of the first `count` predictions that lie in a later run's spans, or have a twin in it."""
+        self._latest[:count] &= ~intervals.contains(spans_m, self.every.depth_m[:count])
+        rows = np.flatnonzero(self._latest[:count])
+        twins = nearest_twins(self._every_trace[rows], traces[np.argsort(traces[:, 0])], self._step_m)
+        self._latest[rows[twins != NO_TWIN]] = False
+
+    def _arrange(self) -> None:
+        depth_m = self.every.depth_m
+        rows = np.flatnonzero(self._latest & ~intervals.contains(self.hidden_m, depth_m))
+        self._current_rows = rows = rows[np.argsort(depth_m[rows], kind="stable")]
+        self._current_row_of = np.full(len(self.every), -1)
+        self._current_row_of[rows] = np.arange(len(rows))
+        self.current, self.traces = self.every[rows], self._every_trace.take(rows, 0)
+        thresholds = np.repeat([run.threshold for run in self.runs], [len(run.picks) for run in self.runs])
+        self.strong = self.current.confidence >= thresholds[rows]
+        self.covered_m = intervals.union(*(run.spans_m for run in self.runs))
+
+    def _among_current(self, every_rows: Ints) -> Bools:
+        among = np.zeros(len(self.every), bool)
+        among[every_rows] = True
+        return among[self._current_rows]
 
     def _link(self, picks: Picks) -> Ints:
-        """Rows of (pick id, row of `current`, the pick's status)."""
+        """[3, answers]: the pick's id, the row in `every` of a current prediction, and the pick's status."""
         if not len(self.current) or not len(picks):
-            return np.empty((0, 3), np.int64)
+            return np.empty((3, 0), np.int64)
         from_model = picks.prediction_id != NO_PREDICTION
-        origin = np.where(from_model, np.searchsorted(self.every.id, picks.prediction_id), -1)
-        own = np.where(from_model, self._current_row_of[origin], -1)
-        links = [(np.flatnonzero(own >= 0), own[own >= 0])]
-        # A pick made blind could not see the prediction, although that came first.
-        blind = intervals.contains(self.blind_m, picks.depth_m)
-        loose = np.flatnonzero((own < 0) & (blind | (picks.id < self.every.id[-1])))
-        superseded = loose[from_model[loose]]
-        for rows, shapes in ((loose, picks[loose]), (superseded, self.every[origin[superseded]])):
-            twin = self._twins(shapes)
-            unseen = (twin >= 0) & (blind[rows] | (picks.id[rows] < self.current.id[twin]))
-            links.append((rows[unseen], twin[unseen]))
-        rows, predictions = (np.concatenate(side) for side in zip(*links, strict=True))
-        return np.column_stack([picks.id[rows], predictions, picks.status[rows]])
-
-    def _twins(self, picks: Picks) -> Ints:
-        """For each pick, the row of the nearest current prediction if that is the same feature, else -1."""
-        if not len(picks):
-            return np.empty(0, np.int64)
-        from scipy.spatial import KDTree
-
-        traces = traces_of(picks)
-        reach_m = np.maximum(max(_TWIN_M, _TWIN_ROWS * self._step_m), _TWIN_SHARE * amplitudes_m(traces))
-        ends_m = [(picks.depth_m - reach_m).min(), (picks.depth_m + reach_m).max()]
-        first, last = np.searchsorted(self.current.depth_m, ends_m)
-        distance_m, nearest = KDTree(self.traces[first:last] * _RMS).query(traces * _RMS)
-        return np.where(distance_m <= reach_m, first + nearest, -1)
+        origin = np.searchsorted(self.every.id, picks.prediction_id)
+        own = from_model & (self._current_row_of[origin] >= 0)
+        rows, predictions = np.flatnonzero(own), origin[own]
+        if not own.all():
+            # A corrected pick stands both for where it is now and for what the model had said.
+            loose, superseded = np.flatnonzero(~own), np.flatnonzero(from_model & ~own)
+            seekers = np.append(loose, superseded)
+            shapes = np.concatenate([traces_of(picks[loose]), self._every_trace[origin[superseded]]])
+            twins = nearest_twins(shapes, self.traces, self._step_m)
+            # A pick made blind could not see the prediction, although that came first.
+            blind = intervals.contains(self.blind_m, picks.depth_m[seekers])
+            unseen = (twins != NO_TWIN) & (blind | (picks.id[seekers] < self.current.id[twins]))
+            rows = np.append(rows, seekers[unseen])
+            predictions = np.append(predictions, self._current_rows[twins[unseen]])
+        return np.stack([picks.id[rows], predictions, picks.status[rows]])

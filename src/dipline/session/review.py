@@ -80,8 +80,9 @@ class Review:
 
     def add(self, trace: Floats, pick_class: PickClass | None = None) -> None:
         session = self.session
-        pick_id = int(session.document.new_ids(1)[0])
-        session.do(verdicts.add(pick_id, trace, session.geometry, pick_class or session.pick_class(self.pen.name)))
+        with session.document.autosave.together():
+            pick_id = int(session.document.new_ids(1)[0])
+            session.do(verdicts.add(pick_id, trace, session.geometry, pick_class or session.pick_class(self.pen.name)))
         session.select([pick_id])
 
     def delete(self) -> None:

@@ -7,6 +7,7 @@ from enum import Flag, auto
 import numpy as np
 
 from dipline.edits import Edit, Reference, Work
+from dipline.edits.project_wide import with_new_classes
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints
@@ -19,7 +20,7 @@ from dipline.scoring import Agreement
 from dipline.session.document import Document
 from dipline.session.proposals import Proposals, rows_of_spans
 from dipline.session.references import PlacedReference, covered_range_m, place_reference
-from dipline.session.stored import grown
+from dipline.session.stored import grown, in_order
 
 DEFAULT_THRESHOLD = 0.5
 
@@ -108,41 +109,53 @@ class Session:
     def show_from(self, confidence: float) -> None:
         """Reveal or hide weak proposals. The score stays at the run's threshold."""
         self.shown_from = confidence
-        self._refresh(Change.PICKS)
+        self._gather_rows()
+        self._announce(Change.PICKS)
 
     def do(self, edit: Edit) -> None:
-        if edit:
-            self.document.do(edit)
-            self._follow(edit)
+        _check_placed(edit)
+        if edit := with_new_classes(self.work, self.work.fitted(edit)):
+            self._make(lambda: self.document.do(edit))
 
     def undo(self) -> Edit | None:
-        return self._revisit(self.document.undo()) if self.document.can_undo else None
+        return self._make(lambda: self._revisit(self.document.undo())) if self.document.can_undo else None
 
     def redo(self) -> Edit | None:
-        return self._revisit(self.document.redo()) if self.document.can_redo else None
+        return self._make(lambda: self._revisit(self.document.redo())) if self.document.can_redo else None
 
     def begin_run(self, run: Run) -> None:
         self.document.put_run(run, Picks.of())
         self.proposals = Proposals(self.document.contents, [*self.proposals.runs, run.on(self.geometry)])
         self.shown_from = run.threshold
-        self._refresh(Change.PICKS | Change.SETUP)
+        self._gather_rows()
+        self._announce(Change.PICKS | Change.SETUP)
 
     def extend_run(self, spans_m: Floats, predictions: Picks) -> None:
         """Add finished depths to the latest run. They are under the geometry with which it began."""
-        run, ids = self.document.contents.runs[-1], self.document.new_ids(len(predictions))
-        stored = grown(run, spans_m, predictions, ids)
-        self.document.put_run(stored, stored.picks[len(run.picks) :])
+        document, run, chosen = self.document, self.document.contents.runs[-1], self.selection
         block = replace(run, spans_m=spans_m, picks=predictions).on(self.geometry)
-        *earlier, latest = self.proposals.runs
-        self.proposals = Proposals(self.document.contents, [*earlier, grown(latest, block.spans_m, block.picks, ids)])
-        self.note_seen()
-        self._refresh(Change.PICKS)
+        with document.autosave.together():
+            ids = document.new_ids(len(predictions))
+            stored = grown(run, spans_m, predictions, ids)
+            document.put_run(stored, stored.picks[len(run.picks) :])
+            latest = grown(self.proposals.runs[-1], block.spans_m, block.picks, ids)
+            before, self.proposals = self.proposals, self.proposals.extended(document.contents, latest)
+            self.note_seen()
+        changed = np.setxor1d(_waiting_ids(before), _waiting_ids(self.proposals), assume_unique=True)
+        self._gather_rows_around(self.proposals.every.depth_m[np.searchsorted(self.proposals.every.id, changed)])
+        # A selected proposal that this run replaces hands the selection to its twin.
+        replaced = chosen[~np.isin(chosen.id, self.rows.id)]
+        self.selected = np.append(self.selected, self.proposals.current.id[self.proposals.twins(replaced)])
+        self._announce(Change.PICKS)
 
     def add_reference(self, name: str, picks: Picks) -> None:
         """Compare with a table from now on. One of the same name is replaced, so importing twice doubles nothing."""
-        reference = Reference(self.document.add_table(picks), name)
+        if not np.isfinite(picks.depth_m).all():
+            raise DiplineError(f"Some picks of {name} have no depth.")
         others = tuple(other for other in self.work.references if other.name != name)
-        self.do(self.work.changing("Add a reference", references=(*others, reference)))
+        with self.document.autosave.together():
+            reference = Reference(self.document.add_table(picks), name)
+            self.do(self.work.changing("Add a reference", references=(*others, reference)))
 
     def use_reference(self, table_id: int | None) -> None:
         self._place_reference(table_id)
@@ -178,49 +191,88 @@ class Session:
     def blind_changed(self) -> None:
         self.proposals = Proposals(self.document.contents, self.proposals.runs)
         self._place_reference(self.reference.use.table_id if self.reference else None)
-        self._refresh(Change.PICKS | Change.SETUP)
+        self._gather_rows()
+        self._announce(Change.PICKS | Change.SETUP)
 
     def notify(self, change: Change) -> None:
         for listener in self.listeners:
             listener(change)
+
+    def _make(self, step: Callable[[], Edit]) -> Edit:
+        """The change and the depths that it puts on show are saved as one, before anyone is told."""
+        with self.document.autosave.together():
+            change = step()
+            self._follow(change)
+        self._announce(Change.PICKS | Change.SETUP if change.after else Change.PICKS)
+        return change
 
     def _revisit(self, change: Edit) -> Edit:
         """After undo or redo, what changed is selected, so that the user sees what it was."""
         if not change.after:
             self.selected = np.union1d(change.removed.id, change.added.id)
             self.selected_mark, self.selected_span_m = next(iter(change.marks_added), None), None
-        self._follow(change)
         return change
 
     def _follow(self, change: Edit) -> None:
         if "geometry" in change.after:
             self.proposals = Proposals(self.document.contents)
             self.selected_span_m = None
+        elif "classes" in change.after:
+            self.proposals = Proposals(self.document.contents, self.proposals.runs)
         else:
-            self.proposals.update(change)
+            touched_m = self.proposals.update(change)
+            self._gather_rows_around(np.concatenate([touched_m, change.removed.depth_m, change.added.depth_m]))
+        if change.after.keys() & {"geometry", "classes", "poor_m"}:
+            self._gather_rows()
         if change.after.keys() & {"geometry", "references"}:
             touched = set(self.work.references) - set(change.before.get("references", self.work.references))
             use = next(iter(touched), self.reference.use if self.reference else None)
             self._place_reference(use.table_id if use else None)
             self.note_seen()
-        self._refresh(Change.PICKS | Change.SETUP if change.after else Change.PICKS)
 
-    def _refresh(self, change: Change) -> None:
-        self._gather_rows()
+    def _announce(self, change: Change) -> None:
         self.selected = self.rows.id[self.selected_rows]
-        if self.selected_mark not in self.work.marks:
+        if self.selected_mark is not None and self.selected_mark not in self.work.marks:
             self.selected_mark = None
         self.notify(change | Change.SELECTION)
 
     def _gather_rows(self) -> None:
-        current = self.proposals.current
-        offered = (current.confidence >= self.shown_from) & ~self.proposals.answered
-        offered &= ~intervals.contains(self.work.poor_m, current.depth_m)
-        self.rows = Picks.join([self.work.picks, current[np.flatnonzero(offered)]]).by_depth()
+        self.rows = self._rows_within(-np.inf, np.inf)
         self.traces = traces_of(self.rows)
+
+    def _gather_rows_around(self, depth_m: Floats) -> None:
+        """Only the rows from the least of these depths to the greatest can have changed."""
+        if len(depth_m):
+            ends_m = depth_m.min(), depth_m.max()
+            stale, fresh = _depth_slice(self.rows, *ends_m), self._rows_within(*ends_m)
+            self.rows = Picks.join([self.rows[: stale.start], fresh, self.rows[stale.stop :]])
+            self.traces = np.concatenate([self.traces[: stale.start], traces_of(fresh), self.traces[stale.stop :]])
+
+    def _rows_within(self, top_m: float, bottom_m: float) -> Picks:
+        picks, rows = self.work.picks, _depth_slice(self.proposals.current, top_m, bottom_m)
+        current = self.proposals.current[rows]
+        offered = (current.confidence >= self.shown_from) & ~self.proposals.answered[rows]
+        offered &= ~intervals.contains(self.work.poor_m, current.depth_m)
+        within = (picks.depth_m >= top_m) & (picks.depth_m <= bottom_m)
+        return in_order(Picks.join([picks[np.flatnonzero(within)], current[np.flatnonzero(offered)]]))
 
     def _place_reference(self, table_id: int | None) -> None:
         """The reference with this table, else the latest."""
         uses = sorted(self.work.references, key=lambda use: use.table_id == table_id)
         tables, hidden_m = self.document.contents.tables, self.proposals.hidden_m
         self.reference = place_reference(uses[-1], tables[uses[-1].table_id], self.geometry, hidden_m) if uses else None
+
+
+def _depth_slice(by_depth: Picks, top_m: float, bottom_m: float) -> slice:
+    return slice(np.searchsorted(by_depth.depth_m, top_m, "left"), np.searchsorted(by_depth.depth_m, bottom_m, "right"))
+
+
+def _waiting_ids(proposals: Proposals) -> Ints:
+    return np.sort(proposals.current.id[~proposals.answered])
+
+
+def _check_placed(edit: Edit) -> None:
+    """Once saved, a pick or mark with no place would make the project unreadable."""
+    marks = [mark.top_m + mark.bottom_m + mark.azimuth_deg + mark.width_deg for mark in edit.marks_added]
+    if not (np.isfinite(edit.added.depth_m).all() and np.isfinite(marks).all()):
+        raise DiplineError("A pick or mark has no place on the log, so nothing was changed.")

@@ -13,7 +13,7 @@ from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog, LogOptions
 from dipline.picker import Model
-from dipline.picks import Picks
+from dipline.picks import Picks, Status
 from dipline.project import Contents, Records, Run, create_project, read_project
 from dipline.project.places import routes_to
 from dipline.session.proposals import Proposals
@@ -26,7 +26,12 @@ def read_interpretation(path: Path) -> tuple[Picks, Floats]:
 
 
 def interpretation(work: Work) -> Picks:
-    return work.picks[work.picks.interpreted].by_depth()
+    return in_order(work.picks[work.picks.interpreted])
+
+
+def in_order(picks: Picks) -> Picks:
+    """By depth and then id, which is the same before and after reopening."""
+    return picks[np.lexsort((picks.id, picks.depth_m))]
 
 
 def exported(work: Work, proposals: Proposals, include_proposed: bool, advice: str) -> Picks:
@@ -55,7 +60,7 @@ def new_run(run_id: int, geometry: LogGeometry, model: Model, threshold: float, 
 
 
 def grown(run: Run, spans_m: Floats, picks: Picks, ids: Ints) -> Run:
-    numbered = picks.changed(id=ids, prediction_id=ids)
+    numbered = picks.changed(id=ids, prediction_id=ids, status=Status.PROPOSED)
     return replace(run, spans_m=intervals.union(run.spans_m, spans_m), picks=Picks.join([run.picks, numbered]))
 
 

@@ -1,0 +1,79 @@
+"""What the parts of a project must have in common before anything is built on them. Each fault is a ValueError."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from dipline.edits import Edit, Work
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.picks import Picks, Status
+from dipline.picks.table import NO_PREDICTION
+from dipline.project.contents import Contents
+
+_LARGEST_ID = 2**53
+
+
+def checked(contents: Contents) -> Contents:
+    """The contents, with `next_id` past every id in use."""
+    snapshots = (*contents.runs, *contents.blind)
+    for snapshot in snapshots:
+        _check_geometry(snapshot.geometry)
+    for picks in (*(snapshot.picks for snapshot in snapshots), *contents.tables.values()):
+        _check_picks(picks)
+    predictions = Picks.join([run.picks for run in contents.runs])
+    _require((np.diff(predictions.id) > 0).all(), "predictions are not in order of id")
+    _require((predictions.prediction_id == predictions.id).all(), "a prediction comes from another")
+    _require((predictions.status == Status.PROPOSED).all(), "a prediction has a verdict")
+    _check_picks(Picks.join([done.picks for done in contents.blind]))
+    for done in contents.blind:
+        _check_picks(done.thinned)
+    _check_work(contents.work, contents)
+    _require(0 <= contents.position <= len(contents.history), "the history is shorter than the work")
+    _require(contents.records.identity.isalnum(), "the identity is not fit for a file name")
+    ids = [*contents.tables, *(snapshot.id for snapshot in snapshots)]
+    ids += [int(each.picks.id.max(initial=-1)) for each in (contents.work, *snapshots)]
+    next_id = max(contents.records.next_id, max(ids) + 1)
+    _require(next_id < _LARGEST_ID, "an id is too large")
+    return replace(contents, records=replace(contents.records, next_id=next_id))
+
+
+def check_change(change: Edit, contents: Contents) -> None:
+    """A step of the stored history, as it is about to be applied."""
+    _require(np.isin(change.removed.id, contents.work.picks.id).all(), "the step removes a pick that is not there")
+    _require((change.added.id < contents.records.next_id).all(), "the step adds a pick whose id is yet to come")
+    _check_work(contents.work.after(change), contents)
+
+
+def _check_work(work: Work, contents: Contents) -> None:
+    _check_geometry(work.geometry)
+    _check_picks(work.picks)
+    picks = work.picks
+    from_model = picks.prediction_id != NO_PREDICTION
+    predicted = np.isin(picks.id, np.concatenate([picks.id[:0], *(run.picks.id for run in contents.runs)]))
+    _require((predicted == from_model).all(), "a pick has lost its prediction, or has the id of one")
+    _require((picks.prediction_id == picks.id)[from_model].all(), "a pick has another's prediction")
+    _require((picks.status != Status.PROPOSED).all(), "a proposal is among the verdicts")
+    _require(all(use.table_id in contents.tables for use in work.references), "a reference has lost its table")
+    _require(all(math.isfinite(use.shift_m + use.turn_deg) for use in work.references), "a reference has no place")
+    _require(len(work.classes) > 0, "there are no classes")
+
+
+def _check_picks(picks: Picks) -> None:
+    _require(np.isfinite(picks.depth_m).all(), "a pick has no depth")
+    _require((np.diff(np.sort(picks.id)) > 0).all(), "two picks share an id")
+
+
+def _check_geometry(geometry: LogGeometry) -> None:
+    hole = geometry.hole
+    sizes = geometry.step_m, geometry.rows, hole.diameter_m, hole.imaged_diameter_m
+    placed = math.isfinite(geometry.bottom_m + geometry.azimuth_offset_deg)
+    _require(placed and all(0 < size < math.inf for size in sizes), "the geometry is impossible")
+    for curve in filter(None, (hole.caliper, geometry.orientation.survey)):
+        lengths = {len(values) for name, values in vars(curve).items() if name != "tie_m"}
+        _require(lengths == {len(curve.depth_m)} - {0}, "a curve is cut short")
+
+
+def _require(holds: bool | np.bool_, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)
