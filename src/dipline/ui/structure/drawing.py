@@ -16,6 +16,7 @@ from dipline.picks.classes import PickClass
 from dipline.picks.groupings import FractureSet
 from dipline.structure import NO_SET, terzaghi_weights
 
+MOST_SYMBOLS = 600
 _GREY = "#8a8f98"
 # Corners, turn and radius of each symbol, so that series differ in more than colour.
 _SYMBOLS = ((12, 0, 1.0), (3, 0, 1.35), (4, 45, 1.2), (4, 0, 1.3), (3, 180, 1.35), (5, 0, 1.15), (3, 90, 1.35))
@@ -178,7 +179,38 @@ def draw_symbols(painter: QPainter, places: Floats, symbol: int, radius: float) 
         painter.drawConvexPolygon(shape.translated(x, y))
 
 
-def legend_places(painter: QPainter, width: float, series: Sequence[Series]) -> list[tuple[float, float, str]]:
+def draw_dots(painter: QPainter, places: Floats, colour: QColor, width: float) -> None:
+    """Square dots, for thousands of points. Those that would hide each other are drawn once."""
+    dot = pen(painter, colour, width)
+    dot.setCapStyle(Qt.PenCapStyle.SquareCap)
+    cells = np.rint(places * 2 / dot.widthF())
+    kept = places[np.unique(cells[:, 0] * 1e6 + cells[:, 1], return_index=True)[1]]
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(dot)
+    painter.drawPointsNp(*np.ascontiguousarray(kept.T))
+    painter.restore()
+
+
+def draw_series(painter: QPainter, series: Sequence[Series], places: Sequence[Floats], radius: float, ink: Ink) -> None:
+    """Symbols, hollow for proposals, or dots where there are too many for those. The rarest series go on top."""
+    count = sum(map(len, places))
+    for one, own in sorted(zip(series, places, strict=True), key=lambda pair: -len(pair[1])):
+        if count > MOST_SYMBOLS:
+            draw_dots(painter, own, ink.line(one.colour), 3 if count < 2500 else 2)
+            continue
+        proposed = np.zeros(len(own), bool) if one.proposed is None else one.proposed
+        painter.setPen(pen(painter, ink.line(one.colour)))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        draw_symbols(painter, own[proposed], one.symbol, radius)
+        painter.setPen(pen(painter, QColor(one.colour).darker(170)))
+        painter.setBrush(QColor(one.colour))
+        draw_symbols(painter, own[~proposed], one.symbol, radius)
+
+
+def legend_places(
+    painter: QPainter, width: float, series: Sequence[Series], column: bool = False
+) -> list[tuple[float, float, str]]:
     """Each entry's left, top and text, flowing in lines of this width."""
     metrics, height = QFontMetricsF(painter.fontMetrics()), line_height(painter)
     places, x, y = [], 0.0, 0.0
@@ -187,16 +219,18 @@ def legend_places(painter: QPainter, width: float, series: Sequence[Series]) -> 
         room = width - height - metrics.horizontalAdvance(count)
         text = metrics.elidedText(one.name, Qt.TextElideMode.ElideRight, room) + count
         reach = height + metrics.horizontalAdvance(text)
-        if x and x + reach > width:
+        if x and (column or x + reach > width):
             x, y = 0.0, y + height
         places.append((x, y, text))
         x += reach + 0.6 * height
     return places
 
 
-def draw_legend(painter: QPainter, rect: QRectF, series: Sequence[Series], ink: Ink = PAPER) -> float:
+def draw_legend(
+    painter: QPainter, rect: QRectF, series: Sequence[Series], ink: Ink = PAPER, column: bool = False
+) -> float:
     """Symbol, name and count of each series, from the top left. Returns the height used."""
-    height, places = line_height(painter), legend_places(painter, rect.width(), series)
+    height, places = line_height(painter), legend_places(painter, rect.width(), series, column)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for one, (x, y, text) in zip(series, places, strict=True):

@@ -56,12 +56,9 @@ def draw_petals(painter: QPainter, frame: Frame, petals: Sequence[tuple[str, Flo
         painter.setPen(pen(painter, QColor(colour).darker(170)))
         painter.setBrush(QColor(colour))
         for sector in np.flatnonzero(counts).tolist():
-            draw_sector(painter, frame, sector, float(np.sqrt(reach[sector] / rim)))
+            # Qt counts sixteenths of a degree, anticlockwise from east.
+            square = frame.square(float(np.sqrt(reach[sector] / rim)))
+            painter.drawPie(square, 16 * (90 - sector * SECTOR_DEG), -16 * SECTOR_DEG)
     draw_compass(painter, frame, ink, north)
     painter.restore()
     return rim
-
-
-def draw_sector(painter: QPainter, frame: Frame, sector: int, radius: float) -> None:
-    # Qt counts sixteenths of a degree, anticlockwise from east.
-    painter.drawPie(frame.square(radius), 16 * (90 - sector * SECTOR_DEG), -16 * SECTOR_DEG)

@@ -18,11 +18,13 @@ from dipline.structure.projection import Projection, circle, project, unproject
 from dipline.structure.statistics import mean_pole
 from dipline.structure.zones import untilted
 from dipline.ui.structure.drawing import (
+    MOST_SYMBOLS,
     PAPER,
     Frame,
     Ink,
     Series,
     draw_compass,
+    draw_series,
     draw_symbols,
     line_height,
     pen,
@@ -32,7 +34,6 @@ from dipline.ui.theme import TO_DO, translucent
 
 BLIND_DEG = 20.0
 """A plane within this angle of the hole is met a third as often as one across it, or less."""
-MOST_SYMBOLS = 600
 _HOLE_SAMPLES = 24
 _SHADE_PX = 240
 
@@ -70,7 +71,8 @@ def hole_axes(orientation: Orientation, top_m: float, bottom_m: float, removed: 
 
 def draw_stereonet(painter: QPainter, rect: QRectF, net: Net, ink: Ink = PAPER) -> Frame:
     """The largest net that fits. Title and legend are the caller's."""
-    frame = Frame.disc_in(rect, 1.15 * line_height(painter))
+    height = line_height(painter)
+    frame = Frame.disc_in(rect, 1.15 * height)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _draw_shading(painter, frame, net, ink)
@@ -80,7 +82,9 @@ def draw_stereonet(painter: QPainter, rect: QRectF, net: Net, ink: Ink = PAPER) 
     if not crowded:
         _draw_contour_lines(painter, frame, net.contours, translucent(QColor(ink.quiet), 170))
     if net.poles:
-        _draw_poles(painter, frame, net, ink)
+        places = [frame.place(project(one.poles, net.projection)) for one in net.series]
+        radius = float(np.clip(frame.scale / 42, 0.16 * height, 0.27 * height))
+        draw_series(painter, net.series, places, radius, ink)
     if crowded:
         _draw_contour_lines(painter, frame, net.contours, translucent(QColor(ink.text), 190))
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -143,37 +147,6 @@ def _draw_contour_lines(painter: QPainter, frame: Frame, contours: Contours | No
         line.setCapStyle(Qt.PenCapStyle.FlatCap)
         painter.setPen(line)
         painter.drawLines([QLineF(*ends) for ends in frame.place(contours.lines).reshape(-1, 4).tolist()])
-
-
-def _draw_poles(painter: QPainter, frame: Frame, net: Net, ink: Ink) -> None:
-    count, height = sum(len(one.rows) for one in net.series), line_height(painter)
-    # The rarest go on top.
-    for one in sorted(net.series, key=lambda one: -len(one.rows)):
-        places = frame.place(project(one.poles, net.projection))
-        if count > MOST_SYMBOLS:
-            draw_dots(painter, places, ink.line(one.colour), 3 if count < 2500 else 2)
-            continue
-        radius = float(np.clip(frame.scale / 42, 0.16 * height, 0.27 * height))
-        proposed = np.zeros(len(places), bool) if one.proposed is None else one.proposed
-        painter.setPen(pen(painter, ink.line(one.colour)))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        draw_symbols(painter, places[proposed], one.symbol, radius)
-        painter.setPen(pen(painter, QColor(one.colour).darker(170)))
-        painter.setBrush(QColor(one.colour))
-        draw_symbols(painter, places[~proposed], one.symbol, radius)
-
-
-def draw_dots(painter: QPainter, places: Floats, colour: QColor, width: float) -> None:
-    """Square dots, for thousands of points. Those that would hide each other are drawn once."""
-    dot = pen(painter, colour, width)
-    dot.setCapStyle(Qt.PenCapStyle.SquareCap)
-    cells = np.rint(places * 2 / dot.widthF())
-    kept = places[np.unique(cells[:, 0] * 1e6 + cells[:, 1], return_index=True)[1]]
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(dot)
-    painter.drawPointsNp(*np.ascontiguousarray(kept.T))
-    painter.restore()
 
 
 def _draw_mean(painter: QPainter, frame: Frame, series: Series, projection: Projection, ink: Ink) -> None:

@@ -1,0 +1,226 @@
+"""The widget that shows a figure, marks the selection on it, and selects from it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QHelpEvent, QImage, QMouseEvent, QPaintEngine, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from dipline.geometry.arrays import Bools, Floats
+from dipline.picks.groupings import DipZone, FractureSet
+from dipline.session.session import Change
+from dipline.ui.bench import Bench
+from dipline.ui.structure.drawing import Ink, draw_dots, line_height, pen, polygon
+from dipline.ui.structure.figure import Figure, Hits, Region, plane_text
+from dipline.ui.theme import translucent
+from dipline.ui.widgets import tooltip
+
+_REACH_PX = 7
+_DRAG_PX = 5
+_MOST_RINGS = 100
+_ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """All that a figure's picture depends on, other than the figure."""
+
+    size: QSize
+    pixel_ratio: float
+    font: QFont
+    ink: Ink
+
+    def printed(self, figure: Figure) -> "Print":
+        """Any thread may call this."""
+        image = QImage(self.size * self.pixel_ratio, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(self.pixel_ratio)
+        with QPainter(image) as painter:
+            painter.setFont(self.font)
+            hits = figure.draw(painter, QRectF(0, 0, self.size.width(), self.size.height()), self.ink)
+        return Print(self, figure, image, hits)
+
+
+@dataclass(frozen=True, eq=False)
+class Print:
+    sheet: Sheet
+    figure: Figure
+    image: QImage
+    hits: Hits
+
+
+class Canvas(QWidget):
+    """A change of selection repaints only the kept picture and the rings on it."""
+
+    chosen_changed = Signal()
+    opened = Signal()
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.chosen: FractureSet | DipZone | None = None
+        """The set or zone that was clicked, until the selection moves on."""
+        self._trail: list[tuple[float, float]] = []
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.92)
+        self.setFont(font)
+        self.setMinimumSize(200, 140)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._print: Print | None = None
+        bench.changed.connect(self._follow)
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(self.size(), self.devicePixelRatioF(), self.font(), Ink.of(self.palette()))
+
+    @property
+    def figure(self) -> Figure:
+        return self._print.figure if self._print else Figure("", "")
+
+    @property
+    def hits(self) -> Hits:
+        return self._print.hits if self._print else Hits()
+
+    def show_print(self, made: Print) -> None:
+        self._print = made
+        self.setAccessibleName(made.figure.title)
+        self.update()
+
+    def choose(self, grouping: FractureSet | DipZone | None) -> None:
+        if grouping != self.chosen:
+            self.chosen = grouping
+            self.chosen_changed.emit()
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        sheet = self.sheet
+        if self._print is None or self._print.sheet != sheet:
+            self._print = sheet.printed(self.figure)
+        with QPainter(self) as painter:
+            raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+            if raster and painter.deviceTransform().m11() == sheet.pixel_ratio:
+                painter.drawImage(0, 0, self._print.image)
+            else:
+                # An export: lines stay lines, at its own resolution.
+                self.figure.draw(painter, QRectF(self.rect()), sheet.ink)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_selection(painter, sheet.ink)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._trail = [(event.position().x(), event.position().y())]
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._trail:
+            self._trail.append((event.position().x(), event.position().y()))
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or not self._trail:
+            return
+        trail, self._trail = np.array(self._trail), []
+        adding = bool(event.modifiers() & _ADDING)
+        if np.ptp(trail, axis=0).max() < _DRAG_PX:
+            self._click(event.position(), adding)
+        elif (axis := self.hits.depth_axis) is not None:
+            top_m, bottom_m = sorted(axis.depth_at(y) for y in trail[[0, -1], 1])
+            if bottom_m > top_m:
+                self._bench.session.select_span(top_m, bottom_m)
+        elif self._can_lasso:
+            caught = self.hits.ids[encloses(trail, self.hits.places)]
+            self._bench.session.select(np.union1d(caught, self._bench.session.selected) if adding else caught)
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.chosen is not None:
+            self.opened.emit()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), tooltip(self.describe(QPointF(event.pos()))), self)
+            return True
+        return super().event(event)
+
+    def describe(self, at: QPointF) -> str:
+        bench, hits, rows = self._bench, self.hits, self._bench.session.rows
+        if (nearest := self._nearest(at)) is None:
+            region = self._region(at)
+            if region is None or region.grouping is None:
+                return f"{len(region.ids):,} picks" if region else ""
+            own = region.grouping
+            name = own.name if isinstance(own, FractureSet) else bench.span_text(own.top_m, own.bottom_m)
+            return f"{name}: {plane_text(own.dip_deg, own.azimuth_deg)}. Double-click to edit."
+        if hits.marks:
+            mark = hits.marks[nearest]
+            return f"{mark.kind.capitalize()}, {bench.span_text(mark.top_m, mark.bottom_m)}"
+        return "".join(
+            f"{bench.class_text(rows.class_name[row]).capitalize()}, {bench.depth_text(rows.depth_m[row])}"
+            for row in np.flatnonzero(rows.id == nearest)
+        )
+
+    @property
+    def _can_lasso(self) -> bool:
+        return self.hits.pointable and not self.hits.marks and len(self.hits.ids) > 0
+
+    def _nearest(self, at: QPointF) -> int | None:
+        distance = np.hypot(*(self.hits.places - (at.x(), at.y())).T)
+        within = self.hits.pointable and distance.min(initial=np.inf) <= _REACH_PX
+        return int(self.hits.ids[distance.argmin()]) if within else None
+
+    def _region(self, at: QPointF) -> Region | None:
+        return next((region for region in self.hits.regions if region.shape.contains(at)), None)
+
+    def _click(self, at: QPointF, adding: bool) -> None:
+        session, nearest, region = self._bench.session, self._nearest(at), self._region(at)
+        if nearest is not None and self.hits.marks:
+            if (mark := self.hits.marks[nearest]) in session.work.marks:
+                session.select(mark=mark)
+                self._bench.viewport.centre_on((mark.top_m + mark.bottom_m) / 2)
+        elif nearest is not None and adding:
+            session.select(np.setxor1d(session.selected, [nearest]))
+        elif nearest is not None:
+            session.select([nearest])
+            self._bench.centre_selection()
+        elif region is not None:
+            session.select(np.union1d(region.ids, session.selected) if adding else region.ids)
+            self.choose(region.grouping)
+        elif not adding:
+            session.select()
+
+    def _follow(self, change: Change) -> None:
+        self.choose(None)
+
+    def _draw_selection(self, painter: QPainter, ink: Ink) -> None:
+        session, hits, accent = self._bench.session, self.hits, self.palette().link().color()
+        painter.setPen(pen(painter, accent))
+        painter.setBrush(translucent(accent, 40))
+        for region in hits.regions:
+            if self.chosen is not None and region.grouping == self.chosen:
+                painter.drawPath(region.shape)
+        if (axis := hits.depth_axis) is not None:
+            dragged_m = sorted(axis.depth_at(y) for _, y in self._trail[:1] + self._trail[-1:])
+            if span_m := dragged_m or session.selected_span_m:
+                painter.drawRect(axis.band(*span_m))
+        elif len(self._trail) > 2 and self._can_lasso:
+            painter.drawPolygon(polygon(np.array(self._trail)))
+        selected = [index for index, mark in enumerate(hits.marks) if mark == session.selected_mark]
+        places = hits.places[np.isin(hits.ids, selected if hits.marks else session.selected)]
+        if len(places) > _MOST_RINGS:
+            draw_dots(painter, places, QColor(ink.text), 2)
+            return
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        radius = line_height(painter) * (0.45 if len(places) < 5 else 0.3)
+        for colour, width in ((ink.paper, 4), (ink.text, 2)) if len(places) < 5 else ((ink.text, 1),):
+            painter.setPen(pen(painter, colour, width))
+            for x, y in places.tolist():
+                painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def encloses(outline: Floats, points: Floats) -> Bools:
+    """By winding number, so that a lasso drawn on past its start keeps what it went round twice."""
+    winding, (x, y) = np.zeros(len(points), int), points.T
+    for (x0, y0), (x1, y1) in zip(outline.tolist(), np.roll(outline, -1, 0).tolist(), strict=True):
+        crossing = np.flatnonzero((y0 <= y) != (y1 <= y))
+        left = x[crossing] < x0 + (y[crossing] - y0) * (x1 - x0) / ((y1 - y0) or 1)
+        winding[crossing[left]] += 1 if y1 > y0 else -1
+    return winding != 0

@@ -1,0 +1,258 @@
+"""The structure panel: its views and switches, and when they are drawn again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QMenu, QTabBar, QToolButton, QVBoxLayout, QWidget
+
+from dipline.errors import DiplineError
+from dipline.picks.groupings import DipZone, FractureSet
+from dipline.session.session import Change
+from dipline.ui.structure import grouping
+from dipline.ui.structure.bedding_figures import walkout_figure, zones_figure
+from dipline.ui.structure.canvas import Canvas, Print
+from dipline.ui.structure.figure import Figure
+from dipline.ui.structure.pole_figures import roses_figure, sets_figure, stereonet_figure
+from dipline.ui.structure.stress_figure import stress_figure
+from dipline.ui.structure.subject import BY_SET, Subject, Switches
+from dipline.ui.tasks import Task
+from dipline.ui.widgets import Choice, button, row, warn
+
+if TYPE_CHECKING:
+    from dipline.ui.desk import Desk
+
+_SOON_MS = 60
+_PAUSE_MS = 350
+_MANY_ROWS = 2000
+_OPTIONS = {
+    "poles": "Poles",
+    "contours": "Density contours",
+    "means": "Mean planes",
+    "hole": "Hole and blind zone",
+    "equal_angle": "Equal-angle projection",
+    "weighted": "Weight for sampling bias (Terzaghi)",
+    "remove_dip": "Remove structural dip",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """`chooses` names the switch that the drop-down list sets."""
+
+    figure: Callable[[Subject], Figure]
+    chooses: str = ""
+    options: tuple[str, ...] = ()
+
+
+VIEWS = {
+    "Stereonet": View(stereonet_figure, "show", tuple(_OPTIONS)),
+    "Roses": View(roses_figure, "show", ("weighted", "remove_dip")),
+    "Sets": View(sets_figure, "", tuple(_OPTIONS)[:-1]),
+    "Walkout": View(walkout_figure, "beds", ("remove_dip",)),
+    "Zones": View(zones_figure, "beds"),
+    "Stress": View(stress_figure),
+}
+
+
+class StructurePanel(QWidget):
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__()
+        self._bench = bench = desk.bench
+        self.canvas = Canvas(bench)
+        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight)
+        for title in VIEWS:
+            self.tabs.addTab(title)
+        self.tabs.tabBarClicked.connect(lambda index: index >= 0 and self.switch(view=self.tabs.tabText(index)))
+        self.which = Choice(chosen=lambda value: self.switch(**{VIEWS[self.switches.view].chooses: value})).narrow(7)
+        self.in_view = self._tick("In view", "in_view", "Plot only the depths on screen")
+        self.proposals = self._tick("Proposals", "proposals", "Add the proposals that have no verdict yet")
+        self.remove_dip = self._tick("Remove dip", "remove_dip", "Show picks with their zone's dip taken out")
+        self.options = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.options.setText("Show  ")
+        self.options.setMenu(QMenu(self))
+        self.options.menu().aboutToShow.connect(self._list_options)
+        runs = {"Suggest": self._suggest, "Add…": self._add, "Edit…": self._edit, "Remove": self._remove}
+        self.buttons = {title: button(title, partial(self._attempt, run)) for title, run in runs.items()}
+        self._lay_out()
+        self._task: Task | None = None
+        self._stale, self._seen = True, self._settings()
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._start)
+        self.canvas.chosen_changed.connect(self._show_controls)
+        self.canvas.opened.connect(self._edit)
+        bench.changed.connect(self._on_change)
+        bench.display_changed.connect(self._on_display)
+        bench.viewport.changed.connect(self._on_scroll)
+        self._show_controls()
+
+    @property
+    def switches(self) -> Switches:
+        """As stored, except for a choice that the project no longer offers."""
+        stored = Switches.from_plain(self._bench.display.structure)
+        offered = {"view": list(VIEWS)} | {name: [own for _, own in self._choices(name)] for name in ("show", "beds")}
+        return replace(stored, **{name: own[0] for name, own in offered.items() if getattr(stored, name) not in own})  # type: ignore[arg-type]
+
+    @property
+    def settled(self) -> bool:
+        return not self._stale and self._task is None
+
+    def switch(self, **values: Any) -> None:
+        if "remove_dip" in values:
+            self._bench.change_display(remove_dip=values.pop("remove_dip"))
+        if values:
+            self._bench.change_display(structure=self._bench.display.structure | values)
+
+    def picture_widget(self) -> QWidget:
+        """The view now showing, brought up to date first."""
+        if not self.settled:
+            self._drop_task()
+            self._stale = False
+            self.canvas.show_print(self._printer()())
+        return self.canvas
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_controls()
+        self._timer.start(0)
+
+    def _tick(self, title: str, name: str, tip: str) -> QCheckBox:
+        box = QCheckBox(title)
+        box.setToolTip(tip)
+        box.clicked.connect(lambda ticked: self.switch(**{name: ticked}))
+        return box
+
+    def _lay_out(self) -> None:
+        for control in (self.tabs, self.in_view, self.proposals, self.remove_dip, self.options):
+            control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for made in self.buttons.values():
+            made.setMinimumWidth(self.fontMetrics().horizontalAdvance(made.text()) + 14)
+        self.which.setMaximumWidth(16 * self.fontMetrics().height())
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 2, 6, 2)
+        layout.setSpacing(4)
+        layout.addWidget(self.tabs)
+        switches = row(self.which, self.in_view, self.proposals, None, self.options)
+        switches.setStretch(0, 100)
+        layout.addLayout(switches)
+        layout.addWidget(self.canvas, 1)
+        layout.addLayout(row(*self.buttons.values(), None, self.remove_dip))
+
+    def _choices(self, name: str) -> list[tuple[str, str]]:
+        work = self._bench.session.work
+        classes = [known for known in work.classes if name == "show" or known.group == "bedding"]
+        wide = [("All beds", "group:bedding")]
+        if name == "show":
+            by_set = [("Fractures by set", BY_SET)] * bool(work.sets and not work.geometry.orientation.lacks)
+            wide = [("All picks", ""), *wide, ("All fractures", "group:fracture"), *by_set]
+        return [*wide, *((self._bench.class_text(known.name), f"class:{known.name}") for known in classes)]
+
+    def _show_controls(self) -> None:
+        switches, work = self.switches, self._bench.session.work
+        view, oriented = VIEWS[switches.view], work.geometry.orientation.lacks is None
+        self.tabs.setCurrentIndex(list(VIEWS).index(switches.view))
+        self.which.setVisible(bool(view.chooses))
+        if view.chooses:
+            self.which.set_items(self._choices(view.chooses))
+            self.which.value = getattr(switches, view.chooses)
+        self.in_view.setChecked(switches.in_view)
+        self.proposals.setChecked(switches.proposals)
+        self.proposals.setVisible(switches.view != "Stress")
+        self.options.setVisible(bool(view.options))
+        for title, made in self.buttons.items():
+            made.setVisible(switches.view == "Sets" or (switches.view == "Zones" and title != "Suggest"))
+            made.setEnabled(oriented and (title in ("Suggest", "Add…") or self.canvas.chosen is not None))
+        self.remove_dip.setVisible(switches.view == "Zones")
+        self.remove_dip.setChecked(self._bench.display.remove_dip)
+        self.remove_dip.setEnabled(self._can_remove_dip)
+
+    @property
+    def _can_remove_dip(self) -> bool:
+        work = self._bench.session.work
+        return self._bench.display.remove_dip or bool(work.zones and not work.geometry.orientation.lacks)
+
+    def _list_options(self) -> None:
+        menu, ticks = self.options.menu(), vars(self.switches) | {"remove_dip": self._bench.display.remove_dip}
+        menu.clear()
+        for name in VIEWS[self.switches.view].options:
+            action = menu.addAction(_OPTIONS[name])
+            action.setCheckable(True)
+            action.setChecked(ticks[name])
+            action.setEnabled(name != "remove_dip" or self._can_remove_dip)
+            action.triggered.connect(lambda ticked, name=name: self.switch(**{name: ticked}))
+
+    def _attempt(self, run: Callable[[], object]) -> None:
+        try:
+            run()
+        except DiplineError as error:
+            warn(self, str(error))
+
+    def _suggest(self) -> None:
+        grouping.suggest_sets(self._bench, Subject.of(self._bench, self.switches).plotted(BY_SET).lying)
+
+    def _add(self) -> None:
+        (grouping.add_set if self.switches.view == "Sets" else grouping.add_zone)(self, self._bench)
+
+    def _edit(self) -> None:
+        if isinstance(self.canvas.chosen, FractureSet):
+            grouping.edit_set(self, self._bench, self.canvas.chosen)
+        elif isinstance(self.canvas.chosen, DipZone):
+            grouping.edit_zone(self, self._bench, self.canvas.chosen)
+
+    def _remove(self) -> None:
+        if self.canvas.chosen is not None:
+            grouping.remove(self._bench, self.canvas.chosen)
+
+    def _settings(self) -> tuple[object, ...]:
+        display = self._bench.display
+        return display.structure, display.remove_dip, self._bench.image_in("picks") is None, display.images["picks"]
+
+    def _on_change(self, change: Change) -> None:
+        if Change.SETUP in change and self.isVisible():
+            self._show_controls()
+        if change & (Change.PICKS | Change.SETUP):
+            self._outdate()
+
+    def _on_scroll(self) -> None:
+        if self._bench.display.structure.get("in_view"):
+            self._outdate()
+
+    def _on_display(self) -> None:
+        if (settings := self._settings()) != self._seen:
+            self._seen, self._stale = settings, True
+            self._drop_task()
+            self.canvas.choose(None)
+            self._show_controls()
+            self._start()
+
+    def _outdate(self) -> None:
+        """A small project is redrawn as it changes. A large one waits for a pause, to leave the keys their speed."""
+        self._stale = True
+        if not self.isVisible():
+            return
+        if len(self._bench.session.rows) > _MANY_ROWS:
+            self._timer.start(_PAUSE_MS)
+        elif not self._timer.isActive():
+            self._timer.start(_SOON_MS)
+
+    def _printer(self) -> Callable[[], Print]:
+        subject, sheet = Subject.of(self._bench, self.switches), self.canvas.sheet
+        return lambda: sheet.printed(VIEWS[subject.switches.view].figure(subject))
+
+    def _start(self) -> None:
+        if self._stale and self.isVisible() and (self._task is None or self._task.cancelled):
+            self._stale, printer = False, self._printer()
+            self._task = self._bench.tasks.start("", lambda _: printer(), self._finish)
+
+    def _finish(self, made: Print) -> None:
+        self._task = None
+        self.canvas.show_print(made)
+        if not self._timer.isActive():
+            self._start()
+
+    def _drop_task(self) -> None:
+        if self._task is not None:
+            self._task.cancel()
+            self._task = None
