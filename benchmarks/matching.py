@@ -6,12 +6,14 @@ python benchmarks/matching.py [--picks 50000] [--dense-picks 5000] [--edits 90]
 import argparse
 import time
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from dipline.picks import Picks
 from dipline.scoring import LiveMatch, Planes, Tolerance, chance_f1, match
+from dipline.scoring.links import allowed
 
 RULES = (Tolerance(0.05), Tolerance(0.05, 3, 15))
 # Mean spacing in metres, its spread as a share, and the share of picks missed and of picks made up.
@@ -43,25 +45,33 @@ def timed(work, *arguments, repeats=1):
     return min(seconds), result
 
 
-def dense_costs(candidates, references):
-    cost = np.abs(candidates.depth_m[:, None] - references.depth_m)
-    cost[cost > RULES[0].depth_m + 1e-9] = len(candidates)
+def dense_costs(candidates, references, rule):
+    """Built in place, with angles tested only within the depth window, so that the peer wastes nothing."""
+    cost = candidates.depth_m[:, None] - references.depth_m
+    np.abs(cost, out=cost)
+    barred = cost > rule.depth_m + 1e-9
+    if rule.uses_angles:
+        first, second = np.divmod(np.flatnonzero(~barred), len(references))
+        barred[first, second] = ~allowed(candidates, references, first, second, rule)
+    np.copyto(cost, len(candidates), where=barred)
     return cost
 
 
 def against_dense(count):
-    print(f"{count:,} against {count:,} at 5 cm, beside a dense cost matrix and linear_sum_assignment")
-    print(f"{'well':<18}{'hits':>7}{'ours':>10}{'matrix':>10}{'solver':>10}{'gain':>7}{'on solver alone':>17}")
-    for name, kind in WELLS.items():
+    print(f"{count:,} against {count:,}, beside a gated dense cost matrix and linear_sum_assignment")
+    print(
+        f"{'well':<12}{'rule':<15}{'hits':>6}{'ours':>10}{'matrix':>10}{'solver':>10}{'gain':>7}{'on solver alone':>17}"
+    )
+    for (name, kind), rule in product(WELLS.items(), RULES):
         sides = well(count, *kind)
-        matrix_s, cost = timed(dense_costs, *sides, repeats=2)
-        solver_s, pairs = timed(linear_sum_assignment, cost, repeats=2)
-        ours_s, ours = timed(match, *sides, RULES[0], repeats=5)
+        matrix_s, cost = timed(dense_costs, *sides, rule, repeats=3)
+        solver_s, pairs = timed(linear_sum_assignment, cost, repeats=3)
+        ours_s, ours = timed(match, *sides, rule, repeats=5)
         assert len(ours[0]) == (cost[pairs] < count).sum()
         assert abs(cost[ours].sum() - (cost[pairs] % count).sum()) < 1e-5
         print(
-            f"{name:<18}{len(ours[0]):>7}{ours_s * 1e3:>7.1f} ms{matrix_s * 1e3:>7.0f} ms{solver_s * 1e3:>7.0f} ms"
-            f"{(matrix_s + solver_s) / ours_s:>6.0f}×{solver_s / ours_s:>16.0f}×"
+            f"{name:<12}{rule.label:<15}{len(ours[0]):>6}{ours_s * 1e3:>7.1f} ms{matrix_s * 1e3:>7.0f} ms"
+            f"{solver_s * 1e3:>7.0f} ms{(matrix_s + solver_s) / ours_s:>6.0f}×{solver_s / ours_s:>16.0f}×"
         )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scoring.sides import coarse, dense, may_pair, planes
+from scoring.sides import coarse, dense, may_pair, planes, scattered
 
 from dipline.errors import Cancelled, DiplineError
 from dipline.scoring import Counts, LiveMatch, Planes, Tolerance, count, match
@@ -170,6 +170,23 @@ def test_live_match_mends_a_large_start_and_survives_a_refusal():
         assert set(zip(*live.pairs, strict=True)) == id_pairs(
             candidates[dropped:], references[: 900 - dropped], tolerance
         )
+
+
+@given(seeds, st.sampled_from([0.01, 0.03, 0.1]), st.sampled_from([2, 3, 9]), st.sampled_from([0.005, 0.02, 0.06]))
+def test_pruning_by_depth_order_changes_no_pair(seed, window_m, decimals, spacing_m):
+    """The live match weighs every link, so it is the check."""
+    rng, live = np.random.default_rng(seed), LiveMatch(Tolerance(window_m))
+    sides = [scattered(rng, rng.integers(1, 120), 100 * spacing_m) for _ in range(2)]
+    sides = [replace(side, depth_m=(side.depth_m - 0.2).round(decimals)) for side in sides]
+    live.update(*sides)
+    assert id_pairs(*sides, live.tolerance) == set(zip(*live.pairs, strict=True))
+
+
+def test_pruning_changes_no_pair_where_its_sums_are_too_large_to_be_exact():
+    rng, live = np.random.default_rng(0), LiveMatch(Tolerance(1000))
+    sides = scattered(rng, 3000, 2e6), scattered(rng, 3000, 2e6)
+    live.update(*sides)
+    assert id_pairs(*sides, live.tolerance) == set(zip(*live.pairs, strict=True))
 
 
 def test_ratios_with_nothing_to_count_are_undefined():

@@ -14,8 +14,8 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import DepthUnit
 from dipline.picks import Picks
 from dipline.scoring import DEFAULT_RULES, Agreement, Reading, Score, Tolerance, score
+from dipline.scoring.text import cell, count_cells, table
 
-_UNDEFINED = "–"
 _COMPARED = {"apparent": "apparent", "true": "true", "unstated": "unstated (as they stand)"}
 
 
@@ -83,9 +83,9 @@ def _side(path: Path, arguments: argparse.Namespace) -> tuple[Picks, Floats | No
         return picks, reviewed
     from dipline.formats.tables import read_pick_table
 
-    table = read_pick_table(path, depth_unit=arguments.depth_unit, angles=arguments.angles)
-    tell(table.notes)
-    return table.picks, None
+    read = read_pick_table(path, depth_unit=arguments.depth_unit, angles=arguments.angles)
+    tell(read.notes)
+    return read.picks, None
 
 
 def _text(result: Score, agreement: Agreement | None) -> str:
@@ -97,39 +97,20 @@ def _text(result: Score, agreement: Agreement | None) -> str:
             label += " (signed)" if reading.tolerance == agreement.tolerance else " (earlier)"
         groups = {f"  {name}": part for name, part in reading.by_group.items() if part.counts.f1 is not None}
         for name, part in ({label: reading} | groups).items():
-            counts.append([name, *_count_cells(part)])
+            counts.append([name, *count_cells(part)])
             errors.append([name, *_error_cells(part)])
     paragraphs = [
         "\n".join([f"Angles compared: {_COMPARED[result.angles]}", *(agreement.describe() if agreement else [])]),
-        _table(counts),
-        _table(errors) + "\nAngle errors are from pairs made by depth alone.",
+        table(counts),
+        table(errors) + "\nAngle errors are from pairs made by depth alone.",
         "\n".join(result.offsets.sentences),
     ]
     return "\n\n".join(filter(None, paragraphs))
 
 
-def _count_cells(reading: Reading) -> list[str]:
-    counts = reading.counts
-    return [
-        *(str(tally) for tally in (counts.tp, counts.fp, counts.fn)),
-        *(_cell("{:.3f}", ratio) for ratio in (counts.precision, counts.recall, counts.f1, reading.chance_f1)),
-        _cell("{0[0]:.2f}–{0[1]:.2f}", reading.f1_interval),
-        "no better than chance" if reading.no_better_than_chance else "",
-    ]
-
-
 def _error_cells(reading: Reading) -> list[str]:
     return [
-        _cell("{:.2f} cm", reading.depth_mae_m and reading.depth_mae_m * 100),
-        *(_cell("{:.1f}°", error) for error in (reading.dip_mae_deg, reading.azimuth_mae_deg, reading.pole_mae_deg)),
-        *(_cell("{:.0%}", share) for share in (reading.dip_within_3_deg, reading.azimuth_within_15_deg)),
+        cell("{:.2f} cm", reading.depth_mae_m and reading.depth_mae_m * 100),
+        *(cell("{:.1f}°", error) for error in (reading.dip_mae_deg, reading.azimuth_mae_deg, reading.pole_mae_deg)),
+        *(cell("{:.0%}", share) for share in (reading.dip_within_3_deg, reading.azimuth_within_15_deg)),
     ]
-
-
-def _cell(layout: str, value: object) -> str:
-    return _UNDEFINED if value is None else layout.format(value)
-
-
-def _table(rows: list[list[str]]) -> str:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]).rstrip() for row in rows)

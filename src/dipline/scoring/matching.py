@@ -7,6 +7,7 @@ from dipline.progress import Progress, no_progress
 from dipline.scoring.assignment import UNPAIRED, Assignment
 from dipline.scoring.links import links, weights
 from dipline.scoring.planes import Planes
+from dipline.scoring.pruning import contenders
 from dipline.scoring.tolerance import Counts, Tolerance
 
 
@@ -18,13 +19,20 @@ def match(
     They are the largest one-to-one set within the tolerance; of those, the one with the least summed depth distance;
     of those, the one with the closest angles. The order of rows has no effect.
     """
+    progress(0)
     first, second = links(candidates, references, tolerance)
     rivalled = _rivalled(first, second)
+    if tolerance == tolerance.depth_only and rivalled.any():
+        kept = ~rivalled
+        kept[rivalled] = contenders(candidates.depth_m, references.depth_m, first[rivalled], second[rivalled])
+        first, second = first[kept], second[kept]
+        rivalled = _rivalled(first, second)
     partners = np.full(len(candidates), UNPAIRED)
     partners[first[~rivalled]] = second[~rivalled]
     if rivalled.any():
-        mates = assign(candidates, references, first[rivalled], second[rivalled], progress).mates()[: len(candidates)]
-        partners = np.where(mates == UNPAIRED, partners, mates - len(candidates))
+        (rows, first), (others, second) = (np.unique(ends[rivalled], return_inverse=True) for ends in (first, second))
+        mates = assign(candidates[rows], references[others], first, second, progress).mates()[: len(rows)]
+        partners[rows[mates != UNPAIRED]] = others[mates[mates != UNPAIRED] - len(rows)]
     rows = np.flatnonzero(partners != UNPAIRED)
     return rows, partners[rows]
 

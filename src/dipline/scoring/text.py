@@ -1,0 +1,24 @@
+"""Readings as plain-text tables."""
+
+from dipline.scoring.reading import Reading
+
+_UNDEFINED = "–"
+
+
+def count_cells(reading: Reading) -> list[str]:
+    counts = reading.counts
+    return [
+        *(str(tally) for tally in (counts.tp, counts.fp, counts.fn)),
+        *(cell("{:.3f}", ratio) for ratio in (counts.precision, counts.recall, counts.f1, reading.chance_f1)),
+        cell("{0[0]:.2f}–{0[1]:.2f}", reading.f1_interval),
+        "no better than chance" if reading.no_better_than_chance else "",
+    ]
+
+
+def cell(layout: str, value: object) -> str:
+    return _UNDEFINED if value is None else layout.format(value)
+
+
+def table(rows: list[list[str]]) -> str:
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]).rstrip() for row in rows)
