@@ -58,16 +58,16 @@ class Placing:
         """Depths and [curves, depths] values for curves on one depth column, thinned to about this spacing."""
         scale = self.scale(curves[0])
         assert scale is not None
-        depth_m = curves[0].depth * scale[0] + scale[1]
+        depth, (unit_m, shift_m) = curves[0].depth, scale
         measured = np.flatnonzero(np.isfinite(curves[0].values))
+        stride = min(int(spacing_m / unit_m * (len(measured) - 1) / (depth[-1] - depth[0])), len(measured)) or 1
         # A slow curve has nulls between its readings. Only a long stretch of them is kept, as a gap.
-        gap_below = (np.diff(depth_m[measured]) > _LONGEST_BRIDGE_M) & (np.diff(measured) > 1)
-        spaced = np.diff(depth_m[measured] // spacing_m) > 0
-        before_gaps = measured[:-1][gap_below]
-        rows = np.concatenate([measured[:1], measured[1:][spaced], measured[-1:], before_gaps, before_gaps + 1])
-        rows = np.unique(rows)
-        rows = rows[np.append(True, np.diff(depth_m[rows]) > 0)]
-        return depth_m[rows], np.array([curve.values[rows] for curve in curves])
+        breaks = np.flatnonzero(np.diff(measured) > 1)
+        breaks = breaks[(depth[measured[breaks + 1]] - depth[measured[breaks]]) * unit_m > _LONGEST_BRIDGE_M]
+        edges = [measured[breaks], measured[breaks] + 1, measured[breaks + 1]]
+        rows = np.sort(np.concatenate([measured[::stride], measured[-1:], *edges]))
+        rows = rows[np.append(True, np.diff(depth[rows]) > 0)]
+        return depth[rows] * unit_m + shift_m, np.array([curve.values[rows] for curve in curves])
 
 
 def parameter(found: FoundImage, names: Sequence[str]) -> list[Item]:

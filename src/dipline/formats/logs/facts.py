@@ -73,7 +73,7 @@ class Settled:
             self._settle(name, Fact(float(f"{value * unit_m:.12g}"), source, True) if unit_m else fact)
         # Without a unit, the caliper and the hole's direction are still found, so that they are not asked for too.
         unit_m = unit_m or 1.0
-        step_m = options.step_m if options.step_m and 0 < options.step_m < math.inf else found.step * unit_m
+        step_m = options.step_m if options.step_m and 1e-9 < options.step_m < math.inf else found.step * unit_m
         top_m = found.top * unit_m if options.top_m is None else options.top_m
         return beside.Placing(unit_m, found.top, top_m, step_m / (found.step * unit_m))
 
