@@ -1,6 +1,6 @@
 """The hole's direction along its length."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +11,9 @@ from dipline.geometry.sinusoid import turn_deg, wrap_deg
 
 # Depths that were rounded in a table still fall on the survey's first and last stations.
 _END_SLACK_M = 1e-3
+# A stated TVD may be rounded, and may have been worked out by another method.
+_TVD_ROUNDING_M = 0.5
+_TVD_DRIFT = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,16 @@ class Survey:
         """True vertical depth below measured depth 0. NaN unless the survey reaches up to there or is tied in."""
         tie_depth_m, tie_tvd_m = self.tie_m if len(self.tie_m) else (0.0, 0.0)
         return tie_tvd_m + self._drop_m(depth_m) - self._drop_m(np.array(tie_depth_m))
+
+    def tied_to(self, stated_tvd_m: Floats) -> "Survey":
+        """Hung from the first station that has a TVD, if that is possible and the others bear it out; else as it is."""
+        stated = np.isfinite(stated_tvd_m)
+        depth_m, tvd_m = self.depth_m[stated], stated_tvd_m[stated]
+        if not stated.any() or not 0 < tvd_m[0] <= depth_m[0] + _TVD_ROUNDING_M:
+            return self
+        tied = replace(self, tie_m=np.array([depth_m[0], tvd_m[0]]))
+        allowed_m = _TVD_ROUNDING_M + _TVD_DRIFT * (depth_m - depth_m[0])
+        return tied if (np.abs(tied.tvd_m(depth_m) - tvd_m) <= allowed_m).all() else self
 
     def _drop_m(self, depth_m: Floats) -> Floats:
         """How far below the first station each depth lies."""

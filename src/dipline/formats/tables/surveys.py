@@ -1,22 +1,17 @@
 """Deviation surveys."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.formats.tables.columns import Columns, counted
-from dipline.geometry.arrays import Floats
 from dipline.geometry.planes import direction
 from dipline.geometry.survey import Survey
 
 # Stations at one depth that point closer than this are the same station, rounded differently.
 _SAME_DIRECTION_DEG = 0.05
-# A stated TVD may be rounded, and may have been worked out by another method.
-_TVD_ROUNDING_M = 0.5
-_TVD_DRIFT = 0.002
 
 
 def read_survey(
@@ -47,19 +42,8 @@ def read_survey(
     kept = order[np.append(True, ~repeated)]
     survey = Survey(depth_m[kept], inclination_deg[kept], azimuth_deg[kept])
     if np.isnan(survey.tvd_m(survey.depth_m[:1])).all():
-        survey = _tied_in(survey, table.extra_depths_m("tvd")[kept], table.notes)
+        stated_m = table.extra_depths_m("tvd")[kept]
+        survey = survey.tied_to(stated_m)
+        if np.isfinite(stated_m).any() and not len(survey.tie_m):
+            table.notes.append("The TVD column does not fit the stations, so there are no true vertical depths.")
     return survey, tuple(table.notes)
-
-
-def _tied_in(survey: Survey, stated_m: Floats, notes: list[str]) -> Survey:
-    """A survey that starts below the surface, hung from its first stated TVD if the others bear that out."""
-    stated = np.isfinite(stated_m)
-    if not stated.any():
-        return survey
-    depth_m, stated_m = survey.depth_m[stated], stated_m[stated]
-    tied = replace(survey, tie_m=np.array([depth_m[0], stated_m[0]]))
-    allowed_m = _TVD_ROUNDING_M + _TVD_DRIFT * (depth_m - depth_m[0])
-    if 0 < stated_m[0] <= depth_m[0] + _TVD_ROUNDING_M and (np.abs(tied.tvd_m(depth_m) - stated_m) <= allowed_m).all():
-        return tied
-    notes.append("The TVD column does not fit the stations, so there are no true vertical depths.")
-    return survey

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QPoint
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from dipline.errors import DiplineError
 from dipline.files import check_output, replacing
@@ -18,7 +18,9 @@ from dipline.structure.density import Density
 from dipline.ui.commands.files import export, inputs_of
 from dipline.ui.desk import Desk
 from dipline.ui.dialogs.form import Form
+from dipline.ui.report import Paging, Subject, default_scale, write_report
 from dipline.ui.tracks.density import density_of
+from dipline.ui.viewport import SCALES
 from dipline.ui.widgets import Choice, choose_output, file_filter
 from dipline.units import in_unit, parse_length_m
 
@@ -27,8 +29,6 @@ _PNG_PIXEL_RATIO = 2
 
 
 def export_report(desk: Desk) -> None:
-    from dipline.ui.report import SCALES, Paging, Subject, default_scale, write_report
-
     bench, session = desk.bench, desk.session
     geometry, project = session.geometry, session.document.path
     form = Form(desk, "Write the report", "A summary of the whole well, then the composite log over these depths.")
@@ -38,20 +38,23 @@ def export_report(desk: Desk) -> None:
     ends = [form.text_field(title) for title in ("From", "To")]
     for field, end_m in zip(ends, (geometry.top_m, geometry.bottom_m), strict=True):
         field.setPlaceholderText(f"{bench.depth_text(end_m, 2)}, as far as the log goes")
+    proposed = QCheckBox("Also draw the proposals that have no verdict")
+    form.rows.addRow("", proposed)
 
     def paging() -> Paging:
         top_m, bottom_m = (parse_length_m(end.text(), geometry.depth_unit) if end.text() else None for end in ends)
         return Paging.of(geometry, scale.value, top_m, bottom_m)
 
-    if (pages := form.run("Write…", paging)) is None:
+    if (chosen := form.run("Write…", lambda: (paging(), proposed.isChecked()))) is None:
         return
+    pages, proposals = chosen
     if not bench.images and not desk.library.lost:
         raise DiplineError("The image is still opening. Try again when it is on screen.")
     suggestion = project.with_name(f"{project.stem}-report.pdf")
     if path := choose_output(desk, "Write the report", suggestion, file_filter("PDF", [".pdf"])):
         check_output(path, inputs_of(desk))
         # The contents never change, so editing may go on while the report is written.
-        subject = Subject(project, session.document.contents, bench.display, bench.image_in("picks"))
+        subject = Subject(project, session.document.contents, bench.display, bench.image_in("picks"), proposals)
         bench.tasks.start(
             f"Writing {path.name}",
             lambda progress: write_report(path, subject, pages, progress),

@@ -6,18 +6,19 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from dipline.geometry.arrays import Floats
 from dipline.session.session import Change, Session
 from dipline.structure.density import Density, counted_spans_m
 from dipline.ui.bench import Bench
+from dipline.ui.theme import translucent
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.headers import Header
 from dipline.ui.tracks.wall import polyline
 from dipline.units import format_length, in_unit, parse_length_m
 
-P10 = QColor("#56b4e9")
+P10 = QColor("#7d8fb3")
 CORRECTED = QColor("#d55e00")
 _WINDOWS = {"m": ("0.25", "0.5", "1", "2", "5", "10"), "ft": ("1", "2", "5", "10", "20", "50")}
 _SCALE_SAMPLES = 2000
@@ -41,10 +42,10 @@ def draw_density(painter: QPainter, box: QRectF, shares: tuple[Floats, Floats], 
     p10, corrected = (np.minimum(share, 1) for share in shares)
     known, step_px = np.isfinite(p10), box.height() / len(p10)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    # Hatching tells "not known" from "none".
+    # Grey tells "not known" from "none".
     for first, last in np.flatnonzero(np.diff(~known, prepend=False, append=False)).reshape(-1, 2).tolist():
         blank = QRectF(box.left(), box.top() + first * step_px, box.width(), (last - first) * step_px)
-        painter.fillRect(blank, QBrush(grid, Qt.BrushStyle.BDiagPattern))
+        painter.fillRect(blank, translucent(grid, 150))
     columns = round(box.width() / step_px)
     filled = (np.arange(0.5, columns, dtype=np.float32) < (p10 * columns).astype(np.float32)[:, None]).view(np.uint8)
     bars = QImage(filled.data, columns, len(p10), columns, QImage.Format.Format_Indexed8)
@@ -64,7 +65,7 @@ class DensityTrack(Track):
         self.setFixedWidth(64)
         self.setToolTip(
             "Fractures in the interpretation: counted (P10, filled) and Terzaghi-corrected (line).\n"
-            "Hatched where the depths are not reviewed or the image is poor."
+            "Grey where the depths are not reviewed or the image is poor."
         )
         bench.changed.connect(self._on_change)
 

@@ -11,10 +11,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
 
 from dipline.geometry.arrays import Bools, Floats, Ints
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import DipZone
-from dipline.session.session import Change, Session
+from dipline.session.session import Change
 from dipline.structure import without_structural_dip
 from dipline.ui import theme
 from dipline.ui.bench import Bench
@@ -33,9 +34,9 @@ _RING = _DISC[np.abs(_DISC).max(1) == 2]
 _DOT = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 
 
-def shows_true_dips(session: Session) -> bool:
+def shows_true_dips(geometry: LogGeometry, picks: Picks) -> bool:
     """True and apparent dips never share a track. A log that is oriented but has no true dip at all shows apparent."""
-    return session.geometry.orientation.lacks is None and (not len(session.rows) or session.rows.has("true"))
+    return geometry.orientation.lacks is None and (not len(picks) or picks.has("true"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,10 +152,13 @@ class TadpoleTrack(Track):
         return DipScale(QRectF(self.rect()), self.viewport.top_m, self.viewport.m_per_px)
 
     @property
+    def true_dips(self) -> bool:
+        return shows_true_dips(self.bench.session.geometry, self.bench.session.rows)
+
+    @property
     def zones(self) -> Sequence[DipZone]:
         """Those whose dip is being removed."""
-        session = self.bench.session
-        return session.work.zones if self.bench.display.remove_dip and shows_true_dips(session) else ()
+        return self.bench.session.work.zones if self.bench.display.remove_dip and self.true_dips else ()
 
     def in_sight(self) -> tuple[Tadpoles, int]:
         """The tadpoles on screen, and how many more picks there have no dip of this kind."""
@@ -166,7 +170,7 @@ class TadpoleTrack(Track):
             # Only the picks near the view are worked on, so an edit costs the same in a long well as in a short one.
             ends_m = top_m - viewport.length_m / 2, bottom_m + viewport.length_m / 2
             near = session.rows[slice(*np.searchsorted(session.rows.depth_m, ends_m))]
-            every = Tadpoles.of(near, session.work.classes, shows_true_dips(session), zones)
+            every = Tadpoles.of(near, session.work.classes, self.true_dips, zones)
             standing, known = near.status < Status.REJECTED, np.isfinite(every.dip_deg)
             held = self._held = (
                 *ends_m,
@@ -239,11 +243,11 @@ class TadpoleHeader(Header):
 
     def choices(self) -> list[tuple[str, bool | None, Callable[[], object]] | None]:
         bench, removing = self.bench, self.bench.display.remove_dip
-        if not bench.session.work.zones or not shows_true_dips(bench.session):
+        if not bench.session.work.zones or not self._track.true_dips:
             return []
         return [("Remove each zone's structural dip", removing, partial(bench.change_display, remove_dip=not removing))]
 
     def _title(self) -> str:
         if self._track.zones:
             return "Dip removed"
-        return "True dip" if shows_true_dips(self.bench.session) else "Apparent dip"
+        return "True dip" if self._track.true_dips else "Apparent dip"

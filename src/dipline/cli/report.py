@@ -1,0 +1,52 @@
+"""`dipline report`: a project as a PDF."""
+
+import argparse
+import re
+from pathlib import Path
+
+from dipline.cli.options import add_range_options, progress_line, tell
+from dipline.errors import DiplineError
+from dipline.files import check_output
+from dipline.project import read_project
+from dipline.project.places import log_candidates
+
+
+def _scale(text: str) -> int:
+    if (found := re.fullmatch(r"(?:1[:/])?([1-9][0-9]{0,3})", text.strip())) is None:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a scale from 1:1 to 1:9999. Write it as in 1:20.")
+    return int(found[1])
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("project", type=Path, metavar="PROJECT")
+    add("-o", "--output", required=True, type=Path, metavar="OUT.pdf")
+    add("--scale", type=_scale, metavar="1:N", help="of the composite log (default: the finest that suits the log)")
+    add_range_options(parser)
+    add("--include-proposed", action="store_true", help="also draw the proposals that have no verdict")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    project, output = arguments.project, arguments.output
+    contents = read_project(project)
+    records = contents.records
+    check_output(output, [project, *(log for key in records.paths for log in log_candidates(project, records, key))])
+    if output.suffix.lower() != ".pdf":
+        raise DiplineError(f"The report is a PDF, so the name {output} must end in .pdf.")
+    try:
+        from dipline.ui.report import Paging, Subject, start_without_display, write_report
+    except ImportError as error:
+        raise DiplineError(
+            f"The report needs a system library that is missing ({error}). On Debian or Ubuntu: "
+            "sudo apt install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0"
+        ) from error
+    paging = Paging.of(contents.work.geometry, arguments.scale, arguments.from_m, arguments.to_m)
+    start_without_display()
+    with progress_line("Opening the image") as progress:
+        subject, problem = Subject.as_last_seen(project, contents, arguments.include_proposed, progress)
+    if problem:
+        tell([f"{problem} The report has no image."])
+    with progress_line("Writing") as progress:
+        pages = write_report(output, subject, paging, progress)
+    tell([f"{pages:,} pages written to {output}, with the composite log at 1:{paging.scale}"])
+    return 0

@@ -1,0 +1,137 @@
+"""How well model and interpreter agree, under whose tolerance, and which model it was."""
+
+from collections.abc import Sequence
+
+from dipline.errors import DiplineError
+from dipline.geometry import intervals
+from dipline.progress import Progress, stage
+from dipline.scoring import Agreement, Tolerance, read
+from dipline.scoring.text import cell
+from dipline.session.comparison import Comparison, available, sides_of
+from dipline.session.scorer import DEPTH_RULES, STARTING_TOLERANCE
+from dipline.ui.report.paper import CAUTION, NOTE, SUBHEADING, Paper
+from dipline.ui.report.subject import Subject
+
+_SCORES = {
+    Comparison.BLIND: (
+        "Blind score",
+        "The model against picks that the interpreter finished before seeing any proposal. This is the fair test.",
+    ),
+    Comparison.ASSISTED: (
+        "Assisted score",
+        "The model against the reviewed interpretation. An accepted proposal matches by construction, so this score "
+        "flatters the model.",
+    ),
+    Comparison.MODEL_REFERENCE: ("Model against the reference", "The model's predictions against {}."),
+    Comparison.ME_REFERENCE: ("Interpretation against the reference", "The reviewed interpretation against {}."),
+}
+
+
+def headline(subject: Subject) -> str:
+    """The blind and the assisted score under the signed tolerance, for the first page."""
+    if (agreement := subject.session.agreement) is None:
+        return ""
+    figures = []
+    for comparison in (Comparison.BLIND, Comparison.ASSISTED):
+        sides = sides_of(subject.session, comparison, signed=True)
+        reading = read(sides.candidates.planes, sides.references.planes, agreement.tolerance, sides.spans_m)
+        figure = f"F1 {cell('{:.2f}', reading.counts.f1)} (chance {cell('{:.2f}', reading.chance_f1)})"
+        figure += ", no better than chance" * reading.no_better_than_chance
+        figures.append("not measured" if reading.counts.f1 is None else figure)
+    changes = " and ".join(dict.fromkeys(entry.change for entry in agreement.entries if entry.change))
+    remarks = [f"{changes} since it was first signed"] * bool(changes)
+    remarks += ["below the sensor floor"] * agreement.tolerance.is_below(subject.geometry.floor_m)
+    return (
+        f"Model against interpreter, at the signed tolerance of {agreement.tolerance.label}"
+        f"{''.join(f' ({remark})' for remark in remarks)}: blind, {figures[0]}; assisted, which flatters the model, "
+        f"{figures[1]}."
+    )
+
+
+def write_agreement(paper: Paper, subject: Subject, progress: Progress) -> None:
+    session = subject.session
+    agreement = session.agreement
+    paper.heading("Agreement", keep_mm=110)
+    floor = f"{subject.geometry.floor_m * 100:.3g} cm, the finest depth difference that this log can show"
+    if agreement is None:
+        paper.text(
+            session.agreement_problem or "No tolerance has been signed, so the scores below bind nobody.", CAUTION
+        )
+        paper.facts([("Sensor floor", floor)])
+    else:
+        last = agreement.entries[-1]
+        paper.facts([("Tolerance in force", last.tolerance.label), ("Signed by", last.name), ("Sensor floor", floor)])
+        for number, sentence in enumerate(agreement.describe(), 1):
+            paper.text(f"{number}. {sentence}")
+    paper.text(
+        "A hit rule says how far apart two picks of one feature may be: in depth, then in apparent dip and azimuth. "
+        "F1 runs from 0, no agreement, to 1. Chance is the F1 of the same picks slid along the hole.",
+        NOTE,
+    )
+    rules = _rules(agreement)
+    for done, comparison in enumerate(_SCORES):
+        if comparison in (Comparison.BLIND, *available(session)):
+            share = stage(progress, done / len(_SCORES), (done + 1) / len(_SCORES))
+            _write_score(paper, subject, comparison, rules, share)
+
+
+def write_models(paper: Paper, subject: Subject) -> None:
+    paper.heading("Model")
+    runs = subject.session.proposals.runs
+    if not runs:
+        paper.text("No model has been run on this log.")
+    if len(runs) > 1:
+        paper.text("Newest first. At each depth, the scores are those of the newest run that reached it.", NOTE)
+    for run in reversed(runs):
+        over = subject.length_text(intervals.length_m(run.spans_m), 1)
+        how = f"{run.started[:16].replace('T', ' ')} UTC, over {over} of {run.image}, threshold {run.threshold:g}"
+        paper.facts([("Name", run.model_name), ("SHA-256", run.model_sha256), ("Run", how)])
+
+
+def _rules(agreement: Agreement | None) -> Sequence[tuple[Tolerance, str]]:
+    """Every tolerance that was ever signed, so that an amendment cannot hide what it did to the score."""
+    rules = [(STARTING_TOLERANCE, "not signed")]
+    if agreement is not None:
+        rules = [
+            (entry.tolerance, f"{number}. {entry.change or 'signed'}" + ", in force" * (entry is agreement.entries[-1]))
+            for number, entry in enumerate(agreement.entries, 1)
+        ]
+    return [*rules, *((rule, "depth only") for rule in DEPTH_RULES)]
+
+
+def _write_score(
+    paper: Paper, subject: Subject, comparison: Comparison, rules: Sequence[tuple[Tolerance, str]], progress: Progress
+) -> None:
+    session, (title, meaning) = subject.session, _SCORES[comparison]
+    sides = sides_of(session, comparison, signed=True)
+    scored_m = intervals.length_m(sides.spans_m)
+    paper.heading(title, SUBHEADING, keep_mm=20 + 5 * min(len(rules), 8) if scored_m else 5)
+    if not scored_m:
+        needs = {Comparison.BLIND: "finished blind interval", Comparison.ASSISTED: "other reviewed interval"}
+        paper.text(
+            f"None: the model has run on no {needs[comparison]}."
+            if comparison in needs
+            else "None: the two share no finished depths."
+        )
+        return
+    reference = session.reference.use if session.reference else None
+    named = reference.name if reference else ""
+    if reference and (reference.shift_m or reference.turn_deg):
+        named += f", shifted down by {reference.shift_m * 100:g} cm and turned by {reference.turn_deg:g}°"
+    paper.text(f"{meaning.format(named)} Scored over {subject.length_text(scored_m, 1)}.")
+    rows, problems = [], []
+    for done, (rule, standing) in enumerate(rules):
+        share = stage(progress, done / len(rules), (done + 1) / len(rules))
+        try:
+            reading = read(sides.candidates.planes, sides.references.planes, rule, sides.spans_m, share)
+        except DiplineError as error:
+            problems.append(f"Not scored at {rule.label}. {error}")
+            continue
+        counts, below, lucky = reading.counts, rule.is_below(subject.geometry.floor_m), reading.no_better_than_chance
+        remarks = [standing, *["below the sensor floor"] * below, *["no better than chance"] * lucky]
+        ratios = [cell("{:.2f}", ratio) for ratio in (counts.precision, counts.recall, counts.f1, reading.chance_f1)]
+        rows.append([rule.label, "; ".join(remarks), *(f"{n:,}" for n in (counts.tp, counts.fp, counts.fn)), *ratios])
+    titles = ["Hit rule", "", "Hits", "False", "Missed", "Precision", "Recall", "F1", "Chance"]
+    paper.table(titles, [2.4, 3.6, 1, 1, 1, 1.3, 1, 0.9, 1.1], rows, words=2)
+    for problem in problems:
+        paper.text(problem, CAUTION)

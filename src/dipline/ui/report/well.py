@@ -1,0 +1,137 @@
+"""The well, the geometry behind its dips, and how much was picked."""
+
+import numpy as np
+
+from dipline.geometry import intervals
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.picks import Status
+from dipline.ui.report.agreement import headline
+from dipline.ui.report.paper import CAUTION, NOTE, SUBHEADING, TITLE, Paper
+from dipline.ui.report.subject import Subject
+from dipline.units import format_length, in_unit
+
+_KEPT = (Status.ACCEPTED, Status.EDITED, Status.MANUAL)
+
+
+def write_header(paper: Paper, subject: Subject) -> None:
+    geometry, image = subject.geometry, subject.image
+    paper.text(subject.well, TITLE)
+    paper.text("Borehole image interpretation", SUBHEADING)
+    if subject.synthetic:
+        paper.text(
+            "This well is synthetic: its image was simulated, and every figure here describes the simulation.", CAUTION
+        )
+    paper.text(_in_brief(subject))
+    paper.text(headline(subject))
+    paper.heading("Well and log")
+    shown = "The log was not found, so this report has no image."
+    if image is not None:
+        kind = "" if image.log.kind == "other" else f"{image.log.kind}, "
+        shown = f"{image.log.name}: {kind}{image.log.columns} columns, high values {image.log.high_is}"
+    ends_m = np.array([geometry.top_m, geometry.bottom_m])
+    tvd_m = geometry.orientation.tvd_m(np.linspace(*ends_m, 2001))
+    tvd_m = tvd_m[np.isfinite(tvd_m)]
+    no_tvd = "Not known: it needs a vertical hole, or a survey that starts at the surface or is tied in."
+    paper.facts(
+        [
+            ("Image", shown),
+            ("Measured depth", f"{subject.span_text(*ends_m)}, a row every {geometry.step_m * 1000:.4g} mm"),
+            ("True vertical depth", subject.span_text(tvd_m.min(), tvd_m.max()) if len(tvd_m) else no_tvd),
+            ("Diameter", _diameter_text(geometry)),
+            ("Image azimuth", _azimuth_text(geometry)),
+            ("Hole direction", _direction_text(geometry)),
+            ("Dips", _dips_text(subject)),
+        ]
+    )
+
+
+def write_counts(paper: Paper, subject: Subject) -> None:
+    work, picks, density = subject.contents.work, subject.interpretation, subject.density
+    paper.heading("Interpretation")
+    rows = []
+    for known in work.classes:
+        if len(status := picks.status[picks.class_name == known.name]):
+            counts = [f"{(status == kept).sum():,}" for kept in _KEPT]
+            rows.append([subject.class_text(known.name), known.group or "–", *counts, f"{len(status):,}"])
+    rows.append(["All classes", "", *(f"{(picks.status == kept).sum():,}" for kept in _KEPT), f"{len(picks):,}"])
+    paper.table(["Class", "Group", "Accepted", "Edited", "By hand", "Total"], [3, 1.4, 1, 1, 1, 1], rows, words=2)
+    rejected, thinned = ((work.picks.status == status).sum() for status in (Status.REJECTED, Status.THINNED))
+    left_out = f"{rejected:,} rejected, {thinned:,} thinned out, {len(subject.undecided):,} proposals with no verdict"
+    facts = [("Left out", left_out), ("Poor image", subject.length_text(intervals.length_m(work.poor_m)))]
+    if hidden_m := intervals.length_m(subject.session.proposals.hidden_m):
+        facts.append(("Blind, not finished", f"{subject.length_text(hidden_m)}, whose proposals stay hidden"))
+    if work.marks:
+        breakouts = sum(mark.kind == "breakout" for mark in work.marks)
+        facts.append(
+            ("Drilling damage", f"Breakouts: {breakouts:,}. Induced fractures: {len(work.marks) - breakouts:,}.")
+        )
+    mean = "Not known: no interval is reviewed."
+    if length := in_unit(intervals.length_m(density.spans_m), unit := subject.geometry.depth_unit):
+        mean = (
+            f"{len(density.depth_m) / length:.2f} per {unit} as counted (P10), "
+            f"{density.weights.sum() / length:.2f} per {unit} Terzaghi-corrected, "
+            f"from {len(density.depth_m):,} in {length:.2f} {unit} reviewed"
+        )
+    paper.facts([*facts, ("Fracture density", mean)])
+    flags, counts = np.unique(picks.flag[picks.flag != ""], return_counts=True)
+    if len(flags):
+        listed = "; ".join(f"{count:,} “{flag}”" for flag, count in zip(flags, counts, strict=True))
+        paper.text(f"Flagged picks: {listed}.", NOTE)
+
+
+def _in_brief(subject: Subject) -> str:
+    geometry, picks = subject.geometry, subject.interpretation
+    logged_m, reviewed_m = geometry.rows * geometry.step_m, intervals.length_m(subject.density.spans_m)
+    beds, fractures = ((picks.group == group).sum() for group in ("bedding", "fracture"))
+    return (
+        f"Of {subject.length_text(logged_m, 1)} of image, {subject.length_text(reviewed_m, 1)} "
+        f"({np.floor(100 * reviewed_m / logged_m + 0.05):.0f} %) has been reviewed. Planes in the interpretation: "
+        f"{len(picks):,}, of which bedding {beds:,} and fractures {fractures:,}."
+    )
+
+
+def _diameter_text(geometry: LogGeometry) -> str:
+    hole = geometry.hole
+    size, reach, imaged = (
+        f"{format_length(length_m, 'mm', 1)} ({format_length(length_m, 'in', 2)})"
+        for length_m in (hole.diameter_m, hole.investigation_m, hole.imaged_diameter_m)
+    )
+    deeper = f", depth of investigation {reach}, imaged {imaged}" if hole.investigation_m else ", imaged at the wall"
+    return f"Hole {size}{deeper}." + " Each pick takes its own from the caliper." * (hole.caliper is not None)
+
+
+def _azimuth_text(geometry: LogGeometry) -> str:
+    orientation = geometry.orientation
+    zero = {"north": f"{orientation.north} north", "high-side": "high side", None: "a direction that was not given"}
+    parts = [f"From {zero[orientation.oriented_to]}"]
+    if orientation.oriented_to == "north":
+        parts += [f"north {orientation.north_rule} across the hole"] * (orientation.north_rule is not None)
+        parts += [] if orientation.declination_deg is None else [f"declination {orientation.declination_deg:+g}°"]
+    parts += [f"offset {geometry.azimuth_offset_deg:g}°"] * bool(geometry.azimuth_offset_deg)
+    return ", ".join([*parts, f"columns stored {'anti' * geometry.anticlockwise}clockwise"])
+
+
+def _direction_text(geometry: LogGeometry) -> str:
+    orientation = geometry.orientation
+    if orientation.vertical or orientation.survey is None:
+        return "Stated to be vertical" if orientation.vertical else "Not given"
+    inclination_deg, azimuth_deg = orientation.hole_direction(np.linspace(geometry.top_m, geometry.bottom_m, 2001))
+    if not (known := np.isfinite(inclination_deg)).any():
+        return "The survey does not reach the image"
+    spread = " to ".join(dict.fromkeys(f"{end:.1f}°" for end in np.percentile(inclination_deg[known], [0, 100])))
+    heading = " at the top to ".join(
+        dict.fromkeys(f"{end % 360:03.0f}°" for end in azimuth_deg[known][[0, -1]].round())
+    )
+    toward = f", toward {heading}" if inclination_deg[known].max() >= 1 else ""
+    return f"Surveyed: {spread} from vertical{toward}" + ". The survey covers only part of the image." * (
+        not known.all()
+    )
+
+
+def _dips_text(subject: Subject) -> str:
+    if lacks := subject.geometry.orientation.lacks:
+        return f"Apparent, measured from the hole. True dips need {lacks}."
+    if not subject.true_dips:
+        return "Apparent, measured from the hole: no pick has a true dip."
+    unknown = np.isnan(subject.interpretation.true_dip_deg).sum()
+    return "True, as dip/dip azimuth." + f" Picks with no true dip, left out of the plots: {unknown:,}." * bool(unknown)

@@ -1,0 +1,63 @@
+"""The report's parts, in order, as one file."""
+
+import sys
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import QFile, QMarginsF
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QPageSize, QPainter, QPdfWriter
+
+from dipline.errors import DiplineError
+from dipline.files import replacing
+from dipline.progress import Progress, no_progress, stage
+from dipline.ui.report.agreement import write_agreement, write_models
+from dipline.ui.report.composite import Composite
+from dipline.ui.report.geology import write_structure
+from dipline.ui.report.paging import Paging
+from dipline.ui.report.paper import DOTS_AN_INCH, Paper
+from dipline.ui.report.subject import Subject
+from dipline.ui.report.well import write_counts, write_header
+
+
+def start_without_display() -> None:
+    """Qt needs an application for its fonts. Windows and macOS give it those with no window on screen."""
+    if QGuiApplication.instance() is None:
+        QGuiApplication(["dipline", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+
+
+def write_report(path: Path, subject: Subject, paging: Paging, progress: Progress = no_progress) -> int:
+    """Returns the number of pages. Each goes to disk as it is finished, and any thread may write them."""
+    if not QFontDatabase.families():
+        raise DiplineError("The report needs a font, and none is installed. On Debian or Ubuntu: fonts-dejavu-core.")
+    with replacing(path) as scratch:
+        file = QFile(scratch)
+        try:
+            pages = _write_pages(file, subject, paging, progress) if file.open(QFile.OpenModeFlag.WriteOnly) else 0
+            # Qt's PDF writer says nothing of a full disk.
+            if not pages or file.error() != QFile.FileError.NoError or not file.flush():
+                raise OSError(file.errorString())
+        finally:
+            file.close()
+    return pages
+
+
+def _write_pages(file: QFile, subject: Subject, paging: Paging, progress: Progress) -> int:
+    pdf, maker = QPdfWriter(file), f"Dipline {version('dipline')}"
+    pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    pdf.setPageMargins(QMarginsF())
+    pdf.setResolution(DOTS_AN_INCH)
+    pdf.setTitle(f"{subject.well}: image log interpretation")
+    pdf.setCreator(maker)
+    foot = f"{maker} · {datetime.now(UTC):%Y-%m-%d %H:%M} UTC · {subject.project.name}"
+    with QPainter(pdf) as painter:
+        paper = Paper(pdf, painter, subject.well, "Synthetic data" * subject.synthetic, foot)
+        paper.new_page()
+        write_header(paper, subject)
+        write_counts(paper, subject)
+        progress(0.02)
+        write_structure(paper, subject)
+        write_agreement(paper, subject, stage(progress, 0.05, 0.2))
+        write_models(paper, subject)
+        Composite(paper, subject, paging).write(stage(progress, 0.2, 1))
+    return paper.pages
