@@ -114,7 +114,7 @@ class CoreView(QWidget):
                 thick_stroke(painter, path, QColor("black"), 2.2)
                 thick_stroke(painter, path, theme.SELECTED, 1.2)
             elif len(selected) <= _MOST_TRACES:
-                stroke(painter, self._traces_path(core, selected), theme.SELECTED, bold=False)
+                stroke(painter, self._traces_path(core, selected), theme.SELECTED, weight="faint")
             self._draw_labels(painter, core, len(rows))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -192,7 +192,7 @@ class CoreView(QWidget):
             for chosen, dashes in ((own & proposed, PROPOSED_DASHES), (own & ~proposed, ())):
                 if chosen.any():
                     path = self._traces_path(core, rows[chosen])
-                    stroke(painter, path, self._colour(rows[chosen][0]), dashes, bold=len(rows) <= 40)
+                    stroke(painter, path, self._colour(rows[chosen][0]), dashes, "bold" if len(rows) <= 40 else "faint")
 
     def _traces_path(self, core: Core, rows: Ints) -> QPainterPath:
         if not len(rows):
@@ -214,7 +214,7 @@ class CoreView(QWidget):
         geometry = bench.session.geometry
         painter.setPen(self.palette().text().color())
         names = COMPASS.get(geometry.orientation.oriented_to or "", UNORIENTED)
-        for name, x_px, y_px in zip(names, *core.project(90.0 * np.arange(4), np.array(core.top_m), 0.72), strict=True):
+        for name, x_px, y_px in zip(names, *core.project(np.linspace(0, 270, 4), np.array(core.top_m), 0.72), strict=True):
             painter.drawText(QRectF(x_px - 40, y_px - line_px / 2, 80, line_px), Qt.AlignmentFlag.AlignCenter, name)
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         for depth_m in (core.top_m, core.bottom_m):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QPoint
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -82,7 +82,8 @@ def write_density(path: Path, density: Density, window_m: float, geometry: LogGe
     """In the log's depth unit, over the whole log, with nulls where there is no density."""
     unit = geometry.depth_unit
     per_m, step = in_unit(1.0, unit), _DENSITY_STEPS[unit]
-    depth = step * np.arange(math.floor(geometry.top_m * per_m / step), math.ceil(geometry.bottom_m * per_m / step) + 1)
+    first, last = math.floor(geometry.top_m * per_m / step), math.ceil(geometry.bottom_m * per_m / step)
+    depth = step * np.arange(first, last + 1, dtype=np.float64)
     p10, corrected = density.at(depth / per_m, window_m)
     curves = {
         Item("DEPT", unit, "", "Measured depth"): depth,
@@ -130,7 +131,7 @@ def save_picture(widget: QWidget, path: Path) -> None:
         picture.setDevicePixelRatio(_PNG_PIXEL_RATIO)
         picture.fill(widget.palette().window().color())
         widget.render(picture)
-        picture.save(buffer, "PNG")
+        QImageWriter(buffer, b"png").write(picture)
     else:
         raise DiplineError(f"Cannot write {path}: a picture's name ends in .png or .svg.")
     with replacing(path) as scratch:

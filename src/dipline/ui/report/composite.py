@@ -88,7 +88,7 @@ class Composite:
         paper.label(line, f"Composite log, {subject.span_text(self.top_m, self.bottom_m)}", STRONG, _LEFT)
         paper.label(line, f"Scale 1:{paging.scale} on A4 at 100 % · sheet {page + 1} of {paging.count}", SMALL, _RIGHT)
         name = subject.image.log.name if subject.image else "No image"
-        looks = {
+        looks: dict[str, str] = {
             slot: f"{name}, {'dynamic' if look.dynamic else 'static'}{', gaps filled' * look.fill_gaps}"
             if subject.image
             else name
@@ -143,7 +143,7 @@ class Composite:
         decimals, ticks = max(0, -math.floor(math.log10(size * power) + 1e-9)), 4 if size == 2 else 5
         tick_m = size * power / ticks / per_m
         numbers = np.arange(math.ceil(self.top_m / tick_m), math.floor(self.bottom_m / tick_m) + 1)
-        tvds_m = self.subject.geometry.orientation.tvd_m(numbers * tick_m)
+        tvds_m = self.subject.geometry.orientation.tvd_m(numbers.astype(float) * tick_m)
         for number, tvd_m in zip(numbers.tolist(), tvds_m.tolist(), strict=True):
             y_px, labelled = self._y_of(number * tick_m), number % ticks == 0
             self.painter.setPen(QPen(TEXT, 0.8))

@@ -1,5 +1,7 @@
 """The well, the geometry behind its dips, and how much was picked."""
 
+from collections import Counter
+
 import numpy as np
 
 from dipline.geometry import intervals
@@ -28,7 +30,7 @@ def write_header(paper: Paper, subject: Subject) -> None:
     if image is not None:
         kind = "" if image.log.kind == "other" else f"{image.log.kind}, "
         shown = f"{image.log.name}: {kind}{image.log.columns} columns, high values {image.log.high_is}"
-    ends_m = np.array([geometry.top_m, geometry.bottom_m])
+    ends_m = geometry.top_m, geometry.bottom_m
     tvd_m = geometry.orientation.tvd_m(np.linspace(*ends_m, 2001))
     tvd_m = tvd_m[np.isfinite(tvd_m)]
     no_tvd = "Not known: it needs a vertical hole, or a survey that starts at the surface or is tied in."
@@ -73,9 +75,8 @@ def write_counts(paper: Paper, subject: Subject) -> None:
             f"from {len(density.depth_m):,} in {length:.2f} {unit} reviewed"
         )
     paper.facts([*facts, ("Fracture density", mean)])
-    flags, counts = np.unique(picks.flag[picks.flag != ""], return_counts=True)
-    if len(flags):
-        listed = "; ".join(f"{count:,} “{flag}”" for flag, count in zip(flags, counts, strict=True))
+    if flags := Counter(picks.flag[picks.flag != ""]):
+        listed = "; ".join(f"{count:,} “{flag}”" for flag, count in flags.items())
         paper.text(f"Flagged picks: {listed}.", NOTE)
 
 
