@@ -6,8 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from dipline.ui import theme
-from dipline.ui.commands import agreeing, files, reviewing, seeing
+from dipline.ui.commands import agreeing, deliverables, files, reviewing, seeing
 from dipline.ui.desk import Desk
+from dipline.ui.details import show_details
 from dipline.ui.model_run import chosen_model
 from dipline.ui.settings import settings
 from dipline.ui.tracks import tools
@@ -89,6 +90,14 @@ MENUS: dict[str, list[Action | None]] = {
         _on_desk("import_marks", "Import breakouts and induced fractures…", "", files.import_marks),
         _on_desk("export", "Export picks…", "Ctrl+E", files.export_picks),
         _on_desk("export_marks", "Export breakouts and induced fractures…", "", files.export_marks),
+        _on_desk("export_density", "Export fracture density…", "", deliverables.export_density),
+        _on_desk(
+            "export_picture",
+            "Save a view as a picture…",
+            "",
+            lambda desk: deliverables.export_picture(desk, desk.views()),
+        ),
+        _on_desk("report", "Write the report…", "Ctrl+P", deliverables.export_report),
         None,
         _on_desk("save_elsewhere", "Go on in a new project file…", "Ctrl+Shift+S", files.save_elsewhere),
         _on_window("close", "Close the project", "Ctrl+W", lambda window: window.close_project()),
@@ -162,6 +171,7 @@ MENUS: dict[str, list[Action | None]] = {
         _on_desk("classes", "Classes…", "", reviewing.edit_classes),
     ],
     "Score": [
+        _on_desk("score_details", "Details of the score…", "", show_details),
         _held("next_disagreement", "Next disagreement", "N", agreeing.next_disagreement),
         _held("previous_disagreement", "Previous disagreement", "Shift+N", partial(agreeing.next_disagreement, by=-1)),
         None,
@@ -208,8 +218,9 @@ MENUS: dict[str, list[Action | None]] = {
         _shown("reference", "Reference picks"),
         _shown("clean_track", "Clean image track"),
         _on_desk("curve", "Curve track", "", seeing.toggle_curve, lambda desk: shown_curve(desk.bench) is not None),
-        _panel("Agreement"),
-        _panel("Picks"),
+        _shown("tadpoles", "Tadpole track"),
+        _shown("density", "Fracture density track"),
+        *map(_panel, ("Agreement", "Picks", "Core")),
         None,
         _on_window("dark", "Dark theme", "", lambda _: theme.set_dark(not theme.is_dark()), lambda _: theme.is_dark()),
     ],

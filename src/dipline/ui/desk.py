@@ -1,14 +1,16 @@
 """Everything on screen for one project: the tracks, the panels beside them and the notices above."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QPalette
-from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QVBoxLayout, QWidget
 
 from dipline.session.session import Session
 from dipline.ui.bench import Bench
+from dipline.ui.core_view import CoreView
 from dipline.ui.library import Library
 from dipline.ui.model_run import ModelRun
 from dipline.ui.panels.pick_table import PickPanel
@@ -33,6 +35,7 @@ class Desk(QMainWindow):
         self.tracks = TrackArea(bench)
         self.score_panel = ScorePanel(bench, lambda: run("sign"), lambda: run("score_details"))
         self.pick_panel = PickPanel(bench)
+        self.core = CoreView(bench)
         self.imported: list[Path] = []
         """The tables that were read, which no export may replace."""
         self.notices: dict[str, QFrame] = {}
@@ -51,6 +54,11 @@ class Desk(QMainWindow):
     @property
     def session(self) -> Session:
         return self.bench.session
+
+    def views(self) -> dict[str, QWidget]:
+        """What is on screen and can be saved as a picture."""
+        views = {"Tracks": self.tracks, "Core": self.core, "Agreement": self.score_panel}
+        return {name: view for name, view in views.items() if not view.visibleRegion().isEmpty()}
 
     def take_keys(self) -> None:
         """Give the keyboard back to the image. A field that was being typed in is kept as it loses it."""
@@ -91,17 +99,26 @@ class Desk(QMainWindow):
         self.setCentralWidget(centre)
         self.score_panel.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.docks = {}
-        for title, panel in (("Agreement", self.score_panel), ("Picks", self.pick_panel)):
+        tabbed = {"Picks": self.pick_panel, "Core": self.core}
+        for title, panel in {"Agreement": self.score_panel, **tabbed}.items():
             dock = self.docks[title] = QDockWidget(title, self)
             dock.setObjectName(title)
             # A floating panel would be another window, where the keys do not work.
             dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
             dock.setWidget(panel)
             self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        for first, second in pairwise(tabbed):
+            self.tabifyDockWidget(self.docks[first], self.docks[second])
+        for title in tabbed:
+            self.docks[title].setTitleBarWidget(QWidget())  # its tab names it
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.docks["Picks"].raise_()
         self.resizeDocks([self.docks["Picks"]], [_PANEL_WIDTH_PX], Qt.Orientation.Horizontal)
-        self.resizeDocks(list(self.docks.values()), [1, 10_000], Qt.Orientation.Vertical)
+        self.resizeDocks([self.docks["Agreement"], self.docks["Picks"]], [1, 10_000], Qt.Orientation.Vertical)
         if (layout := settings().value("layout")) is not None:
             self.restoreState(layout)
+        for tabs in self.findChildren(QTabBar):
+            tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def _on_images(self) -> None:
         lost = " ".join(self.library.lost.values())

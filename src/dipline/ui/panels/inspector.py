@@ -97,6 +97,8 @@ class Inspector(QWidget):
         parts.append(
             f"true {picks.true_dip_deg[0]:.1f}°/{picks.true_azimuth_deg[0]:03.0f}°" if known else "true unknown"
         )
+        if math.isfinite(tvd_m := session.geometry.orientation.tvd_m(picks.depth_m)[0]):
+            parts.append(f"TVD {bench.depth_text(tvd_m, 2)}")
         return " · ".join([*parts, picks.flag[0]] if picks.flag[0] else parts)
 
 

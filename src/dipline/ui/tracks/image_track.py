@@ -64,6 +64,8 @@ class ImageTrack(Track):
         wall, image = self.wall, self.bench.image_in(self.slot)
         depth_m, azimuth_deg = wall.depth_at(point), wall.azimuth_at(point)
         parts = [self.bench.depth_text(depth_m), f"{azimuth_deg:.0f}°"]
+        if math.isfinite(tvd_m := self.bench.session.geometry.orientation.tvd_m(np.array([depth_m]))[0]):
+            parts.insert(1, f"TVD {self.bench.depth_text(tvd_m, 2)}")
         if image is not None and 0 <= (row := round(image.log.geometry.row_at(depth_m))) < len(image.log.values):
             log = image.log
             value = log.values[row, int(log.geometry.column_angle_at(azimuth_deg) / 360 * log.columns) % log.columns]

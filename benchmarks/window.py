@@ -1,0 +1,223 @@
+"""How quickly the window answers on a long synthetic log with many picks.
+
+    xvfb-run -s "-screen 0 1366x768x24" python benchmarks/window.py FOLDER [--rows 667000] [--picks 20000]
+
+FOLDER keeps the generated log and its cache, so that a second run starts at once.
+"""
+
+import argparse
+import os
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from dipline.cli import main as command
+from dipline.formats.logs import load_image, scan_log
+from dipline.geometry.sinusoid import basis, to_traces
+from dipline.image_log import LogOptions
+from dipline.picker import load_model
+from dipline.picks import Status
+from dipline.picks.placing import from_traces
+from dipline.project import create_project
+from dipline.scoring import count
+from dipline.session import opening
+from dipline.session.review import Review
+from dipline.session.scorer import DEPTH_RULES
+from dipline.session.session import Session
+from dipline.session.stored import new_run
+from dipline.ui.opening import Request
+from dipline.ui.theme import apply_theme
+from dipline.ui.window import MainWindow
+
+STEP_M = 0.00254
+SCALES = (5, 10, 20, 50, 100, 200, 500, 2000, 10_000)
+
+
+class PaintCounter(QObject):
+    painted = 0
+
+    def eventFilter(self, watched, event):
+        self.painted += event.type() == QEvent.Type.Paint
+        return False
+
+
+def prepare(log_path, picks):
+    """A project whose upper half is reviewed, nine proposals in ten accepted, and whose lower half is waiting."""
+    log_path.with_suffix(".dipline").unlink(missing_ok=True)
+    session = Session(opening.start_project(scan_log(log_path), LogOptions()))
+    geometry, random = session.geometry, np.random.default_rng(0)
+    depths_m = np.sort(random.uniform(geometry.top_m, geometry.bottom_m, picks))
+    fracture = random.random(picks) < 0.2
+    dips_deg = np.where(fracture, random.uniform(45, 82, picks), random.normal(25, 4, picks).clip(0))
+    azimuths_deg = np.where(fracture, random.uniform(0, 360, picks), random.normal(170, 12, picks))
+    predictions = from_traces(
+        to_traces(depths_m, dips_deg, azimuths_deg, geometry.hole.imaged_diameter_m),
+        geometry,
+        class_name=np.where(fracture, "conductive fracture", "bedding").tolist(),
+        confidence=random.uniform(0.5, 1, picks),
+        status=Status.PROPOSED.value,
+    )
+    session.begin_run(new_run(int(session.document.new_ids(1)[0]), geometry, load_model(), 0.5, "IMG"))
+    session.extend_run(np.array([[geometry.top_m, geometry.bottom_m]]), predictions)
+    review, middle_m = Review(session), float(depths_m[picks // 2])
+    review.judge("reject", session.rows[: picks // 2 : 10])
+    review.mark_interval(geometry.top_m, middle_m, "reviewed", "accept")
+    session.document.close()
+    return middle_m
+
+
+def until(condition):
+    while not condition():
+        QApplication.processEvents()
+        time.sleep(0.0001)  # lets the saving thread run
+
+
+def rest(seconds):
+    end = time.perf_counter() + seconds
+    until(lambda: time.perf_counter() > end)
+
+
+def timed_ms(act, counter, done=lambda: True):
+    """From an action until the image has been painted again and `done` holds."""
+    painted, start = counter.painted, time.perf_counter()
+    act()
+    until(lambda: counter.painted > painted and done())
+    return 1000 * (time.perf_counter() - start)
+
+
+def line(name, times_ms, target_ms):
+    under = np.mean(np.array(times_ms) < target_ms)
+    print(f"{name:<44}{np.median(times_ms):8.1f}{np.percentile(times_ms, 95):8.1f}{under:9.1%}  under {target_ms} ms")
+
+
+def frames(viewport, counter, middle_m, steps):
+    every = []
+    for scale in SCALES:
+        viewport.set_scale(scale)
+        viewport.jump_to(middle_m - 2 * viewport.length_m)
+        rest(0.05)
+        times_ms = [timed_ms(lambda: viewport.jump_to(viewport.depth_at(15)), counter) for _ in range(steps)]
+        line(f"scroll at 1:{viewport.scale:.0f}", times_ms, 16)
+        every += times_ms
+    viewport.set_scale(5)
+    times_ms = []
+    for share in (0.2, 0.5, 0.8):
+        viewport.jump_to(viewport.geometry.depth_at(share * viewport.geometry.rows))
+        for factor in [1.25] * 34 + [0.8] * 34:
+            times_ms.append(timed_ms(lambda factor=factor: viewport.zoom_to(viewport.m_per_px * factor), counter))
+    line("zoom, 1:5 to the whole log and back", times_ms, 16)
+    line("all frames", every + times_ms, 16)
+
+
+def plain_frames(log, traces, middle_m, size, m_per_px, steps):
+    """The usual way in pyqtgraph: the rows in view as an ImageItem, and a curve item for each pick in view."""
+    plot = pg.PlotWidget()
+    plot.resize(size)
+    plot.show()
+    image, counter = pg.ImageItem(axisOrder="row-major", autoDownsample=True, colorMap="inferno"), PaintCounter()
+    plot.addItem(image)
+    plot.viewport().installEventFilter(counter)
+    azimuths_deg, length_m, geometry = np.linspace(0, 360, 49), size.height() * m_per_px, log.geometry
+    for trace in traces[np.abs(traces[:, 0] - middle_m) < 2 * length_m]:
+        plot.addItem(pg.PlotCurveItem(azimuths_deg, trace @ basis(azimuths_deg)))
+
+    def scroll(top_m):
+        first = max(round(geometry.row_at(top_m)), 0)
+        rows = log.values[first : first + round(length_m / STEP_M)]
+        image.setImage(rows, levels=(1, 300), rect=(0, top_m, 360, length_m))
+        plot.setRange(xRange=(0, 360), yRange=(top_m, top_m + length_m), padding=0)
+
+    rest(0.2)
+    times_ms = [timed_ms(lambda step=step: scroll(middle_m + 15 * step * m_per_px), counter) for step in range(steps)]
+    plot.close()
+    return times_ms
+
+
+def edits(window, counter, middle_m, presses):
+    desk, keys = window.desk, [Qt.Key.Key_A, Qt.Key.Key_A, Qt.Key.Key_Down, Qt.Key.Key_4, Qt.Key.Key_X]
+    desk.bench.viewport.set_scale(10)
+    desk.bench.viewport.jump_to(middle_m + 1)
+    window.activateWindow()
+    until(window.isActiveWindow)
+    QTest.keyClick(desk.tracks.picks, Qt.Key.Key_J)
+    document, times_ms = desk.session.document, []
+    first = document.contents.position
+
+    def done():
+        return document.autosave.saved and desk.bench.score.settled and window.status.saved.text() == "saved"
+
+    for press in range(presses):
+        # A hurried reviewer and a slower one, whose next key meets the chance level being worked out.
+        rest(0.15 if press % 2 else 0.3)
+        times_ms.append(timed_ms(lambda press=press: QTest.keyClick(desk.tracks.picks, keys[press % 5]), counter, done))
+    assert document.contents.position - first == presses, "the keys made no edits"
+    line("key to saved, rescored and repainted", times_ms, 30)
+
+
+def plain_edits(desk, folder):
+    live, times_ms = desk.bench.score.live, []
+    for _ in range(5):
+        start = time.perf_counter()
+        for rule in (live.tolerance, *DEPTH_RULES):
+            count(live.sides.candidates.planes, live.sides.references.planes, rule)
+        create_project(folder / "copy.dipline", desk.session.document.contents)
+        times_ms.append(1000 * (time.perf_counter() - start))
+        (folder / "copy.dipline").unlink()
+    line("baseline: match afresh and save it all", times_ms, 30)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--rows", type=int, default=667_000)
+    parser.add_argument("--picks", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=100, help="frames at each scale, and key presses")
+    arguments = parser.parse_args()
+    arguments.folder.mkdir(exist_ok=True)
+    os.environ["DIPLINE_HOME"] = str(arguments.folder / "home")
+    log_path = arguments.folder / f"well-{arguments.rows}.las"
+    if not log_path.exists():
+        command(["simulate", "-o", str(log_path), "--length", f"{arguments.rows * STEP_M}m", "--compact"])
+    middle_m = prepare(log_path, arguments.picks)
+
+    application = QApplication([])
+    sys.setswitchinterval(0.001)
+    apply_theme()
+    window = MainWindow()
+    window.showNormal()
+    window.resize(1366, 740)
+    rest(0.5)
+    start = time.perf_counter()
+    window.opener.open(Request(log_path, confirm=False))
+    until(lambda: window.desk is not None and window.desk.bench.images)
+    window.desk.tracks.picks.repaint()
+    print(f"Synthetic log of {arguments.rows:,} x 360 with {arguments.picks:,} picks, on {application.platformName()}")
+    print(f"second opening, to first image: {time.perf_counter() - start:.2f} s\n")
+
+    bench, counter = window.desk.bench, PaintCounter()
+    window.desk.tracks.picks.installEventFilter(counter)
+    until(lambda: bench.score.slow is not None)
+    print(f"{'ms':<44}{'median':>8}{'95 %':>8}")
+    frames(bench.viewport, counter, middle_m, arguments.steps)
+    edits(window, counter, middle_m, arguments.steps)
+    plain_edits(window.desk, arguments.folder)
+    log = load_image(scan_log(log_path).image(None), LogOptions())
+    for scale in (10, 200):
+        bench.viewport.set_scale(scale)
+        size, m_per_px = window.desk.tracks.picks.size(), bench.viewport.m_per_px
+        line(
+            f"baseline: one pyqtgraph track at 1:{scale}",
+            plain_frames(log, bench.session.traces, middle_m, size, m_per_px, 20),
+            16,
+        )
+    window.close()
+
+
+if __name__ == "__main__":
+    main()
