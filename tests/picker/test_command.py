@@ -2,11 +2,13 @@ import json
 
 import numpy as np
 import pytest
+from picker.models import saved, tiny_model
 from picker.planes import TOP_M, draw, geometry_of
 from PIL import Image
 
 from dipline import read_picks
-from dipline.cli import main
+from dipline.cli import main, pick_many
+from dipline.project import read_project
 
 GEOMETRY = ["--top", "1000m", "--step", "2.54mm", "--diameter", "8.5in"]
 
@@ -34,9 +36,61 @@ def test_several_logs_go_to_a_folder_past_a_bad_one_without_replacing_each_other
     (tmp_path / "bad.png").write_text("not a picture")
     first, second = picture(tmp_path / "one" / "run.png", 30), picture(tmp_path / "two" / "RUN.png", 60)
     assert main(["pick", first, str(tmp_path / "bad.png"), second, "-o", str(tmp_path / "out"), *GEOMETRY]) == 2
-    assert "Picked 2 of 3 logs" in capsys.readouterr().err
-    dips = {path.name: read_picks(path).apparent_dip_deg.round().tolist() for path in (tmp_path / "out").iterdir()}
+    assert "2 picked, 0 already done, 1 failed" in capsys.readouterr().err
+    dips = {path.name: read_picks(path).apparent_dip_deg.round().tolist() for path in tmp_path.glob("out/*.csv")}
     assert dips == {"one-run.png.predictions.csv": [30], "two-RUN.png.predictions.csv": [60]}
+
+
+def test_a_project_keeps_the_weaker_predictions_and_is_never_replaced(tmp_path, capsys):
+    model, out = str(saved(tiny_model(), tmp_path)), tmp_path / "a.dipline"
+    words = ["pick", picture(tmp_path / "a.png"), "-o", str(out), "--model", model, "--to", "1000.9m", *GEOMETRY]
+    assert main([*words, "--threshold", "0.9"]) == 0
+    assert ": 0 picks" in capsys.readouterr().err
+    contents = read_project(out)
+    (run,) = contents.runs
+    assert (run.threshold, run.model_name, len(contents.work.picks)) == (0.9, "Tiny 0.3", 0)
+    assert run.spans_m.tolist() == [[1000, 1000.9]]
+    assert len(run.picks) and (run.picks.confidence < 0.9).all()
+    assert next(iter(contents.records.paths.values()))[0] == "a.png"
+    before = out.read_bytes()
+    assert main(words) == 2
+    assert "already exists" in capsys.readouterr().err
+    assert out.read_bytes() == before
+
+
+def test_a_table_is_kept_only_while_everything_that_made_it_is_the_same(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(pick_many, "_run_apart", lambda *request: [f"status {pick_many._work(*request)}"])
+    log, table = tmp_path / "a.png", tmp_path / "out" / "a.predictions.csv"
+    table.parent.mkdir()
+    model, survey = saved(tiny_model(), tmp_path), tmp_path / "survey.csv"
+    survey.write_text("MD (m),INC,AZI\n0,0,0\n2000,10,50\n")
+    words = ["pick", picture(log), "-o", str(table.parent), "--model", str(model), *GEOMETRY]
+
+    def is_picked_once():
+        said = []
+        for _ in range(2):
+            assert main(words) == 0
+            said.append(capsys.readouterr().err.splitlines()[-1].split(": ")[1])
+        return said == ["1 picked, 0 already done.", "0 picked, 1 already done."]
+
+    assert is_picked_once()
+    for change in (
+        lambda: picture(log, 20),
+        lambda: saved(tiny_model(curves=[[[30, 2, 1]]]), tmp_path),
+        lambda: words.extend(["--threshold", "0.3"]),
+        lambda: words.extend(["--from", "1000.2m"]),
+        lambda: words.extend(["--to", "1000.8m"]),
+        lambda: words.extend(["--diameter", "6in"]),
+        lambda: words.extend(["--survey", str(survey), "--oriented-to", "high-side"]),
+        lambda: survey.write_text("MD (m),INC,AZI\n0,0,0\n2000,10,60\n"),
+        lambda: table.write_text("depth_m\n"),
+        table.unlink,
+    ):
+        change()
+        assert is_picked_once()
+    log.unlink()
+    assert main(words) == 2
+    assert "left from an earlier run" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

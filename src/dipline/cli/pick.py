@@ -5,20 +5,20 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
-from dipline.cli.options import add_log_options, add_range_options, log_options, number, progress_line, tell
+from dipline.cli.options import add_log_options, add_range_options, log_options, number, tell
+from dipline.cli.pick_job import Job
+from dipline.cli.pick_many import pick_many
 from dipline.errors import DiplineError
-from dipline.files import check_output, is_project
-from dipline.formats.logs import open_log
-from dipline.formats.tables import write_picks
-from dipline.image_log import ImageLog, LogOptions
-from dipline.picker import KEEP_FROM, Device, Model, load_model, pick
+from dipline.files import is_project
+from dipline.picker import KEEP_FROM, Device, load_model
 from dipline.picker.stream import check_threshold
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("logs", nargs="+", type=Path, metavar="LOG")
-    add("-o", "--output", required=True, type=Path, metavar="OUT", help="a CSV file, or a folder for several logs")
+    where = "a CSV file, a new .dipline project, or a folder for several logs"
+    add("-o", "--output", required=True, type=Path, metavar="OUT", help=where)
     add("--model", type=Path, metavar="FILE", help="an ONNX model (default: the shipped one)")
     add("--device", choices=get_args(Device), default="auto", help="gpu fails where there is none (default: auto)")
     add("--threshold", type=number, metavar="P", help=f"least confidence, from {KEEP_FROM} (default: the model's own)")
@@ -31,54 +31,21 @@ def run(arguments: argparse.Namespace) -> int:
         check_threshold(arguments.threshold)
     logs: list[Path] = list(dict.fromkeys(arguments.logs))
     options = log_options(arguments)
-    if len(arguments.logs) == 1 and not arguments.output.is_dir():
-        _check(arguments.output, arguments)
-        _pick_log(logs[0], arguments.output, _load(arguments), options, arguments)
-        return 0
-    model = _load(arguments)
-    _make_folder(arguments.output)
-    failed = []
-    for path, name in zip(logs, _table_names(logs), strict=True):
-        try:
-            _check(arguments.output / name, arguments)
-            _pick_log(path, arguments.output / name, model, options, arguments)
-        except DiplineError as error:
-            tell([f"{path}: {error}"])
-            failed.append(str(path))
-    if failed:
-        raise DiplineError(f"Picked {len(logs) - len(failed)} of {len(logs)} logs. Failed: {', '.join(failed)}.")
-    return 0
-
-
-def _check(output: Path, arguments: argparse.Namespace) -> None:
-    check_output(output, [*arguments.logs, arguments.model, arguments.survey])
-    if is_project(output):
-        raise DiplineError(f"Cannot write {output}: `pick` writes CSV tables.")
-
-
-def _load(arguments: argparse.Namespace) -> Model:
+    inputs = (*logs, arguments.model, arguments.survey)
     model = load_model(arguments.model, arguments.device)
     tell(model.notes)
-    return model
+    threshold = model.threshold if arguments.threshold is None else arguments.threshold
 
+    def job(log: Path, output: Path) -> Job:
+        return Job(log, output, inputs, options, threshold, arguments.from_m, arguments.to_m)
 
-def _pick_log(path: Path, output: Path, model: Model, options: LogOptions, arguments: argparse.Namespace) -> None:
-    with progress_line(f"Reading {path.name}") as progress:
-        log = open_log(path, options, progress=progress)
-    tell(log.notes)
-    told = len(model.notes)
-    count = _write_table(log, output, model, arguments)
-    tell(model.notes[told:])
-    tell([f"{path.name}: {count} picks by {model.name} {model.version} on {model.device}, written to {output}"])
-
-
-def _write_table(log: ImageLog, output: Path, model: Model, arguments: argparse.Namespace) -> int:
-    with progress_line(f"Picking {log.name}") as progress:
-        picks = pick(
-            log, model, threshold=arguments.threshold, from_m=arguments.from_m, to_m=arguments.to_m, progress=progress
-        )
-    write_picks(output, picks, log.geometry)
-    return len(picks)
+    if len(arguments.logs) == 1 and not arguments.output.is_dir():
+        job(logs[0], arguments.output).run(model)
+    else:
+        _make_folder(arguments.output)
+        jobs = [job(log, arguments.output / name) for log, name in zip(logs, _table_names(logs), strict=True)]
+        pick_many(jobs, model, arguments.model, arguments.device)
+    return 0
 
 
 def _make_folder(folder: Path) -> None:

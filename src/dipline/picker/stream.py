@@ -85,7 +85,7 @@ def stream_picks(
     """
     geometry = log.geometry
     levels = levels_for(geometry, model.description)
-    edges_m = _block_edges_m(geometry, levels[0], from_m, to_m)
+    edges_m = _block_edges_m(geometry, levels[0], *range_m(geometry, from_m, to_m))
     tone = Tone.of(log)
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "picker")
 
@@ -117,7 +117,8 @@ def stream_picks(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _block_edges_m(geometry: LogGeometry, finest: Level, from_m: float | None, to_m: float | None) -> Floats:
+def range_m(geometry: LogGeometry, from_m: float | None, to_m: float | None) -> tuple[float, float]:
+    """The part of the log within a depth range."""
     if from_m is not None and to_m is not None and not from_m < to_m:
         raise DiplineError(f"The top of the depth range, {from_m:g} m, must lie above its bottom, {to_m:g} m.")
     top_m = geometry.top_m if from_m is None else max(from_m, geometry.top_m)
@@ -126,6 +127,10 @@ def _block_edges_m(geometry: LogGeometry, finest: Level, from_m: float | None, t
         raise DiplineError(
             f"The depth range lies outside the log, which runs from {geometry.top_m:.2f} to {geometry.bottom_m:.2f} m."
         )
+    return top_m, bottom_m
+
+
+def _block_edges_m(geometry: LogGeometry, finest: Level, top_m: float, bottom_m: float) -> Floats:
     block_m = _TILES_PER_BLOCK * finest.core_rows * geometry.step_m
     inner_m = top_m + block_m * np.arange(1, math.ceil((bottom_m - top_m) / block_m))
     return np.concatenate([[top_m], inner_m[inner_m < bottom_m], [bottom_m]])

@@ -1,0 +1,52 @@
+"""One log's part of `dipline pick`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dipline.cli.options import progress_line, tell
+from dipline.files import check_output, is_project
+from dipline.formats.logs import LogFile, load_image, scan_log
+from dipline.formats.tables import write_picks
+from dipline.geometry import intervals
+from dipline.image_log import ImageLog, LogOptions
+from dipline.picker import KEEP_FROM, Model, pick
+from dipline.picker.stream import range_m
+from dipline.picks import Picks
+
+
+@dataclass(frozen=True)
+class Job:
+    """`inputs` are all the files of the command, none of which may be replaced."""
+
+    log: Path
+    output: Path
+    inputs: tuple[Path | None, ...]
+    options: LogOptions
+    threshold: float
+    from_m: float | None
+    to_m: float | None
+
+    def run(self, model: Model) -> None:
+        check_output(self.output, self.inputs)
+        with progress_line(f"Reading {self.log.name}") as progress:
+            file = scan_log(self.log, progress)
+            log = load_image(file.image(self.options.image), self.options)
+        tell(log.notes)
+        told = len(model.notes)
+        least = KEEP_FROM if is_project(self.output) else self.threshold
+        with progress_line(f"Picking {log.name}") as progress:
+            picks = pick(log, model, threshold=least, from_m=self.from_m, to_m=self.to_m, progress=progress)
+        if is_project(self.output):
+            self._write_project(file, log, model, picks)
+        else:
+            write_picks(self.output, picks, log.geometry)
+        made = f"{(picks.confidence >= self.threshold).sum()} picks by {model.name} {model.version} on {model.device}"
+        tell([*model.notes[told:], f"{self.log.name}: {made}, written to {self.output}"])
+
+    def _write_project(self, file: LogFile, log: ImageLog, model: Model, predictions: Picks) -> None:
+        from dipline.session.stored import new_contents, new_run, write_picked_project
+
+        contents = new_contents(self.output, file.path, file.fingerprint, log, self.options)
+        run = new_run(contents.records.next_id, log.geometry, model, self.threshold, log.name)
+        spans_m = intervals.union([range_m(log.geometry, self.from_m, self.to_m)])
+        write_picked_project(self.output, contents, run, spans_m, predictions)
