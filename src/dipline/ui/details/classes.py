@@ -79,6 +79,8 @@ class Classes(QWidget):
         self.list.setAlternatingRowColors(True)
         self.list.setShowGrid(False)
         self.matrix.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.matrix.verticalHeader().setHighlightSections(False)
+        self.matrix.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("no partner "))
         for table in (self.matrix, self.list):
             table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             table.horizontalHeader().setHighlightSections(False)
@@ -94,6 +96,8 @@ class Classes(QWidget):
         right.addWidget(self.chosen_title)
         right.addWidget(self.list)
         layout = row(left, right)
+        layout.setContentsMargins(0, 8, 0, 0)
+        layout.setSpacing(10)
         layout.setStretch(0, 5)
         layout.setStretch(1, 3)
         self.setLayout(layout)
@@ -102,16 +106,7 @@ class Classes(QWidget):
         self._sides, self._cells = question.sides, findings.cells
         self._names = _SIDE_NAMES[question.sides.comparison]
         self.axes.setText("Rows: {}. Columns: {}.".format(*self._names))
-        order = {pick_class.name: place for place, pick_class in enumerate(self._desk.session.work.classes)}
-        self._rows, self._columns = (
-            [
-                *sorted(
-                    {key[side] for key in self._cells} - {None}, key=lambda name: (order.get(name, len(order)), name)
-                ),
-                None,
-            ]
-            for side in (0, 1)
-        )
+        self._rows, self._columns = self._axis(0), self._axis(1)
         self.matrix.clear()
         self.matrix.setRowCount(len(self._rows))
         self.matrix.setColumnCount(len(self._columns))
@@ -121,6 +116,12 @@ class Classes(QWidget):
         for key, cell in self._cells.items():
             self.matrix.setItem(*self._place(key), _item(key, len(cell), fullest))
         self._list(self._chosen)
+
+    def _axis(self, side: int) -> list[str | None]:
+        """One side's classes in the project's order, then "no partner"."""
+        order = {pick_class.name: place for place, pick_class in enumerate(self._desk.session.work.classes)}
+        names = {name for key in self._cells if (name := key[side]) is not None}
+        return [*sorted(names, key=lambda name: (order.get(name, len(order)), name)), None]
 
     def _place(self, key: _Key) -> tuple[int, int]:
         return self._rows.index(key[0]), self._columns.index(key[1])

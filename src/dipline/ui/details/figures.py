@@ -45,8 +45,12 @@ class Figures(QFrame):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
+        grid.setHorizontalSpacing(16)
         columns = _COUNT_COLUMNS | _ERROR_COLUMNS
-        _add_titles(grid, columns, first=1)
+        _add_titles(grid, columns)
+        # Spare width parts the names from the counts, and the counts from the errors.
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(1 + len(_COUNT_COLUMNS), 1)
         self.lines: list[list[QLabel]] = []
         for line, name in enumerate(("All", "Bedding", "Fractures"), 1):
             grid.addWidget(label(name, bold=line == 1), line, 0)
@@ -80,28 +84,31 @@ class History(QScrollArea):
         super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
 
     def show_findings(self, question: Question, findings: Findings) -> None:
+        if (agreement := question.agreement) is None:
+            return
         page = QWidget()
         grid = QGridLayout(page)
         grid.setHorizontalSpacing(18)
         grid.setColumnStretch(0, 1)
         grid.addWidget(label("A signed score counts your picks in reviewed depths only.", quiet=True), 0, 0)
-        _add_titles(grid, _COUNT_COLUMNS, first=1)
-        agreement = question.agreement
-        for place, entry in enumerate(agreement.entries if agreement else ()):
-            assert agreement is not None
+        _add_titles(grid, _COUNT_COLUMNS)
+        for place, (entry, sentence) in enumerate(zip(agreement.entries, agreement.describe(), strict=True)):
             line, in_force, reading = 2 * place + 1, entry is agreement.entries[-1], findings.signed[entry.tolerance]
             grid.addWidget(label(question.rule_text(entry.tolerance) + ", in force" * in_force, bold=True), line, 0)
-            grid.addWidget(label(agreement.describe()[place], wrap=True), line + 1, 0)
+            grid.addWidget(label(sentence, wrap=True), line + 1, 0, Qt.AlignmentFlag.AlignTop)
+            grid.setRowMinimumHeight(line + 1, self.fontMetrics().height() + 12)
             for column, text in enumerate([] if isinstance(reading, str) else _count_texts(reading), 1):
                 grid.addWidget(_number(text, bold=in_force), line, column)
             caution = reading if isinstance(reading, str) else BY_LUCK * reading.no_better_than_chance
-            grid.addWidget(warning(caution), line + 1, 1, 1, -1, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(
+                warning(caution), line + 1, 1, 1, -1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
+            )
         grid.setRowStretch(grid.rowCount(), 1)
         self.setWidget(page)
 
 
-def _add_titles(grid: QGridLayout, columns: dict[str, str], first: int) -> None:
-    for column, (title, meaning) in enumerate(columns.items(), first):
+def _add_titles(grid: QGridLayout, columns: dict[str, str]) -> None:
+    for column, (title, meaning) in enumerate(columns.items(), 1):
         cell = _number(title, quiet=True)
         cell.setToolTip(tooltip(meaning))
         grid.addWidget(cell, 0, column)
@@ -125,7 +132,7 @@ def _count_texts(reading: Reading) -> list[str]:
 
 def _error_texts(reading: Reading) -> list[str]:
     return [
-        _text("{:.1f} cm", reading.depth_mae_m and reading.depth_mae_m * 100),
+        _text("{:.2f} cm", reading.depth_mae_m and reading.depth_mae_m * 100),
         *(_text("{:.1f}°", error) for error in (reading.dip_mae_deg, reading.azimuth_mae_deg, reading.pole_mae_deg)),
         *(_text("{:.0%}", share) for share in (reading.dip_within_3_deg, reading.azimuth_within_15_deg)),
     ]
@@ -133,7 +140,7 @@ def _error_texts(reading: Reading) -> list[str]:
 
 def _offsets_text(offsets: Offsets) -> str:
     if offsets.depth_m is None:
-        return "Systematic offsets: too few picks line up to tell."
+        return "Systematic offsets: unknown, since no shift lines up more picks than luck would."
     parts = (
         f"depth {offsets.depth_m * 100:+z.1f} cm",
         f"azimuth {_text('{:+z.1f}°', offsets.azimuth_deg)}",

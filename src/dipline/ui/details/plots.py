@@ -17,7 +17,7 @@ from dipline.ui.widgets import label, row
 
 _Role, _Line = QPalette.ColorRole, Qt.PenStyle
 _BLUE, _ORANGE = theme.OUTCOME_COLOURS[Outcome.MISS], theme.TO_DO
-_SHARE_TICKS = [[(share, f"{share:g}") for share in (0, 0.25, 0.5, 0.75, 1)]]
+_SHARE_TICKS = [[(fifths / 5, f"{fifths / 5:g}") for fifths in range(6)]]
 _BINS = 21
 _LABELLED_THRESHOLDS = (0.2, 0.5, 0.7, 0.9)
 
@@ -29,14 +29,14 @@ def _ink(role: QPalette.ColorRole = _Role.Text) -> QColor:
 class Card(QWidget):
     """A titled plot, or a sentence in its place."""
 
-    def __init__(self, title: str, left_px: int = 34) -> None:
+    def __init__(self, title: str) -> None:
         super().__init__()
         self.view = pg.PlotWidget(enableMenu=False)
         self.plot = self.view.getPlotItem()
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
         self.plot.setContentsMargins(0, 6, 10, 2)
-        self.plot.getAxis("left").setWidth(left_px)
+        self.plot.getAxis("left").setWidth(36)
         self.key, self.message = label(quiet=True, size=0.9), label(wrap=True, quiet=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(16)
@@ -61,6 +61,7 @@ class Card(QWidget):
         self.say("")
         self.key.setText(key)
         self.plot.clear()
+        self.plot.setOpacity(1)
         self.view.setBackground(_ink(_Role.Base))
         for name in ("left", "bottom"):
             self.plot.getAxis(name).setPen(_ink(_Role.Mid))
@@ -95,11 +96,12 @@ class Card(QWidget):
 class Plots(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.by_depth, self.grid = Card("Against depth window, cm"), Card("F1 by depth and dip")
-        self.by_confidence = Card("Precision against recall")
+        self.by_depth, self.grid = Card("Against depth window, cm"), Card("F1, cm × dip")
+        self.by_confidence = Card("Precision (up) against recall")
         self.errors = Card("Depth error, cm"), Card("Dip error, °"), Card("Azimuth error, °")
         layout = QGridLayout(self)
         layout.setSpacing(10)
+        layout.setContentsMargins(0, 8, 0, 0)
         for place, card in enumerate((self.by_depth, self.grid, self.by_confidence, *self.errors)):
             layout.addWidget(card, *divmod(place, 3))
             layout.setColumnStretch(place % 3, 1)
@@ -111,6 +113,13 @@ class Plots(QWidget):
         _histogram(self.errors[0], errors.depth_m * 100, rule.depth_m * 100, None)
         _histogram(self.errors[1], errors.dip_deg, max(10, 2 * (rule.dip_deg or 0)), rule.dip_deg)
         _histogram(self.errors[2], errors.azimuth_deg, min(max(40, 2 * (rule.azimuth_deg or 0)), 180), rule.azimuth_deg)
+
+    def await_curves(self, keep: bool) -> None:
+        """After an edit the old curves stay, dimmed. Those of another comparison or tolerance go."""
+        for card in (self.by_depth, self.grid, self.by_confidence):
+            card.plot.setOpacity(0.4)
+            if not keep:
+                card.say("…")
 
     def show_curves(self, question: Question, curves: Curves) -> None:
         if isinstance(curves.by_depth, str):
@@ -133,8 +142,8 @@ def _depth_curve(card: Card, question: Question, curve: Curve) -> None:
     card.ticks("left", _SHARE_TICKS)
     card.ticks("bottom", [[(step * x[-1] / 5, f"{step * x[-1] / 5:g}") for step in range(6)]])
     card.box(QRectF(0, 0, floor_cm, 1.04), theme.translucent(_ink(_Role.BrightText), 45))
-    words = pg.TextItem("below the floor", _ink(_Role.BrightText), anchor=(1, 0.12), angle=90)
-    words.setPos(0, 1.02)
+    words = pg.TextItem("below the floor", _ink(_Role.BrightText), anchor=(0.5, 0.12), angle=90)
+    words.setPos(0 if floor_cm > 0.07 * x[-1] else floor_cm, 0.56)
     card.plot.addItem(words)
     card.plot.plot(x, curve.chance_f1, pen=quiet, fillLevel=0, brush=theme.translucent(quiet, 70), connect="finite")
     card.mark(question.tolerance.depth_m * 100, quiet)
@@ -158,9 +167,9 @@ def _depth_curve(card: Card, question: Question, curve: Curve) -> None:
 def _grid(card: Card, question: Question, curves: dict[float | None, Curve]) -> None:
     rule, depths_m = question.tolerance, next(iter(curves.values())).x.tolist()
     below = [Tolerance(depth_m).is_below(question.floor_m) for depth_m in depths_m]
-    card.begin((0, len(depths_m)), (0, len(curves)), "* below the floor; " * any(below) + "small: chance")
+    card.begin((0, len(depths_m)), (0, len(curves)), "small: chance" + "; * below the floor" * any(below))
     names = [f"{depth_m * 100:.3g}{'*' if under else ''}" for depth_m, under in zip(depths_m, below, strict=True)]
-    card.ticks("bottom", [[(place + 0.5, f"{name} cm") for place, name in enumerate(names)]])
+    card.ticks("bottom", [[(place + 0.5, name) for place, name in enumerate(names)]])
     card.ticks("left", [[(place + 0.5, f"{dip:g}°" if dip else "any") for place, dip in enumerate(curves)]])
     for y, curve in enumerate(curves.values()):
         for x, (f1, chance) in enumerate(zip(curve.f1, curve.chance_f1, strict=True)):
@@ -179,7 +188,7 @@ def _confidence_curve(card: Card, curve: Curve) -> None:
         return
     best = int(np.nanargmax(curve.f1))
     chance = f", chance {curve.chance_f1[best]:.2f}" * bool(np.isfinite(curve.chance_f1[best]))
-    card.begin((0, 1.04), (0, 1.04), "labels: confidence")
+    card.begin((0, 1.04), (0, 1.04), "by confidence")
     card.ticks("left", _SHARE_TICKS)
     card.ticks("bottom", _SHARE_TICKS)
     recall, precision = curve.recall[known], curve.precision[known]
@@ -188,9 +197,9 @@ def _confidence_curve(card: Card, curve: Curve) -> None:
     for threshold, *point in zip(curve.x[known], recall, precision, strict=True):
         if threshold in _LABELLED_THRESHOLDS and np.abs(point - last).max() > 0.08:
             last = np.array(point)
-            card.write(
-                f"{threshold:g}", point[0], point[1], _ink(), (float(point[0] > 0.9), float(point[1] < 0.9)), 0.9
-            )
+            anchor = 1.15 if point[0] > 0.9 else 0, 1 if point[1] < 0.9 else 0.2
+            card.write(f"{threshold:g}", point[0], point[1], _ink(), anchor, 0.9)
+            card.plot.plot(point[:1], point[1:], symbol="o", symbolSize=7, symbolBrush=_ink(), symbolPen=None)
     summary = f"best F1 {curve.f1[best]:.2f} at {curve.x[best]:g}{chance}"
     card.write(summary, 0.01, 0.01, _ink(_Role.PlaceholderText), (0, 1), 0.9)
 

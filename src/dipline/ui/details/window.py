@@ -86,11 +86,13 @@ class DetailsWindow(QWidget):
     def _lay_out(self) -> None:
         for page, title in ((self.plots, "Plots"), (self.classes, "Classes"), (self.history, "Signed")):
             self.tabs.addTab(page, title)
+        self.tabs.setDocumentMode(True)
         self._body, self._content, self._pages = QWidget(), QWidget(), QStackedLayout()
         self._dimming = QGraphicsOpacityEffect(self._body, opacity=0.4)
         self._body.setGraphicsEffect(self._dimming)
         body = QVBoxLayout(self._body)
         body.setContentsMargins(0, 0, 0, 0)
+        body.setSpacing(8)
         body.addWidget(self.figures)
         body.addWidget(self.tabs, 1)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -110,7 +112,9 @@ class DetailsWindow(QWidget):
 
     def _follow(self) -> None:
         """The panel also changes when its own chance figures arrive, which asks nothing new."""
-        if self.isVisible() and not (self._score.settled and self._score.live is self._asked):
+        live = self._score.live if self._score.settled else None
+        if self.isVisible() and (live is None or live is not self._asked):
+            self._asked = live
             self._cancel()
             self._dimming.setEnabled(True)
             self._quiet.start()
@@ -136,12 +140,17 @@ class DetailsWindow(QWidget):
         self._watch.start()
 
     def _show_findings(self, question: Question, findings: Findings) -> None:
+        last = self.question
+        same_question = last is not None and (last.sides.comparison, last.tolerance) == (
+            question.sides.comparison,
+            question.tolerance,
+        )
         self.question, self.findings, self.curves = question, findings, None
         self._show_heading(question, findings.reading)
         self.figures.show_findings(findings)
         for page in (self.plots, self.classes, self.history):
             page.show_findings(question, findings)
-        self.plots.show_curves(question, Curves("…", "…", "…"))
+        self.plots.await_curves(keep=same_question)
         self.tabs.setTabVisible(self.tabs.indexOf(self.history), question.agreement is not None)
         self._dimming.setEnabled(False)
         self.message.setText("There is nothing to compare yet. Give some verdicts, or load a reference.")
