@@ -18,6 +18,8 @@ _SEED_SHARPNESS = 40.0
 # Clusters that hold 95 % of their poles within about 38° and 5°.
 _SHARPNESS_RANGE = (8.0, 400.0)
 _CONE_RANGE_DEG = (10.0, 40.0)
+# A tighter cone would cut off its set's tail, and so raise κ and widen the spacing.
+_OUTSIDE_CONE = 0.01
 _ROUNDS = 40
 
 
@@ -55,7 +57,7 @@ def suggest_clusters(picks: Picks, progress: Progress = no_progress) -> list[Clu
         apart = (np.abs(np.triu(tried.axes @ tried.axes.T, 1)) < np.cos(np.radians(_APART_DEG))).all()
         if apart and tried.merit > best.merit and tried.members.min() > FEWEST_MEMBERS - 0.5:
             best = tried
-    cone_deg = np.clip(np.degrees(np.arcsin(np.sqrt(-np.log(0.05) / best.sharpness))), *_CONE_RANGE_DEG)
+    cone_deg = np.clip(np.degrees(np.arcsin(np.sqrt(-np.log(_OUTSIDE_CONE) / best.sharpness))), *_CONE_RANGE_DEG)
     clusters = np.column_stack([*plane_angles(best.axes), np.ceil(cone_deg)])
     return [Cluster(*cluster) for cluster in clusters[np.argsort(-best.members)].tolist()]
 

@@ -12,7 +12,8 @@ _NODES = 81
 _CELLS = 120
 # A finer kernel would fall between the nodes, and is finer than a pick can be trusted.
 _SHARPEST = 300.0
-_MOST_LEVELS = 6
+# Where the kernel has fallen to e to the minus this, it is cut off.
+_FALL = 12.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +34,17 @@ def pole_density(poles: Floats, at: Floats, weights: Floats | None = None) -> Fl
     shares = weights / weights.sum()
     if len(poles) > 2000:
         poles, shares = _pooled(poles, shares)
-    across, shares32 = poles.T.astype(np.float32), shares.astype(np.float32)
-    parts = []
-    for block in np.array_split(at.astype(np.float32), len(at) // 64 + 1):
+    reach, density = np.arccos(max(1 - _FALL / sharpness, 0.0)), np.zeros(len(at))
+    tiles = np.floor(at * 3) @ (64, 8, 1)
+    for tile in np.unique(tiles):
+        block = at[tiles == tile]
+        radius = np.arccos(np.clip(block @ block[0], -1, 1)).max()
+        near = np.abs(poles @ block[0]) >= np.cos(min(radius + reach, np.pi))
+        nearness = np.abs(block.astype(np.float32) @ poles[near].T.astype(np.float32))
         # The floor keeps the kernel out of subnormal numbers, which are very slow.
-        parts.append(np.exp(np.maximum(np.float32(sharpness) * (np.abs(block @ across) - 1), -30)) @ shares32)
-    return np.concatenate(parts).astype(float) * sharpness / -np.expm1(-sharpness)
+        kernel = np.exp(np.maximum(np.float32(sharpness) * (nearness - 1), -30))
+        density[tiles == tile] = kernel @ shares[near].astype(np.float32)
+    return density * sharpness / -np.expm1(-sharpness)
 
 
 def contours_of(poles: Floats, projection: Projection, weights: Floats | None = None) -> Contours | None:
@@ -52,8 +58,8 @@ def contours_of(poles: Floats, projection: Projection, weights: Floats | None = 
     grid = np.zeros(near.shape)
     grid[near] = pole_density(poles, unproject(nodes[near], projection), weights)
     peak = float(grid[radius <= 1].max())
-    step = next(step for step in (1, 2, 5, 10, 20, 50, 100) if peak <= step * (_MOST_LEVELS + 1))
-    levels = np.arange(step, peak, step, dtype=float)
+    # Doubling levels show weak clusters of fractures beside a sharp peak of bedding.
+    levels = 2.0 ** np.arange(np.ceil(np.log2(peak)))
     lines = np.concatenate([np.empty((0, 2, 2)), *(_level_lines(grid, nodes, level) for level in levels)])
     return Contours(grid, peak, levels, lines[(np.linalg.norm(lines, axis=-1) <= 1).all(1)])
 

@@ -57,7 +57,7 @@ def axial_mean(azimuth_deg: Floats, weights: Floats) -> tuple[float, float]:
 def stress_summary(marks: Sequence[Mark], orientation: Orientation) -> Stress:
     """Induced fractures open along SHmax, and breakouts at right angles to it."""
     if orientation.lacks is not None:
-        return _without_marks(f"A stress direction needs an oriented image. Still to be given: {orientation.lacks}.")
+        return _without_marks(f"Azimuths are apparent, so there is no stress direction. Give {orientation.lacks}.")
     if not marks:
         return _without_marks("No breakout or induced fracture is marked.")
     spans_m = np.array([(mark.top_m, mark.bottom_m) for mark in marks])

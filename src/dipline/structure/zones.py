@@ -7,12 +7,13 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats, Ints
-from dipline.geometry.planes import direction, plane_angles, pole
+from dipline.geometry.planes import direction, plane_angles, pole, pole_angle_deg
 from dipline.picks import Picks
 from dipline.picks.groupings import DipZone
 from dipline.structure.statistics import mean_plane
 
 NO_ZONE = -1
+ADRIFT_DEG = 5.0
 
 
 def zone_members(depth_m: Floats, zones: Sequence[DipZone]) -> Ints:
@@ -48,6 +49,20 @@ def fitted_zone(picks: Picks, top_m: float, bottom_m: float) -> DipZone:
             "These depths hold no accepted or hand-made bed with a true dip to take the zone's dip from."
         )
     return DipZone(top_m, bottom_m, *mean_plane(*beds.angles("true")))
+
+
+def zones_adrift(picks: Picks, zones: Sequence[DipZone]) -> list[DipZone]:
+    """The zones whose dip is no longer that of their beds, as after more picking or a corrected orientation."""
+    beds = structural_beds(picks)
+    members = zone_members(beds.depth_m, zones)
+    means = [
+        mean_plane(*(angle_deg[members == index] for angle_deg in beds.angles("true"))) for index in range(len(zones))
+    ]
+    return [
+        zone
+        for zone, mean in zip(zones, means, strict=True)
+        if pole_angle_deg(pole(*mean), pole(zone.dip_deg, zone.azimuth_deg)) > ADRIFT_DEG
+    ]
 
 
 def structural_beds(picks: Picks) -> Picks:

@@ -11,7 +11,7 @@ from dipline.picks.groupings import DipZone
 from dipline.structure import NO_ZONE, zone_members
 from dipline.structure.zones import walkout
 from dipline.ui.structure.depth_plot import DepthAxis, draw_depth_axis, draw_strip, round_depths
-from dipline.ui.structure.drawing import Frame, Ink, draw_centred, draw_series, draw_symbols, line_height, pen, polygon
+from dipline.ui.structure.drawing import Frame, Ink, draw_centred, draw_series, draw_symbols, line_height, pen
 from dipline.ui.structure.figure import Figure, Hits, Region, box_path, plane_text
 from dipline.ui.structure.pole_figures import needs_orientation, titled
 from dipline.ui.structure.subject import Plotted, Subject
@@ -32,7 +32,7 @@ def _zone_colour(index: int) -> str:
 
 
 def walkout_figure(subject: Subject) -> Figure:
-    plotted = subject.plotted(subject.switches.beds)
+    plotted = subject.plotted(subject.switches.beds, subject.removed, keep_unzoned=True)
     title = titled(subject, f"Walkout of {subject.angles} dip azimuth")
     if not len(plotted.picks):
         return _no_beds(plotted, title)
@@ -42,11 +42,11 @@ def walkout_figure(subject: Subject) -> Figure:
     def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
         height = line_height(painter)
         places = _fitted(path, rect.adjusted(2.5 * height, 1.5 * height, -2.5 * height, -1.5 * height))
-        _draw_north(painter, rect, "N" if subject.angles == "true" else "0°", ink)
+        north = _draw_north(painter, rect, places, "N" if subject.angles == "true" else "0°", ink)
         for start, end in pairwise([0, *(np.flatnonzero(np.diff(zones)) + 1).tolist(), len(beds)]):
             colour = QColor(ink.quiet) if zones[start] == NO_ZONE else ink.line(_zone_colour(zones[start]))
             _draw_leg(painter, places[start : end + 1], colour, dotted=len(beds) <= _MOST_DOTS)
-        _draw_depths(painter, rect, places, beds.depth_m, subject, ink)
+        _draw_depths(painter, rect, [north], places, beds.depth_m, subject, ink)
         return Hits(beds.id, places[1:])
 
     notes = [f"One step for each of {len(beds):,} beds, from the deepest (■) up."]
@@ -61,34 +61,39 @@ def _fitted(path: Floats, box: QRectF) -> Floats:
     return Frame(box.center().x(), box.center().y(), scale).place(path - (least + most) / 2)
 
 
-def _draw_north(painter: QPainter, rect: QRectF, name: str, ink: Ink) -> None:
+def _draw_north(painter: QPainter, rect: QRectF, places: Floats, name: str, ink: Ink) -> QRectF:
+    """In the top corner that the walk keeps away from. Returns the room it takes."""
     height = line_height(painter)
-    x, y = rect.left() + 0.6 * height, rect.top() + 1.6 * height
+    y = rect.top() + 1.6 * height
+    sides = rect.left() + 0.6 * height, rect.right() - 0.6 * height
+    x = max(sides, key=lambda x: np.hypot(*(places - (x, y)).T).min())
     painter.setPen(pen(painter, ink.quiet))
     painter.setBrush(QColor(ink.quiet))
     painter.drawLine(QLineF(x, y, x, y + 1.3 * height))
     draw_symbols(painter, np.array([[x, y]]), 1, 0.18 * height)
     draw_centred(painter, QPointF(x, y - 0.8 * height), name)
+    return QRectF(x - height / 2, rect.top(), height, 3 * height)
 
 
 def _draw_leg(painter: QPainter, places: Floats, colour: QColor, dotted: bool) -> None:
-    moved = np.append(True, np.diff(np.rint(places), axis=0).any(1))
+    moved = np.append(True, np.diff(np.rint(places / 2), axis=0).any(1))
     moved[-1] = True
-    # Wide lines that cross themselves thousands of times take Qt seconds.
-    painter.setPen(pen(painter, colour, 1.6 if dotted else 1))
-    painter.drawPolyline(polygon(places[moved]))
+    # As one wide line that crosses itself thousands of times, it would take Qt seconds.
+    painter.setPen(pen(painter, colour, 1.6 if moved.sum() < 2000 else 1))
+    painter.drawLines([QLineF(*start, *end) for start, end in pairwise(places[moved].tolist())])
     if dotted:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         draw_symbols(painter, places[1:], 0, 0.13 * line_height(painter))
 
 
-def _draw_depths(painter: QPainter, rect: QRectF, places: Floats, depth_m: Floats, subject: Subject, ink: Ink) -> None:
+def _draw_depths(
+    painter: QPainter, rect: QRectF, taken: list[QRectF], places: Floats, depth_m: Floats, subject: Subject, ink: Ink
+) -> None:
     """Both ends, and the beds nearest to round depths, each labelled on the side where least is in the way."""
     height, unit = line_height(painter), subject.work.geometry.depth_unit
     rounded_m = round_depths(in_unit(depth_m[-1], unit), in_unit(depth_m[0], unit), _DEPTH_LABELS) / in_unit(1, unit)
     nearest = [int(np.abs(depth_m - wanted_m).argmin()) for wanted_m in rounded_m]
-    taken: list[QRectF] = []
     for row in dict.fromkeys([0, len(depth_m) - 1, *nearest]):
         text, at = subject.depth_text(depth_m[row]), places[row + 1 if row else 0]
         width = painter.fontMetrics().horizontalAdvance(text)
@@ -114,11 +119,11 @@ def _draw_depths(painter: QPainter, rect: QRectF, places: Floats, depth_m: Float
 def zones_figure(subject: Subject) -> Figure:
     if subject.angles != "true":
         return needs_orientation(subject, "Zones of structural dip", "Structural dip is taken from true dips")
-    plotted, zones = subject.plotted(subject.switches.beds), subject.work.zones
+    plotted, zones = subject.plotted(subject.switches.beds, subject.removed, keep_unzoned=True), subject.work.zones
     title, beds = titled(subject, "True bedding dip and its zones"), plotted.picks
     if not len(beds) and not zones:
         return _no_beds(plotted, title)
-    steepest_deg = next(limit for limit in (15, 30, 60, 90) if beds.true_dip_deg.max(initial=0) <= limit)
+    steepest_deg = next(limit for limit in (15, 30, 45, 60, 90) if beds.true_dip_deg.max(initial=0) <= limit)
     if not plotted.removed:
         steepest_deg = next(limit for limit in (steepest_deg, 90) if all(zone.dip_deg <= limit for zone in zones))
 
@@ -153,7 +158,8 @@ def zones_figure(subject: Subject) -> Figure:
         return Hits(np.tile(beds.id, 2), places.reshape(-1, 2), regions, depth_axis=axis)
 
     notes = [] if zones else ["No zones yet. Drag down over some beds and press Add."]
-    return Figure(title, plot, plotted.series if len(plotted.series) > 1 else (), plotted.cautions, notes, np.inf)
+    cautions = plotted.cautions if plotted.removed else [*plotted.cautions, *subject.zone_cautions]
+    return Figure(title, plot, plotted.series if len(plotted.series) > 1 else (), cautions, notes, np.inf)
 
 
 def _draw_zone(painter: QPainter, axis: DepthAxis, zone: DipZone, colour: str, named: float, ink: Ink) -> QRectF | None:

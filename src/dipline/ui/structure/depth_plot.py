@@ -41,7 +41,7 @@ def round_depths(top: float, bottom: float, most: float) -> Floats:
 def draw_depth_axis(painter: QPainter, rect: QRectF, span_m: tuple[float, float], unit: str, ink: Ink) -> DepthAxis:
     """Depths down the left of `rect`. The axis spans the rest, less two lines above for the strips' scales."""
     height = line_height(painter)
-    depths = round_depths(*(in_unit(depth_m, unit) for depth_m in span_m), rect.height() / (2.2 * height))
+    depths = round_depths(in_unit(span_m[0], unit), in_unit(span_m[1], unit), rect.height() / (2.2 * height))
     texts = [f"{depth:.7g}" for depth in depths]
     width = max(painter.fontMetrics().horizontalAdvance(text) for text in [unit, *texts])
     axis = DepthAxis(rect.adjusted(width + 0.4 * height, 2 * height, 0, -0.4 * height), *span_m)

@@ -194,10 +194,11 @@ def draw_dots(painter: QPainter, places: Floats, colour: QColor, width: float) -
 
 def draw_series(painter: QPainter, series: Sequence[Series], places: Sequence[Floats], radius: float, ink: Ink) -> None:
     """Symbols, hollow for proposals, or dots where there are too many for those. The rarest series go on top."""
-    count = sum(map(len, places))
+    left = sum(map(len, places))
     for one, own in sorted(zip(series, places, strict=True), key=lambda pair: -len(pair[1])):
-        if count > MOST_SYMBOLS:
-            draw_dots(painter, own, ink.line(one.colour), 3 if count < 2500 else 2)
+        crowded, left = left > MOST_SYMBOLS, left - len(own)
+        if crowded:
+            draw_dots(painter, own, ink.line(one.colour), 3 if len(own) < 1500 else 2)
             continue
         proposed = np.zeros(len(own), bool) if one.proposed is None else one.proposed
         painter.setPen(pen(painter, ink.line(one.colour)))

@@ -14,7 +14,7 @@ from dipline.ui.structure.depth_plot import DepthAxis
 from dipline.ui.structure.drawing import Ink, Series, draw_legend, legend_places, line_height
 
 _WRAPPED = Qt.TextFlag.TextWordWrap
-_SIDE_LINES = 13
+_SIDE_LINES = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +61,13 @@ class Figure:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         rect = rect.adjusted(0.4 * height, 0.2 * height, -0.4 * height, -0.2 * height)
         rect.setTop(rect.top() + _write(painter, rect, self.title, ink.text))
-        rect.setTop(rect.top() + _write(painter, rect, " ".join(self.cautions), ink.warning))
+        rect.setTop(rect.top() + _write(painter, rect, _flowed(painter, rect, self.cautions), ink.warning))
         if isinstance(self.plot, str):
             painter.setPen(QColor(ink.quiet))
             painter.drawText(rect.adjusted(height, 0, -height, 0), Qt.AlignmentFlag.AlignCenter | _WRAPPED, self.plot)
             return Hits()
         plot_rect, key_rect, beside = self._divide(painter, rect)
-        notes = ("\n" if beside else " ").join(self.notes)
+        notes = "\n".join(self.notes) if beside else _flowed(painter, rect, self.notes)
         key_rect.setTop(key_rect.top() + draw_legend(painter, key_rect, self.legend, ink, column=beside))
         _write(painter, key_rect.translated(0, 0.5 * height * beside), notes, ink.quiet)
         return self.plot(painter, plot_rect, ink)
@@ -82,8 +82,21 @@ class Figure:
             key = QRectF(left + width + height, rect.top() + height, side - height, rect.height() - height)
             return QRectF(left, rect.top(), width, rect.height()), key, True
         places = legend_places(painter, rect.width(), self.legend)
-        below = (places[-1][1] + height if places else 0) + _text_height(painter, rect, " ".join(self.notes))
+        below = (places[-1][1] + height if places else 0) + _text_height(
+            painter, rect, _flowed(painter, rect, self.notes)
+        )
         return rect.adjusted(0, 0, 0, -below), rect.adjusted(0, rect.height() - below, 0, 0), False
+
+
+def _flowed(painter: QPainter, rect: QRectF, sentences: Sequence[str]) -> str:
+    """Lines break between sentences where they can."""
+    lines: list[str] = []
+    for sentence in sentences:
+        if lines and painter.fontMetrics().horizontalAdvance(f"{lines[-1]}  {sentence}") < rect.width():
+            lines[-1] += f"  {sentence}"
+        else:
+            lines.append(sentence)
+    return "\n".join(lines)
 
 
 def _text_height(painter: QPainter, rect: QRectF, text: str) -> float:

@@ -1,13 +1,13 @@
 """The structure panel: its views and switches, and when they are drawn again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QTabBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
 from dipline.picks.groupings import DipZone, FractureSet
@@ -63,10 +63,7 @@ class StructurePanel(QWidget):
         super().__init__()
         self._bench = bench = desk.bench
         self.canvas = Canvas(bench)
-        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight)
-        for title in VIEWS:
-            self.tabs.addTab(title)
-        self.tabs.tabBarClicked.connect(lambda index: index >= 0 and self.switch(view=self.tabs.tabText(index)))
+        self.tabs = {title: self._tab(title) for title in VIEWS}
         self.which = Choice(chosen=lambda value: self.switch(**{VIEWS[self.switches.view].chooses: value})).narrow(7)
         self.in_view = self._tick("In view", "in_view", "Plot only the depths on screen")
         self.proposals = self._tick("Proposals", "proposals", "Add the proposals that have no verdict yet")
@@ -92,9 +89,11 @@ class StructurePanel(QWidget):
     @property
     def switches(self) -> Switches:
         """As stored, except for a choice that the project no longer offers."""
-        stored = Switches.from_plain(self._bench.display.structure)
+        stored = dict(self._bench.display.structure)
         offered = {"view": list(VIEWS)} | {name: [own for _, own in self._choices(name)] for name in ("show", "beds")}
-        return replace(stored, **{name: own[0] for name, own in offered.items() if getattr(stored, name) not in own})  # type: ignore[arg-type]
+        return Switches.from_plain(
+            stored | {name: own[0] for name, own in offered.items() if stored.get(name) not in own}
+        )
 
     @property
     def settled(self) -> bool:
@@ -118,6 +117,17 @@ class StructurePanel(QWidget):
         self._show_controls()
         self._timer.start(0)
 
+    def _tab(self, title: str) -> QToolButton:
+        """A tab bar pads its titles too much for six of them to fit the dock."""
+        tab = QToolButton(autoRaise=True)
+        tab.setText(title)
+        tab.setCheckable(True)
+        tab.setAutoExclusive(True)
+        tab.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        tab.setMinimumWidth(self.fontMetrics().horizontalAdvance(title) + 10)
+        tab.clicked.connect(lambda: self.switch(view=title))
+        return tab
+
     def _tick(self, title: str, name: str, tip: str) -> QCheckBox:
         box = QCheckBox(title)
         box.setToolTip(tip)
@@ -125,7 +135,7 @@ class StructurePanel(QWidget):
         return box
 
     def _lay_out(self) -> None:
-        for control in (self.tabs, self.in_view, self.proposals, self.remove_dip, self.options):
+        for control in (*self.tabs.values(), self.in_view, self.proposals, self.remove_dip, self.options):
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for made in self.buttons.values():
             made.setMinimumWidth(self.fontMetrics().horizontalAdvance(made.text()) + 14)
@@ -133,7 +143,9 @@ class StructurePanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 2, 6, 2)
         layout.setSpacing(4)
-        layout.addWidget(self.tabs)
+        tabs = row(*self.tabs.values())
+        tabs.setSpacing(0)
+        layout.addLayout(tabs)
         switches = row(self.which, self.in_view, self.proposals, None, self.options)
         switches.setStretch(0, 100)
         layout.addLayout(switches)
@@ -152,7 +164,7 @@ class StructurePanel(QWidget):
     def _show_controls(self) -> None:
         switches, work = self.switches, self._bench.session.work
         view, oriented = VIEWS[switches.view], work.geometry.orientation.lacks is None
-        self.tabs.setCurrentIndex(list(VIEWS).index(switches.view))
+        self.tabs[switches.view].setChecked(True)
         self.which.setVisible(bool(view.chooses))
         if view.chooses:
             self.which.set_items(self._choices(view.chooses))
@@ -190,7 +202,7 @@ class StructurePanel(QWidget):
             warn(self, str(error))
 
     def _suggest(self) -> None:
-        grouping.suggest_sets(self._bench, Subject.of(self._bench, self.switches).plotted(BY_SET).lying)
+        grouping.suggest_sets(self._bench, Subject.of(self._bench, self.switches).plotted(BY_SET, removed=()).lying)
 
     def _add(self) -> None:
         (grouping.add_set if self.switches.view == "Sets" else grouping.add_zone)(self, self._bench)

@@ -14,11 +14,17 @@ from dipline.structure.roses import SECTOR_DEG, SECTORS, sector_of
 from dipline.ui.structure.drawing import Frame, Ink, draw_symbols, line_height, pen
 from dipline.ui.structure.figure import Figure, Hits, Region, box_path, plane_text
 from dipline.ui.structure.rose import RoseKind, draw_rose, rose_directions_deg
-from dipline.ui.structure.stereonet import BLIND_DEG, Net, draw_stereonet, hole_axes, series_contours
+from dipline.ui.structure.stereonet import Net, draw_stereonet, hole_axes, series_contours
 from dipline.ui.structure.subject import BY_SET, Plotted, Subject
 from dipline.units import in_unit
 
-_SET_COLUMNS = (("n", "00,000"), ("Dip/azi", " 00°/000°"), ("κ", "0,000"), ("α95", " 00.0°"), ("Spacing", " 0.000 m "))
+_SET_COLUMNS = (
+    ("n", "00,000"),
+    ("Dip/azi", "  00°/000°"),
+    ("κ", "0,000"),
+    ("α95", "  00.0°"),
+    ("Spacing", " 0.000 m "),
+)
 
 
 def titled(subject: Subject, title: str) -> str:
@@ -31,7 +37,7 @@ def needs_orientation(subject: Subject, title: str, need: str) -> Figure:
 
 
 def stereonet_figure(subject: Subject) -> Figure:
-    switches, plotted = subject.switches, subject.plotted(subject.switches.show)
+    switches, plotted = subject.switches, subject.plotted(subject.switches.show, subject.removed)
     title = titled(subject, f"{subject.angles.capitalize()} poles, lower hemisphere, {switches.projection}")
     if not plotted.series:
         return Figure(title, plotted.empty_text, cautions=plotted.cautions)
@@ -39,11 +45,9 @@ def stereonet_figure(subject: Subject) -> Figure:
     for one in net.series:
         if net.means and one.has_mean and len(one.rows) > 1 and plotted.show != BY_SET:
             notes.append(f"+ Mean {one.name} {plane_text(*mean_plane(one.dip_deg, one.azimuth_deg))}.")
-    if net.contours is not None and len(net.contours.levels):
-        kind = "Weighted contours" if switches.weighted else "Contours"
-        notes.append(f"{kind} every {net.contours.levels[0]:.0f}× uniform, peak {net.contours.peak:.0f}×.")
     if len(net.hole):
-        notes.append(f"⊙ Hole, with its {BLIND_DEG:.0f}° blind zone tinted.")
+        notes.append("⊙ Hole; blind zone tinted.")
+    notes += _contour_notes(net)
     return Figure(
         title,
         lambda painter, rect, ink: _pole_hits(plotted, net, draw_stereonet(painter, rect, net, ink)),
@@ -51,6 +55,13 @@ def stereonet_figure(subject: Subject) -> Figure:
         plotted.cautions,
         notes,
     )
+
+
+def _contour_notes(net: Net) -> list[str]:
+    if net.contours is None:
+        return []
+    kind = "Contours" if net.series[0].weights is None else "Weighted contours"
+    return [f"{kind} double from 1× uniform; peak {net.contours.peak:.0f}×."]
 
 
 def _net(plotted: Plotted) -> Net:
@@ -76,7 +87,7 @@ def _pole_hits(plotted: Plotted, net: Net, frame: Frame, regions: Sequence[Regio
 
 
 def roses_figure(subject: Subject) -> Figure:
-    plotted = subject.plotted(subject.switches.show)
+    plotted = subject.plotted(subject.switches.show, subject.removed)
     title = titled(subject, f"Roses of {subject.angles} directions")
     if not plotted.series:
         return Figure(title, plotted.empty_text, cautions=plotted.cautions)
@@ -86,8 +97,13 @@ def roses_figure(subject: Subject) -> Figure:
         first = rect.adjusted(0, 0, -rect.width() / 2 * across, -rect.height() / 2 * (not across))
         second = first.translated(first.width() * across, first.height() * (not across))
         boxes: dict[RoseKind, QRectF] = {"strike": first, "dip azimuth": second}
+        gap = line_height(painter) / 5
         parts = [
-            _rose_hits(plotted, kind, draw_rose(painter, box, plotted.series, kind, subject.angles, ink))
+            _rose_hits(
+                plotted,
+                kind,
+                draw_rose(painter, box.adjusted(gap, 0, -gap, 0), plotted.series, kind, subject.angles, ink),
+            )
             for kind, box in boxes.items()
         ]
         ids, places = np.concatenate([part.ids for part in parts]), np.concatenate([part.places for part in parts])
@@ -114,7 +130,7 @@ def _rose_hits(plotted: Plotted, kind: RoseKind, frame: Frame) -> Hits:
 def sets_figure(subject: Subject) -> Figure:
     if subject.angles != "true":
         return needs_orientation(subject, "Fracture sets", "Sets are made of true dips")
-    work, plotted = subject.work, subject.plotted(BY_SET, as_they_lie=True)
+    work, plotted = subject.work, subject.plotted(BY_SET, removed=())
     title = titled(subject, "Fracture sets, true dips" + " as they lie" * bool(subject.removed))
     if not plotted.series and not work.sets:
         return Figure(title, plotted.empty_text.replace("picks of this kind", "fractures"), cautions=plotted.cautions)
@@ -142,6 +158,7 @@ def sets_figure(subject: Subject) -> Figure:
         reviewed = subject.depth_text(intervals.length_m(reviewed_m))
         spacing = f"True spacing from {reviewed} reviewed." if len(reviewed_m) else "Spacing needs reviewed depths."
         notes = [f"{loose:,} in no set. {spacing}"]
+    notes += _contour_notes(net) * subject.switches.weighted
     return Figure(title, plot, cautions=plotted.cautions, notes=notes, aspect=np.inf)
 
 

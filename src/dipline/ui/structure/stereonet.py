@@ -12,7 +12,7 @@ from dipline.geometry.orientation import Orientation
 from dipline.geometry.planes import direction, pole
 from dipline.picks import Angles
 from dipline.picks.groupings import DipZone, FractureSet
-from dipline.structure import fisher
+from dipline.structure import NO_ZONE, fisher, zone_members
 from dipline.structure.contours import Contours, contours_of
 from dipline.structure.projection import Projection, circle, project, unproject
 from dipline.structure.statistics import mean_pole
@@ -65,6 +65,8 @@ def hole_axes(orientation: Orientation, top_m: float, bottom_m: float, removed: 
     if orientation.lacks is not None:
         return np.array([[0.0, 0.0, 1.0]])
     depth_m = np.linspace(top_m, bottom_m, _HOLE_SAMPLES)
+    if removed:
+        depth_m = depth_m[zone_members(depth_m, removed) != NO_ZONE]
     axes = untilted(direction(*orientation.hole_direction(depth_m)), depth_m, removed)
     return axes[np.isfinite(axes).all(1)]
 
@@ -86,7 +88,7 @@ def draw_stereonet(painter: QPainter, rect: QRectF, net: Net, ink: Ink = PAPER) 
         radius = float(np.clip(frame.scale / 42, 0.16 * height, 0.27 * height))
         draw_series(painter, net.series, places, radius, ink)
     if crowded:
-        _draw_contour_lines(painter, frame, net.contours, translucent(QColor(ink.text), 190))
+        _draw_contour_lines(painter, frame, net.contours, translucent(QColor(ink.text), 130))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for outline in net.outlines:
         painter.setPen(pen(painter, ink.line(outline.colour), 1, Qt.PenStyle.DashLine))
@@ -131,14 +133,14 @@ def _draw_shading(painter: QPainter, frame: Frame, net: Net, ink: Ink) -> None:
         painter.drawImage(frame.square(), _wash(TO_DO, 0.14 * inside))
     if net.contours is not None:
         grid = net.contours.grid
-        shade = _wash(QColor(ink.quiet), 0.5 * np.minimum(grid / net.contours.peak, 1))
+        shade = _wash(QColor(ink.quiet), 0.45 * np.minimum(grid / net.contours.peak, 1) ** 0.7)
         painter.drawImage(frame.square(len(grid) / (len(grid) - 1)), shade)
     painter.restore()
 
 
 def _wash(colour: QColor, opacity: Floats) -> QImage:
     pixels = (opacity * 255).astype(np.uint32) << 24 | np.uint32(colour.rgb() & 0xFFFFFF)
-    return QImage(pixels.tobytes(), *opacity.shape, QImage.Format.Format_ARGB32).copy()
+    return QImage(pixels.tobytes(), opacity.shape[1], opacity.shape[0], QImage.Format.Format_ARGB32).copy()
 
 
 def _draw_contour_lines(painter: QPainter, frame: Frame, contours: Contours | None, colour: QColor) -> None:

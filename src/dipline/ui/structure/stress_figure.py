@@ -69,7 +69,7 @@ def stress_figure(subject: Subject) -> Figure:
         for name, axis in (("Breakouts", stress.breakouts), ("Induced fractures", stress.induced))
         if axis is not None
     ]
-    notes.append("Weighted by length; ± is one standard deviation.")
+    notes.append("Length-weighted mean ± standard deviation.")
     return Figure(title, plot, series, [stress.problem, *cautions] if stress.problem else cautions, notes, aspect=1.7)
 
 

@@ -12,6 +12,7 @@ from dipline.picks import Angles, Picks, Status
 from dipline.picks.groupings import DipZone
 from dipline.structure import NO_ZONE, set_members, without_structural_dip, zone_members
 from dipline.structure.projection import Projection
+from dipline.structure.zones import ADRIFT_DEG, zones_adrift
 from dipline.ui.bench import Bench
 from dipline.ui.structure.drawing import Series, class_series, set_series
 from dipline.units import format_length
@@ -81,10 +82,18 @@ class Subject:
             wanted &= (rows.class_name if kind == "class" else rows.group) == (name or "fracture")
         return rows[np.flatnonzero(wanted)]
 
-    def plotted(self, show: str, *, as_they_lie: bool = False) -> "Plotted":
+    def plotted(self, show: str, removed: tuple[DipZone, ...], keep_unzoned: bool = False) -> "Plotted":
+        """Only a plot along depth may keep turned and unturned picks together. Elsewhere their mean would be false."""
         picks = self.picks(show)
-        known = picks[np.flatnonzero(np.isfinite(picks.angles(self.angles)[0]))]
-        return Plotted(self, show, known, len(picks) - len(known), () if as_they_lie else self.removed)
+        known = np.isfinite(picks.angles(self.angles)[0])
+        unzoned = known & bool(removed) & (zone_members(picks.depth_m, removed) == NO_ZONE)
+        lying = picks[np.flatnonzero(known if keep_unzoned else known & ~unzoned)]
+        return Plotted(self, show, lying, int((~known).sum()), removed, int(unzoned.sum()), keep_unzoned)
+
+    @property
+    def zone_cautions(self) -> list[str]:
+        count = len(zones_adrift(self.work.picks, self.work.zones))
+        return [f"{count} of the zones over {ADRIFT_DEG:.0f}° off their beds' mean."] * bool(count)
 
     def depth_text(self, depth_m: float, decimals: int = 1) -> str:
         return format_length(depth_m, self.work.geometry.depth_unit, decimals)
@@ -96,13 +105,15 @@ class Subject:
 
 @dataclass(frozen=True, eq=False)
 class Plotted:
-    """The picks of one plot, all with angles of the subject's kind. `unknown` counts those left out for lack of them."""
+    """The picks of one plot, all with angles of the subject's kind. `unknown` counts those left out."""
 
     subject: Subject
     show: str
     lying: Picks
     unknown: int
     removed: tuple[DipZone, ...]
+    unzoned: int
+    keeps_unzoned: bool
 
     @cached_property
     def picks(self) -> Picks:
@@ -124,8 +135,9 @@ class Plotted:
         if subject.switches.proposals:
             cautions.append(f"With {(~self.lying.interpreted).sum():,} undecided proposals.")
         if self.removed:
-            outside = (zone_members(self.lying.depth_m, self.removed) == NO_ZONE).sum()
-            cautions.append(f"Structural dip removed{f', but for {outside:,} in no zone' * bool(outside)}.")
+            cautions += ["Structural dip removed.", *subject.zone_cautions]
+        if self.unzoned:
+            cautions.append(f"{self.unzoned:,} in no zone {'keep their dip' if self.keeps_unzoned else 'left out'}.")
         if self.unknown:
             cautions.append(f"{self.unknown:,} left out: no true dip.")
         if doubtful := self._doubtful:
@@ -139,6 +151,8 @@ class Plotted:
 
     @property
     def empty_text(self) -> str:
+        if self.unzoned:
+            return "None of these picks lies in a zone, so there is no structural dip to remove from them."
         if self.unknown:
             return "None of these picks has a true dip. The flag on each says why."
         where = " in view" * self.subject.switches.in_view
