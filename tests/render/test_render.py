@@ -204,3 +204,22 @@ def test_any_values_can_be_drawn(values, look):
     tile = Renderer(log_of(values)).tile(look, 1, 0)
     assert tile.flags.c_contiguous and tile.dtype == np.uint8
     assert (tile[..., 3] == np.where(np.isnan(values), 0, 255)).all()
+
+
+@pytest.mark.parametrize("factor", [4, 64])
+def test_resistivity_keeps_its_brightness_and_its_dark_lines_zoomed_out(factor):
+    logarithms = 0.5 * noise(16384) + np.repeat(np.random.default_rng(1).normal(0, 0.7, 16), 1024)[:, None]
+    plain = grey(log_of(np.exp(logarithms)), GREY)
+    logarithms[8700] -= 2.5
+    log = log_of(np.exp(logarithms))
+    zoomed_out = grey(replace(log, pyramid=build_pyramid(log.values)), GREY, factor)
+    assert zoomed_out.mean() == pytest.approx(plain.mean(), abs=3)
+    assert np.median(zoomed_out[8700 // factor + 1] - zoomed_out[8700 // factor]) > 40
+
+
+def test_a_row_with_one_live_sector_is_drawn_as_a_gap():
+    values = noise(100)[:, :16].copy()
+    values[40:60, 1:] = values[70, 8:] = np.nan
+    alpha = drawn(log_of(values))[..., 3]
+    assert not alpha[40:60].any()
+    assert alpha[70, :8].all()

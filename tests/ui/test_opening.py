@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox
 from ui import wells
@@ -54,7 +54,7 @@ def test_a_dropped_log_opens_and_is_listed_as_recent(app, log):
     dropped.setUrls([QUrl.fromLocalFile(str(log))])
     terms = Qt.DropAction.CopyAction, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     app.expect(enter)
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPoint(9, 9), *terms))
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(9, 9), *terms))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(9, 9), *terms))
     app.settle()
     assert recent_files() == [log.with_suffix(".dipline")]
@@ -62,9 +62,14 @@ def test_a_dropped_log_opens_and_is_listed_as_recent(app, log):
 
 def test_a_file_that_will_not_open_leaves_the_project_on_screen(picked, tmp_path):
     (tmp_path / "notes.las").write_text("not a log")
-    picked.open(tmp_path / "notes.las", enter)
+    picked.open(tmp_path / "notes.las", clicking("Cancel"))
     assert "notes.las" in picked.messages[-1]
     assert len(picked.session.rows) == 6
+
+
+def test_a_pick_table_opened_as_a_log_is_offered_as_a_reference(picked, tmp_path):
+    picked.open(write_reference(tmp_path / "theirs.csv"), clicking("Import it"))
+    assert picked.counts == (6, 0, 0)
 
 
 def test_opening_the_log_again_brings_back_work_view_and_undo(picked, log):

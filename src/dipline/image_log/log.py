@@ -7,13 +7,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.log_geometry import LogGeometry
 
 HighIs = Literal["dark", "bright"]
 ImageKind = Literal["electrical", "acoustic", "optical", "other"]
 Values = NDArray[np.float32]
 Colours = NDArray[np.uint8]
+
+_NEARLY_EMPTY = 1 / 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,3 +53,12 @@ class ImageLog:
     @property
     def columns(self) -> int:
         return self.values.shape[1]
+
+
+def gaps_per_row(values: Values) -> NDArray[np.uint16]:
+    return np.isnan(values).view(np.uint8).sum(axis=1, dtype=np.uint16)
+
+
+def nearly_empty(gaps: NDArray[np.uint16], columns: int) -> Bools:
+    """The rows with only a sector or so measured, as when the tool slides without turning. They show no wall."""
+    return (gaps < columns) & (gaps >= columns * (1 - _NEARLY_EMPTY))

@@ -10,7 +10,10 @@ from dipline.image_log.log import HighIs
 
 @dataclass(frozen=True)
 class LogOptions:
-    """Each value overrides the file's. None leaves it to the file. A given diameter also sets aside the caliper."""
+    """Each value overrides the file's, except a depth unit that the file states. None leaves it to the file.
+
+    A given diameter also sets aside the caliper.
+    """
 
     image: str | None = None
     depth_unit: DepthUnit | None = None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dipline.image_log.tones import Tones
 from dipline.progress import Progress, no_progress
 
 _FIRST_FACTOR = 4  # halving on demand is cheap, and storing it would double the pyramid
@@ -34,25 +35,29 @@ def build_pyramid(image: NDArray[Any]) -> dict[int, NDArray[Any]]:
 def pyramid_pieces(image: NDArray[Any], progress: Progress = no_progress) -> Iterator[tuple[int, int, NDArray[Any]]]:
     """The levels a few rows at a time: the factor, the index of the first row, and the rows."""
     factors = list(level_rows(len(image)))
+    logarithmic = bool(factors) and image.ndim == 2 and Tones.of(image, may_be_logarithmic=True).logarithmic
     for start in range(0, len(image) if factors else 0, _LAST_FACTOR):
         progress(start / len(image))
         # The first levels are most of the work, and go twice as fast on strips that fit the processor's cache.
         strips = []
         for top in range(start, min(start + _LAST_FACTOR, len(image)), _STRIP_ROWS):
-            summary = _Summary.of(image[top : top + _STRIP_ROWS], _FIRST_FACTOR)
+            summary = _Summary.of(image[top : top + _STRIP_ROWS], _FIRST_FACTOR, logarithmic)
             for factor in factors[:_STRIP_LEVELS]:
-                yield factor, top // factor, summary.rows().astype(image.dtype, copy=False)
+                yield factor, top // factor, summary.rows(logarithmic).astype(image.dtype, copy=False)
                 summary = summary.halved()
             strips.append(summary)
         summary = _Summary(*map(np.concatenate, zip(*strips, strict=True)))
         for factor in factors[_STRIP_LEVELS:]:
-            yield factor, start // factor, summary.rows().astype(image.dtype, copy=False)
+            yield factor, start // factor, summary.rows(logarithmic).astype(image.dtype, copy=False)
             summary = summary.halved()
 
 
-def reduce_rows(block: NDArray[Any], factor: int) -> NDArray[Any]:
-    """What a pyramid level would hold for this block. `factor` is a power of two."""
-    return block if factor == 1 else _Summary.of(block, factor).rows().astype(block.dtype)
+def reduce_rows(block: NDArray[Any], factor: int, logarithmic: bool = False) -> NDArray[Any]:
+    """What a pyramid level would hold for this block. `factor` is a power of two.
+
+    Values that are drawn by their logarithm are summed up by it too, or bright noise would drown a dark line.
+    """
+    return block if factor == 1 else _Summary.of(block, factor, logarithmic).rows(logarithmic).astype(block.dtype)
 
 
 class _Summary(NamedTuple):
@@ -64,8 +69,10 @@ class _Summary(NamedTuple):
     measured: NDArray[np.int16]
 
     @classmethod
-    def of(cls, block: NDArray[Any], factor: int) -> "_Summary":
+    def of(cls, block: NDArray[Any], factor: int, logarithmic: bool) -> "_Summary":
         values = np.array(block, np.float32, order="C")
+        if logarithmic:
+            np.log(np.maximum(values, np.finfo(np.float32).tiny, out=values), out=values)
         gaps = np.isnan(values)
         least, most = _pairs(np.fmin, values), _pairs(np.fmax, values)
         np.copyto(values, np.float32(0), where=gaps)
@@ -77,11 +84,12 @@ class _Summary(NamedTuple):
     def halved(self) -> "_Summary":
         return _Summary(*map(_pairs, (np.fmin, np.fmax, np.add, np.add), self))
 
-    def rows(self) -> NDArray[np.float32]:
+    def rows(self, logarithmic: bool) -> NDArray[np.float32]:
         # The mean, moved by how lopsided the extremes are: even noise cancels, but a thin line keeps its contrast.
         with np.errstate(invalid="ignore"):
             rows = self.least + self.most - self.total / self.measured
-        return np.minimum(np.maximum(rows, self.least, out=rows), self.most, out=rows)
+        np.minimum(np.maximum(rows, self.least, out=rows), self.most, out=rows)
+        return np.exp(rows, out=rows) if logarithmic else rows
 
 
 def _pairs(combine: np.ufunc, rows: NDArray[Any]) -> NDArray[Any]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dipline.geometry.arrays import Ints
 from dipline.image_log.colour_maps import COLOUR_MAPS, DEFAULT_COLOUR_MAP
-from dipline.image_log.log import Colours, ImageLog, Values
+from dipline.image_log.log import Colours, ImageLog, Values, gaps_per_row, nearly_empty
 from dipline.image_log.pyramid import reduce_rows
 from dipline.image_log.tones import Tones, first_data_row
 
@@ -59,7 +59,7 @@ class Renderer:
 
         The last tile is short, and those beyond it have no rows. Gaps are transparent; filled gaps are hatched.
         """
-        values = _tile_rows(self._values, factor, index)
+        values = _tile_rows(self._values, factor, index, self._tones.logarithmic)
         if not len(values):
             return np.empty((0, self._log.columns, 4), np.uint8)
         shades = self._shades(values, look, factor, index)
@@ -81,6 +81,7 @@ class Renderer:
     def _shades(self, values: Values, look: Look, factor: int, index: int) -> Values:
         """0 for darkest to 1 for brightest, and NaN in gaps."""
         shades = self._tones.shares(values)
+        shades[nearly_empty(gaps_per_row(values), self._log.columns)] = np.nan
         low, high = look.contrast or self.automatic_contrast
         start: Any = low
         span: Any = max(high - low, _NARROWEST_CONTRAST)
@@ -107,10 +108,10 @@ def _nearest_finer(levels: Mapping[int, NDArray[Any]], factor: int) -> int:
     return max(stored for stored in levels if stored <= factor)
 
 
-def _tile_rows(levels: Mapping[int, NDArray[Any]], factor: int, index: int) -> NDArray[Any]:
+def _tile_rows(levels: Mapping[int, NDArray[Any]], factor: int, index: int, logarithmic: bool = False) -> NDArray[Any]:
     stored = _nearest_finer(levels, factor)
     rows = TILE_ROWS * factor // stored
-    return reduce_rows(levels[stored][index * rows : (index + 1) * rows], factor // stored)
+    return reduce_rows(levels[stored][index * rows : (index + 1) * rows], factor // stored, logarithmic)
 
 
 @cache

@@ -10,6 +10,7 @@ from dipline import resources
 from dipline.errors import DiplineError
 from dipline.files import is_project, user_folder
 from dipline.formats.logs import LogFile, load_image, scan_log
+from dipline.formats.tables import TABLE_SUFFIXES
 from dipline.image_log import LogOptions
 from dipline.progress import Progress
 from dipline.project import Project, places
@@ -61,8 +62,17 @@ class Opener:
             except DamagedProjectError as error:
                 return file, error
 
+        def no_log(error: DiplineError) -> None:
+            desk = self._window.desk
+            if desk is None or request.path.suffix.lower() not in TABLE_SUFFIXES:
+                warn(self._window, str(error))
+            elif ask(self._window, str(error), "Import it as reference picks"):
+                files.import_reference(desk, request.path)
+
         title = f"Reading {request.path.name}"
-        self._task = self._window.tasks.start(title, look_for_project, lambda found: self._with_log(request, *found))
+        self._task = self._window.tasks.start(
+            title, look_for_project, lambda found: self._with_log(request, *found), no_log
+        )
 
     def _with_log(self, request: Request, file: LogFile, project: Path | DamagedProjectError | None) -> None:
         if isinstance(project, Path):

@@ -18,6 +18,7 @@ from dipline.formats.logs.depths import Grid, even_grid, rising_order
 from dipline.formats.logs.frames import Contents, Frame, Spool
 from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
 from dipline.geometry.arrays import Floats, Ints
+from dipline.image_log.log import gaps_per_row, nearly_empty
 from dipline.image_log.pyramid import level_rows, pyramid_pieces
 from dipline.progress import Progress, stage
 from dipline.units import metres_per
@@ -27,7 +28,6 @@ Reader = Callable[[Path, Contents, Progress], None]
 _READING_SHARE = 0.8
 _BLOCK_CELLS = 1 << 18
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-_NEARLY_EMPTY = 1 / 8
 
 
 def parse(read: Reader, path: Path, folder: Path, progress: Progress) -> Manifest:
@@ -180,16 +180,16 @@ def _add_pyramid(path: Path, image: NDArray[Any], progress: Progress) -> None:
 
 def _statistics(values: NDArray[np.float32], progress: Progress) -> Manifest:
     least = most = np.float32(np.nan)
-    gaps = nearly_empty = 0
+    gaps = sparse_rows = 0
     columns = values.shape[1]
     for part in _blocks(*values.shape):
         progress(part.start / len(values))
         block = values[part]
         least, most = np.fmin(least, np.fmin.reduce(block, axis=None)), np.fmax(most, np.fmax.reduce(block, axis=None))
-        empty = np.isnan(block).view(np.uint8).sum(axis=1, dtype=np.uint16)
+        empty = gaps_per_row(block)
         gaps += int(empty.sum())
-        nearly_empty += int(np.count_nonzero((empty < columns) & (empty >= columns * (1 - _NEARLY_EMPTY))))
-    notes = [f"Rows that are almost wholly gaps: {nearly_empty:,}."] if nearly_empty else []
+        sparse_rows += int(np.count_nonzero(nearly_empty(empty, columns)))
+    notes = [f"Rows that are almost wholly gaps: {sparse_rows:,}."] if sparse_rows else []
     if gaps == values.size:
         return {"range": None, "gap_fraction": 1.0, "notes": ["Every value is a null."]}
     # Through text, so that 2.3706 is not reported as 2.37059998512.
@@ -203,6 +203,9 @@ def _end_note(frame: Frame, depth: Floats) -> list[str]:
 
 
 def _null_notes(frame: Frame, spool: Spool) -> list[str]:
+    """Gaps that the file declares are no news on their own."""
+    if spool.null_counts.keys() <= {frame.declared_null}:
+        return []
     return [
         f"Values of {null:g} are gaps{'' if null == frame.declared_null else ', though the file does not declare it'}: "
         f"{count:,}."
