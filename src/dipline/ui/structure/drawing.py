@@ -73,15 +73,12 @@ def class_series(
     weighted: bool = False,
 ) -> list[Series]:
     """One for each class that has picks with such angles. Fractures come in sets, so only beds get a mean plane."""
-    return _series(
-        picks,
-        angles,
-        weighted,
-        [
-            (name_of(known.name), known.colour, symbol, picks.class_name == known.name, known.group == "bedding")
-            for symbol, known in enumerate(classes)
-        ],
-    )
+    groups = [
+        (name_of(known.name), known.colour, symbol, picks.class_name == known.name, known.group == "bedding")
+        for symbol, known in enumerate(classes)
+    ]
+    others = ("other", _GREY, len(classes), ~np.any([own for *_, own, _ in groups], axis=0), False)
+    return _series(picks, angles, weighted, [*groups, others])
 
 
 def set_series(picks: Picks, sets: Sequence[FractureSet], members: Ints, weighted: bool = False) -> list[Series]:

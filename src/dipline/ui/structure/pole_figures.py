@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from dipline.geometry import intervals
 from dipline.picks import Picks
 from dipline.structure import SetStatistics, mean_plane, set_members, set_statistics
+from dipline.structure.density import counted_spans_m
 from dipline.structure.projection import project
 from dipline.structure.roses import SECTOR_DEG, SECTORS, sector_of
 from dipline.ui.structure.drawing import Frame, Ink, draw_symbols, line_height, pen
@@ -134,7 +135,7 @@ def sets_figure(subject: Subject) -> Figure:
     title = titled(subject, "Fracture sets, true dips" + " as they lie" * bool(subject.removed))
     if not plotted.series and not work.sets:
         return Figure(title, plotted.empty_text.replace("picks of this kind", "fractures"), cautions=plotted.cautions)
-    reviewed_m = work.reviewed_m
+    reviewed_m = counted_spans_m(work.geometry, work.reviewed_m, work.poor_m)
     if subject.switches.in_view:
         reviewed_m = intervals.intersect(reviewed_m, intervals.union(subject.span_m))
     net, found = _net(plotted), set_statistics(plotted.picks, work.sets, reviewed_m, work.geometry.orientation)
