@@ -14,7 +14,7 @@ from dipline.formats.tables import write_picks
 from dipline.geometry.arrays import Floats
 from dipline.image_log.log import Values
 from dipline.progress import Progress
-from dipline.simulation import TOOLS, Well
+from dipline.simulation import ROCKS, TOOLS, Well
 from dipline.units import in_unit
 
 
@@ -25,6 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same well (default: 0)")
     add("--tool", choices=TOOLS, default="fmi", help="the kind of image (default: fmi)")
     add("--horizontal", action="store_true", help="a horizontal hole, with the image oriented to high side")
+    add(
+        "--rock", choices=ROCKS, default="clear", help="hard is faint and noisy; massive has no planes (default: clear)"
+    )
     add("--compact", action="store_true", help="write the image in whole numbers, which halves the file")
 
 
@@ -35,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     picks_path = log_path.with_suffix(".picks.csv")
     for path in (log_path, picks_path):
         check_output(path, [])
-    well = Well(arguments.length_m, arguments.seed, arguments.tool, arguments.horizontal)
+    well = Well(arguments.length_m, arguments.seed, arguments.tool, arguments.horizontal, arguments.rock)
     with progress_line("Simulating") as progress:
         write_las(log_path, _header(well), _rows(well, progress), arguments.compact)
     write_picks(picks_path, well.picks, well.geometry)

@@ -1,7 +1,7 @@
 """The layered rock. Its *level* is the logarithm to base 10 of resistivity in ohm.m."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,6 +63,12 @@ class Beds:
         # The golden ratio spreads the seams' strengths evenly.
         seam = faint * np.interp(np.arange(len(faint)) * 0.618 % 1, (0, 1), _SEAM_LEVELS)
         return cls(depths_m, normals, tops, bases, seam, facies)
+
+    def welded(self) -> "Beds":
+        """One limestone with no layering to be seen."""
+        level = np.full(len(self.depth_m), LIMESTONE.level)
+        facies = (replace(LIMESTONE, streaks=0),) * len(level)
+        return replace(self, top_level=level, base_level=level, seam=0 * self.seam, facies=facies)
 
 
 def _succession(

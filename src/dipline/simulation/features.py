@@ -1,6 +1,6 @@
 """What cuts across the beds: fractures, vugs and breakouts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from dipline.simulation.noise import Drift
 
 _STEEPEST_APPARENT_DEG = 80
 _PARTIAL_SHARE = 0.3
+_SLAB_SHARE = 0.12
+_WIDEST_M = 0.016
 _CLOSEST_FRACTURES_M = 0.08
 _VUGS_PER_M = 70
-_BREAKOUT_SPACING_M = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,16 @@ def fractures(
     return found
 
 
+def weathered(random: np.random.Generator, fracture: Fracture) -> Fracture:
+    """The fracture as poor rock shows it: often faint or partial, and now and then a thick slab."""
+    contrast, width_m = fracture.contrast * random.uniform(0.5, 1.1), fracture.width_m
+    start_deg, span_deg, partial, thick = random.uniform((0, 160, 0, 0), (360, 280, 1, 1)).tolist()
+    if thick < _SLAB_SHARE:
+        contrast, width_m = fracture.contrast, min(width_m * (2 + 2 * thick / _SLAB_SHARE), _WIDEST_M)
+    arcs = ((start_deg, (start_deg + span_deg) % 360),) if partial < _PARTIAL_SHARE else fracture.arcs
+    return replace(fracture, contrast=contrast, width_m=width_m, arcs=arcs)
+
+
 def vugs(random: np.random.Generator, borehole: Borehole, beds: Beds) -> Floats:
     """[vugs, (depth_m, azimuth_deg, radius_m)] by depth. They lie inside the thicker beds of limestone."""
     found = [np.empty((0, 3))]
@@ -83,13 +94,13 @@ def vugs(random: np.random.Generator, borehole: Borehole, beds: Beds) -> Floats:
     return np.concatenate(found)
 
 
-def breakouts(random: np.random.Generator, borehole: Borehole) -> list[Mark]:
+def breakouts(random: np.random.Generator, borehole: Borehole, spacing_m: float) -> list[Mark]:
     """Pairs on opposite walls: towards the least stress in a vertical hole, and on the sides of a horizontal one."""
     stress_deg = 90.0 if borehole.inclination_deg else random.uniform(0, 180)
     marks: list[Mark] = []
     bottom_m = TOP_M
     while True:
-        top_m = bottom_m + 1 + random.exponential(_BREAKOUT_SPACING_M)
+        top_m = bottom_m + 1 + random.exponential(spacing_m)
         bottom_m = top_m + random.uniform(0.4, 1.3)
         if bottom_m > borehole.bottom_m:
             return marks

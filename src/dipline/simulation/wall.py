@@ -53,6 +53,12 @@ class Wall:
 
     def rows(self, rows: Ints) -> Values:
         """What the tool measures in some consecutive rows."""
+        level = np.clip(self._level(rows), *_LEVEL_RANGE)
+        if self._tool.kind == "acoustic":
+            return level * _ECHO_MV_PER_LEVEL
+        return np.exp(level * np.float32(np.log(10)))
+
+    def _level(self, rows: Ints) -> Values:
         depth_m = TOP_M + rows * self._tool.step_m
         mottle = self._mottle.take(rows, 0, mode="wrap")
         grain = self._grain.take(rows, 0, mode="wrap")
@@ -64,10 +70,19 @@ class Wall:
             self._add_breakout(level, depth_m, mark, mottle, grain)
         turns = self._first_turn + 0.35 * self._turning(depth_m) + (depth_m - TOP_M) / 90
         level += self._pads.take((turns * self._tool.columns).astype(np.int64), 0, mode="wrap")
-        np.clip(level, *_LEVEL_RANGE, out=level)
-        if self._tool.kind == "acoustic":
-            return level * _ECHO_MV_PER_LEVEL
-        return np.exp(level * np.float32(np.log(10)))
+        return level
+
+    def _sight(self, depth_m: Floats) -> Floats:
+        """The share of a feature's contrast that reaches the tool, in each cell."""
+        return np.ones((len(depth_m), 1))
+
+    def _roughness_m(self, depth_m: Floats, mottle: Values) -> Floats | Values:
+        """How far each cell's rock lies off its plane."""
+        return mottle * _ROUGHNESS_M
+
+    def _bedding(self, profile: Values, places: Ints, place: Ints, fine_m: float, depth_m: Floats) -> Values:
+        """Each cell's level, given its `place` in a profile that is sampled at `places` times `fine_m`."""
+        return profile.take(place)
 
     def _pad_response(self, random: np.random.Generator) -> Values:
         """[turn, column]: each button's error of level, and NaN between the pads, for every way the tool can face."""
@@ -87,7 +102,7 @@ class Wall:
         near = slice(near.start - 1, near.stop + 1)
         cuts_m = self._borehole.cut(beds.depth_m[near], beds.normal[near])
         strata_m = np.stack([np.interp(depth_m, cut_m, beds.depth_m[near]) for cut_m in cuts_m.T]).T.copy()
-        strata_m += mottle * _ROUGHNESS_M
+        strata_m += self._roughness_m(depth_m, mottle)
         fine_m = self._tool.step_m / _PROFILE_PER_ROW
         place = (strata_m * (1 / fine_m)).astype(np.int64)
         margin = int(_FEATURE_MARGIN_M / fine_m)
@@ -96,7 +111,7 @@ class Wall:
         place -= places[0]
         streak_rows = places // _PROFILE_PER_ROW % len(self._streaks) * self._tool.columns
         streaks = self._streaks.take(streak_rows.take(place) + np.arange(self._tool.columns))
-        level = profile.take(place)
+        level = self._bedding(profile, places, place, fine_m, depth_m)
         for strength, texture in zip(self._strengths[bed].T, (streaks, grain, mottle), strict=True):
             level += strength.take(place) * texture
         return level, strata_m
@@ -120,13 +135,14 @@ class Wall:
         swell, fill = self._mottle.take(fracture.texture_row + np.array([0, 100]), 0, mode="wrap")
         # The tool blurs along the wall, so a trace is as wide on its steep limbs as at its crest.
         slant = np.hypot(1, (np.roll(cut_m, -1) - np.roll(cut_m, 1)) / (2 * self._column_m))
-        away_m = (depth_m[rows, None] - cut_m) / slant + 0.7 * _ROUGHNESS_M * mottle[rows]
+        away_m = (depth_m[rows, None] - cut_m) / slant + self._roughness_m(depth_m[rows], 0.7 * mottle[rows])
         width_m = fracture.width_m * np.exp(0.25 * swell + 0.12 * grain[rows].clip(-2, 2))
         strength = fracture.contrast * (1 + 0.2 * fill.clip(-2, 2))
         for start_deg, end_deg in fracture.arcs:
             half_deg = (end_deg - start_deg) % 360 / 2
             inside_deg = half_deg - np.abs(turn_deg(azimuth_deg, start_deg + half_deg))
             strength = strength * np.clip(0.5 + inside_deg / (2 * _FADE_DEG), 0, 1)
+        strength = strength * self._sight(depth_m[rows])
         level[rows] += strength * (0.8 * _bump(away_m / (2.2 * width_m)) + 0.2 * _bump(away_m / (6 * width_m)))
 
     def _add_vugs(self, level: Values, depth_m: Floats, strata_m: Floats, mottle: Values) -> None:

@@ -18,11 +18,14 @@ from dipline.simulation import features
 from dipline.simulation.beds import Beds
 from dipline.simulation.borehole import TOP_M, Borehole
 from dipline.simulation.noise import Drift
+from dipline.simulation.rough import RoughWall
 from dipline.simulation.tools import INCH_M, TOOLS
 from dipline.simulation.wall import Wall
 
 SHORTEST_M = 0.1
 LONGEST_M = 20_000.0
+_BREAKOUT_SPACING_M = {"clear": 14, "hard": 14, "massive": 2}
+ROCKS = tuple(_BREAKOUT_SPACING_M)
 _HORIZONTAL_DEG = 88.0
 _GAMMA_SPREAD_M = np.linspace(-0.2, 0.2, 9)
 
@@ -40,6 +43,7 @@ class Well:
     """The same arguments give the same well, and a longer one starts with the same rock.
 
     `picks` holds every bed boundary and fracture in the image, by depth. `marks` holds the breakouts.
+    `rock` is clear; hard, which is the same planes logged in poor conditions; or massive, which has no planes.
     """
 
     IMAGE = "IMG"
@@ -50,13 +54,18 @@ class Well:
         "HAZI": ("deg", "Hole azimuth"),
     }
 
-    def __init__(self, length_m: float, seed: int, tool: str = "fmi", horizontal: bool = False) -> None:
+    def __init__(
+        self, length_m: float, seed: int, tool: str = "fmi", horizontal: bool = False, rock: str = "clear"
+    ) -> None:
         if not SHORTEST_M <= length_m <= LONGEST_M:
             raise DiplineError(f"A synthetic well is {SHORTEST_M:g} m to {LONGEST_M:g} m long, not {length_m:g} m.")
         if seed < 0:
             raise DiplineError(f"The seed must be 0 or more, not {seed}.")
         if tool not in TOOLS:
             raise DiplineError(f"There is no tool '{tool}'. Choose from {', '.join(TOOLS)}.")
+        if rock not in ROCKS:
+            raise DiplineError(f"There is no rock '{rock}'. Choose from {', '.join(ROCKS)}.")
+        self._rock = rock
         self.tool, self.name = TOOLS[tool], f"Synthetic {tool} {seed}"
         setting, hole, layers, dark, bright, pores, stress, self._wall_random = np.random.default_rng(seed).spawn(8)
         dip_deg, azimuth_deg = setting.uniform(20, 28), setting.uniform(0, 360)
@@ -66,13 +75,15 @@ class Well:
         self._borehole = Borehole.drill(hole, self.tool, round(length_m / self.tool.step_m), *heading)
         self._beds = Beds.lay(layers, self._borehole, dip_deg, azimuth_deg)
         self._fractures = [
-            *features.fractures(dark, self._borehole, features.DARK_SET, azimuth_deg),
-            *features.fractures(bright, self._borehole, features.BRIGHT_SET, azimuth_deg),
+            *self._fracture_set(dark, features.DARK_SET, azimuth_deg),
+            *self._fracture_set(bright, features.BRIGHT_SET, azimuth_deg),
         ]
         self._vugs = features.vugs(pores, self._borehole, self._beds)
-        self.marks = tuple(features.breakouts(stress, self._borehole))
+        self.marks = tuple(features.breakouts(stress, self._borehole, _BREAKOUT_SPACING_M[rock]))
         self.geometry = self._borehole.geometry
         self.picks = self._true_picks()
+        if rock == "massive":
+            self._beds, self.picks = self._beds.welded(), self.picks[:0]
 
     def chunks(self, rows: int = 1024) -> Iterator[Chunk]:
         """The well from the top down, in pieces of at most `rows`."""
@@ -107,9 +118,17 @@ class Well:
             curves=curves,
         )
 
+    def _fracture_set(
+        self, random: np.random.Generator, family: features.FractureSet, azimuth_deg: float
+    ) -> list[features.Fracture]:
+        found = [] if self._rock == "massive" else features.fractures(random, self._borehole, family, azimuth_deg)
+        (wear,) = random.spawn(1)
+        return [features.weathered(wear, each) for each in found] if self._rock == "hard" else found
+
     @cached_property
     def _wall(self) -> Wall:
-        return Wall(self._wall_random, self._borehole, self._beds, self._fractures, self._vugs, self.marks)
+        rock = self._wall_random, self._borehole, self._beds, self._fractures, self._vugs, self.marks
+        return Wall(*rock) if self._rock == "clear" else RoughWall(*rock, with_losses=self._rock == "massive")
 
     @cached_property
     def _gamma_totals(self) -> Floats:
