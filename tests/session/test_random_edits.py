@@ -13,6 +13,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from session.making import IMAGES, begin_run, new_session, open_session
+from session.simple_model import GROUPS, INTERPRETED, SimpleModel, inside
 
 import dipline
 from dipline.edits.project_wide import correct_geometry, set_classes
@@ -28,8 +30,6 @@ from dipline.session import blind
 from dipline.session.comparison import available, sides_of
 from dipline.session.review import Review
 from dipline.session.scorer import STARTING_TOLERANCE, Scorer
-from session.making import IMAGES, begin_run, new_session, open_session
-from session.simple_model import GROUPS, INTERPRETED, SimpleModel, inside
 
 ROWS = 1201
 # Lengths of log, in rows, for runs and blind intervals. Features lie at their edges, to cross them between runs.

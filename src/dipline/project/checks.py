@@ -11,7 +11,7 @@ from dipline.picks import Picks, Status
 from dipline.picks.table import NO_PREDICTION
 from dipline.project.contents import Contents
 
-_LARGEST_ID = 2**53
+_LARGEST_ID = 2**31
 
 
 def checked(contents: Contents) -> Contents:
@@ -32,7 +32,7 @@ def checked(contents: Contents) -> Contents:
     _require(0 <= contents.position <= len(contents.history), "the history is shorter than the work")
     _require(contents.records.identity.isalnum(), "the identity is not fit for a file name")
     ids = [*contents.tables, *(snapshot.id for snapshot in snapshots)]
-    ids += [int(each.picks.id.max(initial=-1)) for each in (contents.work, *snapshots)]
+    ids += [int(picks.id.max(initial=-1)) for picks in (contents.work.picks, *(each.picks for each in snapshots))]
     next_id = max(contents.records.next_id, max(ids) + 1)
     _require(next_id < _LARGEST_ID, "an id is too large")
     return replace(contents, records=replace(contents.records, next_id=next_id))
@@ -61,7 +61,7 @@ def _check_work(work: Work, contents: Contents) -> None:
 
 def _check_picks(picks: Picks) -> None:
     _require(np.isfinite(picks.depth_m).all(), "a pick has no depth")
-    _require((np.diff(np.sort(picks.id)) > 0).all(), "two picks share an id")
+    _require((np.diff(np.sort(picks.id), prepend=-1) > 0).all(), "an id is shared or negative")
 
 
 def _check_geometry(geometry: LogGeometry) -> None:
@@ -69,9 +69,11 @@ def _check_geometry(geometry: LogGeometry) -> None:
     sizes = geometry.step_m, geometry.rows, hole.diameter_m, hole.imaged_diameter_m
     placed = math.isfinite(geometry.bottom_m + geometry.azimuth_offset_deg)
     _require(placed and all(0 < size < math.inf for size in sizes), "the geometry is impossible")
-    for curve in filter(None, (hole.caliper, geometry.orientation.survey)):
-        lengths = {len(values) for name, values in vars(curve).items() if name != "tie_m"}
-        _require(lengths == {len(curve.depth_m)} - {0}, "a curve is cut short")
+    if (caliper := hole.caliper) is not None:
+        _require(len(caliper.depth_m) == len(caliper.diameter_m) > 0, "the caliper is cut short")
+    if (survey := geometry.orientation.survey) is not None:
+        stations = len(survey.depth_m)
+        _require(stations == len(survey.inclination_deg) == len(survey.azimuth_deg) > 0, "the survey is cut short")
 
 
 def _require(holds: bool | np.bool_, fault: str) -> None:

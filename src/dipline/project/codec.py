@@ -7,7 +7,7 @@ import base64
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from functools import cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -37,6 +37,11 @@ def to_text(value: Any) -> str:
     return json.dumps(value, default=_plain, separators=(",", ":"))
 
 
+def fields_of(value: Any) -> dict[str, Any]:
+    """A dataclass's fields, without what it may have cached beside them."""
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
 def fields_from_plain(kind: type, plain: Mapping[str, Any]) -> dict[str, Any]:
     """Some fields of a dataclass from their JSON values, each checked against its declared type."""
     return {
@@ -47,7 +52,7 @@ def fields_from_plain(kind: type, plain: Mapping[str, Any]) -> dict[str, Any]:
 
 def edit_from_text(text: str) -> Edit:
     plain = json.loads(text)
-    sides = {side: fields_from_plain(Work, plain[side]) for side in ("before", "after")}
+    sides: dict[str, Any] = {side: fields_from_plain(Work, plain[side]) for side in ("before", "after")}
     if sides["before"].keys() != sides["after"].keys() or sides["after"].keys() & {"picks", "marks"}:
         raise ValueError("the edit cannot be reversed")
     return Edit(**fields_from_plain(Edit, plain) | sides)
@@ -100,7 +105,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if is_dataclass(value):
-        return vars(value)
+        return fields_of(value)
     raise TypeError(f"cannot store a {type(value).__name__}")
 
 

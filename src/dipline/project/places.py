@@ -1,5 +1,6 @@
 """Where a log's project is kept, and where a project's logs are."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -27,15 +28,23 @@ def find_project(log: Path, fingerprint: str) -> Path | None:
     """The project that was made for this log. A damaged one is reported, unless a sound one has taken its place."""
     damage = None
     # Documents come first: a project is there only if the one beside the log could not be changed.
-    for path in (place_in_documents(log, fingerprint), *reversed(places_beside(log, fingerprint))):
+    usual = place_in_documents(log, fingerprint), *reversed(places_beside(log, fingerprint))
+    for path in (path for place in usual for path in _with_successors(place)):
         try:
-            if os.path.isfile(path) and fingerprint in fingerprints_in(path):  # noqa: PTH113
+            if fingerprint in fingerprints_in(path):
                 return path
         except DamagedProjectError as error:
             damage = error
     if damage is not None:
         raise damage
     return None
+
+
+def note_move(old: Path, new: Path) -> None:
+    """Kept with the user's settings, since the old project may be the very file that cannot be written."""
+    with suppress(OSError):
+        _move_note(old).parent.mkdir(parents=True, exist_ok=True)
+        _move_note(old).write_bytes(os.fsencode(new.resolve()))
 
 
 def make_documents_folder() -> None:
@@ -60,6 +69,19 @@ def log_candidates(project: Path, records: Records, fingerprint: str) -> Iterato
         # A project from someone else must not make Windows call a server.
         if not route.replace("\\", "/").startswith("//") and os.path.isfile(project.parent / route):  # noqa: PTH113
             yield project.parent / route
+
+
+def _with_successors(place: Path) -> list[Path]:
+    """The place and the files in which its work went on, the one last worked in first."""
+    chain = [place]
+    with suppress(OSError):
+        while (successor := Path(os.fsdecode(_move_note(chain[-1]).read_bytes()))) not in chain:
+            chain.append(successor)
+    return sorted(filter(os.path.isfile, chain), key=os.path.getmtime)[::-1]
+
+
+def _move_note(project: Path) -> Path:
+    return user_folder("settings") / "moved" / hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:32]
 
 
 def _distinct_name(log: Path, fingerprint: str) -> str:

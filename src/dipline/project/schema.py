@@ -8,7 +8,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import astuple, fields
 from itertools import groupby, repeat
 from operator import itemgetter
 from typing import Any
@@ -65,7 +65,7 @@ def put_history(database: sqlite3.Connection, first_step: int, edits: Iterable[E
 
 
 def put_snapshot(database: sqlite3.Connection, snapshot: Snapshot, new_picks: Picks) -> None:
-    details = {name: value for name, value in vars(snapshot).items() if name not in ("id", "picks")}
+    details = {name: value for name, value in codec.fields_of(snapshot).items() if name not in ("id", "picks")}
     kind = "run" if isinstance(snapshot, Run) else "blind"
     _put_texts(database, "snapshots", [(snapshot.id, codec.to_text({"kind": kind, **details}))])
     _put_picks(database, snapshot.id, new_picks)
@@ -80,7 +80,7 @@ def put_contents(database: sqlite3.Connection, contents: Contents) -> None:
     work = contents.work
     whole = {name: getattr(work, name) for name in _WORK_FIELDS}
     put_change(database, Edit("", added=work.picks, marks_added=work.marks, after=whole), contents.position)
-    put_fields(database, vars(contents.records))
+    put_fields(database, codec.fields_of(contents.records))
     put_history(database, 0, contents.history)
     for snapshot in (*contents.runs, *contents.blind):
         put_snapshot(database, snapshot, snapshot.picks)
@@ -103,11 +103,12 @@ def get_contents(database: sqlite3.Connection) -> Contents:
         view = values(Records, ["view"])
     except codec.UNREADABLE:  # the work opens without it
         view = {}
+    steps = dict(_get_texts(database, "history", "step", "edit"))
     work = Work(**values(Work, _WORK_FIELDS), picks=picks.pop(_WORK, Picks.of()))
     return Contents(
         work=work.after(Edit("", marks_added=_get_marks(database))),
         records=Records(**values(Records, (field.name for field in fields(Records) if field.name != "view")), **view),
-        history=[text for _, text in _get_texts(database, "history", "step", "edit")],
+        history=[steps[step] for step in range(len(steps))],
         **values(Contents, ["position"]),
         **_get_snapshots(database, picks),
     )
@@ -147,7 +148,7 @@ def _get_picks(database: sqlite3.Connection) -> dict[int, Picks]:
 
 
 def _mark_row(mark: Mark) -> tuple[Any, ...]:
-    return tuple(codec.storable(value) if isinstance(value, str) else float(value) for value in vars(mark).values())
+    return tuple(codec.storable(value) if isinstance(value, str) else float(value) for value in astuple(mark))
 
 
 def _mark_check(row: Iterable[Any]) -> int:

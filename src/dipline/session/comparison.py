@@ -27,7 +27,7 @@ class Comparison(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Side:
-    """The rows of a table that count."""
+    """The rows that count, of a table that is in order of depth."""
 
     table: Picks
     counted: Bools
@@ -38,7 +38,7 @@ class Side:
 
     @cached_property
     def planes(self) -> Planes:
-        return Planes.of(self.table, "apparent", self.counted)
+        return Planes.of(self.table, "apparent")[np.flatnonzero(self.counted)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ def sides_of(session: Session, comparison: Comparison, signed: bool = False) -> 
 
 def _blind_sides(proposals: Proposals) -> Sides:
     """Only what was fixed before the reveal counts, so that no later edit or poor-image mark can move the score."""
-    blind = Picks.join([done.picks for done in proposals.finished_blind])
+    blind = Picks.join([done.picks for done in proposals.finished_blind]).by_depth()
     scored_m = intervals.union(*(done.scored_m for done in proposals.finished_blind))
     allowed_m = intervals.intersect(scored_m, proposals.covered_m)
     counted = np.ones(len(proposals.current), bool)
@@ -118,7 +118,16 @@ def _sides(
     predictions: Side | None = None,
 ) -> Sides:
     def within(side: Side) -> Side:
-        return Side(side.table, side.counted & intervals.contains(allowed_m, side.table.depth_m))
+        return Side(side.table, side.counted & _contains(allowed_m, side.table.depth_m))
 
     every = None if predictions is None else within(predictions)
     return Sides(comparison, within(candidates), within(references), allowed_m, complete_m, every)
+
+
+def _contains(spans_m: Floats, sorted_m: Floats) -> Bools:
+    """`intervals.contains` for sorted depths, which need a search only for each end of a span."""
+    ends = np.column_stack(
+        [sorted_m.searchsorted(spans_m[:, 0], "left"), sorted_m.searchsorted(spans_m[:, 1], "right")]
+    )
+    lengths = np.diff(ends.ravel(), prepend=0, append=len(sorted_m))
+    return np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)

@@ -14,7 +14,7 @@ from dipline.picks import Picks
 from dipline.project import FinishedBlind, Project, Records, Run, create_project, schema
 from dipline.project.checks import check_change
 from dipline.project.codec import UNREADABLE, edit_from_text
-from dipline.project.places import log_candidates, routes_to
+from dipline.project.places import log_candidates, note_move, routes_to
 from dipline.project.store import Write
 from dipline.session.autosave import Autosave
 
@@ -103,6 +103,7 @@ class Document:
         self.autosave = Autosave(project)
         self.autosave.on_change = old.on_change
         old.close()
+        note_move(old.project.path, path)
 
     def close(self) -> None:
         self.autosave.close()

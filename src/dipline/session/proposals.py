@@ -90,6 +90,11 @@ class Proposals:
         return self.every.depth_m[touched]
 
     @property
+    def answers(self) -> tuple[Ints, Ints]:
+        """The ids of picks, and beside each the id of a current prediction that it answers."""
+        return self._answers[0], self.every.id[self._answers[1]]
+
+    @property
     def answered(self) -> Bools:
         return self._among_current(self._answers[1])
 
@@ -100,11 +105,13 @@ class Proposals:
 
     def answered_by(self, pick_id: int) -> Ints:
         """The ids of the current predictions that a pick answers."""
-        return np.unique(self.every.id[self._answers[1][self._answers[0] == pick_id]])
+        pick_ids, answered_ids = self.answers
+        return np.unique(answered_ids[pick_ids == pick_id])
 
     def answerers(self, prediction_ids: Ints) -> Ints:
         """The ids of the picks that answer any of these predictions."""
-        return self._answers[0][np.isin(self.every.id[self._answers[1]], prediction_ids)]
+        pick_ids, answered_ids = self.answers
+        return pick_ids[np.isin(answered_ids, prediction_ids)]
 
     def twins(self, picks: Picks) -> Ints:
         """The rows of the current predictions that are the same features as these picks."""

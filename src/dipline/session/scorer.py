@@ -47,19 +47,18 @@ class LiveScore:
 
     def row_outcomes(self, session: Session) -> Ints:
         """How each of the session's rows came out. A pick dragged out of tolerance shows as the miss that it is."""
-        outcomes = np.zeros(len(session.rows), np.int64)
-        if self.pairs is None:
-            return outcomes
-        comparison, row_ids = self.sides.comparison, session.rows.id
-        for outcome in (Outcome.FALSE, Outcome.HIT):
-            ids = self.planes_of(outcome).id
+        by_id = np.zeros(session.document.records.next_id, np.int8)
+        if self.pairs is not None:
+            comparison = self.sides.comparison
+            by_id[self.sides.candidates.planes.id], by_id[self.pairs[0]] = Outcome.FALSE, Outcome.HIT
             if comparison is not Comparison.ME_REFERENCE:
-                ids = np.concatenate([ids, session.proposals.answerers(ids)])
-            outcomes[np.isin(row_ids, ids)] = outcome
-        if comparison in (Comparison.ASSISTED, Comparison.BLIND):
-            outcomes[np.isin(row_ids, self.pairs[1])] = Outcome.HIT
-            outcomes[np.isin(row_ids, self.planes_of(Outcome.MISS).id)] = Outcome.MISS
-        return outcomes
+                pick_ids, prediction_ids = session.proposals.answers
+                of_twin = by_id[prediction_ids]
+                for outcome in (Outcome.FALSE, Outcome.HIT):
+                    by_id[pick_ids[of_twin == outcome.value]] = outcome
+            if comparison in (Comparison.ASSISTED, Comparison.BLIND):
+                by_id[self.sides.references.planes.id], by_id[self.pairs[1]] = Outcome.MISS, Outcome.HIT
+        return by_id[session.rows.id].astype(np.int64)
 
 
 class Scorer:
