@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from dipline.ui import theme
-from dipline.ui.commands import agreeing, deliverables, files, reviewing, seeing
+from dipline.ui.commands import agreeing, deliverables, files, reviewing, seeing, teaching
 from dipline.ui.desk import Desk
 from dipline.ui.details import show_details
 from dipline.ui.model_run import chosen_model
@@ -118,6 +118,7 @@ MENUS: dict[str, list[Action | None]] = {
     ],
     "Review": [
         _on_desk("pick", "Run the model, or stop it", "Ctrl+R", agreeing.run_model),
+        _on_desk("teach", "Teach the model my reviewed depths…", "", teaching.teach_model),
         _on_desk("choose_model", "Use my own model…", "", agreeing.choose_model, lambda _: chosen_model() is not None),
         _on_desk(
             "shipped_model",
@@ -176,6 +177,7 @@ MENUS: dict[str, list[Action | None]] = {
         _held("previous_disagreement", "Previous disagreement", "Shift+N", partial(agreeing.next_disagreement, by=-1)),
         None,
         _on_desk("adjust_reference", "Shift, turn or limit the reference…", "", files.adjust_reference),
+        _on_desk("adopt_reference", "Adopt the reference as my interpretation…", "", teaching.adopt_reference),
         _on_desk("remove_reference", "Remove the reference", "", files.remove_reference),
         None,
         _on_desk("reserve_blind", "Reserve the range or view as blind", "", agreeing.reserve_blind),
@@ -220,7 +222,7 @@ MENUS: dict[str, list[Action | None]] = {
         _on_desk("curve", "Curve track", "", seeing.toggle_curve, lambda desk: shown_curve(desk.bench) is not None),
         _shown("tadpoles", "Tadpole track"),
         _shown("density", "Fracture density track"),
-        *map(_panel, ("Agreement", "Picks", "Core")),
+        *map(_panel, ("Agreement", "Picks", "Structure", "Core")),
         None,
         _on_window("dark", "Dark theme", "", lambda _: theme.set_dark(not theme.is_dark()), lambda _: theme.is_dark()),
     ],

@@ -16,6 +16,7 @@ from dipline.ui.model_run import ModelRun
 from dipline.ui.panels.pick_table import PickPanel
 from dipline.ui.panels.score_panel import ScorePanel
 from dipline.ui.settings import settings
+from dipline.ui.structure.panel import StructurePanel
 from dipline.ui.tasks import Tasks
 from dipline.ui.tracks.area import TrackArea
 from dipline.ui.widgets import button, label, row
@@ -35,7 +36,7 @@ class Desk(QMainWindow):
         self.tracks = TrackArea(bench)
         self.score_panel = ScorePanel(bench, lambda: run("sign"), lambda: run("score_details"))
         self.pick_panel = PickPanel(bench)
-        self.core = CoreView(bench)
+        self.structure, self.core = StructurePanel(self), CoreView(bench)
         self.imported: list[Path] = []
         """The tables that were read, which no export may replace."""
         self.notices: dict[str, QFrame] = {}
@@ -57,7 +58,7 @@ class Desk(QMainWindow):
 
     def views(self) -> dict[str, QWidget]:
         """What is on screen and can be saved as a picture."""
-        views = {"Tracks": self.tracks, "Core": self.core, "Agreement": self.score_panel}
+        views = {"Tracks": self.tracks, "Structure": self.structure.picture_widget(), "Core": self.core}
         return {name: view for name, view in views.items() if not view.visibleRegion().isEmpty()}
 
     def take_keys(self) -> None:
@@ -97,9 +98,11 @@ class Desk(QMainWindow):
         self._column.setSpacing(2)
         self._column.addWidget(self.tracks, 1)
         self.setCentralWidget(centre)
-        self.score_panel.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        policy.setRetainSizeWhenHidden(True)
+        self.score_panel.setSizePolicy(policy)
         self.docks = {}
-        tabbed = {"Picks": self.pick_panel, "Core": self.core}
+        tabbed = {"Picks": self.pick_panel, "Structure": self.structure, "Core": self.core}
         for title, panel in {"Agreement": self.score_panel, **tabbed}.items():
             dock = self.docks[title] = QDockWidget(title, self)
             dock.setObjectName(title)

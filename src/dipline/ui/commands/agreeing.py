@@ -16,6 +16,7 @@ from dipline.session.comparison import Comparison
 from dipline.session.scorer import Outcome
 from dipline.ui.commands.files import inputs_of
 from dipline.ui.desk import Desk
+from dipline.ui.details import DetailsWindow
 from dipline.ui.dialogs.signing import SigningDialog
 from dipline.ui.settings import settings
 from dipline.ui.widgets import ask, choose_file, choose_output, file_filter
@@ -136,11 +137,14 @@ def sign(desk: Desk) -> None:
     session, score = desk.session, desk.bench.score
     dialog = SigningDialog(desk, desk.bench)
     # The tolerance is to be chosen on the rock, so the scores behind the dialog are covered.
-    desk.score_panel.hide()
+    covered = [view for view in (desk.score_panel, *desk.findChildren(DetailsWindow)) if view.isVisible()]
+    for view in covered:
+        view.hide()
     try:
         agreement = dialog.run("Amend" if session.agreement else "Sign", dialog.agreement)
     finally:
-        desk.score_panel.show()
+        for view in covered:
+            view.show()
     if agreement is not None:
         score.exploring = False
         session.agree(agreement)

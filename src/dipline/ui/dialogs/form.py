@@ -40,6 +40,9 @@ class Form(QDialog):
         self._attempt = lambda: results.append(attempt())
         self.rows.addRow(self.problem)
         self.rows.addRow(dialog_buttons(self, accept_text))
+        # A form does not by itself make room for labels that wrap.
+        width_px = max(self.minimumWidth(), self.sizeHint().width())
+        self.setMinimumSize(width_px, max(self.rows.heightForWidth(width_px), self.rows.minimumSize().height()))
         return results[0] if accepted(self) else None
 
     def accept(self) -> None:

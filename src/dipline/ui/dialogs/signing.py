@@ -17,6 +17,7 @@ from dipline.ui.panels.dials import Dials
 from dipline.ui.settings import settings
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
+from dipline.ui.tracks.wall import stroke
 from dipline.ui.viewport import Viewport
 from dipline.ui.widgets import button, label, row
 
@@ -34,21 +35,21 @@ class _Rock(ImageTrack):
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
         overlay.draw_tolerance(painter, self.wall, self.pick, self.tolerance)
-        overlay.draw_highlight(painter, self.wall, self.pick, traces_of(self.pick)[0], theme.REVIEWED)
+        stroke(painter, self.wall.path(traces_of(self.pick)), theme.REVIEWED)
 
 
 class SigningDialog(Form):
     def __init__(self, parent: QWidget, bench: Bench) -> None:
         self._bench, self._agreement = bench, bench.session.agreement
         super().__init__(parent, "Amend the tolerance" if self._agreement else "Sign the tolerance", _ASKING)
-        self.setMinimumWidth(540)
+        self.setMinimumWidth(600)
         self._examples, self._shown = _examples(bench), -1
         self.rock = _Rock(bench, Viewport(bench.session.geometry, self))
         self.dials = Dials()
         self.dials.turned.connect(self._turn)
         self._where = label(quiet=True)
         self.rows.addRow(self.rock)
-        self.rows.addRow(row(self._where, None, button("Another feature", self._next_example)))
+        self.rows.addRow(row(self._where, button("Another feature", self._next_example), grow=0))
         self.rows.addRow(self.dials)
         self.name = self.text_field("Your name", str(settings().value("signer", "")))
         self.note = self.text_field("Reason" if self._agreement else "Note")
@@ -86,7 +87,7 @@ class SigningDialog(Form):
         viewport.zoom_to(height_m / _ROCK_HEIGHT_PX)
         viewport.jump_to(pick.depth_m[0] - viewport.length_m / 2)
         self._where.setText(
-            f"{self._bench.depth_text(pick.depth_m[0])}. Dotted: the depth window. Pale: the dip window."
+            f"{self._bench.depth_text(pick.depth_m[0])}. Dotted: the depth window. Yellow: the dip window."
         )
 
 

@@ -97,7 +97,7 @@ class Dials(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         layout.addLayout(
-            row(label("Depth "), self.depth_cm, None, label("Dip "), self.dip, None, label("Azimuth "), self.azimuth)
+            row(label("Depth "), self.depth_cm, None, label(" Dip "), self.dip, None, label(" Azimuth "), self.azimuth)
         )
         layout.addWidget(self.dial)
 

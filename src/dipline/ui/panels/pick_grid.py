@@ -90,6 +90,12 @@ class PickGrid(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             for place, content in enumerate(lines):
                 painter.drawPixmap(0, place * self.line_px, self._picture(content, surface))
+            if not len(rows):
+                painter.setPen(self.palette().placeholderText().color())
+                advice = (
+                    "No pick fits the filters." if len(session.rows) else "Ctrl+R runs the model.\nP picks by hand."
+                )
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, advice)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         session, listing = self._bench.session, self.listing

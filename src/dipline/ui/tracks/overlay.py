@@ -13,7 +13,7 @@ from dipline.session.comparison import Comparison
 from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
-from dipline.ui.tracks.wall import Wall, Weight, stroke, thick_stroke
+from dipline.ui.tracks.wall import Wall, Weight, draw_rails, stroke
 
 GUTTER_PX = 18
 PROPOSED_DASHES = (7, 5)
@@ -163,15 +163,14 @@ def draw_caption(painter: QPainter, corner: QPointF, text: str) -> None:
 
 
 def draw_highlight(painter: QPainter, wall: Wall, pick: Picks, trace: Floats, colour: QColor) -> None:
-    """The one pick in hand: thick, edged in black and white to stand out on any rock, and dotted where unseen."""
+    """The one pick in hand, between two white rails that leave its feature in view. It is dotted where unseen."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if pick.arcs[0]:
         stroke(painter, wall.path(trace[None]), theme.SELECTED, (1, 4), "faint")
-    path = wall.path(trace[None], pick.arcs.tolist(), 120)
+    path = wall.path(trace[None], pick.arcs.tolist(), 90)
     dashes = {Status.PROPOSED: PROPOSED_DASHES, Status.REJECTED: REJECTED_DASHES}.get(Status(pick.status[0]), ())
-    thick_stroke(painter, path, QColor("black"), 3.0)
-    thick_stroke(painter, path, theme.SELECTED, 2.0)
-    thick_stroke(painter, path, colour, 1.0, dashes)
+    draw_rails(painter, wall, trace, pick.arcs[0], theme.SELECTED)
+    stroke(painter, path, colour, dashes)
 
 
 def draw_tolerance(painter: QPainter, wall: Wall, pick: Picks, tolerance: Tolerance) -> None:
@@ -179,17 +178,8 @@ def draw_tolerance(painter: QPainter, wall: Wall, pick: Picks, tolerance: Tolera
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     both_ways = np.array([-1.0, 1.0])
     moved = traces_of(pick) + both_ways[:, None] * np.array([tolerance.depth_m, 0, 0])
-    _fill_between(painter, wall, moved, theme.translucent(theme.SELECTED, 26))
-    stroke(painter, wall.path(moved), theme.translucent(theme.SELECTED, 190), (3, 3), "faint")
+    stroke(painter, wall.path(moved), theme.SELECTED, (3, 4), "plain")
     if tolerance.dip_deg is not None:
         dips_deg = pick.apparent_dip_deg + both_ways * tolerance.dip_deg
         tilted = to_traces(pick.depth_m, dips_deg, pick.apparent_azimuth_deg, pick.diameter_m)
-        _fill_between(painter, wall, tilted, theme.translucent(theme.SELECTED, 80))
-
-
-def _fill_between(painter: QPainter, wall: Wall, pair: Floats, colour: QColor) -> None:
-    outline = wall.path(pair[:1], segments=48)
-    outline.connectPath(wall.path(pair[1:], segments=48).toReversed())
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.fillPath(outline, colour)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        stroke(painter, wall.path(tilted), theme.SPOTLIGHT, weight="plain")

@@ -8,7 +8,7 @@ from dipline.ui.bench import Bench
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
 from dipline.ui.tracks.tools import SelectTool, Tool
-from dipline.ui.tracks.wall import Wall, thick_stroke
+from dipline.ui.tracks.wall import Wall, draw_rails
 
 
 class PickTrack(ImageTrack):
@@ -64,9 +64,7 @@ class PickTrack(ImageTrack):
             overlay.draw_highlight(painter, wall, pick, session.traces[row] if preview is None else preview, colour)
         if bench.spotlight is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            path = wall.path(bench.spotlight[None])
-            thick_stroke(painter, path, QColor("black"), 2.5)
-            thick_stroke(painter, path, theme.SPOTLIGHT, 1.5)
+            draw_rails(painter, wall, bench.spotlight, (), theme.SPOTLIGHT)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         tool, wall = self.tool, self.wall

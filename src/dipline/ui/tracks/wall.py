@@ -59,15 +59,14 @@ class Wall:
 
     def path(self, traces: Floats, seen: Sequence[arcs.Arcs] = (), segments: int = 72) -> QPainterPath:
         """One path for many traces, each cut to its arcs in `seen`."""
-        share = np.linspace(0, 1, segments + 1)
-        azimuth_deg = self.seam_deg + 360 * share
-        y_px = self._y_px(traces, azimuth_deg)
-        onward = np.ones(y_px.shape, bool)
-        for row, own in enumerate(seen):
-            if own:
-                onward[row] = arcs.covers(own, azimuth_deg + 180 / segments)
-        onward[:, -1] = False
-        return arrayToQPath(np.tile(share * self.width_px, len(traces)), y_px.ravel(), onward.ravel(), False)
+        return _joined(*self._points(traces, seen, segments))
+
+    def parallels(self, trace: Floats, seen: arcs.Arcs, offsets_px: Floats) -> QPainterPath:
+        """Lines that keep these distances from one trace, measured across it."""
+        x_px, y_px, onward = self._points(trace[None], [seen], 90)
+        heading = np.arctan2(np.gradient(y_px[0]), np.gradient(x_px))
+        across_px = offsets_px[:, None]
+        return _joined(x_px - across_px * np.sin(heading), y_px + across_px * np.cos(heading), onward)
 
     def boxes(self, mark: Mark) -> list[QRectF]:
         """A mark that crosses the seam shows at both edges."""
@@ -79,8 +78,24 @@ class Wall:
         copies = (box.translated(shift * self.width_px, 0) for shift in (-1, 0, 1))
         return [copy for copy in copies if copy.right() > 0 and copy.left() < self.width_px]
 
+    def _points(self, traces: Floats, seen: Sequence[arcs.Arcs], segments: int) -> tuple[Floats, Floats, Bools]:
+        """Across and down the screen, and whether each point is joined to the next."""
+        share = np.arange(segments + 1) / segments
+        azimuth_deg = self.seam_deg + 360 * share
+        y_px = self._y_px(traces, azimuth_deg)
+        onward = np.ones(y_px.shape, bool)
+        for row, own in enumerate(seen):
+            if own:
+                onward[row] = arcs.covers(own, azimuth_deg + 180 / segments)
+        onward[:, -1] = False
+        return share * self.width_px, y_px, onward
+
     def _y_px(self, traces: Floats, azimuth_deg: Floats) -> Floats:
         return ((traces * self.stretch) @ basis(azimuth_deg) - self.top_m) / self.m_per_px
+
+
+def _joined(x_px: Floats, y_px: Floats, onward: Bools) -> QPainterPath:
+    return arrayToQPath(*(each.ravel() for each in np.broadcast_arrays(x_px, y_px, onward)), False)
 
 
 def polyline(x_px: Floats, y_px: Floats, known: Bools) -> QPainterPath:
@@ -117,11 +132,12 @@ def stroke(
         painter.translate(-right_px, -down_px)
 
 
-def thick_stroke(
-    painter: QPainter, path: QPainterPath, colour: QColor, half_width_px: float, dashes: Sequence[float] = ()
-) -> None:
+def draw_rails(painter: QPainter, wall: Wall, trace: Floats, seen: arcs.Arcs, colour: QColor) -> None:
+    """A line on each side of a trace, edged in black to stand out on any rock."""
+    for shade, offsets_px in ((QColor("black"), (3.4, 6.2)), (colour, (4.3, 4.8, 5.3))):
+        stroke(painter, wall.parallels(trace, seen, np.outer((-1, 1), offsets_px).ravel()), shade, weight="faint")
+
+
+def thick_stroke(painter: QPainter, path: QPainterPath, colour: QColor, half_width_px: float) -> None:
     """A really wide line. It is slow, so it is for one trace at a time."""
-    pen = QPen(colour, 2 * half_width_px, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
-    if dashes:
-        pen.setDashPattern([length / pen.widthF() for length in dashes])
-    painter.strokePath(path, pen)
+    painter.strokePath(path, QPen(colour, 2 * half_width_px, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin))
