@@ -101,11 +101,11 @@ def test_pooled_density_agrees_with_the_plain_sum_and_averages_one():
 def test_contours_of_one_direction_are_circles_at_the_kernels_radii(projection):
     found, sharpness = contours_of(np.tile(direction(35, 60), (90, 1)), projection), 2 * (1 + 90 / 9)
     assert found.peak == pytest.approx(sharpness, rel=0.01)
-    assert found.levels.tolist() == [1, 2, 4, 8, 16]
+    assert found.levels.tolist() == [2, 4, 8, 16]
     radii_deg = np.degrees(np.arccos(1 + np.log(found.levels / sharpness) / sharpness))
     off_deg = np.abs(pole_angle_deg(unproject(found.lines, projection), direction(35, 60)).reshape(-1, 1) - radii_deg)
     assert off_deg.min(1).max() < 0.3
-    assert set(off_deg.argmin(1)) == set(range(5))
+    assert set(off_deg.argmin(1)) == set(range(4))
 
 
 def test_few_poles_get_no_contours():

@@ -261,7 +261,7 @@ def drawn(draw):
 
 @pytest.mark.parametrize("count", [1, 5000])
 def test_poles_and_the_blind_zone_lie_where_the_formulas_say(qapp, count):
-    """A plane dipping 60° east has its pole at √2·sin 30° to the west. A level hole to the east is blind north-south."""
+    """A plane dipping 60° east has its pole at √2·sin 30° to the west. A level hole going east is blind N–S."""
     series = class_series(planes(np.full(count, 60), 90), STANDARD_CLASSES, "true")
     at = drawn(lambda painter, rect: draw_stereonet(painter, rect, Net(series, "true", hole=direction([90], [90]))))
     assert at(-(0.5**0.5), 0).hue() == pytest.approx(QColor(series[0].colour).hue(), abs=4)

@@ -9,11 +9,11 @@ from dipline.structure.projection import Projection, project, unproject
 
 FEWEST_POLES = 10
 _NODES = 81
-_CELLS = 120
+_CELLS = 90
 # A finer kernel would fall between the nodes, and is finer than a pick can be trusted.
 _SHARPEST = 300.0
 # Where the kernel has fallen to e to the minus this, it is cut off.
-_FALL = 12.0
+_FALL = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +35,13 @@ def pole_density(poles: Floats, at: Floats, weights: Floats | None = None) -> Fl
     if len(poles) > 2000:
         poles, shares = _pooled(poles, shares)
     reach, density = np.arccos(max(1 - _FALL / sharpness, 0.0)), np.zeros(len(at))
-    tiles = np.floor(at * 3) @ (64, 8, 1)
+    # Each patch of directions looks only at the poles within the kernel's reach.
+    tiles = np.floor(at * 4) @ (100, 10, 1)
     for tile in np.unique(tiles):
         block = at[tiles == tile]
-        radius = np.arccos(np.clip(block @ block[0], -1, 1)).max()
-        near = np.abs(poles @ block[0]) >= np.cos(min(radius + reach, np.pi))
+        centre = block.sum(0) / np.linalg.norm(block.sum(0))
+        radius = np.arccos(np.clip(block @ centre, -1, 1)).max()
+        near = np.abs(poles @ centre) >= np.cos(min(radius + reach, np.pi))
         nearness = np.abs(block.astype(np.float32) @ poles[near].T.astype(np.float32))
         # The floor keeps the kernel out of subnormal numbers, which are very slow.
         kernel = np.exp(np.maximum(np.float32(sharpness) * (nearness - 1), -30))
@@ -59,13 +61,13 @@ def contours_of(poles: Floats, projection: Projection, weights: Floats | None = 
     grid[near] = pole_density(poles, unproject(nodes[near], projection), weights)
     peak = float(grid[radius <= 1].max())
     # Doubling levels show weak clusters of fractures beside a sharp peak of bedding.
-    levels = 2.0 ** np.arange(np.ceil(np.log2(peak)))
+    levels = 2.0 ** np.arange(1, np.ceil(np.log2(peak)))
     lines = np.concatenate([np.empty((0, 2, 2)), *(_level_lines(grid, nodes, level) for level in levels)])
     return Contours(grid, peak, levels, lines[(np.linalg.norm(lines, axis=-1) <= 1).all(1)])
 
 
 def _pooled(poles: Floats, shares: Floats) -> tuple[Floats, Floats]:
-    """One pole for each cell of about 1.4°, so that the time stops growing with their number."""
+    """One pole for each cell of about 2°, so that the time stops growing with their number."""
     poles = np.where(poles[:, 2:] < 0, -poles, poles)
     east, north = np.rint((project(poles, "equal-area") + 1) * _CELLS / 2).astype(int).T
     _, cell = np.unique(east * (_CELLS + 1) + north, return_inverse=True)

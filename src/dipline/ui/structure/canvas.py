@@ -206,7 +206,7 @@ class Canvas(QWidget):
         selected = [index for index, mark in enumerate(hits.marks) if mark == session.selected_mark]
         places = hits.places[np.isin(hits.ids, selected if hits.marks else session.selected)]
         if len(places) > _MOST_RINGS:
-            draw_dots(painter, places, QColor(ink.text), 2)
+            draw_dots(painter, places, QColor(ink.text), 3)
             return
         painter.setBrush(Qt.BrushStyle.NoBrush)
         radius = line_height(painter) * (0.45 if len(places) < 5 else 0.3)

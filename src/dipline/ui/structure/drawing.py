@@ -192,6 +192,7 @@ def draw_dots(painter: QPainter, places: Floats, colour: QColor, width: float) -
 def draw_series(painter: QPainter, series: Sequence[Series], places: Sequence[Floats], radius: float, ink: Ink) -> None:
     """Symbols, hollow for proposals, or dots where there are too many for those. The rarest series go on top."""
     left = sum(map(len, places))
+    radius *= 0.7 if left > MOST_SYMBOLS else 1
     for one, own in sorted(zip(series, places, strict=True), key=lambda pair: -len(pair[1])):
         crowded, left = left > MOST_SYMBOLS, left - len(own)
         if crowded:

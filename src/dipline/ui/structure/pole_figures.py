@@ -62,7 +62,7 @@ def _contour_notes(net: Net) -> list[str]:
     if net.contours is None:
         return []
     kind = "Contours" if net.series[0].weights is None else "Weighted contours"
-    return [f"{kind} double from 1× uniform; peak {net.contours.peak:.0f}×."]
+    return [f"{kind} double from 2× uniform; peak {net.contours.peak:.0f}×."]
 
 
 def _net(plotted: Plotted) -> Net:
