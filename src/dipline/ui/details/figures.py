@@ -41,7 +41,8 @@ class Figures(QFrame):
     """`lines` holds a row of labels for all picks, then one for each group."""
 
     def __init__(self) -> None:
-        super().__init__(frameShape=QFrame.Shape.StyledPanel, autoFillBackground=True)
+        super().__init__(frameShape=QFrame.Shape.StyledPanel)
+        self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
@@ -81,7 +82,8 @@ class History(QScrollArea):
     """Every entry of the agreement, with the signed score under its tolerance."""
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
 
     def show_findings(self, question: Question, findings: Findings) -> None:
         if (agreement := question.agreement) is None:

@@ -1,0 +1,52 @@
+"""`dipline gate`: check a model against wells with reference picks."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import get_args
+
+from dipline import resources
+from dipline.cli.options import progress_line, tell
+from dipline.errors import DiplineError
+from dipline.files import check_output, replacing
+from dipline.gate import as_dict, as_junit, as_text, judge, open_wells, read_gate
+from dipline.picker import Device, load_model
+
+_FAILED = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gate", type=Path, metavar="GATE.toml", help="the tolerance, the requirements and the wells")
+    add("--model", type=Path, metavar="FILE", help="an ONNX model (default: the shipped one)")
+    add("--against", type=Path, metavar="OLD.onnx", help="also fail where F1 is under this model's, less the margin")
+    add("--device", choices=get_args(Device), default="auto", help="gpu fails where there is none (default: auto)")
+    add("--json", action="store_true", help="print JSON")
+    add("--junit", type=Path, metavar="FILE", help="also write JUnit XML")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    gate = read_gate(arguments.gate)
+    if arguments.against is None and (free := [entry.name for entry in gate.entries if not entry.requirements]):
+        raise DiplineError(
+            f"{arguments.gate} requires nothing of {free[0]}, so any model would pass. "
+            "Add a [require] table, with a line such as f1 = 0.6."
+        )
+    model = load_model(arguments.model, arguments.device)
+    old_model = None if arguments.against is None else load_model(arguments.against, arguments.device)
+    with progress_line("Reading") as progress:
+        wells = open_wells(gate, [model] if old_model is None else [model, old_model], progress)
+    if arguments.junit is not None:
+        models = arguments.model, arguments.against, resources.MODEL
+        check_output(arguments.junit, [*gate.inputs, *models, *(well.log_path for well in wells)])
+    tell(f"{well.entry.name}: {note}" for well in wells for note in well.notes)
+    with progress_line("Picking") as progress:
+        verdict = judge(gate, wells, model, old_model, progress)
+    tell([*model.notes, f"Picked on {model.device}."])
+    for result in verdict.results:
+        tell(f"{result.well.entry.name}: {note}" for note in (*result.score.notes, *result.score.offsets.sentences))
+    print(json.dumps(as_dict(verdict), indent=2, allow_nan=False) if arguments.json else as_text(verdict))
+    if arguments.junit is not None:
+        with replacing(arguments.junit) as scratch:
+            scratch.write_bytes(as_junit(verdict))
+    return 0 if verdict.passed else _FAILED

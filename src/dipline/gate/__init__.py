@@ -1,0 +1,8 @@
+"""The acceptance gate: does a model pick these wells well enough, under a fixed tolerance?"""
+
+from dipline.gate.file import Gate, read_gate
+from dipline.gate.judging import Verdict, judge
+from dipline.gate.reports import as_dict, as_junit, as_text
+from dipline.gate.wells import Well, open_wells
+
+__all__ = ["Gate", "Verdict", "Well", "as_dict", "as_junit", "as_text", "judge", "open_wells", "read_gate"]

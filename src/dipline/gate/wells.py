@@ -1,0 +1,173 @@
+"""Opening a gate's wells, and refusing those that cannot give a fair score. Nothing here runs a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.formats.logs import fingerprint, load_image, scan_log
+from dipline.formats.tables import read_pick_table, read_survey
+from dipline.gate.file import Entry, Gate
+from dipline.gate.section import naming
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
+from dipline.image_log import ImageLog
+from dipline.picker import Model
+from dipline.picks import Picks, Status
+from dipline.picks.placing import from_traces
+from dipline.progress import Progress, no_progress, stage
+from dipline.project import Contents, places, read_project
+from dipline.scoring import Agreement, Planes, change, choose_angles
+from dipline.scoring.planes import check_judgeable
+from dipline.scoring.tolerance import ROUNDING
+
+Kind = Literal["reference", "blind", "assisted"]
+# Depths that only touch, or differ by rounding, do not overlap.
+_SLIVER_M = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Well:
+    """`picks` are the truth within `spans_m`. `thinned` are beds that count neither for nor against a model."""
+
+    entry: Entry
+    kind: Kind
+    log: ImageLog
+    log_path: Path
+    fingerprints: tuple[str, ...]
+    spans_m: Floats
+    picks: Picks
+    thinned: Picks
+    notes: tuple[str, ...]
+
+
+def open_wells(gate: Gate, models: Sequence[Model], progress: Progress = no_progress) -> list[Well]:
+    wells = []
+    for done, entry in enumerate(gate.entries):
+        part = stage(progress, done / len(gate.entries), (done + 1) / len(gate.entries))
+        with naming(entry.name):
+            well = _of_project(entry, gate, part) if entry.reference is None else _of_log(entry, entry.reference, part)
+            well = _within_range(well)
+            _check_rule(well, gate)
+            for model in models:
+                _check_unseen(well, model)
+        wells.append(well)
+    return wells
+
+
+def _of_log(entry: Entry, reference: Path, progress: Progress) -> Well:
+    options = entry.options
+    table = read_pick_table(reference, depth_unit=options.depth_unit, angles=entry.angles)
+    notes = list(table.notes)
+    if entry.survey is not None:
+        survey, survey_notes = read_survey(entry.survey, depth_unit=options.depth_unit)
+        options = replace(options, survey=survey)
+        notes += survey_notes
+    file = scan_log(entry.source, progress)
+    log = load_image(file.image(options.image), options)
+    picks = table.picks[~np.isin(table.picks.status, (Status.REJECTED, Status.THINNED))]
+    thinned = table.picks[table.picks.status == Status.THINNED]
+    everywhere_m = intervals.union([-np.inf, np.inf])
+    notes += log.notes
+    return Well(entry, "reference", log, file.path, (file.fingerprint,), everywhere_m, picks, thinned, tuple(notes))
+
+
+def _of_project(entry: Entry, gate: Gate, progress: Progress) -> Well:
+    contents, notes = read_project(entry.source), []
+    spans_m, picks, thinned = _blind_work(contents) if entry.blind else _assisted_work(contents)
+    if not entry.blind and len(contents.records.blind_rows):
+        notes.append("Blind intervals are left out of an assisted score; blind = true scores them.")
+    if not len(spans_m):
+        lacking = "finished blind interval" if entry.blind else "reviewed depths"
+        raise DiplineError(" ".join([f"The project has no {lacking} to score.", *notes]))
+    if contents.records.agreement:
+        signed = Agreement.from_text(contents.records.agreement).tolerance
+        if change(signed, gate.tolerance):
+            notes.append(f"Not the signed tolerance of this project, which is {signed.label}.")
+    path, log = _first_image(entry.source, contents, progress)
+    kind: Kind = "blind" if entry.blind else "assisted"
+    fingerprints = tuple(source.fingerprint for source in contents.work.images)
+    return Well(entry, kind, log, path, fingerprints, spans_m, picks, thinned, tuple(notes))
+
+
+def _blind_work(contents: Contents) -> tuple[Floats, Picks, Picks]:
+    """Scored depths, picks and thinned beds, as they stood before each reveal."""
+    finished = [snapshot.on(contents.work.geometry) for snapshot in contents.blind]
+    spans_m = intervals.union(*(done.scored_m for done in finished))
+    return spans_m, Picks.join([done.picks for done in finished]), Picks.join([done.thinned for done in finished])
+
+
+def _assisted_work(contents: Contents) -> tuple[Floats, Picks, Picks]:
+    work, picks = contents.work, contents.work.picks
+    blind_m = work.geometry.top_m + contents.records.blind_rows * work.geometry.step_m
+    left_out_m = intervals.union(work.poor_m, blind_m + np.array([-_SLIVER_M, _SLIVER_M]))
+    spans_m = intervals.subtract(work.reviewed_m, left_out_m)
+    return spans_m, picks[picks.interpreted], picks[picks.status == Status.THINNED]
+
+
+def _first_image(project: Path, contents: Contents, progress: Progress) -> tuple[Path, ImageLog]:
+    source = contents.work.images[0]
+    for path in places.log_candidates(project, contents.records, source.fingerprint):
+        if fingerprint(path) == source.fingerprint:
+            log = load_image(scan_log(path, progress).image(source.name), source.options)
+            return path, replace(log, geometry=contents.work.geometry)
+    raise DiplineError("The project's log has moved or changed. Put it beside the project, or locate it in the window.")
+
+
+def _within_range(well: Well) -> Well:
+    entry, geometry = well.entry, well.log.geometry
+    ends_m = [-np.inf if entry.from_m is None else entry.from_m, np.inf if entry.to_m is None else entry.to_m]
+    wanted_m = intervals.intersect(well.spans_m, intervals.union(ends_m))
+    spans_m = intervals.intersect(wanted_m, intervals.union([geometry.top_m, geometry.bottom_m]))
+    asked, kept = (_inside(spans, well.picks) for spans in (wanted_m, spans_m))
+    logged = f"the log, which runs from {geometry.top_m:.2f} to {geometry.bottom_m:.2f} m"
+    if not len(kept):
+        raise DiplineError(f"There are no reference picks in the scored depths of {logged}.")
+    outside = [f"Left out {len(asked) - len(kept)} reference picks outside {logged}."] * (len(asked) > len(kept))
+    thinned = _inside(spans_m, well.thinned)
+    return replace(well, spans_m=spans_m, picks=kept, thinned=thinned, notes=(*well.notes, *outside))
+
+
+def _inside(spans_m: Floats, picks: Picks) -> Picks:
+    return picks[intervals.contains(intervals.union(spans_m + np.array([-ROUNDING, ROUNDING])), picks.depth_m)]
+
+
+def _check_rule(well: Well, gate: Gate) -> None:
+    geometry = well.log.geometry
+    if gate.tolerance.is_below(geometry.floor_m):
+        raise DiplineError(
+            f"A window of {gate.tolerance.depth_only.label} is below this log's sensor floor of "
+            f"{geometry.floor_m * 100:.4g} cm."
+        )
+    # These stand in for the predictions, which will have the same kinds of angle.
+    traces = np.column_stack([well.picks.depth_m, np.full((len(well.picks), 2), geometry.hole.imaged_diameter_m / 4)])
+    angles = choose_angles(from_traces(traces, geometry), well.picks, gate.rules, well.entry.angles)
+    references = Planes.of(well.picks, angles)
+    for rule in gate.rules:
+        check_judgeable(references[:0], references, rule)
+
+
+def _check_unseen(well: Well, model: Model) -> None:
+    """Another image or export of a well shows the same rock, so its name is enough."""
+    name = _plain(well.log.well)
+    trained_m = intervals.union(
+        *(
+            trained.spans_m
+            for trained in model.trained_on
+            if trained.fingerprint in well.fingerprints or (name and _plain(trained.well) == name)
+        )
+    )
+    shared_m = intervals.intersect(trained_m, well.spans_m)
+    if len(shared_m := shared_m[shared_m[:, 1] - shared_m[:, 0] > _SLIVER_M]):
+        raise DiplineError(
+            f"{model.name} {model.version} was trained on {intervals.length_m(shared_m):.2f} m of the scored depths, "
+            f"between {shared_m[0, 0]:.3f} and {shared_m[-1, 1]:.3f} m. Score other depths with from and to, "
+            "or another well."
+        )
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())
