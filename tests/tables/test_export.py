@@ -127,3 +127,26 @@ def test_a_folder_that_is_missing_gets_a_plain_message(tmp_path, picks):
     for name in ("picks.csv", "picks.xlsx"):
         with pytest.raises(DiplineError, match="Cannot write"):
             write_picks(tmp_path / "missing" / name, picks)
+
+
+@pytest.mark.parametrize("unit", ["m", "ft"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_tvd_where_it_is_known(tmp_path, layout, unit):
+    def written(surveyed_from_m):
+        survey = Survey(np.array([surveyed_from_m, 2000]), np.full(2, 60.0), np.zeros(2))
+        geometry = replace(GEOMETRY, orientation=Orientation("high-side", survey=survey))
+        path, picks = tmp_path / "picks.xlsx", from_traces(np.array([[1010, 0.1, 0]]), geometry)
+        write_picks(path, picks, geometry, layout=layout, depth_unit=unit)
+        names, *_, values = openpyxl.load_workbook(path).active.values
+        return dict(zip(names, values, strict=False))
+
+    name = {"dipline": f"tvd_{unit}", "geolog": "TVD_PLANE"}.get(layout, "TVD")
+    assert written(0.0)[name] == pytest.approx(505 / {"m": 1, "ft": 0.3048}[unit])
+    assert written(900.0).get(name) is None
+
+
+def test_our_layout_keeps_its_fixed_names_for_a_log_in_feet(tmp_path, picks):
+    write_picks(tmp_path / "picks.csv", picks[:1].changed(depth_m=304.8), GEOMETRY, depth_unit="ft")
+    with (tmp_path / "picks.csv").open(encoding="utf-8", newline="") as stream:
+        (row,) = csv.DictReader(stream)
+    assert (float(row["depth_m"]), float(row["depth_ft"])) == (304.8, 1000) and row["tvd_m"]

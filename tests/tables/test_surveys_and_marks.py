@@ -65,3 +65,19 @@ def test_wellcad_breakouts(saved):
 def test_planes_are_not_marks(saved):
     marks, notes = read_marks(saved("depth_m,dip,azimuth,class\n1,2,3,bedding\n"))
     assert marks == () and "Skipped 1 row" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "stated", "tvd_m", "noted"),
+    [
+        ("TVD", (900, 950), 925, False),
+        ("TVD (ft)", (2952.76, 3116.8), 925, False),
+        ("TVD", (900, 1000), np.nan, True),
+        ("TVD", ("x", 950), np.nan, True),
+        ("TVDSS", (870, 920), np.nan, False),
+    ],
+)
+def test_a_tvd_column_ties_in_a_survey_that_starts_deep(saved, name, stated, tvd_m, noted):
+    survey, notes = read_survey(saved(f"MD (m),Inc,Azi,{name}\n1000,60,10,{stated[0]}\n1100,60,10,{stated[1]}\n"))
+    assert survey.tvd_m(np.array([1050.0])) == pytest.approx([tvd_m], abs=0.01, nan_ok=True)
+    assert any("TVD" in note for note in notes) == noted

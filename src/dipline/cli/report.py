@@ -36,6 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         from dipline.ui.report import Paging, Subject, start_without_display, write_report
     except ImportError as error:
+        if "PySide6" not in (error.path or ""):
+            raise
         raise DiplineError(
             f"The report needs a system library that is missing ({error}). On Debian or Ubuntu: "
             "sudo apt install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0"

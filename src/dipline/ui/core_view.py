@@ -100,7 +100,8 @@ class CoreView(QWidget):
         core, session = self.core, self.bench.session
         rows = self._rows_on(core)
         selected = rows[np.isin(session.rows.id[rows], session.selected)]
-        collared = rows if len(rows) <= _MOST_COLLARS else selected if len(selected) <= _MOST_COLLARS else rows[:0]
+        collared = selected if len(selected) else rows
+        collared = collared if len(collared) <= _MOST_COLLARS else rows[:0]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self.palette().base())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -181,7 +182,7 @@ class CoreView(QWidget):
             for part in _stretches(on_core):
                 ring = np.append(part, 2 * len(azimuth_deg) - 1 - part[::-1])
                 path = arrayToQPath(x_px[ring], y_px[ring], "all", False)
-                painter.fillPath(path, theme.translucent(colour, 150 if chosen else 60))
+                painter.fillPath(path, theme.translucent(colour, 150 if chosen else 45))
                 painter.strokePath(arrayToQPath(outer[0][part], outer[1][part], "all", False), QPen(colour, 0))
 
     def _draw_traces(self, painter: QPainter, core: Core, rows: Ints) -> None:
@@ -214,7 +215,9 @@ class CoreView(QWidget):
         geometry = bench.session.geometry
         painter.setPen(self.palette().text().color())
         names = COMPASS.get(geometry.orientation.oriented_to or "", UNORIENTED)
-        for name, x_px, y_px in zip(names, *core.project(np.linspace(0, 270, 4), np.array(core.top_m), 0.72), strict=True):
+        for name, x_px, y_px in zip(
+            names, *core.project(np.linspace(0, 270, 4), np.array(core.top_m), 0.72), strict=True
+        ):
             painter.drawText(QRectF(x_px - 40, y_px - line_px / 2, 80, line_px), Qt.AlignmentFlag.AlignCenter, name)
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         for depth_m in (core.top_m, core.bottom_m):

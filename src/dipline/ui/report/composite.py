@@ -45,7 +45,7 @@ class Composite:
         self.traces = traces_of(subject.drawn)
         tadpoles = Tadpoles.of(subject.drawn, self.work.classes, subject.true_dips)
         self.kinds, self.tadpoles = tadpoles.kind, tadpoles[np.flatnonzero(np.isfinite(tadpoles.dip_deg))]
-        self.most_density = full_scale(subject.density, subject.display.density_window_m, self.unit)
+        self.most_density = max(full_scale(self._curves(*paging.span_m(page))[1]) for page in range(paging.count))
         widths_mm = dict(_WIDTHS_MM)
         if np.isnan(subject.geometry.orientation.tvd_m(np.linspace(paging.top_m, paging.bottom_m, 2001))).all():
             widths_mm["tadpoles"] += widths_mm.pop("tvd")
@@ -62,8 +62,7 @@ class Composite:
         paging = self.paging
         for page in range(paging.count):
             progress(page / paging.count)
-            self.top_m = paging.top_m + page * paging.page_m
-            self.bottom_m = min(self.top_m + paging.page_m, paging.bottom_m)
+            self.top_m, self.bottom_m = paging.span_m(page)
             for box in self.columns.values():
                 box.setBottom(self._y_of(self.bottom_m))
             self.paper.new_page()
@@ -208,13 +207,16 @@ class Composite:
         draw_dip_grid(self.painter, self._dip_scale, GRID.darker(115), 0.7)
         draw_tadpoles(self.painter, self._dip_scale, self.tadpoles.between(self.top_m, self.bottom_m), _WHITE, 1.0)
 
-    def _draw_density(self) -> None:
-        box = self.columns["density"]
-        steps = max(round(_DENSITY_STEPS * box.height() / _TRACKS.height()), 2)
-        depth_m = self.top_m + (np.arange(steps) + 0.5) / steps * (self.bottom_m - self.top_m)
+    def _curves(self, top_m: float, bottom_m: float) -> tuple[Floats, Floats]:
+        """The density curves down one page, in the log's depth unit."""
+        steps = max(round(_DENSITY_STEPS * (bottom_m - top_m) / self.paging.page_m), 2)
+        depth_m = np.linspace(top_m, bottom_m, 2 * steps + 1)[1::2]
         p10, corrected = self.subject.density.at(depth_m, self.subject.display.density_window_m)
-        most = self.most_density * in_unit(1.0, self.unit)
-        draw_density(self.painter, box, (p10 / most, corrected / most), GRID, 1.0)
+        return p10 / in_unit(1.0, self.unit), corrected / in_unit(1.0, self.unit)
+
+    def _draw_density(self) -> None:
+        p10, corrected = (curve / self.most_density for curve in self._curves(self.top_m, self.bottom_m))
+        draw_density(self.painter, self.columns["density"], (p10, corrected), GRID, 1.0)
 
     def _draw_legend(self) -> None:
         subject, classes = self.subject, self.work.classes

@@ -61,3 +61,7 @@ class Paging:
     @property
     def count(self) -> int:
         return max(math.ceil((self.bottom_m - self.top_m) / self.page_m - 1e-6), 1)
+
+    def span_m(self, page: int) -> tuple[float, float]:
+        top_m = self.top_m + page * self.page_m
+        return top_m, min(top_m + self.page_m, self.bottom_m)

@@ -54,6 +54,7 @@ class Paper:
         font.setPointSizeF(style.points)
         font.setBold(style.bold)
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        font.setFeature(QFont.Tag("liga"), 0)  # a search of the PDF would not find a word with a ligature
         self.painter.setFont(font)
         self.painter.setPen(QColor(style.colour))
         return QFontMetricsF(font, self._pdf)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from dipline.geometry.arrays import Floats
@@ -20,21 +20,20 @@ from dipline.units import format_length, in_unit, parse_length_m
 
 P10 = QColor("#7d8fb3")
 CORRECTED = QColor("#d55e00")
+_MOST_COLUMNS = 200
 _WINDOWS = {"m": ("0.25", "0.5", "1", "2", "5", "10"), "ft": ("1", "2", "5", "10", "20", "50")}
-_SCALE_SAMPLES = 2000
 
 
-def density_of(session: Session) -> Density:
+def density_of(session: Session, rows: slice = slice(None)) -> Density:
     work = session.work
-    return Density.of(session.rows, counted_spans_m(work.geometry, work.reviewed_m, work.poor_m))
+    return Density.of(session.rows[rows], counted_spans_m(work.geometry, work.reviewed_m, work.poor_m))
 
 
-def full_scale(density: Density, window_m: float, unit: str) -> float:
-    """A round number of fractures a metre or a foot that holds the curves' peaks."""
-    at_m = density.depth_m[:: len(density.depth_m) // _SCALE_SAMPLES + 1]
-    peak = max(np.fmax.reduce(density.at(at_m, window_m)[1], initial=0) / in_unit(1.0, unit), 1.0)
+def full_scale(values: Floats) -> float:
+    """A round number that holds them all."""
+    peak = np.fmax.reduce(values, initial=1.0)
     power = 10 ** math.floor(math.log10(peak))
-    return next(size * power for size in (1, 2, 3, 4, 5, 6, 8, 10) if size * power >= peak)
+    return next(size * power for size in (1, 2, 4, 6, 8, 10) if size * power >= peak - 1e-6)
 
 
 def draw_density(painter: QPainter, box: QRectF, shares: tuple[Floats, Floats], grid: QColor, line_px: float) -> None:
@@ -46,7 +45,7 @@ def draw_density(painter: QPainter, box: QRectF, shares: tuple[Floats, Floats], 
     for first, last in np.flatnonzero(np.diff(~known, prepend=False, append=False)).reshape(-1, 2).tolist():
         blank = QRectF(box.left(), box.top() + first * step_px, box.width(), (last - first) * step_px)
         painter.fillRect(blank, translucent(grid, 150))
-    columns = round(box.width() / step_px)
+    columns = min(round(box.width() / step_px), _MOST_COLUMNS)
     filled = (np.arange(0.5, columns, dtype=np.float32) < (p10 * columns).astype(np.float32)[:, None]).view(np.uint8)
     bars = QImage(filled.data, columns, len(p10), columns, QImage.Format.Format_Indexed8)
     bars.setColorTable([0, P10.rgba()])
@@ -58,10 +57,14 @@ def draw_density(painter: QPainter, box: QRectF, shares: tuple[Floats, Floats], 
 
 
 class DensityTrack(Track):
+    """The scale grows to hold what has been on screen, and starts afresh with each window length."""
+
+    rescaled = Signal()
+
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self._density: Density | None = None
-        self._scale = (0.0, 0.0)
+        self.full_scale, self._scaled_for_m = 1.0, 0.0
+        self._held: tuple[float, float, Density] | None = None
         self.setFixedWidth(64)
         self.setToolTip(
             "Fractures in the interpretation: counted (P10, filled) and Terzaghi-corrected (line).\n"
@@ -69,32 +72,35 @@ class DensityTrack(Track):
         )
         bench.changed.connect(self._on_change)
 
-    @property
-    def density(self) -> Density:
-        if self._density is None:
-            self._density, self._scale = density_of(self.bench.session), (0.0, 0.0)
-        return self._density
-
-    @property
-    def full_scale(self) -> float:
-        density, window_m = self.density, self.bench.display.density_window_m
-        if self._scale[0] != window_m:
-            self._scale = window_m, full_scale(density, window_m, self.bench.session.geometry.depth_unit)
-        return self._scale[1]
+    def curves(self) -> tuple[Floats, Floats]:
+        """P10 and its corrected form at each row of the screen, in the log's depth unit."""
+        viewport, session = self.viewport, self.bench.session
+        # A window shorter than a screen row would miss the fractures between rows.
+        window_m = max(self.bench.display.density_window_m, viewport.m_per_px)
+        depth_m = viewport.top_m + (np.arange(self.height(), dtype=np.float64) + 0.5) * viewport.m_per_px
+        top_m, bottom_m = depth_m[0] - window_m, depth_m[-1] + window_m
+        if self._held is None or top_m < self._held[0] or bottom_m > self._held[1]:
+            ends_m = top_m - viewport.length_m / 2, bottom_m + viewport.length_m / 2
+            self._held = *ends_m, density_of(session, slice(*np.searchsorted(session.rows.depth_m, ends_m)))
+        p10, corrected = self._held[2].at(depth_m, window_m)
+        per_m = in_unit(1.0, session.geometry.depth_unit)
+        return p10 / per_m, corrected / per_m
 
     def draw(self, painter: QPainter) -> None:
-        bench, viewport = self.bench, self.viewport
         painter.fillRect(self.rect(), self.palette().base())
-        if not bench.picks_hidden:
-            depth_m = viewport.top_m + (np.arange(self.height()) + 0.5) * viewport.m_per_px
-            p10, corrected = self.density.at(depth_m, bench.display.density_window_m)
-            most = self.full_scale * in_unit(1.0, bench.session.geometry.depth_unit)
-            draw_density(painter, QRectF(self.rect()), (p10 / most, corrected / most), self.palette().mid().color(), 0)
-            self.draw_selected_span(painter)
+        if self.bench.picks_hidden:
+            return
+        (p10, corrected), window_m = self.curves(), self.bench.display.density_window_m
+        if (most := full_scale(corrected)) > self.full_scale or window_m != self._scaled_for_m:
+            self.full_scale, self._scaled_for_m = most, window_m
+            self.rescaled.emit()
+        shares = p10 / self.full_scale, corrected / self.full_scale
+        draw_density(painter, QRectF(self.rect()), shares, self.palette().mid().color(), 0)
+        self.draw_selected_span(painter)
 
     def _on_change(self, change: Change) -> None:
         if Change.PICKS in change:
-            self._density = None
+            self._held = None
         self.update()
 
 
@@ -104,7 +110,7 @@ class DensityHeader(Header):
         self._track = track
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip("Fracture density. Click to choose the length over which it is counted.")
-        track.bench.changed.connect(lambda: self.update())
+        track.rescaled.connect(self.update, Qt.ConnectionType.QueuedConnection)
 
     def marks(self) -> list[tuple[float, str]]:
         return [(0, "0"), (self.width() - 1, f"{self._track.full_scale:g}")]

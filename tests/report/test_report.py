@@ -1,0 +1,238 @@
+"""The report as poppler reads and draws it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy import ndimage
+from ui import wells
+
+from dipline.cli import main
+from dipline.errors import Cancelled
+from dipline.formats.logs import scan_log
+from dipline.geometry import intervals
+from dipline.image_log import LogOptions
+from dipline.picks import Picks, Status
+from dipline.picks.groupings import FractureSet
+from dipline.picks.placing import from_traces
+from dipline.project import Run
+from dipline.scoring import Tolerance, sign
+from dipline.session import blind, opening
+from dipline.session.review import Review
+from dipline.session.session import Session
+from dipline.session.stored import frame_of
+from dipline.ui.display import Display
+from dipline.ui.report import Paging, Subject, write_report
+
+pytestmark = [
+    pytest.mark.skipif(shutil.which("pdftoppm") is None, reason="poppler-utils is not installed"),
+    pytest.mark.usefixtures("qapp"),
+]
+TRACES = np.array([wells.trace_of(*plane) for plane in wells.PLANES])
+HASH = "0123456789abcdef" * 4
+DOTS_A_MM = 6
+
+
+@pytest.fixture(scope="module")
+def written_log(tmp_path_factory):
+    return wells.write_log(tmp_path_factory.mktemp("log") / "well.las")
+
+
+@pytest.fixture
+def start(written_log, tmp_path):
+    """Start a project. It stays open for writing, as in a window, while its report is made."""
+    sessions = []
+
+    def started(**options):
+        log = shutil.copy(written_log, tmp_path / "well.las")
+        sessions.append(Session(opening.start_project(scan_log(log), LogOptions(**options))))
+        return sessions[-1]
+
+    yield started
+    for session in sessions:
+        session.document.close()
+
+
+def propose(session):
+    geometry, everywhere_m = session.geometry, intervals.union([1000, 1007])
+    run_id = int(session.document.new_ids(1)[0])
+    run = Run(run_id, frame_of(geometry), intervals.union(), Picks.of(), "Net 7", HASH, 0.5, "IMG", "2025-01-02T03:04")
+    session.begin_run(run)
+    columns = {"class_name": "conductive fracture", "confidence": 0.9, "status": Status.PROPOSED.value}
+    session.extend_run(everywhere_m, from_traces(TRACES, geometry, **columns))
+
+
+def report(session, *options):
+    autosave, pdf = session.document.autosave, session.document.path.with_name("out.pdf")
+    while not autosave.saved:
+        assert autosave.failure is None
+        time.sleep(0.005)
+    assert main(["report", str(session.document.path), "-o", str(pdf), *options]) == 0
+    return pdf
+
+
+def text_of(pdf):
+    return " ".join(subprocess.check_output(["pdftotext", "-layout", pdf, "-"], text=True).split())
+
+
+def last_page(pdf):
+    page = re.findall(r"Page (\d+)", text_of(pdf))[-1]
+    picture = pdf.with_name("page")
+    subprocess.run(["pdftoppm", "-r", str(25.4 * DOTS_A_MM), "-f", page, "-singlefile", pdf, picture], check=True)
+    return np.asarray(Image.open(picture.with_suffix(".ppm")), int)
+
+
+def spots_mm(page, colour, above_mm):
+    """Across and down, the centres of the round patches of a colour, from the top."""
+    patches, count = ndimage.label(ndimage.binary_erosion(np.abs(page - colour).sum(2) < 12, np.ones((4, 4))))
+    centres = (np.array(ndimage.center_of_mass(patches > 0, patches, range(1, count + 1))) + 1) / DOTS_A_MM
+    return centres[centres[:, 0] < above_mm, ::-1]
+
+
+@pytest.mark.parametrize("scale", [40, 50])
+def test_image_picks_and_tadpoles_lie_at_the_stated_scale(start, scale):
+    session = start(vertical=True, azimuth_offset_deg=30.0, anticlockwise=True)
+    for depth_m, dip_deg, azimuth_deg in wells.PLANES:
+        Review(session).add(wells.trace_of(depth_m, dip_deg, 30 - azimuth_deg), session.pick_class("fault"))
+    pdf = report(session, "--scale", f"1:{scale}", "--from", "1000.2m")
+    page, (depth_m, dip_deg, azimuth_deg) = last_page(pdf), np.array(wells.PLANES).T
+    assert f"Scale 1:{scale}" in text_of(pdf) and page.shape[:2] == pytest.approx(
+        (297 * DOTS_A_MM, 210 * DOTS_A_MM), abs=2
+    )
+    across_mm, down_mm = spots_mm(page, (0xD5, 0x5E, 0x00), 32 + 6800 / scale).T
+    assert down_mm == pytest.approx(32 + (depth_m - 1000.2) * 1000 / scale, abs=0.3)
+    assert np.corrcoef(across_mm, dip_deg)[0, 1] > 0.999
+    # The clean image spans 46 to 92 mm, and the one with picks lies 47 mm to its right.
+    for at_deg in (45, 135, 250):
+        wall_m = depth_m + 0.1 * np.tan(np.radians(dip_deg)) * np.cos(np.radians(at_deg - (30 - azimuth_deg)))
+        rows = ((32 + (wall_m - 1000.2) * 1000 / scale) * DOTS_A_MM).astype(int)[:, None] + np.arange(-12, 13)
+        column = int((46 + 46 * at_deg / 360) * DOTS_A_MM)
+        darkness = ndimage.uniform_filter(page.sum(2), (3, 3))[rows, column]
+        assert np.abs(darkness.argmin(1) - 12).max() <= 2
+        near = page[rows[:, 10:15], column + 47 * DOTS_A_MM]
+        assert (np.abs(near - (0xD5, 0x5E, 0x00)).sum(-1).min(1) < 60).all()
+
+
+def test_the_scores_stand_apart_under_every_tolerance_ever_signed(start):
+    session = start(vertical=True, resolution_m=0.04)
+    review, fracture = Review(session), session.pick_class("conductive fracture")
+    blind.reserve(session, intervals.union([1004, 1006]))
+    propose(session)
+    review.add(TRACES[4] + [0.06, 0, 0], fracture)
+    review.add(TRACES[5], fracture)
+    blind.finish(session, np.array([1004.0, 1006]))
+    review.judge("reject", session.rows[:1])
+    review.mark_interval(1000, 1004, "reviewed", "accept")
+    session.add_reference("theirs.csv", from_traces(TRACES, session.geometry))
+    first = sign("Signer One", Tolerance(0.04, 3), 0.04, scores_seen=False)
+    session.agree(first.amend("Signer Two", Tolerance(0.08, 3), 0.04, "A reason"))
+    session.do(session.work.changing("Sets", sets=(FractureSet("Easterly", "#0072b2", 45, 110, 25),)))
+    text = text_of(report(session))
+    blind_text, assisted_text = re.search("Blind score(.*)Assisted score(.*)Model against the ref", text).groups()
+    assert "4 cm, 3° 1. signed 1 1 1 0.50 0.50 0.50 –" in blind_text
+    assert "8 cm, 3° 2. loosened, in force 2 0 0 1.00 1.00 1.00 –" in blind_text
+    assert "8 cm, 3° 2. loosened, in force 3 1 0 0.75 1.00 0.86 –" in assisted_text and "flatters" in assisted_text
+    assert re.search(r"predictions against theirs.csv.*?1. signed 6 0 0 1.00 1.00 1.00 0.\d\d", text)
+    assert "3 cm depth only; below the sensor" in assisted_text and "5 cm depth only 3 1 0" in assisted_text
+    for words in (
+        "Signed at 4 cm, 3° by Signer One",
+        "Loosened to 8 cm, 3° by Signer Two",
+        "after seeing scores: A reason",
+        "Sensor floor 4 cm",
+        "loosened since it was first signed",
+        f"Name Net 7 SHA-256 {HASH}",
+        "All classes 3 0 2 5",
+        "0.75 per m as counted",
+        "Easterly 2 ",
+        "Fractures, true dips",
+        "True vertical depth 1000.00 to 1007.00 m",
+    ):
+        assert words in text
+    assert "ynthetic" not in text
+
+
+def test_nothing_shows_from_an_unfinished_blind_interval(start):
+    session = start()
+    blind.reserve(session, intervals.union([1003.5, 1006.5]))
+    bare = last_page(report(session, "--scale", "40", "--include-proposed"))
+    propose(session)
+    session.add_reference("theirs.csv", from_traces(TRACES, session.geometry))
+    pdf = report(session, "--scale", "40", "--include-proposed")
+    changed_m = 1000 + (np.flatnonzero((last_page(pdf) != bare).any((1, 2))) / DOTS_A_MM - 32) * 0.04
+    changed_m = changed_m[(changed_m > 1000) & (changed_m < 1007)]
+    assert changed_m.min() < 1000.6 and 1003 < changed_m.max() < 1003.5
+    assert "4 proposals with no verdict" in text_of(pdf) and "not signed 4 0 0" in text_of(pdf)
+
+
+def test_without_orientation_the_report_says_apparent_and_users_text_stays_text(start):
+    session = start()
+    Review(session).add(TRACES[0])
+    reason = " ".join(f"word{number}" for number in range(1500))
+    first = sign("<b>Me</b> & 𝒳 &amp;", Tolerance(0.05, 3), 0.005, scores_seen=False)
+    session.agree(first.amend("Me", Tolerance(0.04, 3), 0.005, reason))
+    session.document.record(well="<h1>A&B</h1>")
+    text = text_of(report(session))
+    assert (
+        "Bedding, apparent dips" in text and "Apparent dip, °" in text and not re.search("True (dip,|strike)|TVD", text)
+    )
+    assert "<h1>A&B</h1>" in text and "<b>Me</b> &" in text and "&amp; on" in text
+    assert re.findall(r"word\d+", text) == reason.split()
+
+
+def test_the_command_needs_no_display_and_no_log_and_changes_nothing(start, tmp_path):
+    session = start()
+    report(session)
+    (tmp_path / "well.las").unlink()
+    before = session.document.path.read_bytes()
+    environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    words = [sys.executable, "-m", "dipline", "report", session.document.path, "-o", tmp_path / "out.pdf"]
+    done = subprocess.run(words, env=environment | {"QT_QPA_PLATFORM": "xcb"}, capture_output=True, text=True)
+    assert done.returncode == 0 and "no image" in done.stderr and "Traceback" not in done.stderr
+    assert "The log was not found" in text_of(tmp_path / "out.pdf") and session.document.path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--scale", "0"], "not a scale"),
+        (["--from", "5m", "--to", "6m"], "outside the log"),
+        (["--from", "1003m", "--to", "1002m"], "must lie above"),
+        (["-o", "well.las"], "one of the inputs"),
+        (["-o", "out.csv"], "end in .pdf"),
+        (["-o", "missing/out.pdf"], "does not exist"),
+    ],
+)
+def test_bad_options_get_one_plain_message(start, tmp_path, monkeypatch, capsys, options, message):
+    monkeypatch.chdir(tmp_path)
+    assert main(["report", str(start().document.path), "-o", "out.pdf", *options]) == 2
+    assert message in capsys.readouterr().err and not list(tmp_path.glob("out.*"))
+
+
+def test_a_cancelled_report_leaves_the_old_one(start, tmp_path):
+    def cancel(share):
+        if share > 0.5:
+            raise Cancelled
+
+    document, pdf = start().document, tmp_path / "reports" / "out.pdf"
+    pdf.parent.mkdir()
+    pdf.write_text("old")
+    subject = Subject(document.path, document.contents, Display(), None)
+    with pytest.raises(Cancelled):
+        write_report(pdf, subject, Paging.of(document.work.geometry, 5), cancel)
+    assert list(pdf.parent.iterdir()) == [pdf] and pdf.read_text() == "old"
+
+
+def test_pages_cover_the_depths_once_and_a_long_well_gets_a_coarser_scale(start):
+    geometry = start().geometry
+    paging = Paging.of(geometry, 10, 1000.1, 1004.9)
+    assert np.array([paging.span_m(page) for page in range(paging.count)]).ravel() == pytest.approx(
+        [1000.1, 1002.5, 1002.5, 1004.9]
+    )
+    assert [Paging.of(replace(geometry, rows=rows), None).scale for rows in (1400, 340_000)] == [20, 100]
