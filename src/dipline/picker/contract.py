@@ -8,10 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 
 KEEP_FROM = 0.2
 """Predictions are kept from this probability up, so that a lower threshold needs no new run."""
+
+BATCH_AXIS = "batch"
+"""The name of the free first dimension in the models that Dipline exports."""
 
 _FORMAT = "1"
 _KEYS = ("format", "name", "version", "input_size", "classes", "threshold")
@@ -23,6 +27,16 @@ class UnfitError(Exception):
     """Why a model does not fit, as the end of a sentence."""
 
 
+@dataclass(frozen=True, eq=False)
+class TrainedDepths:
+    """Depths of one image that a model learned from, or chose its threshold on. No fair score counts them."""
+
+    well: str
+    fingerprint: str
+    image: str
+    spans_m: Floats
+
+
 @dataclass(frozen=True)
 class Description:
     name: str
@@ -31,6 +45,7 @@ class Description:
     columns: int
     classes: tuple[str, ...]
     threshold: float
+    trained_on: tuple[TrainedDepths, ...] = ()
 
 
 class Answer(NamedTuple):
@@ -53,7 +68,22 @@ def describe(metadata: Mapping[str, str]) -> Description:
         *_input_size(said["input_size"]),
         _classes(said["classes"]),
         _threshold(said["threshold"]),
+        _trained_on(metadata.get("dipline.trained_on", "[]")),
     )
+
+
+def metadata_of(description: Description) -> dict[str, str]:
+    """What `describe` reads."""
+    trained_on = [vars(each) | {"spans_m": each.spans_m.tolist()} for each in description.trained_on]
+    return {
+        "dipline.format": _FORMAT,
+        "dipline.name": description.name,
+        "dipline.version": description.version,
+        "dipline.input_size": f"{description.rows}x{description.columns}",
+        "dipline.classes": json.dumps(description.classes),
+        "dipline.threshold": f"{description.threshold:g}",
+        "dipline.trained_on": json.dumps(trained_on),
+    }
 
 
 def _input_size(text: str) -> tuple[int, int]:
@@ -84,6 +114,27 @@ def _threshold(text: str) -> float:
     if not KEEP_FROM <= threshold <= 1:
         raise UnfitError(f"its dipline.threshold must be a number from {KEEP_FROM} to 1")
     return threshold
+
+
+def _trained_on(text: str) -> tuple[TrainedDepths, ...]:
+    try:
+        entries = json.loads(text)
+        if not isinstance(entries, list):
+            raise TypeError
+        return tuple(_trained_depths(entry) for entry in entries)
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        raise UnfitError(
+            "its dipline.trained_on must be a JSON list of objects with the texts well, fingerprint and image, "
+            "and spans_m, a list of [top, bottom]"
+        ) from None
+
+
+def _trained_depths(entry: Any) -> TrainedDepths:
+    names = [entry[key] for key in ("well", "fingerprint", "image")]
+    spans_m = np.array([(top_m, bottom_m) for top_m, bottom_m in entry["spans_m"]], float).reshape(-1, 2)
+    if not (all(isinstance(name, str) for name in names) and (np.diff(spans_m) >= 0).all()):
+        raise ValueError
+    return TrainedDepths(names[0], names[1], names[2], intervals.union(spans_m))
 
 
 def output_names(session: Any, description: Description) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 from dipline import resources
 from dipline.errors import DiplineError
 from dipline.image_log.log import Values
-from dipline.picker.contract import Answer, UnfitError, describe, output_names, read_answer
+from dipline.picker.contract import BATCH_AXIS, Answer, UnfitError, describe, output_names, read_answer
 
 Device = Literal["auto", "cpu", "gpu"]
 
@@ -41,12 +41,14 @@ class Model:
         # The CPU judges the file, so that a bad model is never blamed on a GPU.
         try:
             self._cpu = _open_session(content, _CPU, {})
-            self.description = describe(self._cpu.get_modelmeta().custom_metadata_map)
+            self.metadata: dict[str, str] = self._cpu.get_modelmeta().custom_metadata_map
+            self.description = describe(self.metadata)
             self._outputs = output_names(self._cpu, self.description)
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise self._refusal(error) from error
         self.name, self.version = self.description.name, self.description.version
         self.classes, self.threshold = self.description.classes, self.description.threshold
+        self.trained_on = self.description.trained_on
         trial = np.ones((1, 2, self.description.rows, self.description.columns), np.float32)
         trial[0, 0] = np.random.default_rng(0).normal(size=trial.shape[2:])
         self.run(trial)
@@ -129,6 +131,8 @@ def _open_session(content: bytes, provider: str, provider_options: dict[str, str
     # Tiles run side by side instead. That is faster, and leaves onnxruntime no pool of threads to spin.
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = provider != "DmlExecutionProvider"
+    # Tiles come one at a time. Saying so lets every shape be worked out once, here, and not on the CPU in each run.
+    options.add_free_dimension_override_by_name(BATCH_AXIS, 1)
     options.log_severity_level = 4  # errors reach the user as exceptions
     options.add_session_config_entry("session.load_model_format", "ONNX")
     session = runtime.InferenceSession(
