@@ -1,0 +1,170 @@
+"""What a training run found, in words: for the terminal, the window and the model card."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
+from dipline.picker import Model
+from dipline.training import exam
+from dipline.training.holdout import Split
+from dipline.training.losses import HIT_PX
+from dipline.training.recipe import Recipe
+from dipline.training.trial import Entry, Trial
+
+_FEW_PICKS = 100
+_BASES = {
+    "blind": "The comparison is blind: the test picks were made before any proposal was shown there.",
+    "adopted reference": "The comparison is on an adopted reference, which owes nothing to either model.",
+    "assisted": "The comparison is assisted: picks made with proposals on show flatter the model that proposed them.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """`old` is None for a model trained from scratch, and `trial` for one that had no projects to learn from."""
+
+    old: Model | None
+    new: Model
+    recipe: Recipe
+    device: str
+    losses: Sequence[float]
+    splits: Sequence[Split]
+    trial: Trial | None
+    patch_scores: Sequence[dict[str, tuple[float, float]]]
+    """The old model's, if there is one, and then the new one's."""
+    agreement: float
+
+    @property
+    def recommended(self) -> bool:
+        return self.trial is not None and self.trial.new_wins
+
+    def summary(self) -> list[str]:
+        """Paragraphs of plain text."""
+        if self.trial is None:
+            return [self._on_patches(), "No projects were given, so nothing shows how it does on real logs."]
+        trial, counts = self.trial, self.trial.new.reading.counts
+        tested = [each for each in self.splits if len(each.test_m)]
+        length_m, picks = sum(intervals.length_m(each.test_m) for each in tested), counts.tp + counts.fn
+        rule = "the signed tolerance" if trial.signed else "the default tolerance, since none is signed"
+        verdict = (
+            "The new model wins, and is recommended."
+            if self.recommended
+            else "The new model does not beat both the old one and chance. Keep the old one."
+        )
+        return [
+            f"Tested on {picks:,} picks in {length_m:.1f} m of {' and '.join(_named(each) for each in tested)}, which "
+            f"neither model learned from, at {trial.tolerance.label}: {rule}. {_BASES[trial.basis]}",
+            "\n".join(f"- {_line(entry)}" for entry in (trial.old, trial.retuned, trial.new)),
+            self._on_patches(),
+            verdict + f" With only {picks} test picks, a small difference may be luck." * (picks < _FEW_PICKS),
+        ]
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `dipline train --json` prints."""
+        trial = self.trial and {
+            "basis": self.trial.basis,
+            "signed": self.trial.signed,
+            **{
+                name: {"threshold": entry.threshold, **entry.reading.as_dict()}
+                for name, entry in (("old", self.trial.old), ("retuned", self.trial.retuned), ("new", self.trial.new))
+            },
+        }
+        patches = dict(zip(("new", "old"), reversed(self.patch_scores), strict=False))
+        return {
+            "recommended": self.recommended,
+            "threshold": self.new.threshold,
+            "test": trial,
+            "simulated_patches": {
+                name: {group: {"f1": f1, "chance_f1": chance} for group, (f1, chance) in scores.items()}
+                for name, scores in patches.items()
+            },
+            "summary": self.summary(),
+        }
+
+    def card(self) -> str:
+        """Markdown."""
+        chosen = "chosen on the threshold depths above" if self.trial else "not tuned in this run"
+        parts = [
+            f"# Model card: {_quoted(self.new.name)} {self.new.version}",
+            f"SHA-256 of the model: `{self.new.sha256}`",
+            "## Data",
+            *self._data(),
+            "## Recipe",
+            self._recipe(),
+            "## Threshold",
+            f"{self.new.threshold:g}, {chosen}.",
+            "## Scores",
+            *self.summary(),
+            "## Limits",
+            "- It learned one way of picking, in the rock and with the tools listed above. Check it before using it "
+            "on others.\n"
+            "- A score on the depths that it learned from, or that chose its threshold, means nothing. They are "
+            "recorded in the model.\n"
+            "- It proposes bedding and dark and bright fractures only. Review every proposal.\n"
+            "- The model file holds the names and depths of the wells that taught it.",
+        ]
+        return "\n\n".join(parts) + "\n"
+
+    def _data(self) -> list[str]:
+        old = self.old
+        start = f"{_quoted(old.name)} {_quoted(old.version)} (`{old.sha256}`)" if old else "random weights"
+        parts = [f"It started from {start}, and saw simulated patches{' and these depths' * bool(self.splits)}."]
+        if self.splits:
+            rows = [
+                f"| {_named(each)} | {_quoted(each.well.log.name)} | "
+                + " | ".join(_part(each, spans_m) for spans_m in (each.train_m, each.tune_m, each.test_m))
+                + " |"
+                for each in self.splits
+            ]
+            parts.append("\n".join(["| Well | Image | Training | Threshold | Test |", "| --- " * 5 + "|", *rows]))
+        if old and old.trained_on:
+            earlier = dict.fromkeys(_quoted(each.well or each.image) for each in old.trained_on)
+            parts.append(f"The starting model had already learned from {', '.join(earlier)}.")
+        return parts
+
+    def _recipe(self) -> str:
+        recipe, tenth = self.recipe, max(1, len(self.losses) // 10)
+        simulated = recipe.simulated_among_reviewed if self.splits else "all"
+        return (
+            f"{recipe.steps:,} steps of {recipe.patches} patches, {simulated} of them simulated, on the "
+            f"{'GPU' if self.device == 'cuda' else 'CPU'}. AdamW at a rate of up to {recipe.rate:g}, with seed "
+            f"{recipe.seed}. The mean loss was {np.mean(self.losses[:tenth]):.2f} in the first tenth of the steps and "
+            f"{np.mean(self.losses[-tenth:]):.2f} in the last. The ONNX file gave torch's answer for "
+            f"{self.agreement:.1%} of the curves that were checked."
+        )
+
+    def _on_patches(self) -> str:
+        groups = (
+            f"{group} {' → '.join(f'{own[group][0]:.2f}' for own in self.patch_scores)} (chance {chance:.2f})"
+            for group, (_, chance) in self.patch_scores[-1].items()
+        )
+        return (
+            f"F1 on {exam.PATCHES} simulated patches{', old → new' * bool(self.old)}, with the whole curve within "
+            f"{HIT_PX:g} pixels: {', '.join(groups)}."
+        )
+
+
+def _line(entry: Entry) -> str:
+    counts = entry.reading.counts
+    f1, chance = ("–" if each is None else f"{each:.2f}" for each in (counts.f1, entry.reading.chance_f1))
+    return (
+        f"{entry.title} ({entry.threshold:g}): F1 {f1}, chance {chance}; "
+        f"{counts.tp:,} hits, {counts.fp:,} false, {counts.fn:,} missed"
+    )
+
+
+def _part(split: Split, spans_m: Floats) -> str:
+    return f"{intervals.length_m(spans_m):.1f} m, {split.well.count_in(spans_m):,} picks" if len(spans_m) else "–"
+
+
+def _named(split: Split) -> str:
+    return _quoted(split.well.title)
+
+
+def _quoted(text: str) -> str:
+    """Users' text as code, in which Markdown finds no links, pictures or tables."""
+    return f"`{' '.join(text.replace('`', ' ').replace('|', ' ').split()) or '?'}`"
