@@ -1,0 +1,223 @@
+"""Teaching the model from reviewed depths, and taking a reference as the interpretation so that it can teach too."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QProcess, QProcessEnvironment
+from PySide6.QtWidgets import QListWidget
+
+from dipline.edits import Edit, verdicts
+from dipline.edits.project_wide import mark_interval
+from dipline.errors import DiplineError
+from dipline.files import PROJECT_SUFFIX, check_output
+from dipline.geometry import intervals
+from dipline.picks import Picks, Status
+from dipline.picks.classes import GROUPS, PickClass, guess_group
+from dipline.picks.placing import on_traces, traces_of
+from dipline.picks.table import NO_PREDICTION
+from dipline.progress import Progress
+from dipline.scoring import Planes, Tolerance, match
+from dipline.session.review import Review
+from dipline.session.session import Session
+from dipline.ui.commands.files import inputs_of
+from dipline.ui.desk import Desk
+from dipline.ui.dialogs.form import Form
+from dipline.ui.model_run import chosen_model
+from dipline.ui.settings import settings
+from dipline.ui.widgets import ask, button, choose_file, choose_output, file_filter, row
+
+_TASK = "Teaching the model"
+_POLL_MS = 100
+_UNCLASSED = "unclassed"
+_NEW_CLASS_COLOUR = "#e69f00"
+# A pick of the interpreter's this close to one of the reference's is the same feature.
+_SAME_FEATURE = Tolerance(0.03, 10.0, 30.0)
+
+
+def teach_model(desk: Desk) -> None:
+    bench, session = desk.bench, desk.session
+    if any(task.title == _TASK for task in bench.tasks.shown):
+        raise DiplineError("The model is being taught already.")
+    if not len(session.work.reviewed_m):
+        raise DiplineError("The model learns from reviewed depths. Mark some as reviewed first, or adopt a reference.")
+    if (projects := _choose_projects(desk)) is None:
+        return
+    start, kinds = chosen_model(), file_filter("ONNX models", [".onnx"])
+    if (output := choose_output(desk, "Save the new model", _free_name(projects[0]), kinds)) is None:
+        return
+    check_output(output, [*inputs_of(desk), *projects, start])
+    arguments = ["--json", f"--output={output}", *([f"--start={start}"] if start else []), *map(str, projects)]
+    autosave = session.document.autosave
+
+    def teach(progress: Progress) -> dict[str, Any]:
+        if not autosave.wait():
+            raise DiplineError("The latest edits are not saved, so the model cannot learn from them yet.")
+        return json.loads(run_training(arguments, progress))
+
+    bench.tasks.start(_TASK, teach, lambda result: _announce(desk, output, result))
+    bench.said.emit("Teaching takes some minutes, and you can work meanwhile.")
+
+
+def _choose_projects(desk: Desk) -> list[Path] | None:
+    """The open project, and any others."""
+    projects = [desk.session.document.path]
+    form = Form(
+        desk,
+        "Teach the model",
+        "The model in use learns from the reviewed depths of these projects, and is then compared with the new one "
+        "on depths that were held back. Of several wells, the last is held back whole. If you stop, teach it again "
+        "under the same name to resume.",
+    )
+    listing = QListWidget()
+    listing.addItem(str(projects[0]))
+
+    def add() -> None:
+        path = choose_file(form, "Add a project", file_filter("Projects", [PROJECT_SUFFIX]))
+        if path is not None and path.resolve() not in projects:
+            projects.append(path.resolve())
+            listing.addItem(str(projects[-1]))
+
+    def remove() -> None:
+        if (index := listing.currentRow()) > 0:
+            del projects[index]
+            listing.takeItem(index)
+
+    form.rows.addRow(listing)
+    form.rows.addRow(row(button("Add a project…", add, focus=True), button("Remove", remove, focus=True), None))
+    return form.run("Teach…", lambda: projects)
+
+
+def _free_name(project: Path) -> Path:
+    """A stopped run has written no model yet, so its name comes up again."""
+    path, number = project.with_name(f"{project.stem}-model.onnx"), 1
+    while path.exists():
+        number += 1
+        path = project.with_name(f"{project.stem}-model-{number}.onnx")
+    return path
+
+
+def train_command() -> list[str]:
+    # -P keeps Python from importing anything that happens to lie in the working folder.
+    return [sys.executable, *([] if getattr(sys, "frozen", False) else ["-P", "-m", "dipline"]), "train"]
+
+
+def run_training(arguments: Sequence[str], progress: Progress) -> str:
+    """What `dipline train` prints. This blocks, and torch stays out of the window's own process."""
+    process, environment = QProcess(), QProcessEnvironment.systemEnvironment()
+    environment.insert("PYTHONIOENCODING", "utf-8")
+    process.setProcessEnvironment(environment)
+    program, *first = train_command()
+    process.start(program, [*first, *arguments])
+    if not process.waitForStarted():
+        raise DiplineError(f"Training could not be started: {process.errorString()}.")
+    said, share = b"", 0.0
+    try:
+        while process.state() != QProcess.ProcessState.NotRunning:
+            process.waitForFinished(_POLL_MS)
+            said = said[-4096:] + bytes(process.readAllStandardError().data())
+            if percents := re.findall(rb"^Training (\d+)%", said, re.MULTILINE):
+                share = int(percents[-1]) / 100
+            progress(share)
+    finally:
+        process.kill()
+        process.waitForFinished()
+    if process.exitStatus() != QProcess.ExitStatus.NormalExit or process.exitCode():
+        last = said.decode(errors="replace").strip().rpartition("\n")[2]
+        refused = last.startswith("dipline: ")
+        raise DiplineError(last.removeprefix("dipline: ") if refused else f"Training stopped unexpectedly. {last}")
+    return bytes(process.readAllStandardOutput().data()).decode()
+
+
+def _announce(desk: Desk, model: Path, result: dict[str, Any]) -> None:
+    """In a bar, not a dialog: a key meant for a proposal must not choose a model."""
+
+    def show() -> None:
+        answers = ("Use the new model", "Keep the old one")
+        text = "\n\n".join(result["summary"]).replace("`", "")
+        if (answer := ask(desk, text, *answers[:: 1 if result["recommended"] else -1], cancel="Decide later")) is None:
+            return
+        desk.notice("taught", "")
+        if answer == answers[0]:
+            settings().setValue("model", str(model.resolve()))
+            desk.bench.said.emit(f"Picking will use {model.name}. Run the model again for its proposals.")
+
+    verdict = "It beats the old one." if result["recommended"] else "It does not beat the old one."
+    desk.notice("taught", f"The new model, {model.name}, is ready. {verdict}", **{"Compare…": show})
+
+
+def adopt_reference(desk: Desk) -> None:
+    bench, session = desk.bench, desk.session
+    if (reference := session.reference) is None or not len(reference.spans_m):
+        raise DiplineError("There is no reference to adopt. Import a table of picks first.")
+    if desk.model_run.running:
+        raise DiplineError("Stop the model before adopting a reference.")
+    geometry = session.geometry
+    whole_m = max(reference.spans_m[0, 0], geometry.top_m), min(reference.spans_m[-1, 1], geometry.bottom_m)
+    part_m = max(whole_m[0], bench.working_span_m[0]), min(whole_m[1], bench.working_span_m[1])
+    choices = {bench.span_text(*span_m): span_m for span_m in (part_m, whole_m) if span_m[0] < span_m[1]}
+    if not choices:
+        raise DiplineError(f"{reference.use.name} lies at other depths than this log.")
+    question = (
+        f"Adopt {reference.use.name} as your interpretation of which depths?\n\nIts picks become yours, except where "
+        "you have picked the same feature. Proposals that still wait there are rejected, and the depths are marked "
+        "reviewed, so that the model can learn from them. Poor image is left out."
+    )
+    if answer := ask(desk, question, *choices):
+        edit = adoption(session, *choices[answer])
+        session.do(edit)
+        count = int(edit.added.interpreted.sum())
+        bench.said.emit(f"{count:,} picks adopted from {answer}. Ctrl+Z takes them back.")
+
+
+def adoption(session: Session, top_m: float, bottom_m: float) -> Edit:
+    """The one edit that adopts the reference between two depths."""
+    assert session.reference is not None
+    work, span_m = session.work, intervals.union([top_m, bottom_m])
+    if len(intervals.intersect(session.proposals.hidden_m, span_m)):
+        raise DiplineError("These depths hold a blind interval. Finish it before adopting a reference there.")
+    theirs = session.reference.picks
+    theirs = theirs[intervals.contains(span_m, theirs.depth_m) & ~intervals.contains(work.poor_m, theirs.depth_m)]
+    new, classes = _classed(_not_picked_yet(_with_planes(theirs), work.picks), work.classes)
+    new = on_traces(new, traces_of(new), session.geometry).changed(
+        id=session.document.new_ids(len(new)), status=Status.MANUAL, prediction_id=NO_PREDICTION, confidence=np.nan
+    )
+    waiting = Review(session).undecided_between(top_m, bottom_m)
+    rejection = verdicts.reject(waiting[~intervals.contains(work.poor_m, waiting.depth_m)])
+    reviewed_m = intervals.subtract(mark_interval(work, top_m, bottom_m, "reviewed").after["reviewed_m"], work.poor_m)
+    edit = work.changing("Adopt the reference", reviewed_m=reviewed_m, classes=classes)
+    return replace(edit, added=Picks.join([rejection.added, new]))
+
+
+def _with_planes(picks: Picks) -> Picks:
+    """Leaving out a pick with no known plane would teach the model that nothing is there."""
+    picks = picks.changed(apparent_azimuth_deg=np.where(picks.apparent_dip_deg == 0, 0.0, picks.apparent_azimuth_deg))
+    if (unknown := ~np.isfinite(traces_of(picks)).all(1)).any():
+        raise DiplineError(
+            f"{int(unknown.sum()):,} of the reference's picks there have no apparent dip on this log, so they cannot "
+            "be adopted. True dips need the log's orientation and a survey."
+        )
+    return picks
+
+
+def _not_picked_yet(theirs: Picks, mine: Picks) -> Picks:
+    """A bed that was thinned out stays so. A rejected pick does not stand in the way."""
+    standing = Planes.of(mine, "apparent", mine.status != Status.REJECTED)
+    return theirs[np.delete(np.arange(len(theirs)), match(Planes.of(theirs, "apparent"), standing, _SAME_FEATURE)[0])]
+
+
+def _classed(picks: Picks, classes: tuple[PickClass, ...]) -> tuple[Picks, tuple[PickClass, ...]]:
+    """The picks in the project's classes, and those classes with any that the picks bring."""
+    known = {each.name.casefold(): each for each in classes}
+    own = []
+    for given, group in zip(picks.class_name, picks.group, strict=True):
+        name = given.strip() or _UNCLASSED
+        added = PickClass(name, group if group in GROUPS else guess_group(name), _NEW_CLASS_COLOUR)
+        own.append(known.setdefault(name.casefold(), added))
+    named = picks.changed(class_name=[each.name for each in own], group=[each.group for each in own])
+    return named, tuple(known.values())
