@@ -6,7 +6,7 @@ from PySide6.QtCore import QBuffer, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDockWidget, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 from structure.fabrics import VERTICAL, fisher_poles, planes, straight_hole
 from ui.driver import LEFT, PLAIN, click, clicking, enter, filling, retype
 
@@ -18,7 +18,7 @@ from dipline.picks import Mark, Picks, Status
 from dipline.picks.classes import STANDARD_CLASSES
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.placing import as_reference
-from dipline.ui.structure import Net, StructurePanel, class_series, draw_rose, draw_stereonet
+from dipline.ui.structure import Net, class_series, draw_rose, draw_stereonet
 from dipline.ui.structure.canvas import encloses
 from dipline.ui.structure.panel import VIEWS
 
@@ -28,13 +28,8 @@ class Rig:
 
     def __init__(self, app):
         self.app, self.session = app, app.session
-        self.panel = app.desk.findChild(StructurePanel)
-        if self.panel is None:
-            self.panel, dock = StructurePanel(app.desk), QDockWidget("Structure")
-            dock.setWidget(self.panel)
-            app.desk.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
+        self.panel = app.desk.structure
         self.dock, self.canvas = self.panel.parentWidget(), self.panel.canvas
-        self.dock.show()
         self.dock.raise_()
         self.orient(VERTICAL)
         rng = np.random.default_rng(0)
@@ -122,13 +117,13 @@ def test_following_the_view_and_resting_while_hidden(rig):
     rig.settle()
     assert rig.canvas.hits.ids.tolist() == rig.picks.id[:20][rig.picks.depth_m[:20] >= viewport.top_m].tolist()
     assert rig.app.bench.display.structure["in_view"] is True
-    rig.dock.hide()
+    rig.app.desk.docks["Picks"].raise_()
+    rig.app.settle()
     figure = rig.canvas.figure
     viewport.jump_to(1003)
     QTest.qWait(150)
     rig.app.settle()
     assert rig.canvas.figure is figure
-    rig.dock.show()
     rig.dock.raise_()
     rig.settle()
     assert "bedding" not in rig.text and "conductive" in rig.text

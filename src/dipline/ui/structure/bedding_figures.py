@@ -24,7 +24,7 @@ _DEPTH_LABELS = 8
 
 
 def _no_beds(plotted: Plotted, title: str) -> Figure:
-    return Figure(title, plotted.empty_text.replace("picks of this kind", "beds"), cautions=plotted.cautions)
+    return Figure(title, plotted.empty_text("beds"), cautions=plotted.cautions)
 
 
 def _zone_colour(index: int) -> str:

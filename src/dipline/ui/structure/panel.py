@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
@@ -113,9 +113,14 @@ class StructurePanel(QWidget):
             self.canvas.show_print(self._printer()())
         return self.canvas
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._show_controls()
-        self._timer.start(0)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A dock that comes out from behind another tab gets no show event, but it is painted."""
+        if self._stale and not self._timer.isActive():
+            self._timer.start(0)
+
+    @property
+    def _on_screen(self) -> bool:
+        return not self.visibleRegion().isEmpty()
 
     def _tab(self, title: str) -> QToolButton:
         """A tab bar pads its titles too much for six of them to fit the dock."""
@@ -222,7 +227,7 @@ class StructurePanel(QWidget):
         return display.structure, display.remove_dip, self._bench.image_in("picks") is None, display.images["picks"]
 
     def _on_change(self, change: Change) -> None:
-        if Change.SETUP in change and self.isVisible():
+        if Change.SETUP in change:
             self._show_controls()
         if change & (Change.PICKS | Change.SETUP):
             self._outdate()
@@ -242,7 +247,7 @@ class StructurePanel(QWidget):
     def _outdate(self) -> None:
         """A small project is redrawn as it changes. A large one waits for a pause, to leave the keys their speed."""
         self._stale = True
-        if not self.isVisible():
+        if not self._on_screen:
             return
         if len(self._bench.session.rows) > _MANY_ROWS:
             self._timer.start(_PAUSE_MS)
@@ -254,7 +259,7 @@ class StructurePanel(QWidget):
         return lambda: sheet.printed(VIEWS[subject.switches.view].figure(subject))
 
     def _start(self) -> None:
-        if self._stale and self.isVisible() and (self._task is None or self._task.cancelled):
+        if self._stale and self._on_screen and (self._task is None or self._task.cancelled):
             self._stale, printer = False, self._printer()
             self._task = self._bench.tasks.start("", lambda _: printer(), self._finish)
 

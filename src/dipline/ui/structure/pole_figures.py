@@ -41,7 +41,9 @@ def stereonet_figure(subject: Subject) -> Figure:
     switches, plotted = subject.switches, subject.plotted(subject.switches.show, subject.removed)
     title = titled(subject, f"{subject.angles.capitalize()} poles, lower hemisphere, {switches.projection}")
     if not plotted.series:
-        return Figure(title, plotted.empty_text, cautions=plotted.cautions)
+        return Figure(
+            title, plotted.empty_text("picks" + " of this kind" * bool(plotted.show)), cautions=plotted.cautions
+        )
     net, notes = _net(plotted), []
     for one in net.series:
         if net.means and one.has_mean and len(one.rows) > 1 and plotted.show != BY_SET:
@@ -91,7 +93,9 @@ def roses_figure(subject: Subject) -> Figure:
     plotted = subject.plotted(subject.switches.show, subject.removed)
     title = titled(subject, f"Roses of {subject.angles} directions")
     if not plotted.series:
-        return Figure(title, plotted.empty_text, cautions=plotted.cautions)
+        return Figure(
+            title, plotted.empty_text("picks" + " of this kind" * bool(plotted.show)), cautions=plotted.cautions
+        )
 
     def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
         across = rect.width() > 0.8 * rect.height()
@@ -134,7 +138,7 @@ def sets_figure(subject: Subject) -> Figure:
     work, plotted = subject.work, subject.plotted(BY_SET, removed=())
     title = titled(subject, "Fracture sets, true dips" + " as they lie" * bool(subject.removed))
     if not plotted.series and not work.sets:
-        return Figure(title, plotted.empty_text.replace("picks of this kind", "fractures"), cautions=plotted.cautions)
+        return Figure(title, plotted.empty_text("fractures"), cautions=plotted.cautions)
     reviewed_m = counted_spans_m(work.geometry, work.reviewed_m, work.poor_m)
     if subject.switches.in_view:
         reviewed_m = intervals.intersect(reviewed_m, intervals.union(subject.span_m))

@@ -149,12 +149,11 @@ class Plotted:
         flagged_m = self.lying.depth_m[self.lying.flag != ""]
         return int((self.subject.work.geometry.orientation.cautions(flagged_m) != "").sum())
 
-    @property
-    def empty_text(self) -> str:
+    def empty_text(self, kind: str) -> str:
         if self.unzoned:
             return "None of these picks lies in a zone, so there is no structural dip to remove from them."
         if self.unknown:
             return "None of these picks has a true dip. The flag on each says why."
         where = " in view" * self.subject.switches.in_view
         waiting = not self.subject.switches.proposals and (self.subject.rows.status == Status.PROPOSED).any()
-        return f"No picks of this kind{where} yet." + " Accept some proposals, or tick Proposals." * bool(waiting)
+        return f"No {kind}{where} yet." + " Accept some proposals, or tick Proposals." * bool(waiting)
