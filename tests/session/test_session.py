@@ -20,6 +20,7 @@ from session.making import (
 
 import dipline
 from dipline.cli import main
+from dipline.edits import Edit, Reference
 from dipline.edits.project_wide import correct_geometry, set_classes
 from dipline.errors import DiplineError
 from dipline.formats.tables import write_picks
@@ -101,6 +102,13 @@ def test_a_stopped_run_does_not_double_a_verdict_just_beyond_its_end(session, re
     assert shown(session) == [(105.004, f"{verdict}ed")]
 
 
+def test_a_pick_dragged_far_away_still_answers_for_where_the_model_had_it(session, review):
+    run_model(session, [101])
+    review.reshape(session.rows, trace(108)[None])
+    run_model(session, [101.01, 103], span_m=(100, 105))
+    assert shown(session) == [(103, "proposed"), (108, "edited")]
+
+
 def test_a_selected_proposal_hands_over_to_its_twin(session):
     run_model(session, [101, 102, 103])
     session.select(at(session, 102).id)
@@ -128,15 +136,21 @@ def test_a_verdict_on_rows_that_are_out_of_date_doubles_nothing(session, review)
     assert export(session) == [101]
 
 
-def test_what_has_no_place_is_refused(session, review):
+def test_what_would_make_the_project_unreadable_is_refused(session, review):
+    run_model(session, [101])
     for change in (
         lambda: review.add(trace(np.nan)),
         lambda: review.put_marks((Mark("breakout", 101, 102, np.nan),)),
         lambda: session.add_reference("a.csv", Picks.of([np.nan])),
+        lambda: session.extend_run(intervals.union([110, 111]), predictions([np.nan])),
+        lambda: session.do(Edit("", added=session.rows)),
+        lambda: session.do(Edit("", added=Picks.of([102.0], id=session.rows.id))),
+        lambda: session.do(session.work.changing("", references=(Reference(99, "a.csv"),))),
     ):
-        with pytest.raises(DiplineError, match=r"no place|no depth"):
+        with pytest.raises(DiplineError, match="Nothing was changed"):
             change()
     assert not session.document.can_undo
+    assert export(session, "--include-proposed") == [101]
 
 
 def test_a_class_that_only_the_model_knows_joins_with_its_first_verdict(session, review):

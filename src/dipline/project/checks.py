@@ -1,4 +1,7 @@
-"""What the parts of a project must have in common before anything is built on them. Each fault is a ValueError."""
+"""What must hold between the parts of a project. Each fault is a ValueError.
+
+The same checks guard what is read and what is about to be saved, so that no edit can make a project unreadable.
+"""
 
 import math
 from dataclasses import replace
@@ -20,14 +23,14 @@ def checked(contents: Contents) -> Contents:
     for snapshot in snapshots:
         _check_geometry(snapshot.geometry)
     for picks in (*(snapshot.picks for snapshot in snapshots), *contents.tables.values()):
-        _check_picks(picks)
+        check_picks(picks)
     predictions = Picks.join([run.picks for run in contents.runs])
     _require((np.diff(predictions.id) > 0).all(), "predictions are not in order of id")
     _require((predictions.prediction_id == predictions.id).all(), "a prediction comes from another")
     _require((predictions.status == Status.PROPOSED).all(), "a prediction has a verdict")
-    _check_picks(Picks.join([done.picks for done in contents.blind]))
+    check_picks(Picks.join([done.picks for done in contents.blind]))
     for done in contents.blind:
-        _check_picks(done.thinned)
+        check_picks(done.thinned)
     _check_work(contents.work, contents)
     _require(0 <= contents.position <= len(contents.history), "the history is shorter than the work")
     _require(contents.records.identity.isalnum(), "the identity is not fit for a file name")
@@ -36,6 +39,11 @@ def checked(contents: Contents) -> Contents:
     next_id = max(contents.records.next_id, max(ids) + 1)
     _require(next_id < _LARGEST_ID, "an id is too large")
     return replace(contents, records=replace(contents.records, next_id=next_id))
+
+
+def check_edit(edit: Edit, contents: Contents) -> None:
+    """What a new edit brings, at a cost that hardly depends on the size of the work."""
+    _check_work(replace(contents.work, picks=edit.added, marks=edit.marks_added, **edit.after), contents)
 
 
 def check_change(change: Edit, contents: Contents) -> None:
@@ -47,7 +55,7 @@ def check_change(change: Edit, contents: Contents) -> None:
 
 def _check_work(work: Work, contents: Contents) -> None:
     _check_geometry(work.geometry)
-    _check_picks(work.picks)
+    check_picks(work.picks)
     picks = work.picks
     from_model = picks.prediction_id != NO_PREDICTION
     predicted = np.isin(picks.id, np.concatenate([picks.id[:0], *(run.picks.id for run in contents.runs)]))
@@ -56,10 +64,12 @@ def _check_work(work: Work, contents: Contents) -> None:
     _require((picks.status != Status.PROPOSED).all(), "a proposal is among the verdicts")
     _require(all(use.table_id in contents.tables for use in work.references), "a reference has lost its table")
     _require(all(math.isfinite(use.shift_m + use.turn_deg) for use in work.references), "a reference has no place")
+    places = [mark.top_m + mark.bottom_m + mark.azimuth_deg + mark.width_deg for mark in work.marks]
+    _require(np.isfinite(places).all(), "a mark has no place")
     _require(len(work.classes) > 0, "there are no classes")
 
 
-def _check_picks(picks: Picks) -> None:
+def check_picks(picks: Picks) -> None:
     _require(np.isfinite(picks.depth_m).all(), "a pick has no depth")
     _require((np.diff(np.sort(picks.id), prepend=-1) > 0).all(), "an id is shared or negative")
 

@@ -1,5 +1,7 @@
 """An open project: every change is made in memory and queued for the disk in the same call."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +14,7 @@ from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.picks import Picks
 from dipline.project import FinishedBlind, Project, Records, Run, create_project, schema
-from dipline.project.checks import check_change
+from dipline.project.checks import check_change, check_edit, check_picks
 from dipline.project.codec import UNREADABLE, edit_from_text
 from dipline.project.places import log_candidates, note_move, routes_to
 from dipline.project.store import Write
@@ -47,6 +49,10 @@ class Document:
         return self.contents.position < len(self.contents.history)
 
     def do(self, edit: Edit) -> Edit:
+        with _refusing():
+            check_edit(edit, self.contents)
+        if (unissued := int(edit.added.id.max(initial=-1)) + 1 - self.records.next_id) > 0:
+            self.new_ids(unissued)
         step = self.contents.position
         self._history[step:] = [edit]
         return self._apply(edit, step + 1, partial(schema.put_history, first_step=step, edits=[edit]))
@@ -73,6 +79,8 @@ class Document:
 
     def put_run(self, run: Run, new_picks: Picks) -> None:
         """Store a new run, or the latest one after it has grown by `new_picks`."""
+        with _refusing():
+            check_picks(new_picks)
         earlier = tuple(other for other in self.contents.runs if other.id != run.id)
         self.contents = replace(self.contents, runs=(*earlier, run))
         self.autosave.submit(partial(schema.put_snapshot, snapshot=run, new_picks=new_picks))
@@ -83,6 +91,8 @@ class Document:
 
     def add_table(self, picks: Picks) -> int:
         table_id, picks = int(self.new_ids(1)[0]), picks.changed(id=np.arange(len(picks)))
+        with _refusing():
+            check_picks(picks)
         self.contents = replace(self.contents, tables={**self.contents.tables, table_id: picks})
         self.autosave.submit(partial(schema.put_table, table_id=table_id, picks=picks))
         return table_id
@@ -124,6 +134,14 @@ class Document:
         self.contents = replace(self.contents, work=self.work.after(change), position=position)
         self.autosave.submit(*writes, partial(schema.put_change, edit=change, position=position))
         return change
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as fault:
+        raise DiplineError(f"Nothing was changed, because {fault}.") from fault
 
 
 def rerouted(records: Records, old_project: Path, new_project: Path) -> Records:

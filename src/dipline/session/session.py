@@ -113,7 +113,6 @@ class Session:
         self._announce(Change.PICKS)
 
     def do(self, edit: Edit) -> None:
-        _check_placed(edit)
         if edit := with_new_classes(self.work, self.work.fitted(edit)):
             self._make(lambda: self.document.do(edit))
 
@@ -150,8 +149,6 @@ class Session:
 
     def add_reference(self, name: str, picks: Picks) -> None:
         """Compare with a table from now on. One of the same name is replaced, so importing twice doubles nothing."""
-        if not np.isfinite(picks.depth_m).all():
-            raise DiplineError(f"Some picks of {name} have no depth.")
         others = tuple(other for other in self.work.references if other.name != name)
         with self.document.autosave.together():
             reference = Reference(self.document.add_table(picks), name)
@@ -269,10 +266,3 @@ def _depth_slice(by_depth: Picks, top_m: float, bottom_m: float) -> slice:
 
 def _waiting_ids(proposals: Proposals) -> Ints:
     return np.sort(proposals.current.id[~proposals.answered])
-
-
-def _check_placed(edit: Edit) -> None:
-    """Once saved, a pick or mark with no place would make the project unreadable."""
-    marks = [mark.top_m + mark.bottom_m + mark.azimuth_deg + mark.width_deg for mark in edit.marks_added]
-    if not (np.isfinite(edit.added.depth_m).all() and np.isfinite(marks).all()):
-        raise DiplineError("A pick or mark has no place on the log, so nothing was changed.")
