@@ -70,6 +70,13 @@ def test_a_well_that_the_old_model_learned_from_is_not_the_test(shipped):
     assert [len(each.test_m) for each in split(wells, old)] == [0, 1, 0]
 
 
+def test_where_only_one_well_is_new_to_the_old_model_it_is_cut_into_blocks(shipped):
+    old = having_learned(shipped, TrainedDepths("A", "", "IMG", intervals.union([0, 1e3])))
+    known, new = split([reviewed.well("A"), reviewed.well("B")], old)
+    assert known.train_m == pytest.approx(known.well.spans_m)
+    assert len(new.train_m) and len(new.tune_m) and len(new.test_m)
+
+
 def test_too_little_is_refused_with_how_much_would_do(shipped):
     with pytest.raises(DiplineError, match=r"Too little has been reviewed.* at least 2\.0 m"):
         split([reviewed.well(length_m=1.5)], shipped)

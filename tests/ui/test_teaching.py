@@ -67,6 +67,13 @@ def test_only_the_selected_depths_are_adopted_and_poor_image_stays_so(opened):
     assert (work.reviewed_m.tolist(), work.poor_m.tolist()) == ([[1001, 1002], [1002.5, 1003.5]], [[1002, 1002.5]])
 
 
+def test_a_steep_plane_picked_at_another_depth_is_not_doubled(opened):
+    opened.bench.review.add(wells.trace_of(1002.06, 84, 100))
+    reference = Picks.of([1002.0, 1002.5], apparent_dip_deg=84.0, apparent_azimuth_deg=102.0)
+    opened.session.add_reference("steep.csv", reference)
+    assert teaching.adoption(opened.session, 1001.0, 1003.0).added.depth_m.tolist() == [1002.5]
+
+
 def test_what_cannot_be_adopted_is_refused(opened):
     with pytest.raises(DiplineError, match="no reference"):
         teaching.adopt_reference(opened.desk)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 
@@ -13,15 +14,13 @@ from dipline.picker import Model
 from dipline.picker.tiles import levels_for
 from dipline.training.wells import ReviewedWell
 
-FEWEST_PICKS = 5
-"""In each of the three parts."""
-
-_FAIR_TEST_PICKS = 20
+_FEWEST_PICKS, _FAIR_PICKS = 5, 20
 _BLOCK_PATCHES = 1.05
 _MOST_BLOCKS = 20
 _WITH_TEST = ("test", "train", "tune", "train", "train")
 _WITHOUT_TEST = ("train", "tune", "train", "train", "train")
 _SLIVER_M = 1e-3
+_NOWHERE_M = intervals.union()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,33 +35,60 @@ class Split:
 
 
 def split(wells: Sequence[ReviewedWell], start: Model) -> list[Split]:
-    """The last hole with enough picks is the test, whole. With one hole, its blind intervals or some blocks are.
+    """The last hole with enough picks is the test, whole. Where none will do, blocks of depth are.
 
-    Depths that `start` has learned from can only teach.
+    Blind intervals make the best test. Depths that `start` has learned from can only teach.
     """
-    holes = _holes(wells)
-    fresh_m = [intervals.subtract(_reviewed_m(hole), _trained_m(hole, start)) for hole in holes]
-    test_m = _test_depths(holes, fresh_m)
-    pattern = _WITHOUT_TEST if any(len(spans_m) for spans_m in test_m) else _WITH_TEST
-    splits = []
-    for hole, fresh, test in zip(holes, fresh_m, test_m, strict=True):
-        if len(holes) > 1 and len(test):
-            splits += [
-                _split_of(well, intervals.union(), test, intervals.complement(intervals.union())) for well in hole
-            ]
-            continue
-        blocks = blocks_of(intervals.subtract(fresh, test), max(_block_m(well, start) for well in hole))
-        roles = [pattern[number % len(pattern)] for number in range(len(blocks))]
-        tune, in_blocks = (
-            intervals.union(*(block for block, role in zip(blocks, roles, strict=True) if role == wanted))
-            for wanted in ("tune", "test")
+    holes = [_Hole.of(own, start) for own in _by_hole(wells)]
+    for tested in reversed(holes):
+        for test_m in (tested.blind_m, tested.fresh_m) if len(holes) > 1 else (tested.blind_m,):
+            splits = [each for hole in holes for each in _around_test(hole, tested, test_m, alone=len(holes) == 1)]
+            train, tune, test = _counts(splits)
+            if min(train, test) >= _FAIR_PICKS and tune >= _FEWEST_PICKS:
+                return splits
+    splits = [each for hole in holes for each in hole.in_blocks(_WITH_TEST, _NOWHERE_M)]
+    train, tune, test = _counts(splits)
+    if min(train, tune, test) < _FEWEST_PICKS:
+        learned = " that the starting model has not learned from" * any(len(well.trained_m(start)) for well in wells)
+        raise DiplineError(
+            f"Too little has been reviewed. It gives {train} picks to learn from, {tune} to choose the threshold and "
+            f"{test} to test on, and each part needs {_FEWEST_PICKS}. Review more, and at least "
+            f"{3 * min(hole.block_m for hole in holes):.1f} m of one well{learned}."
         )
-        splits += [
-            _split_of(well, tune, intervals.union(test, in_blocks), intervals.union(tune, test, in_blocks))
-            for well in hole
-        ]
-    _check_enough(splits, start)
     return splits
+
+
+@dataclass(frozen=True, eq=False)
+class _Hole:
+    """`fresh_m` are its reviewed depths that the starting model has not learned from, and `blind_m` part of those."""
+
+    wells: list[ReviewedWell]
+    fresh_m: Floats
+    blind_m: Floats
+    block_m: float
+
+    @classmethod
+    def of(cls, wells: list[ReviewedWell], start: Model) -> "_Hole":
+        trained_m = intervals.union(*(well.trained_m(start) for well in wells))
+        fresh_m = intervals.subtract(intervals.union(*(well.spans_m for well in wells)), trained_m)
+        blind_m = intervals.intersect(fresh_m, intervals.union(*(well.blind_m for well in wells)))
+        return cls(wells, fresh_m, blind_m, _BLOCK_PATCHES * max(_patch_m(well, start) for well in wells))
+
+    def in_blocks(self, pattern: tuple[str, ...], test_m: Floats) -> list[Split]:
+        """The fresh depths outside `test_m` take the roles in `pattern`, block by block."""
+        parts_m = {"train": _NOWHERE_M, "tune": _NOWHERE_M, "test": test_m}
+        for block, role in zip(blocks_of(intervals.subtract(self.fresh_m, test_m), self.block_m), cycle(pattern)):
+            parts_m[role] = intervals.union(parts_m[role], block)
+        unseen_m = intervals.union(parts_m["tune"], parts_m["test"])
+        return [_split_of(well, parts_m["tune"], parts_m["test"], unseen_m) for well in self.wells]
+
+
+def _around_test(hole: _Hole, tested: _Hole, test_m: Floats, alone: bool) -> list[Split]:
+    if hole is not tested:
+        return hole.in_blocks(_WITHOUT_TEST, _NOWHERE_M)
+    if alone:
+        return hole.in_blocks(_WITHOUT_TEST, test_m)
+    return [_split_of(well, _NOWHERE_M, test_m, intervals.complement(_NOWHERE_M)) for well in hole.wells]
 
 
 def blocks_of(spans_m: Floats, least_m: float) -> list[Floats]:
@@ -75,27 +101,13 @@ def blocks_of(spans_m: Floats, least_m: float) -> list[Floats]:
     return [intervals.intersect(spans_m, intervals.union(edges_m[number : number + 2])) for number in range(count)]
 
 
-def _holes(wells: Sequence[ReviewedWell]) -> list[list[ReviewedWell]]:
+def _by_hole(wells: Sequence[ReviewedWell]) -> list[list[ReviewedWell]]:
     """Projects of one hole go together, or one would teach the rock on which another tests."""
     holes: list[list[ReviewedWell]] = []
     for well in wells:
         same = [hole for hole in holes if any(other.is_same_hole(well.name, well.fingerprint) for other in hole)]
         holes = [*(hole for hole in holes if hole not in same), [*(other for hole in same for other in hole), well]]
     return holes
-
-
-def _test_depths(holes: list[list[ReviewedWell]], fresh_m: list[Floats]) -> list[Floats]:
-    """For each hole. All are empty if no hole, nor its blind part, has the picks for a fair test."""
-    tests_m = [intervals.union() for _ in holes]
-    for number, hole in reversed(list(enumerate(holes))):
-        blind_m = intervals.intersect(fresh_m[number], intervals.union(*(well.blind_m for well in hole)))
-        for spans_m in (blind_m, fresh_m[number]) if len(holes) > 1 else (blind_m,):
-            reviewed = sum(well.count_in(_reviewed_m(each)) for each in holes for well in each)
-            held = sum(well.count_in(spans_m if len(holes) == 1 else _reviewed_m(hole)) for well in hole)
-            if sum(well.count_in(spans_m) for well in hole) >= _FAIR_TEST_PICKS and reviewed - held >= _FAIR_TEST_PICKS:
-                tests_m[number] = spans_m
-                return tests_m
-    return tests_m
 
 
 def _split_of(well: ReviewedWell, tune_m: Floats, test_m: Floats, unseen_m: Floats) -> Split:
@@ -106,28 +118,11 @@ def _split_of(well: ReviewedWell, tune_m: Floats, test_m: Floats, unseen_m: Floa
     return Split(well, train, tune, test, unseen_m)
 
 
-def _reviewed_m(hole: list[ReviewedWell]) -> Floats:
-    return intervals.union(*(well.spans_m for well in hole))
-
-
-def _trained_m(hole: list[ReviewedWell], model: Model) -> Floats:
-    return intervals.union(*(well.trained_m(model) for well in hole))
-
-
-def _block_m(well: ReviewedWell, model: Model) -> float:
+def _patch_m(well: ReviewedWell, model: Model) -> float:
     finest = levels_for(well.log.geometry, model.description)[0]
-    return _BLOCK_PATCHES * model.description.rows * finest.rows_per_px * well.log.geometry.step_m
+    return model.description.rows * finest.rows_per_px * well.log.geometry.step_m
 
 
-def _check_enough(splits: list[Split], start: Model) -> None:
-    train, tune, test = (
-        sum(each.well.count_in(getattr(each, part)) for each in splits) for part in ("train_m", "tune_m", "test_m")
-    )
-    if min(train, tune, test) < FEWEST_PICKS:
-        shortest_m = 3 * min(_block_m(each.well, start) for each in splits)
-        learned = " that the starting model has not learned from" * any(len(e.well.trained_m(start)) for e in splits)
-        raise DiplineError(
-            f"Too little has been reviewed. It gives {train} picks to learn from, {tune} to choose the threshold and "
-            f"{test} to test on, and each part needs {FEWEST_PICKS}. Review more, and at least {shortest_m:.1f} m "
-            f"of one well{learned}."
-        )
+def _counts(splits: list[Split]) -> list[int]:
+    parts = ("train_m", "tune_m", "test_m")
+    return [sum(each.well.count_in(getattr(each, part)) for each in splits) for part in parts]

@@ -61,13 +61,11 @@ class Trainer:
         self._optimiser.zero_grad()
         total = 0.0
         for batch in batches:
-            output = self.network(batch.image)
-            if not output.guesses[-1].curves.isfinite().all():
-                raise DiplineError(f"Training went astray at step {step + 1}. Try a lower --rate.")
-            loss = set_loss(output, batch) * len(batch.image) / recipe.patches
+            loss = set_loss(self.network(batch.image), batch) * len(batch.image) / recipe.patches
             loss.backward()
             total += float(loss.detach())
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+        if not torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0).isfinite():
+            raise DiplineError(f"Training went astray at step {step + 1}. Try a lower --rate.")
         warmed = min((step + 1) / min(100, recipe.steps / 10), 1)
         fading = 0.01 + math.cos(step / recipe.steps * math.pi / 2) ** 2
         self._optimiser.param_groups[0]["lr"] = recipe.rate * warmed * fading

@@ -17,9 +17,10 @@ from dipline.edits.project_wide import mark_interval
 from dipline.errors import DiplineError
 from dipline.files import PROJECT_SUFFIX, check_output
 from dipline.geometry import intervals
+from dipline.geometry.sinusoid import amplitudes_m
 from dipline.picks import Picks, Status
 from dipline.picks.classes import GROUPS, PickClass, guess_group
-from dipline.picks.placing import on_traces, traces_of
+from dipline.picks.placing import as_reference, traces_of
 from dipline.picks.table import NO_PREDICTION
 from dipline.progress import Progress
 from dipline.scoring import Planes, Tolerance, match
@@ -38,6 +39,8 @@ _UNCLASSED = "unclassed"
 _NEW_CLASS_COLOUR = "#e69f00"
 # A pick of the interpreter's this close to one of the reference's is the same feature.
 _SAME_FEATURE = Tolerance(0.03, 10.0, 30.0)
+# So is one within this share of the trace's amplitude: two people place a steep plane at very different depths.
+_SAME_SHARE = 0.15
 
 
 def teach_model(desk: Desk) -> None:
@@ -184,7 +187,8 @@ def adoption(session: Session, top_m: float, bottom_m: float) -> Edit:
     theirs = session.reference.picks
     theirs = theirs[intervals.contains(span_m, theirs.depth_m) & ~intervals.contains(work.poor_m, theirs.depth_m)]
     new, classes = _classed(_not_picked_yet(_with_planes(theirs), work.picks), work.classes)
-    new = on_traces(new, traces_of(new), session.geometry).changed(
+    # Like the interpreter's other picks, they owe their true dips to this log's survey.
+    new = as_reference(new.changed(true_dip_deg=np.nan, true_azimuth_deg=np.nan, flag=""), session.geometry).changed(
         id=session.document.new_ids(len(new)), status=Status.MANUAL, prediction_id=NO_PREDICTION, confidence=np.nan
     )
     waiting = Review(session).undecided_between(top_m, bottom_m)
@@ -207,8 +211,16 @@ def _with_planes(picks: Picks) -> Picks:
 
 def _not_picked_yet(theirs: Picks, mine: Picks) -> Picks:
     """A bed that was thinned out stays so. A rejected pick does not stand in the way."""
-    standing = Planes.of(mine, "apparent", mine.status != Status.REJECTED)
-    return theirs[np.delete(np.arange(len(theirs)), match(Planes.of(theirs, "apparent"), standing, _SAME_FEATURE)[0])]
+    from scipy.spatial import KDTree
+
+    mine = mine[mine.status != Status.REJECTED]
+    paired = match(Planes.of(theirs, "apparent"), Planes.of(mine, "apparent"), _SAME_FEATURE)
+    theirs, mine = (
+        side[np.delete(np.arange(len(side)), rows)] for side, rows in zip((theirs, mine), paired, strict=True)
+    )
+    traces = traces_of(theirs)
+    nearest_m, _ = KDTree(traces_of(mine)).query(traces)
+    return theirs[nearest_m > _SAME_SHARE * amplitudes_m(traces)]
 
 
 def _classed(picks: Picks, classes: tuple[PickClass, ...]) -> tuple[Picks, tuple[PickClass, ...]]:
