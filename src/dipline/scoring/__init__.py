@@ -8,7 +8,7 @@ from dipline.scoring.live import LiveMatch
 from dipline.scoring.matching import count, match
 from dipline.scoring.offsets import Offsets, offsets
 from dipline.scoring.planes import Planes, choose_angles
-from dipline.scoring.reading import Reading, read
+from dipline.scoring.reading import Reading, read, read_overall
 from dipline.scoring.residuals import Residuals, residuals
 from dipline.scoring.result import Score, score
 from dipline.scoring.tolerance import DEFAULT_RULES, Counts, Tolerance
@@ -40,6 +40,7 @@ __all__ = [
     "match",
     "offsets",
     "read",
+    "read_overall",
     "residuals",
     "score",
     "sign",

@@ -58,7 +58,7 @@ def read(
 ) -> Reading:
     """The reading of the picks within `spans`, overall and for each group matched on its own."""
     candidates, references = candidates.within(spans), references.within(spans)
-    overall = _read(candidates, references, tolerance, spans, stage(progress, 0, 0.5))
+    overall = read_overall(candidates, references, tolerance, spans, stage(progress, 0, 0.5))
     if lacks_groups(candidates) or lacks_groups(references):
         # Unclassed picks may be of either group, so they cannot show that the other side's are wrong.
         candidates, references = candidates[:0], references[:0]
@@ -68,7 +68,7 @@ def read(
         if len(sides[0]) == len(candidates) > 0 and len(sides[1]) == len(references):
             by_group[group] = overall
         else:
-            by_group[group] = _read(*sides, tolerance, spans, stage(progress, 0.5 + done / 4, 0.75 + done / 4))
+            by_group[group] = read_overall(*sides, tolerance, spans, stage(progress, 0.5 + done / 4, 0.75 + done / 4))
     return replace(overall, by_group=by_group)
 
 
@@ -76,7 +76,10 @@ def lacks_groups(side: Planes) -> bool:
     return len(side) > 0 and bool((side.group == "").all())
 
 
-def _read(candidates: Planes, references: Planes, tolerance: Tolerance, spans: Floats, progress: Progress) -> Reading:
+def read_overall(
+    candidates: Planes, references: Planes, tolerance: Tolerance, spans: Floats, progress: Progress
+) -> Reading:
+    """Without the groups, for sides that are within `spans` already."""
     first, second = match(candidates, references, tolerance, stage(progress, 0, 0.3))
     of_hits = by_depth = Residuals.of(candidates, references, first, second)
     if tolerance != tolerance.depth_only:

@@ -1,6 +1,8 @@
 """Keeps the score in step with the work, without ever holding up a key."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.progress import Progress
-from dipline.scoring import Agreement, Counts, Tolerance, chance_f1, count
+from dipline.scoring import Agreement, Reading, Tolerance, read_overall
 from dipline.session.comparison import Comparison, Sides, available, sides_of
 from dipline.session.scorer import STARTING_TOLERANCE, LiveScore, Scorer
 from dipline.session.session import Session
@@ -17,15 +19,15 @@ from dipline.ui.tasks import Task, Tasks
 
 # An ordinary edit is rescored well within this, and so shows in the same frame. A larger change shows when it is ready.
 _PATIENCE_S = 0.02
-_QUIET_MS = 200
+_QUIET_MS = 400
 
 
 @dataclass(frozen=True)
 class SlowScores:
     """What may lag behind an edit: chance for each live rule, and the signed score under each signed tolerance."""
 
-    chance: dict[Tolerance, float | None]
-    signed: dict[Tolerance, tuple[Counts, float | None]]
+    live: dict[Tolerance, Reading]
+    signed: dict[Tolerance, Reading]
 
 
 class ScoreKeeper(QObject):
@@ -111,19 +113,13 @@ class ScoreKeeper(QObject):
     def _start_slow(self) -> None:
         live, agreement = self.live, self.agreement
         assert live is not None
-        signed_rules = [entry.tolerance for entry in agreement.entries] if agreement else []
+        signed_rules = agreement.tolerances if agreement else ()
         signed_sides = sides_of(self._session, self.comparison, signed=True)
 
         def work(progress: Progress) -> SlowScores:
-            chance = {rule: _chance(live.sides, rule, progress) for rule in live.counts}
-            signed = {}
-            for rule in signed_rules:
-                try:
-                    counts = count(signed_sides.candidates.planes, signed_sides.references.planes, rule)
-                except DiplineError:  # the panel already says why this rule cannot be applied
-                    continue
-                signed[rule] = counts, _chance(signed_sides, rule, progress)
-            return SlowScores(chance, signed)
+            return SlowScores(
+                _readings(live.sides, live.counts, progress), _readings(signed_sides, signed_rules, progress)
+            )
 
         self._slow_task = self._tasks.start("", work, self._publish_slow)
 
@@ -132,5 +128,11 @@ class ScoreKeeper(QObject):
         self.changed.emit()
 
 
-def _chance(sides: Sides, rule: Tolerance, progress: Progress) -> float | None:
-    return chance_f1(sides.candidates.planes, sides.references.planes, rule, sides.spans_m, progress)
+def _readings(sides: Sides, rules: Iterable[Tolerance], progress: Progress) -> dict[Tolerance, Reading]:
+    readings = {}
+    for rule in rules:
+        with suppress(DiplineError):  # the panel already says why this rule cannot be applied
+            readings[rule] = read_overall(
+                sides.candidates.planes, sides.references.planes, rule, sides.spans_m, progress
+            )
+    return readings

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from dipline.scoring import Counts, Tolerance
@@ -11,6 +11,7 @@ from dipline.session.comparison import Comparison, available
 from dipline.session.scorer import DEPTH_RULES, Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
+from dipline.ui.live_score import SlowScores
 from dipline.ui.panels.dials import Dials
 from dipline.ui.widgets import Choice, button, label, row, sign_icon, tooltip
 
@@ -34,6 +35,7 @@ class ScorePanel(QWidget):
     def __init__(self, bench: Bench, sign: Callable[[], object], details: Callable[[], object]) -> None:
         super().__init__()
         self._bench = bench
+        self._slow, self._slow_for = SlowScores({}, {}), bench.score.comparison
         self.comparison = Choice(chosen=bench.score.compare).narrow(18)
         self.dials = Dials()
         self.dials.turned.connect(bench.score.set_dials)
@@ -45,6 +47,7 @@ class ScorePanel(QWidget):
         self.caution = label(wrap=True)
         self.caution.setForegroundRole(QPalette.ColorRole.BrightText)
         self.signature = label(wrap=True, quiet=True)
+        self.unsigned = label("No tolerance is signed.", quiet=True)
         self.explore = QCheckBox("Explore")
         self.explore.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.explore.setToolTip("Try other tolerances. The signed one stays in force.")
@@ -52,6 +55,14 @@ class ScorePanel(QWidget):
         self.sign = button("", sign)
         self._lay_out(button("Details…", details))
         bench.score.changed.connect(self._refresh)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """A dock does not by itself make room for labels that wrap."""
+        if (height_px := self.heightForWidth(self.width())) != self.maximumHeight():
+            self.setFixedHeight(height_px)
 
     def _clicker(self, outcome: Outcome) -> Callable[[], None]:
         return lambda: self.outcome_clicked.emit(outcome)
@@ -75,10 +86,14 @@ class ScorePanel(QWidget):
         layout.addLayout(row(*self.cells.values()))
         layout.addLayout(grid)
         layout.addWidget(self.caution)
-        layout.addLayout(row(self.signature, self.explore, self.sign, grow=0))
+        layout.addWidget(self.signature)
+        layout.addLayout(row(self.unsigned, self.explore, None, self.sign))
 
     def _refresh(self) -> None:
         session, score = self._bench.session, self._bench.score
+        # The last figures stay up while the next are worked out, or the panel would jump at every key.
+        if score.slow is not None or score.comparison != self._slow_for:
+            self._slow, self._slow_for = score.slow or SlowScores({}, {}), score.comparison
         self.comparison.set_items((comparison.value, comparison) for comparison in available(session))
         self.comparison.value = score.comparison
         self.comparison.setToolTip(tooltip(_MEANINGS[score.comparison]))
@@ -91,28 +106,29 @@ class ScorePanel(QWidget):
         for cells, rule in zip(self.figures, (score.tolerance, *DEPTH_RULES), strict=True):
             self._show_rule(cells, rule, counts.get(rule))
         self._show_signature()
-        cautions = self._cautions(own)
+        cautions = self._cautions()
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))
+        self._fit()
         if own is not None and own.f1 is not None and not session.document.records.scores_seen:
             session.document.record(scores_seen=True)
 
     def _show_rule(self, cells: list[QLabel], rule: Tolerance, counts: Counts | None) -> None:
         slow = self._bench.score.slow
         ratios = [ratio_text(getattr(counts, name, None)) for name in ("precision", "recall", "f1")]
-        chance = WAITING if slow is None else ratio_text(slow.chance.get(rule))
+        chance = WAITING if slow is None else ratio_text(slow.live[rule].chance_f1 if rule in slow.live else None)
         name = rule.label + " *" * rule.is_below(self._bench.session.geometry.floor_m)
         for cell, text in zip(cells, (name, *ratios, chance), strict=True):
             cell.setText(text)
 
-    def _cautions(self, own: Counts | None) -> list[str]:
+    def _cautions(self) -> list[str]:
         session, score = self._bench.session, self._bench.score
         cautions = [session.agreement_problem, score.live.problem if score.live and score.settled else ""]
         if score.agreement is not None and score.tolerance != score.agreement.tolerance:
             cautions.append("Not the signed tolerance.")
         if any(rule.is_below(session.geometry.floor_m) for rule in (score.tolerance, *DEPTH_RULES)):
             cautions.append("* Below the sensor floor.")
-        if own is not None and score.slow is not None and _by_luck(own, score.slow.chance.get(score.tolerance)):
+        if (reading := self._slow.live.get(score.tolerance)) and reading.no_better_than_chance:
             cautions.append("No better than chance.")
         return [caution for caution in cautions if caution]
 
@@ -121,16 +137,16 @@ class ScorePanel(QWidget):
         self.sign.setText("Sign…" if agreement is None else "Amend…")
         self.explore.setVisible(agreement is not None)
         self.explore.setChecked(score.exploring)
+        self.unsigned.setVisible(agreement is None)
+        self.signature.setVisible(agreement is not None)
         if agreement is None:
-            self.signature.setText("No tolerance is signed.")
             return
         lines = []
         for entry in agreement.entries:
             figures = WAITING
-            if score.slow is not None:
-                counts, chance = score.slow.signed.get(entry.tolerance, (Counts(0, 0, 0), None))
-                figures = f"F1 {ratio_text(counts.f1)}, chance {ratio_text(chance)}"
-                figures += ", no better than chance" * _by_luck(counts, chance)
+            if reading := self._slow.signed.get(entry.tolerance):
+                figures = f"F1 {ratio_text(reading.counts.f1)}, chance {ratio_text(reading.chance_f1)}"
+                figures += ", no better than chance" * reading.no_better_than_chance
             verb = f"{entry.change.capitalize()} to" if entry.change else "Signed at"
             lines.append(f"{verb} {entry.tolerance.label} by {entry.name}: {figures}")
         # The first signature always shows, so that a run of amendments cannot push it out of sight.
@@ -140,7 +156,3 @@ class ScorePanel(QWidget):
         self.signature.setToolTip(
             tooltip(" ".join(["Signed scores count reviewed depths only.", *agreement.describe()]))
         )
-
-
-def _by_luck(counts: Counts, chance_f1: float | None) -> bool:
-    return counts.f1 is not None and chance_f1 is not None and counts.f1 <= chance_f1

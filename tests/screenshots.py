@@ -1,0 +1,91 @@
+"""Makes the manual's pictures by working the real window on the synthetic example: python tests/screenshots.py"""
+
+import os
+import re
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+from ui.driver import Driver, choosing, clicking, enter, retype
+
+from dipline import resources
+from dipline.ui.details import DetailsWindow
+from dipline.ui.theme import set_dark
+from dipline.ui.window import MainWindow
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+
+
+def save(widget, name):
+    path = IMAGES / f"{name}.png"
+    widget.grab().save(str(path))
+    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(path, optimize=True)
+
+
+def saving(name, then):
+    def answer(dialog):
+        QApplication.processEvents()
+        save(dialog, name)
+        then(dialog)
+
+    return answer
+
+
+def sign(dialog):
+    retype(dialog.name, "The interpreter")
+    enter(dialog)
+
+
+def main(folder):
+    window = MainWindow()
+    window.showNormal()
+    window.resize(1366, 740)
+    app = Driver(window)
+    bare = folder / "no-diameter.las"
+    text = resources.EXAMPLE_LOG.read_text(encoding="utf-8")
+    bare.write_text(re.sub(r"(?m)^ *(BS|DOI) *\..*\n", "", text).replace("CALI", "TEMP"), encoding="utf-8")
+    app.open(bare, saving("import", clicking("Cancel")))
+
+    app.menu("example")
+    app.keys("Ctrl+R", answers=[clicking("Show all")])
+    app.keys("J", "X", *"AAAAAAAAAA")
+    app.menu("sign", saving("signing", sign))
+    app.show(1500.85)
+    app.wait_until(lambda: app.bench.score.slow is not None)
+    window.status.say("")
+    save(window, "review")
+
+    app.keys("Ctrl+Shift+A")
+    app.keys("R", answers=[clicking("Accept them")])
+    app.menu("density")
+    app.bench.viewport.set_scale(20)
+    app.bench.viewport.jump_to(1500.0)
+    app.desk.docks["Structure"].raise_()
+    rest(app, 2)
+    save(window, "stereonet")
+
+    app.menu("import_reference", choosing(resources.EXAMPLE_PICKS))
+    app.menu("score_details")
+    rest(app, 3)
+    save(app.desk.findChild(DetailsWindow), "details")
+    window.close()
+
+
+def rest(app, seconds):
+    """Some views wait for a pause before they redraw."""
+    end = time.monotonic() + seconds
+    app.wait_until(lambda: time.monotonic() > end)
+    app.settle()
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    application = QApplication([])
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["DIPLINE_HOME"] = scratch
+        set_dark(False)
+        main(Path(scratch))
