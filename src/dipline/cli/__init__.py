@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
 from typing import NoReturn
 
 from dipline.errors import DiplineError
@@ -34,7 +35,13 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = _join_negative_values(sys.argv[1:] if argv is None else argv)
+    given = list(sys.argv[1:] if argv is None else argv)
+    if len(given) == 3 and given[0] == "--parse-dlis":
+        from dipline.formats.logs.apart import work_as_child
+
+        work_as_child(Path(given[1]), Path(given[2]))
+        return 0
+    words = _join_negative_values(given)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
         parser = _Parser(prog=f"dipline {name}", description=COMMANDS[name])

@@ -7,7 +7,6 @@ and a damaged file can crash or hang it. The child reports in lines of JSON.
 import faulthandler
 import json
 import subprocess
-import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -18,6 +17,7 @@ from typing import Any
 from dipline.errors import DiplineError
 from dipline.formats.logs.cache import Manifest
 from dipline.formats.logs.store import parse
+from dipline.program import own_command
 from dipline.progress import Progress
 
 _POLL_S = 0.2
@@ -26,10 +26,8 @@ _SLOWEST_BYTES_PER_S = 500_000
 
 
 def parse_dlis(path: Path, folder: Path, progress: Progress) -> Manifest:
-    # -P keeps the working folder, which may hold anything, off the import path.
-    command = [sys.executable, "-P", "-m", "dipline.formats.logs.apart", str(path), str(folder)]
     with subprocess.Popen(
-        command,
+        own_command("--parse-dlis", str(path), str(folder)),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -76,7 +74,8 @@ def _reports(lines: Iterable[bytes]) -> Iterator[Any]:
             yield json.loads(line)
 
 
-def _work(path: Path, folder: Path) -> None:
+def work_as_child(path: Path, folder: Path) -> None:
+    """What `dipline --parse-dlis` does."""
     from dipline.formats.logs.read_dlis import read_dlis
 
     patience_s = _PATIENCE_S + path.stat().st_size / _SLOWEST_BYTES_PER_S
@@ -93,7 +92,3 @@ def _work(path: Path, folder: Path) -> None:
         tell("refusal", str(error))
     except OSError as error:
         tell("disk", error.errno, error.strerror)
-
-
-if __name__ == "__main__":
-    _work(*map(Path, sys.argv[1:]))
