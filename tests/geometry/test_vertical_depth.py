@@ -1,10 +1,17 @@
+import lasio
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dipline.edits import Source, Work
+from dipline.formats.tables import read_survey
+from dipline.geometry.hole import Hole
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import Survey
+from dipline.image_log import LogOptions
+from dipline.project import Contents, create_project, read_project
 
 RADIUS_M = 600.0
 
@@ -46,3 +53,17 @@ def test_a_tie_in_is_taken_only_if_it_can_be_right():
         assert survey.tied_to(stated_m).tvd_m(depth_m) == pytest.approx(RADIUS_M * np.sin(depth_m / RADIUS_M), abs=0.06)
     for stated_m in (true_m - true_m[0], true_m * 0.3048, true_m + 100, -true_m, true_m * np.nan):
         assert np.isnan(survey.tied_to(stated_m).tvd_m(depth_m)).all()
+
+
+def test_tvd_agrees_with_the_curve_in_a_real_horizontal_well(data):
+    survey, _ = read_survey(data / "las" / "P11-A-02_SURV.csv", depth_unit="m")
+    las = lasio.read(data / "las" / "P11-A-02_2100-2400m.las")
+    assert survey.tvd_m(las.index) == pytest.approx(las["TVD"], abs=0.02)
+
+
+def test_a_project_keeps_the_tie_in(tmp_path):
+    survey = Survey(np.array([1000.0, 1100]), np.full(2, 60.0), np.zeros(2)).tied_to(np.array([900.0, 950]))
+    geometry = LogGeometry(1000, 0.01, 100, Hole(0.2), Orientation("high-side", survey=survey))
+    create_project(tmp_path / "a.dipline", Contents(Work(geometry, (Source("a", LogOptions(survey=survey)),))))
+    orientation = read_project(tmp_path / "a.dipline").work.geometry.orientation
+    assert orientation.tvd_m(np.array([1050.0])) == pytest.approx([925])

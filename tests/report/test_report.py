@@ -15,7 +15,7 @@ from scipy import ndimage
 from ui import wells
 
 from dipline.cli import main
-from dipline.errors import Cancelled
+from dipline.errors import Cancelled, DiplineError
 from dipline.formats.logs import scan_log
 from dipline.geometry import intervals
 from dipline.image_log import LogOptions
@@ -236,3 +236,16 @@ def test_pages_cover_the_depths_once_and_a_long_well_gets_a_coarser_scale(start)
         [1000.1, 1002.5, 1002.5, 1004.9]
     )
     assert [Paging.of(replace(geometry, rows=rows), None).scale for rows in (1400, 340_000)] == [20, 100]
+
+
+def test_a_report_that_the_disk_cannot_hold_is_an_error(start, tmp_path):
+    resource = pytest.importorskip("resource")
+    document, limits = start().document, resource.getrlimit(resource.RLIMIT_FSIZE)
+    subject, paging = Subject(document.path, document.contents, Display(), None), Paging.of(document.work.geometry, 20)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+    try:
+        with pytest.raises(DiplineError, match="disk is full"):
+            write_report(tmp_path / "out.pdf", subject, paging)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not list(tmp_path.glob("*.pdf"))

@@ -196,6 +196,11 @@ def test_a_view_is_saved_as_png_and_as_svg(faulted, tmp_path):
     faulted.menu("export_picture", as_svg, choosing(tmp_path / "view.svg"))
     drawing = ElementTree.parse(tmp_path / "view.svg").getroot()
     assert "Apparent dip" in "".join(drawing.itertext()) and drawing.findall(".//{*}image")
+    # The traces, which run past the screen, are cut off where their track lies.
+    corner = tracks.picks.mapTo(tracks, QPoint())
+    clips = [path.get("d") for path in drawing.findall(".//{*}clipPath/{*}path")]
+    left, top = corner.x(), corner.y()
+    assert any(clip.startswith(f"M{left},{top} L{left + int(tracks.picks.wall.width_px)},{top} ") for clip in clips)
     with pytest.raises(DiplineError, match=r"\.png or \.svg"):
         deliverables.save_picture(tracks, tmp_path / "view.jpg")
 

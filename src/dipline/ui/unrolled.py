@@ -18,12 +18,13 @@ Tiles = Callable[[ShownImage, Look, int, int], Colours]
 def opaque_tile(image: ShownImage, look: Look, factor: int, index: int) -> Colours:
     """[rows, columns, RGBA] with the gaps in their own colour."""
     pixels = image.renderer.tile(look, factor, index)
-    clear = pixels[..., 3] < 255
-    alpha = pixels[clear][:, 3:] / 255
-    pixels[clear] = pixels[clear] * alpha + np.array([theme.GAP.red(), theme.GAP.green(), theme.GAP.blue(), 0]) * (
-        1 - alpha
-    )
-    pixels[..., 3] = 255
+    gap = np.array(theme.GAP.getRgb(), np.uint8)
+    if look.fill_gaps:
+        alpha = pixels[..., 3:].astype(np.uint16)
+        pixels = ((pixels * alpha + gap * (255 - alpha)) // 255).astype(np.uint8)
+        pixels[..., 3] = 255
+    else:
+        np.copyto(pixels.view(np.uint32), gap.view(np.uint32), where=pixels[..., 3:] == 0)
     return pixels
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QPoint
-from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -117,7 +117,7 @@ def save_picture(widget: QWidget, path: Path) -> None:
     """As PNG or SVG, whichever the name ends in."""
     suffix, buffer = path.suffix.lower(), QBuffer()
     if suffix == ".svg":
-        drawing = QSvgGenerator()
+        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
         drawing.setOutputDevice(buffer)
         drawing.setSize(widget.size())
         drawing.setViewBox(widget.rect())
@@ -125,7 +125,8 @@ def save_picture(widget: QWidget, path: Path) -> None:
         drawing.setTitle("Dipline")
         drawing.setDescription("")
         with QPainter(drawing) as painter:
-            widget.render(painter, QPoint())
+            painter.fillRect(widget.rect(), widget.palette().window())
+            _draw_widget(painter, widget)
     elif suffix == ".png":
         picture = QImage(widget.size() * _PNG_PIXEL_RATIO, QImage.Format.Format_RGB32)
         picture.setDevicePixelRatio(_PNG_PIXEL_RATIO)
@@ -136,3 +137,18 @@ def save_picture(widget: QWidget, path: Path) -> None:
         raise DiplineError(f"Cannot write {path}: a picture's name ends in .png or .svg.")
     with replacing(path) as scratch:
         scratch.write_bytes(buffer.data().data())
+
+
+def _draw_widget(painter: QPainter, widget: QWidget) -> None:
+    """One widget at a time: rendered together into an SVG, they lose their own edges and misplace their clipping."""
+    recorded = QPicture()
+    widget.render(recorded, renderFlags=QWidget.RenderFlag(0))
+    painter.save()
+    painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
+    painter.drawPicture(0, 0, recorded)
+    for child in widget.children():
+        if isinstance(child, QWidget) and not child.isHidden() and not child.isWindow():
+            painter.translate(child.pos())
+            _draw_widget(painter, child)
+            painter.translate(-child.pos())
+    painter.restore()

@@ -31,7 +31,9 @@ _WIDTHS_MM = {
     "tadpoles": 39,
     "density": 19,
 }
-_FINEST_ROW_MM = 0.12
+# A long report gets coarser rows, or it would be too large to send.
+_FINE_ROW_MM, _COARSE_ROW_MM, _MOST_FINE_PAGES = 0.12, 0.2, 20
+_PALED = (96 + np.arange(256) * 159 / 255).astype(np.uint8)
 _MOST_COLUMNS = 720
 _DENSITY_STEPS = 1200
 _WHITE = QColor("white")
@@ -157,14 +159,19 @@ class Composite:
     def _draw_images(self) -> None:
         if (image := self.subject.image) is None:
             return
-        log, finest_m = image.log, _FINEST_ROW_MM * MM * self.paging.m_per_px
+        row_mm = _FINE_ROW_MM if self.paging.count <= _MOST_FINE_PAGES else _COARSE_ROW_MM
+        log, finest_m, display = image.log, row_mm * MM * self.paging.m_per_px, self.subject.display
         # At least a column a degree, so that an offset that is no whole number of columns is still honoured.
         count = min(log.columns * math.ceil(360 / log.columns), _MOST_COLUMNS)
         columns = columns_at(log.geometry, log.columns, (np.arange(count) + 0.5) * 360 / count)
-        for slot, look in self.subject.display.looks.items():
+        for slot, look in display.looks.items():
+            if display.images[slot] != display.images["picks"]:
+                look = replace(look, contrast=None)  # it was set for another image
             pixels, top_m, row_m = unrolled(image, look, self.top_m, self.bottom_m, finest_m)
             if len(pixels):
-                pixels, box = np.ascontiguousarray(pixels[:, columns]), self.columns[slot]
+                pixels, box = pixels.take(columns, axis=1), self.columns[slot]
+                # On paper, thin lines need a paler ground than on a screen.
+                pixels = _PALED.take(pixels) if slot == "picks" else pixels
                 picture = QImage(pixels.data, count, len(pixels), QImage.Format.Format_RGBX8888)
                 target = QRectF(box.left(), self._y_of(top_m), box.width(), len(pixels) * row_m / self.paging.m_per_px)
                 self.painter.save()
@@ -177,7 +184,7 @@ class Composite:
         wall = self._wall
         rows = np.flatnonzero(wall.shows(self.traces))
         # Thinner where they are crowded, so that the rock still shows.
-        width_px = float(np.clip(box.height() / max(len(rows), 1) / 10, 0.6, 1.5))
+        width_px = float(np.clip(box.height() / max(len(rows), 1) / 9, 0.6, 1.8))
         painter.save()
         painter.setClipRect(box)
         painter.translate(box.topLeft())

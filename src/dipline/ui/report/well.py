@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from dipline.formats.tables.columns import counted
 from dipline.geometry import intervals
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Status
@@ -83,11 +84,11 @@ def write_counts(paper: Paper, subject: Subject) -> None:
 def _in_brief(subject: Subject) -> str:
     geometry, picks = subject.geometry, subject.interpretation
     logged_m, reviewed_m = geometry.rows * geometry.step_m, intervals.length_m(subject.density.spans_m)
-    beds, fractures = ((picks.group == group).sum() for group in ("bedding", "fracture"))
+    beds, fractures = (int((picks.group == group).sum()) for group in ("bedding", "fracture"))
     return (
         f"Of {subject.length_text(logged_m, 1)} of image, {subject.length_text(reviewed_m, 1)} "
-        f"({np.floor(100 * reviewed_m / logged_m + 0.05):.0f} %) has been reviewed. Planes in the interpretation: "
-        f"{len(picks):,}, of which bedding {beds:,} and fractures {fractures:,}."
+        f"({np.floor(100 * reviewed_m / logged_m + 0.05):.0f} %) has been reviewed. The interpretation holds "
+        f"{counted(len(picks), 'plane')}, among them {counted(beds, 'bed')} and {counted(fractures, 'fracture')}."
     )
 
 

@@ -1,11 +1,12 @@
 """The report's parts, in order, as one file."""
 
+import re
 import sys
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import QFile, QMarginsF
+from PySide6.QtCore import QMarginsF
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QPageSize, QPainter, QPdfWriter
 
 from dipline.errors import DiplineError
@@ -31,19 +32,25 @@ def write_report(path: Path, subject: Subject, paging: Paging, progress: Progres
     if not QFontDatabase.families():
         raise DiplineError("The report needs a font, and none is installed. On Debian or Ubuntu: fonts-dejavu-core.")
     with replacing(path) as scratch:
-        file = QFile(scratch)
-        try:
-            pages = _write_pages(file, subject, paging, progress) if file.open(QFile.OpenModeFlag.WriteOnly) else 0
-            # Qt's PDF writer says nothing of a full disk.
-            if not pages or file.error() != QFile.FileError.NoError or not file.flush():
-                raise OSError(file.errorString())
-        finally:
-            file.close()
+        scratch.touch()
+        pages = _write_pages(scratch, subject, paging, progress)
+        if not _is_whole(scratch):
+            raise OSError("the disk is full, failing or unplugged")
     return pages
 
 
-def _write_pages(file: QFile, subject: Subject, paging: Paging, progress: Progress) -> int:
-    pdf, maker = QPdfWriter(file), f"Dipline {version('dipline')}"
+def _is_whole(path: Path) -> bool:
+    """Qt says nothing of a failed write. A PDF ends with the place of its index, which any lost byte would move."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 64, 0))
+        if (ending := re.search(rb"startxref\s+(\d+)\s+%%EOF\s*$", file.read())) is None:
+            return False
+        file.seek(int(ending[1]))
+        return file.read(4) == b"xref"
+
+
+def _write_pages(path: Path, subject: Subject, paging: Paging, progress: Progress) -> int:
+    pdf, maker = QPdfWriter(str(path)), f"Dipline {version('dipline')}"
     pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     pdf.setPageMargins(QMarginsF())
     pdf.setResolution(DOTS_AN_INCH)

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEngine, QPainter, QPen
 
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
@@ -191,7 +191,7 @@ class TadpoleTrack(Track):
             return
         self.draw_selected_span(painter)
         tadpoles, unknown = self.in_sight()
-        if len(tadpoles) <= _MOST_SMOOTH:
+        if len(tadpoles) <= _MOST_SMOOTH or painter.paintEngine().type() != QPaintEngine.Type.Raster:
             draw_tadpoles(painter, scale, tadpoles, paper, 0)
         else:
             _stamp(painter, scale, tadpoles, [_ink(colour, paper) for colour in tadpoles.colours])
