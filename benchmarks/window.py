@@ -201,6 +201,7 @@ def main():
     print(f"second opening, to first image: {time.perf_counter() - start:.2f} s\n")
 
     bench, counter = window.desk.bench, PaintCounter()
+    window.run_action("curve")
     window.desk.tracks.picks.installEventFilter(counter)
     until(lambda: bench.score.slow is not None)
     print(f"{'ms':<44}{'median':>8}{'95 %':>8}")

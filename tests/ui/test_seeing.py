@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
+from dipline.ui.tracks.curve_track import CurveTrack
 from ui.driver import clicking, enter, filling
 from ui.wells import PLANES, trace_of
 
@@ -59,6 +60,16 @@ def test_the_wheel_scrolls_and_zooms_about_the_cursor(opened):
     wheel(opened.track, 100, 2, Qt.KeyboardModifier.ControlModifier)
     assert viewport.m_per_px < 0.7 * m_per_px
     assert viewport.depth_at(100) == pytest.approx(under_cursor_m, abs=1e-9)
+
+
+def test_the_curve_track_shows_gamma_ray(opened):
+    opened.menu("curve")
+    (track,) = opened.desk.findChildren(CurveTrack)
+    darkest_px = brightness(track)[:, track.width() // 2 + 2 :].argmin(1) + track.width() // 2 + 2
+    # GR is 50 + 20 sin(depth), which peaks at 1000.597 m.
+    assert opened.bench.viewport.depth_at(np.flatnonzero(darkest_px == darkest_px.max()).mean()) == pytest.approx(
+        1000.597, abs=0.05
+    )
 
 
 def test_go_to_depth_takes_another_unit(opened):
@@ -116,7 +127,7 @@ def test_no_key_has_two_actions_and_the_sheet_lists_each(opened):
 
 def test_the_window_fits_a_field_laptop_and_gives_the_image_most_of_it(picked):
     assert (picked.window.width(), picked.window.height()) == (1366, 740)
-    assert picked.desk.tracks.clean.width() + picked.track.width() > 0.45 * 1366
+    assert picked.desk.tracks.clean.width() + picked.track.width() > 1366 / 2
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(picked):

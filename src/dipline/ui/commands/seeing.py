@@ -62,9 +62,8 @@ def toggle_gap_filling(desk: Desk) -> None:
 def toggle_curve(desk: Desk) -> None:
     if not (names := list(curves_of(desk.bench))):
         raise DiplineError("This log has no curves beside its image.")
-    desk.bench.change_display(curve="" if shown_curve(desk.bench) else None)
-    if desk.bench.display.curve is None and shown_curve(desk.bench) is None:
-        desk.bench.change_display(curve=names[0])
+    gamma_ray = next((name for name in names if name.upper().startswith("GR")), names[0])
+    desk.bench.change_display(curve=None if shown_curve(desk.bench) else gamma_ray)
 
 
 def toggle(desk: Desk, name: str) -> None:

@@ -61,7 +61,8 @@ class ScorePanel(QWidget):
 
     def _fit(self) -> None:
         """A dock does not by itself make room for labels that wrap."""
-        if (height_px := self.heightForWidth(self.width())) != self.maximumHeight():
+        height_px = self.heightForWidth(self.width()) if self.hasHeightForWidth() else self.sizeHint().height()
+        if height_px != self.maximumHeight():
             self.setFixedHeight(height_px)
 
     def _clicker(self, outcome: Outcome) -> Callable[[], None]:
@@ -147,6 +148,8 @@ class ScorePanel(QWidget):
             if reading := self._slow.signed.get(entry.tolerance):
                 figures = f"F1 {ratio_text(reading.counts.f1)}, chance {ratio_text(reading.chance_f1)}"
                 figures += ", no better than chance" * reading.no_better_than_chance
+                if reading.counts.f1 is None:
+                    figures = "no score yet"
             verb = f"{entry.change.capitalize()} to" if entry.change else "Signed at"
             lines.append(f"{verb} {entry.tolerance.label} by {entry.name}: {figures}")
         # The first signature always shows, so that a run of amendments cannot push it out of sight.

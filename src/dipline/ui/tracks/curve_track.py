@@ -20,11 +20,7 @@ def curves_of(bench: Bench) -> dict[str, Curve]:
 
 
 def shown_curve(bench: Bench) -> Curve | None:
-    """Until the user chooses, gamma ray if there is one. "" chooses none."""
-    curves = curves_of(bench)
-    if bench.display.curve is None:
-        return next((curve for name, curve in curves.items() if name.upper().startswith("GR")), None)
-    return curves.get(bench.display.curve)
+    return curves_of(bench).get(bench.display.curve or "")
 
 
 @lru_cache(maxsize=4)
