@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from dipline.formats.tables import read_picks
     from dipline.picker import pick
     from dipline.scoring import Tolerance, score
+    from dipline.ui.embedding import review
 
-__all__ = ["DiplineError", "Tolerance", "open_log", "pick", "read_picks", "score"]
+__all__ = ["DiplineError", "Tolerance", "open_log", "pick", "read_picks", "review", "score"]
 
 # Loaded on first use, so that each command starts with only the libraries it needs.
 _HOMES = {
@@ -19,6 +20,7 @@ _HOMES = {
     "open_log": "formats.logs",
     "pick": "picker",
     "read_picks": "formats.tables",
+    "review": "ui.embedding",
     "score": "scoring",
 }
 

@@ -23,6 +23,7 @@ COMMANDS = {
     "gate": "check a model against wells with reference picks, under a tolerance",
     "train": "train the model, or teach it the reviewed depths of projects",
     "simulate": "write a synthetic well and its true picks",
+    "doctor": "list versions, providers and plugins, and run a short self-test",
 }
 _BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -36,10 +37,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if argv is None else argv)
-    if len(given) == 3 and given[0] == "--parse-dlis":
+    if len(given) == 4 and given[0] == "--parse-log":
         from dipline.formats.logs.apart import work_as_child
 
-        work_as_child(Path(given[1]), Path(given[2]))
+        work_as_child(given[1], Path(given[2]), Path(given[3]))
         return 0
     words = _join_negative_values(given)
     if words and words[0] in COMMANDS:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from importlib import import_module
 from typing import Any, Literal, Self
 
 import numpy as np
 
+from dipline.errors import DiplineError
 from dipline.geometry.arrays import Bools, Floats, Ints, Objects
 from dipline.picks.classes import guess_group
 
@@ -112,6 +114,15 @@ class Picks:
 
     def by_depth(self) -> "Picks":
         return self[np.argsort(self.depth_m, kind="stable")]
+
+    def to_pandas(self) -> Any:
+        """A DataFrame indexed by id, with the column names of Dipline's pick table. It shares no memory with this."""
+        try:
+            pandas = import_module("pandas")
+        except ImportError as error:
+            raise DiplineError("`to_pandas` needs pandas: `pip install pandas`.") from error
+        columns = vars(self) | {"status": [Status(status).label for status in self.status.tolist()]}
+        return pandas.DataFrame(columns, copy=True).rename(columns={"class_name": "class"}).set_index("id")
 
     def angles(self, which: Angles) -> tuple[Floats, Floats]:
         """Dip and azimuth of one kind."""

@@ -9,10 +9,12 @@ from dipline.ui import theme
 from dipline.ui.commands import agreeing, deliverables, files, reviewing, seeing, teaching
 from dipline.ui.desk import Desk
 from dipline.ui.details import show_details
-from dipline.ui.model_run import chosen_model
-from dipline.ui.settings import settings
+from dipline.ui.dialogs.models import ModelsDialog
+from dipline.ui.dialogs.plugins import PluginsDialog
+from dipline.ui.manual import show_manual
 from dipline.ui.tracks import tools
-from dipline.ui.tracks.curve_track import shown_curve
+from dipline.ui.widgets import accepted, menu_text
+from dipline.ui.workspace import DeskWorkspace
 
 if TYPE_CHECKING:
     from dipline.ui.window import MainWindow
@@ -70,9 +72,19 @@ def _shown(name: str, title: str, keys: str = "") -> Action:
     )
 
 
-def _panel(title: str) -> Action:
-    run = partial(seeing.toggle_panel, title=title)
-    return _on_desk(f"{title.lower()}_panel", f"{title} panel", "", run, lambda desk: not desk.docks[title].isHidden())
+def _panel(name: str, title: str, key: str) -> Action:
+    run = partial(seeing.toggle_panel, title=key)
+    return _on_desk(f"{name}_panel", f"{title} panel", "", run, lambda desk: not desk.docks[key].isHidden())
+
+
+def plugin_action(workspace: DeskWorkspace) -> Action:
+    """Shows and hides a plugin's track or panel. The View menu has it while its project is open."""
+    plugin, title = workspace.plugin, menu_text(workspace.title)
+    name = plugin.name if plugin.own else f"plugin {plugin.name}"
+    if plugin.kind == "panels":
+        return _panel(name, title, workspace.dock_key)
+    column = workspace.desk.tracks.columns[plugin.name]
+    return _on_desk(name, f"{title} track", "", lambda _: column.toggle(), lambda _: column.shown())
 
 
 # None is a separator.
@@ -119,14 +131,7 @@ MENUS: dict[str, list[Action | None]] = {
     "Review": [
         _on_desk("pick", "Run the model, or stop it", "Ctrl+R", agreeing.run_model),
         _on_desk("teach", "Teach the model my reviewed depths…", "", teaching.teach_model),
-        _on_desk("choose_model", "Use my own model…", "", agreeing.choose_model, lambda _: chosen_model() is not None),
-        _on_desk(
-            "shipped_model",
-            "Use the shipped model",
-            "",
-            lambda _: settings().remove("model"),
-            lambda _: chosen_model() is None,
-        ),
+        _on_window("models", "Models…", "", lambda window: accepted(ModelsDialog(window, window.tasks))),
         None,
         _on_desk("accept", "Accept, and go to the next", "A", partial(reviewing.judge, verdict="accept")),
         _on_desk("reject", "Reject, and go to the next", "X", partial(reviewing.judge, verdict="reject")),
@@ -219,14 +224,16 @@ MENUS: dict[str, list[Action | None]] = {
         _shown("rejected", "Rejected picks"),
         _shown("reference", "Reference picks"),
         _shown("clean_track", "Clean image track"),
-        _on_desk("curve", "Curve track", "", seeing.toggle_curve, lambda desk: shown_curve(desk.bench) is not None),
-        _shown("tadpoles", "Tadpole track"),
-        _shown("density", "Fracture density track"),
-        *map(_panel, ("Agreement", "Picks", "Structure", "Core")),
+        _panel("agreement", "Agreement", "Agreement"),
+        _panel("picks", "Picks", "Picks"),
         None,
         _on_window("dark", "Dark theme", "", lambda _: theme.set_dark(not theme.is_dark()), lambda _: theme.is_dark()),
     ],
-    "Help": [_on_window("keys", "Keys", "? F1", lambda window: window.show_keys())],
+    "Help": [
+        _on_window("manual", "Manual", "F1", show_manual),
+        _on_window("keys", "Keys", "?", lambda window: window.show_keys()),
+        _on_window("plugins", "Plugins…", "", lambda window: accepted(PluginsDialog(window))),
+    ],
 }
 
 ACTIONS = {action.name: action for actions in MENUS.values() for action in actions if action is not None}

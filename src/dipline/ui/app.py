@@ -8,11 +8,15 @@ import sys
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from dipline import resources
 from dipline.errors import DiplineError
 from dipline.files import user_folder
 from dipline.image_log import LogOptions
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
 
 _QT_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 "
@@ -21,48 +25,65 @@ _QT_PACKAGES = (
 
 
 def run_window(path: Path | None, options: LogOptions, reference: Path | None, angles: str | None) -> int:
-    _check_display()
+    check_display()
     from PySide6.QtCore import QTimer
-    from PySide6.QtGui import QIcon
-    from PySide6.QtWidgets import QApplication
 
-    from dipline.ui.opening import Request
-    from dipline.ui.theme import apply_theme
     from dipline.ui.window import MainWindow
 
-    application = QApplication(sys.argv[:1])
-    application.setApplicationName("Dipline")
-    application.setWindowIcon(QIcon(str(resources.ICON)))
-    apply_theme()
+    application = make_application()
     sys.excepthook = report_error
     # Every edit is saved as it is made, so Ctrl+C in the terminal may simply end the program.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Worker threads then give way to a key press within a millisecond, not five.
     sys.setswitchinterval(0.001)
-    window = MainWindow()
+    window = MainWindow(lazy=True)
+    window.start_page.painted.connect(window.preload)
     window.show()
+
+    def open_given(path: Path) -> None:
+        opener = window.opener
+        from dipline.ui.opening import Request
+
+        opener.open(Request(path, options, confirm=False, reference=reference, angles=angles))
+
     if path is not None:
-        request = Request(path, options, confirm=False, reference=reference, angles=angles)
-        QTimer.singleShot(0, lambda: window.opener.open(request))
+        QTimer.singleShot(0, lambda: open_given(path))
     return application.exec()
+
+
+def make_application() -> "QApplication":
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    from dipline.ui.theme import apply_theme
+
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Dipline")
+    application.setWindowIcon(QIcon(str(resources.ICON)))
+    apply_theme()
+    return application
 
 
 _reporting = False
 
 
 def report_error(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
-    """A refusal is shown as it stands. Anything else is a fault of ours, and also goes to the local log."""
+    """A refusal is shown as it stands. Anything else goes to the local log, as a plugin's fault or ours."""
     global _reporting
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    from dipline.plugins.registry import blame
     from dipline.ui.widgets import warn
 
     message = str(error)
     if not isinstance(error, DiplineError):
+        logged = _log_error(error)
+        if blame(error):
+            return
         message = (
             f"Dipline met an unexpected error ({kind.__name__}: {message[:200]}).\n\n"
-            f"Each edit is saved as you make it, so your work is safe. {_log_error(error)}"
+            f"Each edit is saved as you make it, so your work is safe. {logged}"
         )
 
     def show() -> None:
@@ -92,9 +113,10 @@ def _log_error(error: BaseException) -> str:
     return f"The details are in {path}."
 
 
-def _check_display() -> None:
+def check_display() -> None:
     """On Linux, Qt aborts with a wall of text where it has no screen or lacks a library."""
-    if sys.platform != "linux":
+    widgets = sys.modules.get("PySide6.QtWidgets")
+    if sys.platform != "linux" or (widgets and widgets.QApplication.instance()):
         return
     platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
     if platform == "xcb" and not os.environ.get("DISPLAY"):

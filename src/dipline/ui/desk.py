@@ -1,25 +1,30 @@
 """Everything on screen for one project: the tracks, the panels beside them and the notices above."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QVBoxLayout, QWidget
 
+from dipline.plugins.registry import Plugin, plugins
 from dipline.session.session import Session
 from dipline.ui.bench import Bench
-from dipline.ui.core_view import CoreView
 from dipline.ui.library import Library
 from dipline.ui.model_run import ModelRun
 from dipline.ui.panels.pick_table import PickPanel
 from dipline.ui.panels.score_panel import ScorePanel
 from dipline.ui.settings import settings
-from dipline.ui.structure.panel import StructurePanel
 from dipline.ui.tasks import Tasks
-from dipline.ui.tracks.area import TrackArea
-from dipline.ui.widgets import button, label, row
+from dipline.ui.tracks.area import Column, TrackArea
+from dipline.ui.widgets import button, label, menu_text, row
+from dipline.ui.workspace import DeskWorkspace
+
+if TYPE_CHECKING:
+    from dipline.ui.structure.panel import StructurePanel
 
 _PANEL_WIDTH_PX = 370
 
@@ -36,7 +41,9 @@ class Desk(QMainWindow):
         self.tracks = TrackArea(bench)
         self.score_panel = ScorePanel(bench, lambda: run("sign"), lambda: run("score_details"))
         self.pick_panel = PickPanel(bench)
-        self.structure, self.core = StructurePanel(self), CoreView(bench)
+        self.docks: dict[str, QDockWidget] = {}
+        self.workspaces: list[DeskWorkspace] = []
+        """One for each track and panel plugin that has started."""
         self.imported: list[Path] = []
         """The tables that were read, which no export may replace."""
         self.notices: dict[str, QFrame] = {}
@@ -55,6 +62,18 @@ class Desk(QMainWindow):
     @property
     def session(self) -> Session:
         return self.bench.session
+
+    @property
+    def structure(self) -> "StructurePanel":
+        return cast("StructurePanel", self.docks["Structure"].widget())
+
+    @property
+    def core(self) -> QWidget:
+        return cast(QWidget, self.docks["Core"].widget())
+
+    def close_plugins(self) -> None:
+        while self.workspaces:
+            self.workspaces.pop().close()
 
     def views(self) -> dict[str, QWidget]:
         """What is on screen and can be saved as a picture."""
@@ -101,19 +120,15 @@ class Desk(QMainWindow):
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         policy.setRetainSizeWhenHidden(True)
         self.score_panel.setSizePolicy(policy)
-        self.docks = {}
-        tabbed = {"Picks": self.pick_panel, "Structure": self.structure, "Core": self.core}
-        for title, panel in {"Agreement": self.score_panel, **tabbed}.items():
-            dock = self.docks[title] = QDockWidget(title, self)
-            dock.setObjectName(title)
-            # A floating panel would be another window, where the keys do not work.
-            dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
-            dock.setWidget(panel)
-            self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        self._add_dock("Agreement", "Agreement", self.score_panel)
+        self._add_dock("Picks", "Picks", self.pick_panel)
+        for plugin in plugins("tracks", "panels"):
+            self._start(plugin)
+        tabbed = list(self.docks.values())[1:]
         for first, second in pairwise(tabbed):
-            self.tabifyDockWidget(self.docks[first], self.docks[second])
-        for title in tabbed:
-            self.docks[title].setTitleBarWidget(QWidget())  # its tab names it
+            self.tabifyDockWidget(first, second)
+        for dock in tabbed:
+            dock.setTitleBarWidget(QWidget())  # its tab names it
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.docks["Picks"].raise_()
         self.resizeDocks([self.docks["Picks"]], [_PANEL_WIDTH_PX], Qt.Orientation.Horizontal)
@@ -122,6 +137,35 @@ class Desk(QMainWindow):
             self.restoreState(layout)
         for tabs in self.findChildren(QTabBar):
             tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def _add_dock(self, key: str, title: str, panel: QWidget) -> None:
+        dock = self.docks[key] = QDockWidget(menu_text(title), self)
+        dock.setObjectName(key)
+        # A floating panel would be another window, where the keys do not work.
+        dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
+        dock.setWidget(panel)
+        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+
+    def _start(self, plugin: Plugin) -> None:
+        workspace = DeskWorkspace(self, plugin)
+        if plugin.kind == "tracks" and (column := workspace.make(Column)):
+            self.tracks.add_column(plugin.name, column)
+        elif plugin.kind == "panels" and (panel := workspace.make(QWidget)) is not None:
+            self._add_dock(workspace.dock_key, workspace.title, panel)
+        else:
+            self._name_set_aside()
+            return
+        workspace.dropped.connect(partial(self._drop, workspace))
+        self.workspaces.append(workspace)
+
+    def _drop(self, workspace: DeskWorkspace) -> None:
+        if workspace.plugin.kind == "panels":
+            self.removeDockWidget(self.docks[workspace.dock_key])
+        self.bench.display_changed.emit()
+        self._name_set_aside()
+
+    def _name_set_aside(self) -> None:
+        self.notice("plugins", " ".join(f"{each.refusal}." for each in plugins("tracks", "panels") if each.problem))
 
     def _on_images(self) -> None:
         lost = " ".join(self.library.lost.values())

@@ -7,10 +7,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
-from dipline.picker import Model, PickedBlock, load_model, stream_picks
+from dipline.picker import PickedBlock
 from dipline.picks import Picks
 from dipline.picks.placing import on_traces, traces_of
+from dipline.plugins import Picker
 from dipline.progress import Progress
+from dipline.session.pickers import PLUGIN_CHOICE, ChosenPicker
 from dipline.session.stored import new_run
 from dipline.ui.bench import Bench
 from dipline.ui.settings import settings
@@ -21,10 +23,15 @@ _DELIVER_EVERY_MS = 150
 _MS_PER_PREDICTION = 0.05
 
 
+def chosen_picker() -> str:
+    """A choice as ChosenPicker takes it."""
+    return str(settings().value("model", ""))
+
+
 def chosen_model() -> Path | None:
-    """None stands for the shipped one."""
-    name = str(settings().value("model", ""))
-    return Path(name) if name else None
+    """The user's ONNX file, if one is in use."""
+    choice = chosen_picker()
+    return Path(choice) if choice and not choice.startswith(PLUGIN_CHOICE) else None
 
 
 class ModelRun(QObject):
@@ -36,7 +43,7 @@ class ModelRun(QObject):
         self._task: Task | None = None
         self._blocks: deque[PickedBlock] = deque()
         self._begun = False
-        self.model: Model | None = None
+        self.model: Picker | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._deliver)
 
@@ -45,17 +52,17 @@ class ModelRun(QObject):
         return self._task is not None
 
     def start(self) -> None:
-        bench, image, model_path = self._bench, self._bench.image_in("picks"), chosen_model()
+        bench, image, choice = self._bench, self._bench.image_in("picks"), chosen_picker()
         if image is None:
             raise DiplineError("The model needs the image. Locate the log first.")
         self._image, self._geometry, self._begun = image, bench.session.geometry, False
         blocks = self._blocks = deque()
 
         def run(progress: Progress) -> None:
-            model = load_model(model_path)
+            chosen = ChosenPicker(choice)
             progress(0)
-            self.model = model
-            for block in stream_picks(image.log, model, focus_m=lambda: bench.viewport.centre_m):
+            self.model = chosen.picker
+            for block in chosen.blocks(image.log, lambda: bench.viewport.centre_m):
                 blocks.append(block)
                 progress(block.share_done)
 

@@ -91,7 +91,7 @@ class Opener:
         self._task = self._window.tasks.start(
             "Starting the project",
             lambda _: Session(opening.start_project(file, options, beside_log)),
-            lambda session: self._show(session, plain_request, file, new=True),
+            lambda session: self.show(session, plain_request, file, new=True),
             dropped=lambda session: session.document.close(),
         )
 
@@ -116,12 +116,12 @@ class Opener:
         self._task = self._window.tasks.start(
             f"Opening {path.name}",
             lambda _: Session(Document(Project(path))),
-            lambda session: self._show(session, request, file),
+            lambda session: self.show(session, request, file),
             failed,
             dropped=lambda session: session.document.close(),
         )
 
-    def _show(self, session: Session, request: Request, file: LogFile | None, new: bool = False) -> None:
+    def show(self, session: Session, request: Request, file: LogFile | None, new: bool = False) -> None:
         window, document = self._window, session.document
         if not window.close_project():
             document.close()

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QIcon, QPaintEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from dipline import resources
@@ -16,8 +16,12 @@ _WIDTH_PX = 560
 
 
 class StartPage(QWidget):
+    painted = Signal()
+    """It is on screen for the first time."""
+
     def __init__(self, run: Callable[[str], None], open_path: Callable[[Path], None]) -> None:
         super().__init__()
+        self._painted = False
         icon = QLabel(pixmap=QIcon(str(resources.ICON)).pixmap(88, 88))
         titles = QVBoxLayout()
         titles.addWidget(label("Dipline", bold=True, size=2.6))
@@ -47,6 +51,11 @@ class StartPage(QWidget):
         column.addStretch(3)
         self.setLayout(row(None, card, None))
         self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:
+            self._painted = True
+            QTimer.singleShot(0, self, self.painted.emit)
 
     def refresh(self) -> None:
         self.recent.clear()

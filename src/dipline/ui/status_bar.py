@@ -1,11 +1,15 @@
 """The status bar: messages, the cursor's place, progress, and whether the work is on disk."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
-from dipline.ui.desk import Desk
 from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import button, label, tooltip
+
+if TYPE_CHECKING:
+    from dipline.ui.desk import Desk
 
 
 class StatusBar(QStatusBar):
@@ -30,7 +34,7 @@ class StatusBar(QStatusBar):
         tasks.changed.connect(self._show_tasks)
         self._show_tasks()
 
-    def follow(self, desk: Desk | None) -> None:
+    def follow(self, desk: "Desk | None") -> None:
         self._desk = desk
         for part in (self.message, self.pointer, self.reviewed, self.device, self.saved):
             part.clear()

@@ -1,7 +1,13 @@
-"""The main window: menus and keys, the start page, and the one project that is open."""
+"""The main window: menus and keys, the start page, and the one project that is open.
 
-from functools import partial
+The start page needs little, so all that works on a project is imported where it is used, or by `preload`.
+"""
+
+from collections.abc import Collection
+from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
@@ -10,43 +16,72 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 from dipline import resources
 from dipline.errors import DiplineError
 from dipline.files import PROJECT_SUFFIX
-from dipline.formats.logs import LOG_SUFFIXES
-from dipline.picks.classes import STANDARD_CLASSES
-from dipline.ui.actions import ACTIONS, MENUS, Action
-from dipline.ui.desk import Desk
-from dipline.ui.dialogs.keys import KeysDialog
-from dipline.ui.opening import Opener, Request
 from dipline.ui.settings import recent_files, settings
 from dipline.ui.start_page import StartPage
 from dipline.ui.status_bar import StatusBar
 from dipline.ui.tasks import Tasks
-from dipline.ui.toolbar import Toolbar
 from dipline.ui.widgets import accepted, ask, choose_file, file_filter, menu_text, warn
+
+if TYPE_CHECKING:
+    from dipline.ui.actions import Action
+    from dipline.ui.desk import Desk
+    from dipline.ui.opening import Opener
+
+_MENU_TITLES = ("File", "Edit", "Review", "Picks", "Score", "View", "Help")
+_PRELOADED = ("dipline.ui.actions", "dipline.ui.opening", "dipline.ui.toolbar", "dipline.ui.builtin")
 
 
 class MainWindow(QMainWindow):
-    def __init__(self) -> None:
+    """A `lazy` window has no actions until `preload` is done, or one is needed. `without` names actions to leave out."""
+
+    def __init__(self, lazy: bool = False, without: Collection[str] = ()) -> None:
         super().__init__()
         self.desk: Desk | None = None
         self.tasks = Tasks(self)
         self.tasks.failed.connect(partial(warn, self))
-        self.opener = Opener(self)
+        self._without = without
+        self._actions: dict[str, Action] = {}
+        self.qt_actions: dict[str, QAction] = {}
         self.start_page = StartPage(self.run_action, self.open_path)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self.setCentralWidget(self._pages)
         self.status = StatusBar(self.tasks)
         self.setStatusBar(self.status)
-        self.qt_actions = {name: self._qt_action(action) for name, action in ACTIONS.items()}
-        self._build_menus()
+        self._menus = {title: self.menuBar().addMenu(f"&{title}") for title in _MENU_TITLES}
+        for menu in self._menus.values():
+            menu.aboutToShow.connect(self.equip)
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize() * 0.9)
         if (geometry := settings().value("window")) is None or not self.restoreGeometry(geometry):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self._refresh()
+        if not lazy:
+            self.equip()
+
+    @cached_property
+    def opener(self) -> "Opener":
+        self.equip()
+        from dipline.ui.opening import Opener
+
+        return Opener(self)
+
+    def preload(self) -> None:
+        """Import the rest while the user reads the start page."""
+        if not self._actions:
+            self.tasks.start("", lambda _: [import_module(name) for name in _PRELOADED], lambda _: self.equip())
+
+    def equip(self) -> None:
+        """Make the actions if that is still to do, and bring them up to date."""
+        if not self._actions:
+            self.tasks.join()  # two threads must not import the same modules at once
+            self._build_menus()
+        self._refresh()
 
     def run_action(self, name: str) -> None:
-        action = ACTIONS[name]
+        if not self._actions:
+            self.equip()
+        action = self._actions[name]
         if self.desk is not None and not action.always:
             self.status.say(self.desk.tracks.picks.tool.hint)
         try:
@@ -56,22 +91,38 @@ class MainWindow(QMainWindow):
         if action.ticked is not None:
             self._refresh()
 
-    def open_path(self, path: Path) -> None:
-        self.opener.open(Request(path))
+    def open_path(self, path: Path, confirm: bool = True) -> None:
+        opener = self.opener
+        from dipline.ui.opening import Request
+
+        opener.open(Request(path, confirm=confirm))
 
     def open_example(self) -> None:
-        self.opener.open(Request(resources.EXAMPLE_LOG, confirm=False))
+        self.open_path(resources.EXAMPLE_LOG, confirm=False)
 
     def choose_file(self) -> None:
-        kinds = file_filter("Image logs and projects", [PROJECT_SUFFIX, *LOG_SUFFIXES])
+        from dipline.formats.logs import log_suffixes
+
+        kinds = file_filter("Image logs and projects", [PROJECT_SUFFIX, *log_suffixes()])
         if path := choose_file(self, "Open a log or project", kinds):
             self.open_path(path)
 
     def show_keys(self) -> None:
+        from dipline.picks.classes import STANDARD_CLASSES
+        from dipline.ui.dialogs.keys import KeysDialog
+
         accepted(KeysDialog(self, self.desk.session.work.classes if self.desk else STANDARD_CLASSES))
 
-    def show_desk(self, desk: Desk) -> None:
+    def show_desk(self, desk: "Desk") -> None:
+        self.equip()
+        from dipline.ui.actions import plugin_action
+        from dipline.ui.toolbar import Toolbar
+
         self.desk = desk
+        for workspace in desk.workspaces:
+            made = self._add_action(plugin_action(workspace))
+            self._menus["View"].insertAction(self.qt_actions["agreement_panel"], made)
+            workspace.dropped.connect(partial(made.setVisible, False))
         self.toolbar = Toolbar(desk, self.qt_actions)
         desk.addToolBar(Qt.ToolBarArea.TopToolBarArea, self.toolbar)
         self._pages.setCurrentIndex(self._pages.addWidget(desk))
@@ -92,6 +143,8 @@ class MainWindow(QMainWindow):
             return False
         self.tasks.cancel_all()
         settings().setValue("layout", desk.saveState())
+        self._remove_plugin_actions()
+        desk.close_plugins()
         self.desk = None
         self.status.follow(None)
         desk.bench.close()
@@ -116,7 +169,7 @@ class MainWindow(QMainWindow):
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         QTimer.singleShot(0, lambda: self.open_path(path))
 
-    def _saved_or_given_up(self, desk: Desk) -> bool:
+    def _saved_or_given_up(self, desk: "Desk") -> bool:
         while True:
             autosave = desk.session.document.autosave
             autosave.submit()
@@ -129,8 +182,10 @@ class MainWindow(QMainWindow):
             elif answer != "Try again":
                 return answer is not None
 
-    def _qt_action(self, action: Action) -> QAction:
+    def _add_action(self, action: "Action") -> QAction:
         made = QAction(action.title, self)
+        self._actions[action.name], self.qt_actions[action.name] = action, made
+        made.setVisible(action.name not in self._without)
         made.setShortcuts([QKeySequence(key) for key in action.keys])
         made.setCheckable(action.ticked is not None)
         made.setAutoRepeat(action.repeats)
@@ -138,16 +193,28 @@ class MainWindow(QMainWindow):
         self.addAction(made)
         return made
 
+    def _remove_plugin_actions(self) -> None:
+        from dipline.ui.actions import ACTIONS
+
+        for name in self._actions.keys() - ACTIONS.keys():
+            del self._actions[name]
+            made = self.qt_actions.pop(name)
+            made.setVisible(False)
+            made.deleteLater()
+
     def _build_menus(self) -> None:
+        from dipline.ui.actions import MENUS
+
         for title, actions in MENUS.items():
-            menu = self.menuBar().addMenu(f"&{title}")
-            menu.aboutToShow.connect(self._refresh)
+            menu = self._menus[title]
             for action in actions:
                 if action is None:
                     menu.addSeparator()
-                elif action.listed:
-                    menu.addAction(self.qt_actions[action.name])
-                if action is ACTIONS["open"]:
+                    continue
+                made = self._add_action(action)
+                if action.listed:
+                    menu.addAction(made)
+                if action.name == "open" and made.isVisible():
                     recent = menu.addMenu("Open recent")
                     recent.aboutToShow.connect(partial(self._list_recent, recent))
 
@@ -157,7 +224,7 @@ class MainWindow(QMainWindow):
             menu.addAction(menu_text(str(path))).triggered.connect(lambda _=False, path=path: self.open_path(path))
 
     def _refresh(self) -> None:
-        for name, action in ACTIONS.items():
+        for name, action in self._actions.items():
             usable = action.always or self.desk is not None
             self.qt_actions[name].setEnabled(usable)
             if action.ticked is not None:

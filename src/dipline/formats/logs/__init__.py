@@ -8,17 +8,17 @@ from dipline.formats.logs.cache import fingerprint
 from dipline.formats.logs.facts import Fact, settle
 from dipline.formats.logs.found import FoundImage, LogFile
 from dipline.formats.logs.loading import load_image
-from dipline.formats.logs.scanning import LOG_SUFFIXES, scan_log
+from dipline.formats.logs.scanning import log_suffixes, scan_log
 from dipline.image_log import ImageLog, LogOptions
 from dipline.progress import Progress, no_progress
 
 __all__ = [
-    "LOG_SUFFIXES",
     "Fact",
     "FoundImage",
     "LogFile",
     "fingerprint",
     "load_image",
+    "log_suffixes",
     "open_log",
     "scan_log",
     "settle",

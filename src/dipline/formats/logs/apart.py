@@ -1,4 +1,4 @@
-"""Parse a DLIS file in a process of its own.
+"""Parse a file in a process of its own, for a reader that is isolated.
 
 dlisio holds the interpreter's lock while it indexes a file, which would freeze the window for seconds,
 and a damaged file can crash or hang it. The child reports in lines of JSON.
@@ -17,6 +17,7 @@ from typing import Any
 from dipline.errors import DiplineError
 from dipline.formats.logs.cache import Manifest
 from dipline.formats.logs.store import parse
+from dipline.plugins.registry import Plugin, PluginError, plugins
 from dipline.program import own_command
 from dipline.progress import Progress
 
@@ -25,9 +26,9 @@ _PATIENCE_S = 20
 _SLOWEST_BYTES_PER_S = 500_000
 
 
-def parse_dlis(path: Path, folder: Path, progress: Progress) -> Manifest:
+def parse_apart(reader: Plugin, path: Path, folder: Path, progress: Progress) -> Manifest:
     with subprocess.Popen(
-        own_command("--parse-dlis", str(path), str(folder)),
+        own_command("--parse-log", reader.name, str(path), str(folder)),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -43,12 +44,15 @@ def parse_dlis(path: Path, folder: Path, progress: Progress) -> Manifest:
                         return manifest
                     case ["refusal", message]:
                         raise DiplineError(message)
+                    case ["set aside", problem]:
+                        reader.problem = problem
+                        raise reader.refusal
                     case ["disk", number, message]:
                         raise OSError(number, message)
                 progress(share)
         finally:
             child.kill()
-    raise DiplineError("The DLIS reader crashed or stopped answering. The file is probably damaged.")
+    raise DiplineError(f"The {reader.load().title} reader crashed or stopped answering. The file is probably damaged.")
 
 
 def _reports(lines: Iterable[bytes]) -> Iterator[Any]:
@@ -74,10 +78,9 @@ def _reports(lines: Iterable[bytes]) -> Iterator[Any]:
             yield json.loads(line)
 
 
-def work_as_child(path: Path, folder: Path) -> None:
-    """What `dipline --parse-dlis` does."""
-    from dipline.formats.logs.read_dlis import read_dlis
-
+def work_as_child(name: str, path: Path, folder: Path) -> None:
+    """What `dipline --parse-log` does."""
+    reader = next(reader for reader in plugins("readers") if reader.name == name)
     patience_s = _PATIENCE_S + path.stat().st_size / _SLOWEST_BYTES_PER_S
 
     def tell(*report: Any) -> None:
@@ -87,7 +90,9 @@ def work_as_child(path: Path, folder: Path) -> None:
 
     tell("progress", 0.0)
     try:
-        tell("manifest", parse(read_dlis, path, folder, lambda share: tell("progress", share)))
+        tell("manifest", parse(reader, path, folder, lambda share: tell("progress", share)))
+    except PluginError:
+        tell("set aside", reader.problem)
     except DiplineError as error:
         tell("refusal", str(error))
     except OSError as error:

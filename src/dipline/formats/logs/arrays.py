@@ -31,6 +31,7 @@ class Array:
     """Several values at each depth. In a table, `sources` holds the column for each, or -1 where one is missing.
 
     `left_edge_deg` is known where the columns are labelled with azimuths. `problem` says why it is no image.
+    A `measured` array is no picture even if it has no depths, so its tool cannot be assumed.
     """
 
     name: str
@@ -42,6 +43,7 @@ class Array:
     notes: list[str] = field(default_factory=list)
     problem: str | None = None
     coloured: bool = False
+    measured: bool = False
 
 
 def words(text: str) -> str:

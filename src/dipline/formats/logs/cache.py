@@ -49,10 +49,10 @@ def fingerprint(path: Path) -> str:
     return digest.hexdigest()[:32]
 
 
-def key_of(path: Path, content: str) -> str:
-    """Changes whenever the file does, even in a part that its fingerprint, `content`, does not sample."""
+def key_of(path: Path, content: str, reader: str) -> str:
+    """Changes whenever its reader or the file does, even in a part that its fingerprint, `content`, does not sample."""
     status = _stat(path)
-    facts = (_LAYOUT, content, str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    facts = (_LAYOUT, content + reader, str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]
 
 

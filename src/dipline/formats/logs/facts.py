@@ -63,7 +63,8 @@ class Settled:
     def _settle_depths(self) -> beside.Placing:
         found, options = self._found, self._options
         unit_m = self._settle_depth_unit()
-        unknown = "a picture has no depths" if found.depth_unit is None else "needs the depth unit"
+        depthless = "a picture has no depths" if found.tool.name == "a picture" else "the file has no depths"
+        unknown = depthless if found.depth_unit is None else "needs the depth unit"
         for name, value, source in (
             ("top_m", found.top, "first depth in the file"),
             ("step_m", found.step, "depths in the file"),

@@ -138,12 +138,13 @@ def _image(
     parameters = tuple(Item(*item) for item in manifest["parameters"].get(str(image["group"]), ()))
     shape, colour_file = image["shape"], image.get("colour_file")
     channel = Item(image["name"], image["unit"], description=image["description"])
+    picture = image["depth_unit"] is None and not image.get("measured")
     return FoundImage(
         name=image["name"],
         description=image["description"],
         unit=image["unit"],
         well=next((item.value for item in parameters if item.name == "WELL" and item.value), manifest["well"]),
-        tool=recognise(channel, parameters, coloured=bool(colour_file), picture=image["depth_unit"] is None),
+        tool=recognise(channel, parameters, coloured=bool(colour_file), picture=picture),
         doubtful=image["doubtful"],
         notes=tuple(image["notes"]),
         levels=map_levels(folder / image["file"], np.float32, shape, image["upward"]),

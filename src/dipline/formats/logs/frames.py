@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 from dipline.formats.las import Item
 from dipline.formats.logs.arrays import Array, listing, why_unusable
 from dipline.formats.logs.limits import check_size
+from dipline.formats.logs.raw import cells_of, checked_arrays
 from dipline.geometry.arrays import Floats
+from dipline.plugins import RawImage
 
 _USUAL_NULLS = (-999.25, -999.0, -9999.0, -9999.25, -99999.0)
 _NULL_TOLERANCE = 1e-5  # relative: a null that has been through a unit conversion and back is a little off
 _LARGEST_VALUE = 1e29
+_BLOCK_ROWS = 1024
 
 
 class Spool:
@@ -108,6 +111,26 @@ class Contents:
 
     def refusals(self) -> list[str]:
         return [f"{listing(names)}: {reason}." for reason, names in self._unusable.items()]
+
+    def add_image(self, image: RawImage) -> None:
+        """A whole image, in a group of its own."""
+        values, depth, curves = checked_arrays(image)
+        check_size(*values.shape[:2])
+        array = Array(
+            image.name, image.unit, image.description, values.shape[1], coloured=values.ndim == 3, measured=True
+        )
+        if not self.usable([array]):
+            return
+        group, depth_unit = len(self.frames), None if image.depth is None else image.depth_unit
+        self.parameters[group] = [
+            Item(name.upper(), unit, str(value)) for name, (value, unit) in image.parameters.items()
+        ]
+        self.well = self.well or next((item.value for item in self.parameters[group] if item.name == "WELL"), "")
+        items = [Item(name, unit) for name, (_, unit) in image.curves.items()]
+        frame = self.add_frame("", depth_unit, items, [array], group=group)
+        for start in range(0, len(depth), _BLOCK_ROWS):
+            rows = slice(start, start + _BLOCK_ROWS)
+            frame.append(depth[rows], curves[rows], [cells_of(values[rows])])
 
     def add_frame(
         self,

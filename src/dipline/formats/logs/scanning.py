@@ -5,21 +5,27 @@ from pathlib import Path
 from dipline.errors import DiplineError
 from dipline.formats.logs import cache
 from dipline.formats.logs.found import LogFile, mapped_log
-from dipline.formats.logs.read_csv import read_csv
-from dipline.formats.logs.read_las import read_las
 from dipline.formats.logs.store import parse
-from dipline.formats.text import open_text
+from dipline.plugins.registry import Plugin, plugins
 from dipline.progress import Progress, no_progress
 
-_DLIS_SUFFIXES = (".dlis", ".dls")
-_PICTURE_SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp")
-LOG_SUFFIXES = (*_DLIS_SUFFIXES, ".las", ".csv", ".tsv", ".txt", ".asc", ".wai", *_PICTURE_SUFFIXES)
+
+def log_suffixes() -> list[str]:
+    return [f".{reader.name}" for reader in plugins("readers") if reader.problem is None]
+
+
+def reader_of(path: Path) -> Plugin:
+    """The one named by the longest ending of the file's name. A file that none claims may still be text."""
+    claims = [reader for reader in plugins("readers") if path.name.lower().endswith(f".{reader.name}")]
+    return max(claims, key=lambda reader: len(reader.name)) if claims else reader_of(path.with_name("log.txt"))
 
 
 def scan_log(path: Path, progress: Progress = no_progress) -> LogFile:
     """The images in a file, whether or not it gives their geometry. Slow only the first time."""
     fingerprint = cache.fingerprint(path)
-    key = cache.key_of(path, fingerprint)
+    reader = reader_of(path)
+    reader.load()
+    key = cache.key_of(path, fingerprint, reader.revision)
     for folder, manifest in cache.entries(key):
         try:
             return mapped_log(path, fingerprint, folder, manifest)
@@ -28,12 +34,12 @@ def scan_log(path: Path, progress: Progress = no_progress) -> LogFile:
     with cache.new_entry(key) as folder:
         try:
             with cache.flushing(folder):
-                manifest = _parse(path, folder, progress)
+                manifest = _parse(reader, path, folder, progress)
         except DiplineError as error:
             if str(error).startswith(f"{path.name} "):
                 raise
             raise DiplineError(f"{path.name}: {error}") from error
-        if cache.key_of(path, fingerprint) != key:
+        if cache.key_of(path, fingerprint, reader.revision) != key:
             raise DiplineError(f"{path.name} changed while it was being read. Open it again once it is complete.")
         cache.finish(folder, manifest)
         log_file = mapped_log(path, fingerprint, folder, manifest)
@@ -41,17 +47,9 @@ def scan_log(path: Path, progress: Progress = no_progress) -> LogFile:
     return log_file
 
 
-def _parse(path: Path, folder: Path, progress: Progress) -> cache.Manifest:
-    """Modules are imported only for a file that needs them."""
-    suffix = path.suffix.lower()
-    if suffix in _DLIS_SUFFIXES:
-        from dipline.formats.logs.apart import parse_dlis
+def _parse(reader: Plugin, path: Path, folder: Path, progress: Progress) -> cache.Manifest:
+    if reader.load().isolated:
+        from dipline.formats.logs.apart import parse_apart
 
-        return parse_dlis(path, folder, progress)
-    if suffix in _PICTURE_SUFFIXES:
-        from dipline.formats.logs.read_picture import read_picture
-
-        return parse(read_picture, path, folder, progress)
-    with open_text(path) as stream:
-        head = stream.read(1 << 14).upper()
-    return parse(read_las if suffix == ".las" or "\n~V" in f"\n{head}" else read_csv, path, folder, progress)
+        return parse_apart(reader, path, folder, progress)
+    return parse(reader, path, folder, progress)

@@ -4,7 +4,7 @@ Files are written, never mapped for writing: a full disk must be an error, not a
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,20 +20,20 @@ from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
 from dipline.geometry.arrays import Floats, Ints
 from dipline.image_log.log import gaps_per_row, nearly_empty
 from dipline.image_log.pyramid import level_rows, pyramid_pieces
+from dipline.plugins.registry import Plugin
 from dipline.progress import Progress, stage
 from dipline.units import metres_per
-
-Reader = Callable[[Path, Contents, Progress], None]
 
 _READING_SHARE = 0.8
 _BLOCK_CELLS = 1 << 18
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
-def parse(read: Reader, path: Path, folder: Path, progress: Progress) -> Manifest:
+def parse(reader: Plugin, path: Path, folder: Path, progress: Progress) -> Manifest:
     """Raises DiplineError if there is no image."""
     contents = Contents(folder)
-    read(path, contents, stage(progress, 0, _READING_SHARE))
+    with reader.guarded():
+        reader.load().read(path, contents, stage(progress, 0, _READING_SHARE))
     return _store(contents, stage(progress, _READING_SHARE, 1))
 
 
@@ -114,6 +114,7 @@ def _store_image(array: Array, spool: Spool, grid: Grid, progress: Progress) -> 
     shape = (grid.rows, array.columns)
     image: Manifest = {"name": array.name, "unit": array.unit, "description": array.description, "shape": shape}
     image |= {"top": grid.top, "step": grid.step, "left_edge_deg": array.left_edge_deg, "doubtful": is_doubtful(array)}
+    image["measured"] = array.measured
     # Most logs are on an even step already. Their spool is kept, and read backward if they were logged upward.
     steps = np.diff(grid.order)
     as_spooled = grid.position is None and len(grid.order) == spool.rows and (steps == steps[0]).all()

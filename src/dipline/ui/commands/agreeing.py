@@ -1,14 +1,11 @@
 """The model's run, blind intervals, disagreements and the signed tolerance."""
 
-from pathlib import Path
-
 import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.files import check_output, replacing
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
-from dipline.picker import Model, load_model
 from dipline.picks.placing import traces_of
 from dipline.scoring import Agreement, why
 from dipline.session import blind
@@ -18,7 +15,6 @@ from dipline.ui.commands.files import inputs_of
 from dipline.ui.desk import Desk
 from dipline.ui.details import DetailsWindow
 from dipline.ui.dialogs.signing import SigningDialog
-from dipline.ui.settings import settings
 from dipline.ui.widgets import ask, choose_file, choose_output, file_filter
 
 _AGREEMENT_FILES = file_filter("Agreements", [".toml"])
@@ -31,15 +27,6 @@ def run_model(desk: Desk) -> None:
         raise DiplineError("The model needs the image. Wait for it to open, or locate the log.")
     elif offer_blind(desk):
         desk.model_run.start()
-
-
-def choose_model(desk: Desk) -> None:
-    def use(path: Path, model: Model) -> None:
-        settings().setValue("model", str(path.resolve()))
-        desk.bench.said.emit(f"Picking will use {model.name} {model.version}.")
-
-    if path := choose_file(desk, "Choose a model", file_filter("ONNX models", [".onnx"])):
-        desk.bench.tasks.start(f"Checking {path.name}", lambda _: load_model(path), lambda model: use(path, model))
 
 
 def offer_blind(desk: Desk, cancel: str | None = "Cancel") -> bool:

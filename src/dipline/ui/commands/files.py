@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import PROJECT_SUFFIX, check_output
-from dipline.formats.logs import LOG_SUFFIXES, LogFile, scan_log
+from dipline.formats.logs import LogFile, log_suffixes, scan_log
 from dipline.formats.tables import (
     LAYOUTS,
     TABLE_SUFFIXES,
@@ -34,7 +34,6 @@ from dipline.ui.table_reading import read_asking
 from dipline.ui.widgets import Choice, accepted, ask, choose_file, choose_output, file_filter
 from dipline.units import parse_length_m
 
-LOG_FILES = file_filter("Image logs", LOG_SUFFIXES)
 _TABLE_FILES = file_filter("Tables", TABLE_SUFFIXES)
 
 
@@ -213,7 +212,7 @@ def add_image(desk: Desk, from_another_file: bool) -> None:
             show_added_image(desk, file, dialog.options)
 
     if from_another_file:
-        if path := choose_file(desk, "Add an image of the same run", LOG_FILES):
+        if path := choose_file(desk, "Add an image of the same run", file_filter("Image logs", log_suffixes())):
             desk.bench.tasks.start(f"Reading {path.name}", lambda progress: scan_log(path, progress), choose)
     elif (first := desk.library.files.get(desk.session.work.images[0].fingerprint)) is not None:
         choose(first)
@@ -242,5 +241,5 @@ def locate_log(desk: Desk) -> None:
             desk.library.take(file)
             desk.library.load()
 
-    if path := choose_file(desk, "Locate the log", LOG_FILES):
+    if path := choose_file(desk, "Locate the log", file_filter("Image logs", log_suffixes())):
         desk.bench.tasks.start(f"Reading {path.name}", lambda progress: scan_log(path, progress), take)

@@ -1,0 +1,81 @@
+"""The ONNX picker as a plugin, and any picker as the window runs it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from dipline import resources
+from dipline.errors import DiplineError
+from dipline.geometry import intervals
+from dipline.image_log import ImageLog
+from dipline.picker import KEEP_FROM, PickedBlock, load_model, stream_picks
+from dipline.picks import Status
+from dipline.plugins import Block, Picker
+from dipline.plugins.checks import placed, require
+from dipline.plugins.registry import find
+
+PLUGIN_CHOICE = "plugin:"
+_LONGEST_CARD = 100_000
+_TEXTS = ("name", "version", "card", "sha256", "device")
+
+
+class OnnxPicker(Picker):
+    """The shipped model, or the one in a file. Its metadata goes above its card, which training writes beside it."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self._model = model = load_model(path)
+        self.name, self.version, self.threshold, self.sha256 = model.name, model.version, model.threshold, model.sha256
+        self.device, self.notes = model.device, model.notes
+        facts = {"file": path or resources.MODEL, "SHA-256": model.sha256, **dict(sorted(model.metadata.items()))}
+        self.card = "\n".join(f"{key}: {str(value)[:2000]}" for key, value in facts.items())
+        card = resources.MODEL_CARD if path is None else path.with_name(f"{path.stem}-card.md")
+        if card.is_file():
+            with suppress(OSError), card.open(encoding="utf-8", errors="replace") as stream:
+                self.card += f"\n\n{stream.read(_LONGEST_CARD)}"
+
+    def propose(self, log: ImageLog, focus_m: Callable[[], float]) -> Iterator[Block]:
+        for block in stream_picks(log, self._model, focus_m=focus_m):
+            self.device, self.notes = self._model.device, self._model.notes
+            yield Block(block.top_m, block.bottom_m, block.picks)
+
+
+class ChosenPicker:
+    """`choice` is "" for the shipped model, an ONNX file, or PLUGIN_CHOICE and a plugin's name. Making one is slow."""
+
+    def __init__(self, choice: str) -> None:
+        added = choice.startswith(PLUGIN_CHOICE)
+        name = choice.removeprefix(PLUGIN_CHOICE) if added else "onnx"
+        if (plugin := find("pickers", name)) is None:
+            raise DiplineError(f"The picker '{name}' is no longer installed. Choose another under Review ▸ Models.")
+        self._plugin = plugin
+        with plugin.guarded():
+            self.picker: Picker = plugin.load()(*[Path(choice)] * bool(choice and not added))
+            self._check_description()
+
+    def blocks(self, log: ImageLog, focus_m: Callable[[], float]) -> Iterator[PickedBlock]:
+        """Only sound proposals come out: the first nonsense ends the run."""
+        geometry, done_m = log.geometry, intervals.union()
+        first_m, last_m = geometry.top_m - geometry.step_m, geometry.bottom_m + geometry.step_m
+        with self._plugin.guarded():
+            for top, bottom, picks in self.picker.propose(log, focus_m):
+                top_m, bottom_m = float(top), float(bottom)
+                require(first_m <= top_m <= bottom_m <= last_m, f"a block, {top_m:g} to {bottom_m:g} m, is off the log")
+                span_m = intervals.union([top_m, bottom_m])
+                require(intervals.length_m(intervals.intersect(done_m, span_m)) < 1e-6, "its blocks overlap")
+                picks = placed(picks, geometry, top_m, bottom_m).changed(status=Status.PROPOSED)
+                require(((picks.confidence >= 0) & (picks.confidence <= 1)).all(), "a confidence is not from 0 to 1")
+                self._check_description()
+                done_m = intervals.union(done_m, span_m)
+                share = min(intervals.length_m(done_m) / (geometry.bottom_m - geometry.top_m), 1.0)
+                yield PickedBlock(
+                    top_m, bottom_m, picks[np.flatnonzero(picks.confidence >= KEEP_FROM)].by_depth(), share
+                )
+
+    def _check_description(self) -> None:
+        picker = self.picker
+        texts = [*(getattr(picker, name) for name in _TEXTS), *picker.notes]
+        require(all(isinstance(text, str) for text in texts), f"its {', '.join(_TEXTS)} and notes must be text")
+        picker.threshold = float(picker.threshold)
+        require(KEEP_FROM <= picker.threshold <= 1, f"its threshold is not from {KEEP_FROM} to 1")

@@ -1,0 +1,163 @@
+"""The open project as one track or panel plugin sees it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from types import MethodType
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from dipline.edits import verdicts
+from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.image_log import ImageLog
+from dipline.picks import Picks
+from dipline.plugins import TrackView, Workspace
+from dipline.plugins.checks import placed, require
+from dipline.plugins.registry import Plugin, PluginError
+from dipline.ui.settings import settings
+from dipline.ui.tracks.area import Column
+from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.headers import Header
+
+if TYPE_CHECKING:
+    from dipline.ui.desk import Desk
+
+T = TypeVar("T")
+_Draw = Callable[[Any, TrackView], object]
+
+
+class DeskWorkspace(QObject):
+    """Implements `dipline.plugins.Workspace`. Dipline's own tracks and panels also use `desk`."""
+
+    dropped = Signal()
+    """The plugin has been set aside."""
+
+    def __init__(self, desk: "Desk", plugin: Plugin) -> None:
+        super().__init__(desk)
+        self.desk, self.plugin, self.title = desk, plugin, ""
+        self._closed = False
+        # From the event loop, since the plugin may have failed in the middle of painting.
+        self._watcher = lambda: QTimer.singleShot(0, self, self.dropped.emit)
+
+    @property
+    def dock_key(self) -> str:
+        """A plugin's title may be that of another panel."""
+        return self.title if self.plugin.own else f"plugin {self.plugin.name}"
+
+    def make(self, wanted: type[T]) -> T | None:
+        """What the plugin makes, or None if it is set aside."""
+        with suppress(PluginError), self.plugin.guarded(refusals=False):
+            declared = self.plugin.load()
+            self.title = declared.title
+            workspace: Workspace = self
+            if not isinstance(made := declared.make(workspace), wanted):
+                raise TypeError(f"`make` returned a {type(made).__name__}")
+            if isinstance(made, QWidget) and not self.plugin.own:
+                self._guard_painting(made)
+            self.plugin.watchers.append(self._watcher)
+            return made
+        return None
+
+    def close(self) -> None:
+        self._closed = True
+        self.plugin.watchers.remove(self._watcher)
+
+    def attempt(self, call: Callable[..., object], *arguments: object) -> None:
+        if self.plugin.problem is None and not self._closed:
+            with suppress(PluginError), self.plugin.guarded(refusals=False):
+                call(*arguments)
+
+    @property
+    def geometry(self) -> LogGeometry:
+        return self.desk.session.geometry
+
+    @property
+    def log(self) -> ImageLog | None:
+        return image.log if (image := self.desk.bench.images.get(0)) else None
+
+    @property
+    def picks(self) -> Picks:
+        rows = self.desk.session.rows
+        return rows[np.arange(len(rows))]
+
+    @property
+    def reviewed_m(self) -> Floats:
+        return deepcopy(self.desk.session.work.reviewed_m)
+
+    @property
+    def selected(self) -> Ints:
+        return deepcopy(self.desk.session.selected)
+
+    def select(self, ids: Iterable[int]) -> None:
+        self.desk.session.select(ids)
+
+    def go_to(self, depth_m: float) -> None:
+        require(np.isfinite(depth_m), "the depth to go to is not a number")
+        self.desk.bench.viewport.centre_on(float(depth_m))
+
+    def edit(self, label: str, add: Picks | None = None, remove: Iterable[int] = ()) -> None:
+        if self.plugin.problem is not None:
+            raise self.plugin.refusal
+        require(not self._closed, "this workspace's project has been closed")
+        session, geometry, ids = self.desk.session, self.geometry, np.fromiter(remove, np.int64)
+        require(np.isin(ids, session.rows.id).all(), "there is no such pick to remove")
+        span_m = geometry.top_m - geometry.step_m, geometry.bottom_m + geometry.step_m
+        new = placed(Picks.of() if add is None else add, geometry, *span_m)
+        removal = verdicts.delete(session.rows[np.isin(session.rows.id, ids)])
+        with session.document.autosave.together():
+            new = new.changed(id=session.document.new_ids(len(new)), confidence=np.nan)
+            session.do(replace(removal, label=str(label), added=Picks.join([removal.added, new])))
+
+    def on_change(self, call: Callable[[], object]) -> None:
+        # Later, and once for several changes: the call may itself make an edit.
+        timer = QTimer(self, singleShot=True)
+        timer.timeout.connect(lambda: self.attempt(call))
+        for signal in (self.desk.bench.changed, self.desk.library.loaded):
+            signal.connect(lambda *_: timer.start())
+
+    def drawn_track(self, draw: _Draw, width_px: int = 80, scale: Sequence[str] = ()) -> Column:
+        key, track = f"tracks/{self.plugin.name}", _DrawnTrack(self, draw, width_px)
+
+        def shown() -> bool:
+            return self.plugin.problem is None and bool(settings().value(key, True, bool))
+
+        def toggle() -> None:
+            settings().setValue(key, not shown())
+            self.desk.bench.display_changed.emit()
+
+        return Column(_ScaleHeader(track, self.title, scale), track, shown, toggle)
+
+    def _guard_painting(self, panel: QWidget) -> None:
+        """Painting fails again with each frame, and in a host application no hook of ours would hear of it."""
+        for widget in (panel, *panel.findChildren(QWidget)):
+            if isinstance(widget.paintEvent, MethodType):
+                widget.paintEvent = partial(self.attempt, widget.paintEvent)  # type: ignore[method-assign]
+
+
+class _DrawnTrack(Track):
+    def __init__(self, workspace: DeskWorkspace, draw: _Draw, width_px: int) -> None:
+        super().__init__(workspace.desk.bench)
+        self._workspace, self._draw = workspace, draw
+        self.setFixedWidth(min(max(int(width_px), 16), 400))
+        self.bench.changed.connect(self.redraw)
+
+    def draw(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), self.palette().base())
+        view = TrackView(self.viewport.top_m, self.viewport.depth_at(self.height()), self.width(), self.height())
+        self._workspace.attempt(self._draw, painter, view)
+
+
+class _ScaleHeader(Header):
+    def __init__(self, track: Track, title: str, scale: Sequence[str]) -> None:
+        super().__init__(track.bench, lambda: title)
+        self._scale = [str(text) for text in scale]
+
+    def marks(self) -> list[tuple[float, str]]:
+        return list(zip(np.linspace(0, self.width() - 1, len(self._scale)).tolist(), self._scale, strict=True))
