@@ -6,7 +6,6 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
-from dipline.ui.tracks.curve_track import CurveTrack
 from ui.driver import clicking, enter, filling
 from ui.wells import PLANES, trace_of
 
@@ -16,6 +15,7 @@ from dipline.ui import theme
 from dipline.ui.actions import ACTIONS
 from dipline.ui.app import report_error
 from dipline.ui.opening import Request
+from dipline.ui.tracks.curve_track import CurveTrack
 
 
 def brightness(widget):

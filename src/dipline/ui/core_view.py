@@ -20,11 +20,9 @@ from dipline.ui.bench import Bench
 from dipline.ui.display import ShownImage
 from dipline.ui.tracks.base import DRAG_FROM_PX
 from dipline.ui.tracks.overlay import PROPOSED_DASHES
-from dipline.ui.tracks.wall import stroke, thick_stroke
+from dipline.ui.tracks.wall import quarter_names, stroke, thick_stroke
 from dipline.ui.unrolled import Tiles, columns_at, opaque_tile, unrolled
 
-COMPASS = {"north": ("N", "E", "S", "W"), "high-side": ("Top", "Right", "Bottom", "Left")}
-UNORIENTED = ("0°", "90°", "180°", "270°")
 _TILT = math.radians(16)
 _COLLAR = 1.5
 """How far a plane stands out of the core, in radii."""
@@ -214,7 +212,7 @@ class CoreView(QWidget):
         bench, line_px = self.bench, self.fontMetrics().height()
         geometry = bench.session.geometry
         painter.setPen(self.palette().text().color())
-        names = COMPASS.get(geometry.orientation.oriented_to or "", UNORIENTED)
+        names = quarter_names(geometry)
         for name, x_px, y_px in zip(
             names, *core.project(np.linspace(0, 270, 4), np.array(core.top_m), 0.72), strict=True
         ):

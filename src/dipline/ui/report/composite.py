@@ -11,13 +11,12 @@ from dipline.geometry.arrays import Floats
 from dipline.picks.placing import traces_of
 from dipline.progress import Progress
 from dipline.ui import theme
-from dipline.ui.core_view import COMPASS, UNORIENTED
 from dipline.ui.report.paging import IMAGE_WIDTH_MM, TRACK_HEIGHT_MM, Paging
 from dipline.ui.report.paper import BODY, GRID, MM, NOTE, QUIET, SMALL, STRONG, TEXT, TINY, Paper
 from dipline.ui.report.subject import Subject
 from dipline.ui.tracks.density import CORRECTED, P10, draw_density, full_scale
 from dipline.ui.tracks.tadpoles import DIP_MARKS_DEG, DipScale, Tadpoles, draw_dip_grid, draw_tadpoles
-from dipline.ui.tracks.wall import Wall
+from dipline.ui.tracks.wall import Wall, quarter_names
 from dipline.ui.unrolled import columns_at, unrolled
 from dipline.units import in_unit
 
@@ -105,7 +104,7 @@ class Composite:
         }
         for name, box in self.columns.items():
             paper.label(QRectF(box.left(), box.top() - 9.5 * MM, box.width(), 4 * MM), titles.get(name, ""))
-        names = COMPASS.get(subject.geometry.orientation.oriented_to or "", UNORIENTED)
+        names = quarter_names(subject.geometry)
         for box in (self.columns["clean"], self.columns["picks"]):
             self._draw_scale(box, [(box.left() + box.width() * place / 4, name) for place, name in enumerate(names)])
         x_px = self._dip_scale.x_of(np.array(DIP_MARKS_DEG, float)).tolist()

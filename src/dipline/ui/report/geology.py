@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from dipline.picks import Angles
 from dipline.structure import fisher, set_members, set_statistics, stress_summary
-from dipline.structure.zones import structural_beds
+from dipline.structure.zones import ADRIFT_DEG, structural_beds, zones_adrift
 from dipline.ui.report.paper import MM, NOTE, SMALL, SUBHEADING, Paper
 from dipline.ui.report.subject import Subject
 from dipline.ui.structure import (
@@ -22,6 +22,7 @@ from dipline.ui.structure import (
     set_series,
 )
 from dipline.ui.structure.drawing import legend_places
+from dipline.ui.structure.figure import plane_text
 from dipline.ui.structure.stereonet import BLIND_DEG
 
 _NET_MM = 76
@@ -79,7 +80,7 @@ def _write_sets(paper: Paper, subject: Subject) -> None:
         [
             found.fracture_set.name,
             f"{found.count:,}",
-            _plane_text(found.dip_deg, found.azimuth_deg),
+            plane_text(found.dip_deg, found.azimuth_deg),
             _number_text(found.kappa, "{:,.0f}"),
             _number_text(found.cone_deg, "{:.1f}°"),
             subject.length_text(found.spacing_m),
@@ -97,11 +98,13 @@ def _write_bedding(paper: Paper, subject: Subject) -> None:
         return
     paper.heading("Structural dip", SUBHEADING)
     mean = fisher(*beds.angles("true"))
-    rows = [["All beds, without cross-beds", f"{len(beds):,}", _plane_text(mean.dip_deg, mean.azimuth_deg)]]
+    rows = [["All beds, without cross-beds", f"{len(beds):,}", plane_text(mean.dip_deg, mean.azimuth_deg)]]
+    adrift = zones_adrift(beds, zones)
     for zone in zones:
         count = ((beds.depth_m >= zone.top_m) & (beds.depth_m <= zone.bottom_m)).sum()
-        plane = _plane_text(zone.dip_deg, zone.azimuth_deg)
-        rows.append([f"Zone {subject.span_text(zone.top_m, zone.bottom_m)}", f"{count:,}", plane])
+        plane = plane_text(zone.dip_deg, zone.azimuth_deg)
+        caution = f", given a dip over {ADRIFT_DEG:.0f}° off its beds' mean" * (zone in adrift)
+        rows.append([f"Zone {subject.span_text(zone.top_m, zone.bottom_m)}{caution}", f"{count:,}", plane])
     paper.table(["Depths", "Beds", "Plane"], [6.2, 1, 1.2], rows)
 
 
@@ -118,10 +121,6 @@ def _write_stress(paper: Paper, subject: Subject) -> None:
             f"Marks: {axis.count:,}, over {subject.length_text(axis.length_m)}."
         )
     paper.text(" ".join([text, *(f"Left out, {reason}: {count:,}." for reason, count in stress.left_out.items())]))
-
-
-def _plane_text(dip_deg: float, azimuth_deg: float) -> str:
-    return f"{dip_deg:.0f}°/{round(azimuth_deg) % 360:03d}°" if np.isfinite(dip_deg) else "–"
 
 
 def _number_text(value: float, layout: str) -> str:

@@ -214,7 +214,7 @@ def legend_places(
     metrics, height = QFontMetricsF(painter.fontMetrics()), line_height(painter)
     places, x, y = [], 0.0, 0.0
     for one in series:
-        count = f" {len(one.rows):,}"
+        count = f" ({len(one.rows):,})"
         room = width - height - metrics.horizontalAdvance(count)
         text = metrics.elidedText(one.name, Qt.TextElideMode.ElideRight, room) + count
         reach = height + metrics.horizontalAdvance(text)

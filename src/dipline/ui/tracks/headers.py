@@ -11,9 +11,9 @@ from dipline.ui.bench import Bench
 from dipline.ui.dialogs.contrast import ContrastDialog
 from dipline.ui.tracks.curve_track import curve_range, curves_of, shown_curve
 from dipline.ui.tracks.image_track import ImageTrack
+from dipline.ui.tracks.wall import quarter_names
 from dipline.ui.widgets import accepted, menu_text
 
-_COMPASS = {"north": ("N", "E", "S", "W"), "high-side": ("Top", "Right", "Bottom", "Left")}
 _Align = Qt.AlignmentFlag
 
 
@@ -69,7 +69,7 @@ class ImageHeader(Header):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def marks(self) -> list[tuple[float, str]]:
-        names = _COMPASS.get(self.bench.session.geometry.orientation.oriented_to or "", ("0°", "90°", "180°", "270°"))
+        names = quarter_names(self.bench.session.geometry)
         wall = self._track.wall
         marks = [(wall.x_of(90 * quarter), name) for quarter, name in enumerate(names)]
         return marks + [(wall.width_px - 1, name) for x_px, name in marks if x_px == 0]

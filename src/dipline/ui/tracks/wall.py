@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.sinusoid import amplitudes_m, basis
 from dipline.picks import Mark
 from dipline.ui import theme
@@ -92,6 +93,12 @@ class Wall:
 
     def _y_px(self, traces: Floats, azimuth_deg: Floats) -> Floats:
         return ((traces * self.stretch) @ basis(azimuth_deg) - self.top_m) / self.m_per_px
+
+
+def quarter_names(geometry: LogGeometry) -> tuple[str, ...]:
+    """What azimuths 0, 90, 180 and 270 are called on this log."""
+    named = {"north": ("N", "E", "S", "W"), "high-side": ("Top", "Right", "Bottom", "Left")}
+    return named.get(geometry.orientation.oriented_to or "", ("0°", "90°", "180°", "270°"))
 
 
 def _joined(x_px: Floats, y_px: Floats, onward: Bools) -> QPainterPath:
