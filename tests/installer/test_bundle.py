@@ -1,0 +1,83 @@
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "installer")
+    return import_module
+
+
+def test_every_qt_module_that_the_window_loads_is_bundled(script):
+    contents = script("contents")
+    modules = [name for name in contents.modules_in(ROOT / "src/dipline") if name.startswith("dipline.ui")]
+    program = (
+        f"import sys; sys.modules.update(dict.fromkeys({contents.UNUSED_MODULES})); import {', '.join(modules)}; "
+        "print(*(name.removeprefix('PySide6.Qt') for name in sys.modules if name.startswith('PySide6.Qt') "
+        "and sys.modules[name]))"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert {"Widgets", "Svg"} <= set(loaded)
+    libraries = [(f"PySide6/Qt6{name}.dll", f"{sys.prefix}/Qt6{name}.dll", "BINARY") for name in loaded]
+    assert contents.needed(libraries) == libraries
+
+
+@pytest.mark.parametrize(
+    ("place", "from_system", "kept"),
+    [
+        ("PySide6/Qt/lib/libQt6Quick.so.6", False, False),
+        ("PySide6/Qt6Network.dll", False, False),
+        ("PySide6/Qt/plugins/platforms/libqvnc.so", False, False),
+        ("PySide6/plugins/platforms/qwindows.dll", False, True),
+        ("PySide6/plugins/platforms/qoffscreen.dll", False, True),
+        ("onnxruntime/capi/DirectML.dll", False, True),
+        ("dipline_resources/picker.onnx", False, True),
+        ("dipline-0.1.0.dist-info/direct_url.json", False, False),
+        ("MSVCP140_1.dll", True, True),
+        ("libxcb-cursor.so.0", True, True),
+        ("libstdc++.so.6", True, False),
+    ],
+)
+def test_what_is_kept(script, place, from_system, kept):
+    entry = (place, f"{'/system' if from_system else sys.prefix}/{place}", "BINARY")
+    assert script("contents").needed([entry]) == [entry] * kept
+
+
+@pytest.mark.parametrize(
+    ("package", "words"),
+    [
+        ("PySide6-Essentials", "GNU LESSER GENERAL PUBLIC LICENSE"),
+        ("dlisio", "GNU LESSER GENERAL PUBLIC LICENSE"),
+        ("onnxruntime", "Microsoft Corporation"),
+        ("numpy", "OpenBLAS"),
+    ],
+)
+def test_licence_texts_are_written(script, tmp_path, package, words):
+    notices = script("notices")
+    owner = notices.package_owner(distribution(package))
+    notices.write([owner], tmp_path)
+    assert any(words.encode() in file.read_bytes() for file in (tmp_path / owner.name).rglob("*") if file.is_file())
+
+
+def test_a_file_of_unknown_origin_stops_the_build(script, tmp_path):
+    with pytest.raises(SystemExit, match="licence is unknown"):
+        script("notices").owners_of([tmp_path / "libstray.so"])
+
+
+@pytest.mark.skipif(shutil.which("makensis") is None, reason="NSIS is not installed")
+def test_the_windows_installer_compiles_and_asks_for_no_administrator(script, tmp_path):
+    from PIL import Image
+
+    (tmp_path / "dipline").mkdir()
+    (tmp_path / "dipline/dipline.exe").write_bytes(b"stand-in")
+    Image.open(ROOT / "resources/icon.png").save(tmp_path / "dipline.ico")
+    setup = script("build").windows_setup(tmp_path / "dipline", "1.2.3", tmp_path)
+    assert b'level="asInvoker"' in setup.read_bytes()
