@@ -57,5 +57,6 @@ def _libraries(root: Path) -> str:
     app = root / "opt/dipline"
     binaries = [app / "dipline", *(file for file in app.rglob("*.so*") if not file.is_symlink())]
     (root.parent / "control").touch()  # dpkg-shlibdeps expects a source package
-    command = ["dpkg-shlibdeps", "-O", "--warnings=0", f"-l{app / 'dipline-files'}", *binaries]
+    bundled = [f"-x{owner.name}" for owner in (app / "dipline-licences").glob("lib*")]
+    command = ["dpkg-shlibdeps", "-O", "--warnings=0", f"-l{app / 'dipline-files'}", *bundled, *binaries]
     return subprocess.check_output(command, cwd=root.parents[1], text=True).strip().removeprefix("shlibs:Depends=")
