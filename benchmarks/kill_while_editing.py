@@ -2,8 +2,8 @@
 
 A child process edits one project. After each step it prints a digest of what it holds in memory, and it says which
 step autosave has confirmed. It is killed at a random moment. The project must then open, hold the confirmed step or a
-later one exactly, and undo to the states that the child had printed. The baseline is the same child with SQLite's
-journal turned off, which shows that these kills do land inside writes.
+later one exactly, and undo to the states that the child had printed. The baseline is the same child calling each
+step saved as soon as it is queued, which shows that a loss would be caught.
 """
 
 import argparse
@@ -82,11 +82,8 @@ def random_step(session, review, rng):
         session.undo() if choice == 8 else session.redo()
 
 
-def edit_for_ever(path, seed, journal):
-    project = Project(path)
-    if not journal:
-        project._database.execute("PRAGMA journal_mode = OFF")
-    session = Session(Document(project))
+def edit_for_ever(path, seed, waits):
+    session = Session(Document(Project(path)))
     review, rng, autosave = Review(session), np.random.default_rng(seed), session.document.autosave
     for step in itertools.count():
         # Held back until it is printed, or a step could be on disk that the parent has not heard of.
@@ -94,12 +91,12 @@ def edit_for_ever(path, seed, journal):
             if step:
                 random_step(session, review, rng)
             print("made", *state(session.document), flush=True)
-        if autosave.saved or (rng.random() < 0.5 and autosave.wait()):
+        if not waits or autosave.saved or (rng.random() < 0.5 and autosave.wait()):
             print("saved", step, flush=True)
 
 
-def lines_until_killed(path, seed, journal):
-    command = [sys.executable, __file__, "--child", str(path), "--seed", str(seed), *["--no-journal"] * (not journal)]
+def lines_until_killed(path, seed, waits):
+    command = [sys.executable, __file__, "--child", str(path), "--seed", str(seed), *["--hasty"] * (not waits)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
         lines = [child.stdout.readline(), child.stdout.readline()]
         threading.Timer(random.Random(seed).uniform(0.01, 0.3), child.kill).start()
@@ -133,15 +130,15 @@ def fault_after_kill(path, lines, works):
     return None
 
 
-def kill_repeatedly(folder, kills, journal=True):
+def kill_repeatedly(folder, kills, waits=True):
     """Counts by name. Each project is killed several times over, so its history runs across the kills."""
     counts, fault = Counter(), None
     for kill in range(kills):
         if fault or kill % KILLS_PER_PROJECT == 0:
-            path, works = folder / f"{journal}-{kill}.dipline", {}
+            path, works = folder / f"{waits}-{kill}.dipline", {}
             run = Run(0, GEOMETRY, intervals.union(), Picks.of(), "net", "0" * 64, 0.5, "image", "")
             create_project(path, Contents(Work(GEOMETRY, (Source("0" * 32, LogOptions()),)), runs=(run,)))
-        lines = lines_until_killed(path, kill, journal)
+        lines = lines_until_killed(path, kill, waits)
         counts["kills"] += 1
         counts["inside a write"] += path.with_name(f"{path.name}-journal").exists()
         counts["confirmed steps"] += max(int(words[1]) for words in lines if words[0] == "saved")
@@ -153,26 +150,24 @@ def kill_repeatedly(folder, kills, journal=True):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--baseline-kills", type=int, default=100)
+    parser.add_argument("--baseline-kills", type=int, default=20)
     parser.add_argument("--child", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--seed", type=int, help=argparse.SUPPRESS)
-    parser.add_argument("--no-journal", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--hasty", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.child:
-        edit_for_ever(arguments.child, arguments.seed, not arguments.no_journal)
+        edit_for_ever(arguments.child, arguments.seed, not arguments.hasty)
     names, start = (
         ("kills", "confirmed steps", "inside a write", "lost or half-saved", "unreadable", "undo wrong"),
         time.time(),
     )
     print(f"{'':12}", *(f"{name:>{len(name) + 1}}" for name in names))
     with tempfile.TemporaryDirectory() as folder:
-        for title, kills, journal in (
+        for title, kills, waits in (
             ("Dipline", arguments.kills, True),
-            ("no journal", arguments.baseline_kills, False),
+            ("not waiting", arguments.baseline_kills, False),
         ):
-            counts = dict.fromkeys(names, 0) | kill_repeatedly(Path(folder), kills, journal)
-            if not journal:
-                counts["inside a write"] = "–"
+            counts = dict.fromkeys(names, 0) | kill_repeatedly(Path(folder), kills, waits)
             print(f"{title:12}", *(f"{counts[name]:>{len(name) + 1}}" for name in names), flush=True)
     print(f"{time.time() - start:.0f} s")
 
