@@ -7,8 +7,9 @@ from typing import get_args
 from dipline.cli.options import tell
 from dipline.errors import DiplineError
 from dipline.files import check_output, is_project
-from dipline.formats.tables import LAYOUTS, write_marks, write_picks
+from dipline.formats.tables import write_marks, write_picks
 from dipline.geometry.log_geometry import DepthUnit
+from dipline.plugins.registry import plugins
 from dipline.project import read_project
 from dipline.project.places import log_candidates
 from dipline.session.proposals import Proposals
@@ -19,7 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("project", type=Path, metavar="PROJECT")
     add("-o", "--output", required=True, type=Path, metavar="OUT", help="the table; a workbook if it ends in .xlsx")
-    add("--layout", choices=LAYOUTS, default="dipline", help="whose columns to write (default: dipline)")
+    layouts = list(dict.fromkeys(exporter.name for exporter in plugins("exporters")))
+    add("--layout", choices=layouts, default="dipline", help="whose columns to write (default: dipline)")
     add("--depth-unit", choices=get_args(DepthUnit), help="for another program's layout (default: the log's)")
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--include-proposed", action="store_true", help="add the proposals that have no verdict")

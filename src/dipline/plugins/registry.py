@@ -154,7 +154,7 @@ def _discover(folder: Path) -> tuple[Plugin, ...]:
         for plugin in sorted(_offered(place), key=lambda plugin: (plugin.package, plugin.name)):
             rival = next((other for other in found if (other.kind, other.name) == (plugin.kind, plugin.name)), None)
             if rival is None or rival.package != plugin.package:
-                plugin.problem = plugin.problem or (rival and f"its name is taken by the {rival.label}")
+                plugin.problem = None if rival is None else f"its name is taken by the {rival.label}"
                 found.append(plugin)
     return tuple(found)
 
@@ -184,6 +184,6 @@ def _working_folders() -> set[Path]:
 def _check_origin(module: str) -> None:
     """A namesake in a working folder would be imported in place of the plugin."""
     spec = find_spec(module.partition(".")[0])
-    for place in (spec.submodule_search_locations or [spec.origin]) if spec else ():
+    for place in (spec.submodule_search_locations or [spec.origin or ""]) if spec else ():
         if place and Path(place).resolve().parent in _working_folders():
             raise ImportError(f"{place} is in the working folder, from which no plugin is loaded")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,11 +13,14 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog, LogOptions
-from dipline.picker import Model
 from dipline.picks import Picks, Status
 from dipline.project import Contents, Records, Run, create_project, read_project
 from dipline.project.places import routes_to
 from dipline.session.proposals import Proposals
+
+if TYPE_CHECKING:
+    from dipline.picker import Model
+    from dipline.plugins import Picker
 
 
 def read_interpretation(path: Path) -> tuple[Picks, Floats]:
@@ -53,7 +57,7 @@ def new_contents(project: Path, log_path: Path, fingerprint: str, log: ImageLog,
     return Contents(work, Records(well=log.well, paths={fingerprint: routes_to(log_path, project)}))
 
 
-def new_run(run_id: int, geometry: LogGeometry, model: Model, threshold: float, image: str) -> Run:
+def new_run(run_id: int, geometry: LogGeometry, model: "Model | Picker", threshold: float, image: str) -> Run:
     started = datetime.now(UTC).isoformat(timespec="seconds")
     name = f"{model.name} {model.version}"
     return Run(run_id, frame_of(geometry), intervals.union(), Picks.of(), name, model.sha256, threshold, image, started)

@@ -69,7 +69,7 @@ class Desk(QMainWindow):
 
     @property
     def core(self) -> QWidget:
-        return cast(QWidget, self.docks["Core"].widget())
+        return self.docks["Core"].widget()
 
     def close_plugins(self) -> None:
         while self.workspaces:

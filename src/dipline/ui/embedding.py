@@ -49,8 +49,8 @@ def review(
     if isinstance(fields.get("survey"), str | Path):
         fields["survey"], notes = read_survey(Path(fields["survey"]), depth_unit=fields.get("depth_unit"))
         print(*notes, sep="\n", end="\n" * bool(notes), file=sys.stderr)
-    lengths = {"top_m": top_m, "step_m": step_m, "diameter_m": diameter_m, "investigation_m": investigation_m}
-    given = {key: value.item() if isinstance(value, np.generic) else value for key, value in (lengths | fields).items()}
+    fields |= {"top_m": top_m, "step_m": step_m, "diameter_m": diameter_m, "investigation_m": investigation_m}
+    given: Any = {key: value.item() if isinstance(value, np.generic) else value for key, value in fields.items()}
     options = LogOptions(**given)
     file = scan_log(_saved(np.asanyarray(values), name, user_folder("projects") if folder is None else Path(folder)))
     load_image(file.image(None), options)  # a wrong geometry is the caller's to hear of

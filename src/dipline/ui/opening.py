@@ -138,7 +138,9 @@ class Opener:
             desk.bench.said.emit(f"Your work is saved as you go, in {document.path}. Ctrl+R runs the model.")
             _tell_of_namesake(desk, request.path)
         desk.library.load()
-        if request.options != LogOptions():
+        if request.options != LogOptions() and file is not None:
+            _apply_options(desk, request.options)
+        elif request.options != LogOptions():
             desk.library.loaded.connect(
                 lambda: _apply_options(desk, request.options), Qt.ConnectionType.SingleShotConnection
             )
@@ -165,7 +167,7 @@ def _tell_of_namesake(desk: Desk, log: Path) -> None:
 
 
 def _apply_options(desk: Desk, given: LogOptions) -> None:
-    """Options on the command line for a project that exists already: a correction, or another of its file's images."""
+    """Options from the command line or a script, for a project that exists: a correction, or another of its images."""
     session, bench = desk.session, desk.bench
     sources = session.work.images
     wanted = (given.image or sources[0].name).casefold()
@@ -180,8 +182,6 @@ def _apply_options(desk: Desk, given: LogOptions) -> None:
         options = replace(replace(sources[index].options, **changes), image=sources[index].name)
         if to_text(options) != to_text(sources[index].options):
             session.do(opening.correcting_image(session.work, index, file, options))
-            desk.notice(
-                "notes", "The geometry was corrected from the command line, and the dips with it. Ctrl+Z undoes that."
-            )
+            desk.notice("corrected", "The geometry was corrected as given, and the dips with it. Ctrl+Z undoes that.")
     if given.image:
         bench.change_display(images=bench.display.images | {"picks": index})

@@ -32,12 +32,12 @@ _PRELOADED = ("dipline.ui.actions", "dipline.ui.opening", "dipline.ui.toolbar", 
 
 
 class MainWindow(QMainWindow):
-    """A `lazy` window has no actions until `preload` is done, or one is needed. `without` names actions to leave out."""
+    """A `lazy` window has no actions until `preload` is done or one is needed. `without` names actions to hide."""
 
     def __init__(self, lazy: bool = False, without: Collection[str] = ()) -> None:
         super().__init__()
         self.desk: Desk | None = None
-        self.tasks = Tasks(self)
+        self.tasks: Tasks = Tasks(self)
         self.tasks.failed.connect(partial(warn, self))
         self._without = without
         self._actions: dict[str, Action] = {}

@@ -13,7 +13,6 @@ from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import PROJECT_SUFFIX, check_output
 from dipline.formats.logs import LogFile, log_suffixes, scan_log
 from dipline.formats.tables import (
-    LAYOUTS,
     TABLE_SUFFIXES,
     PickTable,
     read_marks,
@@ -24,6 +23,7 @@ from dipline.formats.tables import (
 from dipline.geometry import intervals
 from dipline.image_log import LogOptions
 from dipline.picks import Mark
+from dipline.plugins.registry import plugins
 from dipline.session import opening
 from dipline.session.references import covered_range_m
 from dipline.session.stored import exported
@@ -134,7 +134,9 @@ def export_picks(desk: Desk) -> None:
         "Export picks",
         f"The interpretation: {session.rows.interpreted.sum():,} accepted, edited and manual picks.",
     )
-    layout = Choice(((known.label, name) for name, known in LAYOUTS.items()), focus=True)
+    exporters = {plugin.name: exporter for plugin in plugins("exporters") if (exporter := plugin.try_load())}
+    layout = Choice(((exporter.title, name) for name, exporter in exporters.items()), focus=True)
+    form.problem.setText(" ".join(f"{plugin.refusal}." for plugin in plugins("exporters") if plugin.problem))
     proposed = QCheckBox("Also the proposals that have no verdict")
     form.rows.addRow("Layout", layout)
     form.rows.addRow("", proposed)
@@ -143,14 +145,14 @@ def export_picks(desk: Desk) -> None:
         picks := form.run("Export…", lambda: exported(session.work, session.proposals, proposed.isChecked(), advice))
     ) is None:
         return
-    suffix = LAYOUTS[layout.value].suffix
-    suggestion = document.path.with_name(f"{document.path.stem}-interpretation{suffix}")
+    suffixes = exporters[layout.value].suffixes
+    suggestion = document.path.with_name(f"{document.path.stem}-interpretation{suffixes[0]}")
     geometry, well, name = session.geometry, document.records.well, layout.value
 
     def write(path: Path) -> None:
         write_picks(path, picks, geometry, layout=name, depth_unit=geometry.depth_unit, well=well)
 
-    export(desk, f"{len(picks):,} picks", suggestion, file_filter("Tables", [suffix, ".xlsx"]), write)
+    export(desk, f"{len(picks):,} picks", suggestion, file_filter("Tables", suffixes), write)
 
 
 def export_marks(desk: Desk) -> None:

@@ -1,0 +1,1 @@
+"""Rock quality designation and strike-and-dip tables for Dipline."""
