@@ -18,7 +18,7 @@ from dipline.training.trial import Entry, Trial
 _FEW_PICKS = 100
 _BASES = {
     "blind": "The comparison is blind: the test picks were made before any proposal was shown there.",
-    "adopted reference": "The comparison is on an adopted reference, which owes nothing to either model.",
+    "adopted reference": "The comparison is on an adopted reference, unchanged since it was imported.",
     "assisted": "The comparison is assisted: picks made with proposals on show flatter the model that proposed them.",
 }
 
