@@ -6,7 +6,7 @@
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 (($# >= 2)) || { sed -n '2,5s/^# //p' "$0" >&2; exit 2; }
-for tool in debootstrap unshare Xvfb openbox xdotool import python; do
+for tool in debootstrap unshare Xvfb openbox xdotool import python uv; do
   command -v $tool >/dev/null || { echo "This needs $tool. On Debian: apt install debootstrap xvfb openbox xdotool imagemagick" >&2; exit 2; }
 done
 dist=$(realpath "$1")
@@ -21,6 +21,7 @@ cp "$dist"/dipline_*.deb "$scratch/given/dipline.deb"
 cp "$dist"/dipline-*.tar.xz "$scratch/given/dipline.tar.xz"
 cp "$image" "$here/main_job.sh" "$scratch/given"
 DIPLINE_HOME="$scratch/home" python "$here/example_as_dlis.py" "$scratch/given" 2>"$scratch/log" || { cat "$scratch/log" >&2; exit 1; }
+uv build --quiet --wheel "$here/../examples/dipline-geotech" -o "$scratch/given"
 chmod -R a+rX "$scratch/given"
 
 depends=$(dpkg-deb --field "$scratch/given/dipline.deb" Depends)

@@ -8,7 +8,7 @@ here=$(dirname "$(realpath "$0")")
 scratch=$(mktemp -d)
 trap 'cd / && rm -rf "$scratch"' EXIT
 cd "$scratch"
-export PIP_QUIET=1 PIP_NO_COMPILE=0
+export PIP_QUIET=1 PIP_COMPILE=0
 
 for way in "$@"; do
   echo "== $way"

@@ -28,6 +28,8 @@ prove() {
   local kind=$1 project=${image%.*}.dipline expected started times=()
   cp "$root/given/$image" "$home"
   as_user bash /given/main_job.sh "$dipline" /given/example.dlis /given/example.picks.csv
+  as_user sh -c 'mkdir -p .config/Dipline/plugins && cp /given/*.whl .config/Dipline/plugins'
+  as_user "$dipline" doctor | grep "strike.*: loaded" || fail "the example plugin did not load"
   as_user "$dipline" pick "$image" -o expected.csv "${options[@]}"
   expected=$(tail -n +2 "$home/expected.csv" | wc -l)
   ((expected > 0)) || fail "no picks on $image"

@@ -12,6 +12,12 @@ function Wait-For([scriptblock] $Condition, $What) {
         Start-Sleep -Milliseconds 200
     }
 }
+function Close-Well($What) {
+    $find = { Get-Process dipline-window -ErrorAction Ignore | Where-Object MainWindowTitle -Like 'my well*' }
+    Wait-For $find $What
+    $null = (& $find).CloseMainWindow()
+    Wait-For { -not (Get-Process dipline-window -ErrorAction Ignore) } 'the window closes'
+}
 
 $Folder = (Resolve-Path $Folder).Path
 $installed = "$env:LOCALAPPDATA\Programs\Dipline"
@@ -30,21 +36,13 @@ Assert (Get-ChildItem $installed -Recurse -Filter DirectML.dll) 'DirectML is bun
 $words = "$PSScriptRoot\..\main_job.sh", "$installed\dipline.exe", "$Folder\example.dlis", "$Folder\example.picks.csv"
 & "$env:ProgramFiles\Git\bin\bash.exe" @($words -replace '\\', '/')
 
-# The project lies in the program's own folder, where an uninstaller is most likely to take it.
-$project = "$installed\my well.dipline"
-& "$installed\dipline.exe" pick "$Folder\example.dlis" -o $project
+# The project is made beside the log, in the program's own folder, where an uninstaller is most likely to take it.
+$log, $project = "$installed\my well.dlis", "$installed\my well.dipline"
+Copy-Item "$Folder\example.dlis" $log
+Start-Process "$installed\dipline-window.exe" "`"$log`""
+Close-Well 'the windowed launcher opens a DLIS file'
 Start-Process $project
-Wait-For { Get-Process dipline-window -ErrorAction Ignore | Where-Object MainWindowTitle -Like 'my well*' } 'the project opens'
-Get-Process dipline-window | Where-Object MainWindowTitle | ForEach-Object CloseMainWindow | Out-Null
-Wait-For { -not (Get-Process dipline-window -ErrorAction Ignore) } 'the window closes'
-
-# With no console, the DLIS reader's process must still be heard.
-$copy = Copy-Item "$Folder\example.dlis" "$Folder\windowed.dlis" -PassThru
-$env:DIPLINE_HOME = "$Folder\home"
-$window = Start-Process "$installed\dipline-window.exe" "`"$copy`"" -PassThru
-Wait-For { Test-Path "$Folder\windowed.dipline" } 'the window opens a DLIS file'
-Stop-Process $window
-$window.WaitForExit()
+Close-Well 'a double click opens the project'
 
 Start-Process "$installed\uninstall-dipline.exe" '/S' -Wait
 Wait-For { -not (Test-Path $listing) } 'the uninstaller finishes'
