@@ -1,106 +1,155 @@
-"""How well the shipped model picks: python benchmarks/pick_accuracy.py [--data FOLDER]
+"""How well Dipline picks: python benchmarks/pick_accuracy.py [--data FOLDER] [--prototype FOLDER] [--plot FILE]
 
-Single planes, whole simulated wells and, given the folder of public logs, the expert's picks on 48/19a-C2.
-Each is run with the refit and without it.
+It is set beside a classic Hough picker and, if given, the prototype that the model came from. They run on simulated
+wells, on simulated rock with no planes and, given the folder of public logs, on 48/19a-C2.
+Seeds under 100 served to develop the pickers.
 """
 
 import argparse
 import sys
-from contextlib import nullcontext
+from collections import defaultdict
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
+from pick_peers import PROTOTYPE_HELP, pickers
 
-from dipline import open_log, pick, read_picks
+from dipline import open_log, read_picks
 from dipline.image_log import LogOptions
-from dipline.picker import load_model
 from dipline.scoring import DEFAULT_RULES, Planes, Tolerance, chance_f1, count, match
 from dipline.simulation import TOOLS, Well
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from picker.planes import grid
 
-WAYS = {
-    "refit": nullcontext,
-    "no refit": lambda: mock.patch("dipline.picker.tiles.refit", lambda window, drawn, *rest: drawn),
-}
+RULE = Tolerance(0.03, 3, 15)
+GROUPS = ("bedding", "fracture")
+WINDOWS_M = np.array([0.2, 0.4, 0.6, 1, 1.5, 2, 3, 4, 5, 6, 9]) / 100
+SETTINGS = [(tool, horizontal) for horizontal in (False, True) for tool in TOOLS]
 
 
-def single_planes(model, most):
+def single_planes(pick, most):
     planes = grid()[:most]
-    print(f"{len(planes)} synthetic planes, noise a tenth of the contrast; found means within 1 row, 1° and 3°")
-    for name, way in WAYS.items():
-        errors, spare = [], 0
-        for plane in planes:
-            with way():
-                picks = pick(plane.log(), model)
-            hit = plane.errors(picks)[plane.hits(picks)][:1]
-            errors.extend(hit)
-            spare += len(picks) - len(hit)
-        rows, dip_deg, azimuth_deg = np.percentile(errors, 95, axis=0)
-        print(
-            f"  {name:9} found {len(errors) / len(planes):6.1%}, other picks {spare:3}; "
-            f"95 % of those found within {rows:.2f} row, {dip_deg:.2f}°, {azimuth_deg:.2f}°"
-        )
+    errors, spare = [], 0
+    for plane in planes:
+        picks = pick(plane.log())
+        hit = plane.errors(picks)[plane.hits(picks)][:1]
+        errors.extend(hit)
+        spare += len(picks) - len(hit)
+    rows, dip_deg, azimuth_deg = np.percentile(errors, 95, axis=0)
+    print(
+        f"Single synthetic planes, noise a tenth of the contrast: {len(errors)} of {len(planes)} found within 1 row, "
+        f"1° and 3°, and {spare} other picks; 95 % within {rows:.2f} row, {dip_deg:.2f}°, {azimuth_deg:.2f}°"
+    )
 
 
-def f1_and_chance(ours, theirs, rule, top_m, bottom_m):
-    f1, chance = count(ours, theirs, rule).f1, chance_f1(ours, theirs, rule, np.array([[top_m, bottom_m]]))
+def f1_and_chance(ours, theirs, rule, span_m):
+    f1, chance = count(ours, theirs, rule).f1, chance_f1(ours, theirs, rule, np.array([span_m]))
     return "–" if f1 is None or chance is None else f"{f1:.2f} ({chance:.2f})"
 
 
-def whole_wells(model, length_m, seed):
-    rule = Tolerance(0.03, 3, 15)
-    print(f"Synthetic wells of {length_m:g} m: F1 (chance) at {rule.label}; mean errors of pairs at 3 cm")
-    print(f"  {'':32}{'beds':>13}{'fractures':>13}{'depth mm':>10}{'dip °':>7}")
-    for number, (tool, horizontal) in enumerate((tool, flag) for flag in (False, True) for tool in TOOLS):
-        well = Well(length_m, seed + number, tool, horizontal)
+def tally(ours, theirs, rule):
+    """[groups, (hits, false picks, misses)]"""
+    counts = (count(ours.in_group(group), theirs.in_group(group), rule) for group in GROUPS)
+    return np.array([(each.tp, each.fp, each.fn) for each in counts])
+
+
+def mean_errors(ours, theirs):
+    first, second = match(ours, theirs, Tolerance(RULE.depth_m, same_group=True))
+    if not len(first):
+        return ""
+    depth_mm = 1e3 * np.abs(ours.depth_m[first] - theirs.depth_m[second]).mean()
+    return f"{depth_mm:10.1f}{np.abs(ours.dip_deg[first] - theirs.dip_deg[second]).mean():7.2f}"
+
+
+def whole_wells(ways, length_m, seed, rock):
+    """Prints the table, and returns each picker's [windows, groups, (hits, false picks, misses)] over all wells."""
+    print(f"Synthetic wells, {rock} rock, {length_m:g} m each. F1 (chance) and errors at {RULE.label}; MAE at 3 cm")
+    print(f"  {'':32}{'beds':>13}{'fractures':>13}{'false':>7}{'missed':>7}{'errors':>7}{'depth mm':>10}{'dip °':>7}")
+    by_window, totals = defaultdict(int), defaultdict(int)
+    for number, (tool, horizontal) in enumerate(SETTINGS):
+        well = Well(length_m, seed + number, tool, horizontal, rock)
         log, theirs = well.to_log(), Planes.of(well.picks, "apparent")
-        for name, way in WAYS.items():
-            with way():
-                ours = Planes.of(pick(log, model), "apparent")
-            beds, fractures = (
-                f1_and_chance(
-                    ours.in_group(group), theirs.in_group(group), rule, log.geometry.top_m, log.geometry.bottom_m
-                )
-                for group in ("bedding", "fracture")
-            )
-            first, second = match(ours, theirs, Tolerance(0.03, same_group=True))
-            depth_mm = 1e3 * np.abs(ours.depth_m[first] - theirs.depth_m[second]).mean()
-            dip_deg = np.abs(ours.dip_deg[first] - theirs.dip_deg[second]).mean()
+        span_m = log.geometry.top_m, log.geometry.bottom_m
+        for name, pick in ways.items():
+            ours = Planes.of(pick(log), "apparent")
+            scores = (f1_and_chance(ours.in_group(group), theirs.in_group(group), RULE, span_m) for group in GROUPS)
+            totals[name] += (counts := tally(ours, theirs, RULE))
+            by_window[name] += np.array([tally(ours, theirs, Tolerance(window_m, 3, 15)) for window_m in WINDOWS_M])
+            _, false, missed = counts.sum(0)
             label = f"{tool} {'horizontal' if horizontal else 'vertical'}"
-            print(f"  {label:22}{name:10}{beds:>13}{fractures:>13}{depth_mm:10.1f}{dip_deg:7.2f}")
+            cells = "".join(f"{score:>13}" for score in scores) + f"{false:7}{missed:7}{false + missed:7}"
+            print(f"  {label:22}{name:10}{cells}{mean_errors(ours, theirs)}", flush=True)
+    for name, counts in totals.items():
+        parts = (
+            f"{group} {tp} hits, {fp} false, {fn} missed" for group, (tp, fp, fn) in zip(GROUPS, counts, strict=True)
+        )
+        print(f"  {'all':22}{name:10}{'; '.join(parts)}")
+    return by_window
 
 
-def real_well(model, data):
-    top_m, bottom_m = 13380 * 0.3048, 13428 * 0.3048
+def no_planes(ways, length_m, seed):
+    print(f"False picks per 30 m in synthetic rock with no planes, {length_m:g} m for each tool")
+    print(f"  {'':12}" + "".join(f"{name:>11}" for name in ways))
+    rates = {}
+    for number, tool in enumerate(TOOLS):
+        log = Well(length_m, seed + number, tool, rock="massive").to_log()
+        rates[tool] = [30 * len(pick(log)) / length_m for pick in ways.values()]
+    for tool, row in (rates | {"mean": np.mean(list(rates.values()), axis=0)}).items():
+        print(f"  {tool:12}" + "".join(f"{rate:11.1f}" for rate in row))
+
+
+def real_well(ways, data):
+    span_m = 13380 * 0.3048, 13428 * 0.3048
     options = LogOptions(diameter_m=8.5 * 0.0254, investigation_m=0.5 * 0.0254, oriented_to="high-side")
     log = open_log(data / "lwd" / "48_19a-C2_image.csv", options)
-    expert = read_picks(data / "lwd" / "48_19a-C2_picks.csv")
-    theirs = Planes.of(expert, "apparent", (expert.depth_m >= top_m) & (expert.depth_m <= bottom_m))
+    theirs = Planes.of(read_picks(data / "lwd" / "48_19a-C2_picks.csv"), "apparent").within(np.array([span_m]))
     print(f"48/19a-C2, 13380 to 13428 ft, against the expert's {len(theirs)} picks: F1 (chance)")
-    for name, way in WAYS.items():
-        with way():
-            ours = Planes.of(pick(log, model, from_m=top_m, to_m=bottom_m), "apparent")
-        scores = (f"{rule.label}: {f1_and_chance(ours, theirs, rule, top_m, bottom_m)}" for rule in DEFAULT_RULES)
-        print(f"  {name:9} {len(ours)} picks; {'; '.join(scores)}")
+    for name, pick in ways.items():
+        ours = Planes.of(pick(log), "apparent").within(np.array([span_m]))
+        scores = (f"{rule.label}: {f1_and_chance(ours, theirs, rule, span_m)}" for rule in DEFAULT_RULES)
+        print(f"  {name:10}{len(ours):4} picks; {'; '.join(scores)}")
+
+
+def plot(by_window, rock, path):
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 3.4), layout="constrained")
+    for group, (axes, title) in enumerate(zip(figure.subplots(1, 2, sharey=True), ("Beds", "Fractures"), strict=True)):
+        for (name, counts), style in zip(by_window.items(), ("-o", "--s", ":^"), strict=False):
+            tp, fp, fn = counts[:, group].T
+            axes.plot(100 * WINDOWS_M, 2 * tp / (2 * tp + fp + fn), style, label=name, markersize=4)
+        axes.set(title=title, xlabel="Depth window, cm", ylim=(0, 1), xlim=(0, None))
+        axes.grid(alpha=0.3)
+    figure.axes[0].set_ylabel("F1, with dip within 3° and azimuth within 15°", fontsize="small")
+    figure.axes[0].legend()
+    figure.suptitle(f"{len(SETTINGS)} synthetic wells, {rock} rock")
+    figure.savefig(path, dpi=110)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="the folder of public logs")
-    parser.add_argument("--planes", type=int, default=len(grid()), help="how many of the single planes")
-    parser.add_argument("--length", type=float, default=30, help="metres of each simulated well; 0 for none")
-    parser.add_argument("--seed", type=int, default=100)
+    add = parser.add_argument
+    add("--data", type=Path, help="the folder of public logs")
+    add("--prototype", type=Path, metavar="FOLDER", help=PROTOTYPE_HELP)
+    add("--model", type=Path, help="a model for Dipline's pipeline (default: the shipped one)")
+    add("--planes", type=int, default=len(grid()), help="how many of the single planes")
+    add("--length", type=float, default=30, help="metres of each simulated well; 0 for none")
+    add("--rock", choices=("hard", "clear"), default="hard")
+    add("--massive", type=float, default=90, help="metres of rock with no planes for each tool; 0 for none")
+    add("--seed", type=int, default=100)
+    add("--plot", type=Path, metavar="FILE", help="draw F1 against depth window; needs matplotlib")
     arguments = parser.parse_args()
-    model = load_model(device="cpu")
-    if arguments.planes:
-        single_planes(model, arguments.planes)
+    ways = pickers(arguments.prototype, arguments.model)
     if arguments.length:
-        whole_wells(model, arguments.length, arguments.seed)
+        by_window = whole_wells(ways, arguments.length, arguments.seed, arguments.rock)
+        if arguments.plot:
+            plot(by_window, arguments.rock, arguments.plot)
+    if arguments.massive:
+        no_planes(ways, arguments.massive, arguments.seed)
     if arguments.data:
-        real_well(model, arguments.data)
+        real_well(ways, arguments.data)
+    if arguments.planes:
+        single_planes(ways["Dipline"], arguments.planes)
 
 
 if __name__ == "__main__":

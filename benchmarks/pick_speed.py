@@ -1,25 +1,24 @@
-"""Speed and memory of picking a long log: python benchmarks/pick_speed.py [--baseline pick.py] [--length 200]
+"""Speed and memory of picking a long log: python benchmarks/pick_speed.py [--prototype FOLDER] [--length 200]
 
 The log is a simulated 8.5 in, 360-column well, mapped from disk. Each picker runs in a process of its own.
-The baseline is a script with `pick(image, rows_per_pixel, network)` that takes the whole image at once.
-Peak memory is what the process had resident, which includes the pages of the log that it touched.
+The time to the first picks includes loading the model. Memory is the peak of what the process held beyond mapped
+files, sampled where Linux tells it; elsewhere it includes the pages of the log that were touched.
 """
 
 import argparse
-import math
 import multiprocessing
 import os
 import resource
-import runpy
 import sys
 import tempfile
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from pick_peers import PROTOTYPE_HELP, prototype
 
-from dipline import resources
 from dipline.image_log import ImageLog
 from dipline.picker import load_model, stream_picks
 from dipline.simulation import Well
@@ -36,32 +35,39 @@ def write_well(path, length_m):
     return well.geometry
 
 
-def peak_mb():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+def held_mb():
+    if sys.platform != "linux":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    _, resident, shared, *_ = map(int, Path("/proc/self/statm").read_text().split())
+    return (resident - shared) * resource.getpagesize() / 1e6
 
 
-def run_dipline(path, geometry):
+def dipline_counts(log):
     model = load_model(device="cpu")
-    log = ImageLog("synthetic", np.load(path, mmap_mode="r"), geometry)
-    start, first_s, picks = time.perf_counter(), None, 0
-    for block in stream_picks(log, model, focus_m=lambda: (geometry.top_m + geometry.bottom_m) / 2):
+    for block in stream_picks(log, model, focus_m=lambda: (log.geometry.top_m + log.geometry.bottom_m) / 2):
+        yield int((block.picks.confidence >= model.threshold).sum())
+
+
+def prototype_counts(log, folder):
+    yield len(prototype(folder)(log))
+
+
+def measure(counts, path, geometry, *more):
+    """Seconds in all, of the processor, and to the first picks; the number of picks; megabytes."""
+    held = [held_mb()]
+
+    def watch():
+        while True:
+            time.sleep(0.02)
+            held[0] = max(held[0], held_mb())
+
+    threading.Thread(target=watch, daemon=True).start()
+    log = ImageLog("synthetic", np.load(path, mmap_mode="r"), geometry, "electrical")
+    start, cpu_start, first_s, picks = time.perf_counter(), time.process_time(), None, 0
+    for count in counts(log, *more):
         first_s = first_s or time.perf_counter() - start
-        picks += int((block.picks.confidence >= model.threshold).sum())
-    return time.perf_counter() - start, first_s, picks, peak_mb()
-
-
-def run_baseline(path, geometry, script):
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    session = onnxruntime.InferenceSession(resources.MODEL, providers=["CPUExecutionProvider"])
-    pick = runpy.run_path(str(script))["pick"]
-    rows_per_pixel = math.pi * geometry.hole.imaged_diameter_m / 128 / geometry.step_m
-    start = time.perf_counter()
-    image = np.log(np.load(path, mmap_mode="r"))
-    picks = pick(image, rows_per_pixel, lambda tile: session.run(["curves", "probability"], {"image": tile}))
-    seconds = time.perf_counter() - start
-    return seconds, seconds, len(picks), peak_mb()
+        picks += count
+    return time.perf_counter() - start, time.process_time() - cpu_start, first_s, picks, held[0]
 
 
 def apart(function, *arguments):
@@ -72,20 +78,23 @@ def apart(function, *arguments):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--length", type=float, default=200, help="metres of log")
-    parser.add_argument("--baseline", type=Path, metavar="SCRIPT")
+    parser.add_argument("--prototype", type=Path, metavar="FOLDER", help=PROTOTYPE_HELP)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.npy"
         geometry = apart(write_well, path, arguments.length)
-        results = {"dipline": apart(run_dipline, path, geometry)}
-        if arguments.baseline:
-            results["baseline"] = apart(run_baseline, path, geometry, arguments.baseline)
+        results = {"Dipline": apart(measure, dipline_counts, path, geometry)}
+        if arguments.prototype:
+            results["prototype"] = apart(measure, prototype_counts, path, geometry, arguments.prototype)
         print(
             f"{arguments.length:g} m, {geometry.rows} rows, {path.stat().st_size / 1e6:.0f} MB, {os.cpu_count()} cores"
         )
-    print(f"{'':10}{'seconds':>9}{'m/s':>7}{'first picks, s':>16}{'picks':>7}{'peak MB':>9}")
-    for name, (seconds, first_s, picks, megabytes) in results.items():
-        print(f"{name:10}{seconds:9.1f}{arguments.length / seconds:7.1f}{first_s:16.2f}{picks:7}{megabytes:9.0f}")
+    print(f"{'':10}{'seconds':>9}{'CPU s':>8}{'m/s':>7}{'first picks, s':>16}{'picks':>7}{'peak MB':>9}")
+    for name, (seconds, cpu_s, first_s, picks, megabytes) in results.items():
+        speed = arguments.length / seconds
+        print(f"{name:10}{seconds:9.1f}{cpu_s:8.1f}{speed:7.1f}{first_s:16.2f}{picks:7}{megabytes:9.0f}")
+    if arguments.prototype:
+        print(f"Dipline is {results['prototype'][0] / results['Dipline'][0]:.1f} times as fast")
 
 
 if __name__ == "__main__":

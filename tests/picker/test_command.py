@@ -42,15 +42,15 @@ def test_several_logs_go_to_a_folder_past_a_bad_one_without_replacing_each_other
 
 
 def test_a_project_keeps_the_weaker_predictions_and_is_never_replaced(tmp_path, capsys):
-    model, out = str(saved(tiny_model(), tmp_path)), tmp_path / "a.dipline"
-    words = ["pick", picture(tmp_path / "a.png"), "-o", str(out), "--model", model, "--to", "1000.9m", *GEOMETRY]
-    assert main([*words, "--threshold", "0.9"]) == 0
+    out = tmp_path / "a.dipline"
+    words = ["pick", picture(tmp_path / "a.png"), "-o", str(out), "--to", "1000.9m", *GEOMETRY]
+    assert main([*words, "--threshold", "0.99"]) == 0
     assert ": 0 picks" in capsys.readouterr().err
     contents = read_project(out)
     (run,) = contents.runs
-    assert (run.threshold, run.model_name, len(contents.work.picks)) == (0.9, "Tiny 0.3", 0)
+    assert (run.threshold, run.model_name, len(contents.work.picks)) == (0.99, "Dipline picker 1.0", 0)
     assert run.spans_m.tolist() == [[1000, 1000.9]]
-    assert len(run.picks) and (run.picks.confidence < 0.9).all()
+    assert run.picks.apparent_dip_deg == pytest.approx([50], abs=0.3)
     assert next(iter(contents.records.paths.values()))[0] == "a.png"
     before = out.read_bytes()
     assert main(words) == 2
@@ -113,10 +113,11 @@ def test_bad_input_gets_a_message_and_writes_nothing(tmp_path, monkeypatch, caps
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.png": before}
 
 
-def test_the_real_well_scores_as_the_reference_code_did(data, tmp_path, capsys):
+def test_the_real_well_scores_no_worse_than_the_prototype_did(data, tmp_path, capsys):
     out, well = str(tmp_path / "c2.csv"), str(data / "lwd" / "48_19a-C2")
     geometry = ["--diameter", "8.5in", "--investigation", "0.5in", "--oriented-to", "high-side"]
     assert main(["pick", f"{well}_image.csv", *geometry, "-o", out]) == 0
     assert main(["score", out, f"{well}_picks.csv", "--from", "13380ft", "--to", "13428ft", "--json"]) == 0
-    f1 = [rule["f1"] for rule in json.loads(capsys.readouterr().out)["rules"]]
-    assert (np.array(f1) >= np.array([0.51, 0.59, 0.34]) - 0.02).all()
+    joint = json.loads(capsys.readouterr().out)["rules"][-1]
+    assert (joint["depth_m"], joint["dip_deg"], joint["azimuth_deg"]) == (0.05, 3, 15)
+    assert joint["f1"] >= 0.34

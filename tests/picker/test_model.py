@@ -29,12 +29,16 @@ def test_importing_the_picker_does_not_load_the_runtime():
 
 
 def test_another_model_brings_its_own_size_classes_and_threshold(tmp_path):
-    geometry = geometry_of(3)
-    picks = pick(log_of(np.zeros((geometry.rows, 90)), geometry), saved(tiny_model(), tmp_path))
-    pixel_m = np.pi * 0.2159 / 32
-    # One curve in the middle of each core of 32 square pixels, the first of which starts half a row above the log.
-    assert picks.depth_m == pytest.approx(TOP_M - 0.00127 + pixel_m * np.array([16, 48, 80, 112]))
-    assert picks.apparent_dip_deg == pytest.approx(np.degrees(np.arctan(3 * pixel_m / 0.10795)))
+    geometry, pixel_m = geometry_of(3), np.pi * 0.2159 / 32
+    # One curve in the middle of each core of 48 square pixels, the first of which starts half a row above the log.
+    depths_m, dip_deg = (
+        TOP_M - 0.00127 + pixel_m * np.array([24, 72, 120]),
+        np.degrees(np.arctan(0.9 * pixel_m / 0.10795)),
+    )
+    values = sum(draw(geometry, depth_m, dip_deg, 0, "dark line") for depth_m in depths_m)
+    picks = pick(log_of(values, geometry, noise=0.02), saved(tiny_model(curves=[[[31.5, 0.9, 0]]]), tmp_path))
+    assert picks.depth_m == pytest.approx(depths_m, abs=0.001)
+    assert picks.apparent_dip_deg == pytest.approx(dip_deg, abs=0.5)
     assert picks.confidence == pytest.approx(0.45)
     assert set(zip(picks.class_name, picks.group, strict=True)) == {("vein", "fracture")}
 

@@ -121,14 +121,15 @@ def test_resampling_keeps_depths_and_azimuths(columns, rows_per_px, stride):
 def test_the_refit_leaves_a_curve_alone_where_there_is_only_noise():
     window = Window(log_of(np.zeros((400, 180)), GEOMETRY).values, 0, 1)
     for row in range(60, 340, 7):
-        assert refit(window, np.array([row, 20.0, -9.0]), 2.0, ()).tolist() == [row, 20, -9]
+        assert refit(window, np.array([[row, 20.0, -9.0]]), 2.0, [()])[0].trace.tolist() == [row, 20, -9]
 
 
 def test_the_refit_does_not_pull_a_faint_line_onto_its_strong_neighbour():
     faint, strong = (draw(GEOMETRY, TOP_M + row * 0.00254, 30, 0, "dark line") for row in (200, 210))
     window = Window(log_of(0.5 * faint + strong, GEOMETRY, noise=0.03).values, 0, 1)
     amplitude = 0.10795 * np.tan(np.radians(30)) / 0.00254
-    assert refit(window, np.array([201, amplitude + 1, 1]), 2.0, ()) == pytest.approx([200, amplitude, 0], abs=0.3)
+    (fit,) = refit(window, np.array([[201, amplitude + 1, 1]]), 2.0, [()])
+    assert fit.trace == pytest.approx([200, amplitude, 0], abs=0.3)
 
 
 def test_queries_on_one_plane_share_their_confidence():

@@ -14,7 +14,7 @@ from dipline.simulation import Well
 
 @pytest.fixture(scope="module")
 def log():
-    return Well(5, seed=3, tool="televiewer").to_log()
+    return Well(5.6, seed=3, tool="televiewer", rock="hard").to_log()
 
 
 @pytest.fixture(scope="module")
@@ -39,13 +39,13 @@ def test_blocks_tile_the_log_and_hold_their_own_picks(log, blocks):
     ]
     for block in blocks:
         assert ((block.picks.depth_m >= block.top_m) & (block.picks.depth_m <= block.bottom_m)).all()
-        assert block.share_done == pytest.approx((block.bottom_m - blocks[0].top_m) / 4.996)
+        assert block.share_done == pytest.approx((block.bottom_m - blocks[0].top_m) / 5.596)
     assert KEEP_FROM <= joined(blocks).confidence.min() < 0.5
 
 
 def test_blocks_follow_the_focus_and_the_picks_do_not(log, model, blocks):
     top_m = log.geometry.top_m
-    focus_m = iter([top_m + 3, top_m + 99, top_m - 5, top_m + 2.6, top_m + 2.6])
+    focus_m = iter([top_m + 3.4, top_m + 99, top_m - 5, top_m + 2.9, top_m + 2.9])
     seen = list(stream_picks(log, model, focus_m=lambda: next(focus_m)))
     assert [block.top_m for block in seen] == [blocks[index].top_m for index in (2, 4, 0, 1, 3)]
     assert rows_of(joined(seen)) == pytest.approx(rows_of(joined(blocks)), abs=1e-9)
@@ -62,11 +62,13 @@ def test_a_range_and_a_threshold_only_filter_the_whole_run(log, model, blocks):
 
 
 def test_a_feature_on_a_seam_appears_once(model):
-    geometry = geometry_of(3.6, diameter_m=0.2)
-    # A tile's core is one circumference long. The fourth seam is also that of a block, and of the next scale.
-    depths_m = TOP_M + np.pi * 0.2 * np.arange(1, 6) + [0, -0.002, 0.002, 0, -0.001]
+    geometry = geometry_of(5.2, diameter_m=0.2)
+    # A tile's core is one and a half circumferences long. The third seam is a block's, and the fourth the next scale's.
+    depths_m = TOP_M + 1.5 * np.pi * 0.2 * np.arange(1, 6) + [0, -0.002, 0.002, 0, -0.001]
     values = sum(draw(geometry, depth_m, 72, 40, "dark line") for depth_m in depths_m)
-    assert pick(log_of(values, geometry), model).depth_m == pytest.approx(depths_m, abs=0.0025)
+    picks = pick(log_of(values, geometry), model)
+    assert picks.depth_m == pytest.approx(depths_m, abs=0.0025)
+    assert not any(picks.arcs)
 
 
 @pytest.mark.parametrize(("from_m", "to_m"), [(5, 9), (1e6, None), (None, 0), (1001, 1001), (np.nan, None)])

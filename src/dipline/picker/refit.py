@@ -1,15 +1,15 @@
-"""Fitting a trace to the edge or line that it lies near, at the log's own resolution.
+"""Fitting traces to the edges or lines that they lie near, at the log's own resolution.
 
 Lengths are in *units*: the finest detail that the first guess could have followed, and at least one row.
 """
 
-import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dipline.geometry.arcs import Arcs
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.sinusoid import separation_m
 from dipline.image_log.log import Values
 from dipline.picker.strip import STEPS_PER_UNIT, WIDTHS, Strip, flatten
@@ -24,104 +24,132 @@ _FEWEST_SECTORS = 5
 _MODEL_ERROR = 0.5
 _LEAST_AGREEMENT = 0.5
 _LEAST_SIGNIFICANCE = 6.0
+_TINY = 1e-30
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     """`agreement` is the share of the wall that shows the feature on the trace.
 
-    `significance` is the mean response along the trace, in standard errors of the texture round it.
+    `strength` is the mean response along the trace, and `noise` that of the texture round it in one sector.
+    `significance` is the strength in standard errors. `tilt_error_rows` is the standard error of the trace's a and b.
     """
 
     trace: Floats
     unit_rows: float
     shape: int
+    sign: float
     agreement: float
+    strength: float
+    noise: float
     significance: float
+    tilt_error_rows: float
 
     @property
     def is_clear(self) -> bool:
         return self.agreement >= _LEAST_AGREEMENT and self.significance >= _LEAST_SIGNIFICANCE
 
 
-def refit(window: Window, drawn: Floats, unit_rows: float, seen: Arcs) -> Floats:
-    """The model's pixel trace, moved as far as the image clearly supports."""
-    fit = settle(window.values, window.from_log(drawn), unit_rows / window.stride, seen, _MODEL_ERROR)
-    if fit is None:
-        return drawn
-    trace = window.to_log(fit.trace)
-    return trace if separation_m(trace, drawn) <= FARTHEST_MOVE * unit_rows else drawn
+def refit(window: Window, drawn: Floats, unit_rows: float, seen: Sequence[Arcs]) -> list[Fit]:
+    """The model's pixel traces, moved as far as the image clearly supports, with what the image shows there."""
+    fits = settle(window.values, window.from_log(drawn), unit_rows / window.stride, seen, _MODEL_ERROR)
+    placed = []
+    for fit, guess in zip(fits, drawn, strict=True):
+        trace, error_rows = window.to_log(fit.trace), fit.tilt_error_rows * window.stride
+        if not fit.is_clear or separation_m(trace, guess) > FARTHEST_MOVE * unit_rows:
+            trace, error_rows = guess, _MODEL_ERROR * unit_rows
+        placed.append(replace(fit, trace=trace, unit_rows=fit.unit_rows * window.stride, tilt_error_rows=error_rows))
+    return placed
 
 
-def settle(values: Values, trace: Floats, unit_rows: float, seen: Arcs, error: float) -> Fit | None:
-    """Fit a trace that is about `error` units off, then again at finer units for as long as the feature is sharp."""
-    best = None
-    while (fit := fit_once(values, trace, unit_rows, seen, error)) and fit.is_clear:
-        best, trace = fit, fit.trace
-        if unit_rows < 3 or WIDTHS[fit.shape] > 1:
-            break
-        unit_rows /= 3
-    return best
+def settle(values: Values, traces: Floats, unit_rows: float, seen: Sequence[Arcs], error: float) -> list[Fit]:
+    """Fit traces that are about `error` units off, then again at finer units for as long as a feature is sharp."""
+    fits = _fit(values, traces, unit_rows, seen, error)
+    sharp = [index for index, fit in enumerate(fits) if fit.is_clear and WIDTHS[fit.shape] <= 1]
+    if sharp and unit_rows >= 3:
+        traces = np.array([fits[index].trace for index in sharp])
+        finer = settle(values, traces, unit_rows / 3, [seen[index] for index in sharp], error)
+        for index, fit in zip(sharp, finer, strict=True):
+            if fit.is_clear:
+                fits[index] = replace(fit, strength=fits[index].strength, noise=fits[index].noise)
+    return fits
 
 
-def fit_once(values: Values, trace: Floats, unit_rows: float, seen: Arcs, error: float) -> Fit | None:
-    strip = flatten(values, trace, unit_rows, _REACH, seen)
-    if len(strip.cover) < _FEWEST_SECTORS or (found := _feature(strip, 3 * error)) is None:
-        return None
-    shape, sign, offset = found
-    response = sign * strip.response[shape]
-    capture = max(1.0, WIDTHS[shape])
-    move = np.array([offset, 0.0, 0.0])
+def _fit(values: Values, traces: Floats, unit_rows: float, seen: Sequence[Arcs], error: float) -> list[Fit]:
+    """All traces at once. From here down, the first axis of every array is the trace."""
+    strip = flatten(values, traces, unit_rows, _REACH, seen)
+    cover, each = strip.cover, np.arange(len(traces))
+    sectors, total = np.count_nonzero(cover, axis=1), np.maximum(cover.sum(1), _TINY)
+    shape, sign, offset = _features(strip, 3 * error)
+    response = strip.response[each, shape] * sign[:, None, None]
+    capture = np.maximum(1.0, WIDTHS[shape])[:, None]
+    move = offset[:, None] * np.array([1.0, 0, 0])
     for _ in range(2):
-        at, height = _peaks(response, strip.offsets, move @ strip.basis, capture)
-        typical = np.sort(height)[len(height) * 2 // 3]
-        if not typical > 0:
-            return None
-        weight = strip.cover * np.minimum(height / typical, 1) ** 2
-        move = _robust_move(at, weight, strip.basis, move, capture, error)
-    fitted = move @ strip.basis
-    total = strip.cover.sum()
-    agreement = strip.cover @ ((height > 0.25 * typical) & (np.abs(at - fitted) < capture)) / total
-    steps = np.rint((fitted + _REACH) * STEPS_PER_UNIT).clip(0, len(response) - 1).astype(int)
-    strength = strip.cover @ np.minimum(response[steps, np.arange(len(steps))], typical)
-    # The median difference between neighbouring sectors is near their noise, and blind to parallel beds.
-    differences = np.sort(np.abs(np.diff(response[::STEPS_PER_UNIT])), axis=None)
-    noise = max(1.05 * differences[len(differences) // 2], 1e-3 * typical)
-    return Fit(trace + move * unit_rows, unit_rows, shape, agreement, strength / np.sqrt(total) / noise)
+        at, height = _peaks(response, strip.offsets, _along(move, strip.basis), capture)
+        typical = np.maximum(np.sort(height)[each, -1 - sectors // 3], _TINY)[:, None]
+        weight = cover * np.minimum(height / typical, 1) ** 2
+        move, tilt_error = _robust_move(at, weight, strip.basis, move, capture, error)
+    fitted = _along(move, strip.basis)
+    agreement = (cover * ((height > 0.25 * typical) & (np.abs(at - fitted) < capture))).sum(1) / total
+    steps = np.rint((fitted + _REACH) * STEPS_PER_UNIT).clip(0, len(strip.offsets) - 1).astype(int)
+    on_trace = np.take_along_axis(response, steps[:, None], 1)[:, 0]
+    strength = (cover * np.minimum(on_trace, typical)).sum(1) / total * (sectors >= _FEWEST_SECTORS)
+    noise = np.maximum(_noise(response, cover), 1e-3 * typical[:, 0])
+    found = shape, sign, agreement, strength, noise, strength * np.sqrt(total) / noise, tilt_error * unit_rows
+    rows = zip(traces + move * unit_rows, *(column.tolist() for column in found), strict=True)
+    return [Fit(trace, unit_rows, *rest) for trace, *rest in rows]
 
 
-def _feature(strip: Strip, doubt: float) -> tuple[int, float, float] | None:
-    """The shape, sign and offset that best match the strip's mean profile, nearer ones first."""
-    profile = strip.response @ strip.cover
+def _along(move: Floats, basis: Floats) -> Floats:
+    return (move[:, None] @ basis)[:, 0]
+
+
+def _features(strip: Strip, doubt: float) -> tuple[Ints, Values, Floats]:
+    """The shape, sign and offset that best match each mean profile, nearer ones first. The sign is 0 if none does."""
+    profile = (strip.response @ strip.cover[:, None, :, None].astype(np.float32))[..., 0]
     size = np.abs(profile)
-    is_peak = (size[:, 1:-1] > size[:, :-2]) & (size[:, 1:-1] >= size[:, 2:])
-    score = size[:, 1:-1] * is_peak * np.exp(-0.5 * (strip.offsets[1:-1] / doubt) ** 2)
-    shape, step = divmod(int(score.argmax()), score.shape[1])
-    if not score[shape, step] > 0:
-        return None
-    return shape, float(np.sign(profile[shape, step + 1])), float(strip.offsets[step + 1])
+    is_peak = (size[..., 1:-1] > size[..., :-2]) & (size[..., 1:-1] >= size[..., 2:])
+    score = size[..., 1:-1] * is_peak * np.exp(-0.5 * (strip.offsets[1:-1] / doubt) ** 2)
+    shape, step = np.divmod(score.reshape(len(score), -1).argmax(1), score.shape[2])
+    sign = np.sign(profile[np.arange(len(score)), shape, step + 1]) * is_peak.any((1, 2))
+    return shape, sign, strip.offsets[step + 1]
 
 
-def _peaks(response: Values, offsets: Floats, expected: Floats, capture: float) -> tuple[Floats, Floats]:
+def _peaks(response: Values, offsets: Floats, expected: Floats, capture: Floats) -> tuple[Floats, Floats]:
     """Each sector's best peak near where it is expected, and its height, which is 0 where there is none."""
-    above, middle, below = response[:-2], response[1:-1], response[2:]
-    nearness = np.exp(-0.5 * ((offsets[1:-1, None] - expected) / (1.5 * capture)) ** 2)
+    above, middle, below = response[:, :-2], response[:, 1:-1], response[:, 2:]
+    nearness = np.exp(-0.5 * ((offsets[1:-1, None] - expected[:, None]) / (1.5 * capture[:, None])) ** 2)
     score = ((middle > above) & (middle >= below) & (middle > 0)) * middle * nearness
-    best = score.argmax(0), np.arange(len(expected))
+    best = np.arange(len(score))[:, None], score.argmax(1), np.arange(score.shape[2])
     found = score[best] > 0
     above, middle, below = above[best], middle[best], below[best]
-    between = (below - above) / np.where(found, 2 * (2 * middle - above - below), np.inf)
-    return offsets[best[0] + 1] + between / STEPS_PER_UNIT, middle * found.astype(float)
+    between = (below - above) / np.where(found, 2 * ((middle - above) + (middle - below)), np.inf)
+    return offsets[best[1] + 1] + between / STEPS_PER_UNIT, middle * found.astype(float)
 
 
-def _robust_move(at: Floats, weight: Floats, basis: Floats, move: Floats, capture: float, error: float) -> Floats:
-    """The sinusoid through the peaks, weighed against staying put by how much they scatter about it."""
-    residual = at - move @ basis
+def _robust_move(
+    at: Floats, weight: Floats, basis: Floats, move: Floats, capture: Floats, error: float
+) -> tuple[Floats, Floats]:
+    """The sinusoid through the peaks, weighed against staying put by how much they scatter, and its tilt's error."""
+    residual = at - _along(move, basis)
     scatter = capture
     for _ in range(2):
         trusted = weight / (1 + (residual / (_OUTLIER * scatter)) ** 2) ** 2
-        normal, target = (basis * trusted) @ basis.T, basis @ (trusted * at)
-        residual = at - np.linalg.solve(normal + 1e-4 * np.eye(3), target) @ basis
-        scatter = math.sqrt(trusted @ residual**2 / max(trusted.sum() - 3, 0.5)) + 0.01
+        normal, target = (basis * trusted[:, None]) @ basis.swapaxes(1, 2), basis @ (trusted * at)[..., None]
+        residual = at - _along(np.linalg.solve(normal + 1e-4 * np.eye(3), target)[..., 0], basis)
+        scatter = np.sqrt((trusted * residual**2).sum(1) / np.maximum(trusted.sum(1) - 3, 0.5))[:, None] + 0.01
     # Neighbouring sectors err together: about one in four counts.
-    return np.linalg.solve(normal + 4 * (scatter / error) ** 2 * np.eye(3), target).astype(float)
+    variance = 4 * scatter[..., None] ** 2
+    inverse = np.linalg.inv(normal + variance / error**2 * np.eye(3))
+    return (inverse @ target)[..., 0], np.sqrt(variance[:, 0, 0] * (inverse[:, 1, 1] + inverse[:, 2, 2]) / 2)
+
+
+def _noise(response: Values, cover: Floats) -> Floats:
+    """The median difference between neighbouring sectors is near their noise, and blind to parallel beds."""
+    # The sectors with data go first, so that the two sides of a gap are neighbours.
+    order = np.argsort(cover == 0, axis=1, kind="stable")
+    differences = np.abs(np.diff(np.take_along_axis(response[:, ::STEPS_PER_UNIT], order[:, None], 2)))
+    pairs = np.count_nonzero(cover, axis=1) - 1
+    differences = np.where(np.arange(differences.shape[2]) < pairs[:, None, None], differences, np.inf)
+    ordered = np.sort(differences.reshape(len(cover), -1))
+    return 1.05 * ordered[np.arange(len(cover)), np.maximum(pairs, 0) * differences.shape[1] // 2]

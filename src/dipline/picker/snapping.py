@@ -97,7 +97,12 @@ def _search(values: Values, rough: Floats, units: tuple[float, float], seen: Arc
             best = fit
         if best and best.agreement >= _AMPLE_AGREEMENT:
             break
-    return best and (settle(values, best.trace, best.unit_rows, seen, error=1.0) or best)
+    return best and (_settled(values, best.trace, best.unit_rows, seen, error=1.0) or best)
+
+
+def _settled(values: Values, trace: Floats, unit: float, seen: Arcs, error: float) -> Fit | None:
+    (fit,) = settle(values, trace[None], unit, [seen], error)
+    return fit if fit.is_clear else None
 
 
 def _best_fit(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach) -> Fit | None:
@@ -106,7 +111,7 @@ def _best_fit(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Re
     best, best_score = None, 0.0
     for move, strength in peaks[:_GUESSES]:
         # A ragged or blurred feature holds together only when it is seen less sharply.
-        fits = (settle(values, rough + move, unit * blur, seen, error=0.7) for blur in (1, 2))
+        fits = (_settled(values, rough + move, unit * blur, seen, error=0.7) for blur in (1, 2))
         if fit := next(filter(None, fits), None):
             score = strength * fit.agreement**2 * reach.nearness(fit.trace - rough)
             if score > best_score:
@@ -119,11 +124,11 @@ def _peaks(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach
     tilts = reach.tilts(0.7 * unit)
     depth_steps = math.ceil((reach.depth / unit + 1) * STEPS_PER_UNIT)
     units = math.ceil(depth_steps / STEPS_PER_UNIT + np.hypot(*tilts[:, 1:].T).max() / unit) + 1
-    strip = flatten(values, rough, unit, units, seen, _SEARCH_SECTORS)
-    shifts = np.rint((tilts @ strip.basis / unit + units) * STEPS_PER_UNIT).astype(int) - depth_steps
+    strip = flatten(values, rough[None], unit, units, [seen], _SEARCH_SECTORS)
+    shifts = np.rint((tilts @ strip.basis[0] / unit + units) * STEPS_PER_UNIT).astype(int) - depth_steps
     depths = np.arange(-depth_steps, depth_steps + 1) / STEPS_PER_UNIT * unit
     total = np.zeros((len(tilts), len(WIDTHS), len(depths)), np.float32)
-    by_sector = np.ascontiguousarray((strip.response * strip.cover).transpose(2, 0, 1), np.float32)
+    by_sector = np.ascontiguousarray((strip.response[0] * strip.cover[0]).transpose(2, 0, 1), np.float32)
     for sector, response in enumerate(sliding_window_view(by_sector, len(depths), axis=2).swapaxes(1, 2)):
         total += response[shifts[:, sector]]
     size = np.abs(total)

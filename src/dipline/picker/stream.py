@@ -14,17 +14,17 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.geometry.sinusoid import separation_m
 from dipline.image_log import ImageLog
 from dipline.picker.contract import KEEP_FROM
+from dipline.picker.merging import merge, reach_rows
 from dipline.picker.model import Device, Model, load_model
-from dipline.picker.tiles import TWIN_PX, Candidate, Level, levels_for, pick_tile
+from dipline.picker.tiles import Candidate, Level, levels_for, pick_tile
 from dipline.picker.window import Tone
 from dipline.picks import Picks, Status
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress
 
-_TILES_PER_BLOCK = 4
+_TILES_PER_BLOCK = 3
 _REMEMBERED_TILES = 128
 _MOST_THREADS = 8
 
@@ -94,9 +94,9 @@ def stream_picks(
         return pool.submit(pick_tile, log, tone, model, level, index)
 
     def start_block(block: int) -> list[Future[list[Candidate]]]:
-        """The tiles that can give the block a prediction, or a stronger twin of one."""
-        twin_rows = TWIN_PX * levels[-1].rows_per_px
-        rows = geometry.row_at(edges_m[block]) - twin_rows, geometry.row_at(edges_m[block + 1]) + twin_rows
+        """The tiles that can give the block a prediction, or a neighbour that bears on one."""
+        reach = reach_rows(levels[0].rows_per_px, levels[-1].rows_per_px)
+        rows = geometry.row_at(edges_m[block]) - reach, geometry.row_at(edges_m[block + 1]) + reach
         return [start_tile(level, index) for level in levels for index in level.tiles_reaching(*rows, geometry.rows)]
 
     waiting = list(range(len(edges_m) - 1))
@@ -110,7 +110,8 @@ def stream_picks(
                 start_block(waiting[_nearest(waiting, edges_m, near_m)])  # so that no thread idles between blocks
             top_m, bottom_m = float(edges_m[block]), float(edges_m[block + 1])
             limit_m = np.nextafter(bottom_m, np.inf) if block == len(edges_m) - 2 else bottom_m
-            picks = _place([each for tile in tiles for each in tile.result()], geometry, top_m, limit_m)
+            candidates = [each for tile in tiles for each in tile.result()]
+            picks = _place(candidates, geometry, levels[0].rows_per_px, top_m, limit_m)
             done_m += bottom_m - top_m
             yield PickedBlock(top_m, bottom_m, picks, done_m / float(edges_m[-1] - edges_m[0]) if waiting else 1.0)
     finally:
@@ -144,26 +145,17 @@ def _nearest(waiting: list[int], edges_m: Floats, depth_m: float) -> int:
     return below if edges_m[waiting[below]] - depth_m <= depth_m - edges_m[waiting[below - 1] + 1] else below - 1
 
 
-def _place(candidates: list[Candidate], geometry: LogGeometry, top_m: float, limit_m: float) -> Picks:
-    """The candidates between two depths that have no stronger twin.
-
-    A twin counts even if it has a stronger twin itself. So a verdict needs only the nearest tiles,
-    where dropping the strongest's twins first would chain it to the whole log.
-    """
-    candidates = sorted(candidates, key=lambda each: -each.confidence)
-    traces = np.array([each.trace for each in candidates]).reshape(-1, 3)
-    twin_rows = np.array([each.twin_rows for each in candidates])
-    depth_m = geometry.from_pixel_traces(traces)[:, 0]
-    inside = np.flatnonzero((depth_m >= top_m) & (depth_m < limit_m))
-    twins = separation_m(traces[inside, None], traces) < np.maximum(twin_rows[inside, None], twin_rows)
-    alone = inside[~(twins & (np.arange(len(traces)) < inside[:, None])).any(1)]
-    alone = alone[np.argsort(depth_m[alone], kind="stable")]
-    kept = [candidates[index] for index in alone]
+def _place(candidates: list[Candidate], geometry: LogGeometry, px_rows: float, top_m: float, limit_m: float) -> Picks:
+    """The predictions between two depths, given all the candidates within `reach_rows` of them."""
+    kept, traces, confidence = merge(candidates, px_rows, geometry.hole.imaged_diameter_m / 2 / geometry.step_m)
+    traces = geometry.from_pixel_traces(traces)
+    inside = np.flatnonzero((traces[:, 0] >= top_m) & (traces[:, 0] < limit_m))
+    inside = inside[np.argsort(traces[inside, 0], kind="stable")]
     return from_traces(
-        geometry.from_pixel_traces(traces[alone]),
+        traces[inside],
         geometry,
         status=Status.PROPOSED.value,
-        class_name=[each.class_name for each in kept],
-        confidence=[each.confidence for each in kept],
-        arcs=[geometry.from_column_arcs(each.column_arcs) for each in kept],
+        class_name=[kept[index].class_name for index in inside],
+        confidence=confidence[inside],
+        arcs=[geometry.from_column_arcs(kept[index].column_arcs) for index in inside],
     )

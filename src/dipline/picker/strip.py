@@ -1,10 +1,10 @@
-"""The image flattened along a trace, and how much it looks like an edge or a line at each offset from that trace."""
+"""The image flattened along traces, and how much it looks like an edge or a line at each offset from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats, Ints
@@ -20,10 +20,10 @@ _FAVOUR = np.array([1.0, 1.0, 0.9, 1.0, 1.0, 1.0, 0.65])
 
 @dataclass(frozen=True, eq=False)
 class Strip:
-    """`response` is [shapes, offsets, sectors], positive for a bright line or an edge that is brighter below.
+    """`response` is [traces, shapes, offsets, sectors], positive for a bright line or an edge that is brighter below.
 
-    Offsets are in units. Only sectors that hold data are kept: `cover` is the share of each that does,
-    and `basis` is [3, sectors], at the middle of that share.
+    Offsets are in units. `cover` is [traces, sectors], the share of each that holds data,
+    and `basis` is [traces, 3, sectors], at the middle of that share.
     """
 
     response: Values
@@ -32,28 +32,30 @@ class Strip:
     basis: Floats
 
 
-def flatten(values: Values, trace: Floats, unit_rows: float, reach: int, seen: arcs.Arcs, sectors: int = 32) -> Strip:
-    """The strip within `reach` units of a pixel trace, on the arcs where it is seen."""
+def flatten(
+    values: Values, traces: Floats, unit_rows: float, reach: int, seen: Sequence[arcs.Arcs], sectors: int = 32
+) -> Strip:
+    """The strips within `reach` units of some pixel traces, each on the arcs where it is seen."""
     filters = _filters(unit_rows, reach)
     length = filters.shape[-1]
     angle_deg, column_basis, firsts = _columns(values.shape[1], sectors)
-    top = trace @ column_basis - length / 2
+    top = traces @ column_basis - length / 2
     start = np.floor(top).astype(int)
     # Differences down each column are blind to a pad's offset, and are simply absent in a gap.
-    slope = np.diff(_gather(values, start, length + 2), axis=1)
-    slope = slope[:, :-1] + (top - start).astype(np.float32)[:, None] * np.diff(slope, axis=1)
+    slope = np.diff(_gather(values, start, length + 2), axis=0)
+    slope = slope[:-1] + (top - start).astype(np.float32) * np.diff(slope, axis=0)
     gap = np.isnan(slope)
-    slope[gap] = 0
-    live = ~gap[:, length // 2]
-    if seen:
-        live &= arcs.covers(seen, angle_deg)
-    slope[~live] = 0
-    count = np.add.reduceat(live.astype(np.float32), firsts)
-    used = count > 0
-    mean = np.add.reduceat(slope, firsts)[used] / count[used, None]
-    middle = np.add.reduceat(column_basis * live, firsts, axis=1)[:, used] / count[used]
-    cover = (count / np.diff(firsts, append=len(live)))[used]
-    return Strip((filters @ mean.T).astype(np.float32), _offsets(reach), cover, middle)
+    live = ~gap[length // 2]
+    for row, partial in zip(live, seen, strict=True):
+        if partial:
+            row &= arcs.covers(partial, angle_deg)
+    np.copyto(slope, 0, where=gap | ~live)
+    count = np.add.reduceat(live.astype(np.float32), firsts, axis=1)
+    share = 1 / np.maximum(count, 1)
+    mean = (np.add.reduceat(slope, firsts, axis=2) * share).swapaxes(0, 1)
+    middle = np.add.reduceat(column_basis * live[:, None], firsts, axis=2) * share[:, None]
+    cover = count / np.diff(firsts, append=len(angle_deg))
+    return Strip(filters @ np.ascontiguousarray(mean)[:, None], _offsets(reach), cover, middle)
 
 
 def _offsets(reach: int) -> Floats:
@@ -61,12 +63,12 @@ def _offsets(reach: int) -> Floats:
 
 
 def _gather(values: Values, start: Ints, length: int) -> Values:
-    """[columns, length]: each column from its own start, NaN beyond the image."""
-    if start.min() >= 0 and start.max() + length <= len(values):
-        return sliding_window_view(values, length, axis=0)[start, np.arange(len(start))]
-    rows = start[:, None] + np.arange(length)
-    inside = rows.clip(0, len(values) - 1)
-    return np.where(inside == rows, values[inside, np.arange(len(start))[:, None]], np.nan)
+    """[length, traces, columns]: each column from its own start, NaN beyond the image."""
+    columns, down = values.shape[1], np.arange(length)[:, None, None]
+    cells = values.take(start * columns + np.arange(columns) + down * columns, mode="clip")
+    if start.min() < 0 or start.max() + length > len(values):
+        np.copyto(cells, np.nan, where=(down < -start) | (down >= len(values) - start))
+    return cells
 
 
 @lru_cache(maxsize=8)

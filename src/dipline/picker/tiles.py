@@ -16,12 +16,11 @@ from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
 from dipline.picker.contract import KEEP_FROM, Description
 from dipline.picker.model import Model
-from dipline.picker.refit import FARTHEST_MOVE, refit
+from dipline.picker.refit import FARTHEST_MOVE, Fit, refit
 from dipline.picker.window import Tone, Window, read_window
 
-TWIN_PX = 3.0
-"""Curves closer than this, by root-mean-square depth, are one feature."""
-
+_MARGIN = 1 / 8
+_LEAST_SQUEEZED = 1 / 64
 _SAME_PX = 1.5
 _SEAM_PX = 3.0  # two tiles may disagree this much on which side of their seam a feature lies
 _SQUEEZES = (1, 4, 16)
@@ -34,7 +33,7 @@ _MOST_WINDOW_ROWS_PER_PX = 16
 class Level:
     """One vertical scale. Squeezing depth keeps a sinusoid a sinusoid, so one network reaches any dip.
 
-    A tile answers for the middle half of its rows, its core, and sees a quarter more on each side.
+    A tile answers for the middle three quarters of its rows, its core, and sees an eighth more on each side.
     """
 
     rows_per_px: float
@@ -43,7 +42,7 @@ class Level:
 
     @property
     def core_rows(self) -> float:
-        return self.rows_per_px * self.tile_px / 2
+        return self.rows_per_px * self.tile_px * (1 - 2 * _MARGIN)
 
     @property
     def unit_rows(self) -> float:
@@ -59,13 +58,14 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """`trace` is a pixel trace, after the refit. `twin_rows` is TWIN_PX at its level."""
+    """One query's answer, with the model's confidence. The trace of its `fit` is a pixel trace of the log."""
 
-    trace: Floats
+    fit: Fit
     confidence: float
     class_name: str
     column_arcs: arcs.Arcs
-    twin_rows: float
+    rows_per_px: float
+    is_one_row: bool
 
 
 def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
@@ -77,8 +77,8 @@ def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
     reach_px = model.rows / 4
     levels = []
     for squeeze in _SQUEEZES:
-        # A level starts a little below a quarter of its reach, where the one before it ends.
-        least_px = 0.0 if squeeze == _SQUEEZES[0] else reach_px * 7 / 32
+        # A squeezed level also finds gentler features that were too broad for the one before it.
+        least_px = 0.0 if squeeze == _SQUEEZES[0] else model.rows * _LEAST_SQUEEZED
         most_px = min(math.inf if squeeze == _SQUEEZES[-1] else reach_px + 2, steepest_rows / (finest * squeeze))
         if least_px < most_px:
             levels.append(Level(finest * squeeze, model.rows, (least_px, most_px)))
@@ -87,7 +87,7 @@ def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
 
 def pick_tile(log: ImageLog, tone: Tone, model: Model, level: Level, index: int) -> list[Candidate]:
     """What one tile proposes. It depends on no other tile, so tiles may run in any order."""
-    scale, margin_px = level.rows_per_px, level.tile_px / 4
+    scale, margin_px = level.rows_per_px, level.tile_px * _MARGIN
     top_row = index * level.core_rows - margin_px * scale - 0.5
     stride = max(1, int(scale / _MOST_WINDOW_ROWS_PER_PX))
     window = read_window(log, tone, top_row - 1, top_row + level.tile_px * scale + 1, stride)
@@ -98,17 +98,37 @@ def pick_tile(log: ImageLog, tone: Tone, model: Model, level: Level, index: int)
     curves, probability, visible = model.run(image)
     confidence = np.minimum(probability.sum(1), 1.0)
     least_px, most_px = level.amplitudes_px
-    wanted = (confidence >= KEEP_FROM) & (np.abs(curves[:, 0] + 0.5 - 2 * margin_px) <= margin_px + _SEAM_PX)
+    off_centre_px = np.abs(curves[:, 0] + 0.5 - level.tile_px / 2)
+    wanted = (confidence >= KEEP_FROM) & (off_centre_px <= level.core_rows / scale / 2 + _SEAM_PX)
     wanted &= (amplitudes_m(curves) >= least_px) & (amplitudes_m(curves) < most_px)
     wanted[wanted] = _support(curves[wanted], measured) >= _LEAST_SUPPORT
-    found = []
-    for query, pooled in pool_twins(curves, np.where(wanted, confidence, 0)):
-        drawn = curves[query] * scale + origin
-        seen = partial_arcs(visible[query])
-        trace = refit(window, drawn, level.unit_rows, seen)
-        class_name = model.classes[probability[query].argmax()]
-        found.append(Candidate(trace, pooled, class_name, seen, TWIN_PX * scale))
-    return found
+    if not (pooled := dict(pool_twins(curves, np.where(wanted, confidence, 0)))):
+        return []
+    queries = list(pooled)
+    seen = [partial_arcs(sectors) for sectors in _visible_in_tile(curves[queries], visible[queries], level.tile_px)]
+    fits = refit(window, curves[queries] * scale + origin, level.unit_rows, seen)
+    names = [model.classes[best] for best in probability[queries].argmax(1)]
+    return [
+        Candidate(fit, sure, name, partial, scale, _is_one_row(window, fit.trace))
+        for fit, sure, name, partial in zip(fits, pooled.values(), names, seen, strict=True)
+    ]
+
+
+def _visible_in_tile(curves: Floats, visible: Floats, rows: int) -> Floats:
+    """Where a curve leaves the tile, the model cannot tell that its trace is missing."""
+    row = curves @ basis((np.arange(visible.shape[1]) + 0.5) * 360 / visible.shape[1])
+    return np.where((row < _SEAM_PX) | (row > rows - 1 - _SEAM_PX), 1.0, visible)
+
+
+def _is_one_row(window: Window, trace: Floats) -> bool:
+    """Whether a flat trace lies on a single odd row. A tool blurs whatever is in the rock over more than that."""
+    row = round(window.from_log(trace)[0])
+    if window.stride > 1 or amplitudes_m(trace) > 2 or not 3 <= row < len(window.values) - 3:
+        return False
+    steps = np.nan_to_num(np.diff(window.values[row - 3 : row + 4], axis=0)).mean(1)
+    first = int(np.abs(np.diff(steps[1:-1])).argmax())
+    before, into, out_of, after = steps[first : first + 4]
+    return bool(into * out_of < 0 and abs(before - after) < 0.6 * min(abs(into), abs(out_of)))
 
 
 def pool_twins(curves: Floats, confidence: Floats) -> Iterator[tuple[int, float]]:
@@ -131,8 +151,10 @@ def resample(window: Window, first_row: float, rows_per_px: float, shape: tuple[
     first = window.from_log(np.array([first_row, 0, 0]))[0]
     down = _box_means(first, rows_per_px / window.stride, shape[0], len(window.values), periodic=False)
     around = _column_means(window.values.shape[1], shape[1])
-    live = ~np.isnan(window.values)
-    total, weight = (down @ each @ around for each in (np.where(live, window.values, 0), live.astype(np.float32)))
+    gap = np.isnan(window.values)
+    filled = window.values.copy()
+    np.copyto(filled, 0, where=gap)
+    total, weight = (down @ each @ around for each in (filled, (~gap).astype(np.float32)))
     return total / np.maximum(weight, 1e-6), weight > 0.5
 
 
@@ -155,12 +177,13 @@ def _box_means(first: float, spacing: float, count: int, samples: int, periodic:
 
 def standardise(value: Values, measured: Bools) -> Values | None:
     """The network's input, or None for a blank tile, whose rounding errors would be blown up into a picture."""
-    mean = value[measured].mean(dtype=float)
+    count = np.count_nonzero(measured)
+    mean = (value * measured).sum(dtype=float) / count
     centred = (value - mean) * measured
-    spread = np.abs(centred[measured]).mean()
+    spread = np.abs(centred).sum() / count
     if not spread > 1e-6 * abs(mean):
         return None
-    return np.stack([np.arcsinh(centred / spread), measured])[None].astype(np.float32)
+    return np.stack([np.arcsinh((centred / spread).astype(np.float32)), measured], dtype=np.float32)[None]
 
 
 def _support(curves: Floats, measured: Bools) -> Floats:

@@ -1,5 +1,6 @@
 """A stretch of a log as the picker sees it: on an even scale, bright side up, and NaN wherever there is no rock."""
 
+import re
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -13,6 +14,8 @@ from dipline.image_log.tones import Tones
 _CHUNK_ROWS = 4096
 _FEWEST_LIVE_SHARE = 0.15
 _FEWEST_STUCK_ROWS = 8
+_RESISTIVITY = re.compile("ohm|Ω|mho|s/m", re.IGNORECASE)
+_WIDEST_RATIO = 30  # values that are spread evenly from near 0 have been equalised, whatever their unit says
 
 
 @dataclass(frozen=True)
@@ -24,16 +27,25 @@ class Tone:
 
     @classmethod
     def of(cls, log: ImageLog) -> "Tone":
-        """The whole log decides, so every range agrees, and the model sees the scale that the user sees."""
+        """The whole log decides, so every range agrees. Resistivity goes by ratios even where its range is narrow."""
         if log not in _TONES:
             tones = Tones.of(log.values, may_be_logarithmic=log.colours is None)
-            floor = tones.value_at(0) / 10 if tones.logarithmic else None
+            low, high = (tones.value_at(share) for share in tones.stretch)
+            floor = None
+            if tones.logarithmic:
+                floor = tones.value_at(0) / 10
+            elif _RESISTIVITY.search(log.unit) and 0 < high < _WIDEST_RATIO * low:
+                floor = low / 10
             _TONES[log] = cls(-1.0 if log.high_is == "dark" else 1.0, floor)
         return _TONES[log]
 
     def apply(self, values: Values) -> Values:
-        toned = values if self.floor is None else np.log(np.maximum(values, np.float32(self.floor)))
-        return toned * np.float32(self.sign)
+        """A new array, with any value in the gaps."""
+        if self.floor is None:
+            return values * np.float32(self.sign)
+        toned = np.fmax(values, np.float32(self.floor))  # also in gaps, since the logarithm of NaN is slow
+        np.log(toned, out=toned)
+        return np.negative(toned, out=toned) if self.sign < 0 else toned
 
 
 _TONES: WeakKeyDictionary[ImageLog, Tone] = WeakKeyDictionary()
@@ -71,14 +83,15 @@ def read_window(log: ImageLog, tone: Tone, top_row: float, bottom_row: float, st
             live = np.isfinite(raw)
             live[dead_rows(raw, live)] = False
             toned = tone.apply(raw)
-            values[start:stop] = np.where(live, toned, np.nan) if stride == 1 else _means(toned, live, stride)
+            np.copyto(toned, np.nan if stride == 1 else 0, where=~live)
+            values[start:stop] = toned if stride == 1 else _means(toned, live, stride)
     return Window(values, first, stride)
 
 
 def _means(values: Values, live: Bools, stride: int) -> Values:
     shape = (-1, stride, values.shape[1])
     count = live.reshape(shape).sum(1, dtype=np.float32)
-    return np.where(live, values, 0).reshape(shape).sum(1) / np.where(2 * count > stride, count, np.nan)
+    return values.reshape(shape).sum(1) / np.where(2 * count > stride, count, np.nan)
 
 
 def dead_rows(values: Values, live: Bools) -> Bools:

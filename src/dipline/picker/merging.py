@@ -1,0 +1,115 @@
+"""From the tiles' candidates to one prediction for each feature, with a confidence that the image bears out.
+
+Every verdict here rests on nearby candidates alone, so it is the same whichever block asks for it.
+Pairwise arrays have a row for the candidate being judged, and a column for each neighbour.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.sinusoid import amplitudes_m, separation_m
+from dipline.picker.contract import KEEP_FROM
+from dipline.picker.strip import WIDTHS
+from dipline.picker.tiles import Candidate
+from dipline.picks.classes import guess_group
+
+_TWIN_PX = 3.0  # curves closer than this, by root-mean-square depth, are one feature
+_SAME_PX = 1.5
+_NEAR_PX = 48.0
+_SURE = 0.5
+_SUREST = 0.98
+# Any curve parallel to the bedding gathers some support from texture, so a bed needs more than a fracture.
+_AMPLE_FOR_BED, _AMPLE_FOR_OTHERS = 9.0, 6.0
+_SHADOW_PX = 20.0
+_SHADOW_ON_OTHERS = 0.15
+_MOST_FOR_TOOL_MARK = 0.25
+_FLAT_DEG = 2.5
+_BED_SCATTER_DEG = 1.2
+_ERROR_MARGIN = 1.5  # a fit's own standard error knows nothing of the roughness of the whole trace
+_SAME_TILT = 2.0  # standard errors
+
+
+def reach_rows(finest_rows_per_px: float, coarsest_rows_per_px: float) -> float:
+    """How far off a candidate can bear on a prediction: through a neighbour, its twin, and that one's neighbours."""
+    return 2 * _NEAR_PX * finest_rows_per_px + _TWIN_PX * coarsest_rows_per_px
+
+
+def merge(
+    candidates: Sequence[Candidate], px_rows: float, radius_rows: float
+) -> tuple[list[Candidate], Floats, Floats]:
+    """The candidates that stand, with their pixel traces and confidences. `px_rows` is a pixel of the finest level."""
+    crowd = _Crowd(candidates, px_rows, radius_rows)
+    odds = np.minimum(crowd.confidence, _SUREST) / (1 - np.minimum(crowd.confidence, _SUREST))
+    odds *= crowd.support() * crowd.prominence()
+    confidence = odds / (1 + odds) * np.where(crowd.tool_marks(), _MOST_FOR_TOOL_MARK, 1)
+    kept = (confidence >= KEEP_FROM) & ~crowd.outranked(confidence)
+    traces = crowd.shared_traces(kept & (confidence >= _SURE))
+    return [each for each, stands in zip(candidates, kept, strict=True) if stands], traces[kept], confidence[kept]
+
+
+class _Crowd:
+    def __init__(self, candidates: Sequence[Candidate], px_rows: float, radius_rows: float) -> None:
+        self._px_rows, self._radius_rows = px_rows, radius_rows
+        self.confidence = np.array([each.confidence for each in candidates])
+        self._traces = np.array([each.fit.trace for each in candidates]).reshape(-1, 3)
+        self._rows_per_px = np.array([each.rows_per_px for each in candidates])
+        self._strength = np.array([max(each.fit.strength, 1e-30) for each in candidates])
+        self._significance = np.array([each.fit.significance for each in candidates])
+        self._error_rows = _ERROR_MARGIN * np.array([each.fit.tilt_error_rows for each in candidates])
+        self._is_broad = np.array([WIDTHS[each.fit.shape] >= 2 for each in candidates], bool)
+        self._is_one_row = np.array([each.is_one_row for each in candidates], bool)
+        self._is_bed = np.array([guess_group(each.class_name) == "bedding" for each in candidates], bool)
+        self._amplitude_rows = amplitudes_m(self._traces)
+        self._apart_px = separation_m(self._traces[:, None], self._traces) / px_rows
+        self._along_px = np.abs(self._traces[:, :1] - self._traces[:, 0]) / px_rows
+        self._is_sure_neighbour = (self._along_px < _NEAR_PX) & (self.confidence >= _SURE)
+
+    def support(self) -> Floats:
+        """Under 1 where a trace does not stand out from the texture round it."""
+        return np.clip(self._significance / np.where(self._is_bed, _AMPLE_FOR_BED, _AMPLE_FOR_OTHERS), 0.1, 1) ** 1.5
+
+    def prominence(self) -> Floats:
+        """Under 1 beside a much stronger parallel feature: an interpreter takes the boundary and leaves its laminae.
+
+        Every fracture counts, so one loses only as a ghost of its neighbour: very faint, or just a broad flank.
+        """
+        others = self._is_sure_neighbour & (self._apart_px > _SAME_PX)
+        shadow = (self._strength * np.exp(-self._apart_px / _SHADOW_PX) * others).max(1, initial=0)
+        shadow *= np.where(self._is_bed | self._is_broad, 1, _SHADOW_ON_OTHERS)
+        return (self._strength / np.maximum(self._strength, shadow)) ** 2
+
+    def tool_marks(self) -> Bools:
+        """Traces that follow a row of the image, and are either sharper than rock or cut across the bedding."""
+        is_flat = self._amplitude_rows < min(1.0, self._radius_rows * np.tan(np.radians(_FLAT_DEG)))
+        crosses = self._amplitude_rows / self._px_rows > self._along_px + _TWIN_PX
+        return self._is_one_row | (is_flat & (self._is_sure_neighbour & self._is_bed & crosses).any(1))
+
+    def outranked(self, confidence: Floats) -> Bools:
+        """Which have a better twin. Of two that are sure, the finer level has drawn it better.
+
+        A twin counts even if it has a better twin itself. Dropping those first would chain a verdict to the whole log.
+        """
+        fineness = (confidence >= _SURE) / self._rows_per_px
+        rank = np.lexsort((self._traces[:, 0], confidence, fineness)).argsort()
+        twin_px = _TWIN_PX * np.maximum(self._rows_per_px[:, None], self._rows_per_px) / self._px_rows
+        return ((self._apart_px < twin_px) & (rank > rank[:, None])).any(1)
+
+    def shared_traces(self, trusted: Bools) -> Floats:
+        """Each bed's tilt, drawn towards those of its neighbours as far as its own is in doubt.
+
+        Only neighbours that agree with it within their errors count, so a cross-bed or an unconformity keeps its dip.
+        """
+        tilts, own = self._traces[:, 1:], self._error_rows**2
+        rows_per_radian = self._radius_rows + self._amplitude_rows**2 / self._radius_rows
+        scatter = (np.radians(_BED_SCATTER_DEG) * rows_per_radian) ** 2
+        theirs = own + scatter[:, None]
+        differences = ((tilts[:, None] - tilts) ** 2).sum(-1)
+        weight = np.exp(-differences / (2 * _SAME_TILT**2 * (theirs + own[:, None]))) / theirs
+        weight *= np.maximum(1 - (self._along_px / _NEAR_PX) ** 2, 0) * (trusted & self._is_bed) * self._is_bed[:, None]
+        np.fill_diagonal(weight, 0)
+        total = weight.sum(1)
+        # The mean of its own tilt and its neighbours', each weighed by the inverse of its variance.
+        pull = own / (1 + total * (own + scatter / 2))
+        return np.column_stack([self._traces[:, 0], tilts + pull[:, None] * (weight @ tilts - total[:, None] * tilts)])

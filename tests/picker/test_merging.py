@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from picker.planes import TOP_M, draw, geometry_of, log_of
+
+from dipline.picker import pick
+from dipline.picker.merging import merge
+from dipline.picker.refit import Fit
+from dipline.picker.tiles import Candidate
+from dipline.picker.window import Tone
+from dipline.scoring import Planes, Tolerance, count
+from dipline.simulation import Well
+
+FRACTURE = "conductive fracture"
+RADIUS_ROWS = 128 / (2 * np.pi)
+
+
+def candidate(row, tilt=(10, 0), sure=0.9, name="bedding", scale=1, strength=1, significance=30, error=0.01):
+    fit = Fit(np.array([row, *tilt], float), scale, 0, 1, 1, strength, 0.1, significance, error)
+    return Candidate(fit, sure, name, (), scale, is_one_row=False)
+
+
+def proposed(*candidates):
+    _, traces, confidence = merge(candidates, 1, RADIUS_ROWS)
+    return traces[confidence >= 0.5]
+
+
+def test_a_clear_lone_feature_keeps_the_models_confidence_and_its_curve():
+    _, traces, confidence = merge([candidate(100, sure=0.61, error=2)], 1, RADIUS_ROWS)
+    assert traces.tolist() == [[100, 10, 0]]
+    assert confidence == pytest.approx([0.61])
+
+
+def test_a_curve_that_the_image_does_not_bear_out_is_not_proposed():
+    assert proposed(candidate(100, sure=0.7, significance=3), candidate(300, sure=0.7))[:, 0].tolist() == [300]
+
+
+@pytest.mark.parametrize(("name", "rows"), [("bedding", [100, 145]), (FRACTURE, [100, 106, 145])])
+def test_a_lamina_beside_a_strong_boundary_is_left_but_a_faint_fracture_is_not(name, rows):
+    faint = [candidate(row, name=name, strength=0.15) for row in (106, 145)]
+    assert proposed(candidate(100, name=name), *faint)[:, 0].tolist() == rows
+
+
+@pytest.mark.parametrize(("fine_is", "row"), [(0.6, 100), (0.4, 105)])
+def test_the_finer_scale_draws_a_feature_if_it_is_sure_of_it(fine_is, row):
+    assert proposed(candidate(100, sure=fine_is), candidate(105, scale=4))[:, 0].tolist() == [row]
+
+
+@pytest.mark.parametrize(("bed_tilt", "picks"), [((30, 0), 1), ((0.3, 0), 2)])
+def test_a_flat_line_is_a_tool_mark_only_where_it_cuts_across_beds(bed_tilt, picks):
+    assert len(proposed(candidate(100, bed_tilt), candidate(110, (0.1, 0), name=FRACTURE))) == picks
+
+
+@pytest.mark.parametrize(
+    ("odd", "share_moved"),
+    [
+        (candidate(100, (11, 0), error=0.7), (0.6, 1)),
+        (candidate(100, (11, 0), error=0.02), (0, 0.02)),
+        (candidate(100, (20, 0), error=0.7), (0, 0.01)),
+        (candidate(100, (11, 0), error=0.7, name=FRACTURE), (0, 0)),
+    ],
+    ids=["doubtful bed", "sharp bed", "cross-bed", "fracture"],
+)
+def test_only_a_doubtful_bed_takes_its_dip_from_its_neighbours(odd, share_moved):
+    trace = proposed(odd, *(candidate(row) for row in (70, 85, 115, 130)))[0]
+    assert trace[0] == 100
+    assert share_moved[0] <= (odd.fit.trace[1] - trace[1]) / (odd.fit.trace[1] - 10) <= share_moved[1]
+
+
+def test_a_glitch_of_one_row_is_not_proposed_but_a_thin_flat_layer_is(model):
+    geometry = geometry_of(2, step_m=0.00762)
+    values = draw(geometry, TOP_M + 0.5, 0, 0, "dark line")
+    values[190] -= 1
+    assert pick(log_of(values, geometry), model).depth_m == pytest.approx([TOP_M + 0.5], abs=0.003)
+
+
+@pytest.mark.parametrize("dip_deg", [20, 45, 70])
+def test_a_thin_line_with_no_noise_has_no_ghosts(model, dip_deg):
+    geometry = geometry_of(1.4)
+    log = log_of(draw(geometry, TOP_M + 0.7, dip_deg, 77, "dark line"), geometry, noise=0)
+    assert pick(log, model).depth_m == pytest.approx([TOP_M + 0.7], abs=0.001)
+
+
+def test_the_texture_of_a_horizontal_well_is_not_taken_for_beds(model):
+    well = Well(8, seed=21, tool="lwd", horizontal=True, rock="hard")
+    ours, theirs = (Planes.of(picks, "apparent") for picks in (pick(well.to_log(), model), well.picks))
+    assert count(ours, theirs, Tolerance(0.03, 3, 15)).f1 > 0.8
+
+
+@pytest.mark.parametrize(("unit", "least", "is_logged"), [("ohm.m", 100, True), ("", 100, False), ("ohm.m", 0, False)])
+def test_resistivity_goes_on_a_log_scale_unless_it_was_equalised(unit, least, is_logged):
+    values = np.random.default_rng(0).uniform(least, 255, (394, 64))
+    assert (Tone.of(log_of(values, geometry_of(1), noise=0, unit=unit)).floor is not None) == is_logged
