@@ -203,7 +203,7 @@ def test_options_on_the_command_line_correct_an_existing_project(opened, log):
     opened.window.opener.open(Request(log, LogOptions(diameter_m=0.3), confirm=False))
     opened.settle()
     assert opened.session.geometry.hole.diameter_m == 0.3
-    assert "Ctrl+Z undoes" in notice(opened, "notes")
+    assert "Ctrl+Z undoes" in notice(opened, "corrected")
 
 
 def test_a_project_from_the_pick_command_offers_blind_intervals_before_showing_anything(app, log):

@@ -116,6 +116,21 @@ def test_the_manuals_reader_and_picker_work(app, tmp_path):
     assert chosen_model() is None
 
 
+def test_a_track_is_drawn_again_once_its_plugin_has_heard_of_a_change(app, log):
+    source = """
+        heard, drawn = [], []
+        def make(space):
+            space.on_change(lambda: heard.append(len(space.picks)))
+            return space.drawn_track(lambda painter, view: drawn.append(heard[-1:]))
+        PART = Track("Count", make)
+    """
+    install(source, tracks={"count": "PART"})
+    app.open(log, enter)
+    app.bench.review.add(wells.trace_of(1003.0, 30, 40))
+    app.desk.tracks.repaint()
+    app.wait_until(lambda: sys.modules["acme"].drawn[-1] == [1])
+
+
 def test_a_panels_edit_is_saved_and_undone(app, log):
     install(
         PANEL % "Panel('Picks', lambda space: clicked(lambda: space.edit('Vug', bed(1001.0), space.selected)))",

@@ -121,7 +121,10 @@ class MainWindow(QMainWindow):
         self.desk = desk
         for workspace in desk.workspaces:
             made = self._add_action(plugin_action(workspace))
-            self._menus["View"].insertAction(self.qt_actions["agreement_panel"], made)
+            menu = self._menus["View"]
+            last_separator = [each for each in menu.actions() if each.isSeparator()][-1]
+            is_track = workspace.plugin.kind == "tracks"
+            menu.insertAction(self.qt_actions["agreement_panel"] if is_track else last_separator, made)
             workspace.dropped.connect(partial(made.setVisible, False))
         self.toolbar = Toolbar(desk, self.qt_actions)
         desk.addToolBar(Qt.ToolBarArea.TopToolBarArea, self.toolbar)

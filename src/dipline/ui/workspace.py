@@ -38,6 +38,8 @@ class DeskWorkspace(QObject):
 
     dropped = Signal()
     """The plugin has been set aside."""
+    told = Signal()
+    """The plugin has heard of a change, so its track may look different."""
 
     def __init__(self, desk: "Desk", plugin: Plugin) -> None:
         super().__init__(desk)
@@ -119,6 +121,7 @@ class DeskWorkspace(QObject):
         # Later, and once for several changes: the call may itself make an edit.
         timer = QTimer(self, singleShot=True)
         timer.timeout.connect(lambda: self.attempt(call))
+        timer.timeout.connect(self.told)
         for signal in (self.desk.bench.changed, self.desk.library.loaded):
             signal.connect(lambda *_: timer.start())
 
@@ -146,7 +149,8 @@ class _DrawnTrack(Track):
         super().__init__(workspace.desk.bench)
         self._workspace, self._draw = workspace, draw
         self.setFixedWidth(min(max(int(width_px), 16), 400))
-        self.bench.changed.connect(self.redraw)
+        for signal in (self.bench.changed, workspace.told):
+            signal.connect(self.redraw)
 
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.palette().base())
