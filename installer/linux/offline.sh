@@ -45,7 +45,8 @@ prove() {
   sleep 2
   import -window root "$dist/$kind.png"
 
-  xdotool key --delay 300 alt+f s Return
+  # "Save a view as a picture" is fifth from the end of the File menu.
+  xdotool key --delay 300 alt+f Up Up Up Up Up Return
   wait_for focused "Save a picture"
   xdotool key --delay 300 Tab Down Return
   sleep 2
@@ -76,7 +77,7 @@ Xvfb -displayfd 3 -screen 0 1366x768x24 -noreset 3>"$root/display" 2>/dev/null &
 wait_for test -s "$root/display"
 DISPLAY=:$(<"$root/display")
 export DISPLAY
-openbox 2>/dev/null &
+openbox >/dev/null 2>&1 &
 [ -z "$(find "$root/usr" -name 'python*' -type f -executable -o -name 'libpython*')" ] || fail "the root has a Python"
 [ "$(wc -l </proc/net/route)" -le 1 ] || fail "there is a network"
 
