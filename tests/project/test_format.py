@@ -98,6 +98,7 @@ def test_what_undo_does_not_touch(path):
     assert records.seen_rows.tolist() == [[-12674.4, -12469.6], [0, 1024], [1152, 1280]]
     assert (first.model_name, first.model_sha256, first.image) == ("net 1", "a" * 64, "FMI")
     assert (first.started, first.threshold, second.threshold) == ("2026-01-02T03:04:05+00:00", 0.5, 0.375)
+    assert (first.trained_m.tolist(), second.trained_m.tolist()) == ([], [[100, 100.25]])
     assert first.picks.confidence.tolist() == [0.875, 0.75, 0.625, 0.25, 0.875, 0.875]
     assert (second.spans_m.tolist(), second.picks.depth_m.tolist()) == ([[100, 101.5]], [101.015625])
     assert (blind.spans_m.tolist(), blind.poor_m.tolist()) == ([[106, 107]], [[106.75, 107]])

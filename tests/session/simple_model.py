@@ -191,7 +191,9 @@ class SimpleModel:
             return self.state_at(row) == "reviewed" if signed else sound(row)
 
         if comparison == "ASSISTED":
-            judged = self.answered(counting_thinned=False)
+            judged = set(self.answered(counting_thinned=False))
+            if signed:
+                judged |= {each["id"] for each in strong} - set(self.answered(counting_thinned=True))
             sides = planes(each for each in strong if each["id"] in judged), planes(mine)
             tests = [finished, lambda row: inside(covered, row), lambda row: not inside(self.reserved, row)]
         elif comparison == "BLIND":

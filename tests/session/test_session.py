@@ -213,6 +213,26 @@ def test_nothing_after_the_reveal_moves_a_blind_score(session, review, reserved)
             blind.finish(session, span_m)
 
 
+def test_a_model_is_not_scored_where_it_was_trained(session, review):
+    run_model(session, [101, 105])
+    review.judge("accept", session.rows)
+    run = replace(session.document.contents.runs[0], picks=Picks.of(), spans_m=intervals.union())
+    session.begin_run(replace(run, id=int(session.document.new_ids(1)[0]), trained_m=intervals.union([104, 106])))
+    assert counts(session) == Counts(2, 0, 0)
+    session.extend_run(intervals.union([100, 110]), predictions([101, 105]))
+    assert counts(session) == Counts(1, 0, 0)
+
+
+def test_what_a_later_run_adds_in_reviewed_depths_is_false_in_the_signed_score(session, review):
+    run_model(session, [101])
+    review.mark_interval(100, 110, "reviewed", "accept")
+    run_model(session, [101, 105])
+    assert (counts(session), live(session, signed=True).counts[STARTING_TOLERANCE]) == (
+        Counts(1, 0, 0),
+        Counts(1, 1, 0),
+    )
+
+
 def test_beds_thinned_while_blind_count_for_nothing(session, review, reserved):
     review.add(trace(103.01))
     review.add(trace(103.51))

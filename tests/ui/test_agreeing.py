@@ -9,12 +9,17 @@ from dipline.session.comparison import Comparison
 
 def signing(depth_cm, note=""):
     def answer(dialog):
-        dialog.dials.depth_cm.setValue(depth_cm)
+        retype(dialog.dials.window_field, str(depth_cm))
         retype(dialog.name, "The interpreter")
         retype(dialog.note, note)
         enter(dialog)
 
     return answer
+
+
+def set_window(app, text):
+    retype(app.desk.score_panel.dials.window_field, text)
+    app.keys("Return")
 
 
 def slow_scores(app):
@@ -40,6 +45,21 @@ def test_the_dial_rescores_and_the_depth_rules_always_show(picked):
     assert (picked.bench.score.tolerance.depth_m, picked.counts) == (0.02, (0, 1, 1))
 
 
+def test_a_typed_window_keeps_its_unit(picked):
+    set_window(picked, "3 in")
+    assert picked.bench.score.tolerance.depth_m == 0.0762
+    set_window(picked, "3 furlongs")
+    assert (picked.bench.score.tolerance.depth_m, "not a length" in picked.said) == (0.0762, True)
+
+
+def test_copy_in_a_blind_interval_takes_nothing_from_the_model(opened):
+    opened.keys("Ctrl+D", answers=[filling("1000.2", "1001.0")])
+    opened.menu("reserve_blind")
+    opened.keys("Ctrl+R", "C")
+    opened.click_at(opened.point(90, 1000.9))
+    assert not opened.session.rows.interpreted.any()
+
+
 def test_n_goes_to_each_disagreement_and_says_why(picked):
     move_first_pick(picked, 0.08)
     picked.keys("J", "X", "Home", "N")
@@ -53,7 +73,7 @@ def test_n_goes_to_each_disagreement_and_says_why(picked):
 
 
 def test_a_window_under_the_floor_is_labelled_and_cannot_be_signed(picked):
-    picked.desk.score_panel.dials.depth_cm.setValue(0.3)
+    set_window(picked, "3 mm")
     assert "Below the sensor floor" in picked.desk.score_panel.caution.text()
 
     def try_to_sign(dialog):
@@ -76,7 +96,7 @@ def test_signing_locks_the_dials_and_an_amendment_shows_both_scores_for_good(pic
     assert picked.counts == (5, 1, 1)
 
     click(picked.desk.score_panel, "Explore")
-    picked.desk.score_panel.dials.depth_cm.setValue(9)
+    set_window(picked, "9")
     picked.settle()
     assert picked.counts == (6, 0, 0)
     assert "Not the signed tolerance" in picked.desk.score_panel.caution.text()
@@ -130,7 +150,7 @@ def test_depths_that_were_seen_cannot_become_blind(picked):
 def test_blind_intervals_are_offered_before_the_first_run(opened):
     opened.keys("Ctrl+R", answers=[clicking("Reserve")])
     hidden_m = opened.session.proposals.hidden_m
-    assert len(hidden_m) == 3
+    assert hidden_m[:, 1] - hidden_m[:, 0] == pytest.approx([0.15 * 7], abs=0.01)
     assert not any(
         top_m <= depth_m <= bottom_m for depth_m in opened.session.rows.depth_m for top_m, bottom_m in hidden_m
     )

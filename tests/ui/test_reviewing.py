@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from ui.driver import click, clicking, enter, filling, retype
 from ui.wells import PLANES, STEP_M, trace_of
 
+from dipline.geometry.sinusoid import basis
 from dipline.picks import Status
 
 
@@ -94,6 +95,44 @@ def test_dragging_the_trough_sets_dip_and_azimuth_and_keeps_the_depth(picked, se
     assert plane(picked)[0] == depth_m
 
 
+@pytest.mark.parametrize("key", ["Ctrl+Z", "J", "A", "Esc"])
+def test_a_key_in_the_middle_of_a_drag_ends_it(picked, key):
+    picked.keys("J", "A")
+    traces, grip = picked.session.traces, picked.on_trace(trace_of(*PLANES[1]), 10)
+    QTest.mousePress(picked.track, Qt.MouseButton.LeftButton, pos=grip)
+    QTest.mouseMove(picked.track, grip + QPoint(0, 30))
+    picked.keys(key)
+    QTest.mouseRelease(picked.track, Qt.MouseButton.LeftButton, pos=grip + QPoint(0, 60))
+    assert np.array_equal(picked.session.traces, traces)
+    assert statuses(picked)[0] == "accepted"
+
+
+def test_no_key_moves_a_pick_that_is_rejected_or_off_screen(picked):
+    traces = picked.session.traces
+    picked.keys("J", "X", "K", "Down", "Shift+Up", "S", "J", "End", "Down", "End", "4")
+    assert np.array_equal(picked.session.traces, traces)
+    assert statuses(picked) == ["rejected", *["proposed"] * 5]
+
+
+def test_snap_does_not_double_a_pick(picked):
+    draw(picked, trace_of(1001.415, 54, 134))
+    before = plane(picked)
+    picked.keys("S")
+    assert plane(picked) == before
+    assert "has a pick" in picked.said
+
+
+def test_points_can_be_clicked_on_the_bare_image(opened):
+    clean = opened.desk.tracks.clean
+    opened.keys("P")
+    for azimuth_deg in (15, 100, 200, 300):
+        depth_m = float((trace_of(*PLANES[0]) @ basis(azimuth_deg))[0])
+        opened.click_at(clean.wall.point_of(azimuth_deg, depth_m).toPoint(), clean)
+    opened.keys("Return")
+    assert plane(opened) == pytest.approx(PLANES[0], abs=1.5)
+    assert plane(opened)[0] == pytest.approx(PLANES[0][0], abs=0.003)
+
+
 def test_a_click_selects_and_changes_nothing(picked):
     picked.click_at(picked.on_trace(trace_of(*PLANES[0]), 200))
     picked.click_at(picked.on_trace(trace_of(*PLANES[1]), 300), modifiers=Qt.KeyboardModifier.ControlModifier)
@@ -155,10 +194,12 @@ def test_typing_a_note_runs_no_keys_and_is_kept_when_another_pick_is_clicked(pic
     picked.keys("J")
     inspector = picked.desk.pick_panel.inspector
     retype(inspector.aperture, "1,5")
-    enter(inspector.aperture)
+    picked.keys("Return")
+    assert picked.track.hasFocus()
     retype(inspector.note, "a <b>x</b> 4")
-    picked.session.select(picked.session.rows.id[1:2])
-    picked.keys("Esc")
+    grid = picked.desk.pick_panel.grid
+    picked.click_at(QPoint(60, round(2.5 * grid.line_px)), grid.viewport())
+    assert (inspector.note.text(), inspector.aperture.text(), picked.track.hasFocus()) == ("", "", True)
     rows = picked.session.rows
     assert (rows.note.tolist()[:2], rows.aperture_mm[0]) == (["a <b>x</b> 4", ""], 1.5)
     assert statuses(picked) == ["accepted", *["proposed"] * 5]
@@ -190,6 +231,13 @@ def test_a_class_of_ones_own_gets_a_key(picked):
 def test_thinning_leaves_one_bed_per_length_and_the_score_alone(picked):
     picked.keys("Ctrl+A", "1", "Esc")
     picked.keys("Ctrl+T", answers=[filling("100 m")])
+    assert statuses(picked) == ["edited"] * 6
+
+    def without_sparing(dialog):
+        click(dialog, "Keep every bed")
+        filling("100 m")(dialog)
+
+    picked.keys("Ctrl+T", answers=[without_sparing])
     assert statuses(picked).count("thinned") == 5
     assert picked.counts == (1, 0, 0)
 

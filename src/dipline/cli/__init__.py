@@ -42,6 +42,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         work_as_child(given[1], Path(given[2]), Path(given[3]))
         return 0
+    if given == ["--pick-job"]:
+        from dipline.cli import pick_many
+
+        return pick_many.work_as_child()
     words = _join_negative_values(given)
     if words and words[0] in COMMANDS:
         name = words.pop(0)

@@ -11,6 +11,7 @@ from dipline.geometry import intervals
 from dipline.image_log import ImageLog, LogOptions
 from dipline.picker import KEEP_FROM, Model, pick
 from dipline.picker.stream import range_m
+from dipline.picker.trained import trained_spans_m
 from dipline.picks import Picks
 
 
@@ -47,6 +48,7 @@ class Job:
         from dipline.session.stored import new_contents, new_run, write_picked_project
 
         contents = new_contents(self.output, file.path, file.fingerprint, log, self.options)
-        run = new_run(contents.records.next_id, log.geometry, model, self.threshold, log.name)
+        trained_m = trained_spans_m(model.trained_on, log.well, [file.fingerprint])
+        run = new_run(contents.records.next_id, log.geometry, model, self.threshold, log.name, trained_m)
         spans_m = intervals.union([range_m(log.geometry, self.from_m, self.to_m)])
         write_picked_project(self.output, contents, run, spans_m, predictions)

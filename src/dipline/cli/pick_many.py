@@ -20,6 +20,7 @@ from dipline.cli.pick_job import Job
 from dipline.errors import DiplineError
 from dipline.files import replacing
 from dipline.picker import Device, Model, load_model
+from dipline.program import own_command
 
 Outcome = Literal["picked", "already done", "failed"]
 
@@ -81,9 +82,8 @@ def _sha256(path: Path) -> str:
 
 
 def _run_apart(*request: object) -> list[str]:
-    # -P keeps the working folder, which may hold anything, off the import path.
     child = subprocess.run(
-        [sys.executable, "-P", "-m", __name__],
+        own_command("--pick-job"),
         input=pickle.dumps(request),
         capture_output=True,
         env=os.environ | {"PYTHONIOENCODING": "utf-8"},
@@ -109,5 +109,5 @@ def _work(job: Job, model_sha256: str, model_path: Path | None, device: Device) 
     return 0
 
 
-if __name__ == "__main__":
-    sys.exit(_work(*pickle.load(sys.stdin.buffer)))  # from `_run_apart`, never from a file
+def work_as_child() -> int:
+    return _work(*pickle.load(sys.stdin.buffer))  # from `_run_apart`, never from a file

@@ -16,6 +16,7 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog
 from dipline.picker import Model
+from dipline.picker.trained import trained_spans_m
 from dipline.picks import Picks, Status
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress, stage
@@ -151,15 +152,7 @@ def _check_rule(well: Well, gate: Gate) -> None:
 
 
 def _check_unseen(well: Well, model: Model) -> None:
-    """Another image or export of a well shows the same rock, so its name is enough."""
-    name = _plain(well.log.well)
-    trained_m = intervals.union(
-        *(
-            trained.spans_m
-            for trained in model.trained_on
-            if trained.fingerprint in well.fingerprints or (name and _plain(trained.well) == name)
-        )
-    )
+    trained_m = trained_spans_m(model.trained_on, well.log.well, well.fingerprints)
     shared_m = intervals.intersect(trained_m, well.spans_m)
     if len(shared_m := shared_m[shared_m[:, 1] - shared_m[:, 0] > _SLIVER_M]):
         raise DiplineError(
@@ -167,7 +160,3 @@ def _check_unseen(well: Well, model: Model) -> None:
             f"between {shared_m[0, 0]:.3f} and {shared_m[-1, 1]:.3f} m. Score other depths with from and to, "
             "or another well."
         )
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())

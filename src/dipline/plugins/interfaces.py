@@ -1,7 +1,7 @@
 """The five kinds of plugin, and what each is given. Qt's objects are typed `Any`, since only the window loads Qt."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -91,6 +91,10 @@ class Picker(ABC):
     sha256: str = ""
     device: str = ""
     notes: tuple[str, ...] = ()
+
+    def trained_m(self, well: str, fingerprints: Collection[str]) -> Sequence[Sequence[float]]:
+        """The [top, bottom] depths of this well that it has learned from. They are left out of its scores."""
+        return ()
 
     @abstractmethod
     def propose(self, log: ImageLog, focus_m: Callable[[], float]) -> Iterable[Block]:

@@ -26,7 +26,7 @@ UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, OverflowError,
 Columns = Mapping[str, list[Any]]
 
 _LARGEST_ARRAY_BYTES = 2**28
-_SPANS = ("reviewed_m", "poor_m", "spans_m", "blind_rows", "seen_rows")
+_SPANS = ("reviewed_m", "poor_m", "spans_m", "trained_m", "blind_rows", "seen_rows")
 _TEXTS = ("class_name", "group", "status", "arcs", "note", "flag")
 _LABELS = {status.value: status.label for status in Status}
 _STATUSES = {label: value for value, label in _LABELS.items()}

@@ -49,13 +49,20 @@ class FinishedBlind(Snapshot):
 
 @dataclass(frozen=True, eq=False)
 class Run(Snapshot):
-    """What one model predicted. It only grows, while the model is running."""
+    """What one model predicted. It only grows, while the model is running.
+
+    `trained_m` are the depths of this well that the model had learned from.
+    """
 
     model_name: str
     model_sha256: str
     threshold: float
     image: str
     started: str
+    trained_m: Floats = field(default_factory=intervals.union)
+
+    def on(self, geometry: LogGeometry) -> Self:
+        return replace(super().on(geometry), trained_m=regauged_depths(self.trained_m, self.geometry, geometry))
 
 
 @dataclass(frozen=True, eq=False)

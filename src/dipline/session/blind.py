@@ -13,7 +13,7 @@ from dipline.session.stored import frame_of
 
 _RANDOM_COUNT = 3
 _RANDOM_SHARE = 0.15
-_LONGEST_RANDOM_M = 5.0
+_SHORTEST_RANDOM_M, _LONGEST_RANDOM_M = 1.0, 5.0
 _SLIVER_M = 1e-5
 
 
@@ -25,10 +25,12 @@ def unseen_m(session: Session) -> Floats:
 
 
 def suggest(session: Session, first_data_m: float, random: np.random.Generator) -> Floats:
-    """A few unseen intervals, one at random in each equal part of the log's data."""
+    """A few unseen intervals, one at random in each equal part of the log's data. A short log gets fewer, or none."""
     bottom_m = session.geometry.bottom_m
-    edges_m = np.linspace(first_data_m, bottom_m, _RANDOM_COUNT + 1)
-    length_m = min(_LONGEST_RANDOM_M, _RANDOM_SHARE * (bottom_m - first_data_m) / _RANDOM_COUNT)
+    share_m = _RANDOM_SHARE * (bottom_m - first_data_m)
+    if (count := min(_RANDOM_COUNT, int(share_m / _SHORTEST_RANDOM_M))) < 1:
+        return intervals.union()
+    edges_m, length_m = np.linspace(first_data_m, bottom_m, count + 1), min(_LONGEST_RANDOM_M, share_m / count)
     tops_m = random.uniform(edges_m[:-1], edges_m[1:] - length_m)
     free_m = intervals.subtract(unseen_m(session), session.work.poor_m)
     return intervals.intersect(np.column_stack([tops_m, tops_m + length_m]), free_m)

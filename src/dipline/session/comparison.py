@@ -79,8 +79,9 @@ def sides_of(session: Session, comparison: Comparison, signed: bool = False) -> 
     model, mine = Side(proposals.current, proposals.strong), Side(session.rows, session.rows.interpreted)
     finished_m = work.reviewed_m if signed else _EVERYWHERE_M
     if comparison is Comparison.ASSISTED:
-        allowed_m = intervals.subtract(intervals.intersect(proposals.covered_m, finished_m), proposals.blind_m)
-        judged = Side(model.table, model.counted & proposals.judged)
+        allowed_m = intervals.subtract(intervals.intersect(proposals.fair_m, finished_m), proposals.blind_m)
+        # Reviewed depths are complete, so what a later run adds there is false until the interpreter says otherwise.
+        judged = Side(model.table, model.counted & (proposals.judged | (~proposals.answered & signed)))
         return _sides(comparison, judged, mine, intervals.subtract(allowed_m, work.poor_m), work.reviewed_m)
     if comparison is Comparison.BLIND:
         return _blind_sides(proposals)
@@ -89,7 +90,7 @@ def sides_of(session: Session, comparison: Comparison, signed: bool = False) -> 
     if comparison is Comparison.ME_REFERENCE:
         allowed_m = intervals.intersect(allowed_m, finished_m)
         return _sides(comparison, mine, references, allowed_m, allowed_m)
-    allowed_m = intervals.intersect(allowed_m, proposals.covered_m)
+    allowed_m = intervals.intersect(allowed_m, proposals.fair_m)
     return _sides(comparison, model, references, allowed_m, allowed_m, _whole(model.table))
 
 
@@ -97,7 +98,7 @@ def _blind_sides(proposals: Proposals) -> Sides:
     """Only what was fixed before the reveal counts, so that no later edit or poor-image mark can move the score."""
     blind = Picks.join([done.picks for done in proposals.finished_blind]).by_depth()
     scored_m = intervals.union(*(done.scored_m for done in proposals.finished_blind))
-    allowed_m = intervals.intersect(scored_m, proposals.covered_m)
+    allowed_m = intervals.intersect(scored_m, proposals.fair_m)
     counted = np.ones(len(proposals.current), bool)
     counted[proposals.twins(Picks.join([done.thinned for done in proposals.finished_blind]))] = False
     counted[proposals.twins(blind)] = True

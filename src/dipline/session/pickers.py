@@ -1,6 +1,6 @@
 """The ONNX picker as a plugin, and any picker as the window runs it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.image_log import ImageLog
 from dipline.picker import KEEP_FROM, PickedBlock, load_model, stream_picks
+from dipline.picker.trained import trained_spans_m
 from dipline.picks import Status
 from dipline.plugins import Block, Picker
 from dipline.plugins.checks import placed, require
@@ -34,6 +35,9 @@ class OnnxPicker(Picker):
         if card.is_file():
             with suppress(OSError), card.open(encoding="utf-8", errors="replace") as stream:
                 self.card += f"\n\n{stream.read(_LONGEST_CARD)}"
+
+    def trained_m(self, well: str, fingerprints: Collection[str]) -> Sequence[Sequence[float]]:
+        return trained_spans_m(self._model.trained_on, well, fingerprints).tolist()
 
     def propose(self, log: ImageLog, focus_m: Callable[[], float]) -> Iterator[Block]:
         for block in stream_picks(log, self._model, focus_m=focus_m):

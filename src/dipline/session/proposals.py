@@ -39,6 +39,10 @@ class Proposals:
     traces: Floats
     strong: Bools
     """Which of the current predictions reach the threshold of their run."""
+    trained_m: Floats
+    """Where the current predictions come from a model that had learned those depths."""
+    fair_m: Floats
+    """The other depths that a model has run on. Only there is it scored."""
 
     def __init__(self, contents: Contents, runs: Sequence[Run] | None = None) -> None:
         """`runs` are the project's runs on its present geometry, if the caller has them already."""
@@ -135,6 +139,11 @@ class Proposals:
         thresholds = np.repeat([run.threshold for run in self.runs], [len(run.picks) for run in self.runs])
         self.strong = self.current.confidence >= thresholds[rows]
         self.covered_m = intervals.union(*(run.spans_m for run in self.runs))
+        self.trained_m = intervals.union()
+        for run in self.runs:
+            learned_m = intervals.intersect(run.trained_m, run.spans_m)
+            self.trained_m = intervals.union(intervals.subtract(self.trained_m, run.spans_m), learned_m)
+        self.fair_m = intervals.subtract(self.covered_m, self.trained_m)
 
     def _among_current(self, every_rows: Ints) -> Bools:
         among = np.zeros(len(self.every), bool)

@@ -11,13 +11,16 @@ from dipline.edits.thinning import surplus_beds
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints
-from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, to_traces
+from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, separation_m, to_traces
 from dipline.picks import Mark, Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.session.session import Session
 
 Order = Literal["depth", "least certain"]
 Verdict = Literal["accept", "reject"]
+
+_DOUBLE_M = 0.005
+_NEIGHBOURS = 8
 
 
 class Review:
@@ -101,10 +104,10 @@ class Review:
             self.session.select(mark=new[0] if len(new) == 1 else None)
         return len(new)
 
-    def thin(self, top_m: float, bottom_m: float, length_m: float) -> int:
-        """Leave one bed in each `length_m`, and return how many were thinned out."""
+    def thin(self, top_m: float, bottom_m: float, length_m: float, spare_own: bool = False) -> int:
+        """Leave one bed in each `length_m`, or also every one drawn or corrected by hand. Returns how many went."""
         rows = self.session.rows[self.session.rows_between(top_m, bottom_m)]
-        surplus = rows[surplus_beds(rows, length_m)]
+        surplus = rows[surplus_beds(rows, length_m) & ((rows.status <= Status.ACCEPTED) | (not spare_own))]
         self.session.do(verdicts.thin(surplus))
         return len(surplus)
 
@@ -114,13 +117,28 @@ class Review:
         between = (proposals.current.depth_m >= top_m) & (proposals.current.depth_m <= bottom_m)
         return proposals.current[between & proposals.strong & ~proposals.answered]
 
+    def taken(self, picks: Picks, traces: Floats) -> Bools:
+        """Which of these picks would double another pick or proposal if they were moved onto `traces`."""
+        session = self.session
+        others = session.traces[session.standing & ~np.isin(session.rows.id, picks.id)]
+        reach_m = max(_DOUBLE_M, session.geometry.step_m)
+        taken = np.zeros(len(traces), bool)
+        for row, trace in enumerate(traces):
+            near = others[slice(*np.searchsorted(others[:, 0], [trace[0] - reach_m, trace[0] + reach_m]))]
+            earlier = traces[max(row - _NEIGHBOURS, 0) : row]
+            taken[row] = (separation_m(np.concatenate([near, earlier]), trace) < reach_m).any()
+        return taken
+
+    def check_not_blind(self, top_m: float, bottom_m: float) -> None:
+        if len(intervals.intersect(self.session.proposals.hidden_m, intervals.union([top_m, bottom_m]))):
+            raise DiplineError("These depths hold a blind interval. Finish it before marking them reviewed.")
+
     def mark_interval(self, top_m: float, bottom_m: float, state: IntervalState, the_rest: Verdict = "reject") -> None:
         """Every proposal in a reviewed interval has a verdict, so those still waiting get `the_rest`."""
         session = self.session
         edit = mark_interval(session.work, top_m, bottom_m, state)
         if state == "reviewed":
-            if len(intervals.intersect(session.proposals.hidden_m, intervals.union([top_m, bottom_m]))):
-                raise DiplineError("These depths hold a blind interval. Finish it before marking them reviewed.")
+            self.check_not_blind(top_m, bottom_m)
             edit = edit.with_picks(self._verdict(the_rest, self.undecided_between(top_m, bottom_m)))
         session.do(edit)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dipline.edits import Source, Work
 from dipline.errors import DiplineError
@@ -38,13 +39,18 @@ def in_order(picks: Picks) -> Picks:
     return picks[np.lexsort((picks.id, picks.depth_m))]
 
 
+def undecided_in(work: Work, proposals: Proposals) -> Picks:
+    """The proposals at their run's threshold that have no verdict. None is from an unfinished blind interval."""
+    poor = intervals.contains(work.poor_m, proposals.current.depth_m)
+    return proposals.current[proposals.strong & ~proposals.answered & ~poor]
+
+
 def exported(work: Work, proposals: Proposals, include_proposed: bool, advice: str) -> Picks:
     """The interpretation, and perhaps the undecided proposals at their run's threshold. It is never empty.
 
     `advice` says how to ask for the proposals.
     """
-    poor = intervals.contains(work.poor_m, proposals.current.depth_m)
-    undecided = proposals.current[proposals.strong & ~proposals.answered & ~poor]
+    undecided = undecided_in(work, proposals)
     picks = Picks.join([interpretation(work), undecided]) if include_proposed else interpretation(work)
     if not len(picks):
         waiting = f" {len(undecided):,} proposals have no verdict yet: review them, or {advice}." * (len(undecided) > 0)
@@ -57,10 +63,13 @@ def new_contents(project: Path, log_path: Path, fingerprint: str, log: ImageLog,
     return Contents(work, Records(well=log.well, paths={fingerprint: routes_to(log_path, project)}))
 
 
-def new_run(run_id: int, geometry: LogGeometry, model: "Model | Picker", threshold: float, image: str) -> Run:
+def new_run(
+    run_id: int, geometry: LogGeometry, model: "Model | Picker", threshold: float, image: str, trained_m: ArrayLike = ()
+) -> Run:
     started = datetime.now(UTC).isoformat(timespec="seconds")
     name = f"{model.name} {model.version}"
-    return Run(run_id, frame_of(geometry), intervals.union(), Picks.of(), name, model.sha256, threshold, image, started)
+    about = name, model.sha256, threshold, image, started, intervals.union(trained_m)
+    return Run(run_id, frame_of(geometry), intervals.union(), Picks.of(), *about)
 
 
 def grown(run: Run, spans_m: Floats, picks: Picks, ids: Ints) -> Run:

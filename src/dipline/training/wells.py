@@ -10,6 +10,7 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog
 from dipline.picker import Model
+from dipline.picker.trained import is_same_well, trained_spans_m
 from dipline.picks import Picks, Status
 from dipline.picks.placing import traces_of
 from dipline.progress import Progress
@@ -47,12 +48,11 @@ class ReviewedWell:
 
     def is_same_hole(self, name: str, fingerprint: str) -> bool:
         """Another export of a log has another fingerprint, and the same rock."""
-        return fingerprint == self.fingerprint or _plain(name) == _plain(self.name) != ""
+        return fingerprint == self.fingerprint or is_same_well(name, self.name)
 
     def trained_m(self, model: Model) -> Floats:
         """The depths of this hole that a model has learned from."""
-        known = (each for each in model.trained_on if self.is_same_hole(each.well, each.fingerprint))
-        return intervals.union(*(each.spans_m for each in known))
+        return trained_spans_m(model.trained_on, self.name, [self.fingerprint])
 
     def pixel_traces(self, picks: Picks) -> Floats:
         return self.log.geometry.to_pixel_traces(traces_of(picks) * np.array([1, self.stretch, self.stretch]))
@@ -101,7 +101,3 @@ def _picked_image(contents: Contents) -> int:
     """The image that the model last ran on, or else the first."""
     names = [source.name for source in contents.work.images]
     return names.index(contents.runs[-1].image) if contents.runs and contents.runs[-1].image in names else 0
-
-
-def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))

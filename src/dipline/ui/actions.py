@@ -12,7 +12,7 @@ from dipline.ui.details import show_details
 from dipline.ui.dialogs.models import ModelsDialog
 from dipline.ui.dialogs.plugins import PluginsDialog
 from dipline.ui.manual import show_manual
-from dipline.ui.tracks import tools
+from dipline.ui.tracks import drawing_tools, tools
 from dipline.ui.widgets import accepted, menu_text
 from dipline.ui.workspace import DeskWorkspace
 
@@ -150,18 +150,18 @@ MENUS: dict[str, list[Action | None]] = {
         _on_desk("to_do", "Mark it as still to do", "Shift+R", partial(reviewing.mark_interval, state="to do")),
     ],
     "Picks": [
-        _tool("points", "Pick by three or more points", "P", tools.PointsTool),
+        _tool("points", "Pick by three or more points", "P", drawing_tools.PointsTool),
         Action(
             "finish", "Finish the points", ("Return", "Enter"), lambda desk: desk.tracks.picks.finish(), listed=False
         ),
         _held("take_back", "Take back the last point", "Backspace", reviewing.take_back_point, listed=False),
-        _tool("copy", "Copy the nearest plane to the cursor", "C", tools.CopyTool),
+        _tool("copy", "Copy the nearest plane to the cursor", "C", drawing_tools.CopyTool),
         _on_desk("snap", "Snap to the image", "S", reviewing.snap_selection),
-        _tool("arcs", "Mark where a trace is seen", "V", tools.ArcTool),
+        _tool("arcs", "Mark where a trace is seen", "V", drawing_tools.ArcTool),
         _on_desk("whole", "Make the trace whole", "Shift+V", reviewing.make_whole),
         None,
-        _tool("breakout", "Mark breakouts", "B", tools.BreakoutTool),
-        _tool("induced", "Mark induced fractures", "I", tools.InducedTool),
+        _tool("breakout", "Mark breakouts", "B", drawing_tools.BreakoutTool),
+        _tool("induced", "Mark induced fractures", "I", drawing_tools.InducedTool),
         None,
         _held("up", "Nudge up", "Up", partial(reviewing.nudge_depth, by=-1)),
         _held("down", "Nudge down", "Down", partial(reviewing.nudge_depth, by=1)),

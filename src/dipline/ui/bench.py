@@ -27,6 +27,7 @@ class Bench(QObject):
     changed = Signal(Change)
     display_changed = Signal()
     saving_changed = Signal()
+    tool_moved = Signal()
     said = Signal(str)
 
     def __init__(self, session: Session, tasks: Tasks, parent: QObject) -> None:

@@ -24,7 +24,8 @@ class Toolbar(QToolBar):
         self.setObjectName("toolbar")
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
-        self.setStyleSheet("QToolBar { spacing: 4px; padding: 2px; }")
+        if (layout := self.layout()) is not None:
+            layout.setSpacing(4)
         self._add(open="Open")
         self._add(pick="Pick")
         self.slider = QSlider(Qt.Orientation.Horizontal)

@@ -9,6 +9,7 @@ from dipline.geometry.log_geometry import LogGeometry
 
 SCALES = (5, 10, 20, 40, 50, 100, 200, 500)
 _GLIDE_MS = 130
+_MARGIN_SHARE = 0.15
 _CLOSEST_SCALE = 0.5
 
 
@@ -100,8 +101,10 @@ class Viewport(QObject):
         self.jump_to(first_data_m)
 
     def _within_log(self, top_m: float) -> float:
-        """Half a screen of margin lets the first and last picks be centred."""
-        return min(max(top_m, self.geometry.top_m - self.length_m / 2), self.geometry.bottom_m - self.length_m / 2)
+        """A little margin shows where the log ends. A log shorter than the screen stays whole on it."""
+        margin_m = _MARGIN_SHARE * self.length_m
+        least_m, most_m = sorted((self.geometry.top_m - margin_m, self.geometry.bottom_m + margin_m - self.length_m))
+        return min(max(top_m, least_m), most_m)
 
     def _move(self, top_m: float) -> None:
         self.top_m = self._within_log(top_m)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -82,6 +82,10 @@ class Choice(QComboBox):
     def value(self, wanted: Any) -> None:
         self.setCurrentIndex(next((index for index, (_, value) in enumerate(self._items) if value == wanted), -1))
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past a list must not change a pick's class or a log's orientation."""
+        event.ignore()
+
     def narrow(self, characters: int) -> "Choice":
         """Let long items be cut short instead of widening the panel."""
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -119,16 +123,16 @@ def accepted(dialog: QDialog) -> bool:
     return answer == QDialog.DialogCode.Accepted
 
 
-def ask(parent: QWidget | None, text: str, *answers: str, cancel: str | None = "Cancel") -> str | None:
-    """The answer that was clicked, or None. Enter gives the first."""
+def ask(
+    parent: QWidget | None, text: str, *answers: str, cancel: str | None = "Cancel", risky: bool = False
+) -> str | None:
+    """The answer that was clicked, or None. Enter gives the first, or cancels where that is `risky`."""
     icon = QMessageBox.Icon.Question if answers else QMessageBox.Icon.Warning
     box = QMessageBox(icon, "Dipline", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    if cancel is not None:
-        box.addButton(cancel, QMessageBox.ButtonRole.RejectRole)
-    if buttons:
-        box.setDefaultButton(buttons[0])
+    ways_out = [] if cancel is None else [box.addButton(cancel, QMessageBox.ButtonRole.RejectRole)]
+    box.setDefaultButton((ways_out + buttons if risky else buttons + ways_out)[0])
     accepted(box)
     return next((answer for answer, made in zip(answers, buttons, strict=True) if made is box.clickedButton()), None)
 

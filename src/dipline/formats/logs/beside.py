@@ -115,8 +115,22 @@ def find_survey(found: FoundImage, placing: Placing) -> tuple[Survey, str] | Non
                 good = (inclination_deg >= 0) & (inclination_deg <= 180) & (np.abs(azimuth_deg) <= 720)
                 if good.any():
                     survey = Survey(depth_m[good], inclination_deg[good], wrap_deg(azimuth_deg[good]))
+                    survey = survey.tied_to(_stated_tvd_m(found, placing, survey.depth_m))
                     return survey, f"curves {inclination.item.name} and {azimuth.item.name}"
     return None
+
+
+def _stated_tvd_m(found: FoundImage, placing: Placing, depth_m: Floats) -> Floats:
+    """The log's own TVD curve at these depths, or NaN."""
+    for curve in _placed(found, placing):
+        if (
+            curve.item.name.upper() == "TVD"
+            and (unit_m := metres_per(curve.item.unit))
+            and np.isfinite(curve.values).any()
+        ):
+            own_m, (values,) = placing.sampled([curve], _STATION_SPACING_M)
+            return np.interp(depth_m, own_m, values * unit_m, left=np.nan, right=np.nan)
+    return np.full(len(depth_m), np.nan)
 
 
 def turned(survey: Survey, by_deg: float) -> Survey:

@@ -147,7 +147,7 @@ class Settled:
         if self._facts["high_is"].source.endswith(_UNSAID):
             self.notes.append(
                 f"High values are taken as {high_is.value}, but the file does not say. If that is wrong, dark and "
-                "bright fractures are swapped: correct it with --high-is."
+                "bright fractures are swapped: correct it with --high-is, or under File ▸ Geometry."
             )
 
     def _settle_orientation(self) -> None:

@@ -45,8 +45,7 @@ def _exporter(layout: str) -> PickExporter:
 
 def _write(layout: str, path: Path, job: ExportJob) -> None:
     chosen = LAYOUTS[layout]
-    if chosen.needs_true_dips:
-        _require_true_dips(chosen.label, job.picks, job.geometry)
+    check_layout(layout, job.picks, job.geometry)
     columns = chosen.columns(Export(job.picks, job.geometry, job.depth_unit, job.well))
     names, units = [column.name for column in columns], [column.unit for column in columns]
     numeric = [isinstance(column.values, np.ndarray) for column in columns]
@@ -63,10 +62,12 @@ def _cells(column: Column, null: str) -> list[str]:
     return [number_text(value, null) for value in column.values.tolist()]
 
 
-def _require_true_dips(label: str, picks: Picks, geometry: LogGeometry | None) -> None:
+def check_layout(layout: str, picks: Picks, geometry: LogGeometry | None) -> None:
+    """Refuse one of our layouts that needs true dips, for picks that lack them."""
     without = picks[np.isnan(picks.true_dip_deg)]
-    if not len(without):
+    if layout not in LAYOUTS or not LAYOUTS[layout].needs_true_dips or not len(without):
         return
+    label = LAYOUTS[layout].label
     problem = f"The {label} layout needs true dips, which are unknown for {counted(len(without), 'pick')}"
     lacks = geometry.orientation.lacks if geometry else "the log's orientation and a survey"
     cause = f". Give {lacks}" if lacks else f", first at {without.depth_m[0]:.2f} m ({without.flag[0]}). Correct that"

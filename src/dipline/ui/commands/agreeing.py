@@ -11,6 +11,7 @@ from dipline.scoring import Agreement, why
 from dipline.session import blind
 from dipline.session.comparison import Comparison
 from dipline.session.scorer import Outcome
+from dipline.session.stored import undecided_in
 from dipline.ui.commands.files import inputs_of
 from dipline.ui.desk import Desk
 from dipline.ui.details import DetailsWindow
@@ -25,8 +26,18 @@ def run_model(desk: Desk) -> None:
         desk.model_run.stop()
     elif desk.bench.image_in("picks") is None:
         raise DiplineError("The model needs the image. Wait for it to open, or locate the log.")
-    elif offer_blind(desk):
+    elif _may_replace_proposals(desk) and offer_blind(desk):
         desk.model_run.start()
+
+
+def _may_replace_proposals(desk: Desk) -> bool:
+    """A run on another image takes the place of the proposals that are still waiting, which nobody would expect."""
+    session, image = desk.session, desk.bench.image_in("picks")
+    runs, waiting = session.proposals.runs, len(undecided_in(session.work, session.proposals))
+    if image is None or not runs or not waiting or runs[-1].image == image.log.name:
+        return True
+    question = f"Picking {image.log.name} replaces the {waiting:,} unjudged proposals from {runs[-1].image}."
+    return ask(desk, question, "Replace them") is not None
 
 
 def offer_blind(desk: Desk, cancel: str | None = "Cancel") -> bool:
@@ -41,7 +52,7 @@ def offer_blind(desk: Desk, cancel: str | None = "Cancel") -> bool:
         return True
     question = (
         "Reserve blind intervals first?\n\nA score on proposals that you have seen flatters the model. In "
-        f"{len(spans_m)} intervals drawn at random, {bench.depth_text(intervals.length_m(spans_m), 1)} in all, they "
+        f"{bench.depth_text(intervals.length_m(spans_m), 1)} of this log, drawn at random, they "
         "would stay hidden until you have picked by hand. Depths cannot become blind later."
     )
     if (answer := ask(desk, question, "Show all proposals", "Reserve blind intervals", cancel=cancel)) is None:
@@ -62,19 +73,22 @@ def reserve_blind(desk: Desk) -> None:
 def finish_blind(desk: Desk) -> None:
     """Finish the blind interval in view or, if there is none, go to the next one."""
     bench, session = desk.bench, desk.session
-    span_m = blind.unfinished_at(session, bench.viewport.top_m, bench.viewport.bottom_m)
+    # Only the middle half of the screen counts, so that the next interval is not finished for peeping in at the edge.
+    centre_m, quarter_m = bench.viewport.centre_m, bench.viewport.length_m / 4
+    span_m = blind.unfinished_at(session, centre_m - quarter_m, centre_m + quarter_m)
     if span_m is None:
         if not len(hidden_m := session.proposals.hidden_m):
             raise DiplineError("There is no unfinished blind interval.")
         below = hidden_m[hidden_m[:, 0] > bench.viewport.top_m]
-        bench.viewport.glide_to(float((below if len(below) else hidden_m)[0, 0]) - 0.1 * bench.viewport.length_m)
+        top_m, bottom_m = (below if len(below) else hidden_m)[0].tolist()
+        bench.viewport.centre_on(min((top_m + bottom_m) / 2, top_m + 1.6 * quarter_m))
         return
     count = int((session.rows_between(*span_m) & session.rows.interpreted).sum())
     question = (
         f"Finish the blind interval from {bench.span_text(*span_m)}? Your picks there ({count}) are fixed for the "
         "blind score, and the proposals are shown. This cannot be undone."
     )
-    if ask(desk, question, "Finish and reveal"):
+    if ask(desk, question, "Finish and reveal", risky=not count):
         blind.finish(session, span_m)
         bench.score.compare(Comparison.BLIND)
 

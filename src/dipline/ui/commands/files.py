@@ -20,9 +20,10 @@ from dipline.formats.tables import (
     write_marks,
     write_picks,
 )
+from dipline.formats.tables.export import check_layout
 from dipline.geometry import intervals
 from dipline.image_log import LogOptions
-from dipline.picks import Mark
+from dipline.picks import Mark, Picks
 from dipline.plugins.registry import plugins
 from dipline.session import opening
 from dipline.session.references import covered_range_m
@@ -137,20 +138,26 @@ def export_picks(desk: Desk) -> None:
     exporters = {plugin.name: exporter for plugin in plugins("exporters") if (exporter := plugin.try_load())}
     layout = Choice(((exporter.title, name) for name, exporter in exporters.items()), focus=True)
     form.problem.setText(" ".join(f"{plugin.refusal}." for plugin in plugins("exporters") if plugin.problem))
+    unit = Choice([("metres", "m"), ("feet", "ft")], focus=True)
+    unit.value = session.geometry.depth_unit
     proposed = QCheckBox("Also the proposals that have no verdict")
     form.rows.addRow("Layout", layout)
+    form.rows.addRow("Depths in", unit)
     form.rows.addRow("", proposed)
-    advice = "tick the box to include them"
-    if (
-        picks := form.run("Export…", lambda: exported(session.work, session.proposals, proposed.isChecked(), advice))
-    ) is None:
+
+    def chosen() -> Picks:
+        picks = exported(session.work, session.proposals, proposed.isChecked(), "tick the box to include them")
+        check_layout(layout.value, picks, session.geometry)
+        return picks
+
+    if (picks := form.run("Export…", chosen)) is None:
         return
     suffixes = exporters[layout.value].suffixes
     suggestion = document.path.with_name(f"{document.path.stem}-interpretation{suffixes[0]}")
-    geometry, well, name = session.geometry, document.records.well, layout.value
+    geometry, well, name, depth_unit = session.geometry, document.records.well, layout.value, unit.value
 
     def write(path: Path) -> None:
-        write_picks(path, picks, geometry, layout=name, depth_unit=geometry.depth_unit, well=well)
+        write_picks(path, picks, geometry, layout=name, depth_unit=depth_unit, well=well)
 
     export(desk, f"{len(picks):,} picks", suggestion, file_filter("Tables", suffixes), write)
 

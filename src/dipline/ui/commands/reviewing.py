@@ -3,6 +3,7 @@
 from typing import Literal
 
 import numpy as np
+from PySide6.QtWidgets import QCheckBox
 
 from dipline.edits.project_wide import IntervalState
 from dipline.errors import DiplineError
@@ -24,12 +25,19 @@ _SCROLL_PX = 40
 _SHORTEST_THINNING_M = 0.01
 
 
+def _shown_first(desk: Desk) -> bool:
+    """Bring the selected pick on screen if it is not, and say so: no key changes a pick that cannot be seen."""
+    row, wall = desk.session.current_row, desk.tracks.picks.wall
+    away = row is not None and not desk.bench.viewport.gliding and not wall.shows(desk.session.traces[[row]])[0]
+    if away:
+        desk.bench.centre_selection()
+    return away
+
+
 def judge(desk: Desk, verdict: Verdict) -> None:
-    """Judge the selection and go on. A pick that is not on screen is only shown, so none is judged unseen."""
+    """Judge the selection and go on."""
     bench, session = desk.bench, desk.session
-    row = session.current_row
-    if row is not None and not bench.viewport.gliding and not desk.tracks.picks.wall.shows(session.traces[[row]])[0]:
-        bench.centre_selection()
+    if _shown_first(desk):
         return
     several = len(session.selected) > 1
     bench.review.judge(verdict, session.selection)
@@ -68,28 +76,42 @@ def set_class(desk: Desk, key: str) -> None:
     bench = desk.bench
     if (pick_class := next((known for known in desk.session.work.classes if known.key == key), None)) is None:
         bench.said.emit(f"No class has the key {key}. Add one under Picks ▸ Classes.")
-    elif not desk.tracks.picks.tool.unfinished:
+    elif desk.tracks.picks.tool.unfinished:
+        bench.review.pen = pick_class
+        bench.tool_moved.emit()
+    elif not _shown_first(desk):
         bench.review.reclassify(pick_class)
         bench.said.emit(f"Class: {bench.class_text(pick_class.name)}.")
-    else:
-        bench.review.pen = pick_class
-        desk.tracks.picks.update()
 
 
 def nudge_depth(desk: Desk, by: int) -> None:
     """A pixel at a time, so zooming in makes it finer. With nothing selected, scroll."""
     if len(desk.session.selected) or desk.session.selected_mark:
-        desk.bench.review.nudge(depth_m=by * desk.bench.viewport.m_per_px)
+        _nudge(desk, depth_m=by * desk.bench.viewport.m_per_px)
     else:
         desk.bench.viewport.scroll_by(by * _SCROLL_PX)
 
 
 def nudge_azimuth(desk: Desk, by: int) -> None:
-    desk.bench.review.nudge(azimuth_deg=by * _NUDGE_AZIMUTH_DEG)
+    _nudge(desk, azimuth_deg=by * _NUDGE_AZIMUTH_DEG)
 
 
 def nudge_dip(desk: Desk, by: int) -> None:
-    desk.bench.review.nudge(dip_deg=by * _NUDGE_DIP_DEG)
+    _nudge(desk, dip_deg=by * _NUDGE_DIP_DEG)
+
+
+def _nudge(desk: Desk, **by: float) -> None:
+    if desk.tracks.picks.hasFocus() and _may_move(desk):
+        desk.bench.review.nudge(**by)
+        if len(desk.session.selected):
+            desk.bench.said.emit("Nudged. Ctrl+Z undoes it; J and K go to other picks.")
+
+
+def _may_move(desk: Desk) -> bool:
+    if not desk.session.standing[desk.session.selected_rows].all():
+        desk.bench.said.emit("A pick that is rejected or thinned out cannot be moved. A takes it back.")
+        return False
+    return not _shown_first(desk)
 
 
 def snap_selection(desk: Desk) -> None:
@@ -97,6 +119,8 @@ def snap_selection(desk: Desk) -> None:
     rows = np.flatnonzero(session.selected_rows)
     if image is None or not len(rows):
         bench.said.emit("Select a pick on the image first.")
+        return
+    if not _may_move(desk):
         return
     picks, stretch, position = session.rows[rows], image.stretch(session.geometry), session.work
     rough = session.traces[rows] * stretch
@@ -109,13 +133,26 @@ def snap_selection(desk: Desk) -> None:
         return snapped
 
     def place(snapped: list[Floats | None]) -> None:
-        found = np.array([trace is not None for trace in snapped])
         if session.work is not position:
             bench.said.emit("The picks changed while snapping, so nothing was moved. Press S again.")
             return
-        if found.any():
-            bench.review.reshape(picks[found], np.array([t for t in snapped if t is not None]) / stretch, "Snap")
-        bench.said.emit("Snapped." if found.all() else f"No clear edge or line near {(~found).sum()} of {len(found)}.")
+        traces = np.array([np.full(3, np.nan) if trace is None else trace for trace in snapped]) / stretch
+        found = np.isfinite(traces[:, 0])
+        free = found & ~bench.review.taken(picks, traces)
+        bench.review.reshape(picks[free], traces[free], "Snap")
+        parts = [f"Snapped {free.sum():,}."] * bool(free.any())
+        if len(picks) == 1 and free[0]:
+            now = session.rows[session.rows.id == picks.id[0]]
+            moved_mm, dips_deg = (
+                1000 * (now.depth_m[0] - picks.depth_m[0]),
+                (picks.apparent_dip_deg[0], now.apparent_dip_deg[0]),
+            )
+            parts = [f"Snapped: depth {moved_mm:+.0f} mm, dip {dips_deg[0]:.1f}° to {dips_deg[1]:.1f}°."]
+        parts += [f"Not moved, with no clear edge or line near: {(~found).sum():,}."] * (not found.all())
+        parts += [f"Not moved, since the nearest feature has a pick: {(found & ~free).sum():,}."] * bool(
+            (found & ~free).any()
+        )
+        bench.said.emit(" ".join(parts))
 
     bench.tasks.start("Snapping" * (len(rows) > 1), work, place)
 
@@ -127,20 +164,20 @@ def make_whole(desk: Desk) -> None:
 
 def delete(desk: Desk) -> None:
     if desk.tracks.picks.tool.take_back():
-        desk.tracks.picks.update()
+        desk.bench.tool_moved.emit()
     else:
         desk.bench.review.delete()
 
 
 def take_back_point(desk: Desk) -> None:
     desk.tracks.picks.tool.take_back()
-    desk.tracks.picks.update()
+    desk.bench.tool_moved.emit()
 
 
 def undo(desk: Desk, again: bool = False) -> None:
     """Undo, or with `again` redo, and show where it happened."""
     if not again and desk.tracks.picks.tool.take_back():
-        desk.tracks.picks.update()
+        desk.bench.tool_moved.emit()
         return
     change, verb = (desk.session.redo(), "Redone") if again else (desk.session.undo(), "Undone")
     desk.bench.said.emit(f"{verb}: {change.label.lower()}." if change is not None else f"Nothing to be {verb.lower()}.")
@@ -159,7 +196,7 @@ def escape(desk: Desk) -> None:
     if not track.hasFocus():
         desk.take_keys()
     elif track.tool.abandon():
-        track.update()
+        desk.bench.tool_moved.emit()
     elif not isinstance(track.tool, SelectTool):
         track.take_tool(SelectTool)
     else:
@@ -169,9 +206,11 @@ def escape(desk: Desk) -> None:
 def mark_interval(desk: Desk, state: IntervalState) -> None:
     bench, span_m = desk.bench, desk.bench.working_span_m
     the_rest: Verdict = "reject"
+    if state == "reviewed":
+        bench.review.check_not_blind(*span_m)
     if state == "reviewed" and (waiting := len(bench.review.undecided_between(*span_m))):
         question = f"From {bench.span_text(*span_m)}, proposals still without a verdict: {waiting:,}."
-        if (answer := ask(desk, question, "Reject them", "Accept them")) is None:
+        if (answer := ask(desk, question, "Reject them", "Accept them", risky=True)) is None:
             return
         the_rest = "reject" if answer == "Reject them" else "accept"
     bench.review.mark_interval(*span_m, state, the_rest)
@@ -204,6 +243,9 @@ def thin_bedding(desk: Desk) -> None:
         "neither for nor against the model. The table lists them as thinned, and A brings one back.",
     )
     field = form.text_field("One bed per", "1 ft" if geometry.depth_unit == "ft" else "0.25 m")
+    spare = QCheckBox("Keep every bed that I drew or corrected")
+    spare.setChecked(True)
+    form.rows.addRow("", spare)
 
     def length_m() -> float:
         if (value_m := parse_length_m(field.text())) < _SHORTEST_THINNING_M:
@@ -211,7 +253,7 @@ def thin_bedding(desk: Desk) -> None:
         return value_m
 
     if (every_m := form.run("Thin out", length_m)) is not None:
-        bench.said.emit(f"{bench.review.thin(*span_m, every_m):,} beds thinned out.")
+        bench.said.emit(f"{bench.review.thin(*span_m, every_m, spare.isChecked()):,} beds thinned out.")
         desk.session.select()
 
 

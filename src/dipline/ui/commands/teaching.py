@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +21,7 @@ from dipline.picks import Picks, Status
 from dipline.picks.classes import GROUPS, PickClass, guess_group
 from dipline.picks.placing import as_reference, traces_of
 from dipline.picks.table import NO_PREDICTION
+from dipline.program import own_command
 from dipline.progress import Progress
 from dipline.scoring import Planes, Tolerance, match
 from dipline.session.review import Review
@@ -106,8 +106,7 @@ def _free_name(project: Path) -> Path:
 
 
 def train_command() -> list[str]:
-    # -P keeps Python from importing anything that happens to lie in the working folder.
-    return [sys.executable, *([] if getattr(sys, "frozen", False) else ["-P", "-m", "dipline"]), "train"]
+    return own_command("train")
 
 
 def run_training(arguments: Sequence[str], progress: Progress) -> str:

@@ -170,7 +170,9 @@ class ImportDialog(QDialog):
     def _type(self, name: str, text: str) -> None:
         self._unreadable.pop(name, None)
         try:
-            value = None if not text.strip() else parse_length_m(text) if name.endswith("_m") else _degrees(text)
+            # A depth may leave out the unit that stands just above it. Diameters come in too many units for that.
+            unit = self._facts()["depth_unit"].value if name == "top_m" else None
+            value = None if not text.strip() else parse_length_m(text, unit) if name.endswith("_m") else _degrees(text)
         except DiplineError as error:
             self._unreadable[name], value = str(error), None
         self._say(typing=name, **{name: value})
@@ -201,7 +203,7 @@ class ImportDialog(QDialog):
         # A unit that the file states is not overruled by choosing another; a wrong one is put right by top and step.
         unit_stated = settle(self.found, LogOptions(depth_unit="m"))["depth_unit"].source != "given"
         self.editors["depth_unit"].setEnabled(not unit_stated)
-        lacks = orientation_of(facts).lacks
+        lacks = "oriented_to" in self.editors and orientation_of(facts).lacks
         true_dips = [f"Dips will be apparent only. For true dips, give {lacks}."] if lacks else []
         self.notes.setText(" ".join(dict.fromkeys([*true_dips, *self._file.notes, *self.found.notes])))
         self.problem.setText(problem := self._problem(facts))

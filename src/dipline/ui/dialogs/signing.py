@@ -1,6 +1,7 @@
 """Signing and amending the tolerance, with the rock in view and no score."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -47,6 +48,7 @@ class SigningDialog(Form):
         self.rock = _Rock(bench, Viewport(bench.session.geometry, self))
         self.dials = Dials()
         self.dials.turned.connect(self._turn)
+        self.dials.refused.connect(self.problem.setText)
         self._where = label(quiet=True)
         self.rows.addRow(self.rock)
         self.rows.addRow(row(self._where, button("Another feature", self._next_example), grow=0))
@@ -62,7 +64,7 @@ class SigningDialog(Form):
 
     def agreement(self) -> Agreement:
         session, name, note = self._bench.session, self.name.text(), self.note.text()
-        terms = name, self.rock.tolerance, session.geometry.floor_m, note
+        terms = name, replace(self.rock.tolerance, depth_m=self.dials.typed_depth_m()), session.geometry.floor_m, note
         seen = session.document.records.scores_seen
         agreement = (
             self._agreement.amend(*terms, scores_seen=seen) if self._agreement else sign(*terms, scores_seen=seen)
@@ -86,9 +88,8 @@ class SigningDialog(Form):
         )
         viewport.zoom_to(height_m / _ROCK_HEIGHT_PX)
         viewport.jump_to(pick.depth_m[0] - viewport.length_m / 2)
-        self._where.setText(
-            f"{self._bench.depth_text(pick.depth_m[0])}. Dotted: the depth window. Yellow: the dip window."
-        )
+        where = self._bench.depth_text(pick.depth_m[0]) if self._bench.session.standing.any() else "A made-up plane"
+        self._where.setText(f"{where}. Dotted: the depth window. Yellow: the dip window.")
 
 
 def _examples(bench: Bench) -> Picks:

@@ -4,10 +4,12 @@ import math
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QDoubleSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
+from dipline.errors import DiplineError
 from dipline.scoring import DEPTH_PRESETS_M, DIP_PRESETS_DEG, Tolerance
 from dipline.ui.widgets import Choice, label, row
+from dipline.units import parse_length_m
 
 _AZIMUTH_PRESETS_DEG = (15.0, None)
 _DIAL_FROM_M, _DIAL_TO_M = 0.005, 0.15
@@ -77,18 +79,17 @@ class DepthDial(QWidget):
 
 class Dials(QWidget):
     turned = Signal(Tolerance)
+    refused = Signal(str)
     typed = Signal()
     """The user has finished typing, so the keyboard can go back to the image."""
 
     def __init__(self) -> None:
         super().__init__()
         self._tolerance = Tolerance(DEPTH_PRESETS_M[0])
-        self.depth_cm = QDoubleSpinBox(suffix=" cm", decimals=1, minimum=0.1, maximum=500, singleStep=0.5)
-        self.depth_cm.setKeyboardTracking(False)
-        self.depth_cm.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        self.depth_cm.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.depth_cm.valueChanged.connect(lambda centimetres: self._turn(round(centimetres / 100, 6)))
-        self.depth_cm.editingFinished.connect(self.typed)
+        self.window_field = QLineEdit()
+        self.window_field.setFixedWidth(self.fontMetrics().horizontalAdvance("00.00 cm") + 12)
+        self.window_field.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.window_field.editingFinished.connect(self._take_typed)
         self.dial = DepthDial()
         self.dial.moved.connect(self._turn)
         self.dip = Choice(chosen=lambda _: self._turn(self._tolerance.depth_m))
@@ -97,7 +98,16 @@ class Dials(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         layout.addLayout(
-            row(label("Depth "), self.depth_cm, None, label(" Dip "), self.dip, None, label(" Azimuth "), self.azimuth)
+            row(
+                label("Depth "),
+                self.window_field,
+                None,
+                label(" Dip "),
+                self.dip,
+                None,
+                label(" Azimuth "),
+                self.azimuth,
+            )
         )
         layout.addWidget(self.dial)
 
@@ -105,9 +115,7 @@ class Dials(QWidget):
         if (tolerance, floor_m) == (self._tolerance, self.dial.floor_m) and self.dip.count():
             return
         self._tolerance, self.dial.depth_m, self.dial.floor_m = tolerance, tolerance.depth_m, floor_m
-        self.depth_cm.blockSignals(True)
-        self.depth_cm.setValue(tolerance.depth_m * 100)
-        self.depth_cm.blockSignals(False)
+        self.window_field.setText(tolerance.depth_only.label)
         for choice, presets, value in (
             (self.dip, DIP_PRESETS_DEG, tolerance.dip_deg),
             (self.azimuth, _AZIMUTH_PRESETS_DEG, tolerance.azimuth_deg),
@@ -117,6 +125,20 @@ class Dials(QWidget):
             )
             choice.value = value
         self.dial.update()
+
+    def typed_depth_m(self) -> float:
+        """A bare number is in centimetres."""
+        return Tolerance(round(parse_length_m(self.window_field.text(), "cm"), 6)).depth_m
+
+    def _take_typed(self) -> None:
+        if self.window_field.isModified():
+            try:
+                self._turn(self.typed_depth_m())
+            except DiplineError as error:
+                self.refused.emit(str(error))
+                return
+            self.window_field.setText(self._tolerance.depth_only.label)
+        self.typed.emit()
 
     def _turn(self, depth_m: float) -> None:
         self.turned.emit(Tolerance(depth_m, self.dip.value, self.azimuth.value, self._tolerance.same_group))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
@@ -74,7 +74,13 @@ class Inspector(QWidget):
         self.pick_class.value = _shared(picks.class_name.tolist()) if len(picks) else None
         self.summary.setText(summary := self._summary(picks))
         self.summary.setToolTip(tooltip(summary))
-        if any(field.isModified() for field in (self.aperture, self.quality, self.note)):
+        fields = self.aperture, self.quality, self.note
+        if any(field.hasFocus() for field in fields) and not (
+            np.array_equal(picks.id, self._ids) and mark == self._mark
+        ):
+            # Typing is for one selection. Leaving the field keeps it there, once this change has been announced.
+            QTimer.singleShot(0, self, self._leave)
+        if any(field.isModified() for field in fields):
             return
         self._ids, self._mark = picks.id, mark
         for field, values in ((self.aperture, picks.aperture_mm), (self.quality, picks.quality)):
@@ -83,6 +89,10 @@ class Inspector(QWidget):
         for widget in (self.pick_class, self.aperture, self.quality):
             widget.setEnabled(len(picks) > 0)
         self.note.setEnabled(len(picks) > 0 or mark is not None)
+
+    def _leave(self) -> None:
+        self.typed.emit()
+        self._refresh()
 
     def _summary(self, picks: Picks) -> str:
         bench, session = self._bench, self._bench.session

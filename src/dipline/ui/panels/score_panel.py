@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
 
+from dipline.geometry import intervals
 from dipline.scoring import Counts, Tolerance
 from dipline.session.comparison import Comparison, available
 from dipline.session.scorer import DEPTH_RULES, Outcome
@@ -39,6 +40,7 @@ class ScorePanel(QWidget):
         self.comparison = Choice(chosen=bench.score.compare).narrow(18)
         self.dials = Dials()
         self.dials.turned.connect(bench.score.set_dials)
+        self.dials.refused.connect(bench.said)
         self.cells = {outcome: button("", self._clicker(outcome)) for outcome in _CELLS}
         for outcome, cell in self.cells.items():
             cell.setIcon(sign_icon(theme.OUTCOME_SIGNS[outcome], theme.OUTCOME_COLOURS[outcome]))
@@ -129,8 +131,12 @@ class ScorePanel(QWidget):
             cautions.append("Not the signed tolerance.")
         if any(rule.is_below(session.geometry.floor_m) for rule in (score.tolerance, *DEPTH_RULES)):
             cautions.append("* Below the sensor floor.")
-        if (reading := self._slow.live.get(score.tolerance)) and reading.no_better_than_chance:
-            cautions.append("No better than chance.")
+        if (
+            trained_m := intervals.length_m(session.proposals.trained_m)
+        ) and score.comparison is not Comparison.ME_REFERENCE:
+            cautions.append(f"Leaves out {self._bench.depth_text(trained_m, 1)} that the model was trained on.")
+        if lucky := [rule.label for rule, reading in self._slow.live.items() if reading.no_better_than_chance]:
+            cautions.append(f"No better than chance at {' and at '.join(lucky)}.")
         return [caution for caution in cautions if caution]
 
     def _show_signature(self) -> None:

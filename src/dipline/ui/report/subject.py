@@ -8,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.geometry import intervals
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log.render import Renderer
 from dipline.picks import Picks
@@ -18,6 +17,7 @@ from dipline.project import Contents
 from dipline.session.document import Document
 from dipline.session.opening import find_log, project_image
 from dipline.session.session import Session
+from dipline.session.stored import undecided_in
 from dipline.structure.density import Density
 from dipline.ui.display import Display, ShownImage
 from dipline.ui.tracks.density import density_of
@@ -83,10 +83,7 @@ class Subject:
 
     @cached_property
     def undecided(self) -> Picks:
-        """The proposals at their run's threshold that have no verdict. None is from an unfinished blind interval."""
-        proposals = self.session.proposals
-        poor = intervals.contains(self.contents.work.poor_m, proposals.current.depth_m)
-        return proposals.current[proposals.strong & ~proposals.answered & ~poor]
+        return undecided_in(self.contents.work, self.session.proposals)
 
     @cached_property
     def drawn(self) -> Picks:

@@ -131,7 +131,7 @@ class Plotted:
         """Whatever makes this plot other than the whole interpretation as it lies."""
         subject, cautions = self.subject, []
         if subject.angles == "apparent":
-            cautions.append("Apparent angles: the log is not oriented.")
+            cautions.append("Apparent angles: see File ▸ Geometry.")
         if subject.switches.proposals:
             cautions.append(f"With {(~self.lying.interpreted).sum():,} undecided proposals.")
         if self.removed:

@@ -10,8 +10,7 @@ from dipline.ui.bench import Bench
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.depth_axis import DepthAxis
 from dipline.ui.tracks.headers import Header, ImageHeader
-from dipline.ui.tracks.image_track import ImageTrack
-from dipline.ui.tracks.pick_track import PickTrack
+from dipline.ui.tracks.pick_track import CleanTrack, PickTrack
 from dipline.ui.tracks.strip import WellStrip
 
 
@@ -31,7 +30,8 @@ class TrackArea(QWidget):
         super().__init__()
         self._bench = bench
         self.strip, self.axis = WellStrip(bench), DepthAxis(bench)
-        self.clean, self.picks = ImageTrack(bench, "clean"), PickTrack(bench)
+        self.picks = PickTrack(bench)
+        self.clean = CleanTrack(self.picks)
         self.columns: dict[str, Column] = {}
         """The optional tracks, by the names of their plugins."""
         self._holders: dict[str, QWidget] = {}

@@ -28,15 +28,17 @@ _TICK_PX = 12
 _MOST_SIGNS = 120
 
 
-def draw_picks(painter: QPainter, bench: Bench, wall: Wall) -> None:
+def draw_picks(painter: QPainter, bench: Bench, wall: Wall, only_by_hand: bool) -> None:
     session = bench.session
-    rows = drawn = np.flatnonzero(bench.drawn & wall.shows(session.traces))
-    reference = session.reference if bench.display.reference else None
+    wanted = session.rows.status == Status.MANUAL if only_by_hand else bench.drawn
+    rows = drawn = np.flatnonzero(wanted & wall.shows(session.traces))
+    reference = session.reference if bench.display.reference and not only_by_hand else None
     theirs = np.flatnonzero(wall.shows(reference.traces)) if reference else rows[:0]
     lines = _Lines(painter, wall, len(rows) + len(theirs))
     if reference is not None:
         lines.draw(reference.picks, reference.traces, theirs, theme.REFERENCE, REFERENCE_DASHES, lane=3)
-    _draw_abandoned_predictions(lines, bench)
+    if not only_by_hand:
+        _draw_abandoned_predictions(lines, bench)
     status = session.rows.status[rows]
     rejected = rows[status == Status.REJECTED]
     lines.draw(session.rows, session.traces, rejected, theme.REJECTED, REJECTED_DASHES, lane=2)

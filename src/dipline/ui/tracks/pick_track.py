@@ -1,23 +1,92 @@
-"""The image with its picks, on which the interpreter works."""
+"""The two images on which the interpreter works: one with the picks, and one bare."""
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QRegion
 
 from dipline.ui import theme
 from dipline.ui.bench import Bench
+from dipline.ui.display import Slot
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
-from dipline.ui.tracks.tools import SelectTool, Tool
+from dipline.ui.tracks.tools import RangeTool, SelectTool, Tool
 from dipline.ui.tracks.wall import Wall, draw_rails
 
 
-class PickTrack(ImageTrack):
+class _ToolTrack(ImageTrack):
+    """An image on which the tool in hand works."""
+
+    tool: Tool
+    _held: object = None
+
+    def __init__(self, bench: Bench, slot: Slot) -> None:
+        super().__init__(bench, slot)
+        bench.tool_moved.connect(self.redraw)
+
+    def finish(self) -> None:
+        self.tool.finish(self.wall)
+        self.bench.tool_moved.emit()
+
+    def _hold(self) -> object:
+        """What a drag began on. A key pressed on the way may change it, and the drag must not go to something else."""
+        session = self.bench.session
+        return session.work, session.selected.tolist(), session.selected_mark
+
+    def _check_hold(self) -> None:
+        if self.tool.pressed is not None and self._hold() != self._held:
+            self.tool.let_go()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        tool, wall = self.tool, self.wall
+        tool.note_pointer(wall, event.position())
+        adding = bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))
+        if event.button() == Qt.MouseButton.RightButton:
+            tool.finish(wall)
+        elif event.button() == Qt.MouseButton.LeftButton and tool.press(wall, event.position(), adding):
+            tool.pressed, tool.dragging, self._held = tool.pointer, False, self._hold()
+        else:
+            super().mousePressEvent(event)
+        self.bench.tool_moved.emit()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click of the two has done its work; a second would double a point or a pick."""
+        if not self.tool.draws:
+            self.mousePressEvent(event)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.finish()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._check_hold()
+        self.tool.note_pointer(self.wall, event.position())
+        if self.tool.pressed is not None or self.tool.draws:
+            self.bench.tool_moved.emit()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._check_hold()
+        tool = self.tool
+        if event.button() == Qt.MouseButton.LeftButton and tool.pressed is not None:
+            tool.note_pointer(self.wall, event.position())
+            try:
+                tool.release(self.wall)
+            finally:
+                tool.let_go()
+                self.bench.tool_moved.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        if self.tool.pressed is None:
+            self.tool.pointer = None
+            self.bench.tool_moved.emit()
+
+
+class PickTrack(_ToolTrack):
     tool_changed = Signal()
     margin_px = overlay.GUTTER_PX
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench, "picks")
-        self.tool: Tool = SelectTool(bench)
+        self.tool = SelectTool(bench)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         for signal in (bench.changed, bench.score.changed):
             signal.connect(self.redraw)
@@ -30,8 +99,10 @@ class PickTrack(ImageTrack):
         self.update()
 
     def finish(self) -> None:
-        self.tool.finish(self.wall)
-        self.update()
+        """Enter in a text field only hands the keys back to the image."""
+        if self.hasFocus():
+            super().finish()
+        self.setFocus()
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
@@ -50,9 +121,20 @@ class PickTrack(ImageTrack):
                 overlay.draw_interval(painter, box, colour, caption, hatched=colour is theme.POOR)
         self.draw_selected_span(painter)
         overlay.draw_marks(painter, bench, wall)
-        overlay.draw_picks(painter, bench, wall)
+        self._draw_picks(painter, wall)
         self._draw_current(painter, wall)
         self.tool.draw(painter, wall)
+
+    def _draw_picks(self, painter: QPainter, wall: Wall) -> None:
+        """Traces from either side would give away the dip in a blind interval, so only one's own cross it."""
+        whole, blind = painter.clipRegion(), QRegion()
+        for top_m, bottom_m in self.in_view(self.bench.session.proposals.hidden_m):
+            blind += self.band(top_m, bottom_m, 0, wall.width_px).toRect()
+        for region, by_hand in ((whole - blind, False), (blind, True)):
+            if not region.isEmpty():
+                painter.setClipRegion(region)
+                overlay.draw_picks(painter, self.bench, wall, only_by_hand=by_hand)
+        painter.setClipRegion(whole)
 
     def _draw_current(self, painter: QPainter, wall: Wall) -> None:
         bench, session = self.bench, self.bench.session
@@ -66,44 +148,23 @@ class PickTrack(ImageTrack):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw_rails(painter, wall, bench.spotlight, (), theme.SPOTLIGHT)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        tool, wall = self.tool, self.wall
-        tool.note_pointer(wall, event.position())
-        adding = bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))
-        if event.button() == Qt.MouseButton.RightButton:
-            tool.finish(wall)
-        elif event.button() == Qt.MouseButton.LeftButton and tool.press(wall, event.position(), adding):
-            tool.pressed, tool.dragging = tool.pointer, False
-        else:
-            super().mousePressEvent(event)
+
+class CleanTrack(_ToolTrack):
+    """The bare rock. Features are easiest to see here, so new picks and marks can be drawn here too."""
+
+    def __init__(self, picks: PickTrack) -> None:
+        super().__init__(picks.bench, "clean")
+        self._picks = picks
+        self.setFocusProxy(picks)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._follow()
+        picks.tool_changed.connect(self._follow)
+
+    def draw(self, painter: QPainter) -> None:
+        super().draw(painter)
+        self.tool.draw(painter, self.wall)
+
+    def _follow(self) -> None:
+        self.tool = self._picks.tool if self._picks.tool.draws else RangeTool(self.bench)
+        self.setCursor(self.tool.cursor)
         self.update()
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The first click of the two has done its work; a second would double a point or a pick."""
-        if isinstance(self.tool, SelectTool):
-            self.mousePressEvent(event)
-        elif event.button() == Qt.MouseButton.LeftButton:
-            self.finish()
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        self.tool.note_pointer(self.wall, event.position())
-        if self.tool.pressed is not None or not isinstance(self.tool, SelectTool):
-            self.update()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        tool = self.tool
-        if event.button() == Qt.MouseButton.LeftButton and tool.pressed is not None:
-            tool.note_pointer(self.wall, event.position())
-            try:
-                tool.release(self.wall)
-            finally:
-                tool.pressed, tool.dragging = None, False
-                self.update()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        super().leaveEvent(event)
-        if self.tool.pressed is None:
-            self.tool.pointer = None
-            self.update()

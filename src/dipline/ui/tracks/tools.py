@@ -8,9 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
-from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, amplitudes_m, basis, fit_trace, to_angles
+from dipline.geometry.sinusoid import amplitudes_m, basis, to_angles
 from dipline.picks import Mark
-from dipline.picks.marks import MarkKind
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 from dipline.ui.tracks import overlay
@@ -26,6 +25,7 @@ class Tool:
 
     hint = ""
     cursor = Qt.CursorShape.CrossCursor
+    draws = True
 
     def __init__(self, bench: Bench) -> None:
         self.bench, self.session = bench, bench.session
@@ -50,10 +50,14 @@ class Tool:
 
     def take_back(self) -> bool:
         """Drop the last step of unfinished work, if there is any."""
-        return False
+        return self.let_go()
 
     def abandon(self) -> bool:
         """Drop all unfinished work, if there is any."""
+        return self.let_go()
+
+    def let_go(self) -> bool:
+        """End a drag with nothing done, if there is one."""
         had, self.pressed, self.dragging = self.pressed is not None, None, False
         return had
 
@@ -85,10 +89,19 @@ class Tool:
             overlay.draw_caption(painter, corner, f"apparent {dip_deg:.1f}° / {azimuth_deg:03.0f}°")
 
 
-class SelectTool(Tool):
-    """Click a trace to select it. Drag it or a square handle for depth, and a round handle for dip and azimuth."""
+class RangeTool(Tool):
+    """Leaves the mouse to the track, where a drag selects a depth range."""
 
     cursor = Qt.CursorShape.ArrowCursor
+    draws = False
+
+    def press(self, wall: Wall, point: QPointF, adding: bool) -> bool:
+        return False
+
+
+class SelectTool(RangeTool):
+    """Click a trace to select it. Drag it or a square handle for depth, and a round handle for dip and azimuth."""
+
     _grip = 0
     """+1 for the trough, −1 for the crest, 0 for depth."""
 
@@ -101,7 +114,7 @@ class SelectTool(Tool):
         self._grip = 0
         if (pick_id := self._pick_at(wall, point)) is not None:
             session.select(np.setxor1d(session.selected, [pick_id]) if adding else [pick_id])
-            return not adding
+            return not adding and bool(session.standing[session.selected_rows].all())
         if not adding:
             marks = (mark for mark in session.work.marks if any(_near(box, point) for box in wall.boxes(mark)))
             session.select(mark=next(marks, None))
@@ -128,7 +141,7 @@ class SelectTool(Tool):
         if (trace := self.preview(wall)) is not None:
             self._draw_angles(painter, wall, trace)
         elif (moved := self._moved_mark()) is not None:
-            _draw_box(painter, wall, moved)
+            draw_box(painter, wall, moved)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("black"), 1))
         painter.setBrush(theme.SELECTED)
@@ -145,7 +158,7 @@ class SelectTool(Tool):
         return replace(mark, top_m=mark.top_m + down_m, bottom_m=mark.bottom_m + down_m, azimuth_deg=azimuth_deg)
 
     def _handles(self, wall: Wall) -> list[tuple[int, QPointF]]:
-        if (row := self.session.current_row) is None:
+        if (row := self.session.current_row) is None or not self.session.standing[row]:
             return []
         trace = self.preview(wall)
         trace = (self.session.traces[row] if trace is None else trace) * wall.stretch
@@ -164,141 +177,11 @@ class SelectTool(Tool):
         return None
 
 
-class PointsTool(Tool):
-    hint = "Click three or more points on a feature, then Enter or right-click. Backspace takes one back; Esc stops."
-
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        self._points: list[tuple[float, float]] = []
-
-    @property
-    def unfinished(self) -> bool:
-        return bool(self._points)
-
-    def release(self, wall: Wall) -> None:
-        if self.pointer is not None:
-            self._points.append(self.pointer)
-
-    def finish(self, wall: Wall) -> None:
-        if (trace := self._fit(wall, self._points)) is None:
-            self.bench.said.emit("A plane needs three or more points, spread round the hole.")
-            return
-        self._points = []
-        self.bench.review.add(trace)
-
-    def take_back(self) -> bool:
-        return bool(self._points and self._points.pop())
-
-    def abandon(self) -> bool:
-        had, self._points = bool(self._points), []
-        return super().abandon() or had
-
-    def draw(self, painter: QPainter, wall: Wall) -> None:
-        # The pointer stands in for the third point. After that the trace is exactly what Enter would add.
-        points = [*self._points, self.pointer] if len(self._points) == 2 and self.pointer else self._points
-        if (trace := self._fit(wall, points)) is not None:
-            self._draw_new_trace(painter, wall, trace, self.bench.review.pen.colour)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor("black"), 1))
-        painter.setBrush(theme.SELECTED)
-        for point in self._points:
-            painter.drawEllipse(wall.point_of(*point), 3.5, 3.5)
-
-    def _fit(self, wall: Wall, points: list[tuple[float, float]]) -> Floats | None:
-        trace = fit_trace(*np.reshape(points, (-1, 2)).T)
-        if trace is None or to_angles(trace, self.session.geometry.hole.imaged_diameter_m)[0] > STEEPEST_DIP_DEG:
-            return None
-        return trace / wall.stretch
-
-
-class CopyTool(Tool):
-    hint = "Click to lay the nearest pick's plane through the cursor. Esc stops."
-
-    def release(self, wall: Wall) -> None:
-        if (copy := self._copy(wall)) is None:
-            self.bench.said.emit("There is no pick to copy yet.")
-            return
-        trace, class_name = copy
-        self.bench.review.add(trace, self.session.pick_class(class_name))
-
-    def draw(self, painter: QPainter, wall: Wall) -> None:
-        if (copy := self._copy(wall)) is not None:
-            self._draw_new_trace(painter, wall, copy[0], self.session.pick_class(copy[1]).colour)
-
-    def _copy(self, wall: Wall) -> tuple[Floats, str] | None:
-        rows = np.flatnonzero(self.session.standing)
-        if self.pointer is None or not len(rows):
-            return None
-        azimuth_deg, depth_m = self.pointer
-        down_m = depth_m - (self.session.traces[rows] * wall.stretch) @ basis(azimuth_deg)[:, 0]
-        nearest = np.abs(down_m).argmin()
-        trace = self.session.traces[rows[nearest]] + np.array([down_m[nearest], 0, 0])
-        return trace, self.session.rows.class_name[rows[nearest]]
-
-
-class _BoxTool(Tool):
-    def _dragged(self, wall: Wall) -> tuple[float, float, float, float] | None:
-        """The left edge's azimuth, the width in degrees, and the top and bottom of what is being dragged over."""
-        if not self.dragging or self.pressed is None or self.pointer is None:
-            return None
-        left_deg, right_deg = sorted((self.pressed[0], self.pointer[0]), key=wall.x_of)
-        top_m, bottom_m = sorted((self.pressed[1], self.pointer[1]))
-        return left_deg, (right_deg - left_deg) % 360, top_m, bottom_m
-
-
-class ArcTool(_BoxTool):
-    hint = "Drag across each part of the wall where the selected pick is seen. Shift+V makes it whole; Esc stops."
-
-    def release(self, wall: Wall) -> None:
-        if self.session.current_row is None:
-            self.bench.said.emit("Select one pick first.")
-        elif (dragged := self._dragged(wall)) is not None and dragged[1] > 0:
-            pick, (left_deg, width_deg, _, _) = self.session.selection, dragged
-            degrees = np.linspace(0.5, 359.5, 360)
-            seen = arcs.covers(((left_deg, left_deg + width_deg),), degrees)
-            if pick.arcs[0]:
-                seen |= arcs.covers(pick.arcs[0], degrees)
-            self.bench.review.annotate(pick, arcs=arcs.from_sectors(seen))
-
-    def draw(self, painter: QPainter, wall: Wall) -> None:
-        if (dragged := self._dragged(wall)) is not None:
-            box = QRectF(wall.x_of(dragged[0]), 0, dragged[1] / 360 * wall.width_px, wall.height_px)
-            painter.fillRect(box, theme.translucent(theme.SELECTED, 60))
-
-
-class MarkTool(_BoxTool):
-    kind: MarkKind
-
-    def release(self, wall: Wall) -> None:
-        if (mark := self._mark(wall)) is not None:
-            self.bench.review.put_marks((mark,))
-
-    def draw(self, painter: QPainter, wall: Wall) -> None:
-        if (mark := self._mark(wall)) is not None:
-            _draw_box(painter, wall, mark)
-
-    def _mark(self, wall: Wall) -> Mark | None:
-        if (dragged := self._dragged(wall)) is None or dragged[2] == dragged[3]:
-            return None
-        left_deg, width_deg, top_m, bottom_m = dragged
-        return Mark(self.kind, top_m, bottom_m, (left_deg + width_deg / 2) % 360, width_deg)
-
-
-class BreakoutTool(MarkTool):
-    kind = "breakout"
-    hint = "Drag a box round each breakout. Esc stops."
-
-
-class InducedTool(MarkTool):
-    kind = "induced fracture"
-    hint = "Drag a box round each drilling-induced fracture. Esc stops."
-
-
 def _near(box: QRectF, point: QPointF) -> bool:
     return box.adjusted(-3, -3, 3, 3).contains(point)
 
 
-def _draw_box(painter: QPainter, wall: Wall, mark: Mark) -> None:
+def draw_box(painter: QPainter, wall: Wall, mark: Mark) -> None:
     painter.setPen(QPen(theme.SELECTED, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRects(wall.boxes(mark))
