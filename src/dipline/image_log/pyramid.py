@@ -82,7 +82,8 @@ class _Summary(NamedTuple):
         return summary
 
     def halved(self) -> "_Summary":
-        return _Summary(*map(_pairs, (np.fmin, np.fmax, np.add, np.add), self))
+        combiners: tuple[np.ufunc, ...] = np.fmin, np.fmax, np.add, np.add
+        return _Summary(*map(_pairs, combiners, self))
 
     def rows(self, logarithmic: bool) -> NDArray[np.float32]:
         # The mean, moved by how lopsided the extremes are: even noise cancels, but a thin line keeps its contrast.

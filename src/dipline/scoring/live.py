@@ -1,6 +1,7 @@
 """A match that follows edits."""
 
 from array import array
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,16 +21,22 @@ _NOTHING = Planes.of(Picks.of(), "apparent")
 class LiveMatch:
     """Always what `match` gives for the sides last passed to `update`, at the cost of only what changed.
 
-    `pairs` holds the candidate ids and the reference ids of the hits. An update that is refused changes nothing.
+    An update that is refused changes nothing.
     """
 
     counts: Counts
-    pairs: tuple[Ints, Ints]
 
     def __init__(self, tolerance: Tolerance) -> None:
         self.tolerance = tolerance
         self._restart(_NOTHING, _NOTHING)
         self._publish(_NOTHING, _NOTHING)
+
+    @property
+    def pairs(self) -> tuple[Ints, Ints]:
+        """The candidate ids and the reference ids of the hits."""
+        mates, ids = self._solver.mates(), np.frombuffer(self._ids, np.int64)
+        hits = np.flatnonzero((mates != UNPAIRED) & np.frombuffer(self._is_candidate, bool))
+        return ids[hits], ids[mates[hits]]
 
     def update(self, candidates: Planes, references: Planes) -> None:
         """Take both sides in full. Ids must be stable and unique within a side."""
@@ -88,12 +95,11 @@ class LiveMatch:
 
     def _publish(self, candidates: Planes, references: Planes) -> None:
         self._sides = candidates, references
-        mates, ids = self._solver.mates(), np.frombuffer(self._ids, np.int64)
-        hits = np.flatnonzero((mates != UNPAIRED) & np.frombuffer(self._is_candidate, bool))
-        self.pairs = ids[hits], ids[mates[hits]]
-        self.counts = Counts.of(len(hits), len(candidates), len(references))
+        hits = int(np.count_nonzero(self._solver.mates() != UNPAIRED)) // 2
+        self.counts = Counts.of(hits, len(candidates), len(references))
 
 
+@lru_cache(maxsize=2)  # the matches for other rules ask the same of the same sides
 def _changes(old: Planes, new: Planes, with_group: bool) -> tuple[Ints, Planes]:
     """The ids that have gone and the picks that have come. A changed pick is among both."""
     shared = min(len(old), len(new))

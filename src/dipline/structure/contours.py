@@ -61,7 +61,7 @@ def contours_of(poles: Floats, projection: Projection, weights: Floats | None = 
     grid[near] = pole_density(poles, unproject(nodes[near], projection), weights)
     peak = float(grid[radius <= 1].max())
     # Doubling levels show weak clusters of fractures beside a sharp peak of bedding.
-    levels = 2.0 ** np.arange(1, np.ceil(np.log2(peak)))
+    levels: Floats = np.exp2(np.arange(1, np.ceil(np.log2(peak)), dtype=np.float64))
     lines = np.concatenate([np.empty((0, 2, 2)), *(_level_lines(grid, nodes, level) for level in levels)])
     return Contours(grid, peak, levels, lines[(np.linalg.norm(lines, axis=-1) <= 1).all(1)])
 
@@ -72,7 +72,7 @@ def _pooled(poles: Floats, shares: Floats) -> tuple[Floats, Floats]:
     east, north = np.rint((project(poles, "equal-area") + 1) * _CELLS / 2).astype(int).T
     _, cell = np.unique(east * (_CELLS + 1) + north, return_inverse=True)
     sums = np.column_stack([np.bincount(cell, part * shares) for part in poles.T])
-    return sums / np.linalg.norm(sums, axis=1, keepdims=True), np.bincount(cell, shares)
+    return sums / np.linalg.norm(sums, axis=1, keepdims=True), np.bincount(cell, shares).astype(np.float64)
 
 
 def _level_lines(grid: Floats, nodes: Floats, level: float) -> Floats:

@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
-from dipline.picks import Picks
+from dipline.geometry.arrays import Ints
+from dipline.picks import Mark, Picks
 from dipline.ui.bench import Bench
 from dipline.ui.widgets import Choice, label, row, tooltip
 
@@ -22,6 +23,8 @@ class Inspector(QWidget):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench = bench
+        self._ids: Ints = np.empty(0, np.int64)
+        self._mark: Mark | None = None
         self.summary = label()
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.pick_class = Choice(chosen=lambda name: bench.review.reclassify(bench.session.pick_class(name))).narrow(8)

@@ -1,0 +1,108 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+from logs.writers import made_up, write_dlis
+
+from dipline import resources
+from dipline.cli import main
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = sorted((ROOT / "docs").glob("*.md"))
+
+
+def examples(language, wanted):
+    return [
+        pytest.param(code, id=f"{page.stem}-{number}")
+        for page in PAGES
+        for number, code in enumerate(re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S))
+        if wanted(code)
+    ]
+
+
+@pytest.fixture(scope="module")
+def _files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("manual")
+    assert main(["simulate", "-o", str(folder / "well.las"), "--length", "2.5m"]) == 0
+    write_dlis(folder / "well.dlis", made_up(name="FMI_DYN"))
+    (folder / "survey.csv").write_text("MD (m),Inclination,Azimuth\n0,0,0\n2000,10,45\n")
+    shutil.copy(resources.MODEL, folder / "exported.onnx")
+    book = openpyxl.Workbook()
+    for row in (["Depth", "Dip", "Azimuth"], [5000, 30, 120]):
+        book.active.append(row)
+    book.save(folder / "dips.xlsx")
+    return folder
+
+
+@pytest.fixture
+def _among_the_files(_files, tmp_path, monkeypatch):
+    """The files that the examples name."""
+    monkeypatch.chdir(shutil.copytree(_files, tmp_path / "work"))
+
+
+@pytest.mark.usefixtures("_among_the_files")
+@pytest.mark.parametrize("script", examples("sh", lambda code: code.startswith("dipline ")))
+def test_commands(script):
+    for line in script.replace("\\\n", " ").splitlines():
+        assert main(shlex.split(line, comments=True)[1:]) == 0, line
+
+
+@pytest.mark.usefixtures("_among_the_files")
+@pytest.mark.parametrize("code", examples("python", lambda code: "dipline.review(" not in code))
+def test_python(code):
+    names = {}
+    exec(code, names)
+    assert len(names) > 2
+
+
+@pytest.mark.parametrize("code", examples("python", lambda code: "dipline.review(" in code))
+def test_the_embedding_example(code, qapp):
+    pytest.importorskip("pandas")
+    from PySide6.QtCore import QTimer
+
+    import dipline
+    from dipline.ui.window import MainWindow
+
+    def close_when_open():
+        for window in qapp.topLevelWidgets():
+            if isinstance(window, MainWindow) and window.desk is not None:
+                window.close()
+
+    timer = QTimer(interval=50)
+    timer.timeout.connect(close_when_open)
+    timer.start()
+    names = {"dipline": dipline, "values": np.random.default_rng(0).random((300, 64))}
+    exec(code, names)
+    timer.stop()
+    assert "depth_m" in names["table"].columns
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: f"{page.parent.name}/{page.name}")
+def test_links(page):
+    for target, heading in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if heading:
+            titles = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+            assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+def test_help_shows_every_page_and_follows_links(qapp):
+    from PySide6.QtCore import QUrl
+    from PySide6.QtWidgets import QWidget
+
+    from dipline.ui.manual import pages, show_manual
+
+    assert set(pages()) == {page.name for page in PAGES} - {"README.md"}
+    parent = QWidget()
+    manual = show_manual(parent)
+    manual.page.anchorClicked.emit(QUrl("scoring.md#chance"))
+    assert manual.page.toPlainText().startswith("Scoring")
+    assert manual.page.verticalScrollBar().value() > 0
+    manual.close()
