@@ -90,3 +90,10 @@ def test_the_texture_of_a_horizontal_well_is_not_taken_for_beds(model):
 def test_resistivity_goes_on_a_log_scale_unless_it_was_equalised(unit, least, is_logged):
     values = np.random.default_rng(0).uniform(least, 255, (394, 64))
     assert (Tone.of(log_of(values, geometry_of(1), noise=0, unit=unit)).floor is not None) == is_logged
+
+
+def test_the_flank_of_a_thin_line_on_a_coarse_log_is_not_a_second_line(model):
+    geometry = geometry_of(1.3, step_m=0.00762, diameter_m=0.1556)
+    for azimuth_deg in (30, 216):
+        log = log_of(draw(geometry, TOP_M + 0.531, 60, azimuth_deg, "dark line"), geometry, noise=0)
+        assert pick(log, model).depth_m == pytest.approx([TOP_M + 0.531], abs=0.002)

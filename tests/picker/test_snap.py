@@ -67,3 +67,8 @@ def test_there_is_nothing_to_snap_to_in_noise_or_a_gap(value, noise, dip_deg):
 def test_a_feature_far_from_the_pick_is_left_alone():
     log = log_of(draw(GEOMETRY, DEPTH_M, 30, 90, "dark line"), GEOMETRY)
     assert snap(log, to_traces(DEPTH_M + 0.1, 30, 90, 0.2159)) is None
+
+
+def test_a_pick_that_is_on_a_line_stays_there_beside_a_line_twice_as_strong():
+    values = draw(GEOMETRY, DEPTH_M, 30, 90, "dark line") + 2 * draw(GEOMETRY, DEPTH_M + 0.024, 30, 90, "dark line")
+    assert is_on(snap(log_of(values, GEOMETRY), to_traces(DEPTH_M, 30, 90, 0.2159)), DEPTH_M, 30, 90)

@@ -11,7 +11,7 @@ import numpy as np
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import amplitudes_m, separation_m
 from dipline.picker.contract import KEEP_FROM
-from dipline.picker.strip import WIDTHS
+from dipline.picker.strip import IS_LINE, WIDTHS
 from dipline.picker.tiles import Candidate
 from dipline.picks.classes import guess_group
 
@@ -24,7 +24,8 @@ _SUREST = 0.98
 _AMPLE_FOR_BED, _AMPLE_FOR_OTHERS = 9.0, 6.0
 _SHADOW_PX = 20.0
 _SHADOW_ON_OTHERS = 0.15
-_MOST_FOR_TOOL_MARK = 0.25
+_MOST_FOR_ARTEFACT = 0.25
+_FLANK_WIDTHS = 3.0
 _FLAT_DEG = 2.5
 _BED_SCATTER_DEG = 1.2
 _ERROR_MARGIN = 1.5  # a fit's own standard error knows nothing of the roughness of the whole trace
@@ -43,7 +44,7 @@ def merge(
     crowd = _Crowd(candidates, px_rows, radius_rows)
     odds = np.minimum(crowd.confidence, _SUREST) / (1 - np.minimum(crowd.confidence, _SUREST))
     odds *= crowd.support() * crowd.prominence()
-    confidence = odds / (1 + odds) * np.where(crowd.tool_marks(), _MOST_FOR_TOOL_MARK, 1)
+    confidence = odds / (1 + odds) * np.where(crowd.tool_marks() | crowd.flanks(), _MOST_FOR_ARTEFACT, 1)
     kept = (confidence >= KEEP_FROM) & ~crowd.outranked(confidence)
     traces = crowd.shared_traces(kept & (confidence >= _SURE))
     return [each for each, stands in zip(candidates, kept, strict=True) if stands], traces[kept], confidence[kept]
@@ -58,7 +59,10 @@ class _Crowd:
         self._strength = np.array([max(each.fit.strength, 1e-30) for each in candidates])
         self._significance = np.array([each.fit.significance for each in candidates])
         self._error_rows = _ERROR_MARGIN * np.array([each.fit.tilt_error_rows for each in candidates])
-        self._is_broad = np.array([WIDTHS[each.fit.shape] >= 2 for each in candidates], bool)
+        shapes = np.array([each.fit.shape for each in candidates], int)
+        self._is_broad = WIDTHS[shapes] >= 2
+        self._line_sign = IS_LINE[shapes] * np.array([each.fit.sign for each in candidates])
+        self._width_px = WIDTHS[shapes] * np.array([each.fit.unit_rows for each in candidates]) / px_rows
         self._is_one_row = np.array([each.is_one_row for each in candidates], bool)
         self._is_bed = np.array([guess_group(each.class_name) == "bedding" for each in candidates], bool)
         self._amplitude_rows = amplitudes_m(self._traces)
@@ -85,6 +89,12 @@ class _Crowd:
         is_flat = self._amplitude_rows < min(1.0, self._radius_rows * np.tan(np.radians(_FLAT_DEG)))
         crosses = self._amplitude_rows / self._px_rows > self._along_px + _TWIN_PX
         return self._is_one_row | (is_flat & (self._is_sure_neighbour & self._is_bed & crosses).any(1))
+
+    def flanks(self) -> Bools:
+        """The wall just beside a dark line passes for a fainter bright one, and the other way round."""
+        beside = self._is_sure_neighbour & (self._apart_px < _FLANK_WIDTHS * self._width_px[:, None])
+        opposite = self._line_sign[:, None] * self._line_sign < 0
+        return (beside & opposite & (self._strength > 2 * self._strength[:, None])).any(1)
 
     def outranked(self, confidence: Floats) -> Bools:
         """Which have a better twin. Of two that are sure, the finer level has drawn it better.

@@ -25,6 +25,7 @@ _SEARCH_SECTORS = 48
 _PEAKS = 9
 _GUESSES = 3
 _AMPLE_AGREEMENT = 0.9
+_ALREADY_ON = 1.0  # a feature right under the pick was probably meant, so it counts double
 
 
 @dataclass(frozen=True)
@@ -60,12 +61,13 @@ class _Reach:
         tilt = spacing * (along + 1j * across[:, None]).ravel() * np.exp(1j * self.turn)
         return np.column_stack([np.zeros(len(tilt)), tilt.real, tilt.imag])
 
-    def nearness(self, move: Floats) -> float:
-        """1 for no move, falling to 0 well beyond the reach."""
+    def nearness(self, move: Floats, unit: float) -> float:
+        """Highest for no move, falling to 0 well beyond the reach."""
         turned = complex(move[1], move[2]) * np.exp(-1j * self.turn)
         tilt = math.hypot(turned.real / (self.steeper if turned.real > 0 else self.gentler), turned.imag / self.across)
         depth = abs(move[0]) / self.depth
-        return math.exp(-0.8 * depth**2 - 0.5 * tilt**2) if max(depth, tilt) < 1.5 else 0.0
+        already_on = _ALREADY_ON * math.exp(-0.5 * (separation_m(move, np.zeros(3)) / unit) ** 2)
+        return already_on + math.exp(-0.8 * depth**2 - 0.5 * tilt**2) if max(depth, tilt) < 1.5 else 0.0
 
 
 def snap(log: ImageLog, trace: Floats, arcs: Arcs = ()) -> Floats | None:
@@ -107,13 +109,13 @@ def _settled(values: Values, trace: Floats, unit: float, seen: Arcs, error: floa
 
 def _best_fit(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach) -> Fit | None:
     peaks = _peaks(values, rough, unit, seen, reach.within(_MOST_TILT_UNITS * unit))
-    peaks.sort(key=lambda peak: -peak[1] * reach.nearness(peak[0]))
+    peaks.sort(key=lambda peak: -peak[1] * reach.nearness(peak[0], unit))
     best, best_score = None, 0.0
     for move, strength in peaks[:_GUESSES]:
         # A ragged or blurred feature holds together only when it is seen less sharply.
         fits = (_settled(values, rough + move, unit * blur, seen, error=0.7) for blur in (1, 2))
         if fit := next(filter(None, fits), None):
-            score = strength * fit.agreement**2 * reach.nearness(fit.trace - rough)
+            score = strength * fit.agreement**2 * reach.nearness(fit.trace - rough, unit)
             if score > best_score:
                 best, best_score = fit, score
     return best

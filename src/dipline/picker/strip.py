@@ -14,7 +14,7 @@ from dipline.image_log.log import Values
 STEPS_PER_UNIT = 3
 # Each shape is a Gaussian edge or line of some width, in units. A wide line is more often a bed with two edges.
 WIDTHS = np.array([0.7, 1.2, 2.0, 0.6, 0.9, 1.4, 2.2])
-_IS_LINE = np.array([False, False, False, True, True, True, True])
+IS_LINE = np.array([False, False, False, True, True, True, True])
 _FAVOUR = np.array([1.0, 1.0, 0.9, 1.0, 1.0, 1.0, 0.65])
 
 
@@ -83,6 +83,6 @@ def _filters(unit_rows: float, reach: int) -> Values:
     """[shapes, offsets, rows], to apply to the image's slope. The best match gives the largest response."""
     half = int((reach + 2.7 * WIDTHS.max()) * unit_rows) + 1
     x = (np.arange(-half, half + 1) / unit_rows - _offsets(reach)[:, None]) / WIDTHS[:, None, None]
-    shape = np.where(_IS_LINE[:, None, None], -x * np.sqrt(2), 1) * np.exp(-x * x / 2)
+    shape = np.where(IS_LINE[:, None, None], -x * np.sqrt(2), 1) * np.exp(-x * x / 2)
     shape[np.abs(x) > 6] = 0  # subnormal numbers are slow
     return (shape * (_FAVOUR / np.sqrt(WIDTHS))[:, None, None]).astype(np.float32)
