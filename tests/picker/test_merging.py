@@ -6,6 +6,7 @@ from dipline.picker import pick
 from dipline.picker.merging import merge
 from dipline.picker.refit import Fit
 from dipline.picker.tiles import Candidate
+from dipline.picker.tool_marks import is_tool_mark
 from dipline.picker.window import Tone
 from dipline.scoring import Planes, Tolerance, count
 from dipline.simulation import Well
@@ -16,7 +17,7 @@ RADIUS_ROWS = 128 / (2 * np.pi)
 
 def candidate(row, tilt=(10, 0), sure=0.9, name="bedding", scale=1, strength=1, significance=30, error=0.01):
     fit = Fit(np.array([row, *tilt], float), scale, 0, 1, 1, strength, 0.1, significance, error)
-    return Candidate(fit, sure, name, (), scale, is_one_row=False)
+    return Candidate(fit, sure, name, (), scale, is_tool_mark=False)
 
 
 def proposed(*candidates):
@@ -97,3 +98,12 @@ def test_the_flank_of_a_thin_line_on_a_coarse_log_is_not_a_second_line(model):
     for azimuth_deg in (30, 216):
         log = log_of(draw(geometry, TOP_M + 0.531, 60, azimuth_deg, "dark line"), geometry, noise=0)
         assert pick(log, model).depth_m == pytest.approx([TOP_M + 0.531], abs=0.002)
+
+
+@pytest.mark.parametrize("stuck", [True, False])
+def test_the_end_of_a_stall_is_a_tool_mark_but_a_flat_bed_under_scratches_is_not(stuck):
+    random = np.random.default_rng(0)
+    scratches, rock = random.normal(size=90), 0.3 * random.normal(size=(80, 90)).cumsum(0)
+    values = np.vstack([np.tile(scratches, (40, 1)), 2 + (rock[40:] if stuck else np.tile(scratches, (40, 1)))])
+    values += random.normal(0, 0.3, values.shape)
+    assert is_tool_mark(values, np.array([39.5, 0.4, 0]), 1) == stuck

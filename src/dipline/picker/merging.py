@@ -63,7 +63,7 @@ class _Crowd:
         self._is_broad = WIDTHS[shapes] >= 2
         self._line_sign = IS_LINE[shapes] * np.array([each.fit.sign for each in candidates])
         self._width_px = WIDTHS[shapes] * np.array([each.fit.unit_rows for each in candidates]) / px_rows
-        self._is_one_row = np.array([each.is_one_row for each in candidates], bool)
+        self._is_tool_mark = np.array([each.is_tool_mark for each in candidates], bool)
         self._is_bed = np.array([guess_group(each.class_name) == "bedding" for each in candidates], bool)
         self._amplitude_rows = amplitudes_m(self._traces)
         self._apart_px = separation_m(self._traces[:, None], self._traces) / px_rows
@@ -85,10 +85,10 @@ class _Crowd:
         return (self._strength / np.maximum(self._strength, shadow)) ** 2
 
     def tool_marks(self) -> Bools:
-        """Traces that follow a row of the image, and are either sharper than rock or cut across the bedding."""
+        """Those that their tiles found, and traces that follow a row of the image straight across the bedding."""
         is_flat = self._amplitude_rows < min(1.0, self._radius_rows * np.tan(np.radians(_FLAT_DEG)))
         crosses = self._amplitude_rows / self._px_rows > self._along_px + _TWIN_PX
-        return self._is_one_row | (is_flat & (self._is_sure_neighbour & self._is_bed & crosses).any(1))
+        return self._is_tool_mark | (is_flat & (self._is_sure_neighbour & self._is_bed & crosses).any(1))
 
     def flanks(self) -> Bools:
         """The wall just beside a dark line passes for a fainter bright one, and the other way round."""

@@ -136,7 +136,8 @@ def _robust_move(
     for _ in range(2):
         trusted = weight / (1 + (residual / (_OUTLIER * scatter)) ** 2) ** 2
         normal, target = (basis * trusted[:, None]) @ basis.swapaxes(1, 2), basis @ (trusted * at)[..., None]
-        residual = at - _along(np.linalg.solve(normal + 1e-4 * np.eye(3), target)[..., 0], basis)
+        free = np.linalg.solve(normal + 1e-4 * np.eye(3), target).astype(float)
+        residual = at - _along(free[..., 0], basis)
         scatter = np.sqrt((trusted * residual**2).sum(1) / np.maximum(trusted.sum(1) - 3, 0.5))[:, None] + 0.01
     # Neighbouring sectors err together: about one in four counts.
     variance = 4 * scatter[..., None] ** 2

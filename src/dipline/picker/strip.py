@@ -55,7 +55,7 @@ def flatten(
     mean = (np.add.reduceat(slope, firsts, axis=2) * share).swapaxes(0, 1)
     middle = np.add.reduceat(column_basis * live[:, None], firsts, axis=2) * share[:, None]
     cover = count / np.diff(firsts, append=len(angle_deg))
-    return Strip(filters @ np.ascontiguousarray(mean)[:, None], _offsets(reach), cover, middle)
+    return Strip(filters @ np.ascontiguousarray(mean, np.float32)[:, None], _offsets(reach), cover, middle)
 
 
 def _offsets(reach: int) -> Floats:

@@ -17,6 +17,7 @@ from dipline.image_log.log import Values
 from dipline.picker.contract import KEEP_FROM, Description
 from dipline.picker.model import Model
 from dipline.picker.refit import FARTHEST_MOVE, Fit, refit
+from dipline.picker.tool_marks import is_tool_mark
 from dipline.picker.window import Tone, Window, read_window
 
 _MARGIN = 1 / 8
@@ -65,7 +66,7 @@ class Candidate:
     class_name: str
     column_arcs: arcs.Arcs
     rows_per_px: float
-    is_one_row: bool
+    is_tool_mark: bool
 
 
 def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
@@ -107,10 +108,11 @@ def pick_tile(log: ImageLog, tone: Tone, model: Model, level: Level, index: int)
     queries = list(pooled)
     seen = [partial_arcs(sectors) for sectors in _visible_in_tile(curves[queries], visible[queries], level.tile_px)]
     fits = refit(window, curves[queries] * scale + origin, level.unit_rows, seen)
+    marks = [is_tool_mark(window.values, window.from_log(fit.trace), level.unit_rows / stride) for fit in fits]
     names = [model.classes[best] for best in probability[queries].argmax(1)]
     return [
-        Candidate(fit, sure, name, partial, scale, _is_one_row(window, fit.trace))
-        for fit, sure, name, partial in zip(fits, pooled.values(), names, seen, strict=True)
+        Candidate(fit, sure, name, partial, scale, mark)
+        for fit, sure, name, partial, mark in zip(fits, pooled.values(), names, seen, marks, strict=True)
     ]
 
 
@@ -118,17 +120,6 @@ def _visible_in_tile(curves: Floats, visible: Floats, rows: int) -> Floats:
     """Where a curve leaves the tile, the model cannot tell that its trace is missing."""
     row = curves @ basis((np.arange(visible.shape[1]) + 0.5) * 360 / visible.shape[1])
     return np.where((row < _SEAM_PX) | (row > rows - 1 - _SEAM_PX), 1.0, visible)
-
-
-def _is_one_row(window: Window, trace: Floats) -> bool:
-    """Whether a flat trace lies on a single odd row. A tool blurs whatever is in the rock over more than that."""
-    row = round(window.from_log(trace)[0])
-    if window.stride > 1 or amplitudes_m(trace) > 2 or not 3 <= row < len(window.values) - 3:
-        return False
-    steps = np.nan_to_num(np.diff(window.values[row - 3 : row + 4], axis=0)).mean(1)
-    first = int(np.abs(np.diff(steps[1:-1])).argmax())
-    before, into, out_of, after = steps[first : first + 4]
-    return bool(into * out_of < 0 and abs(before - after) < 0.6 * min(abs(into), abs(out_of)))
 
 
 def pool_twins(curves: Floats, confidence: Floats) -> Iterator[tuple[int, float]]:
