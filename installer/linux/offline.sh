@@ -20,7 +20,9 @@ wait_for() {
     sleep 0.02
   done
 }
-quit() { xdotool key ctrl+q; wait "$app" || fail "the window ended with status $?"; }
+# The start page shows before its keys work.
+gone() { xdotool key ctrl+q; sleep 0.5; ! kill -0 "$app" 2>/dev/null; }
+quit() { wait_for gone; wait "$app" || fail "the window ended with status $?"; }
 picks_in() { as_user "$dipline" export "$1" -o picks.csv --include-proposed 2>/dev/null && tail -n +2 "$home/picks.csv"; }
 same_picks() { [ "$(picks_in "$1" | wc -l)" = "$2" ]; }
 
@@ -63,7 +65,6 @@ prove() {
     wait_for window "^Dipline$"
     times+=($(($(date +%s%3N) - started)))
     wait_for focused "^Dipline$"
-    sleep 0.5
     quit
   done
   echo "== $kind: the window made $expected picks, as the command did, and saved an SVG. Warm launches, ms: ${times[*]}"
@@ -98,5 +99,5 @@ as_root test -s /opt/dipline/dipline-files/dipline_resources/manual/installing.m
 dipline=/usr/bin/dipline
 prove deb
 as_root dpkg --purge dipline
-[ -z "$(find "$root/opt" "$root/usr" -iname '*dipline*')" ] || fail "removing the package left files"
+[ -z "$(find "$root" -xdev \( -path "$root/opt/*" -o -path "$root/usr/*dipline*" \))" ] || fail "removing the package left files"
 echo "Both installers work with no Python and no network."
