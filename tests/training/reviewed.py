@@ -55,6 +55,7 @@ def well(name="A", length_m=6.0, offset_deg=0.0, anticlockwise=False, **changed)
         "thinned": Picks.of(),
         "blind_m": intervals.union(),
         "blind_picks": Picks.of(),
+        "blind_thinned": Picks.of(),
         "references": (),
         "signed": None,
     }

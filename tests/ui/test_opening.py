@@ -198,6 +198,34 @@ def test_a_second_image_shows_beside_the_first(app, tmp_path):
     assert app.bench.image_in("clean").log.name == "IMG"
 
 
+def test_a_second_image_keeps_its_own_orientation_and_turns_with_the_first(app, tmp_path):
+    path = wells.write_log(tmp_path / "two.las", second_image=True)
+
+    def second_after(**options):
+        app.window.close_project()
+        app.window.opener.open(Request(path, LogOptions(**options), confirm=False))
+        app.settle()
+        geometry = app.bench.images[max(app.bench.images)].log.geometry
+        return geometry.azimuth_offset_deg, geometry.anticlockwise, geometry.hole.diameter_m
+
+    second_after(image="IMG")
+    assert second_after(image="AMP", azimuth_offset_deg=30, anticlockwise=True, diameter_m=0.3) == (30, True, 0.3)
+    assert second_after(resolution_m=0.02) == (30, True, 0.3)
+    assert second_after(azimuth_offset_deg=10) == (40, True, 0.3)
+
+
+def test_a_table_picked_from_another_zero_is_asked_about(app, log, tmp_path):
+    app.window.opener.open(Request(log, LogOptions(vertical=True), confirm=False))
+    app.settle()
+    rows = [
+        f"{depth_m},{dip_deg},{azimuth_deg + 40},{dip_deg},{azimuth_deg}" for depth_m, dip_deg, azimuth_deg in PLANES
+    ]
+    header = "depth_m,apparent_dip_deg,apparent_azimuth_deg,true_dip_deg,true_azimuth_deg"
+    (tmp_path / "theirs.csv").write_text("\n".join([header, *rows]))
+    app.menu("import_reference", choosing(tmp_path / "theirs.csv"), clicking("Use its true"))
+    assert app.session.reference.picks.apparent_azimuth_deg == pytest.approx([plane[2] for plane in PLANES])
+
+
 def test_options_on_the_command_line_correct_an_existing_project(opened, log):
     opened.keys("Ctrl+W")
     opened.window.opener.open(Request(log, LogOptions(diameter_m=0.3), confirm=False))

@@ -11,6 +11,7 @@ from dipline.errors import DiplineError
 from dipline.picks import Picks, Status
 from dipline.project import read_project
 from dipline.session import blind
+from dipline.session.adoption import adoption
 from dipline.ui.commands import teaching
 from dipline.ui.model_run import chosen_model
 
@@ -50,7 +51,7 @@ def test_a_reference_is_adopted_in_one_edit(picked):
     assert session.rows.depth_m[session.rows.status == Status.PROPOSED] == pytest.approx(DEPTHS_M[5:], abs=0.005)
     assert session.work.reviewed_m == pytest.approx(np.array([[1000.55, 1004.45]]))
     assert read_project(session.document.path).work.picks.interpreted.sum() == 5
-    assert len(teaching.adoption(session, 1000.55, 1004.45).added) == 0
+    assert len(adoption(session, 1000.55, 1004.45).added) == 0
 
     picked.keys("Ctrl+Z")
     assert sorted(session.work.picks.id) == sorted(before.picks.id)
@@ -71,7 +72,7 @@ def test_a_steep_plane_picked_at_another_depth_is_not_doubled(opened):
     opened.bench.review.add(wells.trace_of(1002.06, 84, 100))
     reference = Picks.of([1002.0, 1002.5], apparent_dip_deg=84.0, apparent_azimuth_deg=102.0)
     opened.session.add_reference("steep.csv", reference)
-    assert teaching.adoption(opened.session, 1001.0, 1003.0).added.depth_m.tolist() == [1002.5]
+    assert adoption(opened.session, 1001.0, 1003.0).added.depth_m.tolist() == [1002.5]
 
 
 def test_what_cannot_be_adopted_is_refused(opened):
@@ -80,9 +81,9 @@ def test_what_cannot_be_adopted_is_refused(opened):
     blind.reserve(opened.session, np.array([[1003.5, 1004.0]]))
     with_reference(opened, apparent_dip_deg=[35, np.nan, 25, 55, 40])
     with pytest.raises(DiplineError, match="blind interval"):
-        teaching.adoption(opened.session, 1003.0, 1005.0)
+        adoption(opened.session, 1003.0, 1005.0)
     with pytest.raises(DiplineError, match="1 of the reference's picks there have no apparent dip"):
-        teaching.adoption(opened.session, 1000.0, 1003.0)
+        adoption(opened.session, 1000.0, 1003.0)
 
 
 @pytest.fixture

@@ -67,6 +67,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except DiplineError as error:
         print(f"dipline: {error}", file=sys.stderr)
         return _BAD_INPUT
+    except OSError as error:
+        print(f"dipline: {error.filename or 'The system reports'}: {error.strerror or error}", file=sys.stderr)
+        return _BAD_INPUT
     except KeyboardInterrupt:
         print("dipline: interrupted", file=sys.stderr)
         return _INTERRUPTED

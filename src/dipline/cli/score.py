@@ -72,9 +72,10 @@ def _rules(arguments: argparse.Namespace, agreement: Agreement | None) -> Sequen
 def _side(path: Path, arguments: argparse.Namespace) -> tuple[Picks, Floats | None]:
     """The picks, and the depths where they are complete if the file says."""
     if is_project(path):
-        from dipline.session.stored import read_interpretation
+        from dipline.project import read_project
 
-        picks, reviewed = read_interpretation(path)
+        work = read_project(path).work
+        picks, reviewed = work.picks, work.reviewed_m
         if not len(reviewed):
             raise DiplineError(
                 f"{path} has no reviewed depths, and a project is scored only within those. "

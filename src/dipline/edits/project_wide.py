@@ -55,9 +55,10 @@ def with_new_classes(work: Work, edit: Edit) -> Edit:
     """A class that only a model knows joins the project in the same step as the first verdict on it."""
     classes = edit.after.get("classes", work.classes)
     known = {"", *(pick_class.name.casefold() for pick_class in classes)}
-    named = sorted(set(zip(edit.added.class_name, edit.added.group, strict=True)))
+    # Of two spellings the later one here wins, which is the one with capitals.
+    named = sorted(set(zip(edit.added.class_name, edit.added.group, strict=True)), reverse=True)
     new = {name.casefold(): PickClass(name, group, _NEW_CLASS_COLOUR) for name, group in named}
-    if not (more := tuple(pick_class for key, pick_class in new.items() if key not in known)):
+    if not (more := tuple(pick_class for key, pick_class in sorted(new.items()) if key not in known)):
         return edit
     before, after = {**edit.before, "classes": work.classes}, {**edit.after, "classes": classes + more}
     return replace(edit, added=in_classes(edit.added, classes + more), before=before, after=after)

@@ -10,9 +10,9 @@ from dipline.gate.section import naming
 from dipline.gate.wells import Well
 from dipline.geometry import intervals
 from dipline.picker import Model, pick
-from dipline.picks import Picks
+from dipline.picks import Picks, Status
 from dipline.progress import Progress, no_progress, stage
-from dipline.scoring import Counts, Planes, Reading, Score, Tolerance, choose_angles, match, score
+from dipline.scoring import Counts, Reading, Score, Tolerance, score
 from dipline.scoring.tolerance import ROUNDING
 
 
@@ -120,18 +120,9 @@ def _score(well: Well, model: Model, rules: Sequence[Tolerance], progress: Progr
             for done, (top_m, bottom_m) in enumerate(well.spans_m.tolist())
         ]
     )
-    predictions = _without_thinned(predictions.changed(id=np.arange(len(predictions))), well, rules[0])
-    entry, spans_m = well.entry, None if well.kind == "reference" else well.spans_m
-    return score(
-        predictions, well.picks, rules, angles=entry.angles, from_m=entry.from_m, to_m=entry.to_m, spans=spans_m
+    predictions, theirs = (
+        predictions.changed(id=np.arange(len(predictions))),
+        Picks.join([well.picks, well.thinned.changed(status=Status.THINNED)]),
     )
-
-
-def _without_thinned(predictions: Picks, well: Well, rule: Tolerance) -> Picks:
-    """Thinned beds compete for partners with the rest, so dropping theirs favours no model."""
-    if not len(well.thinned):
-        return predictions
-    every = Picks.join([well.picks, well.thinned])
-    angles = choose_angles(predictions, every, [rule], well.entry.angles)
-    first, second = match(Planes.of(predictions, angles), Planes.of(every, angles), rule)
-    return predictions[np.delete(np.arange(len(predictions)), first[second >= len(well.picks)])]
+    entry, spans_m = well.entry, None if well.kind == "reference" else well.spans_m
+    return score(predictions, theirs, rules, angles=entry.angles, from_m=entry.from_m, to_m=entry.to_m, spans=spans_m)

@@ -82,8 +82,8 @@ class _Summary(NamedTuple):
         return summary
 
     def halved(self) -> "_Summary":
-        combiners: tuple[np.ufunc, ...] = np.fmin, np.fmax, np.add, np.add
-        return _Summary(*map(_pairs, combiners, self))
+        least, most = _pairs(np.fmin, self.least), _pairs(np.fmax, self.most)
+        return _Summary(least, most, _pairs(np.add, self.total), _pairs(np.add, self.measured))
 
     def rows(self, logarithmic: bool) -> NDArray[np.float32]:
         # The mean, moved by how lopsided the extremes are: even noise cancels, but a thin line keeps its contrast.

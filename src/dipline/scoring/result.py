@@ -13,11 +13,14 @@ from dipline.geometry.arrays import Floats
 from dipline.picks import Angles, Picks, Status
 from dipline.progress import Progress, no_progress, stage
 from dipline.scoring.chance import extent
+from dipline.scoring.matching import count
 from dipline.scoring.offsets import Offsets, offsets
 from dipline.scoring.planes import Planes, Stated, check_judgeable, choose_angles
 from dipline.scoring.reading import Reading, lacks_groups, read
+from dipline.scoring.thinned import without_thinned
 from dipline.scoring.tolerance import DEFAULT_RULES, ROUNDING, Tolerance
 
+_KINDS: tuple[Stated, Stated] = ("true", "apparent")
 _NEARBY_M = 1.0
 
 
@@ -63,7 +66,8 @@ def score(
     if angles not in (None, "apparent", "true"):
         raise DiplineError(f"Angles are 'apparent' or 'true', not {angles!r}.")
     scored = _scored_depths(from_m, to_m, spans)
-    picks, reference = (_counted(table, scored, angles) for table in (picks, reference))
+    excusing = reference[reference.status == Status.THINNED].changed(status=Status.MANUAL)
+    picks, reference, excusing = (_counted(table, scored, angles) for table in (picks, reference, excusing))
     compared = choose_angles(picks, reference, rules, angles)
     candidates, references = Planes.of(picks, compared), Planes.of(reference, compared)
     for rule in rules:
@@ -71,11 +75,30 @@ def score(
     notes = _notes(candidates, references, compared, ranged=bool(np.isfinite(scored).any()))
     picked = extent(candidates, references)
     scored = np.where(np.isinf(scored), picked, scored) if len(picked) else picked
-    readings = tuple(
-        read(candidates, references, rule, scored, stage(progress, done / len(rules), (done + 1) / len(rules)))
-        for done, rule in enumerate(rules)
+    readings = []
+    for done, rule in enumerate(rules):
+        counted = without_thinned(candidates, references, Planes.of(excusing, compared), rule)
+        readings.append(
+            read(counted, references, rule, scored, stage(progress, done / len(rules), (done + 1) / len(rules)))
+        )
+    if angles is None and compared == "apparent":
+        notes += _other_zero_notes(picks, reference)
+    return Score(compared, tuple(readings), offsets(candidates, references), notes)
+
+
+def _other_zero_notes(picks: Picks, reference: Picks) -> tuple[str, ...]:
+    """Apparent azimuths can be compared only if both images measure them from the same side of the hole."""
+    if any(np.isnan([*side.angles("true"), *side.angles("apparent")]).any() for side in (picks, reference)):
+        return ()
+    true, apparent = (
+        count(Planes.of(picks, kind), Planes.of(reference, kind), DEFAULT_RULES[-1]).tp for kind in _KINDS
     )
-    return Score(compared, readings, offsets(candidates, references), notes)
+    if true <= 1.5 * apparent + 3:
+        return ()
+    return (
+        "The true dips agree far better than the apparent ones, so the two images seem to measure azimuth from "
+        "different sides of the hole. Score with --angles true.",
+    )
 
 
 def _scored_depths(from_m: float | None, to_m: float | None, spans: ArrayLike | None) -> Floats:

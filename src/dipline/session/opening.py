@@ -7,6 +7,7 @@ from dipline.edits import Edit, Source, Work
 from dipline.edits.project_wide import correct_geometry
 from dipline.errors import DiplineError
 from dipline.formats.logs import FoundImage, LogFile, fingerprint, load_image, scan_log, settle
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog, LogOptions
 from dipline.progress import Progress
 from dipline.project import Project, Records, create_project, places, read_project
@@ -15,7 +16,6 @@ from dipline.session.stored import new_contents
 
 # One hole has one diameter and one direction, so the first image of a project speaks for the others.
 SHARED_OPTIONS = ("diameter_m", "oriented_to", "north", "north_rule", "declination_deg", "survey", "vertical")
-_PLACING_OPTIONS = ("depth_unit", "top_m", "step_m", "azimuth_offset_deg", "anticlockwise")
 
 
 def start_project(file: LogFile, options: LogOptions, beside_log: bool = True) -> Document:
@@ -95,11 +95,24 @@ def correcting_image(work: Work, index: int, file: LogFile, options: LogOptions)
         edit = work.changing("Correct the geometry", images=tuple(sources))
         project_image(work.after(edit), index, file)
         return edit
+    geometry = load_image(file.image(old.name), options).geometry
     for other, source in enumerate(sources[1:], 1):
         if source.fingerprint == old.fingerprint and _in_step(file.image(source.name), file.image(old.name)):
-            placing = {name: getattr(options, name) for name in _PLACING_OPTIONS}
-            sources[other] = replace(source, options=replace(source.options, **placing))
-    return correct_geometry(work, load_image(file.image(old.name), options).geometry, tuple(sources))
+            own = project_image(work, other, file).geometry
+            sources[other] = replace(source, options=_following(source.options, own, work.geometry, geometry))
+    return correct_geometry(work, geometry, tuple(sources))
+
+
+def _following(options: LogOptions, own: LogGeometry, old: LogGeometry, new: LogGeometry) -> LogOptions:
+    """An image's options once it has been moved as the first image was, from wherever it lay."""
+    if (old.top_m, old.step_m) != (new.top_m, new.step_m):
+        top_m = new.depth_at(old.row_at(own.top_m))
+        options = replace(options, top_m=top_m, step_m=own.step_m * new.step_m / old.step_m)
+    if (old.azimuth_offset_deg, old.anticlockwise) != (new.azimuth_offset_deg, new.anticlockwise):
+        offset_deg = float(new.azimuth_at(old.column_angle_at(own.azimuth_offset_deg)))
+        mirrored = old.anticlockwise != new.anticlockwise
+        options = replace(options, azimuth_offset_deg=offset_deg, anticlockwise=own.anticlockwise != mirrored)
+    return options
 
 
 def relinking(work: Work, lost: str, file: LogFile) -> Edit:

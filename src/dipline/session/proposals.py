@@ -107,11 +107,6 @@ class Proposals:
         """Answered, and not by thinning out, which is no judgement of the model."""
         return self._among_current(self._answers[1][self._answers[2] != Status.THINNED.value])
 
-    def answered_by(self, pick_id: int) -> Ints:
-        """The ids of the current predictions that a pick answers."""
-        pick_ids, answered_ids = self.answers
-        return np.unique(answered_ids[pick_ids == pick_id])
-
     def answerers(self, prediction_ids: Ints) -> Ints:
         """The ids of the picks that answer any of these predictions."""
         pick_ids, answered_ids = self.answers

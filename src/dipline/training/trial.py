@@ -11,8 +11,9 @@ from dipline.geometry.arrays import Floats
 from dipline.picker import KEEP_FROM, Model, pick
 from dipline.picks import Picks
 from dipline.progress import Progress, stage
-from dipline.scoring import DEFAULT_RULES, Planes, Reading, Tolerance, count, match, read
+from dipline.scoring import DEFAULT_RULES, Planes, Reading, Tolerance, count, read
 from dipline.scoring.curves import THRESHOLDS
+from dipline.scoring.thinned import without_thinned
 from dipline.training.holdout import Split
 from dipline.training.wells import ReviewedWell
 
@@ -36,9 +37,7 @@ class Marking:
     def candidates(self, threshold: float) -> Planes:
         """Without those that found a thinned bed, which count neither for nor against the model."""
         found = Planes.of(self.predictions, "apparent", self.predictions.confidence >= threshold)
-        spare = np.delete(np.arange(len(found)), match(found, self.picks, self.tolerance)[0])
-        excused = spare[match(found[spare], self.thinned, self.tolerance)[0]]
-        return found[np.delete(np.arange(len(found)), excused)]
+        return without_thinned(found, self.picks, self.thinned, self.tolerance)
 
     def best_threshold(self) -> float:
         """By F1 averaged with its neighbours', since few picks make a ragged curve. A tie goes towards a half."""
@@ -108,7 +107,7 @@ def mark(
     for done, (offset_m, well, (top_m, bottom_m)) in enumerate(spans):
         own = stage(progress, done / len(spans), (done + 1) / len(spans))
         found = pick(well.log, model, threshold=KEEP_FROM, from_m=top_m, to_m=bottom_m, progress=own)
-        truth = (well.blind_picks, Picks.of()) if blind else (well.picks, well.thinned)
+        truth = (well.blind_picks, well.blind_thinned) if blind else (well.picks, well.thinned)
         for tables, table in zip((predictions, picks, thinned), (found, *truth), strict=True):
             within = table[(table.depth_m >= top_m) & (table.depth_m <= bottom_m)]
             tables.append(within.changed(depth_m=within.depth_m + offset_m))

@@ -39,6 +39,7 @@ class ReviewedWell:
     thinned: Picks
     blind_m: Floats
     blind_picks: Picks
+    blind_thinned: Picks
     references: tuple[Picks, ...]
     signed: Tolerance | None
 
@@ -87,8 +88,9 @@ def read_well(project: Path, progress: Progress) -> ReviewedWell:
         spans_m=intervals.intersect(intervals.subtract(work.reviewed_m, work.poor_m), logged_m),
         picks=interpretation(work),
         thinned=work.picks[work.picks.status == Status.THINNED],
-        blind_m=intervals.union(*(snapshot.spans_m for snapshot in blind)),
+        blind_m=intervals.union(*(snapshot.scored_m for snapshot in blind)),
         blind_picks=Picks.join([snapshot.picks for snapshot in blind]),
+        blind_thinned=Picks.join([snapshot.thinned for snapshot in blind]),
         references=tuple(
             place_reference(use, contents.tables[use.table_id], work.geometry, intervals.union()).picks
             for use in work.references

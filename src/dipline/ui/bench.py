@@ -96,7 +96,7 @@ class Bench(QObject):
 
     def class_text(self, class_name: str) -> str:
         image = self.image_in("picks")
-        return shown_name(class_name, electrical=image is None or image.log.kind == "electrical")
+        return shown_name(class_name, electrical=image is not None and image.log.kind == "electrical")
 
     def remember_view(self) -> None:
         session = self.session

@@ -136,7 +136,7 @@ class CoreView(QWidget):
             and 0 < len(rows := self._rows_on(core)) <= _MOST_TRACES
         ):
             azimuth_deg = core.facing_deg + np.linspace(-90, 90, 181)
-            x_px, y_px = core.project(azimuth_deg, session.traces[rows] @ basis(azimuth_deg))
+            x_px, y_px = core.project(azimuth_deg, (session.traces[rows] * self._stretch) @ basis(azimuth_deg))
             distance_px = np.hypot(x_px - point.x(), y_px - point.y()).min(1)
             if distance_px.min() <= _CLICK_PX:
                 session.select([session.rows.id[rows[distance_px.argmin()]]])

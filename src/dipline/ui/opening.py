@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 
@@ -172,16 +172,21 @@ def _apply_options(desk: Desk, given: LogOptions) -> None:
     sources = session.work.images
     wanted = (given.image or sources[0].name).casefold()
     index = next((index for index, source in enumerate(sources) if source.name.casefold() == wanted), None)
-    if (file := desk.library.files.get(sources[index or 0].fingerprint)) is None:
-        return
-    if index is None:
+    said = {each.name: value for each in fields(given) if (value := getattr(given, each.name)) is not None}
+    said.pop("image", None)
+    if index != 0:
+        _correct(desk, 0, {name: said.pop(name) for name in opening.SHARED_OPTIONS if name in said})
+    if index is not None:
+        _correct(desk, index, said)
+    elif (file := desk.library.files.get(sources[0].fingerprint)) is not None:
         files.show_added_image(desk, file, given)
-        index = len(sources)
-    else:
-        changes = {each.name: value for each in fields(given) if (value := getattr(given, each.name)) is not None}
-        options = replace(replace(sources[index].options, **changes), image=sources[index].name)
-        if to_text(options) != to_text(sources[index].options):
-            session.do(opening.correcting_image(session.work, index, file, options))
-            desk.notice("corrected", "The geometry was corrected as given, and the dips with it. Ctrl+Z undoes that.")
     if given.image:
-        bench.change_display(images=bench.display.images | {"picks": index})
+        bench.change_display(images=bench.display.images | {"picks": len(sources) if index is None else index})
+
+
+def _correct(desk: Desk, index: int, said: dict[str, Any]) -> None:
+    source = desk.session.work.images[index]
+    options, file = replace(source.options, **said), desk.library.files.get(source.fingerprint)
+    if file is not None and to_text(options) != to_text(source.options):
+        desk.session.do(opening.correcting_image(desk.session.work, index, file, options))
+        desk.notice("corrected", "The geometry was corrected as given, and the dips with it. Ctrl+Z undoes that.")

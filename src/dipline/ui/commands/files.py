@@ -22,6 +22,7 @@ from dipline.formats.tables import (
 )
 from dipline.formats.tables.export import check_layout
 from dipline.geometry import intervals
+from dipline.geometry.planes import pole, pole_angle_deg
 from dipline.image_log import LogOptions
 from dipline.picks import Mark, Picks
 from dipline.plugins.registry import plugins
@@ -35,6 +36,7 @@ from dipline.ui.table_reading import read_asking
 from dipline.ui.widgets import Choice, accepted, ask, choose_file, choose_output, file_filter
 from dipline.units import parse_length_m
 
+_SAME_ORIENTATION_DEG = 3.0
 _TABLE_FILES = file_filter("Tables", TABLE_SUFFIXES)
 
 
@@ -59,7 +61,9 @@ def import_reference(desk: Desk, path: Path | None = None, **said: Any) -> None:
     def take(table: PickTable) -> None:
         session, geometry = desk.session, desk.session.geometry
         desk.imported.append(path)
-        session.add_reference(path.name, table.picks)
+        if (picks := _one_kind_if_they_differ(desk, path, table.picks)) is None:
+            return
+        session.add_reference(path.name, picks)
         desk.bench.change_display(reference=True)
         desk.bench.score.compare_with_reference()
         notes = [f"{path.name}: {len(table.picks):,} reference picks.", *table.notes]
@@ -73,6 +77,24 @@ def import_reference(desk: Desk, path: Path | None = None, **said: Any) -> None:
         desk.notice("notes", " ".join(notes))
 
     read_asking(desk, desk.bench.tasks, path, "picks", read, take)
+
+
+def _one_kind_if_they_differ(desk: Desk, path: Path, picks: Picks) -> Picks | None:
+    """A table that was picked on an image oriented in another way has apparent azimuths from another zero."""
+    ours = desk.session.geometry.orientation.to_true(picks.depth_m, *picks.angles("apparent"))
+    apart_deg = pole_angle_deg(pole(*ours), pole(*picks.angles("true")))
+    if not len(apart_deg := apart_deg[np.isfinite(apart_deg)]) or np.median(apart_deg) < _SAME_ORIENTATION_DEG:
+        return picks
+    question = (
+        f"On this log, the apparent dips of {path.name} give planes about {np.median(apart_deg):.0f}° from its true "
+        "dips. Either it was picked on an image that is oriented in another way, so its true dips hold; or one of the "
+        "two surveys or declinations is wrong, and its apparent dips hold."
+    )
+    if (answer := ask(desk, question, "Use its true dips", "Use its apparent dips")) is None:
+        return None
+    if answer == "Use its true dips":
+        return picks.changed(apparent_dip_deg=np.nan, apparent_azimuth_deg=np.nan, arcs=())
+    return picks.changed(true_dip_deg=np.nan, true_azimuth_deg=np.nan)
 
 
 def adjust_reference(desk: Desk) -> None:
@@ -96,6 +118,8 @@ def adjust_reference(desk: Desk) -> None:
         if not abs(turn_deg) <= 360:
             raise DiplineError("The turn is an angle from −360 to 360.")
         shift_m = parse_length_m(shift.text() or "0", unit)
+        if abs(shift_m - use.shift_m) > 1e-6 and len(session.proposals.hidden_m):
+            raise DiplineError("Finish the blind intervals first: a shift would bring their picks into view.")
         own_m = np.add(covered_range_m(reference.picks), shift_m - use.shift_m).tolist()
         top_m, bottom_m = (
             parse_length_m(end.text(), unit) if end.text() else m for end, m in zip(ends, own_m, strict=True)
@@ -200,8 +224,13 @@ def correct_geometry(desk: Desk) -> None:
         "Your picks stay where they are on the image, and their dips are worked out again. A reference keeps its dips."
     )
     options, shared = source.options, opening.SHARED_OPTIONS if index else ()
+    if len(work.images) > 1:
+        explanation += " Picks that were made on another image follow this one too."
     if index:
-        explanation = f"Picks follow the first image, {work.images[0].name}, so this moves the image under them."
+        explanation = (
+            f"Picks follow the first image, {work.images[0].name}, so this moves the image under them and changes no "
+            "dip. Snap or pick again whatever was picked on this image."
+        )
         options = replace(options, diameter_m=work.geometry.hole.diameter_m)
     dialog = ImportDialog(desk, file, [file.image(source.name)], options, "Apply", explanation, shared)
     if accepted(dialog) and dialog.options != options:

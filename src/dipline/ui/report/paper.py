@@ -11,7 +11,7 @@ from dipline.ui.structure.drawing import PAPER
 DOTS_AN_INCH = 144
 MM = DOTS_AN_INCH / 25.4
 BODY = QRectF(12 * MM, 17 * MM, 186 * MM, 266 * MM)
-TEXT, QUIET, GRID, WARNING = (QColor(name) for name in (PAPER.text, PAPER.quiet, PAPER.grid, PAPER.warning))
+TEXT, QUIET, GRID = (QColor(name) for name in (PAPER.text, PAPER.quiet, PAPER.grid))
 _GAP_PX = 2 * MM
 
 

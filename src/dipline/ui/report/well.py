@@ -31,6 +31,8 @@ def write_header(paper: Paper, subject: Subject) -> None:
     if image is not None:
         kind = "" if image.log.kind == "other" else f"{image.log.kind}, "
         shown = f"{image.log.name}: {kind}{image.log.columns} columns, high values {image.log.high_is}"
+        if image.log.name != (first := subject.contents.work.images[0].name):
+            shown += f". The geometry below is that of the first image, {first}."
     ends_m = geometry.top_m, geometry.bottom_m
     tvd_m = geometry.orientation.tvd_m(np.linspace(*ends_m, 2001))
     tvd_m = tvd_m[np.isfinite(tvd_m)]
