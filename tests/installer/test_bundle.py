@@ -67,7 +67,8 @@ def test_licence_texts_are_written(script, tmp_path, package, words):
     assert any(words.encode() in file.read_bytes() for file in (tmp_path / owner.name).rglob("*") if file.is_file())
 
 
-def test_a_file_of_unknown_origin_stops_the_build(script, tmp_path):
+def test_a_file_of_unknown_origin_stops_the_build(script, tmp_path, monkeypatch):
+    monkeypatch.setattr(script("notices"), "distributions", lambda: [distribution("numpy")])
     with pytest.raises(SystemExit, match="licence is unknown"):
         script("notices").owners_of([tmp_path / "libstray.so"])
 
