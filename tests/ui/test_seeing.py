@@ -16,6 +16,7 @@ from dipline.ui.actions import ACTIONS
 from dipline.ui.app import report_error
 from dipline.ui.opening import Request
 from dipline.ui.tracks.curve_track import CurveTrack
+from dipline.ui.window import MainWindow
 
 
 def brightness(widget):
@@ -142,3 +143,12 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(picked):
     assert "test_an_unexpected_error" in (user_folder("logs") / "dipline.log").read_text(encoding="utf-8")
     picked.keys("A")
     assert picked.counts == (2, 0, 0)
+
+
+def test_a_shortcut_works_before_the_menus_have_been_loaded(qapp):
+    window = MainWindow(lazy=True)
+    window.show()
+    window.activateWindow()
+    assert QTest.qWaitForWindowActive(window)
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Q, Qt.KeyboardModifier.ControlModifier)
+    assert not window.isVisible()

@@ -61,11 +61,21 @@ def write_las(
 
 def write_curves(path: Path, well: str, curves: Mapping[Item, Floats], step: float, parameters: Sequence[Item]) -> None:
     """The first curve is depth, in even steps. NaN is written as the null value."""
-    index, depth = next(iter(curves.items()))
-    text = _sections_text(well, index.unit, (depth[0], depth[-1], step), _NULL, list(curves), parameters)
+    import lasio
+
+    las = lasio.LASFile()
+    las.well["WELL"].value, las.well["NULL"].value = _one_line(well), _NULL
+    for item, values in curves.items():
+        las.append_curve(item.mnemonic, values, item.unit, item.description)
+    for item in parameters:
+        las.params.append(lasio.HeaderItem(*item))
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
-        file.write(text)
-        np.savetxt(file, np.nan_to_num(np.column_stack(list(curves.values())), nan=float(_NULL)), "%12.4f")
+        las.write(file, version=2, fmt="%.4f", STEP=step)
+
+
+def _one_line(text: str) -> str:
+    """A colon or a line break would end a header's value."""
+    return " ".join(text.replace(":", " ").split())
 
 
 def _words(decimals: int, null: str) -> NDArray[np.bytes_]:
@@ -84,32 +94,19 @@ def _header_text(header: LasHeader, null: str) -> str:
     geometry, image = header.geometry, header.image
     columns = [image._replace(mnemonic=f"{image.mnemonic}[{column}]") for column in range(header.columns)]
     curves = [Item("DEPT", "m", "", "Measured depth"), *columns, *header.curves]
-    depths = geometry.top_m, geometry.bottom_m, geometry.step_m
-    return _sections_text(header.well, "m", depths, null, curves, header.parameters)
-
-
-def _sections_text(
-    well: str,
-    unit: str,
-    depths: tuple[float, float, float],
-    null: str,
-    curves: Sequence[Item],
-    parameters: Sequence[Item],
-) -> str:
-    start, stop, step = depths
     sections = {
         "Version": [Item("VERS", "", "2.0", "CWLS log ASCII standard"), Item("WRAP", "", "NO", "One line per depth")],
         "Well": [
-            Item("STRT", unit, f"{start:.5f}", "First depth"),
-            Item("STOP", unit, f"{stop:.5f}", "Last depth"),
-            Item("STEP", unit, f"{step:.5f}", "Depth step"),
+            Item("STRT", "m", f"{geometry.top_m:.5f}", "First depth"),
+            Item("STOP", "m", f"{geometry.bottom_m:.5f}", "Last depth"),
+            Item("STEP", "m", f"{geometry.step_m:.5f}", "Depth step"),
             Item("NULL", "", null, "No measurement"),
-            Item("WELL", "", " ".join(well.replace(":", " ").split()), "Well"),
+            Item("WELL", "", _one_line(header.well), "Well"),
             # The standard asks for these lines even where there is nothing to say.
             *(Item(mnemonic) for mnemonic in ("COMP", "FLD", "LOC", "CTRY", "SRVC", "DATE", "UWI")),
         ],
         "Curve": curves,
-        "Parameter": parameters,
+        "Parameter": header.parameters,
     }
     lines = []
     for title, items in sections.items():

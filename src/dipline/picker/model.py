@@ -120,6 +120,7 @@ def _runtime() -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    onnxruntime.set_default_logger_severity(4)  # a provider that cannot load gets a plain note of ours instead
     return onnxruntime
 
 

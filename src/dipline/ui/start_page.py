@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QPaintEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
@@ -18,6 +18,8 @@ _WIDTH_PX = 560
 class StartPage(QWidget):
     painted = Signal()
     """It is on screen for the first time."""
+    key_coming = Signal()
+    """A key has gone down, and shortcuts are about to be looked up."""
 
     def __init__(self, run: Callable[[str], None], open_path: Callable[[Path], None]) -> None:
         super().__init__()
@@ -56,6 +58,11 @@ class StartPage(QWidget):
         if not self._painted:
             self._painted = True
             QTimer.singleShot(0, self, self.painted.emit)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride:
+            self.key_coming.emit()
+        return super().event(event)
 
     def refresh(self) -> None:
         self.recent.clear()

@@ -43,6 +43,7 @@ class MainWindow(QMainWindow):
         self._actions: dict[str, Action] = {}
         self.qt_actions: dict[str, QAction] = {}
         self.start_page = StartPage(self.run_action, self.open_path)
+        self.start_page.key_coming.connect(self.equip)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self.setCentralWidget(self._pages)
