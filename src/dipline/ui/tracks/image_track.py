@@ -17,7 +17,7 @@ from dipline.ui.viewport import Viewport
 
 _CACHED_TILES = 48
 # Smooth scaling reads every row up to this many rows a pixel, so no thin fracture falls between them.
-_MOST_ROWS_A_PIXEL = 1.7
+_MOST_ROWS_A_PIXEL = 1.4
 
 
 class ImageTrack(Track):

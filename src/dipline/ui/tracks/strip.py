@@ -1,7 +1,7 @@
 """The whole well at a glance: what is done, what is left and where the disagreements are."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from dipline.geometry.arrays import Floats
@@ -13,6 +13,7 @@ from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.depth_axis import interval_brushes
 
 _WIDTH_PX = 40
+_RECOUNT_AFTER_MS = 80  # counting the whole well need not hold up the frame that shows an edit
 _STATE = slice(0, 8)
 _TO_DO = slice(9, 27)
 _DISAGREEMENTS = {Outcome.FALSE: slice(28, 34), Outcome.MISS: slice(34, 40)}
@@ -30,7 +31,9 @@ class WellStrip(Track):
             "Right: false picks (red) and misses (blue)."
         )
         self._bars: QImage | None = None
-        bench.score.changed.connect(self._recount)
+        self._soon = QTimer(self, singleShot=True, interval=_RECOUNT_AFTER_MS)
+        self._soon.timeout.connect(self._recount)
+        bench.score.changed.connect(lambda: self._soon.isActive() or self._soon.start())
 
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.palette().alternateBase())

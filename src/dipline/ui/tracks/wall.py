@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.geometry.sinusoid import amplitudes_m, basis
+from dipline.geometry.sinusoid import basis
 from dipline.picks import Mark
 from dipline.ui import theme
 
@@ -48,7 +48,8 @@ class Wall:
 
     def shows(self, traces: Floats) -> Bools:
         half_m = self.height_px * self.m_per_px / 2
-        return np.abs(traces[:, 0] - self.top_m - half_m) <= half_m + amplitudes_m(traces) * self.stretch[1]
+        beyond_m = (np.abs(traces[:, 0] - (self.top_m + half_m)) - half_m) / self.stretch[1]
+        return (beyond_m <= 0) | (beyond_m**2 <= traces[:, 1] ** 2 + traces[:, 2] ** 2)
 
     def distances_px(self, traces: Floats, point: QPointF) -> Floats:
         """How far a point is from each trace, measured across the line."""
