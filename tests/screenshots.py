@@ -51,7 +51,7 @@ def main(folder):
 
     app.menu("example")
     app.keys("Ctrl+R", answers=[clicking("Show all")])
-    app.keys("J", "X", *"AAAAAAAAAA")
+    app.keys("J", *"AAAAAAAAAA")
     app.menu("sign", saving("signing", sign))
     app.show(1500.85)
     app.wait_until(lambda: app.bench.score.slow is not None)

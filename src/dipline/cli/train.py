@@ -66,8 +66,7 @@ def _check_installed() -> None:
     if missing := [name for name in ("torch", "onnx") if find_spec(name) is None]:
         raise DiplineError(
             f"Training needs {' and '.join(missing)}, which this installation lacks. In a copy of Dipline's source, "
-            'run: pip install ".[train]". With no GPU, first run: pip install torch --index-url '
-            "https://download.pytorch.org/whl/cpu, which is far smaller."
+            'run: pip install ".[train]". With no GPU, first install the CPU build of torch, which is far smaller.'
         )
 
 

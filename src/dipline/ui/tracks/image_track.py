@@ -17,7 +17,8 @@ from dipline.ui.viewport import Viewport
 
 _CACHED_TILES = 48
 # Smooth scaling reads every row up to this many rows a pixel, so no thin fracture falls between them.
-_MOST_ROWS_A_PIXEL = 1.4
+# The two tracks differ, so that a zoom step does not have to draw a new level for both.
+_MOST_ROWS_A_PIXEL = {"picks": 1.25, "clean": 1.7}
 
 
 class ImageTrack(Track):
@@ -78,7 +79,7 @@ class ImageTrack(Track):
         picture.fill(self.palette().base().color())
         geometry, columns = image.log.geometry, image.log.columns
         rows_a_pixel = wall.m_per_px / ratio / geometry.step_m
-        factor = 2 ** max(0, math.ceil(math.log2(rows_a_pixel / _MOST_ROWS_A_PIXEL)))
+        factor = 2 ** max(0, math.ceil(math.log2(rows_a_pixel / _MOST_ROWS_A_PIXEL[self.slot])))
         edge_m, row_m = geometry.top_m - geometry.step_m / 2, factor * geometry.step_m
         first = max(math.floor((wall.top_m - edge_m) / row_m) - 1, 0)
         last = math.ceil((wall.top_m + wall.height_px * wall.m_per_px - edge_m) / row_m) + 1
