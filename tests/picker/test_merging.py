@@ -35,6 +35,11 @@ def test_a_curve_that_the_image_does_not_bear_out_is_not_proposed():
     assert proposed(candidate(100, sure=0.7, significance=3), candidate(300, sure=0.7))[:, 0].tolist() == [300]
 
 
+@pytest.mark.parametrize(("name", "count"), [("bedding", 0), (FRACTURE, 1)])
+def test_a_fracture_that_the_model_is_sure_of_stands_although_it_is_too_rough_to_fit(name, count):
+    assert len(proposed(candidate(100, sure=0.8, name=name, significance=1))) == count
+
+
 @pytest.mark.parametrize(("name", "rows"), [("bedding", [100, 145]), (FRACTURE, [100, 106, 145])])
 def test_a_lamina_beside_a_strong_boundary_is_left_but_a_faint_fracture_is_not(name, rows):
     faint = [candidate(row, name=name, strength=0.15) for row in (106, 145)]

@@ -49,6 +49,22 @@ def test_a_picture_asks_for_its_geometry_with_units(app, tmp_path):
     assert (geometry.top_m, geometry.step_m, geometry.hole.diameter_m) == pytest.approx((30.48, 0.005, 0.2159))
 
 
+@pytest.mark.parametrize(("unit", "short"), [("m", False), ("ft", True)])
+def test_a_survey_is_taken_in_the_dialog_and_one_that_misses_the_log_is_pointed_out(app, log, tmp_path, unit, short):
+    (tmp_path / "survey.csv").write_text(f"MD ({unit}),Inclination,Azimuth\n0,0,0\n1100,5,45\n")
+
+    def give_survey(dialog):
+        app.expect(choosing(tmp_path / "survey.csv"))
+        dialog.editors["survey"].value = "survey"
+        dialog.editors["survey"].activated.emit(2)
+        app.wait_until(lambda: dialog.options.survey is not None)
+        assert ("get no true dip" in dialog.notes.text()) == short
+        enter(dialog)
+
+    app.open(log, give_survey)
+    assert app.session.geometry.orientation.survey.inclination_deg.tolist() == [0, 5]
+
+
 def test_a_dropped_log_opens_and_is_listed_as_recent(app, log):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(str(log))])

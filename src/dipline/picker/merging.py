@@ -22,6 +22,8 @@ _SURE = 0.5
 _SUREST = 0.98
 # Any curve parallel to the bedding gathers some support from texture, so a bed needs more than a fracture.
 _AMPLE_FOR_BED, _AMPLE_FOR_OTHERS = 9.0, 6.0
+# A rough or chipped fracture strays from any sinusoid, so little support says little against it.
+_LEAST_FOR_OTHERS = 0.5  # the most that added no false pick on the simulated development wells
 _SHADOW_PX = 20.0
 _SHADOW_ON_OTHERS = 0.15
 _MOST_FOR_ARTEFACT = 0.25
@@ -72,7 +74,9 @@ class _Crowd:
 
     def support(self) -> Floats:
         """Under 1 where a trace does not stand out from the texture round it."""
-        return np.clip(self._significance / np.where(self._is_bed, _AMPLE_FOR_BED, _AMPLE_FOR_OTHERS), 0.1, 1) ** 1.5
+        ample = np.where(self._is_bed, _AMPLE_FOR_BED, _AMPLE_FOR_OTHERS)
+        support = np.clip(self._significance / ample, 0.1, 1) ** 1.5
+        return np.where(self._is_bed, support, np.maximum(support, _LEAST_FOR_OTHERS))
 
     def prominence(self) -> Floats:
         """Under 1 beside a much stronger parallel feature: an interpreter takes the boundary and leaves its laminae.

@@ -104,7 +104,9 @@ def check_facts(facts: Mapping[str, Fact]) -> None:
                 f"it must be from {least:g} to {most:g} {unit}. Check its unit."
             )
     if facts["vertical"].value and facts["oriented_to"].value == "high-side":
-        raise DiplineError("High side means nothing in a vertical hole. Give a survey in place of --vertical.")
+        raise DiplineError(
+            "High side means nothing in a vertical hole. Give a survey instead, or orient the image to north."
+        )
     if facts["vertical"].value and facts["survey"].value is not None:
         raise DiplineError("Give either a survey or that the hole is vertical, not both.")
 

@@ -205,9 +205,21 @@ class ImportDialog(QDialog):
         self.editors["depth_unit"].setEnabled(not unit_stated)
         lacks = "oriented_to" in self.editors and orientation_of(facts).lacks
         true_dips = [f"Dips will be apparent only. For true dips, give {lacks}."] if lacks else []
+        true_dips += self._survey_shortfall(facts)
         self.notes.setText(" ".join(dict.fromkeys([*true_dips, *self._file.notes, *self.found.notes])))
         self.problem.setText(problem := self._problem(facts))
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)
+
+    def _survey_shortfall(self, facts: dict[str, Fact]) -> list[str]:
+        survey, top_m, step_m = self.options.survey, facts["top_m"].value, facts["step_m"].value
+        if survey is None or top_m is None or step_m is None:
+            return []
+        if survey.depth_m[0] <= top_m and top_m + (self.found.rows - 1) * step_m <= survey.depth_m[-1]:
+            return []
+        ends = " to ".join(
+            format_length(end_m, facts["depth_unit"].value or "m", 1) for end_m in survey.depth_m[[0, -1]]
+        )
+        return [f"The survey runs from {ends}, and picks beyond that get no true dip. Check its depth unit."]
 
     def _problem(self, facts: dict[str, Fact]) -> str:
         if self._unreadable:
