@@ -15,6 +15,7 @@ from dipline.formats.logs import scan_log
 from dipline.image_log import LogOptions
 from dipline.progress import no_progress
 from dipline.project import places, read_project
+from dipline.project.images import find_log
 from dipline.project.store import DamagedProjectError
 from dipline.session import opening
 from dipline.session.review import Review
@@ -41,7 +42,7 @@ def picked(file):
 
 def log_of(project):
     contents = read_project(project)
-    file = opening.find_log(project, contents.records, contents.work.images[0].fingerprint, no_progress)
+    file = find_log(project, contents.records, contents.work.images[0].fingerprint, no_progress)
     return file and file.path
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.formats.logs import fingerprint, load_image, scan_log
+from dipline.formats.logs import load_image, scan_log
 from dipline.formats.tables import read_pick_table, read_survey
 from dipline.gate.file import Entry, Gate
 from dipline.gate.section import naming
@@ -20,7 +20,8 @@ from dipline.picker.trained import trained_spans_m
 from dipline.picks import Picks, Status
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress, stage
-from dipline.project import Contents, places, read_project
+from dipline.project import Contents, read_project
+from dipline.project.images import find_log, project_image
 from dipline.scoring import Agreement, Planes, change, choose_angles
 from dipline.scoring.planes import check_judgeable
 from dipline.scoring.tolerance import ROUNDING
@@ -103,26 +104,25 @@ def _blind_work(contents: Contents) -> tuple[Floats, Picks, Picks]:
 
 def _assisted_work(contents: Contents) -> tuple[Floats, Picks, Picks]:
     work, picks = contents.work, contents.work.picks
-    blind_m = work.geometry.top_m + contents.records.blind_rows * work.geometry.step_m
+    blind_m = work.geometry.depth_at(contents.records.blind_rows)
     left_out_m = intervals.union(work.poor_m, blind_m + np.array([-_SLIVER_M, _SLIVER_M]))
     spans_m = intervals.subtract(work.reviewed_m, left_out_m)
     return spans_m, picks[picks.interpreted], picks[picks.status == Status.THINNED]
 
 
 def _first_image(project: Path, contents: Contents, progress: Progress) -> tuple[Path, ImageLog]:
-    source = contents.work.images[0]
-    for path in places.log_candidates(project, contents.records, source.fingerprint):
-        if fingerprint(path) == source.fingerprint:
-            log = load_image(scan_log(path, progress).image(source.name), source.options)
-            return path, replace(log, geometry=contents.work.geometry)
-    raise DiplineError("The project's log has moved or changed. Put it beside the project, or locate it in the window.")
+    if (file := find_log(project, contents.records, contents.work.images[0].fingerprint, progress)) is None:
+        raise DiplineError(
+            "The project's log has moved or changed. Put it beside the project, or locate it in the window."
+        )
+    return file.path, project_image(contents.work, 0, file)
 
 
 def _within_range(well: Well) -> Well:
     entry, geometry = well.entry, well.log.geometry
     ends_m = [-np.inf if entry.from_m is None else entry.from_m, np.inf if entry.to_m is None else entry.to_m]
     wanted_m = intervals.intersect(well.spans_m, intervals.union(ends_m))
-    spans_m = intervals.intersect(wanted_m, intervals.union([geometry.top_m, geometry.bottom_m]))
+    spans_m = intervals.intersect(wanted_m, geometry.logged_m)
     asked, kept = (_inside(spans, well.picks) for spans in (wanted_m, spans_m))
     logged = f"the log, which runs from {geometry.top_m:.2f} to {geometry.bottom_m:.2f} m"
     if not len(kept):

@@ -1,18 +1,19 @@
 """Where an image's rows and columns lie in the hole."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dipline.geometry import arcs
+from dipline.geometry import arcs, intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.hole import Hole
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.sinusoid import wrap_deg
 
 DepthUnit = Literal["m", "ft"]
+_OneOrMany = TypeVar("_OneOrMany", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,19 @@ class LogGeometry:
         return self.top_m + (self.rows - 1) * self.step_m
 
     @property
+    def logged_m(self) -> Floats:
+        """From the first row to the last, as a set of depths."""
+        return intervals.union([self.top_m, self.bottom_m])
+
+    @property
     def floor_m(self) -> float:
         """The finest depth difference that the log can show."""
         return max(self.step_m, self.resolution_m or 0.0)
 
-    def row_at(self, depth_m: float) -> float:
+    def row_at(self, depth_m: _OneOrMany) -> _OneOrMany:
         return (depth_m - self.top_m) / self.step_m
 
-    def depth_at(self, row: float) -> float:
+    def depth_at(self, row: _OneOrMany) -> _OneOrMany:
         return self.top_m + row * self.step_m
 
     def azimuth_at(self, column_angle_deg: ArrayLike) -> Floats:

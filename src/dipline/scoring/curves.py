@@ -1,6 +1,6 @@
 """Scores over a range of tolerances or confidences, for choosing one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from dipline.progress import Progress, no_progress, stage
 from dipline.scoring.chance import chance_f1
 from dipline.scoring.matching import count
 from dipline.scoring.planes import Planes
-from dipline.scoring.tolerance import Counts, Tolerance
+from dipline.scoring.tolerance import Tolerance
 
 DEPTH_PRESETS_M = (0.02, 0.03, 0.04, 0.05, 0.06, 0.09)
 DIP_PRESETS_DEG = (1.0, 3.0, 5.0, None)
@@ -39,15 +39,8 @@ def depth_curve(
 ) -> Curve:
     """Against the depth window, with the rest of the tolerance kept."""
     candidates, references = candidates.within(spans), references.within(spans)
-    counts, chances = [], []
-    for done, depth_m in enumerate(depths_m):
-        rule, part = (
-            replace(tolerance, depth_m=depth_m),
-            stage(progress, done / len(depths_m), (done + 1) / len(depths_m)),
-        )
-        counts.append(count(candidates, references, rule))
-        chances.append(chance_f1(candidates, references, rule, spans, part))
-    return _curve(depths_m, counts, chances)
+    trials = ((candidates, replace(tolerance, depth_m=depth_m)) for depth_m in depths_m)
+    return _curve(depths_m, trials, references, spans, progress)
 
 
 def confidence_curve(
@@ -60,14 +53,8 @@ def confidence_curve(
     progress: Progress = no_progress,
 ) -> Curve:
     """Against the confidence at or above which a candidate is kept. One with no confidence is always kept."""
-    references = references.within(spans)
-    counts, chances = [], []
-    for done, threshold in enumerate(thresholds):
-        kept = candidates[~(confidence < threshold)].within(spans)
-        part = stage(progress, done / len(thresholds), (done + 1) / len(thresholds))
-        counts.append(count(kept, references, tolerance))
-        chances.append(chance_f1(kept, references, tolerance, spans, part))
-    return _curve(thresholds, counts, chances)
+    trials = ((candidates[~(confidence < threshold)].within(spans), tolerance) for threshold in thresholds)
+    return _curve(thresholds, trials, references.within(spans), spans, progress)
 
 
 def f1_grid(
@@ -87,6 +74,19 @@ def f1_grid(
     return curves
 
 
-def _curve(x: Sequence[float], counts: list[Counts], chances: list[float | None]) -> Curve:
+def _curve(
+    x: Sequence[float],
+    trials: Iterable[tuple[Planes, Tolerance]],
+    references: Planes,
+    spans: Floats,
+    progress: Progress,
+) -> Curve:
+    """`trials` holds the candidates and the rule at each value of `x`."""
+    counts, chances = [], []
+    for done, (candidates, rule) in enumerate(trials):
+        counts.append(count(candidates, references, rule))
+        chances.append(
+            chance_f1(candidates, references, rule, spans, stage(progress, done / len(x), (done + 1) / len(x)))
+        )
     ratios = np.array([(each.precision, each.recall, each.f1) for each in counts], float).reshape(-1, 3)
     return Curve(np.array(x, float), ratios[:, 0], ratios[:, 1], ratios[:, 2], np.array(chances, float))

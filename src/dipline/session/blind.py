@@ -7,7 +7,6 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.picks import Picks, Status
 from dipline.project import FinishedBlind
-from dipline.session.proposals import rows_of_spans, spans_of_rows
 from dipline.session.session import Session
 from dipline.session.stored import frame_of
 
@@ -20,8 +19,8 @@ _SLIVER_M = 1e-5
 def unseen_m(session: Session) -> Floats:
     """The depths that can still be reserved."""
     geometry, records = session.geometry, session.document.records
-    taken_m = spans_of_rows(intervals.union(records.seen_rows, records.blind_rows), geometry)
-    return intervals.subtract(intervals.union([geometry.top_m, geometry.bottom_m]), taken_m)
+    taken_m = geometry.depth_at(intervals.union(records.seen_rows, records.blind_rows))
+    return intervals.subtract(geometry.logged_m, taken_m)
 
 
 def suggest(session: Session, first_data_m: float, random: np.random.Generator) -> Floats:
@@ -42,7 +41,7 @@ def reserve(session: Session, spans_m: Floats) -> None:
             "These depths cannot become blind: proposals or a reference have been shown there, or they are blind "
             "already or outside the log."
         )
-    blind_rows = intervals.union(session.document.records.blind_rows, rows_of_spans(spans_m, session.geometry))
+    blind_rows = intervals.union(session.document.records.blind_rows, session.geometry.row_at(spans_m))
     session.document.record(blind_rows=blind_rows)
     session.blind_changed()
 

@@ -1,4 +1,4 @@
-"""From a log to its project, and from a project to its images."""
+"""From a log to its project, and the edits that add, correct or relink a project's images."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,11 +6,11 @@ from pathlib import Path
 from dipline.edits import Edit, Source, Work
 from dipline.edits.project_wide import correct_geometry
 from dipline.errors import DiplineError
-from dipline.formats.logs import FoundImage, LogFile, fingerprint, load_image, scan_log, settle
+from dipline.formats.logs import FoundImage, LogFile, load_image, settle
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.image_log import ImageLog, LogOptions
-from dipline.progress import Progress
-from dipline.project import Project, Records, create_project, places, read_project
+from dipline.image_log import LogOptions
+from dipline.project import Project, create_project, places, read_project
+from dipline.project.images import project_image
 from dipline.session.document import Document, rerouted
 from dipline.session.stored import new_contents
 
@@ -50,26 +50,6 @@ def copy_to_documents(path: Path) -> Path:
         places.make_documents_folder()
         create_project(copy, replace(contents, records=rerouted(contents.records, path, copy)))
     return copy
-
-
-def find_log(project: Path, records: Records, wanted: str, progress: Progress) -> LogFile | None:
-    """The file with this fingerprint, if it is where the project expects it."""
-    paths = dict.fromkeys(path.resolve() for path in places.log_candidates(project, records, wanted))
-    found = next((path for path in paths if fingerprint(path) == wanted), None)
-    return None if found is None else scan_log(found, progress)
-
-
-def project_image(work: Work, index: int, file: LogFile) -> ImageLog:
-    """One of a project's images, under the project's own geometry."""
-    source, first = work.images[index], work.geometry
-    options = source.options if index == 0 else replace(source.options, diameter_m=first.hole.diameter_m)
-    log = load_image(file.image(source.name), options)
-    if index == 0:
-        if log.geometry.rows != first.rows:
-            raise DiplineError(f"{file.path.name} has {log.geometry.rows:,} rows, but the project has {first.rows:,}.")
-        return replace(log, geometry=first)
-    hole = replace(first.hole, investigation_m=log.geometry.hole.investigation_m)
-    return replace(log, geometry=replace(log.geometry, hole=hole, orientation=first.orientation))
 
 
 def adding_image(work: Work, file: LogFile, options: LogOptions) -> Edit:

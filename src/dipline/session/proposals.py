@@ -9,20 +9,11 @@ from dipline.edits import Edit
 from dipline.edits.project_wide import in_classes
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints
-from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Picks, Status
 from dipline.picks.placing import traces_of
 from dipline.picks.table import NO_PREDICTION
 from dipline.project import Contents, Run
 from dipline.session.twins import NO_TWIN, may_have_twin, nearest_twins
-
-
-def spans_of_rows(row_spans: Floats, geometry: LogGeometry) -> Floats:
-    return geometry.top_m + row_spans * geometry.step_m
-
-
-def rows_of_spans(spans_m: Floats, geometry: LogGeometry) -> Floats:
-    return (spans_m - geometry.top_m) / geometry.step_m
 
 
 class Proposals:
@@ -48,7 +39,7 @@ class Proposals:
         """`runs` are the project's runs on its present geometry, if the caller has them already."""
         geometry = contents.work.geometry
         self._step_m = geometry.step_m
-        self.blind_m = spans_of_rows(contents.records.blind_rows, geometry)
+        self.blind_m = geometry.depth_at(contents.records.blind_rows)
         self.finished_blind = [snapshot.on(geometry) for snapshot in contents.blind]
         # Padded, so that rounding under a corrected geometry leaves no sliver of an interval hidden.
         finished_m = intervals.union(*(done.spans_m + np.array([-1e-6, 1e-6]) for done in self.finished_blind))

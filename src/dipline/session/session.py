@@ -18,7 +18,7 @@ from dipline.picks.placing import traces_of
 from dipline.project import Run
 from dipline.scoring import Agreement
 from dipline.session.document import Document
-from dipline.session.proposals import Proposals, rows_of_spans
+from dipline.session.proposals import Proposals
 from dipline.session.references import PlacedReference, covered_range_m, place_reference
 from dipline.session.stored import grown, in_order
 
@@ -164,7 +164,7 @@ class Session:
         shown_m = self.proposals.covered_m
         if self.reference is not None:
             shown_m = intervals.union(shown_m, covered_range_m(self.reference.picks))
-        shown_rows = rows_of_spans(intervals.subtract(shown_m, self.proposals.hidden_m), self.geometry)
+        shown_rows = self.geometry.row_at(intervals.subtract(shown_m, self.proposals.hidden_m))
         seen_rows = intervals.union(self.document.records.seen_rows, shown_rows)
         if not np.array_equal(seen_rows, self.document.records.seen_rows):
             self.document.record(seen_rows=seen_rows)

@@ -15,8 +15,8 @@ from dipline.picks import Picks, Status
 from dipline.picks.placing import traces_of
 from dipline.progress import Progress
 from dipline.project import Contents, read_project
+from dipline.project.images import find_log, project_image
 from dipline.scoring import Agreement, Tolerance
-from dipline.session.opening import find_log, project_image
 from dipline.session.references import place_reference
 from dipline.session.stored import interpretation
 
@@ -76,7 +76,6 @@ def read_well(project: Path, progress: Progress) -> ReviewedWell:
     if (file := find_log(project, records, fingerprint, progress)) is None:
         raise DiplineError(f"The log of {project.name} cannot be found. Open the project and locate it.")
     log = project_image(work, index, file)
-    logged_m = intervals.union([log.geometry.top_m, log.geometry.bottom_m])
     blind = [snapshot.on(work.geometry) for snapshot in contents.blind]
     return ReviewedWell(
         project,
@@ -85,7 +84,7 @@ def read_well(project: Path, progress: Progress) -> ReviewedWell:
         fingerprint,
         log,
         stretch=log.geometry.hole.imaged_diameter_m / work.geometry.hole.imaged_diameter_m,
-        spans_m=intervals.intersect(intervals.subtract(work.reviewed_m, work.poor_m), logged_m),
+        spans_m=intervals.intersect(intervals.subtract(work.reviewed_m, work.poor_m), log.geometry.logged_m),
         picks=interpretation(work),
         thinned=work.picks[work.picks.status == Status.THINNED],
         blind_m=intervals.union(*(snapshot.scored_m for snapshot in blind)),

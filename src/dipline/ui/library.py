@@ -9,7 +9,7 @@ from dipline.errors import DiplineError
 from dipline.formats.logs import LogFile
 from dipline.image_log.render import Renderer
 from dipline.progress import Progress
-from dipline.session.opening import find_log, project_image
+from dipline.project.images import find_log, project_image
 from dipline.session.session import Change
 from dipline.ui.bench import Bench
 from dipline.ui.display import ShownImage

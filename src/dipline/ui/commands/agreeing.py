@@ -5,7 +5,6 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.files import check_output, replacing
 from dipline.geometry import intervals
-from dipline.geometry.arrays import Floats
 from dipline.picks.placing import traces_of
 from dipline.scoring import Agreement, why
 from dipline.session import blind
@@ -66,7 +65,9 @@ def offer_blind(desk: Desk, cancel: str | None = "Cancel") -> bool:
 def reserve_blind(desk: Desk) -> None:
     if desk.model_run.running:
         raise DiplineError("Stop the model before reserving a blind interval.")
-    blind.reserve(desk.session, intervals.intersect(intervals.union(desk.bench.working_span_m), _log_span(desk)))
+    blind.reserve(
+        desk.session, intervals.intersect(intervals.union(desk.bench.working_span_m), desk.session.geometry.logged_m)
+    )
     desk.session.select()
 
 
@@ -168,7 +169,3 @@ def adopt_agreement(desk: Desk) -> None:
         if ask(desk, "\n".join([*agreement.describe(), "", "Put it in force here? Undo cannot remove it."]), "Use it"):
             desk.bench.score.exploring = False
             desk.session.agree(agreement)
-
-
-def _log_span(desk: Desk) -> Floats:
-    return intervals.union([desk.session.geometry.top_m, desk.session.geometry.bottom_m])

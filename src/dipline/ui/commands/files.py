@@ -67,9 +67,7 @@ def import_reference(desk: Desk, path: Path | None = None, **said: Any) -> None:
         desk.bench.change_display(reference=True)
         desk.bench.score.compare_with_reference()
         notes = [f"{path.name}: {len(table.picks):,} reference picks.", *table.notes]
-        if outside := int(
-            (~intervals.contains(intervals.union([geometry.top_m, geometry.bottom_m]), table.picks.depth_m)).sum()
-        ):
+        if outside := int((~intervals.contains(geometry.logged_m, table.picks.depth_m)).sum()):
             notes.append(f"{outside:,} lie outside the image: check the table's depth unit.")
         if session.reference and (undrawn := int(np.isnan(session.reference.picks.apparent_dip_deg).sum())):
             lacks = geometry.orientation.lacks or "a survey that reaches them"

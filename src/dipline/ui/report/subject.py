@@ -14,8 +14,8 @@ from dipline.picks import Picks
 from dipline.picks.classes import shown_name
 from dipline.progress import Progress
 from dipline.project import Contents
+from dipline.project.images import find_log, project_image
 from dipline.session.document import Document
-from dipline.session.opening import find_log, project_image
 from dipline.session.session import Session
 from dipline.session.stored import undecided_in
 from dipline.structure.density import Density
