@@ -39,18 +39,22 @@ class Dice:
         return torch.where(self.chance(probability, *shape) > 0, rare, usual)
 
     def blurred(self, image: Tensor, down_px: Tensor | float, around_px: Tensor | float) -> Tensor:
-        response = (-2 * math.pi**2 * ((self._down * down_px) ** 2 + (self._around * around_px) ** 2)).exp()
-        return _filtered(image, response)
+        return _filtered(image, self._blur(down_px, around_px))
 
     def smooth(self, down_px: Tensor | float, around_px: Tensor | float) -> Tensor:
         """An image of blurred noise, of unit variance."""
-        return _unit(self.blurred(self.normal(ROWS, COLUMNS), down_px, around_px))
+        return self._noise(self._blur(down_px, around_px))
 
     def fractal(self) -> Tensor:
         """An image of noise at all scales, of unit variance."""
         radius = ((self._down * self.spread(0.3, 2)) ** 2 + self._around**2 + self.spread(0.005, 0.05) ** 2).sqrt()
-        response = radius ** -self.uniform(0.5, 1.8)
-        return _unit(_filtered(self.normal(ROWS, COLUMNS), response))
+        return self._noise(radius ** -self.uniform(0.5, 1.8))
+
+    def along(self, image: Tensor, rows: Tensor) -> Tensor:
+        """Each column of an image, read at these rows. Its bottom joins its top, as that of any noise here does."""
+        low = rows.floor()
+        above, below = (image.gather(1, (low.long() + step) % ROWS) for step in (0, 1))
+        return torch.lerp(above, below, rows - low)
 
     def ripple(self, count: int, first: int, last: int) -> Tensor:
         """[patches, count, COLUMNS] of unit variance, from these harmonics. From 2 up they leave a fit unchanged."""
@@ -64,10 +68,19 @@ class Dice:
         phase = self.uniform(0, 2 * math.pi, *amplitude_px.shape[1:])
         return torch.cat([amplitude_px * phase.cos(), amplitude_px * phase.sin()], -1)
 
+    def _blur(self, down_px: Tensor | float, around_px: Tensor | float) -> Tensor:
+        down, around = (
+            (-2 * math.pi**2 * each.square()).clamp(min=-30).exp()  # any smaller would be subnormal, and slow
+            for each in (self._down * down_px, self._around * around_px)
+        )
+        return down * around
+
+    def _noise(self, response: Tensor) -> Tensor:
+        spectrum = torch.view_as_complex(self.normal(ROWS, len(self._around), 2)) * response
+        spectrum[:, 0, 0] = 0
+        image = torch.fft.irfft2(spectrum, (ROWS, COLUMNS), norm="ortho")
+        return image / (image.square().mean((1, 2), keepdim=True).sqrt() + 1e-12)
+
 
 def _filtered(image: Tensor, response: Tensor) -> Tensor:
     return torch.fft.irfft2(torch.fft.rfft2(image) * response, (ROWS, COLUMNS))
-
-
-def _unit(image: Tensor) -> Tensor:
-    return (image - image.mean((1, 2), keepdim=True)) / (image.std((1, 2), keepdim=True) + 1e-6)

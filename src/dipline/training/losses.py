@@ -25,6 +25,8 @@ HIT_PX = 4.0
 _EVIDENCE_WEIGHT, _FOCAL_WEIGHT, _L1_WEIGHT = 60.0, 5.0, 1.0
 _L1_UNIT_PX = 2.0
 _CAPTURE_PX = 7.0  # a query this close to a label is taught to fit it
+_EXACT_PX = 1.5
+_FRACTURE_MARKS_WEIGHT = 2.0  # they are few and faint, and a fracture with no marks gets no query
 _FAR_PX = 1e3
 
 
@@ -54,7 +56,8 @@ def evidence_loss(evidence: Tensor, batch: Batch) -> Tensor:
     # Nothing is known along an excused curve, nor of which channels a label of no group belongs in.
     doubtful = batch.excused | (batch.labelled & bed & fracture)
     weight = (marks(doubtful, doubtful) < 0.05) & batch.judged_rows[:, None, None, ::2]
-    return functional.binary_cross_entropy_with_logits(evidence, target, weight.float())
+    by_group = torch.tensor([1, _FRACTURE_MARKS_WEIGHT], device=device).repeat_interleave(SLOPE_BINS)
+    return functional.binary_cross_entropy_with_logits(evidence, target, weight * by_group[:, None, None])
 
 
 def guess_loss(guess: Guess, before: Tensor, batch: Batch) -> Tensor:
@@ -65,7 +68,10 @@ def guess_loss(guess: Guess, before: Tensor, batch: Batch) -> Tensor:
     owned = assign(cost, apart_px < _CAPTURE_PX, batch.labelled)
     is_owner = owned >= 0
     counts = is_owner | _judged(curves, apart_px, batch)
-    loss = _FOCAL_WEIGHT * (_focal(guess.logits[..., 0], is_owner.float()) * counts).sum()
+    # An owner earns less confidence the farther off it is, so that a doubtful dip is not proposed as a sure one.
+    off_px = apart_px.gather(2, owned.clamp(min=0)[..., None])[..., 0]
+    earned = is_owner * ((_CAPTURE_PX + 0.5 - off_px) / (_CAPTURE_PX + 0.5 - _EXACT_PX)).clamp(0, 1)
+    loss = _FOCAL_WEIGHT * (_focal(guess.logits[..., 0], earned) * counts).sum()
     loss = loss / batch.labelled.sum().clamp(min=len(curves))
 
     gap_px, nearest = separation_px(before, batch.curves).where(batch.labelled[:, None], _FAR_PX).min(-1)
