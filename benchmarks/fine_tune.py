@@ -1,8 +1,8 @@
 """What teaching gains: python benchmarks/fine_tune.py [--data FOLDER] [--steps N]
 
 A simulated interpreter with habits of their own reviews two wells, and the model is tested on the second. Given the
-folder of public logs, it also learns the expert's picks on 48/19a-C2, and is tested on held-out blocks of that well.
-The models are thrown away.
+folder of public logs, it also learns the expert's picks on 48/19a-C2, and is tested on held-out blocks of that well:
+five times over, so that every block is tested once. The models are thrown away.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from dipline.picks.placing import traces_of
 from dipline.session.opening import start_project
 from dipline.session.session import Session
 from dipline.simulation import Well
+from dipline.training.holdout import FOLDS
 from dipline.training.job import train
 from dipline.training.recipe import STEPS, Recipe
 from dipline.ui.commands.teaching import adoption
@@ -66,17 +67,30 @@ def real_project(data):
     return adopted(data / "lwd" / "48_19a-C2_image.csv", options, expert, 13380 * 0.3048, 13428 * 0.3048)
 
 
-def teach(title, folder, projects, recipe):
+def teach(title, folder, projects, recipe, model, fold=0):
     start = time.process_time()
-    outcome = train(folder / "taught.onnx", projects, recipe, device="cpu")
+    outcome = train(folder / "taught.onnx", projects, recipe, start=model, device="cpu", fold=fold)
     print(f"\n{title}: {recipe.steps} steps, seed {recipe.seed}, {time.process_time() - start:.0f} s of processor time")
-    print("\n".join(outcome.summary()), flush=True)
+    print("\n".join(outcome.summary()), f"Share of the change kept: {outcome.share_learned:g}", sep="\n", flush=True)
+    return outcome.trial
+
+
+def pooled(trials):
+    """A fold of under 3 m has no chance level, so that of the whole well comes from the folds that have one."""
+    print("\nAll folds together")
+    for entries in zip(*((trial.old, trial.retuned, trial.new) for trial in trials), strict=True):
+        readings = [entry.reading for entry in entries]
+        tp, fp, fn = np.sum([(each.counts.tp, each.counts.fp, each.counts.fn) for each in readings], axis=0)
+        chance = np.mean([each.chance_f1 for each in readings if each.chance_f1 is not None])
+        print(f"- {entries[0].title}: F1 {2 * tp / (2 * tp + fp + fn):.2f}, chance {chance:.2f}; ", end="")
+        print(f"{tp} hits, {fp} false, {fn} missed")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="the folder of public logs")
     parser.add_argument("--length", type=float, default=30, help="metres of each simulated well; 0 for none")
+    parser.add_argument("--model", type=Path, help="the model to start from (default: the shipped one)")
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -85,9 +99,11 @@ def main():
         folder = Path(name)
         os.environ["DIPLINE_HOME"] = name
         if arguments.length:
-            teach("A simulated interpreter (synthetic)", folder, simulated_projects(folder, arguments.length), recipe)
+            projects = simulated_projects(folder, arguments.length)
+            teach("A simulated interpreter (synthetic)", folder, projects, recipe, arguments.model)
         if arguments.data:
-            teach("48/19a-C2", folder, [real_project(arguments.data)], recipe)
+            projects = [real_project(arguments.data)]
+            pooled([teach(f"48/19a-C2, fold {n}", folder, projects, recipe, arguments.model, n) for n in range(FOLDS)])
 
 
 if __name__ == "__main__":

@@ -21,14 +21,21 @@ def candidate(row, tilt=(10, 0), sure=0.9, name="bedding", scale=1, strength=1, 
 
 
 def proposed(*candidates):
-    _, traces, confidence = merge(candidates, 1, RADIUS_ROWS)
+    _, traces, confidence = merge(candidates, 1, RADIUS_ROWS, 1)
     return traces[confidence >= 0.5]
 
 
 def test_a_clear_lone_feature_keeps_the_models_confidence_and_its_curve():
-    _, traces, confidence = merge([candidate(100, sure=0.61, error=2)], 1, RADIUS_ROWS)
+    _, traces, confidence = merge([candidate(100, sure=0.61, error=2)], 1, RADIUS_ROWS, 1)
     assert traces.tolist() == [[100, 10, 0]]
     assert confidence == pytest.approx([0.61])
+
+
+@pytest.mark.parametrize(("weighing", "odds"), [(0, 9), (0.5, 3), (1, 1)])
+def test_a_model_says_how_far_the_image_weighs_against_it(weighing, odds):
+    """The boundary's shadow is 1/e at 20 pixels. A lamina a third as strong as that keeps a ninth of its odds."""
+    _, _, confidence = merge([candidate(100), candidate(120, strength=1 / np.e / 3)], 1, RADIUS_ROWS, weighing)
+    assert confidence == pytest.approx([0.9, odds / (1 + odds)])
 
 
 def test_a_curve_that_the_image_does_not_bear_out_is_not_proposed():

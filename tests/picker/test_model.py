@@ -51,6 +51,7 @@ def test_another_model_brings_its_own_size_classes_and_threshold(tmp_path):
         ({"metadata": {"dipline.input_size": "9999x9999"}}, "dipline.input_size"),
         ({"metadata": {"dipline.classes": "a, b"}}, "JSON list"),
         ({"metadata": {"dipline.threshold": "nan"}}, "dipline.threshold"),
+        ({"metadata": {"dipline.weighing": "1.5"}}, "dipline.weighing must be a number from 0 to 1"),
         ({"input_shape": (1, 3, 64, 32)}, "one float input"),
         ({"curves": None}, "`curves` and `probability`"),
         ({"curves": [[[1, 2, 3, 4]]]}, "`curves` has shape"),

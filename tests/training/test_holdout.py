@@ -16,8 +16,8 @@ from dipline.picker.contract import TrainedDepths
 from dipline.picks import Picks
 from dipline.progress import no_progress
 from dipline.scoring import Counts, Planes, Tolerance
-from dipline.training.holdout import blocks_of, split
-from dipline.training.trial import Marking, basis_of, hold_trial
+from dipline.training.holdout import FOLDS, blocks_of, split
+from dipline.training.trial import Marking, basis_of, choose, hold_trial
 
 
 def shared_m(first, second):
@@ -31,6 +31,13 @@ def test_one_well_is_cut_into_blocks_wider_than_a_patch(shipped):
     assert all(shared_m(*two) == 0 for two in combinations(parts, 2))
     assert intervals.union(*parts) == pytest.approx(own.well.spans_m)
     assert own.unseen_m == pytest.approx(intervals.union(own.tune_m, own.test_m))
+
+
+def test_the_folds_test_each_depth_once(shipped):
+    well = reviewed.well(length_m=9)
+    tests_m = [split([well], shipped, fold)[0].test_m for fold in range(FOLDS)]
+    assert all(shared_m(*two) == 0 for two in combinations(tests_m, 2))
+    assert intervals.union(*tests_m) == pytest.approx(well.spans_m)
 
 
 @given(st.lists(st.tuples(st.floats(0, 100), st.floats(0.01, 9)), max_size=8), st.floats(0.3, 5))
@@ -112,10 +119,16 @@ def test_the_threshold_parts_true_picks_from_false_ones():
     assert marked.best_threshold() == 0.75
 
 
+@pytest.mark.parametrize(("found", "chosen"), [((12, 13), 0), ((12, 18), 1), ((18, 12), 0)])
+def test_the_second_model_is_chosen_only_if_it_is_clearly_better(found, chosen):
+    """F1 is 0.75, 0.79 or 0.95, and the standard errors of the last two on 20 picks are 0.09 and 0.05."""
+    assert choose([marking(np.arange(count), 0.9, picks=np.arange(20)) for count in found]) == chosen
+
+
 def test_a_model_does_not_beat_itself_at_the_signed_tolerance(shipped):
     signed = Tolerance(0.02, 5)
     splits = split([reviewed.well(length_m=2.1, signed=signed, picks=reviewed.planes(2.1, 0.075))], shipped)
-    trial = hold_trial(splits, shipped, shipped, no_progress)
+    trial = hold_trial(splits, shipped, [shipped], no_progress)
     assert (trial.tolerance, trial.signed) == (signed, True)
     # Every second pick lies on a line.
     assert trial.old.reading.counts == Counts(tp=4, fp=0, fn=4)

@@ -62,10 +62,12 @@ def test_the_shipped_model_learned_from_no_well(shipped):
 
 def test_trained_depths_are_read_sorted_and_written_back(tmp_path):
     entry = {"well": "Å-1", "fingerprint": "ab", "image": "FMI", "spans_m": [[20, 25.5], [10, 12], [11, 13]]}
+    entry["axis"] = {"top_m": 9.5, "step_m": 0.002, "rows": 9000}
     model = load_model(saved(tiny_model({"dipline.trained_on": json.dumps([entry])}), tmp_path))
     for (trained,) in (model.trained_on, describe(metadata_of(model.description)).trained_on):
         assert (trained.well, trained.fingerprint, trained.image) == ("Å-1", "ab", "FMI")
         assert trained.spans_m.tolist() == [[10, 13], [20, 25.5]]
+        assert trained.axis == (9.5, 0.002, 9000)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +81,10 @@ def test_trained_depths_are_read_sorted_and_written_back(tmp_path):
         *(
             f'[{{"well": "A", "fingerprint": "", "image": "", "spans_m": {spans}}}]'
             for spans in ("[1, 2]", "[[2, 1]]", "[[1, NaN]]", "[[1, null]]", "[[1, 2, 3]]", '[["top", 2]]')
+        ),
+        *(
+            f'[{{"well": "A", "fingerprint": "", "image": "", "spans_m": [], "axis": {axis}}}]'
+            for axis in ("3", "{}", '{"top_m": 1, "step_m": 0, "rows": 5}', '{"top_m": NaN, "step_m": 1, "rows": 5}')
         ),
     ],
 )

@@ -12,7 +12,7 @@ from ui import wells
 
 torch = pytest.importorskip("torch", reason="training needs torch: install the train extra")
 
-from dipline import resources  # noqa: E402
+from dipline import open_log, resources  # noqa: E402
 from dipline.cli import main  # noqa: E402
 from dipline.edits.project_wide import mark_interval  # noqa: E402
 from dipline.errors import Cancelled, DiplineError  # noqa: E402
@@ -31,12 +31,12 @@ from dipline.training.losses import set_loss  # noqa: E402
 from dipline.training.places import weights_beside  # noqa: E402
 from dipline.training.recipe import Recipe  # noqa: E402
 from dipline.training.simulator import simulate  # noqa: E402
-from dipline.training.weights import digest, network_of, read_arrays, write_arrays  # noqa: E402
+from dipline.training.weights import blended, digest, network_of, read_arrays, write_arrays  # noqa: E402
 from dipline.ui.commands.teaching import adoption  # noqa: E402
 
 
 def test_training_lowers_the_loss_on_patches_that_it_never_saw():
-    network, unseen = new_network(0), simulate(4, 1)
+    network, unseen = new_network(0), simulate(8, 1)
     trainer = Trainer(network, Recipe(steps=12, patches=2, rate=2e-3, from_scratch=True), "cpu")
 
     def loss():
@@ -65,6 +65,14 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_does(tmp_path, monkeypatch):
     resumed.run(checkpoint, no_progress)
     assert digest(resumed.network.state_dict()) == digest(unbroken.network.state_dict())
     assert digest(resumed.network.state_dict()) != digest(stopped.network.state_dict())
+
+
+def test_a_blend_lies_between_the_two_networks_and_changes_neither():
+    first, last = new_network(0), new_network(1)
+    ends = [each.evidence.weight.detach().clone() for each in (first, last)]
+    torch.testing.assert_close(blended(first, last, 0.25).evidence.weight, 0.75 * ends[0] + 0.25 * ends[1])
+    assert digest(blended(first, last, 1).state_dict()) == digest(new_network(1).state_dict())
+    assert torch.equal(first.evidence.weight, ends[0])
 
 
 def test_weights_that_would_need_pickle_are_refused(tmp_path):
@@ -108,9 +116,12 @@ def test_teaching_writes_a_model_that_knows_its_depths(project, shipped, tmp_pat
     result, model = json.loads(capsys.readouterr().out), load_model(output, "cpu")
     assert (result["test"]["basis"], result["test"]["signed"]) == ("adopted reference", False)
     assert model.threshold == result["test"]["new"]["threshold"]
+    assert model.description.weighing == 0
     kept, new = model.trained_on
     assert (kept.well, kept.spans_m.tolist()) == ("Elsewhere", [[5, 9]])
     assert (new.well, new.image, new.fingerprint) == ("Test well", "IMG", fingerprint(tmp_path / "well.las"))
+    geometry = open_log(tmp_path / "well.las").geometry
+    assert new.axis == (geometry.top_m, geometry.step_m, geometry.rows)
     # Five metres make three blocks, of which the first is the test.
     assert new.spans_m == pytest.approx(np.array([[1000 + 5 / 3, 1002], [1003, 1006]]))
     assert digest(network_of(model, output).state_dict()) != shipped.metadata["dipline.weights_sha256"]

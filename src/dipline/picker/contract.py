@@ -10,6 +10,7 @@ import numpy as np
 
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
 
 KEEP_FROM = 0.2
 """Predictions are kept from this probability up, so that a lower threshold needs no new run."""
@@ -27,6 +28,16 @@ class UnfitError(Exception):
     """Why a model does not fit, as the end of a sentence."""
 
 
+class DepthAxis(NamedTuple):
+    top_m: float
+    step_m: float
+    rows: int
+
+    @classmethod
+    def of(cls, geometry: LogGeometry) -> "DepthAxis":
+        return cls(geometry.top_m, geometry.step_m, geometry.rows)
+
+
 @dataclass(frozen=True, eq=False)
 class TrainedDepths:
     """Depths of one image that a model learned from, or chose its threshold on. No fair score counts them."""
@@ -35,6 +46,14 @@ class TrainedDepths:
     fingerprint: str
     image: str
     spans_m: Floats
+    axis: DepthAxis | None = None
+    """Where the image's rows lay at the time, if the model says."""
+
+    def spans_on(self, geometry: LogGeometry) -> Floats:
+        """The same rows of the same image, at the depths that it has now."""
+        if self.axis is None or self.axis == DepthAxis.of(geometry):
+            return self.spans_m
+        return geometry.depth_at((self.spans_m - self.axis.top_m) / self.axis.step_m)
 
 
 @dataclass(frozen=True)
@@ -46,6 +65,8 @@ class Description:
     classes: tuple[str, ...]
     threshold: float
     trained_on: tuple[TrainedDepths, ...] = ()
+    weighing: float = 1.0
+    """From 0 to 1: how far a faint trace loses confidence. A model that has learned to leave laminae needs less."""
 
 
 class Answer(NamedTuple):
@@ -67,14 +88,18 @@ def describe(metadata: Mapping[str, str]) -> Description:
         said["version"],
         *_input_size(said["input_size"]),
         _classes(said["classes"]),
-        _threshold(said["threshold"]),
+        _number("threshold", said["threshold"], KEEP_FROM),
         _trained_on(metadata.get("dipline.trained_on", "[]")),
+        _number("weighing", metadata.get("dipline.weighing", "1"), 0),
     )
 
 
 def metadata_of(description: Description) -> dict[str, str]:
     """What `describe` reads."""
-    trained_on = [vars(each) | {"spans_m": each.spans_m.tolist()} for each in description.trained_on]
+    trained_on = [
+        vars(each) | {"spans_m": each.spans_m.tolist(), "axis": each.axis and each.axis._asdict()}
+        for each in description.trained_on
+    ]
     return {
         "dipline.format": _FORMAT,
         "dipline.name": description.name,
@@ -83,6 +108,7 @@ def metadata_of(description: Description) -> dict[str, str]:
         "dipline.classes": json.dumps(description.classes),
         "dipline.threshold": f"{description.threshold:g}",
         "dipline.trained_on": json.dumps(trained_on),
+        "dipline.weighing": f"{description.weighing:g}",
     }
 
 
@@ -106,14 +132,14 @@ def _classes(text: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _threshold(text: str) -> float:
+def _number(key: str, text: str, least: float) -> float:
     try:
-        threshold = float(text)
+        number = float(text)
     except ValueError:
-        threshold = np.nan
-    if not KEEP_FROM <= threshold <= 1:
-        raise UnfitError(f"its dipline.threshold must be a number from {KEEP_FROM} to 1")
-    return threshold
+        number = np.nan
+    if not least <= number <= 1:
+        raise UnfitError(f"its dipline.{key} must be a number from {least} to 1")
+    return number
 
 
 def _trained_on(text: str) -> tuple[TrainedDepths, ...]:
@@ -125,7 +151,7 @@ def _trained_on(text: str) -> tuple[TrainedDepths, ...]:
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         raise UnfitError(
             "its dipline.trained_on must be a JSON list of objects with the texts well, fingerprint and image, "
-            "and spans_m, a list of [top, bottom]"
+            "spans_m, a list of [top, bottom], and optionally an axis with top_m, step_m above 0, and rows"
         ) from None
 
 
@@ -134,7 +160,16 @@ def _trained_depths(entry: Any) -> TrainedDepths:
     spans_m = np.array([(top_m, bottom_m) for top_m, bottom_m in entry["spans_m"]], float).reshape(-1, 2)
     if not (all(isinstance(name, str) for name in names) and (np.diff(spans_m) >= 0).all()):
         raise ValueError
-    return TrainedDepths(names[0], names[1], names[2], intervals.union(spans_m))
+    return TrainedDepths(names[0], names[1], names[2], intervals.union(spans_m), _axis(entry.get("axis")))
+
+
+def _axis(said: Any) -> DepthAxis | None:
+    if said is None:
+        return None
+    axis = DepthAxis(float(said["top_m"]), float(said["step_m"]), int(said["rows"]))
+    if not (np.isfinite(axis[:2]).all() and axis.step_m > 0):
+        raise ValueError
+    return axis
 
 
 def output_names(session: Any, description: Description) -> list[str]:

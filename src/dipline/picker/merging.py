@@ -40,12 +40,12 @@ def reach_rows(finest_rows_per_px: float, coarsest_rows_per_px: float) -> float:
 
 
 def merge(
-    candidates: Sequence[Candidate], px_rows: float, radius_rows: float
+    candidates: Sequence[Candidate], px_rows: float, radius_rows: float, weighing: float
 ) -> tuple[list[Candidate], Floats, Floats]:
     """The candidates that stand, with their pixel traces and confidences. `px_rows` is a pixel of the finest level."""
     crowd = _Crowd(candidates, px_rows, radius_rows)
     odds = np.minimum(crowd.confidence, _SUREST) / (1 - np.minimum(crowd.confidence, _SUREST))
-    odds *= crowd.support() * crowd.prominence()
+    odds *= (crowd.support() * crowd.prominence()) ** weighing
     confidence = odds / (1 + odds) * np.where(crowd.tool_marks() | crowd.flanks(), _MOST_FOR_ARTEFACT, 1)
     kept = (confidence >= KEEP_FROM) & ~crowd.outranked(confidence)
     traces = crowd.shared_traces(kept & (confidence >= _SURE))

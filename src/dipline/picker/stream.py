@@ -111,7 +111,7 @@ def stream_picks(
             top_m, bottom_m = float(edges_m[block]), float(edges_m[block + 1])
             limit_m = np.nextafter(bottom_m, np.inf) if block == len(edges_m) - 2 else bottom_m
             candidates = [each for tile in tiles for each in tile.result()]
-            picks = _place(candidates, geometry, levels[0].rows_per_px, top_m, limit_m)
+            picks = _place(candidates, geometry, levels[0].rows_per_px, model.description.weighing, top_m, limit_m)
             done_m += bottom_m - top_m
             yield PickedBlock(top_m, bottom_m, picks, done_m / float(edges_m[-1] - edges_m[0]) if waiting else 1.0)
     finally:
@@ -145,9 +145,12 @@ def _nearest(waiting: list[int], edges_m: Floats, depth_m: float) -> int:
     return below if edges_m[waiting[below]] - depth_m <= depth_m - edges_m[waiting[below - 1] + 1] else below - 1
 
 
-def _place(candidates: list[Candidate], geometry: LogGeometry, px_rows: float, top_m: float, limit_m: float) -> Picks:
+def _place(
+    candidates: list[Candidate], geometry: LogGeometry, px_rows: float, weighing: float, top_m: float, limit_m: float
+) -> Picks:
     """The predictions between two depths, given all the candidates within `reach_rows` of them."""
-    kept, traces, confidence = merge(candidates, px_rows, geometry.hole.imaged_diameter_m / 2 / geometry.step_m)
+    radius_rows = geometry.hole.imaged_diameter_m / 2 / geometry.step_m
+    kept, traces, confidence = merge(candidates, px_rows, radius_rows, weighing)
     traces = geometry.from_pixel_traces(traces)
     inside = np.flatnonzero((traces[:, 0] >= top_m) & (traces[:, 0] < limit_m))
     inside = inside[np.argsort(traces[inside, 0], kind="stable")]

@@ -4,12 +4,21 @@ from collections.abc import Collection, Iterable
 
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.picker.contract import TrainedDepths
 
 
-def trained_spans_m(trained_on: Iterable[TrainedDepths], well: str, fingerprints: Collection[str]) -> Floats:
-    same = (each for each in trained_on if each.fingerprint in fingerprints or is_same_well(each.well, well))
-    return intervals.union(*(each.spans_m for each in same))
+def trained_spans_m(
+    trained_on: Iterable[TrainedDepths], well: str, fingerprints: Collection[str], geometry: LogGeometry
+) -> Floats:
+    """`geometry` is that of the image in use. If its depths have been corrected, the spans move with its rows."""
+    spans_m = []
+    for each in trained_on:
+        if each.fingerprint in fingerprints and each.axis is not None and each.axis.rows == geometry.rows:
+            spans_m.append(each.spans_on(geometry))
+        elif each.fingerprint in fingerprints or is_same_well(each.well, well):
+            spans_m.append(each.spans_m)
+    return intervals.union(*spans_m)
 
 
 def is_same_well(first: str, second: str) -> bool:

@@ -92,7 +92,7 @@ class Picker(ABC):
     device: str = ""
     notes: tuple[str, ...] = ()
 
-    def trained_m(self, well: str, fingerprints: Collection[str]) -> Sequence[Sequence[float]]:
+    def trained_m(self, well: str, fingerprints: Collection[str], log: ImageLog) -> Sequence[Sequence[float]]:
         """The [top, bottom] depths of this well that it has learned from. They are left out of its scores."""
         return ()
 

@@ -36,8 +36,8 @@ class OnnxPicker(Picker):
             with suppress(OSError), card.open(encoding="utf-8", errors="replace") as stream:
                 self.card += f"\n\n{stream.read(_LONGEST_CARD)}"
 
-    def trained_m(self, well: str, fingerprints: Collection[str]) -> Sequence[Sequence[float]]:
-        return trained_spans_m(self._model.trained_on, well, fingerprints).tolist()
+    def trained_m(self, well: str, fingerprints: Collection[str], log: ImageLog) -> Sequence[Sequence[float]]:
+        return trained_spans_m(self._model.trained_on, well, fingerprints, log.geometry).tolist()
 
     def propose(self, log: ImageLog, focus_m: Callable[[], float]) -> Iterator[Block]:
         for block in stream_picks(log, self._model, focus_m=focus_m):

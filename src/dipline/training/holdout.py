@@ -22,6 +22,8 @@ _WITHOUT_TEST = ("train", "tune", "train", "train", "train")
 _SLIVER_M = 1e-3
 _NOWHERE_M = intervals.union()
 
+FOLDS = len(_WITH_TEST)
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -34,10 +36,11 @@ class Split:
     unseen_m: Floats
 
 
-def split(wells: Sequence[ReviewedWell], start: Model) -> list[Split]:
+def split(wells: Sequence[ReviewedWell], start: Model, fold: int = 0) -> list[Split]:
     """The last hole with enough picks is the test, whole. Where none will do, blocks of depth are.
 
     Blind intervals make the best test. Depths that `start` has learned from can only teach.
+    Where blocks are the test, the FOLDS values of `fold` test each block once.
     """
     holes = [_Hole.of(own, start) for own in _by_hole(wells)]
     for tested in reversed(holes):
@@ -46,7 +49,8 @@ def split(wells: Sequence[ReviewedWell], start: Model) -> list[Split]:
             train, tune, test = _counts(splits)
             if min(train, test) >= _FAIR_PICKS and tune >= _FEWEST_PICKS:
                 return splits
-    splits = [each for hole in holes for each in hole.in_blocks(_WITH_TEST, _NOWHERE_M)]
+    pattern = _WITH_TEST[-fold:] + _WITH_TEST[:-fold]
+    splits = [each for hole in holes for each in hole.in_blocks(pattern, _NOWHERE_M)]
     train, tune, test = _counts(splits)
     if min(train, tune, test) < _FEWEST_PICKS:
         learned = " that the starting model has not learned from" * any(len(well.trained_m(start)) for well in wells)

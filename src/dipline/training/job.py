@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +12,7 @@ from dipline.errors import DiplineError
 from dipline.files import check_output, replacing
 from dipline.geometry import intervals
 from dipline.picker import Model, load_model
-from dipline.picker.contract import Description, TrainedDepths
+from dipline.picker.contract import DepthAxis, Description, TrainedDepths
 from dipline.progress import Progress, no_progress, stage
 from dipline.training import exam, export
 from dipline.training.curves import CLASSES, COLUMNS, ROWS
@@ -23,10 +24,14 @@ from dipline.training.outcome import Outcome
 from dipline.training.places import card_beside, checkpoint_beside, weights_beside
 from dipline.training.recipe import Recipe
 from dipline.training.trial import hold_trial
-from dipline.training.weights import digest, network_of, write_arrays
+from dipline.training.weights import blended, digest, network_of, write_arrays
 from dipline.training.wells import read_well
 
 _THRESHOLD_FROM_SCRATCH = 0.5
+# Simulated labels leave out most laminae. An interpreter's say exactly which, and weighing would overrule them.
+_WEIGHING_AFTER_SIMULATION, _WEIGHING_AFTER_TEACHING = 0.5, 0.0
+# Halfway back to the old weights, a model forgets less and has not learned a few picks by heart.
+_SHARES_LEARNED = (0.5, 1.0)
 
 
 def train(
@@ -36,6 +41,7 @@ def train(
     *,
     start: Path | None = None,
     device: str = "auto",
+    fold: int = 0,
     progress: Progress = no_progress,
     tell: Callable[[str], None] = lambda note: None,
 ) -> Outcome:
@@ -46,13 +52,14 @@ def train(
     _check_outputs(output, [*projects, start, weights_beside(start), resources.MODEL])
     old = None if recipe.from_scratch else load_model(start, "cpu")
     network = new_network(recipe.seed) if old is None else network_of(old, start)
+    first = deepcopy(network)
     projects = list({project.resolve(): project for project in projects}.values())
     wells = [
         read_well(project, stage(progress, 0.03 * done / len(projects), 0.03 * (done + 1) / len(projects)))
         for done, project in enumerate(projects)
     ]
     _check_outputs(output, [well.log_path for well in wells])
-    splits = split(wells, old) if old and wells else []
+    splits = split(wells, old, fold) if old and wells else []
     description = _description(output, old, splits)
 
     checkpoint = Checkpoint(checkpoint_beside(output), _job(network, recipe, splits))
@@ -67,16 +74,20 @@ def train(
     tell(f"Training for {recipe.steps:,} steps on the {'GPU' if device == 'cuda' else 'CPU'}.")
     trainer.run(checkpoint, stage(progress, 0.03, 0.88))
 
-    network = network.cpu().eval()
-    graph = export.export(network)
-    new = Model(export.stamped(graph, description), output.name, "cpu")
-    agreement = export.check(new, network)
-    trial = hold_trial(splits, old, new, stage(progress, 0.9, 0.96)) if old and splits else None
-    content = export.stamped(graph, replace(description, threshold=trial.new.threshold) if trial else description)
+    shares = _SHARES_LEARNED if splits else (1.0,)
+    networks = [blended(first, network.cpu().eval(), share) for share in shares]
+    graphs = [export.export(each) for each in networks]
+    trial, chosen = None, 0
+    if old and splits:
+        models = [Model(export.stamped(graph, description), output.name, "cpu") for graph in graphs]
+        trial = hold_trial(splits, old, models, stage(progress, 0.9, 0.96))
+        chosen, description = trial.chosen, replace(description, threshold=trial.new.threshold)
+    network, content = networks[chosen], export.stamped(graphs[chosen], description)
     new = Model(content, output.name, "cpu")
+    agreement = export.check(new, network)
     scores = exam.patch_scores([old, new] if old else [new])
     progress(1.0)
-    outcome = Outcome(old, new, recipe, device, trainer.losses, splits, trial, scores, agreement)
+    outcome = Outcome(old, new, recipe, device, trainer.losses, shares[chosen], splits, trial, scores, agreement)
     _write(output, content, network, outcome.card())
     checkpoint.path.unlink()
     return outcome
@@ -91,10 +102,11 @@ def _check_outputs(output: Path, inputs: Sequence[Path]) -> None:
 
 def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> Description:
     """The depths that chose the threshold count as trained, since a score on them would flatter the model too."""
-    trained = {(each.well, each.fingerprint, each.image): each.spans_m for each in (old.trained_on if old else ())}
+    trained = {(each.well, each.fingerprint, each.image): each for each in (old.trained_on if old else ())}
     for each in splits:
-        key = each.well.name, each.well.fingerprint, each.well.log.name
-        trained[key] = intervals.union(trained.get(key, ()), each.train_m, each.tune_m)
+        key, geometry = (each.well.name, each.well.fingerprint, each.well.log.name), each.well.log.geometry
+        spans_m = intervals.union(trained[key].spans_on(geometry) if key in trained else (), each.train_m, each.tune_m)
+        trained[key] = TrainedDepths(*key, spans_m, DepthAxis.of(geometry))
     return Description(
         output.stem,
         f"{datetime.now(UTC):%Y-%m-%d}",
@@ -102,7 +114,8 @@ def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> De
         COLUMNS,
         CLASSES,
         old.threshold if old else _THRESHOLD_FROM_SCRATCH,
-        tuple(TrainedDepths(*key, spans_m) for key, spans_m in trained.items() if len(spans_m)),
+        tuple(each for each in trained.values() if len(each.spans_m)),
+        _WEIGHING_AFTER_TEACHING if splits else _WEIGHING_AFTER_SIMULATION,
     )
 
 

@@ -32,6 +32,8 @@ class Outcome:
     recipe: Recipe
     device: str
     losses: Sequence[float]
+    share_learned: float
+    """How much of the change in the weights was kept."""
     splits: Sequence[Split]
     trial: Trial | None
     patch_scores: Sequence[dict[str, tuple[float, float]]]
@@ -129,11 +131,12 @@ class Outcome:
     def _recipe(self) -> str:
         recipe, tenth = self.recipe, max(1, len(self.losses) // 10)
         simulated = recipe.simulated_among_reviewed if self.splits else "all"
+        kept = f"The model keeps {self.share_learned:.0%} of the change in the weights. " * bool(self.splits)
         return (
             f"{recipe.steps:,} steps of {recipe.patches} patches, {simulated} of them simulated, on the "
             f"{'GPU' if self.device == 'cuda' else 'CPU'}. AdamW at a rate of up to {recipe.rate:g}, with seed "
             f"{recipe.seed}. The mean loss was {np.mean(self.losses[:tenth]):.2f} in the first tenth of the steps and "
-            f"{np.mean(self.losses[-tenth:]):.2f} in the last. The ONNX file gave torch's answer for "
+            f"{np.mean(self.losses[-tenth:]):.2f} in the last. {kept}The ONNX file gave torch's answer for "
             f"{self.agreement:.1%} of the curves that were checked."
         )
 

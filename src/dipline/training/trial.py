@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -39,9 +40,12 @@ class Marking:
         found = Planes.of(self.predictions, "apparent", self.predictions.confidence >= threshold)
         return without_thinned(found, self.picks, self.thinned, self.tolerance)
 
+    def f1(self, threshold: float) -> float:
+        return count(self.candidates(threshold), self.picks, self.tolerance).f1 or 0.0
+
     def best_threshold(self) -> float:
         """By F1 averaged with its neighbours', since few picks make a ragged curve. A tie goes towards a half."""
-        f1 = [count(self.candidates(each), self.picks, self.tolerance).f1 or 0.0 for each in THRESHOLDS]
+        f1 = [self.f1(each) for each in THRESHOLDS]
         smooth = np.convolve(np.pad(f1, 1, "edge"), [1, 2, 1], "valid").round(9)
         return max(zip(smooth, THRESHOLDS, strict=True), key=lambda each: (each[0], -abs(each[1] - 0.5)))[1]
 
@@ -58,11 +62,15 @@ class Entry:
 
 @dataclass(frozen=True)
 class Trial:
-    """`retuned` is the old model at a threshold chosen as the new one's was. It shows what the learning itself gave."""
+    """`retuned` is the old model at a threshold chosen as the new one's was. It shows what the learning itself gave.
+
+    `chosen` says which of the new models was tested.
+    """
 
     tolerance: Tolerance
     signed: bool
     basis: Basis
+    chosen: int
     old: Entry
     retuned: Entry
     new: Entry
@@ -74,25 +82,36 @@ class Trial:
         return (new.counts.f1 or 0.0) > max(old.counts.f1 or 0.0, new.chance_f1 or 0.0)
 
 
-def hold_trial(splits: Sequence[Split], old: Model, new: Model, progress: Progress) -> Trial:
-    """The tolerance is the one signed in the project that is tested on, or else in the last that has one."""
+def hold_trial(splits: Sequence[Split], old: Model, new: Sequence[Model], progress: Progress) -> Trial:
+    """Of the new models, which come in order of preference, the threshold depths choose one to be tested.
+
+    The tolerance is the one signed in the project that is tested on, or else in the last that has one.
+    """
     by_priority = sorted(splits, key=lambda each: len(each.test_m) > 0)
     signed = next((each.well.signed for each in reversed(by_priority) if each.well.signed), None)
     tolerance, basis = signed or DEFAULT_RULES[-1], basis_of(splits)
-    runs: list[tuple[Model, Part]] = [(old, "tune_m"), (old, "test_m"), (new, "tune_m"), (new, "test_m")]
-    old_tune, old_test, new_tune, new_test = (
-        mark(splits, part, model, tolerance, basis == "blind" and part == "test_m", stage(progress, n / 4, (n + 1) / 4))
-        for n, (model, part) in enumerate(runs)
+    stages = (stage(progress, *shares) for shares in pairwise(np.linspace(0, 1, len(new) + 4).tolist()))
+    old_tune, *new_tunes = (mark(splits, "tune_m", model, tolerance, False, next(stages)) for model in (old, *new))
+    chosen = choose(new_tunes)
+    old_test, new_test = (
+        mark(splits, "test_m", model, tolerance, basis == "blind", next(stages)) for model in (old, new[chosen])
     )
     entries = (
         Entry(title, threshold, marking.reading(threshold))
         for title, marking, threshold in (
             ("Old model", old_test, old.threshold),
             ("Old model, threshold chosen again", old_test, old_tune.best_threshold()),
-            ("New model", new_test, new_tune.best_threshold()),
+            ("New model", new_test, new_tunes[chosen].best_threshold()),
         )
     )
-    return Trial(tolerance, signed is not None, basis, *entries)
+    return Trial(tolerance, signed is not None, basis, chosen, *entries)
+
+
+def choose(markings: Sequence[Marking]) -> int:
+    """The first whose best F1 is within a standard error of the best of all. Few picks often favour one by luck."""
+    f1 = np.array([each.f1(each.best_threshold()) for each in markings])
+    error = np.sqrt(f1.max() * (1 - f1.max()) / max(len(markings[0].picks), 1))
+    return int((f1 >= f1.max() - error).argmax())
 
 
 def mark(

@@ -4,6 +4,7 @@ import hashlib
 import zipfile
 import zlib
 from collections.abc import Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,15 @@ def digest(weights: Mapping[str, Tensor]) -> str:
     for name in sorted(weights):
         hashed.update(f"{name} {list(weights[name].shape)}".encode() + weights[name].cpu().numpy().tobytes())
     return hashed.hexdigest()
+
+
+def blended(first: SinusoidDetr, last: SinusoidDetr, share: float) -> SinusoidDetr:
+    """The last network, with only this share of the change that training made to the first one's weights."""
+    network = deepcopy(last)
+    with torch.no_grad():
+        for own, theirs in zip(network.parameters(), first.parameters(), strict=True):
+            own.lerp_(theirs, 1 - share)
+    return network
 
 
 def network_of(model: Model, model_path: Path) -> SinusoidDetr:

@@ -82,9 +82,9 @@ class ModelRun(QObject):
             assert model is not None
             if not self._begun:
                 run_id = int(session.document.new_ids(1)[0])
-                trained_m = model.trained_m(session.document.records.well, session.document.records.paths.keys())
-                name = self._image.log.name
-                session.begin_run(new_run(run_id, self._geometry, model, model.threshold, name, trained_m))
+                records, log = session.document.records, self._image.log
+                trained_m = model.trained_m(records.well, records.paths.keys(), log)
+                session.begin_run(new_run(run_id, self._geometry, model, model.threshold, log.name, trained_m))
                 self._begun = True
             picks = Picks.join([block.picks for block in blocks])
             picks = on_traces(picks, traces_of(picks) / self._image.stretch(self._geometry), self._geometry)
