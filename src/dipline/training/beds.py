@@ -30,7 +30,8 @@ class Layering(NamedTuple):
 def layering(dice: Dice, look: Look) -> Layering:
     curves = _planes(dice, look)
     contrast, amplitude = _contrasts(dice, curves), curves[:, :1, 1:].norm(dim=-1, keepdim=True)
-    paths = paths_of(dice, curves, dice.spread(0.12, 1.3) * look.zoom * (1 + amplitude / 60))
+    roughness_px = look.choose(dice.spread(0.12, 0.6), dice.spread(0.15, 1.4)) * look.zoom * (1 + amplitude / 60)
+    paths = paths_of(dice, look, curves, roughness_px)
     softness = dice.spread(0.3, 1.8) * look.zoom * dice.spread(0.7, 1.5, _BEDS, 1)
     arcs = arcs_of(dice, _BEDS, partial=0.06, shortest=0.45)
     weight = contrast * arcs * (1 + dice.uniform(0, 0.4) * dice.ripple(_BEDS, 1, 5)).clamp(min=0.1)
@@ -97,7 +98,8 @@ def _lamination(
     thickness_px, length_px = dice.spread(0.35, 1.6) * look.zoom * (1 + amplitude_px / 200), dice.spread(1.5, 7)
     sheet = dice.smooth(thickness_px, length_px) + dice.uniform(0, 1) * dice.smooth(2.6 * thickness_px, 1.4 * length_px)
     wisps = (dice.smooth(thickness_px, 0.7 * length_px) - 1.6).clamp(min=0) * dice.uniform(-3, 0.5)
-    streaks = layered * dice.chance(0.65) * dice.spread(0.06, 0.4) * look.dirt
+    streaks = look.choose(dice.chance(0.85) * dice.spread(0.1, 0.4), dice.chance(0.55) * dice.spread(0.05, 0.4))
+    streaks = streaks * layered * look.dirt
     laminae = (contrast != 0).any(1, keepdim=True) * dice.chance(0.4) * dice.uniform(0, 0.1) * look.dirt
     sheet = (sheet + wisps) * streaks + dice.smooth(1.2 * thickness_px, 200.0) * laminae
     patchy = (0.35 * dice.smooth(dice.spread(10, 60), 40.0)).exp()

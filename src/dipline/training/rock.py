@@ -20,14 +20,15 @@ def fractures(dice: Dice, look: Look, beds: Drawn) -> Drawn:
     splay = depth.roll(1, 1) + dice.uniform(5, 18, n, 1)
     curves = torch.cat([dice.either(0.12, splay, depth, n, 1), tilt], -1)
 
-    present = (dice.uniform(0, 1, n, 1) < dice.spread(0.1, 1)) * dice.chance(0.85) * ~_along_beds(tilt, beds)
+    present = (dice.uniform(0, 1, n, 1) < dice.spread(0.1, 0.9)) * dice.chance(0.85) * ~_along_beds(tilt, beds)
     bright = dice.uniform(0, 1, n, 1) < dice.chance(0.6) * dice.uniform(0, 1)
-    contrast = present * torch.where(bright, 1.0, -1.0) * dice.spread(0.6, 2.4) * dice.spread(0.5, 1.6, n, 1)
-    arcs = arcs_of(dice, n, partial=0.42, shortest=0.4)
-    broken = (1 + dice.uniform(0, 0.9) * dice.uniform(0.2, 1) * dice.ripple(n, 2, 20)).clamp(0, 1.3)
+    contrast = present * torch.where(bright, 1.0, -1.0) * dice.spread(0.5, 1.6, n, 1)
+    contrast = contrast * look.choose(dice.spread(0.6, 1.4), dice.spread(0.7, 2.6))
+    arcs = arcs_of(dice, n, partial=0.5, shortest=0.4)
+    broken = (1 + dice.uniform(0, 0.9) * look.choose(0.3, 1.0) * dice.ripple(n, 2, 20)).clamp(0, 1.3)
 
     shown = (contrast[..., 0] != 0).nonzero(as_tuple=True)
-    half_px = dice.spread(0.4, 1.6) * look.zoom * dice.spread(0.6, 1.7, n, 1)
+    half_px = look.choose(dice.spread(0.35, 0.9), dice.spread(0.45, 1.7)) * look.zoom * dice.spread(0.6, 1.7, n, 1)
     half_px = half_px * (1 + dice.chance(0.1, n, 1) * dice.uniform(1, 4, n, 1))
     traces = _profiles(dice, look, curves, half_px, shown) * (contrast * arcs * broken)[shown][:, None]
     patch, blank = shown[0][:, None, None].expand_as(traces), torch.zeros_like(look.rows)
@@ -47,8 +48,9 @@ def _profiles(dice: Dice, look: Look, curves: Tensor, half_px: Tensor, shown: tu
     """[shown, ROWS, COLUMNS]: ragged lines of uneven width, some with a halo."""
     n, amplitude, patch = _FRACTURES, curves[..., 1:].norm(dim=-1, keepdim=True), shown[0]
     height = curves[..., 1:] @ dice.basis[1:] / (amplitude + 1)  # from -1 at the crest to 1 in the trough
-    roughness = dice.spread(0.25, 2.2) * dice.spread(0.6, 1.4, n, 1) * (1 + amplitude / 50)
-    below, stretch = rows_below(look, curves, paths_of(dice, curves, roughness), shown)
+    roughness = look.choose(dice.spread(0.15, 0.7) * look.zoom, dice.spread(0.35, 2.4))
+    roughness = roughness * dice.spread(0.6, 1.4, n, 1) * (1 + amplitude / 50)
+    below, stretch = rows_below(look, curves, paths_of(dice, look, curves, roughness), shown)
     chipped = (height + dice.uniform(-0.3, 0.3, n, 1)).abs().clamp(max=1) ** 4  # thin wedges of rock break off
     half = half_px * (1 + chipped * dice.chance(0.12, n, 1) * dice.uniform(0.5, 3, n, 1))
     half = (half * (dice.uniform(0.05, 0.55) * dice.ripple(n, 1, 16)).exp()).clamp(max=14)[shown][:, None]
@@ -78,7 +80,7 @@ def _vugs(dice: Dice, look: Look, strata: Tensor) -> Tensor:
     pores = dice.smooth(size * dice.spread(0.4, 1.4), size) + dice.uniform(0.1, 0.4) * dice.fractal()
     pores = pores + dice.chance(0.5) * dice.uniform(0, 0.8) * (dice.smooth(dice.spread(8, 40), 200.0) - 0.5)
     pores = dice.either(0.5, dice.along(pores, strata), pores)
-    return ((pores - dice.uniform(1.0, 2.9)) * 5).sigmoid() * dice.chance(0.5) * dice.uniform(-2.6, 1.0)
+    return ((pores - dice.uniform(1.0, 2.9)) * 5).sigmoid() * dice.chance(0.55) * dice.uniform(-2.6, 1.0)
 
 
 def _veins(dice: Dice) -> Tensor:

@@ -25,17 +25,18 @@ def simulate(patches: int, seed: int, device: str = "cpu") -> Batch:
     look = look_of(dice)
     layers = layering(dice, look)
     beds, fractures = layers.beds, rock.fractures(dice, look, layers.beds)
-    texture = dice.spread(0.04, 0.5) * look.dirt
+    texture = look.choose(dice.spread(0.05, 0.25), dice.spread(0.04, 0.55)) * look.dirt
     image = _in_hole(dice, look, _stood_off(dice, rock.textured(dice, look, layers, fractures.image, texture)))
     image, moving = _stalled(dice, dice.blurred(image, look.down_px, look.around_px))
     image, measured = _through_pads(dice, look, image + _tool_noise(dice, look))
-    image = standardise(_toned(dice, image), measured)
+    toned = _toned(dice, image)
+    image = standardise(look.choose(dice.either(0.3, toned, image), toned), measured)
 
     curves, contrast, arcs = (torch.cat(both, 1) for both in zip(beds[1:], fractures[1:], strict=True))
     logged = on_logged_rows(curves, measured * moving, dice.basis)
     visible = (functional.avg_pool1d(arcs, COLUMNS // SECTORS) > 0.5) & logged
     for_bed = torch.maximum(torch.hypot(0.9 * texture, layers.floor)[..., 0], layers.rival)
-    for_fracture = torch.hypot(0.9 * texture, 1.5 * layers.streaks)[..., 0].expand_as(fractures.contrast)
+    for_fracture = torch.hypot(0.9 * texture, layers.streaks)[..., 0].expand_as(fractures.contrast)
     boldness = contrast.abs() / torch.cat([for_bed, for_fracture], 1)
     in_reach = curves[..., 1:].norm(dim=-1) < _STEEPEST_LABEL_PX
     labelled = (boldness >= 1) & in_reach & (visible.float().mean(-1) > LEAST_VISIBLE_SHARE)
@@ -95,8 +96,8 @@ def _in_hole(dice: Dice, look: Look, image: Tensor) -> Tensor:
     hum = (dice.row * dice.spread(0.9, 2.6) + dice.smooth(25.0, dice.spread(4, 60)) * dice.uniform(0, 3)).cos()
     hum = hum * dice.smooth(20.0, 20.0).sigmoid() * dice.chance(0.12) * dice.spread(0.15, 1.2)
     hidden = breakout * dice.uniform(-0.5, 1.5).clamp(0, 0.9) * look.dirt
-    marks = (scratches + eccentric + spiral + streaks + hum) * dice.either(0.35, dice.uniform(0, 0.5), 1.0)
-    marks = marks - (induced + groove) * dice.uniform(0.5, 2.6)
+    marks = (scratches + eccentric + spiral + streaks + hum) * look.choose(dice.uniform(0, 0.4), 1.0)
+    marks = marks - (induced + groove) * dice.either(0.2, dice.spread(2, 12), dice.uniform(0.5, 2.4))
     return image * (1 - hidden) + marks * look.dirt
 
 
@@ -121,9 +122,10 @@ def _through_pads(dice: Dice, look: Look, image: Tensor) -> tuple[Tensor, Tensor
     place = ((dice.theta / (2 * math.pi) + turn) % 1) * count
     pad = place.long().clamp(max=7).flatten(1)
     slip, gain = (dice.normal(8).gather(1, pad).view_as(image) * has_pads for _ in range(2))
-    image = dice.along(image, (dice.row + slip * dice.spread(0.03, 1.0)).clamp(0, ROWS - 1))
+    slip = slip * dice.spread(0.05, 1.0) * look.choose(0.3, 1.0)
+    image = dice.along(image, (dice.row + slip).clamp(0, ROWS - 1))
     image = image + gain * dice.spread(0.01, 0.3) * look.dirt
-    measured = 1 - has_pads * (place % 1 > dice.uniform(0.42, 0.92))
+    measured = 1 - has_pads * (place % 1 > look.choose(dice.uniform(0.65, 0.92), dice.uniform(0.42, 0.9)))
     dead_columns = dice.chance(0.15) * dice.chance(0.03, 1, COLUMNS)
     lost_rows = dice.chance(0.1) * ((dice.row - dice.uniform(-20, ROWS + 20)).abs() < dice.spread(1, 90))
     return image, measured * (1 - dead_columns) * (1 - lost_rows)
@@ -132,5 +134,5 @@ def _through_pads(dice: Dice, look: Look, image: Tensor) -> tuple[Tensor, Tensor
 def _toned(dice: Dice, image: Tensor) -> Tensor:
     """Some images come squashed at both ends of their scale, and some with a long bright tail."""
     image = (image - image.mean((1, 2), keepdim=True)) / image.std((1, 2), keepdim=True)
-    image = dice.either(0.5, (image * dice.uniform(0.3, 1.2) + 0.5 * dice.normal()).tanh(), image)
+    image = dice.either(0.6, (image * dice.uniform(0.3, 1.2) + 0.5 * dice.normal()).tanh(), image)
     return dice.either(0.15, (image * dice.uniform(0.2, 0.8)).exp().clamp(max=30), image)

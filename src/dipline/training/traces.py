@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
 
 from dipline.training.curves import COLUMNS, slope_basis
@@ -21,31 +22,39 @@ class Drawn(NamedTuple):
 class Look(NamedTuple):
     """How the hole and the tool show all the rock in a patch.
 
+    `calm` is true for a good log of plain rock, in which faint features can be found and must be.
     `zoom` is above 1 in a small hole, where the same rock spans more pixels. `dirt` is near 0 for a clean image.
     `down_px` and `around_px` are the tool's blur. `rows` is each pixel's row, shifted by the roughness of the wall.
     """
 
+    calm: Tensor
     zoom: Tensor
     dirt: Tensor
     down_px: Tensor
     around_px: Tensor
     rows: Tensor
 
+    def choose(self, calm: Tensor | float, wild: Tensor | float) -> Tensor:
+        return torch.where(self.calm, calm, wild)
+
 
 def look_of(dice: Dice) -> Look:
     zoom, dirt = dice.either(0.35, dice.spread(1, 2.5), 1.0), dice.either(0.07, dice.spread(0.01, 0.5), 1.0)
+    calm = dice.chance(0.55) > 0
     coarse = dice.chance(0.25) > 0  # tools that log while drilling see few sectors
-    around_px = dice.spread(1, 4).where(coarse, dice.spread(0.2, 0.8) * zoom.sqrt())
+    around_px = dice.spread(0.8, 2).where(calm, dice.spread(1, 4)).where(coarse, dice.spread(0.2, 0.8) * zoom.sqrt())
     down_px = dice.spread(0.5, 2.2).where(coarse, dice.spread(0.2, 0.7) * zoom)
     bumps = dice.smooth(dice.spread(0.8, 3) * zoom, dice.spread(0.8, 3) * zoom) * dice.chance(0.6)
-    return Look(zoom, dirt, down_px, around_px, dice.row + bumps * dice.uniform(0, 0.5) * zoom * dirt)
+    return Look(calm, zoom, dirt, down_px, around_px, dice.row + bumps * dice.uniform(0, 0.5) * zoom * dirt)
 
 
-def paths_of(dice: Dice, curves: Tensor, roughness_px: Tensor) -> Tensor:
+def paths_of(dice: Dice, look: Look, curves: Tensor, roughness_px: Tensor) -> Tensor:
     """[patches, N, COLUMNS]: the row of each trace. Neighbours may be rough alike."""
     own, shared = dice.ripple(curves.shape[1], 2, 14), dice.ripple(1, 2, 6)
     alike = dice.uniform(0, math.pi / 2) * dice.chance(0.6)
-    off_centre = dice.chance(0.35) * dice.uniform(0, 0.09) * dice.ripple(1, 2, 3)  # bends every trace alike
+    off_centre = (
+        dice.chance(0.35) * dice.uniform(0, 0.09) * look.choose(0.35, 1.0) * dice.ripple(1, 2, 3)
+    )  # bends every trace alike
     strays = roughness_px * (own * alike.cos() + shared * alike.sin())
     return curves @ dice.basis + strays + off_centre * curves[..., 1:].norm(dim=-1, keepdim=True)
 
