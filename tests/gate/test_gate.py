@@ -180,9 +180,10 @@ def test_trained_depths_are_refused(refused, model, folder, option, known_by):
 
 def test_trained_rows_are_refused_at_the_depths_that_the_log_has_now(refused, model, folder):
     """When it taught the model, the log was taken to start at 100 m, and its step in feet was read as metres."""
-    geometry = dipline.open_log(folder / "a.las").geometry
+    log = dipline.open_log(folder / "a.las")
+    geometry = log.geometry
     axis = {"top_m": 100, "step_m": geometry.step_m / 0.3048, "rows": geometry.rows}
-    trained = {"well": "", "fingerprint": fingerprint(folder / "a.las"), "image": "", "spans_m": [[105, 110]]}
+    trained = {"well": "", "fingerprint": fingerprint(folder / "a.las"), "image": log.name, "spans_m": [[105, 110]]}
     message = refused(RULE + NEED + WELL, "--model", model(trained_on=[trained | {"axis": axis}]))
     assert f"between {geometry.top_m + 1.524:.3f} and {geometry.top_m + 3.048:.3f} m" in message
 

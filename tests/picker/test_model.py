@@ -23,6 +23,13 @@ def test_the_shipped_model_describes_itself_as_its_card_does(model):
     assert model.sha256 in resources.MODEL_CARD.read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize(("said", "count"), [({}, 0), ({"dipline.weighing": "0"}, 3)])
+def test_curves_in_mere_noise_stand_only_if_the_model_turns_the_weighing_off(tmp_path, said, count):
+    geometry = geometry_of(3)
+    log = log_of(0 * draw(geometry, TOP_M + 1, 30, 0, "dark line"), geometry, noise=0.02)
+    assert len(pick(log, saved(tiny_model(said, curves=[[[31.5, 0.9, 0]]]), tmp_path), threshold=0.44)) == count
+
+
 def test_importing_the_picker_does_not_load_the_runtime():
     code = "import sys, dipline.picker; sys.exit('onnxruntime' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -62,6 +62,13 @@ def test_two_projects_of_one_hole_never_teach_each_others_test(shipped, copy):
     assert shared_m(first.train_m, second.test_m) == shared_m(second.train_m, first.test_m) == 0
 
 
+def test_projects_that_put_one_log_at_different_depths_are_refused(shipped):
+    well = reviewed.well()
+    shifted = replace(well, log=replace(well.log, geometry=replace(well.log.geometry, top_m=TOP_M + 2)))
+    with pytest.raises(DiplineError, match="same log at different depths"):
+        split([well, shifted], shipped)
+
+
 def test_depths_that_the_old_model_learned_from_only_teach(shipped):
     learned_m = intervals.union([TOP_M, TOP_M + 2.5])
     (own,) = split(

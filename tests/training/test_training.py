@@ -25,7 +25,8 @@ from dipline.picks import Picks  # noqa: E402
 from dipline.progress import no_progress  # noqa: E402
 from dipline.session.opening import start_project  # noqa: E402
 from dipline.session.session import Session  # noqa: E402
-from dipline.training import exam, export, loop  # noqa: E402
+from dipline.training import exam, export, loop, trial  # noqa: E402
+from dipline.training.job import train  # noqa: E402
 from dipline.training.loop import Checkpoint, Trainer, new_network  # noqa: E402
 from dipline.training.losses import set_loss  # noqa: E402
 from dipline.training.places import weights_beside  # noqa: E402
@@ -128,6 +129,28 @@ def test_teaching_writes_a_model_that_knows_its_depths(project, shipped, tmp_pat
     card = (tmp_path / "mine-card.md").read_text(encoding="utf-8")
     assert all(text in card for text in (model.sha256, "`Test well`", "`Elsewhere`", "none is signed", "## Limits"))
     assert sorted(path.name for path in tmp_path.glob("mine*")) == ["mine-card.md", "mine-weights.npz", "mine.onnx"]
+
+
+@pytest.mark.parametrize(("chosen", "kept"), [(0, "50%"), (1, "100%")])
+def test_the_model_and_weights_that_are_written_are_the_chosen_ones(project, tmp_path, monkeypatch, chosen, kept):
+    monkeypatch.setattr(exam, "PATCHES", 2)
+    monkeypatch.setattr(trial, "choose", lambda markings: chosen)
+    outcome = train(tmp_path / "m.onnx", [project], Recipe(steps=1, patches=2, rate=1e-3), device="cpu")
+    before, after = (read_arrays(weights_beside(path)) for path in (resources.MODEL, tmp_path / "m.onnx"))
+    # Adam's first step moves each weight by the rate, which starts at 1.01 times that given.
+    moved = (after["evidence.bias"] - before["evidence.bias"]).abs().median()
+    assert moved == pytest.approx(1.01e-3 * (chosen + 1) / 2, rel=0.1)
+    assert f"keeps {kept} of the change" in outcome.card()
+    assert digest(after) == outcome.new.metadata["dipline.weights_sha256"]
+
+
+def test_training_on_simulation_keeps_the_threshold_and_its_weighing(shipped, tmp_path, monkeypatch):
+    monkeypatch.setattr(exam, "PATCHES", 2)
+    start, said = tmp_path / "start.onnx", replace(shipped.description, threshold=0.3, weighing=0.9)
+    start.write_bytes(export.stamped(onnx.load(resources.MODEL), said))
+    shutil.copy(weights_beside(resources.MODEL), weights_beside(start))
+    new = train(tmp_path / "m.onnx", [], Recipe(steps=1, patches=2), start=start, device="cpu").new
+    assert (new.threshold, new.description.weighing) == (0.3, 0.9)
 
 
 @pytest.mark.parametrize(

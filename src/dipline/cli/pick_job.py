@@ -48,7 +48,7 @@ class Job:
         from dipline.session.stored import new_contents, new_run, write_picked_project
 
         contents = new_contents(self.output, file.path, file.fingerprint, log, self.options)
-        trained_m = trained_spans_m(model.trained_on, log.well, [file.fingerprint], log.geometry)
+        trained_m = trained_spans_m(model.trained_on, log.well, [file.fingerprint], log)
         run = new_run(contents.records.next_id, log.geometry, model, self.threshold, log.name, trained_m)
         spans_m = intervals.union([range_m(log.geometry, self.from_m, self.to_m)])
         write_picked_project(self.output, contents, run, spans_m, predictions)

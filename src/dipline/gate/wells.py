@@ -152,7 +152,7 @@ def _check_rule(well: Well, gate: Gate) -> None:
 
 
 def _check_unseen(well: Well, model: Model) -> None:
-    trained_m = trained_spans_m(model.trained_on, well.log.well, well.fingerprints, well.log.geometry)
+    trained_m = trained_spans_m(model.trained_on, well.log.well, well.fingerprints, well.log)
     shared_m = intervals.intersect(trained_m, well.spans_m)
     if len(shared_m := shared_m[shared_m[:, 1] - shared_m[:, 0] > _SLIVER_M]):
         raise DiplineError(

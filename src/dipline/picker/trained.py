@@ -4,19 +4,22 @@ from collections.abc import Collection, Iterable
 
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
-from dipline.geometry.log_geometry import LogGeometry
+from dipline.image_log import ImageLog
 from dipline.picker.contract import TrainedDepths
 
 
 def trained_spans_m(
-    trained_on: Iterable[TrainedDepths], well: str, fingerprints: Collection[str], geometry: LogGeometry
+    trained_on: Iterable[TrainedDepths], well: str, fingerprints: Collection[str], log: ImageLog
 ) -> Floats:
-    """`geometry` is that of the image in use. If its depths have been corrected, the spans move with its rows."""
+    """`log` is the image in use. If it taught the model and has had its depths corrected since, the spans follow."""
     spans_m = []
     for each in trained_on:
-        if each.fingerprint in fingerprints and each.axis is not None and each.axis.rows == geometry.rows:
-            spans_m.append(each.spans_on(geometry))
-        elif each.fingerprint in fingerprints or is_same_well(each.well, well):
+        same_file = each.fingerprint in fingerprints
+        follows = same_file and each.image == log.name and each.axis is not None and each.axis.rows == log.geometry.rows
+        if follows:
+            spans_m.append(each.spans_on(log.geometry))
+        # Among several files, another may hold an image of the same name and length.
+        if (same_file or is_same_well(each.well, well)) and not (follows and len(set(fingerprints)) == 1):
             spans_m.append(each.spans_m)
     return intervals.union(*spans_m)
 

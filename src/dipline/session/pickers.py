@@ -37,7 +37,7 @@ class OnnxPicker(Picker):
                 self.card += f"\n\n{stream.read(_LONGEST_CARD)}"
 
     def trained_m(self, well: str, fingerprints: Collection[str], log: ImageLog) -> Sequence[Sequence[float]]:
-        return trained_spans_m(self._model.trained_on, well, fingerprints, log.geometry).tolist()
+        return trained_spans_m(self._model.trained_on, well, fingerprints, log).tolist()
 
     def propose(self, log: ImageLog, focus_m: Callable[[], float]) -> Iterator[Block]:
         for block in stream_picks(log, self._model, focus_m=focus_m):

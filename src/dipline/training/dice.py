@@ -78,7 +78,9 @@ class Dice:
     def _noise(self, response: Tensor) -> Tensor:
         spectrum = torch.view_as_complex(self.normal(ROWS, len(self._around), 2)) * response
         spectrum[:, 0, 0] = 0
-        image = torch.fft.irfft2(spectrum, (ROWS, COLUMNS), norm="ortho")
+        lines = torch.fft.ifft(spectrum, dim=1, norm="ortho")
+        lines.imag[..., :: COLUMNS // 2] = 0  # as in any real image's spectrum; CUDA's result is undefined otherwise
+        image = torch.fft.irfft(lines, COLUMNS, norm="ortho")
         return image / (image.square().mean((1, 2), keepdim=True).sqrt() + 1e-12)
 
 

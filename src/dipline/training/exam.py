@@ -19,6 +19,7 @@ def patch_scores(models: list[Model]) -> list[dict[str, tuple[float, float]]]:
     """For each model at its own threshold, each group's F1 and chance level, of curves centred in the middle half.
 
     A hit lies within HIT_PX of its label all along. Chance scores each patch's curves against another's labels.
+    A curve on a plane that is too faint to be labelled, but may yet be seen, counts neither way.
     """
     tallies = torch.zeros(len(models), 2, len(GROUPS), 4)
     for seed in range(_FIRST_SEED, _FIRST_SEED + PATCHES // _AT_A_TIME):
@@ -28,8 +29,13 @@ def patch_scores(models: list[Model]) -> list[dict[str, tuple[float, float]]]:
             curves, probability = (
                 torch.stack([torch.tensor(each[part]).float() for each in answers]) for part in (0, 1)
             )
+            excused_px, labelled_px = (
+                separation_px(curves, batch.curves).where(each[:, None], 1e3).amin(-1)
+                for each in (batch.excused, batch.labelled)
+            )
+            counted = (probability.sum(-1) >= model.threshold) & (excused_px >= labelled_px.clamp(max=HIT_PX))
             for group, is_bed in enumerate((True, False)):
-                given = (probability.sum(-1) >= model.threshold) & ((probability.argmax(-1) == 0) == is_bed)
+                given = counted & ((probability.argmax(-1) == 0) == is_bed)
                 wanted = batch.labelled & (batch.kinds[..., 0] == is_bed)
                 for slid in (0, 1):
                     tally[slid, group] += _tally(curves.roll(slid, 0), given.roll(slid, 0), batch.curves, wanted)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import combinations, cycle
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.picker import Model
+from dipline.picker.contract import DepthAxis
 from dipline.picker.tiles import levels_for
 from dipline.training.wells import ReviewedWell
 
@@ -42,6 +43,7 @@ def split(wells: Sequence[ReviewedWell], start: Model, fold: int = 0) -> list[Sp
     Blind intervals make the best test. Depths that `start` has learned from can only teach.
     Where blocks are the test, the FOLDS values of `fold` test each block once.
     """
+    _check_depths_agree(wells)
     holes = [_Hole.of(own, start) for own in _by_hole(wells)]
     for tested in reversed(holes):
         for test_m in (tested.blind_m, tested.fresh_m) if len(holes) > 1 else (tested.blind_m,):
@@ -103,6 +105,17 @@ def blocks_of(spans_m: Floats, least_m: float) -> list[Floats]:
     span = np.searchsorted(lengths_m.cumsum(), along_m)
     edges_m = [-np.inf, *(spans_m[span, 1] - (lengths_m.cumsum()[span] - along_m)), np.inf]
     return [intervals.intersect(spans_m, intervals.union(edges_m[number : number + 2])) for number in range(count)]
+
+
+def _check_depths_agree(wells: Sequence[ReviewedWell]) -> None:
+    """Rock is held out by depth, so a project that puts the same rows at other depths would teach the test."""
+    for first, second in combinations(wells, 2):
+        same_image = (first.fingerprint, first.log.name) == (second.fingerprint, second.log.name)
+        if same_image and DepthAxis.of(first.log.geometry) != DepthAxis.of(second.log.geometry):
+            raise DiplineError(
+                f"{first.project.name} and {second.project.name} put the same log at different depths. "
+                "Give both the same top and step, or leave one out."
+            )
 
 
 def _by_hole(wells: Sequence[ReviewedWell]) -> list[list[ReviewedWell]]:

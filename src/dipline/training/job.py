@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 
 from dipline import resources
@@ -27,9 +28,8 @@ from dipline.training.trial import hold_trial
 from dipline.training.weights import blended, digest, network_of, write_arrays
 from dipline.training.wells import read_well
 
-_THRESHOLD_FROM_SCRATCH = 0.5
-# Simulated labels leave out most laminae. An interpreter's say exactly which, and weighing would overrule them.
-_WEIGHING_AFTER_SIMULATION, _WEIGHING_AFTER_TEACHING = 0.5, 0.0
+_THRESHOLD_FROM_SCRATCH, _WEIGHING_FROM_SCRATCH = 0.5, 0.5
+_WEIGHING_AFTER_TEACHING = 0.0  # the interpreter has said which faint features count, and weighing would overrule them
 # Halfway back to the old weights, a model forgets less and has not learned a few picks by heart.
 _SHARES_LEARNED = (0.5, 1.0)
 
@@ -69,7 +69,7 @@ def train(
         tell(
             f"Resuming after step {len(trainer.losses):,}."
             if resumed
-            else "The data or options changed: starting over."
+            else "The data, the options or Dipline changed: starting over."
         )
     tell(f"Training for {recipe.steps:,} steps on the {'GPU' if device == 'cuda' else 'CPU'}.")
     trainer.run(checkpoint, stage(progress, 0.03, 0.88))
@@ -107,20 +107,23 @@ def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> De
         key, geometry = (each.well.name, each.well.fingerprint, each.well.log.name), each.well.log.geometry
         spans_m = intervals.union(trained[key].spans_on(geometry) if key in trained else (), each.train_m, each.tune_m)
         trained[key] = TrainedDepths(*key, spans_m, DepthAxis.of(geometry))
+    threshold, weighing = (
+        (old.threshold, old.description.weighing) if old else (_THRESHOLD_FROM_SCRATCH, _WEIGHING_FROM_SCRATCH)
+    )
     return Description(
         output.stem,
         f"{datetime.now(UTC):%Y-%m-%d}",
         ROWS,
         COLUMNS,
         CLASSES,
-        old.threshold if old else _THRESHOLD_FROM_SCRATCH,
+        threshold,
         tuple(each for each in trained.values() if len(each.spans_m)),
-        _WEIGHING_AFTER_TEACHING if splits else _WEIGHING_AFTER_SIMULATION,
+        _WEIGHING_AFTER_TEACHING if splits else weighing,
     )
 
 
 def _job(network: SinusoidDetr, recipe: Recipe, splits: Sequence[Split]) -> bytes:
-    hashed = hashlib.sha256(f"{digest(network.state_dict())} {recipe}".encode())
+    hashed = hashlib.sha256(f"{version('dipline')} {digest(network.state_dict())} {recipe}".encode())
     for each in splits:
         well, log = each.well, each.well.log
         scale = log.high_is, log.geometry.step_m, log.geometry.hole.imaged_diameter_m

@@ -98,7 +98,7 @@ class Outcome:
             "## Recipe",
             self._recipe(),
             "## Threshold",
-            f"{self.new.threshold:g}, {chosen}.",
+            f"{self.new.threshold:g}, {chosen}, with a weighing of {self.new.description.weighing:g}.",
             "## Scores",
             *self.summary(),
             "## Limits",

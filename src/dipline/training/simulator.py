@@ -20,7 +20,7 @@ _DOUBTFUL = 0.7  # a plane with this share of the contrast that it needs counts 
 
 
 def simulate(patches: int, seed: int, device: str = "cpu") -> Batch:
-    """The same arguments give the same batch."""
+    """The same arguments give the same batch: on a GPU, to within rounding."""
     dice = Dice(patches, seed, device)
     look = look_of(dice)
     layers = layering(dice, look)

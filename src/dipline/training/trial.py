@@ -62,7 +62,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Trial:
-    """`retuned` is the old model at a threshold chosen as the new one's was. It shows what the learning itself gave.
+    """`retuned` is the old model at a threshold chosen as the new one's was. It shows what the slider alone would give.
 
     `chosen` says which of the new models was tested.
     """

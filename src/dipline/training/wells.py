@@ -53,7 +53,7 @@ class ReviewedWell:
 
     def trained_m(self, model: Model) -> Floats:
         """The depths of this hole that a model has learned from."""
-        return trained_spans_m(model.trained_on, self.name, [self.fingerprint], self.log.geometry)
+        return trained_spans_m(model.trained_on, self.name, [self.fingerprint], self.log)
 
     def pixel_traces(self, picks: Picks) -> Floats:
         return self.log.geometry.to_pixel_traces(traces_of(picks) * np.array([1, self.stretch, self.stretch]))
