@@ -48,7 +48,7 @@ def test_a_project_keeps_the_weaker_predictions_and_is_never_replaced(tmp_path, 
     assert ": 0 picks" in capsys.readouterr().err
     contents = read_project(out)
     (run,) = contents.runs
-    assert (run.threshold, run.model_name, len(contents.work.picks)) == (0.99, "Dipline picker 1.0", 0)
+    assert (run.threshold, run.model_name, len(contents.work.picks)) == (0.99, "Dipline picker 2.0", 0)
     assert run.spans_m.tolist() == [[1000, 1000.9]]
     assert run.picks.apparent_dip_deg == pytest.approx([50], abs=0.3)
     assert next(iter(contents.records.paths.values()))[0] == "a.png"

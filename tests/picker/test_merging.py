@@ -17,7 +17,7 @@ RADIUS_ROWS = 128 / (2 * np.pi)
 
 def candidate(row, tilt=(10, 0), sure=0.9, name="bedding", scale=1, strength=1, significance=30, error=0.01):
     fit = Fit(np.array([row, *tilt], float), scale, 0, 1, 1, strength, 0.1, significance, error)
-    return Candidate(fit, sure, name, (), scale, is_tool_mark=False)
+    return Candidate(fit, sure, name, (), scale, is_tool_mark=False, in_finer_reach=scale > 1 and np.hypot(*tilt) < 64)
 
 
 def proposed(*candidates):
@@ -56,6 +56,17 @@ def test_a_lamina_beside_a_strong_boundary_is_left_but_a_faint_fracture_is_not(n
 @pytest.mark.parametrize(("fine_is", "row"), [(0.6, 100), (0.4, 105)])
 def test_the_finer_scale_draws_a_feature_if_it_is_sure_of_it(fine_is, row):
     assert proposed(candidate(100, sure=fine_is), candidate(105, scale=4))[:, 0].tolist() == [row]
+
+
+@pytest.mark.parametrize(("amplitude", "significance", "count"), [(30, 3, 0), (30, 12, 1), (90, 3, 1)])
+def test_a_faint_curve_of_a_squeezed_scale_stands_only_if_no_finer_scale_could_reach_it(amplitude, significance, count):
+    faint = candidate(100, (amplitude, 0), sure=0.75, name=FRACTURE, scale=4, significance=significance)
+    assert len(proposed(faint)) == count
+
+
+@pytest.mark.parametrize(("amplitude", "name", "count"), [(5, "bedding", 2), (50, "bedding", 1), (50, FRACTURE, 2)])
+def test_the_twins_of_a_steep_bed_lie_farther_apart(amplitude, name, count):
+    assert len(proposed(*(candidate(row, (amplitude, 0), name=name) for row in (100, 104.5)))) == count
 
 
 @pytest.mark.parametrize(("bed_tilt", "picks"), [((30, 0), 1), ((0.3, 0), 2)])

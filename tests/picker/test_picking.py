@@ -6,9 +6,11 @@ from picker.planes import TOP_M, draw, geometry_of, grid, log_of
 
 from dipline.errors import DiplineError
 from dipline.geometry.arcs import covers
+from dipline.geometry.hole import Hole
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.picker import pick
 from dipline.picker.refit import refit
-from dipline.picker.tiles import partial_arcs, pool_twins, resample
+from dipline.picker.tiles import levels_for, partial_arcs, pool_twins, resample
 from dipline.picker.window import Window, dead_rows
 from dipline.picks import Status
 
@@ -148,3 +150,12 @@ def test_only_a_long_and_sure_absence_makes_a_trace_partial(unseen, belief, arcs
     visible = np.full(32, 0.9)
     visible[unseen] = belief
     assert partial_arcs(visible) == arcs
+
+
+@pytest.mark.parametrize(
+    ("diameter_m", "step_m", "doublings"),
+    [(0.2159, 0.00254, 0), (0.2413, 0.00762, 0), (0.2159, 0.1, 4), (0.096, 0.0029, 0), (0.096, 0.004, 1)],
+)
+def test_the_finest_scale_is_square_unless_it_would_magnify_the_rows(model, diameter_m, step_m, doublings):
+    finest = levels_for(LogGeometry(0.0, step_m, 1000, Hole(diameter_m)), model.description)[0]
+    assert finest.rows_per_px * step_m == pytest.approx(np.pi * diameter_m / 128 * 2**doublings)

@@ -16,6 +16,7 @@ from dipline.picker.tiles import Candidate
 from dipline.picks.classes import guess_group
 
 _TWIN_PX = 3.0  # curves closer than this, by root-mean-square depth, are one feature
+_STEEP_PX = 64.0  # a bed of this amplitude is drawn out down the hole, and its twins lie twice as far off
 _SAME_PX = 1.5
 _NEAR_PX = 48.0
 _SURE = 0.5
@@ -24,6 +25,7 @@ _SUREST = 0.98
 _AMPLE_FOR_BED, _AMPLE_FOR_OTHERS = 9.0, 6.0
 # A rough or chipped fracture strays from any sinusoid, so little support says little against it.
 _LEAST_FOR_OTHERS = 0.5  # the most that added no false pick on the simulated development wells
+_AMPLE_WHEN_SQUEEZED = 7.0
 _SHADOW_PX = 20.0
 _SHADOW_ON_OTHERS = 0.15
 _MOST_FOR_ARTEFACT = 0.25
@@ -36,7 +38,7 @@ _SAME_TILT = 2.0  # standard errors
 
 def reach_rows(finest_rows_per_px: float, coarsest_rows_per_px: float) -> float:
     """How far off a candidate can bear on a prediction: through a neighbour, its twin, and that one's neighbours."""
-    return 2 * _NEAR_PX * finest_rows_per_px + _TWIN_PX * coarsest_rows_per_px
+    return 2 * _NEAR_PX * finest_rows_per_px + 2 * _TWIN_PX * coarsest_rows_per_px
 
 
 def merge(
@@ -45,7 +47,7 @@ def merge(
     """The candidates that stand, with their pixel traces and confidences. `px_rows` is a pixel of the finest level."""
     crowd = _Crowd(candidates, px_rows, radius_rows)
     odds = np.minimum(crowd.confidence, _SUREST) / (1 - np.minimum(crowd.confidence, _SUREST))
-    odds *= (crowd.support() * crowd.prominence()) ** weighing
+    odds *= (crowd.support() * crowd.prominence()) ** weighing * crowd.breadth()
     confidence = odds / (1 + odds) * np.where(crowd.tool_marks() | crowd.flanks(), _MOST_FOR_ARTEFACT, 1)
     kept = (confidence >= KEEP_FROM) & ~crowd.outranked(confidence)
     traces = crowd.shared_traces(kept & (confidence >= _SURE))
@@ -66,6 +68,7 @@ class _Crowd:
         self._line_sign = IS_LINE[shapes] * np.array([each.fit.sign for each in candidates])
         self._width_px = WIDTHS[shapes] * np.array([each.fit.unit_rows for each in candidates]) / px_rows
         self._is_tool_mark = np.array([each.is_tool_mark for each in candidates], bool)
+        self._in_finer_reach = np.array([each.in_finer_reach for each in candidates], bool)
         self._is_bed = np.array([guess_group(each.class_name) == "bedding" for each in candidates], bool)
         self._amplitude_rows = amplitudes_m(self._traces)
         self._apart_px = separation_m(self._traces[:, None], self._traces) / px_rows
@@ -77,6 +80,10 @@ class _Crowd:
         ample = np.where(self._is_bed, _AMPLE_FOR_BED, _AMPLE_FOR_OTHERS)
         support = np.clip(self._significance / ample, 0.1, 1) ** 1.5
         return np.where(self._is_bed, support, np.maximum(support, _LEAST_FOR_OTHERS))
+
+    def breadth(self) -> Floats:
+        """Squeezing lines up chance marks. A curve that a finer level could have drawn needs a clear, broad feature."""
+        return np.where(self._in_finer_reach, np.clip(self._significance / _AMPLE_WHEN_SQUEEZED, 0.1, 1) ** 1.5, 1)
 
     def prominence(self) -> Floats:
         """Under 1 beside a much stronger parallel feature: an interpreter takes the boundary and leaves its laminae.
@@ -108,6 +115,8 @@ class _Crowd:
         fineness = (confidence >= _SURE) / self._rows_per_px
         rank = np.lexsort((self._traces[:, 0], confidence, fineness)).argsort()
         twin_px = _TWIN_PX * np.maximum(self._rows_per_px[:, None], self._rows_per_px) / self._px_rows
+        steepness = self._is_bed * np.minimum(self._amplitude_rows / self._rows_per_px / _STEEP_PX, 1)
+        twin_px *= 1 + np.minimum(steepness[:, None], steepness)
         return ((self._apart_px < twin_px) & (rank > rank[:, None])).any(1)
 
     def shared_traces(self, trusted: Bools) -> Floats:

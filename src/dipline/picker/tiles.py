@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,6 +23,7 @@ from dipline.picker.window import Tone, Window, read_window
 
 _MARGIN = 1 / 8
 _LEAST_SQUEEZED = 1 / 64
+_FINE_PX_M = 0.003
 _SAME_PX = 1.5
 _SEAM_PX = 3.0  # two tiles may disagree this much on which side of their seam a feature lies
 _SQUEEZES = (1, 4, 16)
@@ -35,11 +37,13 @@ class Level:
     """One vertical scale. Squeezing depth keeps a sinusoid a sinusoid, so one network reaches any dip.
 
     A tile answers for the middle three quarters of its rows, its core, and sees an eighth more on each side.
+    The level before this one reaches amplitudes up to `finer_reach_px`.
     """
 
     rows_per_px: float
     tile_px: int
     amplitudes_px: tuple[float, float]
+    finer_reach_px: float
 
     @property
     def core_rows(self) -> float:
@@ -67,22 +71,27 @@ class Candidate:
     column_arcs: arcs.Arcs
     rows_per_px: float
     is_tool_mark: bool
+    in_finer_reach: bool
 
 
 def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
-    """Finest first. In the finest a pixel is square, or doubled in height until it spans half a row of the log."""
+    """Finest first. In the finest a pixel is square, or doubled in height until it spans half a row of the log.
+
+    Pixels under _FINE_PX_M, as in a small hole, magnify the noise of a row too much, and must span most of one.
+    """
     radius_rows = geometry.hole.imaged_diameter_m / 2 / geometry.step_m
     finest = 2 * math.pi * radius_rows / model.columns
-    finest *= 2 ** max(0, math.ceil(math.log2(0.5 / finest)))
+    least_rows = min(max(_FINE_PX_M / geometry.step_m, 0.5), 0.7)
+    finest *= 2 ** max(0, math.ceil(math.log2(least_rows / finest)))
     steepest_rows = radius_rows * math.tan(math.radians(STEEPEST_DIP_DEG))
     reach_px = model.rows / 4
     levels = []
-    for squeeze in _SQUEEZES:
+    for finer, squeeze in pairwise((0, *_SQUEEZES)):
         # A squeezed level also finds gentler features that were too broad for the one before it.
         least_px = 0.0 if squeeze == _SQUEEZES[0] else model.rows * _LEAST_SQUEEZED
         most_px = min(math.inf if squeeze == _SQUEEZES[-1] else reach_px + 2, steepest_rows / (finest * squeeze))
         if least_px < most_px:
-            levels.append(Level(finest * squeeze, model.rows, (least_px, most_px)))
+            levels.append(Level(finest * squeeze, model.rows, (least_px, most_px), reach_px * finer / squeeze))
     return levels
 
 
@@ -110,9 +119,10 @@ def pick_tile(log: ImageLog, tone: Tone, model: Model, level: Level, index: int)
     fits = refit(window, curves[queries] * scale + origin, level.unit_rows, seen)
     marks = [is_tool_mark(window.values, window.from_log(fit.trace), level.unit_rows / stride) for fit in fits]
     names = [model.classes[best] for best in probability[queries].argmax(1)]
+    gentle = (amplitudes_m(curves[queries]) < level.finer_reach_px).tolist()
     return [
-        Candidate(fit, sure, name, partial, scale, mark)
-        for fit, sure, name, partial, mark in zip(fits, pooled.values(), names, seen, marks, strict=True)
+        Candidate(fit, sure, name, partial, scale, *flags)
+        for fit, sure, name, partial, *flags in zip(fits, pooled.values(), names, seen, marks, gentle, strict=True)
     ]
 
 
