@@ -12,7 +12,7 @@ from dipline.image_log import ImageLog
 from dipline.picks import Picks
 from dipline.training.wells import ReviewedWell
 
-TOP_M, STEP_M, COLUMNS, DIAMETER_M = 100.0, 0.004, 64, 0.1
+TOP_M, STEP_M, COLUMNS, DIAMETER_M = 100.0, 0.003, 64, 0.1
 PATCH_M = 2 * np.pi * DIAMETER_M
 
 

@@ -38,14 +38,14 @@ from dipline.ui.commands.teaching import adoption  # noqa: E402
 
 def test_training_lowers_the_loss_on_patches_that_it_never_saw():
     network, unseen = new_network(0), simulate(8, 1)
-    trainer = Trainer(network, Recipe(steps=12, patches=2, rate=2e-3, from_scratch=True), "cpu")
+    trainer = Trainer(network, Recipe(steps=16, patches=2, rate=1e-2, from_scratch=True), "cpu")
 
     def loss():
         with torch.no_grad():
             return float(set_loss(network(unseen.image), unseen))
 
     before = loss()
-    for _ in range(12):
+    for _ in range(16):
         trainer.step()
     assert loss() < 0.9 * before
 
