@@ -10,6 +10,7 @@ import os
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from dipline.geometry.sinusoid import basis
 from dipline.image_log import LogOptions
 from dipline.picks.classes import BEDDING, DARK_FRACTURE
 from dipline.picks.placing import traces_of
+from dipline.scoring import Counts
 from dipline.session.opening import start_project
 from dipline.session.session import Session
 from dipline.simulation import Well
@@ -80,10 +82,10 @@ def pooled(trials):
     print("\nAll folds together")
     for entries in zip(*((trial.old, trial.retuned, trial.new) for trial in trials), strict=True):
         readings = [entry.reading for entry in entries]
-        tp, fp, fn = np.sum([(each.counts.tp, each.counts.fp, each.counts.fn) for each in readings], axis=0)
+        total = Counts(*np.sum([astuple(each.counts) for each in readings], axis=0))
         chance = np.mean([each.chance_f1 for each in readings if each.chance_f1 is not None])
-        print(f"- {entries[0].title}: F1 {2 * tp / (2 * tp + fp + fn):.2f}, chance {chance:.2f}; ", end="")
-        print(f"{tp} hits, {fp} false, {fn} missed")
+        print(f"- {entries[0].title}: F1 {total.f1:.2f}, chance {chance:.2f}; ", end="")
+        print(f"{total.tp} hits, {total.fp} false, {total.fn} missed")
 
 
 def main():

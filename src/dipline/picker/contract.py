@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.picks.placing import regauged_depths
 
 KEEP_FROM = 0.2
 """Predictions are kept from this probability up, so that a lower threshold needs no new run."""
@@ -51,9 +52,9 @@ class TrainedDepths:
 
     def spans_on(self, geometry: LogGeometry) -> Floats:
         """The same rows of the same image, at the depths that it has now."""
-        if self.axis is None or self.axis == DepthAxis.of(geometry):
+        if self.axis is None:
             return self.spans_m
-        return geometry.depth_at((self.spans_m - self.axis.top_m) / self.axis.step_m)
+        return regauged_depths(self.spans_m, replace(geometry, **self.axis._asdict()), geometry)
 
 
 @dataclass(frozen=True)

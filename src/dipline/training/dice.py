@@ -39,7 +39,7 @@ class Dice:
         return torch.where(self.chance(probability, *shape) > 0, rare, usual)
 
     def blurred(self, image: Tensor, down_px: Tensor | float, around_px: Tensor | float) -> Tensor:
-        return _filtered(image, self._blur(down_px, around_px))
+        return torch.fft.irfft2(torch.fft.rfft2(image) * self._blur(down_px, around_px), (ROWS, COLUMNS))
 
     def smooth(self, down_px: Tensor | float, around_px: Tensor | float) -> Tensor:
         """An image of blurred noise, of unit variance."""
@@ -82,7 +82,3 @@ class Dice:
         lines.imag[..., :: COLUMNS // 2] = 0  # as in any real image's spectrum; CUDA's result is undefined otherwise
         image = torch.fft.irfft(lines, COLUMNS, norm="ortho")
         return image / (image.square().mean((1, 2), keepdim=True).sqrt() + 1e-12)
-
-
-def _filtered(image: Tensor, response: Tensor) -> Tensor:
-    return torch.fft.irfft2(torch.fft.rfft2(image) * response, (ROWS, COLUMNS))

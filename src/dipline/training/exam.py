@@ -6,7 +6,7 @@ from torch import Tensor
 from dipline.picker import Model
 from dipline.picks.classes import GROUPS
 from dipline.training.curves import ROWS, separation_px
-from dipline.training.losses import HIT_PX, assign, take
+from dipline.training.losses import HIT_PX, assign, on_excused, take
 from dipline.training.simulator import simulate
 
 PATCHES = 96
@@ -29,11 +29,8 @@ def patch_scores(models: list[Model]) -> list[dict[str, tuple[float, float]]]:
             curves, probability = (
                 torch.stack([torch.tensor(each[part]).float() for each in answers]) for part in (0, 1)
             )
-            excused_px, labelled_px = (
-                separation_px(curves, batch.curves).where(each[:, None], 1e3).amin(-1)
-                for each in (batch.excused, batch.labelled)
-            )
-            counted = (probability.sum(-1) >= model.threshold) & (excused_px >= labelled_px.clamp(max=HIT_PX))
+            excused = on_excused(separation_px(curves, batch.curves), batch, HIT_PX)
+            counted = (probability.sum(-1) >= model.threshold) & ~excused
             for group, is_bed in enumerate((True, False)):
                 given = counted & ((probability.argmax(-1) == 0) == is_bed)
                 wanted = batch.labelled & (batch.kinds[..., 0] == is_bed)

@@ -85,14 +85,19 @@ def guess_loss(guess: Guess, before: Tensor, batch: Batch) -> Tensor:
 
 def _judged(curves: Tensor, apart_px: Tensor, batch: Batch) -> Tensor:
     """The queries that are known to be wrong if they own no label."""
-    to_label, to_excused = (apart_px.where(each[:, None], _FAR_PX).amin(-1) for each in (batch.labelled, batch.excused))
     amplitude_px, (least_px, most_px) = curves[..., 1:].norm(dim=-1), batch.judged_amplitudes_px.split(1, -1)
     return (
-        (to_excused > to_label.clamp(max=_CAPTURE_PX))
+        ~on_excused(apart_px, batch, _CAPTURE_PX)
         & batch.judged_rows.gather(1, curves[..., 0].round().long().clamp(0, ROWS - 1))
         & (amplitude_px >= least_px)
         & (amplitude_px < most_px)
     )
+
+
+def on_excused(apart_px: Tensor, batch: Batch, within_px: float) -> Tensor:
+    """The curves that lie this near an excused one, and no nearer to any label."""
+    to_label, to_excused = (apart_px.where(each[:, None], _FAR_PX).amin(-1) for each in (batch.labelled, batch.excused))
+    return to_excused <= to_label.clamp(max=within_px)
 
 
 def assign(cost: Tensor, allowed: Tensor, labelled: Tensor) -> Tensor:
