@@ -24,3 +24,12 @@ def data():
 def own_folders(tmp_path_factory, monkeypatch):
     """Keep tests out of the user's cache, settings and documents."""
     monkeypatch.setenv("DIPLINE_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(scope="session")
+def file_cases(data):
+    """The folder of small, awkward files that lies beside the public logs."""
+    folder = data.parent / "file-cases"
+    if not folder.is_dir():
+        pytest.skip("the folder file-cases is absent from beside the public test files")
+    return folder

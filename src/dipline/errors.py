@@ -10,12 +10,14 @@ class DiplineError(Exception):
 class MissingInformationError(DiplineError):
     """The file does not say something that the user can.
 
-    `options` holds the names of the arguments that would supply it, so that the window can ask.
-    The message names the command-line options.
+    `options` holds the keywords that would supply it, and `advice` is a sentence that names them.
+    The window asks for them in a dialog, so it shows the `problem` alone.
     """
 
-    def __init__(self, message: str, options: Sequence[str]) -> None:
-        super().__init__(message)
+    def __init__(self, problem: str, options: Sequence[str], advice: str = "") -> None:
+        super().__init__(f"{problem} {advice}".rstrip())
+        self.problem = problem
+        self.advice = advice
         self.options = tuple(options)
 
 

@@ -40,7 +40,8 @@ def test_a_full_header_needs_no_options(tmp_path):
     assert (log.high_is, log.synthetic, orientation.declination_deg) == ("dark", True, None)
     assert log.geometry.hole.imaged_diameter_m == pytest.approx(0.2359)
     facts = facts_of(path, top_m=5.0)
-    assert set(facts) == {field.name for field in fields(LogOptions)} - {"image"}
+    not_facts = {"image", "well", "columns", "null_value", "negative_depths", "inclination_deg", "hole_azimuth_deg"}
+    assert set(facts) == {field.name for field in fields(LogOptions)} - not_facts
     assert (facts["diameter_m"].source, facts["top_m"].source) == ("parameter BS, 8.5 in", "given")
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from dipline.errors import DiplineError
+from dipline.option_names import for_command_line
 
 COMMANDS = {
     "info": "list the images in a log, and what is missing to open each",
@@ -65,7 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         command.add_arguments(parser)
         return command.run(parser.parse_args(words))
     except DiplineError as error:
-        print(f"dipline: {error}", file=sys.stderr)
+        print(f"dipline: {for_command_line(str(error))}", file=sys.stderr)
         return _BAD_INPUT
     except OSError as error:
         print(f"dipline: {error.filename or 'The system reports'}: {error.strerror or error}", file=sys.stderr)

@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from dipline.cli.options import add_log_options, log_options, progress_line
+from dipline.cli.log_options import add_log_options, log_options
+from dipline.cli.options import progress_line
 from dipline.formats.logs import Fact, FoundImage, scan_log
 from dipline.formats.logs.facts import Settled
 from dipline.formats.logs.loading import asking, check_facts, missing, orientation_of
@@ -41,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     options = log_options(arguments)
     with progress_line(f"Reading {arguments.log.name}") as progress:
-        log_file = scan_log(arguments.log, progress)
+        log_file = scan_log(arguments.log, progress, options)
     images = log_file.images if options.image is None else (log_file.image(options.image),)
     described = [(image, Settled(image, options)) for image in images]
     for _, settled in described:

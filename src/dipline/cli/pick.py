@@ -5,7 +5,8 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
-from dipline.cli.options import add_log_options, add_range_options, log_options, number, tell
+from dipline.cli.log_options import add_log_options, log_options
+from dipline.cli.options import add_range_options, number, tell
 from dipline.cli.pick_job import Job
 from dipline.cli.pick_many import pick_many
 from dipline.errors import DiplineError

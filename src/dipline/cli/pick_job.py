@@ -30,7 +30,7 @@ class Job:
     def run(self, model: Model) -> None:
         check_output(self.output, self.inputs)
         with progress_line(f"Reading {self.log.name}") as progress:
-            file = scan_log(self.log, progress)
+            file = scan_log(self.log, progress, self.options)
             log = load_image(file.image(self.options.image), self.options)
         tell(log.notes)
         told = len(model.notes)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from dipline.cli.options import add_log_options, log_options
+from dipline.cli.log_options import add_log_options, log_options
 from dipline.errors import DiplineError
 
 

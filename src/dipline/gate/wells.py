@@ -68,7 +68,7 @@ def _of_log(entry: Entry, reference: Path, progress: Progress) -> Well:
         survey, survey_notes = read_survey(entry.survey, depth_unit=options.depth_unit)
         options = replace(options, survey=survey)
         notes += survey_notes
-    file = scan_log(entry.source, progress)
+    file = scan_log(entry.source, progress, options)
     log = load_image(file.image(options.image), options)
     picks = table.picks[~np.isin(table.picks.status, (Status.REJECTED, Status.THINNED))]
     thinned = table.picks[table.picks.status == Status.THINNED]

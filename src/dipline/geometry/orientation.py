@@ -7,10 +7,9 @@ import numpy as np
 
 from dipline.geometry.arrays import Floats, Objects
 from dipline.geometry.planes import direction, plane_angles, pole, pole_angle_deg
-from dipline.geometry.survey import Survey
+from dipline.geometry.survey import North, Survey
 
 OrientedTo = Literal["north", "high-side"]
-North = Literal["true", "grid", "magnetic"]
 NorthRule = Literal["projected", "turned-back"]
 
 # Up to this inclination the two meanings of "north" differ by under half a degree.

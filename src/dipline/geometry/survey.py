@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
 from dipline.geometry.arrays import Floats
 from dipline.geometry.planes import direction
 from dipline.geometry.sinusoid import turn_deg, wrap_deg
+
+North = Literal["true", "grid", "magnetic"]
 
 # Depths that were rounded in a table still fall on the survey's first and last stations.
 _END_SLACK_M = 1e-3
@@ -21,12 +24,14 @@ class Survey:
     """One or more stations, at strictly rising depths and with no nulls.
 
     `tie_m` is a measured depth within the survey and its true vertical depth, or is empty.
+    `north` is what the azimuths count from, or None where nothing says.
     """
 
     depth_m: Floats
     inclination_deg: Floats
     azimuth_deg: Floats
     tie_m: Floats = field(default_factory=lambda: np.empty(0))
+    north: North | None = None
 
     def at(self, depth_m: Floats) -> tuple[Floats, Floats]:
         """Inclination and azimuth by minimum curvature; NaN beyond the survey's ends."""

@@ -34,6 +34,7 @@ class ImageLog:
 
     A colour image has `colours`, [rows, columns, 3], and its brightness in `values`. The pyramids hold those arrays
     with fewer rows, keyed by how many rows each row stands for. `notes` tells the user what was done on reading.
+    `high_is_known` is False where `high_is` is only a default, which neither the file, the tool nor the user gave.
     """
 
     name: str
@@ -41,6 +42,7 @@ class ImageLog:
     geometry: LogGeometry
     kind: ImageKind = "other"
     high_is: HighIs = "bright"
+    high_is_known: bool = True
     unit: str = ""
     well: str = ""
     synthetic: bool = False

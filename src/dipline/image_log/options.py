@@ -1,18 +1,23 @@
 """What the user says about a log."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from dipline.geometry.log_geometry import DepthUnit
-from dipline.geometry.orientation import North, NorthRule, OrientedTo
-from dipline.geometry.survey import Survey
+from dipline.geometry.orientation import NorthRule, OrientedTo
+from dipline.geometry.survey import North, Survey
 from dipline.image_log.log import HighIs
+
+NegativeDepths = Literal["below", "above"]
 
 
 @dataclass(frozen=True)
 class LogOptions:
     """Each value overrides the file's, except a depth unit that the file states. None leaves it to the file.
 
-    A given diameter also sets aside the caliper.
+    A given diameter also sets aside the caliper. `inclination_deg` and `hole_azimuth_deg` describe a straight hole.
+    `well`, `columns`, `null_value` and `negative_depths` say how to parse the file, so `scan_log` needs them too.
     """
 
     image: str | None = None
@@ -31,3 +36,9 @@ class LogOptions:
     anticlockwise: bool | None = None
     survey: Survey | None = None
     vertical: bool | None = None
+    inclination_deg: float | None = None
+    hole_azimuth_deg: float | None = None
+    well: str | None = None
+    columns: Mapping[str, str] | None = None
+    null_value: float | None = None
+    negative_depths: NegativeDepths | None = None

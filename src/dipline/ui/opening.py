@@ -56,7 +56,7 @@ class Opener:
             return
 
         def look_for_project(progress: Progress) -> tuple[LogFile, Path | DamagedProjectError | None]:
-            file = scan_log(request.path, progress)
+            file = scan_log(request.path, progress, request.options)
             try:
                 return file, places.find_project(file.path, file.fingerprint)
             except DamagedProjectError as error:

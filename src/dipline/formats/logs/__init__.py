@@ -37,5 +37,5 @@ def open_log(
         survey, notes = read_survey(Path(fields["survey"]), depth_unit=fields.get("depth_unit", options.depth_unit))
         fields["survey"], survey_notes = survey, tuple(notes)
     options = replace(options, **fields)
-    log = load_image(scan_log(Path(path), progress).image(options.image), options)
+    log = load_image(scan_log(Path(path), progress, options).image(options.image), options)
     return replace(log, notes=log.notes + survey_notes)

@@ -53,7 +53,7 @@ class Settled:
         self._settle_tool()
         self._settle_orientation()
         self._settle_path()
-        self.facts = {field.name: self._facts[field.name] for field in fields(LogOptions) if field.name != "image"}
+        self.facts = {field.name: self._facts[field.name] for field in fields(LogOptions) if field.name in self._facts}
 
     def _settle(self, name: str, from_file: Fact) -> Any:
         given = getattr(self._options, name)

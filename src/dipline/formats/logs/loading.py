@@ -10,7 +10,8 @@ from dipline.formats.logs.found import FoundImage
 from dipline.geometry.arrays import Floats
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import DepthUnit, LogGeometry
-from dipline.geometry.orientation import North, NorthRule, Orientation, OrientedTo
+from dipline.geometry.orientation import NorthRule, Orientation, OrientedTo
+from dipline.geometry.survey import North
 from dipline.image_log import Curve, HighIs, ImageLog, LogOptions
 from dipline.progress import Progress, no_progress
 

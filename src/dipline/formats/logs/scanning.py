@@ -6,6 +6,7 @@ from dipline.errors import DiplineError
 from dipline.formats.logs import cache
 from dipline.formats.logs.found import LogFile, mapped_log
 from dipline.formats.logs.store import parse
+from dipline.image_log import LogOptions
 from dipline.plugins.registry import Plugin, plugins
 from dipline.progress import Progress, no_progress
 
@@ -20,7 +21,7 @@ def reader_of(path: Path) -> Plugin:
     return max(claims, key=lambda reader: len(reader.name)) if claims else reader_of(path.with_name("log.txt"))
 
 
-def scan_log(path: Path, progress: Progress = no_progress) -> LogFile:
+def scan_log(path: Path, progress: Progress = no_progress, options: LogOptions | None = None) -> LogFile:
     """The images in a file, whether or not it gives their geometry. Slow only the first time."""
     fingerprint = cache.fingerprint(path)
     reader = reader_of(path)
