@@ -39,7 +39,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if argv is None else argv)
     if len(given) == 4 and given[0] == "--parse-log":
-        from dipline.formats.logs.apart import work_as_child
+        from dipline.formats.logs.child_process import work_as_child
 
         work_as_child(given[1], Path(given[2]), Path(given[3]))
         return 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from dipline.cli.log_options import add_log_options, log_options
 from dipline.cli.options import progress_line
-from dipline.formats.logs import Fact, FoundImage, scan_log
+from dipline.formats.logs import Fact, ImageChannel, scan_log
 from dipline.formats.logs.facts import Settled
 from dipline.formats.logs.loading import asking, check_facts, missing, orientation_of
 from dipline.units import format_length
@@ -56,12 +56,12 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _bottom_m(image: FoundImage, facts: dict[str, Fact]) -> float | None:
+def _bottom_m(image: ImageChannel, facts: dict[str, Fact]) -> float | None:
     top_m, step_m = facts["top_m"].value, facts["step_m"].value
     return None if top_m is None or step_m is None else round(top_m + (image.rows - 1) * step_m, 9)
 
 
-def _record(image: FoundImage, settled: Settled) -> dict[str, Any]:
+def _record(image: ImageChannel, settled: Settled) -> dict[str, Any]:
     facts = settled.facts
     minimum, maximum = image.value_range or (None, None)
     return {
@@ -82,7 +82,7 @@ def _record(image: FoundImage, settled: Settled) -> dict[str, Any]:
     }
 
 
-def _lines(image: FoundImage, settled: Settled) -> list[str]:
+def _lines(image: ImageChannel, settled: Settled) -> list[str]:
     facts = settled.facts
     unit = facts["depth_unit"].value or "m"
     values = "{:.7g} to {:.7g} ".format(*image.value_range) + image.unit if image.value_range else "none"

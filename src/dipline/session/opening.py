@@ -6,7 +6,7 @@ from pathlib import Path
 from dipline.edits import Edit, Source, Work
 from dipline.edits.project_wide import correct_geometry
 from dipline.errors import DiplineError
-from dipline.formats.logs import FoundImage, LogFile, load_image, settle
+from dipline.formats.logs import ImageChannel, LogFile, load_image, settle
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import LogOptions
 from dipline.project import Project, create_project, places, read_project
@@ -108,11 +108,11 @@ def relinking(work: Work, lost: str, file: LogFile) -> Edit:
     return work.changing("Use another copy of the log", images=sources)
 
 
-def _in_step(first: FoundImage, second: FoundImage) -> bool:
+def _in_step(first: ImageChannel, second: ImageChannel) -> bool:
     return (first.top, first.step, first.rows) == (second.top, second.step, second.rows)
 
 
-def _check_same_zero(work: Work, found: FoundImage) -> None:
+def _check_same_zero(work: Work, found: ImageChannel) -> None:
     facts, ours = settle(found, LogOptions()), work.geometry.orientation
     if facts["oriented_to"].value is None or ours.oriented_to is None:
         return

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from dipline.formats.logs.cache import fingerprint
+from dipline.formats.logs.channels import ImageChannel, LogFile
 from dipline.formats.logs.facts import Fact, settle
-from dipline.formats.logs.found import FoundImage, LogFile
 from dipline.formats.logs.loading import load_image
 from dipline.formats.logs.scanning import log_suffixes, scan_log
 from dipline.image_log import ImageLog, LogOptions
@@ -14,7 +14,7 @@ from dipline.progress import Progress, no_progress
 
 __all__ = [
     "Fact",
-    "FoundImage",
+    "ImageChannel",
     "LogFile",
     "fingerprint",
     "load_image",

@@ -8,7 +8,7 @@ import numpy as np
 
 from dipline.formats.las import Item
 from dipline.formats.logs.arrays import words
-from dipline.formats.logs.found import FoundCurve, FoundImage
+from dipline.formats.logs.channels import CurveChannel, ImageChannel
 from dipline.geometry.arrays import Floats
 from dipline.geometry.hole import Caliper
 from dipline.geometry.sinusoid import wrap_deg
@@ -47,14 +47,14 @@ class Placing:
     top_m: float
     stretch: float
 
-    def scale(self, curve: FoundCurve) -> tuple[float, float] | None:
+    def scale(self, curve: CurveChannel) -> tuple[float, float] | None:
         """Metres per unit, and metres to add. None for a curve on a depth column whose unit is unknown."""
-        unit_m = self.image_unit_m if curve.beside else metres_per(curve.depth_unit)
+        unit_m = self.image_unit_m if curve.shares_image_depths else metres_per(curve.depth_unit)
         if unit_m is None:
             return None
         return unit_m * self.stretch, self.top_m - self.file_top * self.image_unit_m * self.stretch
 
-    def sampled(self, curves: Sequence[FoundCurve], spacing_m: float) -> tuple[Floats, Floats]:
+    def sampled(self, curves: Sequence[CurveChannel], spacing_m: float) -> tuple[Floats, Floats]:
         """Depths and [curves, depths] values for curves on one depth column, thinned to about this spacing."""
         scale = self.scale(curves[0])
         assert scale is not None
@@ -70,7 +70,7 @@ class Placing:
         return depth[rows] * unit_m + shift_m, np.array([curve.values[rows] for curve in curves])
 
 
-def parameter(found: FoundImage, names: Sequence[str]) -> list[Item]:
+def parameter(found: ImageChannel, names: Sequence[str]) -> list[Item]:
     """The different values that the file gives under any of these names."""
     items = {
         (item.value.upper(), item.unit.upper()): item
@@ -80,7 +80,7 @@ def parameter(found: FoundImage, names: Sequence[str]) -> list[Item]:
     return list(items.values())
 
 
-def find_bit_sizes(found: FoundImage, placing: Placing) -> tuple[Caliper, str] | None:
+def find_bit_sizes(found: ImageChannel, placing: Placing) -> tuple[Caliper, str] | None:
     """A curve of bit size, over the image's depths."""
     for curve in _placed(found, placing):
         if curve.item.name.upper() in BIT_SIZE_NAMES and (sizes := _diameters([curve], found, placing)):
@@ -88,7 +88,7 @@ def find_bit_sizes(found: FoundImage, placing: Placing) -> tuple[Caliper, str] |
     return None
 
 
-def find_caliper(found: FoundImage, placing: Placing) -> tuple[Caliper, str, bool] | None:
+def find_caliper(found: ImageChannel, placing: Placing) -> tuple[Caliper, str, bool] | None:
     """The mean diameter, the curves it came from, and whether they could as well be radii."""
     lengths = [curve for curve in _placed(found, placing) if metres_per(curve.item.unit)]
     for pattern in _CALIPERS:
@@ -102,7 +102,7 @@ def find_caliper(found: FoundImage, placing: Placing) -> tuple[Caliper, str, boo
     return None
 
 
-def find_survey(found: FoundImage, placing: Placing) -> tuple[Survey, str] | None:
+def find_survey(found: ImageChannel, placing: Placing) -> tuple[Survey, str] | None:
     """The hole's direction, with azimuths to the log's own north."""
     angles = [curve for curve in _placed(found, placing) if words(curve.item.unit) in _DEGREES_PER]
     azimuths = sorted(filter(_is_hole_azimuth, angles), key=lambda c: not _HOLE_AZIMUTH.fullmatch(c.item.name.upper()))
@@ -120,7 +120,7 @@ def find_survey(found: FoundImage, placing: Placing) -> tuple[Survey, str] | Non
     return None
 
 
-def _stated_tvd_m(found: FoundImage, placing: Placing, depth_m: Floats) -> Floats:
+def _stated_tvd_m(found: ImageChannel, placing: Placing, depth_m: Floats) -> Floats:
     """The log's own TVD curve at these depths, or NaN."""
     for curve in _placed(found, placing):
         if (
@@ -137,7 +137,7 @@ def turned(survey: Survey, by_deg: float) -> Survey:
     return replace(survey, azimuth_deg=wrap_deg(survey.azimuth_deg + by_deg))
 
 
-def _placed(found: FoundImage, placing: Placing) -> list[FoundCurve]:
+def _placed(found: ImageChannel, placing: Placing) -> list[CurveChannel]:
     return [curve for curve in found.curves if placing.scale(curve)]
 
 
@@ -145,7 +145,7 @@ def _is_radius(item: Item) -> bool:
     return item.name.upper().startswith("RAD") or bool(re.search(r"\bradi(us|i)\b", words(item.description)))
 
 
-def _is_hole_azimuth(curve: FoundCurve) -> bool:
+def _is_hole_azimuth(curve: CurveChannel) -> bool:
     """Beside an image, a bare AZIM is often the azimuth of the tool's first pad."""
     name, description = curve.item.name.upper(), words(curve.item.description)
     if _OF_THE_TOOL.search(description):
@@ -153,7 +153,7 @@ def _is_hole_azimuth(curve: FoundCurve) -> bool:
     return bool(_HOLE_AZIMUTH.fullmatch(name) or (_ANY_AZIMUTH.fullmatch(name) and _OF_THE_HOLE.search(description)))
 
 
-def _diameters(arms: Sequence[FoundCurve], found: FoundImage, placing: Placing) -> Caliper | None:
+def _diameters(arms: Sequence[CurveChannel], found: ImageChannel, placing: Placing) -> Caliper | None:
     units_m = [metres_per(arm.item.unit) for arm in arms]
     if None in units_m:
         return None

@@ -18,7 +18,7 @@ _LARGEST_DEPTH = 1e12
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class DepthGrid:
     """Row i lies at `top` + i·`step`. `order` lists the file's rows by rising depth, less those that are dropped.
 
     `position` says where each row lies in `order`: between two of them if it is not whole, and NaN in a gap.
@@ -57,12 +57,12 @@ def rising_order(depth: Floats, nulls: tuple[float, ...]) -> tuple[Ints, list[st
     return order[np.append(True, ~repeats)], notes
 
 
-def even_grid(depth: Floats, order: Ints) -> Grid:
+def even_grid(depth: Floats, order: Ints) -> DepthGrid:
     """`order` comes from `rising_order`, and has two rows or more."""
     depth = depth[order]
     steps = np.diff(depth)
     if not steps.all():  # rounded
-        return Grid(*_line(np.arange(len(depth)), depth), order, None, ())
+        return DepthGrid(*_line(np.arange(len(depth)), depth), order, None, ())
     typical = np.quantile(steps, 0.5, method="lower")
     usual_step = steps[np.abs(steps - typical) <= 0.55 * typical].mean()
     if (depth[-1] - depth[0]) / usual_step > _MOST_ROWS_PER_READING * len(depth):
@@ -73,7 +73,7 @@ def even_grid(depth: Floats, order: Ints) -> Grid:
     top, step = _line(slots, depth)
     if np.abs(top + slots * step - depth).max() <= _JITTER_STEPS * step:
         if slots[-1] == len(depth) - 1:
-            return Grid(top, step, order, None, ())
+            return DepthGrid(top, step, order, None, ())
         position = _positions(np.arange(slots[-1] + 1), slots, 1.5)
     else:
         top, step = float(depth[0]), float(f"{typical:.6g}")
@@ -84,7 +84,7 @@ def even_grid(depth: Floats, order: Ints) -> Grid:
         notes.append("The depth step is irregular: the image was resampled to its usual step.")
     if empty := np.isnan(position).sum():
         notes.append(f"Rows left empty where the file skips depths: {empty:,}.")
-    return Grid(top, step, order, position, tuple(notes))
+    return DepthGrid(top, step, order, position, tuple(notes))
 
 
 def _has_depth(depth: Floats, nulls: tuple[float, ...]) -> Bools:

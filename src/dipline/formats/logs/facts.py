@@ -10,7 +10,7 @@ import numpy as np
 from dipline.formats.las import Item
 from dipline.formats.logs import beside
 from dipline.formats.logs.arrays import listing, words
-from dipline.formats.logs.found import FoundImage
+from dipline.formats.logs.channels import ImageChannel
 from dipline.geometry.hole import Caliper
 from dipline.image_log import LogOptions
 from dipline.units import metres_per
@@ -43,7 +43,7 @@ class Fact:
 class Settled:
     """The facts, keyed by the fields of LogOptions, with the caliper and notes that come of settling them."""
 
-    def __init__(self, found: FoundImage, options: LogOptions) -> None:
+    def __init__(self, found: ImageChannel, options: LogOptions) -> None:
         self._found, self._options = found, options
         self._facts: dict[str, Fact] = {}
         self.notes: list[str] = []
@@ -202,7 +202,7 @@ class Settled:
         return Fact(round(lengths_m[0], 9), _quoted(items[0]))
 
 
-def settle(found: FoundImage, options: LogOptions) -> dict[str, Fact]:
+def settle(found: ImageChannel, options: LogOptions) -> dict[str, Fact]:
     """Keyed by the fields of LogOptions, but for `image`."""
     return Settled(found, options).facts
 

@@ -60,7 +60,7 @@ class Spool:
 
 
 @dataclass(eq=False)
-class Frame:
+class SpooledFrame:
     """Arrays and ordinary curves that share a depth column. A picture's frame has none.
 
     Frames of one `group` belong together: an image takes its curves and parameters from its own group.
@@ -86,13 +86,13 @@ class Frame:
             spool.append(block)
 
 
-class Contents:
+class ParsedLog:
     """All that was read from one file. `holdings` describes it, for a message that says it has no image."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.well = ""
-        self.frames: list[Frame] = []
+        self.frames: list[SpooledFrame] = []
         self.parameters: dict[int, list[Item]] = {}
         self.notes: list[str] = []
         self.holdings: list[str] = []
@@ -140,11 +140,11 @@ class Contents:
         arrays: Sequence[Array],
         null: float | None = None,
         group: int = 0,
-    ) -> Frame:
+    ) -> SpooledFrame:
         nulls = _USUAL_NULLS if null is None or null in _USUAL_NULLS or np.isnan(null) else (null, *_USUAL_NULLS)
         stem = self.folder / str(len(self.frames))
         spools = [Spool(stem.with_suffix(f".{i}"), array.columns, np.float32, nulls) for i, array in enumerate(arrays)]
         curve_spool = Spool(stem.with_suffix(".rows"), len(curves), np.float64, nulls)
         spooled = list(zip(arrays, spools, strict=True))
-        self.frames.append(Frame(name, group, depth_unit, null, nulls, list(curves), curve_spool, spooled))
+        self.frames.append(SpooledFrame(name, group, depth_unit, null, nulls, list(curves), curve_spool, spooled))
         return self.frames[-1]

@@ -5,8 +5,8 @@ from typing import get_args
 
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.formats.logs.beside import Placing, parameter
+from dipline.formats.logs.channels import ImageChannel
 from dipline.formats.logs.facts import DIAMETERS_M, INVESTIGATIONS_M, RESOLUTIONS_M, Fact, Settled
-from dipline.formats.logs.found import FoundImage
 from dipline.geometry.arrays import Floats
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import DepthUnit, LogGeometry
@@ -40,7 +40,7 @@ _CHOICES = {
 }
 
 
-def load_image(found: FoundImage, options: LogOptions, progress: Progress = no_progress) -> ImageLog:
+def load_image(found: ImageChannel, options: LogOptions, progress: Progress = no_progress) -> ImageLog:
     """Raises MissingInformationError, for all that is missing at once, or DiplineError for what cannot be right."""
     settled = Settled(found, options)
     check_facts(settled.facts)
@@ -112,7 +112,7 @@ def check_facts(facts: Mapping[str, Fact]) -> None:
         raise DiplineError("Give either a survey or that the hole is vertical, not both.")
 
 
-def _curves(found: FoundImage, placing: Placing) -> tuple[Curve, ...]:
+def _curves(found: ImageChannel, placing: Placing) -> tuple[Curve, ...]:
     curves = []
     depths_m: dict[int, Floats] = {}
     for curve in found.curves:

@@ -9,7 +9,7 @@ from dipline.errors import DiplineError
 from dipline.formats.las import Block, Item
 from dipline.formats.logs.arrays import Array, left_edge_deg, words
 from dipline.formats.logs.cells import RowParser
-from dipline.formats.logs.frames import Contents
+from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
 from dipline.geometry.arrays import Floats, Ints
 
@@ -18,7 +18,7 @@ _COUNTER_NAMES = ("sector", "bin", "column", "col", "index")
 
 
 def read_long(
-    contents: Contents,
+    parsed: ParsedLog,
     columns: Sequence[Item],
     depth: int,
     labels: Sequence[int],
@@ -36,7 +36,7 @@ def read_long(
     left_edge = None if place is None else _left_edge_deg(columns[place], opening[order, place])
     kept = [i for i, column in enumerate(columns) if column.name and i not in (depth, place, *labels)]
     arrays = [Array(columns[i].name, columns[i].unit, "", len(opening), left_edge_deg=left_edge) for i in kept]
-    frame = contents.add_frame("", columns[depth].unit, [columns[i] for i in kept], arrays)
+    frame = parsed.add_frame("", columns[depth].unit, [columns[i] for i in kept], arrays)
     varies = np.zeros(len(kept), bool)
     for cells, numbers in chain([first], groups):
         # The same pick written many times repeats its depth too, but then nothing varies.
@@ -56,7 +56,7 @@ def read_long(
     for column in (column for column, image in zip(kept, varies, strict=True) if image and column in parser.first_text):
         line, text = parser.first_text[column]
         raise DiplineError(f"Line {line}, column {columns[column].name}: {text[:40]!r} is not a number.")
-    usable = contents.usable([array for array, image in zip(arrays, varies, strict=True) if image])
+    usable = parsed.usable([array for array, image in zip(arrays, varies, strict=True) if image])
     frame.arrays = [(array, spool) for array, spool in frame.arrays if array in usable]
     frame.hidden_curves = set(np.flatnonzero(varies).tolist())
 

@@ -8,7 +8,7 @@ from dipline.errors import DiplineError
 from dipline.formats.las import Block, Item, Lines
 from dipline.formats.logs.arrays import find_arrays, is_depth, listing, words
 from dipline.formats.logs.cells import RowParser
-from dipline.formats.logs.frames import Contents
+from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.long import read_long
 from dipline.formats.logs.wide import read_wide, watched, whole_rows
 from dipline.formats.text import open_text, sniff_delimiter, split_line
@@ -25,24 +25,22 @@ _WELL_LABELS = ("wellname", "well name", "well")
 _RUN_LABELS = ("datasetname", "dataset name", "dataset")
 
 
-def read_csv(path: Path, contents: Contents, progress: Progress) -> None:
+def read_csv(path: Path, parsed: ParsedLog, progress: Progress) -> None:
     with open_text(path) as stream:
         lines = Lines(stream)
         columns, depth, delimiter = _read_header(lines)
         names = [column.name for column in columns]
-        contents.holdings.append(f"a table of {listing([name for name in names if name])}")
+        parsed.holdings.append(f"a table of {listing([name for name in names if name])}")
         labels = [i for i, name in enumerate(names) if words(name) in _WELL_LABELS + _RUN_LABELS]
         found = find_arrays(columns, path.stem)
-        arrays = contents.usable(found)
+        arrays = parsed.usable(found)
         parser = RowParser(names, delimiter, depth, arrays, labels)
-        blocks = whole_rows(
-            watched(_filled(lines, delimiter), stream, progress), lines, delimiter, len(names), contents
-        )
+        blocks = whole_rows(watched(_filled(lines, delimiter), stream, progress), lines, delimiter, len(names), parsed)
         if arrays:
-            read_wide(contents, "", columns, depth, columns[depth].unit, found, arrays, map(parser.parse, blocks), None)
+            read_wide(parsed, "", columns, depth, columns[depth].unit, found, arrays, map(parser.parse, blocks), None)
         elif not found:
-            read_long(contents, columns, depth, labels, parser, blocks)
-    contents.well = next((parser.label(i) for i in labels if words(names[i]) in _WELL_LABELS), "")
+            read_long(parsed, columns, depth, labels, parser, blocks)
+    parsed.well = next((parser.label(i) for i in labels if words(names[i]) in _WELL_LABELS), "")
 
 
 def _read_header(lines: Lines) -> tuple[list[Item], int, str]:

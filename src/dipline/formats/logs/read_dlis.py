@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from dipline.errors import DiplineError
 from dipline.formats.las import Item
 from dipline.formats.logs.arrays import Array, is_depth, listing, wrong_index
-from dipline.formats.logs.frames import Contents
+from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.limits import FEWEST_COLUMNS, MOST_COLUMNS, check_size
 from dipline.progress import Progress, stage
 
@@ -23,7 +23,7 @@ _MOST_PARAMETER_VALUES = 16
 _LOADING_SHARE = 0.15
 
 
-def read_dlis(path: Path, contents: Contents, progress: Progress) -> None:
+def read_dlis(path: Path, contents: ParsedLog, progress: Progress) -> None:
     faults: list[str] = []
     ignore = common.Actions.SWALLOW
     handler = common.ErrorHandler(info=ignore, minor=ignore, major=ignore, critical=faults.append)
@@ -56,7 +56,7 @@ def _library_errors() -> Iterator[None]:
         ) from error
 
 
-def _read_frame(frame: Any, name: str, group: int, contents: Contents, progress: Progress) -> None:
+def _read_frame(frame: Any, name: str, group: int, contents: ParsedLog, progress: Progress) -> None:
     with _library_errors():
         channels = frame.channels
         if not channels or any(channel is None for channel in channels):
@@ -136,7 +136,7 @@ def _ends_in_zeros(path: Path) -> bool:
         return not any(stream.read())
 
 
-def _note_damage(contents: Contents, fault: str, zero_filled: bool) -> None:
+def _note_damage(contents: ParsedLog, fault: str, zero_filled: bool) -> None:
     contents.notes.append(f"The file is damaged or cut off ({_problem(fault)}). It was read as far as it goes.")
     contents.holdings.append("nothing more that can be read, since it is damaged or cut off")
     for frame in contents.frames:

@@ -5,14 +5,14 @@ from pathlib import Path
 from dipline.formats.las import DataSection, Header, Lines, read_sections
 from dipline.formats.logs.arrays import find_arrays, is_depth, listing, wrong_index
 from dipline.formats.logs.cells import RowParser
-from dipline.formats.logs.frames import Contents
+from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.wide import read_wide, watched, whole_rows
 from dipline.formats.text import open_text
 from dipline.progress import Progress
 from dipline.units import metres_per
 
 
-def read_las(path: Path, contents: Contents, progress: Progress) -> None:
+def read_las(path: Path, contents: ParsedLog, progress: Progress) -> None:
     header = Header()
     with open_text(path) as stream:
         lines = Lines(stream)
@@ -39,7 +39,7 @@ def read_las(path: Path, contents: Contents, progress: Progress) -> None:
     contents.parameters[0] = header.items
 
 
-def _depth_unit(section: DataSection, depth: int, header: Header, contents: Contents) -> str:
+def _depth_unit(section: DataSection, depth: int, header: Header, contents: ParsedLog) -> str:
     """The depth curve's own unit or that of STRT, but neither where they disagree about the same depths."""
     own, start = section.curves[depth].unit, header.find("STRT").unit
     main = "_" not in section.name or section.name.upper().startswith("LOG")

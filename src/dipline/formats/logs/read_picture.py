@@ -11,7 +11,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from dipline.errors import DiplineError
 from dipline.formats.logs.arrays import Array
-from dipline.formats.logs.frames import Contents
+from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.limits import FEWEST_COLUMNS, MOST_PICTURE_PIXELS, check_size
 from dipline.progress import Progress
 
@@ -19,7 +19,7 @@ _FORMATS = ("PNG", "TIFF", "JPEG", "BMP")
 _BLOCK_ROWS = 1024
 
 
-def read_picture(path: Path, contents: Contents, progress: Progress) -> None:
+def read_picture(path: Path, contents: ParsedLog, progress: Progress) -> None:
     with _own_size_limit(), _decoded(path, contents) as picture:
         deep = picture.mode.startswith(("I", "F"))
         coloured = not deep and any((strip[..., :2] != strip[..., 1:3]).any() for strip in _strips(picture, deep))
@@ -42,7 +42,7 @@ def _own_size_limit() -> Iterator[None]:
 
 
 @contextmanager
-def _decoded(path: Path, contents: Contents) -> Iterator[Image.Image]:
+def _decoded(path: Path, contents: ParsedLog) -> Iterator[Image.Image]:
     with path.open("rb") as stream:
         try:
             picture = Image.open(stream, formats=_FORMATS)

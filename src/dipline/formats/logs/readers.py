@@ -1,6 +1,6 @@
 """Dipline's own readers, as plugins. Each imports its libraries only for a file that needs them.
 
-They stream a file's frames into the sink, which is always `Contents`.
+They stream a file's frames into the sink, which is always `ParsedLog`.
 """
 
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import cast
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.formats.logs.frames import Contents
+from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.raw import shape_problem
 from dipline.formats.logs.read_csv import read_csv
 from dipline.formats.logs.read_las import read_las
@@ -21,20 +21,20 @@ from dipline.progress import Progress
 def _read_dlis(path: Path, sink: LogSink, progress: Progress) -> None:
     from dipline.formats.logs.read_dlis import read_dlis
 
-    read_dlis(path, cast(Contents, sink), progress)
+    read_dlis(path, cast(ParsedLog, sink), progress)
 
 
 def _read_picture(path: Path, sink: LogSink, progress: Progress) -> None:
     from dipline.formats.logs.read_picture import read_picture
 
-    read_picture(path, cast(Contents, sink), progress)
+    read_picture(path, cast(ParsedLog, sink), progress)
 
 
 def _read_text(path: Path, sink: LogSink, progress: Progress) -> None:
     with open_text(path) as stream:
         head = stream.read(1 << 14).upper()
     is_las = path.suffix.lower() == ".las" or "\n~V" in f"\n{head}"
-    (read_las if is_las else read_csv)(path, cast(Contents, sink), progress)
+    (read_las if is_las else read_csv)(path, cast(ParsedLog, sink), progress)
 
 
 def _read_numpy(path: Path, sink: LogSink, progress: Progress) -> None:

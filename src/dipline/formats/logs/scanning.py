@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dipline.errors import DiplineError
 from dipline.formats.logs import cache
-from dipline.formats.logs.found import LogFile, mapped_log
+from dipline.formats.logs.channels import LogFile, mapped_log
 from dipline.formats.logs.store import parse
 from dipline.image_log import LogOptions
 from dipline.plugins.registry import Plugin, plugins
@@ -50,7 +50,7 @@ def scan_log(path: Path, progress: Progress = no_progress, options: LogOptions |
 
 def _parse(reader: Plugin, path: Path, folder: Path, progress: Progress) -> cache.Manifest:
     if reader.load().isolated:
-        from dipline.formats.logs.apart import parse_apart
+        from dipline.formats.logs.child_process import parse_in_child
 
-        return parse_apart(reader, path, folder, progress)
+        return parse_in_child(reader, path, folder, progress)
     return parse(reader, path, folder, progress)

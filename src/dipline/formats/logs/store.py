@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from dipline.errors import DiplineError
 from dipline.formats.logs.arrays import Array, is_doubtful
 from dipline.formats.logs.cache import Manifest
-from dipline.formats.logs.depths import Grid, even_grid, rising_order
-from dipline.formats.logs.frames import Contents, Frame, Spool
+from dipline.formats.logs.depths import DepthGrid, even_grid, rising_order
+from dipline.formats.logs.frames import ParsedLog, Spool, SpooledFrame
 from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
 from dipline.geometry.arrays import Floats, Ints
 from dipline.image_log.log import gaps_per_row, nearly_empty
@@ -31,21 +31,21 @@ _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 def parse(reader: Plugin, path: Path, folder: Path, progress: Progress) -> Manifest:
     """Raises DiplineError if there is no image."""
-    contents = Contents(folder)
+    parsed = ParsedLog(folder)
     with reader.guarded():
-        reader.load().read(path, contents, stage(progress, 0, _READING_SHARE))
-    return _store(contents, stage(progress, _READING_SHARE, 1))
+        reader.load().read(path, parsed, stage(progress, 0, _READING_SHARE))
+    return _store(parsed, stage(progress, _READING_SHARE, 1))
 
 
-def _store(contents: Contents, progress: Progress) -> Manifest:
+def _store(parsed: ParsedLog, progress: Progress) -> Manifest:
     images: list[Manifest] = []
     tables = []
-    count = sum(len(frame.arrays) for frame in contents.frames)
-    for index, frame in enumerate(contents.frames if count else []):
+    count = sum(len(frame.arrays) for frame in parsed.frames)
+    for index, frame in enumerate(parsed.frames if count else []):
         depth = np.concatenate([np.empty(0), *frame.depths])
         order, notes = rising_order(depth, frame.nulls)
         if len(order) < 2:
-            contents.usable([array for array, _ in frame.arrays], "fewer than two depths")
+            parsed.usable([array for array, _ in frame.arrays], "fewer than two depths")
             continue
         if frame.curves:
             tables.append(_store_curves(frame, depth, order) | {"frame": index})
@@ -54,7 +54,7 @@ def _store(contents: Contents, progress: Progress) -> Manifest:
             assert grid is not None
             image = _store_image(array, spool, grid, stage(progress, len(images) / count, (len(images) + 1) / count))
             image["notes"] = [
-                *contents.notes,
+                *parsed.notes,
                 *_end_note(frame, depth),
                 *notes,
                 *grid.notes,
@@ -63,13 +63,13 @@ def _store(contents: Contents, progress: Progress) -> Manifest:
             ]
             images.append(image | {"frame": index, "group": frame.group, "depth_unit": frame.depth_unit})
     if not images:
-        held = [f"It holds {'; '.join(contents.holdings[:12])}."] if contents.holdings else []
-        why = contents.refusals() or [f"That would take {FEWEST_COLUMNS} or more values round the hole at each depth."]
+        held = [f"It holds {'; '.join(parsed.holdings[:12])}."] if parsed.holdings else []
+        why = parsed.refusals() or [f"That would take {FEWEST_COLUMNS} or more values round the hole at each depth."]
         raise DiplineError(" ".join(["There is no borehole image in this file.", *why, *held]))
-    _name_apart(images, contents)
-    parameters = {str(group): items for group, items in contents.parameters.items()}
-    notes = [f"Left out: {refusal}" for refusal in contents.refusals()]
-    manifest = {"well": contents.well, "notes": notes, "images": images, "tables": tables, "parameters": parameters}
+    _name_apart(images, parsed)
+    parameters = {str(group): items for group, items in parsed.parameters.items()}
+    notes = [f"Left out: {refusal}" for refusal in parsed.refusals()]
+    manifest = {"well": parsed.well, "notes": notes, "images": images, "tables": tables, "parameters": parameters}
     return manifest | {
         "files": [part[key] for part in images + tables for key in ("file", "colour_file") if key in part]
     }
@@ -85,7 +85,7 @@ def map_levels(path: Path, dtype: type[Any], shape: tuple[int, ...], upward: boo
     return levels
 
 
-def _store_curves(frame: Frame, depth: Floats, order: Ints) -> Manifest:
+def _store_curves(frame: SpooledFrame, depth: Floats, order: Ints) -> Manifest:
     """One curve after another, depth first, so that each can be read alone."""
     path = frame.curve_spool.path.with_suffix(".curves")
     rows = frame.curve_spool.mapped()
@@ -109,7 +109,7 @@ def _store_curves(frame: Frame, depth: Floats, order: Ints) -> Manifest:
     }
 
 
-def _store_image(array: Array, spool: Spool, grid: Grid, progress: Progress) -> Manifest:
+def _store_image(array: Array, spool: Spool, grid: DepthGrid, progress: Progress) -> Manifest:
     check_size(grid.rows, array.columns)
     shape = (grid.rows, array.columns)
     image: Manifest = {"name": array.name, "unit": array.unit, "description": array.description, "shape": shape}
@@ -141,7 +141,7 @@ def _store_image(array: Array, spool: Spool, grid: Grid, progress: Progress) -> 
     return image
 
 
-def _rewrite(array: Array, spool: Spool, grid: Grid, path: Path, progress: Progress) -> None:
+def _rewrite(array: Array, spool: Spool, grid: DepthGrid, path: Path, progress: Progress) -> None:
     source = spool.mapped()
     for part in _blocks(grid.rows, array.columns):
         progress(part.start / grid.rows)
@@ -157,7 +157,7 @@ def _rewrite(array: Array, spool: Spool, grid: Grid, path: Path, progress: Progr
             stream.write(values.data)
 
 
-def _rows_on_grid(source: NDArray[Any], grid: Grid, part: slice, nearest: bool) -> NDArray[np.float32]:
+def _rows_on_grid(source: NDArray[Any], grid: DepthGrid, part: slice, nearest: bool) -> NDArray[np.float32]:
     if grid.position is None:
         return source[grid.order[part]]
     position = np.nan_to_num(grid.position[part])
@@ -197,13 +197,13 @@ def _statistics(values: NDArray[np.float32], progress: Progress) -> Manifest:
     return {"range": [float(str(least)), float(str(most))], "gap_fraction": gaps / values.size, "notes": notes}
 
 
-def _end_note(frame: Frame, depth: Floats) -> list[str]:
+def _end_note(frame: SpooledFrame, depth: Floats) -> list[str]:
     unit, unit_m = frame.depth_unit or "", metres_per(frame.depth_unit or "")
     end = f"{depth[-1] * unit_m:.3f} m ({depth[-1] * unit_m / 0.3048:.2f} ft)" if unit_m else f"{depth[-1]:g} {unit}"
     return [f"The last row that could be read is at {end}."] if frame.damaged else []
 
 
-def _null_notes(frame: Frame, spool: Spool) -> list[str]:
+def _null_notes(frame: SpooledFrame, spool: Spool) -> list[str]:
     """Gaps that the file declares are no news on their own."""
     if spool.null_counts.keys() <= {frame.declared_null}:
         return []
@@ -214,13 +214,13 @@ def _null_notes(frame: Frame, spool: Spool) -> list[str]:
     ]
 
 
-def _name_apart(images: list[Manifest], contents: Contents) -> None:
+def _name_apart(images: list[Manifest], parsed: ParsedLog) -> None:
     """Add the frame's name where that tells namesakes apart, and a number where it does not."""
     names = Counter(image["name"].casefold() for image in images)
-    framed = Counter((image["name"].casefold(), contents.frames[image["frame"]].name) for image in images)
+    framed = Counter((image["name"].casefold(), parsed.frames[image["frame"]].name) for image in images)
     taken = set()
     for image in images:
-        stem, frame = image["name"], contents.frames[image["frame"]].name
+        stem, frame = image["name"], parsed.frames[image["frame"]].name
         if names[stem.casefold()] > framed[stem.casefold(), frame]:
             stem = f"{frame}/{stem}"
         image["name"], copy = stem, 1

@@ -8,14 +8,14 @@ import numpy as np
 
 from dipline.formats.las import Block, Item, Lines
 from dipline.formats.logs.arrays import Array
-from dipline.formats.logs.frames import Contents
+from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.text import split_line
 from dipline.geometry.arrays import Floats
 from dipline.progress import Progress
 
 
 def read_wide(
-    contents: Contents,
+    parsed: ParsedLog,
     name: str,
     columns: Sequence[Item],
     depth: int,
@@ -28,7 +28,7 @@ def read_wide(
     """Add a frame with `arrays`. Columns in none of the arrays that were `found` are its ordinary curves."""
     taken = {depth} | {source for array in found for source in array.sources}
     curves = [index for index, column in enumerate(columns) if index not in taken and column.name]
-    frame = contents.add_frame(name, depth_unit, [columns[index] for index in curves], arrays, null)
+    frame = parsed.add_frame(name, depth_unit, [columns[index] for index in curves], arrays, null)
     for rows in blocks:
         frame.append(rows[:, depth], rows[:, curves], [_gather(rows, array.sources) for array in arrays])
 
@@ -40,13 +40,11 @@ def watched(blocks: Iterable[Block], stream: TextIO, progress: Progress) -> Iter
         yield block
 
 
-def whole_rows(
-    blocks: Iterable[Block], lines: Lines, delimiter: str, width: int, contents: Contents
-) -> Iterator[Block]:
+def whole_rows(blocks: Iterable[Block], lines: Lines, delimiter: str, width: int, parsed: ParsedLog) -> Iterator[Block]:
     """Leave out the last line of a file that was cut off in the middle of it."""
     for block in blocks:
         if block.numbers[-1] == lines.unended_line and len(split_line(block.lines[-1], delimiter)) < width:
-            contents.notes.append(f"The file is cut off in line {lines.unended_line}. The rows before it were read.")
+            parsed.notes.append(f"The file is cut off in line {lines.unended_line}. The rows before it were read.")
             block = Block(block.lines[:-1], block.numbers[:-1])
         if block.lines:
             yield block

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from dipline.errors import DiplineError
-from dipline.formats.logs import Fact, FoundImage, LogFile, settle
+from dipline.formats.logs import Fact, ImageChannel, LogFile, settle
 from dipline.formats.logs.loading import check_facts, missing, orientation_of
 from dipline.formats.tables import TABLE_SUFFIXES, read_survey
 from dipline.image_log import LogOptions
@@ -66,7 +66,7 @@ class ImportDialog(QDialog):
         self,
         parent: Any,
         file: LogFile,
-        images: Sequence[FoundImage],
+        images: Sequence[ImageChannel],
         options: LogOptions,
         accept_text: str = "Open",
         explanation: str = "",
@@ -97,7 +97,7 @@ class ImportDialog(QDialog):
         (needed[0] if needed else self.list).setFocus()
 
     @property
-    def found(self) -> FoundImage:
+    def found(self) -> ImageChannel:
         return self._images[self.list.currentRow()]
 
     def done(self, result: int) -> None:
@@ -251,7 +251,7 @@ def _value_text(name: str, value: float | None, depth_unit: str) -> str:
     return min(texts, key=len)
 
 
-def _thumbnail(image: FoundImage) -> QIcon:
+def _thumbnail(image: ImageChannel) -> QIcon:
     values = image.thumbnail()
     if values.ndim == 2:
         measured = np.isfinite(values)

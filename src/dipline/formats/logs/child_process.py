@@ -26,7 +26,7 @@ _PATIENCE_S = 20
 _SLOWEST_BYTES_PER_S = 500_000
 
 
-def parse_apart(reader: Plugin, path: Path, folder: Path, progress: Progress) -> Manifest:
+def parse_in_child(reader: Plugin, path: Path, folder: Path, progress: Progress) -> Manifest:
     with subprocess.Popen(
         own_command("--parse-log", reader.name, str(path), str(folder)),
         stdin=subprocess.DEVNULL,

@@ -22,18 +22,18 @@ _THUMBNAIL_TRIES = 24
 
 
 @dataclass(frozen=True, eq=False)
-class FoundCurve:
-    """`depth` rises, and is in `depth_unit`. `beside` tells that the curve shares the image's own depth column."""
+class CurveChannel:
+    """An ordinary curve as its file has it. `depth` rises, and is in `depth_unit`."""
 
     item: Item
     depth: Floats
     depth_unit: str
     values: Floats
-    beside: bool
+    shares_image_depths: bool
 
 
 @dataclass(frozen=True, eq=False)
-class FoundImage:
+class ImageChannel:
     """An image as its file has it. `top` and `step` are in `depth_unit`, which is None for a picture.
 
     `levels` holds the values under 1, shallowest row first, and their pyramid; `colour_levels` likewise.
@@ -56,7 +56,7 @@ class FoundImage:
     depth_unit: str | None
     left_edge_deg: float | None
     parameters: tuple[Item, ...]
-    curves: tuple[FoundCurve, ...]
+    curves: tuple[CurveChannel, ...]
 
     @property
     def rows(self) -> int:
@@ -87,10 +87,10 @@ class LogFile:
     path: Path
     fingerprint: str
     well: str
-    images: tuple[FoundImage, ...]
+    images: tuple[ImageChannel, ...]
     notes: tuple[str, ...]
 
-    def image(self, name: str | None) -> FoundImage:
+    def image(self, name: str | None) -> ImageChannel:
         """The image of this name in any letter case or, given None, the only one."""
         if name is None and len(self.images) == 1 and not self.images[0].doubtful:
             return self.images[0]
@@ -127,9 +127,9 @@ def mapped_log(path: Path, fingerprint: str, folder: Path, manifest: Manifest) -
 
 def _image(
     folder: Path, manifest: Manifest, image: Manifest, tables: list[tuple[Manifest, list[Floats]]]
-) -> FoundImage:
+) -> ImageChannel:
     curves = [
-        FoundCurve(Item(*item), rows[0], table["depth_unit"], values, table["frame"] == image["frame"])
+        CurveChannel(Item(*item), rows[0], table["depth_unit"], values, table["frame"] == image["frame"])
         for table, rows in tables
         if table["group"] == image["group"]
         for item, values in zip(table["curves"], rows[1:], strict=True)
@@ -139,7 +139,7 @@ def _image(
     shape, colour_file = image["shape"], image.get("colour_file")
     channel = Item(image["name"], image["unit"], description=image["description"])
     picture = image["depth_unit"] is None and not image.get("measured")
-    return FoundImage(
+    return ImageChannel(
         name=image["name"],
         description=image["description"],
         unit=image["unit"],
@@ -156,5 +156,5 @@ def _image(
         depth_unit=image["depth_unit"],
         left_edge_deg=image["left_edge_deg"],
         parameters=parameters,
-        curves=tuple(sorted(curves, key=lambda curve: not curve.beside)),
+        curves=tuple(sorted(curves, key=lambda curve: not curve.shares_image_depths)),
     )
