@@ -102,7 +102,9 @@ def test_how_far_the_two_norths_part(inclination, least, most):
         (Orientation(survey=straight(5, 0)), "north or to high side"),
         (Orientation("north"), "survey"),
         (Orientation("high-side", vertical=True), "high side means nothing"),
-        (Orientation("north", "magnetic", vertical=True), "declination"),
+        (Orientation("north", "magnetic", survey=straight(5, 0)), "declination"),
+        (Orientation("north", "magnetic", survey=Survey.straight(5, 0, "grid")), "declination"),
+        (Orientation("north", "true", survey=Survey.straight(5, 0, "magnetic")), "declination"),
     ],
 )
 def test_true_dip_is_unknown_until_the_log_is_oriented(orientation, lacks):
@@ -114,7 +116,22 @@ def test_true_dip_is_unknown_until_the_log_is_oriented(orientation, lacks):
     ("orientation", "depth", "caution", "known"),
     [
         (Orientation("high-side", survey=straight(40, 0)), 50, "", True),
-        (Orientation("high-side", survey=straight(40, 0)), 101, "beyond the survey", False),
+        (Orientation("high-side", survey=straight(40, 0)), 101, "survey projected", True),
+        (Orientation("high-side", survey=straight(40, 0)), 110, "survey projected", True),
+        (Orientation("high-side", survey=straight(40, 0)), 110.1, "beyond the survey", False),
+        (
+            Orientation("north", survey=straight(11, 0)),
+            105,
+            "north rule needed in deviated hole; survey projected",
+            False,
+        ),
+        (Orientation("high-side", survey=Survey.straight(40, 0)), 5000, "", True),
+        (
+            Orientation("north", "true", None, "projected", Survey.straight(30, 90, "grid")),
+            50,
+            "grid and true north mixed",
+            True,
+        ),
         (Orientation("high-side", survey=straight(0.5, 0)), 50, "high side in near-vertical hole", True),
         (Orientation("north", survey=straight(9, 0)), 50, "", True),
         (Orientation("north", survey=straight(11, 0)), 50, "north rule needed in deviated hole", False),
@@ -147,8 +164,54 @@ def test_survey_turns_through_north_and_accepts_azimuths_past_360():
         assert survey.at(AT)[1] == pytest.approx([351.25])
 
 
-def test_survey_gives_its_stations_and_nothing_beyond_them():
-    survey = Survey(np.array([10.0, 20, 30]), np.array([1.0, 90.13, 91]), np.array([10.0, 40, 41]))
-    inclination, azimuth = survey.at(np.array([9.9, 10, 20, 30, 30.1, np.nan]))
-    assert inclination == pytest.approx([np.nan, 1, 90.13, 91, np.nan, np.nan], nan_ok=True)
-    assert azimuth == pytest.approx([np.nan, 10, 40, 41, np.nan, np.nan], nan_ok=True)
+def test_survey_gives_its_stations_and_runs_straight_on_for_ten_metres():
+    survey = Survey(np.array([20.0, 30, 40]), np.array([1.0, 90.13, 91]), np.array([10.0, 40, 41]))
+    depth = np.array([9.9, 10, 20, 30, 40, 50, 50.1, np.nan])
+    inclination, azimuth = survey.at(depth)
+    assert inclination == pytest.approx([np.nan, 1, 1, 90.13, 91, 91, np.nan, np.nan], nan_ok=True)
+    assert azimuth == pytest.approx([np.nan, 10, 10, 40, 41, 41, np.nan, np.nan], nan_ok=True)
+    assert depth[survey.is_projected(depth)].tolist() == [10, 50]
+
+
+@pytest.mark.parametrize("rule", ["projected", "turned-back"])
+@pytest.mark.parametrize("image_north", ["true", "magnetic"])
+@pytest.mark.parametrize("survey_north", ["true", "magnetic"])
+@given(st.floats(1, 89), azimuths, st.floats(0, 70), azimuths, st.floats(-30, 30))
+def test_one_plane_in_one_hole_whichever_north_each_was_measured_from(
+    rule, image_north, survey_north, dip, azimuth, inclination, hole_azimuth, declination
+):
+    # A compass reads `declination` less than the true azimuth, so the whole scene is turned by that much.
+    less = {"true": 0, "magnetic": declination}
+    as_imaged = Orientation("north", north_rule=rule, survey=straight(inclination, hole_azimuth - less[image_north]))
+    apparent = as_imaged.to_apparent(AT, np.array([dip]), np.array([azimuth - less[image_north]]))
+    survey = Survey.straight(inclination, hole_azimuth - less[survey_north], survey_north)
+    needed = declination if "magnetic" in (image_north, survey_north) else None
+    orientation = Orientation("north", image_north, needed, rule, survey)
+    assert orientation.true_azimuth_north == "true"
+    assert pole_angle_deg(pole(*orientation.to_true(AT, *apparent)), pole(dip, azimuth)) < 1e-4
+
+
+@pytest.mark.parametrize(
+    ("orientation", "north", "azimuth"),
+    [
+        (Orientation("north", vertical=True), "as logged", 40),
+        (Orientation("north", "grid", vertical=True), "grid", 40),
+        (Orientation("north", "magnetic", vertical=True), "magnetic", 40),
+        (Orientation("north", "magnetic", 15.0, vertical=True), "true", 55),
+        (Orientation("north", None, 15.0, vertical=True), "true", 55),
+        (Orientation("north", "true", 2.0, vertical=True), "as logged", 42),
+        (Orientation("north", "magnetic", survey=Survey.straight(0, 0)), "magnetic", 40),
+        (Orientation("north", "magnetic", survey=Survey.straight(5, 40, "magnetic")), "magnetic", 40),
+        (Orientation("north", None, survey=Survey.straight(5, 40, "true")), "as logged", 40),
+        (Orientation("north", "magnetic", 15.0, survey=Survey.straight(5, 55, "grid")), "grid", 55),
+        (Orientation("north", "magnetic", 15.0, None, Survey.straight(5, 55, "grid"), False, "true"), "true", 55),
+        (Orientation("high-side", "true", survey=Survey.straight(5, 0)), "as logged", None),
+        (Orientation("high-side", "magnetic", 15.0, survey=Survey.straight(5, 0, "magnetic")), "magnetic", None),
+    ],
+)
+def test_the_north_that_true_azimuths_count_from(orientation, north, azimuth):
+    assert orientation.true_azimuth_north == north
+    if azimuth is None:
+        assert true_plane(orientation, 40, 0) == pytest.approx([35, 0], abs=1e-6)
+    else:
+        assert true_plane(orientation, 40, 40)[1] == pytest.approx(azimuth)

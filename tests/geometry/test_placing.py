@@ -80,6 +80,15 @@ def test_an_implausible_caliper_falls_back_to_bit_size_with_a_flag(reading, dept
     assert picks.flag.tolist() == [BIT_SIZE_FLAG]
 
 
+def test_the_caliper_is_judged_against_the_bit_size_at_its_depth():
+    bit_sizes = Caliper(np.array([100.0, 104, 109.99, 110.01]), np.array([12.25, np.nan, 12.25, 8.5]) * INCH_M)
+    depth_m = np.array([102.0, 105, 112, 115])
+    caliper = Caliper(depth_m, np.array([12.9, 8.6, 12.9, 8.6]) * INCH_M)
+    diameter_m, fell_back = Hole(8.5 * INCH_M, 0.0, caliper, bit_sizes).imaged_at(depth_m, np.full(4, 0.1))
+    assert diameter_m / INCH_M == pytest.approx([12.9, 12.25, 8.5, 8.6])
+    assert fell_back.tolist() == [False, True, True, False]
+
+
 @given(geometries)
 def test_pixel_traces_keep_their_place_on_the_image(geometry):
     pixel_trace = np.array([[400.0, 12, -7]])
@@ -115,7 +124,7 @@ def test_a_reference_keeps_its_dips_and_gains_the_other_kind():
 
 
 def test_a_reference_beyond_the_survey_is_flagged_and_unstated_angles_stay_unstated():
-    picks = Picks.of([115, 105], true_dip_deg=[20, np.nan], true_azimuth_deg=[0, np.nan], unstated_dip_deg=[np.nan, 5])
+    picks = Picks.of([125, 105], true_dip_deg=[20, np.nan], true_azimuth_deg=[0, np.nan], unstated_dip_deg=[np.nan, 5])
     placed = as_reference(picks, DEVIATED)
     assert placed.flag.tolist() == ["beyond the survey", ""]
     assert not placed.has("apparent") and placed.unstated_dip_deg[1] == 5

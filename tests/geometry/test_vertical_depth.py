@@ -46,6 +46,14 @@ def test_tvd_is_unknown_without_a_path_from_the_surface():
     assert Orientation(vertical=True).tvd_m(depth_m[:2]).tolist() == [300, 1200]
 
 
+def test_tvd_of_a_straight_hole_and_past_the_ends_of_a_survey():
+    assert Survey.straight(60, 118).tvd_m(np.array([0.0, 3000])) == pytest.approx([0, 1500])
+    last_m = RADIUS_M * np.sin(1)
+    assert build_up(0, RADIUS_M).tvd_m(np.array([RADIUS_M + 8])) == pytest.approx([last_m + 8 * np.cos(1)])
+    from_6_m = Survey(np.array([6.0, 50]), np.full(2, 60.0), np.zeros(2))
+    assert from_6_m.tvd_m(np.array([2.0, 40])) == pytest.approx([1, 20])
+
+
 def test_a_tie_in_is_taken_only_if_it_can_be_right():
     survey, depth_m = build_up(400, 700, 1000), np.array([450.0, 1000])
     true_m = RADIUS_M * np.sin(survey.depth_m / RADIUS_M)

@@ -42,9 +42,10 @@ def test_the_log_and_its_geometry(path):
     assert (geometry.top_m, geometry.step_m, geometry.rows) == (100, 0.0078125, 1281)
     assert astuple(geometry)[5:] == (15, True, 0.01, "ft")
     assert (hole.diameter_m, hole.investigation_m) == (0.25, 0.015625)
+    assert hole.bit_sizes is None
     np.testing.assert_equal(astuple(hole.caliper), [[100, 105, 110], [0.25, math.nan, 0.28125]])
     survey = [[90, 120], [2, 4], [30, 40], [90, 89.5], None]
-    np.testing.assert_equal(astuple(orientation), ["north", "magnetic", -2.5, "projected", survey, False])
+    np.testing.assert_equal(astuple(orientation), ["north", "magnetic", -2.5, "projected", survey, False, None])
     assert [(source.fingerprint, source.name) for source in work.images] == [("ab" * 16, "FMI"), ("cd" * 16, "UBI")]
     options = ["FMI", "ft", 100, 0.0078125, 0.25, 0.015625, 0.01, "dark", "north", "magnetic", "projected", -2.5, 15]
     np.testing.assert_equal(astuple(work.images[0].options), [*options, True, survey, False, *[None] * 6])

@@ -102,7 +102,7 @@ def test_stress_is_in_geographic_azimuth(orientation, expected_deg):
     ],
 )
 def test_marks_that_cannot_show_the_stress_are_counted_by_reason(orientation, reason):
-    stress = stress_summary([Mark("breakout", 5, 6, 20)], orientation)
+    stress = stress_summary([Mark("breakout", 15, 16, 20)], orientation)
     assert (stress.shmax, stress.left_out) == (None, {reason: 1})
     assert stress.problem
 

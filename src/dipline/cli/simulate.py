@@ -53,7 +53,7 @@ def _header(well: Well) -> LasHeader:
         Item("BS", "in", f"{in_unit(tool.bit_size_m, 'in'):.6g}", "Bit size"),
         Item("DOI", "in", f"{in_unit(tool.investigation_m, 'in'):.6g}", "Depth of investigation"),
         Item("ORIENT", "", str(orientation.oriented_to).upper(), "Azimuth 0 of the image"),
-        Item("NORTH", "", orientation.north.upper(), "North reference"),
+        Item("NORTH", "", orientation.true_azimuth_north.upper(), "North reference"),
         Item("HIGHIS", "", "BRIGHT", "How high values are drawn"),
         Item("SYNTHETIC", "", "YES", "Made by dipline simulate"),
     ]

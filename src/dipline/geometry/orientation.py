@@ -1,16 +1,21 @@
 """Between apparent dip, seen from the hole, and true dip."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 import numpy as np
 
-from dipline.geometry.arrays import Floats, Objects
+from dipline.geometry.arrays import Bools, Floats, Objects
 from dipline.geometry.planes import direction, plane_angles, pole, pole_angle_deg
+from dipline.geometry.sinusoid import wrap_deg
 from dipline.geometry.survey import North, Survey
 
 OrientedTo = Literal["north", "high-side"]
 NorthRule = Literal["projected", "turned-back"]
+AzimuthNorth = Literal["true", "grid", "magnetic", "as logged"]
+
+AS_LOGGED: Final = "as logged"
+PROJECTED_FLAG = "survey projected"
 
 # Up to this inclination the two meanings of "north" differ by under half a degree.
 _NORTH_RULES_AGREE_DEG = 10.0
@@ -23,17 +28,20 @@ _PROJECTED_NORTH_NEEDS_DEG = 5.0
 class Orientation:
     """What azimuth 0 of an image points to, and where the hole goes. None means that nobody has said.
 
-    `declination_deg` is the angle east from the survey's north to the image's. Magnetic north needs one.
+    `north` is the north that the log counts from. `declination_deg` is how far east of true north that lies, or east
+    of grid north if the survey counts from grid north. `declination_from` overrules that, for a file's own declination.
+    Where only the survey is magnetic, the declination is that of the survey. It never turns a high-side image.
     `north_rule` says what north means across a deviated hole: projected onto the plane across the hole,
     or high side turned back by the hole's azimuth.
     """
 
     oriented_to: OrientedTo | None = None
-    north: North = "true"
+    north: North | None = None
     declination_deg: float | None = None
     north_rule: NorthRule | None = None
     survey: Survey | None = None
     vertical: bool = False
+    declination_from: North | None = None
 
     @property
     def lacks(self) -> str | None:
@@ -44,16 +52,40 @@ class Orientation:
             return "a survey, or that the hole is vertical"
         if self.oriented_to == "high-side" and self.vertical:
             return "a survey, since high side means nothing in a vertical hole"
-        if self.oriented_to == "north" and self.north == "magnetic" and self.declination_deg is None:
+        if self.declination_deg is None and self._only_one_is_magnetic:
             return "the magnetic declination"
         return None
 
+    @property
+    def true_azimuth_north(self) -> AzimuthNorth:
+        """The north that true azimuths count from, or "as logged" where that is not known.
+
+        >>> Orientation("north", "magnetic", vertical=True).true_azimuth_north
+        'magnetic'
+        >>> Orientation("north", "magnetic", 12.0, vertical=True).true_azimuth_north
+        'true'
+        """
+        if self.oriented_to != "north":
+            return self._survey_north or AS_LOGGED
+        if self.declination_deg is None or self._only_the_survey_is_magnetic:
+            return self.north or AS_LOGGED
+        if self.declination_from is not None:
+            return self.declination_from
+        if self._survey_north == "grid":
+            return "grid" if self.north != "grid" or self.declination_deg == 0 else AS_LOGGED
+        if self.north == "true" and self.declination_deg != 0:
+            return AS_LOGGED  # turned away from true north, to a north that nothing names
+        return "true"
+
     def hole_direction(self, depth_m: Floats) -> tuple[Floats, Floats]:
         """Inclination and azimuth of the hole, NaN where they are unknown."""
-        if self.survey is not None and not self.vertical:
-            return self.survey.at(depth_m)
-        angle_deg = np.full(np.shape(depth_m), 0.0 if self.vertical else np.nan)
-        return angle_deg, angle_deg
+        if self.survey is None or self.vertical:
+            angle_deg = np.full(np.shape(depth_m), 0.0 if self.vertical else np.nan)
+            return angle_deg, angle_deg
+        inclination_deg, azimuth_deg = self.survey.at(depth_m)
+        if self.oriented_to == "north" and self.survey.north == "magnetic" and self.declination_deg:
+            azimuth_deg = wrap_deg(azimuth_deg + self.declination_deg)
+        return inclination_deg, azimuth_deg
 
     def tvd_m(self, depth_m: Floats) -> Floats:
         """True vertical depth below measured depth 0, NaN where it cannot be known."""
@@ -69,20 +101,57 @@ class Orientation:
         return plane_angles(np.einsum("...j,...ij->...i", pole(dip_deg, azimuth_deg), self._axes(depth_m)))
 
     def cautions(self, depth_m: Floats) -> Objects:
-        """Per depth, why a true dip is missing or doubtful although the log is oriented; else ""."""
-        caution = np.full(np.shape(depth_m), "", object)
+        """Per depth, why a true dip is missing or doubtful although the log is oriented; else "".
+
+        Several reasons are joined by "; ", and one that leaves the dip missing comes first.
+        """
+        cautions = np.full(np.shape(depth_m), "", object)
         if self.lacks is None:
-            inclination_deg, azimuth_deg = self.hole_direction(depth_m)
-            caution[np.isnan(inclination_deg)] = "beyond the survey"
-            if self.oriented_to == "high-side":
-                caution[inclination_deg < _HIGH_SIDE_NEEDS_DEG] = "high side in near-vertical hole"
-            elif self.north_rule is None:
-                caution[inclination_deg > _NORTH_RULES_AGREE_DEG] = "north rule needed in deviated hole"
-            elif self.north_rule == "projected":
-                north = direction(90.0, self.declination_deg or 0.0)
-                off_north_deg = pole_angle_deg(direction(inclination_deg, azimuth_deg), north)
-                caution[off_north_deg < _PROJECTED_NORTH_NEEDS_DEG] = "projected north in a hole along north"
-        return caution
+            for reason, applies in self._reasons_for_caution(depth_m).items():
+                cautions[applies & (cautions != "")] += "; "
+                cautions[applies] += reason
+        return cautions
+
+    def _reasons_for_caution(self, depth_m: Floats) -> dict[str, Bools]:
+        inclination_deg, azimuth_deg = self.hole_direction(depth_m)
+        deviated = inclination_deg > _NORTH_RULES_AGREE_DEG
+        reasons = {"beyond the survey": np.isnan(inclination_deg)}
+        if self.oriented_to == "high-side":
+            reasons["high side in near-vertical hole"] = inclination_deg < _HIGH_SIDE_NEEDS_DEG
+        elif self.north_rule is None:
+            reasons["north rule needed in deviated hole"] = deviated
+        elif self.north_rule == "projected":
+            north = direction(90.0, self._image_turn_deg)
+            off_north_deg = pole_angle_deg(direction(inclination_deg, azimuth_deg), north)
+            reasons["projected north in a hole along north"] = off_north_deg < _PROJECTED_NORTH_NEEDS_DEG
+        if {self.true_azimuth_north, self._survey_north} == {"true", "grid"}:
+            reasons["grid and true north mixed"] = deviated
+        if self.survey is not None and not self.vertical:
+            reasons[PROJECTED_FLAG] = self.survey.is_projected(depth_m)
+        return reasons
+
+    @property
+    def _survey_north(self) -> North | None:
+        return None if self.survey is None or self.vertical else self.survey.north
+
+    @property
+    def _only_the_survey_is_magnetic(self) -> bool:
+        return self._survey_north == "magnetic" and self.north in ("true", "grid")
+
+    @property
+    def _only_one_is_magnetic(self) -> bool:
+        """Whether the image and a leaning hole count from norths that a declination must bring together."""
+        if self.oriented_to != "north" or self.vertical or self.survey is None or not self.survey.inclination_deg.any():
+            return False
+        only_the_image = self.north == "magnetic" and self.survey.north != "magnetic"
+        return only_the_image or self._only_the_survey_is_magnetic
+
+    @property
+    def _image_turn_deg(self) -> float:
+        """The azimuth of the image's north, counted from `true_azimuth_north`."""
+        if self.declination_deg is None or self._only_the_survey_is_magnetic:
+            return 0.0
+        return self.declination_deg
 
     def _axes(self, depth_m: Floats) -> Floats:
         """[..., 3, 3]: the image's azimuth 0, its azimuth 90 and the way down the hole, as rows."""
@@ -94,12 +163,11 @@ class Orientation:
         right = np.cross(along, high)
         if self.oriented_to == "high-side":
             return np.stack([high, right, along], -2)
-        declination_deg = self.declination_deg or 0.0
         if self.north_rule == "projected":
-            north = direction(90.0, declination_deg)
+            north = direction(90.0, self._image_turn_deg)
             from_high = np.arctan2(right @ north, high @ north)
         else:
-            from_high = np.radians(declination_deg - hole_azimuth_deg)
+            from_high = np.radians(self._image_turn_deg - hole_azimuth_deg)
         if self.north_rule is None:
             from_high = np.where(inclination_deg > _NORTH_RULES_AGREE_DEG, np.nan, from_high)
         zero = np.cos(from_high)[..., None] * high + np.sin(from_high)[..., None] * right

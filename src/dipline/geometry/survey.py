@@ -6,12 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.planes import direction
 from dipline.geometry.sinusoid import turn_deg, wrap_deg
 
 North = Literal["true", "grid", "magnetic"]
 
+# How far the hole is taken to run straight on beyond the first and last stations.
+PROJECTION_M = 10.0
 # Depths that were rounded in a table still fall on the survey's first and last stations.
 _END_SLACK_M = 1e-3
 # A stated TVD may be rounded, and may have been worked out by another method.
@@ -23,6 +25,7 @@ _TVD_DRIFT = 0.002
 class Survey:
     """One or more stations, at strictly rising depths and with no nulls.
 
+    One station at depth 0 is a straight hole, of any length.
     `tie_m` is a measured depth within the survey and its true vertical depth, or is empty.
     `north` is what the azimuths count from, or None where nothing says.
     """
@@ -33,8 +36,27 @@ class Survey:
     tie_m: Floats = field(default_factory=lambda: np.empty(0))
     north: North | None = None
 
+    @classmethod
+    def straight(cls, inclination_deg: float, azimuth_deg: float, north: North | None = None) -> "Survey":
+        """A hole that keeps one direction from its collar down."""
+        return cls(np.zeros(1), np.array([inclination_deg], float), wrap_deg([azimuth_deg]), north=north)
+
+    @property
+    def is_straight(self) -> bool:
+        """Whether the only station is the collar."""
+        return len(self.depth_m) == 1 and bool(self.depth_m[0] == 0)
+
+    def turned(self, by_deg: float, north: North | None) -> "Survey":
+        """The same hole with `by_deg` added to its azimuths, so that they count from `north`."""
+        return replace(self, azimuth_deg=wrap_deg(self.azimuth_deg + by_deg), north=north)
+
+    def is_projected(self, depth_m: Floats) -> Bools:
+        """Where the hole's direction is that of the first or last station, carried straight on."""
+        beyond_m = self._beyond_ends_m(depth_m)
+        return (beyond_m > 0) & (beyond_m <= PROJECTION_M)
+
     def at(self, depth_m: Floats) -> tuple[Floats, Floats]:
-        """Inclination and azimuth by minimum curvature; NaN beyond the survey's ends."""
+        """Inclination and azimuth by minimum curvature; NaN more than `PROJECTION_M` beyond the survey's ends."""
         position = np.interp(depth_m, self.depth_m, np.arange(len(self.depth_m)))
         above = np.nan_to_num(position).astype(int)
         below = np.minimum(above + 1, len(self.depth_m) - 1)
@@ -48,7 +70,7 @@ class Survey:
         # In vertical hole the vector has no azimuth, but the stations still say where high side was taken.
         stated_deg = self.azimuth_deg[above] + share * turn_deg(self.azimuth_deg[below], self.azimuth_deg[above])
         azimuth_deg = wrap_deg(np.where(across > 1e-12, np.degrees(np.arctan2(east, north)), stated_deg))
-        inside = (depth_m >= self.depth_m[0] - _END_SLACK_M) & (depth_m <= self.depth_m[-1] + _END_SLACK_M)
+        inside = self._beyond_ends_m(depth_m) <= PROJECTION_M
         return np.where(inside, np.degrees(np.arctan2(across, down)), np.nan), np.where(inside, azimuth_deg, np.nan)
 
     def tvd_m(self, depth_m: Floats) -> Floats:
@@ -65,6 +87,12 @@ class Survey:
         tied = replace(self, tie_m=np.array([depth_m[0], tvd_m[0]]))
         allowed_m = _TVD_ROUNDING_M + _TVD_DRIFT * (depth_m - depth_m[0])
         return tied if (np.abs(tied.tvd_m(depth_m) - tvd_m) <= allowed_m).all() else self
+
+    def _beyond_ends_m(self, depth_m: Floats) -> Floats:
+        """How far each depth lies outside the survey; 0 or less within it."""
+        if self.is_straight:
+            return np.where(np.isfinite(depth_m), 0.0, np.nan)
+        return np.maximum(self.depth_m[0] - depth_m, depth_m - self.depth_m[-1]) - _END_SLACK_M
 
     def _drop_m(self, depth_m: Floats) -> Floats:
         """How far below the first station each depth lies."""

@@ -35,6 +35,7 @@ class ImageLog:
     A colour image has `colours`, [rows, columns, 3], and its brightness in `values`. The pyramids hold those arrays
     with fewer rows, keyed by how many rows each row stands for. `notes` tells the user what was done on reading.
     `high_is_known` is False where `high_is` is only a default, which neither the file, the tool nor the user gave.
+    `sources` says in words where each value came from, by the field names of LogOptions; "given" is the user's word.
     """
 
     name: str
@@ -51,6 +52,7 @@ class ImageLog:
     colour_pyramid: Mapping[int, Colours] = field(default_factory=dict)
     curves: tuple[Curve, ...] = ()
     notes: tuple[str, ...] = ()
+    sources: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def columns(self) -> int:

@@ -15,7 +15,17 @@ from dipline.session.document import Document, rerouted
 from dipline.session.stored import new_contents
 
 # One hole has one diameter and one direction, so the first image of a project speaks for the others.
-SHARED_OPTIONS = ("diameter_m", "oriented_to", "north", "north_rule", "declination_deg", "survey", "vertical")
+SHARED_OPTIONS = (
+    "diameter_m",
+    "oriented_to",
+    "north",
+    "north_rule",
+    "declination_deg",
+    "survey",
+    "vertical",
+    "inclination_deg",
+    "hole_azimuth_deg",
+)
 
 
 def start_project(file: LogFile, options: LogOptions, beside_log: bool = True) -> Document:

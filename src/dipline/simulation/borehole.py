@@ -43,11 +43,11 @@ class Borehole:
     @property
     def geometry(self) -> LogGeometry:
         if self.inclination_deg == 0:
-            orientation = Orientation("north", north_rule="projected", vertical=True)
+            orientation = Orientation("north", "true", north_rule="projected", vertical=True)
         else:
             ends_m = np.array([TOP_M, self.bottom_m])
-            survey = Survey(ends_m, np.full(2, self.inclination_deg), np.full(2, self.azimuth_deg))
-            orientation = Orientation("high-side", survey=survey)
+            survey = Survey(ends_m, np.full(2, self.inclination_deg), np.full(2, self.azimuth_deg), north="true")
+            orientation = Orientation("high-side", "true", survey=survey)
         hole = Hole(self.tool.bit_size_m, self.tool.investigation_m, self.caliper)
         return LogGeometry(TOP_M, self.tool.step_m, self.rows, hole, orientation)
 

@@ -134,7 +134,7 @@ def _dipline(export: Export) -> list[Column]:
         Column("hole_inclination_deg", "", inclination_deg),
         _azimuths("hole_azimuth_deg", "", hole_azimuth_deg),
         export.same("oriented_to", (orientation and orientation.oriented_to) or ""),
-        export.same("north", orientation.north if orientation else ""),
+        export.same("north", (orientation.north or "as logged") if orientation else ""),
         export.same("north_rule", (orientation and orientation.north_rule) or ""),
         export.constant("declination_deg", orientation.declination_deg if orientation else None),
         export.constant("azimuth_offset_deg", geometry.azimuth_offset_deg if geometry else None),

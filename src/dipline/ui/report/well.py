@@ -106,7 +106,11 @@ def _diameter_text(geometry: LogGeometry) -> str:
 
 def _azimuth_text(geometry: LogGeometry) -> str:
     orientation = geometry.orientation
-    zero = {"north": f"{orientation.north} north", "high-side": "high side", None: "a direction that was not given"}
+    zero = {
+        "north": f"{orientation.north} north" if orientation.north else "north as logged",
+        "high-side": "high side",
+        None: "a direction that was not given",
+    }
     parts = [f"From {zero[orientation.oriented_to]}"]
     if orientation.oriented_to == "north":
         parts += [f"north {orientation.north_rule} across the hole"] * (orientation.north_rule is not None)
