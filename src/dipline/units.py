@@ -1,4 +1,4 @@
-"""Lengths as people and files write them."""
+"""Lengths and angles as people and files write them."""
 
 import math
 import re
@@ -10,10 +10,13 @@ _SPELLINGS = {
     0.01: ("cm", "centimetre", "centimetres", "centimeter", "centimeters"),
     0.001: ("mm", "millimetre", "millimetres", "millimeter", "millimeters"),
     0.3048: ("ft", "f", "feet", "foot", "'"),
+    1200 / 3937: ("usft", "ftus", "usfeet", "ussurveyfeet", "ussurveyfoot"),
     0.0254: ("in", "inch", "inches", "ins", '"'),
     0.00254: ("0.1in", ".1in", "0.1inch", ".1inch"),
 }
 _METRES = {spelling: metres for metres, spellings in _SPELLINGS.items() for spelling in spellings}
+_DEGREES = dict.fromkeys(("°", "º", "deg", "degs", "dega", "degree", "degrees", "d"), 1.0)
+_DEGREES |= dict.fromkeys(("rad", "radian", "radians"), 180 / math.pi)
 _LENGTH = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(\D*)", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
@@ -21,6 +24,11 @@ _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 def metres_per(unit: str) -> float | None:
     """The size of a length unit in any usual spelling, or None if it is not one."""
     return _METRES.get("".join(unit.lower().split()).rstrip("."))
+
+
+def degrees_per(unit: str) -> float | None:
+    """The size of an angle unit in any usual spelling, or None if it is not one."""
+    return _DEGREES.get(unit.lower().rstrip("."))
 
 
 def parse_length_m(text: str, default_unit: str | None = None) -> float:

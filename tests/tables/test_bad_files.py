@@ -106,7 +106,7 @@ def test_limits(tmp_path, saved):
 
 
 def test_a_small_workbook_that_unpacks_past_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr("dipline.formats.tables.sources.MOST_BYTES", 1 << 20)
+    monkeypatch.setattr("dipline.formats.delimited.sheets.MOST_WORKBOOK_BYTES", 1 << 20)
     with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * (2 << 20))
     with pytest.raises(DiplineError, match="the limit"):
@@ -124,6 +124,6 @@ def test_a_sparse_workbook_that_spans_too_many_cells(tmp_path):
 
 def test_files_that_cannot_be_opened(tmp_path):
     (tmp_path / "old.xls").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(100))
-    for name, message in [("absent.csv", "Cannot read"), (".", "Cannot read"), ("old.xls", "Save it as")]:
+    for name, message in [("absent.csv", "Cannot read"), (".", "Cannot read"), ("old.xls", "or it is damaged")]:
         with pytest.raises(DiplineError, match=message):
             read_table(tmp_path / name)

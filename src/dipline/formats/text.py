@@ -30,11 +30,17 @@ def open_text(path: Path) -> TextIO:
             # End the sample between characters. Steps of four keep UTF-16 and UTF-32 whole too.
             while head[-1:] >= b"\x80" and (more := stream.read(4)) and len(head) < 2 * _HEAD_BYTES:
                 head += more
-        # Columns of numbers and symbols look like noise to its language test, so our order decides among the fits.
-        fits = charset_normalizer.from_bytes(
-            head, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-        )
-        guess = min(fits, key=lambda fit: min(map(_ENCODINGS.index, fit.could_be_from_charset)), default=None)
+        # Columns of numbers look like noise to its tests of language, which these settings switch off.
+        # The first of our encodings that decodes the sample then wins.
+        guess = charset_normalizer.from_bytes(
+            head,
+            cp_isolation=_ENCODINGS,
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            language_threshold=math.inf,
+            preemptive_behaviour=False,
+        ).best()
         if guess is None or "\0" in str(guess)[:_BINARY_WITHIN]:
             raise DiplineError(f"{path.name} is not a text file.")
         return path.open(encoding="utf_8_sig" if guess.encoding == "utf_8" else guess.encoding, errors="replace")

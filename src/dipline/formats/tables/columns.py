@@ -7,14 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from dipline.errors import DiplineError, MissingInformationError
-from dipline.formats.tables.cells import is_blank, parse_number, unguarded
+from dipline.formats.delimited import Number, is_blank, parse_number
+from dipline.formats.tables.cells import unguarded
 from dipline.formats.tables.matching import ANGLE_PAIRS, choose_table, settled_columns
-from dipline.formats.tables.names import Purpose, degrees_per
+from dipline.formats.tables.names import Purpose
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.table import Table, name_lines
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import wrap_deg
-from dipline.units import metres_per
+from dipline.units import degrees_per, metres_per
 
 DEPTH_ROLES = ("depth", "plane_depth", "top", "bottom")
 _ANGLE_ROLES = ("inclination", *(role for pair in ANGLE_PAIRS.values() for role in pair))
@@ -40,7 +41,7 @@ class Columns:
             self.notes.append(f"Dropped {counted(repeats, 'repeated row')}.")
         self._rows = [table.rows[at] for at in kept]
         self.lines = np.array([table.lines[at] for at in kept], np.int64)
-        self._parsed: dict[str, list[tuple[float, str, str] | None]] = {}
+        self._parsed: dict[str, list[Number | None]] = {}
         wells = sorted({name.casefold(): name for name in self.texts("well") if name}.values())
         if len(wells) > 1:
             raise DiplineError(f"{self.source} mixes wells, such as {wells[0]} and {wells[1]}. Save each on its own.")
@@ -120,32 +121,32 @@ class Columns:
         self.refuse(role, [cell is None for cell in self._parse(role)], "is not a number")
         parsed = [cell for cell in self._parse(role) if cell is not None]
         if role in DEPTH_ROLES:
-            self._refuse_doubtful_marks(role, [mark for _, mark, _ in parsed])
-        sizes = {own: size_of(own or unit or "") for own in {own for _, _, own in parsed}}
-        self.refuse(role, [bool(own) and sizes[own] is None for _, _, own in parsed], "is not a number in a known unit")
-        values = np.array([value for value, _, _ in parsed], float)
-        scales = np.array([sizes[own] or np.nan for _, _, own in parsed], float)
+            self._refuse_doubtful_marks(role, parsed)
+        sizes = {own: size_of(own or unit or "") for own in {number.unit for number in parsed}}
+        self.refuse(role, [bool(n.unit) and sizes[n.unit] is None for n in parsed], "is not a number in a known unit")
+        values = np.array([number.value for number in parsed], float)
+        scales = np.array([sizes[number.unit] or np.nan for number in parsed], float)
         with np.errstate(over="ignore"):
             return None if (np.isnan(scales) & np.isfinite(values)).any() else values * scales
 
-    def _parse(self, role: str) -> list[tuple[float, str, str] | None]:
+    def _parse(self, role: str) -> list[Number | None]:
         if role not in self._parsed:
             cells = self.cells(role)
             parsed = {cell: parse_number(cell) for cell in set(cells)}
             self._parsed[role] = [parsed[cell] for cell in cells]
         return self._parsed[role]
 
-    def _refuse_doubtful_marks(self, role: str, marks: list[str]) -> None:
+    def _refuse_doubtful_marks(self, role: str, numbers: list[Number]) -> None:
         """1,234 is a decimal only in a table of decimal commas, and 1.234 only in one that has none."""
-        doubtful = {",?"} if self._decimal_marks <= {"."} else {".?"} if self._decimal_marks == {","} else {",?", ".?"}
+        doubtful = {","} if self._decimal_marks <= {"."} else {"."} if self._decimal_marks == {","} else {",", "."}
         advice = "could have a thousands or a decimal mark. Save the table with one decimal mark and no thousands marks"
-        self.refuse(role, [mark in doubtful for mark in marks], advice)
+        self.refuse(role, [number.may_be_thousands and number.decimal_mark in doubtful for number in numbers], advice)
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """The marks that are surely decimal. No angle runs to thousands."""
-        in_depths = {cell[1] for role in DEPTH_ROLES for cell in self._parse(role) if cell}
-        in_angles = {cell[1][:1] for role in _ANGLE_ROLES for cell in self._parse(role) if cell}
+        in_depths = {n.decimal_mark for role in DEPTH_ROLES for n in self._parse(role) if n and not n.may_be_thousands}
+        in_angles = {n.decimal_mark for role in _ANGLE_ROLES for n in self._parse(role) if n}
         return (in_depths | in_angles) & {".", ","}
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from dipline.formats.delimited import split_name
 from dipline.formats.tables.cells import guarded, number_text
 from dipline.formats.tables.columns import Columns
-from dipline.formats.tables.names import degrees_per, split_name
 from dipline.formats.tables.writing import write_grid
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import turn_deg
 from dipline.picks.marks import Mark, MarkKind
-from dipline.units import metres_per
+from dipline.units import degrees_per, metres_per
 
 _KINDS: dict[MarkKind, re.Pattern[str]] = {
     "breakout": re.compile(r"break[ _-]?out|^bo$"),

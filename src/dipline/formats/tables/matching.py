@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from dipline.errors import MissingInformationError
-from dipline.formats.tables.names import ROLES, Purpose, split_name
+from dipline.formats.delimited import split_name
+from dipline.formats.tables.names import ROLES, Purpose
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.table import Table
 

@@ -2,42 +2,38 @@
 
 import csv
 import itertools
-import re
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from dipline.errors import DiplineError
+from dipline.formats.delimited import (
+    HEADER_WITHIN,
+    WORKBOOK_SUFFIXES,
+    find_header,
+    find_text_header,
+    is_null,
+    is_workbook_file,
+    parse_number,
+    read_worksheets,
+)
 from dipline.formats.las import LasTable, read_las_tables
-from dipline.formats.tables.cells import is_null, parse_number
 from dipline.formats.tables.names import is_known_name
-from dipline.formats.tables.table import HEADER_WITHIN, Table, check_size, from_grid, with_header
-from dipline.formats.text import SEPARATORS, WHITESPACE, open_text, sniff_delimiter
+from dipline.formats.tables.table import Table, check_size, from_grid, with_header
+from dipline.formats.text import WHITESPACE, open_text
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".las")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dev", ".las", *WORKBOOK_SUFFIXES)
 MOST_BYTES = 128 << 20
 
 _LONGEST_LINE = 200_000
-_HEADER_CHARACTERS = 400
-_ZIP = b"PK\x03\x04"
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_SPACED_UNIT = re.compile(r"(?<=[A-Za-z]) (?=[(\[]\w+[)\]])")
-_DECLARED_SEPARATOR = re.compile(r"sep=([,;|\t])\s*", re.IGNORECASE)
 
 
 def read_tables(path: Path) -> list[Table]:
     """At least one table. The content decides how a file is read, not its name."""
     try:
         _check_bytes(path, path.stat().st_size)
-        with path.open("rb") as stream:
-            signature = stream.read(4)
     except OSError as error:
         raise DiplineError(f"Cannot read {path}: {error.strerror or error}.") from error
-    if signature == _OLD_EXCEL:
-        raise DiplineError(f"{path.name} is an old or password-protected Excel file. Save it as plain .xlsx or CSV.")
-    tables = _sheets(path) if signature == _ZIP else _text_tables(path)
+    tables = _sheets(path) if is_workbook_file(path) else _text_tables(path)
     if not tables:
         raise DiplineError(f"{path.name} holds no table.")
     return tables
@@ -70,29 +66,15 @@ def _text_tables(path: Path) -> list[Table]:
             raise DiplineError(f"{path.name} has zero bytes in it. A table must be plain text, xlsx or LAS.")
         if filled and filled[0].lstrip().startswith("~"):
             return _las_tables(path)
-        delimiter = _delimiter(filled)
-        grid = _cells(path, itertools.chain(head, stream), delimiter)
-        return [from_grid(path.name, grid, aligned=delimiter != WHITESPACE)]
-
-
-def _delimiter(lines: Sequence[str]) -> str:
-    """One that Excel declares, or the only one that makes a header, since titles and notes can outnumber the rows."""
-    if lines and (declared := _DECLARED_SEPARATOR.fullmatch(lines[0])):
-        return declared[1]
-    starts = [line[:_HEADER_CHARACTERS] for line in lines]
-    heading = [
-        separator
-        for separator in SEPARATORS
-        if any(sum(map(is_known_name, line.split(separator))) >= 3 for line in starts if separator in line)
-    ]
-    return heading[0] if len(heading) == 1 else sniff_delimiter(lines)
+        header = find_text_header(head, is_known_name)
+        return [from_grid(path.name, header, _cells(path, itertools.chain(head, stream), header.delimiter))]
 
 
 def _cells(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Sequence[str]]]:
     # DOS programs end a file with Ctrl+Z, and files that were joined have a byte-order mark in the middle.
     lines = (line.lstrip("\ufeff\x1a") for line in lines)
     if delimiter == WHITESPACE:
-        lines = (_SPACED_UNIT.sub("", " ".join(line.split())) for line in lines)
+        lines = (" ".join(line.split()) for line in lines)
     line = 1  # where the next row starts; a quotation mark in a comment there opens nothing
     lines = (text.replace('"', "") if at == line and text[:2] == "# " else text for at, text in enumerate(lines, 1))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -127,34 +109,9 @@ def _without_nulls(section: LasTable) -> list[tuple[str, ...]]:
 
 
 def _sheets(path: Path) -> list[Table]:
-    import openpyxl  # slow to load, and most tables are text
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            _check_bytes(path, sum(member.file_size for member in archive.infolist()))
-        with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-            grids = {sheet.title: _sheet_cells(path, sheet) for sheet in book if sheet.sheet_state == "visible"}
-    except DiplineError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
-        raise DiplineError(f"{path.name} is not an xlsx workbook, or it is damaged.") from error
-    filled = {title: grid for title, grid in grids.items() if grid}
-    return [
-        from_grid(path.name if len(filled) == 1 else f"{path.name}, sheet '{title}'", grid)
-        for title, grid in filled.items()
-    ]
-
-
-def _sheet_cells(path: Path, sheet: Any) -> list[tuple[int, list[str]]]:
-    sheet.reset_dimensions()  # some writers state them wrongly
-    grid, width = [], 0
-    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        width = max(width, len(values))
-        check_size(path.name, line, width if values else 0)
-        cells = ["" if value is None else str(value) for value in values]
-        if any(map(str.strip, cells)):
-            grid.append((line, cells))
-    # Cells cannot slip sideways in a sheet, so one beside the table is only a column with no name.
-    check_size(path.name, len(grid), width)
-    return [(line, cells + [""] * (width - len(cells))) for line, cells in grid]
+    sheets = read_worksheets(path)
+    tables = []
+    for sheet in sheets:
+        source = path.name if len(sheets) == 1 else f"{path.name}, sheet '{sheet.title}'"
+        tables.append(from_grid(source, find_header(sheet.rows, is_known_name), enumerate(sheet.rows, 1)))
+    return tables

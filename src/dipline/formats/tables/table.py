@@ -1,21 +1,19 @@
 """A grid of text, and how its header is told from titles, units and data."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from dipline.errors import DiplineError
-from dipline.formats.tables.names import degrees_per, is_known_name, is_unit, plain_unit, split_name
-from dipline.units import metres_per
+from dipline.formats.delimited import ColumnHeader, looks_numeric, plain_unit, split_name
+from dipline.formats.delimited.header import is_rule
+from dipline.formats.text import WHITESPACE
+from dipline.units import degrees_per, metres_per
 
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 1_000
 MOST_CELLS = 25_000_000
-HEADER_WITHIN = 200
 
 Row = tuple[str, ...]
-_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -42,24 +40,22 @@ def check_size(source: str, rows: int, columns: int = 0) -> None:
         raise DiplineError(f"{source} has more than {MOST_CELLS:,} cells, the limit for a table.")
 
 
-def from_grid(source: str, grid: Iterable[tuple[int, Sequence[str]]], *, aligned: bool = True) -> Table:
-    """The table in numbered rows of cells. Unless they are `aligned`, an empty cell leaves no trace in a row."""
+def from_grid(source: str, header: ColumnHeader, grid: Iterable[tuple[int, Sequence[str]]]) -> Table:
+    """The table in a file's numbered rows of cells, from its first."""
     lines, rows = _filled_rows(source, grid)
     if not rows:
         raise DiplineError(f"{source} is empty.")
-    at = _header_index(rows[:HEADER_WITHIN])
-    header = () if at is None else rows[at]
-    start = 0 if at is None else at + 1
-    stated = rows[start] if header and start < len(rows) and _is_units_row(rows[start]) else ()
-    start += bool(stated)
-    width = len(header) or max(map(len, rows))
+    start = sum(line <= header.data_start for line in lines[: header.data_start])
+    header_rows = {row for line, row in zip(lines[:start], rows, strict=False) if line > header.start}
+    aligned = header.delimiter != WHITESPACE
+    width = len(header.names) or max(map(len, rows))
     check_size(source, len(rows), width)
-    if not aligned and 0 < len(stated) < width and not _is_depth_then_degrees(header, stated):
-        raise DiplineError(f"{source}, line {lines[start - 1]}: it is not clear which column each unit belongs to.")
+    if header.units_unplaced:
+        raise DiplineError(f"{source}, line {header.data_start}: it is not clear which column each unit belongs to.")
 
     kept_rows, kept_lines, remarks, short = [], [], [], []
     for line, row in zip(lines[start:], rows[start:], strict=True):
-        if row in (header, stated):
+        if row in header_rows or (not row[0][:1].isdigit() and is_rule(row)):
             continue
         if _is_remark(row, width):
             remarks.append(line)
@@ -69,13 +65,13 @@ def from_grid(source: str, grid: Iterable[tuple[int, Sequence[str]]], *, aligned
                 f"{source}, line {line}: {len(row)} cells under {width} column names. "
                 "A cell may be missing, or a decimal comma or other separator may have split one."
             )
-        if len(row) < width and any(header[len(row) :]):
+        if len(row) < width and any(header.names[len(row) :]):
             short.append(line)
         kept_rows.append(row if len(row) == width else _fitted(row, width))
         kept_lines.append(line)
     found = {"Skipped text that is not part of the table": remarks, "Took missing last cells as empty": short}
     notes = tuple(f"{what} ({name_lines(where)})." for what, where in found.items() if where)
-    return with_header(source, _fitted(header, width), _fitted(stated, width), kept_rows, kept_lines, notes)
+    return with_header(source, _fitted(header.names, width), _fitted(header.units, width), kept_rows, kept_lines, notes)
 
 
 def with_header(
@@ -113,36 +109,12 @@ def _filled_rows(source: str, grid: Iterable[tuple[int, Sequence[str]]]) -> tupl
     return lines, rows
 
 
-def _header_index(rows: Sequence[Row]) -> int | None:
-    """The row with most names that we know, else the last row of names above the numbers. None if there is none."""
-    numbers = [sum(_NUMERIC.fullmatch(cell) is not None for cell in row) for row in rows]
-    known = [0 if count > 1 else sum(map(is_known_name, row)) for row, count in zip(rows, numbers, strict=True)]
-    first = next((at for at, count in enumerate(known) if count >= 3), known.index(max(known)))
-    if known[first] >= 2:
-        return first
-    data = next((at for at, count in enumerate(numbers) if count > 1), len(rows))
-    usual = Counter(map(len, rows)).most_common(1)[0][0]
-    above = [at for at in range(data) if 2 * sum(map(bool, rows[at])) > usual and not _is_units_row(rows[at])]
-    return next((at for at in reversed(above) if not numbers[at]), None)
-
-
-def _is_units_row(row: Row) -> bool:
-    return any(map(is_unit, row)) and not any(map(_NUMERIC.fullmatch, row))
-
-
-def _is_depth_then_degrees(header: Row, stated: Row) -> bool:
-    """Units like these mean the same whichever later columns they were meant for."""
-    return split_name(header[0])[0] in ("depth", "md") and all(
-        degrees_per(plain_unit(unit)) == 1 for unit in stated[1:]
-    )
-
-
 def _is_remark(row: Row, width: int) -> bool:
     """A comment, or a line of words alone such as a footer."""
     first = row[0]
     if first.startswith(("# ", "//")) or (first.startswith("#") and len(row) != width):
         return True
-    return bool(first) and not any(row[1:]) and width > 1 and not _NUMERIC.match(first)
+    return bool(first) and not any(row[1:]) and width > 1 and not looks_numeric(first.split()[0])
 
 
 def _fitted(row: Row, width: int) -> Row:
