@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from dipline.errors import DiplineError
     from dipline.formats.logs import open_log
-    from dipline.formats.tables import read_picks
+    from dipline.formats.tables import read_picks, write_picks
     from dipline.picker import pick
     from dipline.scoring import Tolerance, score
     from dipline.ui.embedding import review
 
-__all__ = ["DiplineError", "Tolerance", "open_log", "pick", "read_picks", "review", "score"]
+__all__ = ["DiplineError", "Tolerance", "open_log", "pick", "read_picks", "review", "score", "write_picks"]
 
 # Loaded on first use, so that each command starts with only the libraries it needs.
 _HOMES = {
@@ -22,6 +22,7 @@ _HOMES = {
     "read_picks": "formats.tables",
     "review": "ui.embedding",
     "score": "scoring",
+    "write_picks": "formats.tables",
 }
 
 

@@ -3,16 +3,37 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import platformdirs
 
-from dipline.errors import DiplineError
+from dipline.errors import DiplineError, MissingInformationError
+from dipline.option_names import option
 
 PROJECT_SUFFIX = ".dipline"
+
+Inputs = Sequence[Path | None]
+"""The files that a command reads. None stands for an option that was not given."""
+
+_HEAD_BYTES = 2**16
+_MOST_ARCHIVE_ENTRIES = 5000
+
+
+@dataclass(frozen=True)
+class OutputKind:
+    """One kind of file that Dipline writes.
+
+    `description` names it, as in "a table of predictions". `recognises` says whether an existing file is one that
+    Dipline wrote. It must read a bounded part of any file, and answer False when in doubt.
+    """
+
+    description: str
+    recognises: Callable[[Path], bool]
 
 
 def user_folder(purpose: Literal["cache", "settings", "logs", "projects"]) -> Path:
@@ -29,6 +50,7 @@ def user_folder(purpose: Literal["cache", "settings", "logs", "projects"]) -> Pa
 
 
 def is_project(path: Path) -> bool:
+    """Whether the name is a project's."""
     return path.suffix.lower() == PROJECT_SUFFIX
 
 
@@ -51,15 +73,77 @@ def replacing(path: Path) -> Iterator[Path]:
         raise DiplineError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
-def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
-    """Refuse an output that cannot be made, or that is one of `inputs` or an existing project."""
+def check_outputs(outputs: Mapping[Path, OutputKind], inputs: Inputs = (), *, overwrite: bool) -> None:
+    """Refuse a command's outputs unless each is new, or is Dipline's own earlier output of its kind.
+
+    With `overwrite`, only what `check_writable` refuses is refused.
+    """
+    targets: dict[str, Path] = {}
+    for path in outputs:
+        check_writable(path, inputs)
+        if (other := targets.setdefault(os.path.realpath(path), path)) != path:
+            raise DiplineError(f"Cannot write both {other} and {path}: they are links to one file.")
+    if overwrite:
+        return
+    if problems := [
+        f"{path} exists, and Dipline does not recognise it as {kind.description} that it wrote."
+        for path, kind in outputs.items()
+        if path.exists() and path.stat().st_size and not kind.recognises(path)
+    ]:
+        them = "it" if len(problems) == 1 else "them"
+        advice = f"Nothing was written. Choose another name, or replace {them} with {option('overwrite', True)}."
+        raise MissingInformationError(" ".join(problems), ["overwrite"], advice)
+
+
+def check_writable(path: Path, inputs: Inputs) -> None:
+    """Refuse an output that cannot be made, or that is one of `inputs` or a project, under whatever name."""
     if not path.parent.is_dir():
         raise DiplineError(f"Cannot write {path}: the folder {path.parent} does not exist.")
     if not path.exists():
+        if path.is_symlink():
+            raise DiplineError(f"Cannot write {path}: it is a link to a file that is not there.")
         return
     if not path.is_file():
         raise DiplineError(f"Cannot write {path}: it is {'a folder' if path.is_dir() else 'not an ordinary file'}.")
     if any(source is not None and source.exists() and path.samefile(source) for source in inputs):
         raise DiplineError(f"{path} is one of the inputs. Choose another name for the output.")
-    if is_project(path):
+    if _belongs_to_project(path):
         raise DiplineError(f"The project {path} already exists. Choose another name for the output.")
+
+
+def _belongs_to_project(path: Path) -> bool:
+    """Whether this is a project by its name or its content, or the journal that holds a project's latest edit."""
+    names = path.name.lower(), path.resolve().name.lower()
+    if any(name.endswith((PROJECT_SUFFIX, f"{PROJECT_SUFFIX}-journal")) for name in names):
+        return True
+    head = read_head(path, 72)
+    application_id = head[68:72]
+    return head.startswith(b"SQLite format 3\0") and application_id == b"DIPL"
+
+
+def read_head(path: Path, count: int = _HEAD_BYTES) -> bytes:
+    """At most `count` bytes from the start of a file, and none if it cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(count)
+    return b""
+
+
+def read_tail(path: Path, count: int) -> bytes:
+    """At most `count` bytes from the end of a file, and none if it cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(max(path.stat().st_size - count, 0))
+        return file.read(count)
+    return b""
+
+
+def archive_sizes(path: Path) -> dict[str, int]:
+    """The unpacked size of each entry of a zip archive. There are none for another file, or a very long listing."""
+    ending = read_tail(path, 22)  # the record that ends an archive with no comment
+    entries = int.from_bytes(ending[10:12], "little")
+    if not ending.startswith(b"PK\5\6") or entries > _MOST_ARCHIVE_ENTRIES:
+        return {}
+    with suppress(OSError, ValueError, NotImplementedError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return {entry.filename: entry.file_size for entry in archive.infolist()}
+    return {}

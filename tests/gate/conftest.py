@@ -32,7 +32,7 @@ def picked(folder):
 @pytest.fixture
 def table(folder, tmp_path):
     def write(picks, name="reference.csv"):
-        write_picks(tmp_path / name, picks, dipline.open_log(folder / "a.las").geometry)
+        write_picks(picks, tmp_path / name, dipline.open_log(folder / "a.las").geometry)
         return name
 
     return write

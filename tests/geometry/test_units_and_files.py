@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dipline.errors import DiplineError
-from dipline.files import check_output, replacing, user_folder
+from dipline.files import check_writable, replacing, user_folder
 from dipline.units import format_length, metres_per, parse_length_m
 
 
@@ -55,8 +55,8 @@ def test_outputs_that_would_lose_something_are_refused(tmp_path):
     }
     for path, cause in (refused | {tmp_path: "folder"}).items():
         with pytest.raises(DiplineError, match=cause):
-            check_output(path, [None, log])
-    check_output(other, [None, log])
+            check_writable(path, [None, log])
+    check_writable(other, [None, log])
 
 
 def test_one_home_gathers_the_user_folders(monkeypatch, tmp_path):

@@ -83,7 +83,7 @@ def test_a_table_is_kept_only_while_everything_that_made_it_is_the_same(tmp_path
         lambda: words.extend(["--diameter", "6in"]),
         lambda: words.extend(["--survey", str(survey), "--oriented-to", "high-side"]),
         lambda: survey.write_text("MD (m),INC,AZI\n0,0,0\n2000,10,60\n"),
-        lambda: table.write_text("depth_m\n"),
+        lambda: table.write_bytes(table.read_bytes() + b"\r\n"),
         table.unlink,
     ):
         change()

@@ -141,7 +141,7 @@ def test_a_failing_exporter_leaves_the_old_file(tmp_path):
     install(source, exporters={"acme": "OUT"})
     (out := tmp_path / "out.txt").write_text("old")
     with pytest.raises(PluginError, match=r"ZeroDivisionError.*acme\.py, line 5"):
-        write_picks(out, Picks.of([1.0]), layout="acme")
+        write_picks(Picks.of([1.0]), out, layout="acme", overwrite=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

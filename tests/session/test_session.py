@@ -291,7 +291,7 @@ def test_the_signed_live_score_is_what_the_command_prints(session, review, tmp_p
     rng = np.random.default_rng(1)
     depths_m = rng.uniform(100, 110, 120)
     theirs = predictions([100, *depths_m[:90] + rng.normal(0, 0.03, 90), 110]).changed(status=3)
-    write_picks(tmp_path / "theirs.csv", theirs, GEOMETRY)
+    write_picks(theirs, tmp_path / "theirs.csv", GEOMETRY)
     session.add_reference("theirs.csv", dipline.read_picks(tmp_path / "theirs.csv"))
     run_model(session, depths_m)
     review.judge("reject", session.rows[::5])

@@ -69,7 +69,7 @@ def test_damaged_text(tmp_path, kind):
     if kind == "survey":
         path.write_text("MD,Inc,Azi\nm,deg,deg\n0,0,0\n100.5,3.5,40\n200,8,359\n")
     else:
-        write_picks(path, PICKS, layout=kind)
+        write_picks(PICKS, path, layout=kind)
     whole, taken = path.read_bytes(), []
     for _ in range(60):
         path.write_bytes(damaged(whole, rng))
@@ -79,7 +79,7 @@ def test_damaged_text(tmp_path, kind):
 
 def test_damaged_workbooks(tmp_path):
     path, rng = tmp_path / "table.xlsx", random.Random(0)
-    write_picks(path, PICKS)
+    write_picks(PICKS, path)
     with zipfile.ZipFile(path) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     taken = []

@@ -51,12 +51,12 @@ def assert_same(read, written, names):
 def test_our_layout_keeps_everything(tmp_path, picks, name):
     unstated = Picks.of([5.0], unstated_dip_deg=10.0, unstated_azimuth_deg=20.0, class_name="induced", flag="a flag")
     picks = Picks.join([picks, unstated, picks[:1].changed(depth_m=7.0, class_name="Mine", group="fracture")])
-    write_picks(tmp_path / name, picks, GEOMETRY)
+    write_picks(picks, tmp_path / name, GEOMETRY)
     assert_same(read_picks(tmp_path / name), picks, vars(picks).keys() - {"id"})
 
 
 def test_our_layout_has_one_header_row_and_records_the_orientation(tmp_path, picks):
-    write_picks(tmp_path / "picks.csv", picks.changed(confidence=np.nan), GEOMETRY)
+    write_picks(picks.changed(confidence=np.nan), tmp_path / "picks.csv", GEOMETRY)
     with (tmp_path / "picks.csv").open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(stream))
     fixed = "depth_m apparent_dip_deg apparent_azimuth_deg true_dip_deg true_azimuth_deg class confidence status"
@@ -79,12 +79,14 @@ def test_every_layout_reads_back(tmp_path, picks, layout, unit, workbook):
     names += [] if layout == "wellcad" else ["apparent_dip_deg", "apparent_azimuth_deg", "quality"]
     names += [] if layout == "las" else ["note"]
     for written in (picks, picks[:0]):
-        write_picks(path, written, GEOMETRY, layout=layout, depth_unit=unit, well="A-1")
+        write_picks(written, path, GEOMETRY, layout=layout, depth_unit=unit, well="A-1", overwrite=True)
+        if path.suffix == ".las":
+            written = written.changed(class_name=[name.replace("ö", "o") for name in written.class_name])
         assert_same(read_picks(path, angles="true"), written, names)
 
 
 def test_lasio_reads_our_las(tmp_path, picks):
-    write_picks(tmp_path / "picks.las", picks, GEOMETRY, layout="las", depth_unit="ft", well="48/19a")
+    write_picks(picks, tmp_path / "picks.las", GEOMETRY, layout="las", depth_unit="ft", well="48/19a")
     las, picks = lasio.read(tmp_path / "picks.las", encoding="utf-8"), picks.by_depth()
     assert las.well.WELL.value == "48/19a" and las.depth_m == pytest.approx(picks.depth_m)
     assert las["DPTR"] == pytest.approx(picks.true_dip_deg, abs=1e-5) and "conductive fracture" in las["DIPT"]
@@ -96,7 +98,7 @@ def test_a_layout_that_needs_true_dips_is_refused_without_them(tmp_path, layout)
     for geometry, cause in [(unoriented, "Give a survey"), (GEOMETRY, "beyond the survey")]:
         with pytest.raises(DiplineError, match=cause):
             write_picks(
-                tmp_path / "out.csv", from_traces(np.array([[2500, 0.1, 0]]), geometry), geometry, layout=layout
+                from_traces(np.array([[2500, 0.1, 0]]), geometry), tmp_path / "out.csv", geometry, layout=layout
             )
     assert not list(tmp_path.glob("*"))
 
@@ -109,7 +111,7 @@ def test_a_layout_that_needs_true_dips_is_refused_without_them(tmp_path, layout)
 @example("a;b\n" * 9 + "c")
 def test_text_stays_text_and_reads_back(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "text.csv"
-    write_picks(path, Picks.of([1.0], apparent_dip_deg=2.0, apparent_azimuth_deg=3.0, class_name=text, note=text))
+    write_picks(Picks.of([1.0], apparent_dip_deg=2.0, apparent_azimuth_deg=3.0, class_name=text, note=text), path)
     with path.open(encoding="utf-8", newline="") as stream:
         assert not any(cell.startswith(tuple("=+-@\t")) for row in csv.reader(stream) for cell in row)
     read = read_picks(path)
@@ -117,7 +119,7 @@ def test_text_stays_text_and_reads_back(tmp_path_factory, text):
 
 
 def test_a_workbook_holds_numbers_and_no_formulas(tmp_path, picks):
-    write_picks(tmp_path / "picks.xlsx", picks)
+    write_picks(picks, tmp_path / "picks.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "picks.xlsx").active
     assert sheet["A2"].data_type == "n" and all(cell.data_type != "f" for row in sheet for cell in row)
     assert "=SUM(A1)" in [cell.value for cell in sheet["F"]]
@@ -126,7 +128,7 @@ def test_a_workbook_holds_numbers_and_no_formulas(tmp_path, picks):
 def test_a_folder_that_is_missing_gets_a_plain_message(tmp_path, picks):
     for name in ("picks.csv", "picks.xlsx"):
         with pytest.raises(DiplineError, match="Cannot write"):
-            write_picks(tmp_path / "missing" / name, picks)
+            write_picks(picks, tmp_path / "missing" / name)
 
 
 @pytest.mark.parametrize("unit", ["m", "ft"])
@@ -136,7 +138,7 @@ def test_every_layout_gives_tvd_where_it_is_known(tmp_path, layout, unit):
         survey = Survey(np.array([surveyed_from_m, 2000]), np.full(2, 60.0), np.zeros(2))
         geometry = replace(GEOMETRY, orientation=Orientation("high-side", survey=survey))
         path, picks = tmp_path / "picks.xlsx", from_traces(np.array([[1010, 0.1, 0]]), geometry)
-        write_picks(path, picks, geometry, layout=layout, depth_unit=unit)
+        write_picks(picks, path, geometry, layout=layout, depth_unit=unit)
         names, *_, values = openpyxl.load_workbook(path).active.values
         return dict(zip(names, values, strict=False))
 
@@ -146,7 +148,7 @@ def test_every_layout_gives_tvd_where_it_is_known(tmp_path, layout, unit):
 
 
 def test_our_layout_keeps_its_fixed_names_for_a_log_in_feet(tmp_path, picks):
-    write_picks(tmp_path / "picks.csv", picks[:1].changed(depth_m=304.8), GEOMETRY, depth_unit="ft")
+    write_picks(picks[:1].changed(depth_m=304.8), tmp_path / "picks.csv", GEOMETRY, depth_unit="ft")
     with (tmp_path / "picks.csv").open(encoding="utf-8", newline="") as stream:
         (row,) = csv.DictReader(stream)
     assert (float(row["depth_m"]), float(row["depth_ft"])) == (304.8, 1000) and row["tvd_m"]

@@ -119,6 +119,6 @@ def test_our_export_agrees_with_the_programs_own(data, tmp_path, name, layout, u
 
     geometry = LogGeometry(0, 0.01, 10, hole)
     ours = tmp_path / "out.csv"
-    write_picks(ours, as_reference(read_picks(data / name), geometry), geometry, layout=layout, depth_unit=unit)
+    write_picks(as_reference(read_picks(data / name), geometry), ours, geometry, layout=layout, depth_unit=unit)
     (units, values), (their_units, their_values) = read(ours), read(data / name)
     assert units == their_units and values == pytest.approx(their_values, abs=1e-3)

@@ -46,9 +46,9 @@ def test_angles_measured_from_elsewhere_are_a_question(saved, names):
 @pytest.mark.parametrize("name", ["marks.csv", "marks.xlsx"])
 def test_marks_read_back(tmp_path, name):
     marks = (Mark("induced fracture", 12.123456, 13, 359.5, 0, "=1+1"), Mark("breakout", 1, 2.5, 105, 40, 'a, "b"'))
-    write_marks(tmp_path / name, marks)
+    write_marks(marks, tmp_path / name)
     assert read_marks(tmp_path / name) == (marks[::-1], ())
-    write_marks(tmp_path / name, [])
+    write_marks([], tmp_path / name)
     assert read_marks(tmp_path / name) == ((), ())
 
 

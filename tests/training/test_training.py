@@ -21,6 +21,7 @@ from dipline.geometry import intervals  # noqa: E402
 from dipline.image_log import LogOptions  # noqa: E402
 from dipline.picker import load_model  # noqa: E402
 from dipline.picker.contract import TrainedDepths  # noqa: E402
+from dipline.picker.model_files import weights_beside  # noqa: E402
 from dipline.picks import Picks  # noqa: E402
 from dipline.progress import no_progress  # noqa: E402
 from dipline.session.opening import start_project  # noqa: E402
@@ -29,7 +30,6 @@ from dipline.training import exam, export, loop, trial  # noqa: E402
 from dipline.training.job import train  # noqa: E402
 from dipline.training.loop import Checkpoint, Trainer, new_network  # noqa: E402
 from dipline.training.losses import set_loss  # noqa: E402
-from dipline.training.places import weights_beside  # noqa: E402
 from dipline.training.recipe import Recipe  # noqa: E402
 from dipline.training.simulator import simulate  # noqa: E402
 from dipline.training.weights import blended, digest, network_of, read_arrays, write_arrays  # noqa: E402

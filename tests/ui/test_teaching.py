@@ -109,7 +109,7 @@ def test_the_new_model_is_the_default_answer_only_if_it_wins(opened, trainer, tm
         click(form, "Teach")
 
     run(opened, teaching.teach_model, add_a_project, choosing(other), choosing(model))
-    words = ["--json", f"--output={model}", str(opened.session.document.path), str(other)]
+    words = ["--json", "--overwrite", f"--output={model}", str(opened.session.document.path), str(other)]
     assert (tmp_path / "words").read_text().split("|") == words
     assert chosen_model() is None
     opened.expect(enter)

@@ -23,7 +23,7 @@ from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.session.stored import read_interpretation
 
-_LIBRARIES = ("numpy", "scipy", "PySide6-Essentials", "pyqtgraph", "dlisio", "lasio", "pillow", "openpyxl")
+_LIBRARIES = ("numpy", "scipy", "PySide6-Essentials", "pyqtgraph", "dlisio", "pillow", "openpyxl")
 _OPTIONAL = ("torch", "pandas")
 _RUNTIMES = ("onnxruntime", "onnxruntime-gpu", "onnxruntime-directml")
 _WELL = LogOptions(top_m=100.0, step_m=0.005, diameter_m=0.2, investigation_m=0.0, high_is="bright")
@@ -88,7 +88,7 @@ def _self_test(folder: Path, model: Model) -> None:
         review = Review(Session(document))
         for trace in traces_of(found):
             review.add(trace)
-    write_picks(folder / "picks.csv", read_interpretation(document.path)[0])
+    write_picks(read_interpretation(document.path)[0], folder / "picks.csv")
     picks = read_picks(folder / "picks.csv")
     planes = np.column_stack([picks.depth_m, *picks.angles("apparent")])
     if planes.shape != _PLANES.shape or (np.abs(planes - _PLANES) > _WITHIN).any():

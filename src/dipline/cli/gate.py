@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import get_args
 
 from dipline import resources
-from dipline.cli.options import progress_line, tell
+from dipline.cli.options import add_overwrite_option, progress_line, tell
 from dipline.errors import DiplineError
-from dipline.files import check_output, replacing
+from dipline.files import OutputKind, check_outputs, check_writable, read_head, replacing
 from dipline.gate import as_dict, as_junit, as_text, judge, open_wells, read_gate
 from dipline.picker import Device, load_model
 
 _FAILED = 1
+_JUNIT = OutputKind("a gate's JUnit report", lambda path: b'\n<testsuites name="dipline gate" ' in read_head(path, 100))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--device", choices=get_args(Device), default="auto", help="gpu fails where there is none (default: auto)")
     add("--json", action="store_true", help="print JSON")
     add("--junit", type=Path, metavar="FILE", help="also write JUnit XML")
+    add_overwrite_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -32,13 +34,15 @@ def run(arguments: argparse.Namespace) -> int:
             f"{arguments.gate} requires nothing of {free[0]}, so any model would pass. "
             "Add a [require] table, with a line such as f1 = 0.6."
         )
+    if arguments.junit is not None:
+        inputs = [*gate.inputs, arguments.model, arguments.against, resources.MODEL]
+        check_outputs({arguments.junit: _JUNIT}, inputs, overwrite=arguments.overwrite)
     model = load_model(arguments.model, arguments.device)
     old_model = None if arguments.against is None else load_model(arguments.against, arguments.device)
     with progress_line("Reading") as progress:
         wells = open_wells(gate, [model] if old_model is None else [model, old_model], progress)
     if arguments.junit is not None:
-        models = arguments.model, arguments.against, resources.MODEL
-        check_output(arguments.junit, [*gate.inputs, *models, *(well.log_path for well in wells)])
+        check_writable(arguments.junit, [well.log_path for well in wells])  # a project's log is known only now
     tell(f"{well.entry.name}: {note}" for well in wells for note in well.notes)
     with progress_line("Picking") as progress:
         verdict = judge(gate, wells, model, old_model, progress)

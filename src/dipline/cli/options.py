@@ -31,6 +31,11 @@ def add_range_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", dest="to_m", type=length_m, metavar="DEPTH", help="bottom of the depth range")
 
 
+def add_overwrite_option(parser: argparse.ArgumentParser) -> None:
+    purpose = "replace a file that is not Dipline's earlier output of this kind; never an input or a project"
+    parser.add_argument("--overwrite", action="store_true", help=purpose)
+
+
 def tell(notes: Iterable[str]) -> None:
     for note in notes:
         print(for_command_line(note), file=sys.stderr)

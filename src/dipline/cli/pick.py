@@ -5,10 +5,11 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
+from dipline import resources
 from dipline.cli.log_options import add_log_options, log_options
-from dipline.cli.options import add_range_options, number, tell
-from dipline.cli.pick_job import Job
-from dipline.cli.pick_many import pick_many
+from dipline.cli.options import add_overwrite_option, add_range_options, number, tell
+from dipline.cli.pick_job import PickJob, check_job_output
+from dipline.cli.pick_many import check_tables, pick_many
 from dipline.errors import DiplineError
 from dipline.files import is_project
 from dipline.picker import KEEP_FROM, Device, load_model
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", type=Path, metavar="FILE", help="an ONNX model (default: the shipped one)")
     add("--device", choices=get_args(Device), default="auto", help="gpu fails where there is none (default: auto)")
     add("--threshold", type=number, metavar="P", help=f"least confidence, from {KEEP_FROM} (default: the model's own)")
+    add_overwrite_option(parser)
     add_range_options(parser)
     add_log_options(parser)
 
@@ -31,27 +33,38 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.threshold is not None:
         check_threshold(arguments.threshold)
     logs: list[Path] = list(dict.fromkeys(arguments.logs))
+    inputs = (*logs, arguments.model, resources.MODEL, arguments.survey)
+    into_folder = len(arguments.logs) > 1 or arguments.output.is_dir()
+    if into_folder:
+        outputs = [arguments.output / name for name in _table_names(logs)]
+        _check_folder(arguments.output)
+        if arguments.output.is_dir():
+            check_tables(outputs, inputs, arguments.overwrite)
+    else:
+        outputs = [arguments.output]
+        check_job_output(arguments.output, inputs, arguments.overwrite)
     options = log_options(arguments)
-    inputs = (*logs, arguments.model, arguments.survey)
     model = load_model(arguments.model, arguments.device)
     tell(model.notes)
     threshold = model.threshold if arguments.threshold is None else arguments.threshold
-
-    def job(log: Path, output: Path) -> Job:
-        return Job(log, output, inputs, options, threshold, arguments.from_m, arguments.to_m)
-
-    if len(arguments.logs) == 1 and not arguments.output.is_dir():
-        job(logs[0], arguments.output).run(model)
-    else:
+    jobs = [
+        PickJob(log, output, options, threshold, arguments.from_m, arguments.to_m, arguments.overwrite)
+        for log, output in zip(logs, outputs, strict=True)
+    ]
+    if into_folder:
         _make_folder(arguments.output)
-        jobs = [job(log, arguments.output / name) for log, name in zip(logs, _table_names(logs), strict=True)]
         pick_many(jobs, model, arguments.model, arguments.device)
+    else:
+        jobs[0].run(model)
     return 0
 
 
-def _make_folder(folder: Path) -> None:
-    if not folder.is_dir() and (folder.exists() or is_project(folder) or folder.suffix.lower() == ".csv"):
+def _check_folder(folder: Path) -> None:
+    if not folder.is_dir() and (folder.exists() or is_project(folder) or folder.suffix.lower() in (".csv", ".xlsx")):
         raise DiplineError(f"Several logs need a folder for their tables, and {folder} names a file.")
+
+
+def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
@@ -61,7 +74,7 @@ def _make_folder(folder: Path) -> None:
 def _table_names(logs: list[Path]) -> list[str]:
     """A name for each log's table that no other has, even where letter case is ignored.
 
-    They do not end in `.picks.csv`, which would replace the true picks beside a simulated well.
+    They do not end in `.picks.csv`, which is the name of the true picks beside a simulated well.
     """
     stems = Counter(path.stem.casefold() for path in logs)
     names: dict[str, str] = {}

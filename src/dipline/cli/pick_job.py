@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dipline.cli.options import progress_line, tell
-from dipline.files import check_output, is_project
+from dipline.files import Inputs, check_writable, is_project
 from dipline.formats.logs import LogFile, load_image, scan_log
 from dipline.formats.tables import write_picks
+from dipline.formats.tables.export import ExportSummary, check_pick_output
 from dipline.geometry import intervals
 from dipline.image_log import ImageLog, LogOptions
 from dipline.picker import KEEP_FROM, Model, pick
@@ -15,20 +16,27 @@ from dipline.picker.trained import trained_spans_m
 from dipline.picks import Picks
 
 
+def check_job_output(output: Path, inputs: Inputs, overwrite: bool) -> None:
+    """Refuse a new project or a table of predictions that may not be written here."""
+    if is_project(output):
+        check_writable(output, inputs)
+    else:
+        check_pick_output(output, "dipline", "predictions", inputs, overwrite=overwrite)
+
+
 @dataclass(frozen=True)
-class Job:
-    """`inputs` are all the files of the command, none of which may be replaced."""
+class PickJob:
+    """A log to pick, and the table or new project that its predictions go to."""
 
     log: Path
     output: Path
-    inputs: tuple[Path | None, ...]
     options: LogOptions
     threshold: float
     from_m: float | None
     to_m: float | None
+    overwrite: bool
 
     def run(self, model: Model) -> None:
-        check_output(self.output, self.inputs)
         with progress_line(f"Reading {self.log.name}") as progress:
             file = scan_log(self.log, progress, self.options)
             log = load_image(file.image(self.options.image), self.options)
@@ -40,9 +48,10 @@ class Job:
         if is_project(self.output):
             self._write_project(file, log, model, picks)
         else:
-            write_picks(self.output, picks, log.geometry)
-        made = f"{(picks.confidence >= self.threshold).sum()} picks by {model.name} {model.version} on {model.device}"
-        tell([*model.notes[told:], f"{self.log.name}: {made}, written to {self.output}"])
+            write_picks(picks, self.output, log.geometry, well=log.well, overwrite=self.overwrite)
+        summary = ExportSummary.of(picks[picks.confidence >= self.threshold], log.geometry)
+        made = f"{summary.written} picks by {model.name} {model.version} on {model.device}"
+        tell([*model.notes[told:], f"{self.log.name}: {made}, written to {self.output}", *summary.notes])
 
     def _write_project(self, file: LogFile, log: ImageLog, model: Model, predictions: Picks) -> None:
         from dipline.session.stored import new_contents, new_run, write_picked_project

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import pickle
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -16,9 +17,10 @@ from typing import Literal
 import numpy as np
 
 from dipline.cli.options import tell
-from dipline.cli.pick_job import Job
+from dipline.cli.pick_job import PickJob
 from dipline.errors import DiplineError
-from dipline.files import replacing
+from dipline.files import Inputs, OutputKind, check_outputs, read_head, replacing
+from dipline.formats.tables.recognising import pick_table_kind
 from dipline.picker import Device, Model, load_model
 from dipline.program import own_command
 
@@ -26,9 +28,17 @@ Outcome = Literal["picked", "already done", "failed"]
 
 _CORES_PER_LOG = 2
 _REFUSED = 2
+_RECEIPT = OutputKind("a receipt", lambda path: bool(re.fullmatch(rb"[0-9a-f]{64} [0-9a-f]{64}\n", read_head(path))))
 
 
-def pick_many(jobs: list[Job], model: Model, model_path: Path | None, device: Device) -> None:
+def check_tables(tables: list[Path], inputs: Inputs, overwrite: bool) -> None:
+    """Refuse the whole run if any table, or the receipt beside it, may not be written."""
+    outputs = dict.fromkeys(tables, pick_table_kind("dipline", "predictions"))
+    outputs |= dict.fromkeys(map(_receipt_beside, tables), _RECEIPT)
+    check_outputs(outputs, inputs, overwrite=overwrite)
+
+
+def pick_many(jobs: list[PickJob], model: Model, model_path: Path | None, device: Device) -> None:
     """Run the jobs that are not finished yet, and sum up. Raises at the end if any failed."""
     # With two at least, one can pick while the other is read.
     pool = ThreadPoolExecutor(max(2, (os.cpu_count() or 1) // _CORES_PER_LOG if model.device == "CPU" else 0))
@@ -47,9 +57,9 @@ def pick_many(jobs: list[Job], model: Model, model_path: Path | None, device: De
     tell([f"{summary}."])
 
 
-def _attempt(job: Job, model_sha256: str, model_path: Path | None, device: Device) -> tuple[Outcome, list[str]]:
-    """A hidden receipt beside each table says what it was made from, and what it held when it was written."""
-    receipt = job.output.with_name(f".{job.output.name}.done")
+def _attempt(job: PickJob, model_sha256: str, model_path: Path | None, device: Device) -> tuple[Outcome, list[str]]:
+    """Run a job unless its table is up to date. Returns how it went, and the lines to show."""
+    receipt = _receipt_beside(job.output)
     try:
         recipe = _recipe(job, model_sha256)
         if job.output.is_file() and receipt.is_file() and receipt.read_bytes() == _receipt(recipe, job.output):
@@ -59,12 +69,19 @@ def _attempt(job: Job, model_sha256: str, model_path: Path | None, device: Devic
             scratch.write_bytes(_receipt(recipe, job.output))
     except (DiplineError, OSError) as error:
         cause = f"Cannot use {error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error)
-        stale = os.path.isfile(job.output) and job.output not in job.inputs  # noqa: PTH113
-        return "failed", [*cause.splitlines(), *[f"{job.output} is left from an earlier run."] * stale]
+        said = cause.splitlines()
+        if os.path.isfile(job.output):  # noqa: PTH113
+            said.append(f"{job.output} is left from an earlier run.")
+        return "failed", said
     return "picked", said
 
 
-def _recipe(job: Job, model_sha256: str) -> str:
+def _receipt_beside(table: Path) -> Path:
+    """A hidden file that says what the table was made from, and what it held when it was written."""
+    return table.with_name(f".{table.name}.done")
+
+
+def _recipe(job: PickJob, model_sha256: str) -> str:
     """All that decides a table. The whole log is hashed, as an edit may keep both its size and its date."""
     if not job.log.is_file():
         raise DiplineError(f"There is no file {job.log}.")
@@ -97,7 +114,7 @@ def _run_apart(*request: object) -> list[str]:
     return said
 
 
-def _work(job: Job, model_sha256: str, model_path: Path | None, device: Device) -> int:
+def _work(job: PickJob, model_sha256: str, model_path: Path | None, device: Device) -> int:
     try:
         model = load_model(model_path, device)
         if model.sha256 != model_sha256:

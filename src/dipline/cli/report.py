@@ -4,11 +4,22 @@ import argparse
 import re
 from pathlib import Path
 
-from dipline.cli.options import add_range_options, progress_line, tell
+from dipline.cli.options import add_overwrite_option, add_range_options, progress_line, tell
 from dipline.errors import DiplineError
-from dipline.files import check_output
+from dipline.files import OutputKind, check_outputs, read_head, read_tail
 from dipline.project import read_project
 from dipline.project.places import log_candidates
+
+# Qt writes a PDF's creator in UTF-16, after a byte-order mark.
+_OUR_CREATOR = b"/Creator (\xfe\xff" + "Dipline ".encode("utf-16-be")
+# A viewer that saves comments or a signature adds another index, whose trailer points back to the first.
+_TRAILER = re.compile(rb"trailer\s*<<(.*)>>\s*startxref\s+\d+\s+%%EOF\s*$", re.DOTALL)
+
+
+def _is_report(path: Path) -> bool:
+    """Whether this is a PDF that we wrote, and that nobody has added to."""
+    head, trailer = read_head(path), _TRAILER.search(read_tail(path, 1024))
+    return head.startswith(b"%PDF") and _OUR_CREATOR in head and trailer is not None and b"/Prev" not in trailer[1]
 
 
 def _scale(text: str) -> int:
@@ -24,15 +35,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--scale", type=_scale, metavar="1:N", help="of the composite log (default: the finest that suits the log)")
     add_range_options(parser)
     add("--include-proposed", action="store_true", help="also draw the proposals that have no verdict")
+    add_overwrite_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     project, output = arguments.project, arguments.output
     contents = read_project(project)
     records = contents.records
-    check_output(output, [project, *(log for key in records.paths for log in log_candidates(project, records, key))])
     if output.suffix.lower() != ".pdf":
         raise DiplineError(f"The report is a PDF, so the name {output} must end in .pdf.")
+    inputs = [project, *(log for key in records.paths for log in log_candidates(project, records, key))]
+    check_outputs({output: OutputKind("a report", _is_report)}, inputs, overwrite=arguments.overwrite)
     try:
         from dipline.ui.report import Paging, Subject, start_without_display, write_report
     except ImportError as error:

@@ -6,16 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from dipline.cli.options import length_m, progress_line, tell
+from dipline.cli.options import add_overwrite_option, length_m, progress_line, tell
 from dipline.errors import DiplineError
-from dipline.files import check_output
-from dipline.formats.las_writer import Item, LasHeader, write_las
+from dipline.files import OutputKind, check_outputs, read_head
+from dipline.formats.las_writer import COMPACT_NULL, NULL, LasHeader, LasItem, image_lines, items_in, write_las
 from dipline.formats.tables import write_picks
+from dipline.formats.tables.recognising import pick_table_kind
+from dipline.formats.tables.writing import check_table_name
 from dipline.geometry.arrays import Floats
 from dipline.image_log.log import Values
 from dipline.progress import Progress
 from dipline.simulation import ROCKS, TOOLS, Well
 from dipline.units import in_unit
+
+_SYNTHETIC = LasItem("SYNTHETIC", "", "YES", "Made by dipline simulate")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--rock", choices=ROCKS, default="clear", help="hard is faint and noisy; massive has no planes (default: clear)"
     )
     add("--compact", action="store_true", help="write the image in whole numbers, which halves the file")
+    add_overwrite_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -36,32 +41,50 @@ def run(arguments: argparse.Namespace) -> int:
     if log_path.suffix.lower() != ".las":
         raise DiplineError(f"The synthetic well is written as LAS, so the name {log_path} must end in .las.")
     picks_path = log_path.with_suffix(".picks.csv")
-    for path in (log_path, picks_path):
-        check_output(path, [])
+    outputs = {
+        log_path: OutputKind("a synthetic well", _is_synthetic_well),
+        picks_path: pick_table_kind("dipline", "simulation"),
+    }
+    check_outputs(outputs, overwrite=arguments.overwrite)
+    check_table_name(picks_path, [".csv"])
     well = Well(arguments.length_m, arguments.seed, arguments.tool, arguments.horizontal, arguments.rock)
     with progress_line("Simulating") as progress:
-        write_las(log_path, _header(well), _rows(well, progress), arguments.compact)
-    write_picks(picks_path, well.picks, well.geometry)
+        lines = image_lines(_rows(well, progress), arguments.compact)
+        write_las(log_path, _header(well, arguments.compact), lines)
+    # Checked above, while the earlier log was there to vouch for its picks.
+    write_picks(well.picks, picks_path, well.geometry, overwrite=True, source="simulation")
     size = f"{well.geometry.rows} rows × {well.tool.columns} columns"
     tell([f"Wrote {log_path} ({size}) and {picks_path} ({len(well.picks)} picks)."])
     return 0
 
 
-def _header(well: Well) -> LasHeader:
+def _is_synthetic_well(path: Path) -> bool:
+    """Whether we wrote this log, and no curve has been added to it."""
+    head = read_head(path)
+    curves = [item.mnemonic for item in items_in(head, "Curve") if not item.mnemonic.startswith(f"{Well.IMAGE}[")]
+    return _SYNTHETIC in items_in(head, "Parameter") and curves == ["DEPT", *Well.CURVES]
+
+
+def _header(well: Well, compact: bool) -> LasHeader:
     tool, orientation = well.tool, well.geometry.orientation
     parameters = [
-        Item("BS", "in", f"{in_unit(tool.bit_size_m, 'in'):.6g}", "Bit size"),
-        Item("DOI", "in", f"{in_unit(tool.investigation_m, 'in'):.6g}", "Depth of investigation"),
-        Item("ORIENT", "", str(orientation.oriented_to).upper(), "Azimuth 0 of the image"),
-        Item("NORTH", "", orientation.true_azimuth_north.upper(), "North reference"),
-        Item("HIGHIS", "", "BRIGHT", "How high values are drawn"),
-        Item("SYNTHETIC", "", "YES", "Made by dipline simulate"),
+        LasItem("BS", "in", f"{in_unit(tool.bit_size_m, 'in'):.6g}", "Bit size"),
+        LasItem("DOI", "in", f"{in_unit(tool.investigation_m, 'in'):.6g}", "Depth of investigation"),
+        LasItem("ORIENT", "", str(orientation.oriented_to).upper(), "Azimuth 0 of the image"),
+        LasItem("NORTH", "", orientation.true_azimuth_north.upper(), "North reference"),
+        LasItem("HIGHIS", "", "BRIGHT", "How high values are drawn"),
+        _SYNTHETIC,
     ]
     if orientation.north_rule:
-        parameters.insert(4, Item("NORTHRULE", "", orientation.north_rule.upper(), "North across a deviated hole"))
-    image = Item(well.IMAGE, tool.unit, "", tool.quantity.capitalize())
-    curves = [Item(name, unit, "", description) for name, (unit, description) in well.CURVES.items()]
-    return LasHeader(well.name, well.geometry, image, tool.columns, curves, parameters)
+        parameters.insert(4, LasItem("NORTHRULE", "", orientation.north_rule.upper(), "North across a deviated hole"))
+    image = [
+        LasItem(f"{well.IMAGE}[{column}]", tool.unit, "", tool.quantity.capitalize()) for column in range(tool.columns)
+    ]
+    others = [LasItem(name, unit, "", description) for name, (unit, description) in well.CURVES.items()]
+    curves = [LasItem("DEPT", "m", "", "Measured depth"), *image, *others]
+    geometry = well.geometry
+    start, stop, step = (f"{depth_m:.5f}" for depth_m in (geometry.top_m, geometry.bottom_m, geometry.step_m))
+    return LasHeader(well.name, start, stop, step, curves, parameters, COMPACT_NULL if compact else NULL)
 
 
 def _rows(well: Well, progress: Progress) -> Iterator[tuple[Floats, Values, Floats]]:

@@ -10,11 +10,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import get_args
 
-from dipline.cli.options import number, progress_line, tell
+from dipline.cli.options import add_overwrite_option, number, progress_line, tell
 from dipline.errors import DiplineError
 from dipline.picker import Device
+from dipline.picker.model_files import card_beside, checkpoint_beside, weights_beside
 from dipline.progress import Progress
-from dipline.training.places import card_beside, checkpoint_beside, weights_beside
 from dipline.training.recipe import PATCHES, RATE, RATE_FROM_SCRATCH, STEPS, Recipe
 
 _LOG_EVERY_S = 2.0
@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same patches (default: 0)")
     add("--device", choices=get_args(Device), default="auto", help="gpu fails where there is none (default: auto)")
     add("--json", action="store_true", help="print the result as JSON")
+    add_overwrite_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -50,6 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
                 recipe,
                 start=arguments.start,
                 device=arguments.device,
+                overwrite=arguments.overwrite,
                 progress=progress,
                 tell=lambda note: tell([f"\r{note}" if sys.stderr.isatty() else note]),
             )

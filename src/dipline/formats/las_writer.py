@@ -1,23 +1,26 @@
-"""Writing LAS 2.0: plain curves, and an image with its curves a chunk at a time."""
+"""Writing LAS 2.0, which is ASCII: an image with its curves, plain curves, or a table that holds text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from anyascii import anyascii
 from numpy.typing import NDArray
 
 from dipline.files import replacing
 from dipline.geometry.arrays import Floats
-from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log.log import Values
 
-_NULL = "-999.25"
+NULL = "-999.25"
+COMPACT_NULL = "-9"
+
 _WHOLE_NUMBERS = 10_000  # with two decimals and a space, the text of any value then fits one 8-byte word
+_NUMBER_WIDTH = 12
 
 
-class Item(NamedTuple):
+class LasItem(NamedTuple):
     """One line of a header section."""
 
     mnemonic: str
@@ -28,54 +31,105 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class LasHeader:
-    """The curves are DEPT in metres, `image` numbered once for each column, and then `curves`."""
+    """The first of `curves` is depth. `start`, `stop` and `step` are in its unit, and an uneven step is 0."""
 
     well: str
-    geometry: LogGeometry
-    image: Item
-    columns: int
-    curves: Sequence[Item]
-    parameters: Sequence[Item]
+    start: str
+    stop: str
+    step: str
+    curves: Sequence[LasItem]
+    parameters: Sequence[LasItem] = ()
+    null: str = NULL
 
 
-def write_las(
-    path: Path, header: LasHeader, chunks: Iterable[tuple[Floats, Values, Floats]], compact: bool = False
-) -> None:
-    """Each chunk is depths, image rows with values from 0 to 9999 or NaN, and [rows, curves] of finite values.
-
-    The image has two decimals. If `compact`, it has none and the null value is short, which halves the file.
-    """
-    null, decimals = ("-9", 0) if compact else (_NULL, 2)
-    words = _words(decimals, null)
+def write_las(path: Path, header: LasHeader, data: Iterable[bytes]) -> None:
+    """Write the header and then `data`, which holds whole lines from `image_lines` or `table_lines`."""
     with replacing(path) as scratch, scratch.open("wb") as file:
-        file.write(_header_text(header, null).encode("ascii"))
-        for depth_m, values, curves in chunks:
-            entries = np.rint(values * 10**decimals)
-            if (entries < 0).any() or (entries >= len(words) - 1).any():
-                raise ValueError(f"image values must lie from 0 to {_WHOLE_NUMBERS - 1}")
-            cells = words.take(np.fmin(entries, len(words) - 1).astype(np.intp)).view(np.uint8)
-            ending = " ".join(["{:.3f}"] * curves.shape[1]) + "\n"
-            lines = np.hstack([_padded("{:.5f} ", depth_m[:, None]), cells, _padded(ending, curves)])
-            file.write(lines.tobytes().translate(None, b"\0"))
+        file.write(_header_text(header).encode("ascii"))
+        file.writelines(data)
 
 
-def write_curves(path: Path, well: str, curves: Mapping[Item, Floats], step: float, parameters: Sequence[Item]) -> None:
-    """The first curve is depth, in even steps. NaN is written as the null value."""
-    import lasio
-
-    las = lasio.LASFile()
-    las.well["WELL"].value, las.well["NULL"].value = _one_line(well), _NULL
-    for item, values in curves.items():
-        las.append_curve(item.mnemonic, values, item.unit, item.description)
-    for item in parameters:
-        las.params.append(lasio.HeaderItem(*item))
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
-        las.write(file, version=2, fmt="%.4f", STEP=step)
+def write_curves(
+    path: Path, well: str, curves: Mapping[LasItem, Floats], step: float, parameters: Sequence[LasItem]
+) -> None:
+    """Write curves with four decimals. The first is depth, in even steps. NaN is written as the null value."""
+    values = np.column_stack(list(curves.values()))
+    cells = np.where(np.isfinite(values), np.char.mod("%.4f", values), NULL).tolist()
+    header = LasHeader(well, cells[0][0], cells[-1][0], f"{step:.4f}", list(curves), parameters)
+    write_las(path, header, table_lines(cells, numeric=[True] * len(curves)))
 
 
-def _one_line(text: str) -> str:
-    """A colon or a line break would end a header's value."""
-    return " ".join(text.replace(":", " ").split())
+def table_lines(rows: Iterable[Sequence[str]], numeric: Sequence[bool]) -> Iterator[bytes]:
+    """A line for each row of cells. Those of a column that is not `numeric` are quoted, and an empty one is NONE."""
+    for row in rows:
+        cells = [
+            cell.rjust(_NUMBER_WIDTH) if is_number else f'"{las_text(cell) or "NONE"}"'
+            for cell, is_number in zip(row, numeric, strict=True)
+        ]
+        yield " ".join(cells).encode("ascii") + b"\n"
+
+
+def image_lines(chunks: Iterable[tuple[Floats, Values, Floats]], compact: bool = False) -> Iterator[bytes]:
+    """The lines of each chunk: depths, image rows from 0 to 9999 or NaN, and [rows, curves] of finite values.
+
+    The image has two decimals. If `compact`, it has none and its null is COMPACT_NULL, which halves the file.
+    """
+    null, decimals = (COMPACT_NULL, 0) if compact else (NULL, 2)
+    words = _words(decimals, null)
+    null_index = len(words) - 1
+    for depth_m, values, curves in chunks:
+        indices = np.rint(values * 10**decimals)
+        if (indices < 0).any() or (indices >= null_index).any():
+            raise ValueError(f"image values must lie from 0 to {_WHOLE_NUMBERS - 1}")
+        cells = words.take(np.fmin(indices, null_index).astype(np.intp)).view(np.uint8)
+        ending = " ".join(["{:.3f}"] * curves.shape[1]) + "\n"
+        lines = np.hstack([_padded("{:.5f} ", depth_m[:, None]), cells, _padded(ending, curves)])
+        yield lines.tobytes().translate(None, b"\0")
+
+
+def las_text(text: str) -> str:
+    """The text in printable ASCII, on one line and without double quotes.
+
+    >>> las_text('Brønn "Łódź"')
+    "Bronn 'Lodz'"
+    """
+    printable = "".join(letter if letter.isprintable() else " " for letter in anyascii(text))
+    return " ".join(printable.replace('"', "'").split())
+
+
+def distinct_las_texts(names: Iterable[str]) -> dict[str, str]:
+    """The `las_text` of each name, numbered where it would be taken for another's. A name that is ASCII stays.
+
+    >>> distinct_las_texts(["öffen", "offen"])
+    {'offen': 'offen', 'öffen': 'offen (2)'}
+    """
+    different = sorted(set(names))
+    texts = {name: name for name in different if las_text(name) == name}
+    taken = {text.casefold() for text in texts}
+    for name in different:
+        if name in texts:
+            continue
+        text = base = las_text(name) or "unnamed"
+        number = 1
+        while text.casefold() in taken:
+            number += 1
+            text = f"{base} ({number})"
+        texts[name] = text
+        taken.add(text.casefold())
+    return texts
+
+
+def items_in(head: bytes, section: str) -> list[LasItem]:
+    """The items of one section of a header as `write_las` spells it. This is for knowing our own files again."""
+    text = head.decode("latin-1").replace("\r\n", "\n")
+    body = text.partition(f"~{section}\n")[2].partition("\n~")[0]
+    items = []
+    for line in body.splitlines():
+        name, _, rest = line.partition(" ")
+        mnemonic, _, unit = name.partition(".")
+        value, _, description = rest.partition(":")
+        items.append(LasItem(mnemonic, unit, value.strip(), description.strip()))
+    return items
 
 
 def _words(decimals: int, null: str) -> NDArray[np.bytes_]:
@@ -90,26 +144,37 @@ def _padded(layout: str, rows: Floats) -> NDArray[np.uint8]:
     return np.array([layout.format(*row) for row in rows.tolist()], "S")[:, None].view(np.uint8)
 
 
-def _header_text(header: LasHeader, null: str) -> str:
-    geometry, image = header.geometry, header.image
-    columns = [image._replace(mnemonic=f"{image.mnemonic}[{column}]") for column in range(header.columns)]
-    curves = [Item("DEPT", "m", "", "Measured depth"), *columns, *header.curves]
+def _header_text(header: LasHeader) -> str:
+    depth_unit = header.curves[0].unit
     sections = {
-        "Version": [Item("VERS", "", "2.0", "CWLS log ASCII standard"), Item("WRAP", "", "NO", "One line per depth")],
-        "Well": [
-            Item("STRT", "m", f"{geometry.top_m:.5f}", "First depth"),
-            Item("STOP", "m", f"{geometry.bottom_m:.5f}", "Last depth"),
-            Item("STEP", "m", f"{geometry.step_m:.5f}", "Depth step"),
-            Item("NULL", "", null, "No measurement"),
-            Item("WELL", "", _one_line(header.well), "Well"),
-            # The standard asks for these lines even where there is nothing to say.
-            *(Item(mnemonic) for mnemonic in ("COMP", "FLD", "LOC", "CTRY", "SRVC", "DATE", "UWI")),
+        "Version": [
+            LasItem("VERS", "", "2.0", "CWLS log ASCII standard"),
+            LasItem("WRAP", "", "NO", "One line per depth"),
         ],
-        "Curve": curves,
+        "Well": [
+            LasItem("STRT", depth_unit, header.start, "First depth"),
+            LasItem("STOP", depth_unit, header.stop, "Last depth"),
+            LasItem("STEP", depth_unit, header.step, "Depth step"),
+            LasItem("NULL", "", header.null, "No measurement"),
+            LasItem("WELL", "", header.well, "Well"),
+            # The standard asks for these lines even where there is nothing to say.
+            *(LasItem(mnemonic) for mnemonic in ("COMP", "FLD", "LOC", "CTRY", "SRVC", "DATE", "UWI")),
+        ],
+        "Curve": header.curves,
         "Parameter": header.parameters,
     }
     lines = []
     for title, items in sections.items():
         lines.append(f"~{title}")
-        lines += [f"{f'{i.mnemonic}.{i.unit}':<16} {i.value:>12} : {i.description}".rstrip() for i in items]
+        lines += map(_header_line, items)
     return "\n".join([*lines, "~ASCII", ""])
+
+
+def _header_line(item: LasItem) -> str:
+    name = f"{item.mnemonic}.{las_text(item.unit).replace(' ', '')}"
+    return f"{name:<16} {_without_colons(item.value):>12} : {_without_colons(item.description)}".rstrip()
+
+
+def _without_colons(text: str) -> str:
+    """A colon parts a header's value from its description."""
+    return " ".join(las_text(text).replace(":", " ").split())

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from dipline import resources
 from dipline.errors import DiplineError
-from dipline.files import check_output, replacing
+from dipline.files import check_outputs, replacing
 from dipline.geometry import intervals
 from dipline.picker import Model, load_model
 from dipline.picker.contract import DepthAxis, Description, TrainedDepths
+from dipline.picker.model_files import card_beside, checkpoint_beside, is_checkpoint, model_outputs, weights_beside
 from dipline.progress import Progress, no_progress, stage
 from dipline.training import exam, export
 from dipline.training.curves import CLASSES, COLUMNS, ROWS
@@ -22,7 +23,6 @@ from dipline.training.lessons import Lessons
 from dipline.training.loop import Checkpoint, Trainer, new_network, torch_device
 from dipline.training.network import SinusoidDetr
 from dipline.training.outcome import Outcome
-from dipline.training.places import card_beside, checkpoint_beside, weights_beside
 from dipline.training.recipe import Recipe
 from dipline.training.trial import hold_trial
 from dipline.training.weights import blended, digest, network_of, write_arrays
@@ -42,6 +42,7 @@ def train(
     start: Path | None = None,
     device: str = "auto",
     fold: int = 0,
+    overwrite: bool = False,
     progress: Progress = no_progress,
     tell: Callable[[str], None] = lambda note: None,
 ) -> Outcome:
@@ -49,7 +50,7 @@ def train(
     if recipe.from_scratch and (projects or start):
         raise DiplineError("--from-scratch trains on simulation alone. Teach that model afterwards, with --start.")
     start, device = start or resources.MODEL, torch_device(device)
-    _check_outputs(output, [*projects, start, weights_beside(start), resources.MODEL])
+    _check_outputs(output, [*projects, start, weights_beside(start), resources.MODEL], overwrite)
     old = None if recipe.from_scratch else load_model(start, "cpu")
     network = new_network(recipe.seed) if old is None else network_of(old, start)
     first = deepcopy(network)
@@ -58,13 +59,13 @@ def train(
         read_well(project, stage(progress, 0.03 * done / len(projects), 0.03 * (done + 1) / len(projects)))
         for done, project in enumerate(projects)
     ]
-    _check_outputs(output, [well.log_path for well in wells])
+    _check_outputs(output, [well.log_path for well in wells], overwrite)
     splits = split(wells, old, fold) if old and wells else []
     description = _description(output, old, splits)
 
     checkpoint = Checkpoint(checkpoint_beside(output), _job(network, recipe, splits))
     trainer = Trainer(network, recipe, device, Lessons(splits, description).draw if splits else None)
-    if checkpoint.path.exists():
+    if is_checkpoint(checkpoint.path):
         resumed = trainer.resume(checkpoint)
         tell(
             f"Resuming after step {len(trainer.losses):,}."
@@ -93,11 +94,10 @@ def train(
     return outcome
 
 
-def _check_outputs(output: Path, inputs: Sequence[Path]) -> None:
+def _check_outputs(output: Path, inputs: Sequence[Path], overwrite: bool) -> None:
     if output.suffix.lower() != ".onnx":
         raise DiplineError(f"The model is written as ONNX, so the name {output} must end in .onnx.")
-    for path in (output, weights_beside(output), card_beside(output), checkpoint_beside(output)):
-        check_output(path, inputs)
+    check_outputs(model_outputs(output), inputs, overwrite=overwrite)
 
 
 def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> Description:

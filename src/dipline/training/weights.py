@@ -15,8 +15,8 @@ from torch import Tensor
 from dipline.errors import DiplineError
 from dipline.files import replacing
 from dipline.picker import Model
+from dipline.picker.model_files import weights_beside
 from dipline.training.network import SinusoidDetr
-from dipline.training.places import weights_beside
 
 DIGEST_KEY = "dipline.weights_sha256"
 

@@ -153,12 +153,20 @@ def choose_file(parent: QWidget, title: str, kinds: str) -> Path | None:
 
 
 def choose_output(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Path | None:
+    """A file to write, which is new or which the user has agreed to replace. A bare name gets the suggested suffix."""
     dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    # The dialog adds the suffix itself, so that it asks about replacing the file that will really be written.
-    dialog.setDefaultSuffix(suggestion.suffix)
     dialog.selectFile(suggestion.name)
-    return Path(dialog.selectedFiles()[0]) if accepted(dialog) else None
+    if not accepted(dialog):
+        return None
+    chosen = Path(dialog.selectedFiles()[0])
+    if chosen.suffix:
+        return chosen
+    # Not left to Qt, which adds a default suffix after some systems' dialogs have asked about the bare name.
+    path = chosen.with_name(chosen.name + suggestion.suffix)
+    if path.exists() and not ask(parent, f"{path.name} already exists. Replace it?", "Replace", risky=True):
+        return None
+    return path
 
 
 def sign_icon(sign: str, colour: QColor) -> QIcon:

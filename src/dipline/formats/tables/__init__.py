@@ -1,8 +1,9 @@
 """Pick tables, surveys and marks, in delimited text, xlsx and LAS."""
 
 from dipline.formats.tables.export import write_picks
+from dipline.formats.tables.export_marks import write_marks
 from dipline.formats.tables.layouts import LAYOUTS
-from dipline.formats.tables.marks import read_marks, write_marks
+from dipline.formats.tables.marks import read_marks
 from dipline.formats.tables.matching import read_table
 from dipline.formats.tables.picks import PickTable, read_pick_table, read_picks
 from dipline.formats.tables.sources import TABLE_SUFFIXES

@@ -1,60 +1,91 @@
 """The columns of each program's pick table."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from dipline.formats.tables.cells import DECIMALS, arcs_text, guarded
+from dipline.formats.tables.marks import mark_kind
+from dipline.formats.tables.writing import OutputColumn
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.geometry.orientation import Orientation
+from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth, Orientation
 from dipline.geometry.sinusoid import to_traces, wrap_deg
 from dipline.picks import Picks, Status
+from dipline.picks.classes import guess_group
 from dipline.units import in_unit
 
+PickSource = Literal["predictions", "interpretation", "simulation"]
+"""Where the picks of a table come from."""
+
+LAS_DEPTH_DESCRIPTION = "Measured depth of the plane on the hole's axis"
+_LAS_DESCRIPTIONS = {
+    "DEPTH": LAS_DEPTH_DESCRIPTION,
+    "DPTR": "True dip",
+    "DPAZ": "True dip azimuth",
+    "ADIP": "Apparent dip",
+    "AAZI": "Apparent dip azimuth",
+    "DEVI": "Hole deviation",
+    "HAZI": "Hole azimuth",
+    "ACAL": "Hole diameter",
+    "DIPQ": "Quality",
+    "TVD": "True vertical depth below measured depth 0",
+    "DIPT": "Class",
+    "ARCS": "Visible arcs, each clockwise from a start to an end",
+    "GROUP": "Whether the class is bedding, a fracture or neither",
+    "FLAG": "Why the dip is doubtful",
+    "NORTH": "North that true azimuths count from",
+}
+
 
 @dataclass(frozen=True)
-class Column:
-    """Numbers, or text that is ready to write."""
-
-    name: str
-    unit: str
-    values: Floats | list[str]
-
-
-@dataclass(frozen=True)
-class Export:
+class LayoutInput:
     """What a layout is made from, and the columns that several layouts share."""
 
     picks: Picks
     geometry: LogGeometry | None
     depth_unit: str
     well: str
+    source: PickSource
 
-    def length(self, name: str, length_m: Floats, unit: str | None = None, spelled: str | None = None) -> Column:
+    def length(self, name: str, length_m: Floats, unit: str | None = None, spelled: str | None = None) -> OutputColumn:
         unit = unit or self.depth_unit
-        return Column(name, spelled or unit, length_m * in_unit(1.0, unit))
+        return OutputColumn(name, spelled or unit, length_m * in_unit(1.0, unit))
 
-    def same(self, name: str, text: str) -> Column:
-        return Column(name, "", [guarded(text)] * len(self.picks))
+    def same(self, name: str, text: str) -> OutputColumn:
+        return OutputColumn(name, "", [guarded(text)] * len(self.picks))
 
-    def constant(self, name: str, value: float | None) -> Column:
-        return Column(name, "", np.full(len(self.picks), np.nan if value is None else value))
+    def constant(self, name: str, value: float | None) -> OutputColumn:
+        return OutputColumn(name, "", np.full(len(self.picks), np.nan if value is None else value))
 
-    def visible_arcs(self, name: str, unit: str = "") -> Column:
-        return Column(name, unit, [arcs_text(seen) for seen in self.picks.arcs])
+    def visible_arcs(self, name: str, unit: str = "") -> OutputColumn:
+        return OutputColumn(name, unit, [arcs_text(seen) for seen in self.picks.arcs])
 
-    def statuses(self, name: str) -> Column:
-        return Column(name, "", [Status(status).label for status in self.picks.status.tolist()])
+    def statuses(self, name: str) -> OutputColumn:
+        return OutputColumn(name, "", [Status(status).label for status in self.picks.status.tolist()])
 
-    def undecided(self, name: str) -> list[Column]:
-        """Other programs have no status, so it is added only where a row could pass for an interpreted one."""
-        return [] if self.picks.interpreted.all() else [self.statuses(name)]
+    def closing_columns(self, spelled: Callable[[str], str] = str) -> list[OutputColumn]:
+        """What ends every other program's layout: status, group and flag where they say something, and north."""
+        picks = self.picks
+        columns = []
+        if not picks.interpreted.all():
+            columns.append(self.statuses(spelled("Status")))
+        if any(_name_misleads(name, group) for name, group in set(zip(picks.class_name, picks.group, strict=True))):
+            columns.append(OutputColumn(spelled("Group"), "", [group or "none" for group in picks.group]))
+        if any(picks.flag):
+            columns.append(_text(spelled("Flag"), picks.flag))
+        return [*columns, self.same(spelled("North"), self.north)]
 
-    def known_tvd(self, name: str, spelled: str | None = None) -> list[Column]:
+    @property
+    def north(self) -> AzimuthNorth:
+        """The north that true azimuths count from."""
+        return self.geometry.orientation.true_azimuth_north if self.geometry else AS_LOGGED
+
+    def known_tvd(self, name: str, spelled: str | None = None) -> list[OutputColumn]:
         return [self.length(name, self.tvd_m, spelled=spelled)] if np.isfinite(self.tvd_m).any() else []
 
     @cached_property
@@ -89,157 +120,165 @@ class Export:
 class Layout:
     label: str
     suffix: str
-    columns: Callable[[Export], list[Column]]
+    columns: Callable[[LayoutInput], list[OutputColumn]]
     null: str = ""
     needs_true_dips: bool = True
 
 
-def _text(name: str, texts: Iterable[str]) -> Column:
-    return Column(name, "", [guarded(text) if text else "" for text in texts])
+def _text(name: str, texts: Iterable[str]) -> OutputColumn:
+    return OutputColumn(name, "", [guarded(text) if text else "" for text in texts])
 
 
-def _azimuths(name: str, unit: str, azimuth_deg: Floats) -> Column:
+def _name_misleads(class_name: str, group: str) -> bool:
+    """Whether a reader that has only this name would give it another group, or take it for drilling damage."""
+    return guess_group(class_name) != group or mark_kind(class_name) is not None
+
+
+def _azimuths(name: str, unit: str, azimuth_deg: Floats) -> OutputColumn:
     """Rounded first, so that 359.9999999 is written as 0."""
-    return Column(name, unit, wrap_deg(azimuth_deg.round(DECIMALS)))
+    return OutputColumn(name, unit, wrap_deg(azimuth_deg.round(DECIMALS)))
 
 
-def _dipline(export: Export) -> list[Column]:
-    picks, geometry = export.picks, export.geometry
+def _dipline(table: LayoutInput) -> list[OutputColumn]:
+    picks, geometry = table.picks, table.geometry
     orientation = geometry.orientation if geometry else None
     unstated = [
-        Column("unstated_dip_deg", "", picks.unstated_dip_deg),
+        OutputColumn("unstated_dip_deg", "", picks.unstated_dip_deg),
         _azimuths("unstated_azimuth_deg", "", picks.unstated_azimuth_deg),
     ]
-    in_feet = [export.length("depth_ft", picks.depth_m), export.length("tvd_ft", export.tvd_m)]
-    inclination_deg, hole_azimuth_deg = export.hole_direction
+    in_feet = [table.length("depth_ft", picks.depth_m), table.length("tvd_ft", table.tvd_m)]
+    inclination_deg, hole_azimuth_deg = table.hole_direction
     return [
-        export.length("depth_m", picks.depth_m, "m"),
-        Column("apparent_dip_deg", "", picks.apparent_dip_deg),
+        table.length("depth_m", picks.depth_m, "m"),
+        OutputColumn("apparent_dip_deg", "", picks.apparent_dip_deg),
         _azimuths("apparent_azimuth_deg", "", picks.apparent_azimuth_deg),
-        Column("true_dip_deg", "", picks.true_dip_deg),
+        OutputColumn("true_dip_deg", "", picks.true_dip_deg),
         _azimuths("true_azimuth_deg", "", picks.true_azimuth_deg),
         _text("class", picks.class_name),
-        Column("confidence", "", picks.confidence),
-        export.statuses("status"),
+        OutputColumn("confidence", "", picks.confidence),
+        table.statuses("status"),
         _text("group", picks.group),
-        export.length("tvd_m", export.tvd_m, "m"),
-        *(in_feet if export.depth_unit == "ft" else []),
-        export.length("diameter_m", picks.diameter_m, "m"),
-        export.visible_arcs("visible_arcs_deg"),
-        Column("aperture_mm", "", picks.aperture_mm),
-        Column("quality", "", picks.quality),
+        table.length("tvd_m", table.tvd_m, "m"),
+        *(in_feet if table.depth_unit == "ft" else []),
+        table.length("diameter_m", picks.diameter_m, "m"),
+        table.visible_arcs("visible_arcs_deg"),
+        OutputColumn("aperture_mm", "", picks.aperture_mm),
+        OutputColumn("quality", "", picks.quality),
         _text("note", picks.note),
         _text("flag", picks.flag),
         *(unstated if picks.has("unstated") else []),
-        Column("hole_inclination_deg", "", inclination_deg),
+        OutputColumn("hole_inclination_deg", "", inclination_deg),
         _azimuths("hole_azimuth_deg", "", hole_azimuth_deg),
-        export.same("oriented_to", (orientation and orientation.oriented_to) or ""),
-        export.same("north", (orientation.north or "as logged") if orientation else ""),
-        export.same("north_rule", (orientation and orientation.north_rule) or ""),
-        export.constant("declination_deg", orientation.declination_deg if orientation else None),
-        export.constant("azimuth_offset_deg", geometry.azimuth_offset_deg if geometry else None),
-        export.same("image_sense", "" if not geometry else "anticlockwise" if geometry.anticlockwise else "clockwise"),
-        export.constant("investigation_m", geometry.hole.investigation_m if geometry else None),
-        *([export.same("well", export.well)] if export.well else []),
+        table.same("oriented_to", (orientation and orientation.oriented_to) or ""),
+        table.same("north", (orientation and orientation.north) or AS_LOGGED),
+        table.same("north_rule", (orientation and orientation.north_rule) or ""),
+        table.constant("declination_deg", orientation.declination_deg if orientation else None),
+        table.constant("azimuth_offset_deg", geometry.azimuth_offset_deg if geometry else None),
+        table.same("image_sense", "" if not geometry else "anticlockwise" if geometry.anticlockwise else "clockwise"),
+        table.constant("investigation_m", geometry.hole.investigation_m if geometry else None),
+        *([table.same("well", table.well)] if table.well else []),
+        table.same("true_azimuth_north", table.north),
+        table.same("source", table.source),
     ]
 
 
-def _techlog(export: Export) -> list[Column]:
-    picks = export.picks
-    inclination_deg, hole_azimuth_deg = export.hole_direction
-    whole = Export(picks.changed(arcs=()), export.geometry, export.depth_unit, export.well)
+def _techlog(table: LayoutInput) -> list[OutputColumn]:
+    picks = table.picks
+    inclination_deg, hole_azimuth_deg = table.hole_direction
+    whole = replace(table, picks=picks.changed(arcs=()))
     return [
-        export.same("wellName", export.well),
-        export.same("datasetName", "Dipline"),
-        export.length("TDEP", picks.depth_m),
-        export.length("AvgCali", export.hole_diameter_m, "in"),
+        table.same("wellName", table.well),
+        table.same("datasetName", "Dipline"),
+        table.length("TDEP", picks.depth_m),
+        table.length("AvgCali", table.hole_diameter_m, "in"),
         _azimuths("Azimuth", "dega", picks.true_azimuth_deg),
-        Column("Dip_TRU", "dega", picks.true_dip_deg),
+        OutputColumn("Dip_TRU", "dega", picks.true_dip_deg),
         _azimuths("HAzi", "deg", hole_azimuth_deg),
-        Column("HDev", "deg", inclination_deg),
-        Column("Quality", "", picks.quality),
+        OutputColumn("HDev", "deg", inclination_deg),
+        OutputColumn("Quality", "", picks.quality),
         _azimuths("IMAGE_Azimuth", "dega", picks.apparent_azimuth_deg),
-        export.length("IMAGE_DipHeight", whole.visible_span_m()[1]),
-        Column("IMAGE_Dip_APP", "dega", picks.apparent_dip_deg),
-        Column("Type", "", [guarded(name) or "NONE" for name in picks.class_name]),
-        *export.known_tvd("TVD"),
-        *([export.visible_arcs("VisibleArcs")] if any(picks.arcs) else []),
-        *([Column("Aperture", "mm", picks.aperture_mm)] if np.isfinite(picks.aperture_mm).any() else []),
+        table.length("IMAGE_DipHeight", whole.visible_span_m()[1]),
+        OutputColumn("IMAGE_Dip_APP", "dega", picks.apparent_dip_deg),
+        OutputColumn("Type", "", [guarded(name) or "NONE" for name in picks.class_name]),
+        *table.known_tvd("TVD"),
+        *([table.visible_arcs("VisibleArcs")] if any(picks.arcs) else []),
+        *([OutputColumn("Aperture", "mm", picks.aperture_mm)] if np.isfinite(picks.aperture_mm).any() else []),
         *([_text("Notes", picks.note)] if any(picks.note) else []),
-        *export.undecided("Status"),
+        *table.closing_columns(),
     ]
 
 
-def _wellcad(export: Export) -> list[Column]:
-    picks = export.picks
+def _wellcad(table: LayoutInput) -> list[OutputColumn]:
+    picks = table.picks
     return [
-        export.length("Feature Depth", export.visible_span_m()[0]),
-        export.length("Depth", picks.depth_m),
+        table.length("Feature Depth", table.visible_span_m()[0]),
+        table.length("Depth", picks.depth_m),
         _azimuths("Azimuth", "deg", picks.true_azimuth_deg),
-        Column("Dip", "deg", picks.true_dip_deg),
-        Column("Aperture", "mm", picks.aperture_mm),
-        export.visible_arcs("Visible Azimuth Ranges", "deg"),
+        OutputColumn("Dip", "deg", picks.true_dip_deg),
+        OutputColumn("Aperture", "mm", picks.aperture_mm),
+        table.visible_arcs("Visible Azimuth Ranges", "deg"),
         _text("Type", picks.class_name),
         _text("NOTES", picks.note),
-        *export.known_tvd("TVD"),
-        *export.undecided("Status"),
+        *table.known_tvd("TVD"),
+        *table.closing_columns(),
     ]
 
 
-def _geolog(export: Export) -> list[Column]:
-    picks = export.picks
-    unit = {"m": "METRES", "ft": "FEET"}[export.depth_unit]
+def _geolog(table: LayoutInput) -> list[OutputColumn]:
+    picks = table.picks
+    unit = {"m": "METRES", "ft": "FEET"}[table.depth_unit]
     # Geolog has one arc a pick: the longest stands there, and all of them in a column of ours.
     longest = [max(seen, key=lambda arc: (arc[1] - arc[0]) % 360) if seen else () for seen in picks.arcs]
     one_arc = picks.changed(arcs=[(arc,) if arc else () for arc in longest])
-    middle_m, height_m = Export(one_arc, export.geometry, export.depth_unit, export.well).visible_span_m()
+    middle_m, height_m = replace(table, picks=one_arc).visible_span_m()
     start_deg, end_deg = np.array([arc or (np.nan, np.nan) for arc in longest]).reshape(-1, 2).T
     nothing = np.full(len(picks), np.nan)
     return [
-        export.length("DEPTH", middle_m, spelled=unit),
-        Column("AWIDTH", "DEGREES", nothing),
+        table.length("DEPTH", middle_m, spelled=unit),
+        OutputColumn("AWIDTH", "DEGREES", nothing),
         _azimuths("AZIMUTH", "DEGREES", picks.true_azimuth_deg),
         _azimuths("AZIM_APP", "DEGREES", picks.apparent_azimuth_deg),
         _azimuths("AZI_END", "DEGREES", end_deg),
         _azimuths("AZI_START", "DEGREES", start_deg),
         _text("CATEGORY", picks.class_name),
-        export.length("DEPTH_PLANE", np.where(np.isnan(start_deg), np.nan, picks.depth_m), spelled=unit),
-        export.length("DIA_HOLE", export.hole_diameter_m, "mm", "MM"),
-        Column("DIP", "DEGREES", picks.true_dip_deg),
-        Column("DIP_APP", "DEGREES", picks.apparent_dip_deg),
-        export.length("HEIGHT", height_m, spelled=unit),
+        table.length("DEPTH_PLANE", np.where(np.isnan(start_deg), np.nan, picks.depth_m), spelled=unit),
+        table.length("DIA_HOLE", table.hole_diameter_m, "mm", "MM"),
+        OutputColumn("DIP", "DEGREES", picks.true_dip_deg),
+        OutputColumn("DIP_APP", "DEGREES", picks.apparent_dip_deg),
+        table.length("HEIGHT", height_m, spelled=unit),
         _text("NOTES", picks.note),
-        Column("QUALITY", "", picks.quality),
-        Column("TILT", "DEGREES", nothing),
-        *export.known_tvd("TVD_PLANE", unit),
-        *([export.visible_arcs("VISIBLE_ARCS")] if any(len(seen) > 1 for seen in picks.arcs) else []),
-        *([Column("APERTURE", "MM", picks.aperture_mm)] if np.isfinite(picks.aperture_mm).any() else []),
-        *export.undecided("STATUS"),
+        OutputColumn("QUALITY", "", picks.quality),
+        OutputColumn("TILT", "DEGREES", nothing),
+        *table.known_tvd("TVD_PLANE", unit),
+        *([table.visible_arcs("VISIBLE_ARCS")] if any(len(seen) > 1 for seen in picks.arcs) else []),
+        *([OutputColumn("APERTURE", "MM", picks.aperture_mm)] if np.isfinite(picks.aperture_mm).any() else []),
+        *table.closing_columns(str.upper),
     ]
 
 
-def _las(export: Export) -> list[Column]:
+def _las(table: LayoutInput) -> list[OutputColumn]:
     """Text comes last, so that a reader that takes only numbers has the planes before it stops."""
-    picks = export.picks
-    inclination_deg, hole_azimuth_deg = export.hole_direction
+    picks = table.picks
+    inclination_deg, hole_azimuth_deg = table.hole_direction
     # LAS readers take a hyphen between digits for the sign of the next number.
     chains = [arcs_text(seen).replace("-", ";") for seen in picks.arcs]
-    return [
-        export.length("DEPTH", picks.depth_m, spelled=export.depth_unit.upper()),
-        Column("DPTR", "DEG", picks.true_dip_deg),
+    columns = [
+        table.length("DEPTH", picks.depth_m, spelled=table.depth_unit.upper()),
+        OutputColumn("DPTR", "DEG", picks.true_dip_deg),
         _azimuths("DPAZ", "DEG", picks.true_azimuth_deg),
-        Column("ADIP", "DEG", picks.apparent_dip_deg),
+        OutputColumn("ADIP", "DEG", picks.apparent_dip_deg),
         _azimuths("AAZI", "DEG", picks.apparent_azimuth_deg),
-        Column("DEVI", "DEG", inclination_deg),
+        OutputColumn("DEVI", "DEG", inclination_deg),
         _azimuths("HAZI", "DEG", hole_azimuth_deg),
-        export.length("ACAL", export.hole_diameter_m, "in", "IN"),
-        Column("DIPQ", "", picks.quality),
-        Column("APERTURE", "MM", picks.aperture_mm),
-        *export.known_tvd("TVD", export.depth_unit.upper()),
+        table.length("ACAL", table.hole_diameter_m, "in", "IN"),
+        OutputColumn("DIPQ", "", picks.quality),
+        OutputColumn("APERTURE", "MM", picks.aperture_mm),
+        *table.known_tvd("TVD", table.depth_unit.upper()),
         _text("DIPT", picks.class_name),
-        *([Column("ARCS", "DEG", chains)] if any(chains) else []),
-        *export.undecided("STATUS"),
+        *([OutputColumn("ARCS", "DEG", chains)] if any(chains) else []),
+        *table.closing_columns(str.upper),
     ]
+    return [replace(column, description=_LAS_DESCRIPTIONS.get(column.name, "")) for column in columns]
 
 
 LAYOUTS = {

@@ -1,16 +1,14 @@
 """Tables of breakouts and drilling-induced fractures."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from dipline.formats.delimited import split_name
-from dipline.formats.tables.cells import guarded, number_text
 from dipline.formats.tables.columns import Columns
-from dipline.formats.tables.writing import write_grid
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import turn_deg
 from dipline.picks.marks import Mark, MarkKind
@@ -20,7 +18,6 @@ _KINDS: dict[MarkKind, re.Pattern[str]] = {
     "breakout": re.compile(r"break[ _-]?out|^bo$"),
     "induced fracture": re.compile(r"induced|(?<![a-z])di?tfs?(?![a-z])|(?<![a-z])difs?(?![a-z])"),
 }
-_NAMES = ("kind", "top_m", "bottom_m", "azimuth_deg", "width_deg", "note")
 
 
 @lru_cache(maxsize=1024)
@@ -63,19 +60,3 @@ def marks_in(
     return tuple(
         Mark(kind, top, bottom, azi, width, note) for kind, (top, bottom, azi, width), note, ok in rows if kind and ok
     )
-
-
-def write_marks(path: str | Path, marks: Iterable[Mark]) -> None:
-    """Our own table of marks, sorted by depth: CSV, or a workbook if the name ends in .xlsx."""
-    rows = [
-        (
-            mark.kind,
-            number_text(mark.top_m),
-            number_text(mark.bottom_m),
-            number_text(mark.azimuth_deg),
-            number_text(mark.width_deg),
-            guarded(mark.note),
-        )
-        for mark in sorted(marks, key=lambda mark: mark.top_m)
-    ]
-    write_grid(Path(path), [_NAMES], rows, numeric=[name.endswith(("_m", "_deg")) for name in _NAMES])

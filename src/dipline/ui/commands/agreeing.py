@@ -3,7 +3,7 @@
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.files import check_output, replacing
+from dipline.files import check_writable, replacing
 from dipline.geometry import intervals
 from dipline.picks.placing import traces_of
 from dipline.scoring import Agreement, why
@@ -157,7 +157,7 @@ def export_agreement(desk: Desk) -> None:
         raise DiplineError("No tolerance is signed yet.")
     suggestion = desk.session.document.path.with_suffix(".agreement.toml")
     if path := choose_output(desk, "Export the agreement", suggestion, _AGREEMENT_FILES):
-        check_output(path, inputs_of(desk))
+        check_writable(path, inputs_of(desk))
         with replacing(path) as scratch:
             scratch.write_text(agreement.to_text(), encoding="utf-8")
         desk.bench.said.emit(f"The agreement was written to {path}.")

@@ -11,8 +11,8 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from dipline.errors import DiplineError
-from dipline.files import check_output, replacing
-from dipline.formats.las_writer import Item, write_curves
+from dipline.files import check_writable, replacing
+from dipline.formats.las_writer import LasItem, write_curves
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.structure.density import Density
 from dipline.ui.commands.files import export, inputs_of
@@ -52,7 +52,7 @@ def export_report(desk: Desk) -> None:
         raise DiplineError("The image is still opening. Try again when it is on screen.")
     suggestion = project.with_name(f"{project.stem}-report.pdf")
     if path := choose_output(desk, "Write the report", suggestion, file_filter("PDF", [".pdf"])):
-        check_output(path, inputs_of(desk))
+        check_writable(path, inputs_of(desk))
         # The contents never change, so editing may go on while the report is written.
         subject = Subject(project, session.document.contents, bench.display, bench.image_in("picks"), proposals)
         bench.tasks.start(
@@ -86,14 +86,14 @@ def write_density(path: Path, density: Density, window_m: float, geometry: LogGe
     depth = step * np.arange(first, last + 1, dtype=np.float64)
     p10, corrected = density.at(depth / per_m, window_m)
     curves = {
-        Item("DEPT", unit, "", "Measured depth"): depth,
-        Item("P10", f"1/{unit}", "", "Fractures counted along the hole"): p10 / per_m,
-        Item("P10C", f"1/{unit}", "", "The same, Terzaghi-corrected"): corrected / per_m,
+        LasItem("DEPT", unit, "", "Measured depth"): depth,
+        LasItem("P10", f"1/{unit}", "", "Fractures counted along the hole"): p10 / per_m,
+        LasItem("P10C", f"1/{unit}", "", "The same, Terzaghi-corrected"): corrected / per_m,
     }
     if np.isfinite(tvd_m := geometry.orientation.tvd_m(depth / per_m)).any():
-        curves[Item("TVD", unit, "", "True vertical depth below measured depth 0")] = tvd_m * per_m
+        curves[LasItem("TVD", unit, "", "True vertical depth below measured depth 0")] = tvd_m * per_m
     write_curves(
-        path, well, curves, step, [Item("WIND", unit, f"{window_m * per_m:g}", "Length of the counting window")]
+        path, well, curves, step, [LasItem("WIND", unit, f"{window_m * per_m:g}", "Length of the counting window")]
     )
 
 
@@ -108,7 +108,7 @@ def export_picture(desk: Desk, widgets: Mapping[str, QWidget]) -> None:
     (name, suffix), project = chosen, desk.session.document.path
     suggestion = project.with_name(f"{project.stem}-{'-'.join(name.lower().split())}{suffix}")
     if path := choose_output(desk, "Save a picture", suggestion, file_filter("Pictures", [suffix])):
-        check_output(path, inputs_of(desk))
+        check_writable(path, inputs_of(desk))
         save_picture(widgets[name], path)
         desk.bench.said.emit(f"Saved the picture as {path}.")
 

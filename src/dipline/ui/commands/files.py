@@ -1,8 +1,9 @@
 """What comes into an open project and what goes out of it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
 from dipline.errors import DiplineError, MissingInformationError
-from dipline.files import PROJECT_SUFFIX, check_output
+from dipline.files import PROJECT_SUFFIX, check_writable
 from dipline.formats.logs import LogFile, log_suffixes, scan_log
 from dipline.formats.tables import (
     TABLE_SUFFIXES,
@@ -20,7 +21,7 @@ from dipline.formats.tables import (
     write_marks,
     write_picks,
 )
-from dipline.formats.tables.export import check_layout
+from dipline.formats.tables.export import ExportSummary, picks_for_layout
 from dipline.geometry import intervals
 from dipline.geometry.planes import pole, pole_angle_deg
 from dipline.image_log import LogOptions
@@ -167,21 +168,38 @@ def export_picks(desk: Desk) -> None:
     form.rows.addRow("Depths in", unit)
     form.rows.addRow("", proposed)
 
-    def chosen() -> Picks:
+    def chosen() -> tuple[Picks, int]:
+        """The picks to write, and how many are left out."""
         picks = exported(session.work, session.proposals, proposed.isChecked(), "tick the box to include them")
-        check_layout(layout.value, picks, session.geometry)
-        return picks
+        try:
+            picks_for_layout(layout.value, picks, session.geometry, only_true_dips=False)
+        except MissingInformationError as error:
+            if not ask(form, f"{error.problem}\n\nExport the others?", "Leave those out"):
+                raise DiplineError(f"{error.problem} The Dipline layout takes them all.") from error
+            return picks[np.isfinite(picks.true_dip_deg)], int(np.isnan(picks.true_dip_deg).sum())
+        return picks, 0
 
-    if (picks := form.run("Export…", chosen)) is None:
+    if (answer := form.run("Export…", chosen)) is None:
         return
+    picks, left_out = answer
     suffixes = exporters[layout.value].suffixes
     suggestion = document.path.with_name(f"{document.path.stem}-interpretation{suffixes[0]}")
     geometry, well, name, depth_unit = session.geometry, document.records.well, layout.value, unit.value
 
     def write(path: Path) -> None:
-        write_picks(path, picks, geometry, layout=name, depth_unit=depth_unit, well=well)
+        write_picks(
+            picks,
+            path,
+            geometry,
+            layout=name,
+            depth_unit=depth_unit,
+            well=well,
+            overwrite=True,
+            source="interpretation",
+        )
 
-    export(desk, f"{len(picks):,} picks", suggestion, file_filter("Tables", suffixes), write)
+    notes = ExportSummary.of(picks, geometry, left_out).notes
+    export(desk, f"{len(picks):,} picks", suggestion, file_filter("Tables", suffixes), write, notes)
 
 
 def export_marks(desk: Desk) -> None:
@@ -189,16 +207,23 @@ def export_marks(desk: Desk) -> None:
     if not marks:
         raise DiplineError("There are no breakouts or induced fractures to export. B and I mark them.")
     suggestion, kinds = project.with_name(f"{project.stem}-marks.csv"), file_filter("Tables", [".csv", ".xlsx"])
-    export(desk, f"{len(marks):,} marks", suggestion, kinds, lambda path: write_marks(path, marks))
+    write = partial(write_marks, marks, geometry=desk.session.geometry, overwrite=True)
+    export(desk, f"{len(marks):,} marks", suggestion, kinds, write)
 
 
-def export(desk: Desk, what: str, suggestion: Path, kinds: str, write: Callable[[Path], object]) -> None:
-    """Ask where, and write in the background."""
-    if path := choose_output(desk, f"Export {what}", suggestion, kinds):
-        check_output(path, inputs_of(desk))
-        desk.bench.tasks.start(
-            f"Writing {path.name}", lambda _: write(path), lambda _: desk.bench.said.emit(f"Exported {what} to {path}.")
-        )
+def export(
+    desk: Desk, what: str, suggestion: Path, kinds: str, write: Callable[[Path], object], notes: Sequence[str] = ()
+) -> None:
+    """Ask where, and write in the background. `notes` on the table stay on screen until they are dismissed."""
+    if (path := choose_output(desk, f"Export {what}", suggestion, kinds)) is None:
+        return
+    check_writable(path, inputs_of(desk))
+
+    def announce(_: object) -> None:
+        desk.bench.said.emit(f"Exported {what} to {path}.")
+        desk.notice("export", " ".join([f"Exported {what} to {path.name}.", *notes]) if notes else "")
+
+    desk.bench.tasks.start(f"Writing {path.name}", lambda _: write(path), announce)
 
 
 def save_elsewhere(desk: Desk) -> None:

@@ -9,8 +9,9 @@ from typing import Any
 from PySide6.QtCore import QProcess, QProcessEnvironment
 from PySide6.QtWidgets import QListWidget
 
-from dipline.errors import DiplineError
-from dipline.files import PROJECT_SUFFIX, check_output
+from dipline.errors import DiplineError, MissingInformationError
+from dipline.files import PROJECT_SUFFIX, Inputs, check_outputs, check_writable
+from dipline.picker.model_files import model_outputs
 from dipline.program import own_command
 from dipline.progress import Progress
 from dipline.session.adoption import adoption
@@ -36,8 +37,11 @@ def teach_model(desk: Desk) -> None:
     start, kinds = chosen_model(), file_filter("ONNX models", [".onnx"])
     if (output := choose_output(desk, "Save the new model", _free_name(projects[0]), kinds)) is None:
         return
-    check_output(output, [*inputs_of(desk), *projects, start])
-    arguments = ["--json", f"--output={output}", *([f"--start={start}"] if start else []), *map(str, projects)]
+    if not _may_write_model(desk, output, [*inputs_of(desk), *projects, start]):
+        return
+    arguments = ["--json", "--overwrite", f"--output={output}", *map(str, projects)]
+    if start:
+        arguments.append(f"--start={start}")
     autosave = session.document.autosave
 
     def teach(progress: Progress) -> dict[str, Any]:
@@ -47,6 +51,18 @@ def teach_model(desk: Desk) -> None:
 
     bench.tasks.start(_TASK, teach, lambda result: _announce(desk, output, result))
     bench.said.emit("Teaching takes some minutes, and you can work meanwhile.")
+
+
+def _may_write_model(desk: Desk, model: Path, inputs: Inputs) -> bool:
+    """The file dialog has asked about the model. This asks about the files that are written beside it."""
+    check_writable(model, inputs)
+    beside = {path: kind for path, kind in model_outputs(model).items() if path != model}
+    try:
+        check_outputs(beside, inputs, overwrite=False)
+    except MissingInformationError as error:
+        question = f"{error.problem}\n\nTeaching writes files beside the model, and would replace what is there."
+        return ask(desk, question, "Replace", risky=True) is not None
+    return True
 
 
 def _choose_projects(desk: Desk) -> list[Path] | None:

@@ -1,0 +1,212 @@
+"""Knowing our own tables again, so that a command replaces no other.
+
+A table is ours if it has our columns in our order and no others, with its numbers as we spell them. Other programs
+write the columns of their own layouts too, so those also need a sign that only we leave. When in doubt, it is not ours.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from dipline.files import OutputKind, archive_sizes, read_head
+from dipline.formats.las_writer import items_in
+from dipline.formats.tables.cells import DECIMALS
+from dipline.formats.tables.layouts import LAS_DEPTH_DESCRIPTION, LAYOUTS, PickSource
+from dipline.formats.tables.writing import SHEET_NAME
+from dipline.geometry.orientation import AzimuthNorth
+
+_MOST_TEXT_BYTES = 4 * 2**20
+_MOST_WORKBOOK_ROWS = 2000
+_MOST_WORKBOOK_BYTES = 2**27  # once unpacked
+_MOST_SIDE_PART_BYTES = 2**22  # of a part other than the sheet: those are read whole
+_MOST_COLUMNS = 100
+_OUR_NUMBER = re.compile(rf"-?\d+\.\d{{{DECIMALS}}}")
+
+# The columns that this or an earlier version writes, in order. One that ends in ? is not always there.
+_COLUMNS = {
+    "dipline": "depth_m, apparent_dip_deg, apparent_azimuth_deg, true_dip_deg, true_azimuth_deg, class, confidence, "
+    "status, group, tvd_m, depth_ft?, tvd_ft?, diameter_m, visible_arcs_deg, aperture_mm, quality, note, flag, "
+    "unstated_dip_deg?, unstated_azimuth_deg?, hole_inclination_deg, hole_azimuth_deg, oriented_to, north, north_rule, "
+    "declination_deg, azimuth_offset_deg, image_sense, investigation_m, well?, true_azimuth_north?, source?",
+    "techlog": "wellName, datasetName, TDEP, AvgCali, Azimuth, Dip_TRU, HAzi, HDev, Quality, IMAGE_Azimuth, "
+    "IMAGE_DipHeight, IMAGE_Dip_APP, Type, TVD?, VisibleArcs?, Aperture?, Notes?, Status?, Group?, Flag?, North?",
+    "wellcad": "Feature Depth, Depth, Azimuth, Dip, Aperture, Visible Azimuth Ranges, Type, NOTES, TVD?, Status?, "
+    "Group?, Flag?, North?",
+    "geolog": "DEPTH, AWIDTH, AZIMUTH, AZIM_APP, AZI_END, AZI_START, CATEGORY, DEPTH_PLANE, DIA_HOLE, DIP, DIP_APP, "
+    "HEIGHT, NOTES, QUALITY, TILT, TVD_PLANE?, VISIBLE_ARCS?, APERTURE?, STATUS?, GROUP?, FLAG?, NORTH?",
+    "las": "DEPTH, DPTR, DPAZ, ADIP, AAZI, DEVI, HAZI, ACAL, DIPQ, APERTURE, TVD?, DIPT, ARCS?, STATUS?, GROUP?, "
+    "FLAG?, NORTH?",
+    "marks": "kind, top_m, bottom_m, azimuth_deg, width_deg, note, oriented_to?, north?",
+}
+_DEPTH_COLUMNS = {"dipline": "depth_m", "techlog": "tdep", "marks": "top_m"}
+_DESCRIPTIONS: dict[PickSource, str] = {
+    "predictions": "a table of predictions",
+    "interpretation": "an exported interpretation",
+    "simulation": "the true picks of a synthetic well",
+}
+
+
+@dataclass(frozen=True)
+class _FirstRows:
+    """The start of a table. `whole` says that it has no more rows, and `signed` that the file's format names us."""
+
+    names: list[str]
+    rows: list[list[str]]
+    whole: bool
+    signed: bool
+
+    def has(self, name: str) -> bool:
+        return name in map(str.lower, self.names)
+
+    def values(self, name: str) -> set[str]:
+        """The different cells of a column, named in lower case. There are none if the table lacks it."""
+        if not self.has(name):
+            return set()
+        index = [each.lower() for each in self.names].index(name)
+        return {row[index] for row in self.rows}
+
+
+def pick_table_kind(layout: str, source: PickSource) -> OutputKind:
+    """What a table of picks in one of our layouts may replace."""
+    description = _DESCRIPTIONS[source]
+    if layout != "dipline":
+        description += f" in the {LAYOUTS[layout].label} layout"
+    return OutputKind(description, partial(_is_pick_table, layout, source))
+
+
+def _is_pick_table(layout: str, source: PickSource, path: Path) -> bool:
+    table = _read_if_ours(path, layout)
+    if table is None:
+        return False
+    if layout != "dipline":
+        # These do not record their source, and proposals alone may also be an interpretation that is not yet begun.
+        return _is_signed(table) and (source != "predictions" or _holds_only_proposals(table))
+    if table.has("source") or not table.rows:
+        unreviewed = source != "predictions" or table.values("status") <= {"proposed"}
+        return table.values("source") <= {source} and unreviewed
+    return _source_of_older_table(table, path) == source
+
+
+def _is_signed(table: _FirstRows) -> bool:
+    """Whether a table in another program's layout has something that only we put there."""
+    has_our_north = table.has("north") and table.values("north") <= set(get_args(AzimuthNorth))
+    return table.signed or has_our_north or table.values("datasetname") == {"Dipline"}
+
+
+def _holds_only_proposals(table: _FirstRows) -> bool:
+    return table.whole and (not table.rows or table.values("status") == {"proposed"})
+
+
+def _source_of_older_table(table: _FirstRows, path: Path) -> PickSource | None:
+    """The source of a table from 0.2.0, which has no such column. Only its exports name the well."""
+    statuses = table.values("status")
+    if table.has("well") or not (statuses == {"proposed"} or _could_be_true_picks(table)):
+        return "interpretation"
+    if not table.whole:
+        return None
+    if statuses == {"proposed"}:
+        return "predictions"
+    return "simulation" if _lies_in_synthetic_well(table, path) else None
+
+
+def _could_be_true_picks(table: _FirstRows) -> bool:
+    has_entries = any(table.values(name) != {""} for name in ("note", "quality"))
+    return table.values("status") == {"manual"} and "" not in table.values("true_dip_deg") and not has_entries
+
+
+def _lies_in_synthetic_well(table: _FirstRows, path: Path) -> bool:
+    """Whether the log that `dipline simulate` would have written beside this table is there, and spans its depths."""
+    head = read_head(path.with_name(path.name.removesuffix(".picks.csv") + ".las"))
+    if "SYNTHETIC" not in (item.mnemonic for item in items_in(head, "Parameter")):
+        return False
+    well = {item.mnemonic: item.value for item in items_in(head, "Well")}
+    try:
+        return all(float(well["STRT"]) <= float(depth_m) <= float(well["STOP"]) for depth_m in table.values("depth_m"))
+    except (KeyError, ValueError):
+        return False
+
+
+def _read_if_ours(path: Path, layout: str) -> _FirstRows | None:
+    """The table's first rows, without any row of units, if it has the columns of this layout as we write them."""
+    head = read_head(path)
+    header_rows = 1 if layout in ("dipline", "marks") else 2
+    if head.startswith(b"PK"):
+        table = _read_workbook(path, header_rows)
+    elif head.startswith(b"~Version"):
+        table = _read_las(path, head)
+    else:
+        table = _read_csv(path, header_rows)
+    if table is None or not _are_our_columns(table.names, layout):
+        return None
+    if any(len(row) != len(table.names) for row in table.rows):
+        return None
+    # A table that was typed in, or saved again by a spreadsheet, has other decimals.
+    depths = table.values(_DEPTH_COLUMNS.get(layout, "depth"))
+    return table if table.signed or all(map(_OUR_NUMBER.fullmatch, depths)) else None
+
+
+def _are_our_columns(names: Sequence[str], layout: str) -> bool:
+    ours = _COLUMNS[layout].split(", ")
+    expected = [name.removesuffix("?") for name in ours if not name.endswith("?") or name.removesuffix("?") in names]
+    return list(names) == expected
+
+
+def _read_csv(path: Path, header_rows: int) -> _FirstRows | None:
+    content = read_head(path, _MOST_TEXT_BYTES)
+    whole = len(content) < _MOST_TEXT_BYTES
+    try:
+        text = io.StringIO(content.decode("utf-8-sig", "replace"), newline="")
+        rows = [row for row in csv.reader(text) if row]
+    except csv.Error:
+        return None
+    if not whole:
+        del rows[-1:]  # cut short
+    return _FirstRows(rows[0], rows[header_rows:], whole, signed=False) if rows else None
+
+
+def _read_las(path: Path, head: bytes) -> _FirstRows | None:
+    curves = items_in(head, "Curve")
+    if not curves or curves[0].description != LAS_DEPTH_DESCRIPTION:
+        return None
+    content = read_head(path, _MOST_TEXT_BYTES)
+    whole = len(content) < _MOST_TEXT_BYTES
+    lines = content.decode("latin-1").partition("~ASCII")[2].strip().split("\n")
+    if not whole:
+        lines.pop()  # cut short
+    rows = [[cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)] for line in lines if line]
+    return _FirstRows([curve.mnemonic for curve in curves], rows, whole, signed=True)
+
+
+def _read_workbook(path: Path, header_rows: int) -> _FirstRows | None:
+    import openpyxl  # slow to load, and most tables are text
+
+    if not _is_small_workbook(path):
+        return None
+    try:
+        with path.open("rb") as stream:
+            book = openpyxl.load_workbook(stream, read_only=True)
+            # A spreadsheet program that saves the workbook again records who did so.
+            if book.sheetnames != [SHEET_NAME] or book.properties.lastModifiedBy:
+                return None
+            cells = book[SHEET_NAME].iter_rows(max_row=_MOST_WORKBOOK_ROWS, max_col=_MOST_COLUMNS, values_only=True)
+            rows = [["" if cell is None else str(cell) for cell in row] for row in cells]
+    except Exception:  # openpyxl has no one type of error for a damaged file
+        return None
+    whole = len(rows) < _MOST_WORKBOOK_ROWS
+    width = max((index + 1 for row in rows for index, cell in enumerate(row) if cell), default=0)
+    rows = [row[:width] for row in rows]
+    return _FirstRows(rows[0], rows[header_rows:], whole, signed=True) if rows else None
+
+
+def _is_small_workbook(path: Path) -> bool:
+    sizes = archive_sizes(path)
+    sheet_bytes = sizes.pop("xl/worksheets/sheet1.xml", 0)
+    return 0 < sheet_bytes <= _MOST_WORKBOOK_BYTES and sum(sizes.values()) <= _MOST_SIDE_PART_BYTES
+
+
+MARKS_TABLE = OutputKind("a table of marks", lambda path: _read_if_ours(path, "marks") is not None)
