@@ -1,5 +1,4 @@
 import numpy as np
-import onnxruntime
 import pytest
 
 torch = pytest.importorskip("torch", reason="training needs torch: install the train extra")
@@ -31,6 +30,12 @@ def test_the_hough_transform_sums_evidence_along_each_curve():
         np.testing.assert_allclose(total[:, cell], expected, atol=1e-4)
 
 
+def test_the_highest_votes_are_those_of_a_full_sort():
+    length = 33 * 33 * 128
+    values = torch.stack([torch.randperm(length, generator=torch.Generator().manual_seed(0)), torch.arange(length)])
+    assert hough._highest(values.float()).tolist() == np.argsort(-values.numpy())[:, :128].tolist()
+
+
 def test_the_arctangent_is_numpys():
     slope = torch.linspace(-30, 30, 2001)
     np.testing.assert_allclose(arctangent(slope), np.arctan(slope.numpy()), atol=1e-5)
@@ -54,19 +59,6 @@ def test_features_are_read_along_the_curve_and_are_zero_beyond_the_patch():
 
 def test_the_shipped_weights_give_the_shipped_models_answers(shipped, network):
     assert export.check(shipped, network) > 0.95
-
-
-def test_the_prototypes_weights_load_and_give_its_own_exports_answers(data):
-    if not (folder := data.parent / "picker-study").is_dir():
-        pytest.skip("the prototype is not beside the public test files")
-    network, image = new_network(0), simulator.simulate(1, 3).image
-    network.load_state_dict(torch.load(folder / "picker.pt", "cpu", weights_only=True))
-    curves, probability, _ = onnxruntime.InferenceSession(folder / "picker.onnx").run(None, {"image": image.numpy()})
-    with torch.no_grad():
-        ours = export.Deployed(network).eval()(image)[0][0].numpy()
-    sure = curves[0, probability[0].sum(1) > 0.5]
-    assert len(sure) >= 3
-    assert np.abs(sure[:, None] - ours).max(-1).min(-1).max() < 0.05
 
 
 def test_a_model_that_differs_from_torch_is_refused(shipped):

@@ -42,6 +42,10 @@ def test_every_operator_runs_on_cuda_and_directml():
     assert used <= {(kind, name) for kind, names in ON_BOTH_GPUS.items() for name in names.split()}
 
 
+def test_no_operator_needs_more_than_the_eight_buffers_that_webgpu_promises_a_shader():
+    assert max(len(node.input) + len(node.output) for node in onnx.load(resources.MODEL).graph.node) <= 8
+
+
 def test_a_batch_gives_what_its_tiles_give_alone(shipped):
     row, theta = np.arange(256)[:, None], (np.arange(128) + 0.5) * 2 * np.pi / 128
     truth = np.array([[100, 20, 0], [128, 0, -35], [150, -10, 10]])

@@ -28,7 +28,7 @@ class Guess(NamedTuple):
 
     @property
     def probability(self) -> Tensor:
-        """Of each class. Their sum is the confidence, so that doubt about the class never hides a plane."""
+        """The probability of each class. Their sum is the confidence, so doubt about the class hides no plane."""
         return self.logits[..., :1].sigmoid() * self.logits[..., 1:].softmax(-1)
 
 
@@ -41,14 +41,16 @@ class FeatureTable(NamedTuple):
 
 
 def feature_table(features: Tensor) -> FeatureTable:
+    """The backbone's features, [batch, features, sectors, feature rows], laid out for `DecoderLayer.sample`."""
     lines = features.permute(0, 2, 3, 1).reshape(-1, SECTORS, FEATURE_ROWS * FEATURES)
-    values, below = (functional.pad(lines, (top, 2 * FEATURES - top)).reshape(-1, FEATURES) for top in (FEATURES, 0))
-    starts = torch.arange(features.shape[0] * SECTORS, device=features.device) * _LINE
+    values = functional.pad(lines, (FEATURES, FEATURES)).reshape(-1, FEATURES)
+    below = functional.pad(lines, (0, 2 * FEATURES)).reshape(-1, FEATURES)
+    starts = torch.arange(features.shape[0] * SECTORS, device=features.device).float() * _LINE
     return FeatureTable(values, below - values, starts.view(-1, 1, SECTORS, 1))
 
 
 def arctangent(slope: Tensor) -> Tensor:
-    """To 1e-5, by halving the angle twice and summing a series. The CUDA provider has no Atan."""
+    """The arctangent to within 1e-5, by halving the angle twice and summing a series. The CUDA provider has no Atan."""
     half = slope / (1 + (1 + slope * slope).sqrt())
     quarter = half / (1 + (1 + half * half).sqrt())
     square = quarter * quarter
@@ -92,12 +94,12 @@ class DecoderLayer(nn.Module):
         x = self.along(table, curves, state)
         offset, weight, visible = self.per_sector(x).view(-1, QUERIES, SECTORS, 3).permute(3, 0, 1, 2).unbind()
         curves = curves + self.fit(offset * self.spacing_px, weight.sigmoid())
-        settled = curves.detach()
-        size = _length(settled[..., 1:2], settled[..., 2:])
+        refitted = curves.detach()
+        amplitude = _length(refitted[..., 1:2], refitted[..., 2:])
         x = x.view(-1, QUERIES, SECTORS, _WIDTH)
-        summary = torch.cat([x.mean(2), x.amax(2), size / MOST_AMPLITUDE_PX, size.log1p() / 4], -1)
+        summary = torch.cat([x.mean(2), x.amax(2), amplitude / MOST_AMPLITUDE_PX, amplitude.log1p() / 4], -1)
         state = self.norms[0](state + self.pool(summary))
-        state = self.norms[1](state + self.compete(state, settled))
+        state = self.norms[1](state + self.compete(state, refitted))
         state = self.norms[2](state + self.feed(state))
         return Guess(curves, self.classify(state), visible), state
 
@@ -115,7 +117,7 @@ class DecoderLayer(nn.Module):
         """[batch × queries × sectors, taps × features], interpolated in depth."""
         at = ((curves @ self.rows / 2)[..., None] + self.taps).clamp(0, _LINE - 1 - 1e-3)
         low = at.floor()
-        index = (low.long() + table.starts).flatten()
+        index = (low + table.starts).view(-1).long()  # floats count exactly up to batches of 4,000
         sampled = table.values.index_select(0, index) + table.steps.index_select(0, index) * (at - low).view(-1, 1)
         return sampled.view(-1, _TAPS * FEATURES)
 
@@ -138,8 +140,8 @@ class DecoderLayer(nn.Module):
         size = STATE // _HEADS
         query, key, value = self.qkv(state).view(-1, QUERIES, 3, _HEADS, size).permute(2, 0, 3, 1, 4).unbind()
         attention = (query @ key.transpose(2, 3) / size**0.5 + bias).softmax(-1)
-        seen = torch.cat([(attention @ value).transpose(1, 2), attention.transpose(1, 2) @ geometry], -1)
-        return self.merge(seen.view(-1, QUERIES, STATE + 4 * _HEADS))
+        attended = torch.cat([(attention @ value).transpose(1, 2), attention.transpose(1, 2) @ geometry], -1)
+        return self.merge(attended.view(-1, QUERIES, STATE + 4 * _HEADS))
 
 
 def _length(a: Tensor, b: Tensor) -> Tensor:

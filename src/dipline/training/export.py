@@ -3,6 +3,7 @@
 import io
 import warnings
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
@@ -22,6 +23,8 @@ _LEAST_AGREEMENT = 0.75
 
 
 class Deployed(nn.Module):
+    """The network with the outputs of the model contract: the last decoder layer's, as probabilities."""
+
     def __init__(self, network: SinusoidDetr) -> None:
         super().__init__()
         self.network = network
@@ -32,7 +35,7 @@ class Deployed(nn.Module):
 
 
 def export(network: SinusoidDetr) -> onnx.ModelProto:
-    """The graph, with a free batch size, tied to its weights. The network must be on the CPU."""
+    """The ONNX graph of a network on the CPU, with a free batch size and the digest of its weights."""
     content = io.BytesIO()
     with warnings.catch_warnings():
         # The tracing exporter warns that it is the older one, and that the loops over fixed tables are unrolled.
@@ -53,9 +56,9 @@ def export(network: SinusoidDetr) -> onnx.ModelProto:
 
 
 def stamped(graph: onnx.ModelProto, description: Description) -> bytes:
-    """The content of a model file."""
-    said = {entry.key: entry.value for entry in graph.metadata_props}
-    onnx.helper.set_model_props(graph, said | metadata_of(description))
+    """The bytes of a model file: the graph, with the description added to its metadata."""
+    metadata = {entry.key: entry.value for entry in graph.metadata_props}
+    onnx.helper.set_model_props(graph, metadata | metadata_of(description))
     return graph.SerializeToString()
 
 
@@ -63,12 +66,12 @@ def check(model: Model, network: SinusoidDetr) -> float:
     """The share of queries that the model answers as torch does. A model that differs is refused."""
     images = simulate(_CHECK_PATCHES, _CHECK_SEED).image
     with torch.no_grad():
-        ours = torch.cat(Deployed(network).eval()(images), -1)
-    theirs = [
-        torch.cat([torch.tensor(part).float() for part in model.run(each.numpy())], -1) for each in images.split(1)
-    ]
-    difference = (ours[:, :, None] - torch.stack(theirs)[:, None]).abs().amax(-1).amin(-1)
-    agreement = float((difference < _CLOSE).float().mean())
+        expected = torch.cat(Deployed(network).eval()(images), -1)
+    answers = [np.concatenate(model.run(image.numpy()), -1) for image in images.split(1)]
+    exported = torch.tensor(np.stack(answers)).float()
+    differences = (expected[:, :, None] - exported[:, None]).abs().amax(-1)
+    to_nearest_query = differences.amin(-1)
+    agreement = float((to_nearest_query < _CLOSE).float().mean())
     if agreement < _LEAST_AGREEMENT:
         raise DiplineError(
             f"The exported model agrees with torch on only {agreement:.0%} of its curves, so it was not written. "

@@ -3,6 +3,8 @@
 A *lane* is one sector's evidence for one slope, down the patch. A *cell* is one (a, b) of the grid. A cell's votes
 are the sum of one lane from each sector, each shifted by the depth at which the cell's curve crosses that sector.
 A *pair* is two opposite sectors. Cells that read one of them alike read the other alike, which halves the work.
+
+Indices are kept as floats until they are used, because GPU providers lack most operators for 64-bit integers.
 """
 
 import torch
@@ -28,10 +30,13 @@ _REACH = 47  # no cell's curve strays this many feature rows from its centre
 _LANE = _REACH + FEATURE_ROWS
 _PAIR = 2 * SLOPE_BINS * _LANE + _REACH  # a pair's lanes end to end, with zeros before, between and after them
 _BLOCK = 64
+_GROUP_SIZES = (FEATURE_ROWS, 8)  # so that no more than 2,048 values are sorted at once
+_SAME_TRACE_ROWS = 2.5
+_LEAST_SHARE = 0.1
 
 
 class HoughQueries(nn.Module):
-    """Beds and fractures vote apart: in one transform, dense bedding buries every fracture's peak."""
+    """Seeds the decoder's queries. Beds and fractures vote apart: together, dense bedding buries every fracture."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,33 +51,37 @@ class HoughQueries(nn.Module):
         for name, value in {
             "tilts": grid[:, 1:].clone(),
             "shift": shift.float(),
-            "start": (sector % _PAIRS * _PAIR + start).int(),
+            "start": (sector % _PAIRS * _PAIR + start).float(),
             "not_stronger": torch.full((_CANDIDATES, _CANDIDATES), 1e3).triu(),
         }.items():
             self.register_buffer(name, value, persistent=False)
 
     def forward(self, evidence: Tensor) -> Tensor:
-        """[batch, queries, 3] from probabilities laid out as in `Output.evidence`."""
+        """The seed curves, [batch, queries, 3], from probabilities laid out as in `Output.evidence`."""
         lanes = lay_out(evidence)
-        cell, row = _peaks(self.transform(lanes))
-        own = self.own_support(lanes, cell, row).view(-1, 2, _CANDIDATES)
-        beds, fractures = own[:, 0].topk(BED_QUERIES).indices, own[:, 1].topk(FRACTURE_QUERIES).indices
-        kept = torch.cat([beds, fractures + _CANDIDATES], 1)
-        cell, row = (each.view(-1, 2 * _CANDIDATES).gather(1, kept) for each in (cell, row))
-        return torch.cat([2 * row[..., None].float() + 0.5, self.tilts[cell]], -1)
+        peaks = _highest(_local_maxima(self.transform(lanes)))
+        support = self.own_support(lanes, *_cell_and_row(peaks)).view(-1, 2, _CANDIDATES)
+        peaks = peaks.view(-1, 2, _CANDIDATES)
+        beds = peaks[:, 0].gather(1, support[:, 0].topk(BED_QUERIES).indices)
+        fractures = peaks[:, 1].gather(1, support[:, 1].topk(FRACTURE_QUERIES).indices)
+        cell, row = _cell_and_row(torch.cat([beds, fractures], 1))
+        return torch.cat([2 * row[..., None] + 0.5, self.tilts[cell]], -1)
 
     def transform(self, lanes: Tensor) -> Tensor:
-        """[batch × 2, a, b, feature rows]."""
+        """The votes of every cell at every depth: [batch × 2, a, b, feature rows]."""
+        # One Split into all the pairs would need more buffers than WebGPU allows a shader.
         # With the sums written last, onnxruntime adds each pair as soon as it has it, while it is still in the cache.
-        first, *rest = (pair(own) for pair, own in zip(self.pairs, lanes.unbind(1), strict=True))
+        first, *rest = (pair(lanes[:, number]) for number, pair in enumerate(self.pairs))
         return sum(rest, first).view(-1, STEPS, STEPS, FEATURE_ROWS)
 
     def own_support(self, lanes: Tensor, cell: Tensor, row: Tensor) -> Tensor:
-        """The evidence along each candidate that no stronger one runs through. The strongest comes first."""
-        support = lanes.flatten(1).gather(1, (self.start[cell].long() + row[..., None]).flatten(1))
-        path = (self.shift[cell] + row[..., None].float()).transpose(1, 2).reshape(-1, _CANDIDATES)
-        gap = ((path[:, :, None] - path[:, None]).abs() + self.not_stronger).amin(2)
-        share = (gap / 2.5).clamp(0.1, 1).view(-1, SECTORS, _CANDIDATES).transpose(1, 2)
+        """The evidence along each candidate that no stronger one runs through. The strongest must come first."""
+        places = (self.start[cell] + row[..., None]).view(-1, _CANDIDATES * SECTORS)
+        support = lanes.view(-1, _PAIRS * _PAIR).gather(1, places.long())
+        path = (self.shift[cell] + row[..., None]).transpose(1, 2).reshape(-1, _CANDIDATES)
+        rows_to_stronger = ((path[:, :, None] - path[:, None]).abs() + self.not_stronger).amin(2)
+        share = (rows_to_stronger / _SAME_TRACE_ROWS).clamp(_LEAST_SHARE, 1)
+        share = share.view(-1, SECTORS, _CANDIDATES).transpose(1, 2)
         return (support.view(-1, _CANDIDATES, SECTORS) * share).sum(-1)
 
 
@@ -104,14 +113,35 @@ def lay_out(evidence: Tensor) -> Tensor:
     return functional.pad(lanes.view(-1, _PAIRS, _PAIR - _REACH), (0, _REACH))
 
 
-def _peaks(total: Tensor) -> tuple[Tensor, Tensor]:
-    """The cells and rows of the highest local maxima, highest first."""
-    nearby = functional.max_pool2d(total, 3, 1, 1)
+def _local_maxima(votes: Tensor) -> Tensor:
+    """[batch × 2, cells × feature rows]: the votes, set to 0 wherever a neighbour in a, b or depth has more."""
+    nearby = functional.max_pool2d(votes, 3, 1, 1)
     for step in (-1, 1):
-        nearby = torch.maximum(
-            nearby, nearby.index_select(1, (torch.arange(STEPS, device=total.device) + step).clamp(0, STEPS - 1))
-        )
-    peak = (total * (total >= nearby)).view(-1, STEPS * STEPS * FEATURE_ROWS).topk(_CANDIDATES).indices
-    # DirectML has no remainder for 64-bit integers.
-    cell = (peak.float() / FEATURE_ROWS).long()
-    return cell, peak - cell * FEATURE_ROWS
+        neighbour = (torch.arange(STEPS, device=votes.device) + step).clamp(0, STEPS - 1)
+        nearby = torch.maximum(nearby, nearby.index_select(1, neighbour))
+    return (votes * (votes >= nearby)).view(-1, STEPS * STEPS * FEATURE_ROWS)
+
+
+def _highest(values: Tensor) -> Tensor:
+    """The places of each row's _CANDIDATES highest values, highest first.
+
+    They all lie in the _CANDIDATES groups with the highest maxima, so the other groups are dropped first.
+    WebGPU sorts a short row in one step, where a whole one would take 171.
+    """
+    length, kept_places = STEPS * STEPS * FEATURE_ROWS, []
+    for size in _GROUP_SIZES:
+        groups = values.view(-1, length // size, size).amax(2).topk(_CANDIDATES).indices.float()
+        length = _CANDIDATES * size
+        within = torch.arange(size, device=values.device, dtype=torch.float32)
+        kept_places.append((groups[..., None] * size + within).view(-1, length))
+        values = values.gather(1, kept_places[-1].long())
+    places = values.topk(_CANDIDATES).indices
+    for kept in reversed(kept_places):
+        places = kept.gather(1, places.long())
+    return places
+
+
+def _cell_and_row(places: Tensor) -> tuple[Tensor, Tensor]:
+    """Each place's cell, as an index, and its feature row."""
+    cell = ((places + 0.5) / FEATURE_ROWS).floor()  # the half allows for a GPU's inexact division
+    return cell.long(), places - cell * FEATURE_ROWS

@@ -16,7 +16,10 @@ from dipline.training.hough import HoughQueries
 
 
 class Output(NamedTuple):
-    """`evidence` is [batch, beds' slopes then fractures', sectors, feature rows], as logits."""
+    """What training scores: the backbone's evidence, the seed curves, and each decoder layer's guess.
+
+    `evidence` is [batch, beds' slopes then fractures', sectors, feature rows], as logits.
+    """
 
     evidence: Tensor
     seeds: Tensor
@@ -33,8 +36,10 @@ class RingConv(nn.Module):
         self.register_buffer("wrapped", torch.arange(-1, columns + 1) % columns, persistent=False)
 
     def forward(self, x: Tensor) -> Tensor:
-        weight, stride = self.conv.weight.transpose(2, 3), self.conv.stride[::-1]
-        return self.norm(functional.conv2d(x.index_select(2, self.wrapped), weight, None, stride, (0, 1))).relu()
+        wrapped = x.index_select(2, self.wrapped)
+        weight = self.conv.weight.transpose(2, 3)
+        convolved = functional.conv2d(wrapped, weight, stride=self.conv.stride[::-1], padding=(0, 1))
+        return self.norm(convolved).relu()
 
 
 class Residual(nn.Sequential):
@@ -82,7 +87,7 @@ class SinusoidDetr(nn.Module):
         evidence = self.evidence(features)
         curves = seeds = self.seed(evidence.detach().sigmoid())
         table = feature_table(features)
-        state = (curves[..., :1] * 0).repeat(1, 1, STATE)
+        state = (curves[..., :1] * 0).repeat(1, 1, STATE)  # zeros, for a batch of any size
         guesses = []
         for layer in self.layers:
             guess, state = layer(table, curves, state)
