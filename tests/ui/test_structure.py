@@ -138,8 +138,16 @@ def test_proposals_are_plotted_only_on_request_and_then_labelled(picked):
     assert f"With {waiting} undecided proposals" in rig.text
 
 
+@pytest.mark.parametrize(("north", "name"), [(None, "north as logged"), ("magnetic", "magnetic north")])
+def test_every_view_of_true_angles_names_its_north(rig, north, name):
+    rig.orient(Orientation("north", north, vertical=True))
+    for view in VIEWS:
+        rig.click(view)
+        assert name in rig.text
+
+
 def test_true_and_apparent_angles_are_never_mixed(rig):
-    rig.orient(straight_hole(0, 0, bottom_m=1003, oriented_to="north"))
+    rig.orient(straight_hole(0, 0, bottom_m=993, oriented_to="north"))
     assert "30 left out: no true dip" in rig.text
     assert rig.canvas.hits.ids.tolist() == rig.picks.id[:20].tolist()
     rig.orient(Orientation())

@@ -24,6 +24,16 @@ _HIGH_SIDE_NEEDS_DEG = 1.0
 _PROJECTED_NORTH_NEEDS_DEG = 5.0
 
 
+def north_name(north: AzimuthNorth | None) -> str:
+    """A north as it is called in a sentence: "grid north", or "north as logged" where it is not known."""
+    return "north as logged" if north in (None, AS_LOGGED) else f"{north} north"
+
+
+def north_label(north: AzimuthNorth | None) -> str:
+    """A north as it is called where there is little room, such as on a track's scale."""
+    return {"true": "True N", "grid": "Grid N", "magnetic": "Mag N"}.get(north or AS_LOGGED, "Logged N")
+
+
 @dataclass(frozen=True)
 class Orientation:
     """What azimuth 0 of an image points to, and where the hole goes. None means that nobody has said.

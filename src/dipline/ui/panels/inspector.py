@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
+from dipline.geometry.orientation import north_name
 from dipline.picks import Mark, Picks
 from dipline.ui.bench import Bench
 from dipline.ui.widgets import Choice, label, row, tooltip
@@ -106,10 +107,11 @@ class Inspector(QWidget):
             span = f", {bench.span_text(*session.selected_span_m)}" if session.selected_span_m else ""
             return f"{len(picks):,} selected{span}" if len(picks) or span else "Nothing selected"
         parts = [f"Apparent {picks.apparent_dip_deg[0]:.1f}°/{picks.apparent_azimuth_deg[0]:03.0f}°"]
-        known = math.isfinite(picks.true_dip_deg[0])
-        parts.append(
-            f"true {picks.true_dip_deg[0]:.1f}°/{picks.true_azimuth_deg[0]:03.0f}°" if known else "true unknown"
-        )
+        if math.isfinite(picks.true_dip_deg[0]):
+            north = north_name(session.geometry.orientation.true_azimuth_north)
+            parts.append(f"true {picks.true_dip_deg[0]:.1f}°/{picks.true_azimuth_deg[0]:03.0f}° from {north}")
+        else:
+            parts.append("true unknown")
         if math.isfinite(tvd_m := session.geometry.orientation.tvd_m(picks.depth_m)[0]):
             parts.append(f"TVD {bench.depth_text(tvd_m, 2)}")
         return " · ".join([*parts, picks.flag[0]] if picks.flag[0] else parts)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPen
 
 from dipline.geometry.arrays import Floats
+from dipline.geometry.orientation import north_label
 from dipline.picks.placing import traces_of
 from dipline.progress import Progress
 from dipline.ui import theme
@@ -94,7 +95,8 @@ class Composite:
             else name
             for slot, look in subject.display.looks.items()
         }
-        dips = "True dip, °" if subject.true_dips else "Apparent dip, °"
+        north = north_label(subject.geometry.orientation.true_azimuth_north)
+        dips = f"True dip, ° · {north}" if subject.true_dips else "Apparent dip, °"
         titles = {
             "depth": f"MD, {self.unit}",
             "tvd": f"TVD, {self.unit}",

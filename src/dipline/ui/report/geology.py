@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from dipline.geometry.orientation import north_name
 from dipline.picks import Angles
 from dipline.structure import fisher, set_members, set_statistics, stress_summary
 from dipline.structure.zones import ADRIFT_DEG, structural_beds, zones_adrift
@@ -50,10 +51,15 @@ def write_structure(paper: Paper, subject: Subject) -> None:
         f"{BLIND_DEG:.0f}° of it and are seldom met. The area of a petal shows its count.",
         NOTE,
     )
+    dips = f"true dips, {_north(subject)}" if subject.true_dips else "apparent dips"
     for title, series in plotted.items():
         if series:
-            paper.heading(f"{title}, {angles} dips", SUBHEADING, keep_mm=_NET_MM + 5)
+            paper.heading(f"{title}, {dips}", SUBHEADING, keep_mm=_NET_MM + 5)
             _draw_plots(paper, subject, series, angles)
+
+
+def _north(subject: Subject) -> str:
+    return north_name(subject.geometry.orientation.true_azimuth_north)
 
 
 def _draw_plots(paper: Paper, subject: Subject, series: Sequence[Series], angles: Angles) -> None:
@@ -75,7 +81,7 @@ def _write_sets(paper: Paper, subject: Subject) -> None:
     sets = subject.contents.work.sets
     if not sets or not subject.true_dips:
         return
-    paper.heading("Fracture sets", SUBHEADING)
+    paper.heading(f"Fracture sets, {_north(subject)}", SUBHEADING)
     rows = [
         [
             found.fracture_set.name,
@@ -96,7 +102,7 @@ def _write_bedding(paper: Paper, subject: Subject) -> None:
     beds, zones = structural_beds(subject.interpretation), subject.contents.work.zones
     if not len(beds):
         return
-    paper.heading("Structural dip", SUBHEADING)
+    paper.heading(f"Structural dip, {_north(subject)}", SUBHEADING)
     mean = fisher(*beds.angles("true"))
     rows = [["All beds, without cross-beds", f"{len(beds):,}", plane_text(mean.dip_deg, mean.azimuth_deg)]]
     adrift = zones_adrift(beds, zones)
@@ -117,7 +123,7 @@ def _write_stress(paper: Paper, subject: Subject) -> None:
     if (axis := stress.shmax) is not None:
         text = (
             f"The greatest horizontal stress trends {round(axis.azimuth_deg) % 180:03d}° ± {axis.spread_deg:.0f}° "
-            f"(length-weighted mean and standard deviation). "
+            f"from {_north(subject)} (length-weighted mean and standard deviation). "
             f"Marks: {axis.count:,}, over {subject.length_text(axis.length_m)}."
         )
     paper.text(" ".join([text, *(f"Left out, {reason}: {count:,}." for reason, count in stress.left_out.items())]))

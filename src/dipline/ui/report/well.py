@@ -7,6 +7,7 @@ import numpy as np
 from dipline.formats.tables.columns import counted
 from dipline.geometry import intervals
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.orientation import north_name
 from dipline.picks import Status
 from dipline.ui.report.agreement import headline
 from dipline.ui.report.paper import CAUTION, NOTE, SUBHEADING, TITLE, Paper
@@ -101,13 +102,19 @@ def _diameter_text(geometry: LogGeometry) -> str:
         for length_m in (hole.diameter_m, hole.investigation_m, hole.imaged_diameter_m)
     )
     deeper = f", depth of investigation {reach}, imaged {imaged}" if hole.investigation_m else ", imaged at the wall"
-    return f"Hole {size}{deeper}." + " Each pick takes its own from the caliper." * (hole.caliper is not None)
+    sentences = [f"Hole {size}{deeper}."]
+    if hole.bit_sizes is not None:
+        largest_m = float(np.nanmax(hole.bit_sizes.diameter_m))
+        sentences.append(f"The bit size changes with depth, up to {format_length(largest_m, 'in', 2)}.")
+    if hole.caliper is not None:
+        sentences.append("Each pick takes its own from the caliper.")
+    return " ".join(sentences)
 
 
 def _azimuth_text(geometry: LogGeometry) -> str:
     orientation = geometry.orientation
     zero = {
-        "north": f"{orientation.north} north" if orientation.north else "north as logged",
+        "north": north_name(orientation.north),
         "high-side": "high side",
         None: "a direction that was not given",
     }
@@ -131,9 +138,8 @@ def _direction_text(geometry: LogGeometry) -> str:
         dict.fromkeys(f"{end % 360:03.0f}°" for end in azimuth_deg[known][[0, -1]].round())
     )
     toward = f", toward {heading}" if inclination_deg[known].max() >= 1 else ""
-    return f"Surveyed: {spread} from vertical{toward}" + ". The survey covers only part of the image." * (
-        not known.all()
-    )
+    text = f"{'Straight' if orientation.survey.is_straight else 'Surveyed'}: {spread} from vertical{toward}"
+    return text if known.all() else f"{text}. The survey covers only part of the image."
 
 
 def _dips_text(subject: Subject) -> str:
@@ -142,4 +148,5 @@ def _dips_text(subject: Subject) -> str:
     if not subject.true_dips:
         return "Apparent, measured from the hole: no pick has a true dip."
     unknown = np.isnan(subject.interpretation.true_dip_deg).sum()
-    return "True, as dip/dip azimuth." + f" Picks with no true dip, left out of the plots: {unknown:,}." * bool(unknown)
+    text = f"True, as dip/dip azimuth from {north_name(subject.geometry.orientation.true_azimuth_north)}."
+    return f"{text} Picks with no true dip, left out of the plots: {unknown:,}." if unknown else text

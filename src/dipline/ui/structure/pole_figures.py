@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from dipline.geometry import intervals
+from dipline.geometry.orientation import north_name
 from dipline.picks import Picks
 from dipline.structure import SetStatistics, mean_plane, set_members, set_statistics
 from dipline.structure.density import counted_spans_m
@@ -29,6 +30,9 @@ _SET_COLUMNS = (
 
 
 def titled(subject: Subject, title: str) -> str:
+    """The title with the north that true azimuths count from, and the depths if only some are plotted."""
+    if subject.angles == "true":
+        title += f", {north_name(subject.work.geometry.orientation.true_azimuth_north)}"
     return f"{title}, {subject.span_text}" if subject.switches.in_view else title
 
 

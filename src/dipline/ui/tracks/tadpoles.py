@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintEngine, QPainter, Q
 
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.orientation import north_label
 from dipline.picks import Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import DipZone
@@ -248,6 +249,7 @@ class TadpoleHeader(Header):
         return [("Remove each zone's structural dip", removing, partial(bench.change_display, remove_dip=not removing))]
 
     def _title(self) -> str:
-        if self._track.zones:
-            return "Dip removed"
-        return "True dip" if self._track.true_dips else "Apparent dip"
+        if not self._track.true_dips:
+            return "Apparent dip"
+        north = north_label(self.bench.session.geometry.orientation.true_azimuth_north)
+        return f"Dip removed · {north}" if self._track.zones else f"True dip · {north}"

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.orientation import north_label
 from dipline.geometry.sinusoid import basis
 from dipline.picks import Mark
 from dipline.ui import theme
@@ -98,7 +99,8 @@ class Wall:
 
 def quarter_names(geometry: LogGeometry) -> tuple[str, ...]:
     """What azimuths 0, 90, 180 and 270 are called on this log."""
-    named = {"north": ("N", "E", "S", "W"), "high-side": ("Top", "Right", "Bottom", "Left")}
+    north = north_label(geometry.orientation.north)
+    named = {"north": (north, "E", "S", "W"), "high-side": ("Top", "Right", "Bottom", "Left")}
     return named.get(geometry.orientation.oriented_to or "", ("0°", "90°", "180°", "270°"))
 
 
