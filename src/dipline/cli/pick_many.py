@@ -21,6 +21,7 @@ from dipline.cli.pick_job import PickJob
 from dipline.errors import DiplineError
 from dipline.files import Inputs, OutputKind, check_outputs, read_head, replacing
 from dipline.formats.tables.recognising import pick_table_kind
+from dipline.formats.tables.writing import check_table_name
 from dipline.picker import Device, Model, load_model
 from dipline.program import own_command
 
@@ -33,6 +34,8 @@ _RECEIPT = OutputKind("a receipt", lambda path: bool(re.fullmatch(rb"[0-9a-f]{64
 
 def check_tables(tables: list[Path], inputs: Inputs, overwrite: bool) -> None:
     """Refuse the whole run if any table, or the receipt beside it, may not be written."""
+    for table in tables:
+        check_table_name(table, [".csv"])
     outputs = dict.fromkeys(tables, pick_table_kind("dipline", "predictions"))
     outputs |= dict.fromkeys(map(_receipt_beside, tables), _RECEIPT)
     check_outputs(outputs, inputs, overwrite=overwrite)

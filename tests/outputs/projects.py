@@ -1,0 +1,34 @@
+"""Small projects to export, and a way to run commands on them."""
+
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from session.making import GEOMETRY, IMAGES
+
+from dipline.cli import main
+from dipline.edits import Work
+from dipline.geometry.orientation import Orientation
+from dipline.picks import Mark
+from dipline.picks.classes import STANDARD_CLASSES, PickClass
+from dipline.picks.placing import from_traces
+from dipline.project import Contents, Records, create_project
+
+VERTICAL = Orientation("north", "true", vertical=True)
+VENDOR_TABLES = {"techlog": "out.csv", "wellcad": "out.csv", "geolog": "out.csv", "las": "out.las"}
+
+
+def write_project(path, orientation=VERTICAL, depths_m=(101, 102), classes=None, well=""):
+    """Picks made by hand, and one breakout. `classes` maps a new class for each depth to its group."""
+    geometry = replace(GEOMETRY, rows=20_001, orientation=orientation)
+    traces = np.array([[depth_m, 0.03, 0.04] for depth_m in depths_m])
+    names = {"class_name": list(classes), "group": list(classes.values())} if classes else {"class_name": "bedding"}
+    added = tuple(PickClass(name, group, "#bdbdbd") for name, group in (classes or {}).items())
+    marks = (Mark("breakout", 103.0, 103.5, 40.0, 30.0),)
+    work = Work(geometry, IMAGES, from_traces(traces, geometry, **names), marks, STANDARD_CLASSES + added)
+    create_project(Path(path), Contents(work, Records(well=well, next_id=len(traces))))
+
+
+def run(command):
+    return main(shlex.split(command))
