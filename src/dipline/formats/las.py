@@ -3,19 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from dipline.errors import DiplineError
+from dipline.formats import las_rows
 from dipline.formats.text import WHITESPACE, open_text, split_line
 from dipline.units import metres_per
 
 _BLOCK_CHARACTERS = 1 << 19  # parsed in a few milliseconds, so other threads keep running
 _LONGEST_LINE = 1 << 21
 _MOST_HEADER_ITEMS = 100_000
+_SAMPLE_LINES = 20
 _DELIMITERS = {"COMMA": ",", "TAB": "\t", "SEMICOLON": ";"}
 # A tenth of an inch is the one unit that is written with a space in it.
 _UNIT = re.compile(r"0?\.1 in\b|[^\s:]*", re.IGNORECASE)
+# Some programs put a point before the name as well as after it.
+_POINT_BEFORE_NAME = re.compile(r"\A\.\s*(?=[A-Za-z_][^\s.:]*\s*\.)")
+# Baker Hughes ends some names in ".H", as in "DEVST.H.deg".
+_NAME = re.compile(r"(?:[^.]*\.H(?=\s*\.)|[^.]*)")
 _VALUE_FIRST_IN_LAS_1 = ("STRT", "STOP", "STEP", "NULL")
 
 
@@ -46,10 +53,21 @@ class Header:
 
     @property
     def null(self) -> float | None:
+        """The declared null, if it is a number."""
         try:
-            return float(self.find("NULL").value.replace(",", "."))
+            return float(self._declared_null().replace(",", "."))
         except ValueError:
             return None
+
+    @property
+    def null_text(self) -> str:
+        """The declared null if it is no number, such as "****". Otherwise empty."""
+        return self._declared_null() if self.null is None else ""
+
+    def _declared_null(self) -> str:
+        # With no space after "NULL.", the value stands in the place of the unit.
+        item = self.find("NULL")
+        return item.value or item.unit
 
 
 @dataclass(frozen=True)
@@ -59,7 +77,15 @@ class DataSection:
     name: str
     curves: tuple[Item, ...]
     delimiter: str
+    null_text: str
     blocks: Iterator[Block]
+
+    def mended(self, block: Block) -> Block:
+        """The block with run-on values parted, and NaN for a declared null that is no number."""
+        lines = block.lines
+        if self.delimiter == WHITESPACE:
+            lines = las_rows.part_run_on_values(lines, len(self.curves))
+        return Block(las_rows.with_null_as_gaps(lines, self.delimiter, self.null_text), block.numbers)
 
 
 @dataclass(frozen=True)
@@ -119,7 +145,7 @@ def read_las_tables(path: Path) -> list[LasTable]:
             for section in read_sections(Lines(stream), header):
                 rows, numbers = [], []
                 for block in section.blocks:
-                    for line, number in zip(*block, strict=True):
+                    for line, number in zip(*section.mended(block), strict=True):
                         rows.append(row_cells(line, number, section.delimiter, len(section.curves)))
                         numbers.append(number)
                 names, units, _, descriptions = zip(*section.curves, strict=True)
@@ -140,16 +166,18 @@ def read_sections(lines: Lines, header: Header) -> Iterator[DataSection]:
     while title is not None:
         name, _, paired = ("".join(part.split()[:1]) for part in title.partition("|"))
         word = name.upper()
-        if "_DATA" in word or ("_" not in word and word.startswith("A")) or (paired and "_PARAM" not in word):
+        is_parameters = "_PARAM" in word
+        is_data = "_DATA" in word or ("_" not in word and word.startswith("A")) or (paired and not is_parameters)
+        if is_data:
             own_definition = word.partition("_DATA")[0] + "_DEFINITION"
             curves = definitions.get(paired.upper()) or definitions.get(own_definition) or latest
             if curves:
                 yield _data_section(name, curves, lines, header)
             elif next(_body(lines), None):
                 raise DiplineError(f"The data section ~{name[:40]} has no list of curves before it.")
-        elif "_DEFINITION" in word or ("_PARAM" not in word and word.startswith("C")):
+        elif "_DEFINITION" in word or (not is_parameters and word.startswith("C")):
             latest = definitions[word] = tuple(map(_curve, _items(lines)))
-        elif "_PARAM" in word or word.startswith(("V", "W", "P")):
+        elif is_parameters or word.startswith(("V", "W", "P")):
             swapped = word.startswith("W") and header.find("VERS").value.startswith("1")
             header.items += [_value_last(item) if swapped else item for item in _items(lines)]
         title = _next_title(lines)
@@ -171,11 +199,27 @@ def _without_comments(block: Block) -> Block:
 
 
 def _data_section(name: str, curves: tuple[Item, ...], lines: Lines, header: Header) -> DataSection:
-    delimiter = _DELIMITERS.get(header.find("DLM").value.upper(), WHITESPACE)
+    declared = _DELIMITERS.get(header.find("DLM").value.upper(), WHITESPACE)
     blocks = _body(lines)
+    first_blocks = list(islice(blocks, 1))
+    sample = first_blocks[0].lines[:_SAMPLE_LINES] if first_blocks else []
+    blocks = chain(first_blocks, blocks)
     if header.find("WRAP").value.upper().startswith("Y"):
+        delimiter = las_rows.wrapped_delimiter(sample, declared)
         blocks = _unwrapped(blocks, delimiter, len(curves))
-    return DataSection(name, curves, delimiter, blocks)
+    else:
+        delimiter = las_rows.fitting_delimiter(sample, declared, len(curves))
+        if delimiter == WHITESPACE:
+            blocks = _with_unended_row_parted(blocks, lines, len(curves))
+    return DataSection(name, curves, delimiter, header.null_text, blocks)
+
+
+def _with_unended_row_parted(blocks: Iterator[Block], lines: Lines, width: int) -> Iterator[Block]:
+    """Run-on values in a last line with no ending would make it look cut off, so they are parted at once."""
+    for block in blocks:
+        if block.numbers[-1] == lines.unended_line:
+            block.lines[-1] = las_rows.part_run_on_values(block.lines[-_SAMPLE_LINES:], width)[-1]
+        yield block
 
 
 def _next_title(lines: Lines) -> str | None:
@@ -211,9 +255,11 @@ def _items(lines: Lines) -> list[Item]:
 
 
 def _item(line: str) -> Item:
-    """Never fails: a line that the reader does not need may be anything."""
-    name, dot, rest = line.strip().partition(".")
-    if not dot or ":" in name:
+    """A header line as an item. It never fails, since a line that the reader does not need may be anything."""
+    line = _POINT_BEFORE_NAME.sub("", line.strip())
+    name = _NAME.findall(line)[0]
+    rest = line[len(name) + 1 :]
+    if "." not in line or ":" in name:
         name, _, value = line.partition(":")
         return Item(name.strip(), value=value.strip())
     unit = _UNIT.findall(rest)[0]
@@ -229,10 +275,15 @@ def _item(line: str) -> Item:
 
 def _curve(item: Item) -> Item:
     """The standard's own example writes "MD.  M", which puts the unit in the place of the value."""
-    return item._replace(unit=item.value, value="") if not item.unit and metres_per(item.value) else item
+    if not item.unit and metres_per(item.value):
+        return item._replace(unit=item.value, value="")
+    if not item.name and not metres_per(item.unit):  # ".AMP[0] :", with its only point before the name
+        return item._replace(name=item.unit, unit="")
+    return item
 
 
 def _value_last(item: Item) -> Item:
+    """The item with its value and description exchanged, as the well section of LAS 1.2 has them."""
     if item.name.upper() in _VALUE_FIRST_IN_LAS_1:
         return item
     return item._replace(value=item.description, description=item.value)
@@ -243,6 +294,8 @@ def _unwrapped(blocks: Iterator[Block], delimiter: str, width: int) -> Iterator[
     parts: list[str] = []
     count = start = opening_count = 0
     for block in blocks:
+        if delimiter == WHITESPACE and las_rows.has_run_on_minus(block.lines):
+            block = Block([las_rows.part_at_minus_signs(line) for line in block.lines], block.numbers)
         rows, starts = [], []
         for line, number in zip(*block, strict=True):
             part = line.strip().removesuffix(delimiter)

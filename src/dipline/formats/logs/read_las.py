@@ -1,45 +1,68 @@
 """Images in LAS files, stored as numbered curves."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from dipline.formats.las import DataSection, Header, Lines, read_sections
+from dipline.errors import DiplineError
+from dipline.formats.las import Block, DataSection, Header, Lines, read_sections
+from dipline.formats.las_rows import with_stars_as_gaps
 from dipline.formats.logs.arrays import find_arrays, is_depth, listing, wrong_index
 from dipline.formats.logs.cells import RowParser
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.wide import read_wide, watched, whole_rows
 from dipline.formats.text import open_text
+from dipline.geometry.arrays import Floats
 from dipline.progress import Progress
 from dipline.units import metres_per
 
 
-def read_las(path: Path, contents: ParsedLog, progress: Progress) -> None:
+def read_las(path: Path, parsed: ParsedLog, progress: Progress) -> None:
     header = Header()
     with open_text(path) as stream:
         lines = Lines(stream)
         for section in read_sections(lines, header):
             names = [curve.name for curve in section.curves]
-            contents.holdings.append(f"a table of {listing(names)}")
-            index = wrong_index(section.curves[0])
+            parsed.holdings.append(f"a table of {listing(names)}")
+            wrong_kind = wrong_index(section.curves[0])
+            problem = f"indexed by {wrong_kind}, not by depth along the hole" if wrong_kind else None
             found = find_arrays(section.curves, path.stem)
-            arrays = contents.usable(found, index and f"indexed by {index}, not by depth along the hole")
+            arrays = parsed.usable(found, problem)
             depth = next((i for i, name in enumerate(names) if is_depth(name)), 0)
             # A table of tops or cores is no use beside an image, and a fault in it must not stop the import.
-            if index or not (arrays or is_depth(names[depth])):
+            if problem or not (arrays or is_depth(names[depth])):
                 continue
-            unit = _depth_unit(section, depth, header, contents)
-            blocks = whole_rows(
-                watched(section.blocks, stream, progress), lines, section.delimiter, len(names), contents
-            )
-            parser = RowParser(names, section.delimiter, depth, arrays)
+            unit = _depth_unit(section, depth, header)
+            blocks = watched(section.blocks, stream, progress)
+            blocks = whole_rows(blocks, lines, section.delimiter, len(names), parsed)
+            rows = _parsed_rows(blocks, section, RowParser(names, section.delimiter, depth, arrays), parsed.notes)
             name = section.name if "_" in section.name else "Log"
-            read_wide(
-                contents, name, section.curves, depth, unit, found, arrays, map(parser.parse, blocks), header.null
-            )
-    contents.well = header.find("WELL").value
-    contents.parameters[0] = header.items
+            read_wide(parsed, name, section.curves, depth, unit, found, arrays, rows, header.null)
+    parsed.well = header.find("WELL").value
+    parsed.parameters[0] = header.items
 
 
-def _depth_unit(section: DataSection, depth: int, header: Header, contents: ParsedLog) -> str:
+def _parsed_rows(
+    blocks: Iterable[Block], section: DataSection, parser: RowParser, notes: list[str]
+) -> Iterator[Floats]:
+    """Each block as numbers [rows, curves]. Lines are mended only once one has failed, so clean files pay nothing."""
+    needs_mending = False
+    star_count = 0
+    for block in blocks:
+        if not needs_mending:
+            try:
+                rows = parser.parse(block)
+            except DiplineError:
+                needs_mending = True
+        if needs_mending:
+            lines, stars = with_stars_as_gaps(section.mended(block).lines, section.delimiter)
+            star_count += stars
+            rows = parser.parse(Block(lines, block.numbers))
+        yield rows
+    if star_count:
+        notes.append(f"Values printed as stars are gaps: {star_count:,}.")
+
+
+def _depth_unit(section: DataSection, depth: int, header: Header) -> str:
     """The depth curve's own unit or that of STRT, but neither where they disagree about the same depths."""
     own, start = section.curves[depth].unit, header.find("STRT").unit
     main = "_" not in section.name or section.name.upper().startswith("LOG")
