@@ -105,3 +105,36 @@ def test_a_reader_that_dies_is_an_ordinary_error(tmp_path, monkeypatch):
     monkeypatch.setattr(subprocess, "Popen", Doomed)
     with pytest.raises(DiplineError, match="reader crashed"):
         scan_log(path)
+
+
+def with_twin_channels(tmp_path, first_frame, second_frame):
+    """Channels named TDE2 and IM2 become a second TDEP and IMG, with the same origin and copy number."""
+    path = write_frames(tmp_path / "a.dlis", {"ONE": first_frame, "TWO": second_frame})
+    path.write_bytes(path.read_bytes().replace(b"TDE2", b"TDEP").replace(b"IM2", b"IMG"))
+    return path
+
+
+@pytest.mark.parametrize("depth_type", ["f8", "f4"])
+@pytest.mark.parametrize(("unit", "unit_m"), [("m", 1), ("ft", 0.3048)])
+def test_each_frame_finds_its_own_of_two_channels_of_one_identity(tmp_path, unit, unit_m, depth_type):
+    first = [("TDEP", "m", 50 + ROWS), ("IMG", "", IMAGE)]
+    second = [("TDE2", unit, (80 + ROWS).astype(depth_type)), ("IM2", "", IMAGE[:, :32] + 1)]
+    path = with_twin_channels(tmp_path, first, second)
+    one, two = opened(path, image="ONE/IMG"), opened(path, image="TWO/IMG")
+    np.testing.assert_array_equal(one.values, IMAGE)
+    np.testing.assert_array_equal(two.values, IMAGE[:, :32] + 1)
+    assert (one.geometry.top_m, two.geometry.top_m) == pytest.approx((50, 80 * unit_m))
+    assert not noted(one, "damaged")
+
+
+def test_rival_channels_that_cannot_be_told_apart_are_named(tmp_path):
+    first = [("TDEP", "m", ROWS), ("IMG", "", IMAGE)]
+    second = [("TDE2", "m", ROWS), ("IM2", "", IMAGE.astype(np.int32))]
+    with pytest.raises(DiplineError, match="several channels named IMG"):
+        scan_log(with_twin_channels(tmp_path, first, second))
+
+
+def test_the_shared_file_with_two_depth_channels(file_cases):
+    log = opened(file_cases / "image-two-tdep.dlis")
+    assert (log.name, log.values.shape, log.values[0, 0], log.values[-1, -1]) == ("AMP", (6, 16), 749, 181)
+    assert (log.geometry.top_m, log.geometry.step_m) == pytest.approx((50, 0.01))

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 from dlisio import common, dlis
-from numpy.typing import NDArray
 
 from dipline.errors import DiplineError
 from dipline.formats.las import Item
 from dipline.formats.logs.arrays import Array, is_depth, listing, wrong_index
+from dipline.formats.logs.dlis_channels import UnclearChannelsError, frame_channels, read_rows, row_dtype
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.limits import FEWEST_COLUMNS, MOST_COLUMNS, check_size
 from dipline.progress import Progress, stage
@@ -23,7 +23,7 @@ _MOST_PARAMETER_VALUES = 16
 _LOADING_SHARE = 0.15
 
 
-def read_dlis(path: Path, contents: ParsedLog, progress: Progress) -> None:
+def read_dlis(path: Path, parsed: ParsedLog, progress: Progress) -> None:
     faults: list[str] = []
     ignore = common.Actions.SWALLOW
     handler = common.ErrorHandler(info=ignore, minor=ignore, major=ignore, critical=faults.append)
@@ -34,16 +34,17 @@ def read_dlis(path: Path, contents: ParsedLog, progress: Progress) -> None:
         with _library_errors():
             frames = [(group, frame) for group, file in enumerate(logical_files) for frame in file.frames]
             for group, file in enumerate(logical_files):
-                contents.parameters[group] = _parameters(file)
+                parsed.parameters[group] = _parameters(file)
         if not frames:
             raise DiplineError("This is not a DLIS file, or it is damaged before its first frame.")
         progress = stage(progress, _LOADING_SHARE, 1)
         for index, (group, frame) in enumerate(frames):
             name = f"{group + 1}/{frame.name}" if len(logical_files) > 1 else str(frame.name)
-            _read_frame(frame, name, group, contents, stage(progress, index / len(frames), (index + 1) / len(frames)))
-    contents.well = next((i.value for items in contents.parameters.values() for i in items if i.name == "WELL"), "")
+            _read_frame(frame, name, group, parsed, stage(progress, index / len(frames), (index + 1) / len(frames)))
+    well_names = (item.value for items in parsed.parameters.values() for item in items if item.name == "WELL")
+    parsed.well = next(well_names, "")
     if faults:
-        _note_damage(contents, faults[0], _ends_in_zeros(path))
+        _note_damage(parsed, faults[0], _ends_in_zeros(path))
 
 
 @contextmanager
@@ -56,56 +57,62 @@ def _library_errors() -> Iterator[None]:
         ) from error
 
 
-def _read_frame(frame: Any, name: str, group: int, contents: ParsedLog, progress: Progress) -> None:
+def _read_frame(frame: Any, name: str, group: int, parsed: ParsedLog, progress: Progress) -> None:
+    """Adds the frame's arrays and ordinary curves to `parsed`, if it is indexed by depth."""
     with _library_errors():
-        channels = frame.channels
-        if not channels or any(channel is None for channel in channels):
-            contents.notes.append(f"Frame {name} was left out: its channels are not all defined.")
+        try:
+            channels = frame_channels(frame)
+        except UnclearChannelsError as error:
+            parsed.notes.append(f"Frame {name} was left out: {error}.")
+            parsed.holdings.append(f"frame {name}, which cannot be read: {error}")
             return
-        items = [Item(str(c.name), str(c.units or ""), description=_long_name(c)) for c in channels]
-        dtype = frame.dtype(strict=False)
+        items = channels.items
+        row_bytes = row_dtype(channels.layouts).itemsize
         records = frame.logicalfile.fdata_index.get(frame.fingerprint, [])
-        problem = _index_problem(str(frame.index_type or ""), items[0])
-    fields = dtype.names[1:]  # the first is the frame number
-    numeric = [i for i, field in enumerate(fields) if dtype[field].base.kind in "fiu"]
-    shapes = {i: [size for size in dtype[fields[i]].shape if size > 1] for i in numeric}
-    found = [
-        Array(items[i].name, items[i].unit, items[i].description, shape[0], [i])
-        for i, shape in shapes.items()
+        wrong_kind = _wrong_index_kind(str(frame.index_type or ""), items[0])
+    # The shape of each numeric channel's values at one depth. That of an ordinary curve is empty.
+    shapes = {
+        index: [size for size in layout.dtype.shape if size > 1]
+        for index, layout in enumerate(channels.layouts)
+        if layout.dtype.base.kind in "fiu"
+    }
+    parsed.holdings.append(_frame_summary(name, len(records), items, shapes, wrong_kind))
+    candidates = [
+        Array(items[index].name, items[index].unit, items[index].description, shape[0], [index])
+        for index, shape in shapes.items()
         if len(shape) == 1 and FEWEST_COLUMNS <= shape[0] <= MOST_COLUMNS
     ]
-    names = listing([item.name + "".join(f"[{size}]" for size in shapes.get(i, ())) for i, item in enumerate(items)])
-    indexed = f", {problem.partition(',')[0]}" if problem else ""
-    contents.holdings.append(f"frame {name} ({len(records):,} rows, {len(items)} channels{indexed}: {names})")
-    arrays = contents.usable(found, problem)
+    problem = f"indexed by {wrong_kind}, not by depth along the hole" if wrong_kind else None
+    arrays = parsed.usable(candidates, problem)
     if problem or shapes.get(0) != []:
         return
     check_size(len(records), max((array.columns for array in arrays), default=1))
-    scalars = [i for i, shape in shapes.items() if i and not shape]
-    target = contents.add_frame(name, items[0].unit, [items[i] for i in scalars], arrays, group=group)
-    for rows in _blocks(frame, records, max(1, _BLOCK_BYTES // dtype.itemsize), progress):
-        curves = np.array([rows[fields[i]].ravel() for i in scalars], float).T
-        images = [rows[fields[array.sources[0]]].reshape(len(rows), array.columns) for array in arrays]
-        target.append(rows[fields[0]].ravel(), curves, images)
-
-
-def _blocks(frame: Any, records: list[int], size: int, progress: Progress) -> Iterator[NDArray[Any]]:
-    """dlisio reads all the records that its index lists for a frame, so it is shown a few at a time."""
-    for start in range(0, len(records), size):
+    curve_indices = [index for index, shape in shapes.items() if index > 0 and not shape]
+    target = parsed.add_frame(name, items[0].unit, [items[index] for index in curve_indices], arrays, group=group)
+    block_rows = max(1, _BLOCK_BYTES // row_bytes)
+    for start in range(0, len(records), block_rows):
         progress(start / len(records))
         with _library_errors():
-            frame.logicalfile.fdata_index[frame.fingerprint] = records[start : start + size]
-            rows = frame.curves(strict=False)
+            rows = read_rows(frame, channels.layouts, records[start : start + block_rows])
         if len(rows):
-            yield rows
+            curves = np.array([rows[str(index)].ravel() for index in curve_indices], float).T
+            images = [rows[str(array.sources[0])].reshape(len(rows), array.columns) for array in arrays]
+            target.append(rows["0"].ravel(), curves, images)
 
 
-def _index_problem(index_type: str, first: Item) -> str | None:
+def _frame_summary(name: str, rows: int, items: list[Item], shapes: dict[int, list[int]], wrong_kind: str) -> str:
+    """Such as "frame MAIN (921 rows, 2 channels: TDEP, IMG[360])"."""
+    names = [item.name + "".join(f"[{size}]" for size in shapes.get(index, ())) for index, item in enumerate(items)]
+    indexed = f", indexed by {wrong_kind}" if wrong_kind else ""
+    return f"frame {name} ({rows:,} rows, {len(items)} channels{indexed}: {listing(names)})"
+
+
+def _wrong_index_kind(index_type: str, first: Item) -> str:
+    """What the frame is indexed by, such as "time". Empty if that is depth along the hole."""
     kind = index_type.upper().replace("_", "-")
     if kind == "BOREHOLE-DEPTH" or (is_depth(first.name) and kind in ("", "DEPTH", "NON-STANDARD")):
-        return None
-    index = wrong_index(first) or kind.lower().replace("-", " ") or "frame number"
-    return f"indexed by {index}, not by depth along the hole"
+        return ""
+    return wrong_index(first) or kind.lower().replace("-", " ") or "frame number"
 
 
 def _parameters(file: Any) -> list[Item]:
@@ -121,11 +128,8 @@ def _parameters(file: Any) -> list[Item]:
     return items
 
 
-def _long_name(channel: Any) -> str:
-    return channel.long_name if isinstance(channel.long_name, str) else ""
-
-
 def _problem(message: str) -> str:
+    """The one line of a dlisio report that says what is wrong."""
     found = re.search(r"Problem:\s*(.*)", message)
     return " ".join((found[1] if found else message).split())[:120].rstrip(".")
 
@@ -136,10 +140,10 @@ def _ends_in_zeros(path: Path) -> bool:
         return not any(stream.read())
 
 
-def _note_damage(contents: ParsedLog, fault: str, zero_filled: bool) -> None:
-    contents.notes.append(f"The file is damaged or cut off ({_problem(fault)}). It was read as far as it goes.")
-    contents.holdings.append("nothing more that can be read, since it is damaged or cut off")
-    for frame in contents.frames:
+def _note_damage(parsed: ParsedLog, fault: str, zero_filled: bool) -> None:
+    parsed.notes.append(f"The file is damaged or cut off ({_problem(fault)}). It was read as far as it goes.")
+    parsed.holdings.append("nothing more that can be read, since it is damaged or cut off")
+    for frame in parsed.frames:
         frame.damaged = True
         if zero_filled and frame.depths:  # the zeros may start inside the last row
             frame.depths[-1] = frame.depths[-1][:-1]
