@@ -42,6 +42,12 @@ UNUSED_MODULES = [
 ]
 
 
+# imagecodecs imports each codec by name. These decode PNG and the usual compressions of TIFF; the rest take 70 MB.
+CODEC_MODULES = [
+    f"imagecodecs._{name}" for name in ("shared", "shared_cython", "png", "imcd", "zlib", "deflate", "zstd", "lzma")
+]
+
+
 def modules_in(package: Path) -> list[str]:
     """Commands and plugins are imported by name, which PyInstaller cannot follow."""
     paths = (path.relative_to(package.parent).with_suffix("") for path in package.rglob("*.py"))

@@ -13,7 +13,9 @@ import notices
 
 analysis = Analysis(
     ["launch.py"],
-    hiddenimports=[*contents.modules_in(Path(resources.__file__).parent), *contents.standard_library()],
+    hiddenimports=[
+        *contents.modules_in(Path(resources.__file__).parent), *contents.standard_library(), *contents.CODEC_MODULES
+    ],
     excludes=contents.UNUSED_MODULES,
     datas=[(str(resources.FOLDER), resources.FOLDER.name), *copy_metadata("dipline", recursive=False)],
 )

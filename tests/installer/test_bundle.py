@@ -1,3 +1,4 @@
+import pkgutil
 import shutil
 import subprocess
 import sys
@@ -5,7 +6,10 @@ from importlib import import_module
 from importlib.metadata import distribution
 from pathlib import Path
 
+import imagecodecs
+import numpy as np
 import pytest
+import tifffile
 
 ROOT = Path(__file__).parents[2]
 
@@ -58,6 +62,9 @@ def test_what_is_kept(script, place, from_system, kept):
         ("dlisio", "GNU LESSER GENERAL PUBLIC LICENSE"),
         ("onnxruntime", "Microsoft Corporation"),
         ("numpy", "OpenBLAS"),
+        ("imagecodecs", "PNG Reference Library"),
+        ("tifffile", "Christoph Gohlke"),
+        ("contourpy", "ContourPy"),
     ],
 )
 def test_licence_texts_are_written(script, tmp_path, package, words):
@@ -82,3 +89,17 @@ def test_the_windows_installer_compiles_and_asks_for_no_administrator(script, tm
     Image.open(ROOT / "resources/icon.png").save(tmp_path / "dipline.ico")
     setup = script("build").windows_setup(tmp_path / "dipline", "1.2.3", tmp_path)
     assert b'level="asInvoker"' in setup.read_bytes()
+
+
+def test_the_bundled_codecs_are_enough_for_deep_pictures(script, tmp_path):
+    pixels = np.arange(480, dtype=np.uint16).reshape(10, 16, 3)
+    (tmp_path / "a.png").write_bytes(imagecodecs.png_encode(pixels))
+    for compression in ("lzw", "zlib", "packbits", "zstd", "lzma"):
+        tifffile.imwrite(tmp_path / f"{compression}.tif", pixels, photometric="rgb", compression=compression)
+    codecs = {f"imagecodecs.{module.name}" for module in pkgutil.iter_modules(imagecodecs.__path__)}
+    left_out = codecs - {"imagecodecs.imagecodecs", *script("contents").CODEC_MODULES}
+    program = (
+        f"import sys; sys.modules.update(dict.fromkeys({left_out})); import dipline; "
+        "[dipline.open_log(path, top_m=0, step_m=0.01, diameter_m=0.1) for path in sys.argv[1:]]"
+    )
+    subprocess.run([sys.executable, "-c", program, *tmp_path.iterdir()], check=True)

@@ -4,7 +4,7 @@ _READERS = {
     "DLIS": ("dlis", "dls"),
     "LAS": ("las",),
     "TEXT": ("csv", "tsv", "txt", "asc", "wai"),
-    "PICTURE": ("png", "tif", "tiff", "jpg", "jpeg", "bmp"),
+    "PICTURE": ("png", "tif", "tiff", "jpg", "jpeg", "gif", "bmp"),
     "NUMPY": ("npy",),
 }
 

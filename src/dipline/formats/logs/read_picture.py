@@ -1,84 +1,91 @@
 """Pictures of the unrolled wall: the first row is the shallowest, and the columns go once round the hole."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
 
-from dipline.errors import DiplineError
 from dipline.formats.logs.arrays import Array
 from dipline.formats.logs.frames import ParsedLog
-from dipline.formats.logs.limits import FEWEST_COLUMNS, MOST_PICTURE_PIXELS, check_size
+from dipline.formats.logs.pictures.decoding import decoded_picture
+from dipline.formats.logs.pictures.picture import Picture, Pixels
 from dipline.progress import Progress
 
-_FORMATS = ("PNG", "TIFF", "JPEG", "BMP")
-_BLOCK_ROWS = 1024
+_STRIP_ROWS = 1024
+_FULL_16_BITS = (0.0, 65535.0)
 
 
-def read_picture(path: Path, contents: ParsedLog, progress: Progress) -> None:
-    with _own_size_limit(), _decoded(path, contents) as picture:
-        deep = picture.mode.startswith(("I", "F"))
-        coloured = not deep and any((strip[..., :2] != strip[..., 1:3]).any() for strip in _strips(picture, deep))
-        frame = contents.add_frame("", None, [], [Array(path.stem, "", "", picture.width, coloured=coloured)])
-        for index, strip in enumerate(_strips(picture, deep)):
-            top = index * _BLOCK_ROWS
-            progress(top / picture.height)
-            values = strip if deep else _cells(strip, coloured)
-            frame.append(np.arange(top, top + len(strip), dtype=float), np.empty(0), [values])
+def read_picture(path: Path, parsed: ParsedLog, progress: Progress) -> None:
+    """Adds the file's picture to `parsed`. One whose channels are all equal is grey. Transparent pixels are gaps."""
+    with decoded_picture(path, parsed.notes) as picture:
+        coloured = any(_has_colour(pixels) for _, pixels in _strips(picture))
+        deep_colour = coloured and picture.strip(0, 1).dtype != np.uint8
+        colour_range = _colour_range(picture, parsed.notes) if deep_colour else None
+        frame = parsed.add_frame("", None, [], [Array(path.stem, "", "", picture.columns, coloured=coloured)])
+        for top, pixels in _strips(picture):
+            progress(top / picture.rows)
+            if colour_range:
+                values = _packed_colours(_to_8_bits(pixels, *colour_range))
+            elif coloured:
+                values = _packed_colours(pixels)
+            else:
+                with np.errstate(over="ignore", invalid="ignore"):
+                    values = pixels[..., 0].astype(np.float32)
+            values[_gaps(pixels)] = np.nan
+            frame.append(np.arange(top, top + len(pixels), dtype=float), np.empty(0), [values])
 
 
-@contextmanager
-def _own_size_limit() -> Iterator[None]:
-    """Pillow's limit is below a long televiewer run."""
-    usual, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
-    try:
-        yield
-    finally:
-        Image.MAX_IMAGE_PIXELS = usual
+def _strips(picture: Picture) -> Iterator[tuple[int, Pixels]]:
+    """The first row of each strip, and its pixels."""
+    for top in range(0, picture.rows, _STRIP_ROWS):
+        yield top, picture.strip(top, top + _STRIP_ROWS)
 
 
-@contextmanager
-def _decoded(path: Path, contents: ParsedLog) -> Iterator[Image.Image]:
-    with path.open("rb") as stream:
-        try:
-            picture = Image.open(stream, formats=_FORMATS)
-            _check(picture)
-            if getattr(picture, "is_animated", False):
-                contents.notes.append("The file holds several pictures. Only the first was read.")
-            picture.load()
-            ImageOps.exif_transpose(picture, in_place=True)
-            picture.crop((0, 0, 1, 1)).convert("RGBA")
-        except DiplineError:
-            raise
-        except UnidentifiedImageError:
-            raise DiplineError("This is not a PNG, TIFF, JPEG or BMP picture of a kind that can be read.") from None
-        except Exception as error:  # Pillow's decoders raise many types for a damaged file
-            raise DiplineError(f"The picture cannot be decoded: {error}.") from error
-        yield picture
+def _gaps(pixels: Pixels) -> NDArray[np.bool_]:
+    """[rows, columns]: whether each pixel is wholly transparent, or is no number."""
+    has_alpha = pixels.shape[2] in (2, 4)
+    gaps = pixels[..., -1] == 0 if has_alpha else np.zeros(pixels.shape[:2], bool)
+    if pixels.dtype.kind == "f":
+        gaps |= ~np.isfinite(pixels).all(axis=2)
+    return gaps
 
 
-def _check(picture: Image.Image) -> None:
-    check_size(picture.height, picture.width)
-    if picture.height * picture.width > MOST_PICTURE_PIXELS:
-        size = f"{picture.height:,} × {picture.width:,}"
-        raise DiplineError(f"The picture has {size} pixels; Dipline opens up to {MOST_PICTURE_PIXELS:,}.")
-    if picture.width < FEWEST_COLUMNS:
-        raise DiplineError(f"The picture has {picture.width} columns; an image log has at least {FEWEST_COLUMNS}.")
+def _has_colour(pixels: Pixels) -> bool:
+    """Whether red, green and blue differ in any pixel that can be seen."""
+    if pixels.shape[2] < 3:
+        return False
+    differ = (pixels[..., 0] != pixels[..., 1]) | (pixels[..., 1] != pixels[..., 2])
+    return bool((differ & ~_gaps(pixels)).any())
 
 
-def _strips(picture: Image.Image, deep: bool) -> Iterator[NDArray[Any]]:
-    """Grey values of more than 8 bits as they are, since converting them would clip. Anything else as RGBA."""
-    for top in range(0, picture.height, _BLOCK_ROWS):
-        strip = picture.crop((0, top, picture.width, min(top + _BLOCK_ROWS, picture.height)))
-        yield np.asarray(strip if deep else strip.convert("RGBA"))
+def _colour_range(picture: Picture, notes: list[str]) -> tuple[float, float]:
+    """The values to show as black and as white, in a colour picture of more than 8 bits.
+
+    A picture that uses little of its scale is stretched, since its top 8 bits alone would hold next to nothing.
+    """
+    lowest, highest = np.inf, -np.inf
+    for _, pixels in _strips(picture):
+        seen = pixels[..., :3][~_gaps(pixels)]
+        if seen.size:
+            lowest = min(lowest, float(seen.min()))
+            highest = max(highest, float(seen.max()))
+    if picture.strip(0, 1).dtype == np.uint16 and highest - lowest > _FULL_16_BITS[1] / 2:
+        return _FULL_16_BITS
+    notes.append(f"Colour values from {lowest:g} to {highest:g} were stretched to run from black to white.")
+    return lowest, highest
 
 
-def _cells(rgba: NDArray[np.uint8], coloured: bool) -> NDArray[np.float32]:
-    """A transparent pixel is a gap."""
-    values = (rgba.view(">u4")[..., 0] >> 8 if coloured else rgba[..., 0]).astype(np.float32)
-    values[rgba[..., 3] == 0] = np.nan
-    return values
+def _to_8_bits(pixels: Pixels, black: float, white: float) -> NDArray[np.uint8]:
+    """RGB [rows, columns, 3], with the values from `black` to `white` spread over 0 to 255."""
+    with np.errstate(all="ignore"):
+        shares = (pixels[..., :3].astype(float) - black) / (white - black)
+        return np.clip(np.nan_to_num(shares * 256), 0, 255).astype(np.uint8)
+
+
+def _packed_colours(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """[rows, columns]: 65536·R + 256·G + B."""
+    if pixels.shape[2] == 3:
+        pixels = np.pad(pixels, ((0, 0), (0, 0), (0, 1)))
+    rgba = np.ascontiguousarray(pixels).view(">u4")[..., 0]
+    return (rgba >> 8).astype(np.float32)
