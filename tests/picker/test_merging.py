@@ -3,11 +3,11 @@ import pytest
 from picker.planes import TOP_M, draw, geometry_of, log_of
 
 from dipline.picker import pick
+from dipline.picker.candidates import Candidate
+from dipline.picker.excerpt import Brightness
 from dipline.picker.merging import merge
-from dipline.picker.refit import Fit
-from dipline.picker.tiles import Candidate
+from dipline.picker.refit import TraceFit
 from dipline.picker.tool_marks import is_tool_mark
-from dipline.picker.window import Tone
 from dipline.scoring import Planes, Tolerance, count
 from dipline.simulation import Well
 
@@ -16,7 +16,7 @@ RADIUS_ROWS = 128 / (2 * np.pi)
 
 
 def candidate(row, tilt=(10, 0), sure=0.9, name="bedding", scale=1, strength=1, significance=30, error=0.01):
-    fit = Fit(np.array([row, *tilt], float), scale, 0, 1, 1, strength, 0.1, significance, error)
+    fit = TraceFit(np.array([row, *tilt], float), scale, 0, 1, 1, strength, 0.1, significance, error)
     return Candidate(fit, sure, name, (), scale, is_tool_mark=False, in_finer_reach=scale > 1 and np.hypot(*tilt) < 64)
 
 
@@ -113,7 +113,7 @@ def test_the_texture_of_a_horizontal_well_is_not_taken_for_beds(model):
 @pytest.mark.parametrize(("unit", "least", "is_logged"), [("ohm.m", 100, True), ("", 100, False), ("ohm.m", 0, False)])
 def test_resistivity_goes_on_a_log_scale_unless_it_was_equalised(unit, least, is_logged):
     values = np.random.default_rng(0).uniform(least, 255, (394, 64))
-    assert (Tone.of(log_of(values, geometry_of(1), noise=0, unit=unit)).floor is not None) == is_logged
+    assert (Brightness.of(log_of(values, geometry_of(1), noise=0, unit=unit)).floor is not None) == is_logged
 
 
 def test_the_flank_of_a_thin_line_on_a_coarse_log_is_not_a_second_line(model):

@@ -9,9 +9,10 @@ from dipline.geometry.arcs import covers
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picker import pick
+from dipline.picker.candidates import partial_arcs, pool_duplicates
+from dipline.picker.excerpt import Excerpt, dead_rows
 from dipline.picker.refit import refit
-from dipline.picker.tiles import levels_for, partial_arcs, pool_twins, resample
-from dipline.picker.window import Window, dead_rows
+from dipline.picker.tiles import levels_for, resample
 from dipline.picks import Status
 
 GEOMETRY = geometry_of(1.3)
@@ -114,29 +115,29 @@ def test_resampling_keeps_depths_and_azimuths(columns, rows_per_px, stride):
 
     rows = 50 + (stride - 1) / 2 + stride * np.arange(1500)[:, None]
     values = wall(rows, (np.arange(columns) + 0.5) * 2 * np.pi / columns).astype(np.float32)
-    value, measured = resample(Window(values, 50, stride), 100.3, rows_per_px, (64, 128))
+    value, measured = resample(Excerpt(values, 50, stride), 100.3, rows_per_px, (64, 128))
     expected = wall(100.3 + rows_per_px * np.arange(64)[:, None], (np.arange(128) + 0.5) * 2 * np.pi / 128)
     assert measured.all()
     assert value == pytest.approx(expected, abs=0.02 if columns == 16 else 0.003)
 
 
 def test_the_refit_leaves_a_curve_alone_where_there_is_only_noise():
-    window = Window(log_of(np.zeros((400, 180)), GEOMETRY).values, 0, 1)
+    excerpt = Excerpt(log_of(np.zeros((400, 180)), GEOMETRY).values, 0, 1)
     for row in range(60, 340, 7):
-        assert refit(window, np.array([[row, 20.0, -9.0]]), 2.0, [()])[0].trace.tolist() == [row, 20, -9]
+        assert refit(excerpt, np.array([[row, 20.0, -9.0]]), 2.0, [()])[0].trace.tolist() == [row, 20, -9]
 
 
 def test_the_refit_does_not_pull_a_faint_line_onto_its_strong_neighbour():
     faint, strong = (draw(GEOMETRY, TOP_M + row * 0.00254, 30, 0, "dark line") for row in (200, 210))
-    window = Window(log_of(0.5 * faint + strong, GEOMETRY, noise=0.03).values, 0, 1)
+    excerpt = Excerpt(log_of(0.5 * faint + strong, GEOMETRY, noise=0.03).values, 0, 1)
     amplitude = 0.10795 * np.tan(np.radians(30)) / 0.00254
-    (fit,) = refit(window, np.array([[201, amplitude + 1, 1]]), 2.0, [()])
+    (fit,) = refit(excerpt, np.array([[201, amplitude + 1, 1]]), 2.0, [()])
     assert fit.trace == pytest.approx([200, amplitude, 0], abs=0.3)
 
 
 def test_queries_on_one_plane_share_their_confidence():
     curves = np.array([[100, 5, 5], [100.2, 5, 5], [110, 5, 5], [110, 5, 5]])
-    assert list(pool_twins(curves, np.array([0.48, 0.49, 0.3, 0]))) == [
+    assert list(pool_duplicates(curves, np.array([0.48, 0.49, 0.3, 0]))) == [
         (1, pytest.approx((0.48**3 + 0.49**3) ** (1 / 3))),
         (2, pytest.approx(0.3)),
     ]

@@ -1,11 +1,12 @@
-"""What a model must say about itself, take and give. docs/picker.md states the same for users."""
+"""The metadata, inputs and outputs that an ONNX picker must have. docs/picker.md states them for users."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+import msgspec
 import numpy as np
 
 from dipline.geometry import intervals
@@ -23,10 +24,11 @@ _FORMAT = "1"
 _KEYS = ("format", "name", "version", "input_size", "classes", "threshold")
 _SIDES = range(32, 1025)
 _MOST_QUERIES = 2000
+_ClassNames = Annotated[tuple[Annotated[str, msgspec.Meta(pattern=r"\S")], ...], msgspec.Meta(min_length=1)]
 
 
-class UnfitError(Exception):
-    """Why a model does not fit, as the end of a sentence."""
+class ContractError(Exception):
+    """How a model breaks the contract, as the end of a sentence."""
 
 
 class DepthAxis(NamedTuple):
@@ -59,6 +61,8 @@ class TrainedDepths:
 
 @dataclass(frozen=True)
 class Description:
+    """A model's metadata. `rows` and `columns` are the size of the tiles that it takes."""
+
     name: str
     version: str
     rows: int
@@ -70,35 +74,69 @@ class Description:
     """From 0 to 1: how far a faint trace loses confidence. A model that has learned to leave laminae needs less."""
 
 
-class Answer(NamedTuple):
-    """A row for each query: (z, a, b) in pixels, a probability for each class, and one for each sector."""
+class Detections(NamedTuple):
+    """The outputs for one tile. Each query has (z, a, b) in pixels, and a probability for each class and sector."""
 
     curves: Floats
     probability: Floats
     visible: Floats
 
 
+class _AxisEntry(msgspec.Struct):
+    top_m: float
+    step_m: Annotated[float, msgspec.Meta(gt=0)]
+    rows: int
+
+
+class _TrainedEntry(msgspec.Struct):
+    """`TrainedDepths` as the metadata holds it."""
+
+    well: str
+    fingerprint: str
+    image: str
+    spans_m: list[tuple[float, float]]
+    axis: _AxisEntry | None = None
+
+    def __post_init__(self) -> None:
+        if not all(top_m <= bottom_m for top_m, bottom_m in self.spans_m):
+            raise ValueError("a span's top must lie above its bottom")
+        if self.axis is not None and not np.isfinite([self.axis.top_m, self.axis.step_m]).all():
+            raise ValueError("an axis must be finite")
+
+    def depths(self) -> TrainedDepths:
+        spans_m = intervals.union(np.array(self.spans_m, float).reshape(-1, 2))
+        axis = None if self.axis is None else DepthAxis(self.axis.top_m, self.axis.step_m, self.axis.rows)
+        return TrainedDepths(self.well, self.fingerprint, self.image, spans_m, axis)
+
+
 def describe(metadata: Mapping[str, str]) -> Description:
+    """The description in a model's metadata. Raises ContractError if a key is missing or wrong."""
     if missing := [f"dipline.{key}" for key in _KEYS if f"dipline.{key}" not in metadata]:
-        raise UnfitError(f"its metadata lacks {', '.join(missing)}")
-    said = {key: metadata[f"dipline.{key}"].strip() for key in _KEYS}
-    if said["format"] != _FORMAT:
-        raise UnfitError(f"its dipline.format is {said['format']!r}, and this version reads {_FORMAT!r}")
+        raise ContractError(f"its metadata lacks {', '.join(missing)}")
+    texts = {key: metadata[f"dipline.{key}"].strip() for key in _KEYS}
+    if texts["format"] != _FORMAT:
+        raise ContractError(f"its dipline.format is {texts['format']!r}, and this version reads {_FORMAT!r}")
     return Description(
-        said["name"],
-        said["version"],
-        *_input_size(said["input_size"]),
-        _classes(said["classes"]),
-        _number("threshold", said["threshold"], KEEP_FROM),
+        texts["name"],
+        texts["version"],
+        *_input_size(texts["input_size"]),
+        _classes(texts["classes"]),
+        _number("threshold", texts["threshold"], KEEP_FROM),
         _trained_on(metadata.get("dipline.trained_on", "[]")),
         _number("weighing", metadata.get("dipline.weighing", "1"), 0),
     )
 
 
 def metadata_of(description: Description) -> dict[str, str]:
-    """What `describe` reads."""
+    """The metadata from which `describe` gives this description."""
     trained_on = [
-        vars(each) | {"spans_m": each.spans_m.tolist(), "axis": each.axis and each.axis._asdict()}
+        _TrainedEntry(
+            each.well,
+            each.fingerprint,
+            each.image,
+            each.spans_m.tolist(),
+            None if each.axis is None else _AxisEntry(*each.axis),
+        )
         for each in description.trained_on
     ]
     return {
@@ -108,7 +146,7 @@ def metadata_of(description: Description) -> dict[str, str]:
         "dipline.input_size": f"{description.rows}x{description.columns}",
         "dipline.classes": json.dumps(description.classes),
         "dipline.threshold": f"{description.threshold:g}",
-        "dipline.trained_on": json.dumps(trained_on),
+        "dipline.trained_on": json.dumps(msgspec.to_builtins(trained_on, enc_hook=np.generic.item)),
         "dipline.weighing": f"{description.weighing:g}",
     }
 
@@ -116,7 +154,7 @@ def metadata_of(description: Description) -> dict[str, str]:
 def _input_size(text: str) -> tuple[int, int]:
     size = re.fullmatch(r"(\d{2,4})x(\d{2,4})", text)
     if size is None or int(size[1]) not in _SIDES or int(size[2]) not in _SIDES or int(size[1]) % 4:
-        raise UnfitError(
+        raise ContractError(
             f"its dipline.input_size must be ROWSxCOLUMNS, each from {_SIDES[0]} to {_SIDES[-1]}, "
             "with ROWS a multiple of 4"
         )
@@ -125,12 +163,9 @@ def _input_size(text: str) -> tuple[int, int]:
 
 def _classes(text: str) -> tuple[str, ...]:
     try:
-        names = json.loads(text)
-    except (ValueError, RecursionError):
-        names = None
-    if not (isinstance(names, list) and names and all(isinstance(name, str) and name.strip() for name in names)):
-        raise UnfitError("its dipline.classes must be a JSON list of names")
-    return tuple(names)
+        return msgspec.json.decode(text, type=_ClassNames)
+    except msgspec.DecodeError:
+        raise ContractError("its dipline.classes must be a JSON list of names") from None
 
 
 def _number(key: str, text: str, least: float) -> float:
@@ -139,66 +174,52 @@ def _number(key: str, text: str, least: float) -> float:
     except ValueError:
         number = np.nan
     if not least <= number <= 1:
-        raise UnfitError(f"its dipline.{key} must be a number from {least} to 1")
+        raise ContractError(f"its dipline.{key} must be a number from {least} to 1")
     return number
 
 
 def _trained_on(text: str) -> tuple[TrainedDepths, ...]:
     try:
-        entries = json.loads(text)
-        if not isinstance(entries, list):
-            raise TypeError
-        return tuple(_trained_depths(entry) for entry in entries)
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-        raise UnfitError(
+        entries = msgspec.convert(json.loads(text), list[_TrainedEntry], strict=False)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        raise ContractError(
             "its dipline.trained_on must be a JSON list of objects with the texts well, fingerprint and image, "
-            "spans_m, a list of [top, bottom], and optionally an axis with top_m, step_m above 0, and rows"
+            f"spans_m, a list of [top, bottom], and optionally an axis with top_m, step_m and rows ({error})"
         ) from None
-
-
-def _trained_depths(entry: Any) -> TrainedDepths:
-    names = [entry[key] for key in ("well", "fingerprint", "image")]
-    spans_m = np.array([(top_m, bottom_m) for top_m, bottom_m in entry["spans_m"]], float).reshape(-1, 2)
-    if not (all(isinstance(name, str) for name in names) and (np.diff(spans_m) >= 0).all()):
-        raise ValueError
-    return TrainedDepths(names[0], names[1], names[2], intervals.union(spans_m), _axis(entry.get("axis")))
-
-
-def _axis(said: Any) -> DepthAxis | None:
-    if said is None:
-        return None
-    axis = DepthAxis(float(said["top_m"]), float(said["step_m"]), int(said["rows"]))
-    if not (np.isfinite(axis[:2]).all() and axis.step_m > 0):
-        raise ValueError
-    return axis
+    return tuple(entry.depths() for entry in entries)
 
 
 def output_names(session: Any, description: Description) -> list[str]:
-    """The outputs to ask for, once the session is known to take our input."""
+    """The names of the outputs to ask a session for. Raises ContractError if it lacks one, or takes other input."""
     shape = [1, 2, description.rows, description.columns]
-    inputs = session.get_inputs()
-    if [(each.name, each.type, len(each.shape)) for each in inputs] != [("image", "tensor(float)", 4)] or any(
-        isinstance(theirs, int) and theirs != ours for theirs, ours in zip(inputs[0].shape, shape, strict=True)
-    ):
-        raise UnfitError(f"it must take one float input, `image`, of shape {shape}")
+    if not _takes_only_an_image(session.get_inputs(), shape):
+        raise ContractError(f"it must take one float input, `image`, of shape {shape}")
     offered = {each.name for each in session.get_outputs() if each.type == "tensor(float)"}
     if not {"curves", "probability"} <= offered:
-        raise UnfitError("it must have the float outputs `curves` and `probability`")
-    return [name for name in Answer._fields if name in offered]
+        raise ContractError("it must have the float outputs `curves` and `probability`")
+    return [name for name in Detections._fields if name in offered]
 
 
-def read_answer(outputs: Sequence[Any], description: Description) -> Answer:
+def _takes_only_an_image(inputs: Sequence[Any], shape: list[int]) -> bool:
+    if [(each.name, each.type, len(each.shape)) for each in inputs] != [("image", "tensor(float)", 4)]:
+        return False
+    # A free dimension has a name, or None, in place of its size.
+    return all(size == ours for size, ours in zip(inputs[0].shape, shape, strict=True) if isinstance(size, int))
+
+
+def read_detections(outputs: Sequence[Any], description: Description) -> Detections:
+    """The detections in the outputs for a batch of one tile. Raises ContractError if they make no sense."""
     curves, probability, *rest = (np.asarray(output, float) for output in outputs)
     if curves.ndim != 3 or curves.shape[::2] != (1, 3) or curves.shape[1] > _MOST_QUERIES:
-        raise UnfitError(f"its `curves` has shape {list(curves.shape)}, not [1, up to {_MOST_QUERIES} queries, 3]")
+        raise ContractError(f"its `curves` has shape {list(curves.shape)}, not [1, up to {_MOST_QUERIES} queries, 3]")
     shape = [*curves.shape[:2], len(description.classes)]
     if list(probability.shape) != shape:
-        raise UnfitError(f"its `probability` has shape {list(probability.shape)}, not {shape}")
+        raise ContractError(f"its `probability` has shape {list(probability.shape)}, not {shape}")
     visible = rest[0] if rest else np.ones((*shape[:2], 1))
     if visible.ndim != 3 or visible.shape[:2] != curves.shape[:2] or not visible.shape[2]:
-        raise UnfitError(f"its `visible` has shape {list(visible.shape)}, not [1, {shape[1]}, sectors]")
+        raise ContractError(f"its `visible` has shape {list(visible.shape)}, not [1, {shape[1]}, sectors]")
     if not all(np.isfinite(output).all() for output in (curves, probability, visible)):
-        raise UnfitError("it gives values that are not finite")
+        raise ContractError("it gives values that are not finite")
     if (probability < 0).any() or (probability.sum(-1) > 1.001).any() or (np.abs(visible - 0.5) > 0.501).any():
-        raise UnfitError("its `probability` and `visible` must be probabilities, with the classes summing to 1 or less")
-    return Answer(curves[0], probability[0], visible[0])
+        raise ContractError("its `probability` and `visible` must be probabilities, with classes summing to 1 or less")
+    return Detections(curves[0], probability[0], visible[0])

@@ -5,18 +5,19 @@ Pairwise arrays have a row for the candidate being judged, and a column for each
 """
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import amplitudes_m, separation_m
+from dipline.picker.candidates import Candidate
 from dipline.picker.contract import KEEP_FROM
 from dipline.picker.strip import IS_LINE, WIDTHS
-from dipline.picker.tiles import Candidate
 from dipline.picks.classes import guess_group
 
-_TWIN_PX = 3.0  # curves closer than this, by root-mean-square depth, are one feature
-_STEEP_PX = 64.0  # a bed of this amplitude is drawn out down the hole, and its twins lie twice as far off
+_DUPLICATE_PX = 3.0  # curves closer than this, by root-mean-square depth, are one feature
+_STEEP_PX = 64.0  # a bed of this amplitude is drawn out down the hole, and its duplicates lie twice as far off
 _SAME_PX = 1.5
 _NEAR_PX = 48.0
 _SURE = 0.5
@@ -37,24 +38,31 @@ _SAME_TILT = 2.0  # standard errors
 
 
 def reach_rows(finest_rows_per_px: float, coarsest_rows_per_px: float) -> float:
-    """How far off a candidate can bear on a prediction: through a neighbour, its twin, and that one's neighbours."""
-    return 2 * _NEAR_PX * finest_rows_per_px + 2 * _TWIN_PX * coarsest_rows_per_px
+    """How many rows away a candidate can affect a prediction: by a neighbour, its duplicate and their neighbours."""
+    return 2 * _NEAR_PX * finest_rows_per_px + 2 * _DUPLICATE_PX * coarsest_rows_per_px
 
 
 def merge(
     candidates: Sequence[Candidate], px_rows: float, radius_rows: float, weighing: float
 ) -> tuple[list[Candidate], Floats, Floats]:
-    """The candidates that stand, with their pixel traces and confidences. `px_rows` is a pixel of the finest level."""
-    crowd = _Crowd(candidates, px_rows, radius_rows)
-    odds = np.minimum(crowd.confidence, _SUREST) / (1 - np.minimum(crowd.confidence, _SUREST))
-    odds *= (crowd.support() * crowd.prominence()) ** weighing * crowd.breadth()
-    confidence = odds / (1 + odds) * np.where(crowd.tool_marks() | crowd.flanks(), _MOST_FOR_ARTEFACT, 1)
-    kept = (confidence >= KEEP_FROM) & ~crowd.outranked(confidence)
-    traces = crowd.shared_traces(kept & (confidence >= _SURE))
-    return [each for each, stands in zip(candidates, kept, strict=True) if stands], traces[kept], confidence[kept]
+    """The candidates that become predictions, with their pixel traces and confidences.
+
+    `px_rows` is the height of a pixel of the finest level, and `weighing` is the model's.
+    """
+    comparison = _Comparison(candidates, px_rows, radius_rows)
+    capped = np.minimum(comparison.confidence, _SUREST)
+    odds = capped / (1 - capped)
+    odds *= (comparison.support_factor() * comparison.prominence_factor()) ** weighing * comparison.breadth_factor()
+    is_artefact = comparison.is_tool_mark() | comparison.is_flank()
+    confidence = odds / (1 + odds) * np.where(is_artefact, _MOST_FOR_ARTEFACT, 1)
+    kept = (confidence >= KEEP_FROM) & ~comparison.has_better_duplicate(confidence)
+    traces = comparison.traces_with_shared_dip(trusted=kept & (confidence >= _SURE))
+    return list(compress(candidates, kept)), traces[kept], confidence[kept]
 
 
-class _Crowd:
+class _Comparison:
+    """Nearby candidates, compared with each other. Each method gives one value for each candidate."""
+
     def __init__(self, candidates: Sequence[Candidate], px_rows: float, radius_rows: float) -> None:
         self._px_rows, self._radius_rows = px_rows, radius_rows
         self.confidence = np.array([each.confidence for each in candidates])
@@ -75,64 +83,72 @@ class _Crowd:
         self._along_px = np.abs(self._traces[:, :1] - self._traces[:, 0]) / px_rows
         self._is_sure_neighbour = (self._along_px < _NEAR_PX) & (self.confidence >= _SURE)
 
-    def support(self) -> Floats:
-        """Under 1 where a trace does not stand out from the texture round it."""
+    def support_factor(self) -> Floats:
+        """A factor on the odds, under 1 where a trace does not stand out from the texture round it."""
         ample = np.where(self._is_bed, _AMPLE_FOR_BED, _AMPLE_FOR_OTHERS)
         support = np.clip(self._significance / ample, 0.1, 1) ** 1.5
         return np.where(self._is_bed, support, np.maximum(support, _LEAST_FOR_OTHERS))
 
-    def breadth(self) -> Floats:
-        """Squeezing lines up chance marks. A curve that a finer level could have drawn needs a clear, broad feature."""
+    def breadth_factor(self) -> Floats:
+        """A factor on the odds, under 1 for a faint curve of a squeezed level that a finer one could have drawn.
+
+        Squeezing lines up chance marks, so such a curve needs a clear, broad feature.
+        """
         return np.where(self._in_finer_reach, np.clip(self._significance / _AMPLE_WHEN_SQUEEZED, 0.1, 1) ** 1.5, 1)
 
-    def prominence(self) -> Floats:
-        """Under 1 beside a much stronger parallel feature: an interpreter takes the boundary and leaves its laminae.
+    def prominence_factor(self) -> Floats:
+        """A factor on the odds, under 1 beside a much stronger parallel feature.
 
-        Every fracture counts, so one loses only as a ghost of its neighbour: very faint, or just a broad flank.
+        An interpreter takes a boundary and leaves its laminae, but takes every fracture. So a fracture loses only
+        if it is very faint, or is just a broad flank of its neighbour.
         """
         others = self._is_sure_neighbour & (self._apart_px > _SAME_PX)
         shadow = (self._strength * np.exp(-self._apart_px / _SHADOW_PX) * others).max(1, initial=0)
         shadow *= np.where(self._is_bed | self._is_broad, 1, _SHADOW_ON_OTHERS)
         return (self._strength / np.maximum(self._strength, shadow)) ** 2
 
-    def tool_marks(self) -> Bools:
-        """Those that their tiles found, and traces that follow a row of the image straight across the bedding."""
+    def is_tool_mark(self) -> Bools:
+        """Whether its tile took it for a tool mark, or it follows a row of the image straight across the bedding."""
         is_flat = self._amplitude_rows < min(1.0, self._radius_rows * np.tan(np.radians(_FLAT_DEG)))
-        crosses = self._amplitude_rows / self._px_rows > self._along_px + _TWIN_PX
+        crosses = self._amplitude_rows / self._px_rows > self._along_px + _DUPLICATE_PX
         return self._is_tool_mark | (is_flat & (self._is_sure_neighbour & self._is_bed & crosses).any(1))
 
-    def flanks(self) -> Bools:
-        """The wall just beside a dark line passes for a fainter bright one, and the other way round."""
+    def is_flank(self) -> Bools:
+        """Whether it is only the wall beside a stronger line, which passes for a faint line of the opposite sign."""
         beside = self._is_sure_neighbour & (self._apart_px < _FLANK_WIDTHS * self._width_px[:, None])
         opposite = self._line_sign[:, None] * self._line_sign < 0
         return (beside & opposite & (self._strength > 2 * self._strength[:, None])).any(1)
 
-    def outranked(self, confidence: Floats) -> Bools:
-        """Which have a better twin. Of two that are sure, the finer level has drawn it better.
+    def has_better_duplicate(self, confidence: Floats) -> Bools:
+        """Whether a better candidate lies on the same feature. Of two that are sure, the finer level's is better.
 
-        A twin counts even if it has a better twin itself. Dropping those first would chain a verdict to the whole log.
+        One counts even if it has a better duplicate itself. Otherwise a verdict could depend on the whole log.
         """
         fineness = (confidence >= _SURE) / self._rows_per_px
         rank = np.lexsort((self._traces[:, 0], confidence, fineness)).argsort()
-        twin_px = _TWIN_PX * np.maximum(self._rows_per_px[:, None], self._rows_per_px) / self._px_rows
+        duplicate_px = _DUPLICATE_PX * np.maximum(self._rows_per_px[:, None], self._rows_per_px) / self._px_rows
         steepness = self._is_bed * np.minimum(self._amplitude_rows / self._rows_per_px / _STEEP_PX, 1)
-        twin_px *= 1 + np.minimum(steepness[:, None], steepness)
-        return ((self._apart_px < twin_px) & (rank > rank[:, None])).any(1)
+        duplicate_px *= 1 + np.minimum(steepness[:, None], steepness)
+        return ((self._apart_px < duplicate_px) & (rank > rank[:, None])).any(1)
 
-    def shared_traces(self, trusted: Bools) -> Floats:
-        """Each bed's tilt, drawn towards those of its neighbours as far as its own is in doubt.
+    def traces_with_shared_dip(self, trusted: Bools) -> Floats:
+        """The traces, with each bed's tilt drawn towards those of its neighbours as far as its own is in doubt.
 
         Only neighbours that agree with it within their errors count, so a cross-bed or an unconformity keeps its dip.
         """
-        tilts, own = self._traces[:, 1:], self._error_rows**2
+        tilts = self._traces[:, 1:]
+        variance = self._error_rows**2
         rows_per_radian = self._radius_rows + self._amplitude_rows**2 / self._radius_rows
         scatter = (np.radians(_BED_SCATTER_DEG) * rows_per_radian) ** 2
-        theirs = own + scatter[:, None]
+        neighbour_variance = variance + scatter[:, None]
         differences = ((tilts[:, None] - tilts) ** 2).sum(-1)
-        weight = np.exp(-differences / (2 * _SAME_TILT**2 * (theirs + own[:, None]))) / theirs
-        weight *= np.maximum(1 - (self._along_px / _NEAR_PX) ** 2, 0) * (trusted & self._is_bed) * self._is_bed[:, None]
+        weight = np.exp(-differences / (2 * _SAME_TILT**2 * (neighbour_variance + variance[:, None])))
+        weight /= neighbour_variance
+        nearness = np.maximum(1 - (self._along_px / _NEAR_PX) ** 2, 0)
+        weight *= nearness * (trusted & self._is_bed) * self._is_bed[:, None]
         np.fill_diagonal(weight, 0)
         total = weight.sum(1)
         # The mean of its own tilt and its neighbours', each weighed by the inverse of its variance.
-        pull = own / (1 + total * (own + scatter / 2))
-        return np.column_stack([self._traces[:, 0], tilts + pull[:, None] * (weight @ tilts - total[:, None] * tilts)])
+        pull = variance / (1 + total * (variance + scatter / 2))
+        towards_neighbours = weight @ tilts - total[:, None] * tilts
+        return np.column_stack([self._traces[:, 0], tilts + pull[:, None] * towards_neighbours])

@@ -12,7 +12,7 @@ import numpy as np
 from dipline import resources
 from dipline.errors import DiplineError
 from dipline.image_log.log import Values
-from dipline.picker.contract import BATCH_AXIS, Answer, UnfitError, describe, output_names, read_answer
+from dipline.picker.contract import BATCH_AXIS, ContractError, Detections, describe, output_names, read_detections
 
 Device = Literal["auto", "cpu", "gpu"]
 
@@ -58,7 +58,7 @@ class Model:
             cause = " ".join(self.notes) or "This onnxruntime has no CUDA, DirectML or CoreML provider."
             raise DiplineError(f"No GPU can be used. {cause} Use --device auto or cpu.")
 
-    def run(self, image: Values) -> Answer:
+    def run(self, image: Values) -> Detections:
         # DirectML allows one run at a time.
         with self._lock:
             if self._gpu is not None:
@@ -72,8 +72,8 @@ class Model:
         except Exception as error:
             raise self._refusal(error) from error
 
-    def _ask(self, session: Any, image: Values) -> Answer:
-        return read_answer(session.run(self._outputs, {"image": image}), self.description)
+    def _ask(self, session: Any, image: Values) -> Detections:
+        return read_detections(session.run(self._outputs, {"image": image}), self.description)
 
     def _start_gpu(self, trial: Values) -> None:
         offered = _runtime().get_available_providers()
@@ -93,7 +93,7 @@ class Model:
                 return
 
     def _refusal(self, error: Exception) -> DiplineError:
-        cause = str(error) if isinstance(error, UnfitError) else f"onnxruntime cannot run it ({_brief(error)})"
+        cause = str(error) if isinstance(error, ContractError) else f"onnxruntime cannot run it ({_brief(error)})"
         return DiplineError(f"{self._file_name} is not a model that Dipline can use: {cause}.")
 
 

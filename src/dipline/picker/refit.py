@@ -12,8 +12,8 @@ from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.sinusoid import separation_m
 from dipline.image_log.log import Values
+from dipline.picker.excerpt import Excerpt
 from dipline.picker.strip import STEPS_PER_UNIT, WIDTHS, Strip, flatten
-from dipline.picker.window import Window
 
 FARTHEST_MOVE = 2.5
 """In units, by root-mean-square depth. A fit farther from the model's curve has found some other feature."""
@@ -28,9 +28,11 @@ _TINY = 1e-30
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """`agreement` is the share of the wall that shows the feature on the trace.
+class TraceFit:
+    """A fitted trace, and what the image shows along it.
 
+    `shape` indexes the edges and lines of `strip.WIDTHS`, and `sign` is that of their response.
+    `agreement` is the share of the wall that shows the feature on the trace.
     `strength` is the mean response along the trace, and `noise` that of the texture round it in one sector.
     `significance` is the strength in standard errors. `tilt_error_rows` is the standard error of the trace's a and b.
     """
@@ -50,36 +52,38 @@ class Fit:
         return self.agreement >= _LEAST_AGREEMENT and self.significance >= _LEAST_SIGNIFICANCE
 
 
-def refit(window: Window, drawn: Floats, unit_rows: float, seen: Sequence[Arcs]) -> list[Fit]:
+def refit(excerpt: Excerpt, drawn: Floats, unit_rows: float, seen: Sequence[Arcs]) -> list[TraceFit]:
     """The model's pixel traces, moved as far as the image clearly supports, with what the image shows there."""
-    fits = settle(window.values, window.from_log(drawn), unit_rows / window.stride, seen, _MODEL_ERROR)
+    fits = fit_traces(excerpt.values, excerpt.from_log(drawn), unit_rows / excerpt.stride, seen, _MODEL_ERROR)
     placed = []
     for fit, guess in zip(fits, drawn, strict=True):
-        trace, error_rows = window.to_log(fit.trace), fit.tilt_error_rows * window.stride
+        trace, error_rows = excerpt.to_log(fit.trace), fit.tilt_error_rows * excerpt.stride
         if not fit.is_clear or separation_m(trace, guess) > FARTHEST_MOVE * unit_rows:
             trace, error_rows = guess, _MODEL_ERROR * unit_rows
-        placed.append(replace(fit, trace=trace, unit_rows=fit.unit_rows * window.stride, tilt_error_rows=error_rows))
+        placed.append(replace(fit, trace=trace, unit_rows=fit.unit_rows * excerpt.stride, tilt_error_rows=error_rows))
     return placed
 
 
-def settle(values: Values, traces: Floats, unit_rows: float, seen: Sequence[Arcs], error: float) -> list[Fit]:
-    """Fit traces that are about `error` units off, then again at finer units for as long as a feature is sharp."""
+def fit_traces(values: Values, traces: Floats, unit_rows: float, seen: Sequence[Arcs], error: float) -> list[TraceFit]:
+    """TraceFit traces that are about `error` units off, then again at finer units for as long as a feature is sharp."""
     fits = _fit(values, traces, unit_rows, seen, error)
     sharp = [index for index, fit in enumerate(fits) if fit.is_clear and WIDTHS[fit.shape] <= 1]
     if sharp and unit_rows >= 3:
         traces = np.array([fits[index].trace for index in sharp])
-        finer = settle(values, traces, unit_rows / 3, [seen[index] for index in sharp], error)
+        finer = fit_traces(values, traces, unit_rows / 3, [seen[index] for index in sharp], error)
         for index, fit in zip(sharp, finer, strict=True):
             if fit.is_clear:
                 fits[index] = replace(fit, strength=fits[index].strength, noise=fits[index].noise)
     return fits
 
 
-def _fit(values: Values, traces: Floats, unit_rows: float, seen: Sequence[Arcs], error: float) -> list[Fit]:
-    """All traces at once. From here down, the first axis of every array is the trace."""
+def _fit(values: Values, traces: Floats, unit_rows: float, seen: Sequence[Arcs], error: float) -> list[TraceFit]:
+    """One pass of `fit_traces`, on all traces at once. From here down, the first axis of every array is the trace."""
     strip = flatten(values, traces, unit_rows, _REACH, seen)
-    cover, each = strip.cover, np.arange(len(traces))
-    sectors, total = np.count_nonzero(cover, axis=1), np.maximum(cover.sum(1), _TINY)
+    cover = strip.cover
+    each = np.arange(len(traces))
+    sectors = np.count_nonzero(cover, axis=1)
+    total = np.maximum(cover.sum(1), _TINY)
     shape, sign, offset = _features(strip, 3 * error)
     response = strip.response[each, shape] * sign[:, None, None]
     capture = np.maximum(1.0, WIDTHS[shape])[:, None]
@@ -90,17 +94,32 @@ def _fit(values: Values, traces: Floats, unit_rows: float, seen: Sequence[Arcs],
         weight = cover * np.minimum(height / typical, 1) ** 2
         move, tilt_error = _robust_move(at, weight, strip.basis, move, capture, error)
     fitted = _along(move, strip.basis)
-    agreement = (cover * ((height > 0.25 * typical) & (np.abs(at - fitted) < capture))).sum(1) / total
+    shows_feature = (height > 0.25 * typical) & (np.abs(at - fitted) < capture)
+    agreement = (cover * shows_feature).sum(1) / total
     steps = np.rint((fitted + _REACH) * STEPS_PER_UNIT).clip(0, len(strip.offsets) - 1).astype(int)
     on_trace = np.take_along_axis(response, steps[:, None], 1)[:, 0]
     strength = (cover * np.minimum(on_trace, typical)).sum(1) / total * (sectors >= _FEWEST_SECTORS)
     noise = np.maximum(_noise(response, cover), 1e-3 * typical[:, 0])
-    found = shape, sign, agreement, strength, noise, strength * np.sqrt(total) / noise, tilt_error * unit_rows
-    rows = zip(traces + move * unit_rows, *(column.tolist() for column in found), strict=True)
-    return [Fit(trace, unit_rows, *rest) for trace, *rest in rows]
+    significance = strength * np.sqrt(total) / noise
+    moved = traces + move * unit_rows
+    return [
+        TraceFit(
+            trace=moved[index],
+            unit_rows=unit_rows,
+            shape=int(shape[index]),
+            sign=float(sign[index]),
+            agreement=float(agreement[index]),
+            strength=float(strength[index]),
+            noise=float(noise[index]),
+            significance=float(significance[index]),
+            tilt_error_rows=float(tilt_error[index] * unit_rows),
+        )
+        for index in range(len(traces))
+    ]
 
 
 def _along(move: Floats, basis: Floats) -> Floats:
+    """The offset that each trace's move makes in each sector."""
     return (move[:, None] @ basis)[:, 0]
 
 
@@ -146,11 +165,12 @@ def _robust_move(
 
 
 def _noise(response: Values, cover: Floats) -> Floats:
-    """The median difference between neighbouring sectors is near their noise, and blind to parallel beds."""
+    """Each trace's noise: the median difference between neighbouring sectors, which parallel beds do not affect."""
     # The sectors with data go first, so that the two sides of a gap are neighbours.
     order = np.argsort(cover == 0, axis=1, kind="stable")
     differences = np.abs(np.diff(np.take_along_axis(response[:, ::STEPS_PER_UNIT], order[:, None], 2)))
     pairs = np.count_nonzero(cover, axis=1) - 1
     differences = np.where(np.arange(differences.shape[2]) < pairs[:, None, None], differences, np.inf)
     ordered = np.sort(differences.reshape(len(cover), -1))
-    return 1.05 * ordered[np.arange(len(cover)), np.maximum(pairs, 0) * differences.shape[1] // 2]
+    median_at = np.maximum(pairs, 0) * differences.shape[1] // 2
+    return 1.05 * ordered[np.arange(len(cover)), median_at]

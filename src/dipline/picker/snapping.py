@@ -1,7 +1,8 @@
-"""Moving a rough pick onto the edge or line beneath it. Lengths are in rows of the window that is read round it."""
+"""Moving a rough pick onto the edge or line beneath it. Lengths are in rows of the excerpt that is read round it."""
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -11,21 +12,26 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import separation_m
 from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
-from dipline.picker.refit import Fit, settle
+from dipline.picker.excerpt import Brightness, read_excerpt
+from dipline.picker.refit import TraceFit, fit_traces
 from dipline.picker.strip import STEPS_PER_UNIT, WIDTHS, flatten
-from dipline.picker.window import Tone, read_window
 
 _REACH_M = 0.027
 _FEWEST_REACH_ROWS = 2.5
 _REACH_DEG = 6.5
 _UNITS_ROUND_THE_HOLE = 160
 _MOST_TILT_UNITS = 12
-_MOST_WINDOW_ROWS = 8000
+_MOST_EXCERPT_ROWS = 8000
 _SEARCH_SECTORS = 48
 _PEAKS = 9
 _GUESSES = 3
 _AMPLE_AGREEMENT = 0.9
 _ALREADY_ON = 1.0  # a feature right under the pick was probably meant, so it counts double
+
+
+class _Peak(NamedTuple):
+    move: Floats
+    strength: float
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class _Reach:
     @classmethod
     def of(cls, trace: Floats, radius: float, depth: float) -> "_Reach":
         dip, slack = math.atan2(math.hypot(*trace[1:]), radius), math.radians(_REACH_DEG)
-        # Near 90° a few degrees would stretch the trace without end.
+        # Near 90° a few degrees would lengthen the trace without end.
         steeper = math.tan(dip + min(slack, 0.6 * (math.pi / 2 - dip))) - math.tan(dip)
         gentler, across = math.tan(dip) - math.tan(dip - slack), math.tan(slack) / math.cos(dip)
         return cls(depth, radius * steeper, radius * gentler, radius * across, math.atan2(trace[2], trace[1]))
@@ -67,7 +73,9 @@ class _Reach:
         tilt = math.hypot(turned.real / (self.steeper if turned.real > 0 else self.gentler), turned.imag / self.across)
         depth = abs(move[0]) / self.depth
         already_on = _ALREADY_ON * math.exp(-0.5 * (separation_m(move, np.zeros(3)) / unit) ** 2)
-        return already_on + math.exp(-0.8 * depth**2 - 0.5 * tilt**2) if max(depth, tilt) < 1.5 else 0.0
+        if max(depth, tilt) >= 1.5:
+            return 0.0
+        return already_on + math.exp(-0.8 * depth**2 - 0.5 * tilt**2)
 
 
 def snap(log: ImageLog, trace: Floats, arcs: Arcs = ()) -> Floats | None:
@@ -75,22 +83,25 @@ def snap(log: ImageLog, trace: Floats, arcs: Arcs = ()) -> Floats | None:
     geometry = log.geometry
     drawn = geometry.to_pixel_traces(np.asarray(trace, float))
     amplitude_rows = math.hypot(*drawn[1:])
-    stride = max(1, math.ceil(6 * amplitude_rows / _MOST_WINDOW_ROWS))
+    stride = max(1, math.ceil(6 * amplitude_rows / _MOST_EXCERPT_ROWS))
     row_m = geometry.step_m * stride
     radius = geometry.hole.imaged_diameter_m / 2 / row_m
     reach = _Reach.of(drawn / stride, radius, max(_REACH_M / row_m, _FEWEST_REACH_ROWS))
     fine = max(2 * math.pi * radius / _UNITS_ROUND_THE_HOLE, reach.depth / 10, 1.0)
     coarse = max(fine, reach.tilt / _MOST_TILT_UNITS)
     span_rows = amplitude_rows + stride * (reach.depth + reach.tilt + 12 * coarse)
-    window = read_window(log, Tone.of(log), drawn[0] - span_rows, drawn[0] + span_rows, stride)
-    if not len(window.values):
+    excerpt = read_excerpt(log, Brightness.of(log), drawn[0] - span_rows, drawn[0] + span_rows, stride)
+    if not len(excerpt.values):
         return None
-    fit = _search(window.values, window.from_log(drawn), (fine, coarse), geometry.to_column_arcs(arcs), reach)
-    return None if fit is None else geometry.from_pixel_traces(window.to_log(fit.trace))
+    fit = _search(excerpt.values, excerpt.from_log(drawn), (fine, coarse), geometry.to_column_arcs(arcs), reach)
+    return None if fit is None else geometry.from_pixel_traces(excerpt.to_log(fit.trace))
 
 
-def _search(values: Values, rough: Floats, units: tuple[float, float], seen: Arcs, reach: _Reach) -> Fit | None:
-    """On a steep plane a few degrees span many rows, so look closely first, and only then far and coarsely."""
+def _search(values: Values, rough: Floats, units: tuple[float, float], seen: Arcs, reach: _Reach) -> TraceFit | None:
+    """The best fit within reach, or None.
+
+    On a steep plane a few degrees span many rows, so this looks closely first, and only then far and coarsely.
+    """
     fine, coarse = units
     best = None
     for unit in np.geomspace(fine, coarse, 1 + math.ceil(math.log(coarse / fine, 4))).tolist():
@@ -99,21 +110,24 @@ def _search(values: Values, rough: Floats, units: tuple[float, float], seen: Arc
             best = fit
         if best and best.agreement >= _AMPLE_AGREEMENT:
             break
-    return best and (_settled(values, best.trace, best.unit_rows, seen, error=1.0) or best)
+    if best is None:
+        return None
+    return _clear_fit(values, best.trace, best.unit_rows, seen, error=1.0) or best
 
 
-def _settled(values: Values, trace: Floats, unit: float, seen: Arcs, error: float) -> Fit | None:
-    (fit,) = settle(values, trace[None], unit, [seen], error)
+def _clear_fit(values: Values, trace: Floats, unit: float, seen: Arcs, error: float) -> TraceFit | None:
+    (fit,) = fit_traces(values, trace[None], unit, [seen], error)
     return fit if fit.is_clear else None
 
 
-def _best_fit(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach) -> Fit | None:
+def _best_fit(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach) -> TraceFit | None:
+    """The clear fit that best combines strength and nearness at one scale, or None."""
     peaks = _peaks(values, rough, unit, seen, reach.within(_MOST_TILT_UNITS * unit))
-    peaks.sort(key=lambda peak: -peak[1] * reach.nearness(peak[0], unit))
+    peaks.sort(key=lambda peak: -peak.strength * reach.nearness(peak.move, unit))
     best, best_score = None, 0.0
     for move, strength in peaks[:_GUESSES]:
         # A ragged or blurred feature holds together only when it is seen less sharply.
-        fits = (_settled(values, rough + move, unit * blur, seen, error=0.7) for blur in (1, 2))
+        fits = (_clear_fit(values, rough + move, unit * blur, seen, error=0.7) for blur in (1, 2))
         if fit := next(filter(None, fits), None):
             score = strength * fit.agreement**2 * reach.nearness(fit.trace - rough, unit)
             if score > best_score:
@@ -121,7 +135,7 @@ def _best_fit(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Re
     return best
 
 
-def _peaks(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach) -> list[tuple[Floats, float]]:
+def _peaks(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach) -> list[_Peak]:
     """The moves along which edges or lines add up most, and their sums: a Hough transform of the strip."""
     tilts = reach.tilts(0.7 * unit)
     depth_steps = math.ceil((reach.depth / unit + 1) * STEPS_PER_UNIT)
@@ -137,10 +151,11 @@ def _peaks(values: Values, rough: Floats, unit: float, seen: Arcs, reach: _Reach
     strength = size.max(1).ravel()
     moves = (tilts[:, None] + depths[:, None] * [1, 0, 0]).reshape(-1, 3)
     # The strongest go first and clear their surroundings, so that the flank of a line is not taken for an edge.
-    peaks: list[tuple[Floats, float]] = []
+    peaks: list[_Peak] = []
     while len(peaks) < _PEAKS and strength.any():
         top = int(strength.argmax())
-        peaks.append((moves[top], float(strength[top])))
-        width = WIDTHS[size[top // len(depths), :, top % len(depths)].argmax()]
+        peaks.append(_Peak(moves[top], float(strength[top])))
+        tilt, depth = divmod(top, len(depths))
+        width = WIDTHS[size[tilt, :, depth].argmax()]
         strength[separation_m(moves, moves[top]) < 2.3 * max(width, 1) * unit] = 0
     return peaks

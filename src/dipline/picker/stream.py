@@ -15,11 +15,12 @@ from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
+from dipline.picker.candidates import Candidate, candidates_of
 from dipline.picker.contract import KEEP_FROM
+from dipline.picker.excerpt import Brightness
 from dipline.picker.merging import merge, reach_rows
 from dipline.picker.model import Device, Model, load_model
-from dipline.picker.tiles import Candidate, Level, levels_for, pick_tile
-from dipline.picker.window import Tone
+from dipline.picker.tiles import Level, cut_tile, levels_for
 from dipline.picks import Picks, Status
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress
@@ -86,12 +87,12 @@ def stream_picks(
     geometry = log.geometry
     levels = levels_for(geometry, model.description)
     edges_m = _block_edges_m(geometry, levels[0], *range_m(geometry, from_m, to_m))
-    tone = Tone.of(log)
+    brightness = Brightness.of(log)
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "picker")
 
     @lru_cache(_REMEMBERED_TILES)
     def start_tile(level: Level, index: int) -> Future[list[Candidate]]:
-        return pool.submit(pick_tile, log, tone, model, level, index)
+        return pool.submit(pick_tile, log, brightness, model, level, index)
 
     def start_block(block: int) -> list[Future[list[Candidate]]]:
         """The tiles that can give the block a prediction, or a neighbour that bears on one."""
@@ -116,6 +117,11 @@ def stream_picks(
             yield PickedBlock(top_m, bottom_m, picks, done_m / float(edges_m[-1] - edges_m[0]) if waiting else 1.0)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def pick_tile(log: ImageLog, brightness: Brightness, model: Model, level: Level, index: int) -> list[Candidate]:
+    tile = cut_tile(log, brightness, level, index, model.description.columns)
+    return [] if tile is None else candidates_of(tile, model.run(tile.image), model.classes)
 
 
 def range_m(geometry: LogGeometry, from_m: float | None, to_m: float | None) -> tuple[float, float]:

@@ -1,7 +1,6 @@
-"""Cutting a log into the network's tiles at several vertical scales, and reading one tile's answer."""
+"""Cutting a log into the network's tiles at several vertical scales."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -9,27 +8,22 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from dipline.geometry import arcs
-from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.arrays import Bools
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, amplitudes_m, basis, separation_m
+from dipline.geometry.sinusoid import STEEPEST_DIP_DEG
 from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
-from dipline.picker.contract import KEEP_FROM, Description
-from dipline.picker.model import Model
-from dipline.picker.refit import FARTHEST_MOVE, Fit, refit
-from dipline.picker.tool_marks import is_tool_mark
-from dipline.picker.window import Tone, Window, read_window
+from dipline.picker.contract import Description
+from dipline.picker.excerpt import Brightness, Excerpt, read_excerpt
+from dipline.picker.refit import FARTHEST_MOVE
 
 _MARGIN = 1 / 8
 _LEAST_SQUEEZED = 1 / 64
 _FINE_PX_M = 0.003
-_SAME_PX = 1.5
-_SEAM_PX = 3.0  # two tiles may disagree this much on which side of their seam a feature lies
+SEAM_PX = 3.0  # two tiles may disagree this much on which side of their seam a feature lies
 _SQUEEZES = (1, 4, 16)
 _FEWEST_MEASURED_ROWS = 8
-_LEAST_SUPPORT = 0.3
-_MOST_WINDOW_ROWS_PER_PX = 16
+_MOST_EXCERPT_ROWS_PER_PX = 16
 
 
 @dataclass(frozen=True)
@@ -56,26 +50,24 @@ class Level:
 
     def tiles_reaching(self, top_row: float, bottom_row: float, log_rows: int) -> range:
         """The tiles that can give a prediction between these rows."""
-        stray = _SEAM_PX * self.rows_per_px + FARTHEST_MOVE * self.unit_rows
+        stray = SEAM_PX * self.rows_per_px + FARTHEST_MOVE * self.unit_rows
         first, last = (math.floor((row + 0.5) / self.core_rows) for row in (top_row - stray, bottom_row + stray))
         return range(max(first, 0), min(last + 1, math.ceil(log_rows / self.core_rows)))
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    """One query's answer, with the model's confidence. The trace of its `fit` is a pixel trace of the log."""
+class Tile:
+    """`image` is the network's input, [1, 2, rows, columns]. Its first row is centred on `first_row` of the log."""
 
-    fit: Fit
-    confidence: float
-    class_name: str
-    column_arcs: arcs.Arcs
-    rows_per_px: float
-    is_tool_mark: bool
-    in_finer_reach: bool
+    level: Level
+    excerpt: Excerpt
+    first_row: float
+    image: Values
+    measured: Bools
 
 
 def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
-    """Finest first. In the finest a pixel is square, or doubled in height until it spans half a row of the log.
+    """The levels, finest first. In that a pixel is square, or doubled in height until it spans half a row of the log.
 
     Pixels under _FINE_PX_M, as in a small hole, magnify the noise of a row too much, and must span most of one.
     """
@@ -95,65 +87,28 @@ def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
     return levels
 
 
-def pick_tile(log: ImageLog, tone: Tone, model: Model, level: Level, index: int) -> list[Candidate]:
-    """What one tile proposes. It depends on no other tile, so tiles may run in any order."""
-    scale, margin_px = level.rows_per_px, level.tile_px * _MARGIN
-    top_row = index * level.core_rows - margin_px * scale - 0.5
-    stride = max(1, int(scale / _MOST_WINDOW_ROWS_PER_PX))
-    window = read_window(log, tone, top_row - 1, top_row + level.tile_px * scale + 1, stride)
-    origin = np.array([top_row + scale / 2, 0, 0])
-    value, measured = resample(window, origin[0], scale, (level.tile_px, model.description.columns))
-    if measured.sum() < _FEWEST_MEASURED_ROWS * measured.shape[1] or (image := standardise(value, measured)) is None:
-        return []
-    curves, probability, visible = model.run(image)
-    confidence = np.minimum(probability.sum(1), 1.0)
-    least_px, most_px = level.amplitudes_px
-    off_centre_px = np.abs(curves[:, 0] + 0.5 - level.tile_px / 2)
-    wanted = (confidence >= KEEP_FROM) & (off_centre_px <= level.core_rows / scale / 2 + _SEAM_PX)
-    wanted &= (amplitudes_m(curves) >= least_px) & (amplitudes_m(curves) < most_px)
-    wanted[wanted] = _support(curves[wanted], measured) >= _LEAST_SUPPORT
-    if not (pooled := dict(pool_twins(curves, np.where(wanted, confidence, 0)))):
-        return []
-    queries = list(pooled)
-    seen = [partial_arcs(sectors) for sectors in _visible_in_tile(curves[queries], visible[queries], level.tile_px)]
-    fits = refit(window, curves[queries] * scale + origin, level.unit_rows, seen)
-    marks = [is_tool_mark(window.values, window.from_log(fit.trace), level.unit_rows / stride) for fit in fits]
-    names = [model.classes[best] for best in probability[queries].argmax(1)]
-    gentle = (amplitudes_m(curves[queries]) < level.finer_reach_px).tolist()
-    return [
-        Candidate(fit, sure, name, partial, scale, *flags)
-        for fit, sure, name, partial, *flags in zip(fits, pooled.values(), names, seen, marks, gentle, strict=True)
-    ]
+def cut_tile(log: ImageLog, brightness: Brightness, level: Level, index: int, columns: int) -> Tile | None:
+    """One tile of a level, or None if it is blank. It depends on no other, so tiles may be picked in any order."""
+    rows_per_px = level.rows_per_px
+    top_row = index * level.core_rows - level.tile_px * _MARGIN * rows_per_px - 0.5
+    bottom_row = top_row + level.tile_px * rows_per_px
+    stride = max(1, int(rows_per_px / _MOST_EXCERPT_ROWS_PER_PX))
+    excerpt = read_excerpt(log, brightness, top_row - 1, bottom_row + 1, stride)
+    first_row = top_row + rows_per_px / 2
+    value, measured = resample(excerpt, first_row, rows_per_px, (level.tile_px, columns))
+    if measured.sum() < _FEWEST_MEASURED_ROWS * columns:
+        return None
+    image = standardise(value, measured)
+    return None if image is None else Tile(level, excerpt, first_row, image, measured)
 
 
-def _visible_in_tile(curves: Floats, visible: Floats, rows: int) -> Floats:
-    """Where a curve leaves the tile, the model cannot tell that its trace is missing."""
-    row = curves @ basis((np.arange(visible.shape[1]) + 0.5) * 360 / visible.shape[1])
-    return np.where((row < _SEAM_PX) | (row > rows - 1 - _SEAM_PX), 1.0, visible)
-
-
-def pool_twins(curves: Floats, confidence: Floats) -> Iterator[tuple[int, float]]:
-    """The strongest query on each feature, and the feature's confidence. Queries of confidence 0 are left out.
-
-    Training lets only one query own a plane, so two that land on it together share its probability. Focal loss
-    pulls scores towards a half, which a plain sum would count twice. Summing cubes allows for that:
-    two at 0.5 make 0.63, and two at 0.3 make only 0.38.
-    """
-    left = confidence.copy()
-    while left.any():
-        query = int(left.argmax())
-        apart_px = separation_m(curves, curves[query])
-        yield query, min(1.0, float(np.cbrt((left[apart_px < _SAME_PX] ** 3).sum())))
-        left[apart_px < _SAME_PX] = 0
-
-
-def resample(window: Window, first_row: float, rows_per_px: float, shape: tuple[int, int]) -> tuple[Values, Bools]:
+def resample(excerpt: Excerpt, first_row: float, rows_per_px: float, shape: tuple[int, int]) -> tuple[Values, Bools]:
     """The means of the measured values in each pixel, and whether most of the pixel was measured."""
-    first = window.from_log(np.array([first_row, 0, 0]))[0]
-    down = _box_means(first, rows_per_px / window.stride, shape[0], len(window.values), periodic=False)
-    around = _column_means(window.values.shape[1], shape[1])
-    gap = np.isnan(window.values)
-    filled = window.values.copy()
+    first = excerpt.from_log(np.array([first_row, 0, 0]))[0]
+    down = _box_means(first, rows_per_px / excerpt.stride, shape[0], len(excerpt.values), periodic=False)
+    around = _column_means(excerpt.values.shape[1], shape[1])
+    gap = np.isnan(excerpt.values)
+    filled = excerpt.values.copy()
     np.copyto(filled, 0, where=gap)
     total, weight = (down @ each @ around for each in (filled, (~gap).astype(np.float32)))
     return total / np.maximum(weight, 1e-6), weight > 0.5
@@ -185,24 +140,3 @@ def standardise(value: Values, measured: Bools) -> Values | None:
     if not spread > 1e-6 * abs(mean):
         return None
     return np.stack([np.arcsinh((centred / spread).astype(np.float32)), measured], dtype=np.float32)[None]
-
-
-def _support(curves: Floats, measured: Bools) -> Floats:
-    """The share of each curve that has logged rows just above and just below it. The edge of a gap has none."""
-    rows = np.rint(curves @ basis(np.arange(0, 360, 10))).astype(int)
-    logged = np.pad(measured.any(1), 1)
-    above, below = (logged[np.clip(rows + 1 + side, 0, len(logged) - 1)] for side in (-2, 2))
-    return (above & below).mean(1)
-
-
-def partial_arcs(visible: Floats) -> arcs.Arcs:
-    """Where the trace exists, if the model is sure that it is missing from an eighth of the wall or more."""
-    sectors = len(visible)
-    seen = visible >= 0.5
-    if seen.all() or not seen.any():
-        return ()
-    # Label each stretch of unseen sectors; the one across the seam takes a single label.
-    stretch = seen.cumsum() % seen.sum()
-    absent = np.bincount(stretch, visible < 0.25)
-    seen |= absent[stretch] < sectors / 8
-    return arcs.from_sectors(seen) if seen.mean() >= 0.25 else ()

@@ -22,7 +22,7 @@ def is_tool_mark(values: Values, trace: Floats, unit_rows: float) -> bool:
 
 
 def _is_one_row(rows: Values) -> bool:
-    """A tool blurs whatever is in the rock over more than one row."""
+    """Whether a single row stands out. The tool blurs whatever is in the rock over more than one."""
     steps = np.nan_to_num(np.diff(rows, axis=0)).mean(1)
     first = int(np.abs(np.diff(steps[1:-1])).argmax())
     before, into, out_of, after = steps[first : first + 4]
@@ -31,7 +31,7 @@ def _is_one_row(rows: Values) -> bool:
 
 
 def _ends_a_stall(above: Values, below: Values) -> bool:
-    """On one side a pattern repeats under fresh noise, and the other side shows another.
+    """Whether the rows on one side repeat a pattern under fresh noise, and the other side shows another.
 
     Scratches and shading also repeat, but they run on across a bed boundary.
     """
@@ -45,6 +45,8 @@ def _ends_a_stall(above: Values, below: Values) -> bool:
 
 
 def _repeats(rows: Values) -> bool:
+    """Whether distant rows are as alike as neighbouring ones, and share a clear pattern."""
     half = len(rows) // 2
-    near, far = np.diff(rows, axis=0).var(), (rows[half:] - rows[:half]).var()
+    near = np.diff(rows, axis=0).var()
+    far = (rows[half:] - rows[:half]).var()
     return bool(far < 1.2 * near and rows.mean(0).var() > near / 2)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from dipline.errors import DiplineError
 from dipline.picker import Model
-from dipline.picker.contract import BATCH_AXIS, Answer, Description, metadata_of
+from dipline.picker.contract import BATCH_AXIS, Description, Detections, metadata_of
 from dipline.training.network import SinusoidDetr
 from dipline.training.simulator import simulate
 from dipline.training.weights import DIGEST_KEY, digest
@@ -45,8 +45,8 @@ def export(network: SinusoidDetr) -> onnx.ModelProto:
             (simulate(2, _CHECK_SEED).image,),
             content,
             input_names=["image"],
-            output_names=list(Answer._fields),
-            dynamic_axes={name: {0: BATCH_AXIS} for name in ("image", *Answer._fields)},
+            output_names=list(Detections._fields),
+            dynamic_axes={name: {0: BATCH_AXIS} for name in ("image", *Detections._fields)},
             opset_version=_OPSET,
             dynamo=False,
         )

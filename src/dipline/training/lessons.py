@@ -13,8 +13,8 @@ from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import amplitudes_m
 from dipline.image_log.log import Values
 from dipline.picker.contract import Description
+from dipline.picker.excerpt import Brightness, read_excerpt
 from dipline.picker.tiles import Level, levels_for, resample, standardise
-from dipline.picker.window import Tone, read_window
 from dipline.picks import Picks
 from dipline.training.batch import Batch
 from dipline.training.curves import CLASSES, COLUMNS, ROWS, SECTORS, row_basis
@@ -58,7 +58,7 @@ class Lesson:
         """The network's input, with its first row of pixels centred on `first_row` of the log."""
         geometry, top_row = self.log.geometry, first_row - rows_per_px / 2
         stride = max(1, int(rows_per_px / _MOST_WINDOW_ROWS_PER_PX))
-        window = read_window(self.log, Tone.of(self.log), top_row - 1, top_row + ROWS * rows_per_px + 1, stride)
+        window = read_excerpt(self.log, Brightness.of(self.log), top_row - 1, top_row + ROWS * rows_per_px + 1, stride)
         rows = window.first_row + (stride - 1) / 2 + stride * np.arange(len(window.values))
         unseen_m = intervals.union(self.split.unseen_m + np.array([-1, 1]) * (stride - 1) / 2 * geometry.step_m)
         window.values[intervals.contains(unseen_m, geometry.top_m + rows * geometry.step_m)] = np.nan
