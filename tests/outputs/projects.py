@@ -10,12 +10,15 @@ from session.making import GEOMETRY, IMAGES
 from dipline.cli import main
 from dipline.edits import Work
 from dipline.geometry.orientation import Orientation
+from dipline.geometry.survey import Survey
 from dipline.picks import Mark
 from dipline.picks.classes import STANDARD_CLASSES, PickClass
 from dipline.picks.placing import from_traces
 from dipline.project import Contents, Records, create_project
 
 VERTICAL = Orientation("north", "true", vertical=True)
+SURVEY_TO_120_M = Survey(np.array([0.0, 120]), np.array([5.0, 5]), np.array([30.0, 30]), north="true")
+SURVEYED = Orientation("north", "true", survey=SURVEY_TO_120_M)
 VENDOR_TABLES = {"techlog": "out.csv", "wellcad": "out.csv", "geolog": "out.csv", "las": "out.las"}
 
 

@@ -9,16 +9,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from outputs.projects import VENDOR_TABLES, run, write_project
+from outputs.projects import SURVEY_TO_120_M, SURVEYED, VENDOR_TABLES, run, write_project
 
 import dipline
 from dipline.formats.las_writer import LasItem, write_curves
 from dipline.geometry.orientation import Orientation
-from dipline.geometry.survey import Survey
 from dipline.picks import Picks
 
-SURVEY_TO_120_M = Survey(np.array([0.0, 120]), np.array([5.0, 5]), np.array([30.0, 30]), north="true")
-SURVEYED = Orientation("north", "true", survey=SURVEY_TO_120_M)
 vendor_layouts = pytest.mark.parametrize("layout", VENDOR_TABLES)
 
 

@@ -174,7 +174,7 @@ def export_picks(desk: Desk) -> None:
         try:
             picks_for_layout(layout.value, picks, session.geometry, only_true_dips=False)
         except MissingInformationError as error:
-            if not ask(form, f"{error.problem}\n\nExport the others?", "Leave those out"):
+            if not ask(form, error.problem, "Export without them"):
                 raise DiplineError(f"{error.problem} The Dipline layout takes them all.") from error
             return picks[np.isfinite(picks.true_dip_deg)], int(np.isnan(picks.true_dip_deg).sum())
         return picks, 0
