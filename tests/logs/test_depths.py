@@ -94,7 +94,7 @@ def test_an_irregular_index_is_resampled(tmp_path, steps):
 
 
 def test_a_depth_that_equals_the_null_is_a_depth_only_in_sequence(tmp_path):
-    assert opened(las(tmp_path, lines([-999.5, -999.25, -999.0]))).geometry.rows == 3
+    assert opened(las(tmp_path, lines([-999.5, -999.25, -999.0])), negative_depths="above").geometry.rows == 3
     np.testing.assert_array_equal(opened(las(tmp_path, lines([5, 6, 7, -999.25]))).values, cells(3))
 
 

@@ -80,7 +80,7 @@ def test_colour_cells(tmp_path):
     colours = np.random.default_rng(0).integers(0, 256, (600, 8, 3))
     rows = [" ".join([str(-i), *("{}.{}.{}".format(*cell) for cell in row)]) for i, row in enumerate(colours)]
     rows[0] = "0" + " -999.25" * 8
-    log = opened(las(tmp_path, rows))
+    log = opened(las(tmp_path, rows), negative_depths="above")
     np.testing.assert_array_equal(log.colours[:-1], colours[:0:-1])
     np.testing.assert_allclose(log.values[:-1], colours[:0:-1] @ [0.299, 0.587, 0.114], atol=1e-3)
     assert np.isnan(log.values[-1]).all() and log.kind == "optical" and log.colour_pyramid[4].shape == (150, 8, 3)

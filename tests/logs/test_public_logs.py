@@ -42,7 +42,7 @@ def test_pictures(data, name, top_m, step_m, bottom_m, shape, pixels):
 
 def test_sector_images_among_decoys(data):
     assert [image.name for image in scan_log(data / P11).images] == ["ABDC", "GRAS"]
-    with pytest.raises(MissingInformationError, match=r"--image: ABDC .*GRAS"):
+    with pytest.raises(MissingInformationError, match=r"`image=`: ABDC .*GRAS"):
         opened(data / P11)
     density, gamma = (opened(data / P11, image=name) for name in ("abdc", "GRAS"))
     assert (density.values.shape, gamma.values.shape) == ((3001, 16), (3001, 8))

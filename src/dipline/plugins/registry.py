@@ -63,23 +63,16 @@ class Plugin:
         return f"{self.package} {self.entry.value} {file.stat().st_mtime_ns if file.is_file() else ''}"
 
     def load(self) -> Any:
+        """The object that its entry point names. An added plugin's is checked against the interface of its kind."""
         if self.problem is not None:
             raise self.refusal
+        if self.own:
+            return self.entry.load()
         with self.guarded(refusals=False):
-            if not self.own:
-                _check_origin(self.module)
-            found, wanted = self.entry.load(), _TYPES[self.kind]
-            if wanted is Picker and isinstance(found, type) and issubclass(found, Picker):
-                return found
-            if wanted is Picker or not isinstance(found, wanted):
-                raise TypeError(f"{self.entry.value} is not a dipline.plugins.{wanted.__name__}")
-            declared = vars(found)
-            texts = (declared["title"], *declared.get("suffixes", ()))
-            if not all(isinstance(text, str) and text for text in texts):
-                raise TypeError("its title and suffixes must be text")
-            if wanted is PickExporter and not (texts[1:] and all(text[0] == "." and text[1:] for text in texts[1:])):
-                raise TypeError('its suffixes must be like (".csv",)')
-            return found
+            _check_origin(self.module)
+            loaded = self.entry.load()
+            _check_interface(loaded, _TYPES[self.kind], self.entry.value)
+            return loaded
 
     def try_load(self) -> Any:
         """None if it is set aside."""
@@ -109,6 +102,20 @@ class Plugin:
             clear_frames(error.__traceback__)
             for watcher in list(self.watchers):
                 watcher()
+
+
+def _check_interface(loaded: Any, wanted: type, entry: str) -> None:
+    """Raises TypeError unless it is a subclass of Picker, or a well-formed instance of another kind."""
+    if wanted is Picker and isinstance(loaded, type) and issubclass(loaded, Picker):
+        return
+    if wanted is Picker or not isinstance(loaded, wanted):
+        raise TypeError(f"{entry} is not a dipline.plugins.{wanted.__name__}")
+    title, suffixes = vars(loaded)["title"], vars(loaded).get("suffixes", ())
+    if not all(isinstance(text, str) and text for text in (title, *suffixes)):
+        raise TypeError("its title and suffixes must be text")
+    well_formed = all(suffix.startswith(".") and len(suffix) > 1 for suffix in suffixes)
+    if wanted is PickExporter and not (suffixes and well_formed):
+        raise TypeError('its suffixes must be like (".csv",)')
 
 
 def plugin_folder() -> Path:

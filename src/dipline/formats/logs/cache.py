@@ -12,7 +12,7 @@ import stat
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from dipline.files import replacing, user_folder
 
 Manifest = dict[str, Any]
 
-_LAYOUT = 1  # raise it whenever the same file would be parsed into something else
+_LAYOUT = 2  # raise it whenever the same file would be parsed into something else
 _MANIFEST = "manifest.json"
 _DEFAULT_LIMIT_GB = 20.0
 _SAMPLES = 64
@@ -56,12 +56,17 @@ def key_of(path: Path, content: str, reader: str) -> str:
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]
 
 
-def entries(key: str) -> Iterator[tuple[Path, Manifest]]:
-    """The finished parses of a file, each marked as just used."""
+def entries(key: str, options: Mapping[str, Any]) -> Iterator[tuple[Path, Manifest]]:
+    """The finished parses of a file that agree with these options, each marked as just used.
+
+    A manifest lists only the options that shaped it, so naming the well of a large DLIS does not parse it again.
+    """
     for path in _root().glob(f"{key}-*/{_MANIFEST}"):
         try:
             manifest = json.loads(path.read_bytes())
         except (OSError, ValueError):
+            continue
+        if any(options[name] != value for name, value in manifest["options"].items()):
             continue
         with suppress(OSError):
             os.utime(path)
@@ -125,15 +130,18 @@ def finish(folder: Path, manifest: Manifest) -> None:
 def trim() -> None:
     """Remove abandoned parses, and the longest unused ones beyond the size limit."""
     room = _limit_bytes()
-    found = []
+    folders = []
     for folder in _root().glob("*-*"):
         with suppress(OSError):  # another process is removing it
             files = [file.stat() for file in folder.iterdir()]
             idle_s = time.time() - max(status.st_mtime for status in files or [folder.stat()])
-            found.append((idle_s, sum(status.st_size for status in files), (folder / _MANIFEST).exists(), folder))
-    for idle_s, size, finished, folder in sorted(found):
+            size = sum(status.st_size for status in files)
+            folders.append((idle_s, size, (folder / _MANIFEST).exists(), folder))
+    for idle_s, size, finished, folder in sorted(folders):
         room -= size
-        if (room < 0 and idle_s > _JUST_USED_S) if finished else idle_s > _ABANDONED_S:
+        over_limit = finished and room < 0 and idle_s > _JUST_USED_S
+        abandoned = not finished and idle_s > _ABANDONED_S
+        if over_limit or abandoned:
             discard(folder)
 
 

@@ -1,4 +1,4 @@
-"""What a scan found in a file, mapped from its cache entry."""
+"""The image and curve channels of a file, mapped from its cache entry."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from dipline.formats.logs.tools import Tool, recognise
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageKind
 from dipline.image_log.log import Colours, Values
+from dipline.option_names import option
 
 _THUMBNAIL_ROWS = 256
 _THUMBNAIL_TRIES = 24
@@ -107,7 +108,8 @@ class LogFile:
         else:
             problem = "holds an array that does not seem to be an image of the wall"
         choices = listing([f"{image.name} ({image.rows:,} × {image.columns})" for image in self.images], 40)
-        raise MissingInformationError(f"{self.path.name} {problem}. Choose with --image: {choices}.", ["image"])
+        advice = f"Choose with {option('image')}: {choices}."
+        raise MissingInformationError(f"{self.path.name} {problem}.", ["image"], advice)
 
 
 def mapped_log(path: Path, fingerprint: str, folder: Path, manifest: Manifest) -> LogFile:

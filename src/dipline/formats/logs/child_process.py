@@ -10,23 +10,28 @@ import subprocess
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from dipline.errors import DiplineError
+from dipline.errors import DiplineError, MissingInformationError
 from dipline.formats.logs.cache import Manifest
+from dipline.formats.logs.questions import ParseOptions, ScanAnswer, ScanQuestion
 from dipline.formats.logs.store import parse
 from dipline.plugins.registry import Plugin, PluginError, plugins
 from dipline.program import own_command
 from dipline.progress import Progress
 
+_OPTIONS_FILE = "options.json"
 _POLL_S = 0.2
 _PATIENCE_S = 20
 _SLOWEST_BYTES_PER_S = 500_000
 
 
-def parse_in_child(reader: Plugin, path: Path, folder: Path, progress: Progress) -> Manifest:
+def parse_in_child(reader: Plugin, path: Path, folder: Path, options: ParseOptions, progress: Progress) -> Manifest:
+    """As `parse`, in a child process."""
+    (folder / _OPTIONS_FILE).write_text(json.dumps(asdict(options)), encoding="ascii")
     with subprocess.Popen(
         own_command("--parse-log", reader.name, str(path), str(folder)),
         stdin=subprocess.DEVNULL,
@@ -42,6 +47,10 @@ def parse_in_child(reader: Plugin, path: Path, folder: Path, progress: Progress)
                         share = done
                     case ["manifest", manifest]:
                         return manifest
+                    case ["question", problem, asked, advice, answers]:
+                        raise ScanQuestion(problem, asked, advice, [ScanAnswer(*answer) for answer in answers])
+                    case ["missing", problem, asked, advice]:
+                        raise MissingInformationError(problem, asked, advice)
                     case ["refusal", message]:
                         raise DiplineError(message)
                     case ["set aside", problem]:
@@ -56,7 +65,7 @@ def parse_in_child(reader: Plugin, path: Path, folder: Path, progress: Progress)
 
 
 def _reports(lines: Iterable[bytes]) -> Iterator[Any]:
-    """None while the child is silent, so that it can be cancelled then too."""
+    """Each report of the child, and None at intervals while it is silent, so that it can be cancelled then too."""
     queue: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:
@@ -90,9 +99,14 @@ def work_as_child(name: str, path: Path, folder: Path) -> None:
 
     tell("progress", 0.0)
     try:
-        tell("manifest", parse(reader, path, folder, lambda share: tell("progress", share)))
+        options = ParseOptions(**json.loads((folder / _OPTIONS_FILE).read_bytes()))
+        tell("manifest", parse(reader, path, folder, options, lambda share: tell("progress", share)))
     except PluginError:
         tell("set aside", reader.problem)
+    except ScanQuestion as question:
+        tell("question", question.problem, question.options, question.advice, question.answers)
+    except MissingInformationError as error:
+        tell("missing", error.problem, error.options, error.advice)
     except DiplineError as error:
         tell("refusal", str(error))
     except OSError as error:

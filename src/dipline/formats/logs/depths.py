@@ -15,6 +15,7 @@ _LONG_GAP_STEPS = 3.0
 # An image that would be emptier than this has a mistyped depth in it.
 _MOST_ROWS_PER_READING = 500
 _LARGEST_DEPTH = 1e12
+_FEWEST_ROUNDED_STEPS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +37,20 @@ class DepthGrid:
         return len(self.order if self.position is None else self.position)
 
 
-def rising_order(depth: Floats, nulls: tuple[float, ...]) -> tuple[Ints, list[str]]:
-    """The rows that have a depth of their own, shallowest first, and notes on the others."""
-    order = np.flatnonzero(_has_depth(depth, nulls))
+def rising_order(depth: Floats, nulls: tuple[float, ...], repeats_differ: bool = False) -> tuple[Ints, list[str]]:
+    """The rows that have a depth of their own, shallowest first, and notes on the others.
+
+    `repeats_differ` tells that rows which share a depth hold different values.
+    """
+    order = np.flatnonzero(has_depth(depth, nulls))
     notes = [f"Rows with no depth were dropped: {len(depth) - len(order):,}."] if len(order) < len(depth) else []
     if len(order) < 2:
         return order, notes
     direction = -1 if np.sign(np.diff(depth[order])).sum() < 0 else 1
     if direction < 0:
         notes.append("Logged upward: the rows were reversed.")
-    if _only_rounded(depth[order[::direction]]):
+    rising = depth[order[::direction]]
+    if _line_before_rounding(rising) and not _written_repeatedly(rising, repeats_differ):
         return order[::direction], notes
     if backward := np.count_nonzero(direction * np.diff(depth[order]) < 0):
         notes.append(f"Rows were sorted by depth. Places where it ran backward: {backward:,}.")
@@ -61,8 +66,9 @@ def even_grid(depth: Floats, order: Ints) -> DepthGrid:
     """`order` comes from `rising_order`, and has two rows or more."""
     depth = depth[order]
     steps = np.diff(depth)
-    if not steps.all():  # rounded
-        return DepthGrid(*_line(np.arange(len(depth)), depth), order, None, ())
+    if line := _line_before_rounding(depth):
+        note = "The depths have too few decimals for their step, so one even step was fitted to them."
+        return DepthGrid(*line, order, None, (note,) if steps.max() > 1.9 * steps.min() else ())
     typical = np.quantile(steps, 0.5, method="lower")
     usual_step = steps[np.abs(steps - typical) <= 0.55 * typical].mean()
     if (depth[-1] - depth[0]) / usual_step > _MOST_ROWS_PER_READING * len(depth):
@@ -87,8 +93,8 @@ def even_grid(depth: Floats, order: Ints) -> DepthGrid:
     return DepthGrid(top, step, order, position, tuple(notes))
 
 
-def _has_depth(depth: Floats, nulls: tuple[float, ...]) -> Bools:
-    """A depth may equal the null value. It is a null only when it is far from the depths beside it."""
+def has_depth(depth: Floats, nulls: tuple[float, ...]) -> Bools:
+    """Which rows have a depth. One that equals a null value is a null only when it is far from all the others."""
     known = np.abs(depth) < _LARGEST_DEPTH
     suspect = np.isin(depth, nulls)
     others = depth[known & ~suspect]
@@ -100,17 +106,47 @@ def _has_depth(depth: Floats, nulls: tuple[float, ...]) -> Bools:
     return known
 
 
-def _only_rounded(depth: Floats) -> bool:
-    """Whether depths repeat because an even step was printed with too few decimals."""
+def _line_before_rounding(depth: Floats) -> tuple[float, float] | None:
+    """The top and step of evenly spaced depths that were written with too few decimals, or None if these are not.
+
+    Such depths rise by two steps that differ by one last digit, such as 0 and 0.01, or 0.01 and 0.02.
+    """
     steps = np.diff(depth)
-    if steps.min() != 0 or np.count_nonzero(steps) < 10 or np.mean(steps == 0) < 0.1:
-        return False
-    last_digit = 10 ** np.rint(np.log10(steps.max()))
+    last_digit = float(steps.max() - steps.min())
+    if not 0 <= steps.min() <= 2.1 * last_digit or last_digit < 1 / _LARGEST_DEPTH:
+        return None
+    digits = np.rint(steps / last_digit)
+    if np.abs(steps / last_digit - digits).max() > 0.1:
+        return None
+    # One or two odd steps are more likely rows that were skipped or written twice.
+    longer = np.flatnonzero(digits > digits.min())
+    always_repeats = digits.min() == 0 and len(longer) == 2 and longer[1] - longer[0] > 1
+    if min(len(longer), len(steps) - len(longer)) < (2 if always_repeats else _FEWEST_ROUNDED_STEPS):
+        return None
     rows = np.arange(len(depth))
-    top, step = _line(rows, depth)
-    runs = np.diff(np.flatnonzero(steps))
-    # Runs of one length are rows that were each written several times.
-    return runs.min() < runs.max() and np.abs(top + rows * step - depth).max() <= 0.55 * last_digit
+    fitted_top, fitted_step = _line(rows, depth)
+    # The true step is most likely the one with the fewest digits that gives every depth as it is written.
+    for significant_digits in range(1, 7):
+        step = float(f"{fitted_step:.{significant_digits}g}")
+        tops = depth - rows * step
+        if np.ptp(tops) <= 1.001 * last_digit:
+            rounded = np.abs(tops - depth[0]).max() <= 0.501 * last_digit
+            cut_off = tops.max() - depth[0] <= 0.001 * last_digit
+            return float(depth[0] if rounded or cut_off else (tops.min() + tops.max()) / 2), step
+    fits = np.abs(fitted_top + rows * fitted_step - depth).max() <= 0.55 * last_digit
+    return (fitted_top, fitted_step) if fits else None
+
+
+def _written_repeatedly(depth: Floats, repeats_differ: bool) -> bool:
+    """Whether depths that could have been rounded are rather rows that were each written several times."""
+    steps = np.diff(depth)
+    runs = np.diff(np.flatnonzero(steps), prepend=-1, append=len(steps))
+    if steps.all() or runs[1:-1].min() < runs[1:-1].max():
+        return False
+    two_passes = (runs == 2).all()
+    decades = np.log10(steps.max())
+    rises_by_last_digit = abs(decades - round(decades)) < 0.02
+    return bool(two_passes or not repeats_differ or not rises_by_last_digit)
 
 
 def _line(slots: Floats | Ints, depth: Floats) -> tuple[float, float]:
@@ -122,6 +158,7 @@ def _line(slots: Floats | Ints, depth: Floats) -> tuple[float, float]:
 
 
 def _positions(wanted: Floats, readings: Floats, gap_steps: float) -> Floats:
+    """Where each wanted depth lies among the readings, as a fractional index. NaN in a gap of over `gap_steps`."""
     position = np.interp(wanted, readings, np.arange(len(readings))).round(4)
     steps = np.diff(readings)
     # Against the steps around it, so that a stretch logged at a coarser step is not taken for gaps.

@@ -7,7 +7,8 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.formats.las import Block, Item
-from dipline.formats.logs.arrays import Array, left_edge_deg, words
+from dipline.formats.logs.arrays import Array, words
+from dipline.formats.logs.azimuth_labels import column_circle
 from dipline.formats.logs.cells import RowParser
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
@@ -93,7 +94,9 @@ def _place_column(columns: Sequence[Item], opening: Floats) -> int | None:
 
 def _left_edge_deg(column: Item, places: Floats) -> float | None:
     in_degrees = words(column.name) in _AZIMUTH_NAMES
-    left_edge = left_edge_deg(places.tolist(), in_degrees) if np.isfinite(places).all() else None
-    if left_edge is None and (in_degrees or (np.diff(places) != 1).any()):
+    if not in_degrees and (np.diff(places) == 1).all():
+        return None
+    circle = column_circle(places.tolist())
+    if circle is None or not circle.columns == len(circle.places) == len(places):
         raise DiplineError(f"At the first depth, {column.name} does not go once round the hole in even steps.")
-    return left_edge
+    return circle.left_edge_deg

@@ -1,10 +1,12 @@
 """Parse a file once, into the cache."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 from dipline.errors import DiplineError
 from dipline.formats.logs import cache
 from dipline.formats.logs.channels import LogFile, mapped_log
+from dipline.formats.logs.questions import ParseOptions, naming_file
 from dipline.formats.logs.store import parse
 from dipline.image_log import LogOptions
 from dipline.plugins.registry import Plugin, plugins
@@ -22,12 +24,16 @@ def reader_of(path: Path) -> Plugin:
 
 
 def scan_log(path: Path, progress: Progress = no_progress, options: LogOptions | None = None) -> LogFile:
-    """The images in a file, whether or not it gives their geometry. Slow only the first time."""
+    """The images in a file, whether or not it gives their geometry. Slow only the first time.
+
+    Raises ScanQuestion where the file can be parsed in several ways, and the `options` do not say which.
+    """
+    parse_options = ParseOptions.of(options or LogOptions())
     fingerprint = cache.fingerprint(path)
     reader = reader_of(path)
     reader.load()
     key = cache.key_of(path, fingerprint, reader.revision)
-    for folder, manifest in cache.entries(key):
+    for folder, manifest in cache.entries(key, asdict(parse_options)):
         try:
             return mapped_log(path, fingerprint, folder, manifest)
         except (OSError, ValueError):  # some of its files are gone or cut short
@@ -35,11 +41,9 @@ def scan_log(path: Path, progress: Progress = no_progress, options: LogOptions |
     with cache.new_entry(key) as folder:
         try:
             with cache.flushing(folder):
-                manifest = _parse(reader, path, folder, progress)
+                manifest = _parse(reader, path, folder, parse_options, progress)
         except DiplineError as error:
-            if str(error).startswith(f"{path.name} "):
-                raise
-            raise DiplineError(f"{path.name}: {error}") from error
+            raise naming_file(error, path.name) from None
         if cache.key_of(path, fingerprint, reader.revision) != key:
             raise DiplineError(f"{path.name} changed while it was being read. Open it again once it is complete.")
         cache.finish(folder, manifest)
@@ -48,9 +52,9 @@ def scan_log(path: Path, progress: Progress = no_progress, options: LogOptions |
     return log_file
 
 
-def _parse(reader: Plugin, path: Path, folder: Path, progress: Progress) -> cache.Manifest:
+def _parse(reader: Plugin, path: Path, folder: Path, options: ParseOptions, progress: Progress) -> cache.Manifest:
     if reader.load().isolated:
         from dipline.formats.logs.child_process import parse_in_child
 
-        return parse_in_child(reader, path, folder, progress)
-    return parse(reader, path, folder, progress)
+        return parse_in_child(reader, path, folder, options, progress)
+    return parse(reader, path, folder, options, progress)

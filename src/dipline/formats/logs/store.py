@@ -15,64 +15,75 @@ from dipline.errors import DiplineError
 from dipline.formats.logs.arrays import Array, is_doubtful
 from dipline.formats.logs.cache import Manifest
 from dipline.formats.logs.depths import DepthGrid, even_grid, rising_order
+from dipline.formats.logs.frame_checks import downward_depths, mask_undeclared_nulls, repeats_differ
 from dipline.formats.logs.frames import ParsedLog, Spool, SpooledFrame
 from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
+from dipline.formats.logs.questions import ParseOptions
 from dipline.geometry.arrays import Floats, Ints
 from dipline.image_log.log import gaps_per_row, nearly_empty
 from dipline.image_log.pyramid import level_rows, pyramid_pieces
 from dipline.plugins.registry import Plugin
 from dipline.progress import Progress, stage
-from dipline.units import metres_per
+from dipline.units import in_unit, metres_per
 
 _READING_SHARE = 0.8
 _BLOCK_CELLS = 1 << 18
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
-def parse(reader: Plugin, path: Path, folder: Path, progress: Progress) -> Manifest:
-    """Raises DiplineError if there is no image."""
-    parsed = ParsedLog(folder)
+def parse(reader: Plugin, path: Path, folder: Path, options: ParseOptions, progress: Progress) -> Manifest:
+    """Read a file into a cache folder, and return its manifest. Raises DiplineError if there is no image."""
+    parsed = ParsedLog(folder, options)
     with reader.guarded():
         reader.load().read(path, parsed, stage(progress, 0, _READING_SHARE))
-    return _store(parsed, stage(progress, _READING_SHARE, 1))
+    images, tables = _store_frames(parsed, stage(progress, _READING_SHARE, 1))
+    if not images:
+        raise _no_image_error(parsed)
+    _make_names_unique(images, parsed)
+    return {
+        "well": parsed.well,
+        "notes": [f"Left out: {refusal}" for refusal in parsed.refusals()],
+        "images": images,
+        "tables": tables,
+        "parameters": {str(group): items for group, items in parsed.parameters.items()},
+        "options": {name: getattr(options, name) for name in sorted(parsed.decisive_options)},
+        "files": [part[key] for part in images + tables for key in ("file", "colour_file") if key in part],
+    }
 
 
-def _store(parsed: ParsedLog, progress: Progress) -> Manifest:
+def _store_frames(parsed: ParsedLog, progress: Progress) -> tuple[list[Manifest], list[Manifest]]:
+    """The manifest's entries for the images, and for the tables of curves."""
     images: list[Manifest] = []
-    tables = []
+    tables: list[Manifest] = []
     count = sum(len(frame.arrays) for frame in parsed.frames)
-    for index, frame in enumerate(parsed.frames if count else []):
-        depth = np.concatenate([np.empty(0), *frame.depths])
-        order, notes = rising_order(depth, frame.nulls)
+    if not count:
+        return images, tables
+    for index, frame in enumerate(parsed.frames):
+        depth, sign_notes = downward_depths(parsed, frame)
+        order, order_notes = rising_order(depth, (), repeats_differ(frame, depth))
         if len(order) < 2:
             parsed.usable([array for array, _ in frame.arrays], "fewer than two depths")
             continue
+        mask_undeclared_nulls(parsed, frame)
         if frame.curves:
             tables.append(_store_curves(frame, depth, order) | {"frame": index})
-        grid = even_grid(depth, order) if frame.arrays else None
+        if not frame.arrays:
+            continue
+        grid = even_grid(depth, order)
+        frame_notes = [*parsed.notes, *_end_note(frame, depth), *sign_notes, *order_notes, *grid.notes]
         for array, spool in frame.arrays:
-            assert grid is not None
             image = _store_image(array, spool, grid, stage(progress, len(images) / count, (len(images) + 1) / count))
-            image["notes"] = [
-                *parsed.notes,
-                *_end_note(frame, depth),
-                *notes,
-                *grid.notes,
-                *_null_notes(frame, spool),
-                *image["notes"],
-            ]
+            image["notes"] = [*frame_notes, *_null_notes(frame, spool), *image["notes"]]
             images.append(image | {"frame": index, "group": frame.group, "depth_unit": frame.depth_unit})
-    if not images:
-        held = [f"It holds {'; '.join(parsed.holdings[:12])}."] if parsed.holdings else []
-        why = parsed.refusals() or [f"That would take {FEWEST_COLUMNS} or more values round the hole at each depth."]
-        raise DiplineError(" ".join(["There is no borehole image in this file.", *why, *held]))
-    _name_apart(images, parsed)
-    parameters = {str(group): items for group, items in parsed.parameters.items()}
-    notes = [f"Left out: {refusal}" for refusal in parsed.refusals()]
-    manifest = {"well": parsed.well, "notes": notes, "images": images, "tables": tables, "parameters": parameters}
-    return manifest | {
-        "files": [part[key] for part in images + tables for key in ("file", "colour_file") if key in part]
-    }
+    return images, tables
+
+
+def _no_image_error(parsed: ParsedLog) -> DiplineError:
+    sentences = ["There is no borehole image in this file."]
+    sentences += parsed.refusals() or [f"That would take {FEWEST_COLUMNS} or more values round the hole at each depth."]
+    if parsed.holdings:
+        sentences.append(f"It holds {'; '.join(parsed.holdings[:12])}.")
+    return DiplineError(" ".join(sentences))
 
 
 def map_levels(path: Path, dtype: type[Any], shape: tuple[int, ...], upward: bool) -> dict[int, NDArray[Any]]:
@@ -198,23 +209,30 @@ def _statistics(values: NDArray[np.float32], progress: Progress) -> Manifest:
 
 
 def _end_note(frame: SpooledFrame, depth: Floats) -> list[str]:
-    unit, unit_m = frame.depth_unit or "", metres_per(frame.depth_unit or "")
-    end = f"{depth[-1] * unit_m:.3f} m ({depth[-1] * unit_m / 0.3048:.2f} ft)" if unit_m else f"{depth[-1]:g} {unit}"
-    return [f"The last row that could be read is at {end}."] if frame.damaged else []
+    """Where a damaged frame ends."""
+    if not frame.damaged:
+        return []
+    last = depth[~np.isnan(depth)][-1]
+    unit = frame.depth_unit or ""
+    if unit_m := metres_per(unit):
+        end = f"{last * unit_m:.3f} m ({in_unit(last * unit_m, 'ft'):.2f} ft)"
+    else:
+        end = f"{last:g} {unit}"
+    return [f"The last row that could be read is at {end}."]
 
 
 def _null_notes(frame: SpooledFrame, spool: Spool) -> list[str]:
-    """Gaps that the file declares are no news on their own."""
+    """A count of each null value, unless the only one is that which the file declares."""
     if spool.null_counts.keys() <= {frame.declared_null}:
         return []
-    return [
-        f"Values of {null:g} are gaps{'' if null == frame.declared_null else ', though the file does not declare it'}: "
-        f"{count:,}."
-        for null, count in spool.null_counts.items()
-    ]
+    notes = []
+    for null, count in spool.null_counts.items():
+        remark = "" if null == frame.declared_null else ", though the file does not declare it"
+        notes.append(f"Values of {null:g} are gaps{remark}: {count:,}.")
+    return notes
 
 
-def _name_apart(images: list[Manifest], parsed: ParsedLog) -> None:
+def _make_names_unique(images: list[Manifest], parsed: ParsedLog) -> None:
     """Add the frame's name where that tells namesakes apart, and a number where it does not."""
     names = Counter(image["name"].casefold() for image in images)
     framed = Counter((image["name"].casefold(), parsed.frames[image["frame"]].name) for image in images)
