@@ -41,7 +41,7 @@ def test_thousands_marks_are_not_taken_for_decimals(tmp_path):
 
 
 def test_no_unit_is_asked_for(tmp_path):
-    with pytest.raises(MissingInformationError, match="--depth-unit"):
+    with pytest.raises(MissingInformationError, match="`depth_unit="):
         opened(saved(tmp_path, "a.csv", [WIDE[0].replace(" (m)", ""), *WIDE[1:]]))
 
 

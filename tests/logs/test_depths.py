@@ -28,7 +28,7 @@ def test_depth_units(tmp_path, line, metres):
 @pytest.mark.parametrize(("line", "well"), [("DEPT. :", []), ("DEPT.cubit :", []), ("DEPT.M :", ["STRT.F 10 :"])])
 def test_an_unknown_or_contradicted_unit_is_asked_for(tmp_path, line, well):
     path = las(tmp_path, lines([10, 11, 12]), depth=line, well=well)
-    with pytest.raises(MissingInformationError, match="--depth-unit") as raised:
+    with pytest.raises(MissingInformationError, match="`depth_unit=") as raised:
         opened(path)
     assert raised.value.options == ("depth_unit",)
     assert opened(path, depth_unit="ft").geometry.top_m == pytest.approx(3.048)

@@ -56,7 +56,7 @@ def test_a_renamed_picture_opens_by_its_old_name(tmp_path):
 
 def test_all_that_is_missing_is_named_at_once(tmp_path):
     Image.fromarray(PIXELS).save(tmp_path / "a.png")
-    with pytest.raises(MissingInformationError, match=r"--top.*--step.*--diameter") as raised:
+    with pytest.raises(MissingInformationError, match=r"`top_m=.*`step_m=.*`diameter_m=") as raised:
         open_log(tmp_path / "a.png")
     assert raised.value.options == ("top_m", "step_m", "diameter_m")
 

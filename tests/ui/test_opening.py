@@ -65,6 +65,22 @@ def test_a_survey_is_taken_in_the_dialog_and_one_that_misses_the_log_is_pointed_
     assert app.session.geometry.orientation.survey.inclination_deg.tolist() == [0, 5]
 
 
+def test_a_straight_hole_is_typed_into_the_dialog(app, log):
+    def type_direction(dialog):
+        assert not dialog.editors["inclination_deg"].isVisible()
+        dialog.editors["survey"].value = "straight"
+        dialog.editors["survey"].activated.emit(3)
+        assert "inclination, hole azimuth" in dialog.problem.text()
+        retype(dialog.editors["inclination_deg"], "25")
+        assert "needs both" in dialog.problem.text() and "`" not in dialog.problem.text()
+        retype(dialog.editors["hole_azimuth_deg"], "118°")
+        retype(dialog.editors["well"], "DH-7")
+        enter(dialog)
+
+    app.open(log, type_direction)
+    assert np.ravel(app.session.geometry.orientation.hole_direction(np.array([1003.0]))) == pytest.approx([25, 118])
+
+
 def test_a_dropped_log_opens_and_is_listed_as_recent(app, log):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(str(log))])

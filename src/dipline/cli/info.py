@@ -7,30 +7,29 @@ from typing import Any
 
 from dipline.cli.log_options import add_log_options, log_options
 from dipline.cli.options import progress_line
-from dipline.formats.logs import Fact, ImageChannel, scan_log
-from dipline.formats.logs.facts import Settled
-from dipline.formats.logs.loading import asking, check_facts, missing, orientation_of
+from dipline.formats.logs import ImageChannel, scan_log
+from dipline.formats.logs.header_values import DEFAULT
+from dipline.formats.logs.resolving import ResolvedOptions, how_to_give
+from dipline.geometry.orientation import AS_LOGGED, north_name
+from dipline.geometry.survey import Survey
+from dipline.image_log.option_table import LOG_OPTIONS, LogOption
+from dipline.option_names import for_command_line
 from dipline.units import format_length
 
-_LABELS = {
-    "depth_unit": "depth unit",
-    "top_m": "top",
-    "step_m": "step",
-    "diameter_m": "diameter",
-    "investigation_m": "investigation",
-    "high_is": "high values",
-    "oriented_to": "oriented to",
-    "survey": "survey",
-}
-_ONLY_WHEN_SAID = {
-    "resolution_m": "resolution",
-    "north": "north",
-    "north_rule": "north rule",
-    "declination_deg": "declination",
-    "azimuth_offset_deg": "left edge",
-    "anticlockwise": "anticlockwise",
-    "vertical": "vertical",
-}
+# Shown even where unknown. Any other option is shown once it has a value other than its default.
+_ALWAYS_SHOWN = (
+    "depth_unit",
+    "top_m",
+    "step_m",
+    "diameter_m",
+    "investigation_m",
+    "high_is",
+    "oriented_to",
+    "survey",
+    "north",
+    "declination_deg",
+)
+_SHOWN_IN_HEADINGS = ("image", "well")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,73 +43,95 @@ def run(arguments: argparse.Namespace) -> int:
     with progress_line(f"Reading {arguments.log.name}") as progress:
         log_file = scan_log(arguments.log, progress, options)
     images = log_file.images if options.image is None else (log_file.image(options.image),)
-    described = [(image, Settled(image, options)) for image in images]
-    for _, settled in described:
-        check_facts(settled.facts)
+    described = [(image, ResolvedOptions(image, options)) for image in images]
+    for _, resolved in described:
+        resolved.check()
+    well = options.well or log_file.well
     if arguments.json:
-        print(json.dumps({"well": log_file.well or None, "images": [_record(*pair) for pair in described]}, indent=2))
-    else:
-        title = f"{arguments.log.name}, well {log_file.well}" if log_file.well else arguments.log.name
-        lines = [title, *log_file.notes, *(line for pair in described for line in ("", *_lines(*pair)))]
-        print("\n".join("".join(filter(str.isprintable, line)) for line in lines))
+        records = [_record(image, resolved) for image, resolved in described]
+        print(json.dumps({"well": well or None, "images": records}, indent=2))
+        return 0
+    lines = [f"{arguments.log.name}, well {well}" if well else arguments.log.name, *log_file.notes]
+    for image, resolved in described:
+        lines += ["", *_lines(image, resolved)]
+    for line in lines:
+        print("".join(filter(str.isprintable, for_command_line(line))))
     return 0
 
 
-def _bottom_m(image: ImageChannel, facts: dict[str, Fact]) -> float | None:
-    top_m, step_m = facts["top_m"].value, facts["step_m"].value
-    return None if top_m is None or step_m is None else round(top_m + (image.rows - 1) * step_m, 9)
-
-
-def _record(image: ImageChannel, settled: Settled) -> dict[str, Any]:
-    facts = settled.facts
+def _record(image: ImageChannel, resolved: ResolvedOptions) -> dict[str, Any]:
+    value = {name: each.value for name, each in resolved.values.items()}
     minimum, maximum = image.value_range or (None, None)
+    orientation = resolved.orientation
     return {
         "name": image.name,
         "rows": image.rows,
         "columns": image.columns,
-        "top_m": facts["top_m"].value,
-        "bottom_m": _bottom_m(image, facts),
-        **{name: facts[name].value for name in ("step_m", "diameter_m", "oriented_to")},
+        "top_m": value["top_m"],
+        "bottom_m": resolved.bottom_m,
+        "step_m": value["step_m"],
+        "diameter_m": value["diameter_m"],
+        "oriented_to": value["oriented_to"],
+        "north": value["north"] or AS_LOGGED,
+        "declination_deg": value["declination_deg"],
+        "true_azimuth_north": None if orientation.lacks else orientation.true_azimuth_north,
         "minimum": minimum,
         "maximum": maximum,
         "gap_fraction": image.gap_fraction,
         "unit": image.unit or None,
         "kind": image.kind,
-        **{name: facts[name].value for name in ("investigation_m", "high_is")},
-        "missing": missing(facts),
-        "notes": [*image.notes, *settled.notes],
+        "investigation_m": value["investigation_m"],
+        "high_is": value["high_is"],
+        "high_is_known": resolved.high_is_known,
+        "missing": resolved.missing,
+        "notes": [for_command_line(note) for note in (*image.notes, *resolved.notes)],
     }
 
 
-def _lines(image: ImageChannel, settled: Settled) -> list[str]:
-    facts = settled.facts
-    unit = facts["depth_unit"].value or "m"
+def _lines(image: ImageChannel, resolved: ResolvedOptions) -> list[str]:
+    unit = resolved.values["depth_unit"].value or "m"
     values = "{:.7g} to {:.7g} ".format(*image.value_range) + image.unit if image.value_range else "none"
     rows = [
         ("size", f"{image.rows:,} rows × {image.columns} columns{', colour' if image.colour_levels else ''}"),
         ("values", f"{values.strip()}, {100 * image.gap_fraction:.3g} % gaps"),
     ]
-    said = {
-        name: label for name, label in _ONLY_WHEN_SAID.items() if facts[name].value and facts[name].source != "default"
-    }
-    for name, label in (_LABELS | said).items():
-        rows.append((label, f"{_text(name, facts[name].value, unit)} ({facts[name].source})"))
-        if name == "top_m" and (bottom_m := _bottom_m(image, facts)) is not None:
-            rows.append(("bottom", format_length(bottom_m, unit)))
-    rows += [("note", note) for note in (*image.notes, *settled.notes)]
-    rows += [("missing", asking(name)) for name in missing(facts)]
-    if lacks := orientation_of(facts).lacks:
-        rows.append(("true dip needs", lacks))
-    return [f"{image.name}  {image.description}".rstrip(), *(f"  {label:<15}{text}" for label, text in rows)]
+    for name, each in resolved.values.items():
+        is_set = each.value is not None and each.source != DEFAULT
+        if name in _ALWAYS_SHOWN or (is_set and name not in _SHOWN_IN_HEADINGS):
+            label = LOG_OPTIONS[name].key.replace("_", " ")
+            rows.append((label, f"{_value_text(LOG_OPTIONS[name], each.value, unit)} ({each.source})"))
+        if name == "top_m" and resolved.bottom_m is not None:
+            rows.append(("bottom", format_length(resolved.bottom_m, unit)))
+    if resolved.orientation.lacks is None:
+        rows.append(("true azimuths", f"from {north_name(resolved.orientation.true_azimuth_north)}"))
+    rows += [("note", note) for note in (*image.notes, *resolved.notes)]
+    rows += [("missing", f"{LOG_OPTIONS[name].title.lower()}: give {how_to_give(name)}") for name in resolved.missing]
+    if need := resolved.true_dips_need:
+        rows.append(("true dip needs", need))
+    return [f"{image.name}  {image.description}".rstrip(), *(f"  {label:<14} {text}" for label, text in rows)]
 
 
-def _text(name: str, value: Any, depth_unit: str) -> str:
+def _value_text(described: LogOption, value: Any, depth_unit: str) -> str:
     if value is None:
-        return "unknown"
-    if name == "top_m":
+        return AS_LOGGED if described.keyword == "north" else "unknown"
+    if described.keyword == "top_m":
         return format_length(value, depth_unit)
-    if name.endswith("_m"):
-        return f"{value * 1000:.6g} mm = {value / 0.0254:.4g} in"
-    if name == "survey":
-        return f"{len(value.depth_m):,} stations"
-    return f"{value:g}°" if name.endswith("_deg") else "yes" if value is True else str(value)
+    match described.kind:
+        case "length":
+            return f"{value * 1000:.6g} mm = {value / 0.0254:.4g} in"
+        case "angle":
+            return f"{value:g}°"
+        case "switch":
+            return "yes" if value else "no"
+        case "survey":
+            return _survey_text(value)
+        case "columns":
+            return ",".join(f"{role}={name}" for role, name in value.items())
+    return str(value)
+
+
+def _survey_text(survey: Survey) -> str:
+    text = f"{len(survey.depth_m):,} stations"
+    if survey.is_straight:
+        text = f"straight, {survey.inclination_deg[0]:g}° from vertical toward {survey.azimuth_deg[0]:g}°"
+    return f"{text}, to {north_name(survey.north)}" if survey.north else text

@@ -1,7 +1,8 @@
 """The gate file: a tolerance, requirements and wells."""
 
+import math
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from dipline.errors import DiplineError
 from dipline.files import is_project
 from dipline.gate.section import Section, naming
 from dipline.image_log import LogOptions
+from dipline.image_log.option_table import LOG_OPTIONS, LogOption
 from dipline.picks.classes import GROUPS
 from dipline.scoring import Agreement, Tolerance
 from dipline.scoring.planes import Stated
@@ -16,9 +18,7 @@ from dipline.scoring.planes import Stated
 FIGURES = ("f1", "recall", "precision", "lift")
 _AZIMUTH_DEG = 15.0
 _LARGEST_BYTES = 1_000_000
-# Each command-line option is its field's name without the unit.
-_OPTIONS = {field.name.removesuffix("_m").removesuffix("_deg"): field.name for field in fields(LogOptions)}
-_LOG_KEYS = ("log", "reference", "angles", *_OPTIONS)
+_LOG_KEYS = ("log", "reference", "angles", *(described.key for described in LOG_OPTIONS.values()))
 _WELL_KEYS = ("name", "project", "blind", "from", "to", "require", *_LOG_KEYS)
 
 
@@ -153,7 +153,7 @@ def _entry(section: Section, name: str, requirements: tuple[Requirement, ...]) -
     from_m, to_m = section.length_m("from"), section.length_m("to")
     if from_m is not None and to_m is not None and from_m >= to_m:
         raise DiplineError(f"from, {from_m:g} m, must lie above to, {to_m:g} m.")
-    options = LogOptions(**{field: _option(section, key) for key, field in _OPTIONS.items() if key != "survey"})
+    options = LogOptions(**{keyword: _option(section, described) for keyword, described in LOG_OPTIONS.items()})
     angles: Any = section.text("angles", ("true", "apparent"))
     blind = bool(section.flag("blind"))
     with naming("require"):
@@ -161,11 +161,24 @@ def _entry(section: Section, name: str, requirements: tuple[Requirement, ...]) -
     return Entry(name, source, reference, section.path("survey"), options, angles, blind, from_m, to_m, requirements)
 
 
-def _option(section: Section, key: str) -> Any:
-    if _OPTIONS[key].endswith("_m"):
-        return section.length_m(key)
-    if _OPTIONS[key].endswith("_deg"):
-        return section.number(key, -360, 360)
-    if key in ("anticlockwise", "vertical"):
-        return section.flag(key)
-    return section.text(key, ("m", "ft") if key == "depth_unit" else ())
+def _option(section: Section, described: LogOption) -> Any:
+    key = described.key
+    match described.kind:
+        case "length":
+            return section.length_m(key)
+        case "angle" | "number":
+            return section.number(key, *described.plausible or (-math.inf, math.inf))
+        case "switch":
+            return section.flag(key)
+        case "columns":
+            return _column_roles(section)
+        case "survey":
+            return None  # read with the log, from Entry.survey
+    return section.text(key, described.choices)
+
+
+def _column_roles(section: Section) -> dict[str, str] | None:
+    roles = section.values.get("columns")
+    if roles is not None and not (isinstance(roles, dict) and all(isinstance(name, str) for name in roles.values())):
+        raise DiplineError('columns must give a name for each role, as in columns = { depth = "AT", azimuth = "AZ" }.')
+    return roles

@@ -122,6 +122,11 @@ class Orientation:
                 cautions[applies] += reason
         return cautions
 
+    def needs_north_rule(self, depth_m: Floats) -> Bools:
+        """Where the hole leans so far that there is no true dip until a north rule is given."""
+        undecided = self.oriented_to == "north" and self.north_rule is None
+        return undecided & (self.hole_direction(depth_m)[0] > _NORTH_RULES_AGREE_DEG)
+
     def _reasons_for_caution(self, depth_m: Floats) -> dict[str, Bools]:
         inclination_deg, azimuth_deg = self.hole_direction(depth_m)
         deviated = inclination_deg > _NORTH_RULES_AGREE_DEG

@@ -1,8 +1,8 @@
 """What the user says about a log."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from dipline.geometry.log_geometry import DepthUnit
 from dipline.geometry.orientation import NorthRule, OrientedTo
@@ -11,6 +11,9 @@ from dipline.image_log.log import HighIs
 
 NegativeDepths = Literal["below", "above"]
 
+# The three ways to say where the hole goes. Each excludes the others.
+_HOLE_DIRECTIONS = (("survey",), ("vertical",), ("inclination_deg", "hole_azimuth_deg"))
+
 
 @dataclass(frozen=True)
 class LogOptions:
@@ -18,6 +21,7 @@ class LogOptions:
 
     A given diameter also sets aside the caliper. `inclination_deg` and `hole_azimuth_deg` describe a straight hole.
     `well`, `columns`, `null_value` and `negative_depths` say how to parse the file, so `scan_log` needs them too.
+    Each field is described for users in `option_table.LOG_OPTIONS`.
     """
 
     image: str | None = None
@@ -42,3 +46,10 @@ class LogOptions:
     columns: Mapping[str, str] | None = None
     null_value: float | None = None
     negative_depths: NegativeDepths | None = None
+
+    def corrected(self, **changes: Any) -> "LogOptions":
+        """These options with others laid over them. A new way to give the hole's direction replaces the old way."""
+        replaced = [way for way in _HOLE_DIRECTIONS if all(changes.get(name) is None for name in way)]
+        if len(replaced) < len(_HOLE_DIRECTIONS):
+            changes = {name: None for way in replaced for name in way} | changes
+        return replace(self, **changes)

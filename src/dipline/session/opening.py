@@ -6,7 +6,7 @@ from pathlib import Path
 from dipline.edits import Edit, Source, Work
 from dipline.edits.project_wide import correct_geometry
 from dipline.errors import DiplineError
-from dipline.formats.logs import ImageChannel, LogFile, load_image, settle
+from dipline.formats.logs import ImageChannel, LogFile, load_image, resolve_options
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import LogOptions
 from dipline.project import Project, create_project, places, read_project
@@ -123,9 +123,9 @@ def _in_step(first: ImageChannel, second: ImageChannel) -> bool:
 
 
 def _check_same_zero(work: Work, found: ImageChannel) -> None:
-    facts, ours = settle(found, LogOptions()), work.geometry.orientation
-    if facts["oriented_to"].value is None or ours.oriented_to is None:
+    values, ours = resolve_options(found, LogOptions()), work.geometry.orientation
+    if values["oriented_to"].value is None or ours.oriented_to is None:
         return
-    theirs = facts["oriented_to"].value, facts["north"].value if facts["north"].source != "default" else ours.north
-    if theirs != (ours.oriented_to, ours.north):
+    known_norths = {values["north"].value, ours.north} - {None}
+    if values["oriented_to"].value != ours.oriented_to or len(known_norths) > 1:
         raise DiplineError(f"{found.name} measures azimuth from another direction than this project's first image.")

@@ -82,10 +82,10 @@ class Opener:
             return
         options = request.options
         if request.confirm or not _opens(file, options):
-            dialog = ImportDialog(self._window, file, file.images, options)
+            dialog = ImportDialog(self._window, file, file.images, options, may_rescan=True)
             if not accepted(dialog):
                 return
-            options = dialog.options
+            file, options = dialog.file, dialog.options
         beside_log = not file.path.resolve().is_relative_to(resources.FOLDER)
         plain_request = replace(request, options=LogOptions())
         self._task = self._window.tasks.start(
@@ -186,7 +186,7 @@ def _apply_options(desk: Desk, given: LogOptions) -> None:
 
 def _correct(desk: Desk, index: int, said: dict[str, Any]) -> None:
     source = desk.session.work.images[index]
-    options, file = replace(source.options, **said), desk.library.files.get(source.fingerprint)
+    options, file = source.options.corrected(**said), desk.library.files.get(source.fingerprint)
     if file is not None and to_text(options) != to_text(source.options):
         desk.session.do(opening.correcting_image(desk.session.work, index, file, options))
         desk.notice("corrected", "The geometry was corrected as given, and the dips with it. Ctrl+Z undoes that.")

@@ -1,4 +1,4 @@
-"""Opening image logs: `scan_log` lists a file's images, `settle` their geometry, and `load_image` opens one."""
+"""Opening image logs: `scan_log` lists a file's images, `resolve_options` their geometry, `load_image` opens one."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,22 +6,23 @@ from typing import Any
 
 from dipline.formats.logs.cache import fingerprint
 from dipline.formats.logs.channels import ImageChannel, LogFile
-from dipline.formats.logs.facts import Fact, settle
+from dipline.formats.logs.header_values import SourcedValue
 from dipline.formats.logs.loading import load_image
+from dipline.formats.logs.resolving import resolve_options
 from dipline.formats.logs.scanning import log_suffixes, scan_log
 from dipline.image_log import ImageLog, LogOptions
 from dipline.progress import Progress, no_progress
 
 __all__ = [
-    "Fact",
     "ImageChannel",
     "LogFile",
+    "SourcedValue",
     "fingerprint",
     "load_image",
     "log_suffixes",
     "open_log",
+    "resolve_options",
     "scan_log",
-    "settle",
 ]
 
 

@@ -5,62 +5,49 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QPalette, QPixmap
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
     QLineEdit,
-    QListWidget,
-    QListWidgetItem,
     QSizePolicy,
     QVBoxLayout,
 )
 
-from dipline.errors import DiplineError
-from dipline.formats.logs import Fact, ImageChannel, LogFile, settle
-from dipline.formats.logs.loading import check_facts, missing, orientation_of
+from dipline.errors import DiplineError, MissingInformationError
+from dipline.formats.logs import ImageChannel, LogFile, resolve_options, scan_log
+from dipline.formats.logs.header_values import GIVEN
+from dipline.formats.logs.resolving import ResolvedOptions
 from dipline.formats.tables import TABLE_SUFFIXES, read_survey
+from dipline.geometry.orientation import north_name
+from dipline.geometry.survey import PROJECTION_M
 from dipline.image_log import LogOptions
-from dipline.image_log.colour_maps import COLOUR_MAPS, DEFAULT_COLOUR_MAP
-from dipline.ui import theme
+from dipline.image_log.option_table import LOG_OPTIONS, LogOption
+from dipline.ui.dialogs.image_list import ImageList
+from dipline.ui.dialogs.option_fields import option_choice, parse_value, value_text
 from dipline.ui.table_reading import read_asking
 from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import Choice, choose_file, dialog_buttons, file_filter, label, row, tooltip, warn
-from dipline.units import format_length, in_unit, parse_length_m
+from dipline.units import format_length
 
-_THUMBNAIL = QSize(200, 120)
-_TITLES = {
-    "depth_unit": "Depth unit",
-    "top_m": "Depth of first row",
-    "step_m": "Depth step",
-    "diameter_m": "Hole diameter",
-    "investigation_m": "Depth of investigation",
-    "high_is": "High values are",
-    "oriented_to": "Azimuth 0 is",
-    "survey": "Hole direction",
-    "north": "North",
-    "declination_deg": "Declination",
-    "north_rule": "North in deviated hole",
-    "azimuth_offset_deg": "Azimuth of left edge",
-    "anticlockwise": "Columns run",
-    "resolution_m": "Vertical resolution",
-}
-_EXAMPLES = {"top_m": "33 m", "step_m": "2.1 mm", "diameter_m": "8.5 in", "investigation_m": "0.4 in"}
-_CHOICES: dict[str, list[tuple[str, Any]]] = {
-    "depth_unit": [("metres", "m"), ("feet", "ft")],
-    "high_is": [("bright (resistivity, amplitude)", "bright"), ("dark (conductivity, travel time)", "dark")],
-    "oriented_to": [("not known", None), ("north", "north"), ("high side", "high-side")],
-    "north": [("true", "true"), ("grid", "grid"), ("magnetic", "magnetic")],
-    "north_rule": [("not known", None), ("north, projected", "projected"), ("high side, turned back", "turned-back")],
-    "anticlockwise": [("clockwise", False), ("anticlockwise", True)],
-    "survey": [("as in the file", "file"), ("the hole is vertical", "vertical"), ("from a survey file…", "survey")],
-}
+# The list of images and the choice of hole direction stand for the first two. A table's own dialog asks for columns.
+_WITHOUT_A_ROW = ("image", "vertical", "columns")
+_STRAIGHT_HOLE = ("inclination_deg", "hole_azimuth_deg")
+_HOLE_DIRECTIONS = [
+    ("as in the file", "file"),
+    ("the hole is vertical", "vertical"),
+    ("from a survey file…", "survey"),
+    ("a straight, inclined hole", "straight"),
+]
 
 
 class ImportDialog(QDialog):
-    """`options` holds only what the user has said. `shared` names the fields that another image has settled."""
+    """`options` holds only what the user has said. `shared` names the fields that another image decides.
+
+    With `may_rescan`, it also offers the options that say how to parse the file, and `file` is the latest scan.
+    """
 
     def __init__(
         self,
@@ -71,29 +58,34 @@ class ImportDialog(QDialog):
         accept_text: str = "Open",
         explanation: str = "",
         shared: Collection[str] = (),
+        may_rescan: bool = False,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(" · ".join(part for part in (file.path.name, file.well) if part))
-        self._file, self._images, self.options = file, images, options
+        self.file, self._images, self.options = file, images, options
+        self._scanned_with = _parsing_options(options)
+        self._scanning_with = self._scanned_with
+        self._scan_problem = ""
+        self._straight = options.inclination_deg is not None or options.hole_azimuth_deg is not None
         self._tasks = Tasks(self)
         self._tasks.failed.connect(lambda message: warn(self, message))
         self._survey_source = "given"
         self._unreadable: dict[str, str] = {}
-        self.list = self._image_list()
-        self.editors = {name: self._editor(name) for name in _TITLES if name not in shared}
+        self.list = ImageList()
+        self.editors = {
+            name: self._editor(described)
+            for name, described in LOG_OPTIONS.items()
+            if name not in (*_WITHOUT_A_ROW, *shared) and (may_rescan or not described.for_parsing)
+        }
+        self._titles = {name: label(LOG_OPTIONS[name].title) for name in self.editors}
         self.sources = {name: label(quiet=True) for name in self.editors}
         self.notes, self.problem = label(wrap=True, quiet=True), label(wrap=True)
         self.problem.setForegroundRole(QPalette.ColorRole.BrightText)
         self._buttons = dialog_buttons(self, accept_text)
         self._lay_out(explanation)
         self.list.currentRowChanged.connect(self._choose_image)
-        named = [
-            index for index, image in enumerate(images) if image.name.casefold() == (options.image or "").casefold()
-        ]
-        self.list.setCurrentRow(
-            named[0] if named else min(range(len(images)), key=lambda index: images[index].doubtful)
-        )
-        needed = [self.editors[name] for name in missing(self._facts()) if name in self.editors]
+        self._fill_list()
+        needed = [self.editors[name] for name in self._resolved().missing if name in self.editors]
         (needed[0] if needed else self.list).setFocus()
 
     @property
@@ -104,28 +96,25 @@ class ImportDialog(QDialog):
         self._tasks.cancel_all()
         super().done(result)
 
-    def _image_list(self) -> QListWidget:
-        images = QListWidget()
-        images.setViewMode(QListWidget.ViewMode.IconMode)
-        images.setIconSize(_THUMBNAIL)
-        images.setSpacing(4)
-        images.setWordWrap(True)
-        images.setMovement(QListWidget.Movement.Static)
-        images.setFixedWidth(_THUMBNAIL.width() + 36)
-        for image in self._images:
-            kind = "may not be a wall image" if image.doubtful else image.unit
-            text = f"{image.name}\n{image.rows:,} × {image.columns}  {kind}".rstrip()
-            item = QListWidgetItem(_thumbnail(image), text, images)
-            item.setToolTip(tooltip(image.description))
-        return images
+    def _fill_list(self) -> None:
+        """Show the images, and choose the one that the options name or else the first that is not doubtful."""
+        names = [image.name.casefold() for image in self._images]
+        wanted = (self.options.image or "").casefold()
+        likeliest = min(range(len(names)), key=lambda index: self._images[index].doubtful)
+        with QSignalBlocker(self.list):
+            self.list.show_images(self._images)
+            self.list.setCurrentRow(names.index(wanted) if wanted in names else likeliest)
+        self._choose_image()
 
-    def _editor(self, name: str) -> QLineEdit | Choice:
-        if name == "survey":
-            return Choice(_CHOICES[name], self._choose_path, focus=True)
-        if name in _CHOICES:
-            return Choice(_CHOICES[name], lambda value: self._say(**{name: value}), focus=True)
-        editor = QLineEdit(placeholderText=f"such as {_EXAMPLES[name]}" if name in _EXAMPLES else "not known")
-        editor.textEdited.connect(lambda text: self._type(name, text))
+    def _editor(self, described: LogOption) -> QLineEdit | Choice:
+        name = described.keyword
+        if described.kind == "survey":
+            return Choice(_HOLE_DIRECTIONS, self._choose_hole_direction, focus=True)
+        if described.choices:
+            return option_choice(described, lambda value: self._set(**{name: value}))
+        editor = QLineEdit(placeholderText=f"such as {described.example}" if described.example else "not known")
+        editor.setToolTip(tooltip(described.help))
+        editor.textEdited.connect(lambda text: self._type(described, text))
         editor.editingFinished.connect(self._refresh)
         return editor
 
@@ -138,7 +127,7 @@ class ImportDialog(QDialog):
             grid.addWidget(label(title, bold=True), 0, column)
         for line, (name, editor) in enumerate(self.editors.items(), 1):
             self.sources[name].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            for column, widget in enumerate((label(_TITLES[name]), editor, self.sources[name])):
+            for column, widget in enumerate((self._titles[name], editor, self.sources[name])):
                 grid.addWidget(widget, line, column)
         right = QVBoxLayout()
         right.addLayout(grid)
@@ -152,117 +141,148 @@ class ImportDialog(QDialog):
         self.resize(980, 500)
 
     def _choose_image(self) -> None:
-        self._say(image=self.found.name)
+        self._set(image=self.found.name)
 
-    def _choose_path(self, how: str) -> None:
-        if how != "survey":
-            self._say(survey=None, vertical=how == "vertical" or None)
-        elif path := choose_file(self, "Open a survey", file_filter("Tables", TABLE_SUFFIXES)):
+    def _choose_hole_direction(self, how: str) -> None:
+        no_direction: dict[str, Any] = dict.fromkeys(("survey", "vertical", *_STRAIGHT_HOLE))
+        if how == "survey":
+            if path := choose_file(self, "Open a survey", file_filter("Tables", TABLE_SUFFIXES)):
 
-            def take(read: Any) -> None:
-                survey, notes = read
-                self._survey_source = " ".join([f"{path.name}, {len(survey.depth_m)} stations.", *notes])
-                self._say(survey=survey, vertical=None)
+                def take(read: Any) -> None:
+                    survey, notes = read
+                    self._survey_source = " ".join([f"{path.name}, {len(survey.depth_m)} stations.", *notes])
+                    self._straight = False
+                    self._set(**no_direction | {"survey": survey})
 
-            read_asking(self, self._tasks, path, "survey", read_survey, take)
+                read_asking(self, self._tasks, path, "survey", read_survey, take)
+        elif how != self._hole_direction:
+            self._straight = how == "straight"
+            self._set(**no_direction)
+            if how == "vertical":
+                self._set(vertical=True)
         self._refresh()
+        if how == "straight":
+            self.editors["inclination_deg"].setFocus()
 
-    def _type(self, name: str, text: str) -> None:
+    @property
+    def _hole_direction(self) -> str:
+        """The entry of _HOLE_DIRECTIONS that the options amount to."""
+        if self._straight:
+            return "straight"
+        if self.options.vertical:
+            return "vertical"
+        return "file" if self.options.survey is None else "survey"
+
+    def _type(self, described: LogOption, text: str) -> None:
+        name = described.keyword
         self._unreadable.pop(name, None)
+        # A depth may leave out the unit that stands just above it. Diameters come in too many units for that.
+        unit = self._resolved().values["depth_unit"].value if name == "top_m" else None
         try:
-            # A depth may leave out the unit that stands just above it. Diameters come in too many units for that.
-            unit = self._facts()["depth_unit"].value if name == "top_m" else None
-            value = None if not text.strip() else parse_length_m(text, unit) if name.endswith("_m") else _degrees(text)
+            value = parse_value(described, text, unit)
         except DiplineError as error:
             self._unreadable[name], value = str(error), None
-        self._say(typing=name, **{name: value})
+        self._set(typing=name, **{name: value})
 
-    def _say(self, typing: str = "", **values: Any) -> None:
+    def _set(self, typing: str = "", **values: Any) -> None:
         self.options = replace(self.options, **values)
         self._refresh(typing)
 
-    def _facts(self) -> dict[str, Fact]:
-        return settle(self.found, self.options)
+    def _resolved(self) -> ResolvedOptions:
+        return ResolvedOptions(self.found, self.options)
 
     def _refresh(self, typing: str = "") -> None:
-        facts = self._facts()
-        for name, editor in self.editors.items():
-            fact = facts[name]
-            source = self._survey_source if name == "survey" and self.options.survey else fact.source
-            needed = fact.required and fact.value is None
-            self.sources[name].setText(f"needed: {source}" if needed else source)
-            self.sources[name].setToolTip(tooltip(source))
-            self.sources[name].setForegroundRole(
-                QPalette.ColorRole.BrightText if needed else QPalette.ColorRole.PlaceholderText
-            )
-            if isinstance(editor, Choice):
-                path = "vertical" if self.options.vertical else "survey" if self.options.survey else "file"
-                editor.value = path if name == "survey" else fact.value
-            elif name != typing and name not in self._unreadable:
-                editor.setText(_value_text(name, fact.value, facts["depth_unit"].value or "m"))
+        """Show the options as they stand. The field named by `typing` keeps its text."""
+        if not typing:
+            self._rescan_if_needed()
+        resolved = self._resolved()
+        for name in self.editors:
+            self._show_row(name, resolved, keep_text=name == typing)
         # A unit that the file states is not overruled by choosing another; a wrong one is put right by top and step.
-        unit_stated = settle(self.found, LogOptions(depth_unit="m"))["depth_unit"].source != "given"
+        unit_stated = resolve_options(self.found, LogOptions(depth_unit="m"))["depth_unit"].source != GIVEN
         self.editors["depth_unit"].setEnabled(not unit_stated)
-        lacks = "oriented_to" in self.editors and orientation_of(facts).lacks
-        true_dips = [f"Dips will be apparent only. For true dips, give {lacks}."] if lacks else []
-        true_dips += self._survey_shortfall(facts)
-        self.notes.setText(" ".join(dict.fromkeys([*true_dips, *self._file.notes, *self.found.notes])))
-        self.problem.setText(problem := self._problem(facts))
+        notes = [self._true_dips_text(resolved), self._survey_shortfall(resolved), *self.file.notes, *self.found.notes]
+        self.notes.setText(" ".join(dict.fromkeys(filter(None, notes))))
+        self.problem.setText(problem := self._problem(resolved))
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)
 
-    def _survey_shortfall(self, facts: dict[str, Fact]) -> list[str]:
-        survey, top_m, step_m = self.options.survey, facts["top_m"].value, facts["step_m"].value
-        if survey is None or top_m is None or step_m is None:
-            return []
-        if survey.depth_m[0] <= top_m and top_m + (self.found.rows - 1) * step_m <= survey.depth_m[-1]:
-            return []
-        ends = " to ".join(
-            format_length(end_m, facts["depth_unit"].value or "m", 1) for end_m in survey.depth_m[[0, -1]]
+    def _show_row(self, name: str, resolved: ResolvedOptions, keep_text: bool) -> None:
+        editor, each = self.editors[name], resolved.values[name]
+        source = self._survey_source if name == "survey" and self.options.survey else each.source
+        needed = each.required and each.value is None
+        if name in _STRAIGHT_HOLE:
+            source = "from straight down" if name == "inclination_deg" else "clockwise from north"
+            for widget in (self._titles[name], editor, self.sources[name]):
+                widget.setVisible(self._straight)
+            if not self._straight:
+                self._unreadable.pop(name, None)
+        self.sources[name].setText(f"needed: {source}" if needed else source)
+        self.sources[name].setToolTip(tooltip(source))
+        self.sources[name].setForegroundRole(
+            QPalette.ColorRole.BrightText if needed else QPalette.ColorRole.PlaceholderText
         )
-        return [f"The survey runs from {ends}, and picks beyond that get no true dip. Check its depth unit."]
+        if isinstance(editor, Choice):
+            editor.value = self._hole_direction if name == "survey" else each.value
+        elif not keep_text and name not in self._unreadable:
+            editor.setText(value_text(LOG_OPTIONS[name], each.value, resolved.values["depth_unit"].value or "m"))
 
-    def _problem(self, facts: dict[str, Fact]) -> str:
+    def _rescan_if_needed(self) -> None:
+        wanted = _parsing_options(self.options)
+        if wanted == self._scanning_with:
+            return
+        self._scanning_with, options = wanted, self.options
+        self._scan_problem = ""
+
+        def take(file: LogFile) -> None:
+            if wanted == self._scanning_with:
+                self.file, self._images, self._scanned_with = file, file.images, wanted
+                self._fill_list()
+
+        def failed(error: DiplineError) -> None:
+            if wanted == self._scanning_with:
+                self._scan_problem = _without_advice(error)
+                self._refresh()
+
+        path = self.file.path
+        self._tasks.start(f"Reading {path.name}", lambda progress: scan_log(path, progress, options), take, failed)
+
+    def _true_dips_text(self, resolved: ResolvedOptions) -> str:
+        if "oriented_to" not in self.editors:
+            return ""
+        if need := resolved.true_dips_need:
+            return f"Dips will be apparent only. For true dips, give {need}."
+        return f"True azimuths will count from {north_name(resolved.orientation.true_azimuth_north)}."
+
+    def _survey_shortfall(self, resolved: ResolvedOptions) -> str:
+        survey, top_m, bottom_m = self.options.survey, resolved.values["top_m"].value, resolved.bottom_m
+        if survey is None or bottom_m is None or np.isfinite(survey.at(np.array([top_m, bottom_m]))).all():
+            return ""
+        unit = resolved.values["depth_unit"].value or "m"
+        ends = " to ".join(format_length(end_m, unit, 1) for end_m in survey.depth_m[[0, -1]])
+        return (
+            f"The survey runs from {ends}, and picks over {format_length(PROJECTION_M, unit, 0)} beyond that get no "
+            "true dip. Check its depth unit."
+        )
+
+    def _problem(self, resolved: ResolvedOptions) -> str:
         if self._unreadable:
             return next(iter(self._unreadable.values()))
+        if _parsing_options(self.options) != self._scanned_with:
+            return self._scan_problem or "The file must be read again: press Tab, and wait for it."
         try:
-            check_facts(facts)
+            resolved.check()
         except DiplineError as error:
-            return str(error)
-        needed = [_TITLES[name].lower() for name in missing(facts)]
-        return f"Still needed: {', '.join(needed)}." if needed else ""
+            return _without_advice(error)
+        missing = resolved.missing
+        if self._straight and self.options.inclination_deg is None:
+            missing += _STRAIGHT_HOLE
+        return f"Still needed: {', '.join(LOG_OPTIONS[name].title.lower() for name in missing)}." if missing else ""
 
 
-def _degrees(text: str) -> float:
-    try:
-        return float(text.strip().removesuffix("°").replace(",", "."))
-    except ValueError as error:
-        raise DiplineError(f"'{text}' is not an angle in degrees.") from error
+def _parsing_options(options: LogOptions) -> tuple[object, ...]:
+    """The values of the rows whose change calls for a new scan."""
+    return options.null_value, options.negative_depths
 
 
-def _value_text(name: str, value: float | None, depth_unit: str) -> str:
-    if value is None:
-        return ""
-    if name.endswith("_deg"):
-        return f"{value:g}°"
-    if name == "top_m":
-        return format_length(value, depth_unit)
-    # Bits and tools come in round inches or round millimetres, whatever the depths are in.
-    texts = [f"{in_unit(value, unit):.6g} {unit}" for unit in (("in", "mm") if depth_unit == "ft" else ("mm", "in"))]
-    return min(texts, key=len)
-
-
-def _thumbnail(image: ImageChannel) -> QIcon:
-    values = image.thumbnail()
-    if values.ndim == 2:
-        measured = np.isfinite(values)
-        levels = np.percentile(values[measured], np.linspace(0, 100, 256)) if measured.any() else np.zeros(256)
-        shades = np.searchsorted(levels, values).clip(0, 255)
-        values = COLOUR_MAPS[DEFAULT_COLOUR_MAP][255 - shades if image.tool.high_is == "dark" else shades]
-        values[~measured] = theme.GAP.red(), theme.GAP.green(), theme.GAP.blue()
-    pixels = np.ascontiguousarray(values, np.uint8)
-    picture = QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], QImage.Format.Format_RGB888)
-    smooth = Qt.TransformationMode.SmoothTransformation
-    pixmap = QPixmap.fromImage(picture.scaled(_THUMBNAIL, Qt.AspectRatioMode.IgnoreAspectRatio, smooth).copy())
-    icon = QIcon(pixmap)
-    icon.addPixmap(pixmap, QIcon.Mode.Selected)
-    return icon
+def _without_advice(error: DiplineError) -> str:
+    return error.problem if isinstance(error, MissingInformationError) else str(error)
