@@ -26,9 +26,9 @@ from dipline.scoring import Counts
 from dipline.session.opening import start_project
 from dipline.session.session import Session
 from dipline.simulation import Well
+from dipline.training.config import STEPS, TrainingConfig
 from dipline.training.holdout import FOLDS
 from dipline.training.job import train
-from dipline.training.recipe import STEPS, Recipe
 from dipline.ui.commands.teaching import adoption
 
 
@@ -69,18 +69,20 @@ def real_project(data):
     return adopted(data / "lwd" / "48_19a-C2_image.csv", options, expert, 13380 * 0.3048, 13428 * 0.3048)
 
 
-def teach(title, folder, projects, recipe, model, fold=0):
+def teach(title, folder, projects, config, model, fold=0):
     start = time.process_time()
-    outcome = train(folder / "taught.onnx", projects, recipe, start=model, device="cpu", fold=fold)
-    print(f"\n{title}: {recipe.steps} steps, seed {recipe.seed}, {time.process_time() - start:.0f} s of processor time")
-    print("\n".join(outcome.summary()), f"Share of the change kept: {outcome.share_learned:g}", sep="\n", flush=True)
-    return outcome.trial
+    outcome = train(folder / "taught.onnx", projects, config, start=model, device="cpu", fold=fold)
+    print(f"\n{title}: {config.steps} steps, seed {config.seed}, {time.process_time() - start:.0f} s of processor time")
+    print("\n".join(outcome.summary()), f"Share of the change kept: {outcome.share_kept:g}", sep="\n", flush=True)
+    return outcome.comparison
 
 
-def pooled(trials):
+def pooled(comparisons):
     """A fold of under 3 m has no chance level, so that of the whole well comes from the folds that have one."""
     print("\nAll folds together")
-    for entries in zip(*((trial.old, trial.retuned, trial.new) for trial in trials), strict=True):
+    for entries in zip(
+        *((comparison.old, comparison.retuned, comparison.new) for comparison in comparisons), strict=True
+    ):
         readings = [entry.reading for entry in entries]
         total = Counts(*np.sum([astuple(each.counts) for each in readings], axis=0))
         chance = np.mean([each.chance_f1 for each in readings if each.chance_f1 is not None])
@@ -96,16 +98,16 @@ def main():
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    recipe = Recipe(steps=arguments.steps, seed=arguments.seed)
+    config = TrainingConfig(steps=arguments.steps, seed=arguments.seed)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["DIPLINE_HOME"] = name
         if arguments.length:
             projects = simulated_projects(folder, arguments.length)
-            teach("A simulated interpreter (synthetic)", folder, projects, recipe, arguments.model)
+            teach("A simulated interpreter (synthetic)", folder, projects, config, arguments.model)
         if arguments.data:
             projects = [real_project(arguments.data)]
-            pooled([teach(f"48/19a-C2, fold {n}", folder, projects, recipe, arguments.model, n) for n in range(FOLDS)])
+            pooled([teach(f"48/19a-C2, fold {n}", folder, projects, config, arguments.model, n) for n in range(FOLDS)])
 
 
 if __name__ == "__main__":

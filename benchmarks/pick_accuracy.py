@@ -1,7 +1,7 @@
-"""How well Dipline picks: python benchmarks/pick_accuracy.py [--data FOLDER] [--prototype FOLDER] [--plot FILE]
+"""How well Dipline picks: python benchmarks/pick_accuracy.py [--data FOLDER] [--plot FILE]
 
-It is set beside a classic Hough picker and, if given, the prototype that the model came from. They run on simulated
-wells, on simulated rock with no planes and, given the folder of public logs, on 48/19a-C2.
+It is set beside the last release and a classic Hough picker. They run on simulated wells, on simulated rock with no
+planes and, given the folder of public logs, on 48/19a-C2.
 Seeds under 100 served to develop the pickers.
 """
 
@@ -11,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from pick_peers import PROTOTYPE_HELP, pickers
+from pick_peers import hough, pickers
 
 from dipline import open_log, read_picks
 from dipline.image_log import LogOptions
@@ -61,7 +61,7 @@ def mean_errors(ours, theirs):
     return f"{depth_mm:10.1f}{np.abs(ours.dip_deg[first] - theirs.dip_deg[second]).mean():7.2f}"
 
 
-def whole_wells(ways, length_m, seed, rock):
+def whole_wells(compared, length_m, seed, rock):
     """Prints the table, and returns each picker's [windows, groups, (hits, false picks, misses)] over all wells."""
     print(f"Synthetic wells, {rock} rock, {length_m:g} m each. F1 (chance) and errors at {RULE.label}; MAE at 3 cm")
     print(f"  {'':32}{'beds':>13}{'fractures':>13}{'false':>7}{'missed':>7}{'errors':>7}{'depth mm':>10}{'dip °':>7}")
@@ -70,7 +70,7 @@ def whole_wells(ways, length_m, seed, rock):
         well = Well(length_m, seed + number, tool, horizontal, rock)
         log, theirs = well.to_log(), Planes.of(well.picks, "apparent")
         span_m = log.geometry.top_m, log.geometry.bottom_m
-        for name, pick in ways.items():
+        for name, pick in compared.items():
             ours = Planes.of(pick(log), "apparent")
             scores = (f1_and_chance(ours.in_group(group), theirs.in_group(group), RULE, span_m) for group in GROUPS)
             totals[name] += (counts := tally(ours, theirs, RULE))
@@ -87,24 +87,24 @@ def whole_wells(ways, length_m, seed, rock):
     return by_window
 
 
-def no_planes(ways, length_m, seed):
+def no_planes(compared, length_m, seed):
     print(f"False picks per 30 m in synthetic rock with no planes, {length_m:g} m for each tool")
-    print(f"  {'':12}" + "".join(f"{name:>11}" for name in ways))
+    print(f"  {'':12}" + "".join(f"{name:>11}" for name in compared))
     rates = {}
     for number, tool in enumerate(TOOLS):
         log = Well(length_m, seed + number, tool, rock="massive").to_log()
-        rates[tool] = [30 * len(pick(log)) / length_m for pick in ways.values()]
+        rates[tool] = [30 * len(pick(log)) / length_m for pick in compared.values()]
     for tool, row in (rates | {"mean": np.mean(list(rates.values()), axis=0)}).items():
         print(f"  {tool:12}" + "".join(f"{rate:11.1f}" for rate in row))
 
 
-def real_well(ways, data):
+def real_well(compared, data):
     span_m = 13380 * 0.3048, 13428 * 0.3048
     options = LogOptions(diameter_m=8.5 * 0.0254, investigation_m=0.5 * 0.0254, oriented_to="high-side")
     log = open_log(data / "lwd" / "48_19a-C2_image.csv", options)
     theirs = Planes.of(read_picks(data / "lwd" / "48_19a-C2_picks.csv"), "apparent").within(np.array([span_m]))
     print(f"48/19a-C2, 13380 to 13428 ft, against the expert's {len(theirs)} picks: F1 (chance)")
-    for name, pick in ways.items():
+    for name, pick in compared.items():
         ours = Planes.of(pick(log), "apparent").within(np.array([span_m]))
         scores = (f"{rule.label}: {f1_and_chance(ours, theirs, rule, span_m)}" for rule in DEFAULT_RULES)
         print(f"  {name:10}{len(ours):4} picks; {'; '.join(scores)}")
@@ -130,7 +130,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--data", type=Path, help="the folder of public logs")
-    add("--prototype", type=Path, metavar="FOLDER", help=PROTOTYPE_HELP)
     add("--model", type=Path, help="a model for Dipline's pipeline (default: the shipped one)")
     add("--planes", type=int, default=len(grid()), help="how many of the single planes")
     add("--length", type=float, default=30, help="metres of each simulated well; 0 for none")
@@ -139,17 +138,17 @@ def main():
     add("--seed", type=int, default=100)
     add("--plot", type=Path, metavar="FILE", help="draw F1 against depth window; needs matplotlib")
     arguments = parser.parse_args()
-    ways = pickers(arguments.prototype, arguments.model)
+    compared = pickers(arguments.model) | {"Hough": hough}
     if arguments.length:
-        by_window = whole_wells(ways, arguments.length, arguments.seed, arguments.rock)
+        by_window = whole_wells(compared, arguments.length, arguments.seed, arguments.rock)
         if arguments.plot:
             plot(by_window, arguments.rock, arguments.plot)
     if arguments.massive:
-        no_planes(ways, arguments.massive, arguments.seed)
+        no_planes(compared, arguments.massive, arguments.seed)
     if arguments.data:
-        real_well(ways, arguments.data)
+        real_well(compared, arguments.data)
     if arguments.planes:
-        single_planes(ways["Dipline"], arguments.planes)
+        single_planes(compared["Dipline"], arguments.planes)
 
 
 if __name__ == "__main__":

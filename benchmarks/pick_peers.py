@@ -1,46 +1,45 @@
 """The pickers that the benchmarks compare, each as a function from a log to its picks."""
 
-import math
-import os
-import runpy
+import pickle
+import subprocess
 from functools import partial
+from pathlib import Path
 
 import hough_baseline
+import last_release
 import numpy as np
 
 from dipline.picker import load_model, pick
-from dipline.picks.classes import BEDDING, BRIGHT_FRACTURE, DARK_FRACTURE
 from dipline.picks.placing import from_traces
 
-PROTOTYPE_HELP = "a folder with the prototype's pick.py and picker.onnx, to compare with"
+
+def this_version(model_path=None):
+    return partial(pick, model=load_model(model_path, "cpu"))
 
 
-def image_of(log):
-    return np.log(log.values) if log.kind == "electrical" else log.values
-
-
-def prototype(folder):
-    """Its pick.py has `pick(image, rows_per_pixel, network)`, which takes the whole image at once."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    session = onnxruntime.InferenceSession(folder / "picker.onnx", providers=["CPUExecutionProvider"])
-    pick_image = runpy.run_path(str(folder / "pick.py"))["pick"]
+def released_version():
+    """The last release's picker and model, in a process that ends with this one."""
+    command = last_release.python(Path(__file__).with_name("pick_in_last_release.py"))
+    child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def pick_log(log):
         geometry = log.geometry
-        rows_per_pixel = math.pi * geometry.hole.imaged_diameter_m / 128 / geometry.step_m
-        found = pick_image(
-            image_of(log), rows_per_pixel, lambda tile: session.run(["curves", "probability"], {"image": tile})
+        fields = {name: getattr(log, name) for name in ("values", "colours", "kind", "high_is", "unit")}
+        pickle.dump((geometry.step_m, geometry.hole.imaged_diameter_m, fields), child.stdin)
+        child.stdin.flush()
+        pixel_traces, confidence, class_name = pickle.load(child.stdout)
+        return from_traces(
+            geometry.from_pixel_traces(pixel_traces), geometry, confidence=confidence, class_name=class_name
         )
-        names = [(BEDDING, DARK_FRACTURE, BRIGHT_FRACTURE)[int(kind)] for kind in found[:, 4]]
-        return from_traces(geometry.from_pixel_traces(found[:, :3]), geometry, confidence=found[:, 3], class_name=names)
 
     return pick_log
 
 
-def pickers(prototype_folder, model_path):
-    found = {"Dipline": partial(pick, model=load_model(model_path, "cpu"))}
-    if prototype_folder:
-        found["prototype"] = prototype(prototype_folder)
-    return found | {"Hough": lambda log: hough_baseline.pick(image_of(log), log.geometry)}
+def hough(log):
+    values = np.log(log.values) if log.kind == "electrical" else log.values
+    return hough_baseline.pick(values, log.geometry)
+
+
+def pickers(model_path=None):
+    """This version and the last release, by name."""
+    return {"Dipline": this_version(model_path), last_release.VERSION: released_version()}

@@ -1,4 +1,4 @@
-"""Speed and memory of picking a long log: python benchmarks/pick_speed.py [--prototype FOLDER] [--length 200]
+"""Speed and memory of picking a long log: python benchmarks/pick_speed.py [--length 200]
 
 The log is a simulated 8.5 in, 360-column well, mapped from disk. Each picker runs in a process of its own.
 The time to the first picks includes loading the model. Memory is the peak of what the process held beyond mapped
@@ -17,7 +17,6 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from pick_peers import PROTOTYPE_HELP, prototype
 
 from dipline.image_log import ImageLog
 from dipline.picker import load_model, stream_picks
@@ -48,10 +47,6 @@ def dipline_counts(log):
         yield int((block.picks.confidence >= model.threshold).sum())
 
 
-def prototype_counts(log, folder):
-    yield len(prototype(folder)(log))
-
-
 def measure(counts, path, geometry, *more):
     """Seconds in all, of the processor, and to the first picks; the number of picks; megabytes."""
     held = [held_mb()]
@@ -78,14 +73,11 @@ def apart(function, *arguments):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--length", type=float, default=200, help="metres of log")
-    parser.add_argument("--prototype", type=Path, metavar="FOLDER", help=PROTOTYPE_HELP)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.npy"
         geometry = apart(write_well, path, arguments.length)
         results = {"Dipline": apart(measure, dipline_counts, path, geometry)}
-        if arguments.prototype:
-            results["prototype"] = apart(measure, prototype_counts, path, geometry, arguments.prototype)
         print(
             f"{arguments.length:g} m, {geometry.rows} rows, {path.stat().st_size / 1e6:.0f} MB, {os.cpu_count()} cores"
         )
@@ -93,8 +85,6 @@ def main():
     for name, (seconds, cpu_s, first_s, picks, megabytes) in results.items():
         speed = arguments.length / seconds
         print(f"{name:10}{seconds:9.1f}{cpu_s:8.1f}{speed:7.1f}{first_s:16.2f}{picks:7}{megabytes:9.0f}")
-    if arguments.prototype:
-        print(f"Dipline is {results['prototype'][0] / results['Dipline'][0]:.1f} times as fast")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,6 @@ def _one_thread():
 
 @pytest.fixture
 def network(shipped):
-    from dipline.training.weights import network_of
+    from dipline.training.weights import load_network
 
-    return network_of(shipped, resources.MODEL)
+    return load_network(shipped, resources.MODEL)

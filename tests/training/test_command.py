@@ -15,6 +15,6 @@ def test_without_torch_it_says_how_to_get_it(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("option", ["--steps=0", "--batch=1", "--batch=9999", "--rate=0", "--rate=nan", "--seed=-1"])
-def test_a_recipe_that_cannot_work_is_refused(option, tmp_path, capsys):
+def test_a_config_that_cannot_work_is_refused(option, tmp_path, capsys):
     assert main(["train", "-o", str(tmp_path / "m.onnx"), option]) == 2
     assert option.split("=")[0] in capsys.readouterr().err

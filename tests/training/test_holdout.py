@@ -16,8 +16,8 @@ from dipline.picker.contract import TrainedDepths
 from dipline.picks import Picks
 from dipline.progress import no_progress
 from dipline.scoring import Counts, Planes, Tolerance
+from dipline.training.evaluation import PredictionSet, basis_of, choose_model, compare_models
 from dipline.training.holdout import FOLDS, blocks_of, split
-from dipline.training.trial import Marking, basis_of, choose, hold_trial
 
 
 def shared_m(first, second):
@@ -110,39 +110,41 @@ def test_only_an_unchanged_reference_is_not_assisted(shipped):
     assert bases == ["adopted reference", "assisted", "assisted", "assisted"]
 
 
-def marking(predictions, confidence, picks, thinned=()):
+def prediction_set(predictions, confidence, picks, thinned=()):
     planes = (Planes.of(Picks.of(depth_m), "apparent") for depth_m in (picks, thinned))
-    return Marking(Picks.of(predictions, confidence=confidence), *planes, intervals.union([0, 99]), Tolerance(0.03))
+    return PredictionSet(
+        Picks.of(predictions, confidence=confidence), *planes, intervals.union([0, 99]), Tolerance(0.03)
+    )
 
 
 def test_a_thinned_bed_counts_neither_way():
     # The prediction at 1.01 m is a hit, although a thinned bed lies nearer. The one at 2 m is excused.
-    marked = marking([1.01, 2.0, 3.0], 0.9, picks=[1.0, 5.0], thinned=[1.011, 2.0, 4.0])
+    marked = prediction_set([1.01, 2.0, 3.0], 0.9, picks=[1.0, 5.0], thinned=[1.011, 2.0, 4.0])
     assert marked.reading(0.5).counts == Counts(tp=1, fp=1, fn=1)
 
 
 def test_the_threshold_parts_true_picks_from_false_ones():
-    marked = marking([1, 2, 3, 4, 5, 6], [0.9, 0.85, 0.82, 0.67, 0.6, 0.3], picks=[1, 2, 3])
+    marked = prediction_set([1, 2, 3, 4, 5, 6], [0.9, 0.85, 0.82, 0.67, 0.6, 0.3], picks=[1, 2, 3])
     assert marked.best_threshold() == 0.75
 
 
 @pytest.mark.parametrize(("found", "chosen"), [((12, 13), 0), ((12, 18), 1), ((18, 12), 0)])
 def test_the_second_model_is_chosen_only_if_it_is_clearly_better(found, chosen):
     """F1 is 0.75, 0.79 or 0.95, and the standard errors of the last two on 20 picks are 0.09 and 0.05."""
-    assert choose([marking(np.arange(count), 0.9, picks=np.arange(20)) for count in found]) == chosen
+    assert choose_model([prediction_set(np.arange(count), 0.9, picks=np.arange(20)) for count in found]) == chosen
 
 
 def test_a_model_does_not_beat_itself_at_the_signed_tolerance(shipped):
     signed = Tolerance(0.02, 5)
     splits = split([reviewed.well(length_m=2.1, signed=signed, picks=reviewed.planes(2.1, 0.075))], shipped)
-    trial = hold_trial(splits, shipped, [shipped], no_progress)
-    assert (trial.tolerance, trial.signed) == (signed, True)
+    comparison = compare_models(splits, shipped, [shipped], no_progress)
+    assert (comparison.tolerance, comparison.signed) == (signed, True)
     # Every second pick lies on a line.
-    assert trial.old.reading.counts == Counts(tp=4, fp=0, fn=4)
-    assert not trial.new_wins
+    assert comparison.old.reading.counts == Counts(tp=4, fp=0, fn=4)
+    assert not comparison.new_wins
 
     def with_new(**figures):
-        return replace(trial, new=replace(trial.new, reading=replace(trial.new.reading, **figures)))
+        return replace(comparison, new=replace(comparison.new, reading=replace(comparison.new.reading, **figures)))
 
     assert with_new(counts=Counts(6, 0, 2), chance_f1=0.2).new_wins
     assert not with_new(counts=Counts(6, 0, 2), chance_f1=0.9).new_wins

@@ -5,7 +5,7 @@ torch = pytest.importorskip("torch", reason="training needs torch: install the t
 
 from dipline.errors import DiplineError  # noqa: E402
 from dipline.picker import tiles  # noqa: E402
-from dipline.training import exam, export, hough, simulator  # noqa: E402
+from dipline.training import export, hough, patch_evaluation, simulator  # noqa: E402
 from dipline.training.decoder import QUERIES, DecoderLayer, arctangent, feature_table  # noqa: E402
 from dipline.training.loop import new_network  # noqa: E402
 
@@ -80,6 +80,6 @@ def test_simulated_patches_are_standardised_as_the_picker_does():
 
 
 def test_simulated_labels_lie_on_what_the_shipped_model_finds(shipped, monkeypatch):
-    monkeypatch.setattr(exam, "PATCHES", 16)
-    (scores,) = exam.patch_scores([shipped])
+    monkeypatch.setattr(patch_evaluation, "PATCHES", 16)
+    (scores,) = patch_evaluation.patch_scores([shipped])
     assert all(f1 > 0.5 > 0.2 > chance for f1, chance in scores.values())

@@ -26,19 +26,19 @@ from dipline.picks import Picks  # noqa: E402
 from dipline.progress import no_progress  # noqa: E402
 from dipline.session.opening import start_project  # noqa: E402
 from dipline.session.session import Session  # noqa: E402
-from dipline.training import exam, export, loop, trial  # noqa: E402
+from dipline.training import evaluation, export, loop, patch_evaluation  # noqa: E402
+from dipline.training.config import TrainingConfig  # noqa: E402
 from dipline.training.job import train  # noqa: E402
 from dipline.training.loop import Checkpoint, Trainer, new_network  # noqa: E402
 from dipline.training.losses import set_loss  # noqa: E402
-from dipline.training.recipe import Recipe  # noqa: E402
 from dipline.training.simulator import simulate  # noqa: E402
-from dipline.training.weights import blended, digest, network_of, read_arrays, write_arrays  # noqa: E402
+from dipline.training.weights import digest, interpolate_weights, load_network, read_arrays, write_arrays  # noqa: E402
 from dipline.ui.commands.teaching import adoption  # noqa: E402
 
 
 def test_training_lowers_the_loss_on_patches_that_it_never_saw():
     network, unseen = new_network(0), simulate(8, 1)
-    trainer = Trainer(network, Recipe(steps=16, patches=2, rate=1e-2, from_scratch=True), "cpu")
+    trainer = Trainer(network, TrainingConfig(steps=16, batch_size=2, learning_rate=1e-2, from_scratch=True), "cpu")
 
     def loss():
         with torch.no_grad():
@@ -52,8 +52,11 @@ def test_training_lowers_the_loss_on_patches_that_it_never_saw():
 
 def test_an_interrupted_run_ends_as_an_unbroken_one_does(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_SAVE_EVERY_S", 0)
-    recipe, checkpoint = Recipe(steps=2, patches=2, seed=7, from_scratch=True), Checkpoint(tmp_path / "c.npz", b"job")
-    unbroken, stopped, resumed = (Trainer(new_network(seed), recipe, "cpu") for seed in (7, 7, 8))
+    config, checkpoint = (
+        TrainingConfig(steps=2, batch_size=2, seed=7, from_scratch=True),
+        Checkpoint(tmp_path / "c.npz", b"job"),
+    )
+    unbroken, stopped, resumed = (Trainer(new_network(seed), config, "cpu") for seed in (7, 7, 8))
     unbroken.run(Checkpoint(tmp_path / "other.npz", b"job"), no_progress)
 
     def stop(share):
@@ -71,8 +74,8 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_does(tmp_path, monkeypatch):
 def test_a_blend_lies_between_the_two_networks_and_changes_neither():
     first, last = new_network(0), new_network(1)
     ends = [each.evidence.weight.detach().clone() for each in (first, last)]
-    torch.testing.assert_close(blended(first, last, 0.25).evidence.weight, 0.75 * ends[0] + 0.25 * ends[1])
-    assert digest(blended(first, last, 1).state_dict()) == digest(new_network(1).state_dict())
+    torch.testing.assert_close(interpolate_weights(first, last, 0.25).evidence.weight, 0.75 * ends[0] + 0.25 * ends[1])
+    assert digest(interpolate_weights(first, last, 1).state_dict()) == digest(new_network(1).state_dict())
     assert torch.equal(first.evidence.weight, ends[0])
 
 
@@ -87,10 +90,10 @@ def test_weights_that_would_need_pickle_are_refused(tmp_path):
 
 def test_a_model_needs_its_own_weights_to_go_on(shipped, tmp_path):
     with pytest.raises(DiplineError, match="without its weights"):
-        network_of(shipped, tmp_path / "m.onnx")
+        load_network(shipped, tmp_path / "m.onnx")
     write_arrays(tmp_path / "m-weights.npz", new_network(0).state_dict())
     with pytest.raises(DiplineError, match="weights of another model"):
-        network_of(shipped, tmp_path / "m.onnx")
+        load_network(shipped, tmp_path / "m.onnx")
 
 
 @pytest.fixture
@@ -107,7 +110,7 @@ def project(tmp_path):
 
 
 def test_teaching_writes_a_model_that_knows_its_depths(project, shipped, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(exam, "PATCHES", 4)
+    monkeypatch.setattr(patch_evaluation, "PATCHES", 4)
     earlier = TrainedDepths("Elsewhere", "abc", "FMI", intervals.union([5.0, 9.0]))
     start, output = tmp_path / "start.onnx", tmp_path / "mine.onnx"
     start.write_bytes(export.stamped(onnx.load(resources.MODEL), replace(shipped.description, trained_on=(earlier,))))
@@ -125,7 +128,7 @@ def test_teaching_writes_a_model_that_knows_its_depths(project, shipped, tmp_pat
     assert new.axis == (geometry.top_m, geometry.step_m, geometry.rows)
     # Five metres make three blocks, of which the first is the test.
     assert new.spans_m == pytest.approx(np.array([[1000 + 5 / 3, 1002], [1003, 1006]]))
-    assert digest(network_of(model, output).state_dict()) != shipped.metadata["dipline.weights_sha256"]
+    assert digest(load_network(model, output).state_dict()) != shipped.metadata["dipline.weights_sha256"]
     card = (tmp_path / "mine-card.md").read_text(encoding="utf-8")
     assert all(text in card for text in (model.sha256, "`Test well`", "`Elsewhere`", "none is signed", "## Limits"))
     assert sorted(path.name for path in tmp_path.glob("mine*")) == ["mine-card.md", "mine-weights.npz", "mine.onnx"]
@@ -133,9 +136,11 @@ def test_teaching_writes_a_model_that_knows_its_depths(project, shipped, tmp_pat
 
 @pytest.mark.parametrize(("chosen", "kept"), [(0, "50%"), (1, "100%")])
 def test_the_model_and_weights_that_are_written_are_the_chosen_ones(project, tmp_path, monkeypatch, chosen, kept):
-    monkeypatch.setattr(exam, "PATCHES", 2)
-    monkeypatch.setattr(trial, "choose", lambda markings: chosen)
-    outcome = train(tmp_path / "m.onnx", [project], Recipe(steps=1, patches=2, rate=1e-3), device="cpu")
+    monkeypatch.setattr(patch_evaluation, "PATCHES", 2)
+    monkeypatch.setattr(evaluation, "choose_model", lambda prediction_sets: chosen)
+    outcome = train(
+        tmp_path / "m.onnx", [project], TrainingConfig(steps=1, batch_size=2, learning_rate=1e-3), device="cpu"
+    )
     before, after = (read_arrays(weights_beside(path)) for path in (resources.MODEL, tmp_path / "m.onnx"))
     # Adam's first step moves each weight by the rate, which starts at 1.01 times that given.
     moved = (after["evidence.bias"] - before["evidence.bias"]).abs().median()
@@ -145,11 +150,11 @@ def test_the_model_and_weights_that_are_written_are_the_chosen_ones(project, tmp
 
 
 def test_training_on_simulation_keeps_the_threshold_and_its_weighing(shipped, tmp_path, monkeypatch):
-    monkeypatch.setattr(exam, "PATCHES", 2)
+    monkeypatch.setattr(patch_evaluation, "PATCHES", 2)
     start, said = tmp_path / "start.onnx", replace(shipped.description, threshold=0.3, weighing=0.9)
     start.write_bytes(export.stamped(onnx.load(resources.MODEL), said))
     shutil.copy(weights_beside(resources.MODEL), weights_beside(start))
-    new = train(tmp_path / "m.onnx", [], Recipe(steps=1, patches=2), start=start, device="cpu").new
+    new = train(tmp_path / "m.onnx", [], TrainingConfig(steps=1, batch_size=2), start=start, device="cpu").new
     assert (new.threshold, new.description.weighing) == (0.3, 0.9)
 
 

@@ -15,7 +15,7 @@ from dipline.errors import DiplineError
 from dipline.picker import Device
 from dipline.picker.model_files import card_beside, checkpoint_beside, weights_beside
 from dipline.progress import Progress
-from dipline.training.recipe import PATCHES, RATE, RATE_FROM_SCRATCH, STEPS, Recipe
+from dipline.training.config import BATCH_SIZE, LEARNING_RATE, LEARNING_RATE_FROM_SCRATCH, STEPS, TrainingConfig
 
 _LOG_EVERY_S = 2.0
 
@@ -27,8 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--start", type=Path, metavar="MODEL.onnx", help="a model to go on from (default: the shipped one)")
     add("--from-scratch", action="store_true", help="start from random weights, on simulation alone")
     add("--steps", type=int, default=STEPS, metavar="N", help=f"how long to train (default: {STEPS})")
-    add("--batch", type=int, default=PATCHES, metavar="N", help=f"patches in a step (default: {PATCHES})")
-    add("--rate", type=number, help=f"learning rate (default: {RATE:g}, or {RATE_FROM_SCRATCH:g} from scratch)")
+    add("--batch", type=int, default=BATCH_SIZE, metavar="N", help=f"patches in a step (default: {BATCH_SIZE})")
+    usual_rates = f"{LEARNING_RATE:g}, or {LEARNING_RATE_FROM_SCRATCH:g} from scratch"
+    add("--rate", type=number, help=f"learning rate (default: {usual_rates})")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same patches (default: 0)")
     add("--device", choices=get_args(Device), default="auto", help="gpu fails where there is none (default: auto)")
     add("--json", action="store_true", help="print the result as JSON")
@@ -36,9 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    usual_rate = RATE_FROM_SCRATCH if arguments.from_scratch else RATE
+    usual_rate = LEARNING_RATE_FROM_SCRATCH if arguments.from_scratch else LEARNING_RATE
     rate = usual_rate if arguments.rate is None else arguments.rate
-    recipe = Recipe(arguments.steps, arguments.batch, rate, arguments.seed, arguments.from_scratch)
+    config = TrainingConfig(arguments.steps, arguments.batch, rate, arguments.seed, arguments.from_scratch)
     _check_installed()
     from dipline.training.job import train
 
@@ -48,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
             outcome = train(
                 output,
                 arguments.projects,
-                recipe,
+                config,
                 start=arguments.start,
                 device=arguments.device,
                 overwrite=arguments.overwrite,
@@ -74,7 +75,7 @@ def _check_installed() -> None:
 
 @contextmanager
 def _progress() -> Iterator[Progress]:
-    """A run can take hours, so it also reports to a log file, or to the window, in a line for each new percent."""
+    """A progress line on a terminal. A log file or the window gets a new line for each percent."""
     last_line, last_time = "", 0.0
 
     def log(share: float) -> None:

@@ -16,28 +16,28 @@ from dipline.picker import Model, load_model
 from dipline.picker.contract import DepthAxis, Description, TrainedDepths
 from dipline.picker.model_files import card_beside, checkpoint_beside, is_checkpoint, model_outputs, weights_beside
 from dipline.progress import Progress, no_progress, stage
-from dipline.training import exam, export
+from dipline.training import export, patch_evaluation
+from dipline.training.config import TrainingConfig
 from dipline.training.curves import CLASSES, COLUMNS, ROWS
+from dipline.training.dataset import ReviewedDataset
+from dipline.training.evaluation import compare_models
 from dipline.training.holdout import Split, split
-from dipline.training.lessons import Lessons
 from dipline.training.loop import Checkpoint, Trainer, new_network, torch_device
 from dipline.training.network import SinusoidDetr
 from dipline.training.outcome import Outcome
-from dipline.training.recipe import Recipe
-from dipline.training.trial import hold_trial
-from dipline.training.weights import blended, digest, network_of, write_arrays
+from dipline.training.weights import digest, interpolate_weights, load_network, write_arrays
 from dipline.training.wells import read_well
 
 _THRESHOLD_FROM_SCRATCH, _WEIGHING_FROM_SCRATCH = 0.5, 0.5
 _WEIGHING_AFTER_TEACHING = 0.0  # the interpreter has said which faint features count, and weighing would overrule them
 # Halfway back to the old weights, a model forgets less and has not learned a few picks by heart.
-_SHARES_LEARNED = (0.5, 1.0)
+_SHARES_KEPT = (0.5, 1.0)
 
 
 def train(
     output: Path,
     projects: Sequence[Path],
-    recipe: Recipe,
+    config: TrainingConfig,
     *,
     start: Path | None = None,
     device: str = "auto",
@@ -47,12 +47,12 @@ def train(
     tell: Callable[[str], None] = lambda note: None,
 ) -> Outcome:
     """Go on from `start`, or from the shipped model. An interrupted run resumes when it is asked for again."""
-    if recipe.from_scratch and (projects or start):
+    if config.from_scratch and (projects or start):
         raise DiplineError("--from-scratch trains on simulation alone. Teach that model afterwards, with --start.")
     start, device = start or resources.MODEL, torch_device(device)
     _check_outputs(output, [*projects, start, weights_beside(start), resources.MODEL], overwrite)
-    old = None if recipe.from_scratch else load_model(start, "cpu")
-    network = new_network(recipe.seed) if old is None else network_of(old, start)
+    old = None if config.from_scratch else load_model(start, "cpu")
+    network = new_network(config.seed) if old is None else load_network(old, start)
     first = deepcopy(network)
     projects = list({project.resolve(): project for project in projects}.values())
     wells = [
@@ -63,8 +63,8 @@ def train(
     splits = split(wells, old, fold) if old and wells else []
     description = _description(output, old, splits)
 
-    checkpoint = Checkpoint(checkpoint_beside(output), _job(network, recipe, splits))
-    trainer = Trainer(network, recipe, device, Lessons(splits, description).draw if splits else None)
+    checkpoint = Checkpoint(checkpoint_beside(output), _job_digest(network, config, splits))
+    trainer = Trainer(network, config, device, ReviewedDataset(splits, description).draw if splits else None)
     if is_checkpoint(checkpoint.path):
         resumed = trainer.resume(checkpoint)
         tell(
@@ -72,23 +72,23 @@ def train(
             if resumed
             else "The data, the options or Dipline changed: starting over."
         )
-    tell(f"Training for {recipe.steps:,} steps on the {'GPU' if device == 'cuda' else 'CPU'}.")
+    tell(f"Training for {config.steps:,} steps on the {'GPU' if device == 'cuda' else 'CPU'}.")
     trainer.run(checkpoint, stage(progress, 0.03, 0.88))
 
-    shares = _SHARES_LEARNED if splits else (1.0,)
-    networks = [blended(first, network.cpu().eval(), share) for share in shares]
+    shares = _SHARES_KEPT if splits else (1.0,)
+    networks = [interpolate_weights(first, network.cpu().eval(), share) for share in shares]
     graphs = [export.export(each) for each in networks]
-    trial, chosen = None, 0
+    comparison, chosen = None, 0
     if old and splits:
         models = [Model(export.stamped(graph, description), output.name, "cpu") for graph in graphs]
-        trial = hold_trial(splits, old, models, stage(progress, 0.9, 0.96))
-        chosen, description = trial.chosen, replace(description, threshold=trial.new.threshold)
+        comparison = compare_models(splits, old, models, stage(progress, 0.9, 0.96))
+        chosen, description = comparison.chosen, replace(description, threshold=comparison.new.threshold)
     network, content = networks[chosen], export.stamped(graphs[chosen], description)
     new = Model(content, output.name, "cpu")
     agreement = export.check(new, network)
-    scores = exam.patch_scores([old, new] if old else [new])
+    scores = patch_evaluation.patch_scores([old, new] if old else [new])
     progress(1.0)
-    outcome = Outcome(old, new, recipe, device, trainer.losses, shares[chosen], splits, trial, scores, agreement)
+    outcome = Outcome(old, new, config, device, trainer.losses, shares[chosen], splits, comparison, scores, agreement)
     _write(output, content, network, outcome.card())
     checkpoint.path.unlink()
     return outcome
@@ -101,7 +101,7 @@ def _check_outputs(output: Path, inputs: Sequence[Path], overwrite: bool) -> Non
 
 
 def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> Description:
-    """The depths that chose the threshold count as trained, since a score on them would flatter the model too."""
+    """The new model's metadata. Depths that chose the threshold count as trained: a score on them flatters too."""
     trained = {(each.well, each.fingerprint, each.image): each for each in (old.trained_on if old else ())}
     for each in splits:
         key, geometry = (each.well.name, each.well.fingerprint, each.well.log.name), each.well.log.geometry
@@ -122,8 +122,8 @@ def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> De
     )
 
 
-def _job(network: SinusoidDetr, recipe: Recipe, splits: Sequence[Split]) -> bytes:
-    hashed = hashlib.sha256(f"{version('dipline')} {digest(network.state_dict())} {recipe}".encode())
+def _job_digest(network: SinusoidDetr, config: TrainingConfig, splits: Sequence[Split]) -> bytes:
+    hashed = hashlib.sha256(f"{version('dipline')} {digest(network.state_dict())} {config}".encode())
     for each in splits:
         well, log = each.well, each.well.log
         scale = log.high_is, log.geometry.step_m, log.geometry.hole.imaged_diameter_m
@@ -135,7 +135,7 @@ def _job(network: SinusoidDetr, recipe: Recipe, splits: Sequence[Split]) -> byte
 
 
 def _write(output: Path, content: bytes, network: SinusoidDetr, card: str) -> None:
-    """None of the three takes its place until all are written."""
+    """Write the model, its card and its weights. None replaces an older file until all three are written."""
     with replacing(output) as model, replacing(card_beside(output)) as text:
         model.write_bytes(content)
         text.write_text(card, encoding="utf-8")

@@ -9,11 +9,11 @@ import numpy as np
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.picker import Model
-from dipline.training import exam
+from dipline.training import patch_evaluation
+from dipline.training.config import TrainingConfig
+from dipline.training.evaluation import ModelComparison, ModelScore
 from dipline.training.holdout import Split
 from dipline.training.losses import HIT_PX
-from dipline.training.recipe import Recipe
-from dipline.training.trial import Entry, Trial
 
 _FEW_PICKS = 100
 _BASES = {
@@ -25,78 +25,84 @@ _BASES = {
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`old` is None for a model trained from scratch, and `trial` for one that had no projects to learn from."""
+    """`old` is None for a model trained from scratch, and `comparison` for one that had no projects to learn from."""
 
     old: Model | None
     new: Model
-    recipe: Recipe
+    config: TrainingConfig
     device: str
     losses: Sequence[float]
-    share_learned: float
+    share_kept: float
     """How much of the change in the weights was kept."""
     splits: Sequence[Split]
-    trial: Trial | None
-    patch_scores: Sequence[dict[str, tuple[float, float]]]
+    comparison: ModelComparison | None
+    patch_scores: Sequence[dict[str, patch_evaluation.PatchScore]]
     """The old model's, if there is one, and then the new one's."""
     agreement: float
 
     @property
     def recommended(self) -> bool:
-        return self.trial is not None and self.trial.new_wins
+        return self.comparison is not None and self.comparison.new_wins
 
     def summary(self) -> list[str]:
         """Paragraphs of plain text."""
-        if self.trial is None:
+        if self.comparison is None:
             return [self._on_patches(), "No projects were given, so nothing shows how it does on real logs."]
-        trial, counts = self.trial, self.trial.new.reading.counts
+        comparison, counts = self.comparison, self.comparison.new.reading.counts
         tested = [each for each in self.splits if len(each.test_m)]
         length_m, picks = sum(intervals.length_m(each.test_m) for each in tested), counts.tp + counts.fn
-        rule = "the signed tolerance" if trial.signed else "the default tolerance, since none is signed"
+        rule = "the signed tolerance" if comparison.signed else "the default tolerance, since none is signed"
         verdict = (
             "The new model wins, and is recommended."
             if self.recommended
             else "The new model does not beat both the old one and chance. Keep the old one."
         )
+        if picks < _FEW_PICKS:
+            verdict += f" With only {picks} test picks, a small difference may be luck."
+        wells = " and ".join(_named(each) for each in tested)
         return [
-            f"Tested on {picks:,} picks in {length_m:.1f} m of {' and '.join(_named(each) for each in tested)}, which "
-            f"neither model learned from, at {trial.tolerance.label}: {rule}. {_BASES[trial.basis]}",
-            "\n".join(f"- {_line(entry)}" for entry in (trial.old, trial.retuned, trial.new)),
+            f"Tested on {picks:,} picks in {length_m:.1f} m of {wells}, which neither model learned from, "
+            f"at {comparison.tolerance.label}: {rule}. {_BASES[comparison.basis]}",
+            "\n".join(f"- {_line(entry)}" for entry in (comparison.old, comparison.retuned, comparison.new)),
             self._on_patches(),
-            verdict + f" With only {picks} test picks, a small difference may be luck." * (picks < _FEW_PICKS),
+            verdict,
         ]
 
     def as_dict(self) -> dict[str, Any]:
         """What `dipline train --json` prints."""
-        trial = self.trial and {
-            "basis": self.trial.basis,
-            "signed": self.trial.signed,
+        comparison = self.comparison and {
+            "basis": self.comparison.basis,
+            "signed": self.comparison.signed,
             **{
                 name: {"threshold": entry.threshold, **entry.reading.as_dict()}
-                for name, entry in (("old", self.trial.old), ("retuned", self.trial.retuned), ("new", self.trial.new))
+                for name, entry in (
+                    ("old", self.comparison.old),
+                    ("retuned", self.comparison.retuned),
+                    ("new", self.comparison.new),
+                )
             },
         }
         patches = dict(zip(("new", "old"), reversed(self.patch_scores), strict=False))
         return {
             "recommended": self.recommended,
             "threshold": self.new.threshold,
-            "test": trial,
+            "test": comparison,
             "simulated_patches": {
-                name: {group: {"f1": f1, "chance_f1": chance} for group, (f1, chance) in scores.items()}
-                for name, scores in patches.items()
+                name: {group: score._asdict() for group, score in scores.items()} for name, scores in patches.items()
             },
             "summary": self.summary(),
         }
 
     def card(self) -> str:
         """Markdown."""
-        chosen = "chosen on the threshold depths above" if self.trial else "not tuned in this run"
+        chosen = "chosen on the threshold depths above" if self.comparison else "not tuned in this run"
         parts = [
             f"# Model card: {_quoted(self.new.name)} {self.new.version}",
             f"SHA-256 of the model: `{self.new.sha256}`",
             "## Data",
             *self._data(),
             "## Recipe",
-            self._recipe(),
+            self._settings(),
             "## Threshold",
             f"{self.new.threshold:g}, {chosen}, with a weighing of {self.new.description.weighing:g}.",
             "## Scores",
@@ -114,7 +120,8 @@ class Outcome:
     def _data(self) -> list[str]:
         old = self.old
         start = f"{_quoted(old.name)} {_quoted(old.version)} (`{old.sha256}`)" if old else "random weights"
-        parts = [f"It started from {start}, and saw simulated patches{' and these depths' * bool(self.splits)}."]
+        seen = "simulated patches and these depths" if self.splits else "simulated patches"
+        parts = [f"It started from {start}, and saw {seen}."]
         if self.splits:
             rows = [
                 f"| {_named(each)} | {_quoted(each.well.log.name)} | "
@@ -128,30 +135,32 @@ class Outcome:
             parts.append(f"The starting model had already learned from {', '.join(earlier)}.")
         return parts
 
-    def _recipe(self) -> str:
-        recipe, tenth = self.recipe, max(1, len(self.losses) // 10)
-        simulated = recipe.simulated_among_reviewed if self.splits else "all"
-        kept = f"The model keeps {self.share_learned:.0%} of the change in the weights. " * bool(self.splits)
+    def _settings(self) -> str:
+        config, tenth = self.config, max(1, len(self.losses) // 10)
+        simulated = config.simulated_patches_beside_reviewed if self.splits else "all"
+        device = "GPU" if self.device == "cuda" else "CPU"
+        kept = f"The model keeps {self.share_kept:.0%} of the change in the weights. " if self.splits else ""
         return (
-            f"{recipe.steps:,} steps of {recipe.patches} patches, {simulated} of them simulated, on the "
-            f"{'GPU' if self.device == 'cuda' else 'CPU'}. AdamW at a rate of up to {recipe.rate:g}, with seed "
-            f"{recipe.seed}. The mean loss was {np.mean(self.losses[:tenth]):.2f} in the first tenth of the steps and "
+            f"{config.steps:,} steps of {config.batch_size} patches, {simulated} of them simulated, on the {device}. "
+            f"AdamW at a rate of up to {config.learning_rate:g}, with seed "
+            f"{config.seed}. The mean loss was {np.mean(self.losses[:tenth]):.2f} in the first tenth of the steps and "
             f"{np.mean(self.losses[-tenth:]):.2f} in the last. {kept}The ONNX file gave torch's answer for "
             f"{self.agreement:.1%} of the curves that were checked."
         )
 
     def _on_patches(self) -> str:
-        groups = (
-            f"{group} {' → '.join(f'{own[group][0]:.2f}' for own in self.patch_scores)} (chance {chance:.2f})"
-            for group, (_, chance) in self.patch_scores[-1].items()
-        )
+        groups = []
+        for group, newest in self.patch_scores[-1].items():
+            f1 = " → ".join(f"{scores[group].f1:.2f}" for scores in self.patch_scores)
+            groups.append(f"{group} {f1} (chance {newest.chance_f1:.2f})")
+        order = ", old → new" if self.old else ""
         return (
-            f"F1 on {exam.PATCHES} simulated patches{', old → new' * bool(self.old)}, with the whole curve within "
+            f"F1 on {patch_evaluation.PATCHES} simulated patches{order}, with the whole curve within "
             f"{HIT_PX:g} pixels: {', '.join(groups)}."
         )
 
 
-def _line(entry: Entry) -> str:
+def _line(entry: ModelScore) -> str:
     counts = entry.reading.counts
     f1, chance = ("–" if each is None else f"{each:.2f}" for each in (counts.f1, entry.reading.chance_f1))
     return (

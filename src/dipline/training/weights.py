@@ -47,15 +47,15 @@ def read_arrays(path: Path) -> dict[str, Tensor]:
 
 
 def digest(weights: Mapping[str, Tensor]) -> str:
-    """Names the weights, in whatever file or on whatever device they are."""
+    """The SHA-256 of the weights, which is the same in any file and on any device."""
     hashed = hashlib.sha256()
     for name in sorted(weights):
         hashed.update(f"{name} {list(weights[name].shape)}".encode() + weights[name].cpu().numpy().tobytes())
     return hashed.hexdigest()
 
 
-def blended(first: SinusoidDetr, last: SinusoidDetr, share: float) -> SinusoidDetr:
-    """The last network, with only this share of the change that training made to the first one's weights."""
+def interpolate_weights(first: SinusoidDetr, last: SinusoidDetr, share: float) -> SinusoidDetr:
+    """A network whose weights lie this share of the way from the first one's to the last one's."""
     network = deepcopy(last)
     with torch.no_grad():
         for own, theirs in zip(network.parameters(), first.parameters(), strict=True):
@@ -63,7 +63,7 @@ def blended(first: SinusoidDetr, last: SinusoidDetr, share: float) -> SinusoidDe
     return network
 
 
-def network_of(model: Model, model_path: Path) -> SinusoidDetr:
+def load_network(model: Model, model_path: Path) -> SinusoidDetr:
     """The network from which a model was exported."""
     path = weights_beside(model_path)
     if DIGEST_KEY not in model.metadata:

@@ -1,6 +1,7 @@
 """Patches cut from reviewed depths, prepared by the picker's own code."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -28,7 +29,7 @@ _SECTOR_DEG = (np.arange(SECTORS) + 0.5) * 360 / SECTORS
 _KINDS_OF_GROUP = {"bedding": (True, False, False), "fracture": (False, True, True), "": (True, True, True)}
 
 
-class Lesson:
+class WellDataset:
     """One project's training depths. Depths that are held out look to the network as if they were never logged."""
 
     def __init__(self, split: Split, model: Description) -> None:
@@ -43,7 +44,7 @@ class Lesson:
         )
 
     def patch(self, level: Level, centre_m: float) -> Batch | None:
-        """None where too little of it was both logged and reviewed."""
+        """The labelled patch centred on a depth, or None where too little of it was both logged and reviewed."""
         scale, geometry = level.rows_per_px, self.log.geometry
         first_row = geometry.row_at(centre_m) - (ROWS - 1) / 2 * scale
         if (image := self.image(first_row, scale)) is None:
@@ -66,48 +67,60 @@ class Lesson:
         return standardise(value, measured) if measured.any() else None
 
     def _labelled(self, image: Tensor, first_row: float, level: Level, judged_rows: Bools) -> Batch:
-        """A plane that the picker leaves to another scale counts neither way at this one."""
+        """The image with its labels. A plane that the picker leaves to another scale is excused at this one."""
         curves = (self._traces - np.array([first_row, 0, 0])) / level.rows_per_px
-        amplitude_px, (least_px, most_px) = amplitudes_m(curves), level.amplitudes_px
+        amplitude_px = amplitudes_m(curves)
+        least_px, most_px = level.amplitudes_px
         near = np.abs(curves[:, 0] - ROWS / 2) < ROWS / 2 + amplitude_px
         wanted = self._taught & (amplitude_px >= least_px) & (amplitude_px < most_px)
 
-        def own(values: Floats | Bools) -> Tensor:
+        def of_near_planes(values: Floats | Bools) -> Tensor:
             return torch.tensor(values[near])[None]
 
-        placed = own(curves).float()
-        visible = own(self._visible) & on_logged_rows(placed, image[:, 1], row_basis(COLUMNS))
-        labelled = own(wanted) & (visible.float().mean(-1) > LEAST_VISIBLE_SHARE)
-        judged = torch.tensor(judged_rows)[None], torch.tensor([level.amplitudes_px], dtype=torch.float32)
-        return Batch(image, placed, own(self._kinds), labelled, ~labelled, visible, *judged)
+        near_curves = of_near_planes(curves).float()
+        visible = of_near_planes(self._visible) & on_logged_rows(near_curves, image[:, 1], row_basis(COLUMNS))
+        labelled = of_near_planes(wanted) & (visible.float().mean(-1) > LEAST_VISIBLE_SHARE)
+        return Batch(
+            image,
+            near_curves,
+            of_near_planes(self._kinds),
+            labelled,
+            excused=~labelled,
+            visible=visible,
+            judged_rows=torch.tensor(judged_rows)[None],
+            judged_amplitudes_px=torch.tensor([level.amplitudes_px], dtype=torch.float32),
+        )
 
 
-class Lessons:
+class ReviewedDataset:
     """Draws patches evenly by length, and at each scale as often as the picker runs it."""
 
     def __init__(self, splits: Sequence[Split], model: Description) -> None:
-        lessons = [Lesson(each, model) for each in splits if len(each.train_m) and len(each.well.picks)]
+        datasets = [WellDataset(split, model) for split in splits if len(split.train_m) and len(split.well.picks)]
         self._choices = [
-            (each, level, span_m) for each in lessons for level in each.levels for span_m in each.split.train_m
+            (dataset, level, span_m)
+            for dataset in datasets
+            for level in dataset.levels
+            for span_m in dataset.split.train_m
         ]
-        tiles = np.array(
+        lengths_px = np.array(
             [np.ptp(span_m) / each.log.geometry.step_m / level.rows_per_px for each, level, span_m in self._choices]
         )
-        self._shares = tiles / tiles.sum()
+        self._shares = lengths_px / lengths_px.sum()
 
     def draw(self, patches: int, seed: int) -> Batch:
+        """Patches from random depths, each turned and perhaps mirrored."""
         random = np.random.default_rng(seed)
-        return stacked(
-            [
-                turned(self._draw_one(random), int(random.integers(SECTORS)), random.random() < 0.5)
-                for _ in range(patches)
-            ]
-        )
+        drawn = []
+        for _ in range(patches):
+            patch = self._draw_one(random)
+            drawn.append(turned(patch, sectors=int(random.integers(SECTORS)), mirrored=random.random() < 0.5))
+        return collate(drawn)
 
     def _draw_one(self, random: np.random.Generator) -> Batch:
         for _ in range(_MOST_ATTEMPTS):
-            lesson, level, span_m = self._choices[random.choice(len(self._choices), p=self._shares)]
-            if (patch := lesson.patch(level, random.uniform(*span_m))) is not None:
+            dataset, level, span_m = self._choices[random.choice(len(self._choices), p=self._shares)]
+            if (patch := dataset.patch(level, random.uniform(*span_m))) is not None:
                 return patch
         raise DiplineError("The reviewed depths show almost no image. Mark their gaps as poor image.")
 
@@ -115,23 +128,27 @@ class Lessons:
 def turned(batch: Batch, sectors: int, mirrored: bool) -> Batch:
     """The same rock turned about the hole. Never upside down: an interpreter may well pick tops and leave bases."""
     angle = 2 * np.pi * sectors / SECTORS
-    cos, sin, sense = np.cos(angle), np.sin(angle), -1 if mirrored else 1
+    cos, sin = np.cos(angle), np.sin(angle)
+    sense = -1 if mirrored else 1
     curves = batch.curves @ torch.tensor([[1, 0, 0], [0, cos, sense * sin], [0, -sin, sense * cos]]).float()
-    image, visible = batch.image.roll(sectors * COLUMNS // SECTORS, -1), batch.visible.roll(sectors, -1)
+    image = batch.image.roll(sectors * COLUMNS // SECTORS, -1)
+    visible = batch.visible.roll(sectors, -1)
     if mirrored:
         image, visible = image.flip(-1), visible.flip(-1)
-    return Batch(**vars(batch) | {"image": image, "curves": curves, "visible": visible})
+    return replace(batch, image=image, curves=curves, visible=visible)
 
 
-def stacked(patches: Sequence[Batch]) -> Batch:
-    """One batch, with empty places where a patch has fewer curves than another, and always at least one."""
+def collate(patches: Sequence[Batch]) -> Batch:
+    """The patches as one batch, each padded to the same number of curves."""
     parts = {}
     for name in vars(patches[0]):
         values = [getattr(patch, name)[0] for patch in patches]
-        parts[name] = pad_sequence([*values, values[0].new_zeros(1, *values[0].shape[1:])], batch_first=True)[:-1]
+        # A dummy patch with one curve keeps that axis from being empty where no patch has any.
+        dummy = values[0].new_zeros(1, *values[0].shape[1:])
+        parts[name] = pad_sequence([*values, dummy], batch_first=True)[:-1]
     return Batch(**parts)
 
 
 def _kinds(class_name: str, group: str) -> tuple[bool, ...]:
-    """The model keeps its three classes. A class of the user's own may be any of them that is in its group."""
+    """Which of the model's classes a pick may be. A class of the user's own may be any that is in its group."""
     return tuple(name == class_name for name in CLASSES) if class_name in CLASSES else _KINDS_OF_GROUP[group]

@@ -13,9 +13,9 @@ from dipline.geometry import intervals  # noqa: E402
 from dipline.picker import load_model, pick  # noqa: E402
 from dipline.picks import Status  # noqa: E402
 from dipline.training.curves import row_basis  # noqa: E402
+from dipline.training.dataset import ReviewedDataset, WellDataset, collate  # noqa: E402
 from dipline.training.decoder import Guess  # noqa: E402
 from dipline.training.holdout import Split, split  # noqa: E402
-from dipline.training.lessons import Lesson, Lessons, stacked  # noqa: E402
 from dipline.training.losses import evidence_loss, guess_loss  # noqa: E402
 
 NOWHERE = intervals.union()
@@ -26,13 +26,13 @@ def all_taught(well):
 
 
 def patch_of(well, model, centre_m=TOP_M + 1.0):
-    lesson = Lesson(all_taught(well), model.description)
-    return lesson.patch(lesson.levels[0], centre_m)
+    dataset = WellDataset(all_taught(well), model.description)
+    return dataset.patch(dataset.levels[0], centre_m)
 
 
 @pytest.mark.parametrize("turn", [{}, {"offset_deg": 70.0, "anticlockwise": True}])
 def test_labels_lie_on_the_lines_however_the_patch_is_turned(shipped, turn):
-    batch = Lessons([all_taught(reviewed.well(**turn))], shipped.description).draw(8, seed=1)
+    batch = ReviewedDataset([all_taught(reviewed.well(**turn))], shipped.description).draw(8, seed=1)
     assert batch.labelled.sum() > 16
     for patch, curve in batch.labelled.nonzero():
         rows = (batch.curves[patch, curve] @ row_basis(128)).round().long()
@@ -46,10 +46,10 @@ def test_a_patch_is_what_the_picker_shows_the_model():
     run = model.run
     model.run = lambda image: (shown.append(image), run(image))[1]
     pick(well.log, model)
-    lesson = Lesson(all_taught(well), model.description)
-    for level in lesson.levels:
+    dataset = WellDataset(all_taught(well), model.description)
+    for level in dataset.levels:
         first_row = level.core_rows / 2 - 0.5 - 127.5 * level.rows_per_px
-        ours = lesson.image(first_row, level.rows_per_px)
+        ours = dataset.image(first_row, level.rows_per_px)
         assert any(np.allclose(ours, theirs, atol=1e-4) for theirs in shown)
 
 
@@ -62,7 +62,9 @@ def test_nothing_that_is_held_out_reaches_training(shipped):
         log=replace(well.log, values=np.where(rows[:, None], well.log.values[:, ::-1], well.log.values)),
         picks=well.picks[~intervals.contains(own.unseen_m, well.picks.depth_m)],
     )
-    first, second = (Lessons([each], shipped.description).draw(40, 0) for each in (own, replace(own, well=other)))
+    first, second = (
+        ReviewedDataset([each], shipped.description).draw(40, 0) for each in (own, replace(own, well=other))
+    )
     assert torch.equal(first.image, second.image)
     assert torch.equal(first.curves[first.labelled], second.curves[second.labelled])
 
@@ -85,7 +87,7 @@ def test_a_class_of_the_users_own_may_be_any_of_its_group(shipped):
 def pull_on_confidence(batch, curves):
     """The sign of the change that the loss asks of each query's confidence."""
     logits = torch.zeros(1, len(curves), 4, requires_grad=True)
-    guess_loss(Guess(curves[None], logits, torch.zeros(1, len(curves), 32)), curves[None], stacked([batch])).backward()
+    guess_loss(Guess(curves[None], logits, torch.zeros(1, len(curves), 32)), curves[None], collate([batch])).backward()
     return (-logits.grad[0, :, 0]).sign().tolist()
 
 
