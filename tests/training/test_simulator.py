@@ -5,11 +5,11 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="training needs torch: install the train extra")
 
-from dipline.training import beds  # noqa: E402
-from dipline.training.dice import Dice  # noqa: E402
 from dipline.training.losses import set_loss  # noqa: E402
 from dipline.training.simulator import simulate  # noqa: E402
-from dipline.training.traces import look_of  # noqa: E402
+from dipline.training.simulator.beds import draw_layering  # noqa: E402
+from dipline.training.simulator.conditions import draw_conditions  # noqa: E402
+from dipline.training.simulator.patch_random import PatchRandom  # noqa: E402
 
 THETA = (np.arange(128) + 0.5) * 2 * np.pi / 128
 BASIS = np.stack([np.ones(128), np.cos(THETA), np.sin(THETA)])
@@ -48,8 +48,8 @@ def test_a_patch_of_barren_rock_can_be_learned_from(network):
 
 
 def test_texture_follows_the_beds():
-    dice = Dice(8, 0, "cpu")
-    layers = beds.layering(dice, look_of(dice))
+    random = PatchRandom(8, 0, "cpu")
+    layers = draw_layering(random, draw_conditions(random))
     for strata, curves in zip(layers.strata.numpy(), layers.beds.curves.numpy(), strict=True):
         curve = curves[np.abs(curves[:, 0] - 128).argmin()]
         rows = np.rint(curve @ BASIS).astype(int)

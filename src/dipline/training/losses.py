@@ -1,4 +1,4 @@
-"""Set prediction: each label is given to one query, and the other queries are taught to keep quiet."""
+"""The set-prediction loss: each label is assigned to one query, and the other queries are taught a confidence of 0."""
 
 import torch
 from scipy.optimize import linear_sum_assignment
@@ -40,11 +40,13 @@ def set_loss(output: Output, batch: Batch) -> Tensor:
 
 
 def evidence_loss(evidence: Tensor, batch: Batch) -> Tensor:
-    """The marks should show each label at its own slope, in the beds' channels or in the fractures'."""
+    """Cross-entropy of the evidence, which should mark each label at its own slope, in its own group's channels."""
     device = evidence.device
-    row, slope = (batch.curves @ basis(SECTORS).to(device) for basis in (row_basis, slope_basis))
+    row = batch.curves @ row_basis(SECTORS).to(device)
+    slope = batch.curves @ slope_basis(SECTORS).to(device)
     centres = torch.arange(FEATURE_ROWS, device=device) * 2 + 0.5
-    near = _bell((centres - row[..., None]) / (1.8 * (1 + slope.square()).sqrt())[..., None])
+    width_px = 1.8 * (1 + slope.square()).sqrt()
+    near = _bell((centres - row[..., None]) / width_px[..., None])
     agrees = _bell((torch.arange(SLOPE_BINS, device=device) - slope_bin(slope)[..., None]) / 0.8)
 
     def marks(as_bed: Tensor, as_fracture: Tensor) -> Tensor:
@@ -61,7 +63,7 @@ def evidence_loss(evidence: Tensor, batch: Batch) -> Tensor:
 
 
 def guess_loss(guess: Guess, before: Tensor, batch: Batch) -> Tensor:
-    """`before` holds the curves from which this layer started."""
+    """The loss of one decoder layer, where `before` holds the curves from which it started."""
     curves = guess.curves.detach()
     apart_px = separation_px(curves, batch.curves)
     cost = (apart_px / HIT_PX - guess.logits[..., :1].sigmoid().detach()).where(apart_px < _CAPTURE_PX, 3.0)
@@ -75,7 +77,8 @@ def guess_loss(guess: Guess, before: Tensor, batch: Batch) -> Tensor:
     loss = loss / batch.labelled.sum().clamp(min=len(curves))
 
     gap_px, nearest = separation_px(before, batch.curves).where(batch.labelled[:, None], _FAR_PX).min(-1)
-    taught, label = is_owner | (counts & (gap_px < _CAPTURE_PX)), owned.where(is_owner, nearest)
+    taught = is_owner | (counts & (gap_px < _CAPTURE_PX))
+    label = owned.where(is_owner, nearest)
     truth, kinds, visible = (take(each, label) for each in (batch.curves, batch.kinds, batch.visible))
     misplaced = _L1_WEIGHT * (guess.curves - truth).abs().sum(-1) / easing(truth) / _L1_UNIT_PX
     wrong_kind = -guess.logits[..., 1:].log_softmax(-1).where(kinds, -1e4).logsumexp(-1)
@@ -85,7 +88,8 @@ def guess_loss(guess: Guess, before: Tensor, batch: Batch) -> Tensor:
 
 def _judged(curves: Tensor, apart_px: Tensor, batch: Batch) -> Tensor:
     """The queries that are known to be wrong if they own no label."""
-    amplitude_px, (least_px, most_px) = curves[..., 1:].norm(dim=-1), batch.judged_amplitudes_px.split(1, -1)
+    amplitude_px = curves[..., 1:].norm(dim=-1)
+    least_px, most_px = batch.judged_amplitudes_px.split(1, -1)
     return (
         ~on_excused(apart_px, batch, _CAPTURE_PX)
         & batch.judged_rows.gather(1, curves[..., 0].round().long().clamp(0, ROWS - 1))
@@ -117,7 +121,7 @@ def take(values: Tensor, index: Tensor) -> Tensor:
 
 
 def _focal(logits: Tensor, target: Tensor) -> Tensor:
-    """Without the alpha term, so that 0.5 stays the natural threshold."""
+    """Focal loss without the alpha term, so that 0.5 stays the natural threshold."""
     surprise = functional.binary_cross_entropy_with_logits(logits, target, reduction="none")
     return surprise * (logits.sigmoid() - target).square()
 
