@@ -7,7 +7,7 @@ from scoring.sides import dense, picks, planes, scattered
 import dipline
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.picks import Picks, Status
-from dipline.scoring import Counts, Tolerance, chance_f1, count, read, score
+from dipline.scoring import Counts, Tolerance, chance_f1, compute_metrics, count, score
 
 DEPTH, JOINT = Tolerance(0.05), Tolerance(0.05, 3, 15)
 BOTH = picks([1.0, 2.0], true_dip_deg=50.0, true_azimuth_deg=10.0)
@@ -146,7 +146,7 @@ def test_the_interval_covers_the_true_f1_when_misses_come_in_runs():
     rng, depth_m, covered, widths = np.random.default_rng(4), np.arange(800) / 4, 0, []
     for _ in range(60):
         found = depth_m[np.repeat(rng.random(100) < 0.75, 8)]
-        low, high = read(planes(found), planes(depth_m), DEPTH, np.array([[0, 200.0]])).f1_interval
+        low, high = compute_metrics(planes(found), planes(depth_m), DEPTH, np.array([[0, 200.0]])).f1_interval
         covered += low <= 6 / 7 <= high
         widths.append(high - low)
     assert covered >= 52

@@ -13,7 +13,7 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import DepthUnit
 from dipline.picks import Picks
-from dipline.scoring import DEFAULT_RULES, Agreement, Reading, Score, Tolerance, score
+from dipline.scoring import DEFAULT_RULES, Agreement, Metrics, Score, Tolerance, score
 from dipline.scoring.text import cell, count_cells, table
 
 _COMPARED = {"apparent": "apparent", "true": "true", "unstated": "unstated (as they stand)"}
@@ -109,7 +109,7 @@ def _text(result: Score, agreement: Agreement | None) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
-def _error_cells(reading: Reading) -> list[str]:
+def _error_cells(reading: Metrics) -> list[str]:
     return [
         cell("{:.2f} cm", reading.depth_mae_m and reading.depth_mae_m * 100),
         *(cell("{:.1f}°", error) for error in (reading.dip_mae_deg, reading.azimuth_mae_deg, reading.pole_mae_deg)),

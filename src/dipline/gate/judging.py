@@ -12,7 +12,7 @@ from dipline.geometry import intervals
 from dipline.picker import Model, pick
 from dipline.picks import Picks, Status
 from dipline.progress import Progress, no_progress, stage
-from dipline.scoring import Counts, Reading, Score, Tolerance, score
+from dipline.scoring import Counts, Metrics, Score, Tolerance, score
 from dipline.scoring.tolerance import ROUNDING
 
 
@@ -44,7 +44,7 @@ class Result:
     def passed(self) -> bool:
         return bool(self.checks) and all(check.passed for check in self.checks)
 
-    def old_reading(self, place: int) -> Reading | None:
+    def old_reading(self, place: int) -> Metrics | None:
         return None if self.old_score is None else self.old_score.rules[place]
 
 
@@ -76,7 +76,7 @@ def judge(
     return Verdict(gate, model, old_model, tuple(results))
 
 
-def _checks(needs: Sequence[Requirement], margin: float, reading: Reading, old: Reading | None) -> tuple[Check, ...]:
+def _checks(needs: Sequence[Requirement], margin: float, reading: Metrics, old: Metrics | None) -> tuple[Check, ...]:
     """Against an old model, F1 is compared overall and in each group that has a requirement."""
     made = [
         Check(f"{need.group} {need.figure}".strip(), figure(_part(reading, need.group), need.figure), need.least)
@@ -90,14 +90,14 @@ def _checks(needs: Sequence[Requirement], margin: float, reading: Reading, old: 
     return tuple(made)
 
 
-def figure(reading: Reading, name: str) -> float | None:
+def figure(reading: Metrics, name: str) -> float | None:
     """Lift is F1 less its chance level."""
     if name != "lift":
         return getattr(reading.counts, name)
     return None if reading.counts.f1 is None or reading.chance_f1 is None else reading.counts.f1 - reading.chance_f1
 
 
-def total(readings: Sequence[Reading]) -> Reading:
+def total(readings: Sequence[Metrics]) -> Metrics:
     """Summed counts. A well's chance level weighs as its picks do in F1; errors and intervals are not pooled."""
     counts = Counts(*(sum(getattr(each.counts, name) for each in readings) for name in ("tp", "fp", "fn")))
     picked = [each for each in readings if each.counts.f1 is not None]
@@ -105,10 +105,10 @@ def total(readings: Sequence[Reading]) -> Reading:
     weights = [2 * each.counts.tp + each.counts.fp + each.counts.fn for each in picked]
     chance_f1 = float(np.average(chances, weights=weights)) if 0 < len(chances) == len(picked) else None
     by_group = {group: total([each.by_group[group] for each in readings]) for group in readings[0].by_group}
-    return Reading(readings[0].tolerance, counts, chance_f1, None, None, None, None, None, None, None, by_group)
+    return Metrics(readings[0].tolerance, counts, chance_f1, None, None, None, None, None, None, None, by_group)
 
 
-def _part(reading: Reading, group: str) -> Reading:
+def _part(reading: Metrics, group: str) -> Metrics:
     return reading.by_group[group] if group else reading
 
 

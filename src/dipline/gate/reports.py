@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from dipline.gate.judging import Check, Result, Verdict, figure, total
 from dipline.picker import Model
-from dipline.scoring import Reading
+from dipline.scoring import Metrics
 from dipline.scoring.text import cell, count_cells, table
 
 _ASSISTED = "Assisted: these picks were made with a model's proposals on screen, so the score flatters that model."
@@ -90,7 +90,7 @@ def _table(verdict: Verdict, place: int) -> str:
     return table(rows)
 
 
-def _rows(name: str, reading: Reading, old: Reading | None, remark: str) -> Iterator[list[str]]:
+def _rows(name: str, reading: Metrics, old: Metrics | None, remark: str) -> Iterator[list[str]]:
     olds = [] if old is None else [cell("{:.3f}", value) for value in (old.counts.f1, old.chance_f1)]
     *counts, by_luck = count_cells(reading)
     yield [name, *counts, cell("{:+.3f}", figure(reading, "lift")), *olds, ", ".join(filter(None, (remark, by_luck)))]
@@ -105,11 +105,11 @@ def _by_kind(verdict: Verdict) -> dict[str, list[Result]]:
     return {kind: [result for result in verdict.results if result.well.kind == kind] for kind in kinds}
 
 
-def _total(results: Sequence[Result], place: int) -> Reading:
+def _total(results: Sequence[Result], place: int) -> Metrics:
     return total([result.score.rules[place] for result in results])
 
 
-def _old_total(results: Sequence[Result], place: int) -> Reading | None:
+def _old_total(results: Sequence[Result], place: int) -> Metrics | None:
     readings = [reading for result in results if (reading := result.old_reading(place))]
     return total(readings) if readings else None
 
@@ -130,7 +130,7 @@ def _well_dict(result: Result) -> dict[str, Any]:
     }
 
 
-def _scores_dict(readings: Sequence[Reading], old: Reading | None) -> dict[str, Any]:
+def _scores_dict(readings: Sequence[Metrics], old: Metrics | None) -> dict[str, Any]:
     judged, *earlier = (reading.as_dict() for reading in readings)
     return {"score": judged, "old_score": old and old.as_dict(), "earlier_scores": earlier}
 
@@ -147,11 +147,11 @@ def _name(result: Result) -> str:
     return result.well.entry.name + f" ({result.well.kind})" * (result.well.kind != "reference")
 
 
-def _below_floor(result: Result, reading: Reading) -> bool:
+def _below_floor(result: Result, reading: Metrics) -> bool:
     return reading.tolerance.is_below(result.well.log.geometry.floor_m)
 
 
-def _rule_name(result: Result, reading: Reading) -> str:
+def _rule_name(result: Result, reading: Metrics) -> str:
     return reading.tolerance.label + " (below the floor)" * _below_floor(result, reading)
 
 

@@ -6,9 +6,9 @@ from dipline.scoring.curves import DEPTH_PRESETS_M, DIP_PRESETS_DEG, Curve, conf
 from dipline.scoring.disagreements import Cell, confusion, why
 from dipline.scoring.live import LiveMatch
 from dipline.scoring.matching import count, match
+from dipline.scoring.metrics import Metrics, compute_metrics, overall_metrics
 from dipline.scoring.offsets import Offsets, offsets
 from dipline.scoring.planes import Planes, choose_angles
-from dipline.scoring.reading import Reading, read, read_overall
 from dipline.scoring.residuals import Residuals, residuals
 from dipline.scoring.result import Score, score
 from dipline.scoring.tolerance import DEFAULT_RULES, Counts, Tolerance
@@ -23,15 +23,16 @@ __all__ = [
     "Curve",
     "Entry",
     "LiveMatch",
+    "Metrics",
     "Offsets",
     "Planes",
-    "Reading",
     "Residuals",
     "Score",
     "Tolerance",
     "chance_f1",
     "change",
     "choose_angles",
+    "compute_metrics",
     "confidence_curve",
     "confusion",
     "count",
@@ -39,8 +40,7 @@ __all__ = [
     "f1_grid",
     "match",
     "offsets",
-    "read",
-    "read_overall",
+    "overall_metrics",
     "residuals",
     "score",
     "sign",

@@ -14,9 +14,9 @@ from dipline.picks import Angles, Picks, Status
 from dipline.progress import Progress, no_progress, stage
 from dipline.scoring.chance import extent
 from dipline.scoring.matching import count
+from dipline.scoring.metrics import Metrics, compute_metrics, lacks_groups
 from dipline.scoring.offsets import Offsets, offsets
 from dipline.scoring.planes import Planes, Stated, check_judgeable, choose_angles
-from dipline.scoring.reading import Reading, lacks_groups, read
 from dipline.scoring.thinned import without_thinned
 from dipline.scoring.tolerance import DEFAULT_RULES, ROUNDING, Tolerance
 
@@ -29,7 +29,7 @@ class Score:
     """A reading for each rule. `notes` warn of what would make the figures mislead."""
 
     angles: Angles
-    rules: tuple[Reading, ...]
+    rules: tuple[Metrics, ...]
     offsets: Offsets
     notes: tuple[str, ...]
 
@@ -79,7 +79,9 @@ def score(
     for done, rule in enumerate(rules):
         counted = without_thinned(candidates, references, Planes.of(excusing, compared), rule)
         readings.append(
-            read(counted, references, rule, scored, stage(progress, done / len(rules), (done + 1) / len(rules)))
+            compute_metrics(
+                counted, references, rule, scored, stage(progress, done / len(rules), (done + 1) / len(rules))
+            )
         )
     if angles is None and compared == "apparent":
         notes += _other_zero_notes(picks, reference)

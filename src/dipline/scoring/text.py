@@ -1,11 +1,11 @@
 """Readings as plain-text tables."""
 
-from dipline.scoring.reading import Reading
+from dipline.scoring.metrics import Metrics
 
 _UNDEFINED = "–"
 
 
-def count_cells(reading: Reading) -> list[str]:
+def count_cells(reading: Metrics) -> list[str]:
     counts = reading.counts
     return [
         *(str(tally) for tally in (counts.tp, counts.fp, counts.fn)),

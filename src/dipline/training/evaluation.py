@@ -11,7 +11,7 @@ from dipline.geometry.arrays import Floats
 from dipline.picker import KEEP_FROM, Model, pick
 from dipline.picks import Picks
 from dipline.progress import Progress, stage
-from dipline.scoring import DEFAULT_RULES, Planes, Reading, Tolerance, count, read
+from dipline.scoring import DEFAULT_RULES, Metrics, Planes, Tolerance, compute_metrics, count
 from dipline.scoring.curves import THRESHOLDS
 from dipline.scoring.thinned import without_thinned
 from dipline.training.holdout import Split
@@ -49,8 +49,8 @@ class PredictionSet:
         best = [threshold for threshold, value in zip(THRESHOLDS, smoothed, strict=True) if value == smoothed.max()]
         return min(best, key=lambda threshold: abs(threshold - 0.5))
 
-    def reading(self, threshold: float) -> Reading:
-        return read(self.candidates(threshold), self.picks, self.tolerance, self.spans_m)
+    def reading(self, threshold: float) -> Metrics:
+        return compute_metrics(self.candidates(threshold), self.picks, self.tolerance, self.spans_m)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class ModelScore:
 
     title: str
     threshold: float
-    reading: Reading
+    reading: Metrics
 
 
 @dataclass(frozen=True)

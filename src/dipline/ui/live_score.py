@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.progress import Progress
-from dipline.scoring import Agreement, Reading, Tolerance, read_overall
+from dipline.scoring import Agreement, Metrics, Tolerance, overall_metrics
 from dipline.session.comparison import Comparison, Sides, available, sides_of
 from dipline.session.scorer import STARTING_TOLERANCE, LiveScore, Scorer
 from dipline.session.session import Session
@@ -26,8 +26,8 @@ _QUIET_MS = 400
 class SlowScores:
     """What may lag behind an edit: chance for each live rule, and the signed score under each signed tolerance."""
 
-    live: dict[Tolerance, Reading]
-    signed: dict[Tolerance, Reading]
+    live: dict[Tolerance, Metrics]
+    signed: dict[Tolerance, Metrics]
 
 
 class ScoreKeeper(QObject):
@@ -128,11 +128,11 @@ class ScoreKeeper(QObject):
         self.changed.emit()
 
 
-def _readings(sides: Sides, rules: Iterable[Tolerance], progress: Progress) -> dict[Tolerance, Reading]:
+def _readings(sides: Sides, rules: Iterable[Tolerance], progress: Progress) -> dict[Tolerance, Metrics]:
     readings = {}
     for rule in rules:
         with suppress(DiplineError):  # the panel already says why this rule cannot be applied
-            readings[rule] = read_overall(
+            readings[rule] = overall_metrics(
                 sides.candidates.planes, sides.references.planes, rule, sides.spans_m, progress
             )
     return readings

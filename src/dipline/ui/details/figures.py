@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
-from dipline.scoring import Offsets, Reading
+from dipline.scoring import Metrics, Offsets
 from dipline.ui.details.findings import Findings, Question
 from dipline.ui.widgets import label, tooltip
 
@@ -122,7 +122,7 @@ def _number(text: str = "", **style: bool) -> QLabel:
     return made
 
 
-def _count_texts(reading: Reading) -> list[str]:
+def _count_texts(reading: Metrics) -> list[str]:
     counts = reading.counts
     return [
         *(f"{tally:,}" for tally in (counts.tp, counts.fp, counts.fn)),
@@ -132,7 +132,7 @@ def _count_texts(reading: Reading) -> list[str]:
     ]
 
 
-def _error_texts(reading: Reading) -> list[str]:
+def _error_texts(reading: Metrics) -> list[str]:
     return [
         _text("{:.2f} cm", reading.depth_mae_m and reading.depth_mae_m * 100),
         *(_text("{:.1f}°", error) for error in (reading.dip_mae_deg, reading.azimuth_mae_deg, reading.pole_mae_deg)),

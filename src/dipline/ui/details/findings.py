@@ -12,16 +12,16 @@ from dipline.scoring import (
     Agreement,
     Cell,
     Curve,
+    Metrics,
     Offsets,
-    Reading,
     Residuals,
     Tolerance,
+    compute_metrics,
     confidence_curve,
     confusion,
     depth_curve,
     f1_grid,
     offsets,
-    read,
     residuals,
 )
 from dipline.scoring.curves import CURVE_DEPTHS_M
@@ -48,11 +48,11 @@ class Question:
 class Findings:
     """Text in place of a signed reading says why that rule cannot be applied."""
 
-    reading: Reading
+    reading: Metrics
     offsets: Offsets
     residuals: Residuals
     cells: dict[tuple[str | None, str | None], Cell]
-    signed: dict[Tolerance, Reading | str]
+    signed: dict[Tolerance, Metrics | str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +70,13 @@ def find(question: Question, progress: Progress) -> Findings:
     classes = sides.candidates.picks.class_name, sides.references.picks.class_name
     signed_rules = question.agreement.tolerances if question.agreement else ()
 
-    def read_signed(done: int) -> Reading | str:
+    def read_signed(done: int) -> Metrics | str:
         part = stage(stage(progress, 0.7, 1), done / len(signed_rules), (done + 1) / len(signed_rules))
         planes = signed.candidates.planes, signed.references.planes
-        return _or_why(lambda: read(*planes, signed_rules[done], signed.spans_m, part))
+        return _or_why(lambda: compute_metrics(*planes, signed_rules[done], signed.spans_m, part))
 
     return Findings(
-        read(candidates, references, rule, sides.spans_m, stage(progress, 0, 0.5)),
+        compute_metrics(candidates, references, rule, sides.spans_m, stage(progress, 0, 0.5)),
         offsets(candidates, references),
         residuals(candidates, references, rule, stage(progress, 0.5, 0.6)),
         confusion(candidates, classes[0], references, classes[1], rule, stage(progress, 0.6, 0.7)),

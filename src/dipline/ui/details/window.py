@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGraphicsOpacityEffect, QProgressBar, QStackedLayo
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.progress import stage
-from dipline.scoring import Reading
+from dipline.scoring import Metrics
 from dipline.session.comparison import Comparison, sides_of
 from dipline.ui.desk import Desk
 from dipline.ui.details.classes import Classes
@@ -173,7 +173,7 @@ class DetailsWindow(QWidget):
         self.message.setText(str(error))
         self._pages.setCurrentWidget(self.message)
 
-    def _show_heading(self, question: Question, reading: Reading | None) -> None:
+    def _show_heading(self, question: Question, reading: Metrics | None) -> None:
         length = self._desk.bench.depth_text(intervals.length_m(question.sides.spans_m), 1)
         self.title.setText(question.sides.comparison.value)
         self.rule.setText(f"{question.rule_text(question.tolerance)}  ·  apparent angles  ·  {length} scored")
@@ -202,7 +202,7 @@ class DetailsWindow(QWidget):
             widget.hide()
 
 
-def _cautions(question: Question, reading: Reading | None) -> list[str]:
+def _cautions(question: Question, reading: Metrics | None) -> list[str]:
     cautions, agreement = [], question.agreement
     if question.sides.comparison is Comparison.ASSISTED:
         cautions.append("An accepted proposal matches by construction, so this score flatters the model.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.progress import Progress, stage
-from dipline.scoring import Agreement, Tolerance, read
+from dipline.scoring import Agreement, Tolerance, compute_metrics
 from dipline.scoring.text import cell
 from dipline.session.comparison import Comparison, available, sides_of
 from dipline.session.scorer import DEPTH_RULES, STARTING_TOLERANCE
@@ -34,7 +34,7 @@ def headline(subject: Subject) -> str:
     figures = []
     for comparison in (Comparison.BLIND, Comparison.ASSISTED):
         sides = sides_of(subject.session, comparison, signed=True)
-        reading = read(sides.candidates.planes, sides.references.planes, agreement.tolerance, sides.spans_m)
+        reading = compute_metrics(sides.candidates.planes, sides.references.planes, agreement.tolerance, sides.spans_m)
         figure = f"F1 {cell('{:.2f}', reading.counts.f1)} (chance {cell('{:.2f}', reading.chance_f1)})"
         figure += ", no better than chance" * reading.no_better_than_chance
         figures.append("not measured" if reading.counts.f1 is None else figure)
@@ -123,7 +123,7 @@ def _write_score(
     for done, (rule, standing) in enumerate(rules):
         share = stage(progress, done / len(rules), (done + 1) / len(rules))
         try:
-            reading = read(sides.candidates.planes, sides.references.planes, rule, sides.spans_m, share)
+            reading = compute_metrics(sides.candidates.planes, sides.references.planes, rule, sides.spans_m, share)
         except DiplineError as error:
             problems.append(f"Not scored at {rule.label}. {error}")
             continue

@@ -20,7 +20,7 @@ _RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
-class Reading:
+class Metrics:
     """None stands for undefined. Depth error is that of the hits; angle errors are those of pairs by depth alone."""
 
     tolerance: Tolerance
@@ -33,7 +33,7 @@ class Reading:
     pole_mae_deg: float | None
     dip_within_3_deg: float | None
     azimuth_within_15_deg: float | None
-    by_group: dict[str, "Reading"]
+    by_group: dict[str, "Metrics"]
 
     @property
     def no_better_than_chance(self) -> bool:
@@ -53,12 +53,12 @@ class Reading:
         return vars(tolerance) | vars(counts) | ratios | figures
 
 
-def read(
+def compute_metrics(
     candidates: Planes, references: Planes, tolerance: Tolerance, spans: Floats, progress: Progress = no_progress
-) -> Reading:
+) -> Metrics:
     """The reading of the picks within `spans`, overall and for each group matched on its own."""
     candidates, references = candidates.within(spans), references.within(spans)
-    overall = read_overall(candidates, references, tolerance, spans, stage(progress, 0, 0.5))
+    overall = overall_metrics(candidates, references, tolerance, spans, stage(progress, 0, 0.5))
     if lacks_groups(candidates) or lacks_groups(references):
         # Unclassed picks may be of either group, so they cannot show that the other side's are wrong.
         candidates, references = candidates[:0], references[:0]
@@ -68,7 +68,9 @@ def read(
         if len(sides[0]) == len(candidates) > 0 and len(sides[1]) == len(references):
             by_group[group] = overall
         else:
-            by_group[group] = read_overall(*sides, tolerance, spans, stage(progress, 0.5 + done / 4, 0.75 + done / 4))
+            by_group[group] = overall_metrics(
+                *sides, tolerance, spans, stage(progress, 0.5 + done / 4, 0.75 + done / 4)
+            )
     return replace(overall, by_group=by_group)
 
 
@@ -76,15 +78,15 @@ def lacks_groups(side: Planes) -> bool:
     return len(side) > 0 and bool((side.group == "").all())
 
 
-def read_overall(
+def overall_metrics(
     candidates: Planes, references: Planes, tolerance: Tolerance, spans: Floats, progress: Progress
-) -> Reading:
+) -> Metrics:
     """Without the groups, for sides that are within `spans` already."""
     first, second = match(candidates, references, tolerance, stage(progress, 0, 0.3))
     of_hits = by_depth = Residuals.of(candidates, references, first, second)
     if tolerance != tolerance.depth_only:
         by_depth = residuals(candidates, references, tolerance, stage(progress, 0.3, 0.6))
-    return Reading(
+    return Metrics(
         tolerance=tolerance,
         counts=Counts.of(len(first), len(candidates), len(references)),
         chance_f1=chance_f1(candidates, references, tolerance, spans, stage(progress, 0.6, 1)),
