@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 from scoring.sides import dense, planes, scattered
 
-from dipline.scoring import Tolerance, confidence_curve, confusion, depth_curve, f1_grid, offsets, residuals, why
+from dipline.scoring import (
+    Tolerance,
+    confidence_curve,
+    confusion,
+    depth_curve,
+    f1_grid,
+    offsets,
+    residuals,
+    why_unmatched,
+)
 
 JOINT = Tolerance(0.05, 3, 15)
 SPANS = np.array([[0, 10.0]])
@@ -115,4 +124,6 @@ def test_confusion_lists_the_picks_of_each_cell():
     ],
 )
 def test_why_a_pick_is_unmatched(others, paired, reason):
-    assert why(planes([3.0, 10.0]), 1, others, np.array(paired, int), replace(JOINT, same_group=True)) == reason
+    assert (
+        why_unmatched(planes([3.0, 10.0]), 1, others, np.array(paired, int), replace(JOINT, same_group=True)) == reason
+    )

@@ -22,7 +22,7 @@ from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress, stage
 from dipline.project import Contents, read_project
 from dipline.project.images import find_log, project_image
-from dipline.scoring import Agreement, Planes, change, choose_angles
+from dipline.scoring import Agreement, Planes, choose_angles, tolerance_change
 from dipline.scoring.planes import check_judgeable
 from dipline.scoring.tolerance import ROUNDING
 
@@ -87,7 +87,7 @@ def _of_project(entry: Entry, gate: Gate, progress: Progress) -> Well:
         raise DiplineError(" ".join([f"The project has no {lacking} to score.", *notes]))
     if contents.records.agreement:
         signed = Agreement.from_text(contents.records.agreement).tolerance
-        if change(signed, gate.tolerance):
+        if tolerance_change(signed, gate.tolerance):
             notes.append(f"Not the signed tolerance of this project, which is {signed.label}.")
     path, log = _first_image(entry.source, contents, progress)
     kind: Kind = "blind" if entry.blind else "assisted"

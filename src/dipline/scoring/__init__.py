@@ -1,9 +1,9 @@
 """The tolerance matcher, what can be read from its pairs, and the signed tolerance."""
 
-from dipline.scoring.agreement import Agreement, Entry, change, sign
+from dipline.scoring.agreement import Agreement, Signature, sign, tolerance_change
 from dipline.scoring.chance import chance_f1
-from dipline.scoring.curves import DEPTH_PRESETS_M, DIP_PRESETS_DEG, Curve, confidence_curve, depth_curve, f1_grid
-from dipline.scoring.disagreements import Cell, confusion, why
+from dipline.scoring.curves import DEPTH_PRESETS_M, DIP_PRESETS_DEG, ScoreCurve, confidence_curve, depth_curve, f1_grid
+from dipline.scoring.disagreements import ConfusionCell, confusion, why_unmatched
 from dipline.scoring.live import LiveMatch
 from dipline.scoring.matching import count, match
 from dipline.scoring.metrics import Metrics, compute_metrics, overall_metrics
@@ -18,19 +18,18 @@ __all__ = [
     "DEPTH_PRESETS_M",
     "DIP_PRESETS_DEG",
     "Agreement",
-    "Cell",
+    "ConfusionCell",
     "Counts",
-    "Curve",
-    "Entry",
     "LiveMatch",
     "Metrics",
     "Offsets",
     "Planes",
     "Residuals",
     "Score",
+    "ScoreCurve",
+    "Signature",
     "Tolerance",
     "chance_f1",
-    "change",
     "choose_angles",
     "compute_metrics",
     "confidence_curve",
@@ -44,5 +43,6 @@ __all__ = [
     "residuals",
     "score",
     "sign",
-    "why",
+    "tolerance_change",
+    "why_unmatched",
 ]

@@ -19,7 +19,7 @@ _HEADER = "# A signed Dipline tolerance. The last entry is in force. Edited by h
 
 
 @dataclass(frozen=True)
-class Entry:
+class Signature:
     """One signature. `note` is an amendment's reason, and `change` what it did to the tolerance before it."""
 
     name: str
@@ -50,7 +50,7 @@ class Entry:
 class Agreement:
     """Entries, oldest first. Make one with `sign`. The hashes show a change; they do not prove who signed."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[Signature, ...]
 
     @property
     def tolerance(self) -> Tolerance:
@@ -73,7 +73,7 @@ class Agreement:
         time: datetime | None = None,
     ) -> "Agreement":
         """A longer history, whose last entry's `change` says which way the tolerance moved."""
-        return self._extended(Entry(name, time or _now(), tolerance, floor_m, reason, scores_seen))
+        return self._extended(Signature(name, time or _now(), tolerance, floor_m, reason, scores_seen))
 
     def describe(self) -> list[str]:
         """A sentence for each entry."""
@@ -116,7 +116,7 @@ class Agreement:
         except DiplineError as error:
             raise DiplineError(f"{path}: {error}") from error
 
-    def _extended(self, entry: Entry) -> "Agreement":
+    def _extended(self, entry: Signature) -> "Agreement":
         entry = replace(
             entry, name=" ".join(entry.name.split()), note=entry.note.strip(), time=entry.time.astimezone(UTC)
         )
@@ -124,7 +124,7 @@ class Agreement:
         if self.entries:
             if not entry.note:
                 raise DiplineError("An amendment needs a reason.")
-            if (moved := change(self.tolerance, entry.tolerance)) is None:
+            if (moved := tolerance_change(self.tolerance, entry.tolerance)) is None:
                 raise DiplineError(f"The signed tolerance is {self.tolerance.label} already.")
             entry = replace(entry, change=moved)
         before = self.entries[-1].hash if self.entries else ""
@@ -139,10 +139,10 @@ def sign(
     name: str, tolerance: Tolerance, floor_m: float, note: str = "", *, scores_seen: bool, time: datetime | None = None
 ) -> Agreement:
     """The first entry of a history. `floor_m` is the log's sensor floor."""
-    return Agreement(())._extended(Entry(name, time or _now(), tolerance, floor_m, note, scores_seen))
+    return Agreement(())._extended(Signature(name, time or _now(), tolerance, floor_m, note, scores_seen))
 
 
-def change(old: Tolerance, new: Tolerance) -> Change | None:
+def tolerance_change(old: Tolerance, new: Tolerance) -> Change | None:
     """Which way a tolerance moved, or None if it did not."""
     before, after = (
         (rule.depth_m, rule.dip_deg or math.inf, rule.azimuth_deg or math.inf, not rule.same_group)
@@ -154,7 +154,7 @@ def change(old: Tolerance, new: Tolerance) -> Change | None:
     return None if not wider else "loosened" if wider.pop() else "tightened"
 
 
-def _check(entry: Entry) -> None:
+def _check(entry: Signature) -> None:
     if not entry.name:
         raise DiplineError("Signing needs the name of who signs.")
     if entry.tolerance.dip_deg is None:
@@ -168,10 +168,10 @@ def _check(entry: Entry) -> None:
         )
 
 
-def _entry(table: dict[str, Any]) -> Entry:
+def _entry(table: dict[str, Any]) -> Signature:
     tolerance = Tolerance(table["depth_m"], table.get("dip_deg"), table.get("azimuth_deg"), table["same_group"])
     time = datetime.fromisoformat(table["time"])
-    return Entry(table["name"], time, tolerance, table["floor_m"], table["note"], table["scores_seen"])
+    return Signature(table["name"], time, tolerance, table["floor_m"], table["note"], table["scores_seen"])
 
 
 def _now() -> datetime:

@@ -19,7 +19,7 @@ THRESHOLDS = tuple(twentieths / 20 for twentieths in range(4, 20))
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ScoreCurve:
     """Ratios at each value of `x`, ready to plot: NaN where undefined."""
 
     x: Floats
@@ -36,7 +36,7 @@ def depth_curve(
     spans: Floats,
     depths_m: Sequence[float] = CURVE_DEPTHS_M,
     progress: Progress = no_progress,
-) -> Curve:
+) -> ScoreCurve:
     """Against the depth window, with the rest of the tolerance kept."""
     candidates, references = candidates.within(spans), references.within(spans)
     trials = ((candidates, replace(tolerance, depth_m=depth_m)) for depth_m in depths_m)
@@ -51,7 +51,7 @@ def confidence_curve(
     spans: Floats,
     thresholds: Sequence[float] = THRESHOLDS,
     progress: Progress = no_progress,
-) -> Curve:
+) -> ScoreCurve:
     """Against the confidence at or above which a candidate is kept. One with no confidence is always kept."""
     trials = ((candidates[~(confidence < threshold)].within(spans), tolerance) for threshold in thresholds)
     return _curve(thresholds, trials, references.within(spans), spans, progress)
@@ -65,7 +65,7 @@ def f1_grid(
     depths_m: Sequence[float] = DEPTH_PRESETS_M,
     dips_deg: Sequence[float | None] = DIP_PRESETS_DEG,
     progress: Progress = no_progress,
-) -> list[Curve]:
+) -> list[ScoreCurve]:
     """A depth curve for each dip tolerance, with the azimuth tolerance kept."""
     curves = []
     for done, dip_deg in enumerate(dips_deg):
@@ -80,7 +80,7 @@ def _curve(
     references: Planes,
     spans: Floats,
     progress: Progress,
-) -> Curve:
+) -> ScoreCurve:
     """`trials` holds the candidates and the rule at each value of `x`."""
     counts, chances = [], []
     for done, (candidates, rule) in enumerate(trials):
@@ -89,4 +89,4 @@ def _curve(
             chance_f1(candidates, references, rule, spans, stage(progress, done / len(x), (done + 1) / len(x)))
         )
     ratios = np.array([(each.precision, each.recall, each.f1) for each in counts], float).reshape(-1, 3)
-    return Curve(np.array(x, float), ratios[:, 0], ratios[:, 1], ratios[:, 2], np.array(chances, float))
+    return ScoreCurve(np.array(x, float), ratios[:, 0], ratios[:, 1], ratios[:, 2], np.array(chances, float))

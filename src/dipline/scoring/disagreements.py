@@ -17,7 +17,7 @@ _NEAR_WINDOWS, _NEAR_M = 3, 0.15
 
 
 @dataclass(frozen=True)
-class Cell:
+class ConfusionCell:
     """The picks in one cell of a confusion matrix. Where both lists are filled, they pair up in order."""
 
     candidate_ids: list[int] = field(default_factory=list)
@@ -34,7 +34,7 @@ def confusion(
     reference_classes: Objects,
     tolerance: Tolerance,
     progress: Progress = no_progress,
-) -> dict[tuple[str | None, str | None], Cell]:
+) -> dict[tuple[str | None, str | None], ConfusionCell]:
     """The cells that hold picks, by candidate class and reference class. None stands for no partner.
 
     Pairs are made without regard to group, or no confusion between groups could show.
@@ -42,7 +42,7 @@ def confusion(
     first, second = match(candidates, references, replace(tolerance, same_group=False), progress)
     candidate_partners, reference_partners = np.full(len(candidates), None), np.full(len(references), None)
     candidate_partners[first], reference_partners[second] = reference_classes[second], candidate_classes[first]
-    cells: dict[tuple[str | None, str | None], Cell] = defaultdict(Cell)
+    cells: dict[tuple[str | None, str | None], ConfusionCell] = defaultdict(ConfusionCell)
     for row, pick_id in enumerate(candidates.id.tolist()):
         cells[candidate_classes[row], candidate_partners[row]].candidate_ids.append(pick_id)
     for row in np.concatenate([second, np.delete(np.arange(len(references)), second)]).tolist():
@@ -50,7 +50,7 @@ def confusion(
     return dict(cells)
 
 
-def why(side: Planes, row: int, others: Planes, paired_ids: Ints, tolerance: Tolerance) -> str:
+def why_unmatched(side: Planes, row: int, others: Planes, paired_ids: Ints, tolerance: Tolerance) -> str:
     """Why an unmatched pick of either side is unmatched, such as "dip off by 4°".
 
     `paired_ids` are those of `others` that have a partner already.

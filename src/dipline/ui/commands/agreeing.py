@@ -6,7 +6,7 @@ from dipline.errors import DiplineError
 from dipline.files import check_writable, replacing
 from dipline.geometry import intervals
 from dipline.picks.placing import traces_of
-from dipline.scoring import Agreement, why
+from dipline.scoring import Agreement, why_unmatched
 from dipline.session import blind
 from dipline.session.comparison import Comparison
 from dipline.session.scorer import Outcome
@@ -116,7 +116,7 @@ def next_disagreement(desk: Desk, by: int = 1) -> None:
     missed = outcome is Outcome.MISS
     side, others = (live.sides.references, live.sides.candidates)[:: 1 if missed else -1]
     row = int(np.flatnonzero(side.planes.id == pick_id)[0])
-    reason = why(side.planes, row, others.planes, live.pairs[0 if missed else 1], live.tolerance)
+    reason = why_unmatched(side.planes, row, others.planes, live.pairs[0 if missed else 1], live.tolerance)
     theirs = missed and live.sides.comparison in (Comparison.ME_REFERENCE, Comparison.MODEL_REFERENCE)
     session.select(
         []

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QTableWidget, QTableWidge
 
 from dipline.picks import Picks
 from dipline.picks.placing import traces_of
-from dipline.scoring import Cell
+from dipline.scoring import ConfusionCell
 from dipline.session.comparison import Comparison, Side
 from dipline.session.scorer import Outcome
 from dipline.ui import theme
@@ -131,7 +131,7 @@ class Classes(QWidget):
 
     def _list(self, key: _Key | None) -> None:
         self._chosen = key
-        cell = self._cells.get(key, Cell()) if key else Cell()
+        cell = self._cells.get(key, ConfusionCell()) if key else ConfusionCell()
         sides = _among(self._sides.candidates, cell.candidate_ids), _among(self._sides.references, cell.reference_ids)
         self.listed.fill(dict(zip(self._names, sides, strict=True)))
         self.chosen_title.setText(" / ".join(map(self._class_text, key)) if key else "Picks")

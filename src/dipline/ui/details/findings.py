@@ -10,11 +10,11 @@ from dipline.scoring import (
     DEPTH_PRESETS_M,
     DIP_PRESETS_DEG,
     Agreement,
-    Cell,
-    Curve,
+    ConfusionCell,
     Metrics,
     Offsets,
     Residuals,
+    ScoreCurve,
     Tolerance,
     compute_metrics,
     confidence_curve,
@@ -51,7 +51,7 @@ class Findings:
     reading: Metrics
     offsets: Offsets
     residuals: Residuals
-    cells: dict[tuple[str | None, str | None], Cell]
+    cells: dict[tuple[str | None, str | None], ConfusionCell]
     signed: dict[Tolerance, Metrics | str]
 
 
@@ -59,9 +59,9 @@ class Findings:
 class Curves:
     """The slow part. Text in place of a curve says why there is none."""
 
-    by_depth: Curve | str
-    grid: dict[float | None, Curve] | str
-    by_confidence: Curve | str
+    by_depth: ScoreCurve | str
+    grid: dict[float | None, ScoreCurve] | str
+    by_confidence: ScoreCurve | str
 
 
 def find(question: Question, progress: Progress) -> Findings:
@@ -93,10 +93,10 @@ def trace_curves(question: Question, progress: Progress) -> Curves:
     columns_m = _with([depth_m * scale for depth_m in DEPTH_PRESETS_M], rule.depth_m)
     dips_deg = [*sorted({dip_deg for dip_deg in (*DIP_PRESETS_DEG, rule.dip_deg) if dip_deg}), None]
 
-    def grid() -> dict[float | None, Curve]:
+    def grid() -> dict[float | None, ScoreCurve]:
         return dict(zip(dips_deg, f1_grid(*given, columns_m, dips_deg, stage(progress, 0.2, 0.7)), strict=True))
 
-    def by_confidence() -> Curve | str:
+    def by_confidence() -> ScoreCurve | str:
         if (every := sides.predictions) is None:
             return "This needs a model's predictions against picks made without them: a reference or a blind interval."
         return confidence_curve(every.planes, every.picks.confidence, *given[1:], progress=stage(progress, 0.7, 1))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QGridLayout, QStackedLayout, QVBoxLayout, QWidget
 
 from dipline.geometry.arrays import Floats
-from dipline.scoring import Curve, Tolerance
+from dipline.scoring import ScoreCurve, Tolerance
 from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.details.findings import Curves, Findings, Question
@@ -136,7 +136,7 @@ class Plots(QWidget):
             _confidence_curve(self.by_confidence, curves.by_confidence)
 
 
-def _depth_curve(card: Card, question: Question, curve: Curve) -> None:
+def _depth_curve(card: Card, question: Question, curve: ScoreCurve) -> None:
     x, floor_cm, quiet = curve.x * 100, question.floor_m * 100, _ink(_Role.PlaceholderText)
     card.begin((0, x[-1] * 1.27), (0, 1.04), f"floor {floor_cm:.3g} cm")
     card.ticks("left", _SHARE_TICKS)
@@ -164,7 +164,7 @@ def _depth_curve(card: Card, question: Question, curve: Curve) -> None:
         card.write(name, x[-1], height, colour, (0, 0.5), 0.9)
 
 
-def _grid(card: Card, question: Question, curves: dict[float | None, Curve]) -> None:
+def _grid(card: Card, question: Question, curves: dict[float | None, ScoreCurve]) -> None:
     rule, depths_m = question.tolerance, next(iter(curves.values())).x.tolist()
     below = [Tolerance(depth_m).is_below(question.floor_m) for depth_m in depths_m]
     card.begin((0, len(depths_m)), (0, len(curves)), "small: chance" + "; * below the floor" * any(below))
@@ -181,7 +181,7 @@ def _grid(card: Card, question: Question, curves: dict[float | None, Curve]) -> 
     card.box(own.adjusted(0.02, 0.02, -0.02, -0.02), None, pg.mkPen(_ink(), width=2))
 
 
-def _confidence_curve(card: Card, curve: Curve) -> None:
+def _confidence_curve(card: Card, curve: ScoreCurve) -> None:
     known = np.isfinite(curve.precision + curve.recall)
     if not known.any():
         card.say("There are no predictions, or nothing to compare them with.")
