@@ -12,9 +12,9 @@ from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
 from dipline.image_log.colour_maps import COLOUR_MAPS
 from dipline.image_log.pyramid import build_pyramid
-from dipline.image_log.render import TILE_ROWS, Look, Renderer
+from dipline.image_log.render import TILE_ROWS, DisplayStyle, Renderer
 
-GREY = Look(colour_map="grey")
+GREY = DisplayStyle(colour_map="grey")
 DYNAMIC = replace(GREY, dynamic=True)
 LUMA = np.array([0.299, 0.587, 0.114])
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -47,7 +47,7 @@ def test_maps_run_from_dark_to_bright(name):
     colours = COLOUR_MAPS[name]
     assert (colours.shape, colours.dtype) == ((256, 3), np.uint8)
     assert (np.diff(colours[::8] @ LUMA) > 0).all()
-    pixels = drawn(log_of(np.tile(np.arange(100.0), (3, 1))), Look(colour_map=name))
+    pixels = drawn(log_of(np.tile(np.arange(100.0), (3, 1))), DisplayStyle(colour_map=name))
     assert (pixels[0, [0, -1], :3] == colours[[0, -1]]).all()
 
 
@@ -157,7 +157,7 @@ def test_gaps_are_clear_and_filled_ones_are_marked():
     assert np.abs(pixels[..., 0] - whole)[narrow].max() <= 2
 
 
-@pytest.mark.parametrize("look", [Look(), Look(dynamic=True), Look(fill_gaps=True)])
+@pytest.mark.parametrize("look", [DisplayStyle(), DisplayStyle(dynamic=True), DisplayStyle(fill_gaps=True)])
 def test_colour_keeps_its_hue(look):
     light = np.clip(1 + 0.15 * noise(2000), 0.5, 1.5) * np.repeat([0.45, 1], 1000)[:, None]
     colours = (light[..., None] * np.where(np.arange(90)[:, None] < 45, [160, 100, 50], [70, 110, 160])).astype("u1")
@@ -193,7 +193,7 @@ def test_the_real_travel_time_image_is_not_black(data):
 @given(
     arrays(np.float32, st.tuples(st.integers(1, 40), st.integers(1, 9)), elements=st.floats(width=32)),
     st.builds(
-        Look,
+        DisplayStyle,
         dynamic=st.booleans(),
         contrast=st.none() | st.tuples(st.floats(0, 1), st.floats(0, 1)),
         window_m=st.floats(0, 1000),

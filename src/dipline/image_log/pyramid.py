@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dipline.image_log.tones import Tones
+from dipline.image_log.value_scale import ValueScale
 from dipline.progress import Progress, no_progress
 
 _FIRST_FACTOR = 4  # halving on demand is cheap, and storing it would double the pyramid
@@ -35,7 +35,7 @@ def build_pyramid(image: NDArray[Any]) -> dict[int, NDArray[Any]]:
 def pyramid_pieces(image: NDArray[Any], progress: Progress = no_progress) -> Iterator[tuple[int, int, NDArray[Any]]]:
     """The levels a few rows at a time: the factor, the index of the first row, and the rows."""
     factors = list(level_rows(len(image)))
-    logarithmic = bool(factors) and image.ndim == 2 and Tones.of(image, may_be_logarithmic=True).logarithmic
+    logarithmic = bool(factors) and image.ndim == 2 and ValueScale.of(image, may_be_logarithmic=True).logarithmic
     for start in range(0, len(image) if factors else 0, _LAST_FACTOR):
         progress(start / len(image))
         # The first levels are most of the work, and go twice as fast on strips that fit the processor's cache.

@@ -12,7 +12,7 @@ from dipline.geometry.arrays import Ints
 from dipline.image_log.colour_maps import COLOUR_MAPS, DEFAULT_COLOUR_MAP
 from dipline.image_log.log import Colours, ImageLog, Values, gaps_per_row, nearly_empty
 from dipline.image_log.pyramid import reduce_rows
-from dipline.image_log.tones import Tones, first_data_row
+from dipline.image_log.value_scale import ValueScale, first_data_row
 
 TILE_ROWS = 256
 
@@ -25,7 +25,7 @@ _COLOUR_BRIGHTNESS = (20, 225)
 
 
 @dataclass(frozen=True)
-class Look:
+class DisplayStyle:
     """`contrast` is the darkest and brightest place on the histogram's axis, 0 to 1; None is automatic.
 
     A dynamic image is first brought, in a window of `window_m`, onto the automatic contrast.
@@ -45,29 +45,29 @@ class Renderer:
         self._log = log
         self._values = _levels(log.values, log.pyramid)
         self._colours = None if log.colours is None else _levels(log.colours, log.colour_pyramid)
-        self._tones = Tones.of(self._values[1], may_be_logarithmic=log.colours is None)
-        self.histogram: Ints = self._tones.histogram
-        self.automatic_contrast = self._tones.stretch
+        self._scale = ValueScale.of(self._values[1], may_be_logarithmic=log.colours is None)
+        self.histogram: Ints = self._scale.histogram
+        self.automatic_contrast = self._scale.contrast
         self.first_data_row = first_data_row(self._values[1])
 
     def value_at(self, share: float) -> float:
         """The log's value at a place on the histogram's axis, 0 to 1."""
-        return self._tones.value_at(share)
+        return self._scale.value_at(share)
 
-    def tile(self, look: Look, factor: int, index: int) -> NDArray[np.uint8]:
+    def tile(self, style: DisplayStyle, factor: int, index: int) -> NDArray[np.uint8]:
         """[rows, columns, RGBA] from row `index`·TILE_ROWS of the level whose rows each stand for `factor` image rows.
 
         The last tile is short, and those beyond it have no rows. Gaps are transparent; filled gaps are hatched.
         """
-        values = _tile_rows(self._values, factor, index, self._tones.logarithmic)
+        values = _tile_rows(self._values, factor, index, self._scale.logarithmic)
         if not len(values):
             return np.empty((0, self._log.columns, 4), np.uint8)
-        shades = self._shades(values, look, factor, index)
-        filled = _gaps_to_fill(shades) if look.fill_gaps else None
+        shades = self._shades(values, style, factor, index)
+        filled = _gaps_to_fill(shades) if style.fill_gaps else None
         if filled:
             filled.interpolate(shades)
         if self._colours is None:
-            pixels = _through_map(shades, look.colour_map)
+            pixels = _through_map(shades, style.colour_map)
         else:
             planes = np.moveaxis(_tile_rows(self._colours, factor, index), 2, 0).astype(np.float32, order="C")
             if filled:
@@ -78,18 +78,18 @@ class Renderer:
             pixels[row, column, 3] = _HATCH_ALPHAS[(index * TILE_ROWS + row + column) % len(_HATCH_ALPHAS)]
         return pixels
 
-    def _shades(self, values: Values, look: Look, factor: int, index: int) -> Values:
+    def _shades(self, values: Values, style: DisplayStyle, factor: int, index: int) -> Values:
         """0 for darkest to 1 for brightest, and NaN in gaps."""
-        shades = self._tones.shares(values)
+        shades = self._scale.shares(values)
         shades[nearly_empty(gaps_per_row(values), self._log.columns)] = np.nan
-        low, high = look.contrast or self.automatic_contrast
+        low, high = style.contrast or self.automatic_contrast
         start: Any = low
         span: Any = max(high - low, _NARROWEST_CONTRAST)
-        if look.dynamic:
+        if style.dynamic:
             stored = _nearest_finer(self._values, factor)
             rows = (index * TILE_ROWS + np.arange(len(values)) + 0.5) * (factor // stored)
-            window_rows = max(look.window_m / self._log.geometry.step_m, _FEWEST_WINDOW_ROWS * factor) / stored
-            local_start, local_span = self._tones.local_stretch(self._values[stored], rows, window_rows)
+            window_rows = max(style.window_m / self._log.geometry.step_m, _FEWEST_WINDOW_ROWS * factor) / stored
+            local_start, local_span = self._scale.local_contrast(self._values[stored], rows, window_rows)
             whole_start, whole_end = self.automatic_contrast
             scale = local_span / (whole_end - whole_start)
             start, span = local_start + (start - whole_start) * scale, span * scale

@@ -10,7 +10,7 @@ import numpy as np
 from dipline.geometry.arrays import Bools, Floats
 from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
-from dipline.image_log.tones import Tones
+from dipline.image_log.value_scale import ValueScale
 
 _CHUNK_ROWS = 4096
 _FEWEST_LIVE_SHARE = 0.15
@@ -36,8 +36,8 @@ class Brightness:
         Resistivity is logarithmic even where its range is narrow.
         """
         if log not in _BRIGHTNESS_OF:
-            tones = Tones.of(log.values, may_be_logarithmic=log.colours is None)
-            low, high = (tones.value_at(share) for share in tones.stretch)
+            tones = ValueScale.of(log.values, may_be_logarithmic=log.colours is None)
+            low, high = (tones.value_at(share) for share in tones.contrast)
             floor = None
             if tones.logarithmic:
                 floor = tones.value_at(0) / 10

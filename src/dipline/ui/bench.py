@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from dipline.geometry.arrays import Bools, Floats
-from dipline.image_log.render import Look
+from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
 from dipline.picks.classes import shown_name
 from dipline.scoring import Tolerance
@@ -75,7 +75,7 @@ class Bench(QObject):
         self.display_changed.emit()
 
     def change_look(self, *slots: Slot, **values: Any) -> None:
-        looks: dict[Slot, Look] = {slot: replace(self.display.looks[slot], **values) for slot in slots}
+        looks: dict[Slot, DisplayStyle] = {slot: replace(self.display.looks[slot], **values) for slot in slots}
         self.change_display(looks=self.display.looks | looks)
 
     def hide_picks(self, hidden: bool) -> None:

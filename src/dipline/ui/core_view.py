@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.sinusoid import amplitudes_m, basis
-from dipline.image_log.render import Look
+from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
 from dipline.ui import theme
 from dipline.ui.bench import Bench
@@ -239,7 +239,7 @@ def _stretches(chosen: Bools) -> list[Ints]:
     return [np.arange(first, last) for first, last in ends.tolist()]
 
 
-def _skin(core: Core, image: ShownImage | None, look: Look, ratio: float, tiles: Tiles) -> QImage:
+def _skin(core: Core, image: ShownImage | None, look: DisplayStyle, ratio: float, tiles: Tiles) -> QImage:
     """The near half of the wall, from the core's left edge and the centre of its upper end."""
     end_px = core.radius_px * math.sin(_TILT)
     length_px = (core.bottom_m - core.top_m) * core.px_per_m

@@ -9,7 +9,7 @@ import numpy as np
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
-from dipline.image_log.render import Look, Renderer
+from dipline.image_log.render import DisplayStyle, Renderer
 
 Slot = Literal["clean", "picks"]
 
@@ -30,7 +30,9 @@ class Display:
     """`images` says which of the project's images each track shows."""
 
     images: dict[Slot, int] = field(default_factory=lambda: {"clean": 0, "picks": 0})
-    looks: dict[Slot, Look] = field(default_factory=lambda: {"clean": Look(), "picks": Look(dynamic=True)})
+    looks: dict[Slot, DisplayStyle] = field(
+        default_factory=lambda: {"clean": DisplayStyle(), "picks": DisplayStyle(dynamic=True)}
+    )
     seam_deg: float = 0.0
     curve: str | None = None
     clean_track: bool = True
@@ -48,5 +50,5 @@ class Display:
     def from_plain(cls, plain: Mapping[str, Any]) -> "Display":
         display = cls(**{known.name: plain[known.name] for known in fields(cls) if known.name in plain})
         for slot, look in plain.get("looks", {}).items():
-            display.looks[slot] = Look(**look | {"contrast": look["contrast"] and tuple(look["contrast"])})
+            display.looks[slot] = DisplayStyle(**look | {"contrast": look["contrast"] and tuple(look["contrast"])})
         return display

@@ -8,14 +8,14 @@ import numpy as np
 from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log.log import Colours
-from dipline.image_log.render import TILE_ROWS, Look
+from dipline.image_log.render import TILE_ROWS, DisplayStyle
 from dipline.ui import theme
 from dipline.ui.display import ShownImage
 
-Tiles = Callable[[ShownImage, Look, int, int], Colours]
+Tiles = Callable[[ShownImage, DisplayStyle, int, int], Colours]
 
 
-def opaque_tile(image: ShownImage, look: Look, factor: int, index: int) -> Colours:
+def opaque_tile(image: ShownImage, look: DisplayStyle, factor: int, index: int) -> Colours:
     """[rows, columns, RGBA] with the gaps in their own colour."""
     pixels = image.renderer.tile(look, factor, index)
     gap = np.array(theme.GAP.getRgb(), np.uint8)
@@ -29,7 +29,7 @@ def opaque_tile(image: ShownImage, look: Look, factor: int, index: int) -> Colou
 
 
 def unrolled(
-    image: ShownImage, look: Look, top_m: float, bottom_m: float, finest_m: float, tiles: Tiles = opaque_tile
+    image: ShownImage, look: DisplayStyle, top_m: float, bottom_m: float, finest_m: float, tiles: Tiles = opaque_tile
 ) -> tuple[Colours, float, float]:
     """The stored columns between two depths, in rows at least `finest_m` apart or the log's own.
 

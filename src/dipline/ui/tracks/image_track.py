@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QTransform
 
-from dipline.image_log.render import TILE_ROWS, Look
+from dipline.image_log.render import TILE_ROWS, DisplayStyle
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 from dipline.ui.display import ShownImage, Slot
@@ -73,7 +73,7 @@ class ImageTrack(Track):
             parts.append("gap" if np.isnan(value) else f"{value:.5g} {log.unit}".strip())
         return "   ".join(parts)
 
-    def _draw_picture(self, image: ShownImage, look: Look, wall: Wall, ratio: float) -> QImage:
+    def _draw_picture(self, image: ShownImage, look: DisplayStyle, wall: Wall, ratio: float) -> QImage:
         picture = QImage(round(wall.width_px * ratio), round(wall.height_px * ratio), QImage.Format.Format_RGB32)
         picture.setDevicePixelRatio(ratio)
         picture.fill(self.palette().base().color())
@@ -99,7 +99,7 @@ class ImageTrack(Track):
                 )
         return picture
 
-    def _joined_tiles(self, image: ShownImage, look: Look, factor: int, first: int, last: int) -> QImage:
+    def _joined_tiles(self, image: ShownImage, look: DisplayStyle, factor: int, first: int, last: int) -> QImage:
         """One opaque image, with a wrapped column at each side, so that scaling it leaves no seams."""
         columns = image.log.columns
         rows = QImage(columns + 2, last - first, QImage.Format.Format_RGB32)
@@ -110,7 +110,7 @@ class ImageTrack(Track):
         return rows
 
 
-def _tile(image: ShownImage, look: Look, factor: int, index: int) -> QImage:
+def _tile(image: ShownImage, look: DisplayStyle, factor: int, index: int) -> QImage:
     pixels = image.renderer.tile(look, factor, index)
     height, width, _ = pixels.shape
     tile = QImage(width, height, QImage.Format.Format_RGB32)

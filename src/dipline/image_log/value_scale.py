@@ -14,7 +14,7 @@ _SAMPLE_CELLS = 300_000
 _BINS = 128
 # No measurement lies beyond these, and within them no arithmetic on a tile overflows.
 _SMALLEST, _LARGEST = 1e-12, 1e12
-_STRETCH = (0.01, 0.99)
+_CONTRAST_QUANTILES = (0.01, 0.99)
 _AXIS = (0.001, 0.999)
 _AXIS_MARGIN = 0.05
 _REPEAT_ROWS = 4  # a resampled log may hold a row two or three times; a stuck tool holds it for longer
@@ -27,7 +27,7 @@ _LOCAL_WIDENING = 0.35
 
 
 @dataclass(frozen=True, eq=False)
-class Tones:
+class ValueScale:
     """An even axis from `low` to `high`, in values or their logarithms, and how a log is spread along it.
 
     `stretch` and `least_span` are shares of the axis. A local stretch narrower than `least_span` would show only noise.
@@ -37,11 +37,11 @@ class Tones:
     low: float
     high: float
     histogram: Ints
-    stretch: tuple[float, float]
+    contrast: tuple[float, float]
     least_span: float
 
     @classmethod
-    def of(cls, values: Values, may_be_logarithmic: bool) -> "Tones":
+    def of(cls, values: Values, may_be_logarithmic: bool) -> "ValueScale":
         rows = _sample_rows(values)
         live = _live(values, rows)
         sample = values[rows[live] if live.any() else rows].astype(np.float64)
@@ -55,8 +55,10 @@ class Tones:
         measured = np.sort(sample[~np.isnan(sample)])
         low, high = _span(measured, _AXIS)
         low, high = low - _AXIS_MARGIN * (high - low), high + _AXIS_MARGIN * (high - low)
-        start, end = ((bound - low) / (high - low) for bound in _span(measured, _STRETCH, (low, high)))
-        round_the_hole = np.nanquantile(np.diff(_row_quantiles(sample, np.array(_STRETCH))), 0.75) / (high - low)
+        start, end = ((bound - low) / (high - low) for bound in _span(measured, _CONTRAST_QUANTILES, (low, high)))
+        round_the_hole = np.nanquantile(np.diff(_row_quantiles(sample, np.array(_CONTRAST_QUANTILES))), 0.75) / (
+            high - low
+        )
         least_span = max(float(round_the_hole) / 3, (end - start) / 25)
         return cls(logarithmic, low, high, np.histogram(measured, _BINS, (low, high))[0], (start, end), least_span)
 
@@ -75,7 +77,7 @@ class Tones:
         place = self.low + share * (self.high - self.low)
         return float(np.exp(place)) if self.logarithmic else place
 
-    def local_stretch(self, values: Values, rows: NDArray[np.float64], window_rows: float) -> tuple[Values, Values]:
+    def local_contrast(self, values: Values, rows: NDArray[np.float64], window_rows: float) -> tuple[Values, Values]:
         """Start and span of the stretch at some rising rows of `values`, as columns of shares.
 
         Quantiles ignore a thin fracture, which would put a halo round itself in a mean and deviation. They come from
@@ -92,7 +94,7 @@ class Tones:
         least, low, high, most = _row_quantiles(windows, _LOCAL_QUANTILES).T
         widening = _LOCAL_WIDENING * (high - low)
         bounds = np.column_stack([np.maximum(low - widening, least), np.minimum(high + widening, most)])
-        bounds = np.where(np.isnan(bounds), self.stretch, bounds)
+        bounds = np.where(np.isnan(bounds), self.contrast, bounds)
         bounds = (bounds[:-2] + bounds[1:-1] + bounds[2:]) / 3
         low, high = (np.interp(rows, knots[1:-1] * block_rows, bound)[:, None] for bound in bounds.T)
         span = np.maximum(high - low, self.least_span)
@@ -127,7 +129,7 @@ def _live(values: Values, rows: Ints) -> Bools:
 
 def _suits_logarithm(measured: NDArray[np.float64]) -> bool:
     """Whether the values are positive, wide in range, and more evenly spread as logarithms."""
-    low, middle, high = np.quantile(measured, [_STRETCH[0], 0.5, _STRETCH[1]])
+    low, middle, high = np.quantile(measured, [_CONTRAST_QUANTILES[0], 0.5, _CONTRAST_QUANTILES[1]])
     if low <= 0 or high < 3 * low:
         return False
     return bool(abs(np.log(middle / low) / np.log(high / low) - 0.5) < abs((middle - low) / (high - low) - 0.5))
