@@ -11,7 +11,7 @@ from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import Survey
 from dipline.simulation.noise import Drift
-from dipline.simulation.tools import Tool
+from dipline.simulation.tools import SimulatedTool
 
 TOP_M = 1500.0
 _CALIPER_STEP_M = 0.5
@@ -22,7 +22,7 @@ _MOST_OVERGAUGE = 0.03
 class Borehole:
     """Depth is measured along the hole. The wall lies at the caliper's radius plus the depth of investigation."""
 
-    tool: Tool
+    tool: SimulatedTool
     rows: int
     inclination_deg: float
     azimuth_deg: float
@@ -30,7 +30,7 @@ class Borehole:
 
     @classmethod
     def drill(
-        cls, random: np.random.Generator, tool: Tool, rows: int, inclination_deg: float, azimuth_deg: float
+        cls, random: np.random.Generator, tool: SimulatedTool, rows: int, inclination_deg: float, azimuth_deg: float
     ) -> "Borehole":
         depth_m = TOP_M + _CALIPER_STEP_M * np.arange(int(rows * tool.step_m / _CALIPER_STEP_M) + 2)
         overgauge = _MOST_OVERGAUGE * (1 + Drift.of(random, 25)(depth_m)) / 2

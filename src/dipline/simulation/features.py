@@ -33,7 +33,7 @@ class Fracture:
 
 
 @dataclass(frozen=True)
-class FractureSet:
+class SimulatedFractureSet:
     """`turn_deg` is its dip azimuth from that of the beds."""
 
     dip_deg: float
@@ -42,12 +42,12 @@ class FractureSet:
     contrast: float
 
 
-DARK_SET = FractureSet(dip_deg=62, turn_deg=145, per_m=1.9, contrast=-0.8)
-BRIGHT_SET = FractureSet(dip_deg=56, turn_deg=-115, per_m=0.8, contrast=0.62)
+DARK_SET = SimulatedFractureSet(dip_deg=62, turn_deg=145, per_m=1.9, contrast=-0.8)
+BRIGHT_SET = SimulatedFractureSet(dip_deg=56, turn_deg=-115, per_m=0.8, contrast=0.62)
 
 
 def fractures(
-    random: np.random.Generator, borehole: Borehole, family: FractureSet, bedding_azimuth_deg: float
+    random: np.random.Generator, borehole: Borehole, family: SimulatedFractureSet, bedding_azimuth_deg: float
 ) -> list[Fracture]:
     """One set, in swarms. Those that run nearly along the hole, or off the log, are left out of the rock."""
     swarms, found, depth_m = Drift.of(random, 7), [], TOP_M

@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter
 
 from dipline.geometry.arrays import Floats
 from dipline.image_log.log import Values
-from dipline.simulation.tools import Tool
+from dipline.simulation.tools import SimulatedTool
 
 _WAVES = 5
 # Primes, so that the three textures come back into step only after thousands of kilometres.
@@ -31,7 +31,7 @@ class Drift:
         return np.sin(np.asarray(depth_m)[..., None] * self.per_m + self.phase).mean(-1)
 
 
-def textures(random: np.random.Generator, tool: Tool, column_m: float) -> tuple[Values, Values, Values]:
+def textures(random: np.random.Generator, tool: SimulatedTool, column_m: float) -> tuple[Values, Values, Values]:
     """Sheets of streaks, grain and mottle, with a deviation near 1, that join up with themselves both ways.
 
     A streak dies out within some 30° of the hole, so that none can be taken for a plane.

@@ -12,7 +12,7 @@ from dipline.simulation.beds import Beds
 from dipline.simulation.borehole import TOP_M, Borehole
 from dipline.simulation.features import Fracture
 from dipline.simulation.noise import Drift
-from dipline.simulation.wall import Wall
+from dipline.simulation.wall import WallImager
 
 _TEXTURE = 1.6
 _SPECKLE = 0.07
@@ -25,7 +25,7 @@ _LOSSES_PER_M = 0.35
 _SPECKLE_ROWS, _LAMINA_PLACES = 1009, 30011
 
 
-class RoughWall(Wall):
+class RoughWallImager(WallImager):
     """`with_losses` adds stretches where the tool was stuck or recorded nothing. They would hide true planes."""
 
     def __init__(

@@ -7,7 +7,7 @@ INCH_M = 0.0254
 
 
 @dataclass(frozen=True)
-class Tool:
+class SimulatedTool:
     """`blur_m` is the spread of a sharp edge. `pads_deg` holds the arcs that are measured before the tool turns."""
 
     kind: Literal["electrical", "acoustic"]
@@ -31,8 +31,8 @@ _PADS_WITH_FLAPS = tuple((arm + start, arm + start + 36) for arm in range(0, 360
 _EIGHT_PADS = tuple((arm, arm + 37) for arm in range(0, 360, 45))
 
 TOOLS = {
-    "fmi": Tool("electrical", 360, 0.00254, 8.5 * INCH_M, 0.39 * INCH_M, 0.0017, _PADS_WITH_FLAPS),
-    "cmi": Tool("electrical", 360, 0.002, 6 * INCH_M, 0.5 * INCH_M, 0.0017, _EIGHT_PADS),
-    "televiewer": Tool("acoustic", 144, 0.004, 0.096, 0.0, 0.002),
-    "lwd": Tool("electrical", 56, 0.00762, 8.5 * INCH_M, 0.5 * INCH_M, 0.006),
+    "fmi": SimulatedTool("electrical", 360, 0.00254, 8.5 * INCH_M, 0.39 * INCH_M, 0.0017, _PADS_WITH_FLAPS),
+    "cmi": SimulatedTool("electrical", 360, 0.002, 6 * INCH_M, 0.5 * INCH_M, 0.0017, _EIGHT_PADS),
+    "televiewer": SimulatedTool("acoustic", 144, 0.004, 0.096, 0.0, 0.002),
+    "lwd": SimulatedTool("electrical", 56, 0.00762, 8.5 * INCH_M, 0.5 * INCH_M, 0.006),
 }

@@ -23,7 +23,7 @@ _LEVEL_RANGE = (0.0, 3.5)
 _ECHO_MV_PER_LEVEL = 1000  # rock that is tight and resistive is also hard
 
 
-class Wall:
+class WallImager:
     """Vugs and breakouts come sorted by depth."""
 
     def __init__(

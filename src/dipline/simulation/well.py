@@ -18,9 +18,9 @@ from dipline.simulation import features
 from dipline.simulation.beds import Beds
 from dipline.simulation.borehole import TOP_M, Borehole
 from dipline.simulation.noise import Drift
-from dipline.simulation.rough import RoughWall
+from dipline.simulation.rough import RoughWallImager
 from dipline.simulation.tools import INCH_M, TOOLS
-from dipline.simulation.wall import Wall
+from dipline.simulation.wall import WallImager
 
 SHORTEST_M = 0.1
 LONGEST_M = 20_000.0
@@ -119,16 +119,18 @@ class Well:
         )
 
     def _fracture_set(
-        self, random: np.random.Generator, family: features.FractureSet, azimuth_deg: float
+        self, random: np.random.Generator, family: features.SimulatedFractureSet, azimuth_deg: float
     ) -> list[features.Fracture]:
         found = [] if self._rock == "massive" else features.fractures(random, self._borehole, family, azimuth_deg)
         (wear,) = random.spawn(1)
         return [features.weathered(wear, each) for each in found] if self._rock == "hard" else found
 
     @cached_property
-    def _wall(self) -> Wall:
+    def _wall(self) -> WallImager:
         rock = self._wall_random, self._borehole, self._beds, self._fractures, self._vugs, self.marks
-        return Wall(*rock) if self._rock == "clear" else RoughWall(*rock, with_losses=self._rock == "massive")
+        return (
+            WallImager(*rock) if self._rock == "clear" else RoughWallImager(*rock, with_losses=self._rock == "massive")
+        )
 
     @cached_property
     def _gamma_totals(self) -> Floats:
