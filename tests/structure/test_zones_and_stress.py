@@ -10,7 +10,7 @@ from dipline.geometry.planes import pole, pole_angle_deg
 from dipline.picks import Mark, Picks, Status
 from dipline.picks.groupings import DipZone
 from dipline.structure import stress_summary, without_structural_dip
-from dipline.structure.zones import fitted_zone, walkout, with_zone, zones_adrift
+from dipline.structure.zones import fitted_zone, outdated_zones, walkout, with_zone
 
 PLANE = st.tuples(st.floats(0, 90), st.floats(0, 360))
 
@@ -48,7 +48,7 @@ def test_a_zone_takes_its_dip_from_interpreted_beds_alone():
     zone = fitted_zone(picks, 0, 5)
     assert (zone.dip_deg, zone.azimuth_deg) == pytest.approx((12, 200))
     wrong, empty = DipZone(8, 10, 54, 200), DipZone(20, 30, 5, 0)
-    assert zones_adrift(picks, [zone, wrong, empty]) == [wrong]
+    assert outdated_zones(picks, [zone, wrong, empty]) == [wrong]
     with pytest.raises(DiplineError, match="no accepted or hand-made bed"):
         fitted_zone(picks, 2.5, 5)
 

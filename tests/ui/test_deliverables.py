@@ -17,7 +17,7 @@ from dipline.errors import DiplineError
 from dipline.geometry.orientation import Orientation
 from dipline.picks import Picks
 from dipline.picks.groupings import DipZone
-from dipline.structure.density import Density
+from dipline.structure.density import FractureDensity
 from dipline.ui.commands import deliverables
 from dipline.ui.tracks import tadpoles
 from dipline.ui.tracks.density import DensityHeader
@@ -136,7 +136,7 @@ def test_density_is_exported_with_nulls_where_it_is_blank(faulted, tmp_path):
 def test_density_of_a_log_in_feet_is_per_foot_with_tvd(opened, tmp_path):
     geometry = replace(opened.session.geometry, depth_unit="ft", orientation=Orientation(vertical=True))
     picks = Picks.of(np.arange(1000.05, 1007, 0.1), apparent_dip_deg=0.0, class_name="fault")
-    density = Density.of(picks, np.array([[1000.0, 1007]]))
+    density = FractureDensity.of(picks, np.array([[1000.0, 1007]]))
     deliverables.write_density(tmp_path / "density.las", density, 2.0, geometry, "A: 1\n~C")
     las = lasio.read(tmp_path / "density.las")
     assert las.curves.P10.unit == "1/ft" and las["P10"][20] == pytest.approx(3.048) and las.well.WELL.value == "A 1 ~C"

@@ -1,17 +1,17 @@
 """What picks say about the rock: mean planes, fracture sets, structural dip and stress direction."""
 
 from dipline.structure.sets import NO_SET, SetStatistics, set_members, set_statistics
-from dipline.structure.statistics import Fisher, fisher, mean_plane, terzaghi_weights
-from dipline.structure.stress import Axis, Stress, stress_summary
+from dipline.structure.statistics import FisherStatistics, fisher, mean_plane, terzaghi_weights
+from dipline.structure.stress import MeanDirection, StressSummary, stress_summary
 from dipline.structure.zones import NO_ZONE, without_structural_dip, zone_members
 
 __all__ = [
     "NO_SET",
     "NO_ZONE",
-    "Axis",
-    "Fisher",
+    "FisherStatistics",
+    "MeanDirection",
     "SetStatistics",
-    "Stress",
+    "StressSummary",
     "fisher",
     "mean_plane",
     "set_members",

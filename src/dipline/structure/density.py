@@ -23,7 +23,7 @@ def counted_spans_m(geometry: LogGeometry, reviewed_m: Floats, poor_m: Floats) -
 
 
 @dataclass(frozen=True, eq=False)
-class Density:
+class FractureDensity:
     """The interpretation's fractures within `spans_m`, by depth, with their Terzaghi weights."""
 
     spans_m: Floats

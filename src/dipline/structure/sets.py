@@ -11,14 +11,14 @@ from dipline.geometry.orientation import Orientation
 from dipline.geometry.planes import pole
 from dipline.picks import Picks
 from dipline.picks.groupings import FractureSet
-from dipline.structure.statistics import Fisher, fisher, terzaghi_weights
+from dipline.structure.statistics import FisherStatistics, fisher, terzaghi_weights
 
 NO_SET = -1
 _ORIENTED_SAMPLES = 2000
 
 
 @dataclass(frozen=True)
-class SetStatistics(Fisher):
+class SetStatistics(FisherStatistics):
     """`spacing_m` is measured across the planes, from `reviewed_count` of them. Under two, it is NaN."""
 
     fracture_set: FractureSet

@@ -13,7 +13,7 @@ _OUTSIDE_CONE = 0.05
 
 
 @dataclass(frozen=True)
-class Fisher:
+class FisherStatistics:
     """`cone_deg` is the half-angle of the mean's 95 % confidence cone. What too few planes cannot show is NaN."""
 
     count: int
@@ -43,21 +43,21 @@ def mean_plane(dip_deg: Floats, azimuth_deg: Floats) -> tuple[float, float]:
     return mean.dip_deg, mean.azimuth_deg
 
 
-def fisher(dip_deg: Floats, azimuth_deg: Floats) -> Fisher:
+def fisher(dip_deg: Floats, azimuth_deg: Floats) -> FisherStatistics:
     """Poles are first turned to the side of their mean, so that a steep set is not split by the horizon."""
     known = np.isfinite(dip_deg + azimuth_deg)
     poles, count = pole(dip_deg[known], azimuth_deg[known]), int(known.sum())
     if not count:
-        return Fisher(0, np.nan, np.nan, np.nan, np.nan)
+        return FisherStatistics(0, np.nan, np.nan, np.nan, np.nan)
     mean = mean_pole(poles)
     mean_dip_deg, mean_azimuth_deg = map(float, plane_angles(mean))
     if count == 1:
-        return Fisher(1, mean_dip_deg, mean_azimuth_deg, np.nan, np.nan)
+        return FisherStatistics(1, mean_dip_deg, mean_azimuth_deg, np.nan, np.nan)
     resultant = float(np.linalg.norm(np.where(poles @ mean < 0, -1.0, 1.0) @ poles))
     shortfall = count - resultant
     if shortfall < 1e-12 * count:
-        return Fisher(count, mean_dip_deg, mean_azimuth_deg, np.inf, 0.0)
+        return FisherStatistics(count, mean_dip_deg, mean_azimuth_deg, np.inf, 0.0)
     cosine = 1 - shortfall / resultant * (_OUTSIDE_CONE ** (-1 / (count - 1)) - 1)
     # A cone of 90° about an axis holds every plane.
     cone_deg = float(np.degrees(np.arccos(max(cosine, 0.0))))
-    return Fisher(count, mean_dip_deg, mean_azimuth_deg, (count - 1) / shortfall, cone_deg)
+    return FisherStatistics(count, mean_dip_deg, mean_azimuth_deg, (count - 1) / shortfall, cone_deg)

@@ -18,7 +18,7 @@ _SPREAD_CAP_DEG = 90.0
 
 
 @dataclass(frozen=True)
-class Axis:
+class MeanDirection:
     """A length-weighted mean direction, 0 to 180, with its circular standard deviation.
 
     `length_m` is the length of hole with marks, so the two sides of one breakout count once in it.
@@ -31,7 +31,7 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
-class Stress:
+class StressSummary:
     """`marks` are those that count, and `azimuth_deg` their geographic directions, 0 to 180.
 
     `breakouts` and `induced` are the directions of the marks themselves. `problem` says why there is no `shmax`, and
@@ -40,9 +40,9 @@ class Stress:
 
     marks: tuple[Mark, ...]
     azimuth_deg: Floats
-    breakouts: Axis | None
-    induced: Axis | None
-    shmax: Axis | None
+    breakouts: MeanDirection | None
+    induced: MeanDirection | None
+    shmax: MeanDirection | None
     problem: str
     left_out: dict[str, int]
 
@@ -54,7 +54,7 @@ def axial_mean(azimuth_deg: Floats, weights: Floats) -> tuple[float, float]:
     return float((np.degrees(np.angle(resultant)) / 2 + 180) % 180), min(float(spread_deg), _SPREAD_CAP_DEG)
 
 
-def stress_summary(marks: Sequence[Mark], orientation: Orientation) -> Stress:
+def stress_summary(marks: Sequence[Mark], orientation: Orientation) -> StressSummary:
     """Induced fractures open along SHmax, and breakouts at right angles to it."""
     if orientation.lacks is not None:
         return _without_marks(f"Azimuths are apparent, so there is no stress direction. Give {orientation.lacks}.")
@@ -80,15 +80,15 @@ def stress_summary(marks: Sequence[Mark], orientation: Orientation) -> Stress:
     if shmax is not None and shmax.spread_deg > WIDEST_SPREAD_DEG:
         shmax, problem = None, f"The marks agree on no direction: their spread is over {WIDEST_SPREAD_DEG:.0f}°."
     breakouts, induced = _axis(azimuth_deg, spans_m, breakout), _axis(azimuth_deg, spans_m, ~breakout)
-    return Stress(used, azimuth_deg, breakouts, induced, shmax, problem, left_out)
+    return StressSummary(used, azimuth_deg, breakouts, induced, shmax, problem, left_out)
 
 
-def _without_marks(problem: str, left_out: dict[str, int] | None = None) -> Stress:
-    return Stress((), np.empty(0), None, None, None, problem, left_out or {})
+def _without_marks(problem: str, left_out: dict[str, int] | None = None) -> StressSummary:
+    return StressSummary((), np.empty(0), None, None, None, problem, left_out or {})
 
 
-def _axis(azimuth_deg: Floats, spans_m: Floats, rows: Bools) -> Axis | None:
+def _axis(azimuth_deg: Floats, spans_m: Floats, rows: Bools) -> MeanDirection | None:
     if not rows.any():
         return None
     mean_deg, spread_deg = axial_mean(azimuth_deg[rows], spans_m[rows, 1] - spans_m[rows, 0])
-    return Axis(mean_deg, spread_deg, int(rows.sum()), intervals.length_m(intervals.union(spans_m[rows])))
+    return MeanDirection(mean_deg, spread_deg, int(rows.sum()), intervals.length_m(intervals.union(spans_m[rows])))

@@ -13,7 +13,7 @@ from dipline.picks.groupings import DipZone
 from dipline.structure.statistics import mean_plane
 
 NO_ZONE = -1
-ADRIFT_DEG = 5.0
+OUTDATED_ZONE_DEG = 5.0
 
 
 def zone_members(depth_m: Floats, zones: Sequence[DipZone]) -> Ints:
@@ -51,7 +51,7 @@ def fitted_zone(picks: Picks, top_m: float, bottom_m: float) -> DipZone:
     return DipZone(top_m, bottom_m, *mean_plane(*beds.angles("true")))
 
 
-def zones_adrift(picks: Picks, zones: Sequence[DipZone]) -> list[DipZone]:
+def outdated_zones(picks: Picks, zones: Sequence[DipZone]) -> list[DipZone]:
     """The zones whose dip is no longer that of their beds, as after more picking or a corrected orientation."""
     beds = structural_beds(picks)
     members = zone_members(beds.depth_m, zones)
@@ -61,7 +61,7 @@ def zones_adrift(picks: Picks, zones: Sequence[DipZone]) -> list[DipZone]:
     return [
         zone
         for zone, mean in zip(zones, means, strict=True)
-        if pole_angle_deg(pole(*mean), pole(zone.dip_deg, zone.azimuth_deg)) > ADRIFT_DEG
+        if pole_angle_deg(pole(*mean), pole(zone.dip_deg, zone.azimuth_deg)) > OUTDATED_ZONE_DEG
     ]
 
 

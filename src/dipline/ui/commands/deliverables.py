@@ -14,7 +14,7 @@ from dipline.errors import DiplineError
 from dipline.files import check_writable, replacing
 from dipline.formats.las_writer import LasItem, write_curves
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.structure.density import Density
+from dipline.structure.density import FractureDensity
 from dipline.ui.commands.files import export, inputs_of
 from dipline.ui.desk import Desk
 from dipline.ui.dialogs.form import Form
@@ -78,7 +78,7 @@ def export_density(desk: Desk) -> None:
     )
 
 
-def write_density(path: Path, density: Density, window_m: float, geometry: LogGeometry, well: str) -> None:
+def write_density(path: Path, density: FractureDensity, window_m: float, geometry: LogGeometry, well: str) -> None:
     """In the log's depth unit, over the whole log, with nulls where there is no density."""
     unit = geometry.depth_unit
     per_m, step = in_unit(1.0, unit), _DENSITY_STEPS[unit]

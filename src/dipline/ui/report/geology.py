@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from dipline.geometry.orientation import north_name
 from dipline.picks import Angles
 from dipline.structure import fisher, set_members, set_statistics, stress_summary
-from dipline.structure.zones import ADRIFT_DEG, structural_beds, zones_adrift
+from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones, structural_beds
 from dipline.ui.report.paper import MM, NOTE, SMALL, SUBHEADING, Paper
 from dipline.ui.report.subject import Subject
 from dipline.ui.structure import (
@@ -105,11 +105,11 @@ def _write_bedding(paper: Paper, subject: Subject) -> None:
     paper.heading(f"Structural dip, {_north(subject)}", SUBHEADING)
     mean = fisher(*beds.angles("true"))
     rows = [["All beds, without cross-beds", f"{len(beds):,}", plane_text(mean.dip_deg, mean.azimuth_deg)]]
-    adrift = zones_adrift(beds, zones)
+    adrift = outdated_zones(beds, zones)
     for zone in zones:
         count = ((beds.depth_m >= zone.top_m) & (beds.depth_m <= zone.bottom_m)).sum()
         plane = plane_text(zone.dip_deg, zone.azimuth_deg)
-        caution = f", given a dip over {ADRIFT_DEG:.0f}° off its beds' mean" * (zone in adrift)
+        caution = f", given a dip over {OUTDATED_ZONE_DEG:.0f}° off its beds' mean" * (zone in adrift)
         rows.append([f"Zone {subject.span_text(zone.top_m, zone.bottom_m)}{caution}", f"{count:,}", plane])
     paper.table(["Depths", "Beds", "Plane"], [6.2, 1, 1.2], rows)
 

@@ -18,7 +18,7 @@ from dipline.project.images import find_log, project_image
 from dipline.session.document import Document
 from dipline.session.session import Session
 from dipline.session.stored import undecided_in
-from dipline.structure.density import Density
+from dipline.structure.density import FractureDensity
 from dipline.ui.display import Display, ShownImage
 from dipline.ui.tracks.density import density_of
 from dipline.ui.tracks.tadpoles import shows_true_dips
@@ -90,7 +90,7 @@ class Subject:
         return Picks.join([self.interpretation, self.undecided]).by_depth() if self.proposals else self.interpretation
 
     @cached_property
-    def density(self) -> Density:
+    def density(self) -> FractureDensity:
         return density_of(self.session)
 
     @cached_property

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from dipline.structure import Axis, Stress, stress_summary
+from dipline.structure import MeanDirection, StressSummary, stress_summary
 from dipline.structure.roses import rose_counts
 from dipline.ui.structure.depth_plot import draw_depth_axis, draw_strip
 from dipline.ui.structure.drawing import Frame, Ink, Series, draw_symbols, line_height, pen
@@ -18,7 +18,7 @@ from dipline.ui.structure.subject import Subject
 _KINDS = (("breakout", "#e69f00", 2), ("induced fracture", "#56b4e9", 1))
 
 
-def axis_text(axis: Axis) -> str:
+def axis_text(axis: MeanDirection) -> str:
     return f"{round(axis.azimuth_deg) % 180:03d}° ± {axis.spread_deg:.0f}°"
 
 
@@ -73,7 +73,7 @@ def stress_figure(subject: Subject) -> Figure:
     return Figure(title, plot, series, [stress.problem, *cautions] if stress.problem else cautions, notes, aspect=1.7)
 
 
-def _draw_rose(painter: QPainter, frame: Frame, stress: Stress, series: list[Series], ink: Ink) -> None:
+def _draw_rose(painter: QPainter, frame: Frame, stress: StressSummary, series: list[Series], ink: Ink) -> None:
     """Arrows press in along SHmax, from an arc that spans its spread."""
     petals = [(one.colour, rose_counts(one.azimuth_deg, True, one.weights)) for one in series]
     draw_petals(painter, frame, petals, ink, north=True)

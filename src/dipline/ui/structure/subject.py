@@ -12,7 +12,7 @@ from dipline.picks import Angles, Picks, Status
 from dipline.picks.groupings import DipZone
 from dipline.structure import NO_ZONE, set_members, without_structural_dip, zone_members
 from dipline.structure.projection import Projection
-from dipline.structure.zones import ADRIFT_DEG, zones_adrift
+from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones
 from dipline.ui.bench import Bench
 from dipline.ui.structure.drawing import Series, class_series, set_series
 from dipline.units import format_length
@@ -92,8 +92,8 @@ class Subject:
 
     @property
     def zone_cautions(self) -> list[str]:
-        count = len(zones_adrift(self.work.picks, self.work.zones))
-        return [f"{count} of the zones over {ADRIFT_DEG:.0f}° off their beds' mean."] * bool(count)
+        count = len(outdated_zones(self.work.picks, self.work.zones))
+        return [f"{count} of the zones over {OUTDATED_ZONE_DEG:.0f}° off their beds' mean."] * bool(count)
 
     def depth_text(self, depth_m: float, decimals: int = 1) -> str:
         return format_length(depth_m, self.work.geometry.depth_unit, decimals)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from dipline.geometry.arrays import Floats
 from dipline.session.session import Change, Session
-from dipline.structure.density import Density, counted_spans_m
+from dipline.structure.density import FractureDensity, counted_spans_m
 from dipline.ui.bench import Bench
 from dipline.ui.theme import translucent
 from dipline.ui.tracks.base import Track
@@ -24,9 +24,9 @@ _MOST_COLUMNS = 200
 _WINDOWS = {"m": ("0.25", "0.5", "1", "2", "5", "10"), "ft": ("1", "2", "5", "10", "20", "50")}
 
 
-def density_of(session: Session, rows: slice = slice(None)) -> Density:
+def density_of(session: Session, rows: slice = slice(None)) -> FractureDensity:
     work = session.work
-    return Density.of(session.rows[rows], counted_spans_m(work.geometry, work.reviewed_m, work.poor_m))
+    return FractureDensity.of(session.rows[rows], counted_spans_m(work.geometry, work.reviewed_m, work.poor_m))
 
 
 def full_scale(values: Floats) -> float:
@@ -64,7 +64,7 @@ class DensityTrack(Track):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self.full_scale, self._scaled_for_m = 1.0, 0.0
-        self._held: tuple[float, float, Density] | None = None
+        self._held: tuple[float, float, FractureDensity] | None = None
         self.setFixedWidth(64)
         self.setToolTip(
             "Fractures in the interpretation: counted (P10, filled) and Terzaghi-corrected (line).\n"
