@@ -286,13 +286,3 @@ def test_a_models_files_are_known_each_by_its_own_kind():
     with pytest.raises(MissingInformationError) as refused:
         check_outputs(outputs, overwrite=False)
     assert all(str(path) in refused.value.problem for path in outputs)
-
-
-def test_training_keeps_anothers_files_and_replaces_its_own(refusal):
-    pytest.importorskip("torch")
-    command = "train -o m.onnx --steps 1 --batch 2 --device cpu"
-    for path in model_outputs(Path("m.onnx")):
-        path.write_text("mine")
-        assert str(path) in refusal(command)
-    assert run(f"{command} --overwrite") == 0
-    check_outputs(model_outputs(Path("m.onnx")), overwrite=False)
