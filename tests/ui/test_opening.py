@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from logs.texts import cells, las, lines
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -74,11 +75,35 @@ def test_a_straight_hole_is_typed_into_the_dialog(app, log):
         retype(dialog.editors["inclination_deg"], "25")
         assert "needs both" in dialog.problem.text() and "`" not in dialog.problem.text()
         retype(dialog.editors["hole_azimuth_deg"], "118°")
-        retype(dialog.editors["well"], "DH-7")
         enter(dialog)
 
     app.open(log, type_direction)
     assert np.ravel(app.session.geometry.orientation.hole_direction(np.array([1003.0]))) == pytest.approx([25, 118])
+
+
+def test_negative_depths_are_asked_about_and_a_null_value_reads_the_file_again(app, tmp_path):
+    values = cells(40)
+    values[:, 2] = 7
+    path = las(tmp_path, lines(-100 - np.arange(40) / 100, values), parameters=["BS.in 8.5 :", "DOI.in 0 :"])
+
+    def say_below(dialog):
+        enter(dialog)
+        assert dialog.isVisible()
+        dialog.answer.setCurrentIndex(0)
+        dialog.answer.activated.emit(0)
+        assert [dialog.preview.item(0, column).text() for column in (0, 1)] == ["100", "1"]
+        enter(dialog)
+
+    def give_null(dialog):
+        retype(dialog.editors["well"], "DH-7")
+        retype(dialog.editors["null_value"], "7")
+        enter(dialog)
+        app.wait_until(lambda: not dialog.isVisible())
+
+    app.open(path, say_below, give_null)
+    log = app.bench.image_in("picks").log
+    assert (log.well, log.geometry.top_m) == ("DH-7", 100)
+    assert np.isnan(log.values).all(axis=0).tolist() == [column == 2 for column in range(8)]
 
 
 def test_a_dropped_log_opens_and_is_listed_as_recent(app, log):

@@ -10,6 +10,7 @@ from dipline import resources
 from dipline.errors import DiplineError
 from dipline.files import is_project, user_folder
 from dipline.formats.logs import LogFile, load_image, scan_log
+from dipline.formats.logs.questions import ScanQuestion
 from dipline.formats.tables import TABLE_SUFFIXES
 from dipline.image_log import LogOptions
 from dipline.progress import Progress
@@ -22,6 +23,7 @@ from dipline.session.session import Session
 from dipline.ui.commands import agreeing, files
 from dipline.ui.desk import Desk
 from dipline.ui.dialogs.import_dialog import ImportDialog
+from dipline.ui.dialogs.scan_question import ask_scan_question
 from dipline.ui.settings import note_recent
 from dipline.ui.tasks import Task
 from dipline.ui.widgets import accepted, ask, warn
@@ -64,7 +66,10 @@ class Opener:
 
         def no_log(error: DiplineError) -> None:
             desk = self._window.desk
-            if desk is None or request.path.suffix.lower() not in TABLE_SUFFIXES:
+            if isinstance(error, ScanQuestion) and error.answers:
+                if (options := ask_scan_question(self._window, error, request.options)) is not None:
+                    self.open(replace(request, options=options))
+            elif desk is None or request.path.suffix.lower() not in TABLE_SUFFIXES:
                 warn(self._window, str(error))
             elif ask(self._window, str(error), "Import it as reference picks"):
                 files.import_reference(desk, request.path)

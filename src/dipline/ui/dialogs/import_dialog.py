@@ -66,6 +66,7 @@ class ImportDialog(QDialog):
         self._scanned_with = _parsing_options(options)
         self._scanning_with = self._scanned_with
         self._scan_problem = ""
+        self._accept_after_scan = False
         self._straight = options.inclination_deg is not None or options.hole_azimuth_deg is not None
         self._tasks = Tasks(self)
         self._tasks.failed.connect(lambda message: warn(self, message))
@@ -91,6 +92,13 @@ class ImportDialog(QDialog):
     @property
     def found(self) -> ImageChannel:
         return self._images[self.list.currentRow()]
+
+    def accept(self) -> None:
+        """Waits for the file to be read again, if an option calls for that."""
+        self._refresh()
+        self._accept_after_scan = self._scanned_with != self._scanning_with
+        if not self._accept_after_scan and not self.problem.text():
+            super().accept()
 
     def done(self, result: int) -> None:
         self._tasks.cancel_all()
@@ -237,10 +245,12 @@ class ImportDialog(QDialog):
             if wanted == self._scanning_with:
                 self.file, self._images, self._scanned_with = file, file.images, wanted
                 self._fill_list()
+                if self._accept_after_scan:
+                    self.accept()
 
         def failed(error: DiplineError) -> None:
             if wanted == self._scanning_with:
-                self._scan_problem = _without_advice(error)
+                self._scan_problem, self._accept_after_scan = _without_advice(error), False
                 self._refresh()
 
         path = self.file.path
@@ -267,8 +277,8 @@ class ImportDialog(QDialog):
     def _problem(self, resolved: ResolvedOptions) -> str:
         if self._unreadable:
             return next(iter(self._unreadable.values()))
-        if _parsing_options(self.options) != self._scanned_with:
-            return self._scan_problem or "The file must be read again: press Tab, and wait for it."
+        if self._scan_problem and _parsing_options(self.options) == self._scanning_with:
+            return self._scan_problem
         try:
             resolved.check()
         except DiplineError as error:
@@ -280,8 +290,8 @@ class ImportDialog(QDialog):
 
 
 def _parsing_options(options: LogOptions) -> tuple[object, ...]:
-    """The values of the rows whose change calls for a new scan."""
-    return options.null_value, options.negative_depths
+    """The values whose change calls for a new scan."""
+    return tuple(getattr(options, name) for name, described in LOG_OPTIONS.items() if described.for_parsing)
 
 
 def _without_advice(error: DiplineError) -> str:
