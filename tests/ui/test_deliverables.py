@@ -73,7 +73,8 @@ def test_tadpoles_point_down_dip_and_are_true_only_when_oriented(faulted, monkey
 
     assert header.title() == "Apparent dip" and tail_deg() == pytest.approx(azimuth_deg, abs=12)
     orient(faulted, Orientation("north", "magnetic", 90.0, vertical=True))
-    assert header.title() == "True dip · True N" and tail_deg() == pytest.approx(azimuth_deg + 90, abs=12)
+    assert header.title() == "True dip" and track.north_text == "↑ True N"
+    assert tail_deg() == pytest.approx(azimuth_deg + 90, abs=12)
     faulted.bench.hide_picks(True)
     assert not coloured(pixels_of(track)).any()
 
@@ -97,9 +98,10 @@ def test_removing_structural_dip_moves_only_the_tadpoles_in_a_zone(faulted):
     session.do(session.work.changing("Zone", zones=(DipZone(1000, 1001, 25, 40),)))
     header = TadpoleHeader(track)
     header.choices()[0][2]()
-    assert header.title() == "Dip removed · Logged N" and track.in_sight()[0].dip_deg[:2] == pytest.approx([10, 50])
+    assert header.title() == "Dip removed" and track.in_sight()[0].dip_deg[:2] == pytest.approx([10, 50])
     header.choices()[0][2]()
-    assert header.title() == "True dip · Logged N" and track.in_sight()[0].dip_deg[:2] == pytest.approx([35, 50])
+    assert header.title() == "True dip" and track.north_text == "↑ Logged N"
+    assert track.in_sight()[0].dip_deg[:2] == pytest.approx([35, 50])
 
 
 def test_the_density_track_follows_review_edits_and_its_window(faulted):

@@ -115,10 +115,13 @@ class Composite:
         self._draw_scale(box, [(box.left(), "0"), (box.right(), f"{self.most_density:g}")])
 
     def _draw_scale(self, box: QRectF, marks: list[tuple[float, str]]) -> None:
+        free_from_px = box.left()
         for x_px, text in marks:
             width_px = self.paper.use(TINY).horizontalAdvance(text) + 2
             left_px = min(max(x_px - width_px / 2, box.left()), box.right() - width_px)
-            self.paper.label(QRectF(left_px, box.top() - 4.5 * MM, width_px, 3 * MM), text, TINY)
+            if left_px >= free_from_px:  # or "Logged N" and "E" would read as north-east
+                self.paper.label(QRectF(left_px, box.top() - 4.5 * MM, width_px, 3 * MM), text, TINY)
+                free_from_px = left_px + width_px + MM
             self.painter.setPen(QPen(QUIET, 0.8))
             self.painter.drawLine(QLineF(x_px, box.top() - MM, x_px, box.top()))
 

@@ -40,10 +40,14 @@ class Header(QWidget):
         with QPainter(self) as painter:
             painter.drawText(QRectF(0, 0, self.width(), line_px), _Align.AlignCenter, title)
             painter.setPen(self.palette().placeholderText().color())
+            labelled: list[QRectF] = []
             for x_px, text in self.marks():
                 width_px = metrics.horizontalAdvance(text) + 4
                 left_px = min(max(x_px - width_px / 2, 0), self.width() - width_px)
-                painter.drawText(QRectF(left_px, line_px - 3, width_px, line_px), _Align.AlignCenter, text)
+                box = QRectF(left_px, line_px - 3, width_px, line_px)
+                if not any(box.intersects(other) for other in labelled):
+                    painter.drawText(box, _Align.AlignCenter, text)
+                    labelled.append(box)
                 painter.drawLine(QLineF(x_px, self.height() - 4, x_px, self.height()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

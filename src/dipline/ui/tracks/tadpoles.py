@@ -181,6 +181,12 @@ class TadpoleTrack(Track):
             )
         return held[3].between(top_m, bottom_m), int(np.diff(np.searchsorted(held[4], [top_m, bottom_m]))[0])
 
+    @property
+    def north_text(self) -> str:
+        """Which north an upward tail points to. It stands under the header, which is too narrow for it."""
+        north = self.bench.session.geometry.orientation.true_azimuth_north
+        return f"↑ {north_label(north)}" if self.true_dips else ""
+
     def draw(self, painter: QPainter) -> None:
         scale, palette = self.scale, self.palette()
         paper = palette.base().color()
@@ -197,6 +203,10 @@ class TadpoleTrack(Track):
         else:
             _stamp(painter, scale, tadpoles, [_ink(colour, paper) for colour in tadpoles.colours])
         self._draw_selection(painter, scale, tadpoles)
+        if self.north_text:
+            painter.setPen(palette.placeholderText().color())
+            corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
+            painter.drawText(self.rect().adjusted(0, 1, -3, 0), corner, self.north_text)
         if unknown:
             painter.setPen(palette.brightText().color())
             flags = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
@@ -249,7 +259,6 @@ class TadpoleHeader(Header):
         return [("Remove each zone's structural dip", removing, partial(bench.change_display, remove_dip=not removing))]
 
     def _title(self) -> str:
-        if not self._track.true_dips:
-            return "Apparent dip"
-        north = north_label(self.bench.session.geometry.orientation.true_azimuth_north)
-        return f"Dip removed · {north}" if self._track.zones else f"True dip · {north}"
+        if self._track.zones:
+            return "Dip removed"
+        return "True dip" if self._track.true_dips else "Apparent dip"
