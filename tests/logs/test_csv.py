@@ -33,8 +33,7 @@ def test_as_people_save_them(tmp_path, text, way):
 
 def test_thousands_marks_are_not_taken_for_decimals(tmp_path):
     text = [line.replace(",", ";").replace("1000.", "1,000.") for line in WIDE]
-    with pytest.raises(DiplineError, match="Line 2, column Depth"):
-        scan_log(saved(tmp_path, "a.csv", text))
+    assert opened(saved(tmp_path, "a.csv", text)).geometry.top_m == 1000.25
     text = [line.replace(",", ";").replace("201.125", "1,201") for line in WIDE]
     with pytest.raises(DiplineError, match=r"Line 4.*thousands"):
         scan_log(saved(tmp_path, "a.csv", text))
@@ -87,7 +86,7 @@ def test_long_lines_are_placed_by_their_azimuths(tmp_path):
         ([*WIDE, "Total,1,2,3,4,5,6,7,8"], "Line 5, column Depth"),
         ([WIDE[0], WIDE[1].replace("1000.25", "#REF!"), *WIDE[2:]], "Line 2, column Depth"),
         (["Depth" + "".join(f",{40 * i} deg" for i in range(8)), *WIDE[1:]], "do not go once round"),
-        (WIDE[1:], "no header line names a depth column"),
+        (WIDE[1:], "No column is named as the depth. It could be column 1"),
         (WIDE[:2], "fewer than two depths"),
     ],
 )

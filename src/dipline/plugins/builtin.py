@@ -5,6 +5,7 @@ _READERS = {
     "LAS": ("las",),
     "TEXT": ("csv", "tsv", "txt", "asc", "wai"),
     "PICTURE": ("png", "tif", "tiff", "jpg", "jpeg", "gif", "bmp"),
+    "WORKBOOK": ("xlsx", "xlsm", "xls", "ods"),
     "NUMPY": ("npy",),
 }
 

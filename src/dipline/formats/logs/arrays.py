@@ -25,7 +25,6 @@ _OTHER_ARRAY = re.compile(
     r"\b(nmr|cmr|mril|t[12]|echo(es)?|waveforms?|wf\d*|vdl|spectrum|spectra|semblance|porosity bins?|bin porosity)\b"
 )
 
-_DEPTH_NAME = re.compile(r"(t?dept?h?|md|measured ?depth|depth ?md|dmea|tiefe|teufe|profondeur)")
 _TIME_NAME = re.compile(r"e?time?|date|date ?time|timestamp")
 _VERTICAL_NAME = re.compile(r"tvd\w*|(true )?vertical depth")
 
@@ -55,10 +54,6 @@ class Array:
 def words(text: str) -> str:
     """Lower case, with single spaces for all that parts words."""
     return re.sub(r"[\W_]+", " ", text.lower()).strip()
-
-
-def is_depth(name: str) -> bool:
-    return bool(_DEPTH_NAME.fullmatch(words(name)))
 
 
 def wrong_index(index: Item) -> str | None:

@@ -34,16 +34,24 @@ def column_circle(labels_deg: Sequence[float]) -> ColumnCircle | None:
         return None
     if abs(turned_deg[-1] - 360) <= _ROUNDING_COLUMNS * 360 / len(turned_deg):
         turned_deg = turned_deg[:-1]
-    for columns in (len(turned_deg), _columns_by_usual_step(turned_deg)):
-        if columns < FEWEST_COLUMNS:
-            continue
-        width_deg = 360 / columns
-        places = np.rint(turned_deg / width_deg)
-        on_centres = np.abs(turned_deg / width_deg - places).max() <= _ROUNDING_COLUMNS
-        if on_centres and places[-1] < columns and np.diff(places).all():
-            left_edge_deg = round(labels_deg[0] % 360 - width_deg / 2, 6)
-            return ColumnCircle(columns, places.astype(int).tolist(), left_edge_deg)
+    count = len(turned_deg)
+    # Labels in whole degrees may be half a degree off, which is much of a narrow column.
+    slack_deg = max(_ROUNDING_COLUMNS * 360 / count, 0 if (turned_deg % 1).any() or count > 340 else 0.5)
+    if count >= FEWEST_COLUMNS and np.abs(turned_deg - np.arange(count) * 360 / count).max() <= slack_deg:
+        return _circle(count, range(count), labels_deg[0])
+    columns = _columns_by_usual_step(turned_deg)
+    if columns < FEWEST_COLUMNS:
+        return None
+    positions = turned_deg * columns / 360
+    places = np.rint(positions)
+    on_centres = np.abs(positions - places).max() <= _ROUNDING_COLUMNS
+    if on_centres and places[-1] < columns and np.diff(places).all():
+        return _circle(columns, places.astype(int).tolist(), labels_deg[0])
     return None
+
+
+def _circle(columns: int, places: Sequence[int], first_label_deg: float) -> ColumnCircle:
+    return ColumnCircle(columns, list(places), round(first_label_deg % 360 - 180 / columns, 6))
 
 
 def _columns_by_usual_step(turned_deg: Floats) -> int:

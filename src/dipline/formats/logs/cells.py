@@ -1,5 +1,6 @@
 """Lines of text into rows of numbers: NumPy where the lines are clean, cell by cell where they are not."""
 
+import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,47 +11,51 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dipline.errors import DiplineError
+from dipline.formats.delimited import BLANKS
 from dipline.formats.las import Block, row_cells
 from dipline.formats.logs.arrays import Array
-from dipline.formats.text import WHITESPACE, has_decimal_commas
+from dipline.formats.logs.number_marks import MixedMarksError, NumberMarks
+from dipline.formats.text import WHITESPACE, split_line
 from dipline.geometry.arrays import Floats
 
-_BLANKS = {"", "-", "--", "na", "n/a", "#n/a", "null", "none", "-1.#ind", "1.#qnan", "-1.#qnan"}
+_LINES_TO_LEARN_FROM = 3
 _COLOUR = re.compile(r"(\d{1,3})\.(\d{1,3})\.(\d{1,3})", re.ASCII)
-_POINTED = re.compile(r"[-+]?\d*\.\d+(?:[eE][-+]?\d+)?")
-# A stray point then fails to parse, where it might have been a thousands mark.
-_COMMA_TO_POINT = str.maketrans(",.", ".:")
 _POWERS_OF_TEN = np.array([10**power for power in range(19)], float)
-_DTYPES = {"number": "f8", "colour": "S12", "text": "U48"}
+_DTYPES = {"number": "f8", "colour": "S12", "text": "U48", "skipped": "U1"}
 
 
 class RowParser:
     """Depths and array values must be numbers or blanks. Text in any other column is NaN.
 
     An R.G.B cell becomes the number 65536·R + 256·G + B, and marks its array as coloured.
-    A column in `labels` names the well or the run, and must not change.
+    The `skipped` columns are NaN whatever they hold. With `thousands_marks`, 1,250.5 is a number.
     """
 
     def __init__(
-        self, names: Sequence[str], delimiter: str, depth: int, arrays: Sequence[Array], labels: Sequence[int] = ()
+        self,
+        names: Sequence[str],
+        delimiter: str,
+        depth: int | None,
+        arrays: Sequence[Array],
+        skipped: Sequence[int] = (),
+        thousands_marks: bool = False,
     ) -> None:
         self._names, self._delimiter, self._depth = names, delimiter, depth
         self._array_of = {source: array for array in arrays for source in array.sources if source >= 0}
-        self._kinds = ["text" if column in labels else "number" for column in range(len(names))]
-        self._labels: dict[int, str] = dict.fromkeys(labels, "")
-        self._decimal_commas = self._decimal_points = False
+        self._kinds = ["skipped" if column in skipped else "number" for column in range(len(names))]
+        self._marks = NumberMarks(delimiter, thousands_marks)
         self._started = False
         self.first_text: dict[int, tuple[int, str]] = {}
         """For each column in which text was met: the line, and the text."""
 
-    def label(self, column: int) -> str:
-        return self._labels[column]
-
     def parse(self, block: Block) -> Floats:
-        """[lines, columns]"""
+        """The block's numbers, as [lines, columns]."""
         if not self._started:
-            # The first line shows the kind of each column, which spares the rest a failed attempt.
             self._started = True
+            for line in block.lines[:_LINES_TO_LEARN_FROM]:
+                cells = zip(split_line(line, self._delimiter), self._kinds, strict=False)
+                self._marks.learn(cell for cell, kind in cells if kind == "number" and not _COLOUR.fullmatch(cell))
+            # The first line shows the kind of each column, which spares the rest a failed attempt.
             self._carefully(Block(block.lines[:1], block.numbers[:1]))
         with suppress(ValueError):
             return self._quickly(block.lines)
@@ -66,8 +71,7 @@ class RowParser:
 
     def _quickly(self, lines: list[str]) -> Floats:
         """Raises ValueError at anything unusual."""
-        if self._decimal_commas and self._delimiter != ",":
-            lines = [line.translate(_COMMA_TO_POINT) for line in lines]
+        lines = self._marks.plain_lines(lines)
         delimiter = None if self._delimiter == WHITESPACE else self._delimiter
         rows = None
         if set(self._kinds) == {"number"}:
@@ -75,8 +79,8 @@ class RowParser:
                 rows = _plain_decimals(lines, delimiter, len(self._kinds))
         if rows is None:
             rows = self._by_kind(lines, delimiter)
-        if not self._decimal_commas and not self._decimal_points:
-            self._decimal_points = bool((rows[np.isfinite(rows)] % 1).any())
+        if not self._marks.decimal_mark and (rows[np.isfinite(rows)] % 1).any():
+            self._marks.decimal_mark = "."
         return rows
 
     def _by_kind(self, lines: list[str], delimiter: str | None) -> Floats:
@@ -85,24 +89,17 @@ class RowParser:
         table = np.loadtxt(lines, dtype, comments=None, delimiter=delimiter, quotechar='"', ndmin=1)
         if len(table) != len(lines):
             raise ValueError("a quotation runs over a line's end")
-        parts, start = [], 0
-        for i, (kind, count) in enumerate(runs):
-            cells = table[f"run{i}"]
-            if kind == "text":
-                cells = np.column_stack([self._text_column(cells[:, j], start + j) for j in range(count)])
-            parts.append(_packed_colours(cells) if kind == "colour" else cells)
-            start += count
+        parts = []
+        for index, (kind, _) in enumerate(runs):
+            cells = table[f"run{index}"]
+            if kind == "skipped":
+                cells = np.full(cells.shape, np.nan)
+            elif kind == "text":
+                cells = _numbers_among_text(cells)
+            elif kind == "colour":
+                cells = _packed_colours(cells)
+            parts.append(cells)
         return np.hstack(parts)
-
-    def _text_column(self, cells: NDArray[np.str_], column: int) -> Floats:
-        if column in self._labels:
-            label = self._labels[column]
-            label = label.translate(_COMMA_TO_POINT) if self._decimal_commas and self._delimiter != "," else label
-            if (cells != label).any() and (np.strings.strip(cells) != label).any():
-                raise ValueError("another label")
-            return np.full(len(cells), np.nan)
-        texts, which = np.unique(cells, return_inverse=True)
-        return np.array([_number_or_nan(text) for text in texts])[which]
 
     def _carefully(self, block: Block) -> Floats:
         width = len(self._names)
@@ -115,17 +112,10 @@ class RowParser:
         )
 
     def _value(self, cell: str, column: int, line: int) -> float:
-        if cell.lower() in _BLANKS:
-            return np.nan
-        if column in self._labels:
-            self._labels[column] = self._labels[column] or cell
-            if cell != self._labels[column]:
-                raise self._fault(
-                    cell, column, line, f"differs from '{self._labels[column]}' above. Export one at a time"
-                )
-            return np.nan
+        if cell.lower() in BLANKS or self._kinds[column] == "skipped":
+            return math.nan
         array = self._array_of.get(column)
-        if array and (colour := _COLOUR.fullmatch(cell)):
+        if array and (colour := _COLOUR.fullmatch(cell)) and self._marks.thousands_mark != ".":
             red, green, blue = map(int, colour.groups())
             if max(red, green, blue) > 255:
                 raise self._fault(cell, column, line, "is not a colour: each part must be from 0 to 255")
@@ -134,30 +124,19 @@ class RowParser:
                 self._kinds = ["colour" if self._array_of.get(i) is array else k for i, k in enumerate(self._kinds)]
             return red << 16 | green << 8 | blue
         try:
-            value = self._number(cell, column, line)
-        except ValueError:
+            value = self._marks.number(cell)
+        except MixedMarksError:
+            problem = "is written unlike the other numbers, so a comma or a point may mark thousands"
+            raise self._fault(cell, column, line, f"{problem}. Save the file without thousands marks") from None
+        if value is None:
             if array or column == self._depth:
-                raise self._fault(cell, column, line, "is not a number") from None
+                raise self._fault(cell, column, line, "is not a number")
             self._kinds[column] = "text"
             self.first_text.setdefault(column, (line, cell))
             return np.nan
         if array and array.coloured and value >= 0:
             raise self._fault(cell, column, line, "is not an R.G.B colour, as the other cells are")
         return value
-
-    def _number(self, cell: str, column: int, line: int) -> float:
-        if "_" in cell:  # which Python would skip
-            raise ValueError(cell)
-        if "," in cell and has_decimal_commas([cell]):
-            self._decimal_commas, cell = True, cell.replace(",", ".")
-        elif not self._decimal_points and _POINTED.fullmatch(cell):
-            self._decimal_points = True
-        if self._decimal_commas and self._decimal_points:
-            raise DiplineError(
-                f"Line {line}, column {self._names[column]}: numbers are written with both commas and points, so one "
-                "of them may mark thousands. Save the file without thousands marks."
-            )
-        return float(cell)
 
     def _fault(self, cell: str, column: int, line: int, problem: str) -> DiplineError:
         return DiplineError(f"Line {line}, column {self._names[column]}: {cell[:40]!r} {problem}.")
@@ -187,6 +166,11 @@ def _plain_decimals(lines: list[str], delimiter: str | None, width: int) -> Floa
     if decimals.max() >= len(_POWERS_OF_TEN):
         raise ValueError("too many decimals")
     return digits / _POWERS_OF_TEN[decimals].reshape(digits.shape)
+
+
+def _numbers_among_text(cells: NDArray[np.str_]) -> Floats:
+    texts, which = np.unique(cells, return_inverse=True)
+    return np.array([_number_or_nan(text) for text in texts])[which].reshape(cells.shape)
 
 
 def _number_or_nan(text: str) -> float:

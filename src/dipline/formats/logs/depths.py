@@ -129,7 +129,8 @@ def _line_before_rounding(depth: Floats) -> tuple[float, float] | None:
     for significant_digits in range(1, 7):
         step = float(f"{fitted_step:.{significant_digits}g}")
         tops = depth - rows * step
-        if np.ptp(tops) <= 1.001 * last_digit:
+        drift = abs(step - fitted_step) * len(depth)
+        if np.ptp(tops) <= 1.001 * last_digit and drift <= 0.3 * last_digit:
             rounded = np.abs(tops - depth[0]).max() <= 0.501 * last_digit
             cut_off = tops.max() - depth[0] <= 0.001 * last_digit
             return float(depth[0] if rounded or cut_off else (tops.min() + tops.max()) / 2), step

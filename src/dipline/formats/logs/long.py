@@ -20,6 +20,7 @@ _COUNTER_NAMES = ("sector", "bin", "column", "col", "index")
 
 def read_long(
     parsed: ParsedLog,
+    frame_name: str,
     columns: Sequence[Item],
     depth: int,
     labels: Sequence[int],
@@ -37,12 +38,13 @@ def read_long(
     left_edge = None if place is None else _left_edge_deg(columns[place], opening[order, place])
     kept = [i for i, column in enumerate(columns) if column.name and i not in (depth, place, *labels)]
     arrays = [Array(columns[i].name, columns[i].unit, "", len(opening), left_edge_deg=left_edge) for i in kept]
-    frame = parsed.add_frame("", columns[depth].unit, [columns[i] for i in kept], arrays)
+    frame = parsed.add_frame(frame_name, columns[depth].unit, [columns[i] for i in kept], arrays)
     varies = np.zeros(len(kept), bool)
     for cells, numbers in chain([first], groups):
         # The same pick written many times repeats its depth too, but then nothing varies.
         uneven = (cells[:, :, depth] != cells[:, :1, depth]).any(axis=1)
-        whole = cells[: uneven.argmax() if uneven.any() else None][:, :, kept]
+        whole_depths = uneven.argmax() if uneven.any() else len(cells)
+        whole = cells[:whole_depths][:, :, kept]
         varies |= (np.fmax.reduce(whole, axis=1) > np.fmin.reduce(whole, axis=1)).any(axis=0)
         if uneven.any() and not varies.any():
             break
@@ -54,9 +56,10 @@ def read_long(
             name = columns[place].name
             raise DiplineError(f"From line {numbers[strays.argmax()]}, {name} does not run as at the first depth.")
         frame.append(cells[:, 0, depth], whole[:, 0], list(np.moveaxis(whole[:, order], -1, 0)))
-    for column in (column for column, image in zip(kept, varies, strict=True) if image and column in parser.first_text):
-        line, text = parser.first_text[column]
-        raise DiplineError(f"Line {line}, column {columns[column].name}: {text[:40]!r} is not a number.")
+    for column, is_image in zip(kept, varies, strict=True):
+        if is_image and column in parser.first_text:
+            line, text = parser.first_text[column]
+            raise DiplineError(f"Line {line}, column {columns[column].name}: {text[:40]!r} is not a number.")
     usable = parsed.usable([array for array, image in zip(arrays, varies, strict=True) if image])
     frame.arrays = [(array, spool) for array, spool in frame.arrays if array in usable]
     frame.hidden_curves = set(np.flatnonzero(varies).tolist())
@@ -72,9 +75,9 @@ def _by_depth(blocks: Iterator[tuple[Floats, Ints]], depth: int) -> Iterator[tup
     for following in chain(blocks, [None]):
         if not width and len(rows):
             width = int(np.argmax(rows[:, depth] != rows[0, depth]))
-            check_size(0, width or len(rows) * int(np.isfinite(rows[0, depth])))
             if 0 < width < FEWEST_COLUMNS or np.isnan(rows[0, depth]):
                 return
+            check_size(0, width or len(rows))
         if width and following is None:
             rows = np.pad(rows, ((0, -len(rows) % width), (0, 0)), constant_values=np.nan)
         if width and (used := len(rows) // width * width):
@@ -93,6 +96,7 @@ def _place_column(columns: Sequence[Item], opening: Floats) -> int | None:
 
 
 def _left_edge_deg(column: Item, places: Floats) -> float | None:
+    """None where the `places` only count the columns."""
     in_degrees = words(column.name) in _AZIMUTH_NAMES
     if not in_degrees and (np.diff(places) == 1).all():
         return None

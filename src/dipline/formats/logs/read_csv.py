@@ -1,101 +1,112 @@
-"""Images in delimited text: one line per depth, as in WellCAD's arrays, or one per cell, as Techlog writes them."""
+"""Images in delimited text and workbooks: a line per depth, as WellCAD writes them, or per cell, as Techlog does."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
-from dipline.errors import DiplineError
-from dipline.formats.las import Block, Item, Lines
-from dipline.formats.logs.arrays import find_arrays, is_depth, listing, words
+from dipline.errors import DiplineError, MissingInformationError
+from dipline.formats.delimited import looks_numeric, read_worksheets, split_name
+from dipline.formats.las import Item
+from dipline.formats.logs.arrays import Array, find_arrays, listing
 from dipline.formats.logs.cells import RowParser
+from dipline.formats.logs.depth_column import DepthColumnFinder
 from dipline.formats.logs.frames import ParsedLog
+from dipline.formats.logs.image_header import header_columns
+from dipline.formats.logs.image_table import ImageTable, sheet_table, text_table
 from dipline.formats.logs.long import read_long
-from dipline.formats.logs.wide import read_wide, watched, whole_rows
-from dipline.formats.text import open_text, sniff_delimiter, split_line
-from dipline.progress import Progress
-from dipline.units import metres_per
+from dipline.formats.logs.well_rows import WellRows
+from dipline.formats.logs.wide import read_wide
+from dipline.progress import Progress, stage
 
-_HEADER_WITHIN_LINES = 200
-_SNIFFED_LINES = 20
-_BRACKETED_UNIT = re.compile(r"(.+?)\s*[(\[]\s*(0?\.1 ?in|[^\d()\[\]]+)[)\]]")
-_DEPTH_WITH_UNIT = re.compile(r"(.+)[ _./]([a-zA-Z]+)")
-_NUMBER = re.compile(r"[-+]?[.,]?\d[-+\d.,eE ']*")
-_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")  # but a spreadsheet's #REF! stands for a depth
-_WELL_LABELS = ("wellname", "well name", "well")
-_RUN_LABELS = ("datasetname", "dataset name", "dataset")
+_DECODING_SHARE = 0.5
 
 
 def read_csv(path: Path, parsed: ParsedLog, progress: Progress) -> None:
-    with open_text(path) as stream:
-        lines = Lines(stream)
-        columns, depth, delimiter = _read_header(lines)
-        names = [column.name for column in columns]
-        parsed.holdings.append(f"a table of {listing([name for name in names if name])}")
-        labels = [i for i, name in enumerate(names) if words(name) in _WELL_LABELS + _RUN_LABELS]
-        found = find_arrays(columns, path.stem)
-        arrays = parsed.usable(found)
-        parser = RowParser(names, delimiter, depth, arrays, labels)
-        blocks = whole_rows(watched(_filled(lines, delimiter), stream, progress), lines, delimiter, len(names), parsed)
-        if arrays:
-            read_wide(parsed, "", columns, depth, columns[depth].unit, found, arrays, map(parser.parse, blocks), None)
-        elif not found:
-            read_long(parsed, columns, depth, labels, parser, blocks)
-    parsed.well = next((parser.label(i) for i in labels if words(names[i]) in _WELL_LABELS), "")
-
-
-def _read_header(lines: Lines) -> tuple[list[Item], int, str]:
-    """The columns, which of them is depth, and the delimiter. `lines` is left at the first row."""
-    block = next(lines, Block([], []))
-    for index, line in enumerate(block.lines[:_HEADER_WITHIN_LINES]):
-        below = block.lines[index + 1 : index + _SNIFFED_LINES]
-        if not any(map(is_depth, words(line[:2000]).split())):
-            continue
-        delimiter = sniff_delimiter([line, *below])
-        columns = [_column(cell) for cell in split_line(line.lstrip("# "), delimiter)]
-        depth = next((i for i, column in enumerate(columns) if is_depth(column.name)), None)
-        rows = [(i, cells) for i, text in enumerate(below) if any(cells := split_line(text, delimiter))]
-        # A title can mention depth too, but it is not as wide as the rows under it.
-        if depth is None or not rows or _filled_width(rows[-1][1]) > len(columns):
-            continue
-        if _filled_width([column.name for column in columns]) < _filled_width(rows[-1][1]) / 2:
-            continue
-        start, first = rows[0]
-        if depth < len(first) and (metres_per(first[depth]) or not any(map(_NUMBER.fullmatch, first))):
-            units = [*first, *[""] * len(columns)]
-            columns = [c._replace(unit=unit.strip("()[]") or c.unit) for c, unit in zip(columns, units, strict=False)]
-            start += 1
-        lines.put_back(block, index + 1 + start)
-        return (
-            (columns + [Item("")] * len(rows[-1][1]))[: max(len(rows[-1][1]), _named_width(columns))],
-            depth,
-            delimiter,
+    table = text_table(path, parsed)
+    if not table.header.names:
+        raise DiplineError(
+            "There is no borehole image in this file: it holds no table of numbers. "
+            "Dipline opens DLIS, LAS, CSV, workbooks, WellCAD text arrays and pictures."
         )
-    raise DiplineError(
-        "There is no borehole image in this file: no header line names a depth column (such as Depth, DEPT, TDEP or "
-        "MD) with rows under it. Dipline opens DLIS, LAS, CSV, WellCAD text arrays, PNG, TIFF and JPEG."
-    )
+    _read_table(table, "", path.stem, parsed, progress)
 
 
-def _column(cell: str) -> Item:
-    """A unit after a bare number, as in "4.00 (us)", is that of the label. It is kept as the item's value."""
-    if found := _BRACKETED_UNIT.fullmatch(cell[:200]):
-        return Item(found[1], value=found[2]) if _NUMBER.fullmatch(found[1]) else Item(found[1], found[2].strip())
-    found = _DEPTH_WITH_UNIT.fullmatch(cell[:200])
-    return Item(found[1], found[2]) if found and is_depth(found[1]) and metres_per(found[2]) else Item(cell)
+def read_workbook(path: Path, parsed: ParsedLog, progress: Progress) -> None:
+    """Each sheet is read as a table of its own. Where there are several, they name the images that have no name."""
+    sheets = read_worksheets(path)
+    progress = stage(progress, _DECODING_SHARE, 1)
+    for index, sheet in enumerate(sheets):
+        unnamed = sheet.title if len(sheets) > 1 else path.stem
+        sheet_progress = stage(progress, index / len(sheets), (index + 1) / len(sheets))
+        table = sheet_table(sheet)
+        earlier_frames = len(parsed.frames)
+        try:
+            _read_table(table, sheet.title, unnamed, parsed, sheet_progress)
+        except DiplineError as error:
+            if isinstance(error, MissingInformationError) or len(sheets) == 1:
+                raise
+            if find_arrays(header_columns(table.header), unnamed):
+                raise DiplineError(f"Sheet {sheet.title}: {error}") from error
+            # A fault in a sheet of remarks or picks must not keep the images from opening.
+            for frame in parsed.frames[earlier_frames:]:
+                frame.arrays, frame.depths = [], []
+            parsed.notes.append(f"Sheet {sheet.title} was left out. {error}")
 
 
-def _filled_width(cells: list[str]) -> int:
-    return max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
+def _read_table(table: ImageTable, name: str, unnamed: str, parsed: ParsedLog, progress: Progress) -> None:
+    """Add the table's images as one frame, if it has any."""
+    columns = header_columns(table.header)
+    if not columns:
+        return
+    parsed.holdings.append(f"a table of {listing([column.name for column in columns if column.name])}")
+    depth, columns, found = _depth_and_arrays(table, columns, unnamed, parsed)
+    arrays = parsed.usable(found)
+    well_rows = WellRows(table, columns)
+    names = [column.name or str(index + 1) for index, column in enumerate(columns)]
+    parser = RowParser(names, table.delimiter, depth, arrays, well_rows.label_columns, thousands_marks=True)
+    blocks = well_rows.blocks(parsed, progress)
+    if arrays:
+        depth_unit = None if depth is None else columns[depth].unit
+        read_wide(parsed, name, columns, depth, depth_unit, found, arrays, map(parser.parse, blocks), None)
+    elif depth is not None and not found:
+        read_long(parsed, name, columns, depth, well_rows.label_columns, parser, blocks)
+    parsed.well = parsed.well or well_rows.well
 
 
-def _named_width(columns: list[Item]) -> int:
-    return _filled_width([column.name for column in columns])
+def _depth_and_arrays(
+    table: ImageTable, columns: list[Item], unnamed: str, parsed: ParsedLog
+) -> tuple[int | None, list[Item], list[Array]]:
+    """The depth column, the columns less the names of those that only count rows, and the arrays among the rest."""
+    # Empty columns at the end, as trailing delimiters make, must not be taken for an image's last.
+    filled = max((index + 1 for index in range(len(columns)) if _is_in_use(table, columns, index)), default=0)
+    finder = DepthColumnFinder(columns, find_arrays(columns[:filled], unnamed), table.sample)
+    depth = finder.find(parsed)
+    counters = [index for index in finder.row_counters() if index != depth]
+    columns = [Item("") if index in counters else column for index, column in enumerate(columns)]
+    candidates = [Item("depth") if index == depth else column for index, column in enumerate(columns[:filled])]
+    found = find_arrays(candidates, unnamed)
+    for array in found:
+        _check_no_nameless_columns(array, table, candidates)
+        if depth is None:
+            array.measured = True
+            array.notes.append("The table has no depth column. Its first row is taken as the shallowest.")
+    if depth is not None and not columns[depth].unit:
+        columns[depth] = columns[depth]._replace(unit=split_name(columns[depth].name).unit)
+    return depth, columns, found
 
 
-def _filled(lines: Lines, delimiter: str) -> Iterator[Block]:
-    """Without comments, or the rows of nothing but delimiters that spreadsheets leave."""
-    nothing = f'{delimiter} \t"'
-    for block in lines:
-        kept = [i for i, line in enumerate(block.lines) if line.strip(nothing) and not _COMMENT.match(line)]
-        if kept:
-            yield Block([block.lines[i] for i in kept], [block.numbers[i] for i in kept])
+def _is_in_use(table: ImageTable, columns: Sequence[Item], index: int) -> bool:
+    return bool(columns[index].name) or _holds_numbers(table, index)
+
+
+def _holds_numbers(table: ImageTable, index: int) -> bool:
+    return any(index < len(row) and looks_numeric(row[index]) for row in table.sample)
+
+
+def _check_no_nameless_columns(array: Array, table: ImageTable, columns: Sequence[Item]) -> None:
+    """A header that stops short of the values would give a narrower image."""
+    last = max(array.sources)
+    following = range(last + 1, last + 3)
+    if array.left_edge_deg is not None or following[-1] >= len(columns):
+        return
+    if all(not columns[index].name and _holds_numbers(table, index) for index in following):
+        array.problem = f"its names stop at column {last + 1}, but the columns after that hold numbers too"

@@ -11,8 +11,9 @@ import numpy as np
 from dlisio import common, dlis
 
 from dipline.errors import DiplineError
+from dipline.formats.delimited import is_depth_name
 from dipline.formats.las import Item
-from dipline.formats.logs.arrays import Array, is_depth, listing, wrong_index
+from dipline.formats.logs.arrays import Array, listing, wrong_index
 from dipline.formats.logs.dlis_channels import UnclearChannelsError, frame_channels, read_rows, row_dtype
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.limits import FEWEST_COLUMNS, MOST_COLUMNS, check_size
@@ -110,7 +111,7 @@ def _frame_summary(name: str, rows: int, items: list[Item], shapes: dict[int, li
 def _wrong_index_kind(index_type: str, first: Item) -> str:
     """What the frame is indexed by, such as "time". Empty if that is depth along the hole."""
     kind = index_type.upper().replace("_", "-")
-    if kind == "BOREHOLE-DEPTH" or (is_depth(first.name) and kind in ("", "DEPTH", "NON-STANDARD")):
+    if kind == "BOREHOLE-DEPTH" or (is_depth_name(first.name) and kind in ("", "DEPTH", "NON-STANDARD")):
         return ""
     return wrong_index(first) or kind.lower().replace("-", " ") or "frame number"
 

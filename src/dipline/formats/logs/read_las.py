@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dipline.errors import DiplineError
+from dipline.formats.delimited import is_depth_name
 from dipline.formats.las import Block, DataSection, Header, Lines, read_sections
 from dipline.formats.las_rows import with_stars_as_gaps
-from dipline.formats.logs.arrays import find_arrays, is_depth, listing, wrong_index
+from dipline.formats.logs.arrays import find_arrays, listing, wrong_index
 from dipline.formats.logs.cells import RowParser
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.wide import read_wide, watched, whole_rows
@@ -27,9 +28,9 @@ def read_las(path: Path, parsed: ParsedLog, progress: Progress) -> None:
             problem = f"indexed by {wrong_kind}, not by depth along the hole" if wrong_kind else None
             found = find_arrays(section.curves, path.stem)
             arrays = parsed.usable(found, problem)
-            depth = next((i for i, name in enumerate(names) if is_depth(name)), 0)
+            depth = next((i for i, name in enumerate(names) if is_depth_name(name)), 0)
             # A table of tops or cores is no use beside an image, and a fault in it must not stop the import.
-            if problem or not (arrays or is_depth(names[depth])):
+            if problem or not (arrays or is_depth_name(names[depth])):
                 continue
             unit = _depth_unit(section, depth, header)
             blocks = watched(section.blocks, stream, progress)

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from dipline.errors import DiplineError
+from dipline.formats.delimited import is_workbook_file
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.raw import shape_problem
-from dipline.formats.logs.read_csv import read_csv
+from dipline.formats.logs.read_csv import read_csv, read_workbook
 from dipline.formats.logs.read_las import read_las
 from dipline.formats.text import open_text
 from dipline.plugins import RawImage
@@ -41,10 +42,15 @@ def _read_picture(path: Path, parsed: ParsedLog, progress: Progress) -> None:
 
 
 def _read_text(path: Path, parsed: ParsedLog, progress: Progress) -> None:
+    """By the file's content, since programs save text as .xls, and LAS as .txt."""
+    if is_workbook_file(path):
+        read_workbook(path, parsed, progress)
+        return
     with open_text(path) as stream:
         head = stream.read(1 << 14).upper()
     is_las = path.suffix.lower() == ".las" or "\n~V" in f"\n{head}"
-    (read_las if is_las else read_csv)(path, parsed, progress)
+    read = read_las if is_las else read_csv
+    read(path, parsed, progress)
 
 
 def _read_numpy(path: Path, parsed: ParsedLog, progress: Progress) -> None:
@@ -60,5 +66,6 @@ def _read_numpy(path: Path, parsed: ParsedLog, progress: Progress) -> None:
 DLIS = BuiltinReader("DLIS", _read_dlis, isolated=True)
 LAS = BuiltinReader("LAS", _read_text)
 TEXT = BuiltinReader("CSV and WellCAD text", _read_text)
+WORKBOOK = BuiltinReader("Workbook", _read_text, isolated=True)
 PICTURE = BuiltinReader("Picture", _read_picture)
 NUMPY = BuiltinReader("NumPy array", _read_numpy)

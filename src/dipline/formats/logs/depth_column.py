@@ -1,0 +1,152 @@
+"""Which column of an image's table holds the depths."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from dipline.formats.delimited import is_depth_name, parse_number, split_name
+from dipline.formats.las import Item
+from dipline.formats.logs.arrays import Array, listing, words
+from dipline.formats.logs.frames import ParsedLog
+from dipline.formats.logs.limits import FEWEST_COLUMNS
+from dipline.formats.logs.questions import PREVIEW_COLUMNS, PREVIEW_ROWS, ScanAnswer, ScanQuestion
+from dipline.geometry.arrays import Floats
+from dipline.option_names import option
+from dipline.units import metres_per
+
+NO_DEPTH_COLUMN = "none"
+"""The name to give for the depth column of a table that has none."""
+
+_SAME_DEPTH_M = 0.011
+
+
+class DepthColumnFinder:
+    """Judges by a table's names, and by `sample`, the cells of its first rows. `arrays` are those among the columns."""
+
+    def __init__(self, columns: Sequence[Item], arrays: Sequence[Array], sample: Sequence[Sequence[str]]) -> None:
+        self._columns = columns
+        self._sample = [[*row, *[""] * (len(columns) - len(row))] for row in sample]
+        self._image_columns = sorted(source for array in arrays for source in array.sources if source >= 0)
+        self._other_columns = sorted(set(range(len(columns))) - set(self._image_columns))
+
+    def find(self, parsed: ParsedLog) -> int | None:
+        """The depth column's index, or None if there is none. Raises ScanQuestion if the user must say."""
+        given = parsed.options.depth_column
+        if given is not None and (index := self._index_of(given)) is not None:
+            return index
+        if given is not None and words(given) == NO_DEPTH_COLUMN:
+            return None
+        if named := [index for index in self._other_columns if is_depth_name(self._columns[index].name)]:
+            return self._among_named(named)
+        candidates = [index for index in self._other_columns if self._may_be_depth(index)]
+        if self._image_starts_with_index():
+            candidates.append(self._image_columns[0])
+        candidates = [index for index in candidates if index not in self.row_counters()]
+        if not candidates:
+            return None
+        parsed.decisive_options.add("has_top_and_step")
+        # A top and a step leave only the order of the rows in doubt, and rising values confirm it.
+        if parsed.options.has_top_and_step and all(map(self._rises_beside_image, candidates)):
+            return None
+        problem = "No column is named as the depth" if given is None else f"No column is named '{given}'"
+        raise self._question(f"{problem}. It could be {self._names(candidates)}.", candidates, offer_none=True)
+
+    def row_counters(self) -> list[int]:
+        """The columns, if any, that only number the rows: the first, or the first of an image."""
+        suspects = {0} - set(self._image_columns)
+        if self._image_starts_with_index():
+            suspects.add(self._image_columns[0])
+        return [index for index in suspects if index < len(self._columns) and self._counts_rows(index)]
+
+    def _among_named(self, named: list[int]) -> int:
+        filled = [index for index in named if np.isfinite(self._values(index)).any()] or named
+        first, *others = filled
+        rivals = [index for index in others if self._runs_one_way(index) and not self._same_depths(first, index)]
+        if rivals and self._image_columns:
+            problem = f"Several columns are named as the depth, and they differ: {self._names([first, *rivals])}."
+            raise self._question(problem, [first, *rivals], offer_none=False)
+        return first
+
+    def _index_of(self, given: str) -> int | None:
+        """By its whole name, its place, or its name without a unit."""
+        for index, column in enumerate(self._columns):
+            if given.strip().casefold() in (column.name.casefold(), f"column {index + 1}"):
+                return index
+        key = split_name(given).key
+        return next((index for index in self._other_columns if key and key == self._key(index)), None)
+
+    def _key(self, index: int) -> str:
+        return split_name(self._columns[index].name).key
+
+    def _values(self, index: int) -> Floats:
+        numbers = [parse_number(row[index]) for row in self._sample]
+        return np.array([math.nan if number is None else number.value for number in numbers])
+
+    def _steps(self, index: int) -> Floats:
+        values = self._values(index)
+        return np.diff(values[np.abs(values) < 1e12])
+
+    def _runs_one_way(self, index: int) -> bool:
+        steps = self._steps(index)
+        return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
+
+    def _rises_beside_image(self, index: int) -> bool:
+        return index in self._other_columns and self._steps(index).sum() > 0
+
+    def _may_be_depth(self, index: int) -> bool:
+        if self._image_columns:
+            return self._runs_one_way(index)
+        # A table with a line for each cell repeats each depth.
+        steps = self._steps(index)
+        repeats = len(steps) >= FEWEST_COLUMNS and not steps[: FEWEST_COLUMNS - 1].any()
+        return repeats and self._runs_one_way(index)
+
+    def _image_starts_with_index(self) -> bool:
+        """Whether the first of columns that are only numbered runs one way, and unlike the second."""
+        if len(self._image_columns) <= FEWEST_COLUMNS or self._image_columns[0] != 0:
+            return False
+        only_numbered = self._columns[0].name.isdigit()
+        return only_numbered and self._runs_one_way(0) and not np.array_equal(self._steps(0), self._steps(1))
+
+    def _counts_rows(self, index: int) -> bool:
+        cells = [row[index] for row in self._sample]
+        if not cells or not all(cell.isdigit() for cell in cells) or (self._steps(index) != 1).any():
+            return False
+        column = self._columns[index]
+        return not column.unit and (cells[0] in ("0", "1") or not column.name)
+
+    def _same_depths(self, first: int, second: int) -> bool:
+        units_m = [metres_per(self._columns[index].unit) for index in (first, second)]
+        first_m, second_m = (unit_m if all(units_m) and unit_m else 1.0 for unit_m in units_m)
+        return not (np.abs(self._values(first) * first_m - self._values(second) * second_m) > _SAME_DEPTH_M).any()
+
+    def _name(self, index: int) -> str:
+        """A name by which the option finds this column and no other."""
+        name = self._columns[index].name
+        if not name or name.isdigit() or self._index_of(name) != index:
+            return f"column {index + 1}"
+        return name
+
+    def _names(self, indices: Sequence[int]) -> str:
+        return listing([self._name(index) for index in indices]).replace(", ", " or ")
+
+    def _question(self, problem: str, candidates: Sequence[int], offer_none: bool) -> ScanQuestion:
+        answers = [self._answer(index) for index in candidates]
+        advice = f"Name it, as in {option('columns', answers[0].value)}."
+        if offer_none and self._image_columns:
+            answers.append(self._answer(None))
+            advice += f" If there is none, give {option('columns', answers[-1].value)}."
+        return ScanQuestion(problem, ["columns"], advice, answers)
+
+    def _answer(self, depth: int | None) -> ScanAnswer:
+        shown = [index for index in self._image_columns or self._other_columns if index != depth]
+        shown = shown[: PREVIEW_COLUMNS - 1]
+        headings = [self._columns[index].name for index in shown]
+        sample = self._sample[:PREVIEW_ROWS]
+        if depth is None:
+            rows = [[str(number), *(row[index] for index in shown)] for number, row in enumerate(sample, 1)]
+            title = "None: the rows run from the top down"
+            return ScanAnswer(title, {"depth": NO_DEPTH_COLUMN}, ["Row", *headings], rows)
+        rows = [[row[index] for index in (depth, *shown)] for row in sample]
+        return ScanAnswer(self._name(depth), {"depth": self._name(depth)}, ["Depth", *headings], rows)
