@@ -8,6 +8,7 @@ from dipline.formats.logs.cache import fingerprint
 from dipline.formats.logs.channels import ImageChannel, LogFile
 from dipline.formats.logs.header_values import SourcedValue
 from dipline.formats.logs.loading import load_image
+from dipline.formats.logs.questions import ScanQuestion
 from dipline.formats.logs.resolving import resolve_options
 from dipline.formats.logs.scanning import log_suffixes, scan_log
 from dipline.image_log import ImageLog, LogOptions
@@ -16,6 +17,7 @@ from dipline.progress import Progress, no_progress
 __all__ = [
     "ImageChannel",
     "LogFile",
+    "ScanQuestion",
     "SourcedValue",
     "fingerprint",
     "load_image",

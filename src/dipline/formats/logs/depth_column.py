@@ -19,6 +19,7 @@ NO_DEPTH_COLUMN = "none"
 """The name to give for the depth column of a table that has none."""
 
 _SAME_DEPTH_M = 0.011
+_ONE_WAY_SHARE = 0.8
 
 
 class DepthColumnFinder:
@@ -88,11 +89,12 @@ class DepthColumnFinder:
         return np.diff(values[np.abs(values) < 1e12])
 
     def _runs_one_way(self, index: int) -> bool:
-        steps = self._steps(index)
-        return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
+        """Whether nearly all its steps rise, or nearly all fall."""
+        signs = np.sign(self._steps(index))
+        return bool(signs.any() and abs(signs.sum()) >= _ONE_WAY_SHARE * np.count_nonzero(signs))
 
     def _rises_beside_image(self, index: int) -> bool:
-        return index in self._other_columns and self._steps(index).sum() > 0
+        return index in self._other_columns and np.sign(self._steps(index)).sum() > 0
 
     def _may_be_depth(self, index: int) -> bool:
         if self._image_columns:
@@ -146,7 +148,8 @@ class DepthColumnFinder:
         sample = self._sample[:PREVIEW_ROWS]
         if depth is None:
             rows = [[str(number), *(row[index] for index in shown)] for number, row in enumerate(sample, 1)]
-            title = "None: the rows run from the top down"
+            title = "There are no depths, and the rows run from the top down"
             return ScanAnswer(title, {"depth": NO_DEPTH_COLUMN}, ["Row", *headings], rows)
         rows = [[row[index] for index in (depth, *shown)] for row in sample]
-        return ScanAnswer(self._name(depth), {"depth": self._name(depth)}, ["Depth", *headings], rows)
+        name = self._name(depth)
+        return ScanAnswer(f"The depth is {name}", {"depth": name}, ["Depth", *headings], rows)

@@ -10,7 +10,7 @@ from dipline.formats.logs.arrays import Array, find_arrays, listing
 from dipline.formats.logs.cells import RowParser
 from dipline.formats.logs.depth_column import DepthColumnFinder
 from dipline.formats.logs.frames import ParsedLog
-from dipline.formats.logs.image_header import header_columns
+from dipline.formats.logs.image_header import Rows, header_columns
 from dipline.formats.logs.image_table import ImageTable, sheet_table, text_table
 from dipline.formats.logs.long import read_long
 from dipline.formats.logs.well_rows import WellRows
@@ -58,9 +58,9 @@ def _read_table(table: ImageTable, name: str, unnamed: str, parsed: ParsedLog, p
     if not columns:
         return
     parsed.holdings.append(f"a table of {listing([column.name for column in columns if column.name])}")
-    depth, columns, found = _depth_and_arrays(table, columns, unnamed, parsed)
-    arrays = parsed.usable(found)
     well_rows = WellRows(table, columns)
+    depth, columns, found = _depth_and_arrays(well_rows.first_well_sample(), columns, unnamed, parsed)
+    arrays = parsed.usable(found)
     names = [column.name or str(index + 1) for index, column in enumerate(columns)]
     parser = RowParser(names, table.delimiter, depth, arrays, well_rows.label_columns, thousands_marks=True)
     blocks = well_rows.blocks(parsed, progress)
@@ -73,19 +73,19 @@ def _read_table(table: ImageTable, name: str, unnamed: str, parsed: ParsedLog, p
 
 
 def _depth_and_arrays(
-    table: ImageTable, columns: list[Item], unnamed: str, parsed: ParsedLog
+    sample: Rows, columns: list[Item], unnamed: str, parsed: ParsedLog
 ) -> tuple[int | None, list[Item], list[Array]]:
     """The depth column, the columns less the names of those that only count rows, and the arrays among the rest."""
     # Empty columns at the end, as trailing delimiters make, must not be taken for an image's last.
-    filled = max((index + 1 for index in range(len(columns)) if _is_in_use(table, columns, index)), default=0)
-    finder = DepthColumnFinder(columns, find_arrays(columns[:filled], unnamed), table.sample)
+    filled = max((index + 1 for index in range(len(columns)) if _is_in_use(sample, columns, index)), default=0)
+    finder = DepthColumnFinder(columns, find_arrays(columns[:filled], unnamed), sample)
     depth = finder.find(parsed)
     counters = [index for index in finder.row_counters() if index != depth]
     columns = [Item("") if index in counters else column for index, column in enumerate(columns)]
     candidates = [Item("depth") if index == depth else column for index, column in enumerate(columns[:filled])]
     found = find_arrays(candidates, unnamed)
     for array in found:
-        _check_no_nameless_columns(array, table, candidates)
+        _check_no_nameless_columns(array, sample, candidates)
         if depth is None:
             array.measured = True
             array.notes.append("The table has no depth column. Its first row is taken as the shallowest.")
@@ -94,19 +94,19 @@ def _depth_and_arrays(
     return depth, columns, found
 
 
-def _is_in_use(table: ImageTable, columns: Sequence[Item], index: int) -> bool:
-    return bool(columns[index].name) or _holds_numbers(table, index)
+def _is_in_use(sample: Rows, columns: Sequence[Item], index: int) -> bool:
+    return bool(columns[index].name) or _holds_numbers(sample, index)
 
 
-def _holds_numbers(table: ImageTable, index: int) -> bool:
-    return any(index < len(row) and looks_numeric(row[index]) for row in table.sample)
+def _holds_numbers(sample: Rows, index: int) -> bool:
+    return any(index < len(row) and looks_numeric(row[index]) for row in sample)
 
 
-def _check_no_nameless_columns(array: Array, table: ImageTable, columns: Sequence[Item]) -> None:
+def _check_no_nameless_columns(array: Array, sample: Rows, columns: Sequence[Item]) -> None:
     """A header that stops short of the values would give a narrower image."""
     last = max(array.sources)
     following = range(last + 1, last + 3)
     if array.left_edge_deg is not None or following[-1] >= len(columns):
         return
-    if all(not columns[index].name and _holds_numbers(table, index) for index in following):
+    if all(not columns[index].name and _holds_numbers(sample, index) for index in following):
         array.problem = f"its names stop at column {last + 1}, but the columns after that hold numbers too"

@@ -49,6 +49,14 @@ class WellRows:
             self._check_labels(labels, first_labels, block.numbers[0])
             yield block
 
+    def first_well_sample(self) -> list[list[str]]:
+        """The rows of the table's sample, less those that name another well than its first row does."""
+        sample = self._table.sample
+        if not sample or not self._well_columns:
+            return sample
+        cell = slice(self._well_columns[0], self._well_columns[0] + 1)
+        return [row for row in sample if row[cell] in (sample[0][cell], [""])]
+
     def _names_wells(self, column: Item, index: int) -> bool:
         """A column named "Hole" may hold its diameter."""
         if not is_well_name(column.name) or column.unit or split_name(column.name).unit:

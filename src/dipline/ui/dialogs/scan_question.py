@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
     QDialogButtonBox,
+    QHeaderView,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -29,14 +30,15 @@ class ScanQuestionDialog(QDialog):
         self.preview = QTableWidget()
         self.preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.preview.verticalHeader().hide()
-        buttons = dialog_buttons(self, "Read it so")
+        self.preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        buttons = dialog_buttons(self, "Continue")
         self._accept_button = buttons.button(QDialogButtonBox.StandardButton.Ok)
         self._accept_button.setEnabled(False)
         layout = QVBoxLayout(self)
         caption = label("The first rows, as they would be read:", quiet=True)
         for widget in (label(question.problem, wrap=True), self.answer, caption, self.preview, buttons):
             layout.addWidget(widget)
-        self.resize(740, 380)
+        self.resize(740, 345)
 
     def _preview(self, answer: ScanAnswer) -> None:
         self.preview.clear()
@@ -54,4 +56,7 @@ def ask_scan_question(parent: QWidget, question: ScanQuestion, options: LogOptio
     dialog = ScanQuestionDialog(parent, question)
     if not accepted(dialog):
         return None
-    return replace(options, **{question.options[0]: dialog.answer.value.value})
+    field, value = question.options[0], dialog.answer.value.value
+    if field == "columns":  # the other roles are meant for a survey
+        value = {**(options.columns or {}), **value}
+    return replace(options, **{field: value})
