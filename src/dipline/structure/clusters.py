@@ -13,18 +13,20 @@ from dipline.structure.statistics import mean_pole
 FEWEST_MEMBERS = 5
 _MOST_POLES = 2000
 _MOST_SEEDS = 10
-_APART_DEG = 20.0
-_SEED_SHARPNESS = 40.0
+_LEAST_SEPARATION_DEG = 20.0
+_SEED_KAPPA = 40.0
 # Clusters that hold 95 % of their poles within about 38° and 5°.
-_SHARPNESS_RANGE = (8.0, 400.0)
+_KAPPA_RANGE = (8.0, 400.0)
 _CONE_RANGE_DEG = (10.0, 40.0)
 # A tighter cone would cut off its set's tail, and so raise κ and widen the spacing.
-_OUTSIDE_CONE = 0.01
-_ROUNDS = 40
+_SHARE_OUTSIDE_CONE = 0.01
+_ITERATIONS = 40
 
 
 @dataclass(frozen=True)
 class Cluster:
+    """A mean plane, and the half-angle of the cone about its pole that holds the cluster."""
+
     dip_deg: float
     azimuth_deg: float
     cone_deg: float
@@ -32,14 +34,19 @@ class Cluster:
 
 @dataclass(frozen=True, eq=False)
 class _Mixture:
+    """Watson distributions fitted to poles: `axes` is [clusters, 3], `kappa` and `member_counts` are [clusters].
+
+    `fitness` is the log-likelihood less the Bayesian information criterion's penalty, so higher is better.
+    """
+
     axes: Floats
-    sharpness: Floats
-    members: Floats
-    merit: float
+    kappa: Floats
+    member_counts: Floats
+    fitness: float
 
 
 def suggest_clusters(picks: Picks, progress: Progress = no_progress) -> list[Cluster]:
-    """Among the fractures with true dips, largest first.
+    """The clusters among the fractures that have true dips, largest first.
 
     Each peak of density is tried as one more Watson distribution in a mixture, and stays if the Bayesian information
     criterion improves. The mixture also holds scatter as a hole samples it, or the hole's own direction would be a set.
@@ -49,45 +56,63 @@ def suggest_clusters(picks: Picks, progress: Progress = no_progress) -> list[Clu
         return []
     fractures = picks[np.random.default_rng(0).permutation(rows)[:_MOST_POLES]]
     poles = pole(*fractures.angles("true"))
-    scatter = np.column_stack([np.ones(len(poles)), 2 * np.cos(np.radians(fractures.apparent_dip_deg))])
-    best, seeds = _fit(poles, scatter, np.empty((0, 3))), _peaks(poles)
+    # The density of scattered fractures: spread evenly, and as a hole meets an even spread.
+    background = np.column_stack([np.ones(len(poles)), 2 * np.cos(np.radians(fractures.apparent_dip_deg))])
+    best = _fit_mixture(poles, background, np.empty((0, 3)))
+    seeds = _density_peaks(poles)
     for index, seed in enumerate(seeds):
         progress(index / len(seeds))
-        tried = _fit(poles, scatter, np.vstack([best.axes, seed]))
-        apart = (np.abs(np.triu(tried.axes @ tried.axes.T, 1)) < np.cos(np.radians(_APART_DEG))).all()
-        if apart and tried.merit > best.merit and tried.members.min() > FEWEST_MEMBERS - 0.5:
+        tried = _fit_mixture(poles, background, np.vstack([best.axes, seed]))
+        large_enough = tried.member_counts.min() > FEWEST_MEMBERS - 0.5
+        if large_enough and _are_separate(tried.axes) and tried.fitness > best.fitness:
             best = tried
-    cone_deg = np.clip(np.degrees(np.arcsin(np.sqrt(-np.log(_OUTSIDE_CONE) / best.sharpness))), *_CONE_RANGE_DEG)
+    cone_sines = np.sqrt(-np.log(_SHARE_OUTSIDE_CONE) / best.kappa)
+    cone_deg = np.clip(np.degrees(np.arcsin(cone_sines)), *_CONE_RANGE_DEG)
     clusters = np.column_stack([*plane_angles(best.axes), np.ceil(cone_deg)])
-    return [Cluster(*cluster) for cluster in clusters[np.argsort(-best.members)].tolist()]
+    largest_first = np.argsort(-best.member_counts)
+    return [Cluster(*cluster) for cluster in clusters[largest_first].tolist()]
 
 
-def _peaks(poles: Floats) -> list[Floats]:
+def _are_separate(axes: Floats) -> bool:
+    """Whether every two axes are far enough apart to be two sets."""
+    cosines = np.abs(np.triu(axes @ axes.T, 1))
+    return bool((cosines < np.cos(np.radians(_LEAST_SEPARATION_DEG))).all())
+
+
+def _density_peaks(poles: Floats) -> list[Floats]:
     """The poles that lie denser than all their neighbours, densest first."""
-    nearness = np.abs(poles @ poles.T)
-    density = np.exp(_SEED_SHARPNESS * (nearness - 1)).sum(1)
+    cosines = np.abs(poles @ poles.T)
+    density = np.exp(_SEED_KAPPA * (cosines - 1)).sum(1)
     rank = np.argsort(np.argsort(density))
-    highest = np.where(nearness > np.cos(np.radians(_APART_DEG / 2)), rank, -1).max(1)
-    tops = np.flatnonzero(highest == rank)
-    return list(poles[tops[np.argsort(-rank[tops])][:_MOST_SEEDS]])
+    are_neighbours = cosines > np.cos(np.radians(_LEAST_SEPARATION_DEG / 2))
+    highest_rank_nearby = np.where(are_neighbours, rank, -1).max(1)
+    peaks = np.flatnonzero(highest_rank_nearby == rank)
+    densest_first = peaks[np.argsort(-rank[peaks])]
+    return list(poles[densest_first[:_MOST_SEEDS]])
 
 
-def _fit(poles: Floats, scatter: Floats, axes: Floats) -> _Mixture:
-    """Expectation-maximisation. Densities are in multiples of an even spread."""
+def _fit_mixture(poles: Floats, background: Floats, start_axes: Floats) -> _Mixture:
+    """A cluster near each of `start_axes`, fitted by expectation-maximisation.
+
+    `background` is [poles, 2]: the two densities of scatter at each pole, in multiples of an even spread.
+    """
     from scipy.special import dawsn
 
-    count, axes = len(axes), axes.copy()
-    sharpness, shares = np.full(count, _SEED_SHARPNESS / 2), np.full(count + 2, 1 / (count + 2))
-    for _ in range(_ROUNDS):
-        root = np.sqrt(sharpness)
-        watson = np.exp(sharpness * ((poles @ axes.T) ** 2 - 1)) * root / dawsn(root)
-        parts = np.hstack([watson, scatter]) * shares + 1e-30
-        belonging = parts / parts.sum(1, keepdims=True)
-        shares = belonging.mean(0)
-        for index, weights in enumerate(belonging.T[:count]):
+    axes = start_axes.copy()
+    count = len(axes)
+    kappa = np.full(count, _SEED_KAPPA / 2)
+    shares = np.full(count + 2, 1 / (count + 2))
+    for _ in range(_ITERATIONS):
+        root_kappa = np.sqrt(kappa)
+        watson = np.exp(kappa * ((poles @ axes.T) ** 2 - 1)) * root_kappa / dawsn(root_kappa)
+        likelihoods = np.hstack([watson, background]) * shares + 1e-30
+        memberships = likelihoods / likelihoods.sum(1, keepdims=True)
+        shares = memberships.mean(0)
+        for index, weights in enumerate(memberships.T[:count]):
             axes[index] = mean_pole(poles, weights)
             spread = np.average(1 - (poles @ axes[index]) ** 2, weights=weights)
-            sharpness[index] = np.clip(1 / max(spread, 1e-9) + 0.5, *_SHARPNESS_RANGE)
-    # Each cluster costs four numbers: two for its axis, its sharpness and its share.
-    merit = np.log(parts.sum(1)).sum() - 2 * count * np.log(len(poles))
-    return _Mixture(axes, sharpness, shares[:count] * len(poles), float(merit))
+            kappa[index] = np.clip(1 / max(spread, 1e-9) + 0.5, *_KAPPA_RANGE)
+    # Each cluster costs four numbers: two for its axis, its kappa and its share.
+    penalty = 2 * count * np.log(len(poles))
+    fitness = np.log(likelihoods.sum(1)).sum() - penalty
+    return _Mixture(axes, kappa, shares[:count] * len(poles), float(fitness))

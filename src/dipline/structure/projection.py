@@ -1,4 +1,4 @@
-"""The lower hemisphere on a disc of radius 1. A point is (east, north)."""
+"""The lower hemisphere on a disc of radius 1. A vector is (north, east, down), and a point is (east, north)."""
 
 from typing import Literal
 
@@ -11,12 +11,12 @@ _CIRCLE_STEPS = 180
 
 
 def project(axes: Floats, projection: Projection) -> Floats:
-    """Where axes meet the lower hemisphere."""
-    return _flattened(np.where(axes[..., 2:] < 0, -axes, axes), projection)
+    """[..., 2]: the points of unit vectors [..., 3]. One that points up is reversed first."""
+    return _project_downward(np.where(axes[..., 2:] < 0, -axes, axes), projection)
 
 
 def unproject(points: Floats, projection: Projection) -> Floats:
-    """Unit vectors. Beyond the disc, out to its square's corners, they go on into the upper hemisphere."""
+    """[..., 3]: the unit vectors of points [..., 2]. Points beyond the disc give vectors that point up."""
     squared = (points**2).sum(-1, keepdims=True)
     if projection == "equal-area":
         scale, down = np.sqrt(np.maximum(2 - squared, 0)), 1 - squared
@@ -26,24 +26,33 @@ def unproject(points: Floats, projection: Projection) -> Floats:
 
 
 def circle(axis: Floats, angle_deg: float, projection: Projection) -> list[Floats]:
-    """The arcs of the directions at an angle from an axis, either end of it. At 90° that is the plane across it."""
+    """The arcs, each [points, 2], of the directions at an angle from either end of an axis.
+
+    At 90° that is the great circle of the plane whose pole is the axis.
+    """
     axis = -axis if axis[2] < 0 else axis
     heading = np.arctan2(axis[1], axis[0])
-    level = np.array([-np.sin(heading), np.cos(heading), 0.0])
-    steepest = np.cross(axis, level)
+    # Two unit vectors at right angles to the axis.
+    horizontal = np.array([-np.sin(heading), np.cos(heading), 0.0])
+    steepest = np.cross(axis, horizontal)
+    radius = np.sin(np.radians(angle_deg))
+    is_great_circle = angle_deg == 90
+    is_rim = is_great_circle and axis[2] > 1 - 1e-12
     arcs = []
-    for centre in (axis,) if angle_deg == 90 else (axis, -axis):
-        middle, radius = centre * np.sin(np.radians(90 - angle_deg)), np.sin(np.radians(angle_deg))
-        # The circle is under the horizon for as far as `reach` either side of its deepest point.
-        reach = np.arccos(np.clip(-middle[2] / max(radius * steepest[2], 1e-12), -1, 1))
-        if axis[2] > 1 - 1e-12 and angle_deg == 90:
-            reach = np.pi
-        if reach > 0:
-            turn = np.linspace(-reach, reach, _CIRCLE_STEPS + 1)[:, None]
-            arcs.append(_flattened(middle + radius * (np.cos(turn) * steepest + np.sin(turn) * level), projection))
+    for end in [axis] if is_great_circle else [axis, -axis]:
+        centre = end * np.sin(np.radians(90 - angle_deg))
+        # The circle is under the horizon for this angle on either side of its deepest point.
+        half_arc_cosine = -centre[2] / max(radius * steepest[2], 1e-12)
+        half_arc_rad = np.pi if is_rim else np.arccos(np.clip(half_arc_cosine, -1, 1))
+        if half_arc_rad > 0:
+            turn = np.linspace(-half_arc_rad, half_arc_rad, _CIRCLE_STEPS + 1)[:, None]
+            vectors = centre + radius * (np.cos(turn) * steepest + np.sin(turn) * horizontal)
+            arcs.append(_project_downward(vectors, projection))
     return arcs
 
 
-def _flattened(vectors: Floats, projection: Projection) -> Floats:
-    below = 1 + vectors[..., 2:]
-    return vectors[..., 1::-1] / (np.sqrt(below) if projection == "equal-area" else below)
+def _project_downward(vectors: Floats, projection: Projection) -> Floats:
+    """Like `project`, but reverses nothing, so that an arc's ends stay on their own side of the rim."""
+    east_north = vectors[..., 1::-1]
+    divisor = 1 + vectors[..., 2:]
+    return east_north / (np.sqrt(divisor) if projection == "equal-area" else divisor)

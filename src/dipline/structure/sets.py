@@ -19,7 +19,10 @@ _ORIENTED_SAMPLES = 2000
 
 @dataclass(frozen=True)
 class SetStatistics(FisherStatistics):
-    """`spacing_m` is measured across the planes, from `reviewed_count` of them. Under two, it is NaN."""
+    """A set's mean plane, scatter and spacing.
+
+    `spacing_m` is measured across the planes, from the `reviewed_count` at reviewed depths. Under two, it is NaN.
+    """
 
     fracture_set: FractureSet
     reviewed_count: int
@@ -27,46 +30,55 @@ class SetStatistics(FisherStatistics):
 
 
 def set_members(picks: Picks, sets: Sequence[FractureSet]) -> Ints:
-    """Each pick's place in `sets`, or NO_SET. Give it picks as they lie, with no structural dip removed."""
+    """[picks]: the index of the nearest set whose cone holds each fracture, or NO_SET.
+
+    Give it picks as they lie, with no structural dip removed.
+    """
     if not sets:
         return np.full(len(picks), NO_SET)
     dip_deg, azimuth_deg, cone_deg = np.array([(s.dip_deg, s.azimuth_deg, s.cone_deg) for s in sets]).T
-    nearness = np.abs(pole(*picks.angles("true")) @ pole(dip_deg, azimuth_deg).T)
-    inside = (nearness >= np.cos(np.radians(cone_deg)) - 1e-12) & (picks.group == "fracture")[:, None]
-    return np.where(inside.any(1), np.where(inside, nearness, -1).argmax(1), NO_SET)
+    cosines = np.abs(pole(*picks.angles("true")) @ pole(dip_deg, azimuth_deg).T)
+    is_fracture = picks.group == "fracture"
+    in_cone = (cosines >= np.cos(np.radians(cone_deg)) - 1e-12) & is_fracture[:, None]
+    nearest = np.where(in_cone, cosines, -1).argmax(1)
+    return np.where(in_cone.any(1), nearest, NO_SET)
 
 
 def set_statistics(
     picks: Picks, sets: Sequence[FractureSet], reviewed_m: Floats, orientation: Orientation
 ) -> list[SetStatistics]:
-    """One for each set. Spacing is reviewed length over the Terzaghi-weighted count of interpreted members in it."""
+    """The statistics of each set. Spacing is the reviewed length over the Terzaghi-weighted count of members in it."""
     if not sets:
         return []
-    members, weights = set_members(picks, sets), terzaghi_weights(picks)
+    members = set_members(picks, sets)
+    weights = terzaghi_weights(picks)
     reviewed = picks.interpreted & intervals.contains(reviewed_m, picks.depth_m)
     length_m = _oriented_length_m(reviewed_m, orientation)
-    found = []
+    statistics = []
     for index, fracture_set in enumerate(sets):
-        own = members == index
-        counted = weights[own & reviewed]
-        found.append(
-            SetStatistics(
-                **vars(fisher(picks.true_dip_deg[own], picks.true_azimuth_deg[own])),
-                fracture_set=fracture_set,
-                reviewed_count=len(counted),
-                spacing_m=length_m / float(counted.sum()) if len(counted) > 1 else np.nan,
-            )
+        in_set = members == index
+        mean = fisher(picks.true_dip_deg[in_set], picks.true_azimuth_deg[in_set])
+        reviewed_weights = weights[in_set & reviewed]
+        count = len(reviewed_weights)
+        spacing_m = length_m / float(reviewed_weights.sum()) if count > 1 else np.nan
+        statistics.append(
+            SetStatistics(**vars(mean), fracture_set=fracture_set, reviewed_count=count, spacing_m=spacing_m)
         )
-    return found
+    return statistics
 
 
 def _oriented_length_m(spans_m: Floats, orientation: Orientation) -> float:
-    """Where true dips are unknown no fracture can join a set, so that length would widen every spacing."""
+    """The length of the spans in which true dips are known, estimated from evenly spread depths.
+
+    Elsewhere no fracture can join a set, so counting that length would widen every spacing.
+    """
     if not len(spans_m):
         return 0.0
-    ends_m = np.cumsum(spans_m[:, 1] - spans_m[:, 0])
-    along_m = (np.arange(_ORIENTED_SAMPLES) + 0.5) * ends_m[-1] / _ORIENTED_SAMPLES
-    span = np.searchsorted(ends_m, along_m)
+    summed_lengths_m = np.cumsum(spans_m[:, 1] - spans_m[:, 0])
+    total_m = summed_lengths_m[-1]
+    along_m = (np.arange(_ORIENTED_SAMPLES) + 0.5) * total_m / _ORIENTED_SAMPLES
+    span = np.searchsorted(summed_lengths_m, along_m)
+    depth_m = spans_m[span, 1] - summed_lengths_m[span] + along_m
     flat_deg = np.zeros(_ORIENTED_SAMPLES)
-    dip_deg, _ = orientation.to_true(spans_m[span, 1] - ends_m[span] + along_m, flat_deg, flat_deg)
-    return float(ends_m[-1] * np.isfinite(dip_deg).mean())
+    dip_deg, _ = orientation.to_true(depth_m, flat_deg, flat_deg)
+    return float(total_m * np.isfinite(dip_deg).mean())

@@ -14,7 +14,10 @@ _OUTSIDE_CONE = 0.05
 
 @dataclass(frozen=True)
 class FisherStatistics:
-    """`cone_deg` is the half-angle of the mean's 95 % confidence cone. What too few planes cannot show is NaN."""
+    """The mean of `count` planes, their concentration `kappa`, and the half-angle of the mean's 95 % confidence cone.
+
+    `kappa` and `cone_deg` are NaN for fewer than two planes, and the mean is NaN for none.
+    """
 
     count: int
     dip_deg: float
@@ -24,7 +27,7 @@ class FisherStatistics:
 
 
 def terzaghi_weights(picks: Picks) -> Floats:
-    """How many planes each pick stands for, since a hole seldom meets those that lie along it.
+    """[picks]: how many planes each pick stands for, since a hole seldom meets those that lie along it.
 
     The angle between a pole and the hole is the apparent dip, so this needs no orientation.
     """
@@ -32,9 +35,9 @@ def terzaghi_weights(picks: Picks) -> Floats:
 
 
 def mean_pole(poles: Floats, weights: Floats | None = None) -> Floats:
-    """The first eigenvector of the orientation tensor."""
+    """[3]: the mean axis of `poles` [poles, 3], which is the first eigenvector of their orientation tensor."""
     weighted = poles if weights is None else poles * weights[:, None]
-    return np.linalg.eigh(weighted.T @ poles)[1][:, -1]
+    return np.linalg.eigh(weighted.T @ poles).eigenvectors[:, -1]
 
 
 def mean_plane(dip_deg: Floats, azimuth_deg: Floats) -> tuple[float, float]:
@@ -44,16 +47,19 @@ def mean_plane(dip_deg: Floats, azimuth_deg: Floats) -> tuple[float, float]:
 
 
 def fisher(dip_deg: Floats, azimuth_deg: Floats) -> FisherStatistics:
-    """Poles are first turned to the side of their mean, so that a steep set is not split by the horizon."""
+    """The Fisher statistics of the planes whose dip and azimuth are known."""
     known = np.isfinite(dip_deg + azimuth_deg)
-    poles, count = pole(dip_deg[known], azimuth_deg[known]), int(known.sum())
+    poles = pole(dip_deg[known], azimuth_deg[known])
+    count = len(poles)
     if not count:
         return FisherStatistics(0, np.nan, np.nan, np.nan, np.nan)
     mean = mean_pole(poles)
     mean_dip_deg, mean_azimuth_deg = map(float, plane_angles(mean))
     if count == 1:
         return FisherStatistics(1, mean_dip_deg, mean_azimuth_deg, np.nan, np.nan)
-    resultant = float(np.linalg.norm(np.where(poles @ mean < 0, -1.0, 1.0) @ poles))
+    # Poles are turned to the side of their mean, so that a steep set is not split by the horizon.
+    signs = np.where(poles @ mean < 0, -1.0, 1.0)
+    resultant = float(np.linalg.norm(signs @ poles))
     shortfall = count - resultant
     if shortfall < 1e-12 * count:
         return FisherStatistics(count, mean_dip_deg, mean_azimuth_deg, np.inf, 0.0)

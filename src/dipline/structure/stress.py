@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dipline.geometry import intervals
-from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import Orientation
 from dipline.picks import Mark
 
@@ -32,8 +32,9 @@ class MeanDirection:
 
 @dataclass(frozen=True, eq=False)
 class StressSummary:
-    """`marks` are those that count, and `azimuth_deg` their geographic directions, 0 to 180.
+    """The direction of SHmax, and the evidence for it.
 
+    `marks` are those that count, and `azimuth_deg` their geographic directions, 0 to 180.
     `breakouts` and `induced` are the directions of the marks themselves. `problem` says why there is no `shmax`, and
     `left_out` counts the other marks by reason.
     """
@@ -50,12 +51,14 @@ class StressSummary:
 def axial_mean(azimuth_deg: Floats, weights: Floats) -> tuple[float, float]:
     """Mean and circular standard deviation of directions that are the same after half a turn."""
     resultant = np.average(np.exp(2j * np.radians(azimuth_deg)), weights=weights)
-    spread_deg = np.degrees(np.sqrt(np.abs(2 * np.log(np.clip(abs(resultant), 1e-12, 1))))) / 2
-    return float((np.degrees(np.angle(resultant)) / 2 + 180) % 180), min(float(spread_deg), _SPREAD_CAP_DEG)
+    resultant_length = np.clip(abs(resultant), 1e-12, 1)
+    spread_deg = np.degrees(np.sqrt(np.abs(2 * np.log(resultant_length)))) / 2
+    mean_deg = (np.degrees(np.angle(resultant)) / 2 + 180) % 180
+    return float(mean_deg), min(float(spread_deg), _SPREAD_CAP_DEG)
 
 
 def stress_summary(marks: Sequence[Mark], orientation: Orientation) -> StressSummary:
-    """Induced fractures open along SHmax, and breakouts at right angles to it."""
+    """SHmax from these marks, or why there is none. Induced fractures open along it, and breakouts across it."""
     if orientation.lacks is not None:
         return _without_marks(f"Azimuths are apparent, so there is no stress direction. Give {orientation.lacks}.")
     if not marks:
@@ -63,23 +66,26 @@ def stress_summary(marks: Sequence[Mark], orientation: Orientation) -> StressSum
     spans_m = np.array([(mark.top_m, mark.bottom_m) for mark in marks])
     middle_m = spans_m.mean(1)
     reasons = orientation.cautions(middle_m)
-    reasons[orientation.hole_direction(middle_m)[0] > NEAR_VERTICAL_DEG + 1e-9] = (
-        f"hole more than {NEAR_VERTICAL_DEG:.0f}° from vertical"
-    )
+    inclination_deg, _ = orientation.hole_direction(middle_m)
+    reasons[inclination_deg > NEAR_VERTICAL_DEG + 1e-9] = f"hole more than {NEAR_VERTICAL_DEG:.0f}° from vertical"
     reasons[spans_m[:, 1] <= spans_m[:, 0]] = "no length"
     left_out = dict(Counter(reasons[reasons != ""]))
     used = tuple(mark for mark, reason in zip(marks, reasons, strict=True) if not reason)
     if not used:
         return _without_marks("No mark lies where it can show a horizontal stress.", left_out)
-    spans_m, image_deg = spans_m[reasons == ""], np.array([mark.azimuth_deg for mark in used])
+    spans_m = spans_m[reasons == ""]
+    image_deg = np.array([mark.azimuth_deg for mark in used])
     # The plane that touches the wall at a mark faces the way the mark does.
-    azimuth_deg = orientation.to_true(spans_m.mean(1), np.full(len(used), 90.0), image_deg)[1] % 180
-    breakout = np.array([mark.kind == "breakout" for mark in used])
-    shmax = _axis(azimuth_deg + 90 * breakout, spans_m, np.ones(len(used), bool))
+    _, facing_deg = orientation.to_true(spans_m.mean(1), np.full(len(used), 90.0), image_deg)
+    azimuth_deg = facing_deg % 180
+    is_breakout = np.array([mark.kind == "breakout" for mark in used])
+    shmax = _mean_direction(np.where(is_breakout, azimuth_deg + 90, azimuth_deg), spans_m)
     problem = ""
     if shmax is not None and shmax.spread_deg > WIDEST_SPREAD_DEG:
-        shmax, problem = None, f"The marks agree on no direction: their spread is over {WIDEST_SPREAD_DEG:.0f}°."
-    breakouts, induced = _axis(azimuth_deg, spans_m, breakout), _axis(azimuth_deg, spans_m, ~breakout)
+        shmax = None
+        problem = f"The marks agree on no direction: their spread is over {WIDEST_SPREAD_DEG:.0f}°."
+    breakouts = _mean_direction(azimuth_deg[is_breakout], spans_m[is_breakout])
+    induced = _mean_direction(azimuth_deg[~is_breakout], spans_m[~is_breakout])
     return StressSummary(used, azimuth_deg, breakouts, induced, shmax, problem, left_out)
 
 
@@ -87,8 +93,9 @@ def _without_marks(problem: str, left_out: dict[str, int] | None = None) -> Stre
     return StressSummary((), np.empty(0), None, None, None, problem, left_out or {})
 
 
-def _axis(azimuth_deg: Floats, spans_m: Floats, rows: Bools) -> MeanDirection | None:
-    if not rows.any():
+def _mean_direction(azimuth_deg: Floats, spans_m: Floats) -> MeanDirection | None:
+    """The mean of the azimuths, each weighted by the length of its span. None if there are none."""
+    if not len(azimuth_deg):
         return None
-    mean_deg, spread_deg = axial_mean(azimuth_deg[rows], spans_m[rows, 1] - spans_m[rows, 0])
-    return MeanDirection(mean_deg, spread_deg, int(rows.sum()), intervals.length_m(intervals.union(spans_m[rows])))
+    mean_deg, spread_deg = axial_mean(azimuth_deg, spans_m[:, 1] - spans_m[:, 0])
+    return MeanDirection(mean_deg, spread_deg, len(azimuth_deg), intervals.length_m(intervals.union(spans_m)))

@@ -17,7 +17,7 @@ OUTDATED_ZONE_DEG = 5.0
 
 
 def zone_members(depth_m: Floats, zones: Sequence[DipZone]) -> Ints:
-    """Each depth's place in `zones`, or NO_ZONE. Where two zones meet, the later one has it."""
+    """[depths]: the index of each depth's zone, or NO_ZONE. Where two zones meet, the later one has it."""
     members = np.full(len(depth_m), NO_ZONE)
     for index, zone in enumerate(zones):
         members[(depth_m >= zone.top_m) & (depth_m <= zone.bottom_m)] = index
@@ -25,19 +25,23 @@ def zone_members(depth_m: Floats, zones: Sequence[DipZone]) -> Ints:
 
 
 def untilted(vectors: Floats, depth_m: Floats, zones: Sequence[DipZone]) -> Floats:
-    """Vectors turned about the strike of their zone, by the angle that lays its structural dip flat."""
+    """[depths, 3]: `vectors` turned about the strike of their zone, by the angle that lays its structural dip flat."""
     # The last row, which NO_ZONE picks, turns nothing.
     planes = np.array([*((zone.dip_deg, zone.azimuth_deg) for zone in zones), (0.0, 0.0)])
     dip_deg, azimuth_deg = planes[zone_members(depth_m, zones)].T
-    strike, angle = direction(90.0, azimuth_deg + 90), np.radians(dip_deg)[:, None]
+    strike = direction(90.0, azimuth_deg + 90)
+    angle = np.radians(dip_deg)[:, None]
+    # Rodrigues' rotation formula.
     along = strike * (strike * vectors).sum(-1, keepdims=True)
     return along + (vectors - along) * np.cos(angle) + np.cross(strike, vectors) * np.sin(angle)
 
 
 def without_structural_dip(picks: Picks, zones: Sequence[DipZone]) -> Picks:
-    """The same rows with other true angles, for showing only. Picks outside every zone stay as they are."""
-    turned = plane_angles(untilted(pole(*picks.angles("true")), picks.depth_m, zones))
-    dip_deg, azimuth_deg = np.where(zone_members(picks.depth_m, zones) == NO_ZONE, picks.angles("true"), turned)
+    """The picks with their zone's dip taken out of their true angles, for display. Other picks stay as they are."""
+    true_angles = picks.angles("true")
+    untilted_angles = plane_angles(untilted(pole(*true_angles), picks.depth_m, zones))
+    in_no_zone = zone_members(picks.depth_m, zones) == NO_ZONE
+    dip_deg, azimuth_deg = np.where(in_no_zone, true_angles, untilted_angles)
     return picks.changed(true_dip_deg=dip_deg, true_azimuth_deg=azimuth_deg)
 
 
@@ -55,14 +59,14 @@ def outdated_zones(picks: Picks, zones: Sequence[DipZone]) -> list[DipZone]:
     """The zones whose dip is no longer that of their beds, as after more picking or a corrected orientation."""
     beds = structural_beds(picks)
     members = zone_members(beds.depth_m, zones)
-    means = [
-        mean_plane(*(angle_deg[members == index] for angle_deg in beds.angles("true"))) for index in range(len(zones))
-    ]
-    return [
-        zone
-        for zone, mean in zip(zones, means, strict=True)
-        if pole_angle_deg(pole(*mean), pole(zone.dip_deg, zone.azimuth_deg)) > OUTDATED_ZONE_DEG
-    ]
+    dip_deg, azimuth_deg = beds.angles("true")
+    outdated = []
+    for index, zone in enumerate(zones):
+        in_zone = members == index
+        beds_pole = pole(*mean_plane(dip_deg[in_zone], azimuth_deg[in_zone]))
+        if pole_angle_deg(beds_pole, pole(zone.dip_deg, zone.azimuth_deg)) > OUTDATED_ZONE_DEG:
+            outdated.append(zone)
+    return outdated
 
 
 def structural_beds(picks: Picks) -> Picks:
@@ -81,4 +85,5 @@ def with_zone(zones: Sequence[DipZone], new: DipZone) -> tuple[DipZone, ...]:
 def walkout(azimuth_deg: Floats) -> Floats:
     """[beds + 1, 2] places, east and north, on a walk of one step along each azimuth in turn."""
     azimuth = np.radians(azimuth_deg)
-    return np.cumsum(np.vstack([[0.0, 0.0], np.column_stack([np.sin(azimuth), np.cos(azimuth)])]), axis=0)
+    steps = np.column_stack([np.sin(azimuth), np.cos(azimuth)])
+    return np.cumsum(np.vstack([[0.0, 0.0], steps]), axis=0)
