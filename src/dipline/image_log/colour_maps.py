@@ -5,10 +5,11 @@ from numpy.typing import NDArray
 
 
 def _ramp(anchors: str) -> NDArray[np.uint8]:
-    """Straight lines through evenly spaced colours, given in hexadecimal."""
+    """[256, RGB]: a ramp through evenly spaced colours, which are given in hexadecimal."""
     colours = np.array([list(bytes.fromhex(anchor)) for anchor in anchors.split()])
-    at = np.linspace(0, len(colours) - 1, 256)
-    return np.stack([np.interp(at, range(len(colours)), channel) for channel in colours.T], 1).round().astype(np.uint8)
+    places = np.linspace(0, len(colours) - 1, 256)
+    channels = [np.interp(places, range(len(colours)), channel) for channel in colours.T]
+    return np.stack(channels, axis=1).round().astype(np.uint8)
 
 
 COLOUR_MAPS: dict[str, NDArray[np.uint8]] = {

@@ -1,5 +1,9 @@
-"""Copies of an image with fewer rows, for drawing it zoomed out."""
+"""Copies of an image with fewer rows, for drawing it zoomed out.
 
+Each copy is a *level*. Its *factor* is the number of image rows that one of its rows stands for.
+"""
+
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -17,13 +21,17 @@ _STRIP_LEVELS = 2
 
 
 def level_rows(rows: int) -> dict[int, int]:
-    """The rows of each level, keyed by how many image rows each of them stands for."""
-    factors = (1 << power for power in range(_FIRST_FACTOR.bit_length() - 1, _LAST_FACTOR.bit_length()))
-    return {factor: -(-rows // factor) for factor in factors if rows // factor >= _FEWEST_ROWS}
+    """The number of rows in each level of an image this long, by factor."""
+    rows_by_factor = {}
+    factor = _FIRST_FACTOR
+    while factor <= _LAST_FACTOR and rows // factor >= _FEWEST_ROWS:
+        rows_by_factor[factor] = math.ceil(rows / factor)
+        factor *= 2
+    return rows_by_factor
 
 
 def build_pyramid(image: NDArray[Any]) -> dict[int, NDArray[Any]]:
-    """The levels, in memory."""
+    """Every level of the image, by factor, held in memory."""
     levels = {
         factor: np.empty((rows, *image.shape[1:]), image.dtype) for factor, rows in level_rows(len(image)).items()
     }
@@ -35,8 +43,11 @@ def build_pyramid(image: NDArray[Any]) -> dict[int, NDArray[Any]]:
 def pyramid_pieces(image: NDArray[Any], progress: Progress = no_progress) -> Iterator[tuple[int, int, NDArray[Any]]]:
     """The levels a few rows at a time: the factor, the index of the first row, and the rows."""
     factors = list(level_rows(len(image)))
-    logarithmic = bool(factors) and image.ndim == 2 and ValueScale.of(image, may_be_logarithmic=True).logarithmic
-    for start in range(0, len(image) if factors else 0, _LAST_FACTOR):
+    if not factors:
+        return
+    is_grey = image.ndim == 2
+    logarithmic = is_grey and ValueScale.of(image, may_be_logarithmic=True).logarithmic
+    for start in range(0, len(image), _LAST_FACTOR):
         progress(start / len(image))
         # The first levels are most of the work, and go twice as fast on strips that fit the processor's cache.
         strips = []
@@ -46,18 +57,20 @@ def pyramid_pieces(image: NDArray[Any], progress: Progress = no_progress) -> Ite
                 yield factor, top // factor, summary.rows(logarithmic).astype(image.dtype, copy=False)
                 summary = summary.halved()
             strips.append(summary)
-        summary = _Summary(*map(np.concatenate, zip(*strips, strict=True)))
+        summary = _Summary.joined(strips)
         for factor in factors[_STRIP_LEVELS:]:
             yield factor, start // factor, summary.rows(logarithmic).astype(image.dtype, copy=False)
             summary = summary.halved()
 
 
 def reduce_rows(block: NDArray[Any], factor: int, logarithmic: bool = False) -> NDArray[Any]:
-    """What a pyramid level would hold for this block. `factor` is a power of two.
+    """The block with one row for every `factor` rows, as in a pyramid level. `factor` is a power of two.
 
     Values that are drawn by their logarithm are summed up by it too, or bright noise would drown a dark line.
     """
-    return block if factor == 1 else _Summary.of(block, factor, logarithmic).rows(logarithmic).astype(block.dtype)
+    if factor == 1:
+        return block
+    return _Summary.of(block, factor, logarithmic).rows(logarithmic).astype(block.dtype)
 
 
 class _Summary(NamedTuple):
@@ -74,18 +87,28 @@ class _Summary(NamedTuple):
         if logarithmic:
             np.log(np.maximum(values, np.finfo(np.float32).tiny, out=values), out=values)
         gaps = np.isnan(values)
-        least, most = _pairs(np.fmin, values), _pairs(np.fmax, values)
+        least, most = _combine_pairs(np.fmin, values), _combine_pairs(np.fmax, values)
         np.copyto(values, np.float32(0), where=gaps)
-        summary = cls(least, most, _pairs(np.add, values), _pairs(np.add, (~gaps).view(np.int8)).astype(np.int16))
-        for _ in range(factor.bit_length() - 2):
+        total = _combine_pairs(np.add, values)
+        measured = _combine_pairs(np.add, (~gaps).view(np.int8)).astype(np.int16)
+        summary = cls(least, most, total, measured)
+        further_halvings = int(math.log2(factor)) - 1
+        for _ in range(further_halvings):
             summary = summary.halved()
         return summary
 
+    @classmethod
+    def joined(cls, strips: list["_Summary"]) -> "_Summary":
+        """The summaries of consecutive strips as one."""
+        return cls(*(np.concatenate(field) for field in zip(*strips, strict=True)))
+
     def halved(self) -> "_Summary":
-        least, most = _pairs(np.fmin, self.least), _pairs(np.fmax, self.most)
-        return _Summary(least, most, _pairs(np.add, self.total), _pairs(np.add, self.measured))
+        """The summary of groups of twice as many rows."""
+        least, most = _combine_pairs(np.fmin, self.least), _combine_pairs(np.fmax, self.most)
+        return _Summary(least, most, _combine_pairs(np.add, self.total), _combine_pairs(np.add, self.measured))
 
     def rows(self, logarithmic: bool) -> NDArray[np.float32]:
+        """[groups, columns]: the value to draw for each group."""
         # The mean, moved by how lopsided the extremes are: even noise cancels, but a thin line keeps its contrast.
         with np.errstate(invalid="ignore"):
             rows = self.least + self.most - self.total / self.measured
@@ -93,6 +116,7 @@ class _Summary(NamedTuple):
         return np.exp(rows, out=rows) if logarithmic else rows
 
 
-def _pairs(combine: np.ufunc, rows: NDArray[Any]) -> NDArray[Any]:
+def _combine_pairs(combine: np.ufunc, rows: NDArray[Any]) -> NDArray[Any]:
+    """Each two neighbouring rows combined into one. An odd last row is kept as it is."""
     paired = combine(rows[0:-1:2], rows[1::2])
     return np.concatenate([paired, rows[-1:]]) if len(rows) % 2 else paired

@@ -15,7 +15,7 @@ _BINS = 128
 # No measurement lies beyond these, and within them no arithmetic on a tile overflows.
 _SMALLEST, _LARGEST = 1e-12, 1e12
 _CONTRAST_QUANTILES = (0.01, 0.99)
-_AXIS = (0.001, 0.999)
+_AXIS_QUANTILES = (0.001, 0.999)
 _AXIS_MARGIN = 0.05
 _REPEAT_ROWS = 4  # a resampled log may hold a row two or three times; a stuck tool holds it for longer
 
@@ -30,7 +30,8 @@ _LOCAL_WIDENING = 0.35
 class ValueScale:
     """An even axis from `low` to `high`, in values or their logarithms, and how a log is spread along it.
 
-    `stretch` and `least_span` are shares of the axis. A local stretch narrower than `least_span` would show only noise.
+    A *share* is a place on that axis, from 0 to 1. `contrast` holds the shares that are drawn darkest and brightest.
+    A local contrast narrower than the share `least_span` would show only noise.
     """
 
     logarithmic: bool
@@ -42,9 +43,10 @@ class ValueScale:
 
     @classmethod
     def of(cls, values: Values, may_be_logarithmic: bool) -> "ValueScale":
+        """The scale of an image [rows, columns], judged from a sample of its rows."""
         rows = _sample_rows(values)
-        live = _live(values, rows)
-        sample = values[rows[live] if live.any() else rows].astype(np.float64)
+        varying = _varying_rows(values, rows)
+        sample = values[rows[varying] if varying.any() else rows].astype(np.float64)
         sample[np.abs(sample) > _LARGEST] = np.nan
         sample[np.abs(sample) < _SMALLEST] = 0
         if np.isnan(sample).all():
@@ -53,17 +55,20 @@ class ValueScale:
         if logarithmic:
             sample = np.log(np.maximum(sample, sample[sample > 0].min()))
         measured = np.sort(sample[~np.isnan(sample)])
-        low, high = _span(measured, _AXIS)
-        low, high = low - _AXIS_MARGIN * (high - low), high + _AXIS_MARGIN * (high - low)
-        start, end = ((bound - low) / (high - low) for bound in _span(measured, _CONTRAST_QUANTILES, (low, high)))
-        round_the_hole = np.nanquantile(np.diff(_row_quantiles(sample, np.array(_CONTRAST_QUANTILES))), 0.75) / (
-            high - low
-        )
-        least_span = max(float(round_the_hole) / 3, (end - start) / 25)
-        return cls(logarithmic, low, high, np.histogram(measured, _BINS, (low, high))[0], (start, end), least_span)
+        low, high = _distinct_quantiles(measured, _AXIS_QUANTILES)
+        margin = _AXIS_MARGIN * (high - low)
+        low, high = low - margin, high + margin
+        darkest, brightest = _distinct_quantiles(measured, _CONTRAST_QUANTILES, otherwise=(low, high))
+        start = (darkest - low) / (high - low)
+        end = (brightest - low) / (high - low)
+        row_ranges = np.diff(_row_quantiles(sample, np.array(_CONTRAST_QUANTILES)))
+        usual_row_range = float(np.nanquantile(row_ranges, 0.75) / (high - low))
+        least_span = max(usual_row_range / 3, (end - start) / 25)
+        histogram, _ = np.histogram(measured, _BINS, (low, high))
+        return cls(logarithmic, low, high, histogram, (start, end), least_span)
 
     def shares(self, values: Values) -> Values:
-        """A new array of places along the axis. They may lie beyond 0 and 1."""
+        """A new array with the share of each value. Shares may lie beyond 0 and 1."""
         if self.logarithmic:
             shares = np.clip(values, _SMALLEST, _LARGEST)
             np.log(shares, out=shares)
@@ -74,57 +79,70 @@ class ValueScale:
         return shares
 
     def value_at(self, share: float) -> float:
+        """The value at a share of the axis."""
         place = self.low + share * (self.high - self.low)
         return float(np.exp(place)) if self.logarithmic else place
 
     def local_contrast(self, values: Values, rows: NDArray[np.float64], window_rows: float) -> tuple[Values, Values]:
-        """Start and span of the stretch at some rising rows of `values`, as columns of shares.
+        """The start and span of the contrast in a window about each of `rows`, which rise. Both are shares, [rows, 1].
 
         Quantiles ignore a thin fracture, which would put a halo round itself in a mean and deviation. They come from
         fixed cells of fixed blocks, so a row gets the same answer whichever other rows are asked for.
         """
         block_rows = max(round(window_rows / _BLOCKS_PER_WINDOW), 1)
-        half = _BLOCKS_PER_WINDOW // 2
+        # The contrast is worked out at the tops of these blocks, and interpolated between them.
         knots = np.arange(int(rows[0] // block_rows) - 1, int(rows[-1] // block_rows) + 3)
-        down, across = _scatter(block_rows, values.shape[1])
-        at = np.arange(knots[0] - half, knots[-1] + half)[:, None] * block_rows + down
-        cells = self.shares(values[np.clip(at, 0, len(values) - 1), across])
-        cells[(at < 0) | (at >= len(values))] = np.nan
-        windows = sliding_window_view(cells.ravel(), _BLOCKS_PER_WINDOW * _BLOCK_SAMPLES)[::_BLOCK_SAMPLES]
+        windows = self._window_samples(values, knots, block_rows)
         least, low, high, most = _row_quantiles(windows, _LOCAL_QUANTILES).T
         widening = _LOCAL_WIDENING * (high - low)
         bounds = np.column_stack([np.maximum(low - widening, least), np.minimum(high + widening, most)])
         bounds = np.where(np.isnan(bounds), self.contrast, bounds)
-        bounds = (bounds[:-2] + bounds[1:-1] + bounds[2:]) / 3
-        low, high = (np.interp(rows, knots[1:-1] * block_rows, bound)[:, None] for bound in bounds.T)
+        smoothed = (bounds[:-2] + bounds[1:-1] + bounds[2:]) / 3
+        knot_rows = knots[1:-1] * block_rows
+        low = np.interp(rows, knot_rows, smoothed[:, 0])[:, None]
+        high = np.interp(rows, knot_rows, smoothed[:, 1])[:, None]
         span = np.maximum(high - low, self.least_span)
-        return ((low + high - span) / 2).astype(np.float32), span.astype(np.float32)
+        start = (low + high - span) / 2
+        return start.astype(np.float32), span.astype(np.float32)
+
+    def _window_samples(self, values: Values, knots: Ints, block_rows: int) -> Values:
+        """[knots, samples]: the shares of sampled cells in the window about each knot. NaN beyond the image."""
+        half = _BLOCKS_PER_WINDOW // 2
+        blocks = np.arange(knots[0] - half, knots[-1] + half)
+        rows_in_block, columns = _sample_cells(block_rows, values.shape[1])
+        rows = blocks[:, None] * block_rows + rows_in_block
+        shares = self.shares(values[np.clip(rows, 0, len(values) - 1), columns])
+        shares[(rows < 0) | (rows >= len(values))] = np.nan
+        return sliding_window_view(shares.ravel(), _BLOCKS_PER_WINDOW * _BLOCK_SAMPLES)[::_BLOCK_SAMPLES]
 
 
 def first_data_row(values: Values) -> int:
     """The first row past leading gaps and constant or repeated rows; 0 if there is none."""
     rows = _sample_rows(values)
-    live = np.flatnonzero(_live(values, rows))
-    if not len(live) or live[0] == 0:
+    varying = np.flatnonzero(_varying_rows(values, rows))
+    if not len(varying) or varying[0] == 0:
         return 0
-    between = np.arange(rows[live[0] - 1], rows[live[0]] + 1)
-    return int(between[_live(values, between).argmax()])
+    between = np.arange(rows[varying[0] - 1], rows[varying[0]] + 1)
+    return int(between[_varying_rows(values, between).argmax()])
 
 
 def _sample_rows(values: Values) -> Ints:
+    """The indices of evenly spaced rows, enough to judge the whole image by."""
     count = min(len(values), max(_SAMPLE_CELLS // values.shape[1], 64))
     return np.linspace(0, len(values) - 1, count).round().astype(np.int64)
 
 
-def _live(values: Values, rows: Ints) -> Bools:
+def _varying_rows(values: Values, rows: Ints) -> Bools:
     """Which rows vary round the hole and are not copies of a neighbour."""
-    these = values[rows]
-    live = np.fmin.reduce(these, axis=1) < np.fmax.reduce(these, axis=1)
-    for others in (rows - _REPEAT_ROWS, rows + _REPEAT_ROWS):
-        inside = np.clip(others, 0, len(values) - 1)
-        those = values[inside]
-        live &= (inside != others) | ((these != those) & ~(np.isnan(these) & np.isnan(those))).any(1)
-    return live
+    own = values[rows]
+    varying = np.fmin.reduce(own, axis=1) < np.fmax.reduce(own, axis=1)
+    for neighbours in (rows - _REPEAT_ROWS, rows + _REPEAT_ROWS):
+        clipped = np.clip(neighbours, 0, len(values) - 1)
+        beyond_image = clipped != neighbours
+        other = values[clipped]
+        differs = (own != other) & ~(np.isnan(own) & np.isnan(other))
+        varying &= beyond_image | differs.any(1)
+    return varying
 
 
 def _suits_logarithm(measured: NDArray[np.float64]) -> bool:
@@ -132,13 +150,15 @@ def _suits_logarithm(measured: NDArray[np.float64]) -> bool:
     low, middle, high = np.quantile(measured, [_CONTRAST_QUANTILES[0], 0.5, _CONTRAST_QUANTILES[1]])
     if low <= 0 or high < 3 * low:
         return False
-    return bool(abs(np.log(middle / low) / np.log(high / low) - 0.5) < abs((middle - low) / (high - low) - 0.5))
+    linear_median_share = (middle - low) / (high - low)
+    logarithmic_median_share = np.log(middle / low) / np.log(high / low)
+    return bool(abs(logarithmic_median_share - 0.5) < abs(linear_median_share - 0.5))
 
 
-def _span(
+def _distinct_quantiles(
     ordered: NDArray[np.float64], shares: tuple[float, float], otherwise: tuple[float, float] | None = None
 ) -> tuple[float, float]:
-    """Two quantiles that differ, even where nearly all values are the same."""
+    """Two quantiles of sorted values. If those are equal: `otherwise`, or else a range that holds all the values."""
     low, high = (float(ordered[round(share * (len(ordered) - 1))]) for share in shares)
     if low < high:
         return low, high
@@ -150,14 +170,14 @@ def _span(
 
 
 def _row_quantiles(rows: NDArray[np.floating], shares: NDArray[np.float64]) -> NDArray[np.floating]:
-    """[rows, shares], leaving out NaN. np.nanquantile loops over the rows in Python."""
+    """[rows, shares]: the quantiles of each row, leaving out NaN. np.nanquantile loops over the rows in Python."""
     ordered = np.sort(rows, axis=1)
     last = np.maximum(rows.shape[1] - 1 - np.count_nonzero(np.isnan(ordered), axis=1), 0)
     return np.take_along_axis(ordered, (last[:, None] * shares).round().astype(np.int64), 1)
 
 
 @lru_cache(maxsize=64)
-def _scatter(rows: int, columns: int) -> tuple[Ints, Ints]:
-    """Cells spread evenly over a block, on a golden-ratio lattice so that they line up with no pad."""
+def _sample_cells(rows: int, columns: int) -> tuple[Ints, Ints]:
+    """Rows and columns of cells spread over a block, on a golden-ratio lattice so that they line up with no pad."""
     count = np.arange(_BLOCK_SAMPLES)
     return count * rows // _BLOCK_SAMPLES, (count * 0.6180339887 % 1 * columns).astype(np.int64)
