@@ -22,7 +22,11 @@ _VUGS_PER_M = 70
 
 @dataclass(frozen=True, eq=False)
 class Fracture:
-    """`contrast` is the change of level along it. `width_m` is as the tool sees it, far wider than the aperture."""
+    """One fracture in the rock.
+
+    `contrast` is the change of level along it. `width_m` is as the tool sees it, far wider than the aperture.
+    `arcs` is empty if it goes right round. `texture_row` is the row of noise that varies its width and fill.
+    """
 
     depth_m: float
     normal: Floats
@@ -34,7 +38,7 @@ class Fracture:
 
 @dataclass(frozen=True)
 class SimulatedFractureSet:
-    """`turn_deg` is its dip azimuth from that of the beds."""
+    """The mean plane, frequency and contrast of a set. `turn_deg` is its dip azimuth less that of the beds."""
 
     dip_deg: float
     turn_deg: float
@@ -47,55 +51,71 @@ BRIGHT_SET = SimulatedFractureSet(dip_deg=56, turn_deg=-115, per_m=0.8, contrast
 
 
 def fractures(
-    random: np.random.Generator, borehole: Borehole, family: SimulatedFractureSet, bedding_azimuth_deg: float
+    random: np.random.Generator, borehole: Borehole, fracture_set: SimulatedFractureSet, bedding_azimuth_deg: float
 ) -> list[Fracture]:
-    """One set, in swarms. Those that run nearly along the hole, or off the log, are left out of the rock."""
-    swarms, found, depth_m = Drift.of(random, 7), [], TOP_M
-    while (depth_m := depth_m + _CLOSEST_FRACTURES_M + random.exponential(0.5 / family.per_m)) < borehole.bottom_m:
-        normal = pole(random.normal(family.dip_deg, 6), random.normal(bedding_azimuth_deg + family.turn_deg, 14))
-        start_deg, span_deg = random.integers((0, 150), (360, 270)).tolist()
-        fracture = Fracture(
-            depth_m,
-            normal,
-            contrast=family.contrast * random.uniform(0.75, 1.25),
-            width_m=borehole.tool.blur_m * random.uniform(1.2, 2.4),
-            arcs=((float(start_deg), float(start_deg + span_deg) % 360),) if random.random() < _PARTIAL_SHARE else (),
-            texture_row=int(random.integers(1 << 20)),
-        )
+    """The fractures of one set, in swarms, by depth. None runs nearly along the hole, or off the log."""
+    swarming = Drift.of(random, 7)
+    kept: list[Fracture] = []
+    depth_m = TOP_M
+    while True:
+        depth_m = depth_m + _CLOSEST_FRACTURES_M + random.exponential(0.5 / fracture_set.per_m)
+        if depth_m >= borehole.bottom_m:
+            return kept
+        fracture = _random_fracture(random, borehole, fracture_set, bedding_azimuth_deg, depth_m)
+        in_swarm = random.random() < 0.5 + swarming(depth_m)
+        crosses_hole = abs(fracture.normal @ borehole.axis) > np.cos(np.radians(_STEEPEST_APPARENT_DEG))
         room_m = min(depth_m - TOP_M, borehole.bottom_m - depth_m)
-        if (
-            random.random() < 0.5 + swarms(depth_m)
-            and abs(normal @ borehole.along) > np.cos(np.radians(_STEEPEST_APPARENT_DEG))
-            and borehole.reach_m(normal) < room_m
-        ):
-            found.append(fracture)
-    return found
+        if in_swarm and crosses_hole and borehole.reach_m(fracture.normal) < room_m:
+            kept.append(fracture)
+
+
+def _random_fracture(
+    random: np.random.Generator,
+    borehole: Borehole,
+    fracture_set: SimulatedFractureSet,
+    bedding_azimuth_deg: float,
+    depth_m: float,
+) -> Fracture:
+    # The order of these draws decides which well a seed gives.
+    dip_deg = random.normal(fracture_set.dip_deg, 6)
+    azimuth_deg = random.normal(bedding_azimuth_deg + fracture_set.turn_deg, 14)
+    start_deg, span_deg = random.integers((0, 150), (360, 270)).tolist()
+    contrast = fracture_set.contrast * random.uniform(0.75, 1.25)
+    width_m = borehole.tool.blur_m * random.uniform(1.2, 2.4)
+    is_partial = random.random() < _PARTIAL_SHARE
+    texture_row = int(random.integers(1 << 20))
+    arc = (float(start_deg), float(start_deg + span_deg) % 360)
+    return Fracture(depth_m, pole(dip_deg, azimuth_deg), contrast, width_m, (arc,) if is_partial else (), texture_row)
 
 
 def weathered(random: np.random.Generator, fracture: Fracture) -> Fracture:
     """The fracture as poor rock shows it: often faint or partial, and now and then a thick slab."""
-    contrast, width_m = fracture.contrast * random.uniform(0.5, 1.1), fracture.width_m
-    start_deg, span_deg, partial, thick = random.uniform((0, 160, 0, 0), (360, 280, 1, 1)).tolist()
-    if thick < _SLAB_SHARE:
-        contrast, width_m = fracture.contrast, min(width_m * (2 + 2 * thick / _SLAB_SHARE), _WIDEST_M)
-    arcs = ((start_deg, (start_deg + span_deg) % 360),) if partial < _PARTIAL_SHARE else fracture.arcs
+    contrast = fracture.contrast * random.uniform(0.5, 1.1)
+    start_deg, span_deg, partial_draw, slab_draw = random.uniform((0, 160, 0, 0), (360, 280, 1, 1)).tolist()
+    width_m = fracture.width_m
+    if slab_draw < _SLAB_SHARE:
+        contrast = fracture.contrast
+        width_m = min(width_m * (2 + 2 * slab_draw / _SLAB_SHARE), _WIDEST_M)
+    arcs = fracture.arcs
+    if partial_draw < _PARTIAL_SHARE:
+        arcs = ((start_deg, (start_deg + span_deg) % 360),)
     return replace(fracture, contrast=contrast, width_m=width_m, arcs=arcs)
 
 
 def vugs(random: np.random.Generator, borehole: Borehole, beds: Beds) -> Floats:
     """[vugs, (depth_m, azimuth_deg, radius_m)] by depth. They lie inside the thicker beds of limestone."""
-    found = [np.empty((0, 3))]
+    by_bed = [np.empty((0, 3))]
     for top_m, base_m, facies in zip(beds.depth_m[1:-2], beds.depth_m[2:-1], beds.facies[1:-2], strict=True):
         if facies is LIMESTONE and base_m - top_m > 0.12:
             count = random.poisson(_VUGS_PER_M * (base_m - top_m) * random.exponential())
             radius_m = np.minimum(random.lognormal(np.log(0.0035), 0.5, count), 0.014) + borehole.tool.blur_m / 2
             depth_m = np.sort(random.uniform(top_m + 0.02, base_m - 0.02, count))
-            found.append(np.column_stack([depth_m, random.uniform(0, 360, count), radius_m]))
-    return np.concatenate(found)
+            by_bed.append(np.column_stack([depth_m, random.uniform(0, 360, count), radius_m]))
+    return np.concatenate(by_bed)
 
 
 def breakouts(random: np.random.Generator, borehole: Borehole, spacing_m: float) -> list[Mark]:
-    """Pairs on opposite walls: towards the least stress in a vertical hole, and on the sides of a horizontal one."""
+    """Breakouts in opposite pairs, by depth: towards the least stress, or on the sides of a horizontal hole."""
     stress_deg = 90.0 if borehole.inclination_deg else random.uniform(0, 180)
     marks: list[Mark] = []
     bottom_m = TOP_M

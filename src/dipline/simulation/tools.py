@@ -8,7 +8,10 @@ INCH_M = 0.0254
 
 @dataclass(frozen=True)
 class SimulatedTool:
-    """`blur_m` is the spread of a sharp edge. `pads_deg` holds the arcs that are measured before the tool turns."""
+    """A tool's sampling and resolution.
+
+    `blur_m` is the standard deviation by which it blurs an edge. `pads_deg` holds the arcs that its pads cover.
+    """
 
     kind: Literal["electrical", "acoustic"]
     columns: int

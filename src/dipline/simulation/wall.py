@@ -24,7 +24,10 @@ _ECHO_MV_PER_LEVEL = 1000  # rock that is tight and resistive is also hard
 
 
 class WallImager:
-    """Vugs and breakouts come sorted by depth."""
+    """Makes the rows of an image from the rock. It works in levels: logarithms to base 10 of resistivity in ohm.m.
+
+    `vugs` and `breakouts` must be sorted by depth.
+    """
 
     def __init__(
         self,
@@ -35,8 +38,12 @@ class WallImager:
         vugs: Floats,
         breakouts: Sequence[Mark],
     ) -> None:
-        self._borehole, self._tool, self._beds = borehole, borehole.tool, beds
-        self._fractures, self._vugs, self._breakouts = sorted(fractures, key=lambda f: f.depth_m), vugs, breakouts
+        self._borehole = borehole
+        self._tool = borehole.tool
+        self._beds = beds
+        self._fractures = sorted(fractures, key=lambda fracture: fracture.depth_m)
+        self._vugs = vugs
+        self._breakouts = breakouts
         self._bed_reach_m = float(borehole.reach_m(beds.normal).max())
         self._strengths = np.array(
             [(facies.streaks, facies.grain, facies.mottle) for facies in beds.facies], np.float32
@@ -49,16 +56,18 @@ class WallImager:
         self._column_m = 2 * np.pi * float(borehole.radius_m(TOP_M)) / self._tool.columns
         self._streaks, self._grain, self._mottle = textures(random, self._tool, self._column_m)
         self._pads = self._pad_response(random)
-        self._turning, self._first_turn = Drift.of(random, 22), random.uniform(0, 1)
+        self._turning = Drift.of(random, 22)
+        self._first_turn = random.uniform(0, 1)
 
     def rows(self, rows: Ints) -> Values:
-        """What the tool measures in some consecutive rows."""
+        """[rows, columns] for consecutive row numbers, in the tool's unit. NaN between the pads."""
         level = np.clip(self._level(rows), *_LEVEL_RANGE)
         if self._tool.kind == "acoustic":
             return level * _ECHO_MV_PER_LEVEL
         return np.exp(level * np.float32(np.log(10)))
 
     def _level(self, rows: Ints) -> Values:
+        """[rows, columns]: the level of the beds and all that cuts them, as the pads read it."""
         depth_m = TOP_M + rows * self._tool.step_m
         mottle = self._mottle.take(rows, 0, mode="wrap")
         grain = self._grain.take(rows, 0, mode="wrap")
@@ -72,7 +81,7 @@ class WallImager:
         level += self._pads.take((turns * self._tool.columns).astype(np.int64), 0, mode="wrap")
         return level
 
-    def _sight(self, depth_m: Floats) -> Floats:
+    def _contrast_share(self, depth_m: Floats) -> Floats:
         """The share of a feature's contrast that reaches the tool, in each cell."""
         return np.ones((len(depth_m), 1))
 
@@ -96,14 +105,15 @@ class WallImager:
         return np.stack([np.roll(response, turn) for turn in range(len(response))]).astype(np.float32)
 
     def _layers(self, depth_m: Floats, mottle: Values, grain: Values) -> tuple[Values, Floats]:
-        """The beds' level, and for each cell the depth at which its own layer crosses the hole's axis."""
+        """Two [rows, columns]: the beds' level, and the depth at which each cell's layer crosses the hole's axis."""
         beds = self._beds
         near = _near(beds.depth_m, depth_m, self._bed_reach_m)
         near = slice(near.start - 1, near.stop + 1)
-        cuts_m = self._borehole.cut(beds.depth_m[near], beds.normal[near])
-        strata_m = np.stack([np.interp(depth_m, cut_m, beds.depth_m[near]) for cut_m in cuts_m.T]).T.copy()
+        traces_m = self._borehole.traces_m(beds.depth_m[near], beds.normal[near])
+        strata_m = np.stack([np.interp(depth_m, trace_m, beds.depth_m[near]) for trace_m in traces_m.T]).T.copy()
         strata_m += self._roughness_m(depth_m, mottle)
         fine_m = self._tool.step_m / _PROFILE_PER_ROW
+        # The rock is sampled once along the axis, in fine steps. Each cell then looks up its own place in that profile.
         place = (strata_m * (1 / fine_m)).astype(np.int64)
         margin = int(_FEATURE_MARGIN_M / fine_m)
         places = np.arange(place.min() - margin, place.max() + margin)
@@ -130,20 +140,23 @@ class WallImager:
 
     def _add_fracture(self, level: Values, depth_m: Floats, fracture: Fracture, mottle: Values, grain: Values) -> None:
         azimuth_deg = self._borehole.column_deg
-        cut_m = self._borehole.cut(np.array([fracture.depth_m]), fracture.normal[None])[0]
-        rows = _between(depth_m, cut_m.min(), cut_m.max())
+        trace_m = self._borehole.traces_m(np.array([fracture.depth_m]), fracture.normal[None])[0]
+        rows = _between(depth_m, trace_m.min(), trace_m.max())
+        # Two rows of noise vary the width and the fill round the hole.
         swell, fill = self._mottle.take(fracture.texture_row + np.array([0, 100]), 0, mode="wrap")
         # The tool blurs along the wall, so a trace is as wide on its steep limbs as at its crest.
-        slant = np.hypot(1, (np.roll(cut_m, -1) - np.roll(cut_m, 1)) / (2 * self._column_m))
-        away_m = (depth_m[rows, None] - cut_m) / slant + self._roughness_m(depth_m[rows], 0.7 * mottle[rows])
+        slant = np.hypot(1, (np.roll(trace_m, -1) - np.roll(trace_m, 1)) / (2 * self._column_m))
+        away_m = (depth_m[rows, None] - trace_m) / slant + self._roughness_m(depth_m[rows], 0.7 * mottle[rows])
         width_m = fracture.width_m * np.exp(0.25 * swell + 0.12 * grain[rows].clip(-2, 2))
         strength = fracture.contrast * (1 + 0.2 * fill.clip(-2, 2))
         for start_deg, end_deg in fracture.arcs:
             half_deg = (end_deg - start_deg) % 360 / 2
             inside_deg = half_deg - np.abs(turn_deg(azimuth_deg, start_deg + half_deg))
             strength = strength * np.clip(0.5 + inside_deg / (2 * _FADE_DEG), 0, 1)
-        strength = strength * self._sight(depth_m[rows])
-        level[rows] += strength * (0.8 * _bump(away_m / (2.2 * width_m)) + 0.2 * _bump(away_m / (6 * width_m)))
+        strength = strength * self._contrast_share(depth_m[rows])
+        core = _bump(away_m / (2.2 * width_m))
+        halo = _bump(away_m / (6 * width_m))
+        level[rows] += strength * (0.8 * core + 0.2 * halo)
 
     def _add_vugs(self, level: Values, depth_m: Floats, strata_m: Floats, mottle: Values) -> None:
         for stratum_m, azimuth_deg, radius_m in self._vugs[_near(self._vug_m, depth_m, self._bed_reach_m)]:
@@ -161,7 +174,8 @@ class WallImager:
         rows = _between(depth_m, mark.top_m, mark.bottom_m)
         along = (2 * depth_m[rows, None] - mark.top_m - mark.bottom_m) / (mark.bottom_m - mark.top_m)
         across = 2 * turn_deg(self._borehole.column_deg, mark.azimuth_deg) / mark.width_deg
-        spalled = np.clip(0.5 + 2 * (1 - np.sqrt(along**6 + across**2) + 0.14 * mottle[rows]), 0, 0.85)
+        from_centre = np.sqrt(along**6 + across**2)  # 1 on the outline
+        spalled = np.clip(0.5 + 2 * (1 - from_centre + 0.14 * mottle[rows]), 0, 0.85)
         # The pad hangs in mud there, and sees little of the rock.
         level[rows] += spalled * (0.85 + 0.06 * grain[rows] - level[rows])
 
@@ -173,10 +187,10 @@ def _bump(away: Floats) -> Floats:
 
 
 def _near(feature_m: Floats, depth_m: Floats, reach_m: float) -> slice:
-    """The features that may show in the rows at `depth_m`."""
+    """The slice of the sorted `feature_m` that may show in the rows at `depth_m`."""
     return _between(feature_m, depth_m[0] - reach_m, depth_m[-1] + reach_m)
 
 
 def _between(depth_m: Floats, top_m: float, bottom_m: float) -> slice:
-    """With a margin for the features' own width."""
+    """The slice of the sorted `depth_m` from top to bottom, with a margin for the features' own width."""
     return slice(*np.searchsorted(depth_m, [top_m - _FEATURE_MARGIN_M, bottom_m + _FEATURE_MARGIN_M]))

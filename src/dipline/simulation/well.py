@@ -40,8 +40,9 @@ class Chunk:
 
 
 class Well:
-    """The same arguments give the same well, and a longer one starts with the same rock.
+    """A synthetic well with known picks.
 
+    The same arguments give the same well, and a longer one starts with the same rock.
     `picks` holds every bed boundary and fracture in the image, by depth. `marks` holds the breakouts.
     `rock` is clear; hard, which is the same planes logged in poor conditions; or massive, which has no planes.
     """
@@ -66,14 +67,19 @@ class Well:
         if rock not in ROCKS:
             raise DiplineError(f"There is no rock '{rock}'. Choose from {', '.join(ROCKS)}.")
         self._rock = rock
-        self.tool, self.name = TOOLS[tool], f"Synthetic {tool} {seed}"
+        self.tool = TOOLS[tool]
+        self.name = f"Synthetic {tool} {seed}"
+        # Each part has a generator of its own, so that a well's length changes none of the others' draws.
         setting, hole, layers, dark, bright, pores, stress, self._wall_random = np.random.default_rng(seed).spawn(8)
-        dip_deg, azimuth_deg = setting.uniform(20, 28), setting.uniform(0, 360)
-        # A horizontal hole heads up the dip, so that it keeps cutting down through the beds.
-        heading = (_HORIZONTAL_DEG, float(round(azimuth_deg + 180) % 360)) if horizontal else (0.0, 0.0)
+        dip_deg = setting.uniform(20, 28)
+        azimuth_deg = setting.uniform(0, 360)
         self._gamma_noise = Drift.of(setting, 0.35)
-        self._borehole = Borehole.drill(hole, self.tool, round(length_m / self.tool.step_m), *heading)
-        self._beds = Beds.lay(layers, self._borehole, dip_deg, azimuth_deg)
+        inclination_deg = _HORIZONTAL_DEG if horizontal else 0.0
+        # A horizontal hole heads up the dip, so that it keeps cutting down through the beds.
+        hole_azimuth_deg = float(round(azimuth_deg + 180) % 360) if horizontal else 0.0
+        rows = round(length_m / self.tool.step_m)
+        self._borehole = Borehole.drill(hole, self.tool, rows, inclination_deg, hole_azimuth_deg)
+        self._beds = Beds.generate(layers, self._borehole, dip_deg, azimuth_deg)
         self._fractures = [
             *self._fracture_set(dark, features.DARK_SET, azimuth_deg),
             *self._fracture_set(bright, features.BRIGHT_SET, azimuth_deg),
@@ -83,25 +89,27 @@ class Well:
         self.geometry = self._borehole.geometry
         self.picks = self._true_picks()
         if rock == "massive":
-            self._beds, self.picks = self._beds.welded(), self.picks[:0]
+            self._beds = self._beds.without_layering()
+            self.picks = self.picks[:0]
 
     def chunks(self, rows: int = 1024) -> Iterator[Chunk]:
         """The well from the top down, in pieces of at most `rows`."""
         for start in range(0, self.geometry.rows, rows):
-            these = np.arange(start, min(start + rows, self.geometry.rows))
-            depth_m = TOP_M + these * self.tool.step_m
+            row_numbers = np.arange(start, min(start + rows, self.geometry.rows))
+            depth_m = TOP_M + row_numbers * self.tool.step_m
             curves = {
                 "GR": self._gamma_api(depth_m),
                 "CALI": self._borehole.caliper_m(depth_m) / INCH_M,
-                "DEVI": np.full(len(these), self._borehole.inclination_deg),
-                "HAZI": np.full(len(these), self._borehole.azimuth_deg),
+                "DEVI": np.full(len(row_numbers), self._borehole.inclination_deg),
+                "HAZI": np.full(len(row_numbers), self._borehole.azimuth_deg),
             }
-            yield Chunk(depth_m, self._wall.rows(these), curves)
+            yield Chunk(depth_m, self._wall.rows(row_numbers), curves)
 
     def to_log(self) -> ImageLog:
         """The whole well in memory, which takes up to 0.7 MB a metre."""
         chunks = list(self.chunks())
-        depth_m, values = np.concatenate([c.depth_m for c in chunks]), np.concatenate([c.values for c in chunks])
+        depth_m = np.concatenate([chunk.depth_m for chunk in chunks])
+        values = np.concatenate([chunk.values for chunk in chunks])
         curves = tuple(
             Curve(name, unit, depth_m, np.concatenate([chunk.curves[name] for chunk in chunks]))
             for name, (unit, _) in self.CURVES.items()
@@ -119,18 +127,22 @@ class Well:
         )
 
     def _fracture_set(
-        self, random: np.random.Generator, family: features.SimulatedFractureSet, azimuth_deg: float
+        self, random: np.random.Generator, fracture_set: features.SimulatedFractureSet, azimuth_deg: float
     ) -> list[features.Fracture]:
-        found = [] if self._rock == "massive" else features.fractures(random, self._borehole, family, azimuth_deg)
-        (wear,) = random.spawn(1)
-        return [features.weathered(wear, each) for each in found] if self._rock == "hard" else found
+        if self._rock == "massive":
+            return []
+        fractures = features.fractures(random, self._borehole, fracture_set, azimuth_deg)
+        if self._rock == "clear":
+            return fractures
+        (weathering,) = random.spawn(1)
+        return [features.weathered(weathering, fracture) for fracture in fractures]
 
     @cached_property
     def _wall(self) -> WallImager:
-        rock = self._wall_random, self._borehole, self._beds, self._fractures, self._vugs, self.marks
-        return (
-            WallImager(*rock) if self._rock == "clear" else RoughWallImager(*rock, with_losses=self._rock == "massive")
-        )
+        parts = self._wall_random, self._borehole, self._beds, self._fractures, self._vugs, self.marks
+        if self._rock == "clear":
+            return WallImager(*parts)
+        return RoughWallImager(*parts, with_losses=self._rock == "massive")
 
     @cached_property
     def _gamma_totals(self) -> Floats:
@@ -141,20 +153,24 @@ class Well:
         return np.append(0, np.cumsum(gamma_api[:-1] * np.diff(beds.depth_m)))
 
     def _gamma_api(self, depth_m: Floats) -> Floats:
-        """The detector averages over some 30 cm of rock."""
+        """The gamma ray at each depth, averaged over some 30 cm of rock as a detector does."""
         totals = np.interp(depth_m[:, None] + _GAMMA_SPREAD_M, self._beds.depth_m, self._gamma_totals)
         mean_api = (totals[:, 5:] - totals[:, :4]).mean(1) / (_GAMMA_SPREAD_M[5] - _GAMMA_SPREAD_M[0])
         return mean_api + 4 * self._gamma_noise(depth_m)
 
     def _true_picks(self) -> Picks:
-        depths_m, normals, fractures = self._beds.depth_m[1:-1], self._beds.normal[1:-1], self._fractures
-        dip_deg, azimuth_deg = plane_angles(np.vstack([normals, *(fracture.normal for fracture in fractures)]))
+        """Every bed boundary and fracture within the log, numbered by depth."""
+        bed_depths_m = self._beds.depth_m[1:-1]
+        bed_count = len(bed_depths_m)
+        fractures = self._fractures
+        normals = np.vstack([self._beds.normal[1:-1], *(fracture.normal for fracture in fractures)])
+        dip_deg, azimuth_deg = plane_angles(normals)
+        fracture_classes = [DARK_FRACTURE if fracture.contrast < 0 else BRIGHT_FRACTURE for fracture in fractures]
         picks = Picks.of(
-            [*depths_m, *(fracture.depth_m for fracture in fractures)],
+            [*bed_depths_m, *(fracture.depth_m for fracture in fractures)],
             true_dip_deg=dip_deg,
             true_azimuth_deg=azimuth_deg,
-            class_name=[BEDDING] * len(depths_m)
-            + [DARK_FRACTURE if fracture.contrast < 0 else BRIGHT_FRACTURE for fracture in fractures],
-            arcs=[()] * len(depths_m) + [fracture.arcs for fracture in fractures],
+            class_name=[BEDDING] * bed_count + fracture_classes,
+            arcs=[()] * bed_count + [fracture.arcs for fracture in fractures],
         )
         return as_reference(picks.by_depth().changed(id=np.arange(len(picks))), self.geometry)
