@@ -1,4 +1,4 @@
-"""The tolerance matcher, what can be read from its pairs, and the signed tolerance."""
+"""Matching picks to a reference within a tolerance, the metrics of a match, and the signed tolerance."""
 
 from dipline.scoring.agreement import Agreement, Signature, sign, tolerance_change
 from dipline.scoring.chance import chance_f1

@@ -32,8 +32,9 @@ class Signature:
     hash: str = ""
 
     def as_dict(self) -> dict[str, Any]:
+        """The fields as the agreement's file has them. Those that are None are left out."""
         limits = {name: float(value) for name, value in vars(self.tolerance).items() if value is not None}
-        return {
+        fields = {
             "name": self.name,
             "time": self.time.isoformat(),
             **limits,
@@ -41,25 +42,38 @@ class Signature:
             "floor_m": float(self.floor_m),
             "scores_seen": bool(self.scores_seen),
             "note": self.note,
-            **({"change": self.change} if self.change else {}),
-            "hash": self.hash,
         }
+        if self.change:
+            fields["change"] = self.change
+        fields["hash"] = self.hash
+        return fields
+
+    def describe(self) -> str:
+        """A sentence that says who signed what, when, and whether they had seen scores."""
+        action = f"{self.change.capitalize()} to" if self.change else "Signed at"
+        order = "after" if self.scores_seen else "before"
+        ending = ": " + " ".join(self.note.split()) if self.note else "."
+        when = f"{self.time:%Y-%m-%d %H:%M} UTC"
+        return f"{action} {self.tolerance.label} by {self.name} on {when}, {order} seeing scores{ending}"
 
 
 @dataclass(frozen=True)
 class Agreement:
-    """Entries, oldest first. Make one with `sign`. The hashes show a change; they do not prove who signed."""
+    """A tolerance's signatures, oldest first. Make one with `sign`.
+
+    The hashes show that the history was changed. They do not prove who signed.
+    """
 
     entries: tuple[Signature, ...]
 
     @property
     def tolerance(self) -> Tolerance:
-        """The one in force."""
+        """The tolerance in force."""
         return self.entries[-1].tolerance
 
     @property
     def tolerances(self) -> tuple[Tolerance, ...]:
-        """Each one that was ever in force, newest first."""
+        """Each tolerance that was ever in force, newest first."""
         return tuple(dict.fromkeys(entry.tolerance for entry in reversed(self.entries)))
 
     def amend(
@@ -72,32 +86,31 @@ class Agreement:
         scores_seen: bool = True,
         time: datetime | None = None,
     ) -> "Agreement":
-        """A longer history, whose last entry's `change` says which way the tolerance moved."""
+        """The agreement with one more signature, whose `change` says which way the tolerance moved."""
         return self._extended(Signature(name, time or _now(), tolerance, floor_m, reason, scores_seen))
 
     def describe(self) -> list[str]:
         """A sentence for each entry."""
-        return [
-            f"{(entry.change or 'signed').capitalize()} {'to' if entry.change else 'at'} {entry.tolerance.label} by "
-            f"{entry.name} on {entry.time:%Y-%m-%d %H:%M} UTC, {'after' if entry.scores_seen else 'before'} seeing "
-            f"scores{': ' + ' '.join(entry.note.split()) if entry.note else '.'}"
-            for entry in self.entries
-        ]
+        return [entry.describe() for entry in self.entries]
 
     def to_text(self) -> str:
+        """The content of the agreement's TOML file."""
         tables = ("\n[[entry]]\n" + _toml(entry.as_dict()) for entry in self.entries)
         return _HEADER + _toml({"format": _FORMAT, "seal": self._seal()}) + "".join(tables)
 
     @classmethod
     def from_text(cls, text: str) -> "Agreement":
-        """Every entry is signed afresh, so a file passes only if signing could have made it."""
+        """The agreement that `to_text` wrote. Raises DiplineError if the text was changed or is damaged.
+
+        Every entry is signed afresh, so a file passes only if signing could have made it.
+        """
         agreement = cls(())
         try:
             document = tomllib.loads(text)
             if document["format"] != _FORMAT:
                 raise DiplineError("This agreement is in a format that this version of Dipline cannot read.")
             for number, table in enumerate(document["entry"], 1):
-                agreement = agreement._extended(_entry(table))
+                agreement = agreement._extended(_signature_from(table))
                 if agreement.entries[-1].as_dict() != table:
                     raise DiplineError(f"The agreement's history was changed after signing, at entry {number}.")
             if document["seal"] != agreement._seal() or len(document) != 3:
@@ -117,6 +130,7 @@ class Agreement:
             raise DiplineError(f"{path}: {error}") from error
 
     def _extended(self, entry: Signature) -> "Agreement":
+        """The agreement with this signature checked, hashed and added."""
         entry = replace(
             entry, name=" ".join(entry.name.split()), note=entry.note.strip(), time=entry.time.astimezone(UTC)
         )
@@ -131,27 +145,33 @@ class Agreement:
         return Agreement((*self.entries, replace(entry, hash=_hash(before, entry.as_dict()))))
 
     def _seal(self) -> str:
-        """Without it, cutting off the last amendments would leave a sound chain."""
+        """A hash of the last entry and the number of entries. Without it, amendments could be cut off unseen."""
         return _hash(self.entries[-1].hash, len(self.entries))
 
 
 def sign(
     name: str, tolerance: Tolerance, floor_m: float, note: str = "", *, scores_seen: bool, time: datetime | None = None
 ) -> Agreement:
-    """The first entry of a history. `floor_m` is the log's sensor floor."""
+    """A new agreement with one signature. `floor_m` is the log's sensor floor."""
     return Agreement(())._extended(Signature(name, time or _now(), tolerance, floor_m, note, scores_seen))
 
 
 def tolerance_change(old: Tolerance, new: Tolerance) -> Change | None:
     """Which way a tolerance moved, or None if it did not."""
-    before, after = (
-        (rule.depth_m, rule.dip_deg or math.inf, rule.azimuth_deg or math.inf, not rule.same_group)
-        for rule in (old, new)
-    )
-    wider = {now > was for was, now in zip(before, after, strict=True) if not math.isclose(was, now)}
-    if len(wider) == 2:
+    limits = zip(_limits(old), _limits(new), strict=True)
+    moved = [(before, after) for before, after in limits if not math.isclose(before, after)]
+    loosened = any(after > before for before, after in moved)
+    tightened = any(after < before for before, after in moved)
+    if loosened and tightened:
         return "loosened and tightened"
-    return None if not wider else "loosened" if wider.pop() else "tightened"
+    if loosened:
+        return "loosened"
+    return "tightened" if tightened else None
+
+
+def _limits(rule: Tolerance) -> tuple[float, float, float, float]:
+    """The rule's depth, dip, azimuth and group limits, as numbers that are larger where it is looser."""
+    return rule.depth_m, rule.dip_deg or math.inf, rule.azimuth_deg or math.inf, 0 if rule.same_group else 1
 
 
 def _check(entry: Signature) -> None:
@@ -168,7 +188,7 @@ def _check(entry: Signature) -> None:
         )
 
 
-def _entry(table: dict[str, Any]) -> Signature:
+def _signature_from(table: dict[str, Any]) -> Signature:
     tolerance = Tolerance(table["depth_m"], table.get("dip_deg"), table.get("azimuth_deg"), table["same_group"])
     time = datetime.fromisoformat(table["time"])
     return Signature(table["name"], time, tolerance, table["floor_m"], table["note"], table["scores_seen"])
@@ -183,6 +203,6 @@ def _hash(*content: Any) -> str:
 
 
 def _toml(values: dict[str, Any]) -> str:
-    """JSON's numbers, booleans and strings are also TOML's, save that TOML wants DEL escaped."""
+    """A line of TOML for each value. JSON's numbers, booleans and strings serve, but TOML wants DEL escaped."""
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
     return "".join(lines).replace("\x7f", "\\u007f")

@@ -1,4 +1,4 @@
-"""The heaviest one-to-one set of links between two sides, kept so as nodes come and go.
+"""A maximum-weight bipartite matching, which is kept up to date as nodes come and go.
 
 This is the Hungarian method on sparse links. Every node has a price of zero or more, and the prices at a link's ends
 sum to at least its weight. The set is the heaviest when each chosen link's sum equals its weight and each unpaired
@@ -19,7 +19,7 @@ UNPAIRED = -1
 
 
 class _Links(dict[int, dict[int, int]]):
-    """Node to neighbour to weight. Most nodes are never searched, so each is unpacked on first use."""
+    """`links[node][neighbour]` is a link's weight. Most nodes are never searched, so each is unpacked on first use."""
 
     def __init__(self, count: int, first: Ints, second: Ints, weights: Objects) -> None:
         ends = np.concatenate([first, second])
@@ -29,13 +29,22 @@ class _Links(dict[int, dict[int, int]]):
         self._weights = np.concatenate([weights, weights])[order]
 
     def __missing__(self, node: int) -> dict[int, int]:
-        rows = slice(*self._starts[node : node + 2].tolist())
-        found = self[node] = dict(zip(self._others[rows].tolist(), self._weights[rows].tolist(), strict=True))
-        return found
+        start, stop = self._starts[node : node + 2].tolist()
+        neighbours = self._others[start:stop].tolist()
+        self[node] = dict(zip(neighbours, self._weights[start:stop].tolist(), strict=True))
+        return self[node]
+
+
+def _first_of_each(nodes: Ints) -> Ints:
+    """The index at which each distinct node first appears."""
+    return np.unique(nodes, return_index=True)[1]
 
 
 class Assignment:
-    """Nodes of both sides share one numbering, from 0 to `count`. Links come in order of `first`."""
+    """The heaviest one-to-one set of links. Nodes of both sides share one numbering, from 0 up to `count`.
+
+    Link i joins node `first[i]` to node `second[i]`, and has the whole number `weights[i]`. `first` must be sorted.
+    """
 
     def __init__(
         self, count: int, first: Ints, second: Ints, weights: Objects, progress: Progress = no_progress
@@ -46,26 +55,28 @@ class Assignment:
         prices = np.zeros(count, object)
         prices[bidders] = np.maximum.reduceat(weights, starts)
         bids = np.flatnonzero(weights == prices[first])
-        bids = bids[np.unique(first[bids], return_index=True)[1]]
-        won = bids[np.unique(second[bids], return_index=True)[1]]
+        bids = bids[_first_of_each(first[bids])]
+        won = bids[_first_of_each(second[bids])]
         mates = np.full(count, UNPAIRED, np.int64)
-        mates[first[won]], mates[second[won]] = second[won], first[won]
+        mates[first[won]] = second[won]
+        mates[second[won]] = first[won]
         self._prices: list[int] = prices.tolist()
         self._mates = array("q", mates.tobytes())
-        self._unsettled: list[int] = []
+        self._to_augment: list[int] = []
         # In depth order, each search along a chain could retrace all those before it.
         losers = np.random.default_rng(0).permutation(bidders[mates[bidders] == UNPAIRED]).tolist()
         for start in range(0, len(losers), 256):
             progress(start / len(losers))
-            self._settle_all(losers[start : start + 256])
+            self._augment_all(losers[start : start + 256])
 
     def mates(self) -> Ints:
         """Each node's partner, or UNPAIRED."""
-        self._settle_all(self._unsettled)
-        self._unsettled.clear()
+        self._augment_all(self._to_augment)
+        self._to_augment.clear()
         return np.array(self._mates, np.int64)
 
     def new_node(self) -> int:
+        """Adds a node with no links, and returns its number."""
         node = len(self._mates)
         self._mates.append(UNPAIRED)
         self._prices.append(0)
@@ -73,28 +84,33 @@ class Assignment:
         return node
 
     def unlink(self, node: int) -> None:
+        """Removes every link of a node."""
         for other in self._links[node]:
             del self._links[other][node]
         self._links[node] = {}
         self._prices[node] = 0
         if (mate := self._mates[node]) != UNPAIRED:
             self._mates[node] = self._mates[mate] = UNPAIRED
-            self._unsettled.append(mate)
+            self._to_augment.append(mate)
 
     def link(self, node: int, other: int, weight: int) -> None:
         """Add a link. `node` must be new or just unlinked, since its price may have to rise."""
         self._links[node][other] = self._links[other][node] = weight
         self._prices[node] = max(self._prices[node], weight - self._prices[other])
-        self._unsettled.append(node)
+        self._to_augment.append(node)
 
-    def _settle_all(self, nodes: Iterable[int]) -> None:
+    def _augment_all(self, nodes: Iterable[int]) -> None:
         for node in nodes:
             if self._mates[node] == UNPAIRED and self._prices[node] > 0:
-                self._settle(node)
+                self._augment(node)
 
-    def _settle(self, root: int) -> None:
-        """Dijkstra's search along alternating paths, for the cheapest way to pair `root` or to leave a node out."""
+    def _augment(self, root: int) -> None:
+        """Pairs `root`, or leaves it or another node unpaired, whichever is cheapest, and updates the prices.
+
+        This is Dijkstra's search along alternating paths.
+        """
         links, prices, mates = self._links, self._prices, self._mates
+        # The cheapest way so far: its cost, the far end of its path, and the node that it leaves unpaired.
         least, end, left_out = prices[root], UNPAIRED, root
         distances: dict[int, int] = {}
         reached_from: dict[int, int] = {}
@@ -128,6 +144,10 @@ class Assignment:
             prices[mates[other]] -= change
         if left_out != UNPAIRED:
             mates[left_out] = UNPAIRED
+        # Swap the pairs along the path, back to the root.
         while end != UNPAIRED:
             node = reached_from[end]
-            mates[end], mates[node], end = node, end, mates[node]
+            former_mate = mates[node]
+            mates[end] = node
+            mates[node] = end
+            end = former_mate

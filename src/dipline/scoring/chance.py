@@ -30,10 +30,8 @@ def chance_f1(
     length_m = intervals.length_m(spans)
     if length_m < SHORTEST_M - ROUNDING:
         return None
-    candidates, references = (
-        replace(side, depth_m=along_m(spans, side.depth_m))[np.argsort(side.depth_m)]
-        for side in (candidates, references)
-    )
+    candidates = _on_joined_spans(candidates, spans)
+    references = _on_joined_spans(references, spans)
     scores = []
     for done, slide_m in enumerate(np.linspace(LEAST_SLIDE_M, length_m - LEAST_SLIDE_M, SLIDES)):
         progress(done / SLIDES)
@@ -42,8 +40,13 @@ def chance_f1(
     return float(np.mean(scores))
 
 
+def _on_joined_spans(side: Planes, spans: Floats) -> Planes:
+    """The picks in depth order, with their depths measured along the spans joined end to end."""
+    return replace(side, depth_m=along_m(spans, side.depth_m))[np.argsort(side.depth_m)]
+
+
 def extent(candidates: Planes, references: Planes) -> Floats:
-    """The span from the shallowest pick of either side to the deepest."""
+    """[1, (top_m, bottom_m)]: from the shallowest pick of either side to the deepest. Empty with no picks."""
     depth_m = np.concatenate([candidates.depth_m, references.depth_m])
     return np.array([[depth_m.min(), depth_m.max()]]) if len(depth_m) else np.empty((0, 2))
 
@@ -51,11 +54,13 @@ def extent(candidates: Planes, references: Planes) -> Floats:
 def picked_part(spans: Floats, candidates: Planes, references: Planes) -> Floats:
     """The spans without their empty ends, where slid picks would meet nothing and make luck look small."""
     picked = extent(candidates, references)
-    return intervals.intersect(spans, intervals.union(picked + np.diff(picked) * [-_MARGIN, _MARGIN]))
+    with_margin = picked + np.diff(picked) * [-_MARGIN, _MARGIN]
+    return intervals.intersect(spans, intervals.union(with_margin))
 
 
 def along_m(spans: Floats, depth_m: Floats) -> Floats:
     """Where depths within the spans lie once the spans are joined end to end, from 0."""
     lengths_m = spans[:, 1] - spans[:, 0]
     span = np.searchsorted(spans[:, 0], depth_m, "right") - 1
-    return depth_m - spans[span, 0] + (np.cumsum(lengths_m) - lengths_m)[span]
+    length_above_m = np.cumsum(lengths_m) - lengths_m
+    return depth_m - spans[span, 0] + length_above_m[span]

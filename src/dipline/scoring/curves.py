@@ -20,7 +20,7 @@ THRESHOLDS = tuple(twentieths / 20 for twentieths in range(4, 20))
 
 @dataclass(frozen=True, eq=False)
 class ScoreCurve:
-    """Ratios at each value of `x`, ready to plot: NaN where undefined."""
+    """Scores at each value of `x`, which is a depth window in metres or a confidence. NaN where undefined."""
 
     x: Floats
     precision: Floats
@@ -37,10 +37,10 @@ def depth_curve(
     depths_m: Sequence[float] = CURVE_DEPTHS_M,
     progress: Progress = no_progress,
 ) -> ScoreCurve:
-    """Against the depth window, with the rest of the tolerance kept."""
+    """The scores for each depth window, with the rest of the tolerance kept."""
     candidates, references = candidates.within(spans), references.within(spans)
-    trials = ((candidates, replace(tolerance, depth_m=depth_m)) for depth_m in depths_m)
-    return _curve(depths_m, trials, references, spans, progress)
+    cases = ((candidates, replace(tolerance, depth_m=depth_m)) for depth_m in depths_m)
+    return _curve(depths_m, cases, references, spans, progress)
 
 
 def confidence_curve(
@@ -52,9 +52,9 @@ def confidence_curve(
     thresholds: Sequence[float] = THRESHOLDS,
     progress: Progress = no_progress,
 ) -> ScoreCurve:
-    """Against the confidence at or above which a candidate is kept. One with no confidence is always kept."""
-    trials = ((candidates[~(confidence < threshold)].within(spans), tolerance) for threshold in thresholds)
-    return _curve(thresholds, trials, references.within(spans), spans, progress)
+    """The scores for each confidence at or above which a candidate is kept. One with no confidence is always kept."""
+    cases = ((candidates[~(confidence < threshold)].within(spans), tolerance) for threshold in thresholds)
+    return _curve(thresholds, cases, references.within(spans), spans, progress)
 
 
 def f1_grid(
@@ -76,17 +76,18 @@ def f1_grid(
 
 def _curve(
     x: Sequence[float],
-    trials: Iterable[tuple[Planes, Tolerance]],
+    cases: Iterable[tuple[Planes, Tolerance]],
     references: Planes,
     spans: Floats,
     progress: Progress,
 ) -> ScoreCurve:
-    """`trials` holds the candidates and the rule at each value of `x`."""
+    """The curve of `cases`, which holds the candidates and the rule at each value of `x`."""
     counts, chances = [], []
-    for done, (candidates, rule) in enumerate(trials):
+    for done, (candidates, rule) in enumerate(cases):
         counts.append(count(candidates, references, rule))
-        chances.append(
-            chance_f1(candidates, references, rule, spans, stage(progress, done / len(x), (done + 1) / len(x)))
-        )
-    ratios = np.array([(each.precision, each.recall, each.f1) for each in counts], float).reshape(-1, 3)
-    return ScoreCurve(np.array(x, float), ratios[:, 0], ratios[:, 1], ratios[:, 2], np.array(chances, float))
+        part = stage(progress, done / len(x), (done + 1) / len(x))
+        chances.append(chance_f1(candidates, references, rule, spans, part))
+    precision = np.array([each.precision for each in counts], float)
+    recall = np.array([each.recall for each in counts], float)
+    f1 = np.array([each.f1 for each in counts], float)
+    return ScoreCurve(np.array(x, float), precision, recall, f1, np.array(chances, float))

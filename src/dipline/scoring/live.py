@@ -2,6 +2,7 @@
 
 from array import array
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,10 +17,18 @@ from dipline.scoring.tolerance import Counts, Tolerance
 # Past this many changed picks, solving afresh is about as quick as mending.
 _MOST_CHANGES = 500
 _NOTHING = Planes.of(Picks.of(), "apparent")
+_CANDIDATES, _REFERENCES = 0, 1
+
+
+class _Changes(NamedTuple):
+    """How one side differs from its last version. An edited pick is both removed and added."""
+
+    removed_ids: Ints
+    added: Planes
 
 
 class LiveMatch:
-    """Always what `match` gives for the sides last passed to `update`, at the cost of only what changed.
+    """The result of `match` for the sides last passed to `update`. An update costs only as much as what changed.
 
     An update that is refused changes nothing.
     """
@@ -41,14 +50,19 @@ class LiveMatch:
     def update(self, candidates: Planes, references: Planes) -> None:
         """Take both sides in full. Ids must be stable and unique within a side."""
         sides = candidates, references
-        changes = [_changes(*versions, self.tolerance.same_group) for versions in zip(self._sides, sides, strict=True)]
-        if sum(len(gone) + len(come) for gone, come in changes) > _MOST_CHANGES:
+        old_candidates, old_references = self._sides
+        changes = [
+            _changes(old_candidates, candidates, self.tolerance.same_group),
+            _changes(old_references, references, self.tolerance.same_group),
+        ]
+        if sum(len(change.removed_ids) + len(change.added) for change in changes) > _MOST_CHANGES:
             self._restart(*sides)
         else:
             self._mend(sides, changes)
         self._publish(*sides)
 
     def _restart(self, candidates: Planes, references: Planes) -> None:
+        """Solves the match afresh."""
         self._solver = assign(candidates, references, *links(candidates, references, self.tolerance))
         ids = np.concatenate([candidates.id, references.id], dtype=np.int64)
         self._ids = array("q", ids.tobytes())
@@ -58,39 +72,42 @@ class LiveMatch:
             dict(zip(references.id.tolist(), range(len(candidates), len(ids)), strict=True)),
         )
 
-    def _mend(self, sides: tuple[Planes, Planes], changes: list[tuple[Ints, Planes]]) -> None:
-        check_judgeable(changes[0][1], changes[1][1], self.tolerance)
-        new_links = [self._links_of(come, side, sides[1 - side]) for side, (_, come) in enumerate(changes)]
-        for nodes, (gone, _) in zip(self._nodes, changes, strict=True):
-            for pick_id in gone.tolist():
+    def _mend(self, sides: tuple[Planes, Planes], changes: list[_Changes]) -> None:
+        """Tells the solver of the changes to each side."""
+        # All that can be refused comes first, so that a refusal changes nothing.
+        check_judgeable(changes[_CANDIDATES].added, changes[_REFERENCES].added, self.tolerance)
+        new_links = [self._links_of(change.added, side, sides[1 - side]) for side, change in enumerate(changes)]
+        for nodes, change in zip(self._nodes, changes, strict=True):
+            for pick_id in change.removed_ids.tolist():
                 self._solver.unlink(nodes[pick_id])
-        for side, found in enumerate(new_links):
-            for pick_id, other_id, weight in found:
+        for side, side_links in enumerate(new_links):
+            for pick_id, other_id, weight in side_links:
                 self._solver.link(self._node(side, pick_id), self._node(1 - side, other_id), weight)
-        for side, (_, come) in enumerate(changes):
-            for pick_id in come.id.tolist():
+        for side, change in enumerate(changes):
+            for pick_id in change.added.id.tolist():
                 self._node(side, pick_id)
 
-    def _links_of(self, come: Planes, side: int, others: Planes) -> list[tuple[int, int, int]]:
-        """Own id, other id and weight of each link of the picks that have come."""
-        if not len(come):
+    def _links_of(self, added: Planes, side: int, others: Planes) -> list[tuple[int, int, int]]:
+        """The own id, the other id and the weight of each link of the picks that were added to a side."""
+        if not len(added):
             return []
         reach_m = 2 * self.tolerance.depth_m + 1e-6
-        near = others[
-            np.flatnonzero(
-                (others.depth_m >= come.depth_m.min() - reach_m) & (others.depth_m <= come.depth_m.max() + reach_m)
-            )
-        ]
-        candidates, references = (near, come) if side else (come, near)
-        first, second = links(candidates, references, self.tolerance)
-        ids = candidates.id[first].tolist(), references.id[second].tolist()
-        return list(zip(ids[side], ids[1 - side], weights(candidates, references, first, second), strict=True))
+        top_m = added.depth_m.min() - reach_m
+        bottom_m = added.depth_m.max() + reach_m
+        near = others[np.flatnonzero((others.depth_m >= top_m) & (others.depth_m <= bottom_m))]
+        candidates, references = (added, near) if side == _CANDIDATES else (near, added)
+        candidate_rows, reference_rows = links(candidates, references, self.tolerance)
+        ids = candidates.id[candidate_rows].tolist(), references.id[reference_rows].tolist()
+        return list(
+            zip(ids[side], ids[1 - side], weights(candidates, references, candidate_rows, reference_rows), strict=True)
+        )
 
     def _node(self, side: int, pick_id: int) -> int:
+        """The solver's node for a pick, which is added if it has none."""
         if pick_id not in self._nodes[side]:
             self._nodes[side][pick_id] = self._solver.new_node()
             self._ids.append(pick_id)
-            self._is_candidate.append(side == 0)
+            self._is_candidate.append(side == _CANDIDATES)
         return self._nodes[side][pick_id]
 
     def _publish(self, candidates: Planes, references: Planes) -> None:
@@ -100,27 +117,30 @@ class LiveMatch:
 
 
 @lru_cache(maxsize=2)  # the matches for other rules ask the same of the same sides
-def _changes(old: Planes, new: Planes, with_group: bool) -> tuple[Ints, Planes]:
-    """The ids that have gone and the picks that have come. A changed pick is among both."""
+def _changes(old: Planes, new: Planes, with_group: bool) -> _Changes:
+    # Most edits leave the rows before and after them alone, and those need no look-up by id.
     shared = min(len(old), len(new))
-    head = _leading(_same(old[:shared], new[:shared], with_group))
-    old, new, shared = old[head:], new[head:], shared - head
-    tail = _leading(_same(old[len(old) - shared :], new[len(new) - shared :], with_group)[::-1])
-    old, new = old[: len(old) - tail], new[: len(new) - tail]
+    same_head = _leading_true(_same(old[:shared], new[:shared], with_group))
+    old, new = old[same_head:], new[same_head:]
+    shared -= same_head
+    same_tail = _leading_true(_same(old[len(old) - shared :], new[len(new) - shared :], with_group)[::-1])
+    old, new = old[: len(old) - same_tail], new[: len(new) - same_tail]
     if not len(old) or not len(new):
-        return old.id, new
+        return _Changes(old.id, new)
     order = np.argsort(old.id, kind="stable")
     old_rows = order[np.searchsorted(old.id[order], new.id).clip(max=len(old) - 1)]
-    kept = _same(old[old_rows], new, with_group)
-    return np.delete(old.id, old_rows[kept]), new[~kept]
+    unchanged = _same(old[old_rows], new, with_group)
+    return _Changes(np.delete(old.id, old_rows[unchanged]), new[~unchanged])
 
 
 def _same(old: Planes, new: Planes, with_group: bool) -> Bools:
+    """Whether each row is the same pick in both, in all that the match depends on."""
     same = (old.id == new.id) & (old.depth_m == new.depth_m)
     for before, after in ((old.dip_deg, new.dip_deg), (old.azimuth_deg, new.azimuth_deg)):
         same &= (before == after) | (np.isnan(before) & np.isnan(after))
     return same & (old.group == new.group) if with_group else same
 
 
-def _leading(flags: Bools) -> int:
+def _leading_true(flags: Bools) -> int:
+    """How many flags are true before the first false one."""
     return len(flags) if flags.all() else int(flags.argmin())

@@ -1,4 +1,4 @@
-"""The tolerance matcher: gate first, then assign."""
+"""The tolerance matcher: it finds the pairs that a rule allows, then chooses the best one-to-one set of them."""
 
 import numpy as np
 
@@ -20,67 +20,88 @@ def match(
     of those, the one with the closest angles. The order of rows has no effect.
     """
     progress(0)
-    first, second = links(candidates, references, tolerance)
-    rivalled = _rivalled(first, second)
-    if tolerance == tolerance.depth_only and rivalled.any():
-        kept = ~rivalled
-        kept[rivalled] = contenders(candidates.depth_m, references.depth_m, first[rivalled], second[rivalled])
-        first, second = first[kept], second[kept]
-        rivalled = _rivalled(first, second)
+    candidate_rows, reference_rows = links(candidates, references, tolerance)
+    contested = _contested(candidate_rows, reference_rows)
+    if tolerance == tolerance.depth_only and contested.any():
+        kept = ~contested
+        kept[contested] = contenders(
+            candidates.depth_m, references.depth_m, candidate_rows[contested], reference_rows[contested]
+        )
+        candidate_rows, reference_rows = candidate_rows[kept], reference_rows[kept]
+        contested = _contested(candidate_rows, reference_rows)
     partners = np.full(len(candidates), UNPAIRED)
-    partners[first[~rivalled]] = second[~rivalled]
-    if rivalled.any():
-        (rows, first), (others, second) = (np.unique(ends[rivalled], return_inverse=True) for ends in (first, second))
-        mates = assign(candidates[rows], references[others], first, second, progress).mates()[: len(rows)]
-        partners[rows[mates != UNPAIRED]] = others[mates[mates != UNPAIRED] - len(rows)]
+    partners[candidate_rows[~contested]] = reference_rows[~contested]
+    if contested.any():
+        # The solver sees only the picks of contested links, numbered afresh.
+        rows, renumbered_rows = np.unique(candidate_rows[contested], return_inverse=True)
+        others, renumbered_others = np.unique(reference_rows[contested], return_inverse=True)
+        solver = assign(candidates[rows], references[others], renumbered_rows, renumbered_others, progress)
+        mates = solver.mates()[: len(rows)]
+        paired = mates != UNPAIRED
+        partners[rows[paired]] = others[mates[paired] - len(rows)]
     rows = np.flatnonzero(partners != UNPAIRED)
     return rows, partners[rows]
 
 
 def assign(
-    candidates: Planes, references: Planes, first: Ints, second: Ints, progress: Progress = no_progress
+    candidates: Planes, references: Planes, candidate_rows: Ints, reference_rows: Ints, progress: Progress = no_progress
 ) -> Assignment:
     """The solver for these links, with the candidates' rows as its first nodes and the references' rows after them."""
-    worth = weights(candidates, references, first, second)
-    return Assignment(len(candidates) + len(references), first, second + len(candidates), worth, progress)
+    worth = weights(candidates, references, candidate_rows, reference_rows)
+    return Assignment(
+        len(candidates) + len(references), candidate_rows, reference_rows + len(candidates), worth, progress
+    )
 
 
 def count(candidates: Planes, references: Planes, tolerance: Tolerance) -> Counts:
     """The counts that `match` would give, sooner, since it need not choose among the largest sets."""
-    candidates, references = (side[np.argsort(side.depth_m, kind="stable")] for side in (candidates, references))
-    first, second = links(candidates, references, tolerance)
-    rivalled = _rivalled(first, second)
-    hits = int((~rivalled).sum())
-    if rivalled.any():
+    candidates = candidates[np.argsort(candidates.depth_m, kind="stable")]
+    references = references[np.argsort(references.depth_m, kind="stable")]
+    candidate_rows, reference_rows = links(candidates, references, tolerance)
+    contested = _contested(candidate_rows, reference_rows)
+    hits = int((~contested).sum())
+    if contested.any():
         most = _most_by_sweep if tolerance == tolerance.depth_only else _most_by_flow
-        hits += most(first[rivalled], second[rivalled])
+        hits += most(candidate_rows[contested], reference_rows[contested])
     return Counts.of(hits, len(candidates), len(references))
 
 
-def _rivalled(first: Ints, second: Ints) -> Bools:
-    """The links that share a pick with another. The rest are hits whatever else happens."""
-    return (np.bincount(first)[first] > 1) | (np.bincount(second)[second] > 1)
+def _contested(candidate_rows: Ints, reference_rows: Ints) -> Bools:
+    """[links]: whether each shares a pick with another link. The rest are hits whatever else happens."""
+    return (np.bincount(candidate_rows)[candidate_rows] > 1) | (np.bincount(reference_rows)[reference_rows] > 1)
 
 
-def _most_by_sweep(first: Ints, second: Ints) -> int:
-    """With depth alone and both sides in depth order, each candidate may take the shallowest reference still free."""
-    starts = np.flatnonzero(np.diff(first, prepend=-1))
-    hits, taken = 0, -1
-    for top, bottom in zip(second[starts].tolist(), np.maximum.reduceat(second, starts).tolist(), strict=True):
-        if taken < bottom:
-            hits, taken = hits + 1, max(taken + 1, top)
+def _most_by_sweep(candidate_rows: Ints, reference_rows: Ints) -> int:
+    """The largest number of one-to-one pairs, under a rule of depth alone and with both sides in depth order.
+
+    Each candidate may then take the shallowest reference that is still free.
+    """
+    starts = np.flatnonzero(np.diff(candidate_rows, prepend=-1))
+    tops = reference_rows[starts].tolist()
+    bottoms = np.maximum.reduceat(reference_rows, starts).tolist()
+    hits = 0
+    last_taken = -1
+    for top, bottom in zip(tops, bottoms, strict=True):
+        if last_taken < bottom:
+            hits += 1
+            last_taken = max(last_taken + 1, top)
     return hits
 
 
-def _most_by_flow(first: Ints, second: Ints) -> int:
-    """SciPy's `maximum_bipartite_matching` would be simpler, but takes exponential time on chains of links."""
+def _most_by_flow(candidate_rows: Ints, reference_rows: Ints) -> int:
+    """The largest number of one-to-one pairs under any rule, as a maximum flow.
+
+    SciPy's `maximum_bipartite_matching` would be simpler, but takes exponential time on chains of links.
+    """
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import maximum_flow
 
-    second = second + first.max() + 1
-    source, sink = second.max() + 1, second.max() + 2
-    entries, exits = np.flatnonzero(np.bincount(first)), np.flatnonzero(np.bincount(second))
-    tails = np.concatenate([first, exits, np.full(len(entries), source)])
-    heads = np.concatenate([second, np.full(len(exits), sink), entries])
+    reference_nodes = reference_rows + candidate_rows.max() + 1
+    source = reference_nodes.max() + 1
+    sink = source + 1
+    entries = np.flatnonzero(np.bincount(candidate_rows))
+    exits = np.flatnonzero(np.bincount(reference_nodes))
+    tails = np.concatenate([candidate_rows, exits, np.full(len(entries), source)])
+    heads = np.concatenate([reference_nodes, np.full(len(exits), sink), entries])
     graph = csr_array((np.ones(len(tails), np.int32), (tails, heads)), shape=(sink + 1, sink + 1))
     return int(maximum_flow(graph, source, sink).flow_value)

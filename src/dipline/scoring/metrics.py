@@ -21,7 +21,10 @@ _RESAMPLES = 2000
 
 @dataclass(frozen=True)
 class Metrics:
-    """None stands for undefined. Depth error is that of the hits; angle errors are those of pairs by depth alone."""
+    """The score under one tolerance. A figure that is undefined is None.
+
+    The mean absolute error (MAE) in depth is that of the hits. Angle errors are those of pairs made by depth alone.
+    """
 
     tolerance: Tolerance
     counts: Counts
@@ -40,15 +43,19 @@ class Metrics:
         """Whether chance reaches the F1, or the low end of its 95 % interval where there is one."""
         if self.counts.f1 is None or self.chance_f1 is None:
             return False
-        return min([self.counts.f1, *(self.f1_interval or ())]) <= self.chance_f1 + ROUNDING
+        lowest_f1 = min(self.counts.f1, *self.f1_interval) if self.f1_interval else self.counts.f1
+        return lowest_f1 <= self.chance_f1 + ROUNDING
 
     def as_dict(self) -> dict[str, Any]:
+        """The tolerance, the counts and every figure in one flat mapping, ready for JSON."""
         figures = dict(vars(self))
-        tolerance, counts, groups = figures.pop("tolerance"), figures.pop("counts"), figures.pop("by_group")
-        figures["f1_interval"] = self.f1_interval and list(self.f1_interval)
+        tolerance = figures.pop("tolerance")
+        counts = figures.pop("counts")
+        groups = figures.pop("by_group")
+        figures["f1_interval"] = list(self.f1_interval) if self.f1_interval else None
         figures["no_better_than_chance"] = self.no_better_than_chance
         if groups:
-            figures["by_group"] = {name: reading.as_dict() for name, reading in groups.items()}
+            figures["by_group"] = {name: metrics.as_dict() for name, metrics in groups.items()}
         ratios = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
         return vars(tolerance) | vars(counts) | ratios | figures
 
@@ -56,7 +63,7 @@ class Metrics:
 def compute_metrics(
     candidates: Planes, references: Planes, tolerance: Tolerance, spans: Floats, progress: Progress = no_progress
 ) -> Metrics:
-    """The reading of the picks within `spans`, overall and for each group matched on its own."""
+    """The metrics of the picks within `spans`, overall and for each group matched on its own."""
     candidates, references = candidates.within(spans), references.within(spans)
     overall = overall_metrics(candidates, references, tolerance, spans, stage(progress, 0, 0.5))
     if lacks_groups(candidates) or lacks_groups(references):
@@ -64,33 +71,36 @@ def compute_metrics(
         candidates, references = candidates[:0], references[:0]
     by_group = {}
     for done, group in enumerate(GROUPS):
-        sides = candidates.in_group(group), references.in_group(group)
-        if len(sides[0]) == len(candidates) > 0 and len(sides[1]) == len(references):
+        own_candidates, own_references = candidates.in_group(group), references.in_group(group)
+        holds_every_pick = len(own_candidates) == len(candidates) and len(own_references) == len(references)
+        if holds_every_pick and len(candidates) > 0:
             by_group[group] = overall
         else:
-            by_group[group] = overall_metrics(
-                *sides, tolerance, spans, stage(progress, 0.5 + done / 4, 0.75 + done / 4)
-            )
+            part = stage(progress, 0.5 + done / 4, 0.75 + done / 4)
+            by_group[group] = overall_metrics(own_candidates, own_references, tolerance, spans, part)
     return replace(overall, by_group=by_group)
 
 
 def lacks_groups(side: Planes) -> bool:
+    """Whether a side has picks, but none that is classed as bedding or fracture."""
     return len(side) > 0 and bool((side.group == "").all())
 
 
 def overall_metrics(
     candidates: Planes, references: Planes, tolerance: Tolerance, spans: Floats, progress: Progress
 ) -> Metrics:
-    """Without the groups, for sides that are within `spans` already."""
-    first, second = match(candidates, references, tolerance, stage(progress, 0, 0.3))
-    of_hits = by_depth = Residuals.of(candidates, references, first, second)
+    """The metrics with `by_group` left empty, for sides that are within `spans` already."""
+    candidate_rows, reference_rows = match(candidates, references, tolerance, stage(progress, 0, 0.3))
+    of_hits = by_depth = Residuals.of(candidates, references, candidate_rows, reference_rows)
     if tolerance != tolerance.depth_only:
         by_depth = residuals(candidates, references, tolerance, stage(progress, 0.3, 0.6))
     return Metrics(
         tolerance=tolerance,
-        counts=Counts.of(len(first), len(candidates), len(references)),
+        counts=Counts.of(len(candidate_rows), len(candidates), len(references)),
         chance_f1=chance_f1(candidates, references, tolerance, spans, stage(progress, 0.6, 1)),
-        f1_interval=_f1_interval(along_m(spans, candidates.depth_m), along_m(spans, references.depth_m), first, second),
+        f1_interval=_f1_interval(
+            along_m(spans, candidates.depth_m), along_m(spans, references.depth_m), candidate_rows, reference_rows
+        ),
         depth_mae_m=mean_size(of_hits.depth_m),
         dip_mae_deg=mean_size(by_depth.dip_deg),
         azimuth_mae_deg=mean_size(by_depth.azimuth_deg),
@@ -101,18 +111,25 @@ def overall_metrics(
     )
 
 
-def _f1_interval(candidate_m: Floats, reference_m: Floats, first: Ints, second: Ints) -> tuple[float, float] | None:
-    """The 95 % interval, from drawing blocks of depth afresh: neighbouring picks succeed and fail together."""
-    hit_m = reference_m[second]
-    spare_m = np.concatenate([np.delete(candidate_m, first), np.delete(reference_m, second)])
+def _f1_interval(
+    candidate_m: Floats, reference_m: Floats, candidate_rows: Ints, reference_rows: Ints
+) -> tuple[float, float] | None:
+    """The 95 % interval of the F1 of these hits, or None if the picks fill too few blocks of depth.
+
+    The bootstrap draws whole blocks, since neighbouring picks succeed and fail together.
+    """
+    hit_m = reference_m[reference_rows]
+    spare_m = np.concatenate([np.delete(candidate_m, candidate_rows), np.delete(reference_m, reference_rows)])
     all_m = np.concatenate([hit_m, spare_m])
     blocks = min(int(np.ptp(all_m) / _SHORTEST_BLOCK_M), _MOST_BLOCKS) if len(all_m) else 0
     edges_m = np.histogram_bin_edges(all_m, max(blocks, 1))
-    tallies = np.array([2 * np.histogram(hit_m, edges_m)[0], np.histogram(spare_m, edges_m)[0]])
-    tallies = tallies[:, tallies.any(0)]
-    filled = tallies.shape[1]
-    if filled < _FEWEST_BLOCKS:
+    paired_picks = 2 * np.histogram(hit_m, edges_m)[0]
+    spare_picks = np.histogram(spare_m, edges_m)[0]
+    filled = np.flatnonzero(paired_picks + spare_picks)
+    if len(filled) < _FEWEST_BLOCKS:
         return None
-    paired, spare = tallies[:, np.random.default_rng(0).integers(0, filled, (_RESAMPLES, filled))].sum(-1)
+    drawn = filled[np.random.default_rng(0).integers(0, len(filled), (_RESAMPLES, len(filled)))]
+    paired = paired_picks[drawn].sum(1)
+    spare = spare_picks[drawn].sum(1)
     low, high = np.quantile(paired / (paired + spare), [0.025, 0.975])
     return float(low), float(high)

@@ -22,7 +22,7 @@ _BY_DEPTH = "or score by depth alone, as with --depth 5cm"
 
 @dataclass(frozen=True, eq=False)
 class Planes:
-    """The columns that matching needs. Treat the arrays as read-only."""
+    """The columns of a pick table that matching needs, each [picks]. Treat the arrays as read-only."""
 
     id: Ints
     depth_m: Floats
@@ -32,8 +32,9 @@ class Planes:
 
     @classmethod
     def of(cls, picks: Picks, angles: Angles, rows: Bools | None = None) -> "Planes":
-        """With "unstated", each pick's angles as they stand: unstated, else apparent, else true.
+        """The picks, or those of `rows`, with one kind of angles.
 
+        With "unstated", each pick has its angles as they stand: unstated, else apparent, else true.
         Unstated angles are never taken as true or apparent here: apply `Picks.stated_as` first.
         """
         dip_deg, azimuth_deg = picks.angles(angles)
@@ -56,10 +57,11 @@ class Planes:
         return self[self.group == group]
 
     def poles(self) -> Floats:
+        """[picks, 3]. A level plane has a pole even if its azimuth is unknown."""
         return pole(self.dip_deg, np.where(self.dip_deg == 0, 0.0, self.azimuth_deg))
 
     def unjudgeable(self, tolerance: Tolerance) -> Bools:
-        """The rows that lack a value which the rule tests. A level plane has no azimuth to lack."""
+        """[picks]: whether each lacks a value which the rule tests. A level plane has no azimuth to lack."""
         lacking = ~np.isfinite(self.depth_m)
         if tolerance.uses_angles:
             lacking |= ~np.isfinite(self.dip_deg)
@@ -99,10 +101,10 @@ def choose_angles(
                 ["angles"],
             )
         return "unstated"
-    kinds = sorted(_KINDS, key=lambda kind: kind != stated)
+    kinds: tuple[Stated, Stated] = ("true", "apparent") if stated == "true" else ("apparent", "true")
     shared = [kind for kind in kinds if all(side.has(kind) for side in sides)]
     if shared:
-        return min(shared, key=lambda kind: sum(int(np.isnan(side.angles(kind)[0]).sum()) for side in sides))
+        return min(shared, key=lambda kind: sum(_unknown_dips(side, kind) for side in sides))
     if needed and len(sides) == 2:
         raise DiplineError(
             f"The picks have {_what_dips(sides[0])} and the reference has {_what_dips(sides[1])}, so their angles "
@@ -111,9 +113,18 @@ def choose_angles(
     return kinds[0]
 
 
+def _unknown_dips(picks: Picks, kind: Stated) -> int:
+    dip_deg, _ = picks.angles(kind)
+    return int(np.isnan(dip_deg).sum())
+
+
 def _kinds_differ(picks: Picks) -> bool:
-    return bool((pole_angle_deg(pole(*picks.angles("apparent")), pole(*picks.angles("true"))) > _SAME_PLANE_DEG).any())
+    """Whether any pick's true plane differs from its apparent one."""
+    between_deg = pole_angle_deg(pole(*picks.angles("apparent")), pole(*picks.angles("true")))
+    return bool((between_deg > _SAME_PLANE_DEG).any())
 
 
 def _what_dips(picks: Picks) -> str:
-    return (" and ".join(kind for kind in _KINDS if picks.has(kind)) or "no") + " dips"
+    """Such as "apparent and true dips", or "no dips"."""
+    kinds = " and ".join(kind for kind in _KINDS if picks.has(kind))
+    return f"{kinds} dips" if kinds else "no dips"

@@ -11,18 +11,27 @@ import numpy as np
 from dipline.geometry.arrays import Bools, Floats, Ints
 
 
-def contenders(candidate_m: Floats, reference_m: Floats, first: Ints, second: Ints) -> Bools:
-    """Which links may be in a set of the greatest size and the least summed depth distance. None of those is missed."""
-    rows, columns = _ranks(candidate_m, first), _ranks(reference_m, second)
+def contenders(candidate_m: Floats, reference_m: Floats, candidate_rows: Ints, reference_rows: Ints) -> Bools:
+    """[links]: whether each may be in a set of the greatest size and the least summed depth distance."""
+    # The alignment has a row for each candidate and a column for each reference.
+    rows = _ranks(candidate_m, candidate_rows)
+    columns = _ranks(reference_m, reference_rows)
     # In whole nanometres, as the weights of links are.
-    ends = np.rint(candidate_m * 1e9)[first], np.rint(reference_m * 1e9)[second]
+    candidate_nm = np.rint(candidate_m * 1e9)[candidate_rows]
+    reference_nm = np.rint(reference_m * 1e9)[reference_rows]
+    distances_nm = np.abs(candidate_nm - reference_nm)
     order = np.argsort(rows, kind="stable")
-    ordered = order[_on_shortest_paths(rows[order], columns[order], np.abs(ends[0] - ends[1])[order])]
-    tops, bottoms = np.sort(np.minimum(*ends)[ordered]), np.sort(np.maximum(*ends)[ordered])
+    best = order[_on_shortest_paths(rows[order], columns[order], distances_nm[order])]
+    tops = np.sort(np.minimum(candidate_nm, reference_nm)[best])
+    bottoms = np.sort(np.maximum(candidate_nm, reference_nm)[best])
     run_tops = tops[1:][tops[1:] > bottoms[:-1]]
-    runs = np.full((2, max(rows.max(), columns.max()) + 1), [[-1], [-2]])
-    runs[0, rows[ordered]] = runs[1, columns[ordered]] = np.searchsorted(run_tops, ends[0][ordered], "right")
-    return runs[0, rows] == runs[1, columns]
+    runs = np.searchsorted(run_tops, candidate_nm[best], "right")
+    # Picks on no shortest path keep run numbers that match nothing.
+    run_of_row = np.full(rows.max() + 1, -1)
+    run_of_column = np.full(columns.max() + 1, -2)
+    run_of_row[rows[best]] = runs
+    run_of_column[columns[best]] = runs
+    return run_of_row[rows] == run_of_column[columns]
 
 
 def _ranks(depth_m: Floats, linked: Ints) -> Ints:
@@ -34,7 +43,10 @@ def _ranks(depth_m: Floats, linked: Ints) -> Ints:
 
 
 def _on_shortest_paths(rows: Ints, columns: Ints, distances: Floats) -> Bools:
-    """Links come by row, then column. Node k + 1 stands for the picks down to those of link k, and node 0 for none."""
+    """[links]: whether each is a pair of some best alignment. Links must be sorted by row, then column.
+
+    In the graph, node k + 1 stands for the picks down to those of link k, and node 0 for no picks.
+    """
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
@@ -46,19 +58,24 @@ def _on_shortest_paths(rows: Ints, columns: Ints, distances: Floats) -> Bools:
     costs = passed[1:, None] - passed.take(heads)
     costs[:, 0] = np.maximum(costs[:, 0] - 2 * penalty, 0) + distances
     last = len(rows)
-    shape, starts = (last + 1, last + 1), np.append(np.int32(0), np.arange(0, 3 * last + 1, 3, dtype=np.int32))
-    far = dijkstra(csr_array((costs.ravel(), heads.ravel(), starts), shape), indices=last)
+    shape = (last + 1, last + 1)
+    starts = np.append(np.int32(0), np.arange(0, 3 * last + 1, 3, dtype=np.int32))
+    from_end = dijkstra(csr_array((costs.ravel(), heads.ravel(), starts), shape), indices=last)
     # Sums are exact up to 2**53. Past that, allowing for their rounding can only keep more links.
     slack = 0 if passed[-1] < 2**51 else 4 * (rows[-1] + columns[-1] + 2) * np.spacing(passed[-1])
-    tight = np.flatnonzero(far[1:, None] + costs <= far.take(heads) + slack)
+    # A shortest path uses only tight edges: those that cost exactly the difference between their ends.
+    tight = np.flatnonzero(from_end[1:, None] + costs <= from_end.take(heads) + slack)
     forward = csr_array((np.ones(len(tight)), (heads.ravel()[tight], tight // 3 + 1)), shape)
     reached = np.zeros(last + 1, bool)
     reached[breadth_first_order(forward, 0, return_predecessors=False)] = True
-    return reached[heads[:, 0]] & (far[1:] + costs[:, 0] <= far[heads[:, 0]] + slack)
+    return reached[heads[:, 0]] & (from_end[1:] + costs[:, 0] <= from_end[heads[:, 0]] + slack)
 
 
 def _earlier_nodes(rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
-    """For each link, the nodes that stand for its picks and all above, less both, less its row and less its column."""
+    """Three arrays [links] of the nodes that lead to each link's node.
+
+    They stand for the same picks but for both of the link's own, but for its candidate, and but for its reference.
+    """
     # Here rows and columns count from 1, so that 0 can stand for none.
     rows, columns = rows + 1, columns + 1
     ends = np.cumsum(np.bincount(rows))
@@ -69,7 +86,9 @@ def _earlier_nodes(rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
         row = np.minimum(row, last_rows[column])
         return ends[row] - np.maximum(last_columns[row] - column, 0)
 
-    paired, above, beside = node(rows - 1, columns - 1), node(rows - 1, columns), node(rows, columns - 1)
+    paired = node(rows - 1, columns - 1)
+    above = node(rows - 1, columns)
+    beside = node(rows, columns - 1)
     # A sparse matrix may add up two edges with the same ends, so the dearer one is made a loop.
     own = np.arange(1, len(rows) + 1)
     return paired, np.where(above == paired, own, above), np.where(beside == paired, own, beside)

@@ -23,12 +23,12 @@ class Residuals:
     pole_deg: Floats
 
     @classmethod
-    def of(cls, candidates: Planes, references: Planes, first: Ints, second: Ints) -> "Residuals":
+    def of(cls, candidates: Planes, references: Planes, candidate_rows: Ints, reference_rows: Ints) -> "Residuals":
         columns = (
-            candidates.depth_m[first] - references.depth_m[second],
-            candidates.dip_deg[first] - references.dip_deg[second],
-            azimuth_errors_deg(candidates, references, first, second),
-            pole_angle_deg(candidates.poles()[first], references.poles()[second]),
+            candidates.depth_m[candidate_rows] - references.depth_m[reference_rows],
+            candidates.dip_deg[candidate_rows] - references.dip_deg[reference_rows],
+            azimuth_errors_deg(candidates, references, candidate_rows, reference_rows),
+            pole_angle_deg(candidates.poles()[candidate_rows], references.poles()[reference_rows]),
         )
         return cls(*(values[np.isfinite(values)] for values in columns))
 
@@ -36,13 +36,15 @@ class Residuals:
 def residuals(
     candidates: Planes, references: Planes, tolerance: Tolerance, progress: Progress = no_progress
 ) -> Residuals:
-    """From pairs made by depth alone: under a joint rule the angles would be good by construction."""
+    """The residuals of pairs made by depth alone: under a joint rule the angles would be good by design."""
     return Residuals.of(candidates, references, *match(candidates, references, tolerance.depth_only, progress))
 
 
 def mean_size(values: Floats) -> float | None:
+    """The mean absolute value, or None if there are no values."""
     return float(np.abs(values).mean()) if len(values) else None
 
 
 def share_within(values: Floats, limit: float) -> float | None:
+    """The share of the values, 0 to 1, that are at most `limit` in size. None if there are no values."""
     return float((np.abs(values) <= limit + ROUNDING).mean()) if len(values) else None

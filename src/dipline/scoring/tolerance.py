@@ -37,6 +37,7 @@ class Tolerance:
 
     @property
     def depth_only(self) -> "Tolerance":
+        """The same depth window, with angles and groups left free."""
         return Tolerance(self.depth_m)
 
     @property
@@ -61,7 +62,10 @@ DEFAULT_RULES = (Tolerance(0.03), Tolerance(0.05), Tolerance(0.05, 3.0, 15.0))
 
 @dataclass(frozen=True)
 class Counts:
-    """Hits, spare candidates and spare reference picks. A ratio with nothing to count is None."""
+    """Hits (`tp`), candidates with no partner (`fp`) and reference picks with none (`fn`).
+
+    A ratio with nothing to count is None.
+    """
 
     tp: int
     fp: int
