@@ -40,7 +40,7 @@ def test_spacing_counts_only_reviewed_interpreted_and_oriented_depths():
     assert np.isnan(set_statistics(picks, [EAST], intervals.union(), VERTICAL)[0].spacing_m)
     halved = picks.changed(status=np.tile([Status.ACCEPTED, Status.PROPOSED], 50))
     assert set_statistics(halved, [EAST], intervals.union([0, 100]), VERTICAL)[0].spacing_m == pytest.approx(1)
-    short = straight_hole(0, 0, bottom_m=40, oriented_to="north")
+    short = straight_hole(0, 0, bottom_m=30, oriented_to="north")  # and projected on to 40 m
     (found,) = set_statistics(planes(np.full(100, 60), 90, depth_m, short), [EAST], intervals.union([0, 100]), short)
     assert (found.count, found.spacing_m) == pytest.approx((40, 0.5))
 
