@@ -1,4 +1,7 @@
+import os
+import random
 import subprocess
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -138,3 +141,18 @@ def test_the_shared_file_with_two_depth_channels(file_cases):
     log = opened(file_cases / "image-two-tdep.dlis")
     assert (log.name, log.values.shape, log.values[0, 0], log.values[-1, -1]) == ("AMP", (6, 16), 749, 181)
     assert (log.geometry.top_m, log.geometry.step_m) == pytest.approx((50, 0.01))
+
+
+def test_damage_gives_only_our_own_error(tmp_path):
+    first = [("TDEP", "m", ROWS), ("IMG", "", IMAGE[:, :8])]
+    second = [("TDE2", "ft", ROWS.astype("f4")), ("IM2", "", IMAGE[:, :16])]
+    source = with_twin_channels(tmp_path, first, second)
+    rng = random.Random(0)
+    for index in range(int(os.environ.get("DIPLINE_FUZZ_ROUNDS", "4"))):
+        content = bytearray(source.read_bytes())
+        for _ in range(rng.choice([1, 3])):
+            content[rng.randrange(LABEL_BYTES, len(content))] = rng.choice([0, 1, 2, 7, 20, 255])
+        path = source.with_stem(str(index))
+        path.write_bytes(content)
+        with suppress(DiplineError):
+            assert all(image.thumbnail().size for image in scan_log(path).images)
