@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from logs.texts import IMAGE, cells, las, lines, noted, opened, saved
 
 from dipline.errors import DiplineError
-from dipline.formats.las import Block
+from dipline.formats.las import LineBlock
 from dipline.formats.logs import scan_log
 from dipline.formats.logs.arrays import Array
 from dipline.formats.logs.cells import RowParser
@@ -137,7 +137,7 @@ NUMBERS = st.from_regex(r"[-+]?([0-9]{1,9}\.?[0-9]{0,6}|\.[0-9]{1,14})(e-?[0-9])
 @given(st.lists(NUMBERS | st.text("-+.019", min_size=2, max_size=4), min_size=3, max_size=3), st.sampled_from(" ,\t;"))
 def test_numbers_are_read_as_python_reads_them(texts, delimiter):
     parser = RowParser("abc", delimiter, 0, [Array("", "", "", 2, [1, 2])])
-    block = Block([delimiter.join("123"), delimiter.join(texts)], [1, 2])
+    block = LineBlock([delimiter.join("123"), delimiter.join(texts)], [1, 2])
     try:
         expected = [np.nan if text == "--" else float(text) for text in texts]
     except ValueError:

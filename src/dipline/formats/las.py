@@ -35,7 +35,7 @@ class Item(NamedTuple):
     description: str = ""
 
 
-class Block(NamedTuple):
+class LineBlock(NamedTuple):
     """Lines without their endings, and the number of each in the file."""
 
     lines: list[str]
@@ -43,7 +43,7 @@ class Block(NamedTuple):
 
 
 @dataclass
-class Header:
+class LasHeader:
     """`items` are those of the version, well and parameter sections that have been read so far."""
 
     items: list[Item] = field(default_factory=list)
@@ -78,14 +78,14 @@ class DataSection:
     curves: tuple[Item, ...]
     delimiter: str
     null_text: str
-    blocks: Iterator[Block]
+    blocks: Iterator[LineBlock]
 
-    def mended(self, block: Block) -> Block:
+    def mended(self, block: LineBlock) -> LineBlock:
         """The block with run-on values parted, and NaN for a declared null that is no number."""
         lines = block.lines
         if self.delimiter == WHITESPACE:
             lines = las_rows.part_run_on_values(lines, len(self.curves))
-        return Block(las_rows.with_null_as_gaps(lines, self.delimiter, self.null_text), block.numbers)
+        return LineBlock(las_rows.with_null_as_gaps(lines, self.delimiter, self.null_text), block.numbers)
 
 
 @dataclass(frozen=True)
@@ -108,14 +108,14 @@ class Lines:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self._next_number = 1
-        self._waiting: list[Block] = []
+        self._waiting: list[LineBlock] = []
         self.unended_line: int | None = None
         """The number of the last line, once it has been read, if it has no line ending."""
 
     def __iter__(self) -> "Lines":
         return self
 
-    def __next__(self) -> Block:
+    def __next__(self) -> LineBlock:
         if self._waiting:
             return self._waiting.pop()
         text = self._stream.read(_BLOCK_CHARACTERS)
@@ -130,16 +130,16 @@ class Lines:
         first, self._next_number = self._next_number, self._next_number + len(lines)
         if not text.endswith("\n"):
             self.unended_line = self._next_number - 1
-        return Block(lines, range(first, self._next_number))
+        return LineBlock(lines, range(first, self._next_number))
 
-    def put_back(self, block: Block, start: int = 0) -> None:
+    def put_back(self, block: LineBlock, start: int = 0) -> None:
         if start < len(block.lines):
-            self._waiting.append(Block(block.lines[start:], block.numbers[start:]))
+            self._waiting.append(LineBlock(block.lines[start:], block.numbers[start:]))
 
 
 def read_las_tables(path: Path) -> list[LasTable]:
     """Every data section of a small file, such as a survey or a table of dips."""
-    header, tables = Header(), []
+    header, tables = LasHeader(), []
     with open_text(path) as stream:
         try:
             for section in read_sections(Lines(stream), header):
@@ -156,7 +156,7 @@ def read_las_tables(path: Path) -> list[LasTable]:
     return tables
 
 
-def read_sections(lines: Lines, header: Header) -> Iterator[DataSection]:
+def read_sections(lines: Lines, header: LasHeader) -> Iterator[DataSection]:
     """The data sections in turn. Header items are added to `header` on the way."""
     definitions: dict[str, tuple[Item, ...]] = {}
     latest: tuple[Item, ...] = ()
@@ -191,14 +191,14 @@ def row_cells(line: str, number: int, delimiter: str, width: int) -> list[str]:
     return cells[:width]
 
 
-def _without_comments(block: Block) -> Block:
+def _without_comments(block: LineBlock) -> LineBlock:
     kept = [i for i, line in enumerate(block.lines) if line.lstrip()[:1] not in ("", "#")]
     if len(kept) == len(block.lines):
         return block
-    return Block([block.lines[i] for i in kept], [block.numbers[i] for i in kept])
+    return LineBlock([block.lines[i] for i in kept], [block.numbers[i] for i in kept])
 
 
-def _data_section(name: str, curves: tuple[Item, ...], lines: Lines, header: Header) -> DataSection:
+def _data_section(name: str, curves: tuple[Item, ...], lines: Lines, header: LasHeader) -> DataSection:
     declared = _DELIMITERS.get(header.find("DLM").value.upper(), WHITESPACE)
     blocks = _body(lines)
     first_blocks = list(islice(blocks, 1))
@@ -214,7 +214,7 @@ def _data_section(name: str, curves: tuple[Item, ...], lines: Lines, header: Hea
     return DataSection(name, curves, delimiter, header.null_text, blocks)
 
 
-def _with_unended_row_parted(blocks: Iterator[Block], lines: Lines, width: int) -> Iterator[Block]:
+def _with_unended_row_parted(blocks: Iterator[LineBlock], lines: Lines, width: int) -> Iterator[LineBlock]:
     """Run-on values in a last line with no ending would make it look cut off, so they are parted at once."""
     for block in blocks:
         if block.numbers[-1] == lines.unended_line:
@@ -232,13 +232,13 @@ def _next_title(lines: Lines) -> str | None:
     return block.lines[0].strip()[1:]
 
 
-def _body(lines: Lines) -> Iterator[Block]:
+def _body(lines: Lines) -> Iterator[LineBlock]:
     """What comes before the next title, less comments and empty lines."""
     for block in lines:
         end = next((i for i, line in enumerate(block.lines) if "~" in line and line.lstrip()[0] == "~"), None)
         if end is not None:
             lines.put_back(block, end)
-        body = _without_comments(Block(block.lines[:end], block.numbers[:end]))
+        body = _without_comments(LineBlock(block.lines[:end], block.numbers[:end]))
         if body.lines:
             yield body
         if end is not None:
@@ -289,13 +289,13 @@ def _value_last(item: Item) -> Item:
     return item._replace(value=item.description, description=item.value)
 
 
-def _unwrapped(blocks: Iterator[Block], delimiter: str, width: int) -> Iterator[Block]:
+def _unwrapped(blocks: Iterator[LineBlock], delimiter: str, width: int) -> Iterator[LineBlock]:
     """Join lines until they hold a value for each curve."""
     parts: list[str] = []
     count = start = opening_count = 0
     for block in blocks:
         if delimiter == WHITESPACE and las_rows.has_run_on_minus(block.lines):
-            block = Block([las_rows.part_at_minus_signs(line) for line in block.lines], block.numbers)
+            block = LineBlock([las_rows.part_at_minus_signs(line) for line in block.lines], block.numbers)
         rows, starts = [], []
         for line, number in zip(*block, strict=True):
             part = line.strip().removesuffix(delimiter)
@@ -314,6 +314,6 @@ def _unwrapped(blocks: Iterator[Block], delimiter: str, width: int) -> Iterator[
                 starts.append(start)
                 parts, count = [], 0
         if rows:
-            yield Block(rows, starts)
+            yield LineBlock(rows, starts)
     if parts:
         raise DiplineError(f"The row that starts on line {start} has {count} values where {width} are expected.")

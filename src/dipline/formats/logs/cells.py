@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dipline.errors import DiplineError
 from dipline.formats.delimited import BLANKS
-from dipline.formats.las import Block, row_cells
+from dipline.formats.las import LineBlock, row_cells
 from dipline.formats.logs.arrays import Array
 from dipline.formats.logs.number_marks import MixedMarksError, NumberMarks
 from dipline.formats.text import WHITESPACE, split_line
@@ -48,7 +48,7 @@ class RowParser:
         self.first_text: dict[int, tuple[int, str]] = {}
         """For each column in which text was met: the line, and the text."""
 
-    def parse(self, block: Block) -> Floats:
+    def parse(self, block: LineBlock) -> Floats:
         """The block's numbers, as [lines, columns]."""
         if not self._started:
             self._started = True
@@ -56,7 +56,7 @@ class RowParser:
                 cells = zip(split_line(line, self._delimiter), self._kinds, strict=False)
                 self._marks.learn(cell for cell, kind in cells if kind == "number" and not _COLOUR.fullmatch(cell))
             # The first line shows the kind of each column, which spares the rest a failed attempt.
-            self._carefully(Block(block.lines[:1], block.numbers[:1]))
+            self._carefully(LineBlock(block.lines[:1], block.numbers[:1]))
         with suppress(ValueError):
             return self._quickly(block.lines)
         with suppress(ValueError):
@@ -101,7 +101,7 @@ class RowParser:
             parts.append(cells)
         return np.hstack(parts)
 
-    def _carefully(self, block: Block) -> Floats:
+    def _carefully(self, block: LineBlock) -> Floats:
         width = len(self._names)
         rows = [row_cells(line, number, self._delimiter, width) for line, number in zip(*block, strict=True)]
         return np.array(

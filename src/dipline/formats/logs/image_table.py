@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dipline.formats.delimited import HEADER_WITHIN, ColumnHeader, Worksheet, find_header, find_text_header
-from dipline.formats.las import Block, Lines
+from dipline.formats.las import LineBlock, Lines
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.image_header import image_header
 from dipline.formats.logs.wide import watched, whole_rows
@@ -27,12 +27,12 @@ class ImageTable:
     header: ColumnHeader
     delimiter: str
     sample: list[list[str]]
-    blocks: Callable[[Progress], Iterator[Block]]
+    blocks: Callable[[Progress], Iterator[LineBlock]]
 
 
 def text_table(path: Path, parsed: ParsedLog) -> ImageTable:
     with open_text(path) as stream:
-        head = next(Lines(stream), Block([], [])).lines[: 2 * HEADER_WITHIN]
+        head = next(Lines(stream), LineBlock([], [])).lines[: 2 * HEADER_WITHIN]
     # Spaces that mark thousands would hide the rows of numbers from the header finder.
     head = [_THOUSANDS_SPACE.sub("", line) if ";" in line else line for line in head]
     header = find_text_header(head)
@@ -42,10 +42,10 @@ def text_table(path: Path, parsed: ParsedLog) -> ImageTable:
     header = image_header(header, rows)
     sample = _sample(rows[header.data_start :])
 
-    def blocks(progress: Progress) -> Iterator[Block]:
+    def blocks(progress: Progress) -> Iterator[LineBlock]:
         with open_text(path) as stream:
             lines = Lines(stream)
-            lines.put_back(next(lines, Block([], [])), header.data_start)
+            lines.put_back(next(lines, LineBlock([], [])), header.data_start)
             data = watched(_data_lines(lines, delimiter), stream, progress)
             yield from whole_rows(data, lines, delimiter, len(header.names), parsed)
 
@@ -57,12 +57,12 @@ def sheet_table(sheet: Worksheet) -> ImageTable:
     header = image_header(find_header(head), head)
     block_rows = 1 + _SHEET_BLOCK_CELLS // len(head[0])
 
-    def blocks(progress: Progress) -> Iterator[Block]:
+    def blocks(progress: Progress) -> Iterator[LineBlock]:
         for start in range(header.data_start, len(sheet.rows), block_rows):
             progress(start / len(sheet.rows))
             rows = sheet.rows[start : start + block_rows]
             lines = [_as_line(row, len(header.names)) for row in rows]
-            yield from _data_lines([Block(lines, range(start + 1, start + 1 + len(rows)))], "\t")
+            yield from _data_lines([LineBlock(lines, range(start + 1, start + 1 + len(rows)))], "\t")
 
     return ImageTable(header, "\t", _sample(head[header.data_start :]), blocks)
 
@@ -85,7 +85,7 @@ def _is_comment(text: str) -> bool:
     return text.lstrip().startswith("#") and not text.lstrip().startswith(_SPREADSHEET_ERRORS)
 
 
-def _data_lines(blocks: Iterable[Block], delimiter: str) -> Iterator[Block]:
+def _data_lines(blocks: Iterable[LineBlock], delimiter: str) -> Iterator[LineBlock]:
     """Without comments, or the rows of nothing but delimiters that spreadsheets leave."""
     nothing = f'{delimiter} \t"'
     for block in blocks:
@@ -97,4 +97,4 @@ def _data_lines(blocks: Iterable[Block], delimiter: str) -> Iterator[Block]:
         if len(kept) == len(block.lines):
             yield block
         elif kept:
-            yield Block([block.lines[index] for index in kept], [block.numbers[index] for index in kept])
+            yield LineBlock([block.lines[index] for index in kept], [block.numbers[index] for index in kept])

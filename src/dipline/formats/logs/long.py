@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.formats.las import Block, Item
+from dipline.formats.las import Item, LineBlock
 from dipline.formats.logs.arrays import Array, words
 from dipline.formats.logs.azimuth_labels import column_circle
 from dipline.formats.logs.cells import RowParser
@@ -25,7 +25,7 @@ def read_long(
     depth: int,
     labels: Sequence[int],
     parser: RowParser,
-    blocks: Iterable[Block],
+    blocks: Iterable[LineBlock],
 ) -> None:
     """A column that varies round the hole is an image. One that never does is an ordinary curve."""
     groups = _by_depth(((parser.parse(block), np.asarray(block.numbers)) for block in blocks), depth)

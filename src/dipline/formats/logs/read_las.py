@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dipline.errors import DiplineError
 from dipline.formats.delimited import is_depth_name
-from dipline.formats.las import Block, DataSection, Header, Lines, read_sections
+from dipline.formats.las import DataSection, LasHeader, LineBlock, Lines, read_sections
 from dipline.formats.las_rows import with_stars_as_gaps
 from dipline.formats.logs.arrays import find_arrays, listing, wrong_index
 from dipline.formats.logs.cells import RowParser
@@ -18,7 +18,7 @@ from dipline.units import metres_per
 
 
 def read_las(path: Path, parsed: ParsedLog, progress: Progress) -> None:
-    header = Header()
+    header = LasHeader()
     with open_text(path) as stream:
         lines = Lines(stream)
         for section in read_sections(lines, header):
@@ -43,7 +43,7 @@ def read_las(path: Path, parsed: ParsedLog, progress: Progress) -> None:
 
 
 def _parsed_rows(
-    blocks: Iterable[Block], section: DataSection, parser: RowParser, notes: list[str]
+    blocks: Iterable[LineBlock], section: DataSection, parser: RowParser, notes: list[str]
 ) -> Iterator[Floats]:
     """Each block as numbers [rows, curves]. Lines are mended only once one has failed, so clean files pay nothing."""
     needs_mending = False
@@ -57,13 +57,13 @@ def _parsed_rows(
         if needs_mending:
             lines, stars = with_stars_as_gaps(section.mended(block).lines, section.delimiter)
             star_count += stars
-            rows = parser.parse(Block(lines, block.numbers))
+            rows = parser.parse(LineBlock(lines, block.numbers))
         yield rows
     if star_count:
         notes.append(f"Values printed as stars are gaps: {star_count:,}.")
 
 
-def _depth_unit(section: DataSection, depth: int, header: Header) -> str:
+def _depth_unit(section: DataSection, depth: int, header: LasHeader) -> str:
     """The depth curve's own unit or that of STRT, but neither where they disagree about the same depths."""
     own, start = section.curves[depth].unit, header.find("STRT").unit
     main = "_" not in section.name or section.name.upper().startswith("LOG")

@@ -5,7 +5,7 @@ from itertools import groupby, repeat
 
 from dipline.errors import DiplineError
 from dipline.formats.delimited import BLANKS, is_well_name, parse_number, split_name
-from dipline.formats.las import Block, Item
+from dipline.formats.las import Item, LineBlock
 from dipline.formats.logs.arrays import listing
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.image_table import ImageTable
@@ -29,7 +29,7 @@ class WellRows:
         self.label_columns = sorted(self._well_columns + self._run_columns)
         self.well = ""
 
-    def blocks(self, parsed: ParsedLog, progress: Progress) -> Iterator[Block]:
+    def blocks(self, parsed: ParsedLog, progress: Progress) -> Iterator[LineBlock]:
         """The lines of the only well, or of the chosen one. Raises ScanQuestion if one must be chosen."""
         if not self.label_columns:
             yield from self._table.blocks(progress)
@@ -92,7 +92,7 @@ class WellRows:
                 raise DiplineError(f"Column {name} names more than {_MOST_WELLS:,} wells.")
         return first_lines
 
-    def _labelled(self, blocks: Iterable[Block]) -> Iterator[tuple[dict[int, str], Block]]:
+    def _labelled(self, blocks: Iterable[LineBlock]) -> Iterator[tuple[dict[int, str], LineBlock]]:
         """Runs of lines that have the same labels. A blank cell has the label above it."""
         labels = dict.fromkeys(self.label_columns, "")
         for block in blocks:
@@ -100,7 +100,7 @@ class WellRows:
             for cells, length in self._runs(block.lines):
                 filled = zip(self.label_columns, cells, strict=True)
                 labels = labels | {column: cell for column, cell in filled if cell.lower() not in BLANKS}
-                yield labels, Block(block.lines[start : start + length], block.numbers[start : start + length])
+                yield labels, LineBlock(block.lines[start : start + length], block.numbers[start : start + length])
                 start += length
 
     def _runs(self, lines: list[str]) -> list[tuple[list[str], int]]:

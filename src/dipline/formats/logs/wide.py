@@ -6,7 +6,7 @@ from typing import TextIO
 
 import numpy as np
 
-from dipline.formats.las import Block, Item, Lines
+from dipline.formats.las import Item, LineBlock, Lines
 from dipline.formats.logs.arrays import Array
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.text import split_line
@@ -39,7 +39,7 @@ def read_wide(
         first_row += len(rows)
 
 
-def watched(blocks: Iterable[Block], stream: TextIO, progress: Progress) -> Iterator[Block]:
+def watched(blocks: Iterable[LineBlock], stream: TextIO, progress: Progress) -> Iterator[LineBlock]:
     """The same blocks, reporting how much of the file has been read."""
     size = os.fstat(stream.fileno()).st_size
     for block in blocks:
@@ -47,14 +47,16 @@ def watched(blocks: Iterable[Block], stream: TextIO, progress: Progress) -> Iter
         yield block
 
 
-def whole_rows(blocks: Iterable[Block], lines: Lines, delimiter: str, width: int, parsed: ParsedLog) -> Iterator[Block]:
+def whole_rows(
+    blocks: Iterable[LineBlock], lines: Lines, delimiter: str, width: int, parsed: ParsedLog
+) -> Iterator[LineBlock]:
     """Leave out the last line of a file that was cut off in the middle of it."""
     for block in blocks:
         if block.numbers[-1] == lines.unended_line and len(split_line(block.lines[-1], delimiter)) < width:
             note = f"The file is cut off in line {lines.unended_line}. The rows before it were read."
             if note not in parsed.notes:  # a table of several wells is read twice
                 parsed.notes.append(note)
-            block = Block(block.lines[:-1], block.numbers[:-1])
+            block = LineBlock(block.lines[:-1], block.numbers[:-1])
         if block.lines:
             yield block
 
