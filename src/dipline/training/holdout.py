@@ -55,7 +55,8 @@ def split(wells: Sequence[ReviewedWell], start: Model, fold: int = 0) -> list[Sp
     splits = [each for hole in holes for each in hole.in_blocks(pattern, _NOWHERE_M)]
     train, tune, test = _counts(splits)
     if min(train, tune, test) < _FEWEST_PICKS:
-        learned = " that the starting model has not learned from" * any(len(well.trained_m(start)) for well in wells)
+        some_were_learned = any(len(well.trained_m(start)) for well in wells)
+        learned = " that the starting model has not learned from" if some_were_learned else ""
         raise DiplineError(
             f"Too little has been reviewed. It gives {train} picks to learn from, {tune} to choose the threshold and "
             f"{test} to test on, and each part needs {_FEWEST_PICKS}. Review more, and at least "

@@ -12,6 +12,7 @@ from dipline import resources
 from dipline.errors import DiplineError
 from dipline.files import check_outputs, replacing
 from dipline.geometry import intervals
+from dipline.option_names import option
 from dipline.picker import Model, load_model
 from dipline.picker.contract import DepthAxis, Description, TrainedDepths
 from dipline.picker.model_files import card_beside, checkpoint_beside, is_checkpoint, model_outputs, weights_beside
@@ -28,7 +29,8 @@ from dipline.training.outcome import Outcome
 from dipline.training.weights import digest, interpolate_weights, load_network, write_arrays
 from dipline.training.wells import read_well
 
-_THRESHOLD_FROM_SCRATCH, _WEIGHING_FROM_SCRATCH = 0.5, 0.5
+_THRESHOLD_FROM_SCRATCH = 0.5
+_WEIGHING_FROM_SCRATCH = 0.5
 _WEIGHING_AFTER_TEACHING = 0.0  # the interpreter has said which faint features count, and weighing would overrule them
 # Halfway back to the old weights, a model forgets less and has not learned a few picks by heart.
 _SHARES_KEPT = (0.5, 1.0)
@@ -48,12 +50,15 @@ def train(
 ) -> Outcome:
     """Go on from `start`, or from the shipped model. An interrupted run resumes when it is asked for again."""
     if config.from_scratch and (projects or start):
-        raise DiplineError("--from-scratch trains on simulation alone. Teach that model afterwards, with --start.")
-    start, device = start or resources.MODEL, torch_device(device)
+        raise DiplineError(
+            f"{option('from_scratch')} trains on simulation alone. Teach that model afterwards, with {option('start')}."
+        )
+    start = start or resources.MODEL
+    device = torch_device(device)
     _check_outputs(output, [*projects, start, weights_beside(start), resources.MODEL], overwrite)
     old = None if config.from_scratch else load_model(start, "cpu")
     network = new_network(config.seed) if old is None else load_network(old, start)
-    first = deepcopy(network)
+    starting_network = deepcopy(network)
     projects = list({project.resolve(): project for project in projects}.values())
     wells = [
         read_well(project, stage(progress, 0.03 * done / len(projects), 0.03 * (done + 1) / len(projects)))
@@ -66,24 +71,24 @@ def train(
     checkpoint = Checkpoint(checkpoint_beside(output), _job_digest(network, config, splits))
     trainer = Trainer(network, config, device, ReviewedDataset(splits, description).draw if splits else None)
     if is_checkpoint(checkpoint.path):
-        resumed = trainer.resume(checkpoint)
-        tell(
-            f"Resuming after step {len(trainer.losses):,}."
-            if resumed
-            else "The data, the options or Dipline changed: starting over."
-        )
+        if trainer.resume(checkpoint):
+            tell(f"Resuming after step {len(trainer.losses):,}.")
+        else:
+            tell("The data, the options or Dipline changed: starting over.")
     tell(f"Training for {config.steps:,} steps on the {'GPU' if device == 'cuda' else 'CPU'}.")
     trainer.run(checkpoint, stage(progress, 0.03, 0.88))
 
     shares = _SHARES_KEPT if splits else (1.0,)
-    networks = [interpolate_weights(first, network.cpu().eval(), share) for share in shares]
+    networks = [interpolate_weights(starting_network, network.cpu().eval(), share) for share in shares]
     graphs = [export.export(each) for each in networks]
     comparison, chosen = None, 0
     if old and splits:
         models = [Model(export.stamped(graph, description), output.name, "cpu") for graph in graphs]
         comparison = compare_models(splits, old, models, stage(progress, 0.9, 0.96))
-        chosen, description = comparison.chosen, replace(description, threshold=comparison.new.threshold)
-    network, content = networks[chosen], export.stamped(graphs[chosen], description)
+        chosen = comparison.chosen
+        description = replace(description, threshold=comparison.new.threshold)
+    network = networks[chosen]
+    content = export.stamped(graphs[chosen], description)
     new = Model(content, output.name, "cpu")
     agreement = export.check(new, network)
     scores = patch_evaluation.patch_scores([old, new] if old else [new])
@@ -104,12 +109,13 @@ def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> De
     """The new model's metadata. Depths that chose the threshold count as trained: a score on them flatters too."""
     trained = {(each.well, each.fingerprint, each.image): each for each in (old.trained_on if old else ())}
     for each in splits:
-        key, geometry = (each.well.name, each.well.fingerprint, each.well.log.name), each.well.log.geometry
-        spans_m = intervals.union(trained[key].spans_on(geometry) if key in trained else (), each.train_m, each.tune_m)
+        key = each.well.name, each.well.fingerprint, each.well.log.name
+        geometry = each.well.log.geometry
+        earlier_m = trained[key].spans_on(geometry) if key in trained else ()
+        spans_m = intervals.union(earlier_m, each.train_m, each.tune_m)
         trained[key] = TrainedDepths(*key, spans_m, DepthAxis.of(geometry))
-    threshold, weighing = (
-        (old.threshold, old.description.weighing) if old else (_THRESHOLD_FROM_SCRATCH, _WEIGHING_FROM_SCRATCH)
-    )
+    threshold = old.threshold if old else _THRESHOLD_FROM_SCRATCH
+    weighing = old.description.weighing if old else _WEIGHING_FROM_SCRATCH
     return Description(
         output.stem,
         f"{datetime.now(UTC):%Y-%m-%d}",
@@ -123,6 +129,7 @@ def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> De
 
 
 def _job_digest(network: SinusoidDetr, config: TrainingConfig, splits: Sequence[Split]) -> bytes:
+    """A digest of all that decides the result, so that only the same job's checkpoint is resumed."""
     hashed = hashlib.sha256(f"{version('dipline')} {digest(network.state_dict())} {config}".encode())
     for each in splits:
         well, log = each.well, each.well.log
