@@ -104,7 +104,6 @@ def test_true_and_apparent_columns_are_told_apart(saved, names, apparent, true):
 @pytest.mark.parametrize(
     "names",
     [
-        "depth_m,Dip,Strike,x",
         "TVD (m),Dip,Azimuth,x",
         "depth_m,Dip,Azimuth,Dip",
         "depth_m,FMI_Dip_APP,Azimuth,x",
@@ -130,7 +129,7 @@ def test_columns_can_be_named(saved):
 @pytest.mark.parametrize("head", ["Depth,Dip,Azimuth\n", "Depth,Dip,Azimuth\nyd,deg,deg\n", HEAD + "ft,deg,deg\n"])
 def test_a_depth_unit_that_is_missing_unknown_or_contradicted_is_a_question(saved, head):
     path = saved(head + "100,2,3\n")
-    with pytest.raises(MissingInformationError, match="--depth-unit") as asked:
+    with pytest.raises(MissingInformationError, match="depth_unit='m'") as asked:
         read_picks(path)
     assert asked.value.options == ("depth_unit",)
     assert read_picks(path, depth_unit="ft").depth_m.tolist() == [30.48]

@@ -59,7 +59,7 @@ def test_techlog(data):
 
 def test_a_survey_with_no_unit_is_a_question(data):
     path = data / "las" / "P11-A-02_SURV.csv"
-    with pytest.raises(MissingInformationError, match="--depth-unit") as asked:
+    with pytest.raises(MissingInformationError, match="depth_unit='m'") as asked:
         read_survey(path)
     assert asked.value.options == ("depth_unit",)
     survey, notes = read_survey(path, depth_unit="m")

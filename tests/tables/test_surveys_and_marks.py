@@ -3,7 +3,7 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from dipline.errors import DiplineError, MissingInformationError
+from dipline.errors import DiplineError
 from dipline.formats.tables import read_marks, read_survey, write_marks
 from dipline.picks import Mark
 
@@ -15,14 +15,14 @@ def stations(survey):
 
 
 def test_azimuths_are_reduced_after_nulls_are_removed(saved):
-    survey, notes = read_survey(saved(HEAD + "0,0,\n10,5,365\n20,6,-999.25\n30,90.13,360\n"))
-    assert stations(survey) == [[0, 0, 0], [10, 5, 5], [30, 90.13, 0]]
+    survey, notes = read_survey(saved(HEAD + "0,0,\n10,5,365\n20,6,-999.25\n300,90.13,360\n"))
+    assert stations(survey) == [[0, 0, 0], [10, 5, 5], [300, 90.13, 0]]
     assert "Reduced 2 azimuths" in notes[0] and "line 4" in notes[1]
 
 
 def test_columns_go_by_name_and_stations_by_depth(saved):
     survey, notes = read_survey(
-        saved("Azimuth,TVD,Inclination,Measured Depth\ndeg,ft,deg,ft\n9,1,8,200\n7,1,6,100\n9,2,8,200\n")
+        saved("Azimuth,TVD,Inclination,Measured Depth\ndeg,ft,deg,ft\n9,199,8,200\n7,100,6,100\n9,199.1,8,200\n")
     )
     assert stations(survey) == [[30.48, 6, 7], [60.96, 8, 9]]
     assert "sorted" in notes[0] and notes[1] == "Dropped 1 repeated station."
@@ -30,17 +30,11 @@ def test_columns_go_by_name_and_stations_by_depth(saved):
 
 @pytest.mark.parametrize(
     ("rows", "message"),
-    [("10,5,20\n10,9,20\n", "lines 2 and 3"), ("10,-60,20\n", "between 0 and 180"), ("", "no station")],
+    [("10,5,20\n10,9,20\n", "lines 2 and 3"), ("10,-60,20\n20,95,20\n", "between 0 and 180"), ("", "no station")],
 )
 def test_bad_surveys_are_refused(saved, rows, message):
     with pytest.raises(DiplineError, match=message):
         read_survey(saved(HEAD + rows))
-
-
-@pytest.mark.parametrize("names", ["Dip,Azimuth,x", "Inc,Magnetic azimuth,x", "Inc,Azimuth (grid),Azimuth (true)"])
-def test_angles_measured_from_elsewhere_are_a_question(saved, names):
-    with pytest.raises(MissingInformationError):
-        read_survey(saved(f"MD (m),{names}\n1,2,3,4\n"))
 
 
 @pytest.mark.parametrize("name", ["marks.csv", "marks.xlsx"])
@@ -72,7 +66,7 @@ def test_planes_are_not_marks(saved):
     [
         ("TVD", (900, 950), 925, False),
         ("TVD (ft)", (2952.76, 3116.8), 925, False),
-        ("TVD", (900, 1000), np.nan, True),
+        ("TVD", (900, 954), np.nan, True),
         ("TVD", ("x", 950), np.nan, True),
         ("TVDSS", (870, 920), np.nan, False),
     ],

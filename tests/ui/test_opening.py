@@ -9,7 +9,7 @@ from logs.texts import cells, las, lines
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox
+from PySide6.QtWidgets import QApplication, QCheckBox
 from ui import wells
 from ui.driver import choosing, clicking, enter, filling, retype
 from ui.wells import PLANES, STEP_M
@@ -230,10 +230,10 @@ def test_a_reference_is_shifted_and_turned_visibly_and_never_doubled(picked, tmp
 
 def test_a_table_that_does_not_name_its_dips_is_asked_about(picked, tmp_path):
     def apparent(dialog):
-        (box,) = [
-            box for box in dialog.findChildren(QComboBox) if box.findText("apparent", Qt.MatchFlag.MatchStartsWith) >= 0
-        ]
+        picked.wait_until(lambda: dialog.questions)
+        box = dialog.questions["Dips are"]
         box.setCurrentIndex(box.findText("apparent", Qt.MatchFlag.MatchStartsWith))
+        picked.wait_until(dialog.import_button.isEnabled)
         enter(dialog)
 
     path = write_reference(tmp_path / "theirs.csv", "Depth (m),Dip,Azimuth")

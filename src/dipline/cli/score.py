@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from dipline.cli.options import add_range_options, length_m, number, progress_line, tell
+from dipline.cli.table_options import add_pick_table_options, add_table_options, pick_table_keywords
 from dipline.errors import DiplineError
 from dipline.files import is_project
 from dipline.geometry import intervals
@@ -25,8 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("reference", type=Path, metavar="REFERENCE", help="a pick table or a project, taken as the truth")
     add("--json", action="store_true", help="print JSON")
     add_range_options(parser)
-    add("--angles", choices=("true", "apparent"), help="what a table's dips are, where it does not say")
     add("--depth-unit", choices=get_args(DepthUnit), help="unit of a table's depths, where it does not say")
+    add_table_options(parser)
+    add_pick_table_options(parser)
     add = parser.add_argument_group("hit rule (default: 3 cm; 5 cm; 5 cm with 3° and 15°)").add_argument
     add("--depth", type=length_m, metavar="LENGTH", help="largest difference in depth (5cm if only angles are given)")
     add("--dip", type=number, metavar="DEG", help="largest difference in dip")
@@ -84,7 +86,7 @@ def _side(path: Path, arguments: argparse.Namespace) -> tuple[Picks, Floats | No
         return picks, reviewed
     from dipline.formats.tables import read_pick_table
 
-    read = read_pick_table(path, depth_unit=arguments.depth_unit, angles=arguments.angles)
+    read = read_pick_table(path, **pick_table_keywords(path, arguments))
     tell(read.notes)
     return read.picks, None
 

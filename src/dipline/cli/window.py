@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from dipline.cli.log_options import add_log_options, log_options
+from dipline.cli.table_options import add_pick_table_options, pick_table_keywords
 from dipline.errors import DiplineError
 
 
@@ -11,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help="a log or a project; with none, the start page opens")
     add("--reference", type=Path, metavar="FILE", help="picks to compare against")
-    add("--angles", choices=("true", "apparent"), help="what the reference's dips are, if it does not say")
+    add_pick_table_options(parser)
     add_log_options(parser)
 
 
@@ -22,6 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.reference is not None and arguments.file is None:
         raise DiplineError("--reference needs a log or a project to open.")
     options = log_options(arguments)
+    keywords = {} if arguments.reference is None else pick_table_keywords(arguments.reference, arguments)
     from dipline.ui.app import run_window
 
-    return run_window(arguments.file, options, arguments.reference, arguments.angles)
+    return run_window(arguments.file, options, arguments.reference, keywords)

@@ -2,12 +2,14 @@
 
 import math
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from dipline.errors import DiplineError
 from dipline.files import is_project
+from dipline.formats.tables.questions import BetaFrom, DownIs, StatedAngles, StrikeRule
 from dipline.gate.section import Section, naming
 from dipline.image_log import LogOptions
 from dipline.image_log.option_table import LOG_OPTIONS, LogOption
@@ -18,7 +20,8 @@ from dipline.scoring.planes import Stated
 FIGURES = ("f1", "recall", "precision", "lift")
 _AZIMUTH_DEG = 15.0
 _LARGEST_BYTES = 1_000_000
-_LOG_KEYS = ("log", "reference", "angles", *(described.key for described in LOG_OPTIONS.values()))
+_TABLE_CHOICES = {"angles": StatedAngles, "beta_from": BetaFrom, "strike_rule": StrikeRule, "down_is": DownIs}
+_LOG_KEYS = ("log", "reference", "max_dogleg", *_TABLE_CHOICES, *(described.key for described in LOG_OPTIONS.values()))
 _WELL_KEYS = ("name", "project", "blind", "from", "to", "require", *_LOG_KEYS)
 
 
@@ -35,7 +38,7 @@ class Requirement:
 class Entry:
     """One [[well]]. `source` is a log, or with no `reference` a project. `options` lacks the survey.
 
-    `requirements` are the gate's, then the well's own.
+    `requirements` are the gate's, then the well's own. `table_keywords` say how to read the reference and the survey.
     """
 
     name: str
@@ -48,6 +51,7 @@ class Entry:
     from_m: float | None
     to_m: float | None
     requirements: tuple[Requirement, ...]
+    table_keywords: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -154,11 +158,13 @@ def _entry(section: Section, name: str, requirements: tuple[Requirement, ...]) -
     if from_m is not None and to_m is not None and from_m >= to_m:
         raise DiplineError(f"from, {from_m:g} m, must lie above to, {to_m:g} m.")
     options = LogOptions(**{keyword: _option(section, described) for keyword, described in LOG_OPTIONS.items()})
-    angles: Any = section.text("angles", ("true", "apparent"))
+    keywords: dict[str, Any] = {key: section.text(key, get_args(choices)) for key, choices in _TABLE_CHOICES.items()}
+    keywords["max_dogleg_deg"] = section.number("max_dogleg", 0, math.inf)
+    survey, angles = section.path("survey"), keywords["angles"]
     blind = bool(section.flag("blind"))
     with naming("require"):
         requirements += _requirements(section.section("require", (*FIGURES, *GROUPS)))
-    return Entry(name, source, reference, section.path("survey"), options, angles, blind, from_m, to_m, requirements)
+    return Entry(name, source, reference, survey, options, angles, blind, from_m, to_m, requirements, keywords)
 
 
 def _option(section: Section, described: LogOption) -> Any:

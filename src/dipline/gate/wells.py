@@ -9,7 +9,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.formats.logs import load_image, scan_log
-from dipline.formats.tables import read_pick_table, read_survey
+from dipline.formats.tables import keywords_for, read_given_survey, read_pick_table
 from dipline.gate.file import Entry, Gate
 from dipline.gate.section import naming
 from dipline.geometry import intervals
@@ -62,14 +62,16 @@ def open_wells(gate: Gate, models: Sequence[Model], progress: Progress = no_prog
 
 def _of_log(entry: Entry, reference: Path, progress: Progress) -> Well:
     options = entry.options
-    table = read_pick_table(reference, depth_unit=options.depth_unit, angles=entry.angles)
+    given, files = {**vars(options), **entry.table_keywords}, [entry.source, reference, entry.survey]
+    table = read_pick_table(reference, **keywords_for(reference, "picks", given, files))
     notes = list(table.notes)
     if entry.survey is not None:
-        survey, survey_notes = read_survey(entry.survey, depth_unit=options.depth_unit)
+        survey, survey_notes = read_given_survey(entry.survey, given, files)
         options = replace(options, survey=survey)
         notes += survey_notes
     file = scan_log(entry.source, progress, options)
     log = load_image(file.image(options.image), options)
+    table = replace(table, picks=table.picks_on(log.geometry.orientation))
     picks = table.picks[~np.isin(table.picks.status, (Status.REJECTED, Status.THINNED))]
     thinned = table.picks[table.picks.status == Status.THINNED]
     everywhere_m = intervals.union([-np.inf, np.inf])

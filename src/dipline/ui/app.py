@@ -5,10 +5,11 @@ import logging
 import os
 import signal
 import sys
+from collections.abc import Mapping
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dipline import resources
 from dipline.errors import DiplineError
@@ -24,7 +25,9 @@ _QT_PACKAGES = (
 )
 
 
-def run_window(path: Path | None, options: LogOptions, reference: Path | None, angles: str | None) -> int:
+def run_window(
+    path: Path | None, options: LogOptions, reference: Path | None, reference_keywords: Mapping[str, Any]
+) -> int:
     check_display()
     from PySide6.QtCore import QTimer
 
@@ -44,7 +47,7 @@ def run_window(path: Path | None, options: LogOptions, reference: Path | None, a
         opener = window.opener
         from dipline.ui.opening import Request
 
-        opener.open(Request(path, options, confirm=False, reference=reference, angles=angles))
+        opener.open(Request(path, options, confirm=False, reference=reference, reference_keywords=reference_keywords))
 
     if path is not None:
         QTimer.singleShot(0, lambda: open_given(path))

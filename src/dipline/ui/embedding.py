@@ -15,7 +15,7 @@ from dipline.files import replacing, user_folder
 from dipline.formats.logs import load_image, scan_log
 from dipline.formats.logs.limits import check_size
 from dipline.formats.logs.raw import cells_of, shape_problem
-from dipline.formats.tables import read_survey
+from dipline.formats.tables import with_survey_read
 from dipline.image_log import LogOptions
 from dipline.picks import Picks
 from dipline.project import Project, places
@@ -47,7 +47,7 @@ def review(
         raise DiplineError("A window can be opened only from the main thread.")
     check_display()
     if isinstance(fields.get("survey"), str | Path):
-        fields["survey"], notes = read_survey(Path(fields["survey"]), depth_unit=fields.get("depth_unit"))
+        fields, notes = with_survey_read(fields)
         print(*notes, sep="\n", end="\n" * bool(notes), file=sys.stderr)
     fields |= {"top_m": top_m, "step_m": step_m, "diameter_m": diameter_m, "investigation_m": investigation_m}
     given: Any = {key: value.item() if isinstance(value, np.generic) else value for key, value in fields.items()}

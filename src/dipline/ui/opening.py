@@ -1,5 +1,6 @@
 """Opening a log or a project in the window."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,7 +41,7 @@ class Request:
     options: LogOptions = field(default_factory=LogOptions)
     confirm: bool = True
     reference: Path | None = None
-    angles: str | None = None
+    reference_keywords: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Opener:
@@ -150,9 +151,7 @@ class Opener:
                 lambda: _apply_options(desk, request.options), Qt.ConnectionType.SingleShotConnection
             )
         if request.reference is not None:
-            files.import_reference(
-                desk, request.reference, angles=request.angles, depth_unit=request.options.depth_unit
-            )
+            files.import_reference(desk, request.reference, **request.reference_keywords)
 
 
 def _opens(file: LogFile, options: LogOptions) -> bool:

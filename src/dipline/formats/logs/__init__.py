@@ -31,14 +31,16 @@ __all__ = [
 def open_log(
     path: str | Path, options: LogOptions | None = None, *, progress: Progress = no_progress, **fields: Any
 ) -> ImageLog:
-    """Open an image log. `fields` are those of LogOptions, as in `diameter_m=0.2159`; `survey` may also be a path."""
+    """Open an image log. `fields` are those of LogOptions, as in `diameter_m=0.2159`; `survey` may also be a path.
+
+    With a path, `down_is` and `max_dogleg_deg` are as for `read_survey`.
+    """
     options = options or LogOptions()
     survey_notes: tuple[str, ...] = ()
     if isinstance(fields.get("survey"), str | Path):
-        from dipline.formats.tables import read_survey
+        from dipline.formats.tables import with_survey_read
 
-        survey, notes = read_survey(Path(fields["survey"]), depth_unit=fields.get("depth_unit", options.depth_unit))
-        fields["survey"], survey_notes = survey, tuple(notes)
+        fields, survey_notes = with_survey_read(vars(options) | fields, Path(path))
     options = replace(options, **fields)
     log = load_image(scan_log(Path(path), progress, options).image(options.image), options)
     return replace(log, notes=log.notes + survey_notes)

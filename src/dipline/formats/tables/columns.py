@@ -1,78 +1,119 @@
-"""A table's columns by role, as numbers in our units."""
+"""One hole's rows of a table, by the role of each column, as numbers in our units."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
+from itertools import groupby
 
 import numpy as np
 
-from dipline.errors import DiplineError, MissingInformationError
+from dipline.errors import DiplineError
 from dipline.formats.delimited import Number, is_blank, parse_number
 from dipline.formats.tables.cells import unguarded
-from dipline.formats.tables.matching import ANGLE_PAIRS, choose_table, settled_columns
-from dipline.formats.tables.names import Purpose
-from dipline.formats.tables.sources import read_tables
-from dipline.formats.tables.table import Table, name_lines
+from dipline.formats.tables.compass import bearing_deg, split_dip
+from dipline.formats.tables.holes import choose_hole, find_hole, hole_of_each_row
+from dipline.formats.tables.matching import PLANE_ROLES, choose_table, given_columns, settled_columns
+from dipline.formats.tables.names import Purpose, has_role
+from dipline.formats.tables.questions import TableQuestion
+from dipline.formats.tables.table import Table, first_few, name_lines
+from dipline.formats.tables.titles import depth_unit_in, is_hole_code
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import wrap_deg
+from dipline.option_names import option
 from dipline.units import degrees_per, metres_per
 
 DEPTH_ROLES = ("depth", "plane_depth", "top", "bottom")
-_ANGLE_ROLES = ("inclination", *(role for pair in ANGLE_PAIRS.values() for role in pair))
+_DIP_ROLES = tuple(dip for dip, _, _ in PLANE_ROLES.values())
+_DIRECTION_ROLES = tuple(role for _, *directions in PLANE_ROLES.values() for role in directions)
+_ANGLE_ROLES = ("inclination", "alpha", "beta", *_DIP_ROLES, *_DIRECTION_ROLES)
 _DEEPEST_M = 100_000
-_MOST_NOTED = 40
+_LONGEST_QUOTED = 40
+
+UnitSize = Callable[[str], float | None]
 
 
 class Columns:
-    """The distinct rows of a file's table. `notes` gathers what the user should know about how they were read."""
+    """The distinct rows of one hole in a file's table.
+
+    `names` maps each role that the table fills to its column, and `given` holds those that the user chose.
+    `notes` gathers what the user should know about how the rows were read.
+    """
 
     def __init__(
-        self, path: str | Path, purpose: Purpose, depth_unit: str | None, columns: Mapping[str, str] | None
+        self,
+        tables: Sequence[Table],
+        purpose: Purpose,
+        depth_unit: str | None,
+        columns: Mapping[str, str] | None,
+        well: str | None,
     ) -> None:
         if depth_unit is not None and metres_per(depth_unit) is None:
             raise DiplineError(f"'{depth_unit}' is not a depth unit. Use m or ft.")
-        table, passed_over = choose_table(read_tables(Path(path)), purpose, columns or {})
-        self._table, self._depth_unit = table, depth_unit
-        self.source = table.source
+        table, passed_over = choose_table(tables, purpose, columns or {}, well)
+        self.table, self.source = table, table.source
         self.notes = [*passed_over, *table.notes]
-        self.names = settled_columns(table, purpose, columns or {})
-        kept = _distinct_rows(table)
-        if repeats := len(table.rows) - len(kept):
+        self.given = given_columns(table, purpose, columns or {})
+        self.names = settled_columns(table, purpose, self.given)
+        self._purpose, self._given_depth_unit = purpose, depth_unit
+        self._parsed: dict[str, list[Number | None]] = {}
+
+        holes = hole_of_each_row(table, self.given)
+        self.well = choose_hole(table.source, holes, well)
+        if well and self.well and not find_hole([self.well, table.sheet], well):
+            self.notes.append(f"{self.source} is of one hole, which it calls {self.well} and not {well}.")
+        own_spellings = {hole for hole in set(holes) if hole.casefold() == self.well.casefold()}
+        own_rows = [at for at, hole in enumerate(holes) if hole in own_spellings]
+        kept = _distinct_rows(table, own_rows)
+        if repeats := len(own_rows) - len(kept):
             self.notes.append(f"Dropped {counted(repeats, 'repeated row')}.")
         self._rows = [table.rows[at] for at in kept]
         self.lines = np.array([table.lines[at] for at in kept], np.int64)
-        self._parsed: dict[str, list[Number | None]] = {}
-        wells = sorted({name.casefold(): name for name in self.texts("well") if name}.values())
-        if len(wells) > 1:
-            raise DiplineError(f"{self.source} mixes wells, such as {wells[0]} and {wells[1]}. Save each on its own.")
+        if len(own_rows) == len(holes) and "well" not in self.given:
+            self._ask_about_unnamed_holes()
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    def cells(self, role: str) -> list[str]:
-        if role not in self.names:
-            return [""] * len(self)
-        at = self._table.names.index(self.names[role])
+    def unused_names(self) -> list[str]:
+        """The columns that have no role."""
+        return [name for name in self.table.names if name not in self.names.values()]
+
+    def cells_under(self, name: str) -> list[str]:
+        at = self.table.names.index(name)
         return [row[at] for row in self._rows]
 
+    def cells(self, role: str) -> list[str]:
+        """A role's cells as they are written, or empty ones if the table lacks the role."""
+        return self.cells_under(self.names[role]) if role in self.names else [""] * len(self)
+
     def texts(self, role: str) -> list[str]:
+        """A role's cells, with "" for a blank."""
         cells = self.cells(role)
         text = {cell: "" if is_blank(cell) else unguarded(cell) for cell in set(cells)}
         return [text[cell] for cell in cells]
 
     def depths_m(self, role: str) -> Floats:
-        """Without a unit of its own, a column takes that of the other depths, and then the one the user gave."""
-        values = self._scaled(role, metres_per, stated_depth_unit(self._table, self.names, role) or self._depth_unit)
+        """Without a unit of its own, a column takes that of the other depths or a title, and then the user's."""
+        values = self._scaled(role, metres_per, self._depth_unit(role))
         if values is None:
             unit = self._unit(role)
             problem = f"gives '{unit}' as the unit of" if unit else "does not give the unit of"
-            message = f"{self.source} {problem} '{self.names[role]}'. Add --depth-unit m or --depth-unit ft."
-            raise MissingInformationError(message, ["depth_unit"])
+            answers = {"Metres": {"depth_unit": "m"}, "Feet": {"depth_unit": "ft"}}
+            advice = f"Give {option('depth_unit', 'm')} or {option('depth_unit', 'ft')}."
+            raise TableQuestion(f"{self.source} {problem} '{self.names[role]}'.", "Depths are in", answers, advice)
         self.refuse(role, np.abs(values) > _DEEPEST_M, "is too large for a depth")
         return values
 
     def extra_depths_m(self, role: str) -> Floats:
-        return self.extras(role, metres_per, stated_depth_unit(self._table, self.names) or self._depth_unit)
+        """As `extras`, for lengths that share the unit of the depths unless they have their own."""
+        return self.extras(role, metres_per, self._depth_unit())
+
+    def lengths_m(self, role: str) -> Floats:
+        """As `extra_depths_m`, but with no note: these serve only to check other columns."""
+        return self._quietly(role, metres_per, self._depth_unit())
+
+    def unchecked_deg(self, role: str) -> Floats:
+        """Angles to compare with other columns. They are all NaN if they cannot be read."""
+        return self._quietly(role, degrees_per, "deg")
 
     def angles_deg(self, role: str, least: float, most: float) -> Floats:
         values = self._scaled(role, degrees_per, self._unit(role) or "deg")
@@ -88,7 +129,7 @@ class Columns:
             self.notes.append(f"Reduced {counted(outside, 'azimuth')} in '{self.names[role]}' to between 0 and 360°.")
         return wrap_deg(values)
 
-    def extras(self, role: str, size_of: Callable[[str], float | None], default_unit: str | None = None) -> Floats:
+    def extras(self, role: str, size_of: UnitSize, default_unit: str | None = None) -> Floats:
         """Numbers that a pick can do without: a column that cannot be read is left out, with a note."""
         try:
             values = self._scaled(role, size_of, self._unit(role) or default_unit)
@@ -103,74 +144,127 @@ class Columns:
     def refuse(self, role: str, bad: Bools | list[bool], problem: str) -> None:
         """Stop at the first bad row, if there is one."""
         for at in np.flatnonzero(bad)[:1]:
-            cell = self.cells(role)[at][:_MOST_NOTED]
-            raise DiplineError(f"{self.source}, line {self.lines[at]}: '{cell}' under '{self.names[role]}' {problem}.")
+            raise DiplineError(f"{self.place(at)}: {self.quoted(role, at)} {problem}.")
+
+    def place(self, row: int) -> str:
+        """Words such as "picks.csv, line 3"."""
+        return f"{self.source}, line {self.lines[row]}"
+
+    def quoted(self, role: str, row: int) -> str:
+        """Words such as "'20' under 'Strike'"."""
+        return f"'{self.cells(role)[row][:_LONGEST_QUOTED]}' under '{self.names[role]}'"
 
     def skip(self, rows: Bools, reason: str) -> None:
+        """Note that these rows are left out."""
         if rows.any():
             lines = self.lines[rows].tolist()
             self.notes.append(f"Skipped {counted(len(lines), 'row')} {reason} ({name_lines(lines)}).")
 
     def _unit(self, role: str) -> str:
-        return _unit(self._table, self.names, role)
+        return self.table.unit(self.names[role]) if role in self.names else ""
 
-    def _scaled(self, role: str, size_of: Callable[[str], float | None], unit: str | None) -> Floats | None:
+    def _depth_unit(self, role: str = "") -> str | None:
+        own = self._unit(role)
+        stated = [own] if own else [*map(self._unit, DEPTH_ROLES), depth_unit_in(self.table.titles) or ""]
+        return next((unit for unit in stated if metres_per(unit)), self._given_depth_unit)
+
+    def _quietly(self, role: str, size_of: UnitSize, default_unit: str | None) -> Floats:
+        try:
+            values = self._scaled(role, size_of, self._unit(role) or default_unit)
+        except DiplineError:
+            values = None
+        return np.full(len(self), np.nan) if values is None else np.where(np.abs(values) < 1e9, values, np.nan)
+
+    def _scaled(self, role: str, size_of: UnitSize, unit: str | None) -> Floats | None:
         """Each number times the size of the unit beside it, else of `unit`. None where that is needed and unknown."""
         if role not in self.names:
             return np.full(len(self), np.nan)
-        self.refuse(role, [cell is None for cell in self._parse(role)], "is not a number")
-        parsed = [cell for cell in self._parse(role) if cell is not None]
+        self.refuse(role, [number is None for number in self._parse(role)], "is not a number")
+        numbers = [number for number in self._parse(role) if number is not None]
         if role in DEPTH_ROLES:
-            self._refuse_doubtful_marks(role, parsed)
-        sizes = {own: size_of(own or unit or "") for own in {number.unit for number in parsed}}
-        self.refuse(role, [bool(n.unit) and sizes[n.unit] is None for n in parsed], "is not a number in a known unit")
-        values = np.array([number.value for number in parsed], float)
-        scales = np.array([sizes[number.unit] or np.nan for number in parsed], float)
+            self._refuse_doubtful_marks(role, numbers)
+        own_units = [number.unit for number in numbers]
+        sizes = {own: size_of(own or unit or "") for own in set(own_units)}
+        self.refuse(role, [bool(own) and sizes[own] is None for own in own_units], "is not a number in a known unit")
+        values = np.array([number.value for number in numbers], float)
+        scales = np.array([sizes[own] or np.nan for own in own_units], float)
         with np.errstate(over="ignore"):
             return None if (np.isnan(scales) & np.isfinite(values)).any() else values * scales
 
     def _parse(self, role: str) -> list[Number | None]:
-        if role not in self._parsed:
+        if role not in self.names:
+            return []
+        name = self.names[role]
+        if name not in self._parsed:
+            parse = parse_number
+            if role in _DIRECTION_ROLES:
+                parse = _parse_direction
+            elif role in _DIP_ROLES and self._purpose == "picks":
+                parse = _parse_dip
             cells = self.cells(role)
-            parsed = {cell: parse_number(cell) for cell in set(cells)}
-            self._parsed[role] = [parsed[cell] for cell in cells]
-        return self._parsed[role]
+            numbers = {cell: parse(cell) for cell in set(cells)}
+            self._parsed[name] = [numbers[cell] for cell in cells]
+        return self._parsed[name]
 
     def _refuse_doubtful_marks(self, role: str, numbers: list[Number]) -> None:
         """1,234 is a decimal only in a table of decimal commas, and 1.234 only in one that has none."""
-        doubtful = {","} if self._decimal_marks <= {"."} else {"."} if self._decimal_marks == {","} else {",", "."}
+        doubtful_marks = {",", "."}
+        if len(self._decimal_marks) < 2:
+            doubtful_marks -= self._decimal_marks or {"."}
+        doubtful = [number.may_be_thousands and number.decimal_mark in doubtful_marks for number in numbers]
         advice = "could have a thousands or a decimal mark. Save the table with one decimal mark and no thousands marks"
-        self.refuse(role, [number.may_be_thousands and number.decimal_mark in doubtful for number in numbers], advice)
+        self.refuse(role, doubtful, advice)
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """The marks that are surely decimal. No angle runs to thousands."""
-        in_depths = {n.decimal_mark for role in DEPTH_ROLES for n in self._parse(role) if n and not n.may_be_thousands}
-        in_angles = {n.decimal_mark for role in _ANGLE_ROLES for n in self._parse(role) if n}
-        return (in_depths | in_angles) & {".", ","}
+        depths = (number for role in DEPTH_ROLES for number in self._parse(role) if number)
+        angles = (number for role in _ANGLE_ROLES for number in self._parse(role) if number)
+        marks = {number.decimal_mark for number in depths if not number.may_be_thousands}
+        return (marks | {number.decimal_mark for number in angles}) - {""}
 
-
-def stated_depth_unit(table: Table, matched: Mapping[str, str], role: str | None = None) -> str | None:
-    """The unit that the table gives for one of its depth columns, or for any."""
-    own = _unit(table, matched, role) if role else ""
-    units = [own] if own else [_unit(table, matched, each) for each in DEPTH_ROLES]
-    return next((unit for unit in units if metres_per(unit)), None)
+    def _ask_about_unnamed_holes(self) -> None:
+        """A column of codes, each on a run of rows whose depths start again, names holes whatever it is called."""
+        depths = [number.value if number else np.nan for number in self._parse("depth") or self._parse("top")]
+        for name in self.unused_names():
+            at = self.table.names.index(name)
+            if not self._rows or not is_hole_code(self._rows[0][at]) or has_role(name, "class"):
+                continue
+            runs = [(code, len(list(rows))) for code, rows in groupby(self.cells_under(name))]
+            codes = [code for code, _ in runs]
+            starts = np.cumsum([length for _, length in runs])[:-1]
+            are_runs = len(set(codes)) == len(codes) < len(self) and all(map(is_hole_code, codes))
+            goes_up = len(depths) > 1 and np.mean(np.diff(depths) < 0) > 0.5
+            if are_runs and not goes_up and any(depths[start] <= depths[start - 1] for start in starts):
+                problem = f"{self.source} may mix wells: its depths start again where '{name}' changes "
+                answers = {
+                    f"'{name}' names the hole": {"columns": {"well": name}},
+                    "All rows are of one hole": {"columns": {"well": ""}},
+                }
+                raise TableQuestion(f"{problem}({first_few(codes)}).", "Holes", answers)
 
 
 def counted(count: int, noun: str) -> str:
+    """Words such as "1 row" and "1,404 rows"."""
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def _unit(table: Table, matched: Mapping[str, str], role: str) -> str:
-    return table.units[table.names.index(matched[role])] if role in matched else ""
+def _parse_direction(cell: str) -> Number | None:
+    number = parse_number(cell)
+    if number is None and (azimuth_deg := bearing_deg(cell)) is not None:
+        return Number(azimuth_deg)
+    return number
 
 
-def _distinct_rows(table: Table) -> list[int]:
+def _parse_dip(cell: str) -> Number | None:
+    return parse_number(split_dip(cell)[0])
+
+
+def _distinct_rows(table: Table, among: list[int]) -> list[int]:
     """The first of each set of equal rows. Techlog repeats a pick for each element of its InfoArray."""
-    rows = table.rows
-    if (at := next((at for at, name in enumerate(table.names) if name.lower() == "infoarray"), None)) is not None:
-        rows = [row[:at] + row[at + 1 :] for row in rows]
+    info_at = next((at for at, name in enumerate(table.names) if name.lower() == "infoarray"), None)
     first: dict[tuple[str, ...], int] = {}
-    for at, row in enumerate(rows):
-        first.setdefault(row, at)
+    for at in among:
+        row = table.rows[at]
+        first.setdefault(row if info_at is None else row[:info_at] + row[info_at + 1 :], at)
     return list(first.values())

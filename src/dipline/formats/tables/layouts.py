@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from dipline.formats.tables.cells import DECIMALS, arcs_text, guarded
-from dipline.formats.tables.marks import mark_kind
+from dipline.formats.tables.classes import mark_kind
 from dipline.formats.tables.writing import OutputColumn
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats

@@ -1,38 +1,47 @@
 """Tables of breakouts and drilling-induced fractures."""
 
-import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from dipline.formats.delimited import split_name
+from dipline.formats.tables.classes import mark_kind, read_classes
 from dipline.formats.tables.columns import Columns
+from dipline.formats.tables.sources import read_tables
+from dipline.formats.tables.table import Table
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import turn_deg
 from dipline.picks.marks import Mark, MarkKind
 from dipline.units import degrees_per, metres_per
 
-_KINDS: dict[MarkKind, re.Pattern[str]] = {
-    "breakout": re.compile(r"break[ _-]?out|^bo$"),
-    "induced fracture": re.compile(r"induced|(?<![a-z])di?tfs?(?![a-z])|(?<![a-z])difs?(?![a-z])"),
-}
-
-
-@lru_cache(maxsize=1024)
-def mark_kind(class_name: str) -> MarkKind | None:
-    return next((kind for kind, words in _KINDS.items() if words.search(class_name.lower())), None)
-
 
 def read_marks(
-    path: str | Path, *, depth_unit: str | None = None, columns: Mapping[str, str] | None = None
+    path: str | Path,
+    *,
+    depth_unit: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    well: str | None = None,
 ) -> tuple[tuple[Mark, ...], tuple[str, ...]]:
-    """The marks in our own table, Geolog's sticks or WellCAD's breakouts, and notes on what was skipped."""
-    table = Columns(path, "marks", depth_unit, columns)
-    classes = table.texts("class")
+    """The marks in our own table, Geolog's sticks or WellCAD's breakouts, and notes on what was skipped.
+
+    The keywords are as for `read_picks`.
+    """
+    return marks_in_tables(read_tables(Path(path)), depth_unit=depth_unit, columns=columns, well=well)
+
+
+def marks_in_tables(
+    tables: Sequence[Table],
+    *,
+    depth_unit: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    well: str | None = None,
+) -> tuple[tuple[Mark, ...], tuple[str, ...]]:
+    """As `read_marks`, for a file that `read_tables` has read."""
+    table = Columns(tables, "marks", depth_unit, columns, well)
+    classes = read_classes(table)
     # WellCAD's breakout log needs no class to say what its rows are.
-    unclassed: MarkKind | None = "breakout" if split_name(table.names.get("width", ""))[0] == "opening" else None
+    unclassed: MarkKind | None = "breakout" if split_name(table.names.get("width", "")).key == "opening" else None
     kinds = [mark_kind(name) if name else unclassed for name in classes]
     table.skip(np.array([kind is None for kind in kinds], bool), "not classed as breakout or induced fracture")
     return marks_in(table, kinds, table.depths_m("depth"), table.azimuths_deg("azimuth")), tuple(table.notes)

@@ -1,22 +1,31 @@
-"""Which column plays which role."""
+"""Which of a file's tables is meant, and which of its columns plays which role."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dipline.errors import MissingInformationError
-from dipline.formats.delimited import split_name
+from dipline.formats.delimited import is_blank, split_name
+from dipline.formats.tables.compass import compass_point_deg
+from dipline.formats.tables.holes import find_hole, hole_of_each_row, hole_question
 from dipline.formats.tables.names import ROLES, Purpose
+from dipline.formats.tables.questions import TableQuestion
 from dipline.formats.tables.sources import read_tables
-from dipline.formats.tables.table import Table
+from dipline.formats.tables.table import Table, first_few
+from dipline.formats.tables.titles import is_hole_code
+from dipline.option_names import option
 
-ANGLE_PAIRS = {
-    "apparent": ("apparent_dip", "apparent_azimuth"),
-    "true": ("true_dip", "true_azimuth"),
-    "unstated": ("dip", "azimuth"),
+PLANE_ROLES = {
+    "apparent": ("apparent_dip", "apparent_azimuth", "apparent_strike"),
+    "true": ("true_dip", "true_azimuth", "true_strike"),
+    "unstated": ("dip", "azimuth", "strike"),
 }
+"""For each kind of angle, the roles of the dip, its azimuth and the strike."""
+
 # Two candidates for one of these are a question. For any other role the first is taken.
-_DECISIVE = {"depth", "plane_depth", "top", "bottom", "inclination"} | {r for p in ANGLE_PAIRS.values() for r in p}
+_DECISIVE = {"depth", "plane_depth", "inclination"} | {role for roles in PLANE_ROLES.values() for role in roles}
+_DECISIVE_WITHOUT_DEPTH = {"top", "bottom"}
+_ROWS_SAMPLED = 200
 
 
 def read_table(path: str | Path, purpose: Purpose | None = None) -> Table:
@@ -25,12 +34,64 @@ def read_table(path: str | Path, purpose: Purpose | None = None) -> Table:
     return min(read_tables(Path(path)), key=lambda table: min(_misfit(table, each, {}) for each in purposes))
 
 
-def choose_table(tables: list[Table], purpose: Purpose, columns: Mapping[str, str]) -> tuple[Table, list[str]]:
-    """The first table that fits best, and a note for each other one that would have done."""
+def fitting_tables(tables: Sequence[Table], purpose: Purpose, columns: Mapping[str, str]) -> list[Table]:
+    """The tables that have the needed columns, or else the one that comes nearest."""
+    if len(tables) == 1:
+        return list(tables)
     misfits = [_misfit(table, purpose, columns) for table in tables]
-    best = tables[misfits.index(min(misfits))]
-    others = [table for table, misfit in zip(tables, misfits, strict=True) if not any(misfit) and table is not best]
-    return best, [f"Read {best.source} and not {table.source}. Save that on its own to use it." for table in others]
+    fitting = [table for table, misfit in zip(tables, misfits, strict=True) if not any(misfit)]
+    return fitting or [tables[misfits.index(min(misfits))]]
+
+
+def choose_table(
+    tables: Sequence[Table], purpose: Purpose, columns: Mapping[str, str], well: str | None
+) -> tuple[Table, list[str]]:
+    """The first table that fits, or the one for `well`, and a note for each other one that would have done."""
+    fitting = fitting_tables(tables, purpose, columns)
+    if len(fitting) == 1:
+        return fitting[0], []
+    holes = [_holes_in(table, columns) for table in fitting]
+    for table, own_holes in zip(fitting, holes, strict=True):
+        if well and find_hole([*own_holes, table.sheet], well):
+            return table, []
+    if len({tuple(own_holes) for own_holes in holes if own_holes}) > 1:
+        names = list(dict.fromkeys(hole for own_holes in holes for hole in own_holes))
+        raise hole_question(f"{fitting[0].source} is one of several, for the holes {first_few(names)}.", names)
+    notes = []
+    for other in fitting[1:]:
+        advice = f"{option('well', other.sheet)} reads that." if other.sheet else "Save that on its own to use it."
+        notes.append(f"Read {fitting[0].source} and not {other.source}. {advice}")
+    return fitting[0], notes
+
+
+def find_column(names: Sequence[str], wanted: str) -> str | None:
+    """The column that a user means, who may leave out its unit or change its case."""
+    if wanted in names:
+        return wanted
+    key = split_name(wanted).key
+    alike = [name for name in names if key and split_name(name).key == key]
+    same = [name for name in alike if name.casefold() == wanted.casefold()]
+    if len(same) == 1:
+        return same[0]
+    return alike[0] if len(alike) == 1 and not split_name(wanted).unit else None
+
+
+def given_columns(table: Table, purpose: Purpose, columns: Mapping[str, str]) -> dict[str, str]:
+    """The user's `columns` with the table's own spellings. A role or a name that does not exist is a question."""
+    given: dict[str, str] = {}
+    for role, wanted in columns.items():
+        if role not in ROLES[purpose]:
+            problem = f"{table.source} cannot have a '{role}' column."
+            raise MissingInformationError(
+                problem, ["columns"], f"The roles in {option('columns')} are {', '.join(ROLES[purpose])}."
+            )
+        name = find_column(table.names, wanted) if wanted else ""
+        if name is None:
+            raise _unmatched(table, f"has no column '{wanted}'", [role])
+        if name and name in given.values():
+            raise _unmatched(table, f"cannot have '{name}' in two roles", [role])
+        given[role] = name
+    return given
 
 
 def match_columns(table: Table, purpose: Purpose, columns: Mapping[str, str] | None = None) -> dict[str, str]:
@@ -40,68 +101,119 @@ def match_columns(table: Table, purpose: Purpose, columns: Mapping[str, str] | N
 
 def lacking(purpose: Purpose, matched: Mapping[str, str]) -> list[str]:
     """The roles still to be filled before the table can be read."""
-    if purpose == "survey":
-        needed = ["depth", "inclination", "azimuth"]
-    elif purpose == "marks":
-        needed = ["top", "bottom"] if "depth" not in matched and matched.keys() & {"top", "bottom"} else ["depth"]
+    has = matched.keys()
+    has_interval = "depth" not in has and has & {"top", "bottom"} and purpose != "survey"
+    needed = ["top", "bottom"] if has_interval and (purpose == "marks" or has >= {"top", "bottom"}) else ["depth"]
+    if purpose == "marks":
         needed.append("azimuth")
+    elif purpose == "survey":
+        has_coordinates = has >= {"north", "east"} and has & {"tvd", "elevation"}
+        if has & {"inclination", "dip", "azimuth"} or not has_coordinates:
+            needed += ["dip" if "dip" in has else "inclination", "azimuth"]
     else:
-        nearest = max(reversed(ANGLE_PAIRS.values()), key=lambda pair: sum(role in matched for role in pair))
-        needed = ["depth", *nearest]
-    return [role for role in needed if role not in matched]
+        pairs = [(dip, strike if strike in has else azimuth) for dip, azimuth, strike in reversed(PLANE_ROLES.values())]
+        needed += max([*pairs, ("alpha", "beta")], key=lambda pair: sum(role in has for role in pair))
+    return [role for role in needed if role not in has]
 
 
 def settled_columns(table: Table, purpose: Purpose, columns: Mapping[str, str]) -> dict[str, str]:
     """As `match_columns`, but whatever is missing or could be read two ways is a question."""
     roles = ROLES[purpose]
-    for role, name in columns.items():
-        if role not in roles:
-            raise _question(table, f"cannot have a '{role}' column; the roles are {', '.join(roles)}")
-        if name and name not in table.names:
-            raise _question(table, f"has no column '{name}'")
     for role, names in _candidates(table, purpose, columns).items():
         if len(names) > 1:
-            raise _question(table, f"has more than one column for {roles[role].label.lower()}: {', '.join(names)}")
+            label = roles[role].label
+            problem = f"{table.source} has more than one column for {label.lower()}: {first_few(names)}."
+            raise column_question(problem, label, role, names)
     matched = match_columns(table, purpose, columns)
     if missing := lacking(purpose, matched):
-        raise _question(table, "has no column for " + " or ".join(roles[role].label.lower() for role in missing))
+        labels = " or ".join(roles[role].label.lower() for role in missing)
+        raise _unmatched(table, f"has no column that is known as {labels}", missing)
     return matched
 
 
-def _question(table: Table, problem: str) -> MissingInformationError:
-    names = ", ".join(name[:40] for name in table.names[:20]) + (", …" if len(table.names) > 20 else "")
-    advice = "Rename the columns, or choose them in the window."
-    return MissingInformationError(f"{table.source} {problem}. Its columns are: {names}. {advice}", ["columns"])
+def column_question(problem: str, topic: str, role: str, names: Sequence[str]) -> TableQuestion:
+    """A choice among columns for one role."""
+    answers = {name: {"columns": {role: name}} for name in names}
+    return TableQuestion(problem, topic, answers, f"Choose one, as with {option('columns', {role: names[0]})}.")
+
+
+def _unmatched(table: Table, problem: str, roles: Sequence[str]) -> MissingInformationError:
+    advice = f"Its columns are: {first_few(table.names, most=20)}. "
+    advice += f"Say which is which with {option('columns', dict.fromkeys(roles, 'NAME'))}."
+    return MissingInformationError(f"{table.source} {problem}.", ["columns"], advice)
+
+
+def _holes_in(table: Table, columns: Mapping[str, str]) -> list[str]:
+    holes = sorted(set(hole_of_each_row(table, present_columns(table, columns))) - {""})
+    return holes or ([table.sheet] if is_hole_code(table.sheet) else [])
+
+
+def present_columns(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
+    """The part of `columns` that this table has, in its own spellings."""
+    found = {role: wanted and find_column(table.names, wanted) for role, wanted in columns.items()}
+    return {role: name for role, name in found.items() if name is not None}
 
 
 def _misfit(table: Table, purpose: Purpose, columns: Mapping[str, str]) -> tuple[int, int, bool]:
-    absent = sum(name not in table.names for name in columns.values() if name)
-    return absent, len(lacking(purpose, match_columns(table, purpose, columns))), not table.rows
+    present = present_columns(table, columns)
+    missing = lacking(purpose, match_columns(table, purpose, present))
+    return len(columns) - len(present), len(missing), not table.rows
 
 
 def _candidates(table: Table, purpose: Purpose, columns: Mapping[str, str]) -> dict[str, list[str]]:
-    keys = {name: split_name(name)[0] for name in table.names if name not in columns.values()}
-    found = {}
+    keys = {name: split_name(name).key for name in table.names if name not in columns.values()}
+    found: dict[str, list[str]] = {}
+    if purpose == "picks" and (in_letters := _directions_in_letters(table, keys)) and "quadrant" not in columns:
+        found["quadrant"] = in_letters[:1]
+        keys = {name: key for name, key in keys.items() if name not in in_letters}
     for role, described in ROLES[purpose].items():
-        hits = ([name for name, key in keys.items() if re.fullmatch(pattern, key)] for pattern in described.patterns)
-        names = next(filter(None, hits), [])
-        units = {table.units[table.names.index(name)] for name in names}
+        ranks = [[name for name, key in keys.items() if re.fullmatch(pattern, key)] for pattern in described.patterns]
+        ranks = [names for names in ranks if names]
+        if not ranks or role in columns or role in found:
+            continue
+        # A database exports every column that it has, filled or not.
+        filled = ([name for name in names if not _is_empty(table, name)] for names in ranks)
+        names = next(filter(None, filled), ranks[0]) if role in _DECISIVE and sum(map(len, ranks)) > 1 else ranks[0]
+        units = {table.unit(name) for name in names}
         one_in_several_units = len({keys[name] for name in names}) == 1 and len(units - {""}) == len(names)
-        if names and role not in columns:
-            found[role] = names[:1] if one_in_several_units or role not in _DECISIVE else names
+        decisive = role in _DECISIVE or (role in _DECISIVE_WITHOUT_DEPTH and "depth" not in found)
+        found[role] = names if decisive and not one_in_several_units else names[:1]
     if purpose == "picks":
         _pair_angles(found, keys, columns)
+    elif purpose == "survey" and columns.get("dip") and "inclination" not in columns:
+        found.pop("inclination", None)
+    elif purpose == "survey" and columns.get("inclination"):
+        found.pop("dip", None)
     return found | {role: [name] for role, name in columns.items() if name}
 
 
+def _is_empty(table: Table, name: str) -> bool:
+    return all(map(is_blank, table.cells(name)))
+
+
+def _directions_in_letters(table: Table, keys: Mapping[str, str]) -> list[str]:
+    """The columns that are named as a dip direction and hold points of the compass, such as SW."""
+    names = []
+    for name, key in keys.items():
+        if any(re.fullmatch(pattern, key) for pattern in ROLES["picks"]["azimuth"].patterns):
+            at = table.names.index(name)
+            cells = [row[at] for row in table.rows[:_ROWS_SAMPLED] if not is_blank(row[at])]
+            if cells and all(compass_point_deg(cell) is not None for cell in cells):
+                names.append(name)
+    return names
+
+
 def _pair_angles(found: dict[str, list[str]], keys: Mapping[str, str], columns: Mapping[str, str]) -> None:
-    """Settle what a bare "Azimuth" or "Dip" means from the columns beside it."""
+    """Settle what a bare "Azimuth", "Strike" or "Dip" means from the columns beside it."""
+
+    def has(role: str) -> bool:
+        return role in found or bool(columns.get(role))
 
     def is_open(role: str) -> bool:
         return role not in found and role not in columns
 
     def move(role: str, to: str) -> None:
-        if role in found and is_open(to):
+        if role in found and to not in columns:
             found[to] = found.pop(role)
 
     apparent = keys[found["apparent_dip"][0]] if "apparent_dip" in found else ""
@@ -111,10 +223,17 @@ def _pair_angles(found: dict[str, list[str]], keys: Mapping[str, str], columns: 
     if beside and is_open("apparent_azimuth"):
         found["apparent_azimuth"] = [max(beside, key=len)]
     # Geolog: DIP and AZIMUTH beside DIP_APP and AZIM_APP.
-    if apparent and "apparent_azimuth" in found and "azimuth" in found and is_open("true_azimuth"):
+    has_second_azimuth = "true_azimuth" in found or ("azimuth" in found and is_open("true_azimuth"))
+    if apparent and "apparent_azimuth" in found and has_second_azimuth and is_open("true_dip"):
         move("dip", "true_dip")
-    if is_open("dip"):
-        if "true_dip" in found:
-            move("azimuth", "true_azimuth")
-        elif apparent and not apparent.endswith("app"):  # Techlog's and Geolog's bare azimuth is the true one
-            move("azimuth", "apparent_azimuth")
+    if has("dip") and not has("true_dip"):
+        # Beside a plain dip, "true" speaks of north. It does not say that the dip is from the horizontal.
+        move("true_azimuth", "azimuth")
+        move("true_strike", "strike")
+    elif not has("dip"):
+        # Techlog's and Geolog's bare azimuth is the true one, whatever other dips they have.
+        takes_bare = has("apparent_dip") and not apparent.endswith("app")
+        kind = "true" if has("true_dip") else "apparent" if takes_bare else None
+        for role in ("azimuth", "strike"):
+            if kind and is_open(f"{kind}_{role}"):
+                move(role, f"{kind}_{role}")

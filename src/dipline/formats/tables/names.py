@@ -1,10 +1,11 @@
-"""Column names and units as programs and people write them, and the role that each name stands for."""
+"""The roles that a table's columns can have, and the names that programs and people give them."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
 from dipline.formats.delimited.names import DEPTH_KEY, MEASURED_DEPTH_KEY, WELL_KEY, split_name
+from dipline.geometry.survey import North
 
 Purpose = Literal["picks", "survey", "marks"]
 
@@ -17,18 +18,53 @@ class Role:
     patterns: tuple[str, ...]
 
 
-_AZIMUTH = "(?:dip)?(?:azimuth|azim|azi|azm|az|direction|dir)"
-
-
 def _qualified(word: str, qualifier: str) -> str:
-    return f"(?:{qualifier}){word}|{word}(?:{qualifier})"
+    """A pattern for a word with its qualifier before or after it."""
+    return f"(?:(?:{qualifier})(?:{word})|(?:{word})(?:{qualifier}))"
 
 
-_DEPTH = Role("Depth", (MEASURED_DEPTH_KEY, f"{DEPTH_KEY}|holedepth|pickdepth"))
-_CLASS = Role("Class", ("class|classname|category|(?:dip|feature|pick)(?:type|class)|dipt", "type|kind|classification"))
+_DIRECTION = "(?:azimuth|azimut|azim|azi|azm|az|direction|dirn|dir)"
+_AZIMUTH = f"(?:dip)?{_DIRECTION}"
+_BEARING = f"(?:{_DIRECTION}|aziazimuth|bearing|brg|trend)"
+_DIP = "dip(?:angle|ang|magnitude|amount)?"
+_RIGHT_HAND = "rhr|right(?:hand(?:rule)?)?|rh"
+_LEFT_HAND = "lhr|left(?:hand(?:rule)?)?|lh"
+_STRIKE = f"(?:rhr|lhr)?(?:strike|strk)(?:{_DIRECTION}|angle)?(?:{_RIGHT_HAND}|{_LEFT_HAND})?"
+_INCLINATION = "(?:inclination|inclin|incl|inc|deviation|devi|dev|drift|zenith)(?:angle)?"
+_APPARENT = "apparent|app"
+_TRUE = "true|tru|corrected|corr"
+_RAW = "raw|uncorrected|uncorr|measured|original"
+_HOLE = "(?:bore|drill)?hole|well|dh|bh"
+_FEATURE = "structure|structural|struct|str|feature|fracture|frac|plane|joint|defect|discontinuity|bedding|pick"
+_TOP_LINE = "top|toh|topofhole|topofcore|highside"
+_BOTTOM_LINE = "bottom|boh|bottomofhole|bottomofcore|lowside"
+_NORTH_WORDS: dict[North, str] = {
+    "true": "(?:to)?(?:true|geographic)(?:north)?|tn|tru|t",
+    "grid": r"(?:to)?grid(?:north)?|gn|(?:utm|mga|amg|nztm|bng)\d*(?:grid)?|g",
+    "magnetic": "(?:to)?mag(?:netic|n)?(?:north)?|mn",
+}
+_APPARENT_AZIMUTH = _qualified(_AZIMUTH, _APPARENT) + "|aazi|dpaa"
+
+_DEPTH_NAMES = (
+    MEASURED_DEPTH_KEY,
+    f"{DEPTH_KEY}|holedepth|pickdepth",
+    _qualified("depth", f"{_FEATURE}|survey|surv|station|mid|at|s"),
+    "at|distance|dist",
+)
+_CLASS = Role(
+    "Class",
+    (
+        "class|classname|category|(?:dip|feature|pick)(?:type|class)|dipt",
+        "type|kind|classification",
+        f"(?:{_FEATURE}|dip|disc|event|tadpole)(?:type|class|classification|category|code|kind)|typeof(?:{_FEATURE})",
+        "structure|feature|defect|discontinuity",
+    ),
+)
 _NOTE = Role("Note", ("notes?", "comments?|remarks?"))
-_WELL = Role("Well", (WELL_KEY,))
-_APPARENT_AZIMUTH = _qualified(_AZIMUTH, "apparent|app") + "|aazi|dpaa"
+_WELL = Role("Hole", (f"{WELL_KEY}|.*(?:hole|well|bore)(?:id|name|number|code)|site(?:id)?|collar(?:id)?|pointid",))
+_TOP = Role("Top", ("top|topdepth|depthtop|topmd|m?from|depthfrom|fromdepth",))
+_BOTTOM = Role("Bottom", ("(?:bottom|base)(?:depth|md)?|depth(?:bottom|base)|m?to|depthto|todepth",))
+_NORTH_REFERENCE = "(?:north|azimuth|azim|azi)ref(?:erence)?|northtype"
 _MARK_SHAPE = {
     "length": Role("Length", ("length|brkh", "height", ".*dipheight")),
     "width": Role("Width", ("awidth|opening|brkw", "width")),
@@ -38,16 +74,35 @@ _MARK_SHAPE = {
 
 ROLES: dict[Purpose, dict[str, Role]] = {
     "picks": {
-        "depth": _DEPTH,
+        "depth": Role("Depth", _DEPTH_NAMES),
         "plane_depth": Role("Plane's depth", ("depthplane",)),
-        "dip": Role("Dip", ("dip|dipangle|dipmagnitude|unstateddip",)),
-        "azimuth": Role("Dip azimuth", ("dip(?:azimuth|azim|azi|az|direction|dir)", f"(?:unstated)?{_AZIMUTH}")),
-        "apparent_dip": Role(
-            "Apparent dip", (_qualified("dip(?:angle)?", "apparent|app") + "|adip|dpap", ".*dip.*app")
+        "top": _TOP,
+        "bottom": _BOTTOM,
+        "dip": Role("Dip", (_qualified(_DIP, _FEATURE), f"{_DIP}|unstateddip", _qualified(_DIP, _RAW))),
+        "azimuth": Role(
+            "Dip azimuth",
+            (
+                _qualified(_AZIMUTH, _FEATURE),
+                f"dip{_DIRECTION}|ddir|ddr|directionofdip",
+                f"(?:unstated)?{_AZIMUTH}",
+                _qualified(_AZIMUTH, _RAW),
+            ),
         ),
+        "strike": Role("Strike", (f"(?:{_FEATURE})?{_STRIKE}",)),
+        "apparent_dip": Role("Apparent dip", (_qualified(_DIP, _APPARENT) + "|adip|dpap", ".*dip.*app")),
         "apparent_azimuth": Role("Apparent azimuth", (_APPARENT_AZIMUTH,)),
-        "true_dip": Role("True dip", (_qualified("dip(?:angle)?", "true|tru") + "|dptr", ".*dip.*tru")),
-        "true_azimuth": Role("True azimuth", (_qualified(_AZIMUTH, "true|tru") + "|dpaz",)),
+        "apparent_strike": Role("Apparent strike", (_qualified(_STRIKE, _APPARENT),)),
+        "true_dip": Role("True dip", (_qualified(_DIP, _TRUE) + "|dptr|tdip", f"(?!dip{_DIRECTION}).*dip.*tru")),
+        "true_azimuth": Role("True azimuth", (_qualified(_AZIMUTH, f"{_TRUE}|truenorth|tn") + "|dpaz|tazi",)),
+        "true_strike": Role("True strike", (_qualified(_STRIKE, _TRUE),)),
+        "quadrant": Role("Dip quadrant", ("(?:dip)?(?:quadrant|quad)|dip(?:sense|side|towards?)",)),
+        "alpha": Role("Alpha", (f"(?:{_FEATURE}|core)?(?:alpha|alfa|α)(?:angle)?",)),
+        "beta": Role("Beta", (f"(?:{_FEATURE}|core)?(?:beta|β)(?:angle)?(?:from)?(?:{_TOP_LINE}|{_BOTTOM_LINE})?",)),
+        "hole_inclination": Role(
+            "Hole inclination", (f"(?:{_HOLE})?(?:{_INCLINATION}|tilt|plunge)|hdev|sdev|(?:{_HOLE})dip",)
+        ),
+        "hole_azimuth": Role("Hole azimuth", (f"hazim?|(?:{_HOLE}){_BEARING}",)),
+        "north_reference": Role("North", (f"north|{_NORTH_REFERENCE}",)),
         "class": _CLASS,
         "group": Role("Group", ("group",)),
         "confidence": Role("Confidence", ("confidence|probability",)),
@@ -62,18 +117,44 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         **_MARK_SHAPE,
     },
     "survey": {
-        "depth": _DEPTH,
+        "depth": Role("Depth", (*_DEPTH_NAMES, "station")),
         "inclination": Role(
-            "Inclination", ("(?:hole)?(?:inclination|incl|inc|deviation|devi|dev)|hdev|sdev|drift", "tilt")
+            "Inclination",
+            (f"(?:{_HOLE}|survey)?{_INCLINATION}(?:fromvert(?:ical)?)?|hdev|sdev|dipfromvertical", "tilt"),
         ),
-        "azimuth": Role("Hole azimuth", (f"hazim?|hole{_AZIMUTH}", _AZIMUTH, _qualified(_AZIMUTH, "true|grid|tn|gn"))),
-        "tvd": Role("True vertical depth", ("(?:tvd|trueverticaldepth)(?:r?kb|b?rt|b?df)?",)),
+        "dip": Role(
+            "Dip",
+            (
+                f"(?:{_HOLE}|survey|collar|s)?(?:{_DIP}|plunge)|(?:{_INCLINATION}|dip|angle)fromhoriz(?:ontal)?|hornincl",
+            ),
+        ),
+        "azimuth": Role(
+            "Hole azimuth",
+            (
+                _qualified(f"(?:{_HOLE})?{_BEARING}", _NORTH_WORDS["true"]),
+                _qualified(f"(?:{_HOLE})?{_BEARING}", _NORTH_WORDS["grid"]),
+                _qualified(_BEARING, "corrected|corr|final"),
+                f"hazim?|(?:{_HOLE}|survey|collar|s){_BEARING}|hornornt",
+                f"{_BEARING}|{_AZIMUTH}",
+                _qualified(f"(?:{_HOLE})?{_BEARING}", _NORTH_WORDS["magnetic"]),
+            ),
+        ),
+        "tvd": Role("TVD", ("(?:tvd|tvdepth|(?:true)?vert(?:ical)?depth)(?:r?kb|b?rt|b?df|b?gl)?",)),
+        "elevation": Role(
+            "Elevation", ("z|zcoord(?:inate)?|rl|elev|elevation", "tvd(?:ss|msl|nap)|sstvd|subsea(?:depth)?")
+        ),
+        "north": Role(
+            "North", ("ns|dy|dn|(?:north|ns|y)offset|northsouth|localnorth", "north|northing", "y|ycoord(?:inate)?")
+        ),
+        "east": Role("East", ("ew|dx|de|(?:east|ew|x)offset|eastwest|localeast", "east|easting", "x|xcoord(?:inate)?")),
+        "north_reference": Role("North reference", (_NORTH_REFERENCE,)),
+        "note": _NOTE,
         "well": _WELL,
     },
     "marks": {
-        "depth": Role("Middle depth", _DEPTH.patterns),
-        "top": Role("Top", ("top|topdepth|depthtop|topmd|from|depthfrom",)),
-        "bottom": Role("Bottom", ("(?:bottom|base)(?:depth|md)?|depth(?:bottom|base)|to|depthto",)),
+        "depth": Role("Middle depth", _DEPTH_NAMES),
+        "top": _TOP,
+        "bottom": _BOTTOM,
         "azimuth": Role("Azimuth", (_APPARENT_AZIMUTH, _AZIMUTH)),
         "class": _CLASS,
         "note": _NOTE,
@@ -85,4 +166,39 @@ _ANY_ROLE = re.compile("|".join(p for roles in ROLES.values() for role in roles.
 
 
 def is_known_name(name: str) -> bool:
-    return _ANY_ROLE.fullmatch(split_name(name)[0]) is not None
+    """Whether a name has a role in any kind of table."""
+    return _ANY_ROLE.fullmatch(split_name(name).key) is not None
+
+
+def has_role(name: str, *roles: str) -> bool:
+    """Whether a name suits one of these roles, in any kind of table."""
+    patterns = [
+        pattern for known in ROLES.values() for role in roles if role in known for pattern in known[role].patterns
+    ]
+    return any(re.fullmatch(pattern, split_name(name).key) for pattern in patterns)
+
+
+def is_bare_azimuth(name: str) -> bool:
+    """Whether a name, such as "Azimuth", fails to say whose direction it is."""
+    return re.fullmatch(_DIRECTION, split_name(name).key) is not None
+
+
+def north_in_name(name: str) -> North | None:
+    """The north that an azimuth's name states, as "AZIM_TN" and "UTM Azimuth" do."""
+    key = split_name(name).key
+    azimuth = f"(?:{_HOLE}|dip)?{_BEARING}"
+    return next((north for north, words in _NORTH_WORDS.items() if re.fullmatch(_qualified(azimuth, words), key)), None)
+
+
+def strike_rule_in_name(name: str) -> Literal["right-hand", "left-hand"] | None:
+    key = split_name(name).key
+    if re.search("rhr|right|rh$", key):
+        return "right-hand"
+    return "left-hand" if re.search("lhr|left|lh$", key) else None
+
+
+def beta_line_in_name(name: str) -> Literal["top", "bottom"] | None:
+    key = split_name(name).key
+    if re.search(f"(?:{_TOP_LINE})$", key):
+        return "top"
+    return "bottom" if re.search(f"(?:{_BOTTOM_LINE})$", key) else None

@@ -1,37 +1,64 @@
 """Pick tables from Dipline, other programs and people."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.formats.tables.cells import parse_arcs
+from dipline.formats.tables.classes import groups_of, mark_kind, read_classes, stated_groups
 from dipline.formats.tables.columns import Columns
-from dipline.formats.tables.marks import mark_kind, marks_in
-from dipline.formats.tables.matching import ANGLE_PAIRS
+from dipline.formats.tables.marks import marks_in
+from dipline.formats.tables.names import north_in_name
+from dipline.formats.tables.planes import PlaneAngles, alpha_beta_planes, stated_planes, uses_alpha_and_beta
+from dipline.formats.tables.questions import BetaFrom, StatedAngles, StrikeRule, check_choice
+from dipline.formats.tables.sources import read_tables
+from dipline.formats.tables.table import Table
+from dipline.formats.tables.titles import north_in, north_of
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats
+from dipline.geometry.orientation import Orientation
+from dipline.geometry.survey import North
 from dipline.picks import Mark, Picks, Status
-from dipline.picks.classes import GROUPS, STANDARD_CLASSES, guess_group
 from dipline.units import metres_per
 
-StatedAngles = Literal["apparent", "true"]
-
-_STANDARD_GROUPS = {standard.name: standard.group for standard in STANDARD_CLASSES}
 _STATUSES = {status.label: status.value for status in Status}
 _SHARES = {"": 1.0, "unitless": 1.0, "%": 0.01}
 
 
 @dataclass(frozen=True)
 class PickTable:
-    """`marks` are the rows that are not planes. `notes` tell the user what was dropped, skipped or changed."""
+    """`marks` are the rows that are not planes. `notes` tell the user what was dropped, skipped or changed.
+
+    `well` and `north` are what the table says, if it does. `from_high_side` is set where the apparent azimuths count
+    from the high side of the hole, whatever an image counts from. `columns` maps roles to the columns that were read.
+    """
 
     picks: Picks
     marks: tuple[Mark, ...]
     notes: tuple[str, ...]
+    well: str = ""
+    north: North | None = None
+    from_high_side: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+    def picks_on(self, orientation: Orientation) -> Picks:
+        """The picks for an image. Where that does not count from high side, alpha and beta become true dips."""
+        if not self.from_high_side or orientation.oriented_to == "high-side":
+            return self.picks
+        from_high_side = replace(orientation, oriented_to="high-side")
+        dip_deg, azimuth_deg = from_high_side.to_true(self.picks.depth_m, *self.picks.angles("apparent"))
+        if np.isnan(dip_deg).any() or orientation.vertical:
+            raise DiplineError(
+                "Beta counts from the top or bottom of an inclined hole, and this image does not count from high side. "
+                "To place the planes, the log needs its orientation and a survey that reaches them."
+            )
+        return self.picks.changed(
+            apparent_dip_deg=np.nan, apparent_azimuth_deg=np.nan, true_dip_deg=dip_deg, true_azimuth_deg=azimuth_deg
+        )
 
 
 def read_picks(
@@ -40,64 +67,122 @@ def read_picks(
     depth_unit: str | None = None,
     angles: StatedAngles | None = None,
     columns: Mapping[str, str] | None = None,
+    well: str | None = None,
+    beta_from: BetaFrom | None = None,
+    strike_rule: StrikeRule | None = None,
 ) -> Picks:
-    """The picks in a CSV, xlsx or LAS table.
+    """The picks in a table of text, a workbook or LAS.
 
-    `depth_unit` ("m" or "ft") and `angles` ("true" or "apparent") supply what the table does not say.
-    `columns` maps roles such as "depth", "dip", "azimuth" and "class" to its column names.
+    The keywords supply what the table does not say, and a MissingInformationError names the one that is needed:
+
+    - `depth_unit`: "m" or "ft".
+    - `angles`: whether plain dips are "true" or "apparent".
+    - `columns`: column names by role, such as "depth", "dip", "azimuth", "strike" and "class". "" leaves a role out.
+    - `well`: the hole to take from a table of several.
+    - `beta_from`: whether beta counts from the "top" or the "bottom" of the hole.
+    - `strike_rule`: "right-hand" if the dip direction is the strike + 90°, or "left-hand".
     """
-    return read_pick_table(path, depth_unit=depth_unit, angles=angles, columns=columns).picks
+    return read_pick_table(
+        path,
+        depth_unit=depth_unit,
+        angles=angles,
+        columns=columns,
+        well=well,
+        beta_from=beta_from,
+        strike_rule=strike_rule,
+    ).picks
 
 
-def read_pick_table(
-    path: str | Path,
+def read_pick_table(path: str | Path, **keywords: Any) -> PickTable:
+    """As `read_picks`, and with its keywords, but with the table's marks and the notes for the user."""
+    return picks_in_tables(read_tables(Path(path)), **keywords)
+
+
+def picks_in_tables(
+    tables: Sequence[Table],
     *,
     depth_unit: str | None = None,
     angles: StatedAngles | None = None,
     columns: Mapping[str, str] | None = None,
+    well: str | None = None,
+    beta_from: BetaFrom | None = None,
+    strike_rule: StrikeRule | None = None,
 ) -> PickTable:
-    """As `read_picks`, with the table's marks and the notes for the user."""
-    if angles not in (None, "apparent", "true"):
-        raise DiplineError(f"Angles are 'true' or 'apparent', not '{angles}'.")
-    table = Columns(path, "picks", depth_unit, columns)
-    plane_m = table.depths_m("plane_depth")
-    depth_m = np.where(np.isnan(plane_m), table.depths_m("depth"), plane_m)
-    given = {
-        which: (table.angles_deg(dip, 0, 90), table.azimuths_deg(azimuth))
-        for which, (dip, azimuth) in ANGLE_PAIRS.items()
-    }
-    planes = _planes(given, angles)
+    """As `read_pick_table`, for a file that `read_tables` has read."""
+    check_choice("angles", angles, StatedAngles)
+    check_choice("beta_from", beta_from, BetaFrom)
+    check_choice("strike_rule", strike_rule, StrikeRule)
+    table = Columns(tables, "picks", depth_unit, columns, well)
+    depth_m = _depths_m(table)
+    from_high_side = uses_alpha_and_beta(table)
+    if from_high_side:
+        nothing = PlaneAngles(*np.full((2, len(table)), np.nan))
+        given = {"apparent": alpha_beta_planes(table, beta_from), "true": nothing, "unstated": nothing}
+    else:
+        given = stated_planes(table, strike_rule)
+    planes = _whole_planes(given, angles)
     has_plane = np.isfinite(list(planes.values())).sum(0) > 0
-    classes = [name.lower() if name.lower() in _STANDARD_GROUPS else name for name in table.texts("class")]
-    # Our own tables, which have a status, hold only planes, whatever the user has called their classes.
-    ours = has_plane & ("status" in table.names and "group" in table.names)
-    kinds = [None if own else mark_kind(name) for name, own in zip(classes, ours, strict=True)]
+
+    classes, groups = read_classes(table), stated_groups(table)
+    # A whole plane with a group is a plane, whatever the user has called its class.
+    kinds = [
+        None if is_plane and group is not None else mark_kind(name)
+        for name, group, is_plane in zip(classes, groups, has_plane, strict=True)
+    ]
     is_mark = np.array([kind is not None for kind in kinds], bool)
     table.skip(is_mark, "of breakouts or induced fractures, which are not planes and have no dip")
     table.skip(~is_mark & ~has_plane, "with no dip or no azimuth")
     table.skip(~is_mark & has_plane & np.isnan(depth_m), "with no depth")
-    on_image_deg = np.where(np.isnan(given["apparent"][1]), given["unstated"][1], given["apparent"][1])
-    marks = marks_in(table, kinds, depth_m, np.where(np.isnan(on_image_deg), given["true"][1], on_image_deg))
+    on_image_deg = given["apparent"].azimuth_deg
+    for kind in ("unstated", "true"):
+        on_image_deg = np.where(np.isnan(on_image_deg), given[kind].azimuth_deg, on_image_deg)
+    marks = marks_in(table, kinds, depth_m, on_image_deg)
 
-    picks = Picks.of(depth_m, class_name=classes, group=_groups(table, classes), **planes, **_details(table))
+    picks = Picks.of(depth_m, class_name=classes, group=groups_of(classes, groups), **planes, **_details(table))
     picks = picks[~is_mark & has_plane & np.isfinite(depth_m)]
-    return PickTable(picks.changed(id=np.arange(len(picks))), marks, tuple(table.notes))
+    north = _north(table)
+    picks = picks.changed(id=np.arange(len(picks)))
+    return PickTable(picks, marks, tuple(table.notes), table.well, north, from_high_side, table.names)
 
 
-def _planes(given: Mapping[str, tuple[Floats, Floats]], angles: StatedAngles | None) -> dict[str, Floats]:
+def _depths_m(table: Columns) -> Floats:
+    if "depth" in table.names:
+        # An interval beside a depth is the run or the unit that the pick lies in.
+        table.names.pop("top", None)
+        table.names.pop("bottom", None)
+        plane_m = table.depths_m("plane_depth")
+        return np.where(np.isnan(plane_m), table.depths_m("depth"), plane_m)
+    top_m, bottom_m = table.depths_m("top"), table.depths_m("bottom")
+    if (np.abs(bottom_m - top_m) > 0).any():
+        table.notes.append(f"Took each depth halfway between '{table.names['top']}' and '{table.names['bottom']}'.")
+    return np.where(np.isnan(bottom_m), top_m, (top_m + bottom_m) / 2)
+
+
+def _whole_planes(given: Mapping[str, PlaneAngles], angles: StatedAngles | None) -> dict[str, Floats]:
     """Picks' angle columns. A dip counts only with its azimuth, which a flat plane can do without."""
     pairs = {}
-    for which, (dip_deg, azimuth_deg) in given.items():
+    for kind, (dip_deg, azimuth_deg) in given.items():
         pair = np.array([dip_deg, np.where(dip_deg == 0, np.nan_to_num(azimuth_deg), azimuth_deg)])
-        pairs[which] = np.where(np.isnan(pair).any(0), np.nan, pair)
+        pairs[kind] = np.where(np.isnan(pair).any(0), np.nan, pair)
     if angles is not None:
         pairs[angles] = np.where(np.isnan(pairs[angles]), pairs["unstated"], pairs[angles])
     pairs["unstated"] = np.where(np.isnan(pairs["apparent"]) & np.isnan(pairs["true"]), pairs["unstated"], np.nan)
     return {
-        f"{which}_{angle}_deg": values
-        for which, pair in pairs.items()
+        f"{kind}_{angle}_deg": values
+        for kind, pair in pairs.items()
         for angle, values in zip(("dip", "azimuth"), pair, strict=True)
     }
+
+
+def _north(table: Columns) -> North | None:
+    """The north that the table states. The user hears of any but true north."""
+    name = table.names.get("true_azimuth") or table.names.get("azimuth", "")
+    # "True azimuth" beside "True dip" is the opposite of apparent, and says nothing of north.
+    in_name = None if "true_dip" in table.names and north_in_name(name) == "true" else north_in_name(name)
+    north = in_name or north_of(table.texts("north_reference")) or north_in(table.table.titles)
+    if north in ("grid", "magnetic"):
+        table.notes.append(f"The azimuths in {table.source} count from {north} north.")
+    return north
 
 
 def _details(table: Columns) -> dict[str, Any]:
@@ -116,14 +201,6 @@ def _details(table: Columns) -> dict[str, Any]:
         "note": table.texts("note"),
         "flag": table.texts("flag"),
     }
-
-
-def _groups(table: Columns, classes: list[str]) -> list[str]:
-    """A column of groups is believed, blanks and all, only if it holds nothing but ours."""
-    groups = [group.lower() for group in table.texts("group")]
-    if "group" in table.names and set(groups) <= {"", *GROUPS} and (any(groups) or "status" in table.names):
-        return [group or _STANDARD_GROUPS.get(name, "") for group, name in zip(groups, classes, strict=True)]
-    return [guess_group(name) for name in classes]
 
 
 def _statuses(table: Columns) -> list[int] | int:

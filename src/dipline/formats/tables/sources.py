@@ -3,6 +3,7 @@
 import csv
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dipline.errors import DiplineError
@@ -17,14 +18,16 @@ from dipline.formats.delimited import (
     read_worksheets,
 )
 from dipline.formats.las import LasTable, read_las_tables
+from dipline.formats.tables.grid import from_grid
 from dipline.formats.tables.names import is_known_name
-from dipline.formats.tables.table import Table, check_size, from_grid, with_header
+from dipline.formats.tables.table import Table, check_size, column_units, unique_names
 from dipline.formats.text import WHITESPACE, open_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dev", ".las", *WORKBOOK_SUFFIXES)
 MOST_BYTES = 128 << 20
 
 _LONGEST_LINE = 200_000
+_HEAD_CHARACTERS = 1 << 19
 
 
 def read_tables(path: Path) -> list[Table]:
@@ -37,6 +40,25 @@ def read_tables(path: Path) -> list[Table]:
     if not tables:
         raise DiplineError(f"{path.name} holds no table.")
     return tables
+
+
+def column_names(path: Path) -> list[str]:
+    """The names of all the columns in a file, which may be an image log of any size. Empty if it has no table."""
+    try:
+        if is_workbook_file(path):
+            return [name for table in _sheets(path) for name in table.names]
+        with open_text(path) as stream:
+            head = stream.read(_HEAD_CHARACTERS).split("\n")
+        if _is_las(head):
+            return [name for line in head if (name := line.partition(".")[0].strip())]
+        return list(unique_names(find_text_header(head, is_known_name).names))
+    except DiplineError:
+        return []
+
+
+def _is_las(head: Sequence[str]) -> bool:
+    lines = (line.strip() for line in head)
+    return next((line for line in lines if line and not line.startswith("#")), "").startswith("~")
 
 
 def _check_bytes(path: Path, size: int) -> None:
@@ -61,10 +83,9 @@ def _text_tables(path: Path) -> list[Table]:
     _check_lines(path)
     with open_text(path) as stream:
         head = list(itertools.islice(stream, 2 * HEADER_WITHIN))
-        filled = [line for line in head if line.strip() and not line.lstrip().startswith("#")]
         if any("\0" in line for line in head):
-            raise DiplineError(f"{path.name} has zero bytes in it. A table must be plain text, xlsx or LAS.")
-        if filled and filled[0].lstrip().startswith("~"):
+            raise DiplineError(f"{path.name} has zero bytes in it. A table must be plain text, a workbook or LAS.")
+        if _is_las(head):
             return _las_tables(path)
         header = find_text_header(head, is_known_name)
         return [from_grid(path.name, header, _cells(path, itertools.chain(head, stream), header.delimiter))]
@@ -94,7 +115,11 @@ def _las_tables(path: Path) -> list[Table]:
     for number, section in enumerate(sections, 1):
         source = path.name if len(sections) == 1 else f"{path.name}, table {number}"
         check_size(source, len(section.rows), len(section.names))
-        tables.append(with_header(source, section.names, section.units, _without_nulls(section), section.line_numbers))
+        titles = [f"{item.name}: {item.value}" for item in section.parameters]
+        titles += section.descriptions
+        names, units = unique_names(section.names), column_units(section.names, section.units)
+        rows = _without_nulls(section)
+        tables.append(Table(source, names, units, rows, section.line_numbers, titles=tuple(titles)))
     return tables
 
 
@@ -104,7 +129,9 @@ def _without_nulls(section: LasTable) -> list[tuple[str, ...]]:
     if null is None or is_null(null):
         return [tuple(row) for row in section.rows]
     cells = {cell for row in section.rows for cell in row}
-    blank = {cell: "" for cell in cells if (parsed := parse_number(cell)) and abs(parsed[0] - null) <= 1e-6 * abs(null)}
+    blank = {
+        cell: "" for cell in cells if (parsed := parse_number(cell)) and abs(parsed.value - null) <= 1e-6 * abs(null)
+    }
     return [(row[0], *(blank.get(cell, cell) for cell in row[1:])) for row in section.rows]
 
 
@@ -113,5 +140,6 @@ def _sheets(path: Path) -> list[Table]:
     tables = []
     for sheet in sheets:
         source = path.name if len(sheets) == 1 else f"{path.name}, sheet '{sheet.title}'"
-        tables.append(from_grid(source, find_header(sheet.rows, is_known_name), enumerate(sheet.rows, 1)))
+        table = from_grid(source, find_header(sheet.rows, is_known_name), enumerate(sheet.rows, 1))
+        tables.append(table if len(sheets) == 1 else replace(table, sheet=sheet.title))
     return tables

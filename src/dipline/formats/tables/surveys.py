@@ -1,49 +1,125 @@
 """Deviation surveys."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.formats.tables.columns import Columns, counted
-from dipline.geometry.planes import direction
-from dipline.geometry.survey import Survey
+from dipline.formats.tables.names import has_role, north_in_name
+from dipline.formats.tables.questions import DownIs, check_choice
+from dipline.formats.tables.sources import read_tables
+from dipline.formats.tables.survey_checks import Stations, ask_if_names_are_swapped, check_doglegs, check_offsets
+from dipline.formats.tables.survey_inclinations import inclinations_deg
+from dipline.formats.tables.table import Table
+from dipline.formats.tables.titles import north_in, north_of
+from dipline.formats.tables.well_traces import survey_from_coordinates
+from dipline.geometry.arrays import Floats
+from dipline.geometry.survey import North, Survey
+from dipline.option_names import option
+
+MAX_DOGLEG_DEG = 30.0
+"""The sharpest turn in 30 m that is believed unless the user allows more."""
 
 # Stations at one depth that point closer than this are the same station, rounded differently.
 _SAME_DIRECTION_DEG = 0.05
 
 
 def read_survey(
-    path: str | Path, *, depth_unit: str | None = None, columns: Mapping[str, str] | None = None
+    path: str | Path,
+    *,
+    depth_unit: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    well: str | None = None,
+    down_is: DownIs | None = None,
+    max_dogleg_deg: float | None = None,
 ) -> tuple[Survey, tuple[str, ...]]:
-    """The survey in a CSV, xlsx or LAS table, and notes on what was dropped or changed."""
-    table = Columns(path, "survey", depth_unit, columns)
-    depth_m, inclination_deg = table.depths_m("depth"), table.angles_deg("inclination", 0, 180)
+    """The survey in a table of text, a workbook or LAS, and notes on what was dropped or changed.
+
+    `depth_unit`, `columns` and `well` are as for `read_picks`. `down_is` says that the hole's angle counts from the
+    horizontal, and whether it is "negative" or "positive" in a downward hole.
+    `max_dogleg_deg` is the sharpest turn in 30 m to believe.
+    """
+    return survey_in_tables(
+        read_tables(Path(path)),
+        depth_unit=depth_unit,
+        columns=columns,
+        well=well,
+        down_is=down_is,
+        max_dogleg_deg=max_dogleg_deg,
+    )
+
+
+def survey_in_tables(
+    tables: Sequence[Table],
+    *,
+    depth_unit: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    well: str | None = None,
+    down_is: DownIs | None = None,
+    max_dogleg_deg: float | None = None,
+) -> tuple[Survey, tuple[str, ...]]:
+    """As `read_survey`, for a file that `read_tables` has read."""
+    check_choice("down_is", down_is, DownIs)
+    if max_dogleg_deg is not None and not max_dogleg_deg > 0:
+        raise DiplineError(f"{option('max_dogleg_deg')} must be above 0.")
+    table = Columns(tables, "survey", depth_unit, columns, well)
+    if "azimuth" not in table.names:
+        return survey_from_coordinates(table, down_is), tuple(table.notes)
+
+    depth_m = table.depths_m("depth")
+    ask_if_names_are_swapped(table, depth_m, max_dogleg_deg or MAX_DOGLEG_DEG)
     azimuth_deg = table.azimuths_deg("azimuth")
+    inclination_deg = inclinations_deg(table, depth_m, down_is)
     # A vertical station often has no azimuth, and needs none.
-    azimuth_deg = np.where(inclination_deg == 0, np.nan_to_num(azimuth_deg), azimuth_deg)
+    azimuth_deg = np.where(inclination_deg % 180 == 0, np.nan_to_num(azimuth_deg), azimuth_deg)
+    stations = _distinct_stations(table, depth_m, inclination_deg, azimuth_deg)
+    check_doglegs(table, stations, max_dogleg_deg or MAX_DOGLEG_DEG)
+    check_offsets(table, stations)
+
+    survey = Survey(stations.depth_m, stations.inclination_deg, stations.azimuth_deg)
+    if np.isnan(survey.tvd_m(survey.depth_m[:1])).all() or survey.depth_m[0] > 0:
+        survey = _tied_in(table, survey, table.extra_depths_m("tvd")[stations.rows])
+    return replace(survey, north=_north(table)), tuple(table.notes)
+
+
+def _distinct_stations(table: Columns, depth_m: Floats, inclination_deg: Floats, azimuth_deg: Floats) -> Stations:
+    """The rows that are whole, by depth, and each depth once."""
     whole = np.isfinite(depth_m + inclination_deg + azimuth_deg)
     table.skip(~whole, "with no depth, inclination or azimuth")
     if not whole.any():
         raise DiplineError(f"{table.source} has no station with a depth, an inclination and an azimuth.")
-
     steps_m = np.diff(depth_m[whole])
     if (steps_m > 0).any() and (steps_m < 0).any():
         table.notes.append("The stations were out of order, and have been sorted by depth.")
-    order = np.flatnonzero(whole)[np.argsort(depth_m[whole], kind="stable")]
-    repeated = np.diff(depth_m[order]) == 0
-    apart = np.linalg.norm(np.diff(direction(inclination_deg[order], azimuth_deg[order]), axis=0), axis=1)
-    for at in np.flatnonzero(repeated & (np.degrees(apart) > _SAME_DIRECTION_DEG))[:1]:
-        first, second = table.lines[order[at : at + 2]]
+    stations = Stations.of(depth_m, inclination_deg, azimuth_deg)
+    repeated = np.diff(stations.depth_m) == 0
+    for at in np.flatnonzero(repeated & (stations.turns_deg() > _SAME_DIRECTION_DEG))[:1]:
+        first, second = table.lines[stations.rows[at : at + 2]]
         raise DiplineError(f"{table.source}, lines {first} and {second}: two directions at one depth. Remove one.")
     if repeated.any():
         table.notes.append(f"Dropped {counted(int(repeated.sum()), 'repeated station')}.")
-    kept = order[np.append(True, ~repeated)]
-    survey = Survey(depth_m[kept], inclination_deg[kept], azimuth_deg[kept])
-    if np.isnan(survey.tvd_m(survey.depth_m[:1])).all():
-        stated_m = table.extra_depths_m("tvd")[kept]
-        survey = survey.tied_to(stated_m)
-        if np.isfinite(stated_m).any() and not len(survey.tie_m):
-            table.notes.append("The TVD column does not fit the stations, so there are no true vertical depths.")
-    return survey, tuple(table.notes)
+    is_first = np.append(True, ~repeated)
+    return Stations(*(values[is_first] for values in stations))
+
+
+def _tied_in(table: Columns, survey: Survey, stated_tvd_m: Floats) -> Survey:
+    tied = survey.tied_to(stated_tvd_m)
+    if np.isfinite(stated_tvd_m).any() and np.isnan(tied.tvd_m(tied.depth_m[:1])).all():
+        table.notes.append("The TVD column does not fit the stations, so there are no true vertical depths.")
+    return tied
+
+
+def _north(table: Columns) -> North | None:
+    """The north that the azimuths count from, if the table says. A note says which, and names any other azimuths."""
+    name = table.names["azimuth"]
+    north = north_in_name(name) or north_of(table.texts("north_reference")) or north_in(table.table.titles)
+    others = [other for other in table.unused_names() if has_role(other, "azimuth")]
+    note = f"Took the hole's azimuths from '{name}'" + (f", to {north} north." if north else ".")
+    if others and "azimuth" not in table.given:
+        table.notes.append(f"{note} For the others, give {option('columns', {'azimuth': others[0]})}.")
+    elif north:
+        table.notes.append(note)
+    return north

@@ -1,12 +1,10 @@
-"""A grid of text, and how its header is told from titles, units and data."""
+"""A table as text: named columns and their rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dipline.errors import DiplineError
-from dipline.formats.delimited import ColumnHeader, looks_numeric, plain_unit, split_name
-from dipline.formats.delimited.header import is_rule
-from dipline.formats.text import WHITESPACE
+from dipline.formats.delimited import plain_unit, split_name
 from dipline.units import degrees_per, metres_per
 
 MOST_ROWS = 1_000_000
@@ -21,6 +19,8 @@ class Table:
     """Every row is as long as `names`, which are all different. `lines` are the rows' numbers in the file, from 1.
 
     `source` names the file, and the sheet or section where it has several. `notes` say what was left out.
+    `titles` are the lines of text round the rows. `blocks` has, for each title that names a hole, the index of the
+    first row under it and that name. `sheet` is the title of a sheet that is one of several.
     """
 
     source: str
@@ -29,6 +29,16 @@ class Table:
     rows: Sequence[Row]
     lines: Sequence[int]
     notes: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
+    blocks: tuple[tuple[int, str], ...] = ()
+    sheet: str = ""
+
+    def cells(self, name: str) -> list[str]:
+        at = self.names.index(name)
+        return [row[at] for row in self.rows]
+
+    def unit(self, name: str) -> str:
+        return self.units[self.names.index(name)]
 
 
 def check_size(source: str, rows: int, columns: int = 0) -> None:
@@ -40,85 +50,30 @@ def check_size(source: str, rows: int, columns: int = 0) -> None:
         raise DiplineError(f"{source} has more than {MOST_CELLS:,} cells, the limit for a table.")
 
 
-def from_grid(source: str, header: ColumnHeader, grid: Iterable[tuple[int, Sequence[str]]]) -> Table:
-    """The table in a file's numbered rows of cells, from its first."""
-    lines, rows = _filled_rows(source, grid)
-    if not rows:
-        raise DiplineError(f"{source} is empty.")
-    start = sum(line <= header.data_start for line in lines[: header.data_start])
-    header_rows = {row for line, row in zip(lines[:start], rows, strict=False) if line > header.start}
-    aligned = header.delimiter != WHITESPACE
-    width = len(header.names) or max(map(len, rows))
-    check_size(source, len(rows), width)
-    if header.units_unplaced:
-        raise DiplineError(f"{source}, line {header.data_start}: it is not clear which column each unit belongs to.")
-
-    kept_rows, kept_lines, remarks, short = [], [], [], []
-    for line, row in zip(lines[start:], rows[start:], strict=True):
-        if row in header_rows or (not row[0][:1].isdigit() and is_rule(row)):
-            continue
-        if _is_remark(row, width):
-            remarks.append(line)
-            continue
-        if any(row[width:]) or (len(row) < width and not aligned):
-            raise DiplineError(
-                f"{source}, line {line}: {len(row)} cells under {width} column names. "
-                "A cell may be missing, or a decimal comma or other separator may have split one."
-            )
-        if len(row) < width and any(header.names[len(row) :]):
-            short.append(line)
-        kept_rows.append(row if len(row) == width else _fitted(row, width))
-        kept_lines.append(line)
-    found = {"Skipped text that is not part of the table": remarks, "Took missing last cells as empty": short}
-    notes = tuple(f"{what} ({name_lines(where)})." for what, where in found.items() if where)
-    return with_header(source, _fitted(header.names, width), _fitted(header.units, width), kept_rows, kept_lines, notes)
-
-
-def with_header(
-    source: str, names: Row, units: Row, rows: Sequence[Row], lines: Sequence[int], notes: tuple[str, ...] = ()
-) -> Table:
-    """The table once each column has a name of its own, and the unit from its name or from under it."""
-    names = tuple(" ".join(name.split()) or f"Column {number}" for number, name in enumerate(names, 1))
-    merged = tuple(_unit(split_name(name)[1], plain_unit(unit)) for name, unit in zip(names, units, strict=True))
+def unique_names(names: Sequence[str]) -> Row:
+    """The names, with "Column 3" for a missing one and a star after a repeated one."""
     unique: dict[str, None] = {}
-    for name in names:
+    for number, written in enumerate(names, 1):
+        name = " ".join(written.split()) or f"Column {number}"
         while name in unique:
             name += "*"
         unique[name] = None
-    return Table(source, tuple(unique), merged, rows, lines, notes)
+    return tuple(unique)
+
+
+def column_units(names: Sequence[str], units_row: Sequence[str]) -> Row:
+    """Each column's unit, from its name or from under it."""
+    return tuple(_unit(split_name(name).unit, plain_unit(unit)) for name, unit in zip(names, units_row, strict=True))
 
 
 def name_lines(lines: Sequence[int]) -> str:
-    listed = ", ".join(map(str, lines[:5])) + (f" and {len(lines) - 5:,} more" if len(lines) > 5 else "")
-    return f"line {listed}" if len(lines) == 1 else f"lines {listed}"
+    """Words such as "lines 2, 7"."""
+    return f"line {lines[0]}" if len(lines) == 1 else f"lines {first_few(lines)}"
 
 
-def _filled_rows(source: str, grid: Iterable[tuple[int, Sequence[str]]]) -> tuple[list[int], list[Row]]:
-    lines: list[int] = []
-    rows: list[Row] = []
-    previous: Sequence[str] = ()
-    row: Row = ()
-    for line, cells in grid:
-        check_size(source, line, len(cells))
-        # Techlog writes each pick many times over; the copies share one tuple.
-        if cells != previous:
-            previous, row = cells, tuple(map(str.strip, cells))
-        if any(row):
-            lines.append(line)
-            rows.append(row)
-    return lines, rows
-
-
-def _is_remark(row: Row, width: int) -> bool:
-    """A comment, or a line of words alone such as a footer."""
-    first = row[0]
-    if first.startswith(("# ", "//")) or (first.startswith("#") and len(row) != width):
-        return True
-    return bool(first) and not any(row[1:]) and width > 1 and not looks_numeric(first.split()[0])
-
-
-def _fitted(row: Row, width: int) -> Row:
-    return row[:width] + ("",) * (width - len(row))
+def first_few(items: Sequence[object], most: int = 5) -> str:
+    listed = ", ".join(str(item)[:40] for item in items[:most])
+    return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"
 
 
 def _unit(in_name: str, below: str) -> str:

@@ -17,7 +17,6 @@ from dipline.formats.tables import (
     TABLE_SUFFIXES,
     PickTable,
     read_marks,
-    read_pick_table,
     write_marks,
     write_picks,
 )
@@ -33,7 +32,7 @@ from dipline.session.stored import exported
 from dipline.ui.desk import Desk
 from dipline.ui.dialogs.form import Form
 from dipline.ui.dialogs.import_dialog import ImportDialog
-from dipline.ui.table_reading import read_asking
+from dipline.ui.table_reading import read_asking, read_stated_picks
 from dipline.ui.widgets import Choice, accepted, ask, choose_file, choose_output, file_filter
 from dipline.units import parse_length_m
 
@@ -51,13 +50,13 @@ def import_reference(desk: Desk, path: Path | None = None, **said: Any) -> None:
     if path is None:
         return
 
+    orientation = desk.session.geometry.orientation
+
     def read(source: Path, **answers: Any) -> PickTable:
-        table = read_pick_table(source, **said | answers)
-        if table.picks.has("unstated"):
-            raise MissingInformationError("The table does not say whether its dips are true or apparent.", ["angles"])
+        table = read_stated_picks(source, **answers)
         if not len(table.picks):
             raise DiplineError(" ".join([f"{source.name} holds no planes.", *table.notes]))
-        return table
+        return replace(table, picks=table.picks_on(orientation))
 
     def take(table: PickTable) -> None:
         session, geometry = desk.session, desk.session.geometry
@@ -75,7 +74,7 @@ def import_reference(desk: Desk, path: Path | None = None, **said: Any) -> None:
             notes.append(f"{undrawn:,} have only true dips, and cannot be drawn without {lacks} (File ▸ Geometry).")
         desk.notice("notes", " ".join(notes))
 
-    read_asking(desk, desk.bench.tasks, path, "picks", read, take)
+    read_asking(desk, desk.bench.tasks, path, "picks", read, take, said)
 
 
 def _one_kind_if_they_differ(desk: Desk, path: Path, picks: Picks) -> Picks | None:

@@ -1,0 +1,80 @@
+"""Which hole each row of a table belongs to, and taking one hole from several."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from dipline.formats.delimited import is_blank
+from dipline.formats.tables.cells import unguarded
+from dipline.formats.tables.names import has_role
+from dipline.formats.tables.questions import TableQuestion
+from dipline.formats.tables.table import Table, first_few
+from dipline.option_names import option
+
+
+def hole_of_each_row(table: Table, columns: Mapping[str, str]) -> list[str]:
+    """A name for each row, from a column or else the title above it. It is "" where neither says."""
+    if "well" in columns:
+        names = [columns["well"]] if columns["well"] else []
+    else:
+        names = [name for name in table.names if has_role(name, "well") and name not in columns.values()]
+    holes_by_column = [holes for name in names if any(holes := _filled_down(table.cells(name)))]
+    if not holes_by_column:
+        return [""] * len(table.rows) if "well" in columns else _from_titles(table)
+    finest = max(holes_by_column, key=lambda holes: len(set(holes)))
+    # Ocean drilling names a hole by its site and a letter, in two columns.
+    combined = list(zip(*holes_by_column, strict=True))
+    return [" ".join(parts) for parts in combined] if len(set(combined)) > len(set(finest)) else finest
+
+
+def choose_hole(source: str, holes: Sequence[str], well: str | None) -> str:
+    """The one of these holes that is meant: the only one, or the one that `well` names. Otherwise it is a question."""
+    names = list({hole.casefold(): hole for hole in holes}.values())
+    if len(names) <= 1:
+        return names[0] if names else ""
+    if well and (found := find_hole(names, well)):
+        return found
+    named = [name for name in names if name]
+    listed = first_few(named, most=8) + (", and rows with no hole's name" if "" in names else "")
+    problem = f"{source} has no hole '{well}'. Its holes are {listed}." if well else f"{source} mixes wells: {listed}."
+    raise hole_question(problem, named)
+
+
+def hole_question(problem: str, holes: Sequence[str]) -> TableQuestion:
+    answers = {hole: {"well": hole} for hole in holes}
+    return TableQuestion(problem, "Hole", answers, f"Choose one, as with {option('well', holes[0])}.")
+
+
+def find_hole(holes: Sequence[str], well: str) -> str | None:
+    """The hole of that name. Case, spaces and punctuation count only where they tell two holes apart."""
+    for simplified in (str.casefold, _letters_and_digits):
+        found = {hole.casefold(): hole for hole in holes if simplified(hole) == simplified(well)}
+        if len(found) == 1:
+            return found.popitem()[1]
+    return None
+
+
+def _letters_and_digits(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def _filled_down(cells: list[str]) -> list[str]:
+    """Reports name a hole on its first row alone, and so does a merged cell."""
+    names = {cell: "" if is_blank(cell) else unguarded(cell) for cell in dict.fromkeys(cells)}
+    named = [name for name in names.values() if name]
+    current = named[0] if len(named) == 1 else ""
+    holes = []
+    for cell in cells:
+        current = names[cell] or current
+        holes.append(current)
+    return holes
+
+
+def _from_titles(table: Table) -> list[str]:
+    holes: list[str] = []
+    current = ""
+    for start, name in (*table.blocks, (len(table.rows), "")):
+        holes += [current] * (start - len(holes))
+        current = name
+    if holes and not holes[0] and table.blocks:
+        return [hole or "(first)" for hole in holes]
+    return holes

@@ -1,0 +1,175 @@
+"""A survey's inclinations from the vertical, whether its table counts from there or from the horizontal."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dipline.formats.delimited import parse_number
+from dipline.formats.tables.columns import Columns
+from dipline.formats.tables.questions import DownIs, Keywords, TableQuestion
+from dipline.geometry.arrays import Floats, Ints
+from dipline.option_names import option
+
+Convention = Literal["vertical", "negative", "positive"]
+"""From the vertical, or from the horizontal with this sign for down."""
+
+_IN_WORDS: dict[Convention, str] = {
+    "vertical": "From the vertical",
+    "negative": "From the horizontal, negative downward",
+    "positive": "From the horizontal, positive downward",
+}
+_ROUNDING_M = 0.75
+# How far a witness may stray, as a share of the length. Past the first it gets a note, and past the second a question.
+_CLOSE_DRIFT = 0.005
+_ROUGH_DRIFT = 0.08
+# An "inclination" just below zero may be the noise of a vertical hole.
+_SURELY_FROM_HORIZONTAL_DEG = -10.0
+_STEEP_AT_COLLAR_DEG = 50.0
+
+
+class _Witness(NamedTuple):
+    """A column that says how far the hole has gone down, or sideways, since its first station."""
+
+    role: str
+    rows: Ints
+    travelled_m: Floats
+
+
+def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None) -> Floats:
+    """An inclination for each row. What its column counts from is a question unless the table or `down_is` says."""
+    has_inclinations = any(table.texts("inclination")) or "dip" not in table.names
+    role = "inclination" if has_inclinations else "dip"
+    angle_deg = table.angles_deg(role, -90, 180 if has_inclinations else 90)
+    possible = _possible_conventions(angle_deg)
+    if not possible:
+        table.refuse(role, angle_deg < 0, "is not between 0 and 180 degrees")
+    witness = _witness(table, depth_m, angle_deg)
+    closely, roughly = (
+        [each for each in possible if witness and _misfit(witness, depth_m, _as(each, angle_deg), drift) is None]
+        for drift in (_CLOSE_DRIFT, _ROUGH_DRIFT)
+    )
+    fitting = closely or roughly
+
+    convention = _stated_convention(table, role, angle_deg, down_is, possible, fitting)
+    if convention is None and witness and witness.role == "tvd" and len(fitting) == 1:
+        convention = fitting[0]
+    if convention is None:
+        problem = (
+            f"{table.source} does not say whether a downward hole is negative or positive in '{table.names[role]}'."
+        )
+        raise _question(table, role, problem, possible, {})
+
+    inclination_deg = _as(convention, angle_deg)
+    # Only a TVD is trusted enough to object on its own: coordinates are often in another unit.
+    if witness and convention not in fitting and (fitting or witness.role == "tvd"):
+        row = _misfit(witness, depth_m, inclination_deg, _CLOSE_DRIFT) or 0
+        problem = f"{table.place(row)}: {table.quoted(witness.role, row)} does not fit {table.quoted(role, row)}"
+        problem += f", if that counts {_IN_WORDS[convention].lower()}."
+        if fitting:
+            problem += f" It fits if that counts {_IN_WORDS[fitting[0]].lower()}."
+        leave_out = {f"As read; leave out '{table.names[witness.role]}'": {"columns": {witness.role: ""}}}
+        raise _question(table, role, problem, fitting, leave_out)
+    if witness and witness.role == "tvd" and not closely:
+        table.notes.append(f"'{table.names['tvd']}' fits the angles only roughly. Vertical depths follow the angles.")
+    _note_convention(table, role, convention, depth_m, inclination_deg, confirmed=bool(fitting))
+    return inclination_deg
+
+
+def _possible_conventions(angle_deg: Floats) -> list[Convention]:
+    """Those that the angles' range allows. The first is the one that makes the hole go down."""
+    if (angle_deg > 90).any():
+        return [] if (angle_deg < 0).any() else ["vertical"]
+    return ["negative", "positive"] if (angle_deg < 0).any() else ["positive", "negative", "vertical"]
+
+
+def _stated_convention(
+    table: Columns,
+    role: str,
+    angle_deg: Floats,
+    down_is: DownIs | None,
+    possible: list[Convention],
+    fitting: list[Convention],
+) -> Convention | None:
+    """What the user, the column's name or its signs say."""
+    # One option may serve many files, so it gives way to a column that plainly counts from the vertical.
+    plainly_vertical = role == "inclination" and (fitting == ["vertical"] or "dip" in table.names)
+    if down_is in possible and not (plainly_vertical and "vertical" in possible):
+        return down_is
+    if role == "inclination" and "vertical" in possible:
+        return "vertical"
+    known_deg = angle_deg[np.isfinite(angle_deg)]
+    if not len(known_deg):
+        return "negative"
+    below_deg = _SURELY_FROM_HORIZONTAL_DEG if role == "inclination" else 0
+    if known_deg.max() <= 0 and known_deg.min() < below_deg and _is_mostly_negative(table, role):
+        return "positive" if fitting == ["positive"] else "negative"
+    return None
+
+
+def _is_mostly_negative(table: Columns, role: str) -> bool:
+    """Over all the table's holes. One negative hole among positive ones goes upward."""
+    numbers = [number.value for number in map(parse_number, table.table.cells(table.names[role])) if number]
+    return sum(value < 0 for value in numbers) > sum(value > 0 for value in numbers)
+
+
+def _as(convention: Convention, angle_deg: Floats) -> Floats:
+    if convention == "vertical":
+        return angle_deg
+    return 90 + angle_deg if convention == "negative" else 90 - angle_deg
+
+
+def _witness(table: Columns, depth_m: Floats, angle_deg: Floats) -> _Witness | None:
+    """The table's TVD, elevation or offsets. One that never changes is the collar's, or was never worked out."""
+    for role in ("tvd", "elevation", "north"):
+        values_m = table.lengths_m(role)
+        east_m = table.lengths_m("east") if role == "north" else np.zeros(len(table))
+        rows = np.flatnonzero(np.isfinite(depth_m + angle_deg + values_m + east_m))
+        rows = rows[np.argsort(depth_m[rows], kind="stable")]
+        if role == "north":
+            travelled_m = np.hypot(np.diff(values_m[rows]), np.diff(east_m[rows])).cumsum()
+        else:
+            travelled_m = np.diff(values_m[rows]).cumsum()
+        if travelled_m.any():
+            return _Witness(role, rows, travelled_m)
+    return None
+
+
+def _misfit(witness: _Witness, depth_m: Floats, inclination_deg: Floats, drift: float) -> int | None:
+    """The first row where the witness rules these inclinations out, by any method of working out a hole's path."""
+    steps_m = np.diff(depth_m[witness.rows])
+    inclination = np.radians(inclination_deg[witness.rows])
+    share = np.sin(inclination) if witness.role == "north" else np.cos(inclination)
+    least_m = (steps_m * np.minimum(share[:-1], share[1:])).cumsum()
+    most_m = (steps_m * np.maximum(share[:-1], share[1:])).cumsum()
+    travelled_m = witness.travelled_m
+    # Programs differ over the sign of an elevation or a subsea depth, and some write TVD negative too.
+    may_be_negated = witness.role == "elevation" or (witness.role == "tvd" and travelled_m[-1] < 0)
+    if may_be_negated and travelled_m[-1] * (least_m[-1] + most_m[-1]) < 0:
+        travelled_m = -travelled_m
+    slack_m = _ROUNDING_M + drift * steps_m.cumsum()
+    outside = (travelled_m < least_m - slack_m) | (travelled_m > most_m + slack_m)
+    return int(witness.rows[1:][outside.argmax()]) if outside.any() else None
+
+
+def _question(
+    table: Columns, role: str, problem: str, conventions: list[Convention], other_answers: Mapping[str, Keywords]
+) -> TableQuestion:
+    name = table.names[role]
+    answers: dict[str, Keywords] = {
+        _IN_WORDS[each]: {"columns": {"inclination": name}} if each == "vertical" else {"down_is": each}
+        for each in conventions
+    }
+    return TableQuestion(problem, f"'{name}' counts", {**answers, **other_answers})
+
+
+def _note_convention(
+    table: Columns, role: str, convention: Convention, depth_m: Floats, inclination_deg: Floats, confirmed: bool
+) -> None:
+    name = table.names[role]
+    if convention != "vertical":
+        upward = " The hole goes upward." if (inclination_deg > 90).any() and not (inclination_deg <= 90).any() else ""
+        table.notes.append(f"Read '{name}' {_IN_WORDS[convention].lower()}.{upward}")
+    elif not confirmed and ((depth_m == 0) & (inclination_deg > _STEEP_AT_COLLAR_DEG) & (inclination_deg <= 90)).any():
+        advice = f"If it counts from the horizontal, give {option('down_is', 'positive')}."
+        table.notes.append(f"Read '{name}' from the vertical, so the hole starts nearer flat than upright. {advice}")
