@@ -1,8 +1,11 @@
-"""Speed and memory of picking a long log: python benchmarks/pick_speed.py [--length 200]
+"""Speed and memory of picking a long log: python benchmarks/pick_speed.py [--length 200] [--device gpu] [--cores 0 1]
 
-The log is a simulated 8.5 in, 360-column well, mapped from disk. Each picker runs in a process of its own.
-The time to the first picks includes loading the model. Memory is the peak of what the process held beyond mapped
-files, sampled where Linux tells it; elsewhere it includes the pages of the log that were touched.
+The log is a simulated 8.5 in, 360-column well, mapped from disk. Each run has a process of its own. The first is on
+the CPU, and the picks of the others are compared with its picks. `--cores` repeats each run on those cores (Linux).
+
+Speed leaves out the loading of the model, which for a GPU includes compiling and testing. The time to the first picks
+includes it. Memory is the peak of what the process held beyond mapped files, sampled where Linux tells it; elsewhere
+it includes the pages of the log that were touched. It leaves out the GPU's own process.
 """
 
 import argparse
@@ -15,12 +18,25 @@ import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from dipline.image_log import ImageLog
 from dipline.picker import load_model, stream_picks
+from dipline.picks import Picks
+from dipline.picks.placing import traces_of
 from dipline.simulation import Well
+
+
+class Run(NamedTuple):
+    device: str
+    notes: tuple[str, ...]
+    loading_s: float
+    first_picks_s: float
+    picking_s: float
+    peak_mb: float
+    picks: Picks
 
 
 def write_well(path, length_m):
@@ -41,50 +57,71 @@ def held_mb():
     return (resident - shared) * resource.getpagesize() / 1e6
 
 
-def dipline_counts(log):
-    model = load_model(device="cpu")
-    for block in stream_picks(log, model, focus_m=lambda: (log.geometry.top_m + log.geometry.bottom_m) / 2):
-        yield int((block.picks.confidence >= model.threshold).sum())
-
-
-def measure(counts, path, geometry, *more):
-    """Seconds in all, of the processor, and to the first picks; the number of picks; megabytes."""
-    held = [held_mb()]
+def measure(path, geometry, device):
+    samples_mb = [held_mb()]
 
     def watch():
         while True:
             time.sleep(0.02)
-            held[0] = max(held[0], held_mb())
+            samples_mb.append(held_mb())
 
     threading.Thread(target=watch, daemon=True).start()
     log = ImageLog("synthetic", np.load(path, mmap_mode="r"), geometry, "electrical")
-    start, cpu_start, first_s, picks = time.perf_counter(), time.process_time(), None, 0
-    for count in counts(log, *more):
-        first_s = first_s or time.perf_counter() - start
-        picks += count
-    return time.perf_counter() - start, time.process_time() - cpu_start, first_s, picks, held[0]
+    start = time.perf_counter()
+    model = load_model(device=device)
+    loading_s = time.perf_counter() - start
+    blocks, elapsed_s = [], []
+    for block in stream_picks(log, model, focus_m=lambda: (geometry.top_m + geometry.bottom_m) / 2):
+        elapsed_s.append(time.perf_counter() - start)
+        blocks.append(block.picks[block.picks.confidence >= model.threshold])
+    picks = Picks.join(blocks).by_depth()
+    return Run(model.device, model.notes, loading_s, elapsed_s[0], elapsed_s[-1] - loading_s, max(samples_mb), picks)
 
 
-def apart(function, *arguments):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
+def in_new_process(function, *arguments, cores=None):
+    if cores:
+        allowed = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, cores)  # as `taskset` does: new processes inherit it
+    try:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            return pool.submit(function, *arguments).result()
+    finally:
+        if cores:
+            os.sched_setaffinity(0, allowed)
+
+
+def compare(picks, expected):
+    if picks.class_name.tolist() != expected.class_name.tolist():
+        return "OTHER PICKS than the first run's"
+    apart_mm = 1000 * np.abs(traces_of(picks) - traces_of(expected)).max()
+    return f"within {apart_mm:.1g} mm, and {np.abs(picks.confidence - expected.confidence).max():.1g} in confidence"
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--length", type=float, default=200, help="metres of log")
+    parser.add_argument("--device", nargs="+", choices=["gpu", "auto"], default=[], help="to time beside the CPU")
+    parser.add_argument("--cores", nargs="+", type=int, help="the numbers of some cores")
     arguments = parser.parse_args()
+    core_sets = [arguments.cores, None] if arguments.cores else [None]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.npy"
-        geometry = apart(write_well, path, arguments.length)
-        results = {"Dipline": apart(measure, dipline_counts, path, geometry)}
-        print(
-            f"{arguments.length:g} m, {geometry.rows} rows, {path.stat().st_size / 1e6:.0f} MB, {os.cpu_count()} cores"
-        )
-    print(f"{'':10}{'seconds':>9}{'CPU s':>8}{'m/s':>7}{'first picks, s':>16}{'picks':>7}{'peak MB':>9}")
-    for name, (seconds, cpu_s, first_s, picks, megabytes) in results.items():
-        speed = arguments.length / seconds
-        print(f"{name:10}{seconds:9.1f}{cpu_s:8.1f}{speed:7.1f}{first_s:16.2f}{picks:7}{megabytes:9.0f}")
+        geometry = in_new_process(write_well, path, arguments.length)
+        print(f"{arguments.length:g} m, {geometry.rows} rows, {path.stat().st_size / 1e6:.0f} MB")
+        print("asked  used      cores     m/s  ratio  loading, s  first picks, s  peak MB   picks")
+        first = None
+        for device in ["cpu", *arguments.device]:
+            for cores in core_sets:
+                run = in_new_process(measure, path, geometry, device, cores=cores)
+                first = first or run
+                print(
+                    f"{device:7}{run.device:9}{len(cores) if cores else os.cpu_count():6}"
+                    f"{arguments.length / run.picking_s:8.1f}{first.picking_s / run.picking_s:7.2f}"
+                    f"{run.loading_s:12.2f}{run.first_picks_s:16.2f}{run.peak_mb:9.0f}{len(run.picks):8}",
+                    "" if run is first else compare(run.picks, first.picks),
+                    *run.notes,
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

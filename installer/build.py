@@ -46,14 +46,13 @@ def main() -> None:
 
 
 def _environment(source: Path, scratch: Path) -> Path:
-    """The Python of a new environment that holds the locked dependencies, and exactly one onnxruntime."""
+    """The Python of a new environment that holds the locked dependencies, and PyInstaller."""
     python = scratch / "environment" / ("Scripts/python.exe" if _WINDOWS else "bin/python")
     locked = scratch / "requirements.txt"
-    leave_out, add = (["--no-emit-package", "onnxruntime"], ["onnxruntime-directml"]) if _WINDOWS else ([], [])
     export = ["export", "--quiet", "--no-dev", "--no-hashes", "--no-emit-project", "--python", sys.executable]
-    _run("uv", *export, *leave_out, "--project", source, "--output-file", locked)
+    _run("uv", *export, "--project", source, "--output-file", locked)
     _run("uv", "venv", "--quiet", "--python", sys.executable, python.parents[1])
-    _run("uv", "pip", "install", "--quiet", "--python", python, "--requirement", locked, *add, *_PYINSTALLER)
+    _run("uv", "pip", "install", "--quiet", "--python", python, "--requirement", locked, *_PYINSTALLER)
     _run("uv", "pip", "install", "--quiet", "--python", python, "--no-deps", source)
     return python
 

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from PIL import Image
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_dynamic_libs, copy_metadata
 
 from dipline import resources
 
@@ -16,6 +16,8 @@ analysis = Analysis(
     hiddenimports=[
         *contents.modules_in(Path(resources.__file__).parent), *contents.standard_library(), *contents.CODEC_MODULES
     ],
+    # onnxruntime loads the GPU provider by its path, and on Windows that loads a shader compiler from beside it.
+    binaries=collect_dynamic_libs("onnxruntime_ep_webgpu"),
     excludes=contents.UNUSED_MODULES,
     datas=[(str(resources.FOLDER), resources.FOLDER.name), *copy_metadata("dipline", recursive=False)],
 )

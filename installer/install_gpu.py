@@ -1,5 +1,6 @@
-"""Install this copy of Dipline into the Python environment that runs this script, with onnxruntime for the GPU.
+"""Install this copy of Dipline into the Python environment that runs this script, with CUDA or DirectML.
 
+A plain install already reaches most GPUs, through WebGPU. These are the alternatives.
 The builds of onnxruntime share one import name and overwrite each other's files, and pip cannot be told to
 prefer one. So all are removed, and then one is installed.
 """

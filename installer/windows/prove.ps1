@@ -27,11 +27,12 @@ $listing = 'HKCU:\Software\Microsoft\Windows\CurrentVersion\Uninstall\Dipline'
 
 $setup = Start-Process (Get-Item "$Folder\dipline-*-setup.exe").FullName '/S' -Wait -PassThru
 Assert ($setup.ExitCode -eq 0) 'setup succeeds'
-foreach ($path in $shortcut, $association, $listing, "$installed\dipline-licences\onnxruntime-directml") {
+foreach ($path in $shortcut, $association, $listing, "$installed\dipline-licences\onnxruntime-ep-webgpu") {
     Assert (Test-Path $path) "$path exists"
 }
-Assert (-not (Test-Path "$installed\dipline-licences\onnxruntime")) 'there is only one onnxruntime'
-Assert (Get-ChildItem $installed -Recurse -Filter DirectML.dll) 'DirectML is bundled'
+foreach ($library in 'onnxruntime_providers_webgpu.dll', 'dxcompiler.dll') {
+    Assert (Test-Path "$installed\dipline-files\onnxruntime_ep_webgpu\$library") "$library is bundled"
+}
 
 $words = "$PSScriptRoot\..\main_job.sh", "$installed\dipline.exe", "$Folder\example.dlis", "$Folder\example.picks.csv"
 & "$env:ProgramFiles\Git\bin\bash.exe" @($words -replace '\\', '/')

@@ -11,9 +11,6 @@ from picker.planes import TOP_M, draw, geometry_of, log_of
 from dipline import resources
 from dipline.errors import DiplineError
 from dipline.picker import load_model, pick
-from dipline.picker import model as loading
-
-CUDA, DIRECTML, CPU = "CUDAExecutionProvider", "DmlExecutionProvider", "CPUExecutionProvider"
 
 
 def test_the_shipped_model_describes_itself_as_its_card_does(model):
@@ -94,66 +91,3 @@ def test_a_model_with_a_custom_operator_is_refused(tmp_path):
     custom.opset_import.append(helper.make_opsetid("com.example", 1))
     with pytest.raises(DiplineError, match="cannot run it"):
         load_model(saved(custom, tmp_path))
-
-
-class FakeGpu:
-    """A CPU session that claims a provider and fails after some runs."""
-
-    def __init__(self, session, provider, good_runs):
-        self.session, self.provider, self.good_runs = session, provider, good_runs
-
-    def get_providers(self):
-        return [CPU] if self.good_runs is None else [self.provider, CPU]
-
-    def run(self, *arguments):
-        self.good_runs -= 1
-        if self.good_runs < 0:
-            raise RuntimeError("out of memory")
-        return self.session.run(*arguments)
-
-
-@pytest.fixture
-def offer(monkeypatch):
-    """Offer providers, each good for a number of runs, or None for one whose libraries do not load."""
-    open_session = loading._open_session
-
-    def offer(good_runs):
-        def fake(content, provider, options):
-            session = open_session(content, CPU, {})
-            return session if provider == CPU else FakeGpu(session, provider, good_runs[provider])
-
-        monkeypatch.setattr(loading._runtime(), "get_available_providers", lambda: [*good_runs, CPU])
-        monkeypatch.setattr(loading, "_open_session", fake)
-
-    return offer
-
-
-def test_the_first_provider_that_really_works_is_used(tmp_path, offer):
-    path = saved(tiny_model(), tmp_path)
-    offer({DIRECTML: 9, CUDA: 9})
-    assert (load_model(path).device, load_model(path, "cpu").device) == ("CUDA", "CPU")
-    offer({DIRECTML: 9, CUDA: None})
-    model = load_model(path, "gpu")
-    assert model.device == "DirectML"
-    assert model.notes == ("CUDA could not start: its driver or libraries did not load.",)
-
-
-@pytest.mark.parametrize("good_runs", [{}, {CUDA: None}, {CUDA: 0}])
-def test_without_a_working_gpu_auto_takes_the_cpu_and_gpu_fails(tmp_path, offer, good_runs):
-    path = saved(tiny_model(), tmp_path)
-    offer(good_runs)
-    assert load_model(path, "auto").device == "CPU"
-    with pytest.raises(DiplineError, match="No GPU can be used"):
-        load_model(path, "gpu")
-
-
-def test_a_gpu_that_fails_during_a_run_loses_no_pick(model, offer):
-    geometry = geometry_of(3)
-    depths_m = TOP_M + np.array([0.4, 1.1, 1.9, 2.6])
-    log = log_of(sum(draw(geometry, depth_m, 50, 100, "dark line") for depth_m in depths_m), geometry)
-    offer({CUDA: 3})
-    failing = load_model()
-    assert failing.device == "CUDA"
-    assert pick(log, failing).depth_m == pytest.approx(depths_m, abs=0.002)
-    assert failing.device == "CPU"
-    assert failing.notes == ("CUDA failed, so the run went on with the CPU: out of memory.",)

@@ -1,6 +1,7 @@
 """The shipped ONNX file and its metadata. None of this needs torch."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -12,6 +13,7 @@ from dipline import resources
 from dipline.errors import DiplineError
 from dipline.picker import load_model
 from dipline.picker.contract import describe, metadata_of
+from dipline.picker.gpu import BATCH_TILES
 
 # What both the CUDA and the DirectML provider implement at opset 18, by the type of the first input. From
 # docs/OperatorKernels.md of microsoft/onnxruntime, at commit 008eeb96. CUDA has no Atan and no QLinearConv there,
@@ -44,6 +46,15 @@ def test_every_operator_runs_on_cuda_and_directml():
 
 def test_no_operator_needs_more_than_the_eight_buffers_that_webgpu_promises_a_shader():
     assert max(len(node.input) + len(node.output) for node in onnx.load(resources.MODEL).graph.node) <= 8
+
+
+def test_no_tensor_of_a_full_batch_outgrows_the_128_mib_that_webgpu_promises_a_buffer(tmp_path):
+    options = onnxruntime.SessionOptions()
+    options.enable_profiling, options.profile_file_prefix = True, str(tmp_path / "profile")
+    session = onnxruntime.InferenceSession(resources.MODEL, options)
+    session.run(None, {"image": np.ones((BATCH_TILES, 2, 256, 128), np.float32)})
+    events = json.loads(Path(session.end_profiling()).read_text())
+    assert 2**20 < max(int(event["args"].get("output_size", 0)) for event in events) <= 2**27
 
 
 def test_a_batch_gives_what_its_tiles_give_alone(shipped):

@@ -38,6 +38,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if argv is None else argv)
+    if given == ["--child"]:
+        from dipline.child import serve
+
+        return serve()
     if len(given) == 4 and given[0] == "--parse-log":
         from dipline.formats.logs.child_process import work_as_child
 

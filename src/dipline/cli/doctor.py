@@ -1,4 +1,4 @@
-"""`dipline doctor`: versions, providers, plugins, and a short self-test."""
+"""`dipline doctor`: versions, plugins, GPUs, and a short self-test."""
 
 import argparse
 import platform
@@ -14,7 +14,10 @@ from dipline.files import user_folder
 from dipline.formats.logs import load_image, scan_log
 from dipline.formats.tables import read_picks, write_picks
 from dipline.image_log import LogOptions
+from dipline.option_names import for_command_line, option
 from dipline.picker import Model, load_model, pick
+from dipline.picker.providers import runtime
+from dipline.picker.speeds import GpuTrial
 from dipline.picks.placing import traces_of
 from dipline.plugins.listing import describe_plugins
 from dipline.plugins.registry import plugin_folder
@@ -24,7 +27,7 @@ from dipline.session.session import Session
 from dipline.session.stored import read_interpretation
 
 _LIBRARIES = ("numpy", "scipy", "PySide6-Essentials", "pyqtgraph", "dlisio", "pillow", "openpyxl")
-_OPTIONAL = ("torch", "pandas")
+_OPTIONAL = ("onnxruntime-ep-webgpu", "torch", "pandas")
 _RUNTIMES = ("onnxruntime", "onnxruntime-gpu", "onnxruntime-directml")
 _WELL = LogOptions(top_m=100.0, step_m=0.005, diameter_m=0.2, investigation_m=0.0, high_is="bright")
 # Depth, dip and azimuth of the lines that the self-test draws, and how near each must be found.
@@ -43,19 +46,26 @@ def run(arguments: argparse.Namespace) -> int:
     _section("Folders", [*folders, f"plugins: {plugin_folder()}"])
     _section("Plugins", describe_plugins(window=False))
     try:
+        cpu_model = load_model(device="cpu")
+        _section("Picking", _describe_runtime(cpu_model))
+        _section("GPUs", _describe_gpus(cpu_model.devices.try_gpus()))
         model = load_model()
-        _section("Picking", _describe_runtime(model))
+        model.devices.wait()
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             _self_test(Path(folder), model)
     except Exception as error:  # whatever is wrong is this command's result
-        print(f"\nSelf-test FAILED: {'' if isinstance(error, DiplineError) else f'{type(error).__name__}: '}{error}")
+        cause = str(error) if isinstance(error, DiplineError) else f"{type(error).__name__}: {error}"
+        print(f"\nSelf-test FAILED: {cause}")
         return 1
     print(f"\nSelf-test passed: {len(_PLANES)} synthetic planes were read, picked, saved, exported and read back.")
+    print(f"They were picked on {model.device}, which {for_command_line(option('device', 'auto'))} takes here.")
     return 0
 
 
 def _section(title: str, lines: list[str]) -> None:
-    print("\n".join([f"\n{title}", *(f"  {''.join(filter(str.isprintable, line))}" for line in lines)]), flush=True)
+    print(f"\n{title}")
+    for line in lines:
+        print(f"  {''.join(filter(str.isprintable, line))}", flush=True)
 
 
 def _version(package: str) -> str | None:
@@ -66,18 +76,25 @@ def _version(package: str) -> str | None:
 
 
 def _describe_runtime(model: Model) -> list[str]:
-    import onnxruntime  # only now: loading the model has turned its telemetry off
-
     installed = [name for name in _RUNTIMES if _version(name)]
+    lines = [f"{' and '.join(installed) or 'onnxruntime'} {runtime().__version__}"]
+    if len(installed) > 1:
+        lines.append("These overwrite each other's files. Remove them all, and install one.")
     # The Azure provider calls remote models. It is never used.
-    providers = [name for name in onnxruntime.get_available_providers() if not name.startswith("Azure")]
-    return [
-        f"{' and '.join(installed) or 'onnxruntime'} {onnxruntime.__version__}",
-        *["These overwrite each other's files. Remove them all, and install one."] * (len(installed) > 1),
-        f"providers: {', '.join(providers)}",
-        f"model: {model.name} {model.version}, on {model.device}",
-        *model.notes,
-    ]
+    providers = [name for name in runtime().get_available_providers() if not name.startswith("Azure")]
+    return [*lines, f"providers: {', '.join(providers)}", f"model: {model.name} {model.version}"]
+
+
+def _describe_gpus(trials: dict[str, GpuTrial]) -> list[str]:
+    lines = []
+    for provider, trial in trials.items():
+        if trial.problem:
+            lines.append(f"{provider} cannot be used: {trial.problem}.")
+        else:
+            ratio = trial.gpu_tiles_per_s / trial.cpu_tiles_per_s
+            speed = f"{trial.gpu_tiles_per_s:.1f} tiles/s, {ratio:.2f} times the CPU's {trial.cpu_tiles_per_s:.1f}"
+            lines.append(f"{provider}: {trial.adapter}, which runs the network at {speed}")
+    return lines or ["none found"]
 
 
 def _self_test(folder: Path, model: Model) -> None:

@@ -1,12 +1,13 @@
 """Picking a whole log block by block, nearest the user first, in bounded memory."""
 
+import heapq
 import math
-import os
 from bisect import bisect_left
-from collections.abc import Callable, Generator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,19 +16,18 @@ from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
-from dipline.picker.candidates import Candidate, candidates_of
+from dipline.picker.candidates import Candidate
 from dipline.picker.contract import KEEP_FROM
-from dipline.picker.excerpt import Brightness
+from dipline.picker.devices import Device
 from dipline.picker.merging import merge, reach_rows
-from dipline.picker.model import Device, Model, load_model
-from dipline.picker.tiles import Level, cut_tile, levels_for
+from dipline.picker.model import Model, load_model
+from dipline.picker.tile_queue import TileKey, TileQueue
+from dipline.picker.tiles import Level, levels_for
 from dipline.picks import Picks, Status
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress
 
 _TILES_PER_BLOCK = 3
-_REMEMBERED_TILES = 128
-_MOST_THREADS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +59,12 @@ def pick(
     if not isinstance(model, Model):
         model = load_model(None if model is None else Path(model), device)
     least = model.threshold if threshold is None else threshold
+    gpu_had_failed = model.devices.gpu_failed
     kept = []
     for block in stream_picks(log, model, from_m=from_m, to_m=to_m):
+        if model.devices.gpu_failed and not gpu_had_failed:
+            # The earlier blocks passed their checks, but came from a GPU that has since failed.
+            return pick(log, model, threshold=threshold, from_m=from_m, to_m=to_m, progress=progress)
         kept.append(block.picks[block.picks.confidence >= least])
         progress(block.share_done)
     picks = Picks.join(kept)
@@ -87,41 +91,29 @@ def stream_picks(
     geometry = log.geometry
     levels = levels_for(geometry, model.description)
     edges_m = _block_edges_m(geometry, levels[0], *range_m(geometry, from_m, to_m))
-    brightness = Brightness.of(log)
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "picker")
+    reach = reach_rows(levels[0].rows_per_px, levels[-1].rows_per_px)
 
-    @lru_cache(_REMEMBERED_TILES)
-    def start_tile(level: Level, index: int) -> Future[list[Candidate]]:
-        return pool.submit(pick_tile, log, brightness, model, level, index)
-
-    def start_block(block: int) -> list[Future[list[Candidate]]]:
+    @cache
+    def tiles_for(block: int) -> list[TileKey]:
         """The tiles that can give the block a prediction, or a neighbour that bears on one."""
-        reach = reach_rows(levels[0].rows_per_px, levels[-1].rows_per_px)
         rows = geometry.row_at(edges_m[block]) - reach, geometry.row_at(edges_m[block + 1]) + reach
-        return [start_tile(level, index) for level in levels for index in level.tiles_reaching(*rows, geometry.rows)]
+        return [(level, index) for level in levels for index in level.tiles_reaching(*rows, geometry.rows)]
 
     waiting = list(range(len(edges_m) - 1))
+    last_block = waiting[-1]
     done_m = 0.0
-    try:
+    with closing(TileQueue(log, model)) as queue:
         while waiting:
-            near_m = focus_m() if focus_m else geometry.top_m
-            block = waiting.pop(_nearest(waiting, edges_m, near_m))
-            tiles = start_block(block)
-            if waiting:
-                start_block(waiting[_nearest(waiting, edges_m, near_m)])  # so that no thread idles between blocks
+            blocks = _nearest_first(waiting, edges_m, focus_m() if focus_m else geometry.top_m)
+            block = next(blocks)
+            candidates = queue.candidates(tiles_for(block), upcoming=chain.from_iterable(map(tiles_for, blocks)))
+            waiting.remove(block)
             top_m, bottom_m = float(edges_m[block]), float(edges_m[block + 1])
-            limit_m = np.nextafter(bottom_m, np.inf) if block == len(edges_m) - 2 else bottom_m
-            candidates = [each for tile in tiles for each in tile.result()]
+            limit_m = np.nextafter(bottom_m, np.inf) if block == last_block else bottom_m
             picks = _place(candidates, geometry, levels[0].rows_per_px, model.description.weighing, top_m, limit_m)
             done_m += bottom_m - top_m
-            yield PickedBlock(top_m, bottom_m, picks, done_m / float(edges_m[-1] - edges_m[0]) if waiting else 1.0)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def pick_tile(log: ImageLog, brightness: Brightness, model: Model, level: Level, index: int) -> list[Candidate]:
-    tile = cut_tile(log, brightness, level, index, model.description.columns)
-    return [] if tile is None else candidates_of(tile, model.run(tile.image), model.classes)
+            share_done = done_m / float(edges_m[-1] - edges_m[0]) if waiting else 1.0
+            yield PickedBlock(top_m, bottom_m, picks, share_done)
 
 
 def range_m(geometry: LogGeometry, from_m: float | None, to_m: float | None) -> tuple[float, float]:
@@ -143,12 +135,14 @@ def _block_edges_m(geometry: LogGeometry, finest: Level, top_m: float, bottom_m:
     return np.concatenate([[top_m], inner_m[inner_m < bottom_m], [bottom_m]])
 
 
-def _nearest(waiting: list[int], edges_m: Floats, depth_m: float) -> int:
-    """The place in `waiting` of the block nearest a depth."""
-    below = bisect_left(waiting, depth_m, key=lambda block: edges_m[block + 1])
-    if below in (0, len(waiting)):
-        return max(below - 1, 0)
-    return below if edges_m[waiting[below]] - depth_m <= depth_m - edges_m[waiting[below - 1] + 1] else below - 1
+def _nearest_first(blocks: list[int], edges_m: Floats, depth_m: float) -> Iterator[int]:
+    """Some blocks, which must be in order of depth, by their distance from a depth."""
+    split = bisect_left(blocks, depth_m, key=lambda block: edges_m[block + 1])
+
+    def distance_m(block: int) -> float:
+        return max(edges_m[block] - depth_m, depth_m - edges_m[block + 1])
+
+    return heapq.merge(blocks[split:], reversed(blocks[:split]), key=distance_m)
 
 
 def _place(

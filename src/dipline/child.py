@@ -1,0 +1,177 @@
+"""Calling one of Dipline's functions in another process, so that a crash, a hang or a held lock stays there.
+
+The two processes exchange pickles over the child's standard input and output. Nothing is unpickled from a file.
+"""
+
+import _thread
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import IO, Any, TypeVar
+
+from dipline.errors import DiplineError
+from dipline.program import own_command
+from dipline.progress import Progress
+
+_Result = TypeVar("_Result")
+_GREETING = b"dipline child\n"
+_POLL_S = 0.1
+_GRACE_S = 2.0
+
+
+class ChildError(Exception):
+    """The child crashed, stopped answering or met an unexpected exception. The message can follow a colon."""
+
+
+class ChildProcess:
+    """Another copy of Dipline, which keeps its modules' state from call to call and serves one caller at a time.
+
+    It ends when it is closed or dropped, and when this process ends, however that happens.
+    """
+
+    def __init__(self) -> None:
+        try:
+            self._process = subprocess.Popen(
+                own_command("--child"),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError as error:
+            raise ChildError(f"its process could not be started ({error.strerror or error})") from error
+        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
+        self._replies: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        # Threads do the reading and writing, since either would block for ever on a child that hangs.
+        threading.Thread(target=_send_requests, args=(self._requests, self._process.stdin), daemon=True).start()
+        threading.Thread(target=_collect_replies, args=(self._process, self._replies), daemon=True).start()
+        self.close = weakref.finalize(self, _kill, self._process, self._requests)
+
+    def call(
+        self,
+        function: Callable[..., _Result],
+        *arguments: Any,
+        progress: Progress | None = None,
+        timeout_s: float = float("inf"),
+    ) -> _Result:
+        """What a module-level function returns in the child. Its DiplineError or OSError is raised here.
+
+        If `progress` is given, the function gets a keyword of that name. It is also called while the child is silent,
+        so that it can cancel. Cancelling, or running out of time, closes the child.
+        """
+        self._requests.put(pickle.dumps((function, arguments, progress is not None), pickle.HIGHEST_PROTOCOL))
+        try:
+            kind, value = self._await_reply(progress, timeout_s)
+        except BaseException:
+            self.close()
+            raise
+        if kind == "raised":
+            raise value
+        return value
+
+    def _await_reply(self, progress: Progress | None, timeout_s: float) -> tuple[str, Any]:
+        deadline = time.monotonic() + timeout_s
+        share = 0.0
+        while self.close.alive:
+            with suppress(Empty):
+                kind, value = self._replies.get(timeout=_POLL_S)
+                if kind == "ended":
+                    raise ChildError(f"its process crashed, with status {value}")
+                if kind != "progress":
+                    return kind, value
+                share = value
+            if time.monotonic() > deadline:
+                raise ChildError(f"it gave no answer in {timeout_s:.0f} s")
+            if progress is not None:
+                progress(share)
+        raise ChildError("its process was stopped")
+
+
+def call_in_child(function: Callable[..., _Result], *arguments: Any, progress: Progress | None = None) -> _Result:
+    """`ChildProcess.call`, in a process that lasts for this one call."""
+    child = ChildProcess()
+    try:
+        return child.call(function, *arguments, progress=progress)
+    finally:
+        child.close()
+
+
+def _send_requests(requests: SimpleQueue[bytes | None], pipe: IO[bytes]) -> None:
+    with suppress(OSError), pipe:  # a child that has ended is reported by `_collect_replies`
+        while (request := requests.get()) is not None:
+            pipe.write(request)
+            pipe.flush()
+
+
+def _collect_replies(process: subprocess.Popen[bytes], replies: SimpleQueue[tuple[str, Any]]) -> None:
+    assert process.stdout is not None
+    with suppress(EOFError, OSError, pickle.UnpicklingError), process.stdout as pipe:
+        # Whatever Python's start-up printed comes before the greeting.
+        if any(line.endswith(_GREETING) for line in pipe):
+            while True:
+                replies.put(pickle.load(pipe))
+    replies.put(("ended", process.wait()))
+
+
+def _kill(process: subprocess.Popen[bytes], requests: SimpleQueue[bytes | None]) -> None:
+    process.kill()
+    requests.put(None)
+    with suppress(subprocess.TimeoutExpired):  # a process that is stuck in a driver may never end
+        process.wait(_GRACE_S)
+
+
+def serve() -> int:
+    """What `dipline --child` does: answer calls until its parent goes."""
+    incoming, outgoing = _private_pipes()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    requests: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_collect_requests, args=(incoming, requests), daemon=True).start()
+
+    def reply(kind: str, value: object) -> None:
+        outgoing.write(pickle.dumps((kind, value), pickle.HIGHEST_PROTOCOL))
+        outgoing.flush()
+
+    outgoing.write(_GREETING)
+    while (request := requests.get()) is not None:
+        function, arguments, wants_progress = request
+        keywords = {"progress": lambda share: reply("progress", share)} if wants_progress else {}
+        try:
+            reply("returned", function(*arguments, **keywords))
+        except DiplineError as error:
+            reply("raised", DiplineError(str(error)))  # a subclass may not survive pickling
+        except OSError as error:
+            reply("raised", error)
+        except Exception as error:
+            reply("raised", ChildError(str(error) or type(error).__name__))
+    return 0
+
+
+def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """The pipes from and to the parent, moved out of reach of libraries that print."""
+    incoming = os.fdopen(os.dup(0), "rb")
+    outgoing = os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return incoming, outgoing
+
+
+def _collect_requests(pipe: IO[bytes], requests: SimpleQueue[Any]) -> None:
+    """When the pipe closes the parent has gone. The work in hand then gets a moment to remove its scratch files."""
+    try:
+        while True:
+            requests.put(pickle.load(pipe))
+    finally:
+        requests.put(None)
+        _thread.interrupt_main(signal.SIGTERM)
+        time.sleep(_GRACE_S)
+        os._exit(1)

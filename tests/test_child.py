@@ -1,0 +1,86 @@
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from dipline.child import ChildError, ChildProcess, call_in_child
+from dipline.errors import Cancelled, DiplineError
+from dipline.picker.stream import check_threshold
+
+
+def test_a_child_keeps_its_state_and_outlives_exceptions_and_printing(tmp_path):
+    child = ChildProcess()
+    assert child.call(os.getpid) != os.getpid()
+    child.call(os.chdir, tmp_path)
+    child.call(os.write, 1, b"noise from a library\n")
+    with pytest.raises(DiplineError, match="threshold must be"):
+        child.call(check_threshold, 7)
+    with pytest.raises(FileNotFoundError):
+        child.call(os.stat, "absent")
+    with pytest.raises(ChildError, match="invalid literal"):
+        child.call(int, "x")
+    assert os.path.samefile(child.call(os.getcwd), tmp_path)  # noqa: PTH121
+    assert child.call(np.negative, np.arange(10**6)).sum() == -499_999_500_000
+
+
+def test_what_python_prints_as_it_starts_is_ignored(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='', flush=True)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert call_in_child(abs, -3) == 3
+
+
+def test_a_crash_and_a_hang_are_errors():
+    with pytest.raises(ChildError, match="crashed, with status 9"):
+        call_in_child(os._exit, 9)
+    child = ChildProcess()
+    with pytest.raises(ChildError, match="no answer"):
+        child.call(time.sleep, 600, timeout_s=0.3)
+    with pytest.raises(ChildError, match="stopped"):
+        child.call(abs, 1)
+
+
+@pytest.fixture
+def work(tmp_path, monkeypatch):
+    (tmp_path / "endless.py").write_text(
+        "import os, time\n"
+        "def work(scratch, progress):\n"
+        "    try:\n"
+        "        scratch.write_text(str(os.getpid()))\n"
+        "        progress(0.5)\n"
+        "        while True: time.sleep(0.05)\n"
+        "    finally:\n"
+        "        scratch.unlink()\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.syspath_prepend(tmp_path)
+    return __import__("endless").work
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it asks for a process by a signal")
+def test_progress_arrives_and_can_cancel_a_silent_child(work, tmp_path):
+    shares = []
+
+    def cancel_on_third_half(share):
+        shares.append(share)
+        if shares.count(0.5) == 3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        call_in_child(work, tmp_path / "scratch", progress=cancel_on_third_half)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "scratch").read_text()), 0)
+
+
+def test_a_child_tidies_up_and_ends_when_its_parent_is_killed(work, tmp_path):
+    program = (
+        "import os, pathlib, endless, dipline.child as child; "
+        "child.call_in_child(endless.work, pathlib.Path('scratch'), progress=lambda share: share and os._exit(7))"
+    )
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=False).returncode == 7
+    deadline = time.monotonic() + 20
+    while (tmp_path / "scratch").exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
