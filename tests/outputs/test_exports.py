@@ -140,3 +140,15 @@ def test_groups_are_written_only_where_a_name_would_mislead(layout):
         Path("a.dipline").unlink()
         write_project("a.dipline", classes=classes)
         assert export(layout)["group"] == [group or "none" for group in classes.values()]
+
+
+@pytest.mark.parametrize("workbook", [False, True])
+@vendor_layouts
+def test_groups_and_flags_survive_a_round_trip(layout, workbook):
+    classes = {"breakout zone": "fracture", "major sprekk": "fracture", "fault?": "", "induced-looking": ""}
+    write_project("a.dipline", SURVEYED, depths_m=(110, 111, 112, 125), classes=classes)
+    name = "out.xlsx" if workbook else VENDOR_TABLES[layout]
+    assert run(f"export a.dipline -o {name} --layout {layout}") == 0
+    picks = dipline.read_picks(name, angles="true")
+    assert dict(zip(picks.class_name, picks.group, strict=True)) == classes
+    assert picks.flag.tolist() == ["", "", "", "survey projected"]
