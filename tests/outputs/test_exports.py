@@ -13,6 +13,7 @@ from outputs.projects import SURVEY_TO_120_M, SURVEYED, VENDOR_TABLES, run, writ
 
 import dipline
 from dipline.formats.las_writer import LasItem, write_curves
+from dipline.formats.tables import read_pick_table
 from dipline.geometry.orientation import Orientation
 from dipline.picks import Picks
 
@@ -79,6 +80,8 @@ def test_every_table_says_which_north(capsys, orientation, of_the_image, of_true
     ours = columns_of("ours.csv")
     assert (ours["north"], ours["true_azimuth_north"]) == ([of_the_image] * 2, [of_true_azimuths] * 2)
     assert columns_of("marks.csv")["north"] == [of_the_image]
+    for name in ("ours.csv", "out.csv", "out.las"):
+        assert (read_pick_table(name).north or "as logged") == of_true_azimuths, name
 
 
 def test_marks_on_a_high_side_image_claim_no_north():

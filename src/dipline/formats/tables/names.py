@@ -102,7 +102,7 @@ ROLES: dict[Purpose, dict[str, Role]] = {
             "Hole inclination", (f"(?:{_HOLE})?(?:{_INCLINATION}|tilt|plunge)|hdev|sdev|(?:{_HOLE})dip",)
         ),
         "hole_azimuth": Role("Hole azimuth", (f"hazim?|(?:{_HOLE}){_BEARING}",)),
-        "north_reference": Role("North", (f"north|{_NORTH_REFERENCE}",)),
+        "north_reference": Role("North", ("trueazimuthnorth", f"north|{_NORTH_REFERENCE}")),
         "class": _CLASS,
         "group": Role("Group", ("group",)),
         "confidence": Role("Confidence", ("confidence|probability",)),
