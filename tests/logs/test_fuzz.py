@@ -3,6 +3,7 @@
 import json
 import os
 import random
+from dataclasses import replace
 
 import pytest
 from logs.writers import made_up, save_as
@@ -10,7 +11,7 @@ from logs.writers import made_up, save_as
 from dipline.cli import main
 from dipline.errors import DiplineError
 from dipline.formats.las import read_las_tables
-from dipline.formats.logs import load_image, scan_log
+from dipline.formats.logs import ScanQuestion, load_image, scan_log
 from dipline.image_log import LogOptions
 
 ROUNDS = int(os.environ.get("DIPLINE_FUZZ_ROUNDS", "60"))
@@ -60,3 +61,52 @@ def test_only_our_own_error(tmp_path, form, capsys):
         except DiplineError:
             outcomes.add("refused")
     assert outcomes == {"opened", "refused"}
+
+
+def image_tables():
+    """Small tables that each take another way through the text reader."""
+    rng = random.Random(0)
+
+    def table(header, first_cells, columns=8, cell="{}", delimiter=","):
+        rows = [[first, *(cell.format(rng.randrange(2000)) for _ in range(columns))] for first in first_cells]
+        return "\n".join([header, *map(delimiter.join, rows)])
+
+    names = ",".join(f"AMP[{column}]" for column in range(8))
+    depths = [f"{50 + row / 500:.2f}" for row in range(24)]
+    return {
+        "azimuths": table("Depth (m)," + ",".join(map(str, range(-180, 181, 45))), depths, 9),
+        "ranges": table("Z," + ",".join(f"{start}-{start + 45}" for start in range(0, 360, 45)), depths),
+        "pandas": table(
+            "MD,Depth,AMP," + ",".join(f"AMP.{n}" for n in range(1, 8)), [f"{d},{d},-500" for d in depths], 7
+        ),
+        "wells": table(f"Hole,Depth,{names}", [f"{well},-{depth}" for well in "AB" for depth in depths[::5]]),
+        "no depths": table(";0;1;2;3;4;5;6;7", map(str, range(6)), delimiter=";", cell="{},5"),
+        "no header": table("", depths[::5], delimiter=" "),
+        "thousands": table(f"Depth (m),{names}", [f'"1,2{depth}"' for depth in depths], cell='"{:,.1f}"'),
+        "two rows": table("Depth,AMP,,,,,,,\nm," + ",".join(map(str, range(0, 360, 45))), depths),
+    }
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", image_tables())
+def test_only_our_own_error_from_image_tables_and_their_questions(tmp_path, form):
+    rng, opened = random.Random(form), 0
+    content = image_tables()[form].encode()
+    for index in range(ROUNDS):
+        path = tmp_path / f"{index}.csv"
+        path.write_bytes(damaged(content, rng))
+        options = LogOptions()
+        for _ in range(4):
+            try:
+                opened += all(
+                    image.thumbnail().size and image.step > 0 for image in scan_log(path, options=options).images
+                )
+            except ScanQuestion as question:
+                options = replace(options, **{question.options[0]: rng.choice(question.answers).value})
+                continue
+            except DiplineError:
+                pass
+            break
+        else:
+            pytest.fail(f"{path} is still asked about under {options}")
+    assert 0 < opened < ROUNDS

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from itertools import product
 
 import numpy as np
 import pytest
@@ -114,16 +115,32 @@ def test_other_ways_to_write_an_azimuth(tmp_path, labels, first_deg):
     assert first_azimuth_deg(log) == pytest.approx(first_deg, abs=1e-4)
 
 
+def test_labels_spread_from_edge_to_edge_cost_no_column(tmp_path):
+    log = opened(table(tmp_path, [f"{label:.3f}" for label in np.linspace(0, 360, 192)], noise(3, 192)))
+    np.testing.assert_array_equal(log.values, noise(3, 192))
+
+
 def test_azimuths_without_a_column_are_gaps(tmp_path):
     values, kept = noise(3, 180), np.arange(180) % 45 < 36
     log = opened(table(tmp_path, [str(2 * index) for index in np.flatnonzero(kept)], values[:, kept]))
     np.testing.assert_array_equal(log.values, np.where(kept, values, np.nan))
 
 
-@pytest.mark.parametrize("names", [["AMP"] * 8, ["AMP", *[""] * 7], [""] * 8])
-def test_azimuths_in_the_row_of_units(tmp_path, names):
+ROWS_BELOW = [
+    ["Depth,{names}", "m,{labels}"],
+    ["Depth (m),{names}", ",{labels}"],
+    ["Depth,{names}", "Azimuth,{labels}", "m" + ",dB" * 8],
+]
+ROW_ABOVE = [",{labels}", "Depth (m),{names}"]
+
+
+@pytest.mark.parametrize(
+    ("names", "layout"),
+    [*product([["AMP"] * 8, AMP], [*ROWS_BELOW, ROW_ABOVE]), *product([["AMP", *[""] * 7]], ROWS_BELOW)],
+)
+def test_azimuths_in_a_row_of_their_own(tmp_path, names, layout):
     order = [4, 5, 6, 7, 0, 1, 2, 3]
-    header = [",".join(["Depth", *names]), ",".join(["m", *(str(45 * index) for index in order)])]
+    header = [line.format(names=",".join(names), labels=",".join(str(45 * i) for i in order)) for line in layout]
     log = opened(saved(tmp_path, "a.csv", [*header, *lines(depths(), noise()[:, order], delimiter=",")]))
     np.testing.assert_array_equal(log.values, noise())
     assert (log.geometry.top_m, first_azimuth_deg(log)) == (50, 0)
@@ -139,6 +156,8 @@ def test_azimuths_in_the_row_of_units(tmp_path, names):
         ["AMP", *(f"AMP_duplicated_{n}" for n in range(15))],
         ["AMP", *[""] * 15],
         [*(f"AMP_{n}" for n in range(1, 10)), *(f"amp{n}" for n in range(10, 17))],
+        [f"AMP...{n}" for n in range(2, 18)],
+        [f"AMP{n} (g/cm3)" for n in range(16)],
         [f"AMP-{n}" for n in range(1, 17)],
         [*(f"AMP[{n}]" for n in range(15)), "APM[15]"],
         ["APM[0]", *(f"AMP[{n}]" for n in range(1, 16))],

@@ -188,7 +188,11 @@ def _ends_in(name: str, number: float) -> bool:
 
 
 def _place_by_number(array: Array, members: dict[float, int]) -> None:
-    sequence = range(min(int(min(members)), 1), int(max(members)) + 1)
+    # R and pandas name a nameless column after its place in the table, so that the image may start at V2.
+    named_by_place = all(number - column in (0, 1) for number, column in members.items())
+    follows_one_column = min(members.values()) == 1 and min(members) == 2 and len(members) % 2 == 0
+    first = min(members) if named_by_place and follows_one_column else min(*members, 1)
+    sequence = range(int(first), int(max(members)) + 1)
     check_size(0, len(sequence))
     array.sources = [members.get(number, -1) for number in sequence]
     array.columns = len(sequence)
@@ -204,6 +208,8 @@ def _place_by_azimuth(array: Array, circle: ColumnCircle, labels: Sequence[float
     array.columns, array.left_edge_deg = circle.columns, circle.left_edge_deg
     if len(circle.places) < len(labels):
         array.notes.append(f"The column at {labels[-1]:g} was left out: it is the same azimuth as {labels[0]:g}.")
+    elif labels[-1] - labels[0] == 360:
+        array.notes.append("The labels span 360°, but their step shows that the last column does not repeat the first.")
     if missing := circle.columns - len(circle.places):
         array.notes.append(f"Azimuths that have no column are left as gaps: {missing} of {circle.columns}.")
 

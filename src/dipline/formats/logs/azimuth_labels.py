@@ -33,6 +33,11 @@ def column_circle(labels_deg: Sequence[float]) -> ColumnCircle | None:
     if len(turned_deg) < FEWEST_COLUMNS or not np.isfinite(turned_deg).all():
         return None
     if abs(turned_deg[-1] - 360) <= _ROUNDING_COLUMNS * 360 / len(turned_deg):
+        # An even number of labels at an odd step, such as 360/191, was spread over the columns from edge to edge.
+        count = len(turned_deg)
+        evenly_spread = np.abs(turned_deg - np.linspace(0, 360, count)).max() <= _ROUNDING_COLUMNS * 360 / count
+        if evenly_spread and count % 2 == 0 and 36_000 % (count - 1):
+            return ColumnCircle(count, list(range(count)), labels_deg[0] % 360)
         turned_deg = turned_deg[:-1]
     count = len(turned_deg)
     # Labels in whole degrees may be half a degree off, which is much of a narrow column.

@@ -7,7 +7,7 @@ import numpy as np
 
 from dipline.formats.delimited import is_depth_name, parse_number, split_name
 from dipline.formats.las import Item
-from dipline.formats.logs.arrays import Array, listing, words
+from dipline.formats.logs.arrays import Array, words
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.limits import FEWEST_COLUMNS
 from dipline.formats.logs.questions import PREVIEW_COLUMNS, PREVIEW_ROWS, ScanAnswer, ScanQuestion
@@ -20,6 +20,7 @@ NO_DEPTH_COLUMN = "none"
 
 _SAME_DEPTH_M = 0.011
 _ONE_WAY_SHARE = 0.8
+_MOST_CHOICES = 12
 
 
 class DepthColumnFinder:
@@ -38,7 +39,7 @@ class DepthColumnFinder:
             return index
         if given is not None and words(given) == NO_DEPTH_COLUMN:
             return None
-        if named := [index for index in self._other_columns if is_depth_name(self._columns[index].name)]:
+        if named := [index for index in self._other_columns if _is_measured_depth(self._columns[index])]:
             return self._among_named(named)
         candidates = [index for index in self._other_columns if self._may_be_depth(index)]
         if self._image_starts_with_index():
@@ -131,10 +132,10 @@ class DepthColumnFinder:
         return name
 
     def _names(self, indices: Sequence[int]) -> str:
-        return listing([self._name(index) for index in indices]).replace(", ", " or ")
+        return " or ".join(self._name(index)[:60] for index in indices[:_MOST_CHOICES])
 
     def _question(self, problem: str, candidates: Sequence[int], offer_none: bool) -> ScanQuestion:
-        answers = [self._answer(index) for index in candidates]
+        answers = [self._answer(index) for index in candidates[:_MOST_CHOICES]]
         advice = f"Name it, as in {option('columns', answers[0].value)}."
         if offer_none and self._image_columns:
             answers.append(self._answer(None))
@@ -153,3 +154,7 @@ class DepthColumnFinder:
         rows = [[row[index] for index in (depth, *shown)] for row in sample]
         name = self._name(depth)
         return ScanAnswer(f"The depth is {name}", {"depth": name}, ["Depth", *headings], rows)
+
+
+def _is_measured_depth(column: Item) -> bool:
+    return is_depth_name(column.name) and "tvd" not in column.unit.lower()

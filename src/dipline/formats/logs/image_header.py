@@ -15,7 +15,8 @@ Rows = Sequence[Sequence[str]]
 
 _SAMPLE_ROWS = 20
 _LONGEST_NAME = 200
-_BRACKETED_UNIT = re.compile(r"(.+?)\s*[(\[]\s*([^\d()\[\]]+)[)\]]")
+_BRACKETED_UNIT = re.compile(r"(.+?)\s*[(\[]\s*([^\d()\[\]]+|[a-zA-Z]+[/^][^()\[\]]+)[)\]]")
+_TRAILING_NUMBER = re.compile(r"[\W_]*\d+\W*$")
 _PANDAS_UNNAMED = re.compile(r"unnamed: \d+", re.IGNORECASE)
 
 
@@ -26,6 +27,7 @@ def image_header(header: ColumnHeader, rows: Rows) -> ColumnHeader:
     """
     if not header.names:
         header = _header_of_numbers(rows)
+    header = _with_label_row(header, rows)
     data = [row for row in rows[header.data_start :] if count_numbers(row) > 1][:_SAMPLE_ROWS]
     names = ["" if _PANDAS_UNNAMED.fullmatch(name) else name for name in header.names]
     units = list(header.units)
@@ -40,20 +42,49 @@ def image_header(header: ColumnHeader, rows: Rows) -> ColumnHeader:
 
 def header_columns(header: ColumnHeader) -> list[Item]:
     """Each column's name and unit."""
-    # The row of units may hold the columns' azimuths or numbers.
-    labelled = sum(unit[:1].isdigit() for unit in set(header.units)) >= FEWEST_COLUMNS // 2
     columns = []
     for name, unit in zip(header.names, header.units, strict=True):
         column = _column(name)
-        if labelled and unit.lstrip("+-\N{MINUS SIGN}")[:1].isdigit() and not is_depth_name(name):
-            is_numbered = header.names.count(name) == 1 and name != ""
-            column = column if is_numbered else column._replace(name=f"{column.name} {unit}".strip())
-        elif unit and looks_numeric(column.name) and is_unit(unit):
+        if looks_numeric(column.name) and is_unit(unit):
             column = column._replace(value=unit)
         elif unit:
             column = column._replace(unit=unit)
         columns.append(column)
     return columns
+
+
+def _with_label_row(header: ColumnHeader, rows: Rows) -> ColumnHeader:
+    """Join to the names a row of azimuths or column numbers: that of the units, or the one below or above the names."""
+    depth = next((index for index, name in enumerate(header.names) if is_depth_name(name)), None)
+    if depth is None:
+        return header
+    width = len(header.names)
+    units, data_start = list(header.units), header.data_start
+    below = _fitted(rows[data_start] if data_start < len(rows) else [], width)
+    above = _fitted(rows[header.start - 1] if header.start else [], width)
+    if _labels_columns(units):
+        labels = units
+        units = ["" if _is_label(unit) else unit for unit in units]
+    elif not _is_label(below[depth]) and _labels_columns(below):
+        labels = below
+        data_start += 1
+        following = _fitted(rows[data_start] if data_start < len(rows) else [], width)
+        if is_unit(following[depth]):
+            units = [plain_unit(cell) for cell in following]
+            data_start += 1
+    elif not _is_label(above[depth]) and _labels_columns(above) and not any(map(_is_label, header.names)):
+        labels = above
+    else:
+        return header
+    names = _spread_merged_names(list(header.names), _filled_width(labels))
+    for index, label in enumerate(labels):
+        if index != depth and _is_label(label):
+            names[index] = f"{_TRAILING_NUMBER.sub('', names[index][:_LONGEST_NAME])} {label}".strip()
+    return replace(header, names=tuple(names), units=tuple(units), data_start=data_start)
+
+
+def _is_label(cell: str) -> bool:
+    return looks_numeric(cell.removesuffix("deg").rstrip())
 
 
 def _column(name: str) -> Item:
@@ -85,11 +116,13 @@ def _header_of_numbers(rows: Rows) -> ColumnHeader:
 
 
 def _labels_columns(row: Sequence[str]) -> bool:
-    numbers = [cell for cell in row if looks_numeric(cell)]
-    if len(set(numbers)) < len(numbers) - 1:
+    """Whether a row's numbers count the columns of one image or several alike, or give their azimuths."""
+    labels = [cell for cell in row if _is_label(cell)]
+    distinct = list(dict.fromkeys(labels))
+    if len(distinct) < FEWEST_COLUMNS or len(labels) % len(distinct) > 1:
         return False
-    arrays = find_arrays([Item(number) for number in numbers], "")
-    return any(array.problem is None and len(numbers) - 1 <= array.columns <= len(numbers) for array in arrays)
+    arrays = find_arrays([Item(label) for label in distinct], "")
+    return any(array.problem is None and len(distinct) - 1 <= array.columns <= len(distinct) for array in arrays)
 
 
 def _lacks_name_for_row_labels(names: Sequence[str], data: Rows) -> bool:

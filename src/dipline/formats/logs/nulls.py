@@ -54,7 +54,8 @@ def _stands_apart(suspect: float, others: _Readings, levels: NDArray[Any]) -> bo
         return False
     spread = others.most - others.least
     customary = _is_nines(suspect) or -suspect in _INTEGER_LIMITS
-    if not customary and (others.repeats < 2 or len(levels) < _FEWEST_LEVELS):
+    lone_spike = others.repeats < 2 and suspect % 100 != 0
+    if not customary and (lone_spike or len(levels) < _FEWEST_LEVELS):
         return False
     if suspect > 0:
         # 999.25 is nobody's full scale, but 999 or 9999 may be.

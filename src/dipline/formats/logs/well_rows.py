@@ -1,5 +1,6 @@
 """The columns that name each row's well and logging run, and taking one well's rows from a table of several."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, repeat
 
@@ -41,9 +42,9 @@ class WellRows:
         first_labels: dict[int, str] = {}
         for labels, block in self._labelled(self._table.blocks(progress)):
             well = self._well_in(labels)
-            if wanted is not None and well.casefold() != wanted.casefold():
+            if wanted is not None and _comparable(well) != _comparable(wanted):
                 continue
-            if self.well and well.casefold() != self.well.casefold():
+            if self.well and _comparable(well) != _comparable(self.well):
                 raise self._question(self._first_lines(progress), None)
             self.well = self.well or well
             self._check_labels(labels, first_labels, block.numbers[0])
@@ -74,7 +75,7 @@ class WellRows:
         given = (parsed.options.well or "").strip()
         if len(first_lines) < 2:
             return None
-        if given.casefold() not in map(str.casefold, first_lines):
+        if _comparable(given) not in map(_comparable, first_lines):
             raise self._question(first_lines, given)
         parsed.decisive_options.add("well")
         return given
@@ -85,7 +86,7 @@ class WellRows:
         first_lines: dict[str, list[str]] = {}
         for labels, block in self._labelled(self._table.blocks(progress)):
             if well := self._well_in(labels):
-                lines = first_lines.setdefault(spellings.setdefault(well.casefold(), well), [])
+                lines = first_lines.setdefault(spellings.setdefault(_comparable(well), well), [])
                 lines += block.lines[: PREVIEW_ROWS - len(lines)]
             if len(first_lines) > _MOST_WELLS:
                 name = self._columns[self._well_columns[0]].name
@@ -125,7 +126,7 @@ class WellRows:
     def _check_labels(self, labels: dict[int, str], first_labels: dict[int, str], line: int) -> None:
         """Two runs or wellbores would be shuffled into one image."""
         for column, label in labels.items():
-            if label and label.casefold() != first_labels.setdefault(column, label).casefold():
+            if label and _comparable(label) != _comparable(first_labels.setdefault(column, label)):
                 raise DiplineError(
                     f"Line {line}, column {self._columns[column].name}: {label[:40]!r} differs from "
                     f"{first_labels[column][:40]!r} above. Export one at a time."
@@ -146,3 +147,8 @@ class WellRows:
 
 def _names_runs(name: str) -> bool:
     return split_name(name).key in _RUN_KEYS
+
+
+def _comparable(label: str) -> str:
+    """Without the differences of letter case, and of how an accent is stored."""
+    return unicodedata.normalize("NFKC", label).casefold()
