@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from logs.texts import las, lines, noted, opened, saved
+from logs.writers import write_frames
 
 from dipline.cli import main
 from dipline.errors import DiplineError, MissingInformationError
@@ -266,6 +267,15 @@ def test_negative_depths_are_asked_about(tmp_path, capsys):
     assert "--negative-depths below" in capsys.readouterr().err
     assert main(["info", str(path), "--json", "--negative-depths", "below"]) == 0
     assert json.loads(capsys.readouterr().out)["images"][0]["rows"] == 6
+
+
+def test_nulls_and_negative_depths_in_a_dlis(tmp_path):
+    expected = np.where(np.arange(8) == 3, np.nan, noise())
+    image = np.nan_to_num(expected, nan=-32767).astype(np.float32)
+    path = write_frames(tmp_path / "a.dlis", {"MAIN": [("TDEP", "m", -depths()), ("AMP", "", image)]})
+    with pytest.raises(MissingInformationError, match="negative_depths"):
+        opened(path)
+    np.testing.assert_array_equal(opened(path, negative_depths="below").values, expected)
 
 
 def two_wells(folder, interleaved=False, first=True):

@@ -72,7 +72,7 @@ class ImageChannel:
         return self.tool.kind
 
     def thumbnail(self) -> NDArray[Any]:
-        """A stretch of real data: values, or colours if there are any."""
+        """A few hundred rows from where the image varies: its colours if it has any, else its values."""
         starts = np.unique(np.linspace(0, max(self.rows - _THUMBNAIL_ROWS, 0), _THUMBNAIL_TRIES).astype(int))
         # A log often starts with nulls, or with one row repeated.
         stretches = (self.levels[1][start : start + _THUMBNAIL_ROWS : 8] for start in starts)
@@ -83,7 +83,7 @@ class ImageChannel:
 
 @dataclass(frozen=True, eq=False)
 class LogFile:
-    """`images` is never empty."""
+    """A scanned file. `images` is never empty, and `notes` names the arrays that were left out."""
 
     path: Path
     fingerprint: str
@@ -98,9 +98,11 @@ class LogFile:
         # A picture is named after its file, which may have been renamed since a project recorded that name.
         if [image.name for image in self.images] == [self.path.stem] and name is not None:
             return self.images[0]
-        for image in self.images:
-            if name is not None and image.name.casefold() == name.casefold():
-                return image
+        # A project may have recorded the columns AMP.1, AMP.2… under the name "AMP.".
+        for wanted in () if name is None else (name, name.rstrip(".")):
+            for image in self.images:
+                if image.name.casefold() == wanted.casefold():
+                    return image
         if name is not None:
             problem = f"has no image named '{name}'"
         elif len(self.images) > 1:
@@ -113,18 +115,16 @@ class LogFile:
 
 
 def mapped_log(path: Path, fingerprint: str, folder: Path, manifest: Manifest) -> LogFile:
-    """Everything is mapped now, so the log outlives the removal of its entry."""
-    mapped = [
-        (
-            table,
-            np.asarray(np.memmap(folder / table["file"], float, "r", shape=(len(table["curves"]) + 1, table["rows"]))),
-        )
-        for table in manifest["tables"]
-    ]
-    # Lists, so that the curves of a table share one depth array.
-    tables = [(table, list(rows)) for table, rows in mapped]
+    """The log in a cache entry. All its files are mapped now, so that it outlives the entry's removal."""
+    tables = [(table, _mapped_curves(folder, table)) for table in manifest["tables"]]
     images = tuple(_image(folder, manifest, image, tables) for image in manifest["images"])
     return LogFile(path, fingerprint, manifest["well"], images, tuple(manifest["notes"]))
+
+
+def _mapped_curves(folder: Path, table: Manifest) -> list[Floats]:
+    """The depths, then each curve. It is a list, so that all the curves share one depth array."""
+    shape = (len(table["curves"]) + 1, table["rows"])
+    return list(np.asarray(np.memmap(folder / table["file"], float, "r", shape=shape)))
 
 
 def _image(

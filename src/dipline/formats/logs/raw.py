@@ -1,4 +1,4 @@
-"""What a reader's own arrays must pass on their way into the cache."""
+"""Checks on a whole image that a plugin or a NumPy file hands over."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from dipline.plugins.checks import require
 
 
 def shape_problem(values: NDArray[Any]) -> str | None:
+    """Why this array is no image, or None if it is one."""
     grey = values.ndim == 2 and values.dtype.kind in "iuf"
     if not grey and not (values.shape[2:] == (3,) and values.dtype == np.uint8):
         return (
@@ -25,7 +26,8 @@ def shape_problem(values: NDArray[Any]) -> str | None:
 def checked_arrays(image: RawImage) -> tuple[NDArray[Any], Floats, Floats]:
     """The values, a depth for each row, and the curves as columns. Each fault is a ValueError."""
     values = np.asanyarray(image.values)
-    require(not (problem := shape_problem(values)), f"that is not an image: {problem}")
+    problem = shape_problem(values)
+    require(problem is None, f"that is not an image: {problem}")
     texts = [image.name, image.depth_unit, image.unit, image.description, *image.parameters, *image.curves]
     texts += [unit for _, unit in (*image.parameters.values(), *image.curves.values())]
     require(all(isinstance(text, str) for text in texts) and bool(image.name), "a name or a unit is not text")
@@ -38,7 +40,7 @@ def checked_arrays(image: RawImage) -> tuple[NDArray[Any], Floats, Floats]:
 
 
 def cells_of(block: NDArray[Any]) -> NDArray[Any]:
-    """Colours are packed into one number, as a picture's are. A masked value is a gap."""
+    """One number for each cell: its value, or its colour as 65536·R + 256·G + B. A masked cell is NaN."""
     if block.ndim == 3:
         packed = np.asarray(block) @ np.array([1 << 16, 1 << 8, 1], float)
         return np.where(np.ma.getmaskarray(block).any(2), np.nan, packed)
