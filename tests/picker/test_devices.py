@@ -144,6 +144,12 @@ def test_auto_waits_for_a_hanging_driver_briefly_and_only_once(tiny, offer, monk
         assert "no answer" in model.notes[0]
 
 
+def test_pick_warns_of_a_failed_gpu_when_the_caller_has_no_model_to_ask(log, tiny, offer):
+    offer(FakeGpu(fault="zeros", good_batches=1))
+    with pytest.warns(RuntimeWarning, match="Fake failed"):
+        pick(log, tiny, device="gpu")
+
+
 def test_the_next_provider_is_tried_when_one_fails(tiny, offer):
     offer(FakeGpu("First", fault="out_of_memory"), FakeGpu("Second"))
     model = load_model(tiny, "gpu")

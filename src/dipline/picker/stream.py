@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import warnings
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
@@ -53,11 +54,16 @@ def pick(
     """The predictions at or above the threshold, which is the model's own unless given, by depth.
 
     `model` is a loaded model, an ONNX file to load on `device`, or None for the shipped one.
+    A GPU that fails is reported in the `notes` of a loaded model, and otherwise by a RuntimeWarning.
     """
     if threshold is not None:
         check_threshold(threshold)
     if not isinstance(model, Model):
-        model = load_model(None if model is None else Path(model), device)
+        loaded = load_model(None if model is None else Path(model), device)
+        picks = pick(log, loaded, threshold=threshold, from_m=from_m, to_m=to_m, progress=progress)
+        for note in loaded.notes:
+            warnings.warn(note, RuntimeWarning, stacklevel=2)
+        return picks
     least = model.threshold if threshold is None else threshold
     gpu_had_failed = model.devices.gpu_failed
     kept = []
