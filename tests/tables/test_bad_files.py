@@ -10,6 +10,7 @@ import pytest
 
 from dipline.errors import DiplineError
 from dipline.formats.tables import LAYOUTS, read_marks, read_pick_table, read_survey, read_table, write_picks
+from dipline.formats.tables.questions import TableQuestion
 from dipline.formats.tables.sources import MOST_BYTES
 from dipline.formats.tables.table import MOST_COLUMNS, MOST_ROWS
 from dipline.picks import Picks
@@ -77,6 +78,25 @@ def test_damaged_text(tmp_path, kind):
     assert any(taken) and not all(taken)
 
 
+@pytest.mark.filterwarnings("error")
+def test_damaged_awkward_files_with_their_questions_answered_at_random(file_cases, tmp_path):
+    path, rng, read = tmp_path / "table.txt", random.Random(0), 0
+    for original in sorted([*file_cases.glob("picks-*"), *file_cases.glob("survey-*")]) * 4:
+        path.write_bytes(damaged(original.read_bytes(), rng))
+        reader, keywords = read_pick_table if original.name.startswith("picks") else read_survey, {}
+        for _ in range(4):
+            try:
+                reader(path, **keywords)
+                read += 1
+            except TableQuestion as question:
+                keywords |= rng.choice(list(question.answers.values()))
+                continue
+            except DiplineError:
+                pass
+            break
+    assert read > 20
+
+
 def test_damaged_workbooks(tmp_path):
     path, rng = tmp_path / "table.xlsx", random.Random(0)
     write_picks(PICKS, path)
@@ -116,7 +136,7 @@ def test_a_small_workbook_that_unpacks_past_the_limit(tmp_path, monkeypatch):
 def test_a_sparse_workbook_that_spans_too_many_cells(tmp_path):
     book = openpyxl.Workbook()
     book.active.cell(1, 900, "far")
-    book.active.cell(30_000, 1, "low")
+    book.active.cell(1_000_000, 16_000, "low")
     book.save(tmp_path / "sparse.xlsx")
     with pytest.raises(DiplineError, match="cells, the limit"):
         read_table(tmp_path / "sparse.xlsx")

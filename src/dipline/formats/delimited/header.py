@@ -79,7 +79,11 @@ def find_names_row(rows: Sequence[Cells], is_known: NameTest) -> NamesRow | None
             continue  # This is a title that mentions depth.
         if count_numbers(row) > 1 and not (heads_depths and len(row) > _FEWEST_IMAGE_COLUMNS):
             continue  # Only an image has numbers for names.
-        if heads_depths and (known >= 3 or len(row) > _FEWEST_IMAGE_COLUMNS):
+        if best.known_names and list(row) == list(rows[best.at]):
+            return best._replace(certain=heads_depths)  # Each block or page repeats the header.
+        # A report's first pages have small tables of one row, which may also name a depth.
+        goes_on = data_at is not None and any(count_numbers(lower) > 1 for lower in rows[data_at + 1 : data_at + 2])
+        if heads_depths and ((known >= 3 and goes_on) or sum(map(bool, row)) > _FEWEST_IMAGE_COLUMNS):
             return NamesRow(at, known, certain=True)
         rank = (known >= 3, heads_depths, known)
         if (heads_depths or known >= 2) and rank > best_rank:

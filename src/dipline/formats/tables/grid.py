@@ -1,5 +1,6 @@
 """Sorting a file's rows into titles, header, data and footers."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -26,6 +27,7 @@ _MEASUREMENTS = [
     "apparent_azimuth",
 ]
 _MOST_TITLES = 400
+_LETTER_AFTER_NUMBER = re.compile(r"(?<=\d)\t([NSEW]{1,2})(?=\t|$)")
 
 
 @dataclass
@@ -112,16 +114,21 @@ def _is_remark(row: Row, header: ColumnHeader, between: str) -> bool:
     """Whether a row among the data is a comment, a label with its value, a hole's title, or a line of words."""
     first = next(cell for cell in row if cell)
     width = len(header.names)
-    if first[0].isdigit() and (len(row) > 1 or " " not in first):
+    spaced = header.delimiter == WHITESPACE
+    if looks_numeric(first) and (len(row) == width or not spaced):
         return False
     if first.startswith(("# ", "//")) or first.endswith(":") or (first.startswith("#") and len(row) != width):
         return True
-    if count_numbers(row) > 1 or width == 1:
+    if width == 1:
+        return False
+    if spaced and len(row) != width:
+        numbers = count_numbers(row)
+        return numbers < min(len(row), 3) and (numbers < 2 or not looks_numeric(first))
+    if count_numbers(row) > 1:
         return False
     if sum(map(bool, row)) == 1:
-        return parse_number(first) is None and not looks_numeric(first)
-    is_sentence = header.delimiter == WHITESPACE and len(row) != width and not looks_numeric(first)
-    return is_sentence or (_is_words(row) and bool(well_in_title(title_text(row, between))))
+        return parse_number(first) is None
+    return _is_words(row) and bool(well_in_title(title_text(row, between)))
 
 
 def _is_words(row: Row) -> bool:
@@ -177,6 +184,10 @@ def _fit_rows(source: str, header: ColumnHeader, body: _Body) -> list[int]:
 def _with_phrase_joined(row: Row, width: int, ends_with_notes: bool) -> Row:
     """A row that spaces have cut too often, as in "Open fracture", put right if there is only one way to."""
     runs = [(numeric, list(cells)) for numeric, cells in groupby(row, looks_numeric)]
+    # Surveyors write an offset as "25.0 S".
+    with_letters = _LETTER_AFTER_NUMBER.sub(r"\1", "\t".join(row)).split("\t")
+    if len(with_letters) == width:
+        return tuple(with_letters)
     phrases = [at for at, (numeric, cells) in enumerate(runs) if not numeric and len(cells) > 1]
     ways = [[at] for at in phrases if len(runs[at][1]) == len(row) - width + 1] or [phrases]
     joined: list[str] = []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from dipline.formats.delimited import is_blank
+from dipline.formats.delimited import is_blank, is_unit
 from dipline.formats.tables.cells import unguarded
 from dipline.formats.tables.names import has_role
 from dipline.formats.tables.questions import TableQuestion
@@ -17,6 +17,7 @@ def hole_of_each_row(table: Table, columns: Mapping[str, str]) -> list[str]:
         names = [columns["well"]] if columns["well"] else []
     else:
         names = [name for name in table.names if has_role(name, "well") and name not in columns.values()]
+        names = [name for name in names if not is_unit(table.unit(name))]  # "Hole (in)" is its size
     holes_by_column = [holes for name in names if any(holes := _filled_down(table.cells(name)))]
     if not holes_by_column:
         return [""] * len(table.rows) if "well" in columns else _from_titles(table)

@@ -8,7 +8,7 @@ from dipline.errors import MissingInformationError
 from dipline.formats.delimited import is_blank, split_name
 from dipline.formats.tables.compass import compass_point_deg
 from dipline.formats.tables.holes import find_hole, hole_of_each_row, hole_question
-from dipline.formats.tables.names import ROLES, Purpose
+from dipline.formats.tables.names import ROLES, Purpose, has_role
 from dipline.formats.tables.questions import TableQuestion
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.table import Table, first_few
@@ -26,6 +26,8 @@ PLANE_ROLES = {
 _DECISIVE = {"depth", "plane_depth", "inclination"} | {role for roles in PLANE_ROLES.values() for role in roles}
 _DECISIVE_WITHOUT_DEPTH = {"top", "bottom"}
 _ROWS_SAMPLED = 200
+_SURVEY_TITLE = re.compile("surv|deviat|trajec", re.IGNORECASE)
+_OTHER_TITLE = re.compile("collar|struct|pick|fract|joint|bed", re.IGNORECASE)
 
 
 def read_table(path: str | Path, purpose: Purpose | None = None) -> Table:
@@ -35,11 +37,12 @@ def read_table(path: str | Path, purpose: Purpose | None = None) -> Table:
 
 
 def fitting_tables(tables: Sequence[Table], purpose: Purpose, columns: Mapping[str, str]) -> list[Table]:
-    """The tables that have the needed columns, or else the one that comes nearest."""
+    """The tables that have the needed columns, the likeliest first, or else the one that comes nearest."""
     if len(tables) == 1:
         return list(tables)
     misfits = [_misfit(table, purpose, columns) for table in tables]
     fitting = [table for table, misfit in zip(tables, misfits, strict=True) if not any(misfit)]
+    fitting.sort(key=lambda table: _is_of_another_kind(table, purpose))
     return fitting or [tables[misfits.index(min(misfits))]]
 
 
@@ -52,9 +55,12 @@ def choose_table(
         return fitting[0], []
     holes = [_holes_in(table, columns) for table in fitting]
     for table, own_holes in zip(fitting, holes, strict=True):
-        if well and find_hole([*own_holes, table.sheet], well):
+        if well and find_hole(
+            [table.sheet] if _is_of_another_kind(table, purpose) else [*own_holes, table.sheet], well
+        ):
             return table, []
-    if len({tuple(own_holes) for own_holes in holes if own_holes}) > 1:
+    holes = [own for table, own in zip(fitting, holes, strict=True) if own and not _is_of_another_kind(table, purpose)]
+    if len(set(map(tuple, holes))) > 1:
         names = list(dict.fromkeys(hole for own_holes in holes for hole in own_holes))
         raise hole_question(f"{fitting[0].source} is one of several, for the holes {first_few(names)}.", names)
     notes = []
@@ -141,6 +147,17 @@ def _unmatched(table: Table, problem: str, roles: Sequence[str]) -> MissingInfor
     advice = f"Its columns are: {first_few(table.names, most=20)}. "
     advice += f"Say which is which with {option('columns', dict.fromkeys(roles, 'NAME'))}."
     return MissingInformationError(f"{table.source} {problem}.", ["columns"], advice)
+
+
+def _is_of_another_kind(table: Table, purpose: Purpose) -> bool:
+    """Collars, surveys and structures all have a depth, a dip and an azimuth, and one workbook often holds all three."""
+    if purpose != "survey":
+        return _SURVEY_TITLE.search(table.sheet) is not None or "collar" in table.sheet.lower()
+    if _SURVEY_TITLE.search(table.sheet):
+        return False
+    has_planes = any(has_role(name, "class", "alpha", "strike") for name in table.names)
+    has_inclinations = any(has_role(name, "inclination") for name in table.names)
+    return _OTHER_TITLE.search(table.sheet) is not None or (has_planes and not has_inclinations)
 
 
 def _holes_in(table: Table, columns: Mapping[str, str]) -> list[str]:

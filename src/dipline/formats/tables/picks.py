@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from dipline.formats.tables.cells import parse_arcs
 from dipline.formats.tables.classes import groups_of, mark_kind, read_classes, stated_groups
 from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.marks import marks_in
+from dipline.formats.tables.matching import PLANE_ROLES
 from dipline.formats.tables.names import north_in_name
 from dipline.formats.tables.planes import PlaneAngles, alpha_beta_planes, stated_planes, uses_alpha_and_beta
 from dipline.formats.tables.questions import BetaFrom, StatedAngles, StrikeRule, check_choice
@@ -116,6 +118,8 @@ def picks_in_tables(
     depth_m = _depths_m(table)
     from_high_side = uses_alpha_and_beta(table)
     if from_high_side:
+        for role in chain(*PLANE_ROLES.values()):
+            table.names.pop(role, None)
         nothing = PlaneAngles(*np.full((2, len(table)), np.nan))
         given = {"apparent": alpha_beta_planes(table, beta_from), "true": nothing, "unstated": nothing}
     else:

@@ -34,6 +34,7 @@ class _Witness(NamedTuple):
     role: str
     rows: Ints
     travelled_m: Floats
+    sign_unknown: bool
 
 
 def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None) -> Floats:
@@ -131,7 +132,9 @@ def _witness(table: Columns, depth_m: Floats, angle_deg: Floats) -> _Witness | N
         else:
             travelled_m = np.diff(values_m[rows]).cumsum()
         if travelled_m.any():
-            return _Witness(role, rows, travelled_m)
+            # Programs differ over the sign of an elevation or a subsea depth, and some write TVD negative too.
+            sign_unknown = role == "elevation" or (role == "tvd" and values_m[rows].max() <= 0)
+            return _Witness(role, rows, travelled_m, sign_unknown)
     return None
 
 
@@ -143,9 +146,7 @@ def _misfit(witness: _Witness, depth_m: Floats, inclination_deg: Floats, drift: 
     least_m = (steps_m * np.minimum(share[:-1], share[1:])).cumsum()
     most_m = (steps_m * np.maximum(share[:-1], share[1:])).cumsum()
     travelled_m = witness.travelled_m
-    # Programs differ over the sign of an elevation or a subsea depth, and some write TVD negative too.
-    may_be_negated = witness.role == "elevation" or (witness.role == "tvd" and travelled_m[-1] < 0)
-    if may_be_negated and travelled_m[-1] * (least_m[-1] + most_m[-1]) < 0:
+    if witness.sign_unknown and travelled_m[-1] * (least_m[-1] + most_m[-1]) < 0:
         travelled_m = -travelled_m
     slack_m = _ROUNDING_M + drift * steps_m.cumsum()
     outside = (travelled_m < least_m - slack_m) | (travelled_m > most_m + slack_m)

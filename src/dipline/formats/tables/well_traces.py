@@ -33,7 +33,7 @@ def survey_from_coordinates(table: Columns, down_is: DownIs | None) -> Survey:
     _check_lengths(table, rows, lengths_m, np.linalg.norm(legs_m, axis=1))
 
     north_m, east_m, down_m = legs_m.T
-    down_m = down_m * _downward_sign(table, vertical, down_m.sum(), down_is)
+    down_m = down_m * _downward_sign(table, vertical, points_m[rows, 2], down_is)
     inclination_deg = np.degrees(np.arctan2(np.hypot(north_m, east_m), down_m))
     azimuth_deg = wrap_deg(np.degrees(np.arctan2(east_m, north_m)))
     # Each leg has a station where the bend into it ends, and one where the next begins.
@@ -76,11 +76,13 @@ def _check_lengths(table: Columns, rows: Ints, lengths_m: Floats, chords_m: Floa
         )
 
 
-def _downward_sign(table: Columns, role: str, change_m: float, down_is: DownIs | None) -> int:
+def _downward_sign(table: Columns, role: str, values_m: Floats, down_is: DownIs | None) -> int:
     """+1 if the vertical coordinate grows downward, else −1."""
     name = table.names[role]
-    is_a_depth = role == "tvd" or "tvd" in split_name(name).key
-    if is_a_depth or (change_m < 0 and down_is is None):
+    change_m = values_m[1] - values_m[0]
+    if role == "tvd":
+        return 1 if values_m.max() > 0 else -1
+    if "tvd" in split_name(name).key or (change_m < 0 and down_is is None):
         return 1 if change_m >= 0 else -1
     if down_is is None:
         problem = f"{table.source}: '{name}' grows along the hole, so either it is a depth or the hole goes upward."
