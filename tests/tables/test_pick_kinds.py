@@ -16,7 +16,7 @@ WRITTEN_OTHERWISE = {
     "rule in a title": "Strikes follow the right-hand rule\nDepth (m),Strike,Dip\n10,20,35\n20,155,62\n",
     "strike beside its dip direction": "Depth (m),Strike,Dip,Azimuth\n10,200,35,110\n20,155,62,245\n",
     "azimuth in its quadrant": "Depth (m),Azimuth,Dip,Quadrant\n10,110,35,SE\n20,245,62,W\n",
-    "the hole's direction beside": "Depth (m),Dip,Azimuth,Structure Dip,Structure Azimuth\n10,-60,5,35,110\n20,-60,5,62,245\n",
+    "the hole's direction beside": "Depth (m),Dip,Azimuth,Struct Dip,Struct Azi\n10,-60,5,35,110\n20,-60,5,62,245\n",
     "the hole's azimuth beside": "Depth (m),Tilt,Azimuth,Dip,Dip Dir\n10,30,5,35,110\n20,30,5,62,245\n",
     "worked out from alpha and beta": "Depth (m),Alpha,Beta,Dip,DipDir\n10,50,10,35,110\n20,20,200,62,245\n",
     "from and to": "HoleID,From (m),To (m),Dip,Dip_Dir\nD1,9.9,10.1,35,110\nD1,20,20,62,245\n",

@@ -25,7 +25,9 @@ WRITTEN_OTHERWISE = {
     "hole on its first row": "Hole,Depth (m),Dip,Azi\nD1,0,-60,120\n,100,-60,120\n,200,-60,120\n",
     "unit in a title": "Depth units: metres\nMD,Inc,Azi\n0,30,120\n100,30,120\n200,30,120\n",
     "wrapped names": '"Measured\nDepth (m)","Incl.\n(deg)","Azim.\n(deg)"\n0,30,120\n100,30,120\n200,30,120\n',
-    "names on two rows": "Measured,Hole,Hole\nDepth,Inclination,Azimuth\n(m),(°),(°)\n0,30,120\n100,30,120\n200,30,120\n",
+    "names on two rows": "Measured,Hole,Hole\nDepth,Inc,Azimuth\n(m),(°),(°)\n0,30,120\n100,30,120\n200,30,120\n",
+    "labels above, a total below": "Details,Values,,\nHoleID,Depth (m),Dip,Azi\n"
+    "D1,0,-60,120\nD1,100,-60,120\nD1,200,-60,120\nTotal,300,-180,360\n",
     "comments first": "Comments,MD (m),Incl (°),Azim (°)\nTie-In,0,30,120\n,100,30,120\nTD,200,30,120\n"
     "Survey Type:,Def Survey,,\nSurvey Error Model:,ISCWSA Rev 0,,\n",
     "Compass": """Company: Demo Oil        Local Co-ordinate Reference: Well A-1

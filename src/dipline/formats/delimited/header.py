@@ -187,7 +187,7 @@ def _with_row_above(above: Cells, names: Cells, is_known: NameTest) -> list[str]
         spans = name in repeated or (_SPANNING_WORDS.fullmatch(spanning) and is_known(_joined(spanning, name)))
         first_half = spanning if name and spans else upper
         joined.append(_joined(first_half, name))
-        if first_half and (is_known(joined[-1]) or (name in repeated and len(filled) > 1)):
+        if first_half and not is_well_name(name) and (is_known(joined[-1]) or (name in repeated and len(filled) > 1)):
             makes_a_name = True
     if len(names) > _FEWEST_IMAGE_COLUMNS and count_numbers(names) > 1:
         return None

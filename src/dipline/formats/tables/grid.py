@@ -27,6 +27,7 @@ _MEASUREMENTS = [
     "apparent_azimuth",
 ]
 _MOST_TITLES = 400
+_SUMMARY = re.compile("(?:grand |sub)?totals?|sum|mean|average|median|count", re.IGNORECASE)
 _LETTER_AFTER_NUMBER = re.compile(r"(?<=\d)\t([NSEW]{1,2})(?=\t|$)")
 
 
@@ -111,13 +112,15 @@ def _body(header: ColumnHeader, lines: list[int], rows: list[Row]) -> _Body:
 
 
 def _is_remark(row: Row, header: ColumnHeader, between: str) -> bool:
-    """Whether a row among the data is a comment, a label with its value, a hole's title, or a line of words."""
+    """Whether a row among the data is a comment, a label with its value, a total, a hole's title, or only words."""
     first = next(cell for cell in row if cell)
     width = len(header.names)
     spaced = header.delimiter == WHITESPACE
     if looks_numeric(first) and (len(row) == width or not spaced):
         return False
     if first.startswith(("# ", "//")) or first.endswith(":") or (first.startswith("#") and len(row) != width):
+        return True
+    if _SUMMARY.fullmatch(first):
         return True
     if width == 1:
         return False

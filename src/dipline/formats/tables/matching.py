@@ -150,7 +150,7 @@ def _unmatched(table: Table, problem: str, roles: Sequence[str]) -> MissingInfor
 
 
 def _is_of_another_kind(table: Table, purpose: Purpose) -> bool:
-    """Collars, surveys and structures all have a depth, a dip and an azimuth, and one workbook often holds all three."""
+    """Collars, surveys and structures all have a depth, a dip and an azimuth, and often share a workbook."""
     if purpose != "survey":
         return _SURVEY_TITLE.search(table.sheet) is not None or "collar" in table.sheet.lower()
     if _SURVEY_TITLE.search(table.sheet):
