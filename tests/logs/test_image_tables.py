@@ -170,6 +170,12 @@ def test_every_column_of_a_family_is_kept(tmp_path, names):
     np.testing.assert_array_equal(opened(table(tmp_path, names, noise(6, 16))).values, noise(6, 16))
 
 
+@pytest.mark.parametrize("order", [np.arange(16)[::-1], np.random.default_rng(0).permutation(16)])
+def test_reordered_pandas_columns_go_by_their_suffixes(tmp_path, order):
+    names = [f"AMP.{number}" if number else "AMP" for number in order]
+    np.testing.assert_array_equal(opened(table(tmp_path, names, noise(6, 16)[:, order])).values, noise(6, 16))
+
+
 def test_a_mean_before_the_sectors_is_named_and_left_out(tmp_path):
     log = opened(table(tmp_path, ["AMP", *(f"AMP{n}" for n in range(1, 17))], noise(6, 17)))
     np.testing.assert_array_equal(log.values, noise(6, 17)[:, 1:])

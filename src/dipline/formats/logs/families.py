@@ -14,6 +14,7 @@ _NUMBER = r"\d{1,9}(?:[.,]\d+)?(?:E[-+]\d\d)?"
 _LAST_NUMBER = re.compile(rf"(.*?)((?:(?<![^\W_])[-+])?{_NUMBER})(\D*)", re.ASCII)
 _RANGE = re.compile(rf"(\D*?)(-?{_NUMBER}) ?(?:-|\.\.|TO) ?(-?{_NUMBER})(\D*)", re.ASCII)
 _MINUS_MARK = re.compile(r"(.*?)(-|\.|M|NEG_?|MINUS_?)")
+_PANDAS_REPEAT = re.compile(r"(.*[^\d.])(?:\.(\d{1,4}))?", re.ASCII)
 _SPELLED_DECIMAL = re.compile(r"(\d{1,3})[_P](\d+)", re.ASCII)
 
 
@@ -108,11 +109,13 @@ def _join_other_spellings(families: list[ColumnFamily]) -> list[ColumnFamily]:
 
 
 def without_pandas_suffixes(names: Sequence[str]) -> list[str]:
-    """Names as they were before pandas told repeats apart.
+    """Names as they were before pandas told repeats apart. Repeats that have since been reordered stay numbered.
 
     >>> without_pandas_suffixes(["Depth", "AMP", "AMP.1", "AMP.2", "GR.1"])
     ['Depth', 'AMP', 'AMP', 'AMP', 'GR.1']
     """
+    if shuffled := _shuffled_stems(names):
+        names = [f"{name}.0" if name in shuffled else name for name in names]
     seen: Counter[str] = Counter()
     restored: list[str] = []
     for name in names:
@@ -122,6 +125,19 @@ def without_pandas_suffixes(names: Sequence[str]) -> list[str]:
         restored.append(stem if stem and is_repeat else name)
         seen[restored[-1]] += 1
     return restored
+
+
+def _shuffled_stems(names: Sequence[str]) -> set[str]:
+    """Each name, such as AMP, whose repeats AMP.1, AMP.2… do not follow it in order."""
+    suffixes: defaultdict[str, list[int]] = defaultdict(list)
+    for name in names:
+        if found := _PANDAS_REPEAT.fullmatch(name[:_LONGEST_NAME]):
+            suffixes[found[1]].append(int(found[2] or 0))
+    return {
+        stem
+        for stem, numbers in suffixes.items()
+        if numbers != sorted(numbers) and len(set(numbers)) == len(numbers) >= FEWEST_COLUMNS
+    }
 
 
 def _number(text: str) -> float:
