@@ -24,12 +24,12 @@ from dipline.picks.classes import BEDDING, DARK_FRACTURE
 from dipline.picks.placing import traces_of
 from dipline.scoring import Counts
 from dipline.session.opening import start_project
+from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.simulation import Well
 from dipline.training.config import STEPS, TrainingConfig
 from dipline.training.holdout import FOLDS
 from dipline.training.job import train
-from dipline.ui.commands.teaching import adoption
 
 
 def by_habit(well):
@@ -50,7 +50,7 @@ def adopted(log_path, options, picks, top_m, bottom_m):
     with closing(start_project(scan_log(log_path), options, beside_log=False)) as document:
         session = Session(document)
         session.add_reference("picks", picks)
-        session.do(adoption(session, top_m, bottom_m))
+        Review(session).adopt_reference(top_m, bottom_m)
         return document.path
 
 

@@ -20,20 +20,21 @@ from pathlib import Path
 
 import numpy as np
 
-from dipline.edits import Source, Work
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import LogOptions
-from dipline.picks import Mark, Picks
+from dipline.picks import WallFeature
 from dipline.picks.placing import from_traces
-from dipline.project import Contents, Project, Run, create_project
+from dipline.project import ProjectFile, create_project
 from dipline.session.document import Document
 from dipline.session.review import Review
 from dipline.session.session import Session
+from dipline.well import Interpretation, Project, Run, WellImage
 
 GEOMETRY = LogGeometry(1000.0, 0.005, 20_001, Hole(0.2))
+IMAGE = WellImage(0, "image", "0" * 32, LogOptions(), GEOMETRY)
 KILLS_PER_PROJECT = 10
 UNDOS = 5
 
@@ -42,22 +43,18 @@ def digest(*parts):
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def work_digest(work):
-    picks = work.picks[np.argsort(work.picks.id)]
-    columns = picks.id, picks.depth_m, picks.apparent_dip_deg, picks.status, work.reviewed_m
-    return digest([column.tobytes() for column in columns], work.marks)
+def work_digest(interpretation):
+    picks = interpretation.picks
+    columns = picks.id, picks.pixel_traces, picks.status, picks.origin, *interpretation.reviewed.values()
+    return digest([column.tobytes() for column in columns], interpretation.features)
 
 
 def state(document):
-    """The position in the history, a digest of the work, and one of what undo does not touch."""
-    contents, records = document.contents, document.records
-    fixed = (
-        [len(run.picks) for run in contents.runs],
-        records.next_id,
-        records.seen_rows.tolist(),
-        len(contents.history),
-    )
-    return str(contents.position), work_digest(contents.work), digest(fixed)
+    """The position in the history, a digest of the interpretation, and one of what undo does not touch."""
+    project, record = document.project, document.record
+    predictions = [len(run.predictions) for run in project.runs]
+    fixed = predictions, record.next_id, [rows.tolist() for rows in record.seen.values()], len(project.history)
+    return str(project.position), work_digest(project.interpretation), digest(fixed)
 
 
 def random_step(session, review, rng):
@@ -75,7 +72,7 @@ def random_step(session, review, rng):
         session.select(some.id)
         review.nudge(depth_m=0.01, dip_deg=1.0)
     elif choice == 6:
-        review.put_marks((Mark("breakout", depth_m, depth_m + 1, 90.0, 30.0),))
+        review.add_features((WallFeature("breakout", depth_m, depth_m + 1, 90.0, 30.0),))
     elif choice == 7:
         review.mark_interval(depth_m, depth_m + 2, "reviewed")
     else:
@@ -83,8 +80,10 @@ def random_step(session, review, rng):
 
 
 def edit_for_ever(path, seed, waits):
-    session = Session(Document(Project(path)))
+    session = Session(Document(ProjectFile(path)))
     review, rng, autosave = Review(session), np.random.default_rng(seed), session.document.autosave
+    session.begin_run(Run(session.document.new_id(), IMAGE.id, IMAGE.high_is, "net", "0" * 64, 0.5), IMAGE)
+    autosave.wait()
     for step in itertools.count():
         # Held back until it is printed, or a step could be on disk that the parent has not heard of.
         with autosave.together():
@@ -111,17 +110,17 @@ def fault_after_kill(path, lines, works):
     made = [tuple(words[1:]) for words in lines if words[0] == "made"]
     confirmed = max(int(words[1]) for words in lines if words[0] == "saved")
     try:
-        session = Session(Document(Project(path)))
+        session = Session(Document(ProjectFile(path)))
     except DiplineError:
         return "unreadable"
     try:
         if (found := state(session.document)) not in made[confirmed:]:
             return "lost or half-saved"
         works.update({position: work for position, work, _ in made[: made.index(found, confirmed) + 1]})
-        count = min(UNDOS, session.document.contents.position)
+        count = min(UNDOS, session.document.project.position)
         for move in [session.undo] * count + [session.redo] * count:
             move()
-            if work_digest(session.work) != works[str(session.document.contents.position)]:
+            if work_digest(session.interpretation) != works[str(session.document.project.position)]:
                 return "undo wrong"
     except DiplineError:
         return "undo wrong"
@@ -136,8 +135,7 @@ def kill_repeatedly(folder, kills, waits=True):
     for kill in range(kills):
         if fault or kill % KILLS_PER_PROJECT == 0:
             path, works = folder / f"{waits}-{kill}.dipline", {}
-            run = Run(0, GEOMETRY, intervals.union(), Picks.of(), "net", "0" * 64, 0.5, "image", "")
-            create_project(path, Contents(Work(GEOMETRY, (Source("0" * 32, LogOptions()),)), runs=(run,)))
+            create_project(path, Project(Interpretation((IMAGE,))))
         lines = lines_until_killed(path, kill, waits)
         counts["kills"] += 1
         counts["inside a write"] += path.with_name(f"{path.name}-journal").exists()

@@ -14,10 +14,7 @@ import subprocess
 import sys
 import threading
 import time
-from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from dipline.cli import main as command
 from dipline.formats.logs import load_image, scan_log
@@ -25,9 +22,11 @@ from dipline.image_log import LogOptions
 from dipline.picker import load_model
 from dipline.picks import Status
 from dipline.picks.placing import as_reference
-from dipline.project import create_project
-from dipline.session.stored import grown, new_contents, new_run
+from dipline.session.opening import start_project
+from dipline.session.review import Review
+from dipline.session.session import Session
 from dipline.simulation import Well
+from dipline.well.runs import new_run
 
 
 def own_mb():
@@ -44,13 +43,12 @@ def prepare(folder, length_m):
     log = load_image(file.image(None), LogOptions())
     geometry = log.geometry
     truth = as_reference(Well(length_m, 0).picks, geometry).changed(confidence=0.9, status=Status.PROPOSED.value)
-    spans_m = np.array([[geometry.top_m, geometry.bottom_m]])
-    run = grown(new_run(0, geometry, load_model(), 0.5, log.name), spans_m, truth, 1 + np.arange(len(truth)))
-    contents = new_contents(project, log_path, file.fingerprint, log, LogOptions())
-    work = replace(contents.work, picks=run.picks.changed(status=Status.ACCEPTED.value), reviewed_m=spans_m)
-    records = replace(contents.records, next_id=len(truth) + 1)
     project.unlink(missing_ok=True)
-    create_project(project, replace(contents, work=work, records=records, runs=(run,)))
+    session = Session(start_project(file, LogOptions()))
+    session.begin_run(new_run(session.document.new_id(), session.image, load_model(), 0.5), session.image)
+    session.extend_run(geometry.logged_m, truth)
+    Review(session).mark_interval(geometry.top_m, geometry.bottom_m, "reviewed", "accept")
+    session.document.close()
     return project, len(truth), log.values.nbytes / 1e6
 
 

@@ -18,6 +18,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from dipline.cli import main as command
+from dipline.evaluation.live import DEPTH_RULES
 from dipline.formats.logs import load_image, scan_log
 from dipline.geometry.sinusoid import basis, to_traces
 from dipline.image_log import LogOptions
@@ -28,12 +29,11 @@ from dipline.project import create_project
 from dipline.scoring import count
 from dipline.session import opening
 from dipline.session.review import Review
-from dipline.session.scorer import DEPTH_RULES
 from dipline.session.session import Session
-from dipline.session.stored import new_run
 from dipline.ui.opening import Request
 from dipline.ui.theme import apply_theme
 from dipline.ui.window import MainWindow
+from dipline.well.runs import new_run
 
 STEP_M = 0.00254
 SCALES = (5, 10, 20, 50, 100, 200, 500, 2000, 10_000)
@@ -63,7 +63,7 @@ def prepare(log_path, picks):
         confidence=random.uniform(0.5, 1, picks),
         status=Status.PROPOSED.value,
     )
-    session.begin_run(new_run(int(session.document.new_ids(1)[0]), geometry, load_model(), 0.5, "IMG"))
+    session.begin_run(new_run(session.document.new_id(), session.image, load_model(), 0.5), session.image)
     session.extend_run(np.array([[geometry.top_m, geometry.bottom_m]]), predictions)
     review, middle_m = Review(session), float(depths_m[picks // 2])
     review.judge("reject", session.rows[: picks // 2 : 10])
@@ -147,7 +147,7 @@ def edits(window, counter, middle_m, presses):
     until(window.isActiveWindow)
     QTest.keyClick(desk.tracks.picks, Qt.Key.Key_J)
     document, times_ms = desk.session.document, []
-    first = document.contents.position
+    first = document.project.position
 
     def done():
         return document.autosave.saved and desk.bench.score.settled and window.status.saved.text() == "saved"
@@ -156,7 +156,7 @@ def edits(window, counter, middle_m, presses):
         # A hurried reviewer and a slower one, whose next key meets the chance level being worked out.
         rest(0.15 if press % 2 else 0.3)
         times_ms.append(timed_ms(lambda press=press: QTest.keyClick(desk.tracks.picks, keys[press % 5]), counter, done))
-    assert document.contents.position - first == presses, "the keys made no edits"
+    assert document.project.position - first == presses, "the keys made no edits"
     line("key to saved, rescored and repainted", times_ms, 30)
 
 
@@ -165,8 +165,8 @@ def plain_edits(desk, folder):
     for _ in range(5):
         start = time.perf_counter()
         for rule in (live.tolerance, *DEPTH_RULES):
-            count(live.sides.candidates.planes, live.sides.references.planes, rule)
-        create_project(folder / "copy.dipline", desk.session.document.contents)
+            count(live.scored.candidates.planes, live.scored.truth.planes, rule)
+        create_project(folder / "copy.dipline", desk.session.document.project)
         times_ms.append(1000 * (time.perf_counter() - start))
         (folder / "copy.dipline").unlink()
     line("baseline: match afresh and save it all", times_ms, 30)

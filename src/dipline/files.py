@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
@@ -52,6 +53,11 @@ def user_folder(purpose: Literal["cache", "settings", "logs", "projects"]) -> Pa
 def is_project(path: Path) -> bool:
     """Whether the name is a project's."""
     return path.suffix.lower() == PROJECT_SUFFIX
+
+
+def modified_at(path: Path) -> datetime:
+    """When a file was last written, in UTC."""
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
 @contextmanager

@@ -4,15 +4,18 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from session.making import project_with
 
 import dipline
 from dipline.cli import main
-from dipline.edits import Source, Work
 from dipline.formats.logs import fingerprint
 from dipline.image_log import LogOptions
-from dipline.picks import Picks, Status
-from dipline.project import Contents, FinishedBlind, Records, create_project
+from dipline.picks import Status
+from dipline.project import create_project
 from dipline.scoring import Tolerance, sign
+from dipline.well import FinishedBlind, Project, ReviewRecord
+from dipline.well.frames import with_depths
+from dipline.well.image_edits import image_of
 
 RULE = '[tolerance]\ndepth = "5cm"\ndip = 3\n'
 NEED = "[require]\nf1 = 0.2\n"
@@ -204,19 +207,15 @@ def project(gate, tmp_path, picked):
     geometry, depth_m = log.geometry, picked.depth_m
     cut = {row: (depth_m[row - 1] + depth_m[row]) / 2 for row in range(1, len(picked))}
     status = np.append([Status.REJECTED, Status.THINNED], np.full(len(picked) - 2, Status.MANUAL))
-    work = Work(
-        geometry,
-        (Source(key, LogOptions(image=log.name)),),
-        by_hand.changed(status=status),
-        reviewed_m=np.array([[geometry.top_m, cut[16]]]),
-        poor_m=np.array([[cut[4], cut[6]]]),
+    spans = {"reviewed_m": [geometry.top_m, cut[16]], "poor_m": [cut[4], cut[6]]}
+    interpretation = project_with(geometry, by_hand.changed(status=status), **spans).interpretation
+    image = image_of(log, key, LogOptions())
+    blind = with_depths({}, image, np.array([[cut[11], cut[16]]]))
+    fixed = interpretation.picks.take([11, 12, 14, 15]).changed(status=[Status.MANUAL] * 3 + [Status.THINNED])
+    record = ReviewRecord(paths={key: ["a.las"]}, blind=blind, next_id=1000)
+    return Project(
+        replace(interpretation, images=(image,)), record, finished_blind=(FinishedBlind(999, blind, {}, fixed),)
     )
-    blind_m = np.array([[cut[11], cut[16]]])
-    records = Records(paths={key: ["a.las"]}, blind_rows=(blind_m - geometry.top_m) / geometry.step_m, next_id=1000)
-    blind = FinishedBlind(
-        999, geometry, blind_m, Picks.join([by_hand[11:13], by_hand[14:15]]), np.empty((0, 2)), by_hand[15:16]
-    )
-    return Contents(work, records, blind=(blind,))
 
 
 def test_assisted_and_blind_scores_of_a_project_are_never_merged(gate, project, tmp_path):
@@ -230,9 +229,11 @@ def test_assisted_and_blind_scores_of_a_project_are_never_merged(gate, project, 
 
 
 def test_projects_that_cannot_be_scored(refused, project, tmp_path):
-    create_project(tmp_path / "a.dipline", replace(project, blind=()))
+    create_project(tmp_path / "a.dipline", replace(project, finished_blind=()))
     assert "no finished blind interval" in refused(RULE + NEED + PROJECT + "blind = true\n")
-    create_project(tmp_path / "b.dipline", replace(project, work=replace(project.work, reviewed_m=np.empty((0, 2)))))
+    create_project(
+        tmp_path / "b.dipline", replace(project, interpretation=replace(project.interpretation, reviewed={}))
+    )
     assert "no reviewed depths" in refused(RULE + NEED + PROJECT.replace("a.d", "b.d"))
     (tmp_path / "a.las").write_text("another file")
     assert "moved or changed" in refused(RULE + NEED + PROJECT)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dipline.picks import Picks, Status
-from dipline.picks.classes import STANDARD_CLASSES, guess_group, shown_name
+from dipline.picks.classes import STANDARD_CLASSES, guess_group, names_on_image
 
 
 def test_one_value_stands_for_every_row():
@@ -53,5 +53,5 @@ def test_groups_follow_from_class_names(name, group):
 
 
 def test_only_an_electrical_image_says_conductive():
-    assert shown_name("conductive fracture", electrical=False) == "dark fracture"
-    assert shown_name("conductive fracture", electrical=True) == "conductive fracture"
+    assert names_on_image(shows_conductivity=False)["conductive fracture"] == "dark fracture"
+    assert names_on_image(shows_conductivity=True) == {}

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from session.making import well_image
 
 from dipline.geometry.arcs import covers
 from dipline.geometry.hole import Caliper, Hole
@@ -12,7 +13,8 @@ from dipline.geometry.orientation import Orientation
 from dipline.geometry.sinusoid import basis, to_traces
 from dipline.geometry.survey import Survey
 from dipline.picks import Picks
-from dipline.picks.placing import BIT_SIZE_FLAG, as_reference, from_traces, regauged, traces_of
+from dipline.picks.placing import BIT_SIZE_FLAG, as_reference, from_traces, traces_of
+from dipline.well.frames import Frames, to_pixels
 
 INCH_M = 0.0254
 PLAIN = LogGeometry(100.0, 0.005, 4000, Hole(0.2))
@@ -99,10 +101,14 @@ def test_pixel_traces_keep_their_place_on_the_image(geometry):
     assert geometry.row_at(geometry.bottom_m) == pytest.approx(999)
 
 
+def reframed(picks, old, new):
+    return Frames([well_image(new)]).place(to_pixels(picks, well_image(old)))
+
+
 @given(geometries, geometries)
-def test_regauged_picks_stay_where_they_were_on_the_image(old, new):
+def test_picks_stay_where_they_were_on_the_image_when_its_frame_is_corrected(old, new):
     picks = from_traces(np.array([[old.depth_at(300), 0.04, 0.02]]), old, arcs=((300.0, 40.0), (100.0, 150.0)))
-    (rows, seen), (new_rows, new_seen) = rows_on_image(picks, old), rows_on_image(regauged(picks, old, new), new)
+    (rows, seen), (new_rows, new_seen) = rows_on_image(picks, old), rows_on_image(reframed(picks, old, new), new)
     assert new_rows == pytest.approx(rows) and new_seen == seen
 
 
@@ -133,7 +139,7 @@ def test_a_reference_beyond_the_survey_is_flagged_and_unstated_angles_stay_unsta
 @pytest.mark.parametrize("geometry", [PLAIN, DEVIATED, replace(DEVIATED, hole=caliper_hole(np.ones_like))])
 def test_no_picks(geometry):
     none = from_traces(np.empty((0, 3)), geometry)
-    assert len(regauged(none, geometry, PLAIN)) == len(as_reference(none, geometry)) == 0
+    assert len(reframed(none, geometry, PLAIN)) == len(as_reference(none, geometry)) == 0
 
 
 def test_the_floor_is_the_coarser_of_step_and_resolution():

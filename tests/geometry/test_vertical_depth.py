@@ -3,15 +3,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from session.making import project_with
 
-from dipline.edits import Source, Work
 from dipline.formats.tables import read_survey
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import Survey
-from dipline.image_log import LogOptions
-from dipline.project import Contents, create_project, read_project
+from dipline.project import create_project, read_project
 
 RADIUS_M = 600.0
 
@@ -72,6 +71,6 @@ def test_tvd_agrees_with_the_curve_in_a_real_horizontal_well(data):
 def test_a_project_keeps_the_tie_in(tmp_path):
     survey = Survey(np.array([1000.0, 1100]), np.full(2, 60.0), np.zeros(2)).tied_to(np.array([900.0, 950]))
     geometry = LogGeometry(1000, 0.01, 100, Hole(0.2), Orientation("high-side", survey=survey))
-    create_project(tmp_path / "a.dipline", Contents(Work(geometry, (Source("a", LogOptions(survey=survey)),))))
-    orientation = read_project(tmp_path / "a.dipline").work.geometry.orientation
+    create_project(tmp_path / "a.dipline", project_with(geometry))
+    orientation = read_project(tmp_path / "a.dipline").picked_image.frame.orientation
     assert orientation.tvd_m(np.array([1050.0])) == pytest.approx([925])

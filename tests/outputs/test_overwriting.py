@@ -10,6 +10,7 @@ import numpy as np
 import openpyxl
 import pytest
 from outputs.projects import VENDOR_TABLES, run, write_project
+from session.making import stored_picks
 
 import dipline
 from dipline import resources
@@ -201,8 +202,8 @@ def test_a_real_table_in_the_same_layout_is_not_ours(refusal, data, layout, name
 def test_a_table_with_every_optional_column_is_recognised(layout):
     survey = Survey(np.array([0.0, 100]), np.array([5.0, 5]), np.array([0.0, 0]))
     write_project("b.dipline", Orientation("north", survey=survey), classes={"zone é": "fracture", "x": ""}, well="A")
-    work = dipline.project.read_project(Path("b.dipline")).work
-    picks = work.picks.changed(
+    geometry = dipline.project.read_project(Path("b.dipline")).picked_image.frame
+    picks = stored_picks(Path("b.dipline")).changed(
         arcs=((10.0, 20.0), (40.0, 90.0)),
         note="a\nnote",
         aperture_mm=1.0,
@@ -210,7 +211,7 @@ def test_a_table_with_every_optional_column_is_recognised(layout):
         unstated_dip_deg=1.0,
     )
     for depth_unit in ("ft", "m", "ft"):
-        dipline.write_picks(picks, "out.txt", work.geometry, layout=layout, depth_unit=depth_unit, well="A")
+        dipline.write_picks(picks, "out.txt", geometry, layout=layout, depth_unit=depth_unit, well="A")
 
 
 OLD_WRITERS = {

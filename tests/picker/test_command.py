@@ -9,6 +9,7 @@ from PIL import Image
 from dipline import read_picks
 from dipline.cli import main, pick_many
 from dipline.project import read_project
+from dipline.well import PlacedProject
 
 GEOMETRY = ["--top", "1000m", "--step", "2.54mm", "--diameter", "8.5in"]
 
@@ -48,10 +49,10 @@ def test_a_project_keeps_the_weaker_predictions_and_is_never_replaced(tmp_path, 
     assert ": 0 picks" in capsys.readouterr().err
     contents = read_project(out)
     (run,) = contents.runs
-    assert (run.threshold, run.model_name, len(contents.work.picks)) == (0.99, "Dipline picker 2.0", 0)
-    assert run.spans_m.tolist() == [[1000, 1000.9]]
-    assert run.picks.apparent_dip_deg == pytest.approx([50], abs=0.3)
-    assert next(iter(contents.records.paths.values()))[0] == "a.png"
+    assert (run.threshold, run.model_name, len(contents.interpretation.picks)) == (0.99, "Dipline picker 2.0", 0)
+    assert PlacedProject(contents).proposals.covered_m.tolist() == [[1000, 1000.9]]
+    assert PlacedProject(contents).proposals.every.apparent_dip_deg == pytest.approx([50], abs=0.3)
+    assert next(iter(contents.record.paths.values()))[0] == "a.png"
     before = out.read_bytes()
     assert main(words) == 2
     assert "already exists" in capsys.readouterr().err

@@ -9,16 +9,17 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 import pytest
-from project.frozen import format_1_project
+from project.frozen import format_1_project, format_2_project, plain
 from session.making import open_session, shown, trace
 
 from dipline.cli import main
 from dipline.errors import DiplineError
-from dipline.project import Project, codec, read_project, schema
+from dipline.evaluation.comparison import available, what_counts
+from dipline.evaluation.live import STARTING_TOLERANCE, Scorer
+from dipline.project import ProjectFile, read_project, rows
+from dipline.project.pick_columns import PIXEL_PICKS, PLANES
 from dipline.project.store import DamagedProjectError
-from dipline.session.comparison import available, sides_of
 from dipline.session.review import Review
-from dipline.session.scorer import STARTING_TOLERANCE, Scorer
 
 EXAMPLES = int(os.environ.get("DIPLINE_TEST_EXAMPLES", 120))
 ODD_VALUES = [
@@ -43,9 +44,23 @@ ODD_VALUES = [
 ]
 
 
+# Of each format, the tables of JSON and the tables of picks.
+TABLES = {
+    1: {"fields": None, "history": None, "snapshots": None, "picks": PLANES},
+    2: dict.fromkeys(["parts", "wall_features", "runs", "blind_intervals"])
+    | {"picks": PIXEL_PICKS, "predictions": PIXEL_PICKS, "blind_picks": PIXEL_PICKS, "reference_picks": PLANES},
+}
+FROZEN = {1: format_1_project, 2: format_2_project}
+
+
+@pytest.fixture(params=[1, 2])
+def version(request):
+    return request.param
+
+
 @pytest.fixture
-def path(tmp_path):
-    return format_1_project(tmp_path / "well.dipline")
+def path(version, tmp_path):
+    return FROZEN[version](tmp_path / "well.dipline")
 
 
 def change(path, statement, *values):
@@ -53,9 +68,13 @@ def change(path, statement, *values):
         database.execute(statement, values)
 
 
-def essence(contents):
-    """Without the history and the last view, whose damage does not stop a project from opening."""
-    return codec.to_text(replace(contents, history=len(contents.history), records=replace(contents.records, view={})))
+def essence(path):
+    """Without the history, the last view and the time, whose damage does not stop a project from opening."""
+    project = read_project(path, with_history=True)
+    record = replace(project.record, view={}, last_edited="", next_id=0)
+    found = plain(replace(project, history=len(project.history), record=record))
+    del found["interpretation"]["picks"]["origin"]  # which, in format 1, only the history tells
+    return found
 
 
 def work_on(path):
@@ -65,8 +84,9 @@ def work_on(path):
         for move in (session.undo, session.redo):
             with suppress(DiplineError):
                 list(iter(move, None))
-        for comparison in available(session):
-            Scorer().score(sides_of(session, comparison), STARTING_TOLERANCE).row_outcomes(session)
+        for comparison in available(session.placed, session.reference):
+            live = Scorer().score(what_counts(session.placed, comparison, session.reference), STARTING_TOLERANCE)
+            live.outcomes_of(session.rows.id, session.placed)
         Review(session).judge("accept", session.rows)
         Review(session).add(trace(101.5))
         session.document.autosave.wait()
@@ -75,7 +95,7 @@ def work_on(path):
 
 
 def test_a_cut_or_changed_file_is_refused_untouched_or_reads_the_same(path):
-    sound, expected, rng, outcomes = path.read_bytes(), essence(read_project(path)), random.Random(0), Counter()
+    sound, expected, rng, outcomes = path.read_bytes(), essence(path), random.Random(0), Counter()
     used = [place for place, byte in enumerate(sound) if byte]
     for example in range(3 * EXAMPLES):
         damaged = bytearray(sound)
@@ -87,10 +107,10 @@ def test_a_cut_or_changed_file_is_refused_untouched_or_reads_the_same(path):
             damaged[rng.choice([head, rng.choice(used)])] ^= 1 << rng.randrange(8)
         path.write_bytes(damaged)
         try:
-            found = essence(read_project(path))
+            found = essence(path)
         except DiplineError:
             with pytest.raises(DiplineError):
-                Project(path)
+                ProjectFile(path)
             assert path.read_bytes() == damaged
             outcomes["refused"] += 1
             continue
@@ -102,33 +122,33 @@ def test_a_cut_or_changed_file_is_refused_untouched_or_reads_the_same(path):
     assert min(outcomes["refused"], outcomes["same"]) > EXAMPLES / 4
 
 
-def spoilt(plain, rng):
+def spoilt(value, rng):
     """With one value somewhere in it replaced or left out."""
-    if not (isinstance(plain, dict | list) and plain) or rng.random() < 0.1:
+    if not (isinstance(value, dict | list) and value) or rng.random() < 0.1:
         return rng.choice(ODD_VALUES)
-    key = rng.choice(list(plain) if isinstance(plain, dict) else range(len(plain)))
-    plain[key] = spoilt(plain[key], rng)
+    key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    value[key] = spoilt(value[key], rng)
     if rng.random() < 0.05:
-        del plain[key]
-    return plain
+        del value[key]
+    return value
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-def test_wrong_values_under_right_checksums_give_only_our_own_error(path):
+def test_wrong_values_under_right_checksums_give_only_our_own_error(path, version):
     sound, rng, outcomes = path.read_bytes(), random.Random(1), Counter()
     for _ in range(EXAMPLES):
         path.write_bytes(sound)
         with closing(sqlite3.connect(path)) as database, database:
-            table = rng.choice(["fields", "history", "snapshots", "picks"])
+            table = rng.choice(list(TABLES[version]))
             key, text, *rest = rng.choice(database.execute(f"SELECT * FROM {table}").fetchall())
-            if table != "picks":
-                schema._put_texts(database, table, [(key, json.dumps(spoilt(json.loads(text), rng)))])
+            if (stored := TABLES[version][table]) is None:
+                rows.put_values(database, table, [(key, json.dumps(spoilt(json.loads(text), rng)))])
             else:
                 row = spoilt([text, *rest[:-1]], rng)
                 with suppress(ValueError, TypeError, sqlite3.Error):  # it cannot even be stored
-                    columns = {name: [value] for name, value in zip(schema.BLANKS, row, strict=True)}
-                    values = key, *row, *codec.pick_checks(key, columns)
-                    database.execute(f"INSERT OR REPLACE INTO picks VALUES ({','.join('?' * len(values))})", values)
+                    columns = {name: [value] for name, value in zip(stored.columns, row, strict=True)}
+                    values = key, *row, *stored.checksums(key, columns)
+                    database.execute(f"INSERT OR REPLACE INTO {table} VALUES ({','.join('?' * len(values))})", values)
         try:
             work_on(path)
             outcomes["opened"] += 1
@@ -138,41 +158,50 @@ def test_wrong_values_under_right_checksums_give_only_our_own_error(path):
 
 
 @pytest.mark.parametrize(
-    "statement",
+    ("version", "statement"),
     [
-        "UPDATE picks SET apparent_dip_deg = 63.5 WHERE apparent_dip_deg = 62.5",
-        "UPDATE picks SET status = 'accepted' WHERE status = 'rejected'",
-        "UPDATE marks SET azimuth_deg = 46.0 WHERE azimuth_deg = 45",
-        "UPDATE fields SET value = replace(value, '0.25', '0.35') WHERE name = 'geometry'",
-        "DELETE FROM fields WHERE name = 'reviewed_m'",
-        "DELETE FROM picks WHERE owner = 0 AND id = 2",
-        "DELETE FROM snapshots WHERE id = 10",
-        "DELETE FROM history WHERE step > 3",
-        "DELETE FROM history WHERE step = 3",
-        "CREATE TRIGGER stray AFTER INSERT ON picks BEGIN DELETE FROM marks; END",
+        (1, "UPDATE picks SET apparent_dip_deg = 63.5 WHERE apparent_dip_deg = 62.5"),
+        (1, "UPDATE marks SET azimuth_deg = 46.0 WHERE azimuth_deg = 45"),
+        (1, "UPDATE fields SET value = replace(value, '0.25', '0.35') WHERE name = 'geometry'"),
+        (1, "DELETE FROM fields WHERE name = 'reviewed_m'"),
+        (1, "DELETE FROM picks WHERE owner = 0 AND id = 2"),
+        (1, "DELETE FROM snapshots WHERE id = 10"),
+        (1, "CREATE TRIGGER stray AFTER INSERT ON picks BEGIN DELETE FROM marks; END"),
+        (2, "UPDATE picks SET a = a + 1 WHERE id = 2"),
+        (2, "UPDATE picks SET image_id = 1 WHERE id = 2"),
+        (2, "UPDATE wall_features SET record = replace(record, '40.0', '41.0')"),
+        (2, "UPDATE parts SET value = replace(value, '0.25', '0.35') WHERE name = 'images'"),
+        (2, "DELETE FROM parts WHERE name = 'reviewed'"),
+        (2, "DELETE FROM predictions WHERE id = 2"),
+        (2, "DELETE FROM runs WHERE id = 0"),
+        (2, "DELETE FROM reference_tables"),
+        (2, "CREATE TRIGGER stray AFTER INSERT ON picks BEGIN DELETE FROM wall_features; END"),
+        *[(version, "UPDATE picks SET status = 'accepted' WHERE status = 'rejected'") for version in FROZEN],
+        *[(version, "DELETE FROM history WHERE step > 3") for version in FROZEN],
+        *[(version, "DELETE FROM history WHERE step = 3") for version in FROZEN],
     ],
 )
 def test_believable_damage_is_refused(path, statement):
     change(path, statement)
     with pytest.raises(DamagedProjectError, match="restore it from a copy"):
-        read_project(path)
+        read_project(path, with_history=True)
 
 
 @pytest.mark.parametrize("view", ["'{\"top_m\": 1}'", "'[1'", "CAST(x'ff' AS TEXT)"])
-def test_a_damaged_last_view_is_dropped(path, view):
-    change(path, f"UPDATE fields SET value = {view} WHERE name = 'view'")
-    contents = read_project(path)
-    assert (contents.records.view, len(contents.work.picks)) == ({}, 5)
+def test_a_damaged_last_view_is_dropped(path, version, view):
+    change(path, f"UPDATE {'fields' if version == 1 else 'parts'} SET value = {view} WHERE name = 'view'")
+    project = read_project(path)
+    assert (project.record.view, len(project.interpretation.picks)) == ({}, 5)
 
 
 def test_a_damaged_step_stops_only_the_undo_that_reaches_it(path):
-    change(path, "UPDATE history SET edit = replace(edit, '120.0', '125.0') WHERE step = 11")
+    change(path, "UPDATE history SET edit = substr(edit, 2) WHERE step = 11")
     session = open_session(path)
     before = shown(session)
     assert session.undo().label == "Add an image"
     with pytest.raises(DiplineError, match="damaged, so it cannot be undone"):
         session.undo()
-    assert (shown(session), len(session.work.sets)) == (before, 1)
+    assert (shown(session), len(session.interpretation.sets)) == (before, 1)
     Review(session).add(trace(105))
     session.document.close()
-    assert len(read_project(path).work.picks) == 6
+    assert len(read_project(path).interpretation.picks) == 6

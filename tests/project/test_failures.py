@@ -11,11 +11,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
-from session.making import GEOMETRY, IMAGES, new_session, open_session, run_model, trace
+from session.making import GEOMETRY, new_session, open_session, project_with, run_model, stored_picks, trace, well_image
 
-from dipline.edits import Work
 from dipline.errors import DiplineError
-from dipline.project import Contents, Project, create_project, places, read_project
+from dipline.project import ProjectFile, create_project, places, read_project
 from dipline.project.store import DamagedProjectError, ReadOnlyProjectError
 from dipline.session import autosave as autosaving
 from dipline.session.opening import copy_to_documents
@@ -32,7 +31,11 @@ def add(session, *depths_m):
 
 
 def stored(path):
-    return sorted(read_project(path).work.picks.depth_m.tolist())
+    return stored_picks(path).depth_m.tolist()
+
+
+def found_project(log, fingerprint):
+    return next((project.path for project in places.find_projects(log, fingerprint)), None)
 
 
 def closed_project(path, *depths_m):
@@ -119,23 +122,23 @@ def test_a_name_with_no_room_for_its_journal_is_refused(tmp_path, length):
     with pytest.raises(DiplineError, match="too long"):
         new_session(path)
     with pytest.raises(DiplineError, match="Cannot open"):
-        Project(path)
+        ProjectFile(path)
 
 
 @posix
 def test_a_log_with_the_longest_name_gets_a_project(tmp_path):
     log = tmp_path / f"{'井' * 83}.las"
-    assert places.find_project(log, IMAGES[0].fingerprint) is None
-    for place in places.places_beside(log, IMAGES[0].fingerprint):
-        assert places.find_project(log, IMAGES[0].fingerprint) != place
-        assert places.find_project(closed_project(place, 101.0) and log, IMAGES[0].fingerprint) == place
+    assert found_project(log, well_image().fingerprint) is None
+    for place in places.places_beside(log, well_image().fingerprint):
+        closed_project(place, 101.0)
+        assert place in [project.path for project in places.find_projects(log, well_image().fingerprint)]
 
 
 def test_an_existing_file_is_never_replaced(session, path):
     with pytest.raises(DiplineError, match="already exists"):
-        create_project(path, Contents(Work(GEOMETRY, IMAGES)))
+        create_project(path, project_with(GEOMETRY))
     with pytest.raises(DiplineError, match="already exists"):
-        session.document.move_to(path)
+        session.document.save_as(path)
     assert add(session, 102.0)
     assert stored(path) == [101.0, 102.0]
 
@@ -144,7 +147,7 @@ def test_a_journal_left_by_a_deleted_project_does_not_reach_a_new_one(path):
     closed_project(path, 101.0)
     journal = path.with_name(f"{path.name}-journal")
     with closing(sqlite3.connect(path, isolation_level=None)) as database:
-        database.executescript("PRAGMA synchronous = OFF; BEGIN; DELETE FROM picks; DELETE FROM fields")
+        database.executescript("PRAGMA synchronous = OFF; BEGIN; DELETE FROM picks; DELETE FROM parts")
         left = journal.read_bytes()
     path.unlink()
     journal.write_bytes(left)
@@ -153,10 +156,10 @@ def test_a_journal_left_by_a_deleted_project_does_not_reach_a_new_one(path):
 
 def test_a_newer_format_is_refused_untouched(path):
     with closing(sqlite3.connect(closed_project(path, 101.0))) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = path.read_bytes(), path.stat().st_mtime_ns
-    for opening in (Project, read_project, copy_to_documents, lambda _: places.find_project(path, "0")):
-        with pytest.raises(DiplineError, match=r"newer Dipline \(format 2"):
+    for opening in (ProjectFile, read_project, copy_to_documents, lambda _: found_project(path, "0")):
+        with pytest.raises(DiplineError, match=r"newer Dipline \(format 3"):
             opening(path)
     assert (path.read_bytes(), path.stat().st_mtime_ns) == before
     assert list(path.parent.iterdir()) == [path]
@@ -171,7 +174,7 @@ def test_other_files_are_refused_untouched(path, content):
             database.execute("CREATE TABLE fields (name, value)")
     before = path.read_bytes()
     with pytest.raises(DamagedProjectError, match="damaged, or is not a Dipline project"):
-        Project(path)
+        ProjectFile(path)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
 
@@ -179,17 +182,17 @@ def test_other_files_are_refused_untouched(path, content):
 def test_a_second_opener_is_refused_but_can_read(session, path):
     script = (
         "import sys, pathlib; from dipline.project import *; path = pathlib.Path(sys.argv[1]);"
-        "print(len(read_project(path).work.picks)); Project(path)"
+        "print(len(read_project(path).interpretation.picks)); ProjectFile(path)"
     )
     with pytest.raises(DiplineError, match="open in another Dipline window"):
-        Project(path)
+        ProjectFile(path)
     # That refusal, in this very process, must not have dropped the lock.
     other = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)
     assert other.stdout.strip() == "1"
     assert "well.dipline is open in another Dipline window" in other.stderr
     assert add(session, 102.0)
     session.document.close()
-    Project(path).close()
+    ProjectFile(path).close()
 
 
 def test_a_change_by_another_program_is_not_written_over(session, path):
@@ -197,7 +200,7 @@ def test_a_change_by_another_program_is_not_written_over(session, path):
         database.execute("DELETE FROM picks")
     assert not add(session, 102.0)
     assert "another program has changed it" in session.document.autosave.failure
-    session.document.move_to(path.with_name("new.dipline"))
+    session.document.save_as(path.with_name("new.dipline"))
     assert (stored(path), stored(session.document.path)) == ([], [101.0, 102.0])
 
 
@@ -210,7 +213,7 @@ def test_a_project_deleted_while_open_is_saved_again_from_memory(session, path, 
     assert not autosave.wait(), "closing must warn even with no new edit"
     assert not add(session, 102.0)
     assert "moved or deleted" in autosave.failure
-    session.document.move_to(path.with_name(name))
+    session.document.save_as(path.with_name(name))
     assert add(session, 103.0)
     session.document.close()
     assert [each.name for each in path.parent.iterdir()] == [name]
@@ -224,7 +227,7 @@ def test_a_project_deleted_while_open_is_saved_again_from_memory(session, path, 
 def test_saving_resumes_by_itself_when_a_moved_project_comes_back(session, path, monkeypatch):
     from threading import Event
 
-    monkeypatch.setattr(autosaving, "_RETRY_S", 0.01)
+    monkeypatch.setattr(autosaving, "_LOOK_AGAIN_S", 0.01)
     moved, autosave, saved = path.rename(path.with_name("moved.dipline")), session.document.autosave, Event()
     assert not add(session, 102.0)
     assert stored(moved) == [101.0]
@@ -235,7 +238,7 @@ def test_saving_resumes_by_itself_when_a_moved_project_comes_back(session, path,
 
 
 def test_a_full_disk_keeps_the_edits_until_there_is_room(session, path):
-    database, autosave = session.document.autosave.project._database, session.document.autosave
+    database, autosave = session.document.autosave.file._database, session.document.autosave
     database.execute("PRAGMA max_page_count = 1")
     run_model(session, [102 + row / 100 for row in range(400)])
     Review(session).judge("accept", session.rows)
@@ -255,13 +258,13 @@ def test_when_writes_fail_part_way_the_file_stays_sound_and_the_work_can_move(se
         Review(session).judge("accept", session.rows)
         saved = session.document.autosave.wait()
         with pytest.raises(DiplineError, match=r"Cannot write .*the disk is full"):
-            session.document.move_to(new)
+            session.document.save_as(new)
         left = stored(path), sorted(each.name for each in path.parent.iterdir())
         failure = session.document.autosave.failure
     assert not saved
     assert "the disk is full" in failure
     assert left == ([101.0], ["well.dipline", "well.dipline-lock"])
-    session.document.move_to(new)
+    session.document.save_as(new)
     assert len(stored(new)) == 401
 
 
@@ -272,7 +275,7 @@ def test_a_read_only_project_can_be_read_and_worked_on_as_a_copy(ordinary_folder
     before = path.read_bytes()
     (path if locked == "file" else ordinary_folder).chmod(0o555)
     with pytest.raises(ReadOnlyProjectError, match="read-only"):
-        Project(path)
+        ProjectFile(path)
     session = open_session(copy_to_documents(path))
     assert add(session, 102.0)
     session.document.close()
@@ -294,7 +297,7 @@ def test_a_folder_that_turns_read_only_loses_nothing(ordinary_folder):
     assert not add(session, 101.0)
     assert "read-only" in session.document.autosave.failure
     with pytest.raises(DiplineError, match=r"Cannot write .*read-only"):
-        session.document.move_to(ordinary_folder / "new.dipline")
+        session.document.save_as(ordinary_folder / "new.dipline")
     ordinary_folder.chmod(0o755)
     session.document.close()
     assert stored(session.document.path) == [101.0]
@@ -306,11 +309,11 @@ def test_a_project_that_may_not_be_read_is_not_called_damaged(ordinary_folder):
     for each in (path, ordinary_folder):
         each.chmod(0)
         with pytest.raises(DiplineError, match=r"(?i)permission"):
-            Project(path)
+            ProjectFile(path)
 
 
 def test_writes_can_be_repeated_after_a_commit_that_seemed_to_fail(session, path):
-    project, autosave, batches = session.document.autosave.project, session.document.autosave, []
+    project, autosave, batches = session.document.autosave.file, session.document.autosave, []
     write = project.write
     project.write = lambda batch: (write(batch), batches.append(batch))
     run_model(session, [102.0, 103.0])
@@ -325,7 +328,7 @@ def test_saving_outlives_a_failing_listener_and_half_a_character(session, path):
     assert add(session, 102.0)
     Review(session).annotate(session.rows, note="a\ud83d\x00b")
     assert add(session, 103.0)
-    assert read_project(path).work.picks.note.tolist() == ["a?\x00b", "a?\x00b", ""]
+    assert stored_picks(path).note.tolist() == ["a?\x00b", "a?\x00b", ""]
 
 
 def test_an_edit_after_closing_is_not_called_saved(session):

@@ -1,12 +1,11 @@
 """Finding a log's project and a project's log."""
 
-import os
 import shutil
 
 import numpy as np
 import pytest
-from project.test_failures import ordinary_folder, posix  # noqa: F401
-from session.making import trace
+from project.test_failures import found_project, ordinary_folder, posix  # noqa: F401
+from session.making import open_session, trace
 
 from dipline.cli import main
 from dipline.errors import DiplineError
@@ -20,6 +19,7 @@ from dipline.project.store import DamagedProjectError
 from dipline.session import opening
 from dipline.session.review import Review
 from dipline.session.session import Session
+from dipline.well.image_edits import relinking
 
 OPTIONS = LogOptions(diameter_m=0.2, investigation_m=0.0)
 
@@ -42,7 +42,7 @@ def picked(file):
 
 def log_of(project):
     contents = read_project(project)
-    file = find_log(project, contents.records, contents.work.images[0].fingerprint, no_progress)
+    file = find_log(project, contents.record, contents.picked_image, no_progress)
     return file and file.path
 
 
@@ -56,11 +56,11 @@ def test_a_log_finds_its_project_and_a_changed_log_gets_another(file):
     assert project == file.path.with_name("well #1.dipline")
     changed = write_log(file.path, seed=1)
     assert log_of(project) is None
-    assert places.find_project(changed.path, changed.fingerprint) is None
+    assert found_project(changed.path, changed.fingerprint) is None
     second = picked(changed)
     assert second.name == f"well #1-{changed.fingerprint[:8]}.dipline"
-    assert places.find_project(changed.path, changed.fingerprint) == second
-    assert places.find_project(file.path, file.fingerprint) == project
+    assert found_project(changed.path, changed.fingerprint) == second
+    assert found_project(file.path, file.fingerprint) == project
 
 
 def test_a_project_finds_its_log_when_both_move_or_it_alone(file, tmp_path):
@@ -74,23 +74,28 @@ def test_a_project_finds_its_log_when_both_move_or_it_alone(file, tmp_path):
 
 def test_moving_the_work_keeps_the_way_to_the_log(file, tmp_path):
     document = opening.start_project(file, OPTIONS)
-    document.move_to(tmp_path / "new.dipline")
+    document.save_as(tmp_path / "new.dipline")
     document.close()
-    assert read_project(document.path).records.paths[file.fingerprint][0] == "run 1/well #1.csv"
+    assert read_project(document.path).record.paths[file.fingerprint][0] == "run 1/well #1.csv"
 
 
-def test_a_log_opens_the_project_in_which_its_work_went_on(file, tmp_path):
+def test_a_log_opens_the_project_in_which_its_work_went_on(file, tmp_path, monkeypatch):
     document = opening.start_project(file, OPTIONS)
     first, second, third = document.path, tmp_path / "second.dipline", tmp_path / "third.dipline"
-    document.move_to(second)
-    document.move_to(third)
+    document.save_as(second)
+    document.save_as(third)
     document.close()
     for order in ((first, second, third), (second, third, first)):
-        for second_count, path in enumerate(order):
-            os.utime(path, (10**9, 10**9 + 10 * second_count))
-        assert places.find_project(file.path, file.fingerprint) == order[-1]
+        for minute, path in enumerate(order):
+            monkeypatch.setattr(
+                "dipline.session.document.time_now", lambda minute=minute: f"2099-01-01T00:0{minute}:00+00:00"
+            )
+            session = open_session(path)
+            Review(session).add(trace(101.0))
+            session.document.close()
+        assert [found.path for found in places.find_projects(file.path, file.fingerprint)] == list(order[::-1])
     first.unlink()
-    assert places.find_project(file.path, file.fingerprint) == third
+    assert found_project(file.path, file.fingerprint) == third
 
 
 def test_picks_export_without_the_log(file, tmp_path):
@@ -103,19 +108,19 @@ def test_picks_export_without_the_log(file, tmp_path):
 
 
 def test_another_copy_of_a_lost_log_must_cover_the_same_depths(file, tmp_path):
-    work = read_project(picked(file)).work
+    project = read_project(picked(file))
     fresh, short = write_log(tmp_path / "fresh.csv", seed=1), write_log(tmp_path / "short.csv", rows=150)
-    assert work.after(opening.relinking(work, file.fingerprint, fresh)).images[0].fingerprint == fresh.fingerprint
-    with pytest.raises(DiplineError, match="covers other depths"):
-        opening.relinking(work, file.fingerprint, short)
+    assert relinking(project, file.fingerprint, fresh).after["images"][0].fingerprint == fresh.fingerprint
+    with pytest.raises(DiplineError, match="differs in its depths"):
+        relinking(project, file.fingerprint, short)
 
 
 def test_a_damaged_project_is_reported_until_a_new_one_stands_beside_it(file):
     project = picked(file)
     project.write_bytes(damaged := project.read_bytes()[:5000])
     with pytest.raises(DamagedProjectError):
-        places.find_project(file.path, file.fingerprint)
-    assert picked(file) == places.find_project(file.path, file.fingerprint) != project
+        found_project(file.path, file.fingerprint)
+    assert picked(file) == found_project(file.path, file.fingerprint) != project
     assert project.read_bytes() == damaged
 
 
@@ -128,5 +133,5 @@ def test_a_log_in_a_read_only_folder_gets_its_project_in_the_documents(file, req
     file = scan_log(folder / "well.csv")
     project = picked(file)
     assert project.parent == user_folder("projects")
-    assert places.find_project(file.path, file.fingerprint) == project
+    assert found_project(file.path, file.fingerprint) == project
     assert log_of(project) == file.path

@@ -19,17 +19,16 @@ from dipline.errors import Cancelled, DiplineError
 from dipline.formats.logs import scan_log
 from dipline.geometry import intervals
 from dipline.image_log import LogOptions
-from dipline.picks import Picks, Status
+from dipline.picks import Status
 from dipline.picks.groupings import FractureSet
 from dipline.picks.placing import from_traces
-from dipline.project import Run
 from dipline.scoring import Tolerance, sign
 from dipline.session import blind, opening
 from dipline.session.review import Review
 from dipline.session.session import Session
-from dipline.session.stored import frame_of
 from dipline.ui.display import Display
 from dipline.ui.report import Paging, Subject, write_report
+from dipline.well import Run
 
 pytestmark = [
     pytest.mark.skipif(shutil.which("pdftoppm") is None, reason="poppler-utils is not installed"),
@@ -62,9 +61,8 @@ def start(written_log, tmp_path):
 
 def propose(session):
     geometry, everywhere_m = session.geometry, intervals.union([1000, 1007])
-    run_id = int(session.document.new_ids(1)[0])
-    run = Run(run_id, frame_of(geometry), intervals.union(), Picks.of(), "Net 7", HASH, 0.5, "IMG", "2025-01-02T03:04")
-    session.begin_run(run)
+    run = Run(session.document.new_id(), 0, session.image.high_is, "Net 7", HASH, 0.5, "2025-01-02T03:04")
+    session.begin_run(run, session.image)
     columns = {"class_name": "conductive fracture", "confidence": 0.9, "status": Status.PROPOSED.value}
     session.extend_run(everywhere_m, from_traces(TRACES, geometry, **columns))
 
@@ -133,7 +131,7 @@ def test_the_scores_stand_apart_under_every_tolerance_ever_signed(start):
     session.add_reference("theirs.csv", from_traces(TRACES, session.geometry))
     first = sign("Signer One", Tolerance(0.04, 3), 0.04, scores_seen=False)
     session.agree(first.amend("Signer Two", Tolerance(0.08, 3), 0.04, "A reason"))
-    session.do(session.work.changing("Sets", sets=(FractureSet("Easterly", "#0072b2", 45, 110, 25),)))
+    session.do(session.interpretation.changing("Sets", sets=(FractureSet("Easterly", "#0072b2", 45, 110, 25),)))
     text = text_of(report(session))
     blind_text, assisted_text = re.search("Blind score(.*)Assisted score(.*)Model against the ref", text).groups()
     assert "4 cm, 3° 1. signed 1 1 1 0.50 0.50 0.50 –" in blind_text
@@ -177,7 +175,7 @@ def test_without_orientation_the_report_says_apparent_and_users_text_stays_text(
     reason = " ".join(f"word{number}" for number in range(1500))
     first = sign("<b>Me</b> & 𝒳 &amp;", Tolerance(0.05, 3), 0.005, scores_seen=False)
     session.agree(first.amend("Me", Tolerance(0.04, 3), 0.005, reason))
-    session.document.record(well="<h1>A&B</h1>")
+    session.do(session.interpretation.changing("Name the well", header={"well": "<h1>A&B</h1>"}))
     text = text_of(report(session))
     assert (
         "Bedding, apparent dips" in text and "Apparent dip, °" in text and not re.search("True (dip,|strike)|TVD", text)
@@ -223,9 +221,9 @@ def test_a_cancelled_report_leaves_the_old_one(start, tmp_path):
     document, pdf = start().document, tmp_path / "reports" / "out.pdf"
     pdf.parent.mkdir()
     pdf.write_text("old")
-    subject = Subject(document.path, document.contents, Display(), None)
+    subject = Subject(document.path, document.project, Display(), 0, None)
     with pytest.raises(Cancelled):
-        write_report(pdf, subject, Paging.of(document.work.geometry, 5), cancel)
+        write_report(pdf, subject, Paging.of(document.project.picked_image.frame, 5), cancel)
     assert list(pdf.parent.iterdir()) == [pdf] and pdf.read_text() == "old"
 
 
@@ -241,7 +239,10 @@ def test_pages_cover_the_depths_once_and_a_long_well_gets_a_coarser_scale(start)
 def test_a_report_that_the_disk_cannot_hold_is_an_error(start, tmp_path):
     resource = pytest.importorskip("resource")
     document, limits = start().document, resource.getrlimit(resource.RLIMIT_FSIZE)
-    subject, paging = Subject(document.path, document.contents, Display(), None), Paging.of(document.work.geometry, 20)
+    subject, paging = (
+        Subject(document.path, document.project, Display(), 0, None),
+        Paging.of(document.project.picked_image.frame, 20),
+    )
     resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
     try:
         with pytest.raises(DiplineError, match="disk is full"):

@@ -2,14 +2,13 @@ import json
 
 import pytest
 from scoring.sides import picks
+from session.making import project_with
 
 from dipline.cli import main
-from dipline.edits import Work
-from dipline.geometry import intervals
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Status
-from dipline.project import Contents, create_project
+from dipline.project import create_project
 from dipline.scoring import Tolerance, sign
 
 HEADER = "depth_m,apparent_dip_deg,apparent_azimuth_deg,class,status\n"
@@ -65,8 +64,9 @@ def test_depths_that_do_not_overlap_get_a_warning(run, tmp_path):
 def test_a_project_is_its_interpretation_within_its_reviewed_depths(run, tmp_path):
     mine = picks([10.0, 12.0, 13.0, 16.0], status=[Status.ACCEPTED, Status.REJECTED, Status.MANUAL, Status.MANUAL])
     for name, spans in {"upper": [9, 13.5], "lower": [15, 17], "fresh": []}.items():
-        work = Work(LogGeometry(9.0, 0.01, 900, Hole(0.2)), (), mine, reviewed_m=intervals.union(spans))
-        create_project(tmp_path / f"{name}.dipline", Contents(work))
+        create_project(
+            tmp_path / f"{name}.dipline", project_with(LogGeometry(9.0, 0.01, 900, Hole(0.2)), mine, reviewed_m=spans)
+        )
     assert tallies(run("upper.dipline", "b.csv", "--json")[1]) == [(1, 1, 1)] * 3
     assert tallies(run("b.csv", "lower.dipline", "--json")[1]) == [(1, 0, 0)] * 3
     assert "has no reviewed depths" in run("a.csv", "fresh.dipline")[2]

@@ -1,30 +1,61 @@
 """Small projects for tests, with no image behind them."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from dipline.edits import Source, Work
 from dipline.geometry import intervals
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import LogOptions
-from dipline.picks import Picks, Status
+from dipline.picks import Origin, Picks, Status
 from dipline.picks.placing import from_traces
-from dipline.project import Contents, Project, Run, create_project
+from dipline.project import ProjectFile, create_project, read_project
 from dipline.session.document import Document
 from dipline.session.session import Session
-from dipline.session.stored import frame_of
+from dipline.well import Interpretation, PlacedProject, Project, Run, WellImage
+from dipline.well.frames import feature_to_pixels, to_pixels, with_depths
 
 GEOMETRY = LogGeometry(top_m=100.0, step_m=0.005, rows=2001, hole=Hole(0.2))
-IMAGES = (Source("f" * 64, LogOptions(image="FMI")),)
+
+
+def well_image(frame=GEOMETRY, image_id=0, name="FMI", **values):
+    values = {"kind": "electrical", "high_is_known": True} | values
+    return WellImage(image_id, name, "f" * 64, LogOptions(image=name), frame, **values)
+
+
+def project_with(geometry, picks=None, well="", features=(), reviewed_m=(), poor_m=(), **parts):
+    """A project whose picks were drawn by hand, whatever their statuses."""
+    image, picks = well_image(geometry), Picks.of() if picks is None else picks
+    drawn = to_pixels(picks.changed(id=np.arange(len(picks)), origin=Origin.DRAWN), image)
+    boxes = tuple(feature_to_pixels(replace(each, id=10_000 + n), image) for n, each in enumerate(features))
+    reviewed, poor = (with_depths({}, image, intervals.union(spans_m)) for spans_m in (reviewed_m, poor_m))
+    return Project(Interpretation((image,), {"well": well}, drawn, boxes, reviewed=reviewed, poor=poor, **parts))
+
+
+def stored_picks(path):
+    """The verdicts and hand-made picks in a project's file, by depth."""
+    return PlacedProject(read_project(path)).picks
+
+
+def stored_interpretation(path):
+    return PlacedProject(read_project(path)).interpreted
 
 
 def open_session(path):
-    return Session(Document(Project(path)))
+    return Session(Document(ProjectFile(path)))
 
 
 def new_session(path, geometry=GEOMETRY):
-    create_project(path, Contents(Work(geometry, IMAGES)))
+    create_project(path, project_with(geometry))
     return open_session(path)
+
+
+def set_frame(session, frame, image_id=0):
+    images = tuple(
+        replace(image, frame=frame) if image.id == image_id else image for image in session.interpretation.images
+    )
+    session.do(session.interpretation.changing("Correct the geometry", images=images))
 
 
 def trace(depth_m):
@@ -37,10 +68,11 @@ def predictions(depths_m, geometry=GEOMETRY, **columns):
     return from_traces(traces, geometry, status=Status.PROPOSED, **columns)
 
 
-def begin_run(session, threshold=0.5):
-    run_id, frame = int(session.document.new_ids(1)[0]), frame_of(session.geometry)
-    started = "2026-01-02T03:04:05+00:00"
-    session.begin_run(Run(run_id, frame, intervals.union(), Picks.of(), "net 1", "a" * 64, threshold, "FMI", started))
+def begin_run(session, threshold=0.5, trained_m=()):
+    image, started = session.image, "2026-01-02T03:04:05+00:00"
+    trained_rows = image.frame.row_at(intervals.union(trained_m))
+    about = "net 1", "a" * 64, threshold, started, trained_rows
+    session.begin_run(Run(session.document.new_id(), image.id, image.high_is, *about), image)
 
 
 def run_model(session, depths_m, span_m=(100.0, 110.0), **columns):

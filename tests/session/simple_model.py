@@ -107,19 +107,16 @@ class SimpleModel:
                     found.append(each)
         return found
 
-    def answered(self, counting_thinned=True):
+    def answered(self):
         """The ids of the current predictions that have a verdict."""
         current, ids = self.current(), set()
         for pick in self.work["picks"].values():
             origin = pick["origin"]
-            if pick["status"] == "thinned" and not counting_thinned:
-                continue
             if origin in current:
                 ids.add(origin["id"])
                 continue
             for curve in [pick["curve"], *([origin["curve"]] if origin else [])]:
-                twin = self.twin(curve, current)
-                if twin and (pick["born"] < twin["born"] or inside(self.reserved, pick["curve"][0])):
+                if twin := self.twin(curve, current):
                     ids.add(twin["id"])
         return ids
 
@@ -133,7 +130,6 @@ class SimpleModel:
                 "class": spellings.get(each["class"].casefold(), each["class"]),
                 "status": "proposed",
                 "note": "",
-                "born": each["born"],
                 "origin": each,
             }
             for each in self.current()
@@ -176,7 +172,7 @@ class SimpleModel:
         return [plane for plane in planes if not inside(self.hidden(), self.row(plane[0]))], covers
 
     def sides(self, comparison, reference, signed):
-        """Two lists of planes."""
+        """The candidates, the truth and the thinned beds, as lists of planes."""
         strong = [each for each in self.current() if each["strong"]]
         mine = [pick for pick in self.work["picks"].values() if pick["status"] in INTERPRETED]
         covered = self.covered()
@@ -191,22 +187,19 @@ class SimpleModel:
             return self.state_at(row) == "reviewed" if signed else sound(row)
 
         if comparison == "ASSISTED":
-            judged = set(self.answered(counting_thinned=False))
-            if signed:
-                judged |= {each["id"] for each in strong} - set(self.answered(counting_thinned=True))
-            sides = planes(each for each in strong if each["id"] in judged), planes(mine)
+            answered = self.answered()
+            thinned = [pick for pick in self.work["picks"].values() if pick["status"] == "thinned"]
+            sides = planes(each for each in strong if signed or each["id"] in answered), planes(mine), planes(thinned)
             tests = [finished, lambda row: inside(covered, row), lambda row: not inside(self.reserved, row)]
         elif comparison == "BLIND":
             picks = [pick for done in self.finished for pick in done["picks"]]
-            kept, current = [pick for pick in picks if pick["status"] in INTERPRETED], self.current()
-            excused = [self.twin(pick["curve"], current) for pick in picks if pick["status"] == "thinned"]
-            wanted = [self.twin(pick["curve"], current) for pick in kept]
-            sides = planes(each for each in strong if each not in excused or each in wanted), planes(kept)
+            kept = [pick for pick in picks if pick["status"] in INTERPRETED]
+            sides = planes(strong), planes(kept), planes(pick for pick in picks if pick["status"] == "thinned")
             tests = [lambda row: inside(covered, row), lambda row: any(done["scores"](row) for done in self.finished)]
         else:
             theirs, covers = self.reference(reference)
             by_me = comparison == "ME_REFERENCE"
-            sides = planes(mine if by_me else strong), theirs
+            sides = planes(mine if by_me else strong), theirs, []
             tests = [sound, finished if by_me else lambda row: inside(covered, row)]
             tests += [lambda row: inside([covers], self.depth(row)), lambda row: not inside(self.hidden(), row)]
         return [[plane for plane in side if all(test(self.row(plane[0])) for test in tests)] for side in sides]

@@ -13,23 +13,23 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from session.making import IMAGES, begin_run, new_session, open_session
+from session.making import begin_run, new_session, open_session
 from session.simple_model import GROUPS, INTERPRETED, SimpleModel, inside
 
 import dipline
-from dipline.edits.project_wide import correct_geometry, set_classes
 from dipline.errors import DiplineError
+from dipline.evaluation.comparison import available, what_counts
+from dipline.evaluation.live import STARTING_TOLERANCE, Scorer
 from dipline.geometry import intervals
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.picks import Mark, Picks, Status
+from dipline.picks import Picks, Status, WallFeature
 from dipline.picks.classes import STANDARD_CLASSES, PickClass
 from dipline.picks.groupings import DipZone
 from dipline.scoring import DEFAULT_RULES
 from dipline.session import blind
-from dipline.session.comparison import available, sides_of
 from dipline.session.review import Review
-from dipline.session.scorer import STARTING_TOLERANCE, Scorer
+from dipline.well.classes import set_classes
 
 ROWS = 1201
 # Lengths of log, in rows, for runs and blind intervals. Features lie at their edges, to cross them between runs.
@@ -130,12 +130,10 @@ class RandomWork(RuleBasedStateMachine):
         planes = [model.plane(each["curve"], geometry) for each in said]
         picks = table(planes, status=Status.PROPOSED, diameter_m=geometry["diameter"], **columns)
         self.session.extend_run(intervals.union([model.depth(row, geometry) for row in span]), picks)
-        ids = self.session.document.contents.runs[-1].picks.id[len(run["predictions"]) :].tolist()
+        ids = self.session.document.project.runs[-1].predictions.id[len(run["predictions"]) :].tolist()
         run["spans"].append(span)
         for each, key in zip(said, ids, strict=True):
-            run["predictions"].append(
-                each | {"id": key, "born": model.tick(), "strong": each["confidence"] >= run["threshold"]}
-            )
+            run["predictions"].append(each | {"id": key, "strong": each["confidence"] >= run["threshold"]})
 
     @rule(rng=seeds)
     def accept(self, rng):
@@ -196,7 +194,7 @@ class RandomWork(RuleBasedStateMachine):
             curve, name = feature_curve(feature, rng, 7), rng.choice(["bedding", "bedding", "fault"])
             self.review.add(np.array(self.trace(curve)), self.session.pick_class(name))
             self.model.begin_step()
-            pick = {"curve": curve, "class": name, "note": "", "born": self.model.tick(), "origin": None}
+            pick = {"curve": curve, "class": name, "note": "", "origin": None}
             self.model.put({int(self.session.selected[0]): pick})
 
     @rule(rng=seeds)
@@ -234,16 +232,16 @@ class RandomWork(RuleBasedStateMachine):
 
     @rule(rng=seeds)
     def change_marks(self, rng):
-        model, marks = self.model, self.session.work.marks
+        model, marks = self.model, self.session.wall_features
         model.begin_step()
         if not marks or rng.random() < 0.4:
             (span, span_m), angle = self.some_span(rng), rng.uniform(0, 360)
-            assert self.review.put_marks((Mark("breakout", *span_m, model.azimuth(angle), 20),) * 2) == 1
-            assert self.review.put_marks(self.session.work.marks) == 0
+            assert self.review.add_features((WallFeature("breakout", *span_m, model.azimuth(angle), 20),) * 2) == 1
+            assert self.review.add_features(self.session.wall_features) == 0
             model.work["marks"].append((*span, angle))
             return
         index, by_m = rng.randrange(len(marks)), rng.uniform(-1, 1)
-        self.session.select(mark=marks[index])
+        self.session.select(feature=marks[index])
         model.work["marks"].sort()
         top, bottom, angle = model.work["marks"].pop(index)
         if rng.random() < 0.5:
@@ -254,7 +252,7 @@ class RandomWork(RuleBasedStateMachine):
 
     @rule(rng=seeds)
     def add_zone(self, rng):
-        (span, span_m), work = self.some_span(rng), self.session.work
+        (span, span_m), work = self.some_span(rng), self.session.interpretation
         self.session.do(work.changing("Add a zone", zones=(*work.zones, DipZone(*span_m, 10.0, 20.0))))
         self.model.begin_step()
         self.model.work["zones"].append(span)
@@ -266,10 +264,10 @@ class RandomWork(RuleBasedStateMachine):
         own = [known for known in model.work["classes"] if known not in GROUPS]
         if rng.random() < 0.3 and any(pick["class"] in own for pick in model.work["picks"].values()):
             with pytest.raises(DiplineError, match="still has picks"):
-                set_classes(self.session.work, STANDARD_CLASSES, {})
+                set_classes(self.session.interpretation, STANDARD_CLASSES, {})
             return
         classes = (*STANDARD_CLASSES, PickClass(name, group, "#123456"))
-        self.session.do(set_classes(self.session.work, classes, dict.fromkeys(own, name)))
+        self.session.do(set_classes(self.session.interpretation, classes, dict.fromkeys(own, name)))
         model.begin_step()
         model.work["classes"] = GROUPS | {name: group}
         for pick in model.work["picks"].values():
@@ -279,7 +277,13 @@ class RandomWork(RuleBasedStateMachine):
     def correct_geometry(self, rng):
         plain = {"top": rng.uniform(99.7, 100.3), "step": rng.uniform(0.0045, 0.006), "diameter": rng.uniform(0.1, 0.3)}
         plain |= {"offset": rng.uniform(0, 360), "sense": rng.choice([1, -1])}
-        self.session.do(correct_geometry(self.session.work, log_geometry(plain), IMAGES))
+        old, new, interpretation = self.session.geometry, log_geometry(plain), self.session.interpretation
+        moved = [
+            replace(zone, top_m=new.same_rows_m(zone.top_m, old), bottom_m=new.same_rows_m(zone.bottom_m, old))
+            for zone in interpretation.zones
+        ]
+        images = (replace(self.session.image, frame=new),)
+        self.session.do(interpretation.changing("Correct the geometry", images=images, zones=tuple(moved)))
         self.model.begin_step()
         self.model.work["geometry"] = plain
 
@@ -290,16 +294,16 @@ class RandomWork(RuleBasedStateMachine):
         self.session.add_reference(name, table(planes))
         self.model.begin_step()
         self.model.work["references"][name] = {"table": planes, "shift": 0, "turn": 0, "range": None}
-        assert self.session.reference.use.name == name
+        assert self.session.reference_in_use.name == name
 
     @precondition(lambda self: self.model.work["references"])
     @rule(rng=seeds)
     def change_reference(self, rng):
-        use = rng.choice(self.session.work.references)
+        use = rng.choice(self.session.interpretation.references)
         self.session.use_reference(use.table_id)
-        assert self.session.reference.use == use
+        assert self.session.reference_in_use == use
         self.note_seen()
-        kept = tuple(other for other in self.session.work.references if other != use)
+        kept = tuple(other for other in self.session.interpretation.references if other != use)
         self.model.begin_step()
         plain = self.model.work["references"].pop(use.name)
         if rng.random() < 0.8:
@@ -307,7 +311,7 @@ class RandomWork(RuleBasedStateMachine):
             plain |= {"shift": shift, "turn": turn, "range": rng.choice([None, span_m])}
             self.model.work["references"][use.name] = plain
             kept += (replace(use, shift_m=shift, turn_deg=turn, range_m=plain["range"]),)
-        self.session.do(self.session.work.changing("Change the reference", references=kept))
+        self.session.do(self.session.interpretation.changing("Change the reference", references=kept))
 
     @rule(rng=seeds)
     def reserve(self, rng):
@@ -343,7 +347,7 @@ class RandomWork(RuleBasedStateMachine):
     def reopen(self, rng):
         document, model = self.session.document, self.model
         if rng.random() < 0.2:
-            document.move_to(self.folder / f"{model.tick()}.dipline")
+            document.save_as(self.folder / f"{model.tick()}.dipline")
         assert document.autosave.wait()
         document.close()
         self.use(open_session(document.path))
@@ -352,7 +356,7 @@ class RandomWork(RuleBasedStateMachine):
 
     @rule(rng=seeds)
     def step_through_queue(self, rng):
-        self.review.order, before = rng.choice(["depth", "least certain"]), self.session.work
+        self.review.order, before = rng.choice(["depth", "least certain"]), self.session.interpretation
         waiting = {key: row for key, row in self.model.rows().items() if row["status"] == "proposed"}
         by_depth = self.review.order == "depth"
         order = sorted(
@@ -362,10 +366,10 @@ class RandomWork(RuleBasedStateMachine):
         for expected in order + order[:1]:
             assert self.review.to_next_proposal(0.0)
             assert self.session.selected.tolist() == [expected]
-        assert self.session.work is before
+        assert self.session.interpretation is before
 
     def note_seen(self):
-        if self.session.reference and (planes := self.model.reference(self.session.reference.use.name)[0]):
+        if self.session.reference and (planes := self.model.reference(self.session.reference_in_use.name)[0]):
             self.model.seen.append((self.model.row(min(planes)[0] - 0.05), self.model.row(max(planes)[0] + 0.05)))
 
     @invariant()
@@ -386,16 +390,21 @@ class RandomWork(RuleBasedStateMachine):
 
     @invariant()
     def the_rest_agrees(self):
-        model, work, document = self.model, self.session.work, self.session.document
+        model, work, document = self.model, self.session.interpretation, self.session.document
         assert (document.can_undo, document.can_redo) == (bool(model.done), bool(model.undone))
         assert {known.name: known.group for known in work.classes} == model.work["classes"]
         assert sorted(use.name for use in work.references) == sorted(model.work["references"])
         marks = [(*map(model.depth, span), model.azimuth(angle)) for *span, angle in sorted(model.work["marks"])]
-        assert same_planes([(mark.top_m, mark.bottom_m, mark.azimuth_deg) for mark in work.marks], marks)
+        assert same_planes(
+            [(mark.top_m, mark.bottom_m, mark.azimuth_deg) for mark in self.session.wall_features], marks
+        )
         zones = [(*map(model.depth, span), 20.0) for span in model.work["zones"]]
         assert same_planes([(zone.top_m, zone.bottom_m, zone.azimuth_deg) for zone in work.zones], zones)
         rows = np.arange(0.1, ROWS, 7)
-        for spans_m, state in ((work.reviewed_m, "reviewed"), (work.poor_m, "poor image")):
+        for spans_m, state in (
+            (self.session.placed.reviewed_m, "reviewed"),
+            (self.session.placed.poor_m, "poor image"),
+        ):
             marked = intervals.contains(spans_m, model.depth(rows))
             assert marked.tolist() == [model.state_at(row) == state for row in rows]
 
@@ -414,19 +423,26 @@ class RandomWork(RuleBasedStateMachine):
 
     @invariant()
     def the_live_score_is_a_fresh_one(self):
-        reference = self.session.reference and self.session.reference.use.name
-        assert len(available(self.session)) == 1 + bool(self.model.reserved) + 2 * bool(self.model.work["references"])
-        for comparison in available(self.session):
+        reference = self.session.reference and self.session.reference_in_use.name
+        assert len(available(self.session.placed, self.session.reference)) == 1 + bool(self.model.reserved) + 2 * bool(
+            self.model.work["references"]
+        )
+        for comparison in available(self.session.placed, self.session.reference):
             for signed in (False, True):
                 sides = self.model.sides(comparison.name, reference, signed)
                 if (key := repr(sides)) not in self.sides_scored:
-                    result = dipline.score(*map(table, sides), DEFAULT_RULES)
+                    result = dipline.score(
+                        table(sides[0]),
+                        Picks.join([table(sides[1]), table(sides[2], status=Status.THINNED)]),
+                        DEFAULT_RULES,
+                    )
                     self.sides_scored[key] = {reading.tolerance: reading.counts for reading in result.rules}
                 live = self.scorers.setdefault((comparison, signed), Scorer()).score(
-                    sides_of(self.session, comparison, signed), STARTING_TOLERANCE
+                    what_counts(self.session.placed, comparison, self.session.reference, while_reviewing=not signed),
+                    STARTING_TOLERANCE,
                 )
                 assert live.counts == self.sides_scored[key], (comparison, signed)
-                assert len(live.row_outcomes(self.session)) == len(self.session.rows)
+                assert len(live.outcomes_of(self.session.rows.id, self.session.placed)) == len(self.session.rows)
 
 
 TestRandomWork = RandomWork.TestCase

@@ -7,34 +7,34 @@ import numpy as np
 import pytest
 from session.making import (
     GEOMETRY,
-    IMAGES,
     at,
     begin_run,
     new_session,
     open_session,
     predictions,
     run_model,
+    set_frame,
     shown,
     trace,
 )
 
 import dipline
 from dipline.cli import main
-from dipline.edits import Edit, Reference
-from dipline.edits.project_wide import correct_geometry, set_classes
 from dipline.errors import DiplineError
+from dipline.evaluation.comparison import Comparison, what_counts
+from dipline.evaluation.live import STARTING_TOLERANCE, Outcome, Scorer
 from dipline.formats.tables import write_picks
 from dipline.geometry import intervals
 from dipline.geometry.hole import Hole
 from dipline.geometry.sinusoid import to_traces
-from dipline.picks import Mark, Picks
+from dipline.picks import Picks, WallFeature
 from dipline.picks.classes import PickClass
+from dipline.project import read_project
 from dipline.scoring import Counts, Tolerance, sign
 from dipline.session import blind
-from dipline.session.comparison import Comparison, sides_of
 from dipline.session.review import Review
-from dipline.session.scorer import STARTING_TOLERANCE, Outcome, Scorer
-from dipline.session.stored import read_interpretation
+from dipline.well import Edit, PixelPicks, PlacedProject, Reference
+from dipline.well.classes import set_classes
 
 
 @pytest.fixture
@@ -50,7 +50,9 @@ def review(session):
 
 
 def live(session, comparison=Comparison.ASSISTED, signed=False):
-    return Scorer().score(sides_of(session, comparison, signed), STARTING_TOLERANCE)
+    return Scorer().score(
+        what_counts(session.placed, comparison, session.reference, while_reviewing=not signed), STARTING_TOLERANCE
+    )
 
 
 def counts(session, comparison=Comparison.ASSISTED):
@@ -77,10 +79,10 @@ def test_what_each_verdict_counts_as(session, review):
     review.add(trace(108))
     assert review.thin(106, 107, 1.0) == 1
     assert counts(session) == Counts(1, 2, 3)
-    outcomes = [Outcome(outcome).name for outcome in live(session).row_outcomes(session)]
+    outcomes = [Outcome(outcome).name for outcome in live(session).outcomes_of(session.rows.id, session.placed)]
     assert outcomes == ["HIT", "FALSE", "MISS", "MISS", "UNSCORED", "UNSCORED", "UNSCORED", "MISS"]
     run_model(session, [101.01, 102.01])
-    outcomes = [Outcome(outcome).name for outcome in live(session).row_outcomes(session)]
+    outcomes = [Outcome(outcome).name for outcome in live(session).outcomes_of(session.rows.id, session.placed)]
     assert outcomes == ["HIT", "FALSE", "MISS", "MISS", "UNSCORED", "MISS"]
 
 
@@ -123,7 +125,7 @@ def test_predictions_on_the_very_ends_of_a_run_count_under_any_geometry(session,
     review.judge("reject", session.rows)
     for top_m, step_m in np.random.default_rng(0).uniform([0, 0.001], [3000, 0.02], (30, 2)):
         assert counts(session) == Counts(0, 2, 0)
-        session.do(correct_geometry(session.work, replace(GEOMETRY, top_m=top_m, step_m=step_m), IMAGES))
+        set_frame(session, replace(GEOMETRY, top_m=top_m, step_m=step_m))
 
 
 def test_a_verdict_on_rows_that_are_out_of_date_doubles_nothing(session, review):
@@ -140,12 +142,12 @@ def test_what_would_make_the_project_unreadable_is_refused(session, review):
     run_model(session, [101])
     for change in (
         lambda: review.add(trace(np.nan)),
-        lambda: review.put_marks((Mark("breakout", 101, 102, np.nan),)),
+        lambda: review.add_features((WallFeature("breakout", 101, 102, np.nan),)),
         lambda: session.add_reference("a.csv", Picks.of([np.nan])),
         lambda: session.extend_run(intervals.union([110, 111]), predictions([np.nan])),
-        lambda: session.do(Edit("", added=session.rows)),
-        lambda: session.do(Edit("", added=Picks.of([102.0], id=session.rows.id))),
-        lambda: session.do(session.work.changing("", references=(Reference(99, "a.csv"),))),
+        lambda: session.do(Edit("", added=session.proposals.in_pixels)),
+        lambda: session.do(Edit("", added=PixelPicks.from_columns(1, {"id": session.rows.id}))),
+        lambda: session.do(session.interpretation.changing("", references=(Reference(99, "a.csv"),))),
     ):
         with pytest.raises(DiplineError, match="Nothing was changed"):
             change()
@@ -155,22 +157,26 @@ def test_what_would_make_the_project_unreadable_is_refused(session, review):
 
 def test_a_class_that_only_the_model_knows_joins_with_its_first_verdict(session, review):
     run_model(session, [101, 102, 103], class_name=["vein", "Bedding", "vug"])
-    session.do(set_classes(session.work, (*session.work.classes, PickClass("Vug", "fracture", "#000000")), {}))
+    session.do(
+        set_classes(
+            session.interpretation, (*session.interpretation.classes, PickClass("Vug", "fracture", "#000000")), {}
+        )
+    )
     assert list(zip(session.rows.class_name, session.rows.group, strict=True))[1:] == [
         ("bedding", "bedding"),
         ("Vug", "fracture"),
     ]
     review.judge("accept", session.rows)
     assert {status for _, status in shown(session)} == {"accepted"}
-    assert session.work.classes[-1] == PickClass("vein", "fracture", "#bdbdbd")
+    assert session.interpretation.classes[-1] == PickClass("vein", "fracture", "#bdbdbd")
     session.undo()
-    assert session.work.classes[-1].name == "Vug"
+    assert session.interpretation.classes[-1].name == "Vug"
 
 
 def test_a_corrected_diameter_changes_our_dips_and_not_the_references(session, review):
     review.add(to_traces(101.0, 45.0, 90.0, 0.2))
     session.add_reference("a.csv", Picks.of([101.0], apparent_dip_deg=45.0, apparent_azimuth_deg=90.0))
-    session.do(correct_geometry(session.work, replace(GEOMETRY, hole=Hole(0.2 * 3**0.5)), IMAGES))
+    set_frame(session, replace(GEOMETRY, hole=Hole(0.2 * 3**0.5)))
     assert session.rows.apparent_dip_deg == pytest.approx([30])
     assert session.reference.picks.apparent_dip_deg.tolist() == [45]
 
@@ -187,7 +193,7 @@ def reserved(session, review):
 def test_a_hidden_interval_leaks_through_no_export_or_count(session, review, reserved, capsys):
     session.add_reference("a.csv", predictions([101, 103, 105]))
     assert export(session, "--include-proposed") == [101, 102.51]
-    assert read_interpretation(session.document.path)[0].depth_m.tolist() == [102.51]
+    assert PlacedProject(read_project(session.document.path)).interpreted.depth_m.tolist() == [102.51]
     assert review.undecided_between(100, 110).depth_m.tolist() == [101]
     assert counts(session, Comparison.MODEL_REFERENCE) == Counts(1, 0, 1)
     assert counts(session, Comparison.ME_REFERENCE) == Counts(0, 0, 2)
@@ -216,8 +222,7 @@ def test_nothing_after_the_reveal_moves_a_blind_score(session, review, reserved)
 def test_a_model_is_not_scored_where_it_was_trained(session, review):
     run_model(session, [101, 105])
     review.judge("accept", session.rows)
-    run = replace(session.document.contents.runs[0], picks=Picks.of(), spans_m=intervals.union())
-    session.begin_run(replace(run, id=int(session.document.new_ids(1)[0]), trained_m=intervals.union([104, 106])))
+    begin_run(session, trained_m=[104, 106])
     assert counts(session) == Counts(2, 0, 0)
     session.extend_run(intervals.union([100, 110]), predictions([101, 105]))
     assert counts(session) == Counts(1, 0, 0)
@@ -243,7 +248,7 @@ def test_beds_thinned_while_blind_count_for_nothing(session, review, reserved):
 
 def test_depths_where_a_reference_was_shown_stay_seen_after_shift_and_undo(session):
     session.add_reference("a.csv", predictions([101, 102]))
-    session.do(session.work.changing("Shift", references=(replace(session.reference.use, shift_m=5.0),)))
+    session.do(session.interpretation.changing("Shift", references=(replace(session.reference_in_use, shift_m=5.0),)))
     session.undo(), session.undo()
     assert session.reference is None
     assert blind.unseen_m(session) == pytest.approx(np.array([[100, 100.95], [102.05, 105.95], [107.05, 110]]))
@@ -256,8 +261,8 @@ def test_each_step_is_one_transaction(session, review, reserved):
     """Saving is given every chance to run between a step's writes."""
     autosave, sizes = session.document.autosave, []
     autosave.wait()
-    submit, write = autosave.submit, autosave.project.write
-    autosave.project.write = lambda batch: (sizes.append(len(batch)), write(batch))
+    submit, write = autosave.submit, autosave.file.write
+    autosave.file.write = lambda batch: (sizes.append(len(batch)), write(batch))
     autosave.submit = lambda *writes: (submit(*writes), autosave._thread.join(0.01))
     for step in (
         lambda: review.add(trace(108)),

@@ -7,7 +7,7 @@ from structure.fabrics import VERTICAL, planes, straight_hole
 from dipline.errors import DiplineError
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.planes import pole, pole_angle_deg
-from dipline.picks import Mark, Picks, Status
+from dipline.picks import Picks, Status, WallFeature
 from dipline.picks.groupings import DipZone
 from dipline.structure import stress_summary, without_structural_dip
 from dipline.structure.zones import fitted_zone, outdated_zones, walkout, with_zone
@@ -67,7 +67,7 @@ def test_walkout_steps_east_and_north():
 def test_stress_is_the_length_weighted_axial_mean():
     """scipy.stats.circmean and circstd with high=180, of each azimuth repeated once for each metre."""
     made = [(170, 3), (185, 1), (12, 2), (340, 1), (178, 4)]
-    marks = [Mark("breakout", 10 * i, 10 * i + length, azimuth) for i, (azimuth, length) in enumerate(made)]
+    marks = [WallFeature("breakout", 10 * i, 10 * i + length, azimuth) for i, (azimuth, length) in enumerate(made)]
     stress = stress_summary(marks, VERTICAL)
     assert (stress.breakouts.azimuth_deg, stress.breakouts.spread_deg) == pytest.approx((177.357783, 9.33185))
     assert (stress.shmax.azimuth_deg, stress.shmax.spread_deg) == pytest.approx((87.357783, 9.33185))
@@ -75,7 +75,11 @@ def test_stress_is_the_length_weighted_axial_mean():
 
 
 def test_breakouts_and_induced_fractures_agree_at_right_angles():
-    marks = [Mark("breakout", 1, 2, 120), Mark("breakout", 1, 2, 300), Mark("induced fracture", 4, 5, 210)]
+    marks = [
+        WallFeature("breakout", 1, 2, 120),
+        WallFeature("breakout", 1, 2, 300),
+        WallFeature("induced fracture", 4, 5, 210),
+    ]
     shmax = stress_summary(marks, VERTICAL).shmax
     assert (shmax.azimuth_deg, shmax.spread_deg, shmax.count, shmax.length_m) == pytest.approx((30, 0, 3, 2), abs=1e-5)
 
@@ -89,7 +93,7 @@ def test_breakouts_and_induced_fractures_agree_at_right_angles():
     ],
 )
 def test_stress_is_in_geographic_azimuth(orientation, expected_deg):
-    stress = stress_summary([Mark("induced fracture", 1, 2, 20)], orientation)
+    stress = stress_summary([WallFeature("induced fracture", 1, 2, 20)], orientation)
     assert stress.shmax.azimuth_deg == pytest.approx(expected_deg, abs=0.1)
 
 
@@ -102,13 +106,13 @@ def test_stress_is_in_geographic_azimuth(orientation, expected_deg):
     ],
 )
 def test_marks_that_cannot_show_the_stress_are_counted_by_reason(orientation, reason):
-    stress = stress_summary([Mark("breakout", 15, 16, 20)], orientation)
+    stress = stress_summary([WallFeature("breakout", 15, 16, 20)], orientation)
     assert (stress.shmax, stress.left_out) == (None, {reason: 1})
     assert stress.problem
 
 
 def test_no_direction_without_orientation_marks_or_agreement():
-    crossed = [Mark("breakout", 1, 2, 20), Mark("induced fracture", 3, 4, 20)]
+    crossed = [WallFeature("breakout", 1, 2, 20), WallFeature("induced fracture", 3, 4, 20)]
     for marks, orientation, why in (
         (crossed, Orientation(), "apparent"),
         ([], VERTICAL, "No breakout"),

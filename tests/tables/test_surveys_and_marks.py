@@ -5,7 +5,7 @@ import pytest
 
 from dipline.errors import DiplineError
 from dipline.formats.tables import read_marks, read_survey, write_marks
-from dipline.picks import Mark
+from dipline.picks import WallFeature
 
 HEAD = "MD (m),Inc,Azi\n"
 
@@ -39,7 +39,10 @@ def test_bad_surveys_are_refused(saved, rows, message):
 
 @pytest.mark.parametrize("name", ["marks.csv", "marks.xlsx"])
 def test_marks_read_back(tmp_path, name):
-    marks = (Mark("induced fracture", 12.123456, 13, 359.5, 0, "=1+1"), Mark("breakout", 1, 2.5, 105, 40, 'a, "b"'))
+    marks = (
+        WallFeature("induced fracture", 12.123456, 13, 359.5, 0, "=1+1"),
+        WallFeature("breakout", 1, 2.5, 105, 40, 'a, "b"'),
+    )
     write_marks(marks, tmp_path / name)
     assert read_marks(tmp_path / name) == (marks[::-1], ())
     write_marks([], tmp_path / name)

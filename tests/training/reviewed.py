@@ -9,7 +9,7 @@ from dipline.geometry import intervals
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
-from dipline.picks import Picks
+from dipline.picks import Picks, Status
 from dipline.training.wells import ReviewedWell
 
 TOP_M, STEP_M, COLUMNS, DIAMETER_M = 100.0, 0.003, 64, 0.1
@@ -49,17 +49,16 @@ def well(name="A", length_m=6.0, offset_deg=0.0, anticlockwise=False, **changed)
         "name": name,
         "fingerprint": f"file of {name}",
         "log": ImageLog("IMG", values, geometry),
-        "stretch": 1.0,
         "spans_m": intervals.union([TOP_M, geometry.bottom_m]),
         "picks": picks,
         "thinned": Picks.of(),
         "blind_m": intervals.union(),
-        "blind_picks": Picks.of(),
-        "blind_thinned": Picks.of(),
-        "references": (),
+        "adopted_m": intervals.union(),
         "signed": None,
     }
-    return ReviewedWell(**fields | changed)
+    fields |= changed
+    truth = Picks.join([fields["picks"], fields["thinned"].changed(status=Status.THINNED)])
+    return ReviewedWell(**{"scored_m": fields["spans_m"], "truth": truth} | fields)
 
 
 def having_learned(model, *trained_on):

@@ -13,7 +13,7 @@ from training.reviewed import PATCH_M, TOP_M, having_learned
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.picker.contract import TrainedDepths
-from dipline.picks import Picks
+from dipline.picks import Origin, Picks
 from dipline.progress import no_progress
 from dipline.scoring import Counts, Planes, Tolerance
 from dipline.training.evaluation import PredictionSet, basis_of, choose_model, compare_models
@@ -104,9 +104,11 @@ def test_blind_intervals_are_the_test_where_they_hold_enough(shipped):
 
 
 def test_only_an_unchanged_reference_is_not_assisted(shipped):
-    picks = reviewed.planes(6.0)
-    moved = picks.changed(apparent_dip_deg=np.where(np.arange(len(picks)) == 1, 42.0, 40.0))
-    bases = [basis_of(split([reviewed.well(references=r)], shipped)) for r in ((picks,), (moved,), (picks[2:],), ())]
+    picks = reviewed.planes(6.0).changed(origin=Origin.ADOPTED)
+    moved = picks.changed(origin=np.where(np.arange(len(picks)) == 1, Origin.DRAWN, Origin.ADOPTED))
+    whole_m, lower_m = intervals.union([TOP_M, TOP_M + 6]), intervals.union([TOP_M + 0.3, TOP_M + 6])
+    cases = (picks, whole_m), (moved, whole_m), (picks, lower_m), (reviewed.planes(6.0), intervals.union())
+    bases = [basis_of(split([reviewed.well(picks=own, adopted_m=own_m)], shipped)) for own, own_m in cases]
     assert bases == ["adopted reference", "assisted", "assisted", "assisted"]
 
 

@@ -14,7 +14,6 @@ torch = pytest.importorskip("torch", reason="training needs torch: install the t
 
 from dipline import open_log, resources  # noqa: E402
 from dipline.cli import main  # noqa: E402
-from dipline.edits.project_wide import mark_interval  # noqa: E402
 from dipline.errors import Cancelled, DiplineError  # noqa: E402
 from dipline.formats.logs import fingerprint, scan_log  # noqa: E402
 from dipline.geometry import intervals  # noqa: E402
@@ -25,6 +24,7 @@ from dipline.picker.model_files import weights_beside  # noqa: E402
 from dipline.picks import Picks  # noqa: E402
 from dipline.progress import no_progress  # noqa: E402
 from dipline.session.opening import start_project  # noqa: E402
+from dipline.session.review import Review  # noqa: E402
 from dipline.session.session import Session  # noqa: E402
 from dipline.training import evaluation, export, loop, patch_evaluation  # noqa: E402
 from dipline.training.config import TrainingConfig  # noqa: E402
@@ -33,7 +33,6 @@ from dipline.training.loop import Checkpoint, Trainer, new_network  # noqa: E402
 from dipline.training.losses import set_loss  # noqa: E402
 from dipline.training.simulator import simulate  # noqa: E402
 from dipline.training.weights import digest, interpolate_weights, load_network, read_arrays, write_arrays  # noqa: E402
-from dipline.ui.commands.teaching import adoption  # noqa: E402
 
 
 def test_training_lowers_the_loss_on_patches_that_it_never_saw():
@@ -104,8 +103,8 @@ def project(tmp_path):
     with closing(start_project(scan_log(log), LogOptions())) as document:
         session = Session(document)
         session.add_reference("old picks", picks)
-        session.do(adoption(session, 1000.0, 1006.0))
-        session.do(mark_interval(session.work, 1002.0, 1003.0, "poor image"))
+        Review(session).adopt_reference(1000.0, 1006.0)
+        Review(session).mark_interval(1002.0, 1003.0, "poor image")
     return tmp_path / "well.dipline"
 
 

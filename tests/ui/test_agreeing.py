@@ -3,8 +3,8 @@ from PySide6.QtCore import QPoint
 from ui.driver import choosing, click, clicking, enter, filling, retype
 from ui.wells import PLANES, trace_of
 
+from dipline.evaluation.comparison import Comparison
 from dipline.scoring import Agreement, Tolerance
-from dipline.session.comparison import Comparison
 
 
 def signing(depth_cm, note=""):
@@ -149,7 +149,7 @@ def test_depths_that_were_seen_cannot_become_blind(picked):
 
 def test_blind_intervals_are_offered_before_the_first_run(opened):
     opened.keys("Ctrl+R", answers=[clicking("Reserve")])
-    hidden_m = opened.session.proposals.hidden_m
+    hidden_m = opened.session.placed.hidden_m
     assert hidden_m[:, 1] - hidden_m[:, 0] == pytest.approx([0.15 * 7], abs=0.01)
     assert not any(
         top_m <= depth_m <= bottom_m for depth_m in opened.session.rows.depth_m for top_m, bottom_m in hidden_m

@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QImage
+from session.making import set_frame
 from ui import wells
 from ui.driver import choosing, enter, filling
 
-from dipline.edits.project_wide import correct_geometry
 from dipline.errors import DiplineError
 from dipline.geometry.orientation import Orientation
 from dipline.picks import Picks
@@ -49,8 +49,7 @@ def coloured(pixels):
 
 
 def orient(app, orientation):
-    work = app.session.work
-    app.session.do(correct_geometry(work, replace(work.geometry, orientation=orientation), work.images))
+    set_frame(app.session, replace(app.session.geometry, orientation=orientation))
     app.settle()
 
 
@@ -95,7 +94,7 @@ def test_a_proposal_is_hollow_until_it_is_accepted_and_a_click_selects_it(picked
 def test_removing_structural_dip_moves_only_the_tadpoles_in_a_zone(faulted):
     orient(faulted, Orientation("north", vertical=True))
     track, session = faulted.desk.tracks.tadpoles, faulted.session
-    session.do(session.work.changing("Zone", zones=(DipZone(1000, 1001, 25, 40),)))
+    session.do(session.interpretation.changing("Zone", zones=(DipZone(1000, 1001, 25, 40),)))
     header = TadpoleHeader(track)
     header.choices()[0][2]()
     assert header.title() == "Dip removed" and track.in_sight()[0].dip_deg[:2] == pytest.approx([10, 50])

@@ -4,22 +4,23 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from session.making import project_with
 from shiboken6 import isValid
 
-from dipline.edits import Source, Work
+from dipline.evaluation.comparison import Comparison
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.image_log import LogOptions
 from dipline.picks import Picks, Status
 from dipline.picks.placing import as_reference
-from dipline.project import Contents, Project, Records, Run, create_project
+from dipline.project import ProjectFile, create_project
 from dipline.scoring import Tolerance, sign
-from dipline.session.comparison import Comparison
 from dipline.session.document import Document
 from dipline.session.session import Session
 from dipline.ui.desk import Desk
 from dipline.ui.details import show_details
 from dipline.ui.tasks import Tasks
+from dipline.well import Run
+from dipline.well.runs import in_pixels
 
 GEOMETRY = LogGeometry(100.0, 0.025, 1000, Hole(0.2, 0.0))
 DEPTHS_M = 101 + np.cumsum(np.random.default_rng(0).uniform(0.3, 0.7, 40))
@@ -37,12 +38,14 @@ def desk(qtbot, tmp_path):
     proposals = planes(
         DEPTHS_M, prediction_id=ids, confidence=np.linspace(0.56, 0.95, 40), status=Status.PROPOSED.value
     )
-    run = Run(99, GEOMETRY, np.array([[100.0, 125.0]]), proposals, "model", "", 0.5, "image", "")
-    contents = Contents(Work(GEOMETRY, (Source("0", LogOptions()),)), Records(next_id=100), (run,))
-    create_project(tmp_path / "a.dipline", contents)
+    project = project_with(GEOMETRY)
+    run = Run(99, 0, "bright", "model", "", 0.5).grown(
+        *in_pixels(project.picked_image, np.array([[100.0, 125.0]]), proposals), ids
+    )
+    create_project(tmp_path / "a.dipline", replace(project, runs=(run,)))
     owner = QWidget()
     tasks = Tasks(owner)
-    desk = Desk(Session(Document(Project(tmp_path / "a.dipline"))), tasks, lambda name: None)
+    desk = Desk(Session(Document(ProjectFile(tmp_path / "a.dipline"))), tasks, lambda name: None)
     moved_m = DEPTHS_M - 0.01 + 0.15 * np.isin(ids, (5, 6, 7))
     desk.session.add_reference("theirs", planes(moved_m, class_name=["<b>fault"] * 2 + ["bedding"] * 38))
     desk.bench.score.compare(Comparison.MODEL_REFERENCE)

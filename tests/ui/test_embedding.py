@@ -6,12 +6,12 @@ from plugins.packages import python
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
+from session.making import stored_interpretation
 from ui import wells
 from ui.driver import Driver, clicking
 
 import dipline
 from dipline.files import user_folder
-from dipline.session.stored import read_interpretation
 from dipline.ui.hosted import ReviewWindow
 
 GEOMETRY = {"top_m": wells.TOP_M, "step_m": wells.STEP_M, "diameter_m": wells.DIAMETER_M, "investigation_m": 0.0}
@@ -105,4 +105,4 @@ def test_a_script_loses_no_edit_to_an_interrupt_or_a_crash():
     assert done.stdout == "1 True\n", done.stderr
     (project,) = user_folder("projects").glob("*.dipline")
     assert str(project) in done.stderr
-    assert read_interpretation(project)[0].depth_m == pytest.approx([1000.1, 1000.2])
+    assert stored_interpretation(project).depth_m == pytest.approx([1000.1, 1000.2])

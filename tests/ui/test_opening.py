@@ -10,13 +10,14 @@ from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QCheckBox
+from session.making import stored_picks
 from ui import wells
 from ui.driver import choosing, clicking, enter, filling, retype
 from ui.wells import PLANES, STEP_M
 
 from dipline.cli import main
 from dipline.image_log import LogOptions
-from dipline.project import Project, read_project
+from dipline.project import ProjectFile
 from dipline.ui.opening import Request
 from dipline.ui.settings import recent_files
 
@@ -156,7 +157,7 @@ def test_a_moved_log_is_located_and_exports_work_meanwhile(picked, log, tmp_path
 
 def test_a_project_that_is_open_elsewhere_is_refused(opened, log):
     opened.keys("Ctrl+W")
-    other = Project(log.with_suffix(".dipline"))
+    other = ProjectFile(log.with_suffix(".dipline"))
     opened.open(log, enter)
     other.close()
     assert "another Dipline window" in opened.messages[-1]
@@ -179,9 +180,9 @@ def test_closing_with_unsaved_work_asks_first_and_can_save_elsewhere(picked, log
     assert "NOT SAVED" in notice(picked, "saving")
     picked.keys("Ctrl+Q", answers=[clicking("Cancel")])
     assert picked.window.isVisible()
-    picked.keys("Ctrl+W", answers=[clicking("Save elsewhere"), choosing(tmp_path / "rescued.dipline")])
+    picked.keys("Ctrl+W", answers=[clicking("Save As"), choosing(tmp_path / "rescued.dipline")])
     assert picked.desk is None
-    assert read_project(tmp_path / "rescued.dipline").work.picks.depth_m == pytest.approx([1000.6], abs=STEP_M)
+    assert stored_picks(tmp_path / "rescued.dipline").depth_m == pytest.approx([1000.6], abs=STEP_M)
 
 
 def test_an_export_that_would_be_empty_says_so_and_never_replaces_the_log(picked, log):
@@ -220,7 +221,7 @@ def test_a_reference_is_shifted_and_turned_visibly_and_never_doubled(picked, tmp
     path = write_reference(tmp_path / "theirs.csv", shift_m=-0.2, turn_deg=30)
     for _ in range(2):
         picked.menu("import_reference", choosing(path))
-    assert (len(picked.session.work.references), picked.counts[0]) == (1, 0)
+    assert (len(picked.session.interpretation.references), picked.counts[0]) == (1, 0)
     picked.menu("adjust_reference", filling("20 cm", "-30"))
     assert picked.counts == (6, 0, 0)
     assert picked.window.toolbar.reference.currentText() == "shifted 0.2 m, turned -30°, theirs.csv"
@@ -255,7 +256,7 @@ def test_a_second_image_shows_beside_the_first(app, tmp_path):
     assert app.bench.image_in("clean").log.name == "IMG"
 
 
-def test_a_second_image_keeps_its_own_orientation_and_turns_with_the_first(app, tmp_path):
+def test_a_second_image_keeps_its_own_orientation_whatever_is_said_of_the_first(app, tmp_path):
     path = wells.write_log(tmp_path / "two.las", second_image=True)
 
     def second_after(**options):
@@ -268,7 +269,7 @@ def test_a_second_image_keeps_its_own_orientation_and_turns_with_the_first(app, 
     second_after(image="IMG")
     assert second_after(image="AMP", azimuth_offset_deg=30, anticlockwise=True, diameter_m=0.3) == (30, True, 0.3)
     assert second_after(resolution_m=0.02) == (30, True, 0.3)
-    assert second_after(azimuth_offset_deg=10) == (40, True, 0.3)
+    assert second_after(azimuth_offset_deg=10) == (30, True, 0.3)
 
 
 def test_a_table_picked_from_another_zero_is_asked_about(app, log, tmp_path):

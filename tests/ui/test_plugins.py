@@ -8,13 +8,13 @@ import pytest
 from picker.models import saved, tiny_model
 from plugins.packages import forgetting, install, python
 from PySide6.QtWidgets import QLabel
+from session.making import stored_interpretation
 from ui import wells
 from ui.driver import choosing, click, enter
 
 from dipline.cli import main
 from dipline.image_log import LogOptions
 from dipline.plugins.registry import find, plugin_folder, plugins
-from dipline.session.stored import read_interpretation
 from dipline.ui.app import report_error
 from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.model_run import chosen_model
@@ -139,10 +139,10 @@ def test_a_panels_edit_is_saved_and_undone(app, log):
     app.open(log, enter)
     app.bench.review.add(wells.trace_of(1003.0, 30, 40))
     press(app, "vugs", "Do it")
-    on_disk = read_interpretation(app.session.document.path)[0]
+    on_disk = stored_interpretation(app.session.document.path)
     assert [*on_disk.depth_m, *on_disk.apparent_dip_deg, *on_disk.apparent_azimuth_deg] == pytest.approx([1001, 20, 70])
     app.keys("Ctrl+Z")
-    assert read_interpretation(app.session.document.path)[0].depth_m.tolist() == [1003.0]
+    assert stored_interpretation(app.session.document.path).depth_m.tolist() == [1003.0]
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_a_failing_track_or_panel_is_named_and_work_goes_on(app, log, kind, part
     listed = []
     app.menu("plugins", lambda dialog: (listed.append(dialog.listing.toPlainText()), click(dialog, "Close")))
     assert "'bad' of acme 1.0: SET ASIDE" in listed[0]
-    assert len(read_interpretation(app.session.document.path)[0]) == 1
+    assert len(stored_interpretation(app.session.document.path)) == 1
 
 
 @pytest.mark.qt_no_exception_capture

@@ -66,7 +66,7 @@ def test_a_range_dragged_on_the_depth_axis_is_reclassified_and_marked_reviewed(p
     assert picked.session.rows.class_name.tolist().count("fault") == 2
     assert statuses(picked)[:3] == ["edited", "edited", "proposed"]
     picked.keys("R")
-    assert picked.session.work.reviewed_m.ravel() == pytest.approx([1000.2, 1001.45], abs=viewport.m_per_px)
+    assert picked.session.placed.reviewed_m.ravel() == pytest.approx([1000.2, 1001.45], abs=viewport.m_per_px)
 
 
 def test_marking_reviewed_asks_for_a_verdict_on_what_is_left(picked):
@@ -74,7 +74,7 @@ def test_marking_reviewed_asks_for_a_verdict_on_what_is_left(picked):
     picked.keys("R", answers=[clicking("Reject them")])
     assert picked.counts == (0, 6, 0)
     picked.keys("Ctrl+Z")
-    assert (picked.counts, len(picked.session.work.reviewed_m)) == ((0, 0, 0), 0)
+    assert (picked.counts, len(picked.session.placed.reviewed_m)) == ((0, 0, 0), 0)
 
 
 def test_arrows_nudge_depth_azimuth_and_dip(picked):
@@ -115,6 +115,7 @@ def test_no_key_moves_a_pick_that_is_rejected_or_off_screen(picked):
 
 
 def test_snap_does_not_double_a_pick(picked):
+    picked.bench.review.judge("accept", picked.session.rows)
     draw(picked, trace_of(1001.415, 54, 134))
     before = plane(picked)
     picked.keys("S")
@@ -182,12 +183,12 @@ def test_a_trace_takes_several_arcs_and_can_be_made_whole(picked):
 def test_breakouts_are_marks_and_stay_out_of_the_score(picked):
     picked.keys("B")
     picked.drag(picked.point(80, 1000.2), picked.point(120, 1000.4))
-    (mark,) = picked.session.work.marks
+    (mark,) = picked.session.wall_features
     assert (mark.kind, picked.counts) == ("breakout", (0, 0, 0))
     assert (mark.top_m, mark.bottom_m) == pytest.approx((1000.2, 1000.4), abs=0.003)
     assert (mark.azimuth_deg, mark.width_deg) == pytest.approx((100, 40), abs=1.5)
     picked.keys("Del")
-    assert picked.session.work.marks == ()
+    assert picked.session.wall_features == ()
 
 
 def test_typing_a_note_runs_no_keys_and_is_kept_when_another_pick_is_clicked(picked):

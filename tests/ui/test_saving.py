@@ -75,5 +75,5 @@ def test_a_new_class_needs_its_group_chosen(project, choice, group):
         enter(dialog)
 
     project.menu("classes", add_a_class)
-    added = project.session.work.classes[-1]
+    added = project.session.interpretation.classes[-1]
     assert (added.name, added.group) == ("major open joint", group)

@@ -7,20 +7,21 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QWidget
+from session.making import set_frame
 from structure.fabrics import VERTICAL, fisher_poles, planes, straight_hole
 from ui.driver import LEFT, PLAIN, click, clicking, enter, filling, retype
 
-from dipline.edits import Edit
-from dipline.edits.project_wide import correct_geometry
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.planes import direction, plane_angles
-from dipline.picks import Mark, Picks, Status
+from dipline.picks import Origin, Picks, Status, WallFeature
 from dipline.picks.classes import STANDARD_CLASSES
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.placing import as_reference
 from dipline.ui.structure import Net, class_series, draw_rose, draw_stereonet
 from dipline.ui.structure.canvas import encloses
 from dipline.ui.structure.panel import VIEWS
+from dipline.well import Edit
+from dipline.well.frames import to_pixels
 
 
 class Rig:
@@ -37,7 +38,7 @@ class Rig:
         beds = planes(np.tile([19, 21], 10), 90, np.linspace(1000.1, 1002.9, 20), class_name="bedding")
         picks = Picks.join([beds, planes(*plane_angles(poles), np.linspace(1003.1, 1005.9, 30))])
         self.picks = as_reference(picks, self.session.geometry).changed(id=self.session.document.new_ids(50))
-        self.session.do(Edit("Add", added=self.picks))
+        self.session.do(Edit("Add", added=to_pixels(self.picks.changed(origin=Origin.DRAWN), self.session.image)))
         self.settle()
 
     @property
@@ -48,12 +49,11 @@ class Rig:
         return " | ".join([figure.title, *figure.cautions, *legend, *figure.notes, *message])
 
     def orient(self, orientation):
-        work = self.session.work
-        self.session.do(correct_geometry(work, replace(work.geometry, orientation=orientation), work.images))
+        set_frame(self.session, replace(self.session.geometry, orientation=orientation))
         self.settle()
 
     def change(self, **parts):
-        self.session.do(self.session.work.changing("Change", **parts))
+        self.session.do(self.session.interpretation.changing("Change", **parts))
         self.settle()
 
     def settle(self):
@@ -169,7 +169,7 @@ def test_a_petal_selects_its_picks(rig):
 def test_sets_are_suggested_named_removed_and_drawn_round(rig):
     rig.click("Sets")
     rig.click("Suggest")
-    found = sorted((one.dip_deg, one.azimuth_deg) for one in rig.session.work.sets)
+    found = sorted((one.dip_deg, one.azimuth_deg) for one in rig.session.interpretation.sets)
     assert np.array(found) == pytest.approx(np.array([(55, 320), (70, 200)]), abs=4)
     rig.click_region(0)
     members = rig.session.selected
@@ -180,15 +180,15 @@ def test_sets_are_suggested_named_removed_and_drawn_round(rig):
         assert "name of its own" in dialog.problem.text()
         filling("<b>NW</b>", "95")(dialog)
         assert "from 0 to 90" in dialog.problem.text()
-        retype(dialog.findChildren(QLineEdit)[1], f"{rig.session.work.sets[0].dip_deg}".replace(".", ","))
+        retype(dialog.findChildren(QLineEdit)[1], f"{rig.session.interpretation.sets[0].dip_deg}".replace(".", ","))
         enter(dialog)
 
     rig.click("Edit", name_twice)
     rig.click("Suggest")
-    assert [one.name for one in rig.session.work.sets] == ["<b>NW</b>", "Set 2"]
+    assert [one.name for one in rig.session.interpretation.sets] == ["<b>NW</b>", "Set 2"]
     rig.click_region(0)
     rig.click("Remove")
-    assert [one.name for one in rig.session.work.sets] == ["Set 2"]
+    assert [one.name for one in rig.session.interpretation.sets] == ["Set 2"]
     rig.session.select()
     rig.click("Add", clicking("OK"))
     assert "Select some fractures" in rig.app.messages[-1]
@@ -196,21 +196,21 @@ def test_sets_are_suggested_named_removed_and_drawn_round(rig):
     rig.click("Add", filling("Drawn"))
     assert rig.canvas.hits.regions[1].ids.tolist() == members.tolist()
     rig.app.keys("Ctrl+Z", "Ctrl+Z")
-    assert [one.name for one in rig.session.work.sets] == ["<b>NW</b>", "Set 2"]
+    assert [one.name for one in rig.session.interpretation.sets] == ["<b>NW</b>", "Set 2"]
 
 
 def test_a_zone_is_dragged_out_and_its_dip_removed_from_the_view_only(rig):
     rig.click("Zones")
-    axis, before = rig.canvas.hits.depth_axis, rig.session.work.picks
+    axis, before = rig.canvas.hits.depth_axis, rig.session.interpretation.picks
     rig.drag([QPoint(int(axis.rect.right()) - 9, int(axis.y_of(depth_m))) for depth_m in (999.99, 1001, 1003)])
     rig.click("Add", enter)
-    (zone,) = rig.session.work.zones
+    (zone,) = rig.session.interpretation.zones
     assert (zone.top_m, zone.bottom_m, zone.dip_deg, zone.azimuth_deg) == pytest.approx((1000, 1003, 20, 90), abs=0.06)
     rig.click("Remove dip")
     rig.click("Stereonet")
     assert rig.app.bench.display.remove_dip
     assert "Structural dip removed. | 30 in no zone left out" in rig.text and "Mean bedding 0°" in rig.text
-    assert rig.session.work.picks is before
+    assert rig.session.interpretation.picks is before
     rig.change(zones=(replace(zone, dip_deg=30),))
     assert "over 5° off" in rig.text and "Mean bedding 10°/270°" in rig.text
 
@@ -223,19 +223,19 @@ def test_the_walkout_runs_down_dip_from_the_deepest_bed(rig):
 
 
 def test_stress_and_its_marks(rig):
-    marks = Mark("breakout", 1001, 1002, 120, 30), Mark("induced fracture", 1004, 1005, 210)
-    rig.session.do(Edit("Mark", marks_added=marks))
+    marks = WallFeature("breakout", 1001, 1002, 120, 30), WallFeature("induced fracture", 1004, 1005, 210)
+    rig.app.bench.review.add_features(marks)
     rig.click("Stress")
     assert "SHmax 030° ± 0°" in rig.text
     rig.app.click_at(rig.place(1), rig.canvas)
-    assert rig.session.selected_mark == marks[1]
+    assert rig.session.selected_feature == marks[1]
     rig.orient(straight_hole(30, 0, bottom_m=2000))
     assert "SHmax" not in rig.text and "2 left out: hole more than 10°" in rig.text
 
 
 def test_every_view_exports_up_to_date_as_vectors(rig):
     rig.change(sets=(FractureSet("A & B", "#56b4e9", 70, 200, 20),), zones=(DipZone(1000, 1003, 20, 90),))
-    rig.session.do(Edit("Mark", marks_added=(Mark("breakout", 1001, 1002, 120, 30),)))
+    rig.app.bench.review.add_features([WallFeature("breakout", 1001, 1002, 120, 30)])
     words = ["True poles", "True strike", "A &amp; B", "Walkout", "20°/090°", "SHmax"]
     for view, word in zip(VIEWS, words, strict=True):
         rig.panel.switch(view=view)

@@ -4,16 +4,16 @@ import time
 
 import numpy as np
 import pytest
+from session.making import stored_picks
 from ui import wells
 from ui.driver import choosing, click, clicking, enter
 
 from dipline.errors import DiplineError
 from dipline.picks import Picks, Status
-from dipline.project import read_project
 from dipline.session import blind
-from dipline.session.adoption import adoption
 from dipline.ui.commands import teaching
 from dipline.ui.model_run import chosen_model
+from dipline.well.adoption import adoption
 
 DEPTHS_M, DIPS_DEG, AZIMUTHS_DEG = np.array(wells.PLANES, float).T
 
@@ -30,12 +30,19 @@ def run(app, command, *answers):
     app.settle()
 
 
+def adopting(session, top_m, bottom_m):
+    """The picks that adopting would add or reject."""
+    span_m = np.array([[top_m, bottom_m]])
+    edit = adoption(session.placed, session.reference, session.image, span_m, session.document.new_ids)
+    return session.placed.frames.place(edit.added)
+
+
 def test_a_reference_is_adopted_in_one_edit(picked):
     session = picked.session
     picked.bench.review.judge("accept", session.rows[:1])
     picked.bench.review.judge("reject", session.rows[1:2])
     with_reference(picked, class_name=["Bedding", "BEDDING", "Open joint", "open joint", ""], id=[7] * 5)
-    before = session.work
+    before = session.interpretation
     run(picked, teaching.adopt_reference, clicking("1000.55 to 1004.45"))
 
     mine = session.rows[session.rows.interpreted]
@@ -43,19 +50,19 @@ def test_a_reference_is_adopted_in_one_edit(picked):
     assert mine.status.tolist() == [Status.ACCEPTED] + [Status.MANUAL] * 4
     assert mine.apparent_dip_deg[1:] == pytest.approx(DIPS_DEG[1:5])
     assert mine.class_name[1:].tolist() == ["bedding", "Open joint", "Open joint", "unclassed"]
-    assert [(each.name, each.group) for each in session.work.classes[6:]] == [
+    assert [(each.name, each.group) for each in session.interpretation.classes[6:]] == [
         ("Open joint", "fracture"),
         ("unclassed", ""),
     ]
     assert len(set(session.rows.id)) == len(session.rows)
     assert session.rows.depth_m[session.rows.status == Status.PROPOSED] == pytest.approx(DEPTHS_M[5:], abs=0.005)
-    assert session.work.reviewed_m == pytest.approx(np.array([[1000.55, 1004.45]]))
-    assert read_project(session.document.path).work.picks.interpreted.sum() == 5
-    assert len(adoption(session, 1000.55, 1004.45).added) == 0
+    assert session.placed.reviewed_m == pytest.approx(np.array([[1000.55, 1004.45]]))
+    assert stored_picks(session.document.path).interpreted.sum() == 5
+    assert len(adopting(session, 1000.55, 1004.45)) == 0
 
     picked.keys("Ctrl+Z")
-    assert sorted(session.work.picks.id) == sorted(before.picks.id)
-    assert (session.work.classes, len(session.work.reviewed_m)) == (before.classes, 0)
+    assert sorted(session.interpretation.picks.id) == sorted(before.picks.id)
+    assert (session.interpretation.classes, len(session.placed.reviewed_m)) == (before.classes, 0)
 
 
 def test_only_the_selected_depths_are_adopted_and_poor_image_stays_so(opened):
@@ -63,7 +70,7 @@ def test_only_the_selected_depths_are_adopted_and_poor_image_stays_so(opened):
     opened.bench.review.mark_interval(1002.0, 1002.5, "poor image")
     opened.session.select_span(1001.0, 1003.5)
     run(opened, teaching.adopt_reference, enter)
-    work = opened.session.work
+    work = opened.session.placed
     assert work.picks.depth_m == pytest.approx([1001.4, 1003.0])
     assert (work.reviewed_m.tolist(), work.poor_m.tolist()) == ([[1001, 1002], [1002.5, 1003.5]], [[1002, 1002.5]])
 
@@ -72,7 +79,7 @@ def test_a_steep_plane_picked_at_another_depth_is_not_doubled(opened):
     opened.bench.review.add(wells.trace_of(1002.06, 84, 100))
     reference = Picks.of([1002.0, 1002.5], apparent_dip_deg=84.0, apparent_azimuth_deg=102.0)
     opened.session.add_reference("steep.csv", reference)
-    assert adoption(opened.session, 1001.0, 1003.0).added.depth_m.tolist() == [1002.5]
+    assert adopting(opened.session, 1001.0, 1003.0).depth_m.tolist() == [1002.5]
 
 
 def test_what_cannot_be_adopted_is_refused(opened):
@@ -81,9 +88,9 @@ def test_what_cannot_be_adopted_is_refused(opened):
     blind.reserve(opened.session, np.array([[1003.5, 1004.0]]))
     with_reference(opened, apparent_dip_deg=[35, np.nan, 25, 55, 40])
     with pytest.raises(DiplineError, match="blind interval"):
-        adoption(opened.session, 1003.0, 1005.0)
+        adopting(opened.session, 1003.0, 1005.0)
     with pytest.raises(DiplineError, match="1 of the reference's picks there have no apparent dip"):
-        adoption(opened.session, 1000.0, 1003.0)
+        adopting(opened.session, 1000.0, 1003.0)
 
 
 @pytest.fixture

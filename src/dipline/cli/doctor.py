@@ -21,10 +21,11 @@ from dipline.picker.speeds import GpuTrial
 from dipline.picks.placing import traces_of
 from dipline.plugins.listing import describe_plugins
 from dipline.plugins.registry import plugin_folder
+from dipline.project import read_project
 from dipline.session.opening import start_project
 from dipline.session.review import Review
 from dipline.session.session import Session
-from dipline.session.stored import read_interpretation
+from dipline.well import PlacedProject
 
 _LIBRARIES = ("numpy", "scipy", "PySide6-Essentials", "pyqtgraph", "dlisio", "pillow", "openpyxl")
 _OPTIONAL = ("onnxruntime-ep-webgpu", "torch", "pandas")
@@ -105,7 +106,7 @@ def _self_test(folder: Path, model: Model) -> None:
         review = Review(Session(document))
         for trace in traces_of(found):
             review.add(trace)
-    write_picks(read_interpretation(document.path)[0], folder / "picks.csv")
+    write_picks(PlacedProject(read_project(document.path)).interpreted, folder / "picks.csv")
     picks = read_picks(folder / "picks.csv")
     planes = np.column_stack([picks.depth_m, *picks.angles("apparent")])
     if planes.shape != _PLANES.shape or (np.abs(planes - _PLANES) > _WITHIN).any():

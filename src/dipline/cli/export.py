@@ -9,11 +9,11 @@ from dipline.errors import DiplineError
 from dipline.files import check_writable
 from dipline.formats.tables import write_marks, write_picks
 from dipline.geometry.log_geometry import DepthUnit
+from dipline.option_names import option
 from dipline.plugins.registry import plugins
 from dipline.project import read_project
-from dipline.project.places import log_candidates
-from dipline.session.proposals import Proposals
-from dipline.session.stored import exported
+from dipline.project.routes import project_inputs
+from dipline.well import PlacedProject
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,23 +31,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    project, output = arguments.project, arguments.output
-    contents = read_project(project)
-    work, records = contents.work, contents.records
-    check_writable(output, [project, *(log for key in records.paths for log in log_candidates(project, records, key))])
+    project, output = read_project(arguments.project), arguments.output
+    check_writable(output, project_inputs(arguments.project, project.record))
+    placed, image = PlacedProject(project), project.picked_image
     if arguments.marks:
-        if not work.marks:
-            raise DiplineError(f"{project.name} has no breakouts or induced fractures.")
-        write_marks(work.marks, output, work.geometry, overwrite=arguments.overwrite)
-        tell([f"{len(work.marks)} marks written to {output}"])
+        if not (features := placed.wall_features(image)):
+            raise DiplineError(f"{arguments.project.name} has no breakouts or induced fractures.")
+        write_marks(features, output, image.frame, overwrite=arguments.overwrite)
+        tell([f"{len(features)} marks written to {output}"])
         return 0
     summary = write_picks(
-        exported(work, Proposals(contents), arguments.include_proposed, "add --include-proposed"),
+        placed.exported(arguments.include_proposed, f"add {option('include_proposed', True)}"),
         output,
-        work.geometry,
+        project.geometry_by_image,
         layout=arguments.layout,
-        depth_unit=arguments.depth_unit or work.geometry.depth_unit,
-        well=records.well,
+        depth_unit=arguments.depth_unit or image.frame.depth_unit,
+        well=project.well_name,
         only_true_dips=arguments.only_true_dips,
         overwrite=arguments.overwrite,
         source="interpretation",

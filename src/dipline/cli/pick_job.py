@@ -54,10 +54,12 @@ class PickJob:
         tell([*model.notes[told:], f"{self.log.name}: {made}, written to {self.output}", *summary.notes])
 
     def _write_project(self, file: LogFile, log: ImageLog, model: Model, predictions: Picks) -> None:
-        from dipline.session.stored import new_contents, new_run, write_picked_project
+        from dipline.project import create_project
+        from dipline.session.opening import new_project
+        from dipline.well.runs import new_run, with_finished_run
 
-        contents = new_contents(self.output, file.path, file.fingerprint, log, self.options)
+        project = new_project(self.output, file, log, self.options)
         trained_m = trained_spans_m(model.trained_on, log.well, [file.fingerprint], log)
-        run = new_run(contents.records.next_id, log.geometry, model, self.threshold, log.name, trained_m)
+        run = new_run(project.record.next_id, project.picked_image, model, self.threshold, trained_m)
         spans_m = intervals.union([range_m(log.geometry, self.from_m, self.to_m)])
-        write_picked_project(self.output, contents, run, spans_m, predictions)
+        create_project(self.output, with_finished_run(project, run, spans_m, predictions))

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from dipline.cli.options import add_overwrite_option, add_range_options, progress_line, tell
 from dipline.errors import DiplineError
-from dipline.files import OutputKind, check_outputs, read_head, read_tail
+from dipline.files import OutputKind, check_outputs, check_writable, read_head, read_tail
 from dipline.project import read_project
-from dipline.project.places import log_candidates
+from dipline.project.routes import project_inputs
 
 # Qt writes a PDF's creator in UTF-16, after a byte-order mark.
 _OUR_CREATOR = b"/Creator (\xfe\xff" + "Dipline ".encode("utf-16-be")
@@ -39,12 +39,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    project, output = arguments.project, arguments.output
-    contents = read_project(project)
-    records = contents.records
+    path, output = arguments.project, arguments.output
+    project = read_project(path)
+    inputs = project_inputs(path, project.record)
+    check_writable(output, inputs)
     if output.suffix.lower() != ".pdf":
         raise DiplineError(f"The report is a PDF, so the name {output} must end in .pdf.")
-    inputs = [project, *(log for key in records.paths for log in log_candidates(project, records, key))]
     check_outputs({output: OutputKind("a report", _is_report)}, inputs, overwrite=arguments.overwrite)
     try:
         from dipline.ui.report import Paging, Subject, start_without_display, write_report
@@ -55,10 +55,10 @@ def run(arguments: argparse.Namespace) -> int:
             f"The report needs a system library that is missing ({error}). On Debian or Ubuntu: "
             "sudo apt install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0"
         ) from error
-    paging = Paging.of(contents.work.geometry, arguments.scale, arguments.from_m, arguments.to_m)
     start_without_display()
     with progress_line("Opening the image") as progress:
-        subject, problem = Subject.as_last_seen(project, contents, arguments.include_proposed, progress)
+        subject, problem = Subject.as_last_seen(path, project, arguments.include_proposed, progress)
+    paging = Paging.of(subject.geometry, arguments.scale, arguments.from_m, arguments.to_m)
     if problem:
         tell([f"{problem} The report has no image."])
     with progress_line("Writing") as progress:

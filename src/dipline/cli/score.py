@@ -4,18 +4,23 @@ import argparse
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from dipline.cli.options import add_range_options, length_m, number, progress_line, tell
 from dipline.cli.table_options import add_pick_table_options, add_table_options, pick_table_keywords
 from dipline.errors import DiplineError
 from dipline.files import is_project
-from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import DepthUnit
 from dipline.picks import Picks
 from dipline.scoring import DEFAULT_RULES, Agreement, Metrics, Score, Tolerance, score
-from dipline.scoring.text import cell, count_cells, table
+from dipline.scoring.text import cell, count_cells
+from dipline.text_table import aligned
+
+if TYPE_CHECKING:
+    from dipline.well import PlacedProject
+
+    _Side = Picks | PlacedProject
 
 _COMPARED = {"apparent": "apparent", "true": "true", "unstated": "unstated (as they stand)"}
 
@@ -24,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("picks", type=Path, metavar="PICKS", help="a pick table or a project")
     add("reference", type=Path, metavar="REFERENCE", help="a pick table or a project, taken as the truth")
+    add("--blind", action="store_true", help="score a table against a project's finished blind intervals")
     add("--json", action="store_true", help="print JSON")
     add_range_options(parser)
     add("--depth-unit", choices=get_args(DepthUnit), help="unit of a table's depths, where it does not say")
@@ -39,10 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     agreement = None if arguments.agreement is None else Agreement.from_file(arguments.agreement)
     rules = _rules(arguments, agreement)
-    (picks, first), (reference, second) = (_side(path, arguments) for path in (arguments.picks, arguments.reference))
-    spans = second if first is None else first if second is None else intervals.intersect(first, second)
-    if spans is not None and not len(spans):
-        raise DiplineError("The two projects have no reviewed depths in common, so there is nothing to score.")
+    sides = _read(arguments.picks, arguments), _read(arguments.reference, arguments)
+    picks, reference, spans = _counted(*sides, arguments)
     with progress_line("Scoring") as progress:
         result = score(
             picks,
@@ -71,24 +75,36 @@ def _rules(arguments: argparse.Namespace, agreement: Agreement | None) -> Sequen
     return [Tolerance(0.05 if arguments.depth is None else arguments.depth, arguments.dip, arguments.azimuth)]
 
 
-def _side(path: Path, arguments: argparse.Namespace) -> tuple[Picks, Floats | None]:
-    """The picks, and the depths where they are complete if the file says."""
+def _counted(picks: "_Side", reference: "_Side", arguments: argparse.Namespace) -> tuple[Picks, Picks, Floats | None]:
+    """The candidates, the reference, and the depths that count if either side is a project."""
+    if arguments.blind and (not isinstance(picks, Picks) or isinstance(reference, Picks)):
+        raise DiplineError("--blind scores a table of picks against a project.")
+    if isinstance(picks, Picks) and isinstance(reference, Picks):
+        return picks, reference, None
+    from dipline.evaluation import outside
+
+    if isinstance(picks, Picks):
+        assert not isinstance(reference, Picks)
+        scored, notes = outside.against_project(picks, reference, arguments.blind)
+    else:
+        ranged = (arguments.from_m, arguments.to_m) != (None, None)
+        scored, notes = outside.project_against(picks, reference, ranged)
+    tell(notes)
+    return scored.candidates.picks, scored.truth_and_thinned, scored.allowed_m
+
+
+def _read(path: Path, arguments: argparse.Namespace) -> "_Side":
+    """A table's picks, or a project."""
     if is_project(path):
         from dipline.project import read_project
+        from dipline.well import PlacedProject
 
-        work = read_project(path).work
-        picks, reviewed = work.picks, work.reviewed_m
-        if not len(reviewed):
-            raise DiplineError(
-                f"{path} has no reviewed depths, and a project is scored only within those. "
-                "Mark an interval as reviewed in the window, or score an exported table."
-            )
-        return picks, reviewed
+        return PlacedProject(read_project(path))
     from dipline.formats.tables import read_pick_table
 
     read = read_pick_table(path, **pick_table_keywords(path, arguments))
     tell(read.notes)
-    return read.picks, None
+    return read.picks
 
 
 def _text(result: Score, agreement: Agreement | None) -> str:
@@ -104,8 +120,8 @@ def _text(result: Score, agreement: Agreement | None) -> str:
             errors.append([name, *_error_cells(part)])
     paragraphs = [
         "\n".join([f"Angles compared: {_COMPARED[result.angles]}", *(agreement.describe() if agreement else [])]),
-        table(counts),
-        table(errors) + "\nAngle errors are from pairs made by depth alone.",
+        aligned(counts),
+        aligned(errors) + "\nAngle errors are from pairs made by depth alone.",
         "\n".join(result.offsets.sentences),
     ]
     return "\n\n".join(filter(None, paragraphs))

@@ -3,6 +3,6 @@
 from dipline.gate.file import Gate, read_gate
 from dipline.gate.judging import Verdict, judge
 from dipline.gate.reports import as_dict, as_junit, as_text
-from dipline.gate.wells import Well, open_wells
+from dipline.gate.wells import GateWell, open_wells
 
-__all__ = ["Gate", "Verdict", "Well", "as_dict", "as_junit", "as_text", "judge", "open_wells", "read_gate"]
+__all__ = ["Gate", "GateWell", "Verdict", "as_dict", "as_junit", "as_text", "judge", "open_wells", "read_gate"]

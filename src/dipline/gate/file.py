@@ -35,7 +35,7 @@ class Requirement:
 
 
 @dataclass(frozen=True)
-class Entry:
+class GateEntry:
     """One [[well]]. `source` is a log, or with no `reference` a project. `options` lacks the survey.
 
     `requirements` are the gate's, then the well's own. `table_keywords` say how to read the reference and the survey.
@@ -61,7 +61,7 @@ class Gate:
     tolerance: Tolerance
     agreement: Agreement | None
     margin: float
-    entries: tuple[Entry, ...]
+    entries: tuple[GateEntry, ...]
     inputs: tuple[Path | None, ...]
 
     @property
@@ -129,10 +129,10 @@ def _least(section: Section, group: str) -> list[Requirement]:
     return [Requirement(group, name, least) for name in FIGURES if (least := section.number(name, 0, 1)) is not None]
 
 
-def _entries(wells: object, requirements: tuple[Requirement, ...], folder: Path) -> tuple[Entry, ...]:
+def _entries(wells: object, requirements: tuple[Requirement, ...], folder: Path) -> tuple[GateEntry, ...]:
     if not isinstance(wells, list) or not wells:
         raise DiplineError("List at least one well, each under [[well]], with two brackets.")
-    entries: dict[str, Entry] = {}
+    entries: dict[str, GateEntry] = {}
     for number, values in enumerate(wells, 1):
         with naming(f"[[well]] {number}"):
             section = Section(values, _WELL_KEYS, folder)
@@ -143,7 +143,7 @@ def _entries(wells: object, requirements: tuple[Requirement, ...], folder: Path)
     return tuple(entries.values())
 
 
-def _entry(section: Section, name: str, requirements: tuple[Requirement, ...]) -> Entry:
+def _entry(section: Section, name: str, requirements: tuple[Requirement, ...]) -> GateEntry:
     source, reference = section.path("project") or section.path("log"), section.path("reference")
     if "project" in section:
         if stray := [key for key in _LOG_KEYS if key in section]:
@@ -164,7 +164,7 @@ def _entry(section: Section, name: str, requirements: tuple[Requirement, ...]) -
     blind = bool(section.flag("blind"))
     with naming("require"):
         requirements += _requirements(section.section("require", (*FIGURES, *GROUPS)))
-    return Entry(name, source, reference, survey, options, angles, blind, from_m, to_m, requirements, keywords)
+    return GateEntry(name, source, reference, survey, options, angles, blind, from_m, to_m, requirements, keywords)
 
 
 def _option(section: Section, described: LogOption) -> Any:
@@ -179,7 +179,7 @@ def _option(section: Section, described: LogOption) -> Any:
         case "columns":
             return _column_roles(section)
         case "survey":
-            return None  # read with the log, from Entry.survey
+            return None  # read with the log, from GateEntry.survey
     return section.text(key, described.choices)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from dipline.gate.file import Gate, Requirement
 from dipline.gate.section import naming
-from dipline.gate.wells import Well
+from dipline.gate.wells import GateWell
 from dipline.geometry import intervals
 from dipline.picker import Model, pick
 from dipline.picks import Picks, Status
@@ -35,7 +35,7 @@ class Check:
 class Result:
     """The scores hold a reading for each of the gate's rules. Only the first is judged."""
 
-    well: Well
+    well: GateWell
     score: Score
     old_score: Score | None
     checks: tuple[Check, ...]
@@ -61,7 +61,11 @@ class Verdict:
 
 
 def judge(
-    gate: Gate, wells: Sequence[Well], model: Model, old_model: Model | None = None, progress: Progress = no_progress
+    gate: Gate,
+    wells: Sequence[GateWell],
+    model: Model,
+    old_model: Model | None = None,
+    progress: Progress = no_progress,
 ) -> Verdict:
     models = [model] if old_model is None else [model, old_model]
     lengths_m = np.repeat([intervals.length_m(well.spans_m) for well in wells], len(models))
@@ -112,7 +116,7 @@ def _part(reading: Metrics, group: str) -> Metrics:
     return reading.by_group[group] if group else reading
 
 
-def _score(well: Well, model: Model, rules: Sequence[Tolerance], progress: Progress) -> Score:
+def _score(well: GateWell, model: Model, rules: Sequence[Tolerance], progress: Progress) -> Score:
     edges = np.append(0, np.cumsum(np.diff(well.spans_m))) / intervals.length_m(well.spans_m)
     predictions = Picks.join(
         [

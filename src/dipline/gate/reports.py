@@ -7,10 +7,11 @@ from xml.etree import ElementTree
 from dipline.gate.judging import Check, Result, Verdict, figure, total
 from dipline.picker import Model
 from dipline.scoring import Metrics
-from dipline.scoring.text import cell, count_cells, table
+from dipline.scoring.text import cell, count_cells
+from dipline.text_table import aligned
 
 _ASSISTED = "Assisted: these picks were made with a model's proposals on screen, so the score flatters that model."
-_TITLES = ["Well", "TP", "FP", "FN", "Precision", "Recall", "F1", "Chance", "F1, 95 %", "Lift"]
+_TITLES = ["GateWell", "TP", "FP", "FN", "Precision", "Recall", "F1", "Chance", "F1, 95 %", "Lift"]
 
 
 def as_text(verdict: Verdict) -> str:
@@ -71,7 +72,7 @@ def as_junit(verdict: Verdict) -> bytes:
                 ElementTree.SubElement(case, "failure", message=_outcome(check))
             ElementTree.SubElement(case, "system-out").text = _outcome(check)
         rows = (row for reading in result.score.rules for row in _rows(_rule_name(result, reading), reading, None, ""))
-        ElementTree.SubElement(suite, "system-out").text = table([["Hit rule", *_TITLES[1:], ""], *rows])
+        ElementTree.SubElement(suite, "system-out").text = aligned([["Hit rule", *_TITLES[1:], ""], *rows])
     ElementTree.indent(root)
     return ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n"
 
@@ -87,7 +88,7 @@ def _table(verdict: Verdict, place: int) -> str:
         name = "Total" if kind == "reference" else f"Total ({kind})"
         remark = "below the floor" * any(_below_floor(result, result.score.rules[place]) for result in results)
         rows += _rows(name, _total(results, place), _old_total(results, place), remark)
-    return table(rows)
+    return aligned(rows)
 
 
 def _rows(name: str, reading: Metrics, old: Metrics | None, remark: str) -> Iterator[list[str]]:

@@ -8,34 +8,35 @@ from typing import Literal
 import numpy as np
 
 from dipline.errors import DiplineError
+from dipline.evaluation.outside import against_project
 from dipline.formats.logs import load_image, scan_log
 from dipline.formats.tables import keywords_for, read_given_survey, read_pick_table
-from dipline.gate.file import Entry, Gate
+from dipline.gate.file import Gate, GateEntry
 from dipline.gate.section import naming
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog
 from dipline.picker import Model
 from dipline.picker.trained import trained_spans_m
-from dipline.picks import Picks, Status
+from dipline.picks import Picks
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress, stage
-from dipline.project import Contents, read_project
-from dipline.project.images import find_log, project_image
+from dipline.project import read_project
+from dipline.project.images import find_log, open_image
 from dipline.scoring import Agreement, Planes, choose_angles, tolerance_change
 from dipline.scoring.planes import check_judgeable
 from dipline.scoring.tolerance import ROUNDING
+from dipline.well import PlacedProject
+from dipline.well.references import PlacedReference
 
 Kind = Literal["reference", "blind", "assisted"]
-# Depths that only touch, or differ by rounding, do not overlap.
-_SLIVER_M = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Well:
+class GateWell:
     """`picks` are the truth within `spans_m`. `thinned` are beds that count neither for nor against a model."""
 
-    entry: Entry
+    entry: GateEntry
     kind: Kind
     log: ImageLog
     log_path: Path
@@ -46,7 +47,7 @@ class Well:
     notes: tuple[str, ...]
 
 
-def open_wells(gate: Gate, models: Sequence[Model], progress: Progress = no_progress) -> list[Well]:
+def open_wells(gate: Gate, models: Sequence[Model], progress: Progress = no_progress) -> list[GateWell]:
     wells = []
     for done, entry in enumerate(gate.entries):
         part = stage(progress, done / len(gate.entries), (done + 1) / len(gate.entries))
@@ -60,7 +61,7 @@ def open_wells(gate: Gate, models: Sequence[Model], progress: Progress = no_prog
     return wells
 
 
-def _of_log(entry: Entry, reference: Path, progress: Progress) -> Well:
+def _of_log(entry: GateEntry, reference: Path, progress: Progress) -> GateWell:
     options = entry.options
     given, files = {**vars(options), **entry.table_keywords}, [entry.source, reference, entry.survey]
     table = read_pick_table(reference, **keywords_for(reference, "picks", given, files))
@@ -71,56 +72,32 @@ def _of_log(entry: Entry, reference: Path, progress: Progress) -> Well:
         notes += survey_notes
     file = scan_log(entry.source, progress, options)
     log = load_image(file.image(options.image), options)
-    table = replace(table, picks=table.picks_on(log.geometry.orientation))
-    picks = table.picks[~np.isin(table.picks.status, (Status.REJECTED, Status.THINNED))]
-    thinned = table.picks[table.picks.status == Status.THINNED]
-    everywhere_m = intervals.union([-np.inf, np.inf])
+    truth = PlacedReference.of_table(table.picks_on(log.geometry.orientation), intervals.EVERYWHERE)
     notes += log.notes
-    return Well(entry, "reference", log, file.path, (file.fingerprint,), everywhere_m, picks, thinned, tuple(notes))
+    return GateWell(
+        entry, "reference", log, file.path, (file.fingerprint,), truth.spans_m, truth.picks, truth.thinned, tuple(notes)
+    )
 
 
-def _of_project(entry: Entry, gate: Gate, progress: Progress) -> Well:
-    contents, notes = read_project(entry.source), []
-    spans_m, picks, thinned = _blind_work(contents) if entry.blind else _assisted_work(contents)
-    if not entry.blind and len(contents.records.blind_rows):
-        notes.append("Blind intervals are left out of an assisted score; blind = true scores them.")
-    if not len(spans_m):
-        lacking = "finished blind interval" if entry.blind else "reviewed depths"
-        raise DiplineError(" ".join([f"The project has no {lacking} to score.", *notes]))
-    if contents.records.agreement:
-        signed = Agreement.from_text(contents.records.agreement).tolerance
+def _of_project(entry: GateEntry, gate: Gate, progress: Progress) -> GateWell:
+    project = read_project(entry.source)
+    scored, notes = against_project(Picks.of(), PlacedProject(project), entry.blind)
+    if project.record.agreement:
+        signed = Agreement.from_text(project.record.agreement).tolerance
         if tolerance_change(signed, gate.tolerance):
             notes.append(f"Not the signed tolerance of this project, which is {signed.label}.")
-    path, log = _first_image(entry.source, contents, progress)
-    kind: Kind = "blind" if entry.blind else "assisted"
-    fingerprints = tuple(source.fingerprint for source in contents.work.images)
-    return Well(entry, kind, log, path, fingerprints, spans_m, picks, thinned, tuple(notes))
-
-
-def _blind_work(contents: Contents) -> tuple[Floats, Picks, Picks]:
-    """Scored depths, picks and thinned beds, as they stood before each reveal."""
-    finished = [snapshot.on(contents.work.geometry) for snapshot in contents.blind]
-    spans_m = intervals.union(*(done.scored_m for done in finished))
-    return spans_m, Picks.join([done.picks for done in finished]), Picks.join([done.thinned for done in finished])
-
-
-def _assisted_work(contents: Contents) -> tuple[Floats, Picks, Picks]:
-    work, picks = contents.work, contents.work.picks
-    blind_m = work.geometry.depth_at(contents.records.blind_rows)
-    left_out_m = intervals.union(work.poor_m, blind_m + np.array([-_SLIVER_M, _SLIVER_M]))
-    spans_m = intervals.subtract(work.reviewed_m, left_out_m)
-    return spans_m, picks[picks.interpreted], picks[picks.status == Status.THINNED]
-
-
-def _first_image(project: Path, contents: Contents, progress: Progress) -> tuple[Path, ImageLog]:
-    if (file := find_log(project, contents.records, contents.work.images[0].fingerprint, progress)) is None:
+    image = project.picked_image
+    if (file := find_log(entry.source, project.record, image, progress)) is None:
         raise DiplineError(
             "The project's log has moved or changed. Put it beside the project, or locate it in the window."
         )
-    return file.path, project_image(contents.work, 0, file)
+    kind: Kind = "blind" if entry.blind else "assisted"
+    fingerprints = tuple(each.fingerprint for each in project.interpretation.images)
+    truth = scored.allowed_m, scored.truth.picks, scored.thinned.picks
+    return GateWell(entry, kind, open_image(image, file), file.path, fingerprints, *truth, tuple(notes))
 
 
-def _within_range(well: Well) -> Well:
+def _within_range(well: GateWell) -> GateWell:
     entry, geometry = well.entry, well.log.geometry
     ends_m = [-np.inf if entry.from_m is None else entry.from_m, np.inf if entry.to_m is None else entry.to_m]
     wanted_m = intervals.intersect(well.spans_m, intervals.union(ends_m))
@@ -135,16 +112,12 @@ def _within_range(well: Well) -> Well:
 
 
 def _inside(spans_m: Floats, picks: Picks) -> Picks:
-    return picks[intervals.contains(intervals.union(spans_m + np.array([-ROUNDING, ROUNDING])), picks.depth_m)]
+    return picks[intervals.contains(intervals.widened(spans_m, ROUNDING), picks.depth_m)]
 
 
-def _check_rule(well: Well, gate: Gate) -> None:
+def _check_rule(well: GateWell, gate: Gate) -> None:
     geometry = well.log.geometry
-    if gate.tolerance.is_below(geometry.floor_m):
-        raise DiplineError(
-            f"A window of {gate.tolerance.depth_only.label} is below this log's sensor floor of "
-            f"{geometry.floor_m * 100:.4g} cm."
-        )
+    gate.tolerance.check_above(geometry.floor_m)
     # These stand in for the predictions, which will have the same kinds of angle.
     traces = np.column_stack([well.picks.depth_m, np.full((len(well.picks), 2), geometry.hole.imaged_diameter_m / 4)])
     angles = choose_angles(from_traces(traces, geometry), well.picks, gate.rules, well.entry.angles)
@@ -153,10 +126,10 @@ def _check_rule(well: Well, gate: Gate) -> None:
         check_judgeable(references[:0], references, rule)
 
 
-def _check_unseen(well: Well, model: Model) -> None:
+def _check_unseen(well: GateWell, model: Model) -> None:
     trained_m = trained_spans_m(model.trained_on, well.log.well, well.fingerprints, well.log)
     shared_m = intervals.intersect(trained_m, well.spans_m)
-    if len(shared_m := shared_m[shared_m[:, 1] - shared_m[:, 0] > _SLIVER_M]):
+    if len(shared_m := shared_m[shared_m[:, 1] - shared_m[:, 0] > intervals.SLIVER_M]):
         raise DiplineError(
             f"{model.name} {model.version} was trained on {intervals.length_m(shared_m):.2f} m of the scored depths, "
             f"between {shared_m[0, 0]:.3f} and {shared_m[-1, 1]:.3f} m. Score other depths with from and to, "

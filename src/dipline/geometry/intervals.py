@@ -5,6 +5,10 @@ from numpy.typing import ArrayLike
 
 from dipline.geometry.arrays import Bools, Floats
 
+EVERYWHERE: Floats = np.array([[-np.inf, np.inf]])
+SLIVER_M = 1e-6
+"""Depths that only touch, or differ by rounding, overlap by less than this."""
+
 
 def union(*spans: ArrayLike) -> Floats:
     rows = np.concatenate([np.empty((0, 2)), *(np.asarray(span, float).reshape(-1, 2) for span in spans)])
@@ -32,6 +36,18 @@ def intersect(first: Floats, second: Floats) -> Floats:
 def contains(spans: Floats, depth_m: Floats) -> Bools:
     """Both ends of a span are in it."""
     return np.searchsorted(spans[:, 0], depth_m, "right") > np.searchsorted(spans[:, 1], depth_m, "left")
+
+
+def contains_sorted(spans: Floats, sorted_m: Floats) -> Bools:
+    """`contains` for rising depths, which need a search only for each end of a span."""
+    starts, stops = sorted_m.searchsorted(spans[:, 0], "left"), sorted_m.searchsorted(spans[:, 1], "right")
+    lengths = np.diff(np.column_stack([starts, stops]).ravel(), prepend=0, append=len(sorted_m))
+    return np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)
+
+
+def widened(spans: Floats, margin_m: float = SLIVER_M) -> Floats:
+    """The spans with a margin added above and below each."""
+    return union(spans + np.array([-margin_m, margin_m]))
 
 
 def length_m(spans: Floats) -> float:

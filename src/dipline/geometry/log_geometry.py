@@ -56,6 +56,12 @@ class LogGeometry:
     def depth_at(self, row: _OneOrMany) -> _OneOrMany:
         return self.top_m + row * self.step_m
 
+    def same_rows_m(self, depth_m: _OneOrMany, earlier: "LogGeometry") -> _OneOrMany:
+        """The depths now of the rows that lay at `depth_m` under an earlier geometry of the same image."""
+        if (earlier.top_m, earlier.step_m) == (self.top_m, self.step_m):
+            return depth_m
+        return self.depth_at(earlier.row_at(depth_m))
+
     def azimuth_at(self, column_angle_deg: ArrayLike) -> Floats:
         return wrap_deg(self.azimuth_offset_deg + self._sense * np.asarray(column_angle_deg))
 

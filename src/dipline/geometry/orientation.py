@@ -110,6 +110,18 @@ class Orientation:
     def to_apparent(self, depth_m: Floats, dip_deg: Floats, azimuth_deg: Floats) -> tuple[Floats, Floats]:
         return plane_angles(np.einsum("...j,...ij->...i", pole(dip_deg, azimuth_deg), self._axes(depth_m)))
 
+    def zero_from_high_side_deg(self, depth_m: Floats) -> Floats:
+        """Where the image's azimuth 0 lies at each depth, clockwise from high side. It serves to compare two images.
+
+        It is never unknown: beyond a survey the end stations hold, and without one the hole is taken as vertical.
+        """
+        if self.oriented_to != "north":
+            return np.zeros(np.shape(depth_m))
+        if self.survey is not None:
+            depth_m = np.clip(depth_m, self.survey.depth_m[0], self.survey.depth_m[-1])
+        inclination_deg, hole_azimuth_deg = np.nan_to_num(self.hole_direction(depth_m))
+        return self._north_from_high_side_deg(inclination_deg, hole_azimuth_deg)
+
     def cautions(self, depth_m: Floats) -> Objects:
         """Per depth, why a true dip is missing or doubtful although the log is oriented; else "".
 
@@ -168,6 +180,14 @@ class Orientation:
             return 0.0
         return self.declination_deg
 
+    def _north_from_high_side_deg(self, inclination_deg: Floats, hole_azimuth_deg: Floats) -> Floats:
+        if self.north_rule != "projected":
+            return self._image_turn_deg - hole_azimuth_deg
+        north = direction(90.0, self._image_turn_deg)
+        high = direction(inclination_deg + 90, hole_azimuth_deg)
+        right = direction(90.0, hole_azimuth_deg + 90)
+        return np.degrees(np.arctan2(right @ north, high @ north))
+
     def _axes(self, depth_m: Floats) -> Floats:
         """[..., 3, 3]: the image's azimuth 0, its azimuth 90 and the way down the hole, as rows."""
         if self.lacks is not None:
@@ -178,11 +198,7 @@ class Orientation:
         right = np.cross(along, high)
         if self.oriented_to == "high-side":
             return np.stack([high, right, along], -2)
-        if self.north_rule == "projected":
-            north = direction(90.0, self._image_turn_deg)
-            from_high = np.arctan2(right @ north, high @ north)
-        else:
-            from_high = np.radians(self._image_turn_deg - hole_azimuth_deg)
+        from_high = np.radians(self._north_from_high_side_deg(inclination_deg, hole_azimuth_deg))
         if self.north_rule is None:
             from_high = np.where(inclination_deg > _NORTH_RULES_AGREE_DEG, np.nan, from_high)
         zero = np.cos(from_high)[..., None] * high + np.sin(from_high)[..., None] * right

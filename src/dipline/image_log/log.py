@@ -59,6 +59,11 @@ class ImageLog:
         return self.values.shape[1]
 
 
+def shows_conductivity(kind: ImageKind, high_is_known: bool) -> bool:
+    """Whether dark on such an image is known to mean conductive, and bright resistive."""
+    return kind == "electrical" and high_is_known
+
+
 def gaps_per_row(values: Values) -> NDArray[np.uint16]:
     return np.isnan(values).view(np.uint8).sum(axis=1, dtype=np.uint16)
 

@@ -12,7 +12,6 @@ import numpy as np
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.picks.placing import regauged_depths
 
 KEEP_FROM = 0.2
 """Predictions are kept from this probability up, so that a lower threshold needs no new run."""
@@ -56,7 +55,7 @@ class TrainedDepths:
         """The same rows of the same image, at the depths that it has now."""
         if self.axis is None:
             return self.spans_m
-        return regauged_depths(self.spans_m, replace(geometry, **self.axis._asdict()), geometry)
+        return geometry.same_rows_m(self.spans_m, replace(geometry, **self.axis._asdict()))
 
 
 @dataclass(frozen=True)

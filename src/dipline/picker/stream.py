@@ -17,6 +17,7 @@ from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
+from dipline.image_log.log import shows_conductivity
 from dipline.picker.candidates import Candidate
 from dipline.picker.contract import KEEP_FROM
 from dipline.picker.devices import Device
@@ -25,6 +26,7 @@ from dipline.picker.model import Model, load_model
 from dipline.picker.tile_queue import TileKey, TileQueue
 from dipline.picker.tiles import Level, levels_for
 from dipline.picks import Picks, Status
+from dipline.picks.classes import names_on_image, renamed
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress
 
@@ -105,6 +107,7 @@ def stream_picks(
         rows = geometry.row_at(edges_m[block]) - reach, geometry.row_at(edges_m[block + 1]) + reach
         return [(level, index) for level in levels for index in level.tiles_reaching(*rows, geometry.rows)]
 
+    class_names = names_on_image(shows_conductivity(log.kind, log.high_is_known))
     waiting = list(range(len(edges_m) - 1))
     last_block = waiting[-1]
     done_m = 0.0
@@ -117,6 +120,7 @@ def stream_picks(
             top_m, bottom_m = float(edges_m[block]), float(edges_m[block + 1])
             limit_m = np.nextafter(bottom_m, np.inf) if block == last_block else bottom_m
             picks = _place(candidates, geometry, levels[0].rows_per_px, model.description.weighing, top_m, limit_m)
+            picks = picks.changed(class_name=renamed(picks.class_name, class_names))
             done_m += bottom_m - top_m
             share_done = done_m / float(edges_m[-1] - edges_m[0]) if waiting else 1.0
             yield PickedBlock(top_m, bottom_m, picks, share_done)

@@ -1,6 +1,6 @@
-"""The pick table, its classes, and marks that are not planes."""
+"""The pick table, its classes, and wall features that are not planes."""
 
-from dipline.picks.marks import Mark
-from dipline.picks.table import Angles, Picks, Status
+from dipline.picks.table import Angles, Origin, Pick, Picks, Status
+from dipline.picks.wall_features import WallFeature
 
-__all__ = ["Angles", "Mark", "Picks", "Status"]
+__all__ = ["Angles", "Origin", "Pick", "Picks", "Status", "WallFeature"]

@@ -1,12 +1,17 @@
 """What kinds of plane there are."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+
+from dipline.geometry.arrays import Objects
 
 BEDDING = "bedding"
 DARK_FRACTURE = "conductive fracture"
 BRIGHT_FRACTURE = "resistive fracture"
+NEUTRAL_NAMES = {DARK_FRACTURE: "dark fracture", BRIGHT_FRACTURE: "bright fracture"}
+"""What those two classes are called on an image that cannot tell conductive from resistive."""
 GROUPS = ("bedding", "fracture")
 
 
@@ -45,7 +50,14 @@ def guess_group(class_name: str) -> str:
     return next((group for group, words in _GROUP_WORDS.items() if words.search(name)), "")
 
 
-def shown_name(class_name: str, electrical: bool) -> str:
-    """Only an electrical image can say conductive or resistive."""
-    neutral = {DARK_FRACTURE: "dark fracture", BRIGHT_FRACTURE: "bright fracture"}
-    return class_name if electrical else neutral.get(class_name, class_name)
+def names_on_image(shows_conductivity: bool) -> Mapping[str, str]:
+    """The classes that go by another name on an image, with those names."""
+    return {} if shows_conductivity else NEUTRAL_NAMES
+
+
+def renamed(class_names: Objects, new_names: Mapping[str, str]) -> Objects:
+    """The names with each key of `new_names` replaced by its value."""
+    result = class_names.copy()
+    for old, new in new_names.items():
+        result[class_names == old] = new
+    return result

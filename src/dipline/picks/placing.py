@@ -1,6 +1,5 @@
 """Picks on a particular log: from traces to angles and back."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from dipline.geometry.arrays import Bools, Floats, Objects
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.sinusoid import amplitudes_m, to_angles, to_traces
-from dipline.picks.marks import Mark
 from dipline.picks.table import Picks
 
 BIT_SIZE_FLAG = "bit size used for caliper"
@@ -20,6 +18,7 @@ def traces_of(picks: Picks) -> Floats:
 
 
 def from_traces(traces: Floats, geometry: LogGeometry, **columns: Any) -> Picks:
+    """New picks along these traces, with any other columns that are given."""
     return on_traces(Picks.of(traces[:, 0], **columns), traces, geometry)
 
 
@@ -38,25 +37,6 @@ def on_traces(picks: Picks, traces: Floats, geometry: LogGeometry) -> Picks:
         diameter_m=diameter_m,
         flag=_flags(geometry.orientation.cautions(depth_m), fell_back),
     )
-
-
-def regauged(picks: Picks, old: LogGeometry, new: LogGeometry) -> Picks:
-    """Our own picks after the log's geometry is corrected: each stays where it was on the image."""
-    traces = new.from_pixel_traces(old.to_pixel_traces(traces_of(picks)))
-    arcs = [seen and new.from_column_arcs(old.to_column_arcs(seen)) for seen in picks.arcs]
-    return on_traces(picks, traces, new).changed(arcs=arcs)
-
-
-def regauged_depths(depth_m: Floats, old: LogGeometry, new: LogGeometry) -> Floats:
-    if (old.top_m, old.step_m) == (new.top_m, new.step_m):
-        return depth_m
-    return new.top_m + (depth_m - old.top_m) * (new.step_m / old.step_m)
-
-
-def regauged_mark(mark: Mark, old: LogGeometry, new: LogGeometry) -> Mark:
-    top_m, bottom_m = regauged_depths(np.array([mark.top_m, mark.bottom_m]), old, new).tolist()
-    azimuth_deg = float(new.azimuth_at(old.column_angle_at(mark.azimuth_deg)))
-    return replace(mark, top_m=top_m, bottom_m=bottom_m, azimuth_deg=azimuth_deg)
 
 
 def as_reference(picks: Picks, geometry: LogGeometry) -> Picks:

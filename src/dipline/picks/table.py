@@ -1,22 +1,28 @@
 """Picks as columns of arrays, one row a pick."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from importlib import import_module
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args, overload
 
 import numpy as np
 
 from dipline.errors import DiplineError
+from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Bools, Floats, Ints, Objects
 from dipline.picks.classes import guess_group
+from dipline.picks.columns import ColumnTable, Rows
+from dipline.text_table import UNDEFINED, aligned, number_cell
 
 Angles = Literal["apparent", "true", "unstated"]
 NO_PREDICTION = -1
+_PRINTED_AT_EACH_END = 4
 
 
 class Status(IntEnum):
+    """Where a pick stands. Accepted, edited and manual picks are the interpretation."""
+
     PROPOSED = 0
     ACCEPTED = 1
     EDITED = 2
@@ -29,39 +35,93 @@ class Status(IntEnum):
         return self.name.lower()
 
 
-# Every column, and what it holds where nothing is known.
-BLANKS: dict[str, Any] = {
-    "id": 0,
-    "depth_m": np.nan,
-    "apparent_dip_deg": np.nan,
-    "apparent_azimuth_deg": np.nan,
-    "true_dip_deg": np.nan,
-    "true_azimuth_deg": np.nan,
-    "unstated_dip_deg": np.nan,
-    "unstated_azimuth_deg": np.nan,
-    "diameter_m": np.nan,
-    "class_name": "",
-    "group": "",
-    "confidence": np.nan,
-    "status": Status.MANUAL.value,
-    "prediction_id": NO_PREDICTION,
-    "arcs": (),
-    "aperture_mm": np.nan,
-    "quality": np.nan,
-    "note": "",
-    "flag": "",
-}
-_DTYPES = {name: {int: np.int64, float: np.float64}.get(type(blank), object) for name, blank in BLANKS.items()}
+class Origin(IntEnum):
+    """How a pick came to be. A row of a table from elsewhere has no known origin."""
+
+    PREDICTED = 0
+    ACCEPTED_SINGLY = 1
+    ACCEPTED_IN_BULK = 2
+    CORRECTED = 3
+    DRAWN = 4
+    ADOPTED = 5
+    UNKNOWN = 6
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+def is_interpreted(status: Ints) -> Bools:
+    """Which of these statuses are part of the interpretation: accepted, edited or manual."""
+    return (status >= Status.ACCEPTED.value) & (status <= Status.MANUAL.value)
+
+
+class Pick(NamedTuple):
+    """One row of `Picks`, as plain values."""
+
+    id: int
+    depth_m: float
+    apparent_dip_deg: float
+    apparent_azimuth_deg: float
+    true_dip_deg: float
+    true_azimuth_deg: float
+    unstated_dip_deg: float
+    unstated_azimuth_deg: float
+    diameter_m: float
+    class_name: str
+    group: str
+    confidence: float
+    status: Status
+    prediction_id: int
+    arcs: Arcs
+    aperture_mm: float
+    quality: float
+    note: str
+    flag: str
+    image: str
+    origin: Origin
 
 
 @dataclass(frozen=True, eq=False)
-class Picks:
-    """Treat the arrays as read-only: every change makes a new table. Build one with `Picks.of`.
+class Picks(ColumnTable):
+    """Planes as columns of NumPy arrays, with NaN for what is unknown. Build one with `Picks.of`.
+
+    A mask, a slice or a list of rows gives another `Picks`, and a row number gives one `Pick`.
+    Treat the arrays as read-only: every change makes a new table.
 
     Angles from a table that does not say whether they are true or apparent go in the `unstated` columns,
     where they cannot be taken for either. `diameter_m` is the imaged diameter behind the apparent dip.
     `group` is "bedding", "fracture" or "". `flag` warns of a doubtful diameter or true dip.
+    `image` names the image that a project's pick was made on.
+
+    >>> picks = Picks.of([10.0, 12.5], true_dip_deg=[20, 65], true_azimuth_deg=[90, 180], class_name="fault")
+    >>> picks[picks.true_dip_deg > 45][0].depth_m
+    12.5
     """
+
+    BLANKS: ClassVar = {
+        "id": 0,
+        "depth_m": np.nan,
+        "apparent_dip_deg": np.nan,
+        "apparent_azimuth_deg": np.nan,
+        "true_dip_deg": np.nan,
+        "true_azimuth_deg": np.nan,
+        "unstated_dip_deg": np.nan,
+        "unstated_azimuth_deg": np.nan,
+        "diameter_m": np.nan,
+        "class_name": "",
+        "group": "",
+        "confidence": np.nan,
+        "status": Status.MANUAL.value,
+        "prediction_id": NO_PREDICTION,
+        "arcs": (),
+        "aperture_mm": np.nan,
+        "quality": np.nan,
+        "note": "",
+        "flag": "",
+        "image": "",
+        "origin": Origin.UNKNOWN.value,
+    }
 
     id: Ints
     depth_m: Floats
@@ -82,6 +142,8 @@ class Picks:
     quality: Floats
     note: Objects
     flag: Objects
+    image: Objects
+    origin: Ints
 
     @classmethod
     def of(cls, depth_m: Any = (), **columns: Any) -> Self:
@@ -91,28 +153,49 @@ class Picks:
         """
         depths_m = np.atleast_1d(np.asarray(depth_m, float))
         count = len(depths_m)
-        given = BLANKS | {"id": np.arange(count), "depth_m": depths_m} | columns
-        made = {name: _column(name, values, count) for name, values in given.items()}
+        picks = cls.from_columns(count, {"id": np.arange(count), "depth_m": depths_m} | columns)
         if "class_name" in columns and "group" not in columns:
-            made["group"] = _column("group", [guess_group(name) for name in made["class_name"]], count)
-        return cls(**made)
+            return picks.changed(group=[guess_group(name) for name in picks.class_name])
+        return picks
 
-    @classmethod
-    def join(cls, tables: Sequence["Picks"]) -> "Picks":
-        if not tables:
-            return cls.of()
-        return cls(**{name: np.concatenate([getattr(table, name) for table in tables]) for name in BLANKS})
+    @overload
+    def __getitem__(self, rows: int | np.integer[Any]) -> Pick: ...
 
-    def __len__(self) -> int:
-        return len(self.id)
+    @overload
+    def __getitem__(self, rows: Rows) -> "Picks": ...
 
-    def __getitem__(self, rows: Bools | Ints | slice | list[int]) -> "Picks":
-        return Picks(**{name: values[rows] for name, values in vars(self).items()})
+    def __getitem__(self, rows: int | np.integer[Any] | Rows) -> "Pick | Picks":
+        if not isinstance(rows, int | np.integer):
+            return self.take(rows)
+        row: dict[str, Any] = {name: values.item(rows) for name, values in vars(self).items()}
+        row["status"], row["origin"] = Status(row["status"]), Origin(row["origin"])
+        return Pick(**row)
 
-    def changed(self, **columns: Any) -> "Picks":
-        return Picks(**vars(self) | {name: _column(name, values, len(self)) for name, values in columns.items()})
+    def __iter__(self) -> Iterator[Pick]:
+        return (self[row] for row in range(len(self)))
+
+    def __repr__(self) -> str:
+        """A short table: the first and last rows, under the columns that hold anything."""
+        count = len(self)
+        title = "1 pick" if count == 1 else f"{count:,} picks"
+        if not count:
+            return title
+        shortened = count > 2 * _PRINTED_AT_EACH_END
+        shown = self.take(np.r_[:_PRINTED_AT_EACH_END, -_PRINTED_AT_EACH_END:0]) if shortened else self
+        columns = {"depth_m": [f"{depth_m:.3f}" for depth_m in shown.depth_m]}
+        for kind in filter(self.has, get_args(Angles)):
+            columns[kind] = list(map(_plane_text, *shown.angles(kind)))
+        columns["class"] = shown.class_name.tolist()
+        if np.isfinite(self.confidence).any():
+            columns["confidence"] = [number_cell("{:.2f}", confidence) for confidence in shown.confidence]
+        columns["status"] = [Status(status).label for status in shown.status]
+        rows = [list(columns), *map(list, zip(*columns.values(), strict=True))]
+        if shortened:
+            rows.insert(1 + _PRINTED_AT_EACH_END, ["..."] * len(columns))
+        return f"{title}, as dip/azimuth\n{aligned(rows)}"
 
     def by_depth(self) -> "Picks":
+        """The rows from the shallowest down. Those at one depth keep their order."""
         return self[np.argsort(self.depth_m, kind="stable")]
 
     def to_pandas(self) -> Any:
@@ -121,7 +204,9 @@ class Picks:
             pandas = import_module("pandas")
         except ImportError as error:
             raise DiplineError("`to_pandas` needs pandas: `pip install pandas`.") from error
-        columns = vars(self) | {"status": [Status(status).label for status in self.status.tolist()]}
+        columns = dict(vars(self))
+        columns["status"] = [Status(status).label for status in self.status.tolist()]
+        columns["origin"] = [Origin(origin).label for origin in self.origin.tolist()]
         return pandas.DataFrame(columns, copy=True).rename(columns={"class_name": "class"}).set_index("id")
 
     def angles(self, which: Angles) -> tuple[Floats, Floats]:
@@ -142,17 +227,8 @@ class Picks:
     @property
     def interpreted(self) -> Bools:
         """The rows that are part of the interpretation: accepted, edited or manual."""
-        return (self.status >= Status.ACCEPTED) & (self.status <= Status.MANUAL)
+        return is_interpreted(self.status)
 
 
-def _column(name: str, values: Any, count: int) -> Any:
-    dtype = _DTYPES[name]
-    if not isinstance(values, np.ndarray | list):
-        column = np.empty(count, dtype)
-        column.fill(values)
-        return column
-    if len(values) != count:
-        raise ValueError(f"{name} has {len(values)} values for {count} picks")
-    if dtype is object and isinstance(values, list):
-        return np.fromiter(values, object, count)  # np.array would unpack tuples of arcs
-    return np.asarray(values, dtype)
+def _plane_text(dip_deg: float, azimuth_deg: float) -> str:
+    return f"{dip_deg:.1f}/{round(azimuth_deg) % 360:03d}" if np.isfinite(dip_deg + azimuth_deg) else UNDEFINED

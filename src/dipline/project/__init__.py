@@ -1,6 +1,5 @@
-"""The project file: what is saved, and how it is saved without loss."""
+"""The project file: what is saved, how it is saved without loss, and how older formats are read."""
 
-from dipline.project.contents import Contents, FinishedBlind, Records, Run, Snapshot
-from dipline.project.store import Project, create_project, read_project
+from dipline.project.store import ProjectFile, create_project, read_project
 
-__all__ = ["Contents", "FinishedBlind", "Project", "Records", "Run", "Snapshot", "create_project", "read_project"]
+__all__ = ["ProjectFile", "create_project", "read_project"]

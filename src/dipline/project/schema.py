@@ -1,180 +1,177 @@
-"""The project's SQLite tables, and the reading and writing of their rows.
+"""The SQLite tables of project format 2, and the reading and writing of a project in them.
 
-Every row ends in a checksum, since SQLite cannot tell that a byte of a dip has changed. Every write can be repeated,
-since a commit that reports an error may still have been made.
+Every write can be repeated, since a commit that reports an error may still have been made.
 """
 
-import json
 import sqlite3
-import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import astuple, fields
-from itertools import groupby, repeat
-from operator import itemgetter
+from contextlib import suppress
 from typing import Any
 
-from dipline.edits import Edit, Work
-from dipline.picks import Mark, Picks
-from dipline.picks.table import BLANKS
-from dipline.project import codec
-from dipline.project.contents import Contents, FinishedBlind, Records, Run, Snapshot
+from dipline.geometry import intervals
+from dipline.picks import Picks
+from dipline.project import records, rows
+from dipline.project.history import step_bytes
+from dipline.project.pick_columns import PIXEL_PICKS, PLANES
+from dipline.project.records import INTERPRETATION_PARTS, PARTS, REVIEW_RECORD_PARTS, BlindRecord, RunRecord
+from dipline.well import Edit, FinishedBlind, Interpretation, PixelPicks, Project, ReviewRecord, Run
 
 APPLICATION_ID = int.from_bytes(b"DIPL")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-_PICK_COLUMNS = ", ".join(f'"{name}"' for name in BLANKS)
-_PICK_SLOTS = ", ".join("?" * len(BLANKS))
-_MARK_NAMES = [field.name for field in fields(Mark)]
-_MARK_COLUMNS = ", ".join(_MARK_NAMES)
-_MARK_SLOTS = ", ".join("?" * len(_MARK_NAMES))
-_WORK_FIELDS = [field.name for field in fields(Work) if field.name not in ("picks", "marks")]
-# The owner of the picks that are the work's own. The others belong to a snapshot.
-_WORK = -1
+_PIXEL_COLUMNS = f"owner, {rows.column_list(PIXEL_PICKS.columns)}, crc, PRIMARY KEY (owner, id)"
+_PLANE_COLUMNS = f"owner, {rows.column_list(PLANES.columns)}, crc, PRIMARY KEY (owner, id)"
+# The owner of the rows of `picks`. A prediction's is its run, and so on.
+_INTERPRETATION = -1
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE fields (name TEXT PRIMARY KEY, value TEXT NOT NULL, crc) WITHOUT ROWID;
-CREATE TABLE picks (owner, {_PICK_COLUMNS}, crc, PRIMARY KEY (owner, id)) WITHOUT ROWID;
-CREATE TABLE marks ({_MARK_COLUMNS}, crc, PRIMARY KEY ({_MARK_COLUMNS})) WITHOUT ROWID;
-CREATE TABLE snapshots (id INTEGER PRIMARY KEY, details TEXT NOT NULL, crc);
-CREATE TABLE history (step INTEGER PRIMARY KEY, edit TEXT NOT NULL, crc);
+CREATE TABLE parts (name TEXT PRIMARY KEY, value TEXT NOT NULL, crc) WITHOUT ROWID;
+CREATE TABLE picks ({_PIXEL_COLUMNS}) WITHOUT ROWID;
+CREATE TABLE wall_features (id INTEGER PRIMARY KEY, record TEXT NOT NULL, crc);
+CREATE TABLE runs (id INTEGER PRIMARY KEY, record TEXT NOT NULL, crc);
+CREATE TABLE predictions ({_PIXEL_COLUMNS}) WITHOUT ROWID;
+CREATE TABLE blind_intervals (id INTEGER PRIMARY KEY, record TEXT NOT NULL, crc);
+CREATE TABLE blind_picks ({_PIXEL_COLUMNS}) WITHOUT ROWID;
+CREATE TABLE reference_tables (id INTEGER PRIMARY KEY, record TEXT NOT NULL, crc);
+CREATE TABLE reference_picks ({_PLANE_COLUMNS}) WITHOUT ROWID;
+CREATE TABLE history (step INTEGER PRIMARY KEY, edit BLOB NOT NULL, crc);
 """
 
 
-def put_fields(database: sqlite3.Connection, values: Mapping[str, Any]) -> None:
-    _put_texts(database, "fields", [(name, codec.to_text(value)) for name, value in values.items()])
+def put_parts(database: sqlite3.Connection, values: Mapping[str, Any]) -> None:
+    """Write some of `records.PARTS`."""
+    rows.put_values(database, "parts", [(PARTS[key].name, PARTS[key].text(value)) for key, value in values.items()])
 
 
 def put_change(database: sqlite3.Connection, edit: Edit, position: int) -> None:
-    """Bring the stored work to where an edit, an undo or a redo has left it."""
-    database.executemany(f"DELETE FROM picks WHERE owner = {_WORK} AND id = ?", edit.removed.id[:, None].tolist())
-    _put_picks(database, _WORK, edit.added)
-    database.executemany(
-        f"DELETE FROM marks WHERE ({_MARK_COLUMNS}) = ({_MARK_SLOTS})", map(_mark_row, edit.marks_removed)
-    )
-    rows = [(*row, _mark_check(row)) for row in map(_mark_row, edit.marks_added)]
-    database.executemany(f"INSERT OR REPLACE INTO marks VALUES ({_MARK_SLOTS}, ?)", rows)
-    put_fields(database, {**edit.after, "position": position})
+    """Bring the stored interpretation to where an edit, an undo or a redo has left it."""
+    differing = PIXEL_PICKS.differing(edit.removed, edit.added)
+    if differing is None:
+        ids = edit.removed.id[:, None].tolist()
+        database.executemany(f"DELETE FROM picks WHERE owner = {_INTERPRETATION} AND id = ?", ids)
+        rows.put_picks(database, "picks", PIXEL_PICKS, _INTERPRETATION, edit.added)
+    elif differing:
+        rows.update_picks(database, "picks", PIXEL_PICKS, _INTERPRETATION, edit.added, differing)
+    database.executemany("DELETE FROM wall_features WHERE id = ?", [(gone.id,) for gone in edit.features_removed])
+    rows.put_values(database, "wall_features", [(new.id, records.feature_text(new)) for new in edit.features_added])
+    put_parts(database, {**edit.after, "position": position})
 
 
-def put_history(database: sqlite3.Connection, first_step: int, edits: Iterable[Edit | str]) -> None:
+def put_history(database: sqlite3.Connection, first_step: int, edits: Iterable[Edit | bytes]) -> None:
+    """Replace the steps from `first_step` on."""
     database.execute("DELETE FROM history WHERE step >= ?", (first_step,))
-    texts = (edit if isinstance(edit, str) else codec.to_text(edit) for edit in edits)
-    _put_texts(database, "history", enumerate(texts, first_step))
+    steps = (edit if isinstance(edit, bytes) else step_bytes(edit) for edit in edits)
+    rows.put_values(database, "history", enumerate(steps, first_step))
 
 
-def put_snapshot(database: sqlite3.Connection, snapshot: Snapshot, new_picks: Picks) -> None:
-    details = {name: value for name, value in codec.fields_of(snapshot).items() if name not in ("id", "picks")}
-    kind = "run" if isinstance(snapshot, Run) else "blind"
-    _put_texts(database, "snapshots", [(snapshot.id, codec.to_text({"kind": kind, **details}))])
-    _put_picks(database, snapshot.id, new_picks)
+def put_run(database: sqlite3.Connection, run: Run, new_predictions: PixelPicks) -> None:
+    details = {name: getattr(run, name) for name in RunRecord.__struct_fields__}
+    rows.put_values(database, "runs", [(run.id, records.to_text(details, RunRecord))])
+    rows.put_picks(database, "predictions", PIXEL_PICKS, run.id, new_predictions)
+
+
+def put_blind(database: sqlite3.Connection, finished: FinishedBlind) -> None:
+    text = records.to_text({"spans": finished.spans, "poor": finished.poor}, BlindRecord)
+    rows.put_values(database, "blind_intervals", [(finished.id, text)])
+    rows.put_picks(database, "blind_picks", PIXEL_PICKS, finished.id, finished.picks)
 
 
 def put_table(database: sqlite3.Connection, table_id: int, picks: Picks) -> None:
-    _put_texts(database, "snapshots", [(table_id, codec.to_text({"kind": "reference"}))])
-    _put_picks(database, table_id, picks)
+    rows.put_values(database, "reference_tables", [(table_id, "{}")])
+    rows.put_picks(database, "reference_picks", PLANES, table_id, picks)
 
 
-def put_contents(database: sqlite3.Connection, contents: Contents) -> None:
-    work = contents.work
-    whole = {name: getattr(work, name) for name in _WORK_FIELDS}
-    put_change(database, Edit("", added=work.picks, marks_added=work.marks, after=whole), contents.position)
-    put_fields(database, codec.fields_of(contents.records))
-    put_history(database, 0, contents.history)
-    for snapshot in (*contents.runs, *contents.blind):
-        put_snapshot(database, snapshot, snapshot.picks)
-    for table_id, picks in contents.tables.items():
+def put_project(database: sqlite3.Connection, project: Project) -> None:
+    """Fill the tables of a new file."""
+    interpretation = project.interpretation
+    parts = {key: getattr(interpretation, key) for key in INTERPRETATION_PARTS}
+    whole = Edit("", added=interpretation.picks, features_added=interpretation.features, after=parts)
+    put_change(database, whole, project.position)
+    put_parts(database, {key: getattr(project.record, key) for key in REVIEW_RECORD_PARTS})
+    put_history(database, 0, project.history)
+    for run in project.runs:
+        put_run(database, run, run.predictions)
+    for finished in project.finished_blind:
+        put_blind(database, finished)
+    for table_id, picks in project.tables.items():
         put_table(database, table_id, picks)
 
 
-def get_fingerprints(database: sqlite3.Connection) -> set[str]:
-    images = json.loads(dict(_get_texts(database, "fields", "name", "value"))["images"])
-    return {source.fingerprint for source in codec.fields_from_plain(Work, {"images": images})["images"]}
+def get_parts(database: sqlite3.Connection, keys: Iterable[str]) -> dict[str, Any]:
+    """Some of `records.PARTS`, by key."""
+    texts = rows.get_texts(database, "parts", "name", "value")
+    return {key: PARTS[key].value(texts[PARTS[key].name]) for key in keys}
 
 
-def get_contents(database: sqlite3.Connection) -> Contents:
-    texts, picks = dict(_get_texts(database, "fields", "name", "value")), _get_picks(database)
+def get_image_files(database: sqlite3.Connection) -> list[records.ImageFileRecord]:
+    """Each image's file and options, without the cost of its frame."""
+    text = rows.get_texts(database, "parts", "name", "value")[PARTS["images"].name]
+    return records.from_text(text, list[records.ImageFileRecord])
 
-    def values(kind: type, names: Iterable[str]) -> dict[str, Any]:
-        return codec.fields_from_plain(kind, {name: json.loads(texts[name]) for name in names})
 
-    try:
-        view = values(Records, ["view"])
-    except codec.UNREADABLE:  # the work opens without it
-        view = {}
-    steps = dict(_get_texts(database, "history", "step", "edit"))
-    work = Work(**values(Work, _WORK_FIELDS), picks=picks.pop(_WORK, Picks.of()))
-    return Contents(
-        work=work.after(Edit("", marks_added=_get_marks(database))),
-        records=Records(**values(Records, (field.name for field in fields(Records) if field.name != "view")), **view),
+def get_revision(database: sqlite3.Connection) -> str:
+    """The token that the last save left, as it is stored."""
+    found = database.execute("SELECT value FROM parts WHERE name = ?", (PARTS["revision"].name,)).fetchone()
+    return found[0] if found else ""
+
+
+def get_project(database: sqlite3.Connection, with_history: bool) -> Project:
+    """The whole project. Raises one of `records.UNREADABLE` if anything but its view or its history is damaged."""
+    record = get_parts(database, REVIEW_RECORD_PARTS.keys() - {"view"})
+    with suppress(*records.UNREADABLE):
+        record |= get_parts(database, ["view"])
+    parts = get_parts(database, [*INTERPRETATION_PARTS, "position"])
+    position = parts.pop("position")
+    (picks,) = _owned(rows.get_picks(database, "picks", PIXEL_PICKS), [_INTERPRETATION], PixelPicks.empty())
+    feature_texts = rows.get_texts(database, "wall_features", "id", "record").values()
+    features = tuple(records.feature_from(records.from_text(text, records.FeatureRecord)) for text in feature_texts)
+    steps = rows.get_blobs(database, "history", "step", "edit") if with_history else {}
+    return Project(
+        Interpretation(**parts, picks=picks, features=features),
+        ReviewRecord(**record),
+        _get_runs(database),
+        _get_finished_blind(database),
+        _get_tables(database),
         history=[steps[step] for step in range(len(steps))],
-        **values(Contents, ["position"]),
-        **_get_snapshots(database, picks),
+        position=position if with_history else 0,
     )
 
 
-def _put_texts(database: sqlite3.Connection, table: str, texts: Iterable[tuple[int | str, str]]) -> None:
-    rows = ((key, text, _text_check(key, text.encode())) for key, text in texts)
-    database.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", rows)
+def _get_runs(database: sqlite3.Connection) -> tuple[Run, ...]:
+    texts = rows.get_texts(database, "runs", "id", "record")
+    predictions = _owned(rows.get_picks(database, "predictions", PIXEL_PICKS), texts, PixelPicks.empty())
+    runs = []
+    for (run_id, text), own in zip(texts.items(), predictions, strict=True):
+        record = records.from_text(text, RunRecord)
+        spans = {"rows": intervals.union(record.rows), "trained_rows": intervals.union(record.trained_rows)}
+        runs.append(Run(id=run_id, predictions=own, **records.fields_of(record, **spans)))
+    return tuple(runs)
 
 
-def _get_texts(database: sqlite3.Connection, table: str, key_column: str, text_column: str) -> list[tuple[Any, str]]:
-    """A damaged text comes back empty, and so fails when it is needed."""
-    rows = database.execute(f"SELECT {key_column}, CAST({text_column} AS BLOB), crc FROM {table} ORDER BY 1")
-    return [(key, text.decode() if text and crc == _text_check(key, text) else "") for key, text, crc in rows]
+def _get_finished_blind(database: sqlite3.Connection) -> tuple[FinishedBlind, ...]:
+    texts = rows.get_texts(database, "blind_intervals", "id", "record")
+    picks = _owned(rows.get_picks(database, "blind_picks", PIXEL_PICKS), texts, PixelPicks.empty())
+    finished = []
+    for (key, text), own in zip(texts.items(), picks, strict=True):
+        record = records.from_text(text, BlindRecord)
+        spans, poor = records.row_spans_from(record.spans), records.row_spans_from(record.poor)
+        finished.append(FinishedBlind(key, spans, poor, own))
+    return tuple(finished)
 
 
-def _text_check(key: int | str, text: bytes) -> int:
-    return zlib.crc32(text, zlib.crc32(f"{key}\n".encode()))
+def _get_tables(database: sqlite3.Connection) -> dict[int, Picks]:
+    texts = rows.get_texts(database, "reference_tables", "id", "record")
+    if not all(texts.values()):
+        raise ValueError("a reference does not fit its checksum")
+    tables = _owned(rows.get_picks(database, "reference_picks", PLANES), texts, Picks.of())
+    return dict(zip(texts, tables, strict=True))
 
 
-def _put_picks(database: sqlite3.Connection, owner: int, picks: Picks) -> None:
-    columns = codec.pick_columns(picks)
-    rows = zip(repeat(owner), *columns.values(), codec.pick_checks(owner, columns))
-    database.executemany(f"INSERT OR REPLACE INTO picks VALUES (?, {_PICK_SLOTS}, ?)", rows)
-
-
-def _get_picks(database: sqlite3.Connection) -> dict[int, Picks]:
-    found = {}
-    rows = database.execute(f"SELECT owner, {_PICK_COLUMNS}, crc FROM picks ORDER BY owner, id")
-    for owner, owned in groupby(rows, itemgetter(0)):
-        _, *values, checks = map(list, zip(*owned, strict=True))
-        columns = dict(zip(BLANKS, values, strict=True))
-        if checks != codec.pick_checks(owner, columns):
-            raise ValueError("a pick does not fit its checksum")
-        found[owner] = codec.picks_from_columns(columns)
-    return found
-
-
-def _mark_row(mark: Mark) -> tuple[Any, ...]:
-    return tuple(codec.storable(value) if isinstance(value, str) else float(value) for value in astuple(mark))
-
-
-def _mark_check(row: Iterable[Any]) -> int:
-    return zlib.crc32(codec.to_text(list(row)).encode())
-
-
-def _get_marks(database: sqlite3.Connection) -> tuple[Mark, ...]:
-    rows = database.execute(f"SELECT {_MARK_COLUMNS}, crc FROM marks").fetchall()
-    if any(crc != _mark_check(row) for *row, crc in rows):
-        raise ValueError("a mark does not fit its checksum")
-    return tuple(Mark(**codec.fields_from_plain(Mark, dict(zip(_MARK_NAMES, row, strict=True)))) for *row, _ in rows)
-
-
-def _get_snapshots(database: sqlite3.Connection, picks: dict[int, Picks]) -> dict[str, Any]:
-    runs, blind, tables = [], [], {}
-    for key, text in _get_texts(database, "snapshots", "id", "details"):
-        details, own = json.loads(text), picks.pop(key, Picks.of())
-        match details.pop("kind"):
-            case "run":
-                runs.append(Run(id=key, picks=own, **codec.fields_from_plain(Run, details)))
-            case "blind":
-                blind.append(FinishedBlind(id=key, picks=own, **codec.fields_from_plain(FinishedBlind, details)))
-            case "reference":
-                tables[key] = own
-            case _:
-                raise ValueError("a snapshot is of no known kind")
-    if picks:
+def _owned(picks_by_owner: Mapping[int, Any], owners: Iterable[int], empty: Any) -> list[Any]:
+    """The picks of each of these owners."""
+    owners = list(owners)
+    if picks_by_owner.keys() - owners:
         raise ValueError("some picks belong to nothing")
-    return {"runs": tuple(runs), "blind": tuple(blind), "tables": tables}
+    return [picks_by_owner.get(owner, empty) for owner in owners]

@@ -1,4 +1,4 @@
-"""Scores over a range of tolerances or confidences, for choosing one."""
+"""Scores over a range of tolerances or confidences, for choosing one. `thinned` beds excuse, as in any score."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from dipline.progress import Progress, no_progress, stage
 from dipline.scoring.chance import chance_f1
 from dipline.scoring.matching import count
 from dipline.scoring.planes import Planes
+from dipline.scoring.thinned import without_thinned
 from dipline.scoring.tolerance import Tolerance
 
 DEPTH_PRESETS_M = (0.02, 0.03, 0.04, 0.05, 0.06, 0.09)
@@ -36,11 +37,12 @@ def depth_curve(
     spans: Floats,
     depths_m: Sequence[float] = CURVE_DEPTHS_M,
     progress: Progress = no_progress,
+    thinned: Planes | None = None,
 ) -> ScoreCurve:
     """The scores for each depth window, with the rest of the tolerance kept."""
     candidates, references = candidates.within(spans), references.within(spans)
     cases = ((candidates, replace(tolerance, depth_m=depth_m)) for depth_m in depths_m)
-    return _curve(depths_m, cases, references, spans, progress)
+    return _curve(depths_m, cases, references, spans, progress, thinned)
 
 
 def confidence_curve(
@@ -51,10 +53,11 @@ def confidence_curve(
     spans: Floats,
     thresholds: Sequence[float] = THRESHOLDS,
     progress: Progress = no_progress,
+    thinned: Planes | None = None,
 ) -> ScoreCurve:
     """The scores for each confidence at or above which a candidate is kept. One with no confidence is always kept."""
     cases = ((candidates[~(confidence < threshold)].within(spans), tolerance) for threshold in thresholds)
-    return _curve(thresholds, cases, references.within(spans), spans, progress)
+    return _curve(thresholds, cases, references.within(spans), spans, progress, thinned)
 
 
 def f1_grid(
@@ -65,12 +68,15 @@ def f1_grid(
     depths_m: Sequence[float] = DEPTH_PRESETS_M,
     dips_deg: Sequence[float | None] = DIP_PRESETS_DEG,
     progress: Progress = no_progress,
+    thinned: Planes | None = None,
 ) -> list[ScoreCurve]:
     """A depth curve for each dip tolerance, with the azimuth tolerance kept."""
     curves = []
     for done, dip_deg in enumerate(dips_deg):
         part = stage(progress, done / len(dips_deg), (done + 1) / len(dips_deg))
-        curves.append(depth_curve(candidates, references, replace(tolerance, dip_deg=dip_deg), spans, depths_m, part))
+        curves.append(
+            depth_curve(candidates, references, replace(tolerance, dip_deg=dip_deg), spans, depths_m, part, thinned)
+        )
     return curves
 
 
@@ -80,10 +86,13 @@ def _curve(
     references: Planes,
     spans: Floats,
     progress: Progress,
+    thinned: Planes | None,
 ) -> ScoreCurve:
     """The curve of `cases`, which holds the candidates and the rule at each value of `x`."""
     counts, chances = [], []
     for done, (candidates, rule) in enumerate(cases):
+        if thinned is not None:
+            candidates = without_thinned(candidates, references, thinned, rule)
         counts.append(count(candidates, references, rule))
         part = stage(progress, done / len(x), (done + 1) / len(x))
         chances.append(chance_f1(candidates, references, rule, spans, part))

@@ -1,8 +1,7 @@
 """Readings as plain-text tables."""
 
 from dipline.scoring.metrics import Metrics
-
-_UNDEFINED = "–"
+from dipline.text_table import UNDEFINED
 
 
 def count_cells(reading: Metrics) -> list[str]:
@@ -16,9 +15,4 @@ def count_cells(reading: Metrics) -> list[str]:
 
 
 def cell(layout: str, value: object) -> str:
-    return _UNDEFINED if value is None else layout.format(value)
-
-
-def table(rows: list[list[str]]) -> str:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]).rstrip() for row in rows)
+    return UNDEFINED if value is None else layout.format(value)

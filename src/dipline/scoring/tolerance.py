@@ -52,6 +52,13 @@ class Tolerance:
             parts.append("same group")
         return ", ".join(parts)
 
+    def check_above(self, floor_m: float) -> None:
+        """Refuse a depth window that a log cannot resolve."""
+        if self.is_below(floor_m):
+            raise DiplineError(
+                f"A window of {self.depth_only.label} is below this log's sensor floor of {floor_m * 100:.4g} cm."
+            )
+
     def is_below(self, floor_m: float) -> bool:
         """Whether the depth window is finer than a log with this sensor floor can show."""
         return self.depth_m < floor_m and not math.isclose(self.depth_m, floor_m, rel_tol=1e-6)

@@ -6,19 +6,22 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from dipline.errors import DiplineError
-from dipline.project.store import Project, Write
+from dipline.project.store import ProjectFile, Write
 
-_RETRY_S = 3.0
+_LOOK_AGAIN_S = 3.0
 
 
 class Autosave:
-    """Writes reach the disk in order. Those that fail stay queued, and are tried again until they succeed."""
+    """Writes reach the disk in order. Those that fail stay queued, and are tried again until they succeed.
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    With nothing to write it still looks at the file every few seconds, in case another program has replaced it.
+    """
+
+    def __init__(self, file: ProjectFile) -> None:
+        self.file = file
         self.failure: str | None = None
         self.on_change: Callable[[], None] = lambda: None
-        """Called on the saving thread after each attempt."""
+        """Called on the saving thread after each attempt to write, and when `failure` changes."""
         self._pending: list[Write] = []
         self._wanted = False
         self._busy = False
@@ -36,7 +39,7 @@ class Autosave:
         with self._state:
             self._pending += writes
             if self._closing:
-                self.failure = f"Cannot save to {self.project.path}: it has been closed."
+                self.failure = f"Cannot save to {self.file.path}: it has been closed."
             else:
                 self._wanted = True
                 self._state.notify_all()
@@ -60,12 +63,12 @@ class Autosave:
             self._closing = True
             self._state.notify_all()
         self._thread.join()
-        self.project.close()
+        self.file.close()
 
     def _save_for_ever(self) -> None:
         while True:
             with self._state:
-                self._state.wait_for(lambda: self._wanted or self._closing, _RETRY_S if self.failure else None)
+                self._state.wait_for(lambda: self._wanted or self._closing, _LOOK_AGAIN_S)
                 if self._closing:
                     return
                 batch, self._wanted, self._busy = list(self._pending), False, True
@@ -73,19 +76,21 @@ class Autosave:
             with self._state:
                 if failure is None:
                     del self._pending[: len(batch)]
+                is_news = bool(batch) or failure != self.failure
                 self.failure, self._busy = failure, False
                 self._state.notify_all()
             try:
-                self.on_change()
+                if is_news:
+                    self.on_change()
             except Exception:  # saving must outlive a listener's fault
                 logging.getLogger(__name__).exception("Reporting a save failed")
 
     def _attempt(self, batch: list[Write]) -> str | None:
         try:
-            self.project.write(batch)
+            self.file.write(batch)
         except DiplineError as error:
             return str(error)
         except Exception as error:  # whatever it is, the user must hear that the work is not on disk
             logging.getLogger(__name__).exception("Saving failed")
-            return f"Cannot save to {self.project.path}: {error}."
+            return f"Cannot save to {self.file.path}: {error}."
         return None

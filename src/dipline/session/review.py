@@ -1,33 +1,42 @@
 """What the interpreter does to the selection, and the order in which picks come up."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 
-from dipline.edits import Edit, verdicts
-from dipline.edits.project_wide import IntervalState, mark_interval
-from dipline.edits.thinning import surplus_beds
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
+from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Bools, Floats, Ints
-from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, separation_m, to_traces
-from dipline.picks import Mark, Picks, Status
+from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, to_traces
+from dipline.picks import Picks, Status, WallFeature
 from dipline.picks.classes import PickClass
 from dipline.session.session import Session
+from dipline.well import Edit, PixelPicks, WellImage, verdicts
+from dipline.well.adoption import adoption
+from dipline.well.frames import feature_to_pixels
+from dipline.well.interval_edits import IntervalState, mark_interval
+from dipline.well.same_feature import close_pairs
+from dipline.well.thinning import surplus_beds
 
 Order = Literal["depth", "least certain"]
 Verdict = Literal["accept", "reject"]
 
+# Thin beds may lie closer than two picks of one feature do, so only a trace this near another would double it.
 _DOUBLE_M = 0.005
-_NEIGHBOURS = 8
+# Nudged traces are rounded to this share of a row. The history of many nudges then takes half the room.
+_NUDGE_GRAIN_ROWS = 2.0**-24
 
 
 class Review:
+    """Its methods take `rows` of the session, and traces on the image being worked on."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
         self.order: Order = "depth"
-        self.pen: PickClass = session.work.classes[0]
+        self.pen: PickClass = session.interpretation.classes[0]
         """The class that the next hand-made pick gets."""
 
     def step(self, by: Literal[1, -1], among: Bools, from_m: float) -> bool:
@@ -44,7 +53,7 @@ class Review:
         return bool(len(queue))
 
     def to_next_proposal(self, from_m: float) -> bool:
-        """Past the end of the queue, go back for any that were skipped."""
+        """Select the next proposal, going back for any that were skipped. False if there is none."""
         proposed = self.session.rows.status == Status.PROPOSED
         if self.step(1, proposed, from_m):
             return True
@@ -52,99 +61,165 @@ class Review:
         self.session.select(self.session.rows.id[queue[proposed[queue]][:1]])
         return bool(proposed.any())
 
-    def judge(self, verdict: Verdict, rows: Picks) -> None:
-        self.session.do(self._verdict(verdict, rows))
+    def judge(self, verdict: Verdict, rows: Picks, in_bulk: bool = False) -> None:
+        """Accept or reject. Several picks at once are always accepted in bulk."""
+        self.session.do(self._verdict(verdict, rows, in_bulk or len(rows) > 1))
 
     def reclassify(self, pick_class: PickClass) -> None:
         self.pen = pick_class
-        self.session.do(verdicts.reclassify(self.session.selection, pick_class, self.session.proposals.every))
+        self.session.do(verdicts.reclassify(self._in_pixels(self.session.selection), pick_class, self._predictions))
 
     def annotate(self, rows: Picks, **columns: Any) -> None:
-        self.session.do(verdicts.annotate(rows, self.session.proposals.every, **columns))
+        """Set the aperture, quality or note."""
+        self.session.do(verdicts.annotate(self._in_pixels(rows), self._predictions, **columns))
+
+    def set_arcs(self, rows: Picks, seen: Arcs) -> None:
+        """Say at which azimuths the picks are seen. With no arcs, they are whole."""
+        session, picks = self.session, self._in_pixels(rows)
+        frames, column_arcs = session.placed.frames, []
+        for row, image_id in enumerate(picks.image_id.tolist()):
+            own = frames.carry(rows[row : row + 1].changed(arcs=seen), session.image, frames[image_id])
+            column_arcs.append(frames[image_id].frame.to_column_arcs(own.arcs[0]))
+        session.do(verdicts.annotate(picks, self._predictions, column_arcs=column_arcs))
 
     def reshape(self, rows: Picks, traces: Floats, verb: str = "Move") -> None:
-        self.session.do(verdicts.reshape(rows, traces, self.session.geometry, self.session.proposals.every, verb))
+        """Lay picks along other traces. They are then picks on the image being worked on, wherever they were made."""
+        self._reshape(rows, self.session.geometry.to_pixel_traces(traces), verb)
 
     def nudge(self, depth_m: float = 0.0, dip_deg: float = 0.0, azimuth_deg: float = 0.0) -> None:
-        if (mark := self.session.selected_mark) is not None:
+        """Move the selection a little. For a wall feature, `dip_deg` moves each edge outward."""
+        if (feature := self.session.selected_feature) is not None:
             moved = replace(
-                mark,
-                top_m=mark.top_m + depth_m,
-                bottom_m=mark.bottom_m + depth_m,
-                azimuth_deg=(mark.azimuth_deg + azimuth_deg) % 360,
-                width_deg=min(max(mark.width_deg + 2 * dip_deg, 0.0), 180.0),
+                feature,
+                top_m=feature.top_m + depth_m,
+                bottom_m=feature.bottom_m + depth_m,
+                azimuth_deg=(feature.azimuth_deg + azimuth_deg) % 360,
+                width_deg=min(max(feature.width_deg + 2 * dip_deg, 0.0), 180.0),
             )
-            self.put_marks((moved,), instead_of=mark)
+            self.change_feature(moved)
             return
         rows = self.session.selection
         dips_deg = np.clip(rows.apparent_dip_deg + dip_deg, 0, STEEPEST_DIP_DEG)
-        azimuths_deg = rows.apparent_azimuth_deg + azimuth_deg
-        self.reshape(rows, to_traces(rows.depth_m + depth_m, dips_deg, azimuths_deg, rows.diameter_m), "Nudge")
+        traces = to_traces(rows.depth_m + depth_m, dips_deg, rows.apparent_azimuth_deg + azimuth_deg, rows.diameter_m)
+        grains = np.rint(self.session.geometry.to_pixel_traces(traces) / _NUDGE_GRAIN_ROWS)
+        self._reshape(rows, grains * _NUDGE_GRAIN_ROWS, "Nudge")
 
-    def add(self, trace: Floats, pick_class: PickClass | None = None) -> None:
-        session = self.session
+    def add(self, trace: Floats, pick_class: PickClass | None = None, image: WellImage | None = None) -> None:
+        """Add a hand-made pick, and select it. The trace is on `image`, or else on the one being worked on."""
+        session, image = self.session, image or self.session.image
+        pick_class = pick_class or session.pick_class(self.pen.name)
         with session.document.autosave.together():
-            pick_id = int(session.document.new_ids(1)[0])
-            session.do(verdicts.add(pick_id, trace, session.geometry, pick_class or session.pick_class(self.pen.name)))
-        session.select([pick_id])
+            columns = {"id": session.document.new_id(), "class_name": pick_class.name, "group": pick_class.group}
+            pick = PixelPicks.from_columns(1, columns).along(image.id, image.frame.to_pixel_traces(trace[None]))
+            session.do(Edit("Add a pick", added=pick))
+        session.select(pick.id)
 
     def delete(self) -> None:
-        if (mark := self.session.selected_mark) is not None:
-            self.session.do(Edit(f"Delete the {mark.kind}", marks_removed=(mark,)))
+        session = self.session
+        if (feature := session.selected_feature) is not None:
+            stored = tuple(each for each in session.interpretation.features if each.id == feature.id)
+            session.do(Edit(f"Delete the {feature.kind}", features_removed=stored))
         else:
-            self.session.do(verdicts.delete(self.session.selection))
+            session.do(verdicts.delete(self._in_pixels(session.selection)))
 
-    def put_marks(self, marks: tuple[Mark, ...], instead_of: Mark | None = None) -> int:
-        """Add the marks that are not there already, and return how many that was."""
-        known = set(self.session.work.marks)
-        new = tuple(mark for mark in dict.fromkeys(marks) if mark not in known)
-        if new:
-            label = "Change a mark" if instead_of else "Add marks" if len(new) > 1 else f"Mark a {new[0].kind}"
-            self.session.do(Edit(label, marks_removed=(instead_of,) if instead_of else (), marks_added=new))
-            self.session.select(mark=new[0] if len(new) == 1 else None)
+    def add_features(self, features: Iterable[WallFeature], image: WellImage | None = None) -> int:
+        """Add the wall features that are not there already, and return how many that was.
+
+        Their azimuths are on `image`, or else on the one being worked on.
+        """
+        session, image = self.session, image or self.session.image
+        known = set(map(_likeness, session.placed.wall_features(image)))
+        distinct = {_likeness(feature): feature for feature in features}
+        new = [feature for likeness, feature in distinct.items() if likeness not in known]
+        if not new:
+            return 0
+        with session.document.autosave.together():
+            ids = session.document.new_ids(len(new)).tolist()
+            added = tuple(feature_to_pixels(replace(each, id=key), image) for each, key in zip(new, ids, strict=True))
+            session.do(Edit("Add wall features" if len(new) > 1 else f"Mark a {new[0].kind}", features_added=added))
+        shown = [feature for feature in session.wall_features if feature.id in ids]
+        session.select(feature=shown[0] if len(shown) == 1 else None)
         return len(new)
+
+    def change_feature(self, changed: WallFeature) -> None:
+        """Replace the wall feature that has this one's id."""
+        session = self.session
+        old = tuple(each for each in session.interpretation.features if each.id == changed.id)
+        if changed not in session.wall_features:
+            new = (feature_to_pixels(changed, session.image),)
+            session.do(Edit(f"Change the {changed.kind}", features_removed=old, features_added=new))
 
     def thin(self, top_m: float, bottom_m: float, length_m: float, spare_own: bool = False) -> int:
         """Leave one bed in each `length_m`, or also every one drawn or corrected by hand. Returns how many went."""
         rows = self.session.rows[self.session.rows_between(top_m, bottom_m)]
-        surplus = rows[surplus_beds(rows, length_m) & ((rows.status <= Status.ACCEPTED) | (not spare_own))]
-        self.session.do(verdicts.thin(surplus))
-        return len(surplus)
+        surplus = surplus_beds(rows, length_m)
+        if spare_own:
+            surplus &= rows.status <= Status.ACCEPTED
+        self.session.do(verdicts.thin(self._in_pixels(rows[surplus])))
+        return int(surplus.sum())
 
     def undecided_between(self, top_m: float, bottom_m: float) -> Picks:
-        """Whatever the slider shows: hiding a proposal is not a verdict on it."""
+        """The proposals there that have no verdict, whatever the slider shows: hiding one is not a verdict on it."""
         proposals = self.session.proposals
         between = (proposals.current.depth_m >= top_m) & (proposals.current.depth_m <= bottom_m)
-        return proposals.current[between & proposals.strong & ~proposals.answered]
+        return proposals.current[between & proposals.strong & ~proposals.reviewed]
 
-    def taken(self, picks: Picks, traces: Floats) -> Bools:
-        """Which of these picks would double another pick or proposal if they were moved onto `traces`."""
-        session = self.session
-        others = session.traces[session.standing & ~np.isin(session.rows.id, picks.id)]
-        reach_m = max(_DOUBLE_M, session.geometry.step_m)
-        taken = np.zeros(len(traces), bool)
-        for row, trace in enumerate(traces):
-            near = others[slice(*np.searchsorted(others[:, 0], [trace[0] - reach_m, trace[0] + reach_m]))]
-            earlier = traces[max(row - _NEIGHBOURS, 0) : row]
-            taken[row] = (separation_m(np.concatenate([near, earlier]), trace) < reach_m).any()
-        return taken
+    def would_double(self, rows: Picks, traces: Floats) -> Bools:
+        """Which of these picks would double another pick or proposal, or one of themselves, on these traces."""
+        session, found = self.session, np.flatnonzero(np.isfinite(traces).all(1))
+        found = found[np.argsort(traces[found, 0], kind="stable")]
+        reach_m = np.full(len(found), max(_DOUBLE_M, session.geometry.step_m))
+        others = session.traces[session.standing & ~np.isin(session.rows.id, rows.id)]
+        doubles = np.zeros(len(traces), bool)
+        doubles[found[close_pairs(traces[found], others, reach_m)[0]]] = True
+        own, other = close_pairs(traces[found], traces[found], reach_m)
+        doubles[found[own][found[other] < found[own]]] = True
+        return doubles
 
     def check_not_blind(self, top_m: float, bottom_m: float) -> None:
-        if len(intervals.intersect(self.session.proposals.hidden_m, intervals.union([top_m, bottom_m]))):
+        if len(intervals.intersect(self.session.placed.hidden_m, intervals.union([top_m, bottom_m]))):
             raise DiplineError("These depths hold a blind interval. Finish it before marking them reviewed.")
 
     def mark_interval(self, top_m: float, bottom_m: float, state: IntervalState, the_rest: Verdict = "reject") -> None:
-        """Every proposal in a reviewed interval has a verdict, so those still waiting get `the_rest`."""
+        """Give some depths a state. In a reviewed interval, the proposals that are still waiting get `the_rest`."""
         session = self.session
-        edit = mark_interval(session.work, top_m, bottom_m, state)
+        edit = mark_interval(session.document.project, session.image, intervals.union([top_m, bottom_m]), state)
         if state == "reviewed":
             self.check_not_blind(top_m, bottom_m)
-            edit = edit.with_picks(self._verdict(the_rest, self.undecided_between(top_m, bottom_m)))
+            edit = edit.with_picks(self._verdict(the_rest, self.undecided_between(top_m, bottom_m), in_bulk=True))
         session.do(edit)
 
-    def _verdict(self, verdict: Verdict, rows: Picks) -> Edit:
-        return verdicts.accept(rows, self.session.proposals.every) if verdict == "accept" else verdicts.reject(rows)
+    def adopt_reference(self, top_m: float, bottom_m: float) -> None:
+        """Take the reference in use as the interpretation between two depths."""
+        session, spans_m = self.session, intervals.union([top_m, bottom_m])
+        assert session.reference is not None
+        with session.document.autosave.together():
+            session.do(adoption(session.placed, session.reference, session.image, spans_m, session.document.new_ids))
+
+    @property
+    def _predictions(self) -> PixelPicks:
+        return self.session.proposals.in_pixels
+
+    def _in_pixels(self, rows: Picks) -> PixelPicks:
+        return self.session.placed.in_pixels(rows.id)
+
+    def _reshape(self, rows: Picks, pixel_traces: Floats, verb: str) -> None:
+        image, picks = self.session.image, self._in_pixels(rows)
+        moved = picks.along(image.id, pixel_traces)
+        if (picks.image_id != image.id).any():
+            moved = moved.changed(column_arcs=[image.frame.to_column_arcs(seen) for seen in rows.arcs])
+        self.session.do(verdicts.reshape(picks, moved, self._predictions, verb))
+
+    def _verdict(self, verdict: Verdict, rows: Picks, in_bulk: bool) -> Edit:
+        picks = self._in_pixels(rows)
+        return verdicts.accept(picks, self._predictions, in_bulk) if verdict == "accept" else verdicts.reject(picks)
 
     def _queue(self) -> Ints:
         rows = self.session.rows
         return np.arange(len(rows)) if self.order == "depth" else np.argsort(rows.confidence, kind="stable")
+
+
+def _likeness(feature: WallFeature) -> tuple[object, ...]:
+    """What two wall features share if they are one, whatever rounding the image's frame has done."""
+    place = feature.top_m, feature.bottom_m, feature.azimuth_deg % 360, feature.width_deg
+    return feature.kind, feature.note, *(round(value, 6) for value in place)

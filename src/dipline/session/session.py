@@ -6,69 +6,88 @@ from enum import Flag, auto
 
 import numpy as np
 
-from dipline.edits import Edit, Reference, Work
-from dipline.edits.project_wide import with_new_classes
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.picks import Mark, Picks, Status
+from dipline.picks import Picks, Status, WallFeature
 from dipline.picks.classes import PickClass
 from dipline.picks.placing import traces_of
-from dipline.project import Run
 from dipline.scoring import Agreement
 from dipline.session.document import Document
-from dipline.session.proposals import Proposals
-from dipline.session.references import PlacedReference, covered_range_m, place_reference
-from dipline.session.stored import grown, in_order
+from dipline.well import Edit, Interpretation, PixelPicks, PlacedProject, Reference, Run, WellImage
+from dipline.well.classes import classes_by_name, with_new_classes
+from dipline.well.frames import with_depths
+from dipline.well.proposals import Proposals
+from dipline.well.references import PlacedReference, covered_range_m
+from dipline.well.runs import in_pixels
 
 DEFAULT_THRESHOLD = 0.5
 
 
 class Change(Flag):
     PICKS = auto()
-    """Picks, proposals, marks, intervals or the reference: whatever is drawn or scored."""
+    """Picks, proposals, wall features, intervals or the reference: whatever is drawn or scored."""
     SELECTION = auto()
     SETUP = auto()
-    """Images, geometry, classes, the list of references or the agreement."""
+    """Images, frames, classes, the list of references or the agreement."""
 
 
 class Session:
-    """`rows` holds, by depth, every pick and each unanswered proposal from `shown_from` up; `traces` are theirs."""
+    """The interpreter works on one `image` at a time, and sees the picks of every image on that one."""
 
     rows: Picks
+    """By depth, every pick and each unreviewed proposal from `shown_from` up."""
     traces: Floats
+    """Those of `rows`."""
+    wall_features: tuple[WallFeature, ...]
+    reference: PlacedReference | None
+    """The table of `reference_in_use`, on the project's first image as scores need it."""
+    reference_rows: Picks
+    """Its picks, on the image being worked on."""
+    reference_traces: Floats
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.listeners: list[Callable[[Change], None]] = []
-        self.proposals = Proposals(document.contents)
+        self.placed = PlacedProject(document.project)
+        self._image_id = document.project.picked_image.id
         self.shown_from = self.threshold
         self.selected: Ints = np.empty(0, np.int64)
-        self.selected_mark: Mark | None = None
+        self.selected_feature: WallFeature | None = None
         self.selected_span_m: tuple[float, float] | None = None
-        self.reference: PlacedReference | None = None
+        self.reference_in_use: Reference | None = None
         self.agreement: Agreement | None = None
         self.agreement_problem = ""
-        if text := document.records.agreement:
+        if text := document.record.agreement:
             try:
                 self.agreement = Agreement.from_text(text)
             except DiplineError as error:
                 self.agreement_problem = str(error)
-        self._place_reference(None)
-        self._gather_rows()
+        self._gather_all()
 
     @property
-    def work(self) -> Work:
-        return self.document.work
+    def interpretation(self) -> Interpretation:
+        return self.document.project.interpretation
+
+    @property
+    def proposals(self) -> Proposals:
+        return self.placed.proposals
+
+    @property
+    def image(self) -> WellImage:
+        """The image being worked on. It is the first if undo has taken the chosen one away."""
+        images = self.interpretation.images
+        return next((image for image in images if image.id == self._image_id and image.framed), images[0])
 
     @property
     def geometry(self) -> LogGeometry:
-        return self.work.geometry
+        """The frame of the image being worked on."""
+        return self.image.frame
 
     @property
     def threshold(self) -> float:
-        """The latest run's."""
+        """The confidence from which the latest run's predictions count."""
         return self.proposals.runs[-1].threshold if self.proposals.runs else DEFAULT_THRESHOLD
 
     @property
@@ -77,7 +96,7 @@ class Session:
 
     @property
     def selection(self) -> Picks:
-        return self.rows[np.flatnonzero(self.selected_rows)]
+        return self.rows.where(self.selected_rows)
 
     @property
     def current_row(self) -> int | None:
@@ -89,18 +108,40 @@ class Session:
         """The rows that have not been rejected or thinned out."""
         return self.rows.status < Status.REJECTED
 
+    @property
+    def classes(self) -> tuple[PickClass, ...]:
+        """The project's classes under the names that rows have for them. One has two if its images name it two ways."""
+        images = self.image, *self.interpretation.images
+        named: dict[str, PickClass] = {}
+        for pick_class in self.interpretation.classes:
+            for name in (image.class_name(pick_class.name) for image in images):
+                named.setdefault(name, replace(pick_class, name=name))
+        return tuple(named.values())
+
     def pick_class(self, name: str) -> PickClass:
-        """The class of this name, or bedding if it has been renamed, removed or undone."""
-        return next((known for known in self.work.classes if known.name == name), self.work.classes[0])
+        """The class that goes by this name, or bedding if it has been renamed, removed or undone."""
+        classes = self.interpretation.classes
+        return classes_by_name(classes).get(name, classes[0])
 
     def rows_between(self, top_m: float, bottom_m: float) -> Bools:
         return (self.rows.depth_m >= top_m) & (self.rows.depth_m <= bottom_m)
 
+    def on_image(self, picks: Picks) -> Picks:
+        """Picks from `placed` or from a score, as the image being worked on shows them."""
+        return self.placed.frames.carry(picks, self.placed.frames.first, self.image)
+
+    def work_on(self, image_id: int) -> None:
+        """Show and make picks on another image."""
+        if image_id != self._image_id:
+            self._image_id = image_id
+            self._gather_all()
+            self._announce(Change.PICKS | Change.SETUP)
+
     def select(
-        self, ids: Iterable[int] = (), mark: Mark | None = None, span_m: tuple[float, float] | None = None
+        self, ids: Iterable[int] = (), feature: WallFeature | None = None, span_m: tuple[float, float] | None = None
     ) -> None:
         self.selected = self.rows.id[np.isin(self.rows.id, np.fromiter(ids, np.int64))]
-        self.selected_mark, self.selected_span_m = mark, span_m
+        self.selected_feature, self.selected_span_m = feature, span_m
         self.notify(Change.SELECTION)
 
     def select_span(self, top_m: float, bottom_m: float) -> None:
@@ -113,46 +154,48 @@ class Session:
         self._announce(Change.PICKS)
 
     def do(self, edit: Edit) -> None:
-        if edit := with_new_classes(self.work, self.work.fitted(edit)):
+        """Make an edit, unless it changes nothing."""
+        edit = self.interpretation.with_replaced_picks(replace(edit, added=edit.added.sorted_by("id")))
+        if edit := with_new_classes(self.interpretation, edit):
             self._make(lambda: self.document.do(edit))
 
     def undo(self) -> Edit | None:
-        return self._make(lambda: self._revisit(self.document.undo())) if self.document.can_undo else None
+        """The change that took back the last edit, or None if there was none."""
+        return self._make(self.document.undo, select=True) if self.document.can_undo else None
 
     def redo(self) -> Edit | None:
-        return self._make(lambda: self._revisit(self.document.redo())) if self.document.can_redo else None
+        return self._make(self.document.redo, select=True) if self.document.can_redo else None
 
-    def begin_run(self, run: Run) -> None:
-        self.document.put_run(run, Picks.of())
-        self.proposals = Proposals(self.document.contents, [*self.proposals.runs, run.on(self.geometry)])
+    def begin_run(self, run: Run, image: WellImage) -> None:
+        """Start a run. `image` has the frame that its picker was given, which may be corrected while it runs."""
+        self._run_image = image
+        self.document.put_run(run, PixelPicks.empty())
         self.shown_from = run.threshold
-        self._gather_rows()
-        self._announce(Change.PICKS | Change.SETUP)
+        self.record_changed()
 
     def extend_run(self, spans_m: Floats, predictions: Picks) -> None:
-        """Add finished depths to the latest run. They are under the geometry with which it began."""
-        document, run, chosen = self.document, self.document.contents.runs[-1], self.selection
-        block = replace(run, spans_m=spans_m, picks=predictions).on(self.geometry)
+        """Add some finished depths to the run that has begun, with its predictions there."""
+        document, run, before = self.document, self.document.project.runs[-1], self.proposals
+        rows, curves = in_pixels(self._run_image, spans_m, predictions)
+        chosen = before.current.where(np.isin(before.current.id, self.selected))
         with document.autosave.together():
-            ids = document.new_ids(len(predictions))
-            stored = grown(run, spans_m, predictions, ids)
-            document.put_run(stored, stored.picks[len(run.picks) :])
-            latest = grown(self.proposals.runs[-1], block.spans_m, block.picks, ids)
-            before, self.proposals = self.proposals, self.proposals.extended(document.contents, latest)
+            grown = run.grown(rows, curves, document.new_ids(len(curves)))
+            document.put_run(grown, grown.predictions.take(slice(len(run.predictions), None)))
+            self.placed.follow_run(document.project)
             self.note_seen()
         changed = np.setxor1d(_waiting_ids(before), _waiting_ids(self.proposals), assume_unique=True)
         self._gather_rows_around(self.proposals.every.depth_m[np.searchsorted(self.proposals.every.id, changed)])
-        # A selected proposal that this run replaces hands the selection to its twin.
-        replaced = chosen[~np.isin(chosen.id, self.rows.id)]
-        self.selected = np.append(self.selected, self.proposals.current.id[self.proposals.twins(replaced)])
+        # A selected proposal that this run replaces hands the selection to the one that takes its place.
+        replaced = chosen.where(~np.isin(chosen.id, self.rows.id))
+        self.selected = np.append(self.selected, self.proposals.same_features(replaced))
         self._announce(Change.PICKS)
 
     def add_reference(self, name: str, picks: Picks) -> None:
         """Compare with a table from now on. One of the same name is replaced, so importing twice doubles nothing."""
-        others = tuple(other for other in self.work.references if other.name != name)
+        others = tuple(other for other in self.interpretation.references if other.name != name)
         with self.document.autosave.together():
-            reference = Reference(self.document.add_table(picks), name)
-            self.do(self.work.changing("Add a reference", references=(*others, reference)))
+            reference = Reference(self.document.add_table(picks), name, self.image.id)
+            self.do(self.interpretation.changing("Add a reference", references=(*others, reference)))
 
     def use_reference(self, table_id: int | None) -> None:
         self._place_reference(table_id)
@@ -161,13 +204,18 @@ class Session:
 
     def note_seen(self) -> None:
         """Record the depths whose proposals or reference are now on show. They can never become blind."""
-        shown_m = self.proposals.covered_m
-        if self.reference is not None:
-            shown_m = intervals.union(shown_m, covered_range_m(self.reference.picks))
-        shown_rows = self.geometry.row_at(intervals.subtract(shown_m, self.proposals.hidden_m))
-        seen_rows = intervals.union(self.document.records.seen_rows, shown_rows)
-        if not np.array_equal(seen_rows, self.document.records.seen_rows):
-            self.document.record(seen_rows=seen_rows)
+        frames, seen = self.placed.frames, self.document.record.seen
+        shown = [(run.image_id, frames.depths_m({run.image_id: run.rows})) for run in self.proposals.runs]
+        if self.reference is not None and self.reference_in_use is not None:
+            shown.append((self.reference_in_use.image_id, intervals.union(covered_range_m(self.reference.picks))))
+        for image_id, shown_m in shown:
+            known_m = intervals.union(
+                self.placed.hidden_m, frames.depths_m({image_id: seen.get(image_id, shown_m[:0])})
+            )
+            if intervals.length_m(intervals.subtract(shown_m, known_m)) > intervals.SLIVER_M:
+                seen = with_depths(seen, frames[image_id], intervals.subtract(shown_m, self.placed.hidden_m))
+        if seen is not self.document.record.seen:
+            self.document.set_record(seen=seen)
 
     def agree(self, agreement: Agreement) -> None:
         """Put a signed tolerance in force. Its history only grows, and undo does not touch it."""
@@ -176,69 +224,74 @@ class Session:
         signed = self.agreement.entries if self.agreement else ()
         if agreement.entries[: len(signed)] != signed:
             raise DiplineError("This project has a signed tolerance already. It can be amended, but not replaced.")
-        if agreement.tolerance.is_below(self.geometry.floor_m):
-            raise DiplineError(
-                f"A window of {agreement.tolerance.depth_only.label} is below this log's sensor floor of "
-                f"{self.geometry.floor_m * 100:.3g} cm."
-            )
-        self.document.record(agreement=agreement.to_text())
+        agreement.tolerance.check_above(self.geometry.floor_m)
+        with self.document.autosave.together():
+            self.document.set_record(agreement=agreement.to_text())
+            self.document.note_edited()
         self.agreement = agreement
         self.notify(Change.PICKS | Change.SETUP)
 
-    def blind_changed(self) -> None:
-        self.proposals = Proposals(self.document.contents, self.proposals.runs)
-        self._place_reference(self.reference.use.table_id if self.reference else None)
-        self._gather_rows()
+    def record_changed(self) -> None:
+        """Follow a new run, or a blind interval that has been reserved or finished."""
+        self.placed.follow_record(self.document.project)
+        self._gather_all()
         self._announce(Change.PICKS | Change.SETUP)
 
     def notify(self, change: Change) -> None:
         for listener in self.listeners:
             listener(change)
 
-    def _make(self, step: Callable[[], Edit]) -> Edit:
-        """The change and the depths that it puts on show are saved as one, before anyone is told."""
+    def _make(self, step: Callable[[], Edit], select: bool = False) -> Edit:
+        """Make a change, and save it as one with the depths that it puts on show, before anyone is told."""
         with self.document.autosave.together():
             change = step()
             self._follow(change)
+        if select and not change.after:
+            self._select_changed(change)
         self._announce(Change.PICKS | Change.SETUP if change.after else Change.PICKS)
         return change
 
-    def _revisit(self, change: Edit) -> Edit:
-        """After undo or redo, what changed is selected, so that the user sees what it was."""
-        if not change.after:
-            self.selected = np.union1d(change.removed.id, change.added.id)
-            self.selected_mark, self.selected_span_m = next(iter(change.marks_added), None), None
-        return change
+    def _select_changed(self, change: Edit) -> None:
+        """After undo or redo, select what changed, so that the user sees what it was."""
+        feature_ids = [feature.id for feature in change.features_added]
+        self.selected = np.union1d(change.removed.id, change.added.id)
+        self.selected_feature = next((feature for feature in self.wall_features if feature.id in feature_ids), None)
+        self.selected_span_m = None
 
     def _follow(self, change: Edit) -> None:
-        if "geometry" in change.after:
-            self.proposals = Proposals(self.document.contents)
-            self.selected_span_m = None
-        elif "classes" in change.after:
-            self.proposals = Proposals(self.document.contents, self.proposals.runs)
-        else:
-            touched_m = self.proposals.update(change)
-            self._gather_rows_around(np.concatenate([touched_m, change.removed.depth_m, change.added.depth_m]))
-        if change.after.keys() & {"geometry", "classes", "poor_m"}:
+        changed_m = self.placed.follow_edit(self.document.project, change)
+        if changed_m is None:
             self._gather_rows()
-        if change.after.keys() & {"geometry", "references"}:
-            touched = set(self.work.references) - set(change.before.get("references", self.work.references))
-            use = next(iter(touched), self.reference.use if self.reference else None)
-            self._place_reference(use.table_id if use else None)
+        else:
+            self._gather_rows_around(changed_m)
+        if "images" in change.after:
+            self.selected_span_m = None
+        if "images" in change.after or change.features_removed or change.features_added:
+            self.wall_features = self.placed.wall_features(self.image)
+        if change.after.keys() & {"images", "references"}:
+            references = self.interpretation.references
+            touched = set(references) - set(change.before.get("references", references))
+            in_use = next(iter(touched), self.reference_in_use)
+            self._place_reference(in_use.table_id if in_use else None)
             self.note_seen()
 
     def _announce(self, change: Change) -> None:
         self.selected = self.rows.id[self.selected_rows]
-        if self.selected_mark is not None and self.selected_mark not in self.work.marks:
-            self.selected_mark = None
+        if (selected := self.selected_feature) is not None:
+            self.selected_feature = next((each for each in self.wall_features if each.id == selected.id), None)
         self.notify(change | Change.SELECTION)
+
+    def _gather_all(self) -> None:
+        self._gather_rows()
+        self.wall_features = self.placed.wall_features(self.image)
+        self._place_reference(self.reference_in_use.table_id if self.reference_in_use else None)
 
     def _gather_rows(self) -> None:
         self.rows = self._rows_within(-np.inf, np.inf)
         self.traces = traces_of(self.rows)
 
     def _gather_rows_around(self, depth_m: Floats) -> None:
-        """Only the rows from the least of these depths to the greatest can have changed."""
+        """Renew the rows from the least of these depths to the greatest. No others can have changed."""
         if len(depth_m):
             ends_m = depth_m.min(), depth_m.max()
             stale, fresh = _depth_slice(self.rows, *ends_m), self._rows_within(*ends_m)
@@ -246,18 +299,21 @@ class Session:
             self.traces = np.concatenate([self.traces[: stale.start], traces_of(fresh), self.traces[stale.stop :]])
 
     def _rows_within(self, top_m: float, bottom_m: float) -> Picks:
-        picks, rows = self.work.picks, _depth_slice(self.proposals.current, top_m, bottom_m)
-        current = self.proposals.current[rows]
-        offered = (current.confidence >= self.shown_from) & ~self.proposals.answered[rows]
-        offered &= ~intervals.contains(self.work.poor_m, current.depth_m)
-        within = (picks.depth_m >= top_m) & (picks.depth_m <= bottom_m)
-        return in_order(Picks.join([picks[np.flatnonzero(within)], current[np.flatnonzero(offered)]]))
+        picks = self.placed.picks[_depth_slice(self.placed.picks, top_m, bottom_m)]
+        within = _depth_slice(self.proposals.current, top_m, bottom_m)
+        current = self.proposals.current[within]
+        offered = (current.confidence >= self.shown_from) & ~self.proposals.reviewed[within]
+        offered &= ~intervals.contains(self.placed.poor_m, current.depth_m)
+        return self.on_image(Picks.join([picks, current.where(offered)]).sorted_by("depth_m"))
 
     def _place_reference(self, table_id: int | None) -> None:
-        """The reference with this table, else the latest."""
-        uses = sorted(self.work.references, key=lambda use: use.table_id == table_id)
-        tables, hidden_m = self.document.contents.tables, self.proposals.hidden_m
-        self.reference = place_reference(uses[-1], tables[uses[-1].table_id], self.geometry, hidden_m) if uses else None
+        """Use the reference with this table, or else the latest."""
+        references = self.interpretation.references
+        chosen = [reference for reference in references if reference.table_id == table_id] or references[-1:]
+        self.reference_in_use = chosen[0] if chosen else None
+        self.reference = self.placed.reference(chosen[0]) if chosen else None
+        self.reference_rows = self.on_image(self.reference.picks if self.reference else Picks.of())
+        self.reference_traces = traces_of(self.reference_rows)
 
 
 def _depth_slice(by_depth: Picks, top_m: float, bottom_m: float) -> slice:
@@ -265,4 +321,4 @@ def _depth_slice(by_depth: Picks, top_m: float, bottom_m: float) -> slice:
 
 
 def _waiting_ids(proposals: Proposals) -> Ints:
-    return np.sort(proposals.current.id[~proposals.answered])
+    return np.sort(proposals.current.id[~proposals.reviewed])

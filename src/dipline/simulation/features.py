@@ -7,7 +7,7 @@ import numpy as np
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.planes import pole
-from dipline.picks import Mark
+from dipline.picks import WallFeature
 from dipline.simulation.beds import LIMESTONE, Beds
 from dipline.simulation.borehole import TOP_M, Borehole
 from dipline.simulation.noise import Drift
@@ -114,10 +114,10 @@ def vugs(random: np.random.Generator, borehole: Borehole, beds: Beds) -> Floats:
     return np.concatenate(by_bed)
 
 
-def breakouts(random: np.random.Generator, borehole: Borehole, spacing_m: float) -> list[Mark]:
+def breakouts(random: np.random.Generator, borehole: Borehole, spacing_m: float) -> list[WallFeature]:
     """Breakouts in opposite pairs, by depth: towards the least stress, or on the sides of a horizontal hole."""
     stress_deg = 90.0 if borehole.inclination_deg else random.uniform(0, 180)
-    marks: list[Mark] = []
+    marks: list[WallFeature] = []
     bottom_m = TOP_M
     while True:
         top_m = bottom_m + 1 + random.exponential(spacing_m)
@@ -125,4 +125,4 @@ def breakouts(random: np.random.Generator, borehole: Borehole, spacing_m: float)
         if bottom_m > borehole.bottom_m:
             return marks
         azimuth_deg, width_deg = random.normal(stress_deg, 5), random.uniform(28, 48)
-        marks += [Mark("breakout", top_m, bottom_m, (azimuth_deg + side) % 360, width_deg) for side in (0, 180)]
+        marks += [WallFeature("breakout", top_m, bottom_m, (azimuth_deg + side) % 360, width_deg) for side in (0, 180)]

@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from dipline.geometry.arrays import Floats, Ints
 from dipline.image_log.log import Values
-from dipline.picks import Mark
+from dipline.picks import WallFeature
 from dipline.simulation.beds import Beds
 from dipline.simulation.borehole import TOP_M, Borehole
 from dipline.simulation.features import Fracture
@@ -40,7 +40,7 @@ class RoughWallImager(WallImager):
         beds: Beds,
         fractures: Sequence[Fracture],
         vugs: Floats,
-        breakouts: Sequence[Mark],
+        breakouts: Sequence[WallFeature],
         with_losses: bool,
     ) -> None:
         super().__init__(random, borehole, beds, fractures, vugs, breakouts)

@@ -9,7 +9,7 @@ from dipline.geometry.arcs import covers
 from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.sinusoid import turn_deg
 from dipline.image_log.log import Values
-from dipline.picks import Mark
+from dipline.picks import WallFeature
 from dipline.simulation.beds import Beds
 from dipline.simulation.borehole import TOP_M, Borehole
 from dipline.simulation.features import Fracture
@@ -36,7 +36,7 @@ class WallImager:
         beds: Beds,
         fractures: Sequence[Fracture],
         vugs: Floats,
-        breakouts: Sequence[Mark],
+        breakouts: Sequence[WallFeature],
     ) -> None:
         self._borehole = borehole
         self._tool = borehole.tool
@@ -170,7 +170,7 @@ class WallImager:
             away = np.hypot(strata_m[patch] - stratum_m, round_m / 1.25) / radius_m + 0.3 * mottle[patch]
             level[patch] -= 0.85 * np.clip(1.7 - 1.1 * away, 0, 1)
 
-    def _add_breakout(self, level: Values, depth_m: Floats, mark: Mark, mottle: Values, grain: Values) -> None:
+    def _add_breakout(self, level: Values, depth_m: Floats, mark: WallFeature, mottle: Values, grain: Values) -> None:
         rows = _between(depth_m, mark.top_m, mark.bottom_m)
         along = (2 * depth_m[rows, None] - mark.top_m - mark.bottom_m) / (mark.bottom_m - mark.top_m)
         across = 2 * turn_deg(self._borehole.column_deg, mark.azimuth_deg) / mark.width_deg

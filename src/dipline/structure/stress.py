@@ -9,7 +9,7 @@ import numpy as np
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import Orientation
-from dipline.picks import Mark
+from dipline.picks import WallFeature
 
 NEAR_VERTICAL_DEG = 10.0
 WIDEST_SPREAD_DEG = 40.0
@@ -39,7 +39,7 @@ class StressSummary:
     `left_out` counts the other marks by reason.
     """
 
-    marks: tuple[Mark, ...]
+    marks: tuple[WallFeature, ...]
     azimuth_deg: Floats
     breakouts: MeanDirection | None
     induced: MeanDirection | None
@@ -57,7 +57,7 @@ def axial_mean(azimuth_deg: Floats, weights: Floats) -> tuple[float, float]:
     return float(mean_deg), min(float(spread_deg), _SPREAD_CAP_DEG)
 
 
-def stress_summary(marks: Sequence[Mark], orientation: Orientation) -> StressSummary:
+def stress_summary(marks: Sequence[WallFeature], orientation: Orientation) -> StressSummary:
     """SHmax from these marks, or why there is none. Induced fractures open along it, and breakouts across it."""
     if orientation.lacks is not None:
         return _without_marks(f"Azimuths are apparent, so there is no stress direction. Give {orientation.lacks}.")

@@ -9,7 +9,7 @@ import numpy as np
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.picker import KEEP_FROM, Model, pick
-from dipline.picks import Picks
+from dipline.picks import Origin, Picks
 from dipline.progress import Progress, stage
 from dipline.scoring import DEFAULT_RULES, Metrics, Planes, Tolerance, compute_metrics, count
 from dipline.scoring.curves import THRESHOLDS
@@ -21,7 +21,6 @@ Basis = Literal["blind", "adopted reference", "assisted"]
 Part = Literal["tune_m", "test_m"]
 
 _WELL_SPACING_M = 1e5  # wells are laid end to end, this far apart, to be scored as one
-_UNCHANGED = Tolerance(1e-4, 0.01, 0.1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,11 +95,11 @@ def compare_models(splits: Sequence[Split], old: Model, new: Sequence[Model], pr
     runs = len(new) + 3
     stages = (stage(progress, run / runs, (run + 1) / runs) for run in range(runs))
 
-    old_tune = _predict(splits, "tune_m", old, tolerance, False, next(stages))
-    new_tunes = [_predict(splits, "tune_m", model, tolerance, False, next(stages)) for model in new]
+    old_tune = _predict(splits, "tune_m", old, tolerance, next(stages))
+    new_tunes = [_predict(splits, "tune_m", model, tolerance, next(stages)) for model in new]
     chosen = choose_model(new_tunes)
-    old_test = _predict(splits, "test_m", old, tolerance, basis == "blind", next(stages))
-    new_test = _predict(splits, "test_m", new[chosen], tolerance, basis == "blind", next(stages))
+    old_test = _predict(splits, "test_m", old, tolerance, next(stages))
+    new_test = _predict(splits, "test_m", new[chosen], tolerance, next(stages))
     return ModelComparison(
         tolerance,
         signed is not None,
@@ -132,47 +131,53 @@ def choose_model(prediction_sets: Sequence[PredictionSet]) -> int:
 
 
 def _predict(
-    splits: Sequence[Split], part: Part, model: Model, tolerance: Tolerance, blind: bool, progress: Progress
+    splits: Sequence[Split], part: Part, model: Model, tolerance: Tolerance, progress: Progress
 ) -> PredictionSet:
     """Run the picker on one part of every split."""
-    spans = [
-        (number * _WELL_SPACING_M, split.well, span_m)
-        for number, split in enumerate(splits)
-        for span_m in getattr(split, part)
-    ]
-    predictions, picks, thinned = [], [], []
-    for done, (offset_m, well, span_m) in enumerate(spans):
+    spans = [(number, span_m) for number, split in enumerate(splits) for span_m in getattr(split, part)]
+    predictions: list[list[Picks]] = [[] for _ in splits]
+    for done, (number, (top_m, bottom_m)) in enumerate(spans):
         own_progress = stage(progress, done / len(spans), (done + 1) / len(spans))
-        found = pick(well.log, model, threshold=KEEP_FROM, from_m=span_m[0], to_m=span_m[1], progress=own_progress)
-        predictions.append(_shifted(found, span_m, offset_m))
-        picks.append(_shifted(well.blind_picks if blind else well.picks, span_m, offset_m))
-        thinned.append(_shifted(well.blind_thinned if blind else well.thinned, span_m, offset_m))
-    return PredictionSet(
-        Picks.join(predictions),
-        Planes.of(Picks.join(picks), "apparent"),
-        Planes.of(Picks.join(thinned), "apparent"),
-        intervals.union(*(span_m + offset_m for offset_m, _, span_m in spans)),
-        tolerance,
-    )
+        log = splits[number].well.log
+        found = pick(log, model, threshold=KEEP_FROM, from_m=top_m, to_m=bottom_m, progress=own_progress)
+        predictions[number].append(found)
+    wells = [
+        (split.well, getattr(split, part), Picks.join(own)) for split, own in zip(splits, predictions, strict=True)
+    ]
+    return prediction_set(wells, tolerance)
 
 
-def _shifted(picks: Picks, span_m: Floats, offset_m: float) -> Picks:
-    """The picks within a span, moved down by an offset."""
-    top_m, bottom_m = span_m
-    within = picks[(picks.depth_m >= top_m) & (picks.depth_m <= bottom_m)]
+def prediction_set(wells: Sequence[tuple[ReviewedWell, Floats, Picks]], tolerance: Tolerance) -> PredictionSet:
+    """What counts, given some depths of each well and a model's predictions there."""
+    predictions, truth, thinned, spans_m = [], [], [], []
+    for number, (well, wanted_m, found) in enumerate(wells):
+        offset_m, scored_m = number * _WELL_SPACING_M, intervals.intersect(well.scored_m, wanted_m)
+        predictions.append(_shifted(found, scored_m, offset_m))
+        truth.append(_shifted(well.truth[well.truth.interpreted], scored_m, offset_m))
+        thinned.append(_shifted(well.truth[~well.truth.interpreted], scored_m, offset_m))
+        spans_m.append(scored_m + offset_m)
+    truth_planes, thinned_planes = (Planes.of(Picks.join(tables), "apparent") for tables in (truth, thinned))
+    return PredictionSet(Picks.join(predictions), truth_planes, thinned_planes, intervals.union(*spans_m), tolerance)
+
+
+def _shifted(picks: Picks, spans_m: Floats, offset_m: float) -> Picks:
+    """The picks within some depths, moved down by an offset."""
+    within = picks[intervals.contains(spans_m, picks.depth_m)]
     return within.changed(depth_m=within.depth_m + offset_m)
 
 
 def basis_of(splits: Sequence[Split]) -> Basis:
     """How the test picks were made. They are "assisted" if any were made with proposals on show."""
-    tested = [each for each in splits if len(each.test_m)]
-    if all(intervals.length_m(intervals.subtract(each.test_m, each.well.blind_m)) < 1e-6 for each in tested):
+    if all(_lies_within(each.test_m, each.well.blind_m) for each in splits):
         return "blind"
-    return "adopted reference" if all(_is_adopted(each.well, each.test_m) for each in tested) else "assisted"
+    return "adopted reference" if all(_is_adopted(each.well, each.test_m) for each in splits) else "assisted"
 
 
 def _is_adopted(well: ReviewedWell, spans_m: Floats) -> bool:
-    """Whether the interpretation there is one of the project's references, pick for pick."""
-    mine = Planes.of(well.picks, "apparent").within(spans_m)
-    tables = (Planes.of(table, "apparent").within(spans_m) for table in well.references)
-    return any(len(theirs) == len(mine) == count(mine, theirs, _UNCHANGED).tp for theirs in tables)
+    """Whether these depths were adopted from a reference, and no pick there has been added or moved since."""
+    picks = well.picks[intervals.contains(spans_m, well.picks.depth_m)]
+    return _lies_within(spans_m, well.adopted_m) and bool((picks.origin == Origin.ADOPTED).all())
+
+
+def _lies_within(spans_m: Floats, others_m: Floats) -> bool:
+    return intervals.length_m(intervals.subtract(spans_m, others_m)) < intervals.SLIVER_M

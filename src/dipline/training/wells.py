@@ -3,29 +3,29 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from dipline.errors import DiplineError
+from dipline.evaluation import Comparison, what_counts
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog
 from dipline.picker import Model
 from dipline.picker.trained import is_same_well, trained_spans_m
 from dipline.picks import Picks, Status
+from dipline.picks.classes import renamed
 from dipline.picks.placing import traces_of
 from dipline.progress import Progress
-from dipline.project import Contents, read_project
-from dipline.project.images import find_log, project_image
+from dipline.project import read_project
+from dipline.project.images import find_log, open_image
 from dipline.scoring import Agreement, Tolerance
-from dipline.session.references import place_reference
-from dipline.session.stored import interpretation
+from dipline.well import PlacedProject
 
 
 @dataclass(frozen=True, eq=False)
 class ReviewedWell:
-    """`spans_m` are the reviewed depths. `blind_picks` are those made in `blind_m` before any proposal was shown.
+    """`picks` are the interpretation and `thinned` the beds set aside, on the image `log`. They teach within `spans_m`.
 
-    `stretch` turns a pick's trace into its trace on this image: a tool that sees deeper sees each plane taller.
+    A model is scored within `scored_m` against `truth`, where thinned beds have their status. In `blind_m`, that is
+    what was picked before any proposal was shown.
     """
 
     project: Path
@@ -33,14 +33,13 @@ class ReviewedWell:
     name: str
     fingerprint: str
     log: ImageLog
-    stretch: float
     spans_m: Floats
     picks: Picks
     thinned: Picks
+    scored_m: Floats
+    truth: Picks
     blind_m: Floats
-    blind_picks: Picks
-    blind_thinned: Picks
-    references: tuple[Picks, ...]
+    adopted_m: Floats
     signed: Tolerance | None
 
     @property
@@ -56,49 +55,44 @@ class ReviewedWell:
         return trained_spans_m(model.trained_on, self.name, [self.fingerprint], self.log)
 
     def pixel_traces(self, picks: Picks) -> Floats:
-        return self.log.geometry.to_pixel_traces(traces_of(picks) * np.array([1, self.stretch, self.stretch]))
+        return self.log.geometry.to_pixel_traces(traces_of(picks))
 
     def count_in(self, spans_m: Floats) -> int:
         """How many picks of the interpretation lie at these depths."""
         return int(intervals.contains(intervals.intersect(self.spans_m, spans_m), self.picks.depth_m).sum())
 
 
-def read_well(project: Path, progress: Progress) -> ReviewedWell:
-    contents = read_project(project)
-    work, records = contents.work, contents.records
-    if not len(intervals.subtract(work.reviewed_m, work.poor_m)):
+def read_well(path: Path, progress: Progress) -> ReviewedWell:
+    """What the project at this path has to teach, on its picked image."""
+    project = read_project(path)
+    placed, image = PlacedProject(project), project.picked_image
+    if not len(placed.reviewed_m):
         raise DiplineError(
-            f"{project.name} has no reviewed depths to learn from. Mark the intervals that you have finished as "
+            f"{path.name} has no reviewed depths to learn from. Mark the intervals that you have finished as "
             "reviewed, or adopt a reference."
         )
-    index = _picked_image(contents)
-    fingerprint = work.images[index].fingerprint
-    if (file := find_log(project, records, fingerprint, progress)) is None:
-        raise DiplineError(f"The log of {project.name} cannot be found. Open the project and locate it.")
-    log = project_image(work, index, file)
-    blind = [snapshot.on(work.geometry) for snapshot in contents.blind]
-    return ReviewedWell(
-        project,
-        file.path,
-        records.well,
-        fingerprint,
-        log,
-        stretch=log.geometry.hole.imaged_diameter_m / work.geometry.hole.imaged_diameter_m,
-        spans_m=intervals.intersect(intervals.subtract(work.reviewed_m, work.poor_m), log.geometry.logged_m),
-        picks=interpretation(work),
-        thinned=work.picks[work.picks.status == Status.THINNED],
-        blind_m=intervals.union(*(snapshot.scored_m for snapshot in blind)),
-        blind_picks=Picks.join([snapshot.picks for snapshot in blind]),
-        blind_thinned=Picks.join([snapshot.thinned for snapshot in blind]),
-        references=tuple(
-            place_reference(use, contents.tables[use.table_id], work.geometry, intervals.union()).picks
-            for use in work.references
-        ),
-        signed=Agreement.from_text(records.agreement).tolerance if records.agreement else None,
+    if (file := find_log(path, project.record, image, progress)) is None:
+        raise DiplineError(f"The log of {path.name} cannot be found. Open the project and locate it.")
+    picks = placed.frames.carry(placed.picks, placed.frames.first, image)
+    # The model has one pair of classes for dark and bright, whatever they are called on this image.
+    picks = picks.changed(
+        class_name=renamed(picks.class_name, {shown: name for name, shown in image.class_names.items()})
     )
-
-
-def _picked_image(contents: Contents) -> int:
-    """The image that the model last ran on, or else the first."""
-    names = [source.name for source in contents.work.images]
-    return names.index(contents.runs[-1].image) if contents.runs and contents.runs[-1].image in names else 0
+    assisted = what_counts(placed, Comparison.ASSISTED, candidates=Picks.of(), on=image)
+    blind = what_counts(placed, Comparison.BLIND, candidates=Picks.of(), on=image)
+    agreement = project.record.agreement
+    return ReviewedWell(
+        path,
+        file.path,
+        project.well_name,
+        image.fingerprint,
+        open_image(image, file),
+        spans_m=intervals.intersect(placed.reviewed_m, image.frame.logged_m),
+        picks=picks[picks.interpreted],
+        thinned=picks[picks.status == Status.THINNED],
+        scored_m=intervals.union(assisted.allowed_m, blind.allowed_m),
+        truth=Picks.join([assisted.truth_and_thinned, blind.truth_and_thinned]),
+        blind_m=blind.allowed_m,
+        adopted_m=placed.adopted_m,
+        signed=Agreement.from_text(agreement).tolerance if agreement else None,
+    )

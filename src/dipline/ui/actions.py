@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from dipline.ui import theme
-from dipline.ui.commands import agreeing, deliverables, files, reviewing, seeing, teaching
+from dipline.ui.commands import agreeing, deliverables, files, images, reviewing, seeing, teaching
 from dipline.ui.desk import Desk
 from dipline.ui.details import show_details
 from dipline.ui.dialogs.models import ModelsDialog
@@ -93,10 +93,13 @@ MENUS: dict[str, list[Action | None]] = {
         _on_window("open", "Open a log or project…", "Ctrl+O", lambda window: window.choose_file()),
         _on_window("example", "Open the synthetic example", "", lambda window: window.open_example()),
         None,
-        _on_desk("geometry", "Geometry…", "Ctrl+I", files.correct_geometry),
-        _on_desk("add_image", "Add another image of this file…", "", partial(files.add_image, from_another_file=False)),
-        _on_desk("add_file", "Add an image from another file…", "", partial(files.add_image, from_another_file=True)),
-        _on_desk("locate", "Locate the log…", "", files.locate_log),
+        _on_desk("geometry", "Geometry…", "Ctrl+I", images.correct_geometry),
+        _on_desk(
+            "add_image", "Add another image of this file…", "", partial(images.add_image, from_another_file=False)
+        ),
+        _on_desk("add_file", "Add an image from another file…", "", partial(images.add_image, from_another_file=True)),
+        Action("reread", "Read the geometry from the file again", (), images.read_geometry_again, listed=False),
+        _on_desk("locate", "Locate the log…", "", images.locate_log),
         None,
         _on_desk("import_reference", "Import reference picks…", "Ctrl+Shift+O", files.import_reference),
         _on_desk("import_marks", "Import breakouts and induced fractures…", "", files.import_marks),
@@ -111,7 +114,7 @@ MENUS: dict[str, list[Action | None]] = {
         ),
         _on_desk("report", "Write the report…", "Ctrl+P", deliverables.export_report),
         None,
-        _on_desk("save_elsewhere", "Go on in a new project file…", "Ctrl+Shift+S", files.save_elsewhere),
+        _on_desk("save_as", "Save As…", "Ctrl+Shift+S", files.save_as),
         _on_window("close", "Close the project", "Ctrl+W", lambda window: window.close_project()),
         _on_window("quit", "Quit", "Ctrl+Q", lambda window: window.close()),
     ],

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from dipline.evaluation.comparison import Comparison
 from dipline.geometry.arrays import Bools, Floats
 from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
-from dipline.picks.classes import shown_name
 from dipline.scoring import Tolerance
-from dipline.session.comparison import Comparison
 from dipline.session.review import Review
 from dipline.session.session import Change, Session
 from dipline.ui.display import Display, ShownImage, Slot
@@ -34,15 +33,16 @@ class Bench(QObject):
         super().__init__(parent)
         self.session, self.tasks = session, tasks
         self.review = Review(session)
+        self._viewport_image_id = session.image.id
         self.viewport = Viewport(session.geometry, self)
         self.score = ScoreKeeper(session, tasks, self)
-        self.display = Display()
+        self.display = Display(images=dict.fromkeys(("clean", "picks"), session.image.id))
         self.images: dict[int, ShownImage] = {}
-        """By place in the work's list of images. One whose file cannot be found is absent."""
+        """By id. One whose file cannot be found is absent."""
         self.picks_hidden = False
         self.spotlight: Floats | None = None
         """The trace of the disagreement being looked at, which may not be one of our own picks."""
-        self._restore(session.document.records.view)
+        self._restore(session.document.record.view)
         session.listeners.append(self._on_change)
         session.document.autosave.on_change = lambda: tasks.on_ui_thread(self.saving_changed.emit)
         self._remember = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
@@ -52,7 +52,7 @@ class Bench(QObject):
 
     @property
     def has_view(self) -> bool:
-        return "top_m" in self.session.document.records.view
+        return "top_m" in self.session.document.record.view
 
     @property
     def drawn(self) -> Bools:
@@ -67,8 +67,19 @@ class Bench(QObject):
         top_m, bottom_m = self.session.selected_span_m or (self.viewport.top_m, self.viewport.bottom_m)
         return max(top_m, geometry.top_m - geometry.step_m / 2), min(bottom_m, geometry.bottom_m + geometry.step_m / 2)
 
+    def image_id_in(self, slot: Slot) -> int:
+        """The image that a track shows. The picks' track always shows the one being worked on."""
+        chosen = self.display.images[slot]
+        return chosen if slot == "clean" and chosen in self.images else self.session.image.id
+
     def image_in(self, slot: Slot) -> ShownImage | None:
-        return self.images.get(self.display.images[slot], self.images.get(0))
+        return self.images.get(self.image_id_in(slot))
+
+    def show_image(self, slot: Slot, image_id: int) -> None:
+        if slot == "picks":
+            self.session.work_on(image_id)
+        self.change_look(slot, contrast=None)
+        self.change_display(images=self.display.images | {slot: image_id})
 
     def change_display(self, **values: Any) -> None:
         self.display = replace(self.display, **values)
@@ -94,10 +105,6 @@ class Bench(QObject):
     def span_text(self, top_m: float, bottom_m: float) -> str:
         return f"{self.depth_text(top_m, 2).split()[0]} to {self.depth_text(bottom_m, 2)}"
 
-    def class_text(self, class_name: str) -> str:
-        image = self.image_in("picks")
-        return shown_name(class_name, electrical=image is not None and image.log.kind == "electrical")
-
     def remember_view(self) -> None:
         session = self.session
         view = {
@@ -109,10 +116,10 @@ class Bench(QObject):
             "current": session.selected[:1].tolist(),
             "comparison": self.score.comparison.name,
             "dials": vars(self.score.dials),
-            "reference": session.reference.use.table_id if session.reference else None,
+            "reference": session.reference_in_use and session.reference_in_use.table_id,
         }
-        if view != session.document.records.view:
-            session.document.record(view=view)
+        if view != session.document.record.view:
+            session.document.set_record(view=view)
 
     def close(self) -> None:
         self._remember.stop()
@@ -125,6 +132,8 @@ class Bench(QObject):
         if "top_m" not in view:
             return
         self.display = Display.from_plain(view["display"])
+        self.session.work_on(self.display.images["picks"])
+        self._follow_frame()
         self.viewport.top_m, self.viewport.m_per_px = view["top_m"], view["m_per_px"]
         self.review.order = view["order"]
         self.score.comparison, self.score.dials = Comparison[view["comparison"]], Tolerance(**view["dials"])
@@ -134,12 +143,19 @@ class Bench(QObject):
 
     def _on_change(self, change: Change) -> None:
         self.spotlight = None
-        old, new = self.viewport.geometry, self.session.geometry
-        if new is not old:
-            # The same rock stays on screen.
-            self.viewport.geometry = new
-            self.viewport.m_per_px *= new.step_m / old.step_m
-            self.viewport.jump_to(new.depth_at(old.row_at(self.viewport.top_m)))
+        self._follow_frame()
         if Change.PICKS in change:
             self.score.refresh()
         self.changed.emit(change)
+
+    def _follow_frame(self) -> None:
+        """Keep the same rock on screen: the same depths of another image, or the same rows of a corrected one."""
+        viewport, image = self.viewport, self.session.image
+        old, new, top_m = viewport.geometry, image.frame, viewport.top_m
+        if new is old:
+            return
+        if image.id == self._viewport_image_id:
+            viewport.m_per_px *= new.step_m / old.step_m
+            top_m = new.depth_at(old.row_at(top_m))
+        viewport.geometry, self._viewport_image_id = new, image.id
+        viewport.jump_to(top_m)

@@ -136,7 +136,7 @@ class CoreView(QWidget):
             and 0 < len(rows := self._rows_on(core)) <= _MOST_TRACES
         ):
             azimuth_deg = core.facing_deg + np.linspace(-90, 90, 181)
-            x_px, y_px = core.project(azimuth_deg, (session.traces[rows] * self._stretch) @ basis(azimuth_deg))
+            x_px, y_px = core.project(azimuth_deg, session.traces[rows] @ basis(azimuth_deg))
             distance_px = np.hypot(x_px - point.x(), y_px - point.y()).min(1)
             if distance_px.min() <= _CLICK_PX:
                 session.select([session.rows.id[rows[distance_px.argmin()]]])
@@ -169,9 +169,8 @@ class CoreView(QWidget):
     def _draw_collars(self, painter: QPainter, core: Core, rows: Ints, away_deg: Floats) -> None:
         """Half of the ring in which each plane stands out of the core."""
         session, azimuth_deg = self.bench.session, core.facing_deg + away_deg
-        stretch = self._stretch
         for row in rows[::-1].tolist():
-            inner_m, outer_m = (session.traces[row] * stretch * [1, r, r] @ basis(azimuth_deg) for r in (1, _COLLAR))
+            inner_m, outer_m = (session.traces[row] * [1, r, r] @ basis(azimuth_deg) for r in (1, _COLLAR))
             inner, outer = core.project(azimuth_deg, inner_m), core.project(azimuth_deg, outer_m, _COLLAR)
             x_px, y_px = np.hstack([inner, np.fliplr(outer)])
             on_core = core.holds(inner_m)
@@ -197,16 +196,11 @@ class CoreView(QWidget):
         if not len(rows):
             return QPainterPath()
         session, azimuth_deg = self.bench.session, core.facing_deg + _FRONT_DEG
-        depth_m = (session.traces[rows] * self._stretch) @ basis(azimuth_deg)
+        depth_m = session.traces[rows] @ basis(azimuth_deg)
         seen = core.holds(depth_m) & np.array([arcs.covers(own, azimuth_deg) for own in session.rows.arcs[rows]])
         onward = np.pad(seen[:, :-1] & seen[:, 1:], ((0, 0), (0, 1)))
         x_px, y_px = core.project(azimuth_deg, depth_m)
         return arrayToQPath(x_px.ravel(), y_px.ravel(), onward.ravel(), False)
-
-    @property
-    def _stretch(self) -> Floats:
-        image = self.bench.image_in("picks")
-        return image.stretch(self.bench.session.geometry) if image else np.ones(3)
 
     def _draw_labels(self, painter: QPainter, core: Core, count: int) -> None:
         bench, line_px = self.bench, self.fontMetrics().height()

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTa
 from dipline.plugins.registry import Plugin, plugins
 from dipline.session.session import Session
 from dipline.ui.bench import Bench
-from dipline.ui.library import Library
+from dipline.ui.image_loader import ImageLoader
 from dipline.ui.model_run import ModelRun
 from dipline.ui.panels.pick_table import PickPanel
 from dipline.ui.panels.score_panel import ScorePanel
@@ -37,7 +37,7 @@ class Desk(QMainWindow):
         self.setWindowFlags(Qt.WindowType.Widget)
         self._run = run
         self.bench = bench = Bench(session, tasks, self)
-        self.library, self.model_run = Library(bench), ModelRun(bench)
+        self.loader, self.model_run = ImageLoader(bench), ModelRun(bench)
         self.tracks = TrackArea(bench)
         self.score_panel = ScorePanel(bench, lambda: run("sign"), lambda: run("score_details"))
         self.pick_panel = PickPanel(bench)
@@ -55,7 +55,7 @@ class Desk(QMainWindow):
         for typed in (self.score_panel.dials.typed, self.pick_panel.typed):
             typed.connect(self.take_keys)
         self.tracks.picks.installEventFilter(self)
-        self.library.loaded.connect(self._on_images)
+        self.loader.loaded.connect(self._on_images)
         bench.saving_changed.connect(self._on_saving)
         bench.score.refresh()
 
@@ -168,9 +168,10 @@ class Desk(QMainWindow):
         self.notice("plugins", " ".join(f"{each.refusal}." for each in plugins("tracks", "panels") if each.problem))
 
     def _on_images(self) -> None:
-        lost = " ".join(self.library.lost.values())
+        lost = " ".join(self.loader.lost.values())
         text = lost and f"{lost} Picks and exports work without the image."
         self.notice("lost", text, **{"Locate the log…": lambda: self._run("locate")})
+        self._tell_of_outdated()
         if not self._placed and (image := self.bench.image_in("picks")) is not None:
             self._placed = True
             if image.log.colours is not None:
@@ -178,6 +179,14 @@ class Desk(QMainWindow):
             first_m = image.log.geometry.depth_at(image.renderer.first_data_row - 0.5)
             self.bench.viewport.first_view(first_m, self.tracks.picks.wall.width_px)
             self.notice("notes", " ".join(image.log.notes))
+
+    def _tell_of_outdated(self) -> None:
+        """An older Dipline may have misread the file, and the project keeps that reading until the user agrees."""
+        frames = self.session.placed.frames
+        parts = [f"the {' and '.join(what)} of {frames[key].label}" for key, what in self.loader.outdated.items()]
+        text = f"Dipline now reads {', and '.join(parts)} differently. Your dips and classes keep the older reading."
+        buttons = {"Use the new reading": lambda: self._run("reread"), "Close": lambda: self.notice("outdated", "")}
+        self.notice("outdated", text if parts else "", **buttons)
 
     def _on_saving(self) -> None:
         autosave = self.session.document.autosave
@@ -190,5 +199,5 @@ class Desk(QMainWindow):
             self.notice(
                 "saving",
                 text or "",
-                **{"Try again": autosave.submit, "Save elsewhere…": lambda: self._run("save_elsewhere")},
+                **{"Try again": autosave.submit, "Save As…": lambda: self._run("save_as")},
             )

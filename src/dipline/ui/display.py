@@ -4,10 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
-import numpy as np
-
-from dipline.geometry.arrays import Floats
-from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
 from dipline.image_log.render import DisplayStyle, Renderer
 
@@ -19,15 +15,10 @@ class ShownImage:
     log: ImageLog
     renderer: Renderer
 
-    def stretch(self, geometry: LogGeometry) -> Floats:
-        """Multiplies a project's trace onto this image. A tool that sees deeper sees each plane taller."""
-        ratio = self.log.geometry.hole.imaged_diameter_m / geometry.hole.imaged_diameter_m
-        return np.array([1, ratio, ratio])
-
 
 @dataclass
 class Display:
-    """`images` says which of the project's images each track shows."""
+    """`images` holds the id of the image that each track shows."""
 
     images: dict[Slot, int] = field(default_factory=lambda: {"clean": 0, "picks": 0})
     looks: dict[Slot, DisplayStyle] = field(

@@ -18,11 +18,10 @@ from dipline.formats.logs.raw import cells_of, shape_problem
 from dipline.formats.tables import with_survey_read
 from dipline.image_log import LogOptions
 from dipline.picks import Picks
-from dipline.project import Project, places
+from dipline.project import ProjectFile, places
 from dipline.session.document import Document
 from dipline.session.opening import start_project
 from dipline.session.session import Session
-from dipline.session.stored import interpretation
 from dipline.ui.app import check_display
 
 
@@ -58,12 +57,12 @@ def review(
     from dipline.ui.opening import Request
 
     with application() as hosted:
-        project = places.find_project(file.path, file.fingerprint)
-        session = Session(start_project(file, options) if project is None else Document(Project(project)))
+        project = next((found.path for found in places.find_projects(file.path, file.fingerprint)), None)
+        session = Session(start_project(file, options) if project is None else Document(ProjectFile(project)))
         print(f"Your work is saved as you go, in {session.document.path}", file=sys.stderr)
         request = Request(file.path, LogOptions() if project is None else options)
         show_until_closed(session, request, file, hosted)
-    return interpretation(session.work)
+    return session.placed.delivered(session.placed.interpreted)
 
 
 def _saved(values: NDArray[Any], name: str, folder: Path) -> Path:

@@ -10,8 +10,8 @@ from PySide6.QtGui import QCloseEvent, QPalette
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from dipline.errors import DiplineError
+from dipline.evaluation.live import Outcome
 from dipline.formats.logs import LogFile
-from dipline.session.scorer import Outcome
 from dipline.session.session import Session
 from dipline.ui import theme
 from dipline.ui.app import make_application, report_error
@@ -45,7 +45,7 @@ def show_until_closed(session: Session, request: Request, file: LogFile, hosted:
     window, loop = ReviewWindow(hosted), QEventLoop()
     window.closed.connect(loop.quit)
     try:
-        window.opener.show(session, request, file, new=not session.document.can_undo)
+        window.opener.show(session, request, file.fingerprint, new=not session.document.can_undo)
         window.show()
         with _interrupt_closing(window, enabled=not hosted):
             if window.isVisible():

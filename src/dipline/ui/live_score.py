@@ -9,11 +9,11 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from dipline.errors import DiplineError
+from dipline.evaluation.comparison import Comparison, ScoredPicks, available, what_counts
+from dipline.evaluation.live import STARTING_TOLERANCE, LiveScore, Scorer
 from dipline.geometry.arrays import Ints
 from dipline.progress import Progress
 from dipline.scoring import Agreement, Metrics, Tolerance, overall_metrics
-from dipline.session.comparison import Comparison, Sides, available, sides_of
-from dipline.session.scorer import STARTING_TOLERANCE, LiveScore, Scorer
 from dipline.session.session import Session
 from dipline.ui.tasks import Task, Tasks
 
@@ -59,6 +59,10 @@ class ScoreKeeper(QObject):
         return self.dials if self.agreement is None or self.exploring else self.agreement.tolerance
 
     @property
+    def comparisons(self) -> list[Comparison]:
+        return available(self._session.placed, self._session.reference)
+
+    @property
     def settled(self) -> bool:
         return self._latest is None
 
@@ -80,11 +84,12 @@ class ScoreKeeper(QObject):
         self.refresh()
 
     def refresh(self) -> None:
-        if self.comparison not in available(self._session):
+        session = self._session
+        if self.comparison not in self.comparisons:
             self.comparison = Comparison.ASSISTED
         self._stop_pending()
-        sides = sides_of(self._session, self.comparison)
-        future = self._latest = self._thread.submit(self._scorer.score, sides, self.tolerance)
+        scored = what_counts(session.placed, self.comparison, session.reference, while_reviewing=True)
+        future = self._latest = self._thread.submit(self._scorer.score, scored, self.tolerance)
         if wait([future], _PATIENCE_S).done:
             self._publish(future)
             return
@@ -106,7 +111,7 @@ class ScoreKeeper(QObject):
     def _publish(self, future: Future[LiveScore]) -> None:
         if future is self._latest:
             self._latest, self.live = None, future.result()
-            self.row_outcomes = self.live.row_outcomes(self._session)
+            self.row_outcomes = self.live.outcomes_of(self._session.rows.id, self._session.placed)
             self._quiet.start()
             self.changed.emit()
 
@@ -114,12 +119,10 @@ class ScoreKeeper(QObject):
         live, agreement = self.live, self.agreement
         assert live is not None
         signed_rules = agreement.tolerances if agreement else ()
-        signed_sides = sides_of(self._session, self.comparison, signed=True)
+        signed = what_counts(self._session.placed, self.comparison, self._session.reference)
 
         def work(progress: Progress) -> SlowScores:
-            return SlowScores(
-                _readings(live.sides, live.counts, progress), _readings(signed_sides, signed_rules, progress)
-            )
+            return SlowScores(_readings(live.scored, live.counts, progress), _readings(signed, signed_rules, progress))
 
         self._slow_task = self._tasks.start("", work, self._publish_slow)
 
@@ -128,11 +131,11 @@ class ScoreKeeper(QObject):
         self.changed.emit()
 
 
-def _readings(sides: Sides, rules: Iterable[Tolerance], progress: Progress) -> dict[Tolerance, Metrics]:
+def _readings(scored: ScoredPicks, rules: Iterable[Tolerance], progress: Progress) -> dict[Tolerance, Metrics]:
     readings = {}
     for rule in rules:
         with suppress(DiplineError):  # the panel already says why this rule cannot be applied
             readings[rule] = overall_metrics(
-                sides.candidates.planes, sides.references.planes, rule, sides.spans_m, progress
+                scored.unexcused(rule), scored.truth.planes, rule, scored.spans_m, progress
             )
     return readings

@@ -9,14 +9,13 @@ from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.picker import PickedBlock
 from dipline.picks import Picks
-from dipline.picks.placing import on_traces, traces_of
 from dipline.plugins import Picker
 from dipline.progress import Progress
 from dipline.session.pickers import PLUGIN_CHOICE, ChosenPicker
-from dipline.session.stored import new_run
 from dipline.ui.bench import Bench
 from dipline.ui.settings import settings
 from dipline.ui.tasks import Task
+from dipline.well.runs import new_run
 
 # Each delivery rebuilds the table of proposals, so a long log gets them in larger lots.
 _DELIVER_EVERY_MS = 150
@@ -55,7 +54,7 @@ class ModelRun(QObject):
         bench, image, choice = self._bench, self._bench.image_in("picks"), chosen_picker()
         if image is None:
             raise DiplineError("The model needs the image. Locate the log first.")
-        self._image, self._geometry, self._begun = image, bench.session.geometry, False
+        self._log, self._image, self._begun = image.log, bench.session.image, False
         blocks = self._blocks = deque()
 
         def run(progress: Progress) -> None:
@@ -78,17 +77,18 @@ class ModelRun(QObject):
 
     def _deliver(self) -> None:
         session, model = self._bench.session, self.model
-        if blocks := [self._blocks.popleft() for _ in range(len(self._blocks))]:
+        if self._task is not None and all(image.id != self._image.id for image in session.interpretation.images):
+            self._task.cancel()  # undo has taken the image away
+        elif blocks := [self._blocks.popleft() for _ in range(len(self._blocks))]:
             assert model is not None
             if not self._begun:
-                run_id = int(session.document.new_ids(1)[0])
-                records, log = session.document.records, self._image.log
-                trained_m = model.trained_m(records.well, records.paths.keys(), log)
-                session.begin_run(new_run(run_id, self._geometry, model, model.threshold, log.name, trained_m))
+                project = session.document.project
+                trained_m = model.trained_m(project.well_name, project.record.paths.keys(), self._log)
+                run = new_run(session.document.new_id(), self._image, model, model.threshold, trained_m)
+                session.begin_run(run, self._image)
                 self._begun = True
-            picks = Picks.join([block.picks for block in blocks])
-            picks = on_traces(picks, traces_of(picks) / self._image.stretch(self._geometry), self._geometry)
-            session.extend_run(intervals.union([(block.top_m, block.bottom_m) for block in blocks]), picks)
+            spans_m = intervals.union([(block.top_m, block.bottom_m) for block in blocks])
+            session.extend_run(spans_m, Picks.join([block.picks for block in blocks]))
             self._timer.start(round(_DELIVER_EVERY_MS + _MS_PER_PREDICTION * len(session.proposals.every)))
             self.changed.emit()
         if self._task is not None and self._task.cancelled:
@@ -97,7 +97,7 @@ class ModelRun(QObject):
     def _finish(self) -> None:
         self._deliver()
         proposals = self._bench.session.proposals
-        waiting = int((proposals.strong & ~proposals.answered).sum())
+        waiting = int((proposals.strong & ~proposals.reviewed).sum())
         advice = f"{waiting:,} proposals to review: A accepts, X rejects, ? lists the keys."
         self._end(advice if waiting else "No new proposals. The slider shows weaker ones, and P picks by hand.")
 

@@ -56,8 +56,8 @@ class StatusBar(QStatusBar):
         if self._desk is None:
             return
         session, model = self._desk.session, self._desk.model_run.model
-        judged = int(session.proposals.answered.sum())
-        total = judged + len(session.rows) - len(session.work.picks)
+        judged = int(session.proposals.reviewed.sum())
+        total = judged + len(session.rows) - len(session.interpretation.picks)
         self.reviewed.setText(f"{judged:,} of {total:,} reviewed" if total else "")
         self.device.setText(model.device if model else "")
         self.device.setToolTip(tooltip(" ".join([f"{model.name} {model.version}.", *model.notes])) if model else "")

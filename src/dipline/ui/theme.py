@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from dipline.session.scorer import Outcome
+from dipline.evaluation.live import Outcome
 from dipline.ui.settings import settings
 
 OUTCOME_COLOURS = {Outcome.HIT: QColor("#009e73"), Outcome.FALSE: QColor("#d55e00"), Outcome.MISS: QColor("#2f8fd8")}

@@ -83,12 +83,12 @@ class Toolbar(QToolBar):
         self.normalisation.value, self.colour_map.value = look.dynamic, look.colour_map
         self.colour_map.setEnabled(any(image.log.colours is None for image in bench.images.values()))
         items = []
-        for use in session.work.references:
+        for use in session.interpretation.references:
             shift = [f"shifted {format_length(round(use.shift_m, 6), session.geometry.depth_unit)}"] * bool(use.shift_m)
             turn = [f"turned {use.turn_deg:g}°"] * bool(use.turn_deg)
             items.append((", ".join([*shift, *turn, use.name]), use.table_id))
         self.reference.set_items(items)
-        self.reference.value = session.reference and session.reference.use.table_id
+        self.reference.value = session.reference_in_use and session.reference_in_use.table_id
         for part in self._reference_parts:
             part.setVisible(bool(items))
 

@@ -112,7 +112,7 @@ class MainWindow(QMainWindow):
         from dipline.picks.classes import STANDARD_CLASSES
         from dipline.ui.dialogs.keys import KeysDialog
 
-        accepted(KeysDialog(self, self.desk.session.work.classes if self.desk else STANDARD_CLASSES))
+        accepted(KeysDialog(self, self.desk.session.interpretation.classes if self.desk else STANDARD_CLASSES))
 
     def show_desk(self, desk: "Desk") -> None:
         self.equip()
@@ -132,7 +132,7 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentIndex(self._pages.addWidget(desk))
         self.status.follow(desk)
         desk.tracks.picks.tool_changed.connect(self._refresh)
-        desk.library.loaded.connect(self._refresh)
+        desk.loader.loaded.connect(self._refresh)
         desk.take_keys()
         self._refresh()
 
@@ -180,9 +180,9 @@ class MainWindow(QMainWindow):
             if autosave.wait():
                 return True
             question = f"Your latest edits are not saved. {autosave.failure}"
-            answer = ask(self, question, "Save elsewhere…", "Try again", "Lose those edits")
-            if answer == "Save elsewhere…":
-                self.run_action("save_elsewhere")
+            answer = ask(self, question, "Save As…", "Try again", "Lose those edits")
+            if answer == "Save As…":
+                self.run_action("save_as")
             elif answer != "Try again":
                 return answer is not None
 
@@ -236,5 +236,5 @@ class MainWindow(QMainWindow):
         parts = []
         if self.desk is not None:
             document = self.desk.session.document
-            parts = [document.path.stem, document.records.well]
+            parts = [document.path.stem, document.project.well_name]
         self.setWindowTitle(" · ".join(part for part in (*parts, "Dipline") if part))

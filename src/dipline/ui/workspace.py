@@ -13,11 +13,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from dipline.edits import verdicts
 from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
-from dipline.picks import Picks
+from dipline.picks import Origin, Picks
+from dipline.picks.placing import traces_of
 from dipline.plugins import TrackView, Workspace
 from dipline.plugins.checks import placed, require
 from dipline.plugins.registry import Plugin, PluginError
@@ -25,6 +25,8 @@ from dipline.ui.settings import settings
 from dipline.ui.tracks.area import Column
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.headers import Header
+from dipline.well import PixelPicks, verdicts
+from dipline.well.frames import along_traces
 
 if TYPE_CHECKING:
     from dipline.ui.desk import Desk
@@ -82,7 +84,7 @@ class DeskWorkspace(QObject):
 
     @property
     def log(self) -> ImageLog | None:
-        return image.log if (image := self.desk.bench.images.get(0)) else None
+        return image.log if (image := self.desk.bench.image_in("picks")) else None
 
     @property
     def picks(self) -> Picks:
@@ -91,7 +93,7 @@ class DeskWorkspace(QObject):
 
     @property
     def reviewed_m(self) -> Floats:
-        return deepcopy(self.desk.session.work.reviewed_m)
+        return deepcopy(self.desk.session.placed.reviewed_m)
 
     @property
     def selected(self) -> Ints:
@@ -112,17 +114,18 @@ class DeskWorkspace(QObject):
         require(np.isin(ids, session.rows.id).all(), "there is no such pick to remove")
         span_m = geometry.top_m - geometry.step_m, geometry.bottom_m + geometry.step_m
         new = placed(Picks.of() if add is None else add, geometry, *span_m)
-        removal = verdicts.delete(session.rows[np.isin(session.rows.id, ids)])
+        curves = along_traces(new, traces_of(new), session.image).changed(origin=Origin.DRAWN, confidence=np.nan)
+        removal = verdicts.delete(session.placed.in_pixels(np.unique(ids)))
         with session.document.autosave.together():
-            new = new.changed(id=session.document.new_ids(len(new)), confidence=np.nan)
-            session.do(replace(removal, label=str(label), added=Picks.join([removal.added, new])))
+            curves = curves.changed(id=session.document.new_ids(len(new)))
+            session.do(replace(removal, label=str(label), added=PixelPicks.join([removal.added, curves])))
 
     def on_change(self, call: Callable[[], object]) -> None:
         # Later, and once for several changes: the call may itself make an edit.
         timer = QTimer(self, singleShot=True)
         timer.timeout.connect(lambda: self.attempt(call))
         timer.timeout.connect(self.told)
-        for signal in (self.desk.bench.changed, self.desk.library.loaded):
+        for signal in (self.desk.bench.changed, self.desk.loader.loaded):
             signal.connect(lambda *_: timer.start())
 
     def drawn_track(self, draw: _Draw, width_px: int = 80, scale: Sequence[str] = ()) -> Column:

@@ -10,11 +10,11 @@ from dipline.formats.tables.names import has_role
 from dipline.formats.tables.table import first_few
 from dipline.option_names import option
 from dipline.picks.classes import GROUPS, STANDARD_CLASSES, guess_group
-from dipline.picks.marks import MarkKind
+from dipline.picks.wall_features import WallFeatureKind
 
 _STANDARD_GROUPS = {standard.name: standard.group for standard in STANDARD_CLASSES}
 _NO_GROUP = "none"
-_MARK_WORDS: dict[MarkKind, re.Pattern[str]] = {
+_MARK_WORDS: dict[WallFeatureKind, re.Pattern[str]] = {
     "breakout": re.compile(r"break[ _-]?out|^bo$"),
     "induced fracture": re.compile(r"induced|(?<![a-z])di?tfs?(?![a-z])|(?<![a-z])difs?(?![a-z])"),
 }
@@ -22,7 +22,7 @@ _NEVER_A_CLASS = re.compile(r"dataset|colou?r|date|time|image|shape|logge|interp
 
 
 @lru_cache(maxsize=1024)
-def mark_kind(class_name: str) -> MarkKind | None:
+def mark_kind(class_name: str) -> WallFeatureKind | None:
     """The kind of drilling damage that a class names, or None for a plane."""
     return next((kind for kind, words in _MARK_WORDS.items() if words.search(class_name.lower())), None)
 

@@ -11,10 +11,9 @@ import numpy as np
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import Inputs, OutputKind, check_outputs, check_writable, replacing
 from dipline.formats.las_writer import LasItem, distinct_las_texts
-from dipline.formats.tables.layouts import LAYOUTS, LayoutInput, PickSource
+from dipline.formats.tables.layouts import LAYOUTS, Geometries, LayoutInput, PickSource, usual_geometry
 from dipline.formats.tables.recognising import pick_table_kind
 from dipline.formats.tables.writing import check_table_name, is_workbook, write_grid, write_las_table
-from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth
 from dipline.option_names import option
 from dipline.picks import Picks, Status
@@ -33,10 +32,15 @@ class ExportSummary:
     north: AzimuthNorth | None
 
     @classmethod
-    def of(cls, picks: Picks, geometry: LogGeometry | None, left_out: int = 0) -> "ExportSummary":
-        north = geometry.orientation.true_azimuth_north if geometry else AS_LOGGED
+    def of(cls, picks: Picks, geometry: Geometries, left_out: int = 0) -> "ExportSummary":
         flagged = int((picks.flag != "").sum())
-        return cls(len(picks), left_out, flagged, _flag_counts(picks), north if picks.has("true") else None)
+        return cls(
+            len(picks),
+            left_out,
+            flagged,
+            _flag_counts(picks),
+            _north_of(picks, geometry) if picks.has("true") else None,
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -56,7 +60,7 @@ class ExportSummary:
 def write_picks(
     picks: Picks,
     path: str | Path,
-    geometry: LogGeometry | None = None,
+    geometry: Geometries = None,
     *,
     layout: str = "dipline",
     depth_unit: str = "m",
@@ -68,6 +72,7 @@ def write_picks(
     """Write the picks by depth, as a workbook if the name ends in .xlsx, and return a summary of what was written.
 
     `geometry` is the log's, which tells the hole's direction, vertical depths and the north of the azimuths.
+    For a project's picks it is that project's `geometry_by_image`.
     `layout` is "dipline", "techlog", "wellcad", "geolog", "las" or a plugin's. `only_true_dips` leaves out the picks
     that have no true dip. Without `overwrite`, only an earlier table of ours with the same layout and `source` is
     replaced. The source is "predictions" if every pick is a proposal and "interpretation" if not, unless it is given.
@@ -83,7 +88,7 @@ def write_picks(
         _write_layout(layout, path, LayoutInput(kept, geometry, depth_unit, well, source))
     else:
         with plugin.guarded(), replacing(path) as scratch:
-            plugin.load().write(scratch, ExportJob(kept, geometry, depth_unit, well))
+            plugin.load().write(scratch, ExportJob(kept, usual_geometry(kept, geometry), depth_unit, well))
     return ExportSummary.of(kept, geometry, left_out=len(picks) - len(kept))
 
 
@@ -99,7 +104,7 @@ def check_pick_output(path: Path, layout: str, source: PickSource, inputs: Input
     check_outputs({path: kind}, overwrite=overwrite)
 
 
-def picks_for_layout(layout: str, picks: Picks, geometry: LogGeometry | None, only_true_dips: bool) -> Picks:
+def picks_for_layout(layout: str, picks: Picks, geometry: Geometries, only_true_dips: bool) -> Picks:
     """The picks to write. Where the layout needs true dips and some have none, this asks for `only_true_dips`."""
     lacking = np.isnan(picks.true_dip_deg)
     needs_true_dips = layout in LAYOUTS and LAYOUTS[layout].needs_true_dips
@@ -115,7 +120,8 @@ def picks_for_layout(layout: str, picks: Picks, geometry: LogGeometry | None, on
     if not lacking.all():
         advice = f"Leave them out with {option('only_true_dips', True)}, or use the Dipline layout."
         raise MissingInformationError(f"{problem}.", ["only_true_dips"], advice)
-    lacks = geometry.orientation.lacks if geometry else "the log's orientation and a survey"
+    usual = usual_geometry(picks, geometry)
+    lacks = usual.orientation.lacks if usual else "the log's orientation and a survey"
     remedy = f"Give {lacks}" if lacks else "Correct that"
     raise DiplineError(f"{problem}. {remedy}, or write them all in the Dipline layout.")
 
@@ -125,6 +131,12 @@ def _plugin(layout: str) -> Plugin:
         names = ", ".join(each.name for each in plugins("exporters"))
         raise DiplineError(f"There is no layout '{layout}'. Use one of {names}.")
     return plugin
+
+
+def _north_of(picks: Picks, geometry: Geometries) -> AzimuthNorth:
+    """The north that the true azimuths count from. A project flags any pick for which it is another."""
+    usual = usual_geometry(picks, geometry)
+    return usual.orientation.true_azimuth_north if usual else AS_LOGGED
 
 
 def _source_of(picks: Picks) -> PickSource:
@@ -152,7 +164,7 @@ def _write_layout(layout: str, path: Path, table: LayoutInput) -> None:
     # Named before the columns are made, since the name as written decides whether a group is needed.
     ascii_names = distinct_las_texts(table.picks.class_name)
     picks = table.picks.changed(class_name=[ascii_names[name] for name in table.picks.class_name])
-    north = LasItem("NORTH", "", table.north.upper(), "North that true azimuths count from")
+    north = LasItem("NORTH", "", _north_of(picks, table.geometry).upper(), "North that true azimuths count from")
     write_las_table(path, chosen.columns(replace(table, picks=picks)), table.well, [north])
 
 

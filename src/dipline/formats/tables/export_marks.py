@@ -11,11 +11,11 @@ from dipline.formats.tables.recognising import MARKS_TABLE
 from dipline.formats.tables.writing import OutputColumn, check_table_name, write_grid
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import AS_LOGGED, Orientation
-from dipline.picks.marks import Mark
+from dipline.picks.wall_features import WallFeature
 
 
 def write_marks(
-    marks: Iterable[Mark], path: str | Path, geometry: LogGeometry | None = None, *, overwrite: bool = False
+    marks: Iterable[WallFeature], path: str | Path, geometry: LogGeometry | None = None, *, overwrite: bool = False
 ) -> None:
     """Write the marks by depth, as CSV or as a workbook if the name ends in .xlsx.
 

@@ -1,9 +1,9 @@
 """The columns of each program's pick table."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,15 +13,18 @@ from dipline.formats.tables.writing import OutputColumn
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth, Orientation
+from dipline.geometry.orientation import AS_LOGGED
 from dipline.geometry.sinusoid import to_traces, wrap_deg
-from dipline.picks import Picks, Status
+from dipline.picks import Origin, Picks, Status
 from dipline.picks.classes import guess_group
 from dipline.units import in_unit
 
 PickSource = Literal["predictions", "interpretation", "simulation"]
 """Where the picks of a table come from."""
+Geometries = LogGeometry | Mapping[str, LogGeometry] | None
+"""The geometry that picks were made under: one for all of them, or one for each name in their `image` column."""
 
+_ORIGINS = {origin.value: origin.label for origin in Origin}
 LAS_DEPTH_DESCRIPTION = "Measured depth of the plane on the hole's axis"
 _LAS_DESCRIPTIONS = {
     "DEPTH": LAS_DEPTH_DESCRIPTION,
@@ -47,7 +50,7 @@ class LayoutInput:
     """What a layout is made from, and the columns that several layouts share."""
 
     picks: Picks
-    geometry: LogGeometry | None
+    geometry: Geometries
     depth_unit: str
     well: str
     source: PickSource
@@ -59,8 +62,23 @@ class LayoutInput:
     def same(self, name: str, text: str) -> OutputColumn:
         return OutputColumn(name, "", [guarded(text)] * len(self.picks))
 
-    def constant(self, name: str, value: float | None) -> OutputColumn:
-        return OutputColumn(name, "", np.full(len(self.picks), np.nan if value is None else value))
+    def from_geometry(self, values: Callable[[LogGeometry, Floats], Any], blank: float | str = np.nan) -> Any:
+        """A column that `values` works out for each image's picks, from its geometry and their depths."""
+        picks = self.picks
+        column = np.full(len(picks), blank, object if isinstance(blank, str) else float)
+        for label, geometry in by_image(self.geometry).items():
+            rows = picks.image == label if isinstance(self.geometry, Mapping) else slice(None)
+            if (own := values(geometry, picks.depth_m[rows])) is not None:
+                column[rows] = own
+        return column
+
+    def setting(self, name: str, value: Callable[[LogGeometry], float | None]) -> OutputColumn:
+        """A number of each pick's geometry."""
+        return OutputColumn(name, "", self.from_geometry(lambda geometry, _: value(geometry)))
+
+    def choice(self, name: str, value: Callable[[LogGeometry], str | None], blank: str = "") -> OutputColumn:
+        """A word of each pick's geometry."""
+        return OutputColumn(name, "", self.from_geometry(lambda geometry, _: value(geometry), blank).tolist())
 
     def visible_arcs(self, name: str, unit: str = "") -> OutputColumn:
         return OutputColumn(name, unit, [arcs_text(seen) for seen in self.picks.arcs])
@@ -78,28 +96,29 @@ class LayoutInput:
             columns.append(OutputColumn(spelled("Group"), "", [group or "none" for group in picks.group]))
         if any(picks.flag):
             columns.append(_text(spelled("Flag"), picks.flag))
-        return [*columns, self.same(spelled("North"), self.north)]
+        return [*columns, self.norths(spelled("North"))]
 
-    @property
-    def north(self) -> AzimuthNorth:
-        """The north that true azimuths count from."""
-        return self.geometry.orientation.true_azimuth_north if self.geometry else AS_LOGGED
+    def norths(self, name: str) -> OutputColumn:
+        """The north that each true azimuth counts from."""
+        return self.choice(name, lambda geometry: geometry.orientation.true_azimuth_north, AS_LOGGED)
 
     def known_tvd(self, name: str, spelled: str | None = None) -> list[OutputColumn]:
         return [self.length(name, self.tvd_m, spelled=spelled)] if np.isfinite(self.tvd_m).any() else []
 
     @cached_property
     def tvd_m(self) -> Floats:
-        return (self.geometry.orientation if self.geometry else Orientation()).tvd_m(self.picks.depth_m)
+        return self.from_geometry(lambda geometry, depth_m: geometry.orientation.tvd_m(depth_m))
 
     @property
     def hole_diameter_m(self) -> Floats:
-        return self.picks.diameter_m - (2 * self.geometry.hole.investigation_m if self.geometry else 0.0)
+        return self.picks.diameter_m - 2 * self.from_geometry(lambda geometry, _: geometry.hole.investigation_m, 0.0)
 
     @property
     def hole_direction(self) -> tuple[Floats, Floats]:
-        unknown = np.full(len(self.picks), np.nan)
-        return self.geometry.orientation.hole_direction(self.picks.depth_m) if self.geometry else (unknown, unknown)
+        """The hole's inclination and azimuth at each pick."""
+        inclination_deg = self.from_geometry(lambda geometry, depth_m: geometry.orientation.hole_direction(depth_m)[0])
+        azimuth_deg = self.from_geometry(lambda geometry, depth_m: geometry.orientation.hole_direction(depth_m)[1])
+        return inclination_deg, azimuth_deg
 
     def visible_span_m(self) -> tuple[Floats, Floats]:
         """The middle depth and the height of each trace's visible part, on the wall of the hole."""
@@ -125,6 +144,20 @@ class Layout:
     needs_true_dips: bool = True
 
 
+def by_image(geometry: Geometries) -> Mapping[str, LogGeometry]:
+    """The geometries by the name of their image. One that is for all picks has no name."""
+    if geometry is None:
+        return {}
+    return geometry if isinstance(geometry, Mapping) else {"": geometry}
+
+
+def usual_geometry(picks: Picks, geometry: Geometries) -> LogGeometry | None:
+    """The geometry that most of the picks were made under."""
+    geometries = by_image(geometry)
+    label = max(geometries, key=lambda label: np.count_nonzero(picks.image == label), default=None)
+    return None if label is None else geometries[label]
+
+
 def _text(name: str, texts: Iterable[str]) -> OutputColumn:
     return OutputColumn(name, "", [guarded(text) if text else "" for text in texts])
 
@@ -140,12 +173,12 @@ def _azimuths(name: str, unit: str, azimuth_deg: Floats) -> OutputColumn:
 
 
 def _dipline(table: LayoutInput) -> list[OutputColumn]:
-    picks, geometry = table.picks, table.geometry
-    orientation = geometry.orientation if geometry else None
+    picks = table.picks
     unstated = [
         OutputColumn("unstated_dip_deg", "", picks.unstated_dip_deg),
         _azimuths("unstated_azimuth_deg", "", picks.unstated_azimuth_deg),
     ]
+    origins = [_ORIGINS[origin] for origin in picks.origin.tolist()]
     in_feet = [table.length("depth_ft", picks.depth_m), table.length("tvd_ft", table.tvd_m)]
     inclination_deg, hole_azimuth_deg = table.hole_direction
     return [
@@ -169,15 +202,17 @@ def _dipline(table: LayoutInput) -> list[OutputColumn]:
         *(unstated if picks.has("unstated") else []),
         OutputColumn("hole_inclination_deg", "", inclination_deg),
         _azimuths("hole_azimuth_deg", "", hole_azimuth_deg),
-        table.same("oriented_to", (orientation and orientation.oriented_to) or ""),
-        table.same("north", (orientation and orientation.north) or AS_LOGGED),
-        table.same("north_rule", (orientation and orientation.north_rule) or ""),
-        table.constant("declination_deg", orientation.declination_deg if orientation else None),
-        table.constant("azimuth_offset_deg", geometry.azimuth_offset_deg if geometry else None),
-        table.same("image_sense", "" if not geometry else "anticlockwise" if geometry.anticlockwise else "clockwise"),
-        table.constant("investigation_m", geometry.hole.investigation_m if geometry else None),
+        table.choice("oriented_to", lambda geometry: geometry.orientation.oriented_to),
+        table.choice("north", lambda geometry: geometry.orientation.north, AS_LOGGED),
+        table.choice("north_rule", lambda geometry: geometry.orientation.north_rule),
+        table.setting("declination_deg", lambda geometry: geometry.orientation.declination_deg),
+        table.setting("azimuth_offset_deg", lambda geometry: geometry.azimuth_offset_deg),
+        table.choice("image_sense", lambda geometry: "anticlockwise" if geometry.anticlockwise else "clockwise"),
+        table.setting("investigation_m", lambda geometry: geometry.hole.investigation_m),
         *([table.same("well", table.well)] if table.well else []),
-        table.same("true_azimuth_north", table.north),
+        *([_text("image", picks.image)] if any(picks.image) else []),
+        *([_text("origin", origins)] if (picks.origin != Origin.UNKNOWN).any() else []),
+        table.norths("true_azimuth_north"),
         table.same("source", table.source),
     ]
 

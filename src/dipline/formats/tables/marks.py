@@ -12,7 +12,7 @@ from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.table import Table
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import turn_deg
-from dipline.picks.marks import Mark, MarkKind
+from dipline.picks.wall_features import WallFeature, WallFeatureKind
 from dipline.units import degrees_per, metres_per
 
 
@@ -22,7 +22,7 @@ def read_marks(
     depth_unit: str | None = None,
     columns: Mapping[str, str] | None = None,
     well: str | None = None,
-) -> tuple[tuple[Mark, ...], tuple[str, ...]]:
+) -> tuple[tuple[WallFeature, ...], tuple[str, ...]]:
     """The marks in our own table, Geolog's sticks or WellCAD's breakouts, and notes on what was skipped.
 
     The keywords are as for `read_picks`.
@@ -36,20 +36,22 @@ def marks_in_tables(
     depth_unit: str | None = None,
     columns: Mapping[str, str] | None = None,
     well: str | None = None,
-) -> tuple[tuple[Mark, ...], tuple[str, ...]]:
+) -> tuple[tuple[WallFeature, ...], tuple[str, ...]]:
     """As `read_marks`, for a file that `read_tables` has read."""
     table = Columns(tables, "marks", depth_unit, columns, well)
     classes = read_classes(table)
     # WellCAD's breakout log needs no class to say what its rows are.
-    unclassed: MarkKind | None = "breakout" if split_name(table.names.get("width", "")).key == "opening" else None
+    unclassed: WallFeatureKind | None = (
+        "breakout" if split_name(table.names.get("width", "")).key == "opening" else None
+    )
     kinds = [mark_kind(name) if name else unclassed for name in classes]
     table.skip(np.array([kind is None for kind in kinds], bool), "not classed as breakout or induced fracture")
     return marks_in(table, kinds, table.depths_m("depth"), table.azimuths_deg("azimuth")), tuple(table.notes)
 
 
 def marks_in(
-    table: Columns, kinds: Sequence[MarkKind | None], middle_m: Floats, azimuth_deg: Floats
-) -> tuple[Mark, ...]:
+    table: Columns, kinds: Sequence[WallFeatureKind | None], middle_m: Floats, azimuth_deg: Floats
+) -> tuple[WallFeature, ...]:
     """A mark for each row that has a kind, a depth and an azimuth."""
     wanted: Bools = np.array([kind is not None for kind in kinds], bool)
     if not wanted.any():
@@ -67,5 +69,7 @@ def marks_in(
     numbers = np.column_stack([top_m, bottom_m, azimuth_deg, width_deg]).tolist()
     rows = zip(kinds, numbers, table.texts("note"), placed, strict=True)
     return tuple(
-        Mark(kind, top, bottom, azi, width, note) for kind, (top, bottom, azi, width), note, ok in rows if kind and ok
+        WallFeature(kind, top, bottom, azi, width, note)
+        for kind, (top, bottom, azi, width), note, ok in rows
+        if kind and ok
     )

@@ -24,7 +24,7 @@ from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import North
-from dipline.picks import Mark, Picks, Status
+from dipline.picks import Picks, Status, WallFeature
 from dipline.units import metres_per
 
 _STATUSES = {status.label: status.value for status in Status}
@@ -40,7 +40,7 @@ class PickTable:
     """
 
     picks: Picks
-    marks: tuple[Mark, ...]
+    marks: tuple[WallFeature, ...]
     notes: tuple[str, ...]
     well: str = ""
     north: North | None = None

@@ -3,14 +3,13 @@
 import numpy as np
 
 from dipline.errors import DiplineError
+from dipline.evaluation.comparison import Comparison
+from dipline.evaluation.live import Outcome
 from dipline.files import check_writable, replacing
 from dipline.geometry import intervals
 from dipline.picks.placing import traces_of
 from dipline.scoring import Agreement, why_unmatched
 from dipline.session import blind
-from dipline.session.comparison import Comparison
-from dipline.session.scorer import Outcome
-from dipline.session.stored import undecided_in
 from dipline.ui.commands.files import inputs_of
 from dipline.ui.desk import Desk
 from dipline.ui.details import DetailsWindow
@@ -31,11 +30,12 @@ def run_model(desk: Desk) -> None:
 
 def _may_replace_proposals(desk: Desk) -> bool:
     """A run on another image takes the place of the proposals that are still waiting, which nobody would expect."""
-    session, image = desk.session, desk.bench.image_in("picks")
-    runs, waiting = session.proposals.runs, len(undecided_in(session.work, session.proposals))
-    if image is None or not runs or not waiting or runs[-1].image == image.log.name:
+    session, image = desk.session, desk.session.image
+    runs, waiting = session.proposals.runs, len(session.placed.undecided)
+    if not runs or not waiting or runs[-1].image_id == image.id:
         return True
-    question = f"Picking {image.log.name} replaces the {waiting:,} unjudged proposals from {runs[-1].image}."
+    earlier = session.placed.frames[runs[-1].image_id]
+    question = f"Picking {image.label} replaces the {waiting:,} unjudged proposals from {earlier.label}."
     return ask(desk, question, "Replace them") is not None
 
 
@@ -47,7 +47,7 @@ def offer_blind(desk: Desk, cancel: str | None = "Cancel") -> bool:
         max(image.log.geometry.depth_at(image.renderer.first_data_row), geometry.top_m) if image else geometry.top_m
     )
     spans_m = blind.suggest(session, first_m, np.random.default_rng())
-    if bench.display.blind_offered or len(session.proposals.blind_m) or not len(spans_m):
+    if bench.display.blind_offered or len(session.placed.blind_m) or not len(spans_m):
         return True
     question = (
         "Reserve blind intervals first?\n\nA score on proposals that you have seen flatters the model. In "
@@ -78,7 +78,7 @@ def finish_blind(desk: Desk) -> None:
     centre_m, quarter_m = bench.viewport.centre_m, bench.viewport.length_m / 4
     span_m = blind.unfinished_at(session, centre_m - quarter_m, centre_m + quarter_m)
     if span_m is None:
-        if not len(hidden_m := session.proposals.hidden_m):
+        if not len(hidden_m := session.placed.hidden_m):
             raise DiplineError("There is no unfinished blind interval.")
         below = hidden_m[hidden_m[:, 0] > bench.viewport.top_m]
         top_m, bottom_m = (below if len(below) else hidden_m)[0].tolist()
@@ -114,18 +114,18 @@ def next_disagreement(desk: Desk, by: int = 1) -> None:
     stop = desk.disagreement = next((stop for stop in stops if (stop > last if by > 0 else stop < last)), stops[0])
     depth_m, outcome, pick_id = stop
     missed = outcome is Outcome.MISS
-    side, others = (live.sides.references, live.sides.candidates)[:: 1 if missed else -1]
+    side, others = (live.scored.truth, live.candidates) if missed else (live.candidates, live.scored.truth)
     row = int(np.flatnonzero(side.planes.id == pick_id)[0])
     reason = why_unmatched(side.planes, row, others.planes, live.pairs[0 if missed else 1], live.tolerance)
-    theirs = missed and live.sides.comparison in (Comparison.ME_REFERENCE, Comparison.MODEL_REFERENCE)
+    theirs = missed and live.scored.comparison in (Comparison.ME_REFERENCE, Comparison.MODEL_REFERENCE)
     session.select(
         []
         if theirs
         else [pick_id]
         if pick_id in session.rows.id
-        else session.proposals.answerers(np.array([pick_id]))[:1]
+        else session.proposals.reviewers_of(np.array([pick_id]))[:1]
     )
-    trace = traces_of(side.picks[[row]])[0]
+    trace = traces_of(session.on_image(side.picks[[row]]))[0]
     if np.isfinite(trace).all() and (
         session.current_row is None or not np.allclose(trace, session.traces[session.current_row], 0, 1e-6)
     ):

@@ -48,13 +48,15 @@ def export_report(desk: Desk) -> None:
     if (chosen := form.run("Write…", lambda: (paging(), proposed.isChecked()))) is None:
         return
     pages, proposals = chosen
-    if not bench.images and not desk.library.lost:
+    if not bench.images and not desk.loader.lost:
         raise DiplineError("The image is still opening. Try again when it is on screen.")
     suggestion = project.with_name(f"{project.stem}-report.pdf")
     if path := choose_output(desk, "Write the report", suggestion, file_filter("PDF", [".pdf"])):
         check_writable(path, inputs_of(desk))
         # The contents never change, so editing may go on while the report is written.
-        subject = Subject(project, session.document.contents, bench.display, bench.image_in("picks"), proposals)
+        subject = Subject(
+            project, session.document.project, bench.display, session.image.id, bench.image_in("picks"), proposals
+        )
         bench.tasks.start(
             f"Writing {path.name}",
             lambda progress: write_report(path, subject, pages, progress),
@@ -64,7 +66,7 @@ def export_report(desk: Desk) -> None:
 
 def export_density(desk: Desk) -> None:
     session, project = desk.session, desk.session.document.path
-    density, geometry, well = density_of(session), session.geometry, session.document.records.well
+    density, geometry, well = density_of(session), session.geometry, session.document.project.well_name
     if not len(density.spans_m):
         raise DiplineError("There is no fracture density yet: it is counted only in intervals marked as reviewed.")
     window_m = desk.bench.display.density_window_m

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QCheckBox
 
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import PROJECT_SUFFIX, check_writable
-from dipline.formats.logs import LogFile, log_suffixes, scan_log
 from dipline.formats.tables import (
     TABLE_SUFFIXES,
     PickTable,
@@ -23,25 +22,21 @@ from dipline.formats.tables import (
 from dipline.formats.tables.export import ExportSummary, picks_for_layout
 from dipline.geometry import intervals
 from dipline.geometry.planes import pole, pole_angle_deg
-from dipline.image_log import LogOptions
-from dipline.picks import Mark, Picks
+from dipline.picks import Picks, WallFeature
 from dipline.plugins.registry import plugins
-from dipline.session import opening
-from dipline.session.references import covered_range_m
-from dipline.session.stored import exported
 from dipline.ui.desk import Desk
 from dipline.ui.dialogs.form import Form
-from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.table_reading import read_asking, read_stated_picks
-from dipline.ui.widgets import Choice, accepted, ask, choose_file, choose_output, file_filter
+from dipline.ui.widgets import Choice, ask, choose_file, choose_output, file_filter
 from dipline.units import parse_length_m
+from dipline.well.references import covered_range_m
 
 _SAME_ORIENTATION_DEG = 3.0
 _TABLE_FILES = file_filter("Tables", TABLE_SUFFIXES)
 
 
 def inputs_of(desk: Desk) -> list[Path]:
-    return [*(file.path for file in desk.library.files.values()), *desk.imported]
+    return [*(file.path for file in desk.loader.files.values()), *desk.imported]
 
 
 def import_reference(desk: Desk, path: Path | None = None, **said: Any) -> None:
@@ -69,7 +64,7 @@ def import_reference(desk: Desk, path: Path | None = None, **said: Any) -> None:
         notes = [f"{path.name}: {len(table.picks):,} reference picks.", *table.notes]
         if outside := int((~intervals.contains(geometry.logged_m, table.picks.depth_m)).sum()):
             notes.append(f"{outside:,} lie outside the image: check the table's depth unit.")
-        if session.reference and (undrawn := int(np.isnan(session.reference.picks.apparent_dip_deg).sum())):
+        if session.reference and (undrawn := int(np.isnan(session.reference_rows.apparent_dip_deg).sum())):
             lacks = geometry.orientation.lacks or "a survey that reaches them"
             notes.append(f"{undrawn:,} have only true dips, and cannot be drawn without {lacks} (File ▸ Geometry).")
         desk.notice("notes", " ".join(notes))
@@ -97,9 +92,9 @@ def _one_kind_if_they_differ(desk: Desk, path: Path, picks: Picks) -> Picks | No
 
 def adjust_reference(desk: Desk) -> None:
     session, unit = desk.session, desk.session.geometry.depth_unit
-    if (reference := session.reference) is None:
+    reference, use = session.reference, session.reference_in_use
+    if reference is None or use is None:
         raise DiplineError("There is no reference. Import one from the File menu.")
-    use = reference.use
     form = Form(desk, f"Adjust {use.name}", "The table is kept as it came. Each change is shown and can be undone.")
     shift = form.length_field("Shift down by", use.shift_m, unit)
     turn = form.text_field("Turn clockwise by, °", f"{use.turn_deg:g}")
@@ -116,7 +111,7 @@ def adjust_reference(desk: Desk) -> None:
         if not abs(turn_deg) <= 360:
             raise DiplineError("The turn is an angle from −360 to 360.")
         shift_m = parse_length_m(shift.text() or "0", unit)
-        if abs(shift_m - use.shift_m) > 1e-6 and len(session.proposals.hidden_m):
+        if abs(shift_m - use.shift_m) > 1e-6 and len(session.placed.hidden_m):
             raise DiplineError("Finish the blind intervals first: a shift would bring their picks into view.")
         own_m = np.add(covered_range_m(reference.picks), shift_m - use.shift_m).tolist()
         top_m, bottom_m = (
@@ -128,21 +123,21 @@ def adjust_reference(desk: Desk) -> None:
         return replace(use, shift_m=shift_m, turn_deg=turn_deg, range_m=range_m)
 
     if (changed := form.run("Apply", adjusted)) not in (None, use):
-        references = tuple(changed if other == use else other for other in session.work.references)
-        session.do(session.work.changing("Adjust the reference", references=references))
+        references = tuple(changed if other == use else other for other in session.interpretation.references)
+        session.do(session.interpretation.changing("Adjust the reference", references=references))
 
 
 def remove_reference(desk: Desk) -> None:
     session = desk.session
     if session.reference is not None:
-        kept = tuple(other for other in session.work.references if other != session.reference.use)
-        session.do(session.work.changing("Remove the reference", references=kept))
+        kept = tuple(other for other in session.interpretation.references if other != session.reference_in_use)
+        session.do(session.interpretation.changing("Remove the reference", references=kept))
 
 
 def import_marks(desk: Desk) -> None:
-    def take(read: tuple[tuple[Mark, ...], tuple[str, ...]]) -> None:
+    def take(read: tuple[tuple[WallFeature, ...], tuple[str, ...]]) -> None:
         marks, notes = read
-        added = desk.bench.review.put_marks(marks)
+        added = desk.bench.review.add_features(marks)
         desk.notice("notes", " ".join([f"{added:,} of {len(marks):,} marks were new and have been added.", *notes]))
 
     if path := choose_file(desk, "Import breakouts and induced fractures", _TABLE_FILES):
@@ -169,7 +164,7 @@ def export_picks(desk: Desk) -> None:
 
     def chosen() -> tuple[Picks, int]:
         """The picks to write, and how many are left out."""
-        picks = exported(session.work, session.proposals, proposed.isChecked(), "tick the box to include them")
+        picks = session.placed.exported(proposed.isChecked(), "tick the box to include them")
         try:
             picks_for_layout(layout.value, picks, session.geometry, only_true_dips=False)
         except MissingInformationError as error:
@@ -183,7 +178,12 @@ def export_picks(desk: Desk) -> None:
     picks, left_out = answer
     suffixes = exporters[layout.value].suffixes
     suggestion = document.path.with_name(f"{document.path.stem}-interpretation{suffixes[0]}")
-    geometry, well, name, depth_unit = session.geometry, document.records.well, layout.value, unit.value
+    geometry, well, name, depth_unit = (
+        document.project.geometry_by_image,
+        document.project.well_name,
+        layout.value,
+        unit.value,
+    )
 
     def write(path: Path) -> None:
         write_picks(
@@ -202,7 +202,7 @@ def export_picks(desk: Desk) -> None:
 
 
 def export_marks(desk: Desk) -> None:
-    marks, project = desk.session.work.marks, desk.session.document.path
+    marks, project = desk.session.wall_features, desk.session.document.path
     if not marks:
         raise DiplineError("There are no breakouts or induced fractures to export. B and I mark them.")
     suggestion, kinds = project.with_name(f"{project.stem}-marks.csv"), file_filter("Tables", [".csv", ".xlsx"])
@@ -225,81 +225,10 @@ def export(
     desk.bench.tasks.start(f"Writing {path.name}", lambda _: write(path), announce)
 
 
-def save_elsewhere(desk: Desk) -> None:
+def save_as(desk: Desk) -> None:
     document = desk.session.document
     suggestion = document.path.with_name(f"{document.path.stem}-copy{PROJECT_SUFFIX}")
-    if path := choose_output(
-        desk, "Go on in a new project file", suggestion, file_filter("Projects", [PROJECT_SUFFIX])
-    ):
-        document.move_to(path if path.suffix.lower() == PROJECT_SUFFIX else path.with_name(path.name + PROJECT_SUFFIX))
+    if path := choose_output(desk, "Save As", suggestion, file_filter("Projects", [PROJECT_SUFFIX])):
+        document.save_as(path if path.suffix.lower() == PROJECT_SUFFIX else path.with_name(path.name + PROJECT_SUFFIX))
         desk.bench.saving_changed.emit()
         desk.bench.said.emit(f"From now on your work is saved in {document.path}.")
-
-
-def correct_geometry(desk: Desk) -> None:
-    bench, work = desk.bench, desk.session.work
-    index = bench.display.images["picks"] if bench.display.images["picks"] in bench.images else 0
-    source = work.images[index]
-    if (file := desk.library.files.get(source.fingerprint)) is None:
-        raise DiplineError("Correcting the geometry needs the log. Locate it first.")
-    explanation = (
-        "Your picks stay where they are on the image, and their dips are worked out again. A reference keeps its dips."
-    )
-    options, shared = source.options, opening.SHARED_OPTIONS if index else ()
-    if len(work.images) > 1:
-        explanation += " Picks that were made on another image follow this one too."
-    if index:
-        explanation = (
-            f"Picks follow the first image, {work.images[0].name}, so this moves the image under them and changes no "
-            "dip. Snap or pick again whatever was picked on this image."
-        )
-        options = replace(options, diameter_m=work.geometry.hole.diameter_m)
-    dialog = ImportDialog(desk, file, [file.image(source.name)], options, "Apply", explanation, shared)
-    if accepted(dialog) and dialog.options != options:
-        desk.session.do(opening.correcting_image(desk.session.work, index, file, dialog.options))
-
-
-def add_image(desk: Desk, from_another_file: bool) -> None:
-    def choose(file: LogFile) -> None:
-        work = desk.session.work
-        held = {source.name for source in work.images if source.fingerprint == file.fingerprint}
-        if not (images := [image for image in file.images if image.name not in held]):
-            raise DiplineError(f"{file.path.name} has no other image.")
-        options = LogOptions(diameter_m=work.geometry.hole.diameter_m, depth_unit=work.images[0].options.depth_unit)
-        explanation = "The diameter and orientation are those of the first image."
-        dialog = ImportDialog(desk, file, images, options, "Add", explanation, opening.SHARED_OPTIONS)
-        if accepted(dialog):
-            show_added_image(desk, file, dialog.options)
-
-    if from_another_file:
-        if path := choose_file(desk, "Add an image of the same run", file_filter("Image logs", log_suffixes())):
-            desk.bench.tasks.start(f"Reading {path.name}", lambda progress: scan_log(path, progress), choose)
-    elif (first := desk.library.files.get(desk.session.work.images[0].fingerprint)) is not None:
-        choose(first)
-
-
-def show_added_image(desk: Desk, file: LogFile, options: LogOptions) -> None:
-    bench, edit = desk.bench, opening.adding_image(desk.session.work, file, options)
-    desk.library.take(file)
-    desk.session.do(edit)
-    bench.change_look("clean", contrast=None)
-    bench.change_display(images=bench.display.images | {"clean": len(desk.session.work.images) - 1}, clean_track=True)
-
-
-def locate_log(desk: Desk) -> None:
-    def take(file: LogFile) -> None:
-        work = desk.session.work
-        if all(source.fingerprint != file.fingerprint for source in work.images) and desk.library.lost:
-            edit = opening.relinking(work, next(iter(desk.library.lost)), file)
-            question = (
-                f"{file.path.name} is not the file that was picked, but it fits. Use it only if it is the same log."
-            )
-            if ask(desk, question, "Use it"):
-                desk.library.take(file)
-                desk.session.do(edit)
-        elif desk.library.lost:
-            desk.library.take(file)
-            desk.library.load()
-
-    if path := choose_file(desk, "Locate the log", file_filter("Image logs", log_suffixes())):
-        desk.bench.tasks.start(f"Reading {path.name}", lambda progress: scan_log(path, progress), take)

@@ -5,7 +5,6 @@ from typing import Literal
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from dipline.edits.project_wide import IntervalState
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
 from dipline.picker import snap
@@ -18,6 +17,8 @@ from dipline.ui.dialogs.form import Form
 from dipline.ui.tracks.tools import SelectTool
 from dipline.ui.widgets import ask
 from dipline.units import parse_length_m
+from dipline.well import PixelPicks
+from dipline.well.interval_edits import IntervalState
 
 _NUDGE_AZIMUTH_DEG = 2.0
 _NUDGE_DIP_DEG = 0.5
@@ -52,7 +53,7 @@ def judge(desk: Desk, verdict: Verdict) -> None:
 def accept_in_view(desk: Desk) -> None:
     session, viewport = desk.session, desk.bench.viewport
     rows = session.rows_between(viewport.top_m, viewport.bottom_m) & (session.rows.status == Status.PROPOSED)
-    desk.bench.review.judge("accept", session.rows[rows])
+    desk.bench.review.judge("accept", session.rows[rows], in_bulk=True)
     desk.bench.said.emit(f"{rows.sum():,} proposals accepted.")
 
 
@@ -74,19 +75,19 @@ def toggle_order(desk: Desk) -> None:
 
 def set_class(desk: Desk, key: str) -> None:
     bench = desk.bench
-    if (pick_class := next((known for known in desk.session.work.classes if known.key == key), None)) is None:
+    if (pick_class := next((known for known in desk.session.interpretation.classes if known.key == key), None)) is None:
         bench.said.emit(f"No class has the key {key}. Add one under Picks ▸ Classes.")
     elif desk.tracks.picks.tool.unfinished:
         bench.review.pen = pick_class
         bench.tool_moved.emit()
     elif not _shown_first(desk):
         bench.review.reclassify(pick_class)
-        bench.said.emit(f"Class: {bench.class_text(pick_class.name)}.")
+        bench.said.emit(f"Class: {desk.session.image.class_name(pick_class.name)}.")
 
 
 def nudge_depth(desk: Desk, by: int) -> None:
     """A pixel at a time, so zooming in makes it finer. With nothing selected, scroll."""
-    if len(desk.session.selected) or desk.session.selected_mark:
+    if len(desk.session.selected) or desk.session.selected_feature:
         _nudge(desk, depth_m=by * desk.bench.viewport.m_per_px)
     else:
         desk.bench.viewport.scroll_by(by * _SCROLL_PX)
@@ -122,8 +123,8 @@ def snap_selection(desk: Desk) -> None:
         return
     if not _may_move(desk):
         return
-    picks, stretch, position = session.rows[rows], image.stretch(session.geometry), session.work
-    rough = session.traces[rows] * stretch
+    picks, rough = session.rows[rows], session.traces[rows]
+    began_with = session.interpretation, session.image
 
     def work(progress: Progress) -> list[Floats | None]:
         snapped = []
@@ -133,12 +134,12 @@ def snap_selection(desk: Desk) -> None:
         return snapped
 
     def place(snapped: list[Floats | None]) -> None:
-        if session.work is not position:
+        if (session.interpretation, session.image) != began_with:
             bench.said.emit("The picks changed while snapping, so nothing was moved. Press S again.")
             return
-        traces = np.array([np.full(3, np.nan) if trace is None else trace for trace in snapped]) / stretch
+        traces = np.array([np.full(3, np.nan) if trace is None else trace for trace in snapped])
         found = np.isfinite(traces[:, 0])
-        free = found & ~bench.review.taken(picks, traces)
+        free = found & ~bench.review.would_double(picks, traces)
         bench.review.reshape(picks[free], traces[free], "Snap")
         parts = [f"Snapped {free.sum():,}."] * bool(free.any())
         if len(picks) == 1 and free[0]:
@@ -159,7 +160,7 @@ def snap_selection(desk: Desk) -> None:
 
 def make_whole(desk: Desk) -> None:
     picks = desk.session.selection
-    desk.bench.review.annotate(picks[np.array([bool(seen) for seen in picks.arcs], bool)], arcs=())
+    desk.bench.review.set_arcs(picks[picks.arcs.astype(bool)], ())
 
 
 def delete(desk: Desk) -> None:
@@ -182,8 +183,9 @@ def undo(desk: Desk, again: bool = False) -> None:
     change, verb = (desk.session.redo(), "Redone") if again else (desk.session.undo(), "Undone")
     desk.bench.said.emit(f"{verb}: {change.label.lower()}." if change is not None else f"Nothing to be {verb.lower()}.")
     if change is not None and not change.after:
-        depths_m = [*change.removed.depth_m, *change.added.depth_m]
-        depths_m += [mark.top_m for mark in (*change.marks_removed, *change.marks_added)]
+        frames, changed = desk.session.placed.frames, PixelPicks.join([change.removed, change.added])
+        depths_m = frames.place(changed).depth_m.tolist()
+        depths_m += [frames.place_feature(each).top_m for each in (*change.features_removed, *change.features_added)]
         viewport = desk.bench.viewport
         nearest_m = min(depths_m, key=lambda depth_m: abs(depth_m - viewport.centre_m))
         if not viewport.top_m < nearest_m < viewport.bottom_m:
@@ -258,6 +260,6 @@ def thin_bedding(desk: Desk) -> None:
 
 
 def edit_classes(desk: Desk) -> None:
-    dialog = ClassesDialog(desk, desk.session.work)
+    dialog = ClassesDialog(desk, desk.session.interpretation)
     if (edit := dialog.run("Keep", dialog.edit)) and edit.after != edit.before:
         desk.session.do(edit)

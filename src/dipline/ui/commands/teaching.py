@@ -14,7 +14,6 @@ from dipline.files import PROJECT_SUFFIX, Inputs, check_outputs, check_writable
 from dipline.picker.model_files import model_outputs
 from dipline.program import own_command
 from dipline.progress import Progress
-from dipline.session.adoption import adoption
 from dipline.ui.commands.files import inputs_of
 from dipline.ui.desk import Desk
 from dipline.ui.dialogs.form import Form
@@ -30,7 +29,7 @@ def teach_model(desk: Desk) -> None:
     bench, session = desk.bench, desk.session
     if any(task.title == _TASK for task in bench.tasks.shown):
         raise DiplineError("The model is being taught already.")
-    if not len(session.work.reviewed_m):
+    if not len(session.placed.reviewed_m):
         raise DiplineError("The model learns from reviewed depths. Mark some as reviewed first, or adopt a reference.")
     if (projects := _choose_projects(desk)) is None:
         return
@@ -153,7 +152,8 @@ def _announce(desk: Desk, model: Path, result: dict[str, Any]) -> None:
 
 def adopt_reference(desk: Desk) -> None:
     bench, session = desk.bench, desk.session
-    if (reference := session.reference) is None or not len(reference.spans_m):
+    reference, use = session.reference, session.reference_in_use
+    if reference is None or use is None or not len(reference.spans_m):
         raise DiplineError("There is no reference to adopt. Import a table of picks first.")
     if desk.model_run.running:
         raise DiplineError("Stop the model before adopting a reference.")
@@ -162,14 +162,14 @@ def adopt_reference(desk: Desk) -> None:
     part_m = max(whole_m[0], bench.working_span_m[0]), min(whole_m[1], bench.working_span_m[1])
     choices = {bench.span_text(*span_m): span_m for span_m in (part_m, whole_m) if span_m[0] < span_m[1]}
     if not choices:
-        raise DiplineError(f"{reference.use.name} lies at other depths than this log.")
+        raise DiplineError(f"{use.name} lies at other depths than this log.")
     question = (
-        f"Adopt {reference.use.name} as your interpretation of which depths?\n\nIts picks become yours, except where "
-        "you have picked the same feature. Proposals that still wait there are rejected, and the depths are marked "
-        "reviewed, so that the model can learn from them. Poor image is left out."
+        f"Adopt {use.name} as your interpretation of which depths?\n\nIts picks become yours, except where "
+        "you have picked the same feature. The other proposals that still wait there are rejected, and the "
+        "depths are marked reviewed, so that the model can learn from them. Poor image is left out."
     )
     if answer := ask(desk, question, *choices):
-        edit = adoption(session, *choices[answer])
-        session.do(edit)
-        count = int(edit.added.interpreted.sum())
+        before = len(session.placed.interpreted)
+        bench.review.adopt_reference(*choices[answer])
+        count = len(session.placed.interpreted) - before
         bench.said.emit(f"{count:,} picks adopted from {answer}. Ctrl+Z takes them back.")

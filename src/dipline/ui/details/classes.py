@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
+from dipline.evaluation.comparison import Comparison, Side
+from dipline.evaluation.live import Outcome
 from dipline.picks import Picks
 from dipline.picks.placing import traces_of
 from dipline.scoring import ConfusionCell
-from dipline.session.comparison import Comparison, Side
-from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 from dipline.ui.desk import Desk
@@ -119,7 +119,7 @@ class Classes(QWidget):
 
     def _axis(self, side: int) -> list[str | None]:
         """One side's classes in the project's order, then "no partner"."""
-        order = {pick_class.name: place for place, pick_class in enumerate(self._desk.session.work.classes)}
+        order = {pick_class.name: place for place, pick_class in enumerate(self._desk.session.classes)}
         names = {name for key in self._cells if (name := key[side]) is not None}
         return [*sorted(names, key=lambda name: (order.get(name, len(order)), name)), None]
 
@@ -127,12 +127,12 @@ class Classes(QWidget):
         return self._rows.index(key[0]), self._columns.index(key[1])
 
     def _class_text(self, name: str | None) -> str:
-        return "no partner" if name is None else self._desk.bench.class_text(name) or "no class"
+        return "no partner" if name is None else name or "no class"
 
     def _list(self, key: _Key | None) -> None:
         self._chosen = key
         cell = self._cells.get(key, ConfusionCell()) if key else ConfusionCell()
-        sides = _among(self._sides.candidates, cell.candidate_ids), _among(self._sides.references, cell.reference_ids)
+        sides = _among(self._sides.candidates, cell.candidate_ids), _among(self._sides.truth, cell.reference_ids)
         self.listed.fill(dict(zip(self._names, sides, strict=True)))
         self.chosen_title.setText(" / ".join(map(self._class_text, key)) if key else "Picks")
         if key in self._cells:
@@ -146,13 +146,13 @@ class Classes(QWidget):
     def _row_ids(self, lines: Any) -> list[int]:
         """Our own rows for these listed picks. An imported reference has none, whatever its ids."""
         ids, whose = self.listed.picks.id[lines], np.array(self.listed.whose, object)[lines]
-        answerers = self._desk.session.proposals.answerers(ids[whose == "model"])
+        answerers = self._desk.session.proposals.reviewers_of(ids[whose == "model"])
         return np.intersect1d(np.union1d(ids[whose != "reference"], answerers), self._desk.session.rows.id).tolist()
 
     def _go_to(self, index: QModelIndex) -> None:
         bench, pick = self._desk.bench, self.listed.picks[[index.row()]]
         bench.session.select(ids := self._row_ids([index.row()]))
-        if not ids and np.isfinite(trace := traces_of(pick)[0]).all():
+        if not ids and np.isfinite(trace := traces_of(bench.session.on_image(pick))[0]).all():
             bench.spotlight = trace
         bench.viewport.centre_on(float(pick.depth_m[0]))
 

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
+
 from dipline.errors import DiplineError
+from dipline.evaluation.comparison import ScoredPicks
 from dipline.progress import Progress, stage
 from dipline.scoring import (
     DEPTH_PRESETS_M,
@@ -25,7 +28,6 @@ from dipline.scoring import (
     residuals,
 )
 from dipline.scoring.curves import CURVE_DEPTHS_M
-from dipline.session.comparison import Sides
 
 T = TypeVar("T")
 
@@ -34,11 +36,11 @@ T = TypeVar("T")
 class Question:
     """The live panel at one moment. `signed_sides` count the interpretation only where it is finished."""
 
-    sides: Sides
+    sides: ScoredPicks
     tolerance: Tolerance
     floor_m: float
     agreement: Agreement | None
-    signed_sides: Sides
+    signed_sides: ScoredPicks
 
     def rule_text(self, rule: Tolerance) -> str:
         return rule.label + " (below the floor)" * rule.is_below(self.floor_m)
@@ -66,14 +68,15 @@ class Curves:
 
 def find(question: Question, progress: Progress) -> Findings:
     sides, rule, signed = question.sides, question.tolerance, question.signed_sides
-    candidates, references = sides.candidates.planes, sides.references.planes
-    classes = sides.candidates.picks.class_name, sides.references.picks.class_name
+    candidates, references = sides.unexcused(rule), sides.truth.planes
+    counted = np.isin(sides.candidates.picks.id, candidates.id)
+    classes = sides.candidates.picks.class_name[counted], sides.truth.picks.class_name
     signed_rules = question.agreement.tolerances if question.agreement else ()
 
     def read_signed(done: int) -> Metrics | str:
         part = stage(stage(progress, 0.7, 1), done / len(signed_rules), (done + 1) / len(signed_rules))
-        planes = signed.candidates.planes, signed.references.planes
-        return _or_why(lambda: compute_metrics(*planes, signed_rules[done], signed.spans_m, part))
+        own = signed_rules[done]
+        return _or_why(lambda: compute_metrics(signed.unexcused(own), signed.truth.planes, own, signed.spans_m, part))
 
     return Findings(
         compute_metrics(candidates, references, rule, sides.spans_m, stage(progress, 0, 0.5)),
@@ -86,7 +89,8 @@ def find(question: Question, progress: Progress) -> Findings:
 
 def trace_curves(question: Question, progress: Progress) -> Curves:
     sides, rule = question.sides, question.tolerance
-    given = sides.candidates.planes, sides.references.planes, rule, sides.spans_m
+    given = sides.candidates.planes, sides.truth.planes, rule, sides.spans_m
+    thinned = sides.thinned.planes
     # A coarse log needs wider windows than the presets, or every one would lie under its floor.
     scale = max(1, -int(-max(rule.depth_m, question.floor_m) // CURVE_DEPTHS_M[-2]))
     depths_m = _with([depth_m * scale for depth_m in CURVE_DEPTHS_M], rule.depth_m)
@@ -94,14 +98,18 @@ def trace_curves(question: Question, progress: Progress) -> Curves:
     dips_deg = [*sorted({dip_deg for dip_deg in (*DIP_PRESETS_DEG, rule.dip_deg) if dip_deg}), None]
 
     def grid() -> dict[float | None, ScoreCurve]:
-        return dict(zip(dips_deg, f1_grid(*given, columns_m, dips_deg, stage(progress, 0.2, 0.7)), strict=True))
+        return dict(
+            zip(dips_deg, f1_grid(*given, columns_m, dips_deg, stage(progress, 0.2, 0.7), thinned), strict=True)
+        )
 
     def by_confidence() -> ScoreCurve | str:
         if (every := sides.predictions) is None:
             return "This needs a model's predictions against picks made without them: a reference or a blind interval."
-        return confidence_curve(every.planes, every.picks.confidence, *given[1:], progress=stage(progress, 0.7, 1))
+        return confidence_curve(
+            every.planes, every.picks.confidence, *given[1:], progress=stage(progress, 0.7, 1), thinned=thinned
+        )
 
-    by_depth = _or_why(lambda: depth_curve(*given, depths_m, stage(progress, 0, 0.2)))
+    by_depth = _or_why(lambda: depth_curve(*given, depths_m, stage(progress, 0, 0.2), thinned))
     return Curves(by_depth, _or_why(grid), _or_why(by_confidence))
 
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QGridLayout, QStackedLayout, QVBoxLayout, QWidget
 
+from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats
 from dipline.scoring import ScoreCurve, Tolerance
-from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.details.findings import Curves, Findings, Question
 from dipline.ui.widgets import label, row

@@ -5,10 +5,10 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QProgressBar, QStackedLayout, QTabWidget, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
+from dipline.evaluation.comparison import Comparison, what_counts
 from dipline.geometry import intervals
 from dipline.progress import stage
 from dipline.scoring import Metrics
-from dipline.session.comparison import Comparison, sides_of
 from dipline.ui.desk import Desk
 from dipline.ui.details.classes import Classes
 from dipline.ui.details.figures import BY_LUCK, Figures, History, warning
@@ -127,8 +127,8 @@ class DetailsWindow(QWidget):
         if live is None or not self._score.settled:
             return
         self._asked = live
-        signed_sides = sides_of(session, live.sides.comparison, signed=True)
-        question = Question(live.sides, live.tolerance, session.geometry.floor_m, session.agreement, signed_sides)
+        signed_sides = what_counts(session.placed, live.scored.comparison, session.reference)
+        question = Question(live.scored, live.tolerance, session.geometry.floor_m, session.agreement, signed_sides)
         if live.pairs is None:
             self._refuse(question, DiplineError(live.problem))
             return

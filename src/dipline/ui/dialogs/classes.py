@@ -3,12 +3,12 @@
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QGridLayout, QLineEdit, QScrollArea, QWidget
 
-from dipline.edits import Edit, Work
-from dipline.edits.project_wide import set_classes
 from dipline.errors import DiplineError
 from dipline.picks.classes import GROUPS, STANDARD_CLASSES, PickClass
 from dipline.ui.dialogs.form import Form
 from dipline.ui.widgets import Choice, button, label, row, sign_icon
+from dipline.well import Edit, Interpretation
+from dipline.well.classes import set_classes
 
 _NEW_COLOURS = ("#e69f00", "#a6d854", "#b39ddb", "#80deea", "#ffab91", "#bdbdbd")
 _KEYS = "123456789"
@@ -62,14 +62,14 @@ class _ClassRow:
 
 
 class ClassesDialog(Form):
-    def __init__(self, parent: QWidget, work: Work) -> None:
+    def __init__(self, parent: QWidget, interpretation: Interpretation) -> None:
         super().__init__(parent, "Classes", _EXPLANATION)
-        self._work = work
+        self._interpretation = interpretation
         table = QWidget()
         self._grid = QGridLayout(table)
         for column, title in enumerate(("Name", "Group", "Colour", "Key")):
             self._grid.addWidget(label(title, bold=True), 0, column)
-        self.lines = [_ClassRow(pick_class, self._grid) for pick_class in work.classes]
+        self.lines = [_ClassRow(pick_class, self._grid) for pick_class in interpretation.classes]
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(table)
         self._scroll.setMinimumSize(560, 300)
@@ -81,7 +81,7 @@ class ClassesDialog(Form):
     def edit(self) -> Edit:
         kept = [line for line in self.lines if not line.removed]
         renamed = {line.old_name: line.value.name for line in kept if line.old_name}
-        return set_classes(self._work, tuple(line.value for line in kept), renamed)
+        return set_classes(self._interpretation, tuple(line.value for line in kept), renamed)
 
     def _show_new_class(self) -> None:
         if not self.lines[-1].old_name:

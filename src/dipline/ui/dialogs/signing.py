@@ -55,7 +55,7 @@ class SigningDialog(Form):
         self.rows.addRow(self.dials)
         self.name = self.text_field("Your name", str(settings().value("signer", "")))
         self.note = self.text_field("Reason" if self._agreement else "Note")
-        seen = "after" if bench.session.document.records.scores_seen else "before"
+        seen = "after" if bench.session.document.record.scores_seen else "before"
         lasting = f"The agreement will record that it was signed {seen} scores were seen. Undo cannot remove it."
         self.rows.addRow(label(lasting, wrap=True, quiet=True))
         self._turn(bench.score.tolerance)
@@ -65,7 +65,7 @@ class SigningDialog(Form):
     def agreement(self) -> Agreement:
         session, name, note = self._bench.session, self.name.text(), self.note.text()
         terms = name, replace(self.rock.tolerance, depth_m=self.dials.typed_depth_m()), session.geometry.floor_m, note
-        seen = session.document.records.scores_seen
+        seen = session.document.record.scores_seen
         agreement = (
             self._agreement.amend(*terms, scores_seen=seen) if self._agreement else sign(*terms, scores_seen=seen)
         )

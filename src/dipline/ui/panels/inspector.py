@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.geometry.orientation import north_name
-from dipline.picks import Mark, Picks
+from dipline.picks import Picks, WallFeature
 from dipline.ui.bench import Bench
 from dipline.ui.widgets import Choice, label, row, tooltip
 
@@ -25,7 +25,7 @@ class Inspector(QWidget):
         super().__init__()
         self._bench = bench
         self._ids: Ints = np.empty(0, np.int64)
-        self._mark: Mark | None = None
+        self._mark: WallFeature | None = None
         self.summary = label()
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.pick_class = Choice(chosen=lambda name: bench.review.reclassify(bench.session.pick_class(name))).narrow(8)
@@ -66,15 +66,15 @@ class Inspector(QWidget):
             self._refresh()
             return
         # To what was selected when the typing began, whatever is selected now.
-        if self._mark in session.work.marks:
-            review.put_marks((replace(self._mark, note=str(value)),), instead_of=self._mark)
+        if self._mark is not None and self._mark in session.wall_features:
+            review.change_feature(replace(self._mark, note=str(value)))
         else:
             review.annotate(session.rows[np.isin(session.rows.id, self._ids)], **{column: value})
 
     def _refresh(self) -> None:
-        bench, session = self._bench, self._bench.session
-        picks, mark = session.selection, session.selected_mark
-        self.pick_class.set_items((bench.class_text(known.name), known.name) for known in session.work.classes)
+        session = self._bench.session
+        picks, mark = session.selection, session.selected_feature
+        self.pick_class.set_items((known.name, known.name) for known in session.classes)
         self.pick_class.value = _shared(picks.class_name.tolist()) if len(picks) else None
         self.summary.setText(summary := self._summary(picks))
         self.summary.setToolTip(tooltip(summary))
@@ -100,7 +100,7 @@ class Inspector(QWidget):
 
     def _summary(self, picks: Picks) -> str:
         bench, session = self._bench, self._bench.session
-        if mark := session.selected_mark:
+        if mark := session.selected_feature:
             where = f"{bench.span_text(mark.top_m, mark.bottom_m)}, {mark.azimuth_deg:03.0f}°"
             return f"{mark.kind.capitalize()}, {where}, {mark.width_deg:.0f}° wide"
         if len(picks) != 1 or session.selected_span_m:

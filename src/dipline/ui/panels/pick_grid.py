@@ -9,8 +9,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPalette, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
+from dipline.evaluation.live import Outcome
 from dipline.picks import Status
-from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 from dipline.ui.panels.pick_list import CLASS_COLUMN, COLUMNS, Listing, cell_texts

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Bools, Ints
 from dipline.picks import Status
-from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 
@@ -68,12 +68,12 @@ def cell_texts(bench: Bench, row: int) -> tuple[str, ...]:
         bench.depth_text(picks.depth_m[row]).split()[0],
         f"{picks.apparent_dip_deg[row]:.1f}",
         f"{round(picks.apparent_azimuth_deg[row]) % 360:03d}",
-        "⚠ " * bool(picks.flag[row]) + _brief(bench.class_text(picks.class_name[row])),
+        "⚠ " * bool(picks.flag[row]) + _brief(picks.class_name[row]),
         "" if np.isnan(picks.confidence[row]) else f"{picks.confidence[row]:.2f}",
         Status(picks.status[row]).label,
     )
 
 
-def _brief(class_text: str) -> str:
+def _brief(class_name: str) -> str:
     """The column is narrow, and "conductive" says enough."""
-    return class_text.removesuffix(" fracture") or class_text
+    return class_name.removesuffix(" fracture") or class_name

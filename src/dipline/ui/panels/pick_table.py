@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
+from dipline.evaluation.live import Outcome
 from dipline.picks import Status
-from dipline.session.scorer import Outcome
 from dipline.session.session import Change
 from dipline.ui.bench import Bench
 from dipline.ui.panels.inspector import Inspector
@@ -76,8 +76,8 @@ class PickPanel(QWidget):
         self.grid.relist()
 
     def _list_classes(self) -> None:
-        names = [pick_class.name for pick_class in self._bench.session.work.classes]
-        self.classes.set_items([("Any class", None), *((self._bench.class_text(name), name) for name in names)])
+        names = [pick_class.name for pick_class in self._bench.session.classes]
+        self.classes.set_items([("Any class", None), *((name, name) for name in names)])
         self._filter()
 
     def _follow(self, change: Change) -> None:

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
 
+from dipline.evaluation.comparison import Comparison
+from dipline.evaluation.live import DEPTH_RULES, Outcome
 from dipline.geometry import intervals
 from dipline.scoring import Counts, Tolerance
-from dipline.session.comparison import Comparison, available
-from dipline.session.scorer import DEPTH_RULES, Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 from dipline.ui.live_score import SlowScores
@@ -97,7 +97,7 @@ class ScorePanel(QWidget):
         # The last figures stay up while the next are worked out, or the panel would jump at every key.
         if score.slow is not None or score.comparison != self._slow_for:
             self._slow, self._slow_for = score.slow or SlowScores({}, {}), score.comparison
-        self.comparison.set_items((comparison.value, comparison) for comparison in available(session))
+        self.comparison.set_items((comparison.value, comparison) for comparison in self._bench.score.comparisons)
         self.comparison.value = score.comparison
         self.comparison.setToolTip(tooltip(_MEANINGS[score.comparison]))
         self.dials.show_tolerance(score.tolerance, session.geometry.floor_m)
@@ -113,8 +113,8 @@ class ScorePanel(QWidget):
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))
         self._fit()
-        if own is not None and own.f1 is not None and not session.document.records.scores_seen:
-            session.document.record(scores_seen=True)
+        if own is not None and own.f1 is not None and not session.document.record.scores_seen:
+            session.document.set_record(scores_seen=True)
 
     def _show_rule(self, cells: list[QLabel], rule: Tolerance, counts: Counts | None) -> None:
         slow = self._bench.score.slow

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from dipline.errors import DiplineError
+from dipline.evaluation.comparison import Comparison, available, what_counts
+from dipline.evaluation.live import DEPTH_RULES, STARTING_TOLERANCE
 from dipline.geometry import intervals
 from dipline.progress import Progress, stage
 from dipline.scoring import Agreement, Tolerance, compute_metrics
 from dipline.scoring.text import cell
-from dipline.session.comparison import Comparison, available, sides_of
-from dipline.session.scorer import DEPTH_RULES, STARTING_TOLERANCE
 from dipline.ui.report.paper import CAUTION, NOTE, SUBHEADING, Paper
 from dipline.ui.report.subject import Subject
 
@@ -25,6 +25,10 @@ _SCORES = {
     Comparison.MODEL_REFERENCE: ("Model against the reference", "The model's predictions against {}."),
     Comparison.ME_REFERENCE: ("Interpretation against the reference", "The reviewed interpretation against {}."),
 }
+_WHY_NONE = {
+    Comparison.BLIND: "the model has run on no finished blind interval",
+    Comparison.ASSISTED: "the model has run on no other reviewed interval",
+}
 
 
 def headline(subject: Subject) -> str:
@@ -33,8 +37,10 @@ def headline(subject: Subject) -> str:
         return ""
     figures = []
     for comparison in (Comparison.BLIND, Comparison.ASSISTED):
-        sides = sides_of(subject.session, comparison, signed=True)
-        reading = compute_metrics(sides.candidates.planes, sides.references.planes, agreement.tolerance, sides.spans_m)
+        scored = what_counts(subject.session.placed, comparison)
+        reading = compute_metrics(
+            scored.unexcused(agreement.tolerance), scored.truth.planes, agreement.tolerance, scored.spans_m
+        )
         figure = f"F1 {cell('{:.2f}', reading.counts.f1)} (chance {cell('{:.2f}', reading.chance_f1)})"
         figure += ", no better than chance" * reading.no_better_than_chance
         figures.append("not measured" if reading.counts.f1 is None else figure)
@@ -70,7 +76,7 @@ def write_agreement(paper: Paper, subject: Subject, progress: Progress) -> None:
     )
     rules = _rules(agreement)
     for done, comparison in enumerate(_SCORES):
-        if comparison in (Comparison.BLIND, *available(session)):
+        if comparison in (Comparison.BLIND, *available(session.placed, session.reference)):
             share = stage(progress, done / len(_SCORES), (done + 1) / len(_SCORES))
             _write_score(paper, subject, comparison, rules, share)
 
@@ -83,8 +89,10 @@ def write_models(paper: Paper, subject: Subject) -> None:
     if len(runs) > 1:
         paper.text("Newest first. At each depth, the scores are those of the newest run that reached it.", NOTE)
     for run in reversed(runs):
-        over = subject.length_text(intervals.length_m(run.spans_m), 1)
-        how = f"{run.started[:16].replace('T', ' ')} UTC, over {over} of {run.image}, threshold {run.threshold:g}"
+        frames = subject.session.placed.frames
+        over = subject.length_text(intervals.length_m(frames.depths_m({run.image_id: run.rows})), 1)
+        started = run.started[:16].replace("T", " ")
+        how = f"{started} UTC, over {over} of {frames[run.image_id].label}, threshold {run.threshold:g}"
         paper.facts([("Name", run.model_name), ("SHA-256", run.model_sha256), ("Run", how)])
 
 
@@ -103,18 +111,16 @@ def _write_score(
     paper: Paper, subject: Subject, comparison: Comparison, rules: Sequence[tuple[Tolerance, str]], progress: Progress
 ) -> None:
     session, (title, meaning) = subject.session, _SCORES[comparison]
-    sides = sides_of(session, comparison, signed=True)
-    scored_m = intervals.length_m(sides.spans_m)
+    scored = what_counts(session.placed, comparison, session.reference)
+    scored_m = intervals.length_m(scored.spans_m)
     paper.heading(title, SUBHEADING, keep_mm=20 + 5 * min(len(rules), 8) if scored_m else 5)
     if not scored_m:
-        needs = {Comparison.BLIND: "finished blind interval", Comparison.ASSISTED: "other reviewed interval"}
-        paper.text(
-            f"None: the model has run on no {needs[comparison]}."
-            if comparison in needs
-            else "None: the two share no finished depths."
-        )
+        why = _WHY_NONE.get(comparison, "the two share no finished depths")
+        if comparison is Comparison.ME_REFERENCE and len(session.placed.adopted_m):
+            why = "the interpretation was adopted from a reference, and is not scored against it"
+        paper.text(f"None: {why}.")
         return
-    reference = session.reference.use if session.reference else None
+    reference = session.reference_in_use
     named = reference.name if reference else ""
     if reference and (reference.shift_m or reference.turn_deg):
         named += f", shifted down by {reference.shift_m * 100:g} cm and turned by {reference.turn_deg:g}°"
@@ -123,7 +129,7 @@ def _write_score(
     for done, (rule, standing) in enumerate(rules):
         share = stage(progress, done / len(rules), (done + 1) / len(rules))
         try:
-            reading = compute_metrics(sides.candidates.planes, sides.references.planes, rule, sides.spans_m, share)
+            reading = compute_metrics(scored.unexcused(rule), scored.truth.planes, rule, scored.spans_m, share)
         except DiplineError as error:
             problems.append(f"Not scored at {rule.label}. {error}")
             continue

@@ -43,9 +43,9 @@ _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 class Composite:
     def __init__(self, paper: Paper, subject: Subject, paging: Paging) -> None:
         self.paper, self.painter, self.subject, self.paging = paper, paper.painter, subject, paging
-        self.work, self.unit = subject.contents.work, subject.geometry.depth_unit
+        self.session, self.unit = subject.session, subject.geometry.depth_unit
         self.traces = traces_of(subject.drawn)
-        tadpoles = Tadpoles.of(subject.drawn, self.work.classes, subject.true_dips)
+        tadpoles = Tadpoles.of(subject.drawn, self.session.classes, subject.true_dips)
         self.kinds, self.tadpoles = tadpoles.kind, tadpoles[np.flatnonzero(np.isfinite(tadpoles.dip_deg))]
         self.most_density = max(full_scale(self._curves(*paging.span_m(page))[1]) for page in range(paging.count))
         widths_mm = dict(_WIDTHS_MM)
@@ -127,9 +127,9 @@ class Composite:
 
     def _states(self) -> list[tuple[str, Floats, QColor]]:
         return [
-            ("reviewed", self.work.reviewed_m, theme.REVIEWED),
-            ("poor image", self.work.poor_m, theme.POOR),
-            ("blind, not finished", self.subject.session.proposals.hidden_m, theme.BLIND),
+            ("reviewed", self.session.placed.reviewed_m, theme.REVIEWED),
+            ("poor image", self.session.placed.poor_m, theme.POOR),
+            ("blind, not finished", self.subject.session.placed.hidden_m, theme.BLIND),
         ]
 
     def _draw_states(self) -> None:
@@ -200,7 +200,7 @@ class Composite:
                     path = wall.path(self.traces[chosen], subject.drawn.arcs[chosen].tolist(), 48)
                     painter.strokePath(path, QPen(self.tadpoles.colours[kind], width_px, style))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for mark in self.work.marks:
+        for mark in self.session.wall_features:
             if mark.bottom_m > self.top_m and mark.top_m < self.bottom_m:
                 painter.setPen(
                     QPen(theme.MARK, 1.5, Qt.PenStyle.SolidLine if mark.kind == "breakout" else Qt.PenStyle.DashLine)
@@ -230,10 +230,10 @@ class Composite:
         draw_density(self.painter, self.columns["density"], (p10, corrected), GRID, 1.0)
 
     def _draw_legend(self) -> None:
-        subject, classes = self.subject, self.work.classes
+        subject, classes = self.subject, self.session.classes
         kinds = np.unique(self.kinds[self._wall.shows(self.traces)]).tolist()
-        picks = [(subject.class_text(classes[kind].name), self.tadpoles.colours[kind]) for kind in kinds]
-        picks += [("breakout (box), induced fracture (dashed box)", theme.MARK)] * bool(self.work.marks)
+        picks = [(classes[kind].name, self.tadpoles.colours[kind]) for kind in kinds]
+        picks += [("breakout (box), induced fracture (dashed box)", theme.MARK)] * bool(self.session.wall_features)
         window = subject.length_text(subject.display.density_window_m)
         lines = {
             "Picks; proposals are dashed and hollow" if subject.proposals else "Picks": picks,
@@ -249,5 +249,4 @@ class Composite:
     @property
     def _wall(self) -> Wall:
         subject, box = self.subject, self.columns["picks"]
-        stretch = subject.image.stretch(subject.geometry) if subject.image else np.ones(3)
-        return Wall(box.width(), box.height(), self.top_m, self.paging.m_per_px, 0.0, stretch)
+        return Wall(box.width(), box.height(), self.top_m, self.paging.m_per_px, 0.0, subject.image_id)

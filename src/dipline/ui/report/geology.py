@@ -34,10 +34,10 @@ def write_structure(paper: Paper, subject: Subject) -> None:
     _write_sets(paper, subject)
     _write_bedding(paper, subject)
     _write_stress(paper, subject)
-    work, picks = subject.contents.work, subject.interpretation
+    work, picks = subject.project.interpretation, subject.interpretation
     angles: Angles = "true" if subject.true_dips else "apparent"
     plotted = {
-        title: class_series(picks[picks.group == group], work.classes, angles, subject.class_text)
+        title: class_series(picks[picks.group == group], subject.session.classes, angles)
         for title, group in (("Bedding", "bedding"), ("Fractures", "fracture"), ("Other planes", ""))
     }
     if work.sets and subject.true_dips:
@@ -78,7 +78,7 @@ def _draw_plots(paper: Paper, subject: Subject, series: Sequence[Series], angles
 
 
 def _write_sets(paper: Paper, subject: Subject) -> None:
-    sets = subject.contents.work.sets
+    sets = subject.project.interpretation.sets
     if not sets or not subject.true_dips:
         return
     paper.heading(f"Fracture sets, {_north(subject)}", SUBHEADING)
@@ -99,7 +99,7 @@ def _write_sets(paper: Paper, subject: Subject) -> None:
 
 
 def _write_bedding(paper: Paper, subject: Subject) -> None:
-    beds, zones = structural_beds(subject.interpretation), subject.contents.work.zones
+    beds, zones = structural_beds(subject.interpretation), subject.project.interpretation.zones
     if not len(beds):
         return
     paper.heading(f"Structural dip, {_north(subject)}", SUBHEADING)
@@ -115,7 +115,7 @@ def _write_bedding(paper: Paper, subject: Subject) -> None:
 
 
 def _write_stress(paper: Paper, subject: Subject) -> None:
-    if not (marks := subject.contents.work.marks):
+    if not (marks := subject.session.wall_features):
         return
     paper.heading("Stress direction", SUBHEADING, keep_mm=5)
     stress = stress_summary(marks, subject.geometry.orientation)

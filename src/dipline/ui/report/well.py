@@ -32,8 +32,8 @@ def write_header(paper: Paper, subject: Subject) -> None:
     if image is not None:
         kind = "" if image.log.kind == "other" else f"{image.log.kind}, "
         shown = f"{image.log.name}: {kind}{image.log.columns} columns, high values {image.log.high_is}"
-        if image.log.name != (first := subject.contents.work.images[0].name):
-            shown += f". The geometry below is that of the first image, {first}."
+        if others := [each.label for each in subject.project.interpretation.images if each.id != subject.image_id]:
+            shown += f". Picks made on {', '.join(others)} are drawn on it as the same planes."
     ends_m = geometry.top_m, geometry.bottom_m
     tvd_m = geometry.orientation.tvd_m(np.linspace(*ends_m, 2001))
     tvd_m = tvd_m[np.isfinite(tvd_m)]
@@ -52,24 +52,27 @@ def write_header(paper: Paper, subject: Subject) -> None:
 
 
 def write_counts(paper: Paper, subject: Subject) -> None:
-    work, picks, density = subject.contents.work, subject.interpretation, subject.density
+    session, picks, density = subject.session, subject.interpretation, subject.density
     paper.heading("Interpretation")
     rows = []
-    for known in work.classes:
+    for known in session.classes:
         if len(status := picks.status[picks.class_name == known.name]):
             counts = [f"{(status == kept).sum():,}" for kept in _KEPT]
-            rows.append([subject.class_text(known.name), known.group or "–", *counts, f"{len(status):,}"])
+            rows.append([known.name, known.group or "–", *counts, f"{len(status):,}"])
     rows.append(["All classes", "", *(f"{(picks.status == kept).sum():,}" for kept in _KEPT), f"{len(picks):,}"])
     paper.table(["Class", "Group", "Accepted", "Edited", "By hand", "Total"], [3, 1.4, 1, 1, 1, 1], rows, words=2)
-    rejected, thinned = ((work.picks.status == status).sum() for status in (Status.REJECTED, Status.THINNED))
+    rejected, thinned = ((session.placed.picks.status == status).sum() for status in (Status.REJECTED, Status.THINNED))
     left_out = f"{rejected:,} rejected, {thinned:,} thinned out, {len(subject.undecided):,} proposals with no verdict"
-    facts = [("Left out", left_out), ("Poor image", subject.length_text(intervals.length_m(work.poor_m)))]
-    if hidden_m := intervals.length_m(subject.session.proposals.hidden_m):
+    facts = [("Left out", left_out), ("Poor image", subject.length_text(intervals.length_m(session.placed.poor_m)))]
+    if hidden_m := intervals.length_m(subject.session.placed.hidden_m):
         facts.append(("Blind, not finished", f"{subject.length_text(hidden_m)}, whose proposals stay hidden"))
-    if work.marks:
-        breakouts = sum(mark.kind == "breakout" for mark in work.marks)
+    if session.wall_features:
+        breakouts = sum(mark.kind == "breakout" for mark in session.wall_features)
         facts.append(
-            ("Drilling damage", f"Breakouts: {breakouts:,}. Induced fractures: {len(work.marks) - breakouts:,}.")
+            (
+                "Drilling damage",
+                f"Breakouts: {breakouts:,}. Induced fractures: {len(session.wall_features) - breakouts:,}.",
+            )
         )
     mean = "Not known: no interval is reviewed."
     if length := in_unit(intervals.length_m(density.spans_m), unit := subject.geometry.depth_unit):

@@ -56,7 +56,7 @@ def _write_pages(path: Path, subject: Subject, paging: Paging, progress: Progres
     pdf.setResolution(DOTS_AN_INCH)
     pdf.setTitle(f"{subject.well}: image log interpretation")
     pdf.setCreator(maker)
-    foot = f"{maker} · {datetime.now(UTC):%Y-%m-%d %H:%M} UTC · {subject.project.name}"
+    foot = f"{maker} · {datetime.now(UTC):%Y-%m-%d %H:%M} UTC · {subject.path.name}"
     with QPainter(pdf) as painter:
         paper = Paper(pdf, painter, subject.well, "Synthetic data" * subject.synthetic, foot)
         paper.new_page()

@@ -37,7 +37,7 @@ def walkout_figure(subject: Subject) -> Figure:
     if not len(plotted.picks):
         return _no_beds(plotted, title)
     beds = plotted.picks[::-1]
-    path, zones = walkout(beds.angles(subject.angles)[1]), zone_members(beds.depth_m, subject.work.zones)
+    path, zones = walkout(beds.angles(subject.angles)[1]), zone_members(beds.depth_m, subject.zones)
 
     def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
         height = line_height(painter)
@@ -91,7 +91,7 @@ def _draw_depths(
     painter: QPainter, rect: QRectF, taken: list[QRectF], places: Floats, depth_m: Floats, subject: Subject, ink: Ink
 ) -> None:
     """Both ends, and the beds nearest to round depths, each labelled on the side where least is in the way."""
-    height, unit = line_height(painter), subject.work.geometry.depth_unit
+    height, unit = line_height(painter), subject.geometry.depth_unit
     rounded_m = round_depths(in_unit(depth_m[-1], unit), in_unit(depth_m[0], unit), _DEPTH_LABELS) / in_unit(1, unit)
     nearest = [int(np.abs(depth_m - wanted_m).argmin()) for wanted_m in rounded_m]
     for row in dict.fromkeys([0, len(depth_m) - 1, *nearest]):
@@ -119,7 +119,7 @@ def _draw_depths(
 def zones_figure(subject: Subject) -> Figure:
     if subject.angles != "true":
         return needs_orientation(subject, "Zones of structural dip", "Structural dip is taken from true dips")
-    plotted, zones = subject.plotted(subject.switches.beds, subject.removed, keep_unzoned=True), subject.work.zones
+    plotted, zones = subject.plotted(subject.switches.beds, subject.removed, keep_unzoned=True), subject.zones
     title, beds = titled(subject, "True bedding dip and its zones"), plotted.picks
     if not len(beds) and not zones:
         return _no_beds(plotted, title)
@@ -128,7 +128,7 @@ def zones_figure(subject: Subject) -> Figure:
         steepest_deg = next(limit for limit in (steepest_deg, 90) if all(zone.dip_deg <= limit for zone in zones))
 
     def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
-        axis = draw_depth_axis(painter, rect, subject.span_m, subject.work.geometry.depth_unit, ink)
+        axis = draw_depth_axis(painter, rect, subject.span_m, subject.geometry.depth_unit, ink)
         gap, named = line_height(painter) / 2, painter.fontMetrics().horizontalAdvance("00°/000°") * 1.25
         width = (axis.rect.width() - named - gap) / 2
         dips = QRectF(axis.rect.left(), axis.rect.top(), width, axis.rect.height())

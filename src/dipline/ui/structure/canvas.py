@@ -154,7 +154,7 @@ class Canvas(QWidget):
             mark = hits.marks[nearest]
             return f"{mark.kind.capitalize()}, {bench.span_text(mark.top_m, mark.bottom_m)}"
         return "".join(
-            f"{bench.class_text(rows.class_name[row]).capitalize()}, {bench.depth_text(rows.depth_m[row])}"
+            f"{rows.class_name[row].capitalize()}, {bench.depth_text(rows.depth_m[row])}"
             for row in np.flatnonzero(rows.id == nearest)
         )
 
@@ -173,8 +173,8 @@ class Canvas(QWidget):
     def _click(self, at: QPointF, adding: bool) -> None:
         session, nearest, region = self._bench.session, self._nearest(at), self._region(at)
         if nearest is not None and self.hits.marks:
-            if (mark := self.hits.marks[nearest]) in session.work.marks:
-                session.select(mark=mark)
+            if (mark := self.hits.marks[nearest]) in session.wall_features:
+                session.select(feature=mark)
                 self._bench.viewport.centre_on((mark.top_m + mark.bottom_m) / 2)
         elif nearest is not None and adding:
             session.select(np.setxor1d(session.selected, [nearest]))
@@ -203,7 +203,7 @@ class Canvas(QWidget):
                 painter.drawRect(axis.band(*span_m))
         elif len(self._trail) > 2 and self._can_lasso:
             painter.drawPolygon(polygon(np.array(self._trail)))
-        selected = [index for index, mark in enumerate(hits.marks) if mark == session.selected_mark]
+        selected = [index for index, mark in enumerate(hits.marks) if mark == session.selected_feature]
         places = hits.places[np.isin(hits.ids, selected if hits.marks else session.selected)]
         if len(places) > _MOST_RINGS:
             draw_dots(painter, places, QColor(ink.text), 3)

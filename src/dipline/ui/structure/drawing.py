@@ -1,6 +1,6 @@
 """What the plots share. They draw on any paint device, and take every size from the painter's font."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -69,12 +69,11 @@ def class_series(
     picks: Picks,
     classes: Sequence[PickClass],
     angles: Angles,
-    name_of: Callable[[str], str] = str,
     weighted: bool = False,
 ) -> list[Series]:
     """One for each class that has picks with such angles. Fractures come in sets, so only beds get a mean plane."""
     groups = [
-        (name_of(known.name), known.colour, symbol, picks.class_name == known.name, known.group == "bedding")
+        (known.name, known.colour, symbol, picks.class_name == known.name, known.group == "bedding")
         for symbol, known in enumerate(classes)
     ]
     others = ("other", _GREY, len(classes), ~np.any([own for *_, own, _ in groups], axis=0), False)

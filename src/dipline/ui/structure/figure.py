@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
 from dipline.geometry.arrays import Floats, Ints
-from dipline.picks import Mark
+from dipline.picks import WallFeature
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.ui.structure.depth_plot import DepthAxis
 from dipline.ui.structure.drawing import Ink, Series, draw_legend, legend_places, line_height
@@ -36,7 +36,7 @@ class Hits:
     ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     places: Floats = field(default_factory=lambda: np.empty((0, 2)))
     regions: Sequence[Region] = ()
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[WallFeature, ...] = ()
     pointable: bool = True
     depth_axis: DepthAxis | None = None
 

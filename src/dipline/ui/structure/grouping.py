@@ -26,7 +26,7 @@ def suggest_sets(bench: Bench, fractures: Picks) -> None:
     """Add the clusters that no set covers yet. Sets that the user has named stay as they are."""
 
     def add(clusters: list[Cluster]) -> None:
-        work = bench.session.work
+        work = bench.session.interpretation
         fresh = [cluster for cluster in clusters if not any(_covers(known, cluster) for known in work.sets)]
         sets = work.sets
         for cluster in fresh[: len(SET_COLOURS) - len(sets)]:
@@ -51,7 +51,7 @@ def add_set(parent: QWidget, bench: Bench) -> None:
     mean = mean_plane(dip_deg, azimuth_deg)
     reach_deg = float(np.ceil(pole_angle_deg(pole(dip_deg, azimuth_deg), pole(*mean)).max() + 0.1))
     cluster = Cluster(*mean, min(max(reach_deg, _NARROWEST_CONE_DEG), 90.0))
-    edit_set(parent, bench, _next_set(bench.session.work.sets, cluster))
+    edit_set(parent, bench, _next_set(bench.session.interpretation.sets, cluster))
 
 
 def edit_set(parent: QWidget, bench: Bench, old: FractureSet) -> None:
@@ -65,13 +65,16 @@ def edit_set(parent: QWidget, bench: Bench, old: FractureSet) -> None:
 
     def read() -> FractureSet:
         text = " ".join(name.text().split())
-        if text.casefold() in {"", *(other.name.casefold() for other in bench.session.work.sets if other != old)}:
+        if text.casefold() in {
+            "",
+            *(other.name.casefold() for other in bench.session.interpretation.sets if other != old),
+        }:
             raise DiplineError("Each set needs a name of its own.")
         plane = _angle_deg(dip, "dip", 0, 90), _angle_deg(azimuth, "dip azimuth", 0, 360) % 360
         return FractureSet(text, old.colour, *plane, _angle_deg(cone, "cone", 1, 90))
 
     if (new := form.run("Save", read)) is not None:
-        work = bench.session.work
+        work = bench.session.interpretation
         sets = tuple(new if one == old else one for one in work.sets) if old in work.sets else (*work.sets, new)
         if sets != work.sets:
             bench.session.do(work.changing("Change a set" if old in work.sets else "Add a set", sets=sets))
@@ -91,7 +94,7 @@ def edit_zone(parent: QWidget, bench: Bench, old: DipZone) -> None:
 
 
 def remove(bench: Bench, grouping: FractureSet | DipZone) -> None:
-    work, kind = bench.session.work, "set" if isinstance(grouping, FractureSet) else "zone"
+    work, kind = bench.session.interpretation, "set" if isinstance(grouping, FractureSet) else "zone"
     kept = tuple(one for one in getattr(work, f"{kind}s") if one != grouping)
     bench.session.do(work.changing(f"Remove a {kind}", **{f"{kind}s": kept}))
 
@@ -114,11 +117,11 @@ def _zone_form(parent: QWidget, bench: Bench, top_m: float, bottom_m: float, old
             raise DiplineError("These depths lie outside the log.")
         if dip.text().strip() or azimuth.text().strip():
             return DipZone(*span_m, _angle_deg(dip, "dip", 0, 90), _angle_deg(azimuth, "dip azimuth", 0, 360) % 360)
-        zone = fitted_zone(bench.session.work.picks, *span_m)
+        zone = fitted_zone(bench.session.placed.picks, *span_m)
         return replace(zone, dip_deg=round(zone.dip_deg, 1), azimuth_deg=round(zone.azimuth_deg, 1) % 360)
 
     if (new := form.run("Save", read)) is not None and new != old:
-        work = bench.session.work
+        work = bench.session.interpretation
         zones = with_zone([zone for zone in work.zones if zone != old], new)
         bench.session.do(work.changing("Change a zone" if old else "Add a zone", zones=zones))
 
@@ -134,7 +137,7 @@ def _angle_deg(field: QLineEdit, name: str, least: int, most: int) -> float:
 
 
 def _check_room(bench: Bench) -> None:
-    if len(bench.session.work.sets) >= len(SET_COLOURS):
+    if len(bench.session.interpretation.sets) >= len(SET_COLOURS):
         raise DiplineError(f"A project holds up to {len(SET_COLOURS)} sets. Remove one first.")
 
 

@@ -158,17 +158,19 @@ class StructurePanel(QWidget):
         layout.addLayout(row(*self.buttons.values(), None, self.remove_dip))
 
     def _choices(self, name: str) -> list[tuple[str, str]]:
-        work = self._bench.session.work
-        classes = [known for known in work.classes if name == "show" or known.group == "bedding"]
+        work = self._bench.session.interpretation
+        classes = [known for known in self._bench.session.classes if name == "show" or known.group == "bedding"]
         wide = [("All beds", "group:bedding")]
         if name == "show":
-            by_set = [("Fractures by set", BY_SET)] * bool(work.sets and not work.geometry.orientation.lacks)
+            by_set = [("Fractures by set", BY_SET)] * bool(
+                work.sets and not self._bench.session.geometry.orientation.lacks
+            )
             wide = [("All picks", ""), *wide, ("All fractures", "group:fracture"), *by_set]
-        return [*wide, *((self._bench.class_text(known.name), f"class:{known.name}") for known in classes)]
+        return [*wide, *((known.name, f"class:{known.name}") for known in classes)]
 
     def _show_controls(self) -> None:
-        switches, work = self.switches, self._bench.session.work
-        view, oriented = VIEWS[switches.view], work.geometry.orientation.lacks is None
+        switches = self.switches
+        view, oriented = VIEWS[switches.view], self._bench.session.geometry.orientation.lacks is None
         self.tabs[switches.view].setChecked(True)
         self.which.setVisible(bool(view.chooses))
         if view.chooses:
@@ -187,8 +189,8 @@ class StructurePanel(QWidget):
 
     @property
     def _can_remove_dip(self) -> bool:
-        work = self._bench.session.work
-        return self._bench.display.remove_dip or bool(work.zones and not work.geometry.orientation.lacks)
+        work = self._bench.session.interpretation
+        return self._bench.display.remove_dip or bool(work.zones and not self._bench.session.geometry.orientation.lacks)
 
     def _list_options(self) -> None:
         menu, ticks = self.options.menu(), vars(self.switches) | {"remove_dip": self._bench.display.remove_dip}

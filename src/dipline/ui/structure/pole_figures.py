@@ -32,12 +32,12 @@ _SET_COLUMNS = (
 def titled(subject: Subject, title: str) -> str:
     """The title with the north that true azimuths count from, and the depths if only some are plotted."""
     if subject.angles == "true":
-        title += f", {north_name(subject.work.geometry.orientation.true_azimuth_north)}"
+        title += f", {north_name(subject.geometry.orientation.true_azimuth_north)}"
     return f"{title}, {subject.span_text}" if subject.switches.in_view else title
 
 
 def needs_orientation(subject: Subject, title: str, need: str) -> Figure:
-    lacks = subject.work.geometry.orientation.lacks
+    lacks = subject.geometry.orientation.lacks
     return Figure(title, f"{need}, and this log's are apparent. Under File, Geometry, give {lacks}.")
 
 
@@ -72,7 +72,7 @@ def _contour_notes(net: Net) -> list[str]:
 
 
 def _net(plotted: Plotted) -> Net:
-    subject, switches, geometry = plotted.subject, plotted.subject.switches, plotted.subject.work.geometry
+    subject, switches, geometry = plotted.subject, plotted.subject.switches, plotted.subject.geometry
     span_m = np.clip(subject.span_m, geometry.top_m, geometry.bottom_m).tolist()
     return Net(
         plotted.series,
@@ -82,7 +82,7 @@ def _net(plotted: Plotted) -> Net:
         hole_axes(geometry.orientation, span_m[0], span_m[1], plotted.removed) if switches.hole else np.empty((0, 3)),
         switches.poles,
         switches.means,
-        subject.work.sets if plotted.show == BY_SET and not plotted.removed else (),
+        subject.sets if plotted.show == BY_SET and not plotted.removed else (),
     )
 
 
@@ -139,14 +139,14 @@ def _rose_hits(plotted: Plotted, kind: RoseKind, frame: Frame) -> Hits:
 def sets_figure(subject: Subject) -> Figure:
     if subject.angles != "true":
         return needs_orientation(subject, "Fracture sets", "Sets are made of true dips")
-    work, plotted = subject.work, subject.plotted(BY_SET, removed=())
+    plotted = subject.plotted(BY_SET, removed=())
     title = titled(subject, "Fracture sets, true dips" + " as they lie" * bool(subject.removed))
-    if not plotted.series and not work.sets:
+    if not plotted.series and not subject.sets:
         return Figure(title, plotted.empty_text("fractures"), cautions=plotted.cautions)
-    reviewed_m = counted_spans_m(work.geometry, work.reviewed_m, work.poor_m)
+    reviewed_m = counted_spans_m(subject.geometry, subject.reviewed_m, subject.poor_m)
     if subject.switches.in_view:
         reviewed_m = intervals.intersect(reviewed_m, intervals.union(subject.span_m))
-    net, found = _net(plotted), set_statistics(plotted.picks, work.sets, reviewed_m, work.geometry.orientation)
+    net, found = _net(plotted), set_statistics(plotted.picks, subject.sets, reviewed_m, subject.geometry.orientation)
 
     def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
         if not found:
@@ -157,7 +157,7 @@ def sets_figure(subject: Subject) -> Figure:
         if rect.width() - 26 * height > disc.height():
             disc = rect.adjusted(0, 0, -26 * height, 0)
             table = QRectF(disc.right() + height, rect.top() + height, 25 * height, table.height())
-        regions = _draw_set_table(painter, table, found, plotted.picks, work.geometry.depth_unit, ink)
+        regions = _draw_set_table(painter, table, found, plotted.picks, subject.geometry.depth_unit, ink)
         return _pole_hits(plotted, net, draw_stereonet(painter, disc, net, ink), regions)
 
     if not found:

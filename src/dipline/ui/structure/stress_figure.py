@@ -26,16 +26,16 @@ def stress_figure(subject: Subject) -> Figure:
     top_m, bottom_m = subject.span_m if subject.switches.in_view else (-np.inf, np.inf)
     whole = {
         replace(mark, top_m=max(mark.top_m, top_m), bottom_m=min(mark.bottom_m, bottom_m)): mark
-        for mark in subject.work.marks
+        for mark in subject.wall_features
         if mark.bottom_m > top_m and mark.top_m < bottom_m
     }
-    stress = stress_summary(list(whole), subject.work.geometry.orientation)
+    stress = stress_summary(list(whole), subject.geometry.orientation)
     title = titled(
         subject, f"Stress direction: SHmax {axis_text(stress.shmax)}" if stress.shmax else "Stress direction"
     )
     cautions = [f"{count:,} left out: {reason}." for reason, count in stress.left_out.items()]
     if not stress.marks:
-        hint = " Press B or I, and drag on the image." * (not subject.work.marks and subject.angles == "true")
+        hint = " Press B or I, and drag on the image." * (not subject.wall_features and subject.angles == "true")
         return Figure(title, stress.problem + hint, cautions=cautions)
     kinds = np.array([mark.kind for mark in stress.marks])
     spans_m = np.array([(mark.top_m, mark.bottom_m) for mark in stress.marks])
@@ -52,7 +52,7 @@ def stress_figure(subject: Subject) -> Figure:
         rose = QRectF(rect.left(), rect.top(), min(0.6 * rect.width(), rect.height()), rect.height())
         _draw_rose(painter, Frame.disc_in(rose, 1.15 * height), stress, series, ink)
         beside = rect.adjusted(rose.width() + height / 2, 0, 0, 0)
-        axis = draw_depth_axis(painter, beside, subject.span_m, subject.work.geometry.depth_unit, ink)
+        axis = draw_depth_axis(painter, beside, subject.span_m, subject.geometry.depth_unit, ink)
         draw_strip(painter, axis.rect, "Azimuth", ("0°", "90°", "180°"), ink)
         xs, ys = axis.rect.left() + axis.rect.width() * stress.azimuth_deg / 180, axis.y_of(spans_m)
         places = np.column_stack([xs, ys.mean(1)])

@@ -7,9 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from dipline.edits import Work
-from dipline.picks import Angles, Picks, Status
-from dipline.picks.groupings import DipZone
+from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.picks import Angles, Picks, Status, WallFeature
+from dipline.picks.classes import PickClass
+from dipline.picks.groupings import DipZone, FractureSet
 from dipline.structure import NO_ZONE, set_members, without_structural_dip, zone_members
 from dipline.structure.projection import Projection
 from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones
@@ -49,28 +51,44 @@ class Switches:
 class Subject:
     """Nothing in it changes, so another thread can work on it while the user edits."""
 
-    work: Work
+    geometry: LogGeometry
     rows: Picks
+    wall_features: tuple[WallFeature, ...]
+    classes: tuple[PickClass, ...]
+    sets: tuple[FractureSet, ...]
+    zones: tuple[DipZone, ...]
+    reviewed_m: Floats
+    poor_m: Floats
     switches: Switches
     span_m: tuple[float, float]
     remove_dip: bool
-    class_texts: Mapping[str, str]
 
     @classmethod
     def of(cls, bench: Bench, switches: Switches) -> Self:
-        work, viewport, geometry = bench.session.work, bench.viewport, bench.session.geometry
+        session, viewport, geometry = bench.session, bench.viewport, bench.session.geometry
         span_m = (viewport.top_m, viewport.bottom_m) if switches.in_view else (geometry.top_m, geometry.bottom_m)
-        texts = {known.name: bench.class_text(known.name) for known in work.classes}
-        return cls(work, bench.session.rows, switches, span_m, bench.display.remove_dip, texts)
+        return cls(
+            geometry,
+            session.rows,
+            session.wall_features,
+            session.classes,
+            session.interpretation.sets,
+            session.interpretation.zones,
+            session.placed.reviewed_m,
+            session.placed.poor_m,
+            switches,
+            span_m,
+            bench.display.remove_dip,
+        )
 
     @property
     def angles(self) -> Angles:
-        return "apparent" if self.work.geometry.orientation.lacks else "true"
+        return "apparent" if self.geometry.orientation.lacks else "true"
 
     @property
     def removed(self) -> tuple[DipZone, ...]:
         """The zones whose dip is being taken out."""
-        return self.work.zones if self.remove_dip and self.angles == "true" else ()
+        return self.zones if self.remove_dip and self.angles == "true" else ()
 
     def picks(self, show: str) -> Picks:
         """As they lie, by depth, and whether or not their angles are known."""
@@ -92,11 +110,11 @@ class Subject:
 
     @property
     def zone_cautions(self) -> list[str]:
-        count = len(outdated_zones(self.work.picks, self.work.zones))
+        count = len(outdated_zones(self.rows, self.zones))
         return [f"{count} of the zones over {OUTDATED_ZONE_DEG:.0f}° off their beds' mean."] * bool(count)
 
     def depth_text(self, depth_m: float, decimals: int = 1) -> str:
-        return format_length(depth_m, self.work.geometry.depth_unit, decimals)
+        return format_length(depth_m, self.geometry.depth_unit, decimals)
 
     @property
     def span_text(self) -> str:
@@ -123,8 +141,8 @@ class Plotted:
     def series(self) -> list[Series]:
         subject, weighted = self.subject, self.subject.switches.weighted
         if self.show == BY_SET:
-            return set_series(self.picks, subject.work.sets, set_members(self.lying, subject.work.sets), weighted)
-        return class_series(self.picks, subject.work.classes, subject.angles, subject.class_texts.__getitem__, weighted)
+            return set_series(self.picks, subject.sets, set_members(self.lying, subject.sets), weighted)
+        return class_series(self.picks, subject.classes, subject.angles, weighted)
 
     @property
     def cautions(self) -> list[str]:
@@ -147,7 +165,7 @@ class Plotted:
     @property
     def _doubtful(self) -> int:
         flagged_m = self.lying.depth_m[self.lying.flag != ""]
-        return int((self.subject.work.geometry.orientation.cautions(flagged_m) != "").sum())
+        return int((self.subject.geometry.orientation.cautions(flagged_m) != "").sum())
 
     def empty_text(self, kind: str) -> str:
         if self.unzoned:

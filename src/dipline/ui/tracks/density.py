@@ -25,8 +25,8 @@ _WINDOWS = {"m": ("0.25", "0.5", "1", "2", "5", "10"), "ft": ("1", "2", "5", "10
 
 
 def density_of(session: Session, rows: slice = slice(None)) -> FractureDensity:
-    work = session.work
-    return FractureDensity.of(session.rows[rows], counted_spans_m(work.geometry, work.reviewed_m, work.poor_m))
+    placed = session.placed
+    return FractureDensity.of(session.rows[rows], counted_spans_m(session.geometry, placed.reviewed_m, placed.poor_m))
 
 
 def full_scale(values: Floats) -> float:

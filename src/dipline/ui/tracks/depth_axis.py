@@ -19,9 +19,9 @@ _BAR_PX = 5
 def interval_brushes(session: Session) -> list[tuple[Floats, QBrush]]:
     """Each kind of interval differs in pattern as well as in colour."""
     return [
-        (session.work.reviewed_m, QBrush(theme.REVIEWED)),
-        (session.work.poor_m, QBrush(theme.POOR, Qt.BrushStyle.Dense4Pattern)),
-        (session.proposals.hidden_m, QBrush(theme.BLIND, Qt.BrushStyle.Dense2Pattern)),
+        (session.placed.reviewed_m, QBrush(theme.REVIEWED)),
+        (session.placed.poor_m, QBrush(theme.POOR, Qt.BrushStyle.Dense4Pattern)),
+        (session.placed.hidden_m, QBrush(theme.BLIND, Qt.BrushStyle.Dense2Pattern)),
     ]
 
 

@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from dipline.geometry import arcs, intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, basis, fit_trace, to_angles
-from dipline.picks import Mark, Status
-from dipline.picks.marks import MarkKind
+from dipline.picks import Status, WallFeature
+from dipline.picks.placing import traces_of
+from dipline.picks.wall_features import WallFeatureKind
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 from dipline.ui.tracks.tools import Tool, draw_box
@@ -35,7 +36,7 @@ class PointsTool(Tool):
             self.bench.said.emit("A plane needs three or more points, spread round the hole.")
             return
         self._points = []
-        self.bench.review.add(trace)
+        self.bench.review.add(trace, image=self._image(wall))
 
     def take_back(self) -> bool:
         return bool(self._points and self._points.pop())
@@ -57,9 +58,9 @@ class PointsTool(Tool):
 
     def _fit(self, wall: Wall, points: list[tuple[float, float]]) -> Floats | None:
         trace = fit_trace(*np.reshape(points, (-1, 2)).T)
-        if trace is None or to_angles(trace, self.session.geometry.hole.imaged_diameter_m)[0] > STEEPEST_DIP_DEG:
+        if trace is None or to_angles(trace, self._image(wall).frame.hole.imaged_diameter_m)[0] > STEEPEST_DIP_DEG:
             return None
-        return trace / wall.stretch
+        return trace
 
 
 class CopyTool(Tool):
@@ -70,7 +71,7 @@ class CopyTool(Tool):
             self.bench.said.emit("There is no pick to copy. In a blind interval, only those you drew can be.")
             return
         trace, class_name = copy
-        self.bench.review.add(trace, self.session.pick_class(class_name))
+        self.bench.review.add(trace, self.session.pick_class(class_name), self._image(wall))
 
     def draw(self, painter: QPainter, wall: Wall) -> None:
         if (copy := self._copy(wall)) is not None:
@@ -81,12 +82,15 @@ class CopyTool(Tool):
             return None
         session, (azimuth_deg, depth_m) = self.session, self.pointer
         # In a blind interval, a copy of the model's plane would not be the interpreter's own.
-        blind = intervals.contains(session.proposals.hidden_m, np.array(depth_m))
+        blind = intervals.contains(session.placed.hidden_m, np.array(depth_m))
         if not len(rows := np.flatnonzero(session.rows.status == Status.MANUAL if blind else session.standing)):
             return None
-        down_m = depth_m - (self.session.traces[rows] * wall.stretch) @ basis(azimuth_deg)[:, 0]
+        traces = session.traces[rows]
+        if wall.image_id != session.image.id:
+            traces = traces_of(session.placed.frames.carry(session.rows[rows], session.image, self._image(wall)))
+        down_m = depth_m - traces @ basis(azimuth_deg)[:, 0]
         nearest = np.abs(down_m).argmin()
-        trace = self.session.traces[rows[nearest]] + np.array([down_m[nearest], 0, 0])
+        trace = traces[nearest] + np.array([down_m[nearest], 0, 0])
         return trace, self.session.rows.class_name[rows[nearest]]
 
 
@@ -106,13 +110,15 @@ class ArcTool(_BoxTool):
     def release(self, wall: Wall) -> None:
         if self.session.current_row is None:
             self.bench.said.emit("Select one pick first.")
+        elif wall.image_id != self.session.image.id:
+            self.bench.said.emit("Mark where a trace is seen on the image that shows the picks.")
         elif (dragged := self._dragged(wall)) is not None and dragged[1] > 0:
             pick, (left_deg, width_deg, _, _) = self.session.selection, dragged
             degrees = np.linspace(0.5, 359.5, 360)
             seen = arcs.covers(((left_deg, left_deg + width_deg),), degrees)
             if pick.arcs[0]:
                 seen |= arcs.covers(pick.arcs[0], degrees)
-            self.bench.review.annotate(pick, arcs=arcs.from_sectors(seen))
+            self.bench.review.set_arcs(pick, arcs.from_sectors(seen))
 
     def draw(self, painter: QPainter, wall: Wall) -> None:
         if (dragged := self._dragged(wall)) is not None:
@@ -121,21 +127,21 @@ class ArcTool(_BoxTool):
 
 
 class MarkTool(_BoxTool):
-    kind: MarkKind
+    kind: WallFeatureKind
 
     def release(self, wall: Wall) -> None:
         if (mark := self._mark(wall)) is not None:
-            self.bench.review.put_marks((mark,))
+            self.bench.review.add_features([mark], self._image(wall))
 
     def draw(self, painter: QPainter, wall: Wall) -> None:
         if (mark := self._mark(wall)) is not None:
             draw_box(painter, wall, mark)
 
-    def _mark(self, wall: Wall) -> Mark | None:
+    def _mark(self, wall: Wall) -> WallFeature | None:
         if (dragged := self._dragged(wall)) is None or dragged[2] == dragged[3]:
             return None
         left_deg, width_deg, top_m, bottom_m = dragged
-        return Mark(self.kind, top_m, bottom_m, (left_deg + width_deg / 2) % 360, width_deg)
+        return WallFeature(self.kind, top_m, bottom_m, (left_deg + width_deg / 2) % 360, width_deg)
 
 
 class BreakoutTool(MarkTool):

@@ -73,18 +73,20 @@ class ImageHeader(Header):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def marks(self) -> list[tuple[float, str]]:
-        names = quarter_names(self.bench.session.geometry)
         wall = self._track.wall
+        names = quarter_names(self.bench.session.placed.frames[wall.image_id].frame)
         marks = [(wall.x_of(90 * quarter), name) for quarter, name in enumerate(names)]
         return marks + [(wall.width_px - 1, name) for x_px, name in marks if x_px == 0]
 
     def choices(self) -> list[tuple[str, bool | None, Callable[[], object]] | None]:
         bench, slot = self.bench, self._track.slot
-        if (shown := bench.image_in(slot)) is None:
-            return []
+        shown_id, frames = bench.image_id_in(slot), bench.session.placed.frames
+        images = [(frames[key].label, key == shown_id, partial(bench.show_image, slot, key)) for key in bench.images]
+        if bench.image_in(slot) is None:
+            return [*images]
         dynamic = bench.display.looks[slot].dynamic
         return [
-            *((image.log.name, image is shown, partial(self._show, index)) for index, image in bench.images.items()),
+            *images,
             None,
             ("Static", not dynamic, lambda: bench.change_look(slot, dynamic=False)),
             ("Dynamic", dynamic, lambda: bench.change_look(slot, dynamic=True)),
@@ -92,15 +94,12 @@ class ImageHeader(Header):
             ("Contrast…", None, lambda: accepted(ContrastDialog(self, bench, slot))),
         ]
 
-    def _show(self, index: int) -> None:
-        self.bench.change_look(self._track.slot, contrast=None)
-        self.bench.change_display(images=self.bench.display.images | {self._track.slot: index})
-
     def _title(self) -> str:
         image, look = self.bench.image_in(self._track.slot), self.bench.display.looks[self._track.slot]
         if image is None:
             return "No image"
-        parts = [image.log.name, "dynamic" if look.dynamic else "static"]
+        label = self.bench.session.placed.frames[self._track.wall.image_id].label
+        parts = [label, "dynamic" if look.dynamic else "static"]
         return " · ".join(parts + ["gaps filled"] * look.fill_gaps + ["synthetic"] * image.log.synthetic)
 
 

@@ -38,10 +38,9 @@ class ImageTrack(Track):
 
     @property
     def wall(self) -> Wall:
-        image, viewport = self.bench.image_in(self.slot), self.viewport
-        stretch = image.stretch(self.bench.session.geometry) if image else np.ones(3)
+        image_id, viewport = self.bench.image_id_in(self.slot), self.viewport
         width_px, seam_deg = self.width() - self.margin_px, self.bench.display.seam_deg
-        return Wall(width_px, self.height(), viewport.top_m, viewport.m_per_px, seam_deg, stretch)
+        return Wall(width_px, self.height(), viewport.top_m, viewport.m_per_px, seam_deg, image_id)
 
     def draw(self, painter: QPainter) -> None:
         image, look, wall = self.bench.image_in(self.slot), self.bench.display.looks[self.slot], self.wall

@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 
+from dipline.evaluation.comparison import Comparison
+from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.sinusoid import to_traces
 from dipline.picks import Picks, Status
 from dipline.picks.placing import traces_of
 from dipline.scoring import Tolerance
-from dipline.session.comparison import Comparison
-from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 from dipline.ui.tracks.wall import Wall, Weight, draw_rails, stroke
@@ -32,11 +32,10 @@ def draw_picks(painter: QPainter, bench: Bench, wall: Wall, only_by_hand: bool) 
     session = bench.session
     wanted = session.rows.status == Status.MANUAL if only_by_hand else bench.drawn
     rows = drawn = np.flatnonzero(wanted & wall.shows(session.traces))
-    reference = session.reference if bench.display.reference and not only_by_hand else None
-    theirs = np.flatnonzero(wall.shows(reference.traces)) if reference else rows[:0]
+    with_reference = bench.display.reference and not only_by_hand
+    theirs = np.flatnonzero(wall.shows(session.reference_traces)) if with_reference else rows[:0]
     lines = _Lines(painter, wall, len(rows) + len(theirs))
-    if reference is not None:
-        lines.draw(reference.picks, reference.traces, theirs, theme.REFERENCE, REFERENCE_DASHES, lane=3)
+    lines.draw(session.reference_rows, session.reference_traces, theirs, theme.REFERENCE, REFERENCE_DASHES, lane=3)
     if not only_by_hand:
         _draw_abandoned_predictions(lines, bench)
     status = session.rows.status[rows]
@@ -45,7 +44,7 @@ def draw_picks(painter: QPainter, bench: Bench, wall: Wall, only_by_hand: bool) 
     rows, status = rows[status != Status.REJECTED], status[status != Status.REJECTED]
     class_names = session.rows.class_name[rows]
     in_use = set(class_names)
-    for pick_class in session.work.classes:
+    for pick_class in session.classes:
         if pick_class.name in in_use:
             own, colour = class_names == pick_class.name, QColor(pick_class.colour)
             proposed = status == Status.PROPOSED
@@ -85,14 +84,15 @@ class _Lines:
 def _draw_abandoned_predictions(lines: _Lines, bench: Bench) -> None:
     """A pick dragged out of tolerance leaves a false pick where the model had it."""
     live, session = bench.score.live, bench.session
-    if live is None or live.sides.comparison is Comparison.ME_REFERENCE or not bench.display.rejected:
+    if live is None or live.scored.comparison is Comparison.ME_REFERENCE or not bench.display.rejected:
         return
     false = live.planes_of(Outcome.FALSE).id
     moved = false[np.isin(false, session.rows.id[session.rows.status == Status.EDITED])]
     if len(moved):
-        predictions, traces = session.proposals.current, session.proposals.traces
-        rows = np.flatnonzero(np.isin(predictions.id, moved))
-        rows = rows[lines.wall.shows(traces[rows])]
+        current = session.proposals.current
+        predictions = session.on_image(current.where(np.isin(current.id, moved)))
+        traces = traces_of(predictions)
+        rows = np.flatnonzero(lines.wall.shows(traces))
         lines.draw(predictions, traces, rows, theme.REJECTED, REJECTED_DASHES, lane=2)
 
 
@@ -139,9 +139,9 @@ def draw_marks(painter: QPainter, bench: Bench, wall: Wall) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     bottom_m = wall.top_m + wall.height_px * wall.m_per_px
-    for mark in bench.session.work.marks:
+    for mark in bench.session.wall_features:
         if mark.bottom_m > wall.top_m and mark.top_m < bottom_m:
-            colour = theme.SELECTED if mark == bench.session.selected_mark else theme.MARK
+            colour = theme.SELECTED if mark == bench.session.selected_feature else theme.MARK
             style = Qt.PenStyle.SolidLine if mark.kind == "breakout" else Qt.PenStyle.DashLine
             painter.setPen(QPen(colour, 2, style))
             painter.drawRects(wall.boxes(mark))

@@ -29,7 +29,7 @@ class _ToolTrack(ImageTrack):
     def _hold(self) -> object:
         """What a drag began on. A key pressed on the way may change it, and the drag must not go to something else."""
         session = self.bench.session
-        return session.work, session.selected.tolist(), session.selected_mark
+        return session.interpretation, session.selected.tolist(), session.selected_feature
 
     def _check_hold(self) -> None:
         if self.tool.pressed is not None and self._hold() != self._held:
@@ -113,8 +113,8 @@ class PickTrack(_ToolTrack):
         overlay.draw_outcomes(painter, bench, wall)
         painter.setClipRect(0, 0, int(wall.width_px), self.height())
         for spans_m, colour, caption in (
-            (bench.session.work.poor_m, theme.POOR, "Poor image"),
-            (bench.session.proposals.hidden_m, theme.BLIND, "Blind: pick by hand, then press F"),
+            (bench.session.placed.poor_m, theme.POOR, "Poor image"),
+            (bench.session.placed.hidden_m, theme.BLIND, "Blind: pick by hand, then press F"),
         ):
             for top_m, bottom_m in self.in_view(spans_m):
                 box = self.band(top_m, bottom_m, 0, wall.width_px)
@@ -128,7 +128,7 @@ class PickTrack(_ToolTrack):
     def _draw_picks(self, painter: QPainter, wall: Wall) -> None:
         """Traces from either side would give away the dip in a blind interval, so only one's own cross it."""
         whole, blind = painter.clipRegion(), QRegion()
-        for top_m, bottom_m in self.in_view(self.bench.session.proposals.hidden_m):
+        for top_m, bottom_m in self.in_view(self.bench.session.placed.hidden_m):
             blind += self.band(top_m, bottom_m, 0, wall.width_px).toRect()
         for region, by_hand in ((whole - blind, False), (blind, True)):
             if not region.isEmpty():

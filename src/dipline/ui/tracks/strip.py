@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
+from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats
 from dipline.picks import Status
-from dipline.session.scorer import Outcome
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 from dipline.ui.tracks.base import Track

@@ -159,7 +159,7 @@ class TadpoleTrack(Track):
     @property
     def zones(self) -> Sequence[DipZone]:
         """Those whose dip is being removed."""
-        return self.bench.session.work.zones if self.bench.display.remove_dip and self.true_dips else ()
+        return self.bench.session.interpretation.zones if self.bench.display.remove_dip and self.true_dips else ()
 
     def in_sight(self) -> tuple[Tadpoles, int]:
         """The tadpoles on screen, and how many more picks there have no dip of this kind."""
@@ -171,7 +171,7 @@ class TadpoleTrack(Track):
             # Only the picks near the view are worked on, so an edit costs the same in a long well as in a short one.
             ends_m = top_m - viewport.length_m / 2, bottom_m + viewport.length_m / 2
             near = session.rows[slice(*np.searchsorted(session.rows.depth_m, ends_m))]
-            every = Tadpoles.of(near, session.work.classes, self.true_dips, zones)
+            every = Tadpoles.of(near, session.classes, self.true_dips, zones)
             standing, known = near.status < Status.REJECTED, np.isfinite(every.dip_deg)
             held = self._held = (
                 *ends_m,
@@ -254,7 +254,7 @@ class TadpoleHeader(Header):
 
     def choices(self) -> list[tuple[str, bool | None, Callable[[], object]] | None]:
         bench, removing = self.bench, self.bench.display.remove_dip
-        if not bench.session.work.zones or not self._track.true_dips:
+        if not bench.session.interpretation.zones or not self._track.true_dips:
             return []
         return [("Remove each zone's structural dip", removing, partial(bench.change_display, remove_dip=not removing))]
 

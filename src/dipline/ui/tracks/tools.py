@@ -9,12 +9,13 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import amplitudes_m, basis, to_angles
-from dipline.picks import Mark
+from dipline.picks import WallFeature
 from dipline.ui import theme
 from dipline.ui.bench import Bench
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.base import DRAG_FROM_PX
 from dipline.ui.tracks.wall import Wall, stroke
+from dipline.well import WellImage
 
 _REACH_PX = 7
 _HANDLE_PX = 5
@@ -75,6 +76,10 @@ class Tool:
         if self.pressed is not None:
             self.dragging |= (wall.point_of(*self.pressed) - inside).manhattanLength() > DRAG_FROM_PX
 
+    def _image(self, wall: Wall) -> WellImage:
+        """The image on the track in use. The bare track may show another than the one being worked on."""
+        return self.session.placed.frames[wall.image_id]
+
     def _draw_new_trace(self, painter: QPainter, wall: Wall, trace: Floats, colour: str) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         stroke(painter, wall.path(trace[None]), QColor(colour))
@@ -82,7 +87,7 @@ class Tool:
 
     def _draw_angles(self, painter: QPainter, wall: Wall, trace: Floats) -> None:
         if self.pointer is not None:
-            diameter_m, _ = self.session.geometry.hole.imaged_at(trace[:1], amplitudes_m(trace[None]))
+            diameter_m, _ = self._image(wall).frame.hole.imaged_at(trace[:1], amplitudes_m(trace[None]))
             dip_deg, azimuth_deg = to_angles(trace, diameter_m[0])
             at = wall.point_of(*self.pointer)
             corner = QPointF(min(at.x() + 14, wall.width_px - 150), at.y() + 14)
@@ -116,15 +121,15 @@ class SelectTool(RangeTool):
             session.select(np.setxor1d(session.selected, [pick_id]) if adding else [pick_id])
             return not adding and bool(session.standing[session.selected_rows].all())
         if not adding:
-            marks = (mark for mark in session.work.marks if any(_near(box, point) for box in wall.boxes(mark)))
-            session.select(mark=next(marks, None))
-        return session.selected_mark is not None
+            marks = (mark for mark in session.wall_features if any(_near(box, point) for box in wall.boxes(mark)))
+            session.select(feature=next(marks, None))
+        return session.selected_feature is not None
 
     def release(self, wall: Wall) -> None:
         if (trace := self.preview(wall)) is not None:
             self.bench.review.reshape(self.session.selection, trace[None])
         elif (moved := self._moved_mark()) is not None:
-            self.bench.review.put_marks((moved,), instead_of=self.session.selected_mark)
+            self.bench.review.change_feature(moved)
 
     def preview(self, wall: Wall) -> Floats | None:
         row = self.session.current_row
@@ -135,7 +140,7 @@ class SelectTool(RangeTool):
             return trace + np.array([depth_m - self.pressed[1], 0, 0])
         # The handle goes to the pointer and the centre stays, so the pick's depth does not change.
         tilt = (depth_m - trace[0]) * basis(azimuth_deg)[1:, 0]
-        return np.array([trace[0], *tilt]) / wall.stretch
+        return np.array([trace[0], *tilt])
 
     def draw(self, painter: QPainter, wall: Wall) -> None:
         if (trace := self.preview(wall)) is not None:
@@ -149,8 +154,8 @@ class SelectTool(RangeTool):
             box = QRectF(centre.x() - _HANDLE_PX, centre.y() - _HANDLE_PX, 2 * _HANDLE_PX, 2 * _HANDLE_PX)
             painter.drawEllipse(box) if grip else painter.drawRect(box.adjusted(1, 1, -1, -1))
 
-    def _moved_mark(self) -> Mark | None:
-        mark = self.session.selected_mark
+    def _moved_mark(self) -> WallFeature | None:
+        mark = self.session.selected_feature
         if mark is None or not self.dragging or self.pressed is None or self.pointer is None:
             return None
         turn_deg, down_m = np.subtract(self.pointer, self.pressed).tolist()
@@ -161,7 +166,7 @@ class SelectTool(RangeTool):
         if (row := self.session.current_row) is None or not self.session.standing[row]:
             return []
         trace = self.preview(wall)
-        trace = (self.session.traces[row] if trace is None else trace) * wall.stretch
+        trace = self.session.traces[row] if trace is None else trace
         azimuth_deg, amplitude_m = float(to_angles(trace, 1.0)[1]), float(amplitudes_m(trace))
         places = ((1, 0), (-1, 180), (0, 90), (0, 270))
         return [(grip, wall.point_of(azimuth_deg + turn, trace[0] + grip * amplitude_m)) for grip, turn in places]
@@ -181,7 +186,7 @@ def _near(box: QRectF, point: QPointF) -> bool:
     return box.adjusted(-3, -3, 3, 3).contains(point)
 
 
-def draw_box(painter: QPainter, wall: Wall, mark: Mark) -> None:
+def draw_box(painter: QPainter, wall: Wall, mark: WallFeature) -> None:
     painter.setPen(QPen(theme.SELECTED, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRects(wall.boxes(mark))

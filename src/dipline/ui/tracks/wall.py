@@ -14,7 +14,7 @@ from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import north_label
 from dipline.geometry.sinusoid import basis
-from dipline.picks import Mark
+from dipline.picks import WallFeature
 from dipline.ui import theme
 
 Weight = Literal["bold", "plain", "faint"]
@@ -23,14 +23,14 @@ _THINNEST_MARK_PX = 4.0
 
 @dataclass(frozen=True, eq=False)
 class Wall:
-    """A track at one moment. Traces going in and coming out are the project's; `stretch` lays them on this image."""
+    """A track at one moment. Traces going in and coming out are on the image `image_id`."""
 
     width_px: float
     height_px: float
     top_m: float
     m_per_px: float
     seam_deg: float
-    stretch: Floats
+    image_id: int
 
     def x_of(self, azimuth_deg: float) -> float:
         return (azimuth_deg - self.seam_deg) % 360 / 360 * self.width_px
@@ -49,7 +49,7 @@ class Wall:
 
     def shows(self, traces: Floats) -> Bools:
         half_m = self.height_px * self.m_per_px / 2
-        beyond_m = (np.abs(traces[:, 0] - (self.top_m + half_m)) - half_m) / self.stretch[1]
+        beyond_m = np.abs(traces[:, 0] - (self.top_m + half_m)) - half_m
         return (beyond_m <= 0) | (beyond_m**2 <= traces[:, 1] ** 2 + traces[:, 2] ** 2)
 
     def distances_px(self, traces: Floats, point: QPointF) -> Floats:
@@ -71,7 +71,7 @@ class Wall:
         across_px = offsets_px[:, None]
         return _joined(x_px - across_px * np.sin(heading), y_px + across_px * np.cos(heading), onward)
 
-    def boxes(self, mark: Mark) -> list[QRectF]:
+    def boxes(self, mark: WallFeature) -> list[QRectF]:
         """A mark that crosses the seam shows at both edges."""
         width_px = max(mark.width_deg / 360 * self.width_px, _THINNEST_MARK_PX)
         top_px, bottom_px = (
@@ -94,7 +94,7 @@ class Wall:
         return share * self.width_px, y_px, onward
 
     def _y_px(self, traces: Floats, azimuth_deg: Floats) -> Floats:
-        return ((traces * self.stretch) @ basis(azimuth_deg) - self.top_m) / self.m_per_px
+        return (traces @ basis(azimuth_deg) - self.top_m) / self.m_per_px
 
 
 def quarter_names(geometry: LogGeometry) -> tuple[str, ...]:

@@ -1,0 +1,121 @@
+"""The score of a comparison after each edit, and which picks made it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.evaluation.comparison import Comparison, ScoredPicks, Side
+from dipline.geometry.arrays import Ints
+from dipline.scoring import DEFAULT_RULES, Counts, LiveMatch, Planes, Tolerance
+from dipline.well import PlacedProject
+
+DEPTH_RULES = DEFAULT_RULES[:2]
+STARTING_TOLERANCE = DEFAULT_RULES[2]
+
+
+class Outcome(IntEnum):
+    UNSCORED = 0
+    HIT = 1
+    FALSE = 2
+    MISS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class LiveScore:
+    """`counts` holds the dials' rule and the two depth rules, less any that `problem` says cannot be applied.
+
+    `pairs` are the candidate ids and the truth ids of the hits, and `excused_ids` the candidates that do not count.
+    Both are under `tolerance`.
+    """
+
+    scored: ScoredPicks
+    tolerance: Tolerance
+    counts: dict[Tolerance, Counts]
+    pairs: tuple[Ints, Ints] | None
+    excused_ids: Ints
+    problem: str = ""
+
+    @cached_property
+    def candidates(self) -> Side:
+        """The candidates that count under `tolerance`."""
+        every = self.scored.candidates
+        if not len(self.excused_ids):
+            return every
+        return Side(every.table, every.counted & ~np.isin(every.table.id, self.excused_ids))
+
+    def planes_of(self, outcome: Outcome) -> Planes:
+        """The hits or the false picks among the candidates, or the misses among the truth."""
+        return self._by_outcome[outcome]
+
+    def outcomes_of(self, ids: Ints, placed: PlacedProject) -> Ints:
+        """How each of these picks and proposals came out. A pick dragged out of tolerance shows as a miss."""
+        by_id = np.zeros(placed.project.record.next_id, np.int8)
+        if self.pairs is not None:
+            comparison = self.scored.comparison
+            by_id[self.candidates.planes.id] = Outcome.FALSE
+            by_id[self.pairs[0]] = Outcome.HIT
+            if comparison is not Comparison.ME_REFERENCE:
+                pick_ids, prediction_ids = placed.proposals.reviews
+                of_prediction = by_id[prediction_ids]
+                for outcome in (Outcome.FALSE, Outcome.HIT):
+                    by_id[pick_ids[of_prediction == outcome.value]] = outcome
+            if comparison in (Comparison.ASSISTED, Comparison.BLIND):
+                by_id[self.scored.truth.planes.id] = Outcome.MISS
+                by_id[self.pairs[1]] = Outcome.HIT
+        return by_id[ids].astype(np.int64)
+
+    @cached_property
+    def _by_outcome(self) -> dict[Outcome, Planes]:
+        candidates, truth = self.candidates.planes, self.scored.truth.planes
+        if self.pairs is None:
+            return dict.fromkeys(Outcome, candidates[:0])
+        hit, found = np.isin(candidates.id, self.pairs[0]), np.isin(truth.id, self.pairs[1])
+        return {Outcome.HIT: candidates[hit], Outcome.FALSE: candidates[~hit], Outcome.MISS: truth[~found]}
+
+
+class _RuleMatches:
+    """`without_thinned` as two live matches: the candidates with the truth, and the spare ones with thinned beds."""
+
+    def __init__(self, rule: Tolerance) -> None:
+        self.hits, self._excuses = LiveMatch(rule), LiveMatch(rule)
+        self.excused_ids: Ints = np.empty(0, np.int64)
+
+    def update(self, scored: ScoredPicks) -> Counts:
+        candidates, thinned = scored.candidates.planes, scored.thinned.planes
+        self.hits.update(candidates, scored.truth.planes)
+        self.excused_ids = candidates.id[:0]
+        if len(thinned):
+            self._excuses.update(candidates[~np.isin(candidates.id, self.hits.pairs[0])], thinned)
+            self.excused_ids = self._excuses.pairs[0]
+        return Counts.of(self.hits.counts.tp, len(candidates) - len(self.excused_ids), len(scored.truth.planes))
+
+
+class Scorer:
+    """Keeps a live match for each rule in use. Call it from one thread at a time."""
+
+    def __init__(self) -> None:
+        self._matches: dict[Tolerance, _RuleMatches] = {}
+
+    def score(self, scored: ScoredPicks, tolerance: Tolerance) -> LiveScore:
+        self._matches = {rule: self._matches.get(rule) or _RuleMatches(rule) for rule in (tolerance, *DEPTH_RULES)}
+        counts, problem = {}, ""
+        for rule, matches in self._matches.items():
+            try:
+                counts[rule] = matches.update(scored)
+            except DiplineError as error:
+                problem = problem or _in_window_words(error, scored, rule)
+        own = self._matches[tolerance]
+        pairs = own.hits.pairs if tolerance in counts else None
+        return LiveScore(scored, tolerance, counts, pairs, own.excused_ids, problem)
+
+
+def _in_window_words(error: DiplineError, scored: ScoredPicks, rule: Tolerance) -> str:
+    if unknown := int(scored.truth.planes.unjudgeable(rule).sum()):
+        return (
+            f"{unknown:,} reference picks have no apparent dip. Give the log's orientation under File ▸ Geometry, "
+            "or turn off the dip and azimuth dials."
+        )
+    return str(error)

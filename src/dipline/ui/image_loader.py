@@ -1,0 +1,98 @@
+"""Keeps the images on screen in step with the project's list of them."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from dipline.errors import DiplineError
+from dipline.formats.logs import LogFile
+from dipline.image_log.render import Renderer
+from dipline.progress import Progress
+from dipline.project.images import find_log, open_image
+from dipline.session.session import Change
+from dipline.ui.bench import Bench
+from dipline.ui.display import ShownImage
+from dipline.ui.tasks import Task
+from dipline.well import Project, WellImage
+from dipline.well.image_edits import differences, read_image
+
+
+@dataclass
+class _Loaded:
+    files: dict[str, LogFile]
+    images: dict[int, ShownImage] = field(default_factory=dict)
+    lost: dict[str, str] = field(default_factory=dict)
+    outdated: dict[int, list[str]] = field(default_factory=dict)
+
+
+class ImageLoader(QObject):
+    loaded = Signal()
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._bench = bench
+        self.files: dict[str, LogFile] = {}
+        """The files that have been scanned, by fingerprint."""
+        self.lost: dict[str, str] = {}
+        """Why a file cannot be shown, by its fingerprint."""
+        self.outdated: dict[int, list[str]] = {}
+        """By an image's id, the parts of its frame that its file now gives differently."""
+        self._shown_for: object = None
+        self._task: Task | None = None
+        bench.changed.connect(self._follow)
+
+    def take(self, file: LogFile) -> None:
+        """Use a file that has been scanned already, and that the project holds or is about to."""
+        self.files[file.fingerprint] = file
+        self._bench.session.document.note_path(file.fingerprint, file.path)
+
+    def load(self) -> None:
+        """Open all the project's images in the background."""
+        document = self._bench.session.document
+        project, path, loaded = document.project, document.path, _Loaded(dict(self.files))
+        self._shown_for = project.interpretation.images
+        if self._task is not None:
+            self._task.cancel()
+
+        def read(progress: Progress) -> _Loaded:
+            for image in project.interpretation.images:
+                try:
+                    _load(project, path, image, loaded, progress)
+                except DiplineError as error:
+                    loaded.lost[image.fingerprint] = str(error)
+            return loaded
+
+        self._task = self._bench.tasks.start("Opening the image", read, self._show)
+
+    def _show(self, loaded: _Loaded) -> None:
+        self._bench.images, self.lost, self.outdated = loaded.images, loaded.lost, loaded.outdated
+        for file in loaded.files.values():
+            self.take(file)
+        self.loaded.emit()
+        self._bench.display_changed.emit()
+
+    def _follow(self, change: Change) -> None:
+        images = self._bench.session.interpretation.images
+        if Change.SETUP in change and images != self._shown_for:
+            # Until then, an image in its old frame would put every pick on the wrong rock.
+            self._bench.images = {}
+            self._bench.display_changed.emit()
+            self.load()
+
+
+def _load(project: Project, path: Path, image: WellImage, loaded: _Loaded, progress: Progress) -> None:
+    # Scanning again costs little once a file is in the cache, and an edit may have changed how it is parsed.
+    if (file := find_log(path, project.record, image, progress)) is None:
+        file = loaded.files.get(image.fingerprint)
+    if file is None:
+        name = Path(next(iter(project.record.paths.get(image.fingerprint, [])), image.name)).name
+        raise DiplineError(f"{name} has moved or changed.")
+    loaded.files[image.fingerprint] = file
+    if not image.framed:
+        loaded.outdated[image.id] = ["geometry"]
+        return
+    log = open_image(image, file)
+    loaded.images[image.id] = ShownImage(log, Renderer(log))
+    if differing := differences(image, read_image(project, image.id, file, image.options)):
+        loaded.outdated[image.id] = differing

@@ -1,0 +1,181 @@
+"""The one place where pixels become depths and dips, and where a plane is carried from one image to another."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry import arcs, intervals
+from dipline.geometry.arrays import Floats, Objects
+from dipline.geometry.orientation import AS_LOGGED, north_name
+from dipline.geometry.sinusoid import amplitudes_m, to_traces, wrap_deg
+from dipline.picks import Picks, WallFeature
+from dipline.picks.classes import renamed
+from dipline.picks.placing import on_traces
+from dipline.picks.table import NO_PREDICTION
+from dipline.well.images import WellImage
+from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
+
+# To the nanometre, so that a depth that went into rows comes back as it was, and intervals that met still meet.
+_DEPTH_DECIMALS = 9
+# A dip and the caliper's median along its trace depend on each other. They settle within a few rounds.
+_DIAMETER_ROUNDS = 4
+
+
+class Frames:
+    """The frames of a project's images. `removed` are images that undo took away, on which something was recorded."""
+
+    def __init__(self, images: Sequence[WellImage], removed: Sequence[WellImage] = ()) -> None:
+        self.first = images[0]
+        self._by_id = {image.id: image for image in (*removed, *images)}
+        oriented = (image for image in images if image.frame.orientation.oriented_to is not None)
+        self._first_oriented = next(oriented, self.first)
+
+    def __getitem__(self, image_id: int) -> WellImage:
+        return self._by_id[image_id]
+
+    def __contains__(self, image_id: int) -> bool:
+        return image_id in self._by_id
+
+    def place(self, picks: PixelPicks, on: WellImage | None = None) -> Picks:
+        """The picks as planes, in the same order. Their apparent azimuths are those on the image `on`, or their own."""
+        image_ids = np.unique(picks.image_id).tolist()
+        rows_by_image = [np.flatnonzero(picks.image_id == image_id) for image_id in image_ids]
+        parts = []
+        for image_id, rows in zip(image_ids, rows_by_image, strict=True):
+            image = self[image_id]
+            own = _place(picks if len(image_ids) == 1 else picks.take(rows), image)
+            parts.append(self.carry(self._with_north_flag(own, image), image, on or image))
+        placed = Picks.join(parts)
+        return placed if len(parts) < 2 else placed[np.concatenate(rows_by_image).argsort()]
+
+    def carry(self, picks: Picks, source: WellImage, target: WellImage) -> Picks:
+        """The same planes as another image shows them: from its azimuth 0, and at its depth of investigation."""
+        if source.id == target.id:
+            return picks
+        turn_deg = self.turn_deg(source, target, picks.depth_m)
+        wider_m = 2 * (target.frame.hole.investigation_m - source.frame.hole.investigation_m)
+        return picks.changed(
+            apparent_azimuth_deg=wrap_deg(picks.apparent_azimuth_deg + turn_deg),
+            diameter_m=picks.diameter_m + wider_m,
+            arcs=[
+                seen and arcs.turned(seen, by_deg) for seen, by_deg in zip(picks.arcs, turn_deg.tolist(), strict=True)
+            ],
+        )
+
+    def turn_deg(self, source: WellImage, target: WellImage, depth_m: Floats) -> Floats:
+        """What to add to an azimuth on one image, at each depth, to have the azimuth on another."""
+        if source.id == target.id:
+            return np.zeros(len(depth_m))
+        return self._zero_deg(source, depth_m) - self._zero_deg(target, depth_m)
+
+    def place_feature(self, feature: PixelFeature, on: WellImage | None = None) -> WallFeature:
+        """The feature at its depths, with its azimuth on the image `on`, or on its own."""
+        image = self[feature.image_id]
+        ends_m = _depths_m(np.array([feature.top_row, feature.bottom_row]), image)
+        (turn_deg,) = self.turn_deg(image, on or image, ends_m.mean(keepdims=True))
+        azimuth_deg = float(wrap_deg(image.frame.azimuth_at(feature.column_deg) + turn_deg))
+        top_m, bottom_m = ends_m.tolist()
+        return WallFeature(feature.kind, top_m, bottom_m, azimuth_deg, feature.width_deg, feature.note, feature.id)
+
+    def depths_m(self, spans: RowSpans) -> Floats:
+        """The intervals as one set of depths."""
+        return intervals.union(*(_depths_m(rows, self[image_id]) for image_id, rows in spans.items()))
+
+    def without_depths(self, spans: RowSpans, removed_m: Floats) -> RowSpans:
+        """The intervals less some depths, on whichever images they were marked."""
+        kept = {}
+        for image_id, rows in spans.items():
+            image = self[image_id]
+            kept_m = intervals.subtract(intervals.union(_depths_m(rows, image)), removed_m)
+            if len(kept_m):
+                kept[image_id] = image.frame.row_at(kept_m)
+        return kept
+
+    def _with_north_flag(self, picks: Picks, image: WellImage) -> Picks:
+        """The picks, flagged if their true azimuths count from another north than the project's others do."""
+        own, usual = (each.frame.orientation.true_azimuth_north for each in (image, self._first_oriented))
+        if own == usual or (AS_LOGGED in (own, usual) and "magnetic" not in (own, usual)):
+            return picks
+        flag = f"azimuth from {north_name(own)}"
+        flags = np.where(picks.flag == "", flag, picks.flag + f"; {flag}")
+        return picks.changed(flag=np.where(np.isnan(picks.true_dip_deg), picks.flag, flags))
+
+    def _zero_deg(self, image: WellImage, depth_m: Floats) -> Floats:
+        """Where an image's azimuth 0 lies, clockwise from high side. One that does not say is as the others."""
+        if image.frame.orientation.oriented_to is None:
+            image = self._first_oriented
+        return image.frame.orientation.zero_from_high_side_deg(depth_m)
+
+
+def check_comparable(images: Sequence[WellImage]) -> None:
+    """Refuse images whose azimuths cannot be turned into each other's, since picks would be drawn on the wrong rock."""
+    for first, second in combinations(images, 2):
+        orientations = first.frame.orientation, second.frame.orientation
+        zeros = {orientation.oriented_to for orientation in orientations}
+        if zeros == {"north", "high-side"} and any(each.survey is None or each.vertical for each in orientations):
+            raise DiplineError(
+                f"Of {first.label} and {second.label}, one is oriented to north and the other to high side. "
+                "They can share a project only if it has a survey."
+            )
+
+
+def with_depths(spans: RowSpans, image: WellImage, added_m: Floats) -> RowSpans:
+    """The intervals with some more depths, which are marked on this image."""
+    own_m = _depths_m(spans.get(image.id, intervals.union()), image)
+    joined_m = intervals.union(own_m, added_m)
+    return {**spans, image.id: image.frame.row_at(joined_m)} if len(joined_m) else spans
+
+
+def to_pixels(picks: Picks, image: WellImage) -> PixelPicks:
+    """Planes, with their apparent angles on this image, as the curves that give the same depths and dips."""
+    frame = image.frame
+    diameter_m = np.where(np.isnan(picks.diameter_m), frame.hole.imaged_diameter_m, picks.diameter_m)
+    for _ in range(_DIAMETER_ROUNDS):
+        traces = to_traces(picks.depth_m, picks.apparent_dip_deg, picks.apparent_azimuth_deg, diameter_m)
+        settled_m, _ = frame.hole.imaged_at(picks.depth_m, amplitudes_m(traces))
+        if np.array_equal(settled_m, diameter_m):
+            break
+        diameter_m = settled_m
+    return along_traces(picks, traces, image)
+
+
+def along_traces(picks: Picks, traces: Floats, image: WellImage) -> PixelPicks:
+    """Picks that lie along these traces on an image, with the classes and all else that `picks` have."""
+    shared = {name: getattr(picks, name) for name in PixelPicks.BLANKS if name in Picks.BLANKS}
+    column_arcs = _each_arcs(picks.arcs, image.frame.to_column_arcs)
+    pixel_picks = PixelPicks.from_columns(len(picks), shared | {"column_arcs": column_arcs})
+    return pixel_picks.along(image.id, image.frame.to_pixel_traces(traces))
+
+
+def feature_to_pixels(feature: WallFeature, image: WellImage) -> PixelFeature:
+    """A wall feature, with its azimuth on this image, as a box on it."""
+    frame = image.frame
+    rows = frame.row_at(feature.top_m), frame.row_at(feature.bottom_m)
+    column_deg = float(frame.column_angle_at(feature.azimuth_deg))
+    return PixelFeature(feature.id, image.id, feature.kind, *rows, column_deg, feature.width_deg, feature.note)
+
+
+def _place(picks: PixelPicks, image: WellImage) -> Picks:
+    frame = image.frame
+    traces = frame.from_pixel_traces(picks.pixel_traces)
+    traces[:, 0] = _depths_m(picks.row, image)
+    columns = {name: getattr(picks, name) for name in PixelPicks.BLANKS if name in Picks.BLANKS}
+    columns["class_name"] = renamed(picks.class_name, image.class_names)
+    columns["prediction_id"] = np.where(picks.from_model, picks.id, NO_PREDICTION)
+    columns["arcs"] = _each_arcs(picks.column_arcs, frame.from_column_arcs)
+    columns["image"] = image.label
+    return on_traces(Picks.from_columns(len(picks), columns), traces, frame)
+
+
+def _depths_m(rows: Floats, image: WellImage) -> Floats:
+    return image.frame.depth_at(rows).round(_DEPTH_DECIMALS)
+
+
+def _each_arcs(column: Objects, convert: Callable[[arcs.Arcs], arcs.Arcs]) -> Objects:
+    """A column of arcs, converted. Most picks are whole, and have none."""
+    converted = column.copy()
+    for row in np.flatnonzero(column.astype(bool)):
+        converted[row] = convert(column[row])
+    return converted

@@ -1,0 +1,45 @@
+"""An image of the well, as a project knows it without its file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.image_log import LogOptions
+from dipline.image_log.log import HighIs, ImageKind, shows_conductivity
+from dipline.picks.classes import names_on_image
+
+
+@dataclass(frozen=True, eq=False)
+class WellImage:
+    """`frame` turns this image's rows and columns into depths, azimuths and dips.
+
+    `label` is the image's name, made distinct within the project. `fingerprint` identifies its file.
+    `options` are what the user has said about it, and `sources` tell, for each option, where its value came from.
+    An image is not `framed` if it came from a format 1 project whose log was missing. Nothing is picked on it.
+    """
+
+    id: int
+    label: str
+    fingerprint: str
+    options: LogOptions
+    frame: LogGeometry
+    sources: Mapping[str, str] = field(default_factory=dict)
+    kind: ImageKind = "other"
+    high_is: HighIs = "bright"
+    high_is_known: bool = False
+    synthetic: bool = False
+    framed: bool = True
+
+    @property
+    def name(self) -> str:
+        """The image's name in its file."""
+        return self.options.image or ""
+
+    @property
+    def class_names(self) -> Mapping[str, str]:
+        """The classes that go by another name on this image, with those names."""
+        return names_on_image(shows_conductivity(self.kind, self.high_is_known))
+
+    def class_name(self, name: str) -> str:
+        """What a class is called on this image."""
+        return self.class_names.get(name, name)

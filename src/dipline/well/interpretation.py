@@ -1,0 +1,93 @@
+"""Everything that undo can change, and the one kind of value that changes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from dipline.picks.classes import STANDARD_CLASSES, PickClass
+from dipline.picks.groupings import DipZone, FractureSet
+from dipline.well.images import WellImage
+from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
+
+
+@dataclass(frozen=True)
+class Reference:
+    """How an imported table is used. The table itself is kept as it came, under `table_id`.
+
+    Its apparent angles are taken to be those on the image `image_id`.
+    """
+
+    table_id: int
+    name: str
+    image_id: int = 0
+    shift_m: float = 0.0
+    turn_deg: float = 0.0
+    range_m: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Interpretation:
+    """`picks` holds the verdicts and the hand-made picks, by id, and never a bare proposal.
+
+    `reviewed`, `poor` and `adopted` are the intervals that are finished, that cannot be read, and that were taken
+    from a reference. `header` describes the well, and has its name under "well".
+    """
+
+    images: tuple[WellImage, ...]
+    header: Mapping[str, str] = field(default_factory=dict)
+    picks: PixelPicks = field(default_factory=PixelPicks.empty)
+    features: tuple[PixelFeature, ...] = ()
+    classes: tuple[PickClass, ...] = STANDARD_CLASSES
+    references: tuple[Reference, ...] = ()
+    sets: tuple[FractureSet, ...] = ()
+    zones: tuple[DipZone, ...] = ()
+    reviewed: RowSpans = field(default_factory=dict)
+    poor: RowSpans = field(default_factory=dict)
+    adopted: RowSpans = field(default_factory=dict)
+
+    def changing(self, label: str, **parts: Any) -> "Edit":
+        """The edit that replaces whole parts, other than picks and features."""
+        return Edit(label, before={name: getattr(self, name) for name in parts}, after=parts)
+
+    def with_replaced_picks(self, edit: "Edit") -> "Edit":
+        """The edit, with the picks that it really replaces as its `removed`."""
+        replaced = np.isin(self.picks.id, np.append(edit.removed.id, edit.added.id))
+        return replace(edit, removed=self.picks.where(replaced))
+
+    def after(self, edit: "Edit") -> "Interpretation":
+        """The interpretation once an edit has been made."""
+        picks, features = self.picks, self.features
+        if len(edit.removed) or len(edit.added):
+            picks = picks.spliced("id", np.append(edit.removed.id, edit.added.id), edit.added)
+        if edit.features_removed or edit.features_added:
+            gone = {feature.id for feature in (*edit.features_removed, *edit.features_added)}
+            kept = [feature for feature in features if feature.id not in gone]
+            features = tuple(sorted([*kept, *edit.features_added], key=lambda feature: feature.id))
+        return replace(self, picks=picks, features=features, **edit.after)
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """Rows and parts of the interpretation, before and after a change. It drives undo, saving and rescoring."""
+
+    label: str
+    removed: PixelPicks = field(default_factory=PixelPicks.empty)
+    added: PixelPicks = field(default_factory=PixelPicks.empty)
+    features_removed: tuple[PixelFeature, ...] = ()
+    features_added: tuple[PixelFeature, ...] = ()
+    before: Mapping[str, Any] = field(default_factory=dict)
+    after: Mapping[str, Any] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(len(self.removed) or len(self.added) or self.features_removed or self.features_added or self.after)
+
+    def undone(self) -> "Edit":
+        """The edit that takes this one back."""
+        features = self.features_added, self.features_removed
+        return Edit(self.label, self.added, self.removed, *features, self.after, self.before)
+
+    def with_picks(self, other: "Edit") -> "Edit":
+        """This change of parts and another's change of picks, as one step."""
+        return replace(self, removed=other.removed, added=other.added)

@@ -1,0 +1,127 @@
+"""A project in depths and dips."""
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats, Ints
+from dipline.picks import Picks, WallFeature
+from dipline.well.images import WellImage
+from dipline.well.interpretation import Edit, Reference
+from dipline.well.pixels import PixelPicks
+from dipline.well.project import Project
+from dipline.well.proposals import Proposals
+from dipline.well.references import PlacedReference, place_reference
+
+
+class PlacedProject:
+    """What a project's pixels come to through its images' frames.
+
+    So that picks from different images can be compared, the tables here all have the apparent azimuths and diameters
+    of the first image. `delivered` gives each pick those of its own.
+    """
+
+    picks: Picks
+    """The verdicts and hand-made picks, by depth."""
+    proposals: Proposals
+    reviewed_m: Floats
+    poor_m: Floats
+    adopted_m: Floats
+    blind_m: Floats
+    hidden_m: Floats
+    """The blind intervals that are not finished."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._place_all()
+
+    def follow_edit(self, project: Project, edit: Edit) -> Floats | None:
+        """Take the project as an edit has left it. Returns the depths that changed, or None if any may have."""
+        self.project = project
+        if edit.after.keys() & {"images", "classes"}:
+            self._place_all()
+            return None
+        if edit.after:
+            self._place_intervals()
+        removed_m = self.picks.depth_m[np.isin(self.picks.id, edit.removed.id)]
+        added = self.frames.place(edit.added, self.frames.first)
+        self.picks = self.picks.spliced("depth_m", edit.removed.id, added)
+        touched_m = self.proposals.update(edit.removed.id, added)
+        return None if "poor" in edit.after else np.concatenate([removed_m, added.depth_m, touched_m])
+
+    def follow_run(self, project: Project) -> None:
+        """Take the project after its latest run has grown."""
+        self.project = project
+        self.proposals = self.proposals.extended(project, self.picks)
+
+    def follow_record(self, project: Project) -> None:
+        """Take the project after a run has begun, or a blind interval has been reserved or finished."""
+        self.project = project
+        self._place_intervals()
+        self.proposals = Proposals(project, self.picks, self.hidden_m)
+
+    @property
+    def interpreted(self) -> Picks:
+        """The accepted, edited and manual picks, by depth."""
+        return self.picks.where(self.picks.interpreted)
+
+    @property
+    def undecided(self) -> Picks:
+        """The proposals at their run's threshold that have no verdict, outside poor image and blind intervals."""
+        current = self.proposals.current
+        poor = intervals.contains(self.poor_m, current.depth_m)
+        return current.where(self.proposals.strong & ~self.proposals.reviewed & ~poor)
+
+    def in_pixels(self, ids: Ints) -> PixelPicks:
+        """The picks and proposals with these ids, in that order."""
+        picks = self.project.interpretation.picks
+        is_pick = np.isin(ids, picks.id)
+        if is_pick.all():
+            return picks.with_ids(ids)
+        found = PixelPicks.join([picks.with_ids(ids[is_pick]), self.proposals.in_pixels.with_ids(ids[~is_pick])])
+        return found.sorted_by("id").with_ids(ids)
+
+    def delivered(self, picks: Picks) -> Picks:
+        """Some of the project's picks or proposals, each with the apparent azimuth and diameter of its own image."""
+        if len(self.project.interpretation.images) == 1:
+            return picks
+        return self.frames.place(self.in_pixels(picks.id))
+
+    def exported(self, include_proposed: bool, advice: str) -> Picks:
+        """The interpretation as it is delivered, and perhaps the undecided proposals. It is never empty.
+
+        `advice` says how to ask for the proposals.
+        """
+        undecided = self.undecided
+        picks = Picks.join([self.interpreted, undecided]) if include_proposed else self.interpreted
+        if len(picks):
+            return self.delivered(picks)
+        message = "There is nothing to export: no pick has been accepted, edited or made by hand."
+        if len(undecided):
+            message += f" {len(undecided):,} proposals have no verdict yet: review them, or {advice}."
+        raise DiplineError(message)
+
+    def wall_features(self, on: WellImage) -> tuple[WallFeature, ...]:
+        """The breakouts and induced fractures by depth, with their azimuths on an image."""
+        features = (self.frames.place_feature(feature, on) for feature in self.project.interpretation.features)
+        return tuple(sorted(features, key=lambda feature: (feature.top_m, feature.id)))
+
+    def reference(self, reference: Reference) -> PlacedReference:
+        """One of the project's references, without its picks in unfinished blind intervals."""
+        return place_reference(reference, self.project.tables[reference.table_id], self.frames, self.hidden_m)
+
+    def _place_all(self) -> None:
+        self.frames = self.project.frames
+        self.picks = self.frames.place(self.project.interpretation.picks, self.frames.first).sorted_by("depth_m")
+        self.follow_record(self.project)
+
+    def _place_intervals(self) -> None:
+        interpretation, depths_m = self.project.interpretation, self.frames.depths_m
+        self.poor_m = depths_m(interpretation.poor)
+        # Intervals on two images can come to overlap when the depths of one are corrected.
+        self.reviewed_m = intervals.subtract(depths_m(interpretation.reviewed), self.poor_m)
+        self.adopted_m = depths_m(interpretation.adopted)
+        self.blind_m = depths_m(self.project.record.blind)
+        finished_m = intervals.union(*(depths_m(done.spans) for done in self.project.finished_blind))
+        # Widened, so that rounding leaves no sliver hidden beside a part that is finished.
+        self.hidden_m = intervals.subtract(self.blind_m, intervals.widened(finished_m))

@@ -1,0 +1,63 @@
+"""Imported picks, as they lie in this well."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dipline.geometry import arcs, intervals
+from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.sinusoid import wrap_deg
+from dipline.picks import Picks, Status
+from dipline.picks.placing import as_reference
+from dipline.well.frames import Frames
+from dipline.well.interpretation import Reference
+
+# A table covers a little more than its first and last picks, or their partners could fall outside it.
+_END_MARGIN_M = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedReference:
+    """`picks` are by depth, and complete within `spans_m`. `thinned` are the beds that its author thinned out."""
+
+    picks: Picks
+    thinned: Picks
+    spans_m: Floats
+
+    @classmethod
+    def of_table(cls, table: Picks, spans_m: Floats | None = None) -> "PlacedReference":
+        """A pick table as it stands. Unless `spans_m` are given, it covers its first to its last pick."""
+        picks = table.where(table.status < Status.REJECTED).by_depth()
+        thinned = table.where(table.status == Status.THINNED).by_depth()
+        return cls(picks, thinned, intervals.union(covered_range_m(picks)) if spans_m is None else spans_m)
+
+
+def place_reference(reference: Reference, table: Picks, frames: Frames, hidden_m: Floats) -> PlacedReference:
+    """The table on the project's first image, shifted and turned as asked, and without what is in `hidden_m`."""
+    image = frames[reference.image_id]
+    picks = as_reference(table.changed(depth_m=table.depth_m + reference.shift_m), image.frame)
+    if reference.turn_deg:
+        picks = _turned(picks, reference.turn_deg, image.frame)
+    picks = frames.carry(picks, image, frames.first)
+    covered_m = intervals.union(reference.range_m) if reference.range_m else PlacedReference.of_table(picks).spans_m
+    shown = picks.where(~intervals.contains(hidden_m, picks.depth_m))
+    return PlacedReference.of_table(shown, intervals.subtract(covered_m, hidden_m))
+
+
+def covered_range_m(picks: Picks) -> tuple[float, float]:
+    """The top and bottom of the depths that a table speaks for, unless the user says otherwise."""
+    if not len(picks):
+        return 0.0, 0.0
+    return float(picks.depth_m.min()) - _END_MARGIN_M, float(picks.depth_m.max()) + _END_MARGIN_M
+
+
+def _turned(picks: Picks, turn_deg: float, geometry: LogGeometry) -> Picks:
+    """The picks turned about the hole. The true dips that came with the table no longer hold."""
+    turned = picks.changed(
+        apparent_azimuth_deg=wrap_deg(picks.apparent_azimuth_deg + turn_deg),
+        true_dip_deg=np.nan,
+        true_azimuth_deg=np.nan,
+        arcs=[arcs.turned(seen, turn_deg) for seen in picks.arcs],
+    )
+    return as_reference(turned, geometry)
