@@ -82,7 +82,7 @@ def test_16_bit_colour_that_fills_its_scale_keeps_its_colours(tmp_path):
 def test_16_bit_colour_in_a_narrow_range_keeps_its_detail(tmp_path):
     pixels = np.dstack([TIMES, TIMES[::-1], TIMES[:, ::-1]])
     log = opened(write_png(tmp_path / "a.png", pixels))
-    assert np.corrcoef(log.values.ravel(), (pixels @ [0.299, 0.587, 0.114]).ravel())[0, 1] > 0.9999
+    np.testing.assert_allclose(log.values, pixels @ [0.299, 0.587, 0.114], atol=0.01)
     assert (log.colours.min(), log.colours.max()) == (0, 255) and noted(log, "stretched")
 
 

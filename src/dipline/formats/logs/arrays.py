@@ -36,6 +36,7 @@ class Array:
     `left_edge_deg` is known where the columns are labelled with azimuths. `problem` says why it is no image.
     A `measured` array is no picture even if it has no depths, so its tool cannot be assumed.
     One that `has_own_gaps` marks them with NaN, so no undeclared null is looked for in it.
+    Colours of 16 bits a channel have a `deep_colour_range`: the values that are shown as black and as white.
     """
 
     name: str
@@ -49,6 +50,7 @@ class Array:
     coloured: bool = False
     measured: bool = False
     has_own_gaps: bool = False
+    deep_colour_range: tuple[float, float] | None = None
 
 
 def words(text: str) -> str:

@@ -179,7 +179,13 @@ class ParsedLog:
             nulls = image_nulls
         stem = self.folder / str(len(self.frames))
         spools = [
-            Spool(stem.with_suffix(f".{i}"), array.columns, np.float32, image_nulls) for i, array in enumerate(arrays)
+            Spool(
+                stem.with_suffix(f".{i}"),
+                array.columns,
+                np.float64 if array.deep_colour_range else np.float32,
+                image_nulls,
+            )
+            for i, array in enumerate(arrays)
         ]
         curve_spool = Spool(stem.with_suffix(".rows"), len(curves), np.float64, nulls)
         spooled = list(zip(arrays, spools, strict=True))

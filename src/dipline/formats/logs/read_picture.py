@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dipline.formats.logs.arrays import Array
+from dipline.formats.logs.colours import packed_deep_colours, to_8_bits
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.pictures.decoding import decoded_picture
 from dipline.formats.logs.pictures.picture import Picture, Pixels
@@ -22,11 +23,17 @@ def read_picture(path: Path, parsed: ParsedLog, progress: Progress) -> None:
         coloured = any(_has_colour(pixels) for _, pixels in _strips(picture))
         deep_colour = coloured and picture.strip(0, 1).dtype != np.uint8
         colour_range = _colour_range(picture, parsed.notes) if deep_colour else None
-        frame = parsed.add_frame("", None, [], [Array(path.stem, "", "", picture.columns, coloured=coloured)])
+        array = Array(path.stem, "", "", picture.columns, coloured=coloured)
+        if picture.strip(0, 1).dtype == np.uint16:
+            array.deep_colour_range = colour_range
+        frame = parsed.add_frame("", None, [], [array])
         for top, pixels in _strips(picture):
             progress(top / picture.rows)
-            if colour_range:
-                values = _packed_colours(_to_8_bits(pixels, *colour_range))
+            values: NDArray[np.floating]
+            if array.deep_colour_range:
+                values = packed_deep_colours(pixels)
+            elif colour_range:
+                values = _packed_colours(to_8_bits(pixels, *colour_range))
             elif coloured:
                 values = _packed_colours(pixels)
             else:
@@ -74,13 +81,6 @@ def _colour_range(picture: Picture, notes: list[str]) -> tuple[float, float]:
         return _FULL_16_BITS
     notes.append(f"Colour values from {lowest:g} to {highest:g} were stretched to run from black to white.")
     return lowest, highest
-
-
-def _to_8_bits(pixels: Pixels, black: float, white: float) -> NDArray[np.uint8]:
-    """RGB [rows, columns, 3], with the values from `black` to `white` spread over 0 to 255."""
-    with np.errstate(all="ignore"):
-        shares = (pixels[..., :3].astype(float) - black) / (white - black)
-        return np.clip(np.nan_to_num(shares * 256), 0, 255).astype(np.uint8)
 
 
 def _packed_colours(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from dipline.errors import DiplineError
 from dipline.formats.logs.arrays import Array, is_doubtful
 from dipline.formats.logs.cache import Manifest
+from dipline.formats.logs.colours import to_8_bits, unpacked_colours
 from dipline.formats.logs.depths import DepthGrid, even_grid, rising_order
 from dipline.formats.logs.frame_checks import downward_depths, mask_undeclared_nulls, repeats_differ
 from dipline.formats.logs.frames import ParsedLog, Spool, SpooledFrame
@@ -159,9 +160,9 @@ def _rewrite(array: Array, spool: Spool, grid: DepthGrid, path: Path, progress: 
         values = _rows_on_grid(source, grid, part, nearest=array.coloured)
         if array.coloured:
             gap = ~(values >= 0)
-            packed = np.where(gap, 0, values).astype("<u4")
-            colours = np.ascontiguousarray(packed.view(np.uint8).reshape(*packed.shape, 4)[..., 2::-1])
-            values = np.where(gap, np.float32(np.nan), np.einsum("ijk,k->ij", colours, _LUMA))
+            channels = unpacked_colours(np.where(gap, 0, values), 16 if array.deep_colour_range else 8)
+            values = np.where(gap, np.float32(np.nan), np.einsum("ijk,k->ij", channels, _LUMA))
+            colours = to_8_bits(channels, *array.deep_colour_range) if array.deep_colour_range else channels
             with path.with_suffix(".colours").open("ab") as stream:
                 stream.write(colours.data)
         with path.open("ab") as stream:
