@@ -140,33 +140,35 @@ def plain_frames(log, traces, middle_m, size, m_per_px, steps):
 
 
 def edits(window, counter, middle_m, presses):
-    desk, keys = window.desk, [Qt.Key.Key_A, Qt.Key.Key_A, Qt.Key.Key_Down, Qt.Key.Key_4, Qt.Key.Key_X]
-    desk.bench.viewport.set_scale(10)
-    desk.bench.viewport.jump_to(middle_m + 1)
+    well_view, keys = window.well_view, [Qt.Key.Key_A, Qt.Key.Key_A, Qt.Key.Key_Down, Qt.Key.Key_4, Qt.Key.Key_X]
+    well_view.view_model.viewport.set_scale(10)
+    well_view.view_model.viewport.jump_to(middle_m + 1)
     window.activateWindow()
     until(window.isActiveWindow)
-    QTest.keyClick(desk.tracks.picks, Qt.Key.Key_J)
-    document, times_ms = desk.session.document, []
+    QTest.keyClick(well_view.tracks.picks, Qt.Key.Key_J)
+    document, times_ms = well_view.session.document, []
     first = document.project.position
 
     def done():
-        return document.autosave.saved and desk.bench.score.settled and window.status.saved.text() == "saved"
+        return document.autosave.saved and well_view.view_model.score.settled and window.status.saved.text() == "saved"
 
     for press in range(presses):
         # A hurried reviewer and a slower one, whose next key meets the chance level being worked out.
         rest(0.15 if press % 2 else 0.3)
-        times_ms.append(timed_ms(lambda press=press: QTest.keyClick(desk.tracks.picks, keys[press % 5]), counter, done))
+        times_ms.append(
+            timed_ms(lambda press=press: QTest.keyClick(well_view.tracks.picks, keys[press % 5]), counter, done)
+        )
     assert document.project.position - first == presses, "the keys made no edits"
     line("key to saved, rescored and repainted", times_ms, 30)
 
 
-def plain_edits(desk, folder):
-    live, times_ms = desk.bench.score.live, []
+def plain_edits(well_view, folder):
+    live, times_ms = well_view.view_model.score.live, []
     for _ in range(5):
         start = time.perf_counter()
         for rule in (live.tolerance, *DEPTH_RULES):
             count(live.scored.candidates.planes, live.scored.truth.planes, rule)
-        create_project(folder / "copy.dipline", desk.session.document.project)
+        create_project(folder / "copy.dipline", well_view.session.document.project)
         times_ms.append(1000 * (time.perf_counter() - start))
         (folder / "copy.dipline").unlink()
     line("baseline: match afresh and save it all", times_ms, 30)
@@ -195,26 +197,26 @@ def main():
     rest(0.5)
     start = time.perf_counter()
     window.opener.open(Request(log_path, confirm=False))
-    until(lambda: window.desk is not None and window.desk.bench.images)
-    window.desk.tracks.picks.repaint()
+    until(lambda: window.well_view is not None and window.well_view.view_model.images)
+    window.well_view.tracks.picks.repaint()
     print(f"Synthetic log of {arguments.rows:,} x 360 with {arguments.picks:,} picks, on {application.platformName()}")
     print(f"second opening, to first image: {time.perf_counter() - start:.2f} s\n")
 
-    bench, counter = window.desk.bench, PaintCounter()
+    view_model, counter = window.well_view.view_model, PaintCounter()
     window.run_action("curve")
-    window.desk.tracks.picks.installEventFilter(counter)
-    until(lambda: bench.score.slow is not None)
+    window.well_view.tracks.picks.installEventFilter(counter)
+    until(lambda: view_model.score.slow is not None)
     print(f"{'ms':<44}{'median':>8}{'95 %':>8}")
-    frames(bench.viewport, counter, middle_m, arguments.steps)
+    frames(view_model.viewport, counter, middle_m, arguments.steps)
     edits(window, counter, middle_m, arguments.steps)
-    plain_edits(window.desk, arguments.folder)
+    plain_edits(window.well_view, arguments.folder)
     log = load_image(scan_log(log_path).image(None), LogOptions())
     for scale in (10, 200):
-        bench.viewport.set_scale(scale)
-        size, m_per_px = window.desk.tracks.picks.size(), bench.viewport.m_per_px
+        view_model.viewport.set_scale(scale)
+        size, m_per_px = window.well_view.tracks.picks.size(), view_model.viewport.m_per_px
         line(
             f"baseline: one pyqtgraph track at 1:{scale}",
-            plain_frames(log, bench.session.traces, middle_m, size, m_per_px, 20),
+            plain_frames(log, view_model.session.traces, middle_m, size, m_per_px, 20),
             16,
         )
     window.close()

@@ -54,23 +54,23 @@ def main(folder):
     app.keys("J", *"AAAAAAAAAA")
     app.menu("sign", saving("signing", sign))
     app.show(1500.85)
-    app.wait_until(lambda: app.bench.score.slow is not None)
+    app.wait_until(lambda: app.view_model.score.slow is not None)
     window.status.say("")
     save(window, "review")
 
     app.keys("Ctrl+Shift+A")
     app.keys("R", answers=[clicking("Accept them")])
     app.menu("density")
-    app.bench.viewport.set_scale(20)
-    app.bench.viewport.jump_to(1500.0)
-    app.desk.docks["Structure"].raise_()
+    app.view_model.viewport.set_scale(20)
+    app.view_model.viewport.jump_to(1500.0)
+    app.well_view.docks["Structure"].raise_()
     rest(app, 2)
     save(window, "stereonet")
 
     app.menu("import_reference", choosing(resources.EXAMPLE_PICKS))
     app.menu("score_details")
     rest(app, 3)
-    save(app.desk.findChild(DetailsWindow), "details")
+    save(app.well_view.findChild(DetailsWindow), "details")
     window.close()
 
 

@@ -71,7 +71,7 @@ def test_the_embedding_example(code, qapp):
 
     def close_when_open():
         for window in qapp.topLevelWidgets():
-            if isinstance(window, MainWindow) and window.desk is not None:
+            if isinstance(window, MainWindow) and window.well_view is not None:
                 window.close()
 
     timer = QTimer(interval=50)

@@ -37,8 +37,8 @@ def log(_written_log, tmp_path):
 @pytest.fixture
 def opened(app, log):
     app.open(log, enter)
-    app.bench.viewport.zoom_to(0.0025)
-    app.bench.viewport.jump_to(wells.TOP_M)
+    app.view_model.viewport.zoom_to(0.0025)
+    app.view_model.viewport.jump_to(wells.TOP_M)
     return app
 
 

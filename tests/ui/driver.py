@@ -71,20 +71,20 @@ class Driver:
         self._timer.start()
 
     @property
-    def desk(self):
-        return self.window.desk
+    def well_view(self):
+        return self.window.well_view
 
     @property
-    def bench(self):
-        return self.desk.bench
+    def view_model(self):
+        return self.well_view.view_model
 
     @property
     def session(self):
-        return self.desk.session
+        return self.well_view.session
 
     @property
     def track(self):
-        return self.desk.tracks.picks
+        return self.well_view.tracks.picks
 
     @property
     def said(self):
@@ -93,7 +93,7 @@ class Driver:
     @property
     def counts(self):
         """TP, FP and FN as the panel shows them."""
-        return tuple(int(cell.text().split()[1]) for cell in self.desk.score_panel.cells.values())
+        return tuple(int(cell.text().split()[1]) for cell in self.well_view.score_panel.cells.values())
 
     def expect(self, *answers):
         """What to do with each of the next dialogs. Any other dialog fails the test."""
@@ -116,9 +116,13 @@ class Driver:
             QApplication.processEvents()
             if self._answers or not self.window.tasks.idle:
                 return False
-            if self.desk is None:
+            if self.well_view is None:
                 return True
-            busy = self.bench.viewport.gliding or self.desk.model_run.running or not self.bench.score.settled
+            busy = (
+                self.view_model.viewport.gliding
+                or self.well_view.model_run.running
+                or not self.view_model.score.settled
+            )
             autosave = self.session.document.autosave
             return not busy and (autosave.saved or autosave.failure is not None)
 
@@ -152,7 +156,7 @@ class Driver:
         return self.point(azimuth_deg, float((np.asarray(trace) @ basis(azimuth_deg))[0]))
 
     def show(self, depth_m):
-        self.bench.viewport.centre_on(depth_m)
+        self.view_model.viewport.centre_on(depth_m)
         self.settle()
 
     def click_at(self, point, widget=None, modifiers=PLAIN):

@@ -18,38 +18,38 @@ def signing(depth_cm, note=""):
 
 
 def set_window(app, text):
-    retype(app.desk.score_panel.dials.window_field, text)
+    retype(app.well_view.score_panel.dials.window_field, text)
     app.keys("Return")
 
 
 def slow_scores(app):
-    app.wait_until(lambda: app.bench.score.slow is not None)
-    return app.desk.score_panel
+    app.wait_until(lambda: app.view_model.score.slow is not None)
+    return app.well_view.score_panel
 
 
 def move_first_pick(app, down_m):
     app.keys("J")
     grip = app.on_trace(trace_of(*PLANES[0]), 10)
-    app.drag(grip, grip + QPoint(0, round(down_m / app.bench.viewport.m_per_px)))
+    app.drag(grip, grip + QPoint(0, round(down_m / app.view_model.viewport.m_per_px)))
 
 
 def test_the_dial_rescores_and_the_depth_rules_always_show(picked):
     move_first_pick(picked, 0.04)
-    panel = picked.desk.score_panel
+    panel = picked.well_view.score_panel
     assert [[cell.text() for cell in line][:4:3] for line in panel.figures] == [
         ["5 cm, 3°, 15°", "1.00"],
         ["3 cm", "0.00"],
         ["5 cm", "1.00"],
     ]
     picked.click_at(QPoint(round(panel.dials.dial.x_of(0.02)) + 2, 8), panel.dials.dial)
-    assert (picked.bench.score.tolerance.depth_m, picked.counts) == (0.02, (0, 1, 1))
+    assert (picked.view_model.score.tolerance.depth_m, picked.counts) == (0.02, (0, 1, 1))
 
 
 def test_a_typed_window_keeps_its_unit(picked):
     set_window(picked, "3 in")
-    assert picked.bench.score.tolerance.depth_m == 0.0762
+    assert picked.view_model.score.tolerance.depth_m == 0.0762
     set_window(picked, "3 furlongs")
-    assert (picked.bench.score.tolerance.depth_m, "not a length" in picked.said) == (0.0762, True)
+    assert (picked.view_model.score.tolerance.depth_m, "not a length" in picked.said) == (0.0762, True)
 
 
 def test_copy_in_a_blind_interval_takes_nothing_from_the_model(opened):
@@ -69,15 +69,15 @@ def test_n_goes_to_each_disagreement_and_says_why(picked):
     assert picked.said.startswith("Miss")
     picked.keys("N")
     assert "no partner" in picked.said
-    assert picked.bench.viewport.centre_m == pytest.approx(PLANES[1][0], abs=0.005)
+    assert picked.view_model.viewport.centre_m == pytest.approx(PLANES[1][0], abs=0.005)
 
 
 def test_a_window_under_the_floor_is_labelled_and_cannot_be_signed(picked):
     set_window(picked, "3 mm")
-    assert "Below the sensor floor" in picked.desk.score_panel.caution.text()
+    assert "Below the sensor floor" in picked.well_view.score_panel.caution.text()
 
     def try_to_sign(dialog):
-        assert not picked.desk.score_panel.isVisible()
+        assert not picked.well_view.score_panel.isVisible()
         signing(0.3)(dialog)
         assert "sensor floor" in dialog.problem.text()
         dialog.reject()
@@ -89,17 +89,17 @@ def test_a_window_under_the_floor_is_labelled_and_cannot_be_signed(picked):
 def test_signing_locks_the_dials_and_an_amendment_shows_both_scores_for_good(picked, log, tmp_path):
     picked.menu("sign", signing(3))
     assert not picked.session.agreement.entries[0].scores_seen
-    assert not picked.desk.score_panel.dials.isEnabled()
+    assert not picked.well_view.score_panel.dials.isEnabled()
     move_first_pick(picked, 0.04)
     picked.keys("Ctrl+Shift+A")
     picked.keys("R", answers=[clicking("Accept them")])
     assert picked.counts == (5, 1, 1)
 
-    click(picked.desk.score_panel, "Explore")
+    click(picked.well_view.score_panel, "Explore")
     set_window(picked, "9")
     picked.settle()
     assert picked.counts == (6, 0, 0)
-    assert "Not the signed tolerance" in picked.desk.score_panel.caution.text()
+    assert "Not the signed tolerance" in picked.well_view.score_panel.caution.text()
 
     def amend(dialog):
         signing(6)(dialog)
@@ -133,11 +133,11 @@ def test_a_blind_interval_hides_proposals_until_finished_and_is_scored_apart(ope
 
     opened.keys("Home")
     opened.keys("F", answers=[clicking("Finish")])
-    assert (opened.bench.score.comparison, opened.counts) == (Comparison.BLIND, (1, 1, 0))
+    assert (opened.view_model.score.comparison, opened.counts) == (Comparison.BLIND, (1, 1, 0))
     # What is done after the reveal no longer counts as blind, nor as assisted.
     opened.keys("Shift+A")
     assert (opened.counts, len(opened.session.rows)) == ((1, 1, 0), 6)
-    opened.bench.score.compare(Comparison.ASSISTED)
+    opened.view_model.score.compare(Comparison.ASSISTED)
     opened.settle()
     assert opened.counts == (1, 0, 0)
 

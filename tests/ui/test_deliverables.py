@@ -31,9 +31,9 @@ FAULT = (0xD5, 0x5E, 0x00)
 def faulted(opened):
     """The log's planes as hand-made faults, with the first two in view."""
     for plane in wells.PLANES:
-        opened.bench.review.add(wells.trace_of(*plane), opened.session.pick_class("fault"))
+        opened.view_model.review.add(wells.trace_of(*plane), opened.session.pick_class("fault"))
     opened.session.select()
-    opened.bench.viewport.jump_to(1000.3)
+    opened.view_model.viewport.jump_to(1000.3)
     opened.settle()
     return opened
 
@@ -60,7 +60,7 @@ def head(track, depth_m, dip_deg):
 @pytest.mark.parametrize("most_smooth", [70, 0])
 def test_tadpoles_point_down_dip_and_are_true_only_when_oriented(faulted, monkeypatch, most_smooth):
     monkeypatch.setattr(tadpoles, "_MOST_SMOOTH", most_smooth)
-    track = faulted.desk.tracks.tadpoles
+    track = faulted.well_view.tracks.tadpoles
     header, (depth_m, dip_deg, azimuth_deg) = TadpoleHeader(track), wells.PLANES[0]
 
     def tail_deg():
@@ -74,12 +74,12 @@ def test_tadpoles_point_down_dip_and_are_true_only_when_oriented(faulted, monkey
     orient(faulted, Orientation("north", "magnetic", 90.0, vertical=True))
     assert header.title() == "True dip" and track.north_text == "↑ True N"
     assert tail_deg() == pytest.approx(azimuth_deg + 90, abs=12)
-    faulted.bench.hide_picks(True)
+    faulted.view_model.hide_picks(True)
     assert not coloured(pixels_of(track)).any()
 
 
 def test_a_proposal_is_hollow_until_it_is_accepted_and_a_click_selects_it(picked):
-    track, session = picked.desk.tracks.tadpoles, picked.session
+    track, session = picked.well_view.tracks.tadpoles, picked.session
     picked.show(1000.7)
     at = head(track, session.rows.depth_m[0], session.rows.apparent_dip_deg[0])
     picked.click_at(at + QPoint(40, 0), track)
@@ -87,13 +87,13 @@ def test_a_proposal_is_hollow_until_it_is_accepted_and_a_click_selects_it(picked
     assert pixels_of(track)[at.y(), at.x()] == pytest.approx(track.palette().base().color().getRgb()[:3], abs=40)
     picked.click_at(at + QPoint(2, 1), track)
     assert session.current_row == 0
-    picked.bench.review.reclassify(session.pick_class("fault"))
+    picked.view_model.review.reclassify(session.pick_class("fault"))
     assert pixels_of(track)[at.y(), at.x()] == pytest.approx(FAULT, abs=30)
 
 
 def test_removing_structural_dip_moves_only_the_tadpoles_in_a_zone(faulted):
     orient(faulted, Orientation("north", vertical=True))
-    track, session = faulted.desk.tracks.tadpoles, faulted.session
+    track, session = faulted.well_view.tracks.tadpoles, faulted.session
     session.do(session.interpretation.changing("Zone", zones=(DipZone(1000, 1001, 25, 40),)))
     header = TadpoleHeader(track)
     header.choices()[0][2]()
@@ -104,28 +104,28 @@ def test_removing_structural_dip_moves_only_the_tadpoles_in_a_zone(faulted):
 
 
 def test_the_density_track_follows_review_edits_and_its_window(faulted):
-    bench, track = faulted.bench, faulted.desk.tracks.density
-    bench.change_display(density=True)
+    view_model, track = faulted.view_model, faulted.well_view.tracks.density
+    view_model.change_display(density=True)
     faulted.settle()
 
     def p10_at(depth_m):
-        return track.curves()[0][round(bench.viewport.y_of(depth_m))]
+        return track.curves()[0][round(view_model.viewport.y_of(depth_m))]
 
     assert np.isnan(track.curves()).all() and not coloured(pixels_of(track)).any()
-    bench.review.mark_interval(1000, 1001.5, "reviewed")
+    view_model.review.mark_interval(1000, 1001.5, "reviewed")
     assert (p10_at(1000.7), p10_at(1001)) == pytest.approx((1, 2), abs=0.01) and np.isnan(p10_at(1001.6))
     assert coloured(pixels_of(track)).any() and track.full_scale == 4
     next(run for text, _, run in DensityHeader(track).choices() if text == "Count over 0.25 m")()
     assert p10_at(1000.7) == pytest.approx(4)
-    bench.review.judge("reject", faulted.session.rows[:1])
+    view_model.review.judge("reject", faulted.session.rows[:1])
     assert p10_at(1000.7) == 0
 
 
 def test_density_is_exported_with_nulls_where_it_is_blank(faulted, tmp_path):
     with pytest.raises(DiplineError, match="reviewed"):
-        deliverables.export_density(faulted.desk)
-    faulted.bench.review.mark_interval(1000, 1004, "reviewed")
-    faulted.bench.review.mark_interval(1002.55, 1003.45, "poor image")
+        deliverables.export_density(faulted.well_view)
+    faulted.view_model.review.mark_interval(1000, 1004, "reviewed")
+    faulted.view_model.review.mark_interval(1002.55, 1003.45, "poor image")
     faulted.menu("export_density", choosing(tmp_path / "density.las"))
     las = lasio.read(tmp_path / "density.las")
     at = dict(zip(las.index.round(1), zip(las["P10"], las["P10C"], strict=True), strict=True))
@@ -145,11 +145,11 @@ def test_density_of_a_log_in_feet_is_per_foot_with_tvd(opened, tmp_path):
 
 
 def test_the_core_is_seen_from_outside_and_turns_with_the_mouse(faulted):
-    view, bench = faulted.desk.core, faulted.bench
-    faulted.desk.docks["Core"].raise_()
+    view, view_model = faulted.well_view.core, faulted.view_model
+    faulted.well_view.docks["Core"].raise_()
     view.true_shape.setChecked(True)
     faulted.show(1001.4)
-    bench.hide_picks(True)
+    view_model.hide_picks(True)
 
     def dark_line_px(side):
         """How far below the core's middle the dark plane lies, at 0.8 of the radius to one side."""
@@ -170,17 +170,17 @@ def test_the_core_is_seen_from_outside_and_turns_with_the_mouse(faulted):
     core = view.core
     on_line = QPointF(core.top.x() + 0.8 * core.radius_px, core.top.y() + (1001.4 - core.top_m) * core.px_per_m)
     on_line = on_line.toPoint() + QPoint(0, int(dark_line_px(1)))
-    bench.hide_picks(False)
+    view_model.hide_picks(False)
     faulted.click_at(on_line, view)
     assert faulted.session.current_row == 1 and pixels_of(view).shape[1] == view.width()
 
 
 def test_a_hidden_core_does_no_work(faulted, monkeypatch):
-    view, painted = faulted.desk.core, []
+    view, painted = faulted.well_view.core, []
     monkeypatch.setattr(view, "_rows_on", lambda core: painted.append(core) or np.arange(0))
     faulted.show(1003)
     assert not painted
-    faulted.desk.docks["Core"].raise_()
+    faulted.well_view.docks["Core"].raise_()
     faulted.wait_until(lambda: painted)
 
 
@@ -189,7 +189,7 @@ def test_a_view_is_saved_as_png_and_as_svg(faulted, tmp_path):
         form.findChildren(Choice)[1].value = ".svg"
         enter(form)
 
-    tracks = faulted.desk.tracks
+    tracks = faulted.well_view.tracks
     faulted.menu("export_picture", enter, choosing(tmp_path / "view.png"))
     picture, at = Image.open(tmp_path / "view.png"), tracks.tadpoles.mapTo(tracks, head(tracks.tadpoles, 1000.6, 35))
     assert picture.size == (2 * tracks.width(), 2 * tracks.height())

@@ -16,9 +16,9 @@ from dipline.project import ProjectFile, create_project
 from dipline.scoring import Tolerance, sign
 from dipline.session.document import Document
 from dipline.session.session import Session
-from dipline.ui.desk import Desk
 from dipline.ui.details import show_details
 from dipline.ui.tasks import Tasks
+from dipline.ui.well_view import WellView
 from dipline.well import Run
 from dipline.well.runs import in_pixels
 
@@ -32,7 +32,7 @@ def planes(depth_m, **columns):
 
 
 @pytest.fixture
-def desk(qtbot, tmp_path):
+def well_view(qtbot, tmp_path):
     """Forty proposals. The reference shares their ids, lies 1 cm above, lacks three and calls two others faults."""
     ids = np.arange(40)
     proposals = planes(
@@ -45,26 +45,26 @@ def desk(qtbot, tmp_path):
     create_project(tmp_path / "a.dipline", replace(project, runs=(run,)))
     owner = QWidget()
     tasks = Tasks(owner)
-    desk = Desk(Session(Document(ProjectFile(tmp_path / "a.dipline"))), tasks, lambda name: None)
+    well_view = WellView(Session(Document(ProjectFile(tmp_path / "a.dipline"))), tasks, lambda name: None)
     moved_m = DEPTHS_M - 0.01 + 0.15 * np.isin(ids, (5, 6, 7))
-    desk.session.add_reference("theirs", planes(moved_m, class_name=["<b>fault"] * 2 + ["bedding"] * 38))
-    desk.bench.score.compare(Comparison.MODEL_REFERENCE)
-    desk.show()
-    bench = desk.bench
-    yield desk
+    well_view.session.add_reference("theirs", planes(moved_m, class_name=["<b>fault"] * 2 + ["bedding"] * 38))
+    well_view.view_model.score.compare(Comparison.MODEL_REFERENCE)
+    well_view.show()
+    view_model = well_view.view_model
+    yield well_view
     tasks.cancel_all()
-    if isValid(desk):
-        bench.close()
-        desk.deleteLater()
+    if isValid(well_view):
+        view_model.close()
+        well_view.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     qtbot.waitUntil(lambda: tasks.idle)
 
 
 @pytest.fixture
-def settle(qtbot, desk):
+def settle(qtbot, well_view):
     def wait():
-        window = show_details(desk)
-        qtbot.waitUntil(lambda: desk.bench.score.settled and window.settled, timeout=20_000)
+        window = show_details(well_view)
+        qtbot.waitUntil(lambda: well_view.view_model.score.settled and window.settled, timeout=20_000)
         return window
 
     return wait
@@ -85,8 +85,8 @@ def click_cell(qtbot, window, row, column):
     qtbot.mouseClick(matrix.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
 
-def listed_ids(desk):
-    return desk.session.rows.id[desk.pick_panel.grid.listing.rows].tolist()
+def listed_ids(well_view):
+    return well_view.session.rows.id[well_view.pick_panel.grid.listing.rows].tolist()
 
 
 def test_shows_the_reading_and_the_curves(settle):
@@ -101,40 +101,40 @@ def test_shows_the_reading_and_the_curves(settle):
     assert window.width() <= 1100 and window.height() <= 650
 
 
-def test_follows_edits_and_the_comparison(desk, settle):
+def test_follows_edits_and_the_comparison(well_view, settle):
     window = settle()
-    desk.bench.score.compare(Comparison.ASSISTED)
+    well_view.view_model.score.compare(Comparison.ASSISTED)
     assert "nothing to compare" in settle().message.text() and window.message.isVisible()
-    desk.bench.review.judge("accept", desk.session.rows[:4])
-    desk.bench.review.judge("reject", desk.session.rows[4:5])
+    well_view.view_model.review.judge("accept", well_view.session.rows[:4])
+    well_view.view_model.review.judge("reject", well_view.session.rows[4:5])
     assert figures(settle())[:3] == ["4", "1", "0"]
     assert "assisted" in window.title.text() and "flatters" in window.caution.text()
     assert "a reference or a blind interval" in window.plots.by_confidence.message.text()
 
 
-def test_a_cell_lists_our_rows_and_never_takes_a_references_id_for_one(qtbot, desk, settle):
+def test_a_cell_lists_our_rows_and_never_takes_a_references_id_for_one(qtbot, well_view, settle):
     window = settle()
     matrix, listed = window.classes.matrix, window.classes.listed
     assert [matrix.horizontalHeaderItem(column).text() for column in range(3)] == ["bedding", "<b>fault", "no partner"]
     click_cell(qtbot, window, 0, 1)
-    assert (listed_ids(desk), listed.whose) == ([0, 1], ["reference", "model"] * 2)
+    assert (listed_ids(well_view), listed.whose) == ([0, 1], ["reference", "model"] * 2)
     click_cell(qtbot, window, 1, 0)
-    assert listed_ids(desk) == [0, 1]
+    assert listed_ids(well_view) == [0, 1]
     assert listed.picks.depth_m == pytest.approx(DEPTHS_M[5:8] + 0.14)
     view = window.classes.list
     qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(listed.index(2, 1)).center())
-    qtbot.waitUntil(lambda: desk.bench.viewport.centre_m == pytest.approx(DEPTHS_M[7] + 0.14))
-    assert not len(desk.session.selected)
+    qtbot.waitUntil(lambda: well_view.view_model.viewport.centre_m == pytest.approx(DEPTHS_M[7] + 0.14))
+    assert not len(well_view.session.selected)
 
 
-def test_shows_the_signed_history_and_marks_other_tolerances(desk, settle):
-    desk.bench.review.mark_interval(100, float(DEPTHS_M[9]) + 0.2, "reviewed", "accept")
-    desk.bench.review.judge("accept", desk.session.rows[10:])
+def test_shows_the_signed_history_and_marks_other_tolerances(well_view, settle):
+    well_view.view_model.review.mark_interval(100, float(DEPTHS_M[9]) + 0.2, "reviewed", "accept")
+    well_view.view_model.review.judge("accept", well_view.session.rows[10:])
     first = sign("Signer", Tolerance(0.05, 3), 0.025, scores_seen=False)
-    desk.session.agree(first.amend("Signer", Tolerance(0.15, 3), 0.025, "<i>washout"))
-    desk.bench.score.compare(Comparison.ME_REFERENCE)
-    desk.bench.score.explore(True)
-    desk.bench.score.set_dials(Tolerance(0.005, 3))
+    well_view.session.agree(first.amend("Signer", Tolerance(0.15, 3), 0.025, "<i>washout"))
+    well_view.view_model.score.compare(Comparison.ME_REFERENCE)
+    well_view.view_model.score.explore(True)
+    well_view.view_model.score.set_dials(Tolerance(0.005, 3))
     window = settle()
     assert "below the floor" in window.rule.text()
     for words in ("Not the signed tolerance", "was loosened", "No better than chance"):
@@ -145,31 +145,31 @@ def test_shows_the_signed_history_and_marks_other_tolerances(desk, settle):
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in window.history.findChildren(QLabel))
 
 
-def test_a_rule_that_cannot_be_applied_says_why(desk, settle):
-    table = desk.session.reference.picks
-    desk.session.add_reference("theirs", table.changed(apparent_dip_deg=np.nan))
+def test_a_rule_that_cannot_be_applied_says_why(well_view, settle):
+    table = well_view.session.reference.picks
+    well_view.session.add_reference("theirs", table.changed(apparent_dip_deg=np.nan))
     window = settle()
     assert window.message.isVisible() and "no apparent dip" in window.message.text()
-    desk.bench.score.set_dials(replace(desk.bench.score.dials, dip_deg=None, azimuth_deg=None))
+    well_view.view_model.score.set_dials(replace(well_view.view_model.score.dials, dip_deg=None, azimuth_deg=None))
     assert figures(settle())[:3] == ["37", "3", "3"]
     assert "cannot judge" in window.plots.grid.message.text()
 
 
-def test_stops_hides_scores_for_signing_and_closes_with_the_desk(qtbot, desk, settle):
+def test_stops_hides_scores_for_signing_and_closes_with_the_desk(qtbot, well_view, settle):
     settle()
-    desk.bench.score.set_dials(Tolerance(0.005))
-    qtbot.waitUntil(lambda: desk.bench.score.settled)
-    window = show_details(desk)
+    well_view.view_model.score.set_dials(Tolerance(0.005))
+    qtbot.waitUntil(lambda: well_view.view_model.score.settled)
+    window = show_details(well_view)
     window.stop.click()
-    qtbot.waitUntil(lambda: desk.bench.score.slow is not None)
+    qtbot.waitUntil(lambda: well_view.view_model.score.slow is not None)
     assert window.again.isVisible() and window.rule.text().startswith("5 cm")
     window.again.click()
     assert figures(settle())[0] == "0"
-    desk.score_panel.hide()
+    well_view.score_panel.hide()
     assert not window.figures.isVisible()
-    desk.score_panel.show()
+    well_view.score_panel.show()
     assert window.figures.isVisible()
-    desk.bench.close()
-    desk.deleteLater()
+    well_view.view_model.close()
+    well_view.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not isValid(window)

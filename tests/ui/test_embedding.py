@@ -66,8 +66,8 @@ def test_a_second_call_goes_on_with_the_work(qapp, tmp_path):
     values = np.ma.masked_less(wells.wall()[1], 50)
 
     def add(app):
-        assert np.array_equal(np.isnan(app.bench.images[0].log.values), values.mask)
-        app.bench.review.add(wells.trace_of(1001.0, 45, 90))
+        assert np.array_equal(np.isnan(app.view_model.images[0].log.values), values.mask)
+        app.view_model.review.add(wells.trace_of(1001.0, 45, 90))
 
     assert len(reviewed(add, values, folder=tmp_path)) == 1
     # The same trace in a hole twice as wide.
@@ -92,9 +92,10 @@ def test_a_script_loses_no_edit_to_an_interrupt_or_a_crash():
         from PySide6.QtCore import QTimer
         from dipline.ui.hosted import ReviewWindow
         def work(window):
-            window.desk.bench.review.add(np.array([1000.1 + len(window.desk.session.rows) / 10, 0.01, 0]))
-            if len(window.desk.session.rows) == 2:
-                window.desk.session.document.autosave.wait()
+            depth_m = 1000.1 + len(window.well_view.session.rows) / 10
+            window.well_view.view_model.review.add(np.array([depth_m, 0.01, 0]))
+            if len(window.well_view.session.rows) == 2:
+                window.well_view.session.document.autosave.wait()
                 os._exit(0)
             signal.raise_signal(signal.SIGINT)
         ReviewWindow.showEvent = lambda window, _: QTimer.singleShot(0, lambda: work(window))

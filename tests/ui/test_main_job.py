@@ -14,7 +14,7 @@ def test_open_pick_review_and_export(app, log, tmp_path):
 
     app.keys("Ctrl+R", answers=[clicking("Show all")])
     assert (len(app.session.rows), app.counts) == (6, (0, 0, 0))
-    assert app.window.status.device.text() == app.desk.model_run.model.device
+    assert app.window.status.device.text() == app.well_view.model_run.model.device
 
     app.keys("J", "A")
     assert app.counts == (1, 0, 0)
@@ -26,7 +26,7 @@ def test_open_pick_review_and_export(app, log, tmp_path):
 
     # The fourth is dragged 12 cm down, out of the 5 cm window: one false pick and one miss.
     grip = app.on_trace(trace_of(*PLANES[3]), 10)
-    app.drag(grip, grip + QPoint(0, round(0.12 / app.bench.viewport.m_per_px)))
+    app.drag(grip, grip + QPoint(0, round(0.12 / app.view_model.viewport.m_per_px)))
     assert app.counts == (2, 2, 1)
 
     app.show(1003.7)
@@ -59,6 +59,6 @@ def test_open_pick_review_and_export(app, log, tmp_path):
 def test_the_example_opens_with_one_click_and_says_that_it_is_synthetic(app):
     clicking("Try the synthetic")(app.window.start_page)
     app.settle()
-    assert app.bench.image_in("picks").log.synthetic
+    assert app.view_model.image_in("picks").log.synthetic
     assert "synthetic" in app.window.windowTitle().lower()
-    assert not app.desk.notices
+    assert not app.well_view.notices

@@ -23,7 +23,7 @@ from dipline.ui.settings import recent_files
 
 
 def notice(app, key):
-    return app.desk.notices[key].accessibleName() if key in app.desk.notices else ""
+    return app.well_view.notices[key].accessibleName() if key in app.well_view.notices else ""
 
 
 def write_reference(path, header="depth_m,apparent_dip_deg,apparent_azimuth_deg", shift_m=0.0, turn_deg=0):
@@ -102,7 +102,7 @@ def test_negative_depths_are_asked_about_and_a_null_value_reads_the_file_again(a
         app.wait_until(lambda: not dialog.isVisible())
 
     app.open(path, say_below, give_null)
-    log = app.bench.image_in("picks").log
+    log = app.view_model.image_in("picks").log
     assert (log.well, log.geometry.top_m) == ("DH-7", 100)
     assert np.isnan(log.values).all(axis=0).tolist() == [column == 2 for column in range(8)]
 
@@ -132,11 +132,11 @@ def test_a_pick_table_opened_as_a_log_is_offered_as_a_reference(picked, tmp_path
 
 def test_opening_the_log_again_brings_back_work_view_and_undo(picked, log):
     picked.keys("J", "A", "X", "D", "]")
-    view = picked.bench.viewport.top_m, picked.bench.display, picked.session.selected.tolist()
+    view = picked.view_model.viewport.top_m, picked.view_model.display, picked.session.selected.tolist()
     picked.keys("Ctrl+W")
     assert sorted(path.name for path in log.parent.iterdir()) == ["well.dipline", "well.las"]
     picked.open(log)
-    assert (picked.bench.viewport.top_m, picked.bench.display, picked.session.selected.tolist()) == view
+    assert (picked.view_model.viewport.top_m, picked.view_model.display, picked.session.selected.tolist()) == view
     assert picked.counts == (1, 1, 0)
     picked.keys("Ctrl+Z")
     assert picked.counts == (1, 0, 0)
@@ -152,7 +152,7 @@ def test_a_moved_log_is_located_and_exports_work_meanwhile(picked, log, tmp_path
     picked.keys("Ctrl+E", answers=[enter, choosing(tmp_path / "out.csv")])
     assert len((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()) == 3
     picked.menu("locate", choosing(moved))
-    assert (notice(picked, "lost"), len(picked.bench.images)) == ("", 1)
+    assert (notice(picked, "lost"), len(picked.view_model.images)) == ("", 1)
 
 
 def test_a_project_that_is_open_elsewhere_is_refused(opened, log):
@@ -161,7 +161,7 @@ def test_a_project_that_is_open_elsewhere_is_refused(opened, log):
     opened.open(log, enter)
     other.close()
     assert "another Dipline window" in opened.messages[-1]
-    assert opened.desk is None
+    assert opened.well_view is None
 
 
 def test_a_damaged_project_is_left_as_it_is(app, log):
@@ -181,7 +181,7 @@ def test_closing_with_unsaved_work_asks_first_and_can_save_elsewhere(picked, log
     picked.keys("Ctrl+Q", answers=[clicking("Cancel")])
     assert picked.window.isVisible()
     picked.keys("Ctrl+W", answers=[clicking("Save As"), choosing(tmp_path / "rescued.dipline")])
-    assert picked.desk is None
+    assert picked.well_view is None
     assert stored_picks(tmp_path / "rescued.dipline").depth_m == pytest.approx([1000.6], abs=STEP_M)
 
 
@@ -251,9 +251,9 @@ def test_picks_outside_the_image_are_warned_of(opened, tmp_path):
 def test_a_second_image_shows_beside_the_first(app, tmp_path):
     app.open(wells.write_log(tmp_path / "two.las", second_image=True), enter)
     app.menu("add_image", enter)
-    assert [app.bench.image_in(slot).log.name for slot in ("picks", "clean")] == ["IMG", "AMP"]
+    assert [app.view_model.image_in(slot).log.name for slot in ("picks", "clean")] == ["IMG", "AMP"]
     app.keys("Ctrl+Z")
-    assert app.bench.image_in("clean").log.name == "IMG"
+    assert app.view_model.image_in("clean").log.name == "IMG"
 
 
 def test_a_second_image_keeps_its_own_orientation_whatever_is_said_of_the_first(app, tmp_path):
@@ -263,7 +263,7 @@ def test_a_second_image_keeps_its_own_orientation_whatever_is_said_of_the_first(
         app.window.close_project()
         app.window.opener.open(Request(path, LogOptions(**options), confirm=False))
         app.settle()
-        geometry = app.bench.images[max(app.bench.images)].log.geometry
+        geometry = app.view_model.images[max(app.view_model.images)].log.geometry
         return geometry.azimuth_offset_deg, geometry.anticlockwise, geometry.hole.diameter_m
 
     second_after(image="IMG")

@@ -48,14 +48,14 @@ def _forget_plugins():
 
 
 def notice(app):
-    app.wait_until(lambda: "plugins" in app.desk.notices)
-    return app.desk.notices["plugins"].accessibleName()
+    app.wait_until(lambda: "plugins" in app.well_view.notices)
+    return app.well_view.notices["plugins"].accessibleName()
 
 
 def press(app, name, text):
-    app.desk.docks[f"plugin {name}"].raise_()
+    app.well_view.docks[f"plugin {name}"].raise_()
     app.settle()
-    click(app.desk.docks[f"plugin {name}"], text)
+    click(app.well_view.docks[f"plugin {name}"], text)
     app.settle()
 
 
@@ -67,13 +67,13 @@ def test_the_example_is_built_installed_and_used(app, log, tmp_path):
     app.settle()
     # Three pieces of 8 cm in the second metre, and none in the first.
     for depth_m in (1001.2, 1001.28, 1001.36, 1001.44):
-        app.bench.review.add(wells.trace_of(depth_m, 30, 40), app.session.pick_class("fault"))
-    app.bench.review.mark_interval(1000.0, 1002.0, "reviewed")
-    app.bench.viewport.zoom_to(0.0025)
+        app.view_model.review.add(wells.trace_of(depth_m, 30, 40), app.session.pick_class("fault"))
+    app.view_model.review.mark_interval(1000.0, 1002.0, "reviewed")
+    app.view_model.viewport.zoom_to(0.0025)
     press(app, "rqd", "Go to the poorest")
-    assert app.desk.docks["plugin rqd"].findChild(QLabel).text() == "RQD 88 % over 2.0 m."
-    assert app.bench.viewport.centre_m == pytest.approx(1001.5)
-    track = app.desk.tracks.columns["rqd"].track
+    assert app.well_view.docks["plugin rqd"].findChild(QLabel).text() == "RQD 88 % over 2.0 m."
+    assert app.view_model.viewport.centre_m == pytest.approx(1001.5)
+    track = app.well_view.tracks.columns["rqd"].track
     picture = track.grab().toImage()
     green = [picture.pixelColor(x, track.height() // 2).name() == "#009e73" for x in range(track.width())]
     assert np.mean(green) == pytest.approx(0.76, abs=0.02)
@@ -110,7 +110,7 @@ def test_the_manuals_reader_and_picker_work(app, tmp_path):
         click(dialog, "Use this")
 
     app.menu("models", use_the_plugin)
-    app.bench.change_display(blind_offered=True)
+    app.view_model.change_display(blind_offered=True)
     app.keys("Ctrl+R")
     assert app.session.rows.depth_m == pytest.approx([1003 * 0.3048])
     assert chosen_model() is None
@@ -126,8 +126,8 @@ def test_a_track_is_drawn_again_once_its_plugin_has_heard_of_a_change(app, log):
     """
     install(source, tracks={"count": "PART"})
     app.open(log, enter)
-    app.bench.review.add(wells.trace_of(1003.0, 30, 40))
-    app.desk.tracks.repaint()
+    app.view_model.review.add(wells.trace_of(1003.0, 30, 40))
+    app.well_view.tracks.repaint()
     app.wait_until(lambda: sys.modules["acme"].drawn[-1] == [1])
 
 
@@ -137,7 +137,7 @@ def test_a_panels_edit_is_saved_and_undone(app, log):
         panels={"vugs": "PART"},
     )
     app.open(log, enter)
-    app.bench.review.add(wells.trace_of(1003.0, 30, 40))
+    app.view_model.review.add(wells.trace_of(1003.0, 30, 40))
     press(app, "vugs", "Do it")
     on_disk = stored_interpretation(app.session.document.path)
     assert [*on_disk.depth_m, *on_disk.apparent_dip_deg, *on_disk.apparent_azimuth_deg] == pytest.approx([1001, 20, 70])
@@ -158,12 +158,12 @@ def test_a_panels_edit_is_saved_and_undone(app, log):
 def test_a_failing_track_or_panel_is_named_and_work_goes_on(app, log, kind, part):
     install(PANEL % part, **{kind: {"bad": "PART"}})
     app.open(log, enter)
-    if dock := app.desk.docks.get("plugin bad"):
+    if dock := app.well_view.docks.get("plugin bad"):
         dock.raise_()
     assert f"{kind[:-1]} 'bad' of acme 1.0 was set aside" in notice(app)
     assert dock is None or not dock.isVisible()
-    assert not any(column.track.isVisible() for name, column in app.desk.tracks.columns.items() if name == "bad")
-    app.bench.review.add(wells.trace_of(1003.0, 30, 40))
+    assert not any(column.track.isVisible() for name, column in app.well_view.tracks.columns.items() if name == "bad")
+    app.view_model.review.add(wells.trace_of(1003.0, 30, 40))
     listed = []
     app.menu("plugins", lambda dialog: (listed.append(dialog.listing.toPlainText()), click(dialog, "Close")))
     assert "'bad' of acme 1.0: SET ASIDE" in listed[0]
@@ -184,7 +184,7 @@ def test_nonsense_from_a_panels_button_reaches_no_project(app, log, monkeypatch)
 def test_a_fault_in_our_own_track_is_an_error(opened, monkeypatch):
     monkeypatch.setattr(TadpoleTrack, "__init__", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        opened.desk._start(find("tracks", "tadpoles"))
+        opened.well_view._start(find("tracks", "tadpoles"))
     assert find("tracks", "tadpoles").problem is None
 
 
@@ -229,7 +229,7 @@ def test_the_start_page_comes_before_the_heavy_libraries():
         from dipline.cli import main
         from dipline.ui.window import MainWindow
         preload, equip = MainWindow.preload, MainWindow.equip
-        heavy = lambda: sorted({"scipy", "pyqtgraph", "onnxruntime", "dipline.ui.desk"} & set(sys.modules))
+        heavy = lambda: sorted({"scipy", "pyqtgraph", "onnxruntime", "dipline.ui.well_view"} & set(sys.modules))
         MainWindow.preload = lambda self: (print(heavy()), preload(self))
         MainWindow.equip = lambda self: (equip(self), print("open" in self.qt_actions), self.close())
         main([])

@@ -28,10 +28,10 @@ def draw(app, trace):
 
 def test_the_queue_keeps_the_current_pick_centred_and_comes_back_for_skipped_ones(picked):
     picked.keys("J", "J", "J", "K")
-    assert picked.bench.viewport.centre_m == pytest.approx(PLANES[1][0], abs=STEP_M)
+    assert picked.view_model.viewport.centre_m == pytest.approx(PLANES[1][0], abs=STEP_M)
     picked.keys(*"AAAAA")
     assert statuses(picked) == ["proposed", *["accepted"] * 5]
-    assert picked.bench.viewport.centre_m == pytest.approx(PLANES[0][0], abs=STEP_M)
+    assert picked.view_model.viewport.centre_m == pytest.approx(PLANES[0][0], abs=STEP_M)
 
 
 def test_least_certain_first(picked):
@@ -50,7 +50,7 @@ def test_a_pick_that_has_been_scrolled_away_is_shown_before_it_is_judged(picked)
 
 
 def test_accepting_all_in_view_is_one_step(picked):
-    in_view = sum(depth_m < picked.bench.viewport.bottom_m for depth_m, _, _ in PLANES)
+    in_view = sum(depth_m < picked.view_model.viewport.bottom_m for depth_m, _, _ in PLANES)
     picked.keys("Shift+A")
     assert 1 < in_view < 6
     assert picked.counts == (in_view, 0, 0)
@@ -59,9 +59,9 @@ def test_accepting_all_in_view_is_one_step(picked):
 
 
 def test_a_range_dragged_on_the_depth_axis_is_reclassified_and_marked_reviewed(picked):
-    viewport = picked.bench.viewport
+    viewport = picked.view_model.viewport
     ends = [QPoint(20, round(viewport.y_of(depth_m))) for depth_m in (1000.2, 1001.45)]
-    picked.drag(*ends, widget=picked.desk.tracks.axis)
+    picked.drag(*ends, widget=picked.well_view.tracks.axis)
     picked.keys("4")
     assert picked.session.rows.class_name.tolist().count("fault") == 2
     assert statuses(picked)[:3] == ["edited", "edited", "proposed"]
@@ -81,7 +81,7 @@ def test_arrows_nudge_depth_azimuth_and_dip(picked):
     picked.keys("J")
     before = plane(picked)
     picked.keys("Down", "Down", "Right", "Shift+Up", "Shift+Up")
-    assert np.subtract(plane(picked), before) == pytest.approx([2 * picked.bench.viewport.m_per_px, 1, 2])
+    assert np.subtract(plane(picked), before) == pytest.approx([2 * picked.view_model.viewport.m_per_px, 1, 2])
     assert statuses(picked)[0] == "edited"
 
 
@@ -115,7 +115,7 @@ def test_no_key_moves_a_pick_that_is_rejected_or_off_screen(picked):
 
 
 def test_snap_does_not_double_a_pick(picked):
-    picked.bench.review.judge("accept", picked.session.rows)
+    picked.view_model.review.judge("accept", picked.session.rows)
     draw(picked, trace_of(1001.415, 54, 134))
     before = plane(picked)
     picked.keys("S")
@@ -124,7 +124,7 @@ def test_snap_does_not_double_a_pick(picked):
 
 
 def test_points_can_be_clicked_on_the_bare_image(opened):
-    clean = opened.desk.tracks.clean
+    clean = opened.well_view.tracks.clean
     opened.keys("P")
     for azimuth_deg in (15, 100, 200, 300):
         depth_m = float((trace_of(*PLANES[0]) @ basis(azimuth_deg))[0])
@@ -193,12 +193,12 @@ def test_breakouts_are_marks_and_stay_out_of_the_score(picked):
 
 def test_typing_a_note_runs_no_keys_and_is_kept_when_another_pick_is_clicked(picked):
     picked.keys("J")
-    inspector = picked.desk.pick_panel.inspector
+    inspector = picked.well_view.pick_panel.inspector
     retype(inspector.aperture, "1,5")
     picked.keys("Return")
     assert picked.track.hasFocus()
     retype(inspector.note, "a <b>x</b> 4")
-    grid = picked.desk.pick_panel.grid
+    grid = picked.well_view.pick_panel.grid
     picked.click_at(QPoint(60, round(2.5 * grid.line_px)), grid.viewport())
     assert (inspector.note.text(), inspector.aperture.text(), picked.track.hasFocus()) == ("", "", True)
     rows = picked.session.rows
@@ -207,11 +207,11 @@ def test_typing_a_note_runs_no_keys_and_is_kept_when_another_pick_is_clicked(pic
 
 
 def test_the_table_follows_the_image_and_selects_by_filter(picked):
-    panel = picked.desk.pick_panel
+    panel = picked.well_view.pick_panel
     picked.click_at(QPoint(60, round(3.5 * panel.grid.line_px)), panel.grid.viewport())
-    assert picked.bench.viewport.centre_m == pytest.approx(PLANES[2][0], abs=STEP_M)
+    assert picked.view_model.viewport.centre_m == pytest.approx(PLANES[2][0], abs=STEP_M)
     picked.keys("X", "X", "A")
-    click(picked.desk.score_panel, "FP")
+    click(picked.well_view.score_panel, "FP")
     assert picked.session.rows.depth_m[panel.grid.listing.rows] == pytest.approx([1002.2, 1003.0], abs=STEP_M)
     picked.keys("Ctrl+A", "A")
     assert picked.counts == (3, 0, 0)

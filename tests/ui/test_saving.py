@@ -7,7 +7,7 @@ from outputs.projects import SURVEYED, write_project
 from ui.driver import choosing, click, clicking, enter, retype
 
 import dipline
-from dipline.ui.commands import teaching
+from dipline.ui.commands import train
 from dipline.ui.widgets import Choice
 
 
@@ -46,19 +46,19 @@ def test_picks_with_no_true_dip_are_left_out_on_request_and_counted_with_the_fla
     project.menu("export", as_techlog, clicking("Cancel"), clicking("Export without them"), choosing(path))
     assert "1 of 3 picks, first at 140.00 m" in project.messages[-1]
     assert dipline.read_picks(path).depth_m.tolist() == [110, 121]
-    notice = project.desk.notices["export"].accessibleName()
+    notice = project.well_view.notices["export"].accessibleName()
     assert "Left out 1 pick" in notice and "1 pick flagged: survey projected" in notice
 
 
 def test_teaching_asks_about_the_files_beside_the_model(project, tmp_path, monkeypatch):
     started = tmp_path / "started"
     script = f"""open({str(started)!r}, 'w'); print('{{"recommended": true}}')"""
-    monkeypatch.setattr(teaching, "train_command", lambda: [sys.executable, "-c", script])
-    project.bench.review.mark_interval(105.0, 115.0, "reviewed")
+    monkeypatch.setattr(train, "train_command", lambda: [sys.executable, "-c", script])
+    project.view_model.review.mark_interval(105.0, 115.0, "reviewed")
     (tmp_path / "m-card.md").write_text("my notes")
     for answer, starts in ((enter, False), (clicking("Replace"), True)):
         project.expect(clicking("Teach"), choosing(tmp_path / "m.onnx"), answer)
-        teaching.teach_model(project.desk)
+        train.teach_model(project.well_view)
         project.settle()
         assert "m-card.md exists" in project.messages[-1] and started.exists() == starts
 

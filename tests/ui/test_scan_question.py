@@ -44,4 +44,4 @@ def test_the_depth_column_the_well_and_the_sign_are_asked_in_turn(app, tmp_path)
 
 def test_cancelling_opens_nothing(app, tmp_path):
     app.open(write_two_wells(tmp_path / "wells.csv"), clicking("Cancel"))
-    assert app.desk is None
+    assert app.well_view is None

@@ -38,22 +38,22 @@ def test_the_rock_is_drawn_where_the_formula_puts_it(app, log, offset_deg, antic
     app.window.opener.open(Request(log, options, confirm=False))
     app.settle()
     depth_m, dip_deg, column_deg = PLANES[1]
-    app.bench.change_display(seam_deg=seam_deg)
-    app.bench.viewport.zoom_to(0.001)
+    app.view_model.change_display(seam_deg=seam_deg)
+    app.view_model.viewport.zoom_to(0.001)
     app.show(depth_m)
-    track = app.desk.tracks.clean
+    track = app.well_view.tracks.clean
     shades = brightness(track)
     darkness = np.maximum(0.3 * np.median(shades) - shades, 0)
     y_px = (darkness * (np.arange(track.height())[:, None] + 0.5)).sum(0) / darkness.sum(0)
     azimuth = np.radians(seam_deg + 360 * (np.arange(track.width()) + 0.5) / track.width())
     design = np.column_stack([np.ones_like(azimuth), np.cos(azimuth), np.sin(azimuth)])
-    drawn = np.linalg.lstsq(design, app.bench.viewport.top_m + y_px * 0.001, rcond=None)[0]
+    drawn = np.linalg.lstsq(design, app.view_model.viewport.top_m + y_px * 0.001, rcond=None)[0]
     expected = trace_of(depth_m, dip_deg, offset_deg + (-column_deg if anticlockwise else column_deg))
     assert drawn == pytest.approx(expected, abs=0.0015)
 
 
 def test_the_wheel_scrolls_and_zooms_about_the_cursor(opened):
-    viewport = opened.bench.viewport
+    viewport = opened.view_model.viewport
     wheel(opened.track, 100, -3)
     opened.settle()
     assert viewport.top_m > 1000.3
@@ -65,23 +65,23 @@ def test_the_wheel_scrolls_and_zooms_about_the_cursor(opened):
 
 def test_the_curve_track_shows_gamma_ray(opened):
     opened.menu("curve")
-    (track,) = opened.desk.findChildren(CurveTrack)
+    (track,) = opened.well_view.findChildren(CurveTrack)
     darkest_px = brightness(track)[:, track.width() // 2 + 2 :].argmin(1) + track.width() // 2 + 2
     # GR is 50 + 20 sin(depth), which peaks at 1000.597 m.
-    assert opened.bench.viewport.depth_at(np.flatnonzero(darkest_px == darkest_px.max()).mean()) == pytest.approx(
+    assert opened.view_model.viewport.depth_at(np.flatnonzero(darkest_px == darkest_px.max()).mean()) == pytest.approx(
         1000.597, abs=0.05
     )
 
 
 def test_go_to_depth_takes_another_unit(opened):
     opened.keys("G", answers=[filling("3294 ft")])
-    assert opened.bench.viewport.centre_m == pytest.approx(3294 * 0.3048)
+    assert opened.view_model.viewport.centre_m == pytest.approx(3294 * 0.3048)
 
 
 def test_the_strip_jumps_to_its_place_in_the_well(opened):
-    strip = opened.desk.tracks.strip
+    strip = opened.well_view.tracks.strip
     opened.click_at(QPoint(10, strip.height() * 3 // 4), strip)
-    assert opened.bench.viewport.centre_m == pytest.approx(1000 + 0.75 * 7, abs=0.02)
+    assert opened.view_model.viewport.centre_m == pytest.approx(1000 + 0.75 * 7, abs=0.02)
 
 
 def test_the_status_bar_reads_the_wall_under_the_cursor(opened):
@@ -128,7 +128,7 @@ def test_no_key_has_two_actions_and_the_sheet_lists_each(opened):
 
 def test_the_window_fits_a_field_laptop_and_gives_the_image_most_of_it(picked):
     assert (picked.window.width(), picked.window.height()) == (1366, 740)
-    assert picked.desk.tracks.clean.width() + picked.track.width() > 1366 / 2
+    assert picked.well_view.tracks.clean.width() + picked.track.width() > 1366 / 2
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(picked):

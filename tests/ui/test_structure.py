@@ -29,7 +29,7 @@ class Rig:
 
     def __init__(self, app):
         self.app, self.session = app, app.session
-        self.panel = app.desk.structure
+        self.panel = app.well_view.structure
         self.dock, self.canvas = self.panel.parentWidget(), self.panel.canvas
         self.dock.raise_()
         self.orient(VERTICAL)
@@ -100,7 +100,7 @@ def test_the_net_selects_and_shows_the_selection(rig):
     last = 35 + int(rig.picks.true_dip_deg[35:].argmax())
     rig.app.click_at(rig.place(rig.picks.id[last]), rig.canvas)
     assert rig.session.selected.tolist() == [rig.picks.id[last]]
-    assert rig.app.bench.viewport.centre_m == pytest.approx(rig.picks.depth_m[last])
+    assert rig.app.view_model.viewport.centre_m == pytest.approx(rig.picks.depth_m[last])
     assert rig.canvas.grab().toImage() != plain
     assert all(
         child.focusPolicy() == Qt.FocusPolicy.NoFocus for child in rig.panel.findChildren(QWidget) if child.isVisible()
@@ -112,12 +112,12 @@ def test_the_net_selects_and_shows_the_selection(rig):
 
 def test_following_the_view_and_resting_while_hidden(rig):
     rig.click("In view")
-    viewport = rig.app.bench.viewport
+    viewport = rig.app.view_model.viewport
     viewport.jump_to(1003 - viewport.length_m)
     rig.settle()
     assert rig.canvas.hits.ids.tolist() == rig.picks.id[:20][rig.picks.depth_m[:20] >= viewport.top_m].tolist()
-    assert rig.app.bench.display.structure["in_view"] is True
-    rig.app.desk.docks["Picks"].raise_()
+    assert rig.app.view_model.display.structure["in_view"] is True
+    rig.app.well_view.docks["Picks"].raise_()
     rig.app.settle()
     figure = rig.canvas.figure
     viewport.jump_to(1003)
@@ -208,7 +208,7 @@ def test_a_zone_is_dragged_out_and_its_dip_removed_from_the_view_only(rig):
     assert (zone.top_m, zone.bottom_m, zone.dip_deg, zone.azimuth_deg) == pytest.approx((1000, 1003, 20, 90), abs=0.06)
     rig.click("Remove dip")
     rig.click("Stereonet")
-    assert rig.app.bench.display.remove_dip
+    assert rig.app.view_model.display.remove_dip
     assert "Structural dip removed. | 30 in no zone left out" in rig.text and "Mean bedding 0°" in rig.text
     assert rig.session.interpretation.picks is before
     rig.change(zones=(replace(zone, dip_deg=30),))
@@ -224,7 +224,7 @@ def test_the_walkout_runs_down_dip_from_the_deepest_bed(rig):
 
 def test_stress_and_its_marks(rig):
     marks = WallFeature("breakout", 1001, 1002, 120, 30), WallFeature("induced fracture", 1004, 1005, 210)
-    rig.app.bench.review.add_features(marks)
+    rig.app.view_model.review.add_features(marks)
     rig.click("Stress")
     assert "SHmax 030° ± 0°" in rig.text
     rig.app.click_at(rig.place(1), rig.canvas)
@@ -235,7 +235,7 @@ def test_stress_and_its_marks(rig):
 
 def test_every_view_exports_up_to_date_as_vectors(rig):
     rig.change(sets=(FractureSet("A & B", "#56b4e9", 70, 200, 20),), zones=(DipZone(1000, 1003, 20, 90),))
-    rig.app.bench.review.add_features([WallFeature("breakout", 1001, 1002, 120, 30)])
+    rig.app.view_model.review.add_features([WallFeature("breakout", 1001, 1002, 120, 30)])
     words = ["True poles", "True strike", "A &amp; B", "Walkout", "20°/090°", "SHmax"]
     for view, word in zip(VIEWS, words, strict=True):
         rig.panel.switch(view=view)

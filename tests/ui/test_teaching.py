@@ -11,7 +11,7 @@ from ui.driver import choosing, click, clicking, enter
 from dipline.errors import DiplineError
 from dipline.picks import Picks, Status
 from dipline.session import blind
-from dipline.ui.commands import teaching
+from dipline.ui.commands import train
 from dipline.ui.model_run import chosen_model
 from dipline.well.adoption import adoption
 
@@ -26,7 +26,7 @@ def with_reference(app, **columns):
 
 def run(app, command, *answers):
     app.expect(*answers)
-    command(app.desk)
+    command(app.well_view)
     app.settle()
 
 
@@ -39,11 +39,11 @@ def adopting(session, top_m, bottom_m):
 
 def test_a_reference_is_adopted_in_one_edit(picked):
     session = picked.session
-    picked.bench.review.judge("accept", session.rows[:1])
-    picked.bench.review.judge("reject", session.rows[1:2])
+    picked.view_model.review.judge("accept", session.rows[:1])
+    picked.view_model.review.judge("reject", session.rows[1:2])
     with_reference(picked, class_name=["Bedding", "BEDDING", "Open joint", "open joint", ""], id=[7] * 5)
     before = session.interpretation
-    run(picked, teaching.adopt_reference, clicking("1000.55 to 1004.45"))
+    run(picked, train.adopt_reference, clicking("1000.55 to 1004.45"))
 
     mine = session.rows[session.rows.interpreted]
     assert mine.depth_m == pytest.approx(DEPTHS_M[:5], abs=wells.STEP_M)
@@ -67,16 +67,16 @@ def test_a_reference_is_adopted_in_one_edit(picked):
 
 def test_only_the_selected_depths_are_adopted_and_poor_image_stays_so(opened):
     with_reference(opened)
-    opened.bench.review.mark_interval(1002.0, 1002.5, "poor image")
+    opened.view_model.review.mark_interval(1002.0, 1002.5, "poor image")
     opened.session.select_span(1001.0, 1003.5)
-    run(opened, teaching.adopt_reference, enter)
+    run(opened, train.adopt_reference, enter)
     work = opened.session.placed
     assert work.picks.depth_m == pytest.approx([1001.4, 1003.0])
     assert (work.reviewed_m.tolist(), work.poor_m.tolist()) == ([[1001, 1002], [1002.5, 1003.5]], [[1002, 1002.5]])
 
 
 def test_a_steep_plane_picked_at_another_depth_is_not_doubled(opened):
-    opened.bench.review.add(wells.trace_of(1002.06, 84, 100))
+    opened.view_model.review.add(wells.trace_of(1002.06, 84, 100))
     reference = Picks.of([1002.0, 1002.5], apparent_dip_deg=84.0, apparent_azimuth_deg=102.0)
     opened.session.add_reference("steep.csv", reference)
     assert adopting(opened.session, 1001.0, 1003.0).depth_m.tolist() == [1002.5]
@@ -84,7 +84,7 @@ def test_a_steep_plane_picked_at_another_depth_is_not_doubled(opened):
 
 def test_what_cannot_be_adopted_is_refused(opened):
     with pytest.raises(DiplineError, match="no reference"):
-        teaching.adopt_reference(opened.desk)
+        train.adopt_reference(opened.well_view)
     blind.reserve(opened.session, np.array([[1003.5, 1004.0]]))
     with_reference(opened, apparent_dip_deg=[35, np.nan, 25, 55, 40])
     with pytest.raises(DiplineError, match="blind interval"):
@@ -96,10 +96,10 @@ def test_what_cannot_be_adopted_is_refused(opened):
 @pytest.fixture
 def trainer(opened, tmp_path, monkeypatch):
     """Puts a script in the place of `dipline train`."""
-    opened.bench.review.mark_interval(1000.0, 1006.0, "reviewed")
+    opened.view_model.review.mark_interval(1000.0, 1006.0, "reviewed")
 
     def stand_in(script):
-        monkeypatch.setattr(teaching, "train_command", lambda: [sys.executable, "-c", f"import sys, time\n{script}"])
+        monkeypatch.setattr(train, "train_command", lambda: [sys.executable, "-c", f"import sys, time\n{script}"])
 
     return stand_in
 
@@ -115,12 +115,12 @@ def test_the_new_model_is_the_default_answer_only_if_it_wins(opened, trainer, tm
         click(form, "Add a project")
         click(form, "Teach")
 
-    run(opened, teaching.teach_model, add_a_project, choosing(other), choosing(model))
+    run(opened, train.teach_model, add_a_project, choosing(other), choosing(model))
     words = ["--json", "--overwrite", f"--output={model}", str(opened.session.document.path), str(other)]
     assert (tmp_path / "words").read_text().split("|") == words
     assert chosen_model() is None
     opened.expect(enter)
-    click(opened.desk.notices["taught"], "Compare")
+    click(opened.well_view.notices["taught"], "Compare")
     assert opened.messages[-1] == "<b>Old</b> 0.3\n\nNew 0.5"
     assert chosen_model() == (model if wins else None)
 
@@ -132,29 +132,29 @@ def test_teaching_shows_progress_and_stops_when_cancelled(opened, trainer, tmp_p
         f"for _ in range(6000): open({str(beat)!r}, 'a').write('.'); time.sleep(0.01)"
     )
     opened.expect(clicking("Teach"), choosing(tmp_path / "mine.onnx"))
-    teaching.teach_model(opened.desk)
-    (task,) = opened.bench.tasks.shown
+    train.teach_model(opened.well_view)
+    (task,) = opened.view_model.tasks.shown
     opened.wait_until(lambda: task.share == 0.42 and beat.exists())
     with pytest.raises(DiplineError, match="already"):
-        teaching.teach_model(opened.desk)
+        train.teach_model(opened.well_view)
     task.cancel()
     opened.settle()
     beats = beat.read_text()
     time.sleep(0.1)
-    assert beat.read_text() == beats and "taught" not in opened.desk.notices
+    assert beat.read_text() == beats and "taught" not in opened.well_view.notices
 
 
 def test_the_real_commands_refusal_reaches_the_user():
     with pytest.raises(DiplineError, match=r"^--steps must be from 1"):
-        teaching.run_training(["--output=m.onnx", "--steps=0"], lambda share: None)
+        train.run_training(["--output=m.onnx", "--steps=0"], lambda share: None)
 
 
 def test_a_crash_is_reported(monkeypatch):
-    monkeypatch.setattr(teaching, "train_command", lambda: [sys.executable, "-c", "raise MemoryError"])
+    monkeypatch.setattr(train, "train_command", lambda: [sys.executable, "-c", "raise MemoryError"])
     with pytest.raises(DiplineError, match=r"stopped unexpectedly\. MemoryError"):
-        teaching.run_training([], lambda share: None)
+        train.run_training([], lambda share: None)
 
 
 def test_teaching_needs_reviewed_depths(opened):
     with pytest.raises(DiplineError, match="Mark some as reviewed"):
-        teaching.teach_model(opened.desk)
+        train.teach_model(opened.well_view)

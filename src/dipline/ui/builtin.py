@@ -3,51 +3,57 @@
 from typing import cast
 
 from dipline.plugins import Panel, Track, Workspace
-from dipline.ui.commands import seeing
+from dipline.ui.commands import view
 from dipline.ui.core_view import CoreView
-from dipline.ui.desk import Desk
 from dipline.ui.structure.panel import StructurePanel
 from dipline.ui.tracks.area import Column
 from dipline.ui.tracks.curve_track import CurveTrack, shown_curve
 from dipline.ui.tracks.density import DensityHeader, DensityTrack
 from dipline.ui.tracks.headers import CurveHeader
 from dipline.ui.tracks.tadpoles import TadpoleHeader, TadpoleTrack
-from dipline.ui.workspace import DeskWorkspace
+from dipline.ui.well_view import WellView
+from dipline.ui.workspace import PluginWorkspace
 
 
-def _desk(workspace: Workspace) -> Desk:
-    return cast(DeskWorkspace, workspace).desk
+def _well_view(workspace: Workspace) -> WellView:
+    return cast(PluginWorkspace, workspace).well_view
 
 
 def _curve(workspace: Workspace) -> Column:
-    desk, bench = _desk(workspace), _desk(workspace).bench
+    well_view, view_model = _well_view(workspace), _well_view(workspace).view_model
     return Column(
-        CurveHeader(bench),
-        CurveTrack(bench),
-        lambda: shown_curve(bench) is not None,
-        lambda: seeing.toggle_curve(desk),
+        CurveHeader(view_model),
+        CurveTrack(view_model),
+        lambda: shown_curve(view_model) is not None,
+        lambda: view.toggle_curve(well_view),
         before_image=True,
     )
 
 
 def _tadpoles(workspace: Workspace) -> Column:
-    desk = _desk(workspace)
-    track = TadpoleTrack(desk.bench)
+    well_view = _well_view(workspace)
+    track = TadpoleTrack(well_view.view_model)
     return Column(
-        TadpoleHeader(track), track, lambda: desk.bench.display.tadpoles, lambda: seeing.toggle(desk, "tadpoles")
+        TadpoleHeader(track),
+        track,
+        lambda: well_view.view_model.display.tadpoles,
+        lambda: view.toggle(well_view, "tadpoles"),
     )
 
 
 def _density(workspace: Workspace) -> Column:
-    desk = _desk(workspace)
-    track = DensityTrack(desk.bench)
+    well_view = _well_view(workspace)
+    track = DensityTrack(well_view.view_model)
     return Column(
-        DensityHeader(track), track, lambda: desk.bench.display.density, lambda: seeing.toggle(desk, "density")
+        DensityHeader(track),
+        track,
+        lambda: well_view.view_model.display.density,
+        lambda: view.toggle(well_view, "density"),
     )
 
 
 CURVE = Track("Curve", _curve)
 TADPOLES = Track("Tadpole", _tadpoles)
 DENSITY = Track("Fracture density", _density)
-STRUCTURE = Panel("Structure", lambda workspace: StructurePanel(_desk(workspace)))
-CORE = Panel("Core", lambda workspace: CoreView(_desk(workspace).bench))
+STRUCTURE = Panel("Structure", lambda workspace: StructurePanel(_well_view(workspace)))
+CORE = Panel("Core", lambda workspace: CoreView(_well_view(workspace).view_model))

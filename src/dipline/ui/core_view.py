@@ -16,12 +16,12 @@ from dipline.geometry.sinusoid import amplitudes_m, basis
 from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.display import ShownImage
 from dipline.ui.tracks.base import DRAG_FROM_PX
 from dipline.ui.tracks.overlay import PROPOSED_DASHES
 from dipline.ui.tracks.wall import quarter_names, stroke, thick_stroke
 from dipline.ui.unrolled import Tiles, columns_at, opaque_tile, unrolled
+from dipline.ui.view_model import WellViewModel
 
 _TILT = math.radians(16)
 _COLLAR = 1.5
@@ -60,9 +60,9 @@ class Core:
 class CoreView(QWidget):
     """Drag to turn it, and click a trace to select its pick. It works only when painted, so never while hidden."""
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
-        self.bench = bench
+        self.view_model = view_model
         self.facing_deg = 180.0
         self._pressed: tuple[float, float] | None = None
         self._tiles = lru_cache(12)(opaque_tile)
@@ -76,12 +76,21 @@ class CoreView(QWidget):
         self.setMinimumSize(220, 200)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setAccessibleName("Core view")
-        for signal in (bench.changed, bench.display_changed, bench.viewport.changed, self.true_shape.toggled):
+        for signal in (
+            view_model.changed,
+            view_model.display_changed,
+            view_model.viewport.changed,
+            self.true_shape.toggled,
+        ):
             signal.connect(self._redraw)
 
     @property
     def core(self) -> Core:
-        viewport, geometry, line_px = self.bench.viewport, self.bench.session.geometry, self.fontMetrics().height()
+        viewport, geometry, line_px = (
+            self.view_model.viewport,
+            self.view_model.session.geometry,
+            self.fontMetrics().height(),
+        )
         radius_px = min(0.2 * self.width(), 0.16 * self.height())
         end_px = radius_px * math.sin(_TILT)
         length_px = self.height() - 2 * end_px - 4.5 * line_px
@@ -95,7 +104,7 @@ class CoreView(QWidget):
         return Core(top_m, bottom_m, QPointF(self.width() / 2, top_px), radius_px, px_per_m, self.facing_deg)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        core, session = self.core, self.bench.session
+        core, session = self.core, self.view_model.session
         rows = self._rows_on(core)
         selected = rows[np.isin(session.rows.id[rows], session.selected)]
         collared = selected if len(selected) else rows
@@ -129,7 +138,7 @@ class CoreView(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
-        core, session, point = self.core, self.bench.session, event.position()
+        core, session, point = self.core, self.view_model.session, event.position()
         if (
             pressed is not None
             and pressed[1] == self.facing_deg
@@ -142,23 +151,27 @@ class CoreView(QWidget):
                 session.select([session.rows.id[rows[distance_px.argmin()]]])
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.bench.viewport.scroll_by(-event.angleDelta().y() / 120 * _SCROLL_PX_A_NOTCH)
+        self.view_model.viewport.scroll_by(-event.angleDelta().y() / 120 * _SCROLL_PX_A_NOTCH)
 
     def _redraw(self) -> None:
         self.update()
 
     def _rows_on(self, core: Core) -> Ints:
-        session = self.bench.session
+        session = self.view_model.session
         reach_m = (core.bottom_m - core.top_m) / 2 + amplitudes_m(session.traces)
         crossing = np.abs(session.rows.depth_m - (core.top_m + core.bottom_m) / 2) <= reach_m
-        return np.flatnonzero(crossing & session.standing & (not self.bench.picks_hidden))
+        return np.flatnonzero(crossing & session.standing & (not self.view_model.picks_hidden))
 
     def _colour(self, row: int) -> QColor:
-        session = self.bench.session
+        session = self.view_model.session
         return QColor(session.pick_class(session.rows.class_name[row]).colour)
 
     def _draw_body(self, painter: QPainter, core: Core) -> None:
-        image, look, ratio = self.bench.image_in("picks"), self.bench.display.looks["picks"], self.devicePixelRatioF()
+        image, look, ratio = (
+            self.view_model.image_in("picks"),
+            self.view_model.display.looks["picks"],
+            self.devicePixelRatioF(),
+        )
         if (key := (image, look, core, ratio)) != self._skin_key:
             self._skin, self._skin_key = _skin(core, image, look, ratio, self._tiles), key
         painter.drawImage(QPointF(core.top.x() - core.radius_px, core.top.y()), self._skin)
@@ -168,7 +181,7 @@ class CoreView(QWidget):
 
     def _draw_collars(self, painter: QPainter, core: Core, rows: Ints, away_deg: Floats) -> None:
         """Half of the ring in which each plane stands out of the core."""
-        session, azimuth_deg = self.bench.session, core.facing_deg + away_deg
+        session, azimuth_deg = self.view_model.session, core.facing_deg + away_deg
         for row in rows[::-1].tolist():
             inner_m, outer_m = (session.traces[row] * [1, r, r] @ basis(azimuth_deg) for r in (1, _COLLAR))
             inner, outer = core.project(azimuth_deg, inner_m), core.project(azimuth_deg, outer_m, _COLLAR)
@@ -183,7 +196,7 @@ class CoreView(QWidget):
                 painter.strokePath(arrayToQPath(outer[0][part], outer[1][part], "all", False), QPen(colour, 0))
 
     def _draw_traces(self, painter: QPainter, core: Core, rows: Ints) -> None:
-        picks = self.bench.session.rows
+        picks = self.view_model.session.rows
         proposed = picks.status[rows] == Status.PROPOSED
         for name in dict.fromkeys(picks.class_name[rows]):
             own = picks.class_name[rows] == name
@@ -195,7 +208,7 @@ class CoreView(QWidget):
     def _traces_path(self, core: Core, rows: Ints) -> QPainterPath:
         if not len(rows):
             return QPainterPath()
-        session, azimuth_deg = self.bench.session, core.facing_deg + _FRONT_DEG
+        session, azimuth_deg = self.view_model.session, core.facing_deg + _FRONT_DEG
         depth_m = session.traces[rows] @ basis(azimuth_deg)
         seen = core.holds(depth_m) & np.array([arcs.covers(own, azimuth_deg) for own in session.rows.arcs[rows]])
         onward = np.pad(seen[:, :-1] & seen[:, 1:], ((0, 0), (0, 1)))
@@ -203,8 +216,8 @@ class CoreView(QWidget):
         return arrayToQPath(x_px.ravel(), y_px.ravel(), onward.ravel(), False)
 
     def _draw_labels(self, painter: QPainter, core: Core, count: int) -> None:
-        bench, line_px = self.bench, self.fontMetrics().height()
-        geometry = bench.session.geometry
+        view_model, line_px = self.view_model, self.fontMetrics().height()
+        geometry = view_model.session.geometry
         painter.setPen(self.palette().text().color())
         names = quarter_names(geometry)
         for name, x_px, y_px in zip(
@@ -215,7 +228,7 @@ class CoreView(QWidget):
         for depth_m in (core.top_m, core.bottom_m):
             y_px = core.top.y() + (depth_m - core.top_m) * core.px_per_m - line_px / 2
             painter.drawText(
-                QRectF(0, y_px, core.top.x() - core.radius_px - 8, line_px), right, bench.depth_text(depth_m, 2)
+                QRectF(0, y_px, core.top.x() - core.radius_px - 8, line_px), right, view_model.depth_text(depth_m, 2)
             )
         widened = 2 * core.radius_px / geometry.hole.imaged_diameter_m * math.cos(_TILT) / core.px_per_m
         lines = [f"Seen from outside, facing its {core.facing_deg:.0f}° side"]

@@ -11,9 +11,9 @@ from dipline.image_log.render import Renderer
 from dipline.progress import Progress
 from dipline.project.images import find_log, open_image
 from dipline.session.session import Change
-from dipline.ui.bench import Bench
 from dipline.ui.display import ShownImage
 from dipline.ui.tasks import Task
+from dipline.ui.view_model import WellViewModel
 from dipline.well import Project, WellImage
 from dipline.well.image_edits import differences, read_image
 
@@ -29,9 +29,9 @@ class _Loaded:
 class ImageLoader(QObject):
     loaded = Signal()
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        self._bench = bench
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model)
+        self._view_model = view_model
         self.files: dict[str, LogFile] = {}
         """The files that have been scanned, by fingerprint."""
         self.lost: dict[str, str] = {}
@@ -40,16 +40,16 @@ class ImageLoader(QObject):
         """By an image's id, the parts of its frame that its file now gives differently."""
         self._shown_for: object = None
         self._task: Task | None = None
-        bench.changed.connect(self._follow)
+        view_model.changed.connect(self._follow)
 
     def take(self, file: LogFile) -> None:
         """Use a file that has been scanned already, and that the project holds or is about to."""
         self.files[file.fingerprint] = file
-        self._bench.session.document.note_path(file.fingerprint, file.path)
+        self._view_model.session.document.note_path(file.fingerprint, file.path)
 
     def load(self) -> None:
         """Open all the project's images in the background."""
-        document = self._bench.session.document
+        document = self._view_model.session.document
         project, path, loaded = document.project, document.path, _Loaded(dict(self.files))
         self._shown_for = project.interpretation.images
         if self._task is not None:
@@ -63,21 +63,21 @@ class ImageLoader(QObject):
                     loaded.lost[image.fingerprint] = str(error)
             return loaded
 
-        self._task = self._bench.tasks.start("Opening the image", read, self._show)
+        self._task = self._view_model.tasks.start("Opening the image", read, self._show)
 
     def _show(self, loaded: _Loaded) -> None:
-        self._bench.images, self.lost, self.outdated = loaded.images, loaded.lost, loaded.outdated
+        self._view_model.images, self.lost, self.outdated = loaded.images, loaded.lost, loaded.outdated
         for file in loaded.files.values():
             self.take(file)
         self.loaded.emit()
-        self._bench.display_changed.emit()
+        self._view_model.display_changed.emit()
 
     def _follow(self, change: Change) -> None:
-        images = self._bench.session.interpretation.images
+        images = self._view_model.session.interpretation.images
         if Change.SETUP in change and images != self._shown_for:
             # Until then, an image in its old frame would put every pick on the wrong rock.
-            self._bench.images = {}
-            self._bench.display_changed.emit()
+            self._view_model.images = {}
+            self._view_model.display_changed.emit()
             self.load()
 
 

@@ -12,9 +12,9 @@ from dipline.picks import Picks
 from dipline.plugins import Picker
 from dipline.progress import Progress
 from dipline.session.pickers import PLUGIN_CHOICE, ChosenPicker
-from dipline.ui.bench import Bench
 from dipline.ui.settings import settings
 from dipline.ui.tasks import Task
+from dipline.ui.view_model import WellViewModel
 from dipline.well.runs import new_run
 
 # Each delivery rebuilds the table of proposals, so a long log gets them in larger lots.
@@ -36,9 +36,9 @@ def chosen_model() -> Path | None:
 class ModelRun(QObject):
     changed = Signal()
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        self._bench = bench
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model)
+        self._view_model = view_model
         self._task: Task | None = None
         self._blocks: deque[PickedBlock] = deque()
         self._begun = False
@@ -51,21 +51,21 @@ class ModelRun(QObject):
         return self._task is not None
 
     def start(self) -> None:
-        bench, image, choice = self._bench, self._bench.image_in("picks"), chosen_picker()
+        view_model, image, choice = self._view_model, self._view_model.image_in("picks"), chosen_picker()
         if image is None:
             raise DiplineError("The model needs the image. Locate the log first.")
-        self._log, self._image, self._begun = image.log, bench.session.image, False
+        self._log, self._image, self._begun = image.log, view_model.session.image, False
         blocks = self._blocks = deque()
 
         def run(progress: Progress) -> None:
             chosen = ChosenPicker(choice)
             progress(0)
             self.model = chosen.picker
-            for block in chosen.blocks(image.log, lambda: bench.viewport.centre_m):
+            for block in chosen.blocks(image.log, lambda: view_model.viewport.centre_m):
                 blocks.append(block)
                 progress(block.share_done)
 
-        self._task = bench.tasks.start("Picking", run, lambda _: self._finish(), self._fail)
+        self._task = view_model.tasks.start("Picking", run, lambda _: self._finish(), self._fail)
         self._timer.start(_DELIVER_EVERY_MS // 3)
         self.changed.emit()
 
@@ -76,7 +76,7 @@ class ModelRun(QObject):
             self._deliver()
 
     def _deliver(self) -> None:
-        session, model = self._bench.session, self.model
+        session, model = self._view_model.session, self.model
         if self._task is not None and all(image.id != self._image.id for image in session.interpretation.images):
             self._task.cancel()  # undo has taken the image away
         elif blocks := [self._blocks.popleft() for _ in range(len(self._blocks))]:
@@ -96,7 +96,7 @@ class ModelRun(QObject):
 
     def _finish(self) -> None:
         self._deliver()
-        proposals = self._bench.session.proposals
+        proposals = self._view_model.session.proposals
         waiting = int((proposals.strong & ~proposals.reviewed).sum())
         advice = f"{waiting:,} proposals to review: A accepts, X rejects, ? lists the keys."
         self._end(advice if waiting else "No new proposals. The slider shows weaker ones, and P picks by hand.")
@@ -104,10 +104,10 @@ class ModelRun(QObject):
     def _fail(self, error: DiplineError) -> None:
         self._deliver()
         self._end("")
-        self._bench.tasks.failed.emit(str(error))
+        self._view_model.tasks.failed.emit(str(error))
 
     def _end(self, message: str) -> None:
         self._timer.stop()
         self._task = None
-        self._bench.said.emit(" ".join([*(self.model.notes if self.model else ()), message]))
+        self._view_model.said.emit(" ".join([*(self.model.notes if self.model else ()), message]))
         self.changed.emit()

@@ -20,13 +20,13 @@ from dipline.project.store import DamagedProjectError, ProjectSummary, ReadOnlyP
 from dipline.session import opening
 from dipline.session.document import Document
 from dipline.session.session import Session
-from dipline.ui.commands import agreeing, files, images
-from dipline.ui.desk import Desk
+from dipline.ui.commands import files, images, score
 from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.dialogs.project_choice import ProjectChoiceDialog
 from dipline.ui.dialogs.scan_question import ask_scan_question
 from dipline.ui.settings import note_recent
 from dipline.ui.tasks import Task
+from dipline.ui.well_view import WellView
 from dipline.ui.widgets import accepted, ask, warn
 
 if TYPE_CHECKING:
@@ -82,14 +82,14 @@ class Opener:
 
     def _scan(self, request: Request) -> None:
         def no_log(error: DiplineError) -> None:
-            desk = self._window.desk
+            well_view = self._window.well_view
             if isinstance(error, ScanQuestion) and error.answers:
                 if (options := ask_scan_question(self._window, error, request.options)) is not None:
                     self._scan(replace(request, options=options))
-            elif desk is None or request.path.suffix.lower() not in TABLE_SUFFIXES:
+            elif well_view is None or request.path.suffix.lower() not in TABLE_SUFFIXES:
                 warn(self._window, str(error))
             elif ask(self._window, str(error), "Import it as reference picks"):
-                files.import_reference(desk, request.path)
+                files.import_reference(well_view, request.path)
 
         self._task = self._window.tasks.start(
             f"Reading {request.path.name}",
@@ -116,11 +116,11 @@ class Opener:
 
     def _open_project(self, path: Path, request: Request, log_fingerprint: str | None) -> None:
         """`log_fingerprint` is that of the request's path, if that is a log."""
-        if (desk := self._window.desk) is not None and desk.session.document.path == path.resolve():
+        if (well_view := self._window.well_view) is not None and well_view.session.document.path == path.resolve():
             if log_fingerprint is not None:
-                desk.session.document.note_path(log_fingerprint, request.path)
-                desk.loader.load()
-            desk.bench.said.emit(f"{path.name} is open already.")
+                well_view.session.document.note_path(log_fingerprint, request.path)
+                well_view.loader.load()
+            well_view.view_model.said.emit(f"{path.name} is open already.")
             return
 
         def failed(error: DiplineError) -> None:
@@ -146,26 +146,28 @@ class Opener:
         if not window.close_project():
             document.close()
             return
-        desk = Desk(session, window.tasks, window.run_action)
+        well_view = WellView(session, window.tasks, window.run_action)
         if session.proposals.runs and not document.record.seen:
-            agreeing.offer_blind(desk, cancel=None)
+            score.offer_blind(well_view, cancel=None)
         session.note_seen()
         if log_fingerprint is not None:
             document.note_path(log_fingerprint, request.path)
-        window.show_desk(desk)
+        window.show_well(well_view)
         note_recent(document.path)
         if new:
-            desk.bench.said.emit(f"Your work is saved as you go, in {document.path}. Ctrl+R runs the model.")
-            _tell_of_namesake(desk, request.path)
-        desk.loader.load()
+            well_view.view_model.said.emit(f"Your work is saved as you go, in {document.path}. Ctrl+R runs the model.")
+            _tell_of_namesake(well_view, request.path)
+        well_view.loader.load()
         if (backup := document.autosave.file.backup) is not None:
-            desk.notice("migrated", f"This project is now in a newer format. The old file is kept as {backup.name}.")
+            well_view.notice(
+                "migrated", f"This project is now in a newer format. The old file is kept as {backup.name}."
+            )
         if request.options != LogOptions():
-            desk.loader.loaded.connect(
-                lambda: _apply_options(desk, request.options), Qt.ConnectionType.SingleShotConnection
+            well_view.loader.loaded.connect(
+                lambda: _apply_options(well_view, request.options), Qt.ConnectionType.SingleShotConnection
             )
         if request.reference is not None:
-            files.import_reference(desk, request.reference, **request.reference_keywords)
+            files.import_reference(well_view, request.reference, **request.reference_keywords)
 
 
 def _opens(file: LogFile, options: LogOptions) -> bool:
@@ -176,16 +178,16 @@ def _opens(file: LogFile, options: LogOptions) -> bool:
     return True
 
 
-def _tell_of_namesake(desk: Desk, log: Path) -> None:
+def _tell_of_namesake(well_view: WellView, log: Path) -> None:
     """Someone whose log was exported again would otherwise think that their picks are gone."""
     usual = places.places_beside(log, "")[0]
-    if usual.exists() and usual.resolve() != desk.session.document.path:
+    if usual.exists() and usual.resolve() != well_view.session.document.path:
         text = f"{usual.name} belongs to another file, or an earlier version of this one, so it was left as it is."
-        desk.notice("namesake", f"{text} To see its picks, open it and locate this log.")
+        well_view.notice("namesake", f"{text} To see its picks, open it and locate this log.")
 
 
-def _apply_options(desk: Desk, given: LogOptions) -> None:
+def _apply_options(well_view: WellView, given: LogOptions) -> None:
     try:
-        images.apply_options(desk, given)
+        images.apply_options(well_view, given)
     except DiplineError as error:
-        warn(desk, str(error))
+        warn(well_view, str(error))

@@ -9,14 +9,14 @@ from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import button, label, tooltip
 
 if TYPE_CHECKING:
-    from dipline.ui.desk import Desk
+    from dipline.ui.well_view import WellView
 
 
 class StatusBar(QStatusBar):
     def __init__(self, tasks: Tasks) -> None:
         super().__init__()
         self._tasks = tasks
-        self._desk: Desk | None = None
+        self._well_view: WellView | None = None
         self.message, self.pointer, self.task, self.reviewed, self.device, self.saved = (label() for _ in range(6))
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.progress = QProgressBar(textVisible=False)
@@ -34,18 +34,18 @@ class StatusBar(QStatusBar):
         tasks.changed.connect(self._show_tasks)
         self._show_tasks()
 
-    def follow(self, desk: "Desk | None") -> None:
-        self._desk = desk
+    def follow(self, well_view: "WellView | None") -> None:
+        self._well_view = well_view
         for part in (self.message, self.pointer, self.reviewed, self.device, self.saved):
             part.clear()
-        if desk is not None:
-            desk.bench.said.connect(self.say)
-            desk.tracks.picks.tool_changed.connect(lambda: self.say(desk.tracks.picks.tool.hint))
-            for track in (desk.tracks.clean, desk.tracks.picks):
+        if well_view is not None:
+            well_view.view_model.said.connect(self.say)
+            well_view.tracks.picks.tool_changed.connect(lambda: self.say(well_view.tracks.picks.tool.hint))
+            for track in (well_view.tracks.clean, well_view.tracks.picks):
                 track.pointed.connect(self.pointer.setText)
-            for signal in (desk.bench.changed, desk.model_run.changed):
+            for signal in (well_view.view_model.changed, well_view.model_run.changed):
                 signal.connect(self._show_work)
-            desk.bench.saving_changed.connect(self._show_saving)
+            well_view.view_model.saving_changed.connect(self._show_saving)
             self._show_work()
 
     def say(self, text: str) -> None:
@@ -53,9 +53,9 @@ class StatusBar(QStatusBar):
         self.message.setToolTip(tooltip(text))
 
     def _show_work(self) -> None:
-        if self._desk is None:
+        if self._well_view is None:
             return
-        session, model = self._desk.session, self._desk.model_run.model
+        session, model = self._well_view.session, self._well_view.model_run.model
         judged = int(session.proposals.reviewed.sum())
         total = judged + len(session.rows) - len(session.interpretation.picks)
         self.reviewed.setText(f"{judged:,} of {total:,} reviewed" if total else "")
@@ -64,8 +64,8 @@ class StatusBar(QStatusBar):
         self._show_saving()
 
     def _show_saving(self) -> None:
-        if self._desk is not None:
-            document = self._desk.session.document
+        if self._well_view is not None:
+            document = self._well_view.session.document
             failed = document.autosave.failure is not None
             self.saved.setText("NOT SAVED" if failed else "saved" if document.autosave.saved else "saving…")
             self.saved.setForegroundRole(QPalette.ColorRole.BrightText if failed else QPalette.ColorRole.WindowText)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSlider, QToolBar
 
 from dipline.image_log.colour_maps import COLOUR_MAPS
 from dipline.picker import KEEP_FROM
-from dipline.ui.desk import Desk
 from dipline.ui.viewport import SCALES
+from dipline.ui.well_view import WellView
 from dipline.ui.widgets import Choice, button, label
 from dipline.units import format_length
 
@@ -17,10 +17,10 @@ _MOST_CONFIDENT_PERCENT = 95
 
 
 class Toolbar(QToolBar):
-    def __init__(self, desk: Desk, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, well_view: WellView, actions: Mapping[str, QAction]) -> None:
         super().__init__("Toolbar")
-        self._desk, self._actions = desk, actions
-        bench = desk.bench
+        self._well_view, self._actions = well_view, actions
+        view_model = well_view.view_model
         self.setObjectName("toolbar")
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
@@ -33,7 +33,7 @@ class Toolbar(QToolBar):
         self.slider.setRange(round(100 * KEEP_FROM), _MOST_CONFIDENT_PERCENT)
         self.slider.setFixedWidth(110)
         self.slider.setToolTip("Show proposals from this confidence up. The score stays at the run's threshold.")
-        self.slider.valueChanged.connect(lambda percent: bench.session.show_from(percent / 100))
+        self.slider.valueChanged.connect(lambda percent: view_model.session.show_from(percent / 100))
         self._confidence = label()
         self.addWidget(self.slider)
         self.addWidget(self._confidence)
@@ -41,12 +41,12 @@ class Toolbar(QToolBar):
         self._add(points="Points", copy="Copy", snap="Snap")
         self.addSeparator()
         self.normalisation = Choice(
-            [("Static", False), ("Dynamic", True)], lambda on: bench.change_look("picks", dynamic=on)
+            [("Static", False), ("Dynamic", True)], lambda on: view_model.change_look("picks", dynamic=on)
         )
         self.colour_map = Choice(((name.capitalize(), name) for name in COLOUR_MAPS), self._set_colour_map)
-        self.scale = Choice(chosen=bench.viewport.set_scale)
+        self.scale = Choice(chosen=view_model.viewport.set_scale)
         self.scale.setMinimumContentsLength(6)
-        self.reference = Choice(chosen=bench.session.use_reference).narrow(24)
+        self.reference = Choice(chosen=view_model.session.use_reference).narrow(24)
         for widget in (self.normalisation, self.colour_map, self.scale):
             self.addWidget(widget)
         self.addSeparator()
@@ -56,9 +56,9 @@ class Toolbar(QToolBar):
             self.addSeparator(),
             *map(self.addWidget, (label("Reference"), self.reference, adjust)),
         ]
-        for signal in (bench.changed, bench.display_changed, desk.model_run.changed):
+        for signal in (view_model.changed, view_model.display_changed, well_view.model_run.changed):
             signal.connect(self._refresh)
-        bench.viewport.changed.connect(self._show_scale)
+        view_model.viewport.changed.connect(self._show_scale)
         self._refresh()
         self._show_scale()
 
@@ -70,18 +70,18 @@ class Toolbar(QToolBar):
             self.addAction(action)
 
     def _set_colour_map(self, name: str) -> None:
-        self._desk.bench.change_look("clean", "picks", colour_map=name)
+        self._well_view.view_model.change_look("clean", "picks", colour_map=name)
 
     def _refresh(self) -> None:
-        bench, session = self._desk.bench, self._desk.session
-        self._actions["pick"].setIconText("■ Stop" if self._desk.model_run.running else "▶ Pick")
+        view_model, session = self._well_view.view_model, self._well_view.session
+        self._actions["pick"].setIconText("■ Stop" if self._well_view.model_run.running else "▶ Pick")
         self.slider.blockSignals(True)
         self.slider.setValue(round(100 * session.shown_from))
         self.slider.blockSignals(False)
         self._confidence.setText(f"Confidence ≥ {session.shown_from:.2f}")
-        look = bench.display.looks["picks"]
+        look = view_model.display.looks["picks"]
         self.normalisation.value, self.colour_map.value = look.dynamic, look.colour_map
-        self.colour_map.setEnabled(any(image.log.colours is None for image in bench.images.values()))
+        self.colour_map.setEnabled(any(image.log.colours is None for image in view_model.images.values()))
         items = []
         for use in session.interpretation.references:
             shift = [f"shifted {format_length(round(use.shift_m, 6), session.geometry.depth_unit)}"] * bool(use.shift_m)
@@ -93,7 +93,7 @@ class Toolbar(QToolBar):
             part.setVisible(bool(items))
 
     def _show_scale(self) -> None:
-        scale = round(self._desk.bench.viewport.scale, 1)
+        scale = round(self._well_view.view_model.viewport.scale, 1)
         self.scale.set_items(
             (f"1:{each:.0f}" if each >= 5 else f"1:{each:g}", each) for each in sorted({*SCALES, scale})
         )

@@ -24,8 +24,8 @@ from dipline.ui.widgets import accepted, ask, choose_file, file_filter, menu_tex
 
 if TYPE_CHECKING:
     from dipline.ui.actions import Action
-    from dipline.ui.desk import Desk
     from dipline.ui.opening import Opener
+    from dipline.ui.well_view import WellView
 
 _MENU_TITLES = ("File", "Edit", "Review", "Picks", "Score", "View", "Help")
 _PRELOADED = ("dipline.ui.actions", "dipline.ui.opening", "dipline.ui.toolbar", "dipline.ui.builtin")
@@ -36,7 +36,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self, lazy: bool = False, without: Collection[str] = ()) -> None:
         super().__init__()
-        self.desk: Desk | None = None
+        self.well_view: WellView | None = None
         self.tasks: Tasks = Tasks(self)
         self.tasks.failed.connect(partial(warn, self))
         self._without = without
@@ -83,10 +83,10 @@ class MainWindow(QMainWindow):
         if not self._actions:
             self.equip()
         action = self._actions[name]
-        if self.desk is not None and not action.always:
-            self.status.say(self.desk.tracks.picks.tool.hint)
+        if self.well_view is not None and not action.always:
+            self.status.say(self.well_view.tracks.picks.tool.hint)
         try:
-            action.run(self if action.always else self.desk)
+            action.run(self if action.always else self.well_view)
         except DiplineError as error:
             warn(self, str(error))
         if action.ticked is not None:
@@ -112,48 +112,50 @@ class MainWindow(QMainWindow):
         from dipline.picks.classes import STANDARD_CLASSES
         from dipline.ui.dialogs.keys import KeysDialog
 
-        accepted(KeysDialog(self, self.desk.session.interpretation.classes if self.desk else STANDARD_CLASSES))
+        accepted(
+            KeysDialog(self, self.well_view.session.interpretation.classes if self.well_view else STANDARD_CLASSES)
+        )
 
-    def show_desk(self, desk: "Desk") -> None:
+    def show_well(self, well_view: "WellView") -> None:
         self.equip()
         from dipline.ui.actions import plugin_action
         from dipline.ui.toolbar import Toolbar
 
-        self.desk = desk
-        for workspace in desk.workspaces:
+        self.well_view = well_view
+        for workspace in well_view.workspaces:
             made = self._add_action(plugin_action(workspace))
             menu = self._menus["View"]
             last_separator = [each for each in menu.actions() if each.isSeparator()][-1]
             is_track = workspace.plugin.kind == "tracks"
             menu.insertAction(self.qt_actions["agreement_panel"] if is_track else last_separator, made)
             workspace.dropped.connect(partial(made.setVisible, False))
-        self.toolbar = Toolbar(desk, self.qt_actions)
-        desk.addToolBar(Qt.ToolBarArea.TopToolBarArea, self.toolbar)
-        self._pages.setCurrentIndex(self._pages.addWidget(desk))
-        self.status.follow(desk)
-        desk.tracks.picks.tool_changed.connect(self._refresh)
-        desk.loader.loaded.connect(self._refresh)
-        desk.take_keys()
+        self.toolbar = Toolbar(well_view, self.qt_actions)
+        well_view.addToolBar(Qt.ToolBarArea.TopToolBarArea, self.toolbar)
+        self._pages.setCurrentIndex(self._pages.addWidget(well_view))
+        self.status.follow(well_view)
+        well_view.tracks.picks.tool_changed.connect(self._refresh)
+        well_view.loader.loaded.connect(self._refresh)
+        well_view.take_keys()
         self._refresh()
 
     def close_project(self) -> bool:
         """False if the user would rather stay, because some edits are not on disk."""
-        if (desk := self.desk) is None:
+        if (well_view := self.well_view) is None:
             return True
-        desk.take_keys()
-        desk.model_run.stop()
-        desk.bench.remember_view()
-        if not self._saved_or_given_up(desk):
+        well_view.take_keys()
+        well_view.model_run.stop()
+        well_view.view_model.remember_view()
+        if not self._saved_or_given_up(well_view):
             return False
         self.tasks.cancel_all()
-        settings().setValue("layout", desk.saveState())
+        settings().setValue("layout", well_view.saveState())
         self._remove_plugin_actions()
-        desk.close_plugins()
-        self.desk = None
+        well_view.close_plugins()
+        self.well_view = None
         self.status.follow(None)
-        desk.bench.close()
-        self._pages.removeWidget(desk)
-        desk.deleteLater()
+        well_view.view_model.close()
+        self._pages.removeWidget(well_view)
+        well_view.deleteLater()
         self.start_page.refresh()
         self._refresh()
         return True
@@ -173,9 +175,9 @@ class MainWindow(QMainWindow):
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         QTimer.singleShot(0, lambda: self.open_path(path))
 
-    def _saved_or_given_up(self, desk: "Desk") -> bool:
+    def _saved_or_given_up(self, well_view: "WellView") -> bool:
         while True:
-            autosave = desk.session.document.autosave
+            autosave = well_view.session.document.autosave
             autosave.submit()
             if autosave.wait():
                 return True
@@ -229,12 +231,12 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         for name, action in self._actions.items():
-            usable = action.always or self.desk is not None
+            usable = action.always or self.well_view is not None
             self.qt_actions[name].setEnabled(usable)
             if action.ticked is not None:
-                self.qt_actions[name].setChecked(usable and action.ticked(self if action.always else self.desk))
+                self.qt_actions[name].setChecked(usable and action.ticked(self if action.always else self.well_view))
         parts = []
-        if self.desk is not None:
-            document = self.desk.session.document
+        if self.well_view is not None:
+            document = self.well_view.session.document
             parts = [document.path.stem, document.project.well_name]
         self.setWindowTitle(" · ".join(part for part in (*parts, "Dipline") if part))

@@ -29,23 +29,23 @@ from dipline.well import PixelPicks, verdicts
 from dipline.well.frames import along_traces
 
 if TYPE_CHECKING:
-    from dipline.ui.desk import Desk
+    from dipline.ui.well_view import WellView
 
 T = TypeVar("T")
 _Draw = Callable[[Any, TrackView], object]
 
 
-class DeskWorkspace(QObject):
-    """Implements `dipline.plugins.Workspace`. Dipline's own tracks and panels also use `desk`."""
+class PluginWorkspace(QObject):
+    """Implements `dipline.plugins.Workspace`. Dipline's own tracks and panels also use `well_view`."""
 
     dropped = Signal()
     """The plugin has been set aside."""
     told = Signal()
     """The plugin has heard of a change, so its track may look different."""
 
-    def __init__(self, desk: "Desk", plugin: Plugin) -> None:
-        super().__init__(desk)
-        self.desk, self.plugin, self.title = desk, plugin, ""
+    def __init__(self, well_view: "WellView", plugin: Plugin) -> None:
+        super().__init__(well_view)
+        self.well_view, self.plugin, self.title = well_view, plugin, ""
         self._closed = False
         # From the event loop, since the plugin may have failed in the middle of painting.
         self._watcher = lambda: QTimer.singleShot(0, self, self.dropped.emit)
@@ -80,37 +80,37 @@ class DeskWorkspace(QObject):
 
     @property
     def geometry(self) -> LogGeometry:
-        return self.desk.session.geometry
+        return self.well_view.session.geometry
 
     @property
     def log(self) -> ImageLog | None:
-        return image.log if (image := self.desk.bench.image_in("picks")) else None
+        return image.log if (image := self.well_view.view_model.image_in("picks")) else None
 
     @property
     def picks(self) -> Picks:
-        rows = self.desk.session.rows
+        rows = self.well_view.session.rows
         return rows[np.arange(len(rows))]
 
     @property
     def reviewed_m(self) -> Floats:
-        return deepcopy(self.desk.session.placed.reviewed_m)
+        return deepcopy(self.well_view.session.placed.reviewed_m)
 
     @property
     def selected(self) -> Ints:
-        return deepcopy(self.desk.session.selected)
+        return deepcopy(self.well_view.session.selected)
 
     def select(self, ids: Iterable[int]) -> None:
-        self.desk.session.select(ids)
+        self.well_view.session.select(ids)
 
     def go_to(self, depth_m: float) -> None:
         require(np.isfinite(depth_m), "the depth to go to is not a number")
-        self.desk.bench.viewport.centre_on(float(depth_m))
+        self.well_view.view_model.viewport.centre_on(float(depth_m))
 
     def edit(self, label: str, add: Picks | None = None, remove: Iterable[int] = ()) -> None:
         if self.plugin.problem is not None:
             raise self.plugin.refusal
         require(not self._closed, "this workspace's project has been closed")
-        session, geometry, ids = self.desk.session, self.geometry, np.fromiter(remove, np.int64)
+        session, geometry, ids = self.well_view.session, self.geometry, np.fromiter(remove, np.int64)
         require(np.isin(ids, session.rows.id).all(), "there is no such pick to remove")
         span_m = geometry.top_m - geometry.step_m, geometry.bottom_m + geometry.step_m
         new = placed(Picks.of() if add is None else add, geometry, *span_m)
@@ -125,7 +125,7 @@ class DeskWorkspace(QObject):
         timer = QTimer(self, singleShot=True)
         timer.timeout.connect(lambda: self.attempt(call))
         timer.timeout.connect(self.told)
-        for signal in (self.desk.bench.changed, self.desk.loader.loaded):
+        for signal in (self.well_view.view_model.changed, self.well_view.loader.loaded):
             signal.connect(lambda *_: timer.start())
 
     def drawn_track(self, draw: _Draw, width_px: int = 80, scale: Sequence[str] = ()) -> Column:
@@ -136,7 +136,7 @@ class DeskWorkspace(QObject):
 
         def toggle() -> None:
             settings().setValue(key, not shown())
-            self.desk.bench.display_changed.emit()
+            self.well_view.view_model.display_changed.emit()
 
         return Column(_ScaleHeader(track, self.title, scale), track, shown, toggle)
 
@@ -148,11 +148,11 @@ class DeskWorkspace(QObject):
 
 
 class _DrawnTrack(Track):
-    def __init__(self, workspace: DeskWorkspace, draw: _Draw, width_px: int) -> None:
-        super().__init__(workspace.desk.bench)
+    def __init__(self, workspace: PluginWorkspace, draw: _Draw, width_px: int) -> None:
+        super().__init__(workspace.well_view.view_model)
         self._workspace, self._draw = workspace, draw
         self.setFixedWidth(min(max(int(width_px), 16), 400))
-        for signal in (self.bench.changed, workspace.told):
+        for signal in (self.view_model.changed, workspace.told):
             signal.connect(self.redraw)
 
     def draw(self, painter: QPainter) -> None:
@@ -163,7 +163,7 @@ class _DrawnTrack(Track):
 
 class _ScaleHeader(Header):
     def __init__(self, track: Track, title: str, scale: Sequence[str]) -> None:
-        super().__init__(track.bench, lambda: title)
+        super().__init__(track.view_model, lambda: title)
         self._scale = [str(text) for text in scale]
 
     def marks(self) -> list[tuple[float, str]]:

@@ -16,11 +16,11 @@ from dipline.formats.las_writer import LasItem, write_curves
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.structure.density import FractureDensity
 from dipline.ui.commands.files import export, inputs_of
-from dipline.ui.desk import Desk
 from dipline.ui.dialogs.form import Form
 from dipline.ui.report import Paging, Subject, default_scale, write_report
 from dipline.ui.tracks.density import density_of
 from dipline.ui.viewport import SCALES
+from dipline.ui.well_view import WellView
 from dipline.ui.widgets import Choice, choose_output, file_filter
 from dipline.units import in_unit, parse_length_m
 
@@ -28,16 +28,16 @@ _DENSITY_STEPS = {"m": 0.1, "ft": 0.5}
 _PNG_PIXEL_RATIO = 2
 
 
-def export_report(desk: Desk) -> None:
-    bench, session = desk.bench, desk.session
+def export_report(well_view: WellView) -> None:
+    view_model, session = well_view.view_model, well_view.session
     geometry, project = session.geometry, session.document.path
-    form = Form(desk, "Write the report", "A summary of the whole well, then the composite log over these depths.")
+    form = Form(well_view, "Write the report", "A summary of the whole well, then the composite log over these depths.")
     scale = Choice(((f"1:{scale}", scale) for scale in SCALES), focus=True)
     scale.value = default_scale(geometry)
     form.rows.addRow("Depth scale", scale)
     ends = [form.text_field(title) for title in ("From", "To")]
     for field, end_m in zip(ends, (geometry.top_m, geometry.bottom_m), strict=True):
-        field.setPlaceholderText(f"{bench.depth_text(end_m, 2)}, as far as the log goes")
+        field.setPlaceholderText(f"{view_model.depth_text(end_m, 2)}, as far as the log goes")
     proposed = QCheckBox("Also draw the proposals that have no verdict")
     form.rows.addRow("", proposed)
 
@@ -48,31 +48,36 @@ def export_report(desk: Desk) -> None:
     if (chosen := form.run("Write…", lambda: (paging(), proposed.isChecked()))) is None:
         return
     pages, proposals = chosen
-    if not bench.images and not desk.loader.lost:
+    if not view_model.images and not well_view.loader.lost:
         raise DiplineError("The image is still opening. Try again when it is on screen.")
     suggestion = project.with_name(f"{project.stem}-report.pdf")
-    if path := choose_output(desk, "Write the report", suggestion, file_filter("PDF", [".pdf"])):
-        check_writable(path, inputs_of(desk))
+    if path := choose_output(well_view, "Write the report", suggestion, file_filter("PDF", [".pdf"])):
+        check_writable(path, inputs_of(well_view))
         # The contents never change, so editing may go on while the report is written.
         subject = Subject(
-            project, session.document.project, bench.display, session.image.id, bench.image_in("picks"), proposals
+            project,
+            session.document.project,
+            view_model.display,
+            session.image.id,
+            view_model.image_in("picks"),
+            proposals,
         )
-        bench.tasks.start(
+        view_model.tasks.start(
             f"Writing {path.name}",
             lambda progress: write_report(path, subject, pages, progress),
-            lambda count: bench.said.emit(f"Wrote the report, {count:,} pages, to {path}."),
+            lambda count: view_model.said.emit(f"Wrote the report, {count:,} pages, to {path}."),
         )
 
 
-def export_density(desk: Desk) -> None:
-    session, project = desk.session, desk.session.document.path
+def export_density(well_view: WellView) -> None:
+    session, project = well_view.session, well_view.session.document.path
     density, geometry, well = density_of(session), session.geometry, session.document.project.well_name
     if not len(density.spans_m):
         raise DiplineError("There is no fracture density yet: it is counted only in intervals marked as reviewed.")
-    window_m = desk.bench.display.density_window_m
+    window_m = well_view.view_model.display.density_window_m
     suggestion, kinds = project.with_name(f"{project.stem}-density.las"), file_filter("LAS", [".las"])
     export(
-        desk,
+        well_view,
         "the fracture density",
         suggestion,
         kinds,
@@ -99,20 +104,20 @@ def write_density(path: Path, density: FractureDensity, window_m: float, geometr
     )
 
 
-def export_picture(desk: Desk, widgets: Mapping[str, QWidget]) -> None:
-    form = Form(desk, "Save a picture", "The view as it is on screen.")
+def export_picture(well_view: WellView, widgets: Mapping[str, QWidget]) -> None:
+    form = Form(well_view, "Save a picture", "The view as it is on screen.")
     view = Choice(((name, name) for name in widgets), focus=True)
     kind = Choice([("PNG", ".png"), ("SVG, with lines and text that can be edited", ".svg")], focus=True)
     form.rows.addRow("View", view)
     form.rows.addRow("Format", kind)
     if (chosen := form.run("Save…", lambda: (view.value, kind.value))) is None:
         return
-    (name, suffix), project = chosen, desk.session.document.path
+    (name, suffix), project = chosen, well_view.session.document.path
     suggestion = project.with_name(f"{project.stem}-{'-'.join(name.lower().split())}{suffix}")
-    if path := choose_output(desk, "Save a picture", suggestion, file_filter("Pictures", [suffix])):
-        check_writable(path, inputs_of(desk))
+    if path := choose_output(well_view, "Save a picture", suggestion, file_filter("Pictures", [suffix])):
+        check_writable(path, inputs_of(well_view))
         save_picture(widgets[name], path)
-        desk.bench.said.emit(f"Saved the picture as {path}.")
+        well_view.view_model.said.emit(f"Saved the picture as {path}.")
 
 
 def save_picture(widget: QWidget, path: Path) -> None:

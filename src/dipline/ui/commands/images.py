@@ -7,18 +7,18 @@ from typing import Any
 from dipline.errors import DiplineError
 from dipline.formats.logs import LogFile, log_suffixes, scan_log
 from dipline.image_log import LogOptions
-from dipline.ui.desk import Desk
 from dipline.ui.dialogs.import_dialog import ImportDialog
+from dipline.ui.well_view import WellView
 from dipline.ui.widgets import accepted, ask, choose_file, file_filter
 from dipline.well import WellImage, image_edits
 from dipline.well.image_edits import HOLE_OPTIONS
 
 
-def correct_geometry(desk: Desk) -> None:
+def correct_geometry(well_view: WellView) -> None:
     """Correct the image that the picks are shown on."""
-    session, image = desk.session, desk.session.image
+    session, image = well_view.session, well_view.session.image
     first, *others = session.interpretation.images
-    if (file := desk.loader.files.get(image.fingerprint)) is None:
+    if (file := well_view.loader.files.get(image.fingerprint)) is None:
         raise DiplineError("Correcting the geometry needs the log. Locate it first.")
     explanation = (
         "Your picks stay where they are on the image, and their dips are worked out again. A reference keeps its dips."
@@ -31,34 +31,34 @@ def correct_geometry(desk: Desk) -> None:
         options = image_edits.with_hole_options_of(first, options)
     elif others:
         explanation += f" This changes {image.label} alone, but the hole's diameter and direction hold for every image."
-    dialog = ImportDialog(desk, file, [file.image(image.name)], options, "Apply", explanation, fixed)
+    dialog = ImportDialog(well_view, file, [file.image(image.name)], options, "Apply", explanation, fixed)
     if accepted(dialog):
         session.do(image_edits.correcting_image(session.document.project, image, file, dialog.options))
 
 
-def add_image(desk: Desk, from_another_file: bool) -> None:
-    first = desk.session.interpretation.images[0]
+def add_image(well_view: WellView, from_another_file: bool) -> None:
+    first = well_view.session.interpretation.images[0]
 
     def choose(file: LogFile) -> None:
-        held = [image for image in desk.session.interpretation.images if image.fingerprint == file.fingerprint]
+        held = [image for image in well_view.session.interpretation.images if image.fingerprint == file.fingerprint]
         if not (images := [each for each in file.images if each.name not in {image.name for image in held}]):
             raise DiplineError(f"{file.path.name} has no other image.")
         options = image_edits.starting_options(first, file, LogOptions(image=images[0].name))
         explanation = f"The hole's diameter and direction are those of {first.label}. Check how this image is oriented."
-        dialog = ImportDialog(desk, file, images, options, "Add", explanation, HOLE_OPTIONS)
+        dialog = ImportDialog(well_view, file, images, options, "Add", explanation, HOLE_OPTIONS)
         if accepted(dialog):
-            _show_added_image(desk, file, dialog.options)
+            _show_added_image(well_view, file, dialog.options)
 
     if from_another_file:
-        if path := choose_file(desk, "Add an image of the same well", file_filter("Image logs", log_suffixes())):
-            desk.bench.tasks.start(f"Reading {path.name}", partial(scan_log, path), choose)
-    elif (file := desk.loader.files.get(first.fingerprint)) is not None:
+        if path := choose_file(well_view, "Add an image of the same well", file_filter("Image logs", log_suffixes())):
+            well_view.view_model.tasks.start(f"Reading {path.name}", partial(scan_log, path), choose)
+    elif (file := well_view.loader.files.get(first.fingerprint)) is not None:
         choose(file)
 
 
-def locate_log(desk: Desk) -> None:
+def locate_log(well_view: WellView) -> None:
     """Find a lost log, or take another copy of it."""
-    session, loader = desk.session, desk.loader
+    session, loader = well_view.session, well_view.loader
     if (
         lost := next((image for image in session.interpretation.images if image.fingerprint in loader.lost), None)
     ) is None:
@@ -74,58 +74,60 @@ def locate_log(desk: Desk) -> None:
             f"{file.path.name} is not the file that was picked, but its depths, diameter and orientation are the same. "
             "Use it only if it is the same log."
         )
-        if ask(desk, question, "Use it"):
+        if ask(well_view, question, "Use it"):
             loader.take(file)
             session.do(edit)
 
-    if path := choose_file(desk, "Locate the log", file_filter("Image logs", log_suffixes())):
-        desk.bench.tasks.start(f"Reading {path.name}", lambda progress: scan_log(path, progress, lost.options), take)
+    if path := choose_file(well_view, "Locate the log", file_filter("Image logs", log_suffixes())):
+        well_view.view_model.tasks.start(
+            f"Reading {path.name}", lambda progress: scan_log(path, progress, lost.options), take
+        )
 
 
-def read_geometry_again(desk: Desk) -> None:
+def read_geometry_again(well_view: WellView) -> None:
     """Take the frame of an image from its file, where the project holds an older reading of it."""
-    session = desk.session
+    session = well_view.session
     for image in session.interpretation.images:
-        if image.id in desk.loader.outdated:
+        if image.id in well_view.loader.outdated:
             session.do(
-                image_edits.rereading_image(session.document.project, image, desk.loader.files[image.fingerprint])
+                image_edits.rereading_image(session.document.project, image, well_view.loader.files[image.fingerprint])
             )
             return
 
 
-def apply_options(desk: Desk, given: LogOptions) -> None:
+def apply_options(well_view: WellView, given: LogOptions) -> None:
     """Take options from the command line or a script, for a project that exists: as a correction, or another image."""
-    session = desk.session
+    session = well_view.session
     first = session.interpretation.images[0]
     wanted = (given.image or first.name).casefold()
     image = next((each for each in session.interpretation.images if each.name.casefold() == wanted), None)
     said = {each.name: value for each in fields(given) if (value := getattr(given, each.name)) is not None}
     said.pop("image", None)
     if image is not first:
-        _correct(desk, first, {name: said.pop(name) for name in HOLE_OPTIONS if name in said})
+        _correct(well_view, first, {name: said.pop(name) for name in HOLE_OPTIONS if name in said})
     if image is not None:
-        _correct(desk, session.placed.frames[image.id], said)
-    elif (file := desk.loader.files.get(first.fingerprint)) is not None:
+        _correct(well_view, session.placed.frames[image.id], said)
+    elif (file := well_view.loader.files.get(first.fingerprint)) is not None:
         first = session.interpretation.images[0]
-        image = _show_added_image(desk, file, image_edits.starting_options(first, file, given))
+        image = _show_added_image(well_view, file, image_edits.starting_options(first, file, given))
     if given.image and image is not None:
-        desk.bench.show_image("picks", image.id)
+        well_view.view_model.show_image("picks", image.id)
 
 
-def _correct(desk: Desk, image: WellImage, said: dict[str, Any]) -> None:
-    session, file = desk.session, desk.loader.files.get(image.fingerprint)
+def _correct(well_view: WellView, image: WellImage, said: dict[str, Any]) -> None:
+    session, file = well_view.session, well_view.loader.files.get(image.fingerprint)
     if file is None:
         return
     if edit := image_edits.correcting_image(session.document.project, image, file, image.options.corrected(**said)):
         session.do(edit)
-        desk.notice("corrected", "The geometry was corrected as given, and the dips with it. Ctrl+Z undoes that.")
+        well_view.notice("corrected", "The geometry was corrected as given, and the dips with it. Ctrl+Z undoes that.")
 
 
-def _show_added_image(desk: Desk, file: LogFile, options: LogOptions) -> WellImage:
-    edit = image_edits.adding_image(desk.session.document.project, file, options)
-    desk.loader.take(file)
-    desk.session.do(edit)
-    added = desk.session.interpretation.images[-1]
-    desk.bench.show_image("clean", added.id)
-    desk.bench.change_display(clean_track=True)
+def _show_added_image(well_view: WellView, file: LogFile, options: LogOptions) -> WellImage:
+    edit = image_edits.adding_image(well_view.session.document.project, file, options)
+    well_view.loader.take(file)
+    well_view.session.do(edit)
+    added = well_view.session.interpretation.images[-1]
+    well_view.view_model.show_image("clean", added.id)
+    well_view.view_model.change_display(clean_track=True)
     return added

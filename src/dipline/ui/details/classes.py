@@ -12,9 +12,9 @@ from dipline.picks import Picks
 from dipline.picks.placing import traces_of
 from dipline.scoring import ConfusionCell
 from dipline.ui import theme
-from dipline.ui.bench import Bench
-from dipline.ui.desk import Desk
 from dipline.ui.details.findings import Findings, Question
+from dipline.ui.view_model import WellViewModel
+from dipline.ui.well_view import WellView
 from dipline.ui.widgets import label, row
 
 _SIDE_NAMES = {
@@ -34,9 +34,9 @@ class _Listed(QAbstractTableModel):
 
     _TITLES = ("Side", "Depth", "Dip", "Azimuth")
 
-    def __init__(self, bench: Bench, parent: QWidget) -> None:
+    def __init__(self, view_model: WellViewModel, parent: QWidget) -> None:
         super().__init__(parent)
-        self._bench = bench
+        self._view_model = view_model
         self.picks = Picks.of()
         self.whose: list[str] = []
 
@@ -62,16 +62,16 @@ class _Listed(QAbstractTableModel):
         picks, line = self.picks, index.row()
         angles_deg = picks.apparent_dip_deg[line], picks.apparent_azimuth_deg[line]
         angles = [f"{angle_deg:.1f}°" if np.isfinite(angle_deg) else "–" for angle_deg in angles_deg]
-        return [self.whose[line], self._bench.depth_text(picks.depth_m[line]), *angles][index.column()]
+        return [self.whose[line], self._view_model.depth_text(picks.depth_m[line]), *angles][index.column()]
 
 
 class Classes(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, well_view: WellView) -> None:
         super().__init__()
-        self._desk = desk
+        self._well_view = well_view
         self._chosen: _Key | None = None
         self.axes, self.chosen_title = label(bold=True), label(bold=True, wrap=True)
-        self.matrix, self.list, self.listed = QTableWidget(), QTableView(), _Listed(desk.bench, self)
+        self.matrix, self.list, self.listed = QTableWidget(), QTableView(), _Listed(well_view.view_model, self)
         self.list.setModel(self.listed)
         self.list.verticalHeader().hide()
         self.list.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
@@ -119,7 +119,7 @@ class Classes(QWidget):
 
     def _axis(self, side: int) -> list[str | None]:
         """One side's classes in the project's order, then "no partner"."""
-        order = {pick_class.name: place for place, pick_class in enumerate(self._desk.session.classes)}
+        order = {pick_class.name: place for place, pick_class in enumerate(self._well_view.session.classes)}
         names = {name for key in self._cells if (name := key[side]) is not None}
         return [*sorted(names, key=lambda name: (order.get(name, len(order)), name)), None]
 
@@ -141,20 +141,22 @@ class Classes(QWidget):
     def _choose(self, line: int, column: int) -> None:
         self._list((self._rows[line], self._columns[column]))
         if ids := self._row_ids(np.arange(len(self.listed.picks))):
-            self._desk.pick_panel.list_ids(self.chosen_title.text(), ids)
+            self._well_view.pick_panel.list_ids(self.chosen_title.text(), ids)
 
     def _row_ids(self, lines: Any) -> list[int]:
         """Our own rows for these listed picks. An imported reference has none, whatever its ids."""
         ids, whose = self.listed.picks.id[lines], np.array(self.listed.whose, object)[lines]
-        answerers = self._desk.session.proposals.reviewers_of(ids[whose == "model"])
-        return np.intersect1d(np.union1d(ids[whose != "reference"], answerers), self._desk.session.rows.id).tolist()
+        answerers = self._well_view.session.proposals.reviewers_of(ids[whose == "model"])
+        return np.intersect1d(
+            np.union1d(ids[whose != "reference"], answerers), self._well_view.session.rows.id
+        ).tolist()
 
     def _go_to(self, index: QModelIndex) -> None:
-        bench, pick = self._desk.bench, self.listed.picks[[index.row()]]
-        bench.session.select(ids := self._row_ids([index.row()]))
-        if not ids and np.isfinite(trace := traces_of(bench.session.on_image(pick))[0]).all():
-            bench.spotlight = trace
-        bench.viewport.centre_on(float(pick.depth_m[0]))
+        view_model, pick = self._well_view.view_model, self.listed.picks[[index.row()]]
+        view_model.session.select(ids := self._row_ids([index.row()]))
+        if not ids and np.isfinite(trace := traces_of(view_model.session.on_image(pick))[0]).all():
+            view_model.spotlight = trace
+        view_model.viewport.centre_on(float(pick.depth_m[0]))
 
 
 def _among(side: Side, ids: list[int]) -> Picks:

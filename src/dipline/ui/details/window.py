@@ -9,12 +9,12 @@ from dipline.evaluation.comparison import Comparison, what_counts
 from dipline.geometry import intervals
 from dipline.progress import stage
 from dipline.scoring import Metrics
-from dipline.ui.desk import Desk
 from dipline.ui.details.classes import Classes
 from dipline.ui.details.figures import BY_LUCK, Figures, History, warning
 from dipline.ui.details.findings import Curves, Findings, Question, find, trace_curves
 from dipline.ui.details.plots import Plots
 from dipline.ui.tasks import Task
+from dipline.ui.well_view import WellView
 from dipline.ui.widgets import button, label, row
 
 _SIZE = QSize(1100, 650)
@@ -23,9 +23,9 @@ _WATCH_MS = 100
 _FINDINGS_SHARE = 0.25
 
 
-def show_details(desk: Desk) -> "DetailsWindow":
-    """Open the desk's one details window, or bring it to the front."""
-    window = desk.findChild(DetailsWindow) or DetailsWindow(desk)
+def show_details(well_view: WellView) -> "DetailsWindow":
+    """Open the well_view's one details window, or bring it to the front."""
+    window = well_view.findChild(DetailsWindow) or DetailsWindow(well_view)
     window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
     window.show()
     window.raise_()
@@ -36,17 +36,17 @@ def show_details(desk: Desk) -> "DetailsWindow":
 class DetailsWindow(QWidget):
     """The heading always names the figures under it. Those that an edit has overtaken are dimmed until replaced."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, Qt.WindowType.Window)
+    def __init__(self, well_view: WellView) -> None:
+        super().__init__(well_view, Qt.WindowType.Window)
         self.setWindowTitle("Score details")
-        self._desk, self._score = desk, desk.bench.score
+        self._well_view, self._score = well_view, well_view.view_model.score
         self._task: Task | None = None
         self.question: Question | None = None
         self.findings: Findings | None = None
         self.curves: Curves | None = None
         self._asked: object = None
         self.title, self.rule, self.caution = label(bold=True, size=1.25), label(quiet=True), warning()
-        self.figures, self.plots, self.classes, self.history = Figures(), Plots(), Classes(desk), History()
+        self.figures, self.plots, self.classes, self.history = Figures(), Plots(), Classes(well_view), History()
         self.message, self.tabs = label(wrap=True, quiet=True), QTabWidget()
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(120, 8)
@@ -59,7 +59,7 @@ class DetailsWindow(QWidget):
         for keys in (QKeySequence.StandardKey.Cancel, QKeySequence.StandardKey.Close):
             QShortcut(keys, self, self.close)
         self._score.changed.connect(self._follow)
-        desk.score_panel.installEventFilter(self)
+        well_view.score_panel.installEventFilter(self)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(20, 60)))
 
     @property
@@ -123,7 +123,7 @@ class DetailsWindow(QWidget):
     def _ask(self) -> None:
         self._cancel()
         self._dimming.setEnabled(True)
-        session, live = self._desk.session, self._score.live
+        session, live = self._well_view.session, self._score.live
         if live is None or not self._score.settled:
             return
         self._asked = live
@@ -132,7 +132,7 @@ class DetailsWindow(QWidget):
         if live.pairs is None:
             self._refuse(question, DiplineError(live.problem))
             return
-        self._task = self._desk.bench.tasks.start(
+        self._task = self._well_view.view_model.tasks.start(
             "",
             lambda progress: find(question, stage(progress, 0, _FINDINGS_SHARE)),
             lambda findings: self._show_findings(question, findings),
@@ -156,7 +156,7 @@ class DetailsWindow(QWidget):
         self._dimming.setEnabled(False)
         self.message.setText("There is nothing to compare yet. Give some verdicts, or load a reference.")
         self._pages.setCurrentWidget(self.message if findings.reading.counts.f1 is None else self._body)
-        self._task = self._desk.bench.tasks.start(
+        self._task = self._well_view.view_model.tasks.start(
             "", lambda progress: trace_curves(question, stage(progress, _FINDINGS_SHARE, 1)), self._show_curves
         )
 
@@ -174,7 +174,7 @@ class DetailsWindow(QWidget):
         self._pages.setCurrentWidget(self.message)
 
     def _show_heading(self, question: Question, reading: Metrics | None) -> None:
-        length = self._desk.bench.depth_text(intervals.length_m(question.sides.spans_m), 1)
+        length = self._well_view.view_model.depth_text(intervals.length_m(question.sides.spans_m), 1)
         self.title.setText(question.sides.comparison.value)
         self.rule.setText(f"{question.rule_text(question.tolerance)}  ·  apparent angles  ·  {length} scored")
         self.caution.setText(" ".join(_cautions(question, reading)))

@@ -5,21 +5,21 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.display import Slot
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import Choice, button, dialog_buttons, label, row
 
 _WINDOWS_M = (0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 
 
 class ContrastDialog(QDialog):
-    def __init__(self, parent: QWidget, bench: Bench, slot: Slot) -> None:
+    def __init__(self, parent: QWidget, view_model: WellViewModel, slot: Slot) -> None:
         super().__init__(parent)
-        image = bench.image_in(slot)
+        image = view_model.image_in(slot)
         assert image is not None
         self.setWindowTitle(f"Contrast of {image.log.name}")
-        self._bench, self._slot, self._renderer = bench, slot, image.renderer
-        self._before = look = bench.display.looks[slot]
+        self._view_model, self._slot, self._renderer = view_model, slot, image.renderer
+        self._before = look = view_model.display.looks[slot]
         plot = pg.PlotWidget(background=self.palette().base().color(), enableMenu=False)
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
@@ -40,11 +40,11 @@ class ContrastDialog(QDialog):
         pen = pg.mkPen(self.palette().highlight().color(), width=3)
         self.region = pg.LinearRegionItem(look.contrast or image.renderer.automatic_contrast, bounds=(0, 1), pen=pen)
         self.region.sigRegionChanged.connect(
-            lambda: bench.change_look(slot, contrast=tuple(map(float, self.region.getRegion())))
+            lambda: view_model.change_look(slot, contrast=tuple(map(float, self.region.getRegion())))
         )
         plot.addItem(self.region)
         window = Choice(
-            ((f"{size:g} m", size) for size in _WINDOWS_M), lambda size: bench.change_look(slot, window_m=size)
+            ((f"{size:g} m", size) for size in _WINDOWS_M), lambda size: view_model.change_look(slot, window_m=size)
         )
         window.value = look.window_m
         layout = QVBoxLayout(self)
@@ -56,9 +56,9 @@ class ContrastDialog(QDialog):
         self.resize(520, 260)
 
     def reject(self) -> None:
-        self._bench.change_look(self._slot, **vars(self._before))
+        self._view_model.change_look(self._slot, **vars(self._before))
         super().reject()
 
     def _reset(self) -> None:
         self.region.setRegion(self._renderer.automatic_contrast)
-        self._bench.change_look(self._slot, contrast=None)
+        self._view_model.change_look(self._slot, contrast=None)

@@ -12,13 +12,13 @@ from dipline.picks import Picks
 from dipline.picks.placing import from_traces, traces_of
 from dipline.scoring import Agreement, Tolerance, sign
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.dialogs.form import Form
 from dipline.ui.panels.dials import Dials
 from dipline.ui.settings import settings
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
 from dipline.ui.tracks.wall import stroke
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 from dipline.ui.widgets import button, label, row
 
@@ -27,9 +27,9 @@ _ASKING = "Name the tightest window within which you would call another pick of 
 
 
 class _Rock(ImageTrack):
-    def __init__(self, bench: Bench, viewport: Viewport) -> None:
-        super().__init__(bench, "picks", viewport)
-        self.pick, self.tolerance = Picks.of(), bench.score.tolerance
+    def __init__(self, view_model: WellViewModel, viewport: Viewport) -> None:
+        super().__init__(view_model, "picks", viewport)
+        self.pick, self.tolerance = Picks.of(), view_model.score.tolerance
         self.setFixedHeight(_ROCK_HEIGHT_PX)
         viewport.set_height(_ROCK_HEIGHT_PX)
 
@@ -40,12 +40,12 @@ class _Rock(ImageTrack):
 
 
 class SigningDialog(Form):
-    def __init__(self, parent: QWidget, bench: Bench) -> None:
-        self._bench, self._agreement = bench, bench.session.agreement
+    def __init__(self, parent: QWidget, view_model: WellViewModel) -> None:
+        self._view_model, self._agreement = view_model, view_model.session.agreement
         super().__init__(parent, "Amend the tolerance" if self._agreement else "Sign the tolerance", _ASKING)
         self.setMinimumWidth(600)
-        self._examples, self._shown = _examples(bench), -1
-        self.rock = _Rock(bench, Viewport(bench.session.geometry, self))
+        self._examples, self._shown = _examples(view_model), -1
+        self.rock = _Rock(view_model, Viewport(view_model.session.geometry, self))
         self.dials = Dials()
         self.dials.turned.connect(self._turn)
         self.dials.refused.connect(self.problem.setText)
@@ -55,15 +55,15 @@ class SigningDialog(Form):
         self.rows.addRow(self.dials)
         self.name = self.text_field("Your name", str(settings().value("signer", "")))
         self.note = self.text_field("Reason" if self._agreement else "Note")
-        seen = "after" if bench.session.document.record.scores_seen else "before"
+        seen = "after" if view_model.session.document.record.scores_seen else "before"
         lasting = f"The agreement will record that it was signed {seen} scores were seen. Undo cannot remove it."
         self.rows.addRow(label(lasting, wrap=True, quiet=True))
-        self._turn(bench.score.tolerance)
+        self._turn(view_model.score.tolerance)
         self._next_example()
         self.name.setFocus()
 
     def agreement(self) -> Agreement:
-        session, name, note = self._bench.session, self.name.text(), self.note.text()
+        session, name, note = self._view_model.session, self.name.text(), self.note.text()
         terms = name, replace(self.rock.tolerance, depth_m=self.dials.typed_depth_m()), session.geometry.floor_m, note
         seen = session.document.record.scores_seen
         agreement = (
@@ -73,7 +73,7 @@ class SigningDialog(Form):
         return agreement
 
     def _turn(self, tolerance: Tolerance) -> None:
-        floor_m = self._bench.session.geometry.floor_m
+        floor_m = self._view_model.session.geometry.floor_m
         self.rock.tolerance = tolerance
         self.dials.show_tolerance(tolerance, floor_m)
         self.problem.setText("Below the sensor floor: this cannot be signed." * tolerance.is_below(floor_m))
@@ -82,22 +82,26 @@ class SigningDialog(Form):
     def _next_example(self) -> None:
         self._shown = (self._shown + 1) % len(self._examples)
         self.rock.pick = pick = self._examples[self._shown : self._shown + 1]
-        viewport, geometry = self.rock.viewport, self._bench.session.geometry
+        viewport, geometry = self.rock.viewport, self._view_model.session.geometry
         height_m = max(
             2.6 * float(amplitudes_m(traces_of(pick))[0]) + 4 * self.rock.tolerance.depth_m, 40 * geometry.floor_m, 0.4
         )
         viewport.zoom_to(height_m / _ROCK_HEIGHT_PX)
         viewport.jump_to(pick.depth_m[0] - viewport.length_m / 2)
-        where = self._bench.depth_text(pick.depth_m[0]) if self._bench.session.standing.any() else "A made-up plane"
+        where = (
+            self._view_model.depth_text(pick.depth_m[0])
+            if self._view_model.session.standing.any()
+            else "A made-up plane"
+        )
         self._where.setText(f"{where}. Dotted: the depth window. Yellow: the dip window.")
 
 
-def _examples(bench: Bench) -> Picks:
+def _examples(view_model: WellViewModel) -> Picks:
     """Picks from the selected one outward or, before there are any, a plane of 30° through the rock in view."""
-    session = bench.session
+    session = view_model.session
     picks = session.rows[session.standing]
     if not len(picks):
         amplitude_m = session.geometry.hole.imaged_diameter_m / 2 * math.tan(math.radians(30))
-        return from_traces(np.array([[bench.viewport.centre_m, -amplitude_m, 0]]), session.geometry)
-    near_m = bench.viewport.centre_m if session.current_row is None else session.rows.depth_m[session.current_row]
+        return from_traces(np.array([[view_model.viewport.centre_m, -amplitude_m, 0]]), session.geometry)
+    near_m = view_model.viewport.centre_m if session.current_row is None else session.rows.depth_m[session.current_row]
     return picks[np.argsort(np.abs(picks.depth_m - near_m), kind="stable")]

@@ -12,7 +12,7 @@ from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.geometry.orientation import north_name
 from dipline.picks import Picks, WallFeature
-from dipline.ui.bench import Bench
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import Choice, label, row, tooltip
 
 _LONGEST_NOTE = 2000
@@ -21,14 +21,16 @@ _LONGEST_NOTE = 2000
 class Inspector(QWidget):
     typed = Signal()
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
-        self._bench = bench
+        self._view_model = view_model
         self._ids: Ints = np.empty(0, np.int64)
         self._mark: WallFeature | None = None
         self.summary = label()
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.pick_class = Choice(chosen=lambda name: bench.review.reclassify(bench.session.pick_class(name))).narrow(8)
+        self.pick_class = Choice(
+            chosen=lambda name: view_model.review.reclassify(view_model.session.pick_class(name))
+        ).narrow(8)
         self.aperture = self._field("aperture_mm", lambda text: _number(text, "An aperture in mm", 10_000), "mm")
         self.quality = self._field("quality", lambda text: _number(text, "Quality", 1), "0–1")
         self.note = self._field("note", str.strip, "Note")
@@ -43,7 +45,7 @@ class Inspector(QWidget):
             row(self.pick_class, label(" Aperture"), self.aperture, label(" Quality"), self.quality, grow=0)
         )
         layout.addWidget(self.note)
-        for signal in (bench.changed, bench.display_changed):
+        for signal in (view_model.changed, view_model.display_changed):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -58,11 +60,11 @@ class Inspector(QWidget):
         if not field.isModified():
             return
         field.setModified(False)
-        session, review = self._bench.session, self._bench.review
+        session, review = self._view_model.session, self._view_model.review
         try:
             value = read(field.text())
         except DiplineError as error:
-            self._bench.said.emit(str(error))
+            self._view_model.said.emit(str(error))
             self._refresh()
             return
         # To what was selected when the typing began, whatever is selected now.
@@ -72,7 +74,7 @@ class Inspector(QWidget):
             review.annotate(session.rows[np.isin(session.rows.id, self._ids)], **{column: value})
 
     def _refresh(self) -> None:
-        session = self._bench.session
+        session = self._view_model.session
         picks, mark = session.selection, session.selected_feature
         self.pick_class.set_items((known.name, known.name) for known in session.classes)
         self.pick_class.value = _shared(picks.class_name.tolist()) if len(picks) else None
@@ -99,12 +101,12 @@ class Inspector(QWidget):
         self._refresh()
 
     def _summary(self, picks: Picks) -> str:
-        bench, session = self._bench, self._bench.session
+        view_model, session = self._view_model, self._view_model.session
         if mark := session.selected_feature:
-            where = f"{bench.span_text(mark.top_m, mark.bottom_m)}, {mark.azimuth_deg:03.0f}°"
+            where = f"{view_model.span_text(mark.top_m, mark.bottom_m)}, {mark.azimuth_deg:03.0f}°"
             return f"{mark.kind.capitalize()}, {where}, {mark.width_deg:.0f}° wide"
         if len(picks) != 1 or session.selected_span_m:
-            span = f", {bench.span_text(*session.selected_span_m)}" if session.selected_span_m else ""
+            span = f", {view_model.span_text(*session.selected_span_m)}" if session.selected_span_m else ""
             return f"{len(picks):,} selected{span}" if len(picks) or span else "Nothing selected"
         parts = [f"Apparent {picks.apparent_dip_deg[0]:.1f}°/{picks.apparent_azimuth_deg[0]:03.0f}°"]
         if math.isfinite(picks.true_dip_deg[0]):
@@ -113,7 +115,7 @@ class Inspector(QWidget):
         else:
             parts.append("true unknown")
         if math.isfinite(tvd_m := session.geometry.orientation.tvd_m(picks.depth_m)[0]):
-            parts.append(f"TVD {bench.depth_text(tvd_m, 2)}")
+            parts.append(f"TVD {view_model.depth_text(tvd_m, 2)}")
         return " · ".join([*parts, picks.flag[0]] if picks.flag[0] else parts)
 
 

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from dipline.evaluation.live import Outcome
 from dipline.picks import Status
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.panels.pick_list import CLASS_COLUMN, COLUMNS, Listing, cell_texts
+from dipline.ui.view_model import WellViewModel
 
 _PAD_PX = 4
 _CACHED_LINES = 200
@@ -33,9 +33,9 @@ class _Line(NamedTuple):
 class PickGrid(QAbstractScrollArea):
     """Drawn by hand: QTableView asks Python for seven roles a cell, which takes longer than an edit may."""
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
-        self._bench = bench
+        self._view_model = view_model
         self.listing = Listing()
         self._anchor = 0
         self._picture = lru_cache(_CACHED_LINES)(self._draw_line)
@@ -50,13 +50,13 @@ class PickGrid(QAbstractScrollArea):
         return max(self.viewport().height() // self.line_px - 1, 1)
 
     def relist(self) -> None:
-        self.listing.update(self._bench)
+        self.listing.update(self._view_model)
         self.verticalScrollBar().setRange(0, max(len(self.listing.rows) - self._lines, 0))
         self.verticalScrollBar().setPageStep(self._lines)
         self.viewport().update()
 
     def show_selection(self) -> None:
-        lines = np.flatnonzero(self._bench.session.selected_rows[self.listing.rows])
+        lines = np.flatnonzero(self._view_model.session.selected_rows[self.listing.rows])
         first = self.verticalScrollBar().value()
         if len(lines) and not ((lines >= first) & (lines < first + self._lines)).any():
             self.verticalScrollBar().setValue(int(lines[0]) - self._lines // 3)
@@ -64,8 +64,8 @@ class PickGrid(QAbstractScrollArea):
 
     def follow_view(self) -> None:
         """With nothing selected, the table keeps to the depths on screen."""
-        if not len(self._bench.session.selected) and COLUMNS[self.listing.sort_column][2] == "depth_m":
-            depths_m, viewport = self._bench.session.rows.depth_m[self.listing.rows], self._bench.viewport
+        if not len(self._view_model.session.selected) and COLUMNS[self.listing.sort_column][2] == "depth_m":
+            depths_m, viewport = self._view_model.session.rows.depth_m[self.listing.rows], self._view_model.viewport
             before = depths_m > viewport.bottom_m if self.listing.descending else depths_m < viewport.top_m
             self.verticalScrollBar().setValue(int(before.sum()))
 
@@ -73,7 +73,7 @@ class PickGrid(QAbstractScrollArea):
         self.relist()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        session, first = self._bench.session, self.verticalScrollBar().value()
+        session, first = self._view_model.session, self.verticalScrollBar().value()
         rows = self.listing.rows[first : first + self._lines + 1]
         selected = np.isin(session.rows.id[rows], session.selected).tolist()
         surface = self.viewport().width(), self.devicePixelRatioF(), self.palette().cacheKey()
@@ -84,9 +84,9 @@ class PickGrid(QAbstractScrollArea):
             roles = (_Role.Highlight, _Role.HighlightedText) if chosen else (paper, ink)
             swatch, outcome = (
                 session.pick_class(session.rows.class_name[own]).colour,
-                self._bench.score.row_outcomes[own],
+                self._view_model.score.row_outcomes[own],
             )
-            lines.append(_Line(cell_texts(self._bench, own), *roles, swatch, Outcome(0 if chosen else outcome)))
+            lines.append(_Line(cell_texts(self._view_model, own), *roles, swatch, Outcome(0 if chosen else outcome)))
         with QPainter(self.viewport()) as painter:
             for place, content in enumerate(lines):
                 painter.drawPixmap(0, place * self.line_px, self._picture(content, surface))
@@ -98,7 +98,7 @@ class PickGrid(QAbstractScrollArea):
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, advice)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        session, listing = self._bench.session, self.listing
+        session, listing = self._view_model.session, self.listing
         line = int(event.position().y()) // self.line_px - 1
         if line < 0:
             column = min(int(np.searchsorted(self._edges(), event.position().x(), "right")) - 1, len(COLUMNS) - 1)
@@ -118,7 +118,7 @@ class PickGrid(QAbstractScrollArea):
             session.select(np.setxor1d(session.selected, ids[line]))
         else:
             session.select([ids[line]])
-            self._bench.centre_selection()
+            self._view_model.centre_selection()
 
     def _edges(self) -> list[int]:
         widths = [self.fontMetrics().horizontalAdvance(widest) + 2 * _PAD_PX for _, widest, _ in COLUMNS]

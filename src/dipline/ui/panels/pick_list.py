@@ -9,7 +9,7 @@ from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Bools, Ints
 from dipline.picks import Status
 from dipline.ui import theme
-from dipline.ui.bench import Bench
+from dipline.ui.view_model import WellViewModel
 
 # Title, the widest text that the column must hold, and the column of the picks to sort by.
 COLUMNS = (
@@ -35,23 +35,23 @@ class Listing:
     descending: bool = False
     rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
-    def update(self, bench: Bench) -> None:
-        rows = np.flatnonzero(self._wanted(bench))
+    def update(self, view_model: WellViewModel) -> None:
+        rows = np.flatnonzero(self._wanted(view_model))
         if (name := COLUMNS[self.sort_column][2]) != "depth_m":
-            keys: Any = getattr(bench.session.rows, name) if name else bench.score.row_outcomes
+            keys: Any = getattr(view_model.session.rows, name) if name else view_model.score.row_outcomes
             rows = rows[np.argsort(keys[rows], kind="stable")]
         self.rows = rows[::-1] if self.descending else rows
 
-    def _wanted(self, bench: Bench) -> Bools:
-        picks = bench.session.rows
+    def _wanted(self, view_model: WellViewModel) -> Bools:
+        picks = view_model.session.rows
         if isinstance(self.only, Status):
             wanted = picks.status == self.only
         elif isinstance(self.only, Outcome):
-            wanted = bench.score.row_outcomes == self.only
+            wanted = view_model.score.row_outcomes == self.only
         elif self.only is not None:
             wanted = np.isin(picks.id, list(self.only))
         else:
-            wanted = bench.drawn
+            wanted = view_model.drawn
         if self.class_name is not None:
             wanted = wanted & (picks.class_name == self.class_name)
         if text := self.text.casefold():
@@ -61,11 +61,11 @@ class Listing:
         return wanted
 
 
-def cell_texts(bench: Bench, row: int) -> tuple[str, ...]:
-    picks = bench.session.rows
+def cell_texts(view_model: WellViewModel, row: int) -> tuple[str, ...]:
+    picks = view_model.session.rows
     return (
-        theme.OUTCOME_SIGNS[Outcome(bench.score.row_outcomes[row])],
-        bench.depth_text(picks.depth_m[row]).split()[0],
+        theme.OUTCOME_SIGNS[Outcome(view_model.score.row_outcomes[row])],
+        view_model.depth_text(picks.depth_m[row]).split()[0],
         f"{picks.apparent_dip_deg[row]:.1f}",
         f"{round(picks.apparent_azimuth_deg[row]) % 360:03d}",
         "⚠ " * bool(picks.flag[row]) + _brief(picks.class_name[row]),

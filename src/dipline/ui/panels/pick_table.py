@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 from dipline.evaluation.live import Outcome
 from dipline.picks import Status
 from dipline.session.session import Change
-from dipline.ui.bench import Bench
 from dipline.ui.panels.inspector import Inspector
 from dipline.ui.panels.pick_grid import PickGrid
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import Choice, button, row
 
 _FOLLOW_AFTER_MS = 120
@@ -26,11 +26,11 @@ _FILTERS: list[tuple[str, object]] = [
 class PickPanel(QWidget):
     typed = Signal()
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
-        self._bench = bench
-        self.grid = PickGrid(bench)
-        self.inspector = Inspector(bench)
+        self._view_model = view_model
+        self.grid = PickGrid(view_model)
+        self.inspector = Inspector(view_model)
         self.inspector.typed.connect(self.typed)
         self.classes = Choice(chosen=lambda _: self._filter()).narrow(6)
         self.only = Choice(_FILTERS, lambda _: self._filter()).narrow(7)
@@ -48,12 +48,12 @@ class PickPanel(QWidget):
         layout.addWidget(self.grid, 1)
         layout.addWidget(self.inspector)
         self._list_classes()
-        bench.changed.connect(self._follow)
-        bench.score.changed.connect(self.grid.relist)
-        bench.display_changed.connect(self._list_classes)
+        view_model.changed.connect(self._follow)
+        view_model.score.changed.connect(self.grid.relist)
+        view_model.display_changed.connect(self._list_classes)
         at_rest = QTimer(self, singleShot=True, interval=_FOLLOW_AFTER_MS)
         at_rest.timeout.connect(self.grid.follow_view)
-        bench.viewport.changed.connect(at_rest.start)
+        view_model.viewport.changed.connect(at_rest.start)
 
     def list_outcome(self, outcome: Outcome) -> None:
         """A second click on the same cell lists everything again."""
@@ -67,7 +67,7 @@ class PickPanel(QWidget):
         self._filter()
 
     def select_listed(self) -> None:
-        self._bench.session.select(self._bench.session.rows.id[self.grid.listing.rows])
+        self._view_model.session.select(self._view_model.session.rows.id[self.grid.listing.rows])
 
     def _filter(self) -> None:
         listing = self.grid.listing
@@ -76,7 +76,7 @@ class PickPanel(QWidget):
         self.grid.relist()
 
     def _list_classes(self) -> None:
-        names = [pick_class.name for pick_class in self._bench.session.classes]
+        names = [pick_class.name for pick_class in self._view_model.session.classes]
         self.classes.set_items([("Any class", None), *((name, name) for name in names)])
         self._filter()
 

@@ -11,9 +11,9 @@ from dipline.evaluation.live import DEPTH_RULES, Outcome
 from dipline.geometry import intervals
 from dipline.scoring import Counts, Tolerance
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.live_score import SlowScores
 from dipline.ui.panels.dials import Dials
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import Choice, button, label, row, sign_icon, tooltip
 
 _CELLS = {Outcome.HIT: ("TP", "Hits"), Outcome.FALSE: ("FP", "False picks"), Outcome.MISS: ("FN", "Misses")}
@@ -33,14 +33,14 @@ def ratio_text(value: float | None) -> str:
 class ScorePanel(QWidget):
     outcome_clicked = Signal(Outcome)
 
-    def __init__(self, bench: Bench, sign: Callable[[], object], details: Callable[[], object]) -> None:
+    def __init__(self, view_model: WellViewModel, sign: Callable[[], object], details: Callable[[], object]) -> None:
         super().__init__()
-        self._bench = bench
-        self._slow, self._slow_for = SlowScores({}, {}), bench.score.comparison
-        self.comparison = Choice(chosen=bench.score.compare).narrow(18)
+        self._view_model = view_model
+        self._slow, self._slow_for = SlowScores({}, {}), view_model.score.comparison
+        self.comparison = Choice(chosen=view_model.score.compare).narrow(18)
         self.dials = Dials()
-        self.dials.turned.connect(bench.score.set_dials)
-        self.dials.refused.connect(bench.said)
+        self.dials.turned.connect(view_model.score.set_dials)
+        self.dials.refused.connect(view_model.said)
         self.cells = {outcome: button("", self._clicker(outcome)) for outcome in _CELLS}
         for outcome, cell in self.cells.items():
             cell.setIcon(sign_icon(theme.OUTCOME_SIGNS[outcome], theme.OUTCOME_COLOURS[outcome]))
@@ -53,10 +53,10 @@ class ScorePanel(QWidget):
         self.explore = QCheckBox("Explore")
         self.explore.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.explore.setToolTip("Try other tolerances. The signed one stays in force.")
-        self.explore.clicked.connect(bench.score.explore)
+        self.explore.clicked.connect(view_model.score.explore)
         self.sign = button("", sign)
         self._lay_out(button("Details…", details))
-        bench.score.changed.connect(self._refresh)
+        view_model.score.changed.connect(self._refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -93,11 +93,11 @@ class ScorePanel(QWidget):
         layout.addLayout(row(self.unsigned, self.explore, None, self.sign))
 
     def _refresh(self) -> None:
-        session, score = self._bench.session, self._bench.score
+        session, score = self._view_model.session, self._view_model.score
         # The last figures stay up while the next are worked out, or the panel would jump at every key.
         if score.slow is not None or score.comparison != self._slow_for:
             self._slow, self._slow_for = score.slow or SlowScores({}, {}), score.comparison
-        self.comparison.set_items((comparison.value, comparison) for comparison in self._bench.score.comparisons)
+        self.comparison.set_items((comparison.value, comparison) for comparison in self._view_model.score.comparisons)
         self.comparison.value = score.comparison
         self.comparison.setToolTip(tooltip(_MEANINGS[score.comparison]))
         self.dials.show_tolerance(score.tolerance, session.geometry.floor_m)
@@ -117,15 +117,15 @@ class ScorePanel(QWidget):
             session.document.set_record(scores_seen=True)
 
     def _show_rule(self, cells: list[QLabel], rule: Tolerance, counts: Counts | None) -> None:
-        slow = self._bench.score.slow
+        slow = self._view_model.score.slow
         ratios = [ratio_text(getattr(counts, name, None)) for name in ("precision", "recall", "f1")]
         chance = WAITING if slow is None else ratio_text(slow.live[rule].chance_f1 if rule in slow.live else None)
-        name = rule.label + " *" * rule.is_below(self._bench.session.geometry.floor_m)
+        name = rule.label + " *" * rule.is_below(self._view_model.session.geometry.floor_m)
         for cell, text in zip(cells, (name, *ratios, chance), strict=True):
             cell.setText(text)
 
     def _cautions(self) -> list[str]:
-        session, score = self._bench.session, self._bench.score
+        session, score = self._view_model.session, self._view_model.score
         cautions = [session.agreement_problem, score.live.problem if score.live and score.settled else ""]
         if score.agreement is not None and score.tolerance != score.agreement.tolerance:
             cautions.append("Not the signed tolerance.")
@@ -134,13 +134,13 @@ class ScorePanel(QWidget):
         if (
             trained_m := intervals.length_m(session.proposals.trained_m)
         ) and score.comparison is not Comparison.ME_REFERENCE:
-            cautions.append(f"Leaves out {self._bench.depth_text(trained_m, 1)} that the model was trained on.")
+            cautions.append(f"Leaves out {self._view_model.depth_text(trained_m, 1)} that the model was trained on.")
         if lucky := [rule.label for rule, reading in self._slow.live.items() if reading.no_better_than_chance]:
             cautions.append(f"No better than chance at {' and at '.join(lucky)}.")
         return [caution for caution in cautions if caution]
 
     def _show_signature(self) -> None:
-        score, agreement = self._bench.score, self._bench.score.agreement
+        score, agreement = self._view_model.score, self._view_model.score.agreement
         self.sign.setText("Sign…" if agreement is None else "Amend…")
         self.explore.setVisible(agreement is not None)
         self.explore.setChecked(score.exploring)

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from dipline.geometry.arrays import Bools, Floats
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.session.session import Change
-from dipline.ui.bench import Bench
 from dipline.ui.structure.drawing import Ink, draw_dots, line_height, pen, polygon
 from dipline.ui.structure.figure import Figure, Hits, Region, plane_text
 from dipline.ui.theme import translucent
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import tooltip
 
 _REACH_PX = 7
@@ -55,9 +55,9 @@ class Canvas(QWidget):
     chosen_changed = Signal()
     opened = Signal()
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
-        self._bench = bench
+        self._view_model = view_model
         self.chosen: FractureSet | DipZone | None = None
         """The set or zone that was clicked, until the selection moves on."""
         self._trail: list[tuple[float, float]] = []
@@ -67,7 +67,7 @@ class Canvas(QWidget):
         self.setMinimumSize(200, 140)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._print: Print | None = None
-        bench.changed.connect(self._follow)
+        view_model.changed.connect(self._follow)
 
     @property
     def sheet(self) -> Sheet:
@@ -125,10 +125,10 @@ class Canvas(QWidget):
         elif (axis := self.hits.depth_axis) is not None:
             top_m, bottom_m = sorted(axis.depth_at(y) for y in trail[[0, -1], 1])
             if bottom_m > top_m:
-                self._bench.session.select_span(top_m, bottom_m)
+                self._view_model.session.select_span(top_m, bottom_m)
         elif self._can_lasso:
             caught = self.hits.ids[encloses(trail, self.hits.places)]
-            self._bench.session.select(np.union1d(caught, self._bench.session.selected) if adding else caught)
+            self._view_model.session.select(np.union1d(caught, self._view_model.session.selected) if adding else caught)
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -142,19 +142,19 @@ class Canvas(QWidget):
         return super().event(event)
 
     def describe(self, at: QPointF) -> str:
-        bench, hits, rows = self._bench, self.hits, self._bench.session.rows
+        view_model, hits, rows = self._view_model, self.hits, self._view_model.session.rows
         if (nearest := self._nearest(at)) is None:
             region = self._region(at)
             if region is None or region.grouping is None:
                 return f"{len(region.ids):,} picks" if region else ""
             own = region.grouping
-            name = own.name if isinstance(own, FractureSet) else bench.span_text(own.top_m, own.bottom_m)
+            name = own.name if isinstance(own, FractureSet) else view_model.span_text(own.top_m, own.bottom_m)
             return f"{name}: {plane_text(own.dip_deg, own.azimuth_deg)}. Double-click to edit."
         if hits.marks:
             mark = hits.marks[nearest]
-            return f"{mark.kind.capitalize()}, {bench.span_text(mark.top_m, mark.bottom_m)}"
+            return f"{mark.kind.capitalize()}, {view_model.span_text(mark.top_m, mark.bottom_m)}"
         return "".join(
-            f"{rows.class_name[row].capitalize()}, {bench.depth_text(rows.depth_m[row])}"
+            f"{rows.class_name[row].capitalize()}, {view_model.depth_text(rows.depth_m[row])}"
             for row in np.flatnonzero(rows.id == nearest)
         )
 
@@ -171,16 +171,16 @@ class Canvas(QWidget):
         return next((region for region in self.hits.regions if region.shape.contains(at)), None)
 
     def _click(self, at: QPointF, adding: bool) -> None:
-        session, nearest, region = self._bench.session, self._nearest(at), self._region(at)
+        session, nearest, region = self._view_model.session, self._nearest(at), self._region(at)
         if nearest is not None and self.hits.marks:
             if (mark := self.hits.marks[nearest]) in session.wall_features:
                 session.select(feature=mark)
-                self._bench.viewport.centre_on((mark.top_m + mark.bottom_m) / 2)
+                self._view_model.viewport.centre_on((mark.top_m + mark.bottom_m) / 2)
         elif nearest is not None and adding:
             session.select(np.setxor1d(session.selected, [nearest]))
         elif nearest is not None:
             session.select([nearest])
-            self._bench.centre_selection()
+            self._view_model.centre_selection()
         elif region is not None:
             session.select(np.union1d(region.ids, session.selected) if adding else region.ids)
             self.choose(region.grouping)
@@ -191,7 +191,7 @@ class Canvas(QWidget):
         self.choose(None)
 
     def _draw_selection(self, painter: QPainter, ink: Ink) -> None:
-        session, hits, accent = self._bench.session, self.hits, self.palette().link().color()
+        session, hits, accent = self._view_model.session, self.hits, self.palette().link().color()
         painter.setPen(pen(painter, accent))
         painter.setBrush(translucent(accent, 40))
         for region in hits.regions:

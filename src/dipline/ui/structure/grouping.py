@@ -14,47 +14,49 @@ from dipline.picks.groupings import DipZone, FractureSet
 from dipline.structure import mean_plane
 from dipline.structure.clusters import Cluster, suggest_clusters
 from dipline.structure.zones import fitted_zone, with_zone
-from dipline.ui.bench import Bench
 from dipline.ui.dialogs.form import Form
+from dipline.ui.view_model import WellViewModel
 from dipline.units import parse_length_m
 
 SET_COLOURS = ("#56b4e9", "#d55e00", "#cc79a7", "#009e73", "#e69f00", "#0072b2", "#f0e442", "#a58bd6")
 _NARROWEST_CONE_DEG = 5.0
 
 
-def suggest_sets(bench: Bench, fractures: Picks) -> None:
+def suggest_sets(view_model: WellViewModel, fractures: Picks) -> None:
     """Add the clusters that no set covers yet. Sets that the user has named stay as they are."""
 
     def add(clusters: list[Cluster]) -> None:
-        work = bench.session.interpretation
+        work = view_model.session.interpretation
         fresh = [cluster for cluster in clusters if not any(_covers(known, cluster) for known in work.sets)]
         sets = work.sets
         for cluster in fresh[: len(SET_COLOURS) - len(sets)]:
             sets = (*sets, _next_set(sets, cluster))
         if added := len(sets) - len(work.sets):
-            bench.session.do(work.changing("Suggest fracture sets", sets=sets))
-            bench.said.emit(f"Added {added} set{'s' * (added > 1)}. Double-click one to name it.")
+            view_model.session.do(work.changing("Suggest fracture sets", sets=sets))
+            view_model.said.emit(f"Added {added} set{'s' * (added > 1)}. Double-click one to name it.")
         else:
-            bench.said.emit(f"No {'further ' * bool(clusters)}cluster stands out among {len(fractures):,} fractures.")
+            view_model.said.emit(
+                f"No {'further ' * bool(clusters)}cluster stands out among {len(fractures):,} fractures."
+            )
 
-    _check_room(bench)
-    bench.tasks.start("Looking for fracture sets", lambda progress: suggest_clusters(fractures, progress), add)
+    _check_room(view_model)
+    view_model.tasks.start("Looking for fracture sets", lambda progress: suggest_clusters(fractures, progress), add)
 
 
-def add_set(parent: QWidget, bench: Bench) -> None:
+def add_set(parent: QWidget, view_model: WellViewModel) -> None:
     """The form starts from the cone that just holds the selected fractures."""
-    _check_room(bench)
-    picks = bench.session.selection
+    _check_room(view_model)
+    picks = view_model.session.selection
     dip_deg, azimuth_deg = picks[(picks.group == "fracture") & np.isfinite(picks.true_dip_deg)].angles("true")
     if not len(dip_deg):
         raise DiplineError("Select some fractures first: draw round their poles, or choose them in the table.")
     mean = mean_plane(dip_deg, azimuth_deg)
     reach_deg = float(np.ceil(pole_angle_deg(pole(dip_deg, azimuth_deg), pole(*mean)).max() + 0.1))
     cluster = Cluster(*mean, min(max(reach_deg, _NARROWEST_CONE_DEG), 90.0))
-    edit_set(parent, bench, _next_set(bench.session.interpretation.sets, cluster))
+    edit_set(parent, view_model, _next_set(view_model.session.interpretation.sets, cluster))
 
 
-def edit_set(parent: QWidget, bench: Bench, old: FractureSet) -> None:
+def edit_set(parent: QWidget, view_model: WellViewModel, old: FractureSet) -> None:
     form = Form(parent, "Fracture set", "A fracture joins the nearest set whose cone holds its pole. Angles are true.")
     name = form.text_field("Name", old.name)
     dip, azimuth = (
@@ -67,40 +69,40 @@ def edit_set(parent: QWidget, bench: Bench, old: FractureSet) -> None:
         text = " ".join(name.text().split())
         if text.casefold() in {
             "",
-            *(other.name.casefold() for other in bench.session.interpretation.sets if other != old),
+            *(other.name.casefold() for other in view_model.session.interpretation.sets if other != old),
         }:
             raise DiplineError("Each set needs a name of its own.")
         plane = _angle_deg(dip, "dip", 0, 90), _angle_deg(azimuth, "dip azimuth", 0, 360) % 360
         return FractureSet(text, old.colour, *plane, _angle_deg(cone, "cone", 1, 90))
 
     if (new := form.run("Save", read)) is not None:
-        work = bench.session.interpretation
+        work = view_model.session.interpretation
         sets = tuple(new if one == old else one for one in work.sets) if old in work.sets else (*work.sets, new)
         if sets != work.sets:
-            bench.session.do(work.changing("Change a set" if old in work.sets else "Add a set", sets=sets))
+            view_model.session.do(work.changing("Change a set" if old in work.sets else "Add a set", sets=sets))
 
 
-def add_zone(parent: QWidget, bench: Bench) -> None:
+def add_zone(parent: QWidget, view_model: WellViewModel) -> None:
     """The form starts from the selected range, else the depths of the selected picks, else the view."""
-    depth_m = bench.session.selection.depth_m
-    top_m, bottom_m = bench.working_span_m
-    if bench.session.selected_span_m is None and len(depth_m) > 1:
+    depth_m = view_model.session.selection.depth_m
+    top_m, bottom_m = view_model.working_span_m
+    if view_model.session.selected_span_m is None and len(depth_m) > 1:
         top_m, bottom_m = depth_m.min(), depth_m.max()
-    _zone_form(parent, bench, float(np.floor(top_m * 1000) / 1000), float(np.ceil(bottom_m * 1000) / 1000), None)
+    _zone_form(parent, view_model, float(np.floor(top_m * 1000) / 1000), float(np.ceil(bottom_m * 1000) / 1000), None)
 
 
-def edit_zone(parent: QWidget, bench: Bench, old: DipZone) -> None:
-    _zone_form(parent, bench, old.top_m, old.bottom_m, old)
+def edit_zone(parent: QWidget, view_model: WellViewModel, old: DipZone) -> None:
+    _zone_form(parent, view_model, old.top_m, old.bottom_m, old)
 
 
-def remove(bench: Bench, grouping: FractureSet | DipZone) -> None:
-    work, kind = bench.session.interpretation, "set" if isinstance(grouping, FractureSet) else "zone"
+def remove(view_model: WellViewModel, grouping: FractureSet | DipZone) -> None:
+    work, kind = view_model.session.interpretation, "set" if isinstance(grouping, FractureSet) else "zone"
     kept = tuple(one for one in getattr(work, f"{kind}s") if one != grouping)
-    bench.session.do(work.changing(f"Remove a {kind}", **{f"{kind}s": kept}))
+    view_model.session.do(work.changing(f"Remove a {kind}", **{f"{kind}s": kept}))
 
 
-def _zone_form(parent: QWidget, bench: Bench, top_m: float, bottom_m: float, old: DipZone | None) -> None:
-    unit = bench.session.geometry.depth_unit
+def _zone_form(parent: QWidget, view_model: WellViewModel, top_m: float, bottom_m: float, old: DipZone | None) -> None:
+    unit = view_model.session.geometry.depth_unit
     advice = "Leave both angles empty to take the mean of the zone's beds. Other zones give way to this one."
     form = Form(parent, "Zone of structural dip", advice)
     top, bottom = form.length_field("Top", top_m, unit), form.length_field("Bottom", bottom_m, unit)
@@ -113,17 +115,17 @@ def _zone_form(parent: QWidget, bench: Bench, top_m: float, bottom_m: float, old
         span_m = parse_length_m(top.text(), unit), parse_length_m(bottom.text(), unit)
         if span_m[1] <= span_m[0]:
             raise DiplineError("The bottom must lie below the top.")
-        if span_m[1] < bench.session.geometry.top_m or span_m[0] > bench.session.geometry.bottom_m:
+        if span_m[1] < view_model.session.geometry.top_m or span_m[0] > view_model.session.geometry.bottom_m:
             raise DiplineError("These depths lie outside the log.")
         if dip.text().strip() or azimuth.text().strip():
             return DipZone(*span_m, _angle_deg(dip, "dip", 0, 90), _angle_deg(azimuth, "dip azimuth", 0, 360) % 360)
-        zone = fitted_zone(bench.session.placed.picks, *span_m)
+        zone = fitted_zone(view_model.session.placed.picks, *span_m)
         return replace(zone, dip_deg=round(zone.dip_deg, 1), azimuth_deg=round(zone.azimuth_deg, 1) % 360)
 
     if (new := form.run("Save", read)) is not None and new != old:
-        work = bench.session.interpretation
+        work = view_model.session.interpretation
         zones = with_zone([zone for zone in work.zones if zone != old], new)
-        bench.session.do(work.changing("Change a zone" if old else "Add a zone", zones=zones))
+        view_model.session.do(work.changing("Change a zone" if old else "Add a zone", zones=zones))
 
 
 def _angle_deg(field: QLineEdit, name: str, least: int, most: int) -> float:
@@ -136,8 +138,8 @@ def _angle_deg(field: QLineEdit, name: str, least: int, most: int) -> float:
     return angle_deg
 
 
-def _check_room(bench: Bench) -> None:
-    if len(bench.session.interpretation.sets) >= len(SET_COLOURS):
+def _check_room(view_model: WellViewModel) -> None:
+    if len(view_model.session.interpretation.sets) >= len(SET_COLOURS):
         raise DiplineError(f"A project holds up to {len(SET_COLOURS)} sets. Remove one first.")
 
 

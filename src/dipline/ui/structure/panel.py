@@ -23,7 +23,7 @@ from dipline.ui.tasks import Task
 from dipline.ui.widgets import Choice, button, row, warn
 
 if TYPE_CHECKING:
-    from dipline.ui.desk import Desk
+    from dipline.ui.well_view import WellView
 
 _SOON_MS = 60
 _PAUSE_MS = 350
@@ -59,10 +59,10 @@ VIEWS = {
 
 
 class StructurePanel(QWidget):
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, well_view: "WellView") -> None:
         super().__init__()
-        self._bench = bench = desk.bench
-        self.canvas = Canvas(bench)
+        self._view_model = view_model = well_view.view_model
+        self.canvas = Canvas(view_model)
         self.tabs = {title: self._tab(title) for title in VIEWS}
         self.which = Choice(chosen=lambda value: self.switch(**{VIEWS[self.switches.view].chooses: value})).narrow(7)
         self.in_view = self._tick("In view", "in_view", "Plot only the depths on screen")
@@ -81,15 +81,15 @@ class StructurePanel(QWidget):
         self._timer.timeout.connect(self._start)
         self.canvas.chosen_changed.connect(self._show_controls)
         self.canvas.opened.connect(self._edit)
-        bench.changed.connect(self._on_change)
-        bench.display_changed.connect(self._on_display)
-        bench.viewport.changed.connect(self._on_scroll)
+        view_model.changed.connect(self._on_change)
+        view_model.display_changed.connect(self._on_display)
+        view_model.viewport.changed.connect(self._on_scroll)
         self._show_controls()
 
     @property
     def switches(self) -> Switches:
         """As stored, except for a choice that the project no longer offers."""
-        stored = dict(self._bench.display.structure)
+        stored = dict(self._view_model.display.structure)
         offered = {"view": list(VIEWS)} | {name: [own for _, own in self._choices(name)] for name in ("show", "beds")}
         return Switches.from_plain(
             stored | {name: own[0] for name, own in offered.items() if stored.get(name) not in own}
@@ -101,9 +101,9 @@ class StructurePanel(QWidget):
 
     def switch(self, **values: Any) -> None:
         if "remove_dip" in values:
-            self._bench.change_display(remove_dip=values.pop("remove_dip"))
+            self._view_model.change_display(remove_dip=values.pop("remove_dip"))
         if values:
-            self._bench.change_display(structure=self._bench.display.structure | values)
+            self._view_model.change_display(structure=self._view_model.display.structure | values)
 
     def picture_widget(self) -> QWidget:
         """The view now showing, brought up to date first."""
@@ -158,19 +158,19 @@ class StructurePanel(QWidget):
         layout.addLayout(row(*self.buttons.values(), None, self.remove_dip))
 
     def _choices(self, name: str) -> list[tuple[str, str]]:
-        work = self._bench.session.interpretation
-        classes = [known for known in self._bench.session.classes if name == "show" or known.group == "bedding"]
+        work = self._view_model.session.interpretation
+        classes = [known for known in self._view_model.session.classes if name == "show" or known.group == "bedding"]
         wide = [("All beds", "group:bedding")]
         if name == "show":
             by_set = [("Fractures by set", BY_SET)] * bool(
-                work.sets and not self._bench.session.geometry.orientation.lacks
+                work.sets and not self._view_model.session.geometry.orientation.lacks
             )
             wide = [("All picks", ""), *wide, ("All fractures", "group:fracture"), *by_set]
         return [*wide, *((known.name, f"class:{known.name}") for known in classes)]
 
     def _show_controls(self) -> None:
         switches = self.switches
-        view, oriented = VIEWS[switches.view], self._bench.session.geometry.orientation.lacks is None
+        view, oriented = VIEWS[switches.view], self._view_model.session.geometry.orientation.lacks is None
         self.tabs[switches.view].setChecked(True)
         self.which.setVisible(bool(view.chooses))
         if view.chooses:
@@ -184,16 +184,18 @@ class StructurePanel(QWidget):
             made.setVisible(switches.view == "Sets" or (switches.view == "Zones" and title != "Suggest"))
             made.setEnabled(oriented and (title in ("Suggest", "Add…") or self.canvas.chosen is not None))
         self.remove_dip.setVisible(switches.view == "Zones")
-        self.remove_dip.setChecked(self._bench.display.remove_dip)
+        self.remove_dip.setChecked(self._view_model.display.remove_dip)
         self.remove_dip.setEnabled(self._can_remove_dip)
 
     @property
     def _can_remove_dip(self) -> bool:
-        work = self._bench.session.interpretation
-        return self._bench.display.remove_dip or bool(work.zones and not self._bench.session.geometry.orientation.lacks)
+        work = self._view_model.session.interpretation
+        return self._view_model.display.remove_dip or bool(
+            work.zones and not self._view_model.session.geometry.orientation.lacks
+        )
 
     def _list_options(self) -> None:
-        menu, ticks = self.options.menu(), vars(self.switches) | {"remove_dip": self._bench.display.remove_dip}
+        menu, ticks = self.options.menu(), vars(self.switches) | {"remove_dip": self._view_model.display.remove_dip}
         menu.clear()
         for name in VIEWS[self.switches.view].options:
             action = menu.addAction(_OPTIONS[name])
@@ -209,24 +211,31 @@ class StructurePanel(QWidget):
             warn(self, str(error))
 
     def _suggest(self) -> None:
-        grouping.suggest_sets(self._bench, Subject.of(self._bench, self.switches).plotted(BY_SET, removed=()).lying)
+        grouping.suggest_sets(
+            self._view_model, Subject.of(self._view_model, self.switches).plotted(BY_SET, removed=()).lying
+        )
 
     def _add(self) -> None:
-        (grouping.add_set if self.switches.view == "Sets" else grouping.add_zone)(self, self._bench)
+        (grouping.add_set if self.switches.view == "Sets" else grouping.add_zone)(self, self._view_model)
 
     def _edit(self) -> None:
         if isinstance(self.canvas.chosen, FractureSet):
-            grouping.edit_set(self, self._bench, self.canvas.chosen)
+            grouping.edit_set(self, self._view_model, self.canvas.chosen)
         elif isinstance(self.canvas.chosen, DipZone):
-            grouping.edit_zone(self, self._bench, self.canvas.chosen)
+            grouping.edit_zone(self, self._view_model, self.canvas.chosen)
 
     def _remove(self) -> None:
         if self.canvas.chosen is not None:
-            grouping.remove(self._bench, self.canvas.chosen)
+            grouping.remove(self._view_model, self.canvas.chosen)
 
     def _settings(self) -> tuple[object, ...]:
-        display = self._bench.display
-        return display.structure, display.remove_dip, self._bench.image_in("picks") is None, display.images["picks"]
+        display = self._view_model.display
+        return (
+            display.structure,
+            display.remove_dip,
+            self._view_model.image_in("picks") is None,
+            display.images["picks"],
+        )
 
     def _on_change(self, change: Change) -> None:
         if Change.SETUP in change:
@@ -235,7 +244,7 @@ class StructurePanel(QWidget):
             self._outdate()
 
     def _on_scroll(self) -> None:
-        if self._bench.display.structure.get("in_view"):
+        if self._view_model.display.structure.get("in_view"):
             self._outdate()
 
     def _on_display(self) -> None:
@@ -251,19 +260,19 @@ class StructurePanel(QWidget):
         self._stale = True
         if not self._on_screen:
             return
-        if len(self._bench.session.rows) > _MANY_ROWS:
+        if len(self._view_model.session.rows) > _MANY_ROWS:
             self._timer.start(_PAUSE_MS)
         elif not self._timer.isActive():
             self._timer.start(_SOON_MS)
 
     def _printer(self) -> Callable[[], Print]:
-        subject, sheet = Subject.of(self._bench, self.switches), self.canvas.sheet
+        subject, sheet = Subject.of(self._view_model, self.switches), self.canvas.sheet
         return lambda: sheet.printed(VIEWS[subject.switches.view].figure(subject))
 
     def _start(self) -> None:
         if self._stale and self._on_screen and (self._task is None or self._task.cancelled):
             self._stale, printer = False, self._printer()
-            self._task = self._bench.tasks.start("", lambda _: printer(), self._finish)
+            self._task = self._view_model.tasks.start("", lambda _: printer(), self._finish)
 
     def _finish(self, made: Print) -> None:
         self._task = None

@@ -15,8 +15,8 @@ from dipline.picks.groupings import DipZone, FractureSet
 from dipline.structure import NO_ZONE, set_members, without_structural_dip, zone_members
 from dipline.structure.projection import Projection
 from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones
-from dipline.ui.bench import Bench
 from dipline.ui.structure.drawing import Series, class_series, set_series
+from dipline.ui.view_model import WellViewModel
 from dipline.units import format_length
 
 BY_SET = "sets"
@@ -64,8 +64,8 @@ class Subject:
     remove_dip: bool
 
     @classmethod
-    def of(cls, bench: Bench, switches: Switches) -> Self:
-        session, viewport, geometry = bench.session, bench.viewport, bench.session.geometry
+    def of(cls, view_model: WellViewModel, switches: Switches) -> Self:
+        session, viewport, geometry = view_model.session, view_model.viewport, view_model.session.geometry
         span_m = (viewport.top_m, viewport.bottom_m) if switches.in_view else (geometry.top_m, geometry.bottom_m)
         return cls(
             geometry,
@@ -78,7 +78,7 @@ class Subject:
             session.placed.poor_m,
             switches,
             span_m,
-            bench.display.remove_dip,
+            view_model.display.remove_dip,
         )
 
     @property

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from dipline.ui.bench import Bench
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.depth_axis import DepthAxis
 from dipline.ui.tracks.headers import Header, ImageHeader
 from dipline.ui.tracks.pick_track import CleanTrack, PickTrack
 from dipline.ui.tracks.strip import WellStrip
+from dipline.ui.view_model import WellViewModel
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,11 @@ class Column:
 
 
 class TrackArea(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
-        self._bench = bench
-        self.strip, self.axis = WellStrip(bench), DepthAxis(bench)
-        self.picks = PickTrack(bench)
+        self._view_model = view_model
+        self.strip, self.axis = WellStrip(view_model), DepthAxis(view_model)
+        self.picks = PickTrack(view_model)
         self.clean = CleanTrack(self.picks)
         self.columns: dict[str, Column] = {}
         """The optional tracks, by the names of their plugins."""
@@ -38,13 +38,13 @@ class TrackArea(QWidget):
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(4, 0, 0, 2)
         self._row.setSpacing(4)
-        self._add(Header(bench, lambda: "Well"), self.strip)
-        self._add(Header(bench, lambda: f"MD, {bench.session.geometry.depth_unit}"), self.axis)
+        self._add(Header(view_model, lambda: "Well"), self.strip)
+        self._add(Header(view_model, lambda: f"MD, {view_model.session.geometry.depth_unit}"), self.axis)
         self._clean_column = self._add(ImageHeader(self.clean), self.clean, stretch=10)
         self._add(ImageHeader(self.picks), self.picks, stretch=14)
         self.picks.installEventFilter(self)
         self.setFocusProxy(self.picks)
-        bench.display_changed.connect(self._show_columns)
+        view_model.display_changed.connect(self._show_columns)
         self._show_columns()
 
     @property
@@ -62,7 +62,7 @@ class TrackArea(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._bench.viewport.set_height(self.picks.height())
+            self._view_model.viewport.set_height(self.picks.height())
         return False
 
     def _add(self, header: Header, track: Track, stretch: int = 0, index: int = -1) -> QWidget:
@@ -76,6 +76,6 @@ class TrackArea(QWidget):
         return column
 
     def _show_columns(self) -> None:
-        self._clean_column.setVisible(self._bench.display.clean_track)
+        self._clean_column.setVisible(self._view_model.display.clean_track)
         for name, column in self.columns.items():
             self._holders[name].setVisible(column.shown())

@@ -5,8 +5,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from dipline.geometry.arrays import Floats
-from dipline.ui.bench import Bench
 from dipline.ui.theme import translucent
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 
 DRAG_FROM_PX = 4
@@ -18,14 +18,14 @@ _ZOOM_PER_NOTCH = 1.25
 class Track(QWidget):
     """A subclass draws in `draw`. Dragging with the left button selects depths, and with the middle one scrolls."""
 
-    def __init__(self, bench: Bench, viewport: Viewport | None = None) -> None:
+    def __init__(self, view_model: WellViewModel, viewport: Viewport | None = None) -> None:
         super().__init__()
-        self.bench = bench
-        self.viewport = viewport or bench.viewport
+        self.view_model = view_model
+        self.viewport = viewport or view_model.viewport
         self._pressed_m: float | None = None
         self._selecting = False
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        for signal in (self.viewport.changed, bench.display_changed):
+        for signal in (self.viewport.changed, view_model.display_changed):
             signal.connect(self.redraw)
 
     def redraw(self) -> None:
@@ -45,7 +45,7 @@ class Track(QWidget):
         return spans_m[(spans_m[:, 1] > self.viewport.top_m) & (spans_m[:, 0] < self.viewport.bottom_m)]
 
     def draw_selected_span(self, painter: QPainter) -> None:
-        if span_m := self.bench.session.selected_span_m:
+        if span_m := self.view_model.session.selected_span_m:
             colour = self.palette().highlight().color()
             painter.setPen(colour)
             painter.setBrush(translucent(colour, 50))
@@ -77,7 +77,7 @@ class Track(QWidget):
         elif event.buttons() & Qt.MouseButton.LeftButton:
             self._selecting |= abs(depth_m - self._pressed_m) > DRAG_FROM_PX * self.viewport.m_per_px
             if self._selecting:
-                self.bench.session.select_span(min(depth_m, self._pressed_m), max(depth_m, self._pressed_m))
+                self.view_model.session.select_span(min(depth_m, self._pressed_m), max(depth_m, self._pressed_m))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._pressed_m = None

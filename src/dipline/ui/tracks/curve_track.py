@@ -8,19 +8,19 @@ from PySide6.QtGui import QPainter, QPen
 
 from dipline.image_log import Curve
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.wall import polyline
+from dipline.ui.view_model import WellViewModel
 
 _MARGIN_PX = 3
 
 
-def curves_of(bench: Bench) -> dict[str, Curve]:
-    return {curve.name: curve for image in bench.images.values() for curve in image.log.curves}
+def curves_of(view_model: WellViewModel) -> dict[str, Curve]:
+    return {curve.name: curve for image in view_model.images.values() for curve in image.log.curves}
 
 
-def shown_curve(bench: Bench) -> Curve | None:
-    return curves_of(bench).get(bench.display.curve or "")
+def shown_curve(view_model: WellViewModel) -> Curve | None:
+    return curves_of(view_model).get(view_model.display.curve or "")
 
 
 @lru_cache(maxsize=4)
@@ -34,15 +34,15 @@ def curve_range(curve: Curve) -> tuple[float, float]:
 
 
 class CurveTrack(Track):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model)
         self.setFixedWidth(76)
 
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.palette().base())
         painter.setPen(self.palette().mid().color())
         painter.drawLine(QLineF(self.width() / 2, 0, self.width() / 2, self.height()))
-        if (curve := shown_curve(self.bench)) is None:
+        if (curve := shown_curve(self.view_model)) is None:
             return
         first, last = np.searchsorted(curve.depth_m, [self.viewport.top_m, self.viewport.bottom_m])
         part = slice(max(first - 1, 0), last + 1)

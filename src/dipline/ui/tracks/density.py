@@ -11,11 +11,11 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from dipline.geometry.arrays import Floats
 from dipline.session.session import Change, Session
 from dipline.structure.density import FractureDensity, counted_spans_m
-from dipline.ui.bench import Bench
 from dipline.ui.theme import translucent
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.headers import Header
 from dipline.ui.tracks.wall import polyline
+from dipline.ui.view_model import WellViewModel
 from dipline.units import format_length, in_unit, parse_length_m
 
 P10 = QColor("#7d8fb3")
@@ -61,8 +61,8 @@ class DensityTrack(Track):
 
     rescaled = Signal()
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model)
         self.full_scale, self._scaled_for_m = 1.0, 0.0
         self._held: tuple[float, float, FractureDensity] | None = None
         self.setFixedWidth(64)
@@ -70,13 +70,13 @@ class DensityTrack(Track):
             "Fractures in the interpretation: counted (P10, filled) and Terzaghi-corrected (line).\n"
             "Grey where the depths are not reviewed or the image is poor."
         )
-        bench.changed.connect(self._on_change)
+        view_model.changed.connect(self._on_change)
 
     def curves(self) -> tuple[Floats, Floats]:
         """P10 and its corrected form at each row of the screen, in the log's depth unit."""
-        viewport, session = self.viewport, self.bench.session
+        viewport, session = self.viewport, self.view_model.session
         # A window shorter than a screen row would miss the fractures between rows.
-        window_m = max(self.bench.display.density_window_m, viewport.m_per_px)
+        window_m = max(self.view_model.display.density_window_m, viewport.m_per_px)
         depth_m = viewport.top_m + (np.arange(self.height(), dtype=np.float64) + 0.5) * viewport.m_per_px
         top_m, bottom_m = depth_m[0] - window_m, depth_m[-1] + window_m
         if self._held is None or top_m < self._held[0] or bottom_m > self._held[1]:
@@ -88,9 +88,9 @@ class DensityTrack(Track):
 
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.palette().base())
-        if self.bench.picks_hidden:
+        if self.view_model.picks_hidden:
             return
-        (p10, corrected), window_m = self.curves(), self.bench.display.density_window_m
+        (p10, corrected), window_m = self.curves(), self.view_model.display.density_window_m
         if (most := full_scale(corrected)) > self.full_scale or window_m != self._scaled_for_m:
             self.full_scale, self._scaled_for_m = most, window_m
             self.rescaled.emit()
@@ -106,7 +106,7 @@ class DensityTrack(Track):
 
 class DensityHeader(Header):
     def __init__(self, track: DensityTrack) -> None:
-        super().__init__(track.bench, lambda: f"Frac/{track.bench.session.geometry.depth_unit}")
+        super().__init__(track.view_model, lambda: f"Frac/{track.view_model.session.geometry.depth_unit}")
         self._track = track
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip("Fracture density. Click to choose the length over which it is counted.")
@@ -116,14 +116,14 @@ class DensityHeader(Header):
         return [(0, "0"), (self.width() - 1, f"{self._track.full_scale:g}")]
 
     def choices(self) -> list[tuple[str, bool | None, Callable[[], object]] | None]:
-        bench = self.bench
-        unit, window_m = bench.session.geometry.depth_unit, bench.display.density_window_m
+        view_model = self.view_model
+        unit, window_m = view_model.session.geometry.depth_unit, view_model.display.density_window_m
         offered_m = {parse_length_m(text, unit) for text in _WINDOWS[unit]} | {window_m}
         return [
             (
                 f"Count over {format_length(length_m, unit, 2).replace('.00', '')}",
                 length_m == window_m,
-                partial(bench.change_display, density_window_m=length_m),
+                partial(view_model.change_display, density_window_m=length_m),
             )
             for length_m in sorted(offered_m)
         ]

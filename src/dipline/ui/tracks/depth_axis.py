@@ -8,8 +8,8 @@ from PySide6.QtGui import QBrush, QPainter
 from dipline.geometry.arrays import Floats
 from dipline.session.session import Session
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.tracks.base import Track
+from dipline.ui.view_model import WellViewModel
 from dipline.units import in_unit
 
 _LABEL_EVERY_PX = 44
@@ -26,19 +26,19 @@ def interval_brushes(session: Session) -> list[tuple[Floats, QBrush]]:
 
 
 class DepthAxis(Track):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("00000.00") + 2 * _BAR_PX + 6)
         self.setToolTip("Drag to select a depth range")
-        bench.changed.connect(self.redraw)
+        view_model.changed.connect(self.redraw)
 
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.palette().base())
-        for spans_m, brush in interval_brushes(self.bench.session):
+        for spans_m, brush in interval_brushes(self.view_model.session):
             for top_m, bottom_m in self.in_view(spans_m):
                 painter.fillRect(self.band(top_m, bottom_m, 0, _BAR_PX), brush)
         self.draw_selected_span(painter)
-        per_m = in_unit(1.0, self.bench.session.geometry.depth_unit)
+        per_m = in_unit(1.0, self.view_model.session.geometry.depth_unit)
         least = _LABEL_EVERY_PX * self.viewport.m_per_px * per_m
         power = math.floor(math.log10(least))
         every = next(size * 10.0**power for size in (1, 2, 5, 10) if size * 10.0**power >= least)

@@ -11,16 +11,16 @@ from dipline.picks import Status, WallFeature
 from dipline.picks.placing import traces_of
 from dipline.picks.wall_features import WallFeatureKind
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.tracks.tools import Tool, draw_box
 from dipline.ui.tracks.wall import Wall
+from dipline.ui.view_model import WellViewModel
 
 
 class PointsTool(Tool):
     hint = "Click three or more points on a feature, then Enter or right-click. Backspace takes one back; Esc stops."
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model)
         self._points: list[tuple[float, float]] = []
 
     @property
@@ -33,10 +33,10 @@ class PointsTool(Tool):
 
     def finish(self, wall: Wall) -> None:
         if (trace := self._fit(wall, self._points)) is None:
-            self.bench.said.emit("A plane needs three or more points, spread round the hole.")
+            self.view_model.said.emit("A plane needs three or more points, spread round the hole.")
             return
         self._points = []
-        self.bench.review.add(trace, image=self._image(wall))
+        self.view_model.review.add(trace, image=self._image(wall))
 
     def take_back(self) -> bool:
         return bool(self._points and self._points.pop())
@@ -49,7 +49,7 @@ class PointsTool(Tool):
         # The pointer stands in for the third point. After that the trace is exactly what Enter would add.
         points = [*self._points, self.pointer] if len(self._points) == 2 and self.pointer else self._points
         if (trace := self._fit(wall, points)) is not None:
-            self._draw_new_trace(painter, wall, trace, self.bench.review.pen.colour)
+            self._draw_new_trace(painter, wall, trace, self.view_model.review.pen.colour)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("black"), 1))
         painter.setBrush(theme.SELECTED)
@@ -68,10 +68,10 @@ class CopyTool(Tool):
 
     def release(self, wall: Wall) -> None:
         if (copy := self._copy(wall)) is None:
-            self.bench.said.emit("There is no pick to copy. In a blind interval, only those you drew can be.")
+            self.view_model.said.emit("There is no pick to copy. In a blind interval, only those you drew can be.")
             return
         trace, class_name = copy
-        self.bench.review.add(trace, self.session.pick_class(class_name), self._image(wall))
+        self.view_model.review.add(trace, self.session.pick_class(class_name), self._image(wall))
 
     def draw(self, painter: QPainter, wall: Wall) -> None:
         if (copy := self._copy(wall)) is not None:
@@ -109,16 +109,16 @@ class ArcTool(_BoxTool):
 
     def release(self, wall: Wall) -> None:
         if self.session.current_row is None:
-            self.bench.said.emit("Select one pick first.")
+            self.view_model.said.emit("Select one pick first.")
         elif wall.image_id != self.session.image.id:
-            self.bench.said.emit("Mark where a trace is seen on the image that shows the picks.")
+            self.view_model.said.emit("Mark where a trace is seen on the image that shows the picks.")
         elif (dragged := self._dragged(wall)) is not None and dragged[1] > 0:
             pick, (left_deg, width_deg, _, _) = self.session.selection, dragged
             degrees = np.linspace(0.5, 359.5, 360)
             seen = arcs.covers(((left_deg, left_deg + width_deg),), degrees)
             if pick.arcs[0]:
                 seen |= arcs.covers(pick.arcs[0], degrees)
-            self.bench.review.set_arcs(pick, arcs.from_sectors(seen))
+            self.view_model.review.set_arcs(pick, arcs.from_sectors(seen))
 
     def draw(self, painter: QPainter, wall: Wall) -> None:
         if (dragged := self._dragged(wall)) is not None:
@@ -131,7 +131,7 @@ class MarkTool(_BoxTool):
 
     def release(self, wall: Wall) -> None:
         if (mark := self._mark(wall)) is not None:
-            self.bench.review.add_features([mark], self._image(wall))
+            self.view_model.review.add_features([mark], self._image(wall))
 
     def draw(self, painter: QPainter, wall: Wall) -> None:
         if (mark := self._mark(wall)) is not None:

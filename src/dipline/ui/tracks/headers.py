@@ -7,11 +7,11 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from dipline.ui.bench import Bench
 from dipline.ui.dialogs.contrast import ContrastDialog
 from dipline.ui.tracks.curve_track import curve_range, curves_of, shown_curve
 from dipline.ui.tracks.image_track import ImageTrack
 from dipline.ui.tracks.wall import quarter_names
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import accepted, menu_text
 
 _Align = Qt.AlignmentFlag
@@ -20,11 +20,11 @@ _Align = Qt.AlignmentFlag
 class Header(QWidget):
     """A title over a scale. `marks` gives the scale's labels with their places in pixels."""
 
-    def __init__(self, bench: Bench, title: Callable[[], str] = str) -> None:
+    def __init__(self, view_model: WellViewModel, title: Callable[[], str] = str) -> None:
         super().__init__()
-        self.bench, self.title = bench, title
+        self.view_model, self.title = view_model, title
         self.setFixedHeight(2 * self.fontMetrics().height() + 8)
-        bench.display_changed.connect(self.update)
+        view_model.display_changed.connect(self.update)
 
     def marks(self) -> list[tuple[float, str]]:
         return []
@@ -68,55 +68,57 @@ class Header(QWidget):
 
 class ImageHeader(Header):
     def __init__(self, track: ImageTrack) -> None:
-        super().__init__(track.bench, self._title)
+        super().__init__(track.view_model, self._title)
         self._track = track
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def marks(self) -> list[tuple[float, str]]:
         wall = self._track.wall
-        names = quarter_names(self.bench.session.placed.frames[wall.image_id].frame)
+        names = quarter_names(self.view_model.session.placed.frames[wall.image_id].frame)
         marks = [(wall.x_of(90 * quarter), name) for quarter, name in enumerate(names)]
         return marks + [(wall.width_px - 1, name) for x_px, name in marks if x_px == 0]
 
     def choices(self) -> list[tuple[str, bool | None, Callable[[], object]] | None]:
-        bench, slot = self.bench, self._track.slot
-        shown_id, frames = bench.image_id_in(slot), bench.session.placed.frames
-        images = [(frames[key].label, key == shown_id, partial(bench.show_image, slot, key)) for key in bench.images]
-        if bench.image_in(slot) is None:
+        view_model, slot = self.view_model, self._track.slot
+        shown_id, frames = view_model.image_id_in(slot), view_model.session.placed.frames
+        images = [
+            (frames[key].label, key == shown_id, partial(view_model.show_image, slot, key)) for key in view_model.images
+        ]
+        if view_model.image_in(slot) is None:
             return [*images]
-        dynamic = bench.display.looks[slot].dynamic
+        dynamic = view_model.display.looks[slot].dynamic
         return [
             *images,
             None,
-            ("Static", not dynamic, lambda: bench.change_look(slot, dynamic=False)),
-            ("Dynamic", dynamic, lambda: bench.change_look(slot, dynamic=True)),
+            ("Static", not dynamic, lambda: view_model.change_look(slot, dynamic=False)),
+            ("Dynamic", dynamic, lambda: view_model.change_look(slot, dynamic=True)),
             None,
-            ("Contrast…", None, lambda: accepted(ContrastDialog(self, bench, slot))),
+            ("Contrast…", None, lambda: accepted(ContrastDialog(self, view_model, slot))),
         ]
 
     def _title(self) -> str:
-        image, look = self.bench.image_in(self._track.slot), self.bench.display.looks[self._track.slot]
+        image, look = self.view_model.image_in(self._track.slot), self.view_model.display.looks[self._track.slot]
         if image is None:
             return "No image"
-        label = self.bench.session.placed.frames[self._track.wall.image_id].label
+        label = self.view_model.session.placed.frames[self._track.wall.image_id].label
         parts = [label, "dynamic" if look.dynamic else "static"]
         return " · ".join(parts + ["gaps filled"] * look.fill_gaps + ["synthetic"] * image.log.synthetic)
 
 
 class CurveHeader(Header):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, lambda: curve.name if (curve := shown_curve(bench)) else "")
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model, lambda: curve.name if (curve := shown_curve(view_model)) else "")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def marks(self) -> list[tuple[float, str]]:
-        if (curve := shown_curve(self.bench)) is None:
+        if (curve := shown_curve(self.view_model)) is None:
             return []
         texts = [f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}" for value in curve_range(curve)]
         return list(zip((0, self.width() - 1), texts, strict=True))
 
     def choices(self) -> list[tuple[str, bool | None, Callable[[], object]] | None]:
-        shown = shown_curve(self.bench)
+        shown = shown_curve(self.view_model)
         return [
-            (f"{name}  {curve.unit}", curve is shown, partial(self.bench.change_display, curve=name))
-            for name, curve in curves_of(self.bench).items()
+            (f"{name}  {curve.unit}", curve is shown, partial(self.view_model.change_display, curve=name))
+            for name, curve in curves_of(self.view_model).items()
         ]

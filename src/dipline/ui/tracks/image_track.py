@@ -9,10 +9,10 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QTransform
 
 from dipline.image_log.render import TILE_ROWS, DisplayStyle
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.display import ShownImage, Slot
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.wall import Wall
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 
 _CACHED_TILES = 48
@@ -27,8 +27,8 @@ class ImageTrack(Track):
 
     margin_px = 0
 
-    def __init__(self, bench: Bench, slot: Slot, viewport: Viewport | None = None) -> None:
-        super().__init__(bench, viewport)
+    def __init__(self, view_model: WellViewModel, slot: Slot, viewport: Viewport | None = None) -> None:
+        super().__init__(view_model, viewport)
         self.slot = slot
         self._tile = lru_cache(_CACHED_TILES)(_tile)
         self._picture = QImage()
@@ -38,12 +38,12 @@ class ImageTrack(Track):
 
     @property
     def wall(self) -> Wall:
-        image_id, viewport = self.bench.image_id_in(self.slot), self.viewport
-        width_px, seam_deg = self.width() - self.margin_px, self.bench.display.seam_deg
+        image_id, viewport = self.view_model.image_id_in(self.slot), self.viewport
+        width_px, seam_deg = self.width() - self.margin_px, self.view_model.display.seam_deg
         return Wall(width_px, self.height(), viewport.top_m, viewport.m_per_px, seam_deg, image_id)
 
     def draw(self, painter: QPainter) -> None:
-        image, look, wall = self.bench.image_in(self.slot), self.bench.display.looks[self.slot], self.wall
+        image, look, wall = self.view_model.image_in(self.slot), self.view_model.display.looks[self.slot], self.wall
         if image is None:
             painter.fillRect(self.rect(), theme.GAP)
             return
@@ -61,11 +61,11 @@ class ImageTrack(Track):
         self.pointed.emit("")
 
     def _under(self, point: QPointF) -> str:
-        wall, image = self.wall, self.bench.image_in(self.slot)
+        wall, image = self.wall, self.view_model.image_in(self.slot)
         depth_m, azimuth_deg = wall.depth_at(point), wall.azimuth_at(point)
-        parts = [self.bench.depth_text(depth_m), f"{azimuth_deg:.0f}°"]
-        if math.isfinite(tvd_m := self.bench.session.geometry.orientation.tvd_m(np.array([depth_m]))[0]):
-            parts.insert(1, f"TVD {self.bench.depth_text(tvd_m, 2)}")
+        parts = [self.view_model.depth_text(depth_m), f"{azimuth_deg:.0f}°"]
+        if math.isfinite(tvd_m := self.view_model.session.geometry.orientation.tvd_m(np.array([depth_m]))[0]):
+            parts.insert(1, f"TVD {self.view_model.depth_text(tvd_m, 2)}")
         if image is not None and 0 <= (row := round(image.log.geometry.row_at(depth_m))) < len(image.log.values):
             log = image.log
             value = log.values[row, int(log.geometry.column_angle_at(azimuth_deg) / 360 * log.columns) % log.columns]

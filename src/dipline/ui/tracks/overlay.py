@@ -12,8 +12,8 @@ from dipline.picks import Picks, Status
 from dipline.picks.placing import traces_of
 from dipline.scoring import Tolerance
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.tracks.wall import Wall, Weight, draw_rails, stroke
+from dipline.ui.view_model import WellViewModel
 
 GUTTER_PX = 18
 PROPOSED_DASHES = (7, 5)
@@ -28,16 +28,16 @@ _TICK_PX = 12
 _MOST_SIGNS = 120
 
 
-def draw_picks(painter: QPainter, bench: Bench, wall: Wall, only_by_hand: bool) -> None:
-    session = bench.session
-    wanted = session.rows.status == Status.MANUAL if only_by_hand else bench.drawn
+def draw_picks(painter: QPainter, view_model: WellViewModel, wall: Wall, only_by_hand: bool) -> None:
+    session = view_model.session
+    wanted = session.rows.status == Status.MANUAL if only_by_hand else view_model.drawn
     rows = drawn = np.flatnonzero(wanted & wall.shows(session.traces))
-    with_reference = bench.display.reference and not only_by_hand
+    with_reference = view_model.display.reference and not only_by_hand
     theirs = np.flatnonzero(wall.shows(session.reference_traces)) if with_reference else rows[:0]
     lines = _Lines(painter, wall, len(rows) + len(theirs))
     lines.draw(session.reference_rows, session.reference_traces, theirs, theme.REFERENCE, REFERENCE_DASHES, lane=3)
     if not only_by_hand:
-        _draw_abandoned_predictions(lines, bench)
+        _draw_abandoned_predictions(lines, view_model)
     status = session.rows.status[rows]
     rejected = rows[status == Status.REJECTED]
     lines.draw(session.rows, session.traces, rejected, theme.REJECTED, REJECTED_DASHES, lane=2)
@@ -81,10 +81,10 @@ class _Lines:
         stroke(self.painter, path, colour, dashes, weight)
 
 
-def _draw_abandoned_predictions(lines: _Lines, bench: Bench) -> None:
+def _draw_abandoned_predictions(lines: _Lines, view_model: WellViewModel) -> None:
     """A pick dragged out of tolerance leaves a false pick where the model had it."""
-    live, session = bench.score.live, bench.session
-    if live is None or live.scored.comparison is Comparison.ME_REFERENCE or not bench.display.rejected:
+    live, session = view_model.score.live, view_model.session
+    if live is None or live.scored.comparison is Comparison.ME_REFERENCE or not view_model.display.rejected:
         return
     false = live.planes_of(Outcome.FALSE).id
     moved = false[np.isin(false, session.rows.id[session.rows.status == Status.EDITED])]
@@ -103,9 +103,9 @@ def _ticks(wall: Wall, depth_m: Floats, left_px: float, right_px: float) -> list
     return [QLineF(left_px, y, right_px, y) for y in rows.tolist()]
 
 
-def draw_outcomes(painter: QPainter, bench: Bench, wall: Wall) -> None:
+def draw_outcomes(painter: QPainter, view_model: WellViewModel, wall: Wall) -> None:
     """In the margin: a dot for a hit, a cross for a false pick and a triangle for a miss."""
-    if (live := bench.score.live) is None:
+    if (live := view_model.score.live) is None:
         return
     bottom_m = wall.top_m + wall.height_px * wall.m_per_px
     depths_m = {outcome: live.planes_of(outcome).depth_m for outcome in theme.OUTCOME_COLOURS}
@@ -134,14 +134,14 @@ def _draw_sign(painter: QPainter, outcome: Outcome, x: float, y: float) -> None:
         painter.drawPolygon(QPolygonF([QPointF(x, y - 5), QPointF(x + 5, y + 4), QPointF(x - 5, y + 4)]))
 
 
-def draw_marks(painter: QPainter, bench: Bench, wall: Wall) -> None:
+def draw_marks(painter: QPainter, view_model: WellViewModel, wall: Wall) -> None:
     """A breakout is a solid box and an induced fracture a dashed one."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     bottom_m = wall.top_m + wall.height_px * wall.m_per_px
-    for mark in bench.session.wall_features:
+    for mark in view_model.session.wall_features:
         if mark.bottom_m > wall.top_m and mark.top_m < bottom_m:
-            colour = theme.SELECTED if mark == bench.session.selected_feature else theme.MARK
+            colour = theme.SELECTED if mark == view_model.session.selected_feature else theme.MARK
             style = Qt.PenStyle.SolidLine if mark.kind == "breakout" else Qt.PenStyle.DashLine
             painter.setPen(QPen(colour, 2, style))
             painter.drawRects(wall.boxes(mark))

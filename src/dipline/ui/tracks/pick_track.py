@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QRegion
 
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.display import Slot
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
 from dipline.ui.tracks.tools import RangeTool, SelectTool, Tool
 from dipline.ui.tracks.wall import Wall, draw_rails
+from dipline.ui.view_model import WellViewModel
 
 
 class _ToolTrack(ImageTrack):
@@ -18,17 +18,17 @@ class _ToolTrack(ImageTrack):
     tool: Tool
     _held: object = None
 
-    def __init__(self, bench: Bench, slot: Slot) -> None:
-        super().__init__(bench, slot)
-        bench.tool_moved.connect(self.redraw)
+    def __init__(self, view_model: WellViewModel, slot: Slot) -> None:
+        super().__init__(view_model, slot)
+        view_model.tool_moved.connect(self.redraw)
 
     def finish(self) -> None:
         self.tool.finish(self.wall)
-        self.bench.tool_moved.emit()
+        self.view_model.tool_moved.emit()
 
     def _hold(self) -> object:
         """What a drag began on. A key pressed on the way may change it, and the drag must not go to something else."""
-        session = self.bench.session
+        session = self.view_model.session
         return session.interpretation, session.selected.tolist(), session.selected_feature
 
     def _check_hold(self) -> None:
@@ -45,7 +45,7 @@ class _ToolTrack(ImageTrack):
             tool.pressed, tool.dragging, self._held = tool.pointer, False, self._hold()
         else:
             super().mousePressEvent(event)
-        self.bench.tool_moved.emit()
+        self.view_model.tool_moved.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The first click of the two has done its work; a second would double a point or a pick."""
@@ -59,7 +59,7 @@ class _ToolTrack(ImageTrack):
         self._check_hold()
         self.tool.note_pointer(self.wall, event.position())
         if self.tool.pressed is not None or self.tool.draws:
-            self.bench.tool_moved.emit()
+            self.view_model.tool_moved.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -71,29 +71,29 @@ class _ToolTrack(ImageTrack):
                 tool.release(self.wall)
             finally:
                 tool.let_go()
-                self.bench.tool_moved.emit()
+                self.view_model.tool_moved.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         if self.tool.pressed is None:
             self.tool.pointer = None
-            self.bench.tool_moved.emit()
+            self.view_model.tool_moved.emit()
 
 
 class PickTrack(_ToolTrack):
     tool_changed = Signal()
     margin_px = overlay.GUTTER_PX
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, "picks")
-        self.tool = SelectTool(bench)
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model, "picks")
+        self.tool = SelectTool(view_model)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        for signal in (bench.changed, bench.score.changed):
+        for signal in (view_model.changed, view_model.score.changed):
             signal.connect(self.redraw)
 
     def take_tool(self, kind: type[Tool]) -> None:
         """Taking the tool that is already in hand puts it down."""
-        self.tool = (SelectTool if type(self.tool) is kind else kind)(self.bench)
+        self.tool = (SelectTool if type(self.tool) is kind else kind)(self.view_model)
         self.setCursor(self.tool.cursor)
         self.tool_changed.emit()
         self.update()
@@ -106,21 +106,21 @@ class PickTrack(_ToolTrack):
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
-        bench, wall = self.bench, self.wall
+        view_model, wall = self.view_model, self.wall
         painter.fillRect(QRectF(wall.width_px, 0, self.margin_px, self.height()), self.palette().base())
-        if bench.picks_hidden:
+        if view_model.picks_hidden:
             return
-        overlay.draw_outcomes(painter, bench, wall)
+        overlay.draw_outcomes(painter, view_model, wall)
         painter.setClipRect(0, 0, int(wall.width_px), self.height())
         for spans_m, colour, caption in (
-            (bench.session.placed.poor_m, theme.POOR, "Poor image"),
-            (bench.session.placed.hidden_m, theme.BLIND, "Blind: pick by hand, then press F"),
+            (view_model.session.placed.poor_m, theme.POOR, "Poor image"),
+            (view_model.session.placed.hidden_m, theme.BLIND, "Blind: pick by hand, then press F"),
         ):
             for top_m, bottom_m in self.in_view(spans_m):
                 box = self.band(top_m, bottom_m, 0, wall.width_px)
                 overlay.draw_interval(painter, box, colour, caption, hatched=colour is theme.POOR)
         self.draw_selected_span(painter)
-        overlay.draw_marks(painter, bench, wall)
+        overlay.draw_marks(painter, view_model, wall)
         self._draw_picks(painter, wall)
         self._draw_current(painter, wall)
         self.tool.draw(painter, wall)
@@ -128,32 +128,32 @@ class PickTrack(_ToolTrack):
     def _draw_picks(self, painter: QPainter, wall: Wall) -> None:
         """Traces from either side would give away the dip in a blind interval, so only one's own cross it."""
         whole, blind = painter.clipRegion(), QRegion()
-        for top_m, bottom_m in self.in_view(self.bench.session.placed.hidden_m):
+        for top_m, bottom_m in self.in_view(self.view_model.session.placed.hidden_m):
             blind += self.band(top_m, bottom_m, 0, wall.width_px).toRect()
         for region, by_hand in ((whole - blind, False), (blind, True)):
             if not region.isEmpty():
                 painter.setClipRegion(region)
-                overlay.draw_picks(painter, self.bench, wall, only_by_hand=by_hand)
+                overlay.draw_picks(painter, self.view_model, wall, only_by_hand=by_hand)
         painter.setClipRegion(whole)
 
     def _draw_current(self, painter: QPainter, wall: Wall) -> None:
-        bench, session = self.bench, self.bench.session
+        view_model, session = self.view_model, self.view_model.session
         if (row := session.current_row) is not None:
             pick, preview = session.rows[row : row + 1], self.tool.preview(wall)
-            if bench.display.tolerance_window:
-                overlay.draw_tolerance(painter, wall, pick, bench.score.tolerance)
+            if view_model.display.tolerance_window:
+                overlay.draw_tolerance(painter, wall, pick, view_model.score.tolerance)
             colour = QColor(session.pick_class(pick.class_name[0]).colour) if session.standing[row] else theme.REJECTED
             overlay.draw_highlight(painter, wall, pick, session.traces[row] if preview is None else preview, colour)
-        if bench.spotlight is not None:
+        if view_model.spotlight is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw_rails(painter, wall, bench.spotlight, (), theme.SPOTLIGHT)
+            draw_rails(painter, wall, view_model.spotlight, (), theme.SPOTLIGHT)
 
 
 class CleanTrack(_ToolTrack):
     """The bare rock. Features are easiest to see here, so new picks and marks can be drawn here too."""
 
     def __init__(self, picks: PickTrack) -> None:
-        super().__init__(picks.bench, "clean")
+        super().__init__(picks.view_model, "clean")
         self._picks = picks
         self.setFocusProxy(picks)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -165,6 +165,6 @@ class CleanTrack(_ToolTrack):
         self.tool.draw(painter, self.wall)
 
     def _follow(self) -> None:
-        self.tool = self._picks.tool if self._picks.tool.draws else RangeTool(self.bench)
+        self.tool = self._picks.tool if self._picks.tool.draws else RangeTool(self.view_model)
         self.setCursor(self.tool.cursor)
         self.update()

@@ -8,9 +8,9 @@ from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats
 from dipline.picks import Status
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.depth_axis import interval_brushes
+from dipline.ui.view_model import WellViewModel
 
 _WIDTH_PX = 40
 _RECOUNT_AFTER_MS = 80  # counting the whole well need not hold up the frame that shows an edit
@@ -20,8 +20,8 @@ _DISAGREEMENTS = {Outcome.FALSE: slice(28, 34), Outcome.MISS: slice(34, 40)}
 
 
 class WellStrip(Track):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model)
         self.setFixedWidth(_WIDTH_PX)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(
@@ -33,11 +33,11 @@ class WellStrip(Track):
         self._bars: QImage | None = None
         self._soon = QTimer(self, singleShot=True, interval=_RECOUNT_AFTER_MS)
         self._soon.timeout.connect(self._recount)
-        bench.score.changed.connect(lambda: self._soon.isActive() or self._soon.start())
+        view_model.score.changed.connect(lambda: self._soon.isActive() or self._soon.start())
 
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.palette().alternateBase())
-        for spans_m, brush in interval_brushes(self.bench.session):
+        for spans_m, brush in interval_brushes(self.view_model.session):
             for top_px, bottom_px in self._y_of(spans_m):
                 painter.fillRect(QRectF(0, top_px, _STATE.stop, max(bottom_px - top_px, 1)), brush)
         if self._bars is None or self._bars.height() != self.height():
@@ -55,7 +55,7 @@ class WellStrip(Track):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        geometry = self.bench.session.geometry
+        geometry = self.view_model.session.geometry
         depth_m = geometry.depth_at(event.position().y() / self.height() * geometry.rows)
         self.viewport.jump_to(depth_m - self.viewport.length_m / 2)
 
@@ -64,7 +64,7 @@ class WellStrip(Track):
         self.update()
 
     def _y_of(self, depth_m: Floats) -> Floats:
-        geometry = self.bench.session.geometry
+        geometry = self.view_model.session.geometry
         return (depth_m - geometry.top_m) / (geometry.rows * geometry.step_m) * self.height()
 
     def _draw_bars(self) -> QImage:
@@ -78,7 +78,7 @@ class WellStrip(Track):
             lengths = np.ceil(np.sqrt(counts / max(counts.max(), 2)) * width_px) if in_proportion else counts * width_px
             pixels[:, columns][np.arange(width_px) < lengths[:, None]] = colour.rgba()
 
-        rows, live = self.bench.session.rows, self.bench.score.live
+        rows, live = self.view_model.session.rows, self.view_model.score.live
         bars(rows.depth_m[rows.status == Status.PROPOSED], _TO_DO, theme.TO_DO, in_proportion=True)
         if live is not None:
             for outcome, columns in _DISAGREEMENTS.items():

@@ -19,9 +19,9 @@ from dipline.picks.groupings import DipZone
 from dipline.session.session import Change
 from dipline.structure import without_structural_dip
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.headers import Header
+from dipline.ui.view_model import WellViewModel
 
 DIP_MARKS_DEG = (0, 30, 60, 90)
 _HEAD_PX = 3.2
@@ -141,12 +141,12 @@ def _stamp(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, inks: Sequenc
 
 
 class TadpoleTrack(Track):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model)
         self._held: tuple[float, float, bool, Tadpoles, Floats] | None = None
         self.setFixedWidth(112)
         self.setToolTip("The head lies at the dip, and the tail points down dip. Proposals are hollow.")
-        bench.changed.connect(self._on_change)
+        view_model.changed.connect(self._on_change)
 
     @property
     def scale(self) -> DipScale:
@@ -154,16 +154,20 @@ class TadpoleTrack(Track):
 
     @property
     def true_dips(self) -> bool:
-        return shows_true_dips(self.bench.session.geometry, self.bench.session.rows)
+        return shows_true_dips(self.view_model.session.geometry, self.view_model.session.rows)
 
     @property
     def zones(self) -> Sequence[DipZone]:
         """Those whose dip is being removed."""
-        return self.bench.session.interpretation.zones if self.bench.display.remove_dip and self.true_dips else ()
+        return (
+            self.view_model.session.interpretation.zones
+            if self.view_model.display.remove_dip and self.true_dips
+            else ()
+        )
 
     def in_sight(self) -> tuple[Tadpoles, int]:
         """The tadpoles on screen, and how many more picks there have no dip of this kind."""
-        viewport, session, zones = self.viewport, self.bench.session, self.zones
+        viewport, session, zones = self.viewport, self.view_model.session, self.zones
         reach_m = self.scale.tail_px * viewport.m_per_px
         top_m, bottom_m = viewport.top_m - reach_m, viewport.depth_at(self.height()) + reach_m
         held = self._held
@@ -184,7 +188,7 @@ class TadpoleTrack(Track):
     @property
     def north_text(self) -> str:
         """Which north an upward tail points to. It stands under the header, which is too narrow for it."""
-        north = self.bench.session.geometry.orientation.true_azimuth_north
+        north = self.view_model.session.geometry.orientation.true_azimuth_north
         return f"↑ {north_label(north)}" if self.true_dips else ""
 
     def draw(self, painter: QPainter) -> None:
@@ -194,7 +198,7 @@ class TadpoleTrack(Track):
         for zone in self.zones:
             painter.fillRect(self.band(zone.top_m, zone.bottom_m), theme.translucent(theme.TO_DO, 36))
         draw_dip_grid(painter, scale, palette.mid().color(), 0)
-        if self.bench.picks_hidden:
+        if self.view_model.picks_hidden:
             return
         self.draw_selected_span(painter)
         tadpoles, unknown = self.in_sight()
@@ -213,11 +217,13 @@ class TadpoleTrack(Track):
             painter.drawText(self.rect(), flags, f"{unknown:,} here with no true dip")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        clicked = event.button() == Qt.MouseButton.LeftButton and not self._selecting and not self.bench.picks_hidden
+        clicked = (
+            event.button() == Qt.MouseButton.LeftButton and not self._selecting and not self.view_model.picks_hidden
+        )
         super().mouseReleaseEvent(event)
         if not clicked:
             return
-        (tadpoles, _), scale, session = self.in_sight(), self.scale, self.bench.session
+        (tadpoles, _), scale, session = self.in_sight(), self.scale, self.view_model.session
         point = event.position()
         distance_px = np.hypot(scale.x_of(tadpoles.dip_deg) - point.x(), scale.y_of(tadpoles.depth_m) - point.y())
         nearest = tadpoles.id[[distance_px.argmin()]] if (distance_px <= _CLICK_PX).any() else tadpoles.id[:0]
@@ -225,7 +231,7 @@ class TadpoleTrack(Track):
         session.select(np.setxor1d(session.selected, nearest) if adding else nearest)
 
     def _draw_selection(self, painter: QPainter, scale: DipScale, tadpoles: Tadpoles) -> None:
-        if not len(selected := self.bench.session.selected):
+        if not len(selected := self.view_model.session.selected):
             return
         chosen, ink = tadpoles[np.flatnonzero(np.isin(tadpoles.id, selected))], self.palette().text().color()
         if len(chosen) > _MOST_SMOOTH:
@@ -244,19 +250,21 @@ class TadpoleTrack(Track):
 
 class TadpoleHeader(Header):
     def __init__(self, track: TadpoleTrack) -> None:
-        super().__init__(track.bench, self._title)
+        super().__init__(track.view_model, self._title)
         self._track = track
-        track.bench.changed.connect(lambda: self.update())
+        track.view_model.changed.connect(lambda: self.update())
 
     def marks(self) -> list[tuple[float, str]]:
         x_px = self._track.scale.x_of(np.array(DIP_MARKS_DEG, float)).tolist()
         return list(zip(x_px, map(str, DIP_MARKS_DEG), strict=True))
 
     def choices(self) -> list[tuple[str, bool | None, Callable[[], object]] | None]:
-        bench, removing = self.bench, self.bench.display.remove_dip
-        if not bench.session.interpretation.zones or not self._track.true_dips:
+        view_model, removing = self.view_model, self.view_model.display.remove_dip
+        if not view_model.session.interpretation.zones or not self._track.true_dips:
             return []
-        return [("Remove each zone's structural dip", removing, partial(bench.change_display, remove_dip=not removing))]
+        return [
+            ("Remove each zone's structural dip", removing, partial(view_model.change_display, remove_dip=not removing))
+        ]
 
     def _title(self) -> str:
         if self._track.zones:

@@ -11,10 +11,10 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import amplitudes_m, basis, to_angles
 from dipline.picks import WallFeature
 from dipline.ui import theme
-from dipline.ui.bench import Bench
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.base import DRAG_FROM_PX
 from dipline.ui.tracks.wall import Wall, stroke
+from dipline.ui.view_model import WellViewModel
 from dipline.well import WellImage
 
 _REACH_PX = 7
@@ -28,8 +28,8 @@ class Tool:
     cursor = Qt.CursorShape.CrossCursor
     draws = True
 
-    def __init__(self, bench: Bench) -> None:
-        self.bench, self.session = bench, bench.session
+    def __init__(self, view_model: WellViewModel) -> None:
+        self.view_model, self.session = view_model, view_model.session
         self.pressed: tuple[float, float] | None = None
         self.pointer: tuple[float, float] | None = None
         self.dragging = False
@@ -127,9 +127,9 @@ class SelectTool(RangeTool):
 
     def release(self, wall: Wall) -> None:
         if (trace := self.preview(wall)) is not None:
-            self.bench.review.reshape(self.session.selection, trace[None])
+            self.view_model.review.reshape(self.session.selection, trace[None])
         elif (moved := self._moved_mark()) is not None:
-            self.bench.review.change_feature(moved)
+            self.view_model.review.change_feature(moved)
 
     def preview(self, wall: Wall) -> Floats | None:
         row = self.session.current_row
@@ -173,7 +173,7 @@ class SelectTool(RangeTool):
 
     def _pick_at(self, wall: Wall, point: QPointF) -> int | None:
         session = self.session
-        rows = np.flatnonzero(self.bench.drawn & wall.shows(session.traces))
+        rows = np.flatnonzero(self.view_model.drawn & wall.shows(session.traces))
         distances_px = wall.distances_px(session.traces[rows], point)
         azimuth_deg = np.array(wall.azimuth_at(point))
         for nearest in np.argsort(distances_px)[: int((distances_px <= _REACH_PX).sum())]:

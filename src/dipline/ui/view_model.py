@@ -22,7 +22,7 @@ from dipline.units import format_length
 _REMEMBER_AFTER_MS = 2000
 
 
-class Bench(QObject):
+class WellViewModel(QObject):
     changed = Signal(Change)
     display_changed = Signal()
     saving_changed = Signal()

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTa
 
 from dipline.plugins.registry import Plugin, plugins
 from dipline.session.session import Session
-from dipline.ui.bench import Bench
 from dipline.ui.image_loader import ImageLoader
 from dipline.ui.model_run import ModelRun
 from dipline.ui.panels.pick_table import PickPanel
@@ -20,8 +19,9 @@ from dipline.ui.panels.score_panel import ScorePanel
 from dipline.ui.settings import settings
 from dipline.ui.tasks import Tasks
 from dipline.ui.tracks.area import Column, TrackArea
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import button, label, menu_text, row
-from dipline.ui.workspace import DeskWorkspace
+from dipline.ui.workspace import PluginWorkspace
 
 if TYPE_CHECKING:
     from dipline.ui.structure.panel import StructurePanel
@@ -29,39 +29,39 @@ if TYPE_CHECKING:
 _PANEL_WIDTH_PX = 370
 
 
-class Desk(QMainWindow):
+class WellView(QMainWindow):
     """`run` runs an action of `dipline.ui.actions` by its name."""
 
     def __init__(self, session: Session, tasks: Tasks, run: Callable[[str], None]) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self._run = run
-        self.bench = bench = Bench(session, tasks, self)
-        self.loader, self.model_run = ImageLoader(bench), ModelRun(bench)
-        self.tracks = TrackArea(bench)
-        self.score_panel = ScorePanel(bench, lambda: run("sign"), lambda: run("score_details"))
-        self.pick_panel = PickPanel(bench)
+        self.view_model = view_model = WellViewModel(session, tasks, self)
+        self.loader, self.model_run = ImageLoader(view_model), ModelRun(view_model)
+        self.tracks = TrackArea(view_model)
+        self.score_panel = ScorePanel(view_model, lambda: run("sign"), lambda: run("score_details"))
+        self.pick_panel = PickPanel(view_model)
         self.docks: dict[str, QDockWidget] = {}
-        self.workspaces: list[DeskWorkspace] = []
+        self.workspaces: list[PluginWorkspace] = []
         """One for each track and panel plugin that has started."""
         self.imported: list[Path] = []
         """The tables that were read, which no export may replace."""
         self.notices: dict[str, QFrame] = {}
         self.disagreement = (-float("inf"), 0, 0)
         """Depth, outcome and id of the disagreement last visited."""
-        self._placed = bench.has_view
+        self._placed = view_model.has_view
         self._lay_out()
         self.score_panel.outcome_clicked.connect(self.pick_panel.list_outcome)
         for typed in (self.score_panel.dials.typed, self.pick_panel.typed):
             typed.connect(self.take_keys)
         self.tracks.picks.installEventFilter(self)
         self.loader.loaded.connect(self._on_images)
-        bench.saving_changed.connect(self._on_saving)
-        bench.score.refresh()
+        view_model.saving_changed.connect(self._on_saving)
+        view_model.score.refresh()
 
     @property
     def session(self) -> Session:
-        return self.bench.session
+        return self.view_model.session
 
     @property
     def structure(self) -> "StructurePanel":
@@ -105,9 +105,9 @@ class Desk(QMainWindow):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Holding Space hides the picks. An action cannot do this, since it never hears the key come up."""
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
-            self.bench.hide_picks(event.type() != QEvent.Type.KeyRelease)
+            self.view_model.hide_picks(event.type() != QEvent.Type.KeyRelease)
         elif event.type() == QEvent.Type.FocusOut:
-            self.bench.hide_picks(False)
+            self.view_model.hide_picks(False)
         return False
 
     def _lay_out(self) -> None:
@@ -147,7 +147,7 @@ class Desk(QMainWindow):
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
 
     def _start(self, plugin: Plugin) -> None:
-        workspace = DeskWorkspace(self, plugin)
+        workspace = PluginWorkspace(self, plugin)
         if plugin.kind == "tracks" and (column := workspace.make(Column)):
             self.tracks.add_column(plugin.name, column)
         elif plugin.kind == "panels" and (panel := workspace.make(QWidget)) is not None:
@@ -158,10 +158,10 @@ class Desk(QMainWindow):
         workspace.dropped.connect(partial(self._drop, workspace))
         self.workspaces.append(workspace)
 
-    def _drop(self, workspace: DeskWorkspace) -> None:
+    def _drop(self, workspace: PluginWorkspace) -> None:
         if workspace.plugin.kind == "panels":
             self.removeDockWidget(self.docks[workspace.dock_key])
-        self.bench.display_changed.emit()
+        self.view_model.display_changed.emit()
         self._name_set_aside()
 
     def _name_set_aside(self) -> None:
@@ -172,12 +172,12 @@ class Desk(QMainWindow):
         text = lost and f"{lost} Picks and exports work without the image."
         self.notice("lost", text, **{"Locate the log…": lambda: self._run("locate")})
         self._tell_of_outdated()
-        if not self._placed and (image := self.bench.image_in("picks")) is not None:
+        if not self._placed and (image := self.view_model.image_in("picks")) is not None:
             self._placed = True
             if image.log.colours is not None:
-                self.bench.change_look("picks", dynamic=False)
+                self.view_model.change_look("picks", dynamic=False)
             first_m = image.log.geometry.depth_at(image.renderer.first_data_row - 0.5)
-            self.bench.viewport.first_view(first_m, self.tracks.picks.wall.width_px)
+            self.view_model.viewport.first_view(first_m, self.tracks.picks.wall.width_px)
             self.notice("notes", " ".join(image.log.notes))
 
     def _tell_of_outdated(self) -> None:

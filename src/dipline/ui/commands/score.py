@@ -11,92 +11,93 @@ from dipline.picks.placing import traces_of
 from dipline.scoring import Agreement, why_unmatched
 from dipline.session import blind
 from dipline.ui.commands.files import inputs_of
-from dipline.ui.desk import Desk
 from dipline.ui.details import DetailsWindow
 from dipline.ui.dialogs.signing import SigningDialog
+from dipline.ui.well_view import WellView
 from dipline.ui.widgets import ask, choose_file, choose_output, file_filter
 
 _AGREEMENT_FILES = file_filter("Agreements", [".toml"])
 
 
-def run_model(desk: Desk) -> None:
-    if desk.model_run.running:
-        desk.model_run.stop()
-    elif desk.bench.image_in("picks") is None:
+def run_model(well_view: WellView) -> None:
+    if well_view.model_run.running:
+        well_view.model_run.stop()
+    elif well_view.view_model.image_in("picks") is None:
         raise DiplineError("The model needs the image. Wait for it to open, or locate the log.")
-    elif _may_replace_proposals(desk) and offer_blind(desk):
-        desk.model_run.start()
+    elif _may_replace_proposals(well_view) and offer_blind(well_view):
+        well_view.model_run.start()
 
 
-def _may_replace_proposals(desk: Desk) -> bool:
+def _may_replace_proposals(well_view: WellView) -> bool:
     """A run on another image takes the place of the proposals that are still waiting, which nobody would expect."""
-    session, image = desk.session, desk.session.image
+    session, image = well_view.session, well_view.session.image
     runs, waiting = session.proposals.runs, len(session.placed.undecided)
     if not runs or not waiting or runs[-1].image_id == image.id:
         return True
     earlier = session.placed.frames[runs[-1].image_id]
     question = f"Picking {image.label} replaces the {waiting:,} unjudged proposals from {earlier.label}."
-    return ask(desk, question, "Replace them") is not None
+    return ask(well_view, question, "Replace them") is not None
 
 
-def offer_blind(desk: Desk, cancel: str | None = "Cancel") -> bool:
+def offer_blind(well_view: WellView, cancel: str | None = "Cancel") -> bool:
     """Ask, once, before any proposal is shown. False if the user backs out."""
-    bench, session = desk.bench, desk.session
-    image, geometry = bench.image_in("picks"), session.geometry
+    view_model, session = well_view.view_model, well_view.session
+    image, geometry = view_model.image_in("picks"), session.geometry
     first_m = (
         max(image.log.geometry.depth_at(image.renderer.first_data_row), geometry.top_m) if image else geometry.top_m
     )
     spans_m = blind.suggest(session, first_m, np.random.default_rng())
-    if bench.display.blind_offered or len(session.placed.blind_m) or not len(spans_m):
+    if view_model.display.blind_offered or len(session.placed.blind_m) or not len(spans_m):
         return True
     question = (
         "Reserve blind intervals first?\n\nA score on proposals that you have seen flatters the model. In "
-        f"{bench.depth_text(intervals.length_m(spans_m), 1)} of this log, drawn at random, they "
+        f"{view_model.depth_text(intervals.length_m(spans_m), 1)} of this log, drawn at random, they "
         "would stay hidden until you have picked by hand. Depths cannot become blind later."
     )
-    if (answer := ask(desk, question, "Show all proposals", "Reserve blind intervals", cancel=cancel)) is None:
+    if (answer := ask(well_view, question, "Show all proposals", "Reserve blind intervals", cancel=cancel)) is None:
         return False
     if answer == "Reserve blind intervals":
         blind.reserve(session, spans_m)
-    bench.change_display(blind_offered=True)
+    view_model.change_display(blind_offered=True)
     return True
 
 
-def reserve_blind(desk: Desk) -> None:
-    if desk.model_run.running:
+def reserve_blind(well_view: WellView) -> None:
+    if well_view.model_run.running:
         raise DiplineError("Stop the model before reserving a blind interval.")
     blind.reserve(
-        desk.session, intervals.intersect(intervals.union(desk.bench.working_span_m), desk.session.geometry.logged_m)
+        well_view.session,
+        intervals.intersect(intervals.union(well_view.view_model.working_span_m), well_view.session.geometry.logged_m),
     )
-    desk.session.select()
+    well_view.session.select()
 
 
-def finish_blind(desk: Desk) -> None:
+def finish_blind(well_view: WellView) -> None:
     """Finish the blind interval in view or, if there is none, go to the next one."""
-    bench, session = desk.bench, desk.session
+    view_model, session = well_view.view_model, well_view.session
     # Only the middle half of the screen counts, so that the next interval is not finished for peeping in at the edge.
-    centre_m, quarter_m = bench.viewport.centre_m, bench.viewport.length_m / 4
+    centre_m, quarter_m = view_model.viewport.centre_m, view_model.viewport.length_m / 4
     span_m = blind.unfinished_at(session, centre_m - quarter_m, centre_m + quarter_m)
     if span_m is None:
         if not len(hidden_m := session.placed.hidden_m):
             raise DiplineError("There is no unfinished blind interval.")
-        below = hidden_m[hidden_m[:, 0] > bench.viewport.top_m]
+        below = hidden_m[hidden_m[:, 0] > view_model.viewport.top_m]
         top_m, bottom_m = (below if len(below) else hidden_m)[0].tolist()
-        bench.viewport.centre_on(min((top_m + bottom_m) / 2, top_m + 1.6 * quarter_m))
+        view_model.viewport.centre_on(min((top_m + bottom_m) / 2, top_m + 1.6 * quarter_m))
         return
     count = int((session.rows_between(*span_m) & session.rows.interpreted).sum())
     question = (
-        f"Finish the blind interval from {bench.span_text(*span_m)}? Your picks there ({count}) are fixed for the "
+        f"Finish the blind interval from {view_model.span_text(*span_m)}? Your picks there ({count}) are fixed for the "
         "blind score, and the proposals are shown. This cannot be undone."
     )
-    if ask(desk, question, "Finish and reveal", risky=not count):
+    if ask(well_view, question, "Finish and reveal", risky=not count):
         blind.finish(session, span_m)
-        bench.score.compare(Comparison.BLIND)
+        view_model.score.compare(Comparison.BLIND)
 
 
-def next_disagreement(desk: Desk, by: int = 1) -> None:
-    bench, session, live = desk.bench, desk.session, desk.bench.score.live
-    if live is None or live.pairs is None or not bench.score.settled:
+def next_disagreement(well_view: WellView, by: int = 1) -> None:
+    view_model, session, live = well_view.view_model, well_view.session, well_view.view_model.score.live
+    if live is None or live.pairs is None or not view_model.score.settled:
         return
     stops = sorted(
         (depth_m, outcome, pick_id)
@@ -106,12 +107,12 @@ def next_disagreement(desk: Desk, by: int = 1) -> None:
         )
     )[::by]
     if not stops:
-        bench.said.emit("There are no disagreements.")
+        view_model.said.emit("There are no disagreements.")
         return
-    last = desk.disagreement
-    if not bench.viewport.gliding and not bench.viewport.top_m <= last[0] <= bench.viewport.bottom_m:
-        last = (bench.viewport.top_m if by > 0 else bench.viewport.bottom_m, 0, 0)
-    stop = desk.disagreement = next((stop for stop in stops if (stop > last if by > 0 else stop < last)), stops[0])
+    last = well_view.disagreement
+    if not view_model.viewport.gliding and not view_model.viewport.top_m <= last[0] <= view_model.viewport.bottom_m:
+        last = (view_model.viewport.top_m if by > 0 else view_model.viewport.bottom_m, 0, 0)
+    stop = well_view.disagreement = next((stop for stop in stops if (stop > last if by > 0 else stop < last)), stops[0])
     depth_m, outcome, pick_id = stop
     missed = outcome is Outcome.MISS
     side, others = (live.scored.truth, live.candidates) if missed else (live.candidates, live.scored.truth)
@@ -129,17 +130,19 @@ def next_disagreement(desk: Desk, by: int = 1) -> None:
     if np.isfinite(trace).all() and (
         session.current_row is None or not np.allclose(trace, session.traces[session.current_row], 0, 1e-6)
     ):
-        bench.spotlight = trace
-    bench.viewport.centre_on(depth_m)
+        view_model.spotlight = trace
+    view_model.viewport.centre_on(depth_m)
     place = f"{stops[::by].index(stop) + 1} of {len(stops)}"
-    bench.said.emit(f"{'Miss' if missed else 'False pick'} at {bench.depth_text(depth_m)}: {reason}. ({place})")
+    view_model.said.emit(
+        f"{'Miss' if missed else 'False pick'} at {view_model.depth_text(depth_m)}: {reason}. ({place})"
+    )
 
 
-def sign(desk: Desk) -> None:
-    session, score = desk.session, desk.bench.score
-    dialog = SigningDialog(desk, desk.bench)
+def sign(well_view: WellView) -> None:
+    session, score = well_view.session, well_view.view_model.score
+    dialog = SigningDialog(well_view, well_view.view_model)
     # The tolerance is to be chosen on the rock, so the scores behind the dialog are covered.
-    covered = [view for view in (desk.score_panel, *desk.findChildren(DetailsWindow)) if view.isVisible()]
+    covered = [view for view in (well_view.score_panel, *well_view.findChildren(DetailsWindow)) if view.isVisible()]
     for view in covered:
         view.hide()
     try:
@@ -152,20 +155,22 @@ def sign(desk: Desk) -> None:
         session.agree(agreement)
 
 
-def export_agreement(desk: Desk) -> None:
-    if (agreement := desk.session.agreement) is None:
+def export_agreement(well_view: WellView) -> None:
+    if (agreement := well_view.session.agreement) is None:
         raise DiplineError("No tolerance is signed yet.")
-    suggestion = desk.session.document.path.with_suffix(".agreement.toml")
-    if path := choose_output(desk, "Export the agreement", suggestion, _AGREEMENT_FILES):
-        check_writable(path, inputs_of(desk))
+    suggestion = well_view.session.document.path.with_suffix(".agreement.toml")
+    if path := choose_output(well_view, "Export the agreement", suggestion, _AGREEMENT_FILES):
+        check_writable(path, inputs_of(well_view))
         with replacing(path) as scratch:
             scratch.write_text(agreement.to_text(), encoding="utf-8")
-        desk.bench.said.emit(f"The agreement was written to {path}.")
+        well_view.view_model.said.emit(f"The agreement was written to {path}.")
 
 
-def adopt_agreement(desk: Desk) -> None:
-    if path := choose_file(desk, "Use a signed agreement", _AGREEMENT_FILES):
+def adopt_agreement(well_view: WellView) -> None:
+    if path := choose_file(well_view, "Use a signed agreement", _AGREEMENT_FILES):
         agreement = Agreement.from_file(path)
-        if ask(desk, "\n".join([*agreement.describe(), "", "Put it in force here? Undo cannot remove it."]), "Use it"):
-            desk.bench.score.exploring = False
-            desk.session.agree(agreement)
+        if ask(
+            well_view, "\n".join([*agreement.describe(), "", "Put it in force here? Undo cannot remove it."]), "Use it"
+        ):
+            well_view.view_model.score.exploring = False
+            well_view.session.agree(agreement)

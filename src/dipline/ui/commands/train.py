@@ -15,28 +15,28 @@ from dipline.picker.model_files import model_outputs
 from dipline.program import own_command
 from dipline.progress import Progress
 from dipline.ui.commands.files import inputs_of
-from dipline.ui.desk import Desk
 from dipline.ui.dialogs.form import Form
 from dipline.ui.model_run import chosen_model
 from dipline.ui.settings import settings
+from dipline.ui.well_view import WellView
 from dipline.ui.widgets import ask, button, choose_file, choose_output, file_filter, row
 
 _TASK = "Teaching the model"
 _POLL_MS = 100
 
 
-def teach_model(desk: Desk) -> None:
-    bench, session = desk.bench, desk.session
-    if any(task.title == _TASK for task in bench.tasks.shown):
+def teach_model(well_view: WellView) -> None:
+    view_model, session = well_view.view_model, well_view.session
+    if any(task.title == _TASK for task in view_model.tasks.shown):
         raise DiplineError("The model is being taught already.")
     if not len(session.placed.reviewed_m):
         raise DiplineError("The model learns from reviewed depths. Mark some as reviewed first, or adopt a reference.")
-    if (projects := _choose_projects(desk)) is None:
+    if (projects := _choose_projects(well_view)) is None:
         return
     start, kinds = chosen_model(), file_filter("ONNX models", [".onnx"])
-    if (output := choose_output(desk, "Save the new model", _free_name(projects[0]), kinds)) is None:
+    if (output := choose_output(well_view, "Save the new model", _free_name(projects[0]), kinds)) is None:
         return
-    if not _may_write_model(desk, output, [*inputs_of(desk), *projects, start]):
+    if not _may_write_model(well_view, output, [*inputs_of(well_view), *projects, start]):
         return
     arguments = ["--json", "--overwrite", f"--output={output}", *map(str, projects)]
     if start:
@@ -48,11 +48,11 @@ def teach_model(desk: Desk) -> None:
             raise DiplineError("The latest edits are not saved, so the model cannot learn from them yet.")
         return json.loads(run_training(arguments, progress))
 
-    bench.tasks.start(_TASK, teach, lambda result: _announce(desk, output, result))
-    bench.said.emit("Teaching takes some minutes, and you can work meanwhile.")
+    view_model.tasks.start(_TASK, teach, lambda result: _announce(well_view, output, result))
+    view_model.said.emit("Teaching takes some minutes, and you can work meanwhile.")
 
 
-def _may_write_model(desk: Desk, model: Path, inputs: Inputs) -> bool:
+def _may_write_model(well_view: WellView, model: Path, inputs: Inputs) -> bool:
     """The file dialog has asked about the model. This asks about the files that are written beside it."""
     check_writable(model, inputs)
     beside = {path: kind for path, kind in model_outputs(model).items() if path != model}
@@ -60,15 +60,15 @@ def _may_write_model(desk: Desk, model: Path, inputs: Inputs) -> bool:
         check_outputs(beside, inputs, overwrite=False)
     except MissingInformationError as error:
         question = f"{error.problem}\n\nTeaching writes files beside the model, and would replace what is there."
-        return ask(desk, question, "Replace", risky=True) is not None
+        return ask(well_view, question, "Replace", risky=True) is not None
     return True
 
 
-def _choose_projects(desk: Desk) -> list[Path] | None:
+def _choose_projects(well_view: WellView) -> list[Path] | None:
     """The open project, and any others."""
-    projects = [desk.session.document.path]
+    projects = [well_view.session.document.path]
     form = Form(
-        desk,
+        well_view,
         "Teach the model",
         "The model in use learns from the reviewed depths of these projects, and is then compared with the new one "
         "on depths that were held back. Of several wells, the last is held back whole. If you stop, teach it again "
@@ -133,34 +133,36 @@ def run_training(arguments: Sequence[str], progress: Progress) -> str:
     return bytes(process.readAllStandardOutput().data()).decode()
 
 
-def _announce(desk: Desk, model: Path, result: dict[str, Any]) -> None:
+def _announce(well_view: WellView, model: Path, result: dict[str, Any]) -> None:
     """In a bar, not a dialog: a key meant for a proposal must not choose a model."""
 
     def show() -> None:
         answers = ("Use the new model", "Keep the old one")
         text = "\n\n".join(result["summary"]).replace("`", "")
-        if (answer := ask(desk, text, *answers[:: 1 if result["recommended"] else -1], cancel="Decide later")) is None:
+        if (
+            answer := ask(well_view, text, *answers[:: 1 if result["recommended"] else -1], cancel="Decide later")
+        ) is None:
             return
-        desk.notice("taught", "")
+        well_view.notice("taught", "")
         if answer == answers[0]:
             settings().setValue("model", str(model.resolve()))
-            desk.bench.said.emit(f"Picking will use {model.name}. Run the model again for its proposals.")
+            well_view.view_model.said.emit(f"Picking will use {model.name}. Run the model again for its proposals.")
 
     verdict = "It beats the old one." if result["recommended"] else "It does not beat the old one."
-    desk.notice("taught", f"The new model, {model.name}, is ready. {verdict}", **{"Compare…": show})
+    well_view.notice("taught", f"The new model, {model.name}, is ready. {verdict}", **{"Compare…": show})
 
 
-def adopt_reference(desk: Desk) -> None:
-    bench, session = desk.bench, desk.session
+def adopt_reference(well_view: WellView) -> None:
+    view_model, session = well_view.view_model, well_view.session
     reference, use = session.reference, session.reference_in_use
     if reference is None or use is None or not len(reference.spans_m):
         raise DiplineError("There is no reference to adopt. Import a table of picks first.")
-    if desk.model_run.running:
+    if well_view.model_run.running:
         raise DiplineError("Stop the model before adopting a reference.")
     geometry = session.geometry
     whole_m = max(reference.spans_m[0, 0], geometry.top_m), min(reference.spans_m[-1, 1], geometry.bottom_m)
-    part_m = max(whole_m[0], bench.working_span_m[0]), min(whole_m[1], bench.working_span_m[1])
-    choices = {bench.span_text(*span_m): span_m for span_m in (part_m, whole_m) if span_m[0] < span_m[1]}
+    part_m = max(whole_m[0], view_model.working_span_m[0]), min(whole_m[1], view_model.working_span_m[1])
+    choices = {view_model.span_text(*span_m): span_m for span_m in (part_m, whole_m) if span_m[0] < span_m[1]}
     if not choices:
         raise DiplineError(f"{use.name} lies at other depths than this log.")
     question = (
@@ -168,8 +170,8 @@ def adopt_reference(desk: Desk) -> None:
         "you have picked the same feature. The other proposals that still wait there are rejected, and the "
         "depths are marked reviewed, so that the model can learn from them. Poor image is left out."
     )
-    if answer := ask(desk, question, *choices):
+    if answer := ask(well_view, question, *choices):
         before = len(session.placed.interpreted)
-        bench.review.adopt_reference(*choices[answer])
+        view_model.review.adopt_reference(*choices[answer])
         count = len(session.placed.interpreted) - before
-        bench.said.emit(f"{count:,} picks adopted from {answer}. Ctrl+Z takes them back.")
+        view_model.said.emit(f"{count:,} picks adopted from {answer}. Ctrl+Z takes them back.")

@@ -1,0 +1,85 @@
+"""Where the view is, and how the image looks."""
+
+from dipline.errors import DiplineError
+from dipline.ui.dialogs.contrast import ContrastDialog
+from dipline.ui.dialogs.form import Form
+from dipline.ui.tracks.curve_track import curves_of, shown_curve
+from dipline.ui.well_view import WellView
+from dipline.ui.widgets import accepted
+from dipline.units import parse_length_m
+
+_ZOOM_STEP = 1.5
+_PAGE_SHARE = 0.85
+_SEAM_STEP_DEG = 45
+
+
+def go_to_depth(well_view: WellView) -> None:
+    view_model, geometry = well_view.view_model, well_view.session.geometry
+    form = Form(
+        well_view, "Go to depth", f"The log runs from {view_model.span_text(geometry.top_m, geometry.bottom_m)}."
+    )
+    field = form.text_field(
+        f"Depth, {geometry.depth_unit}", view_model.depth_text(view_model.viewport.centre_m, 2).split()[0]
+    )
+
+    def depth_m() -> float:
+        wanted_m = parse_length_m(field.text(), geometry.depth_unit)
+        if not geometry.top_m - 0.01 <= wanted_m <= geometry.bottom_m + 0.01:
+            raise DiplineError("That depth is outside the log.")
+        return wanted_m
+
+    if (wanted_m := form.run("Go", depth_m)) is not None:
+        view_model.viewport.centre_on(wanted_m)
+
+
+def page(well_view: WellView, by: int) -> None:
+    well_view.view_model.viewport.scroll_by(by * _PAGE_SHARE * well_view.view_model.viewport.height_px)
+
+
+def go_to_end(well_view: WellView, bottom: bool) -> None:
+    geometry, viewport = well_view.session.geometry, well_view.view_model.viewport
+    viewport.glide_to(geometry.bottom_m - viewport.length_m if bottom else geometry.top_m)
+
+
+def zoom(well_view: WellView, by: int) -> None:
+    well_view.view_model.viewport.zoom_to(well_view.view_model.viewport.m_per_px / _ZOOM_STEP**by)
+
+
+def show_whole_log(well_view: WellView) -> None:
+    geometry, viewport = well_view.session.geometry, well_view.view_model.viewport
+    viewport.zoom_to(geometry.rows * geometry.step_m / viewport.height_px)
+    viewport.jump_to(geometry.top_m)
+
+
+def turn_seam(well_view: WellView, by: int) -> None:
+    well_view.view_model.change_display(seam_deg=(well_view.view_model.display.seam_deg + by * _SEAM_STEP_DEG) % 360)
+
+
+def toggle_dynamic(well_view: WellView) -> None:
+    well_view.view_model.change_look("picks", dynamic=not well_view.view_model.display.looks["picks"].dynamic)
+
+
+def toggle_gap_filling(well_view: WellView) -> None:
+    well_view.view_model.change_look(
+        "clean", "picks", fill_gaps=not well_view.view_model.display.looks["picks"].fill_gaps
+    )
+
+
+def toggle_curve(well_view: WellView) -> None:
+    if not (names := list(curves_of(well_view.view_model))):
+        raise DiplineError("This log has no curves beside its image.")
+    gamma_ray = next((name for name in names if name.upper().startswith("GR")), names[0])
+    well_view.view_model.change_display(curve=None if shown_curve(well_view.view_model) else gamma_ray)
+
+
+def toggle(well_view: WellView, name: str) -> None:
+    well_view.view_model.change_display(**{name: not getattr(well_view.view_model.display, name)})
+
+
+def toggle_panel(well_view: WellView, title: str) -> None:
+    well_view.docks[title].setVisible(well_view.docks[title].isHidden())
+
+
+def set_contrast(well_view: WellView) -> None:
+    if well_view.view_model.image_in("picks") is not None:
+        accepted(ContrastDialog(well_view, well_view.view_model, "picks"))
