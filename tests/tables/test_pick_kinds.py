@@ -24,6 +24,7 @@ WRITTEN_OTHERWISE = {
     "magnetic beside": "Depth (m),Dip,Azimuth (mag),Azimuth\n10,35,1,110\n20,62,2,245\n",
     "true north beside": "Depth (m),Dip,Dip Direction,Dip Direction (True North)\n10,35,1,110\n20,62,2,245\n",
     "corrected azimuth alone": "Depth (m),Dip,Azimuth,Corrected Azimuth\n10,35,1,110\n20,62,2,245\n",
+    "more than a unit": "Depth (m bgl),Dip (deg from horizontal),Dip Direction (deg N)\n10,35,110\n20,62,245\n",
     "second halves below": "Depth,Dip,Dip\n(m),Angle,Direction\n10,35,110\n20,62,245\n",
     "spanning names": ",Apparent,,True,\nDepth (m),Dip,Azimuth,Dip,Azimuth\n10,1,2,35,110\n20,3,4,62,245\n",
     "two-word names and spaces": "Depth (m) Dip Dip Direction Type\n10 35 110 Open joint\n20 62 245 Open fault\n",
@@ -35,6 +36,9 @@ SEVERAL_HOLES = {
     "merged cells": "Borehole No.,Depth (m),Dip,Azimuth\nA-1,10,35,110\n,20,62,245\nA-2,5,1,1\n",
     "site and letter": "Site,Hole,Depth (m),Dip,Azimuth\nA,1,10,35,110\nA,1,20,62,245\nA,2,5,1,1\nB,1,5,1,1\n",
     "labelled blocks": "Hole ID:,A-2\nDepth (m),Dip,Azimuth\n5,1,1\nHole ID:,A-1\nDate:,2020\n10,35,110\n20,62,245\n",
+    "sentences": "Structures in hole A-1\nDepth (m),Dip,Azimuth\n10,35,110\n20,62,245\nEnd of hole A-1\n"
+    "Structures in hole A-2\n5,1,1\n",
+    "pages": "Well: A-1 Page 1\nMD(m) Dip Azimuth\n10 35 110\nWell: A-1 Page 2\n20 62 245\nWell: A-2 Page 3\n5 1 1\n",
     "bare codes": "Depth (m),Dip,Azimuth\nA-1,,\n10,35,110\n20,62,245\nA-2,,\n5,1,1\n",
     "comments": "# WELL NAME: A-1\nDepth(m) Dip Azimuth\n10 35 110\n20 62 245\n# WELL NAME: A-2\n5 1 1\n",
 }
@@ -59,7 +63,7 @@ def test_two_planes_written_in_many_ways(saved, form):
 @pytest.mark.parametrize("form", SEVERAL_HOLES)
 def test_one_hole_is_taken_from_several(saved, form):
     path = saved(SEVERAL_HOLES[form])
-    assert question(path).options == ("well",)
+    assert question(path).options[0] == "well"
     assert "has no hole 'Z-9'" in str(question(path, well="Z-9"))
     assert planes(path, well="A-1") == PLANES
 
@@ -73,6 +77,12 @@ def test_a_table_of_one_hole_is_read_whatever_the_well_is_called(saved):
 @pytest.mark.parametrize(
     ("text", "answer"),
     [
+        ("Depth (m),Dip,Azimuth\n10,35,110\n20,62,245\n\nDepth (m),Dip,Azimuth\n5,1,1\n", {"well": "block 1"}),
+        ("Depth (m),Dip,Azimuth\n10,35,110\n20,62,245\nAdit\nDepth (m),Dip,Azimuth\n5,1,1\n", {"well": "block 1"}),
+        (
+            "Depth (m),Dip,Azi,Dip corrected for deviation,Azi corrected for deviation\n10,1,2,35,110\n20,3,4,62,245\n",
+            {"columns": {"dip": "Dip corrected for deviation", "azimuth": "Azi corrected for deviation"}},
+        ),
         ("Depth (m),Strike,Dip\n10,20,35\n20,155,62\n", {"strike_rule": "right-hand"}),
         ("Depth (m),Strike,Dip\n10,200,35\n20,335,62\n", {"strike_rule": "left-hand"}),
         ("Depth (m),Strike RHR,Dip,Azimuth\n10,20,35,118\n20,155,62,118\n", {"columns": {"strike": "Strike RHR"}}),
@@ -114,6 +124,8 @@ def test_classes_are_found_by_their_words_or_else_noted(saved):
     head = "Depth (m),Dip,Azimuth,Befund\n"
     assert read_picks(saved(head + "1,2,3,Open joint\n4,5,6,Induced\n")).class_name.tolist() == ["Open joint"]
     assert "'class': 'Befund'" in read_pick_table(saved(head + "1,2,3,Kluft\n")).notes[0]
+    in_comments = saved("Depth (m),Dip,Azimuth,Comments\n1,2,3,Joint\n4,5,6,Drilling induced\n")
+    assert read_picks(in_comments).class_name.tolist() == ["Joint"]
     two = saved("Depth (m),Dip,Azimuth,A,B\n1,2,3,Joint,Vein\n")
     assert question(two).options == ("columns",)
 

@@ -1,3 +1,5 @@
+import zipfile
+
 import numpy as np
 import openpyxl
 import pytest
@@ -217,3 +219,22 @@ def test_columns_that_mean_something_else_are_left_out_with_a_note(saved):
     )
     assert len(table.notes) == 3 and table.picks.group.tolist() == ["fracture"]
     assert np.isnan([table.picks.quality, table.picks.aperture_mm]).all()
+
+
+def test_an_open_document_spreadsheet(tmp_path):
+    def cell(value):
+        kind = (
+            'office:value-type="string"'
+            if isinstance(value, str)
+            else f'office:value-type="float" office:value="{value}"'
+        )
+        return f"<table:table-cell {kind}><text:p>{value}</text:p></table:table-cell>"
+
+    rows = [["Depth (m)", "Dip", "Azimuth"], *PLANES]
+    sheet = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    body = f'<office:body><office:spreadsheet><table:table table:name="A">{sheet}</table:table></office:spreadsheet>'
+    with zipfile.ZipFile(tmp_path / "picks.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f"<office:document-content>{body}</office:body></office:document-content>")
+    assert planes(read_picks(tmp_path / "picks.ods")) == PLANES

@@ -9,6 +9,7 @@ from dipline.units import degrees_per, metres_per
 _LONGEST_NAME = 100
 _BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _WORD = re.compile(r"[°º%]|[^\W_º]+")
+_DEGREES_AND_MORE = re.compile(r"[(\[](deg(?:rees)?\b|°)[\s,.]*([a-z][a-z ]*)[)\]]")  # as in "(deg from north)"
 _NO_UNIT = ("-", "''", '""')
 
 # Where measured depth is zero: kelly bushing, rotary table, ground, drill floor, sea floor, top of casing.
@@ -80,7 +81,7 @@ def split_name(name: str) -> ColumnName:
     >>> split_name("True Dip (deg)"), split_name("depth_mMDRF")
     (ColumnName(key='truedip', unit='deg'), ColumnName(key='depth', unit='m'))
     """
-    name = name[:_LONGEST_NAME].lower()
+    name = _DEGREES_AND_MORE.sub(r"\2 (\1)", name[:_LONGEST_NAME].lower())
     bracketed = [found for found in _BRACKETED.finditer(name) if is_unit(found[1])]
     if bracketed:
         words = _WORD.findall(name.replace(bracketed[-1][0], " "))

@@ -59,11 +59,13 @@ def _choose_class_column(table: Columns) -> None:
     """Where the names do not settle which column is the class, its words do. Any that is passed over gets a note."""
     named = table.names.get("class")
     others = [name for name in table.unused_names() if _could_be_classes(table, name)]
-    if named and (_holds_class_words(table, named) or any(table.texts("group"))):
+    if not named and _notes_are_classes(table):
+        others.append(table.names["note"])
+    if named and (_holds_class_words(table, named) or table.has_values("group")):
         others = [name for name in others if has_role(name, "class")]
     else:
         telling = [name for name in others if _holds_class_words(table, name)]
-        if named and any(table.texts("class")) and telling:
+        if named and table.has_values("class") and telling:
             problem = f"{table.source} has '{telling[0]}' beside '{named}', and either may be the class."
             raise column_question(problem, "Class", "class", [*telling, named])
         if len(telling) > 1:
@@ -73,7 +75,7 @@ def _choose_class_column(table: Columns) -> None:
             table.names["class"] = telling[0]
             table.notes.append(f"Took the classes from '{telling[0]}'.")
             return
-        if named and any(table.texts("class")):
+        if named and table.has_values("class"):
             others = [name for name in others if has_role(name, "class")]
     if others:
         quoted = first_few([f"'{name}'" for name in others])
@@ -89,6 +91,11 @@ def _could_be_classes(table: Columns, name: str) -> bool:
     if has_role(name, "class"):
         return not all(map(is_blank, cells))
     return any(parse_number(cell) is None for cell in cells)
+
+
+def _notes_are_classes(table: Columns) -> bool:
+    notes = table.texts("note")
+    return sum(bool(guess_group(note) or mark_kind(note)) for note in notes) > 0.75 * len(notes)
 
 
 def _holds_class_words(table: Columns, name: str) -> bool:

@@ -1,5 +1,6 @@
 """One hole's rows of a table, by the role of each column, as numbers in our units."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
@@ -27,6 +28,7 @@ _DIRECTION_ROLES = tuple(role for _, *directions in PLANE_ROLES.values() for rol
 _ANGLE_ROLES = ("inclination", "alpha", "beta", *_DIP_ROLES, *_DIRECTION_ROLES)
 _DEEPEST_M = 100_000
 _LONGEST_QUOTED = 40
+_DRILLING_PREFIX = re.compile(r"\d*[a-z]*(?:bh|dh|dd|rc|mw)[-_ ]?\d", re.IGNORECASE)
 
 UnitSize = Callable[[str], float | None]
 
@@ -57,7 +59,7 @@ class Columns:
         self._parsed: dict[str, list[Number | None]] = {}
 
         holes = hole_of_each_row(table, self.given)
-        self.well = choose_hole(table.source, holes, well)
+        self.well = choose_hole(table, holes, well)
         if well and self.well and not find_hole([self.well, table.sheet], well):
             self.notes.append(f"{self.source} is of one hole, which it calls {self.well} and not {well}.")
         own_spellings = {hole for hole in set(holes) if hole.casefold() == self.well.casefold()}
@@ -88,8 +90,17 @@ class Columns:
     def texts(self, role: str) -> list[str]:
         """A role's cells, with "" for a blank."""
         cells = self.cells(role)
+        if role not in self.names:
+            return cells
         text = {cell: "" if is_blank(cell) else unguarded(cell) for cell in set(cells)}
         return [text[cell] for cell in cells]
+
+    def has_values(self, role: str) -> bool:
+        """Whether the table has the role, and its column is not all blanks."""
+        if role not in self.names:
+            return False
+        at = self.table.names.index(self.names[role])
+        return not all(is_blank(row[at]) for row in self._rows)
 
     def depths_m(self, role: str) -> Floats:
         """Without a unit of its own, a column takes that of the other depths or a title, and then the user's."""
@@ -208,6 +219,8 @@ class Columns:
 
     def _refuse_doubtful_marks(self, role: str, numbers: list[Number]) -> None:
         """1,234 is a decimal only in a table of decimal commas, and 1.234 only in one that has none."""
+        if not any(number.may_be_thousands for number in numbers):
+            return
         doubtful_marks = {",", "."}
         if len(self._decimal_marks) < 2:
             doubtful_marks -= self._decimal_marks or {"."}
@@ -224,19 +237,20 @@ class Columns:
         return (marks | {number.decimal_mark for number in angles}) - {""}
 
     def _ask_about_unnamed_holes(self) -> None:
-        """A column of codes, each on a run of rows whose depths start again, names holes whatever it is called."""
-        depths = [number.value if number else np.nan for number in self._parse("depth") or self._parse("top")]
+        """A column of codes, each on a run of rows, may name holes whatever it is called."""
         for name in self.unused_names():
             at = self.table.names.index(name)
             if not self._rows or not is_hole_code(self._rows[0][at]) or has_role(name, "class"):
                 continue
+            depths = [number.value if number else np.nan for number in self._parse("depth") or self._parse("top")]
             runs = [(code, len(list(rows))) for code, rows in groupby(self.cells_under(name))]
             codes = [code for code, _ in runs]
             starts = np.cumsum([length for _, length in runs])[:-1]
             are_runs = len(set(codes)) == len(codes) < len(self) and all(map(is_hole_code, codes))
             goes_up = len(depths) > 1 and np.mean(np.diff(depths) < 0) > 0.5
-            if are_runs and not goes_up and any(depths[start] <= depths[start - 1] for start in starts):
-                problem = f"{self.source} may mix wells: its depths start again where '{name}' changes "
+            restarts = not goes_up and any(depths[start] <= depths[start - 1] for start in starts)
+            if are_runs and len(codes) > 1 and (restarts or all(map(_DRILLING_PREFIX.match, codes))):
+                problem = f"{self.source} may mix wells, since '{name}' changes from one run of rows to the next "
                 answers = {
                     f"'{name}' names the hole": {"columns": {"well": name}},
                     "All rows are of one hole": {"columns": {"well": ""}},
@@ -257,7 +271,7 @@ def _parse_direction(cell: str) -> Number | None:
 
 
 def _parse_dip(cell: str) -> Number | None:
-    return parse_number(split_dip(cell)[0])
+    return parse_number(split_dip(cell)[0] if cell[-1:].isalpha() else cell)
 
 
 def _distinct_rows(table: Table, among: list[int]) -> list[int]:

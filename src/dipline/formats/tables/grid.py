@@ -27,18 +27,23 @@ _MEASUREMENTS = [
     "apparent_azimuth",
 ]
 _MOST_TITLES = 400
-_SUMMARY = re.compile("(?:grand |sub)?totals?|sum|mean|average|median|count", re.IGNORECASE)
+_SUMMARIES = {"total", "totals", "subtotal", "grand total", "sum", "mean", "average", "median", "count"}
 _LETTER_AFTER_NUMBER = re.compile(r"(?<=\d)\t([NSEW]{1,2})(?=\t|$)")
 
 
 @dataclass
 class _Body:
-    """The rows under a header, and the text among them with the index of the row that follows each."""
+    """The rows under a header, and the text among them with the index of the row that follows each.
+
+    `after_headers` has the index of each row that follows a repeat of the header. `depth_at` is the depths' column.
+    """
 
     rows: list[Row] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     titles: list[tuple[int, str]] = field(default_factory=list)
     skipped_lines: list[int] = field(default_factory=list)
+    after_headers: list[int] = field(default_factory=list)
+    depth_at: int = 0
 
 
 def from_grid(source: str, header: ColumnHeader, grid: Iterable[tuple[int, Sequence[str]]]) -> Table:
@@ -94,13 +99,20 @@ def _body(header: ColumnHeader, lines: list[int], rows: list[Row]) -> _Body:
     between = " " if header.delimiter == WHITESPACE else "\t"
     last_with_number = next((at for at in reversed(range(len(rows))) if count_numbers(rows[at])), len(rows))
     header_rows, title_rows = set(), set()
+    width = len(header.names)
+    body.depth_at = next((at for at, name in enumerate(header.names) if has_role(name, "depth", "top")), 0)
     for at, (line, row) in enumerate(zip(lines, rows, strict=True)):
         if line <= header.start:
             title_rows.add(row)
             body.titles.append((0, title_text(row, between)))
         elif line <= header.data_start:
             header_rows.add(row)
-        elif row in header_rows or (not row[0][:1].isdigit() and is_rule(row)):
+        elif len(row) == width and row[body.depth_at][:1].isdigit() and any(row[1:]) and not _is_label(row[0]):
+            body.rows.append(row)  # Most rows end here, which keeps a long table quick.
+            body.lines.append(line)
+        elif row in header_rows:
+            body.after_headers.append(len(body.rows))
+        elif is_rule(row):
             continue
         elif row in title_rows or _is_remark(row, header, between) or (at > last_with_number and _is_words(row)):
             body.titles.append((len(body.rows), title_text(row, between)))
@@ -118,9 +130,7 @@ def _is_remark(row: Row, header: ColumnHeader, between: str) -> bool:
     spaced = header.delimiter == WHITESPACE
     if looks_numeric(first) and (len(row) == width or not spaced):
         return False
-    if first.startswith(("# ", "//")) or first.endswith(":") or (first.startswith("#") and len(row) != width):
-        return True
-    if _SUMMARY.fullmatch(first):
+    if _is_label(first) or (first.startswith("#") and len(row) != width):
         return True
     if width == 1:
         return False
@@ -132,6 +142,11 @@ def _is_remark(row: Row, header: ColumnHeader, between: str) -> bool:
     if sum(map(bool, row)) == 1:
         return parse_number(first) is None
     return _is_words(row) and bool(well_in_title(title_text(row, between)))
+
+
+def _is_label(cell: str) -> bool:
+    """Whether a row's first cell starts a comment, names a value or heads a total."""
+    return cell.startswith(("# ", "//")) or cell.endswith(":") or cell.lower() in _SUMMARIES
 
 
 def _is_words(row: Row) -> bool:
@@ -204,7 +219,10 @@ def _with_phrase_joined(row: Row, width: int, ends_with_notes: bool) -> Row:
 
 
 def _blocks(body: _Body) -> tuple[tuple[int, str], ...]:
-    """A bare code counts as a hole's name only where one stands between rows."""
+    """A bare code counts as a hole's name only where one stands between rows.
+
+    Where nothing names the holes, a repeated header under which the depths start again may still begin another.
+    """
     titles = [(at, title) for at, title in body.titles if at < len(body.rows)]
     named: dict[int, str] = {}
     for at, title in titles:
@@ -213,7 +231,19 @@ def _blocks(body: _Body) -> tuple[tuple[int, str], ...]:
     codes = {at: title for at, title in titles if is_hole_code(title)}
     if any(at > 0 for at in codes):
         named = codes | named
+    if not any(at > 0 for at in named) and (restarts := [at for at in body.after_headers if _starts_again(body, at)]):
+        nearest = dict(titles)
+        starts = sorted({0, *restarts})
+        named = {at: nearest.get(at) or f"block {number}" for number, at in enumerate(starts, 1)}
     return tuple(sorted(named.items()))
+
+
+def _starts_again(body: _Body, at: int) -> bool:
+    """Whether new rows begin here, above the depth that those before had come down to."""
+    if not 0 < at < len(body.rows) or body.rows[at] == body.rows[0]:
+        return False
+    first, last, new = (parse_number(body.rows[row][body.depth_at]) for row in (0, at - 1, at))
+    return bool(first and last and new and first.value <= last.value and new.value < last.value)
 
 
 def _fitted(row: Row, width: int) -> Row:

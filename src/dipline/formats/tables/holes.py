@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dipline.formats.delimited import is_blank, is_unit
 from dipline.formats.tables.cells import unguarded
 from dipline.formats.tables.names import has_role
-from dipline.formats.tables.questions import TableQuestion
+from dipline.formats.tables.questions import Keywords, TableQuestion
 from dipline.formats.tables.table import Table, first_few
 from dipline.option_names import option
 
@@ -21,28 +21,35 @@ def hole_of_each_row(table: Table, columns: Mapping[str, str]) -> list[str]:
     holes_by_column = [holes for name in names if any(holes := _filled_down(table.cells(name)))]
     if not holes_by_column:
         return [""] * len(table.rows) if "well" in columns else _from_titles(table)
+    if len(holes_by_column) == 1:
+        return holes_by_column[0]
     finest = max(holes_by_column, key=lambda holes: len(set(holes)))
     # Ocean drilling names a hole by its site and a letter, in two columns.
     combined = list(zip(*holes_by_column, strict=True))
     return [" ".join(parts) for parts in combined] if len(set(combined)) > len(set(finest)) else finest
 
 
-def choose_hole(source: str, holes: Sequence[str], well: str | None) -> str:
+def choose_hole(table: Table, holes: Sequence[str], well: str | None) -> str:
     """The one of these holes that is meant: the only one, or the one that `well` names. Otherwise it is a question."""
     names = list({hole.casefold(): hole for hole in holes}.values())
     if len(names) <= 1:
         return names[0] if names else ""
     if well and (found := find_hole(names, well)):
         return found
-    named = [name for name in names if name]
+    source, named = table.source, [name for name in names if name]
     listed = first_few(named, most=8) + (", and rows with no hole's name" if "" in names else "")
     problem = f"{source} has no hole '{well}'. Its holes are {listed}." if well else f"{source} mixes wells: {listed}."
-    raise hole_question(problem, named)
+    raise hole_question(problem, named, may_be_one=any(start > 0 for start, _ in table.blocks))
 
 
-def hole_question(problem: str, holes: Sequence[str]) -> TableQuestion:
-    answers = {hole: {"well": hole} for hole in holes}
-    return TableQuestion(problem, "Hole", answers, f"Choose one, as with {option('well', holes[0])}.")
+def hole_question(problem: str, holes: Sequence[str], may_be_one: bool = False) -> TableQuestion:
+    """A choice of hole. `may_be_one` also offers to take all the rows."""
+    answers: dict[str, Keywords] = {hole: {"well": hole} for hole in holes}
+    advice = f"Choose one, as with {option('well', holes[0])}."
+    if may_be_one:
+        answers["All rows are of one hole"] = {"columns": {"well": ""}}
+        advice += f" If all the rows are of one hole, give {option('columns', {'well': ''})}."
+    return TableQuestion(problem, "Hole", answers, advice)
 
 
 def find_hole(holes: Sequence[str], well: str) -> str | None:

@@ -26,6 +26,7 @@ PLANE_ROLES = {
 _DECISIVE = {"depth", "plane_depth", "inclination"} | {role for roles in PLANE_ROLES.values() for role in roles}
 _DECISIVE_WITHOUT_DEPTH = {"top", "bottom"}
 _ROWS_SAMPLED = 200
+_MOST_ADVISED = 3
 _SURVEY_TITLE = re.compile("surv|deviat|trajec", re.IGNORECASE)
 _OTHER_TITLE = re.compile("collar|struct|pick|fract|joint|bed", re.IGNORECASE)
 
@@ -140,12 +141,15 @@ def settled_columns(table: Table, purpose: Purpose, columns: Mapping[str, str]) 
 def column_question(problem: str, topic: str, role: str, names: Sequence[str]) -> TableQuestion:
     """A choice among columns for one role."""
     answers = {name: {"columns": {role: name}} for name in names}
-    return TableQuestion(problem, topic, answers, f"Choose one, as with {option('columns', {role: names[0]})}.")
+    ways = " or ".join(option("columns", {role: name}) for name in names[:_MOST_ADVISED])
+    return TableQuestion(problem, topic, answers, f"Choose one, as with {ways}.")
 
 
 def _unmatched(table: Table, problem: str, roles: Sequence[str]) -> MissingInformationError:
     advice = f"Its columns are: {first_few(table.names, most=20)}. "
     advice += f"Say which is which with {option('columns', dict.fromkeys(roles, 'NAME'))}."
+    if "inclination" in roles:
+        advice += f" An inclination counts from the vertical. One from the horizontal is {option('columns', {'dip': 'NAME'})}."
     return MissingInformationError(f"{table.source} {problem}.", ["columns"], advice)
 
 

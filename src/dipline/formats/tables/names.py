@@ -61,7 +61,9 @@ _CLASS = Role(
     ),
 )
 _NOTE = Role("Note", ("notes?", "comments?|remarks?"))
-_WELL = Role("Hole", (f"{WELL_KEY}|.*(?:hole|well|bore)(?:id|name|number|code)|site(?:id)?|collar(?:id)?|pointid",))
+_WELL = Role(
+    "Hole", (f"{WELL_KEY}|.*(?:hole|well|bore)(?:id|name|number|code)|site(?:id)?|collar(?:id)?|pointid|location",)
+)
 _TOP = Role("Top", ("top|topdepth|depthtop|topmd|m?from|depthfrom|fromdepth",))
 _BOTTOM = Role("Bottom", ("(?:bottom|base)(?:depth|md)?|depth(?:bottom|base)|m?to|depthto|todepth",))
 _NORTH_REFERENCE = "(?:north|azimuth|azim|azi)ref(?:erence)?|northtype"
@@ -78,12 +80,14 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         "plane_depth": Role("Plane's depth", ("depthplane",)),
         "top": _TOP,
         "bottom": _BOTTOM,
-        "dip": Role("Dip", (_qualified(_DIP, _FEATURE), f"{_DIP}|unstateddip", _qualified(_DIP, _RAW))),
+        "dip": Role(
+            "Dip", (_qualified(_DIP, _FEATURE), f"{_DIP}(?:fromhorizontal)?|unstateddip", _qualified(_DIP, _RAW))
+        ),
         "azimuth": Role(
             "Dip azimuth",
             (
                 _qualified(_AZIMUTH, _FEATURE),
-                f"dip{_DIRECTION}|ddir|ddr|directionofdip",
+                f"dip{_DIRECTION}(?:n|fromnorth)?|ddir|ddr|directionofdip",
                 f"(?:unstated)?{_AZIMUTH}",
                 _qualified(_AZIMUTH, _RAW),
             ),
@@ -125,7 +129,7 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         "dip": Role(
             "Dip",
             (
-                f"(?:{_HOLE}|survey|collar|s)?(?:{_DIP}|plunge)|(?:{_INCLINATION}|dip|angle)fromhoriz(?:ontal)?|hornincl",
+                f"(?:{_HOLE}|survey|collar|s)?(?:{_DIP}|plunge)(?:(?:ve|negative|positive)down)?|(?:{_INCLINATION}|dip|angle)fromhoriz(?:ontal)?|hornincl",
             ),
         ),
         "azimuth": Role(

@@ -24,12 +24,14 @@ from dipline.formats.tables.questions import BetaFrom, StrikeRule, TableQuestion
 from dipline.formats.tables.titles import states_right_hand_rule
 from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import turn_deg, wrap_deg
+from dipline.option_names import option
 
 _ROUNDING_DEG = 3.0
 _HALF_QUADRANT_DEG = 46.0
 _STEADY_DEG = 6.0  # how little a hole's direction changes from one pick to the next
 _VARIED_DEG = 10.0
 _RIVAL_WORDS = {"dip": re.compile(r"dip(?![ _]?(?:dir|az))"), "azimuth": re.compile(r"azi|azm|\baz\b|dip[ _]?dir")}
+_CORRECTED = re.compile(r"^(?!hole|well|bore|tool).*(?<!un)(?:corrected|adjusted|rotated)")
 _NO_RIVAL = re.compile(
     r"hole|well|tool|pad|p1|raw|uncorr|orig|meas|mag|app|err|uncert|std|dev|qual|conf|height|start|end|range|pole|count"
     r"|type|class|set|weight|collar|survey|\b[bd]h\b"
@@ -52,9 +54,9 @@ def uses_alpha_and_beta(table: Columns) -> bool:
     filled = [
         kind
         for kind, (dip, azimuth, strike) in PLANE_ROLES.items()
-        if any(table.texts(dip)) and any(table.texts(azimuth) + table.texts(strike))
+        if table.has_values(dip) and (table.has_values(azimuth) or table.has_values(strike))
     ]
-    if not any(table.texts("alpha")):
+    if not table.has_values("alpha"):
         return not filled
     if filled != ["unstated"]:
         return not filled
@@ -96,7 +98,7 @@ def _dip_azimuths_deg(
     _, azimuth, strike = PLANE_ROLES[kind]
     # A flat plane has no direction to check, and a vertical one dips both ways.
     quadrant_deg = np.where((dip_deg > 0) & (dip_deg < 90), quadrant_deg, np.nan)
-    has_strike = any(table.texts(strike)) and np.isfinite(dip_deg).any()
+    has_strike = table.has_values(strike) and np.isfinite(dip_deg).any()
     if has_strike and _strike_is_meant(table, kind, dip_deg):
         return _from_strike(table, strike, table.azimuths_deg(strike), dip_deg, quadrant_deg, strike_rule)
     azimuth_deg = table.azimuths_deg(azimuth)
@@ -122,7 +124,7 @@ def _dip_azimuths_deg(
 def _strike_is_meant(table: Columns, kind: str, dip_deg: Floats) -> bool:
     """Whether to read the strike and not an azimuth beside it. Where the two conflict, that may be a question."""
     _, azimuth, strike = PLANE_ROLES[kind]
-    if not any(table.texts(azimuth)):
+    if not table.has_values(azimuth):
         return True
     if azimuth in table.given or strike in table.given:
         return azimuth not in table.given
@@ -179,9 +181,11 @@ def _quadrants_deg(table: Columns, dip_role: str, with_column: bool) -> Floats:
     if dip_role not in table.names:
         return np.full(len(table), np.nan)
     dips = table.cells(dip_role)
-    after_dip = {cell: split_dip(cell)[1] for cell in set(dips)}
+    after_dip = {cell: split_dip(cell)[1] for cell in dips if cell[-1:].isalpha()}
+    if not after_dip and "quadrant" not in table.names:
+        return np.full(len(table), np.nan)
     in_column = table.texts("quadrant") if with_column else [""] * len(table)
-    points = [after_dip[dip] or point for dip, point in zip(dips, in_column, strict=True)]
+    points = [after_dip.get(dip) or point for dip, point in zip(dips, in_column, strict=True)]
     azimuths_deg = {point: compass_point_deg(point) for point in set(points)}
     return np.array([azimuths_deg[point] for point in points], float)
 
@@ -211,9 +215,10 @@ def _is_the_holes_direction(table: Columns) -> bool:
 
 def _ask_if_azimuth_is_the_holes(table: Columns, role: str, dip_deg: Floats, azimuth_deg: Floats) -> None:
     name = table.names[role]
-    if not is_bare_azimuth(name) or not _has_hole_inclination_alone(table):
+    if not is_bare_azimuth(name) or not _has_hole_inclination_alone(table) or "apparent_azimuth" in table.names:
         return
-    if _usual_step_deg(azimuth_deg) <= _STEADY_DEG / 2 and _usual_step_deg(dip_deg) > _VARIED_DEG:
+    of_planes_deg = azimuth_deg[np.isfinite(dip_deg)]
+    if len(of_planes_deg) and _usual_step_deg(of_planes_deg) <= _STEADY_DEG / 2:
         beside = table.names["hole_inclination"]
         problem = f"{table.source}: '{name}' beside '{beside}' hardly changes, so it may be the hole's azimuth."
         raise column_question(problem, "Dip azimuth", role, [name, *_numeric_names(table, table.unused_names())])
@@ -221,25 +226,35 @@ def _ask_if_azimuth_is_the_holes(table: Columns, role: str, dip_deg: Floats, azi
 
 def _has_hole_inclination_alone(table: Columns) -> bool:
     """Whether the table has the hole's inclination, and no azimuth that is plainly the hole's."""
-    return "hole_azimuth" not in table.names and any(table.texts("hole_inclination"))
+    return "hole_azimuth" not in table.names and table.has_values("hole_inclination")
 
 
 def _ask_about_rivals(table: Columns) -> None:
     """A plain dip or azimuth is not taken on trust where another column may be a better one, as "Dip (rotated)"."""
-    for role, words in _RIVAL_WORDS.items():
-        if role not in table.names or role in table.given:
-            continue
-        name = table.names[role]
-        if north_in_name(name) == "true" or has_role(name, "true_azimuth"):
-            continue
-        others = [other for other in table.unused_names() if not has_role(other, role, "strike")]
-        rivals = [other for other in others if words.search(other.lower()) and not _NO_RIVAL.search(other.lower())]
-        if role == "dip" and "true_dip" in table.names:
-            rivals.append(table.names["true_dip"])
-        if rivals := _numeric_names(table, rivals):
-            label = ROLES["picks"][role].label
-            problem = f"{table.source} has '{rivals[0]}' beside '{name}', and either may be the {label.lower()}."
-            raise column_question(problem, label, role, [name, *rivals])
+    rivals = {role: names for role in _RIVAL_WORDS if (names := _rivals_of(table, role))}
+    if not rivals:
+        return
+    role, names = next(iter(rivals.items()))
+    label = ROLES["picks"][role].label
+    problem = f"{table.source} has '{names[0]}' beside '{table.names[role]}', and either may be the {label.lower()}."
+    if [len(names) for names in rivals.values()] != [1, 1]:
+        raise column_question(problem, label, role, [*names, table.names[role]])
+    pairs = [{role: names[0] for role, names in rivals.items()}, {role: table.names[role] for role in rivals}]
+    answers = {f"'{pair['dip']}' and '{pair['azimuth']}'": {"columns": pair} for pair in pairs}
+    advice = f"Give {option('columns', pairs[0])} or {option('columns', pairs[1])}."
+    raise TableQuestion(problem, "The planes are in", answers, advice)
+
+
+def _rivals_of(table: Columns, role: str) -> list[str]:
+    if role not in table.names or role in table.given or has_role(table.names[role], "true_azimuth"):
+        return []
+    rivals = [table.names["true_dip"]] if role == "dip" and "true_dip" in table.names else []
+    for name in table.unused_names():
+        words = name.lower()
+        may_be_better = _CORRECTED.search(words) or not _NO_RIVAL.search(words)
+        if may_be_better and _RIVAL_WORDS[role].search(words) and not has_role(name, role, "strike"):
+            rivals.append(name)
+    return _numeric_names(table, rivals)
 
 
 def _numeric_names(table: Columns, names: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from dipline.formats.delimited import parse_number
 from dipline.formats.tables.columns import Columns
+from dipline.formats.tables.names import has_role
 from dipline.formats.tables.questions import DownIs, Keywords, TableQuestion
 from dipline.geometry.arrays import Floats, Ints
 from dipline.option_names import option
@@ -26,6 +27,7 @@ _ROUGH_DRIFT = 0.08
 # An "inclination" just below zero may be the noise of a vertical hole.
 _SURELY_FROM_HORIZONTAL_DEG = -10.0
 _STEEP_AT_COLLAR_DEG = 50.0
+_UPWARD_DEG = 110.0
 
 
 class _Witness(NamedTuple):
@@ -39,7 +41,7 @@ class _Witness(NamedTuple):
 
 def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None) -> Floats:
     """An inclination for each row. What its column counts from is a question unless the table or `down_is` says."""
-    has_inclinations = any(table.texts("inclination")) or "dip" not in table.names
+    has_inclinations = table.has_values("inclination") or "dip" not in table.names
     role = "inclination" if has_inclinations else "dip"
     angle_deg = table.angles_deg(role, -90, 180 if has_inclinations else 90)
     possible = _possible_conventions(angle_deg)
@@ -168,9 +170,13 @@ def _note_convention(
     table: Columns, role: str, convention: Convention, depth_m: Floats, inclination_deg: Floats, confirmed: bool
 ) -> None:
     name = table.names[role]
-    if convention != "vertical":
-        upward = " The hole goes upward." if (inclination_deg > 90).any() and not (inclination_deg <= 90).any() else ""
-        table.notes.append(f"Read '{name}' {_IN_WORDS[convention].lower()}.{upward}")
-    elif not confirmed and ((depth_m == 0) & (inclination_deg > _STEEP_AT_COLLAR_DEG) & (inclination_deg <= 90)).any():
-        advice = f"If it counts from the horizontal, give {option('down_is', 'positive')}."
-        table.notes.append(f"Read '{name}' from the vertical, so the hole starts nearer flat than upright. {advice}")
+    known_deg = inclination_deg[np.isfinite(inclination_deg)]
+    goes_upward = len(known_deg) > 0 and known_deg.min() > (_UPWARD_DEG if convention == "vertical" else 90)
+    starts_flat = ((depth_m == 0) & (inclination_deg > _STEEP_AT_COLLAR_DEG) & (inclination_deg <= 90)).any()
+    note = f"Read '{name}' {_IN_WORDS[convention].lower()}."
+    if goes_upward:
+        table.notes.append(f"{note} The hole goes upward.")
+    elif convention != "vertical":
+        table.notes.append(note)
+    elif not confirmed and (starts_flat or has_role(name, "dip")):
+        table.notes.append(f"{note} If it counts from the horizontal, give {option('down_is', 'positive')}.")

@@ -9,9 +9,12 @@ from dipline.units import metres_per
 _LONGEST_TITLE = 300
 _WELL_TITLE = re.compile(
     r"(?:well ?bore|well|(?:bore|drill)? ?hole|boring|bhid|dhid)(?:[ _]?(?:name|id|number|no\b\.?))?"
-    r"(?:\s*[:=]\s*(?P<labelled>[^\t]+)|\t(?P<next_cell>[^\t]+)| +(?P<bare>(?:[^\s\d]+ )?[^\s,;]*\d[^\s,;]*))",
+    r"(?:\s*[:=]\s*(?P<labelled>[^\t]+)|\t(?P<next_cell>[^\t]+)| +(?P<bare>(?:[^\s\d]+ )?[^\s,;]*\d[^\s,;]*|[a-z]$))",
     re.IGNORECASE,
 )
+_WELL_IN_PROSE = re.compile(r"(?<!end of )\b(?:well|(?:bore|drill) ?hole|hole):? ([a-z]+[-_]?\d[\w/-]*)", re.IGNORECASE)
+# Where spaces part the cells, a report's next label or its page number runs on after the name.
+_RUN_ON = re.compile(r"(.*?\d\S*) (?=[a-z]{3})(?:.*:|page\b).*", re.IGNORECASE)
 _NOT_A_NAME = re.compile(r"(?:depth|size|diameter|dip|azimuth|length|type|datum|head|at|td|is|to)\b", re.IGNORECASE)
 _HOLE_CODE = re.compile(
     r"(?!(?:page|run|set|zone|pass|sheet|table|tabelle|feuil|hoja|blad|ark|part|unit|section|box|rev|day|leg)[ _-]?\d)"
@@ -42,8 +45,9 @@ def well_in_title(title: str) -> str:
     """The name in a title such as "Hole QX-04" or "WELL NAME: 15/9-F-1", or ""."""
     found = _WELL_TITLE.match(title)
     if not found:
-        return ""
-    name = found["labelled"] or found["next_cell"] or found["bare"]
+        in_prose = _WELL_IN_PROSE.search(title)
+        return in_prose[1] if in_prose else ""
+    name = _RUN_ON.sub(r"\1", found["labelled"] or found["next_cell"] or found["bare"])
     name = re.sub(r"\s*\(?\b(?:continued|cont'?d?)\b\.?\)?$", "", name, flags=re.IGNORECASE)
     return "" if _NOT_A_NAME.match(name) else name.strip("'\" :")
 
