@@ -18,6 +18,7 @@ from ui.wells import PLANES, STEP_M
 from dipline.cli import main
 from dipline.image_log import LogOptions
 from dipline.project import ProjectFile
+from dipline.ui.commands.files import import_reference
 from dipline.ui.opening import Request
 from dipline.ui.settings import recent_files
 
@@ -239,6 +240,13 @@ def test_a_table_that_does_not_name_its_dips_is_asked_about(picked, tmp_path):
 
     path = write_reference(tmp_path / "theirs.csv", "Depth (m),Dip,Azimuth")
     picked.menu("import_reference", choosing(path), apparent)
+    assert picked.counts == (6, 0, 0)
+
+
+def test_what_the_command_line_says_of_a_reference_is_not_asked(picked, tmp_path):
+    path = write_reference(tmp_path / "theirs.csv", "Lage,Dip,Azimuth")
+    import_reference(picked.well_view, path, depth_unit="m", angles="apparent", columns={"depth": "Lage"})
+    picked.settle()
     assert picked.counts == (6, 0, 0)
 
 

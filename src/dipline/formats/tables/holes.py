@@ -8,6 +8,7 @@ from dipline.formats.tables.cells import unguarded
 from dipline.formats.tables.names import has_role
 from dipline.formats.tables.questions import Keywords, TableQuestion
 from dipline.formats.tables.table import Table, first_few
+from dipline.formats.tables.titles import is_hole_code
 from dipline.option_names import option
 
 
@@ -39,7 +40,8 @@ def choose_hole(table: Table, holes: Sequence[str], well: str | None) -> str:
     source, named = table.source, [name for name in names if name]
     listed = first_few(named, most=8) + (", and rows with no hole's name" if "" in names else "")
     problem = f"{source} has no hole '{well}'. Its holes are {listed}." if well else f"{source} mixes wells: {listed}."
-    raise hole_question(problem, named, may_be_one=any(start > 0 for start, _ in table.blocks))
+    may_be_one = any(start > 0 for start, _ in table.blocks) or not all(map(is_hole_code, named))
+    raise hole_question(problem, named, may_be_one)
 
 
 def hole_question(problem: str, holes: Sequence[str], may_be_one: bool = False) -> TableQuestion:

@@ -149,7 +149,8 @@ def _unmatched(table: Table, problem: str, roles: Sequence[str]) -> MissingInfor
     advice = f"Its columns are: {first_few(table.names, most=20)}. "
     advice += f"Say which is which with {option('columns', dict.fromkeys(roles, 'NAME'))}."
     if "inclination" in roles:
-        advice += f" An inclination counts from the vertical. One from the horizontal is {option('columns', {'dip': 'NAME'})}."
+        as_dip = option("columns", {"dip": "NAME"})
+        advice += f" An inclination counts from the vertical. For an angle from the horizontal, give {as_dip}."
     return MissingInformationError(f"{table.source} {problem}.", ["columns"], advice)
 
 

@@ -129,7 +129,7 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         "dip": Role(
             "Dip",
             (
-                f"(?:{_HOLE}|survey|collar|s)?(?:{_DIP}|plunge)(?:(?:ve|negative|positive)down)?|(?:{_INCLINATION}|dip|angle)fromhoriz(?:ontal)?|hornincl",
+                f"(?:{_HOLE}|survey|collar|s)?(?:{_DIP}|plunge)|(?:{_INCLINATION}|dip|angle)fromhoriz(?:ontal)?|hornincl",
             ),
         ),
         "azimuth": Role(
