@@ -53,7 +53,7 @@ def prepare(folder, length_m):
 
 
 def measure_here(words):
-    from dipline.ui.report import start_without_display
+    from dipline.plotting.report import start_without_display
 
     start_without_display()
     seen = {"before_mb": own_mb(), "peak_mb": 0.0}

@@ -17,9 +17,9 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from dipline.geometry.planes import direction, plane_angles, pole
 from dipline.picks import Picks
 from dipline.picks.classes import STANDARD_CLASSES
+from dipline.plotting.figures import Stereonet, class_series, draw_stereonet, series_contours
 from dipline.structure.clusters import suggest_clusters
 from dipline.structure.projection import project
-from dipline.ui.structure import Net, class_series, draw_stereonet, series_contours
 
 
 def synthetic(count, scatter):
@@ -42,7 +42,7 @@ def painter_on(image):
 def redraw(picks, image, contours):
     series = class_series(picks, STANDARD_CLASSES, "true")
     hole = direction(np.linspace(20, 40, 24), 100)
-    net = Net(series, "true", contours=series_contours(series) if contours else None, hole=hole)
+    net = Stereonet(series, "true", contours=series_contours(series) if contours else None, hole=hole)
     with painter_on(image) as painter:
         draw_stereonet(painter, QRectF(image.rect()), net)
 
@@ -58,9 +58,9 @@ def circle_by_circle(picks, image):
 def with_mplstereonet(picks, image, contours):
     import mplstereonet  # noqa: F401
     from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
+    from matplotlib.figure import StructureFigure
 
-    figure = Figure(figsize=(image.width() / 100,) * 2, dpi=100)
+    figure = StructureFigure(figsize=(image.width() / 100,) * 2, dpi=100)
     axes, planes = figure.add_subplot(projection="stereonet"), (picks.true_azimuth_deg - 90, picks.true_dip_deg)
     axes.pole(*planes, markersize=1)
     if contours:

@@ -22,12 +22,12 @@ from dipline.image_log import LogOptions
 from dipline.picks import Status
 from dipline.picks.groupings import FractureSet
 from dipline.picks.placing import from_traces
+from dipline.plotting.display import Display
+from dipline.plotting.report import Paging, Subject, write_report
 from dipline.scoring import Tolerance, sign
 from dipline.session import blind, opening
 from dipline.session.review import Review
 from dipline.session.session import Session
-from dipline.ui.display import Display
-from dipline.ui.report import Paging, Subject, write_report
 from dipline.well import Run
 
 pytestmark = [

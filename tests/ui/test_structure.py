@@ -17,7 +17,7 @@ from dipline.picks import Origin, Picks, Status, WallFeature
 from dipline.picks.classes import STANDARD_CLASSES
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.placing import as_reference
-from dipline.ui.structure import Net, class_series, draw_rose, draw_stereonet
+from dipline.plotting.figures import Stereonet, class_series, draw_rose, draw_stereonet
 from dipline.ui.structure.canvas import encloses
 from dipline.ui.structure.panel import VIEWS
 from dipline.well import Edit
@@ -266,7 +266,9 @@ def drawn(draw):
 def test_poles_and_the_blind_zone_lie_where_the_formulas_say(qapp, count):
     """A plane dipping 60° east has its pole at √2·sin 30° to the west. A level hole going east is blind N–S."""
     series = class_series(planes(np.full(count, 60), 90), STANDARD_CLASSES, "true")
-    at = drawn(lambda painter, rect: draw_stereonet(painter, rect, Net(series, "true", hole=direction([90], [90]))))
+    at = drawn(
+        lambda painter, rect: draw_stereonet(painter, rect, Stereonet(series, "true", hole=direction([90], [90])))
+    )
     assert at(-(0.5**0.5), 0).hue() == pytest.approx(QColor(series[0].colour).hue(), abs=4)
     assert at(0.5, 0.1) == QColor("white") != at(0.1, 0.5)
 

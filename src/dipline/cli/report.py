@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise DiplineError(f"The report is a PDF, so the name {output} must end in .pdf.")
     check_outputs({output: OutputKind("a report", _is_report)}, inputs, overwrite=arguments.overwrite)
     try:
-        from dipline.ui.report import Paging, Subject, start_without_display, write_report
+        from dipline.plotting.report import Paging, Subject, start_without_display, write_report
     except ImportError as error:
         if "PySide6" not in (error.path or ""):
             raise

@@ -15,12 +15,12 @@ from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.sinusoid import amplitudes_m, basis
 from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
-from dipline.ui import theme
-from dipline.ui.display import ShownImage
+from dipline.plotting import colours
+from dipline.plotting.display import ShownImage
+from dipline.plotting.tracks.strokes import PROPOSED_DASHES, stroke, thick_stroke
+from dipline.plotting.tracks.transform import quarter_names
+from dipline.plotting.unrolled import Tiles, columns_at, opaque_tile, unrolled
 from dipline.ui.tracks.base import DRAG_FROM_PX
-from dipline.ui.tracks.overlay import PROPOSED_DASHES
-from dipline.ui.tracks.wall import quarter_names, stroke, thick_stroke
-from dipline.ui.unrolled import Tiles, columns_at, opaque_tile, unrolled
 from dipline.ui.view_model import WellViewModel
 
 _TILT = math.radians(16)
@@ -120,9 +120,9 @@ class CoreView(QWidget):
             if 0 < len(selected) <= _MOST_COLLARS:
                 path = self._traces_path(core, selected)
                 thick_stroke(painter, path, QColor("black"), 2.2)
-                thick_stroke(painter, path, theme.SELECTED, 1.2)
+                thick_stroke(painter, path, colours.SELECTED, 1.2)
             elif len(selected) <= _MOST_TRACES:
-                stroke(painter, self._traces_path(core, selected), theme.SELECTED, weight="faint")
+                stroke(painter, self._traces_path(core, selected), colours.SELECTED, weight="faint")
             self._draw_labels(painter, core, len(rows))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -192,7 +192,7 @@ class CoreView(QWidget):
             for part in _stretches(on_core):
                 ring = np.append(part, 2 * len(azimuth_deg) - 1 - part[::-1])
                 path = arrayToQPath(x_px[ring], y_px[ring], "all", False)
-                painter.fillPath(path, theme.translucent(colour, 150 if chosen else 45))
+                painter.fillPath(path, colours.translucent(colour, 150 if chosen else 45))
                 painter.strokePath(arrayToQPath(outer[0][part], outer[1][part], "all", False), QPen(colour, 0))
 
     def _draw_traces(self, painter: QPainter, core: Core, rows: Ints) -> None:
@@ -255,7 +255,7 @@ def _skin(core: Core, image: ShownImage | None, look: DisplayStyle, ratio: float
     down_px = (np.arange(math.ceil((length_px + end_px) * ratio)) + 0.5) / ratio
     below_top_m = ((down_px[:, None] - end_px * nearness) / core.px_per_m).astype(np.float32)
     pixels = np.empty((*below_top_m.shape, 4), np.uint8)
-    pixels[:] = theme.GAP.red(), theme.GAP.green(), theme.GAP.blue(), 255
+    pixels[:] = colours.GAP.red(), colours.GAP.green(), colours.GAP.blue(), 255
     words = pixels.view(np.uint32)[..., 0]
     if image is not None:
         wall, top_m, row_m = unrolled(image, look, core.top_m, core.bottom_m, 0.7 / core.px_per_m / ratio, tiles)

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 from dipline.errors import DiplineError
 from dipline.evaluation.live import Outcome
 from dipline.formats.logs import LogFile
+from dipline.plotting import colours
 from dipline.session.session import Session
-from dipline.ui import theme
 from dipline.ui.app import make_application, report_error
 from dipline.ui.opening import Request
 from dipline.ui.window import MainWindow
@@ -86,7 +86,7 @@ class ReviewWindow(MainWindow):
         """Warnings are written in BrightText, which most palettes make white."""
         if self._hosted:
             palette = window.palette()
-            palette.setColor(QPalette.ColorRole.BrightText, theme.OUTCOME_COLOURS[Outcome.FALSE])
+            palette.setColor(QPalette.ColorRole.BrightText, colours.OUTCOME_COLOURS[Outcome.FALSE])
             window.setPalette(palette)
 
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, Signal
 from dipline.errors import DiplineError
 from dipline.formats.logs import LogFile
 from dipline.image_log.render import Renderer
+from dipline.plotting.display import ShownImage
 from dipline.progress import Progress
 from dipline.project.images import find_log, open_image
 from dipline.session.session import Change
-from dipline.ui.display import ShownImage
 from dipline.ui.tasks import Task
 from dipline.ui.view_model import WellViewModel
 from dipline.well import Project, WellImage

@@ -1,26 +1,10 @@
-"""Light and dark themes, and the colours that carry meaning in both. Those come from the Okabe-Ito set."""
+"""The window's light and dark themes."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from dipline.evaluation.live import Outcome
 from dipline.ui.settings import settings
-
-OUTCOME_COLOURS = {Outcome.HIT: QColor("#009e73"), Outcome.FALSE: QColor("#d55e00"), Outcome.MISS: QColor("#2f8fd8")}
-OUTCOME_SIGNS = {Outcome.UNSCORED: "", Outcome.HIT: "●", Outcome.FALSE: "✕", Outcome.MISS: "△"}
-REVIEWED = QColor("#009e73")
-TO_DO = QColor("#e69f00")
-POOR = QColor("#8a8f98")
-BLIND = QColor("#cc79a7")
-SELECTED = QColor("#ffffff")
-REFERENCE = QColor("#a37bff")
-REJECTED = QColor("#ff6b57")
-SPOTLIGHT = QColor("#fff35c")
-MARK = QColor("#7fe7ff")
-SHADOW = QColor(0, 0, 0, 170)
-# A blue-grey that no colour map holds, so that a gap is never taken for rock.
-GAP = QColor("#66717f")
 
 _Role = QPalette.ColorRole
 _SHADES = {  # light, dark
@@ -62,7 +46,3 @@ def apply_theme() -> None:
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
-
-
-def translucent(colour: QColor, alpha: int) -> QColor:
-    return QColor(colour.red(), colour.green(), colour.blue(), alpha)

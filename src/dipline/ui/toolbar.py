@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider, QToolBar
 
 from dipline.image_log.colour_maps import COLOUR_MAPS
 from dipline.picker import KEEP_FROM
-from dipline.ui.viewport import SCALES
+from dipline.plotting.depth_scale import SCALES
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import Choice, button, label
 from dipline.units import format_length

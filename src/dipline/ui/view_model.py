@@ -10,10 +10,10 @@ from dipline.evaluation.comparison import Comparison
 from dipline.geometry.arrays import Bools, Floats
 from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
+from dipline.plotting.display import Display, ShownImage, Slot
 from dipline.scoring import Tolerance
 from dipline.session.review import Review
 from dipline.session.session import Change, Session
-from dipline.ui.display import Display, ShownImage, Slot
 from dipline.ui.live_score import ScoreKeeper
 from dipline.ui.tasks import Tasks
 from dipline.ui.viewport import Viewport

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 from PySide6.QtGui import QGuiApplication
 
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.plotting.depth_scale import SCALES
 
-SCALES = (5, 10, 20, 40, 50, 100, 200, 500)
 _GLIDE_MS = 130
 _MARGIN_SHARE = 0.15
 _CLOSEST_SCALE = 0.5

@@ -24,7 +24,7 @@ from dipline.plugins.registry import Plugin, PluginError
 from dipline.ui.settings import settings
 from dipline.ui.tracks.area import Column
 from dipline.ui.tracks.base import Track
-from dipline.ui.tracks.headers import Header
+from dipline.ui.tracks.headers import TrackHeader
 from dipline.well import PixelPicks, verdicts
 from dipline.well.frames import along_traces
 
@@ -161,7 +161,7 @@ class _DrawnTrack(Track):
         self._workspace.attempt(self._draw, painter, view)
 
 
-class _ScaleHeader(Header):
+class _ScaleHeader(TrackHeader):
     def __init__(self, track: Track, title: str, scale: Sequence[str]) -> None:
         super().__init__(track.view_model, lambda: title)
         self._scale = [str(text) for text in scale]

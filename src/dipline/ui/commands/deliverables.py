@@ -14,12 +14,12 @@ from dipline.errors import DiplineError
 from dipline.files import check_writable, replacing
 from dipline.formats.las_writer import LasItem, write_curves
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.plotting.depth_scale import SCALES
+from dipline.plotting.report import Paging, Subject, default_scale, write_report
+from dipline.plotting.tracks.density import density_of
 from dipline.structure.density import FractureDensity
 from dipline.ui.commands.files import export, inputs_of
 from dipline.ui.dialogs.form import Form
-from dipline.ui.report import Paging, Subject, default_scale, write_report
-from dipline.ui.tracks.density import density_of
-from dipline.ui.viewport import SCALES
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import Choice, choose_output, file_filter
 from dipline.units import in_unit, parse_length_m

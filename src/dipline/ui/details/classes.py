@@ -10,8 +10,8 @@ from dipline.evaluation.comparison import Comparison, Side
 from dipline.evaluation.live import Outcome
 from dipline.picks import Picks
 from dipline.picks.placing import traces_of
+from dipline.plotting import colours
 from dipline.scoring import ConfusionCell
-from dipline.ui import theme
 from dipline.ui.details.findings import Findings, Question
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
@@ -166,8 +166,8 @@ def _among(side: Side, ids: list[int]) -> Picks:
 def _item(key: _Key, count: int, fullest: int) -> QTableWidgetItem:
     outcome = Outcome.MISS if key[0] is None else Outcome.FALSE if key[1] is None else Outcome.HIT
     confused = outcome is Outcome.HIT and key[0] != key[1] and "" not in key
-    item = QTableWidgetItem(f"{'≠' if confused else theme.OUTCOME_SIGNS[outcome]} {count:,}")
+    item = QTableWidgetItem(f"{'≠' if confused else colours.OUTCOME_SIGNS[outcome]} {count:,}")
     item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-    colour = theme.TO_DO if confused else theme.OUTCOME_COLOURS[outcome]
-    item.setBackground(theme.translucent(colour, int(30 + 110 * (count / fullest) ** 0.5)))
+    colour = colours.TO_DO if confused else colours.OUTCOME_COLOURS[outcome]
+    item.setBackground(colours.translucent(colour, int(30 + 110 * (count / fullest) ** 0.5)))
     return item

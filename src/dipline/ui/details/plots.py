@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QGridLayout, QSta
 
 from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats
+from dipline.plotting import colours
 from dipline.scoring import ScoreCurve, Tolerance
 from dipline.ui import theme
 from dipline.ui.details.findings import Curves, Findings, Question
 from dipline.ui.widgets import label, row
 
 _Role, _Line = QPalette.ColorRole, Qt.PenStyle
-_BLUE, _ORANGE = theme.OUTCOME_COLOURS[Outcome.MISS], theme.TO_DO
+_BLUE, _ORANGE = colours.OUTCOME_COLOURS[Outcome.MISS], colours.TO_DO
 _SHARE_TICKS = [[(fifths / 5, f"{fifths / 5:g}") for fifths in range(6)]]
 _BINS = 21
 _LABELLED_THRESHOLDS = (0.2, 0.5, 0.7, 0.9)
@@ -141,11 +142,11 @@ def _depth_curve(card: Card, question: Question, curve: ScoreCurve) -> None:
     card.begin((0, x[-1] * 1.27), (0, 1.04), f"floor {floor_cm:.3g} cm")
     card.ticks("left", _SHARE_TICKS)
     card.ticks("bottom", [[(step * x[-1] / 5, f"{step * x[-1] / 5:g}") for step in range(6)]])
-    card.box(QRectF(0, 0, floor_cm, 1.04), theme.translucent(_ink(_Role.BrightText), 45))
+    card.box(QRectF(0, 0, floor_cm, 1.04), colours.translucent(_ink(_Role.BrightText), 45))
     words = pg.TextItem("below the floor", _ink(_Role.BrightText), anchor=(0.5, 0.12), angle=90)
     words.setPos(0 if floor_cm > 0.07 * x[-1] else floor_cm, 0.56)
     card.plot.addItem(words)
-    card.plot.plot(x, curve.chance_f1, pen=quiet, fillLevel=0, brush=theme.translucent(quiet, 70), connect="finite")
+    card.plot.plot(x, curve.chance_f1, pen=quiet, fillLevel=0, brush=colours.translucent(quiet, 70), connect="finite")
     card.mark(question.tolerance.depth_m * 100, quiet)
     card.line(x, curve.precision, _BLUE, _Line.DashLine)
     card.line(x, curve.recall, _ORANGE, _Line.DotLine)
@@ -173,7 +174,7 @@ def _grid(card: Card, question: Question, curves: dict[float | None, ScoreCurve]
     card.ticks("left", [[(place + 0.5, f"{dip:g}°" if dip else "any") for place, dip in enumerate(curves)]])
     for y, curve in enumerate(curves.values()):
         for x, (f1, chance) in enumerate(zip(curve.f1, curve.chance_f1, strict=True)):
-            shade = theme.translucent(theme.POOR if below[x] else _BLUE, int(15 + 175 * np.nan_to_num(f1)))
+            shade = colours.translucent(colours.POOR if below[x] else _BLUE, int(15 + 175 * np.nan_to_num(f1)))
             card.box(QRectF(x, y, 1, 1), shade, pg.mkPen(_ink(_Role.Base), width=2))
             for value, height, size in ((f1, 0.66, 1), (chance, 0.28, 0.75)):
                 card.write(f"{value:.2f}" if np.isfinite(value) else "–", x + 0.5, y + height, _ink(), (0.5, 0.5), size)

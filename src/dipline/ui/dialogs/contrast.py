@@ -4,8 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
-from dipline.ui import theme
-from dipline.ui.display import Slot
+from dipline.plotting import colours
+from dipline.plotting.display import Slot
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import Choice, button, dialog_buttons, label, row
 
@@ -30,7 +30,7 @@ class ContrastDialog(QDialog):
             np.sqrt(counts),
             stepMode="center",
             fillLevel=0,
-            brush=theme.POOR,
+            brush=colours.POOR,
             pen=None,
         )
         axis = plot.getAxis("bottom")

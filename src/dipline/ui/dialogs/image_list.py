@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from dipline.formats.logs import ImageChannel
 from dipline.image_log.colour_maps import COLOUR_MAPS, DEFAULT_COLOUR_MAP
-from dipline.ui import theme
+from dipline.plotting import colours
 from dipline.ui.widgets import tooltip
 
 _THUMBNAIL = QSize(200, 120)
@@ -41,7 +41,7 @@ def _thumbnail(image: ImageChannel) -> QIcon:
         levels = np.percentile(values[measured], np.linspace(0, 100, 256)) if measured.any() else np.zeros(256)
         shades = np.searchsorted(levels, values).clip(0, 255)
         values = COLOUR_MAPS[DEFAULT_COLOUR_MAP][255 - shades if image.tool.high_is == "dark" else shades]
-        values[~measured] = theme.GAP.red(), theme.GAP.green(), theme.GAP.blue()
+        values[~measured] = colours.GAP.red(), colours.GAP.green(), colours.GAP.blue()
     pixels = np.ascontiguousarray(values, np.uint8)
     picture = QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], QImage.Format.Format_RGB888)
     smooth = Qt.TransformationMode.SmoothTransformation

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 from dipline.geometry.sinusoid import amplitudes_m
 from dipline.picks import Picks
 from dipline.picks.placing import from_traces, traces_of
+from dipline.plotting import colours
+from dipline.plotting.tracks import highlights
+from dipline.plotting.tracks.strokes import stroke
 from dipline.scoring import Agreement, Tolerance, sign
-from dipline.ui import theme
 from dipline.ui.dialogs.form import Form
 from dipline.ui.panels.dials import Dials
 from dipline.ui.settings import settings
-from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
-from dipline.ui.tracks.wall import stroke
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 from dipline.ui.widgets import button, label, row
@@ -35,8 +35,8 @@ class _Rock(ImageTrack):
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
-        overlay.draw_tolerance(painter, self.wall, self.pick, self.tolerance)
-        stroke(painter, self.wall.path(traces_of(self.pick)), theme.REVIEWED)
+        highlights.draw_tolerance(painter, self.wall, self.pick, self.tolerance)
+        stroke(painter, self.wall.path(traces_of(self.pick)), colours.REVIEWED)
 
 
 class SigningDialog(Form):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 from dipline.evaluation.live import Outcome
 from dipline.picks import Status
-from dipline.ui import theme
+from dipline.plotting import colours
 from dipline.ui.panels.pick_list import CLASS_COLUMN, COLUMNS, Listing, cell_texts
 from dipline.ui.view_model import WellViewModel
 
@@ -136,7 +136,7 @@ class PickGrid(QAbstractScrollArea):
                 painter.fillRect(edges[CLASS_COLUMN] + 2, 3, 3, self.line_px - 6, QColor(line.swatch))
             for column, (text, (left, right)) in enumerate(zip(line.texts, pairwise(edges), strict=True)):
                 ink = palette.color(line.ink)
-                painter.setPen(ink if column else theme.OUTCOME_COLOURS.get(line.outcome, ink))
+                painter.setPen(ink if column else colours.OUTCOME_COLOURS.get(line.outcome, ink))
                 box, align = QRect(left, 0, right - left - _PAD_PX, self.line_px), _RIGHT
                 if column in (CLASS_COLUMN, len(COLUMNS) - 1):
                     box, align = box.adjusted(_PAD_PX * (2 if column == CLASS_COLUMN else 1), 0, _PAD_PX, 0), _LEFT

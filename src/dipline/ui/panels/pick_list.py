@@ -8,7 +8,7 @@ import numpy as np
 from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Bools, Ints
 from dipline.picks import Status
-from dipline.ui import theme
+from dipline.plotting import colours
 from dipline.ui.view_model import WellViewModel
 
 # Title, the widest text that the column must hold, and the column of the picks to sort by.
@@ -64,7 +64,7 @@ class Listing:
 def cell_texts(view_model: WellViewModel, row: int) -> tuple[str, ...]:
     picks = view_model.session.rows
     return (
-        theme.OUTCOME_SIGNS[Outcome(view_model.score.row_outcomes[row])],
+        colours.OUTCOME_SIGNS[Outcome(view_model.score.row_outcomes[row])],
         view_model.depth_text(picks.depth_m[row]).split()[0],
         f"{picks.apparent_dip_deg[row]:.1f}",
         f"{round(picks.apparent_azimuth_deg[row]) % 360:03d}",

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidg
 from dipline.evaluation.comparison import Comparison
 from dipline.evaluation.live import DEPTH_RULES, Outcome
 from dipline.geometry import intervals
+from dipline.plotting import colours
 from dipline.scoring import Counts, Tolerance
-from dipline.ui import theme
 from dipline.ui.live_score import SlowScores
 from dipline.ui.panels.dials import Dials
 from dipline.ui.view_model import WellViewModel
@@ -43,7 +43,7 @@ class ScorePanel(QWidget):
         self.dials.refused.connect(view_model.said)
         self.cells = {outcome: button("", self._clicker(outcome)) for outcome in _CELLS}
         for outcome, cell in self.cells.items():
-            cell.setIcon(sign_icon(theme.OUTCOME_SIGNS[outcome], theme.OUTCOME_COLOURS[outcome]))
+            cell.setIcon(sign_icon(colours.OUTCOME_SIGNS[outcome], colours.OUTCOME_COLOURS[outcome]))
             cell.setToolTip(f"{_CELLS[outcome][1]}. Click to list them.")
         self.figures = [[label(bold=line == 0) for _ in range(5)] for line in range(3)]
         self.caution = label(wrap=True)

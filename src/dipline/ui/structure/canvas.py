@@ -1,18 +1,18 @@
 """The widget that shows a figure, marks the selection on it, and selects from it."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QHelpEvent, QImage, QMouseEvent, QPaintEngine, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPaintEngine, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from dipline.geometry.arrays import Bools, Floats
 from dipline.picks.groupings import DipZone, FractureSet
+from dipline.plotting.colours import translucent
+from dipline.plotting.figures.drawing import ColourScheme, draw_dots, line_height, pen, polygon
+from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure, plane_text
+from dipline.plotting.figures.render_target import RenderedFigure, RenderTarget
+from dipline.plotting.figures.scope import FigureScope, Switches
 from dipline.session.session import Change
-from dipline.ui.structure.drawing import Ink, draw_dots, line_height, pen, polygon
-from dipline.ui.structure.figure import Figure, Hits, Region, plane_text
-from dipline.ui.theme import translucent
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import tooltip
 
@@ -22,34 +22,7 @@ _MOST_RINGS = 100
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """All that a figure's picture depends on, other than the figure."""
-
-    size: QSize
-    pixel_ratio: float
-    font: QFont
-    ink: Ink
-
-    def printed(self, figure: Figure) -> "Print":
-        """Any thread may call this."""
-        image = QImage(self.size * self.pixel_ratio, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(self.pixel_ratio)
-        with QPainter(image) as painter:
-            painter.setFont(self.font)
-            hits = figure.draw(painter, QRectF(0, 0, self.size.width(), self.size.height()), self.ink)
-        return Print(self, figure, image, hits)
-
-
-@dataclass(frozen=True, eq=False)
-class Print:
-    sheet: Sheet
-    figure: Figure
-    image: QImage
-    hits: Hits
-
-
-class Canvas(QWidget):
+class FigureCanvas(QWidget):
     """A change of selection repaints only the kept picture and the rings on it."""
 
     chosen_changed = Signal()
@@ -66,22 +39,27 @@ class Canvas(QWidget):
         self.setFont(font)
         self.setMinimumSize(200, 140)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self._print: Print | None = None
+        self._print: RenderedFigure | None = None
         view_model.changed.connect(self._follow)
 
     @property
-    def sheet(self) -> Sheet:
-        return Sheet(self.size(), self.devicePixelRatioF(), self.font(), Ink.of(self.palette()))
+    def target(self) -> RenderTarget:
+        return RenderTarget(self.size(), self.devicePixelRatioF(), self.font(), ColourScheme.of(self.palette()))
 
     @property
-    def figure(self) -> Figure:
-        return self._print.figure if self._print else Figure("", "")
+    def figure(self) -> StructureFigure:
+        return self._print.figure if self._print else StructureFigure("", "")
 
     @property
-    def hits(self) -> Hits:
-        return self._print.hits if self._print else Hits()
+    def hits(self) -> ClickTargets:
+        return self._print.hits if self._print else ClickTargets()
 
-    def show_print(self, made: Print) -> None:
+    def scope(self, switches: Switches) -> FigureScope:
+        view_model = self._view_model
+        view_m = view_model.viewport.top_m, view_model.viewport.bottom_m
+        return FigureScope.of(view_model.session, switches, view_m, view_model.display.remove_dip)
+
+    def show_rendered(self, made: RenderedFigure) -> None:
         self._print = made
         self.setAccessibleName(made.figure.title)
         self.update()
@@ -93,18 +71,18 @@ class Canvas(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        sheet = self.sheet
-        if self._print is None or self._print.sheet != sheet:
-            self._print = sheet.printed(self.figure)
+        target = self.target
+        if self._print is None or self._print.target != target:
+            self._print = target.render(self.figure)
         with QPainter(self) as painter:
             raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
-            if raster and painter.deviceTransform().m11() == sheet.pixel_ratio:
+            if raster and painter.deviceTransform().m11() == target.pixel_ratio:
                 painter.drawImage(0, 0, self._print.image)
             else:
                 # An export: lines stay lines, at its own resolution.
-                self.figure.draw(painter, QRectF(self.rect()), sheet.ink)
+                self.figure.draw(painter, QRectF(self.rect()), target.ink)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._draw_selection(painter, sheet.ink)
+            self._draw_selection(painter, target.ink)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -167,7 +145,7 @@ class Canvas(QWidget):
         within = self.hits.pointable and distance.min(initial=np.inf) <= _REACH_PX
         return int(self.hits.ids[distance.argmin()]) if within else None
 
-    def _region(self, at: QPointF) -> Region | None:
+    def _region(self, at: QPointF) -> ClickRegion | None:
         return next((region for region in self.hits.regions if region.shape.contains(at)), None)
 
     def _click(self, at: QPointF, adding: bool) -> None:
@@ -190,7 +168,7 @@ class Canvas(QWidget):
     def _follow(self, change: Change) -> None:
         self.choose(None)
 
-    def _draw_selection(self, painter: QPainter, ink: Ink) -> None:
+    def _draw_selection(self, painter: QPainter, ink: ColourScheme) -> None:
         session, hits, accent = self._view_model.session, self.hits, self.palette().link().color()
         painter.setPen(pen(painter, accent))
         painter.setBrush(translucent(accent, 40))

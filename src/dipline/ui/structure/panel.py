@@ -11,14 +11,15 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QToolButton, QVBoxL
 
 from dipline.errors import DiplineError
 from dipline.picks.groupings import DipZone, FractureSet
+from dipline.plotting.figures.bedding_figures import walkout_figure, zones_figure
+from dipline.plotting.figures.figure import StructureFigure
+from dipline.plotting.figures.pole_figures import roses_figure, sets_figure, stereonet_figure
+from dipline.plotting.figures.render_target import RenderedFigure
+from dipline.plotting.figures.scope import BY_SET, FigureScope, Switches
+from dipline.plotting.figures.stress_figure import stress_figure
 from dipline.session.session import Change
 from dipline.ui.structure import grouping
-from dipline.ui.structure.bedding_figures import walkout_figure, zones_figure
-from dipline.ui.structure.canvas import Canvas, Print
-from dipline.ui.structure.figure import Figure
-from dipline.ui.structure.pole_figures import roses_figure, sets_figure, stereonet_figure
-from dipline.ui.structure.stress_figure import stress_figure
-from dipline.ui.structure.subject import BY_SET, Subject, Switches
+from dipline.ui.structure.canvas import FigureCanvas
 from dipline.ui.tasks import Task
 from dipline.ui.widgets import Choice, button, row, warn
 
@@ -43,7 +44,7 @@ _OPTIONS = {
 class View:
     """`chooses` names the switch that the drop-down list sets."""
 
-    figure: Callable[[Subject], Figure]
+    figure: Callable[[FigureScope], StructureFigure]
     chooses: str = ""
     options: tuple[str, ...] = ()
 
@@ -62,7 +63,7 @@ class StructurePanel(QWidget):
     def __init__(self, well_view: "WellView") -> None:
         super().__init__()
         self._view_model = view_model = well_view.view_model
-        self.canvas = Canvas(view_model)
+        self.canvas = FigureCanvas(view_model)
         self.tabs = {title: self._tab(title) for title in VIEWS}
         self.which = Choice(chosen=lambda value: self.switch(**{VIEWS[self.switches.view].chooses: value})).narrow(7)
         self.in_view = self._tick("In view", "in_view", "Plot only the depths on screen")
@@ -110,7 +111,7 @@ class StructurePanel(QWidget):
         if not self.settled:
             self._drop_task()
             self._stale = False
-            self.canvas.show_print(self._printer()())
+            self.canvas.show_rendered(self._printer()())
         return self.canvas
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -211,9 +212,7 @@ class StructurePanel(QWidget):
             warn(self, str(error))
 
     def _suggest(self) -> None:
-        grouping.suggest_sets(
-            self._view_model, Subject.of(self._view_model, self.switches).plotted(BY_SET, removed=()).lying
-        )
+        grouping.suggest_sets(self._view_model, self.canvas.scope(self.switches).plotted(BY_SET, removed=()).lying)
 
     def _add(self) -> None:
         (grouping.add_set if self.switches.view == "Sets" else grouping.add_zone)(self, self._view_model)
@@ -265,18 +264,18 @@ class StructurePanel(QWidget):
         elif not self._timer.isActive():
             self._timer.start(_SOON_MS)
 
-    def _printer(self) -> Callable[[], Print]:
-        subject, sheet = Subject.of(self._view_model, self.switches), self.canvas.sheet
-        return lambda: sheet.printed(VIEWS[subject.switches.view].figure(subject))
+    def _printer(self) -> Callable[[], RenderedFigure]:
+        subject, target = self.canvas.scope(self.switches), self.canvas.target
+        return lambda: target.render(VIEWS[subject.switches.view].figure(subject))
 
     def _start(self) -> None:
         if self._stale and self._on_screen and (self._task is None or self._task.cancelled):
             self._stale, printer = False, self._printer()
             self._task = self._view_model.tasks.start("", lambda _: printer(), self._finish)
 
-    def _finish(self, made: Print) -> None:
+    def _finish(self, made: RenderedFigure) -> None:
         self._task = None
-        self.canvas.show_print(made)
+        self.canvas.show_rendered(made)
         if not self._timer.isActive():
             self._start()
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from dipline.ui.tracks.base import Track
-from dipline.ui.tracks.depth_axis import DepthAxis
-from dipline.ui.tracks.headers import Header, ImageHeader
+from dipline.ui.tracks.depth_axis import DepthTrack
+from dipline.ui.tracks.headers import ImageHeader, TrackHeader
 from dipline.ui.tracks.pick_track import CleanTrack, PickTrack
 from dipline.ui.tracks.strip import WellStrip
 from dipline.ui.view_model import WellViewModel
@@ -18,7 +18,7 @@ from dipline.ui.view_model import WellViewModel
 class Column:
     """What a track plugin makes."""
 
-    header: Header
+    header: TrackHeader
     track: Track
     shown: Callable[[], bool]
     toggle: Callable[[], object]
@@ -29,7 +29,7 @@ class TrackArea(QWidget):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
         self._view_model = view_model
-        self.strip, self.axis = WellStrip(view_model), DepthAxis(view_model)
+        self.strip, self.axis = WellStrip(view_model), DepthTrack(view_model)
         self.picks = PickTrack(view_model)
         self.clean = CleanTrack(self.picks)
         self.columns: dict[str, Column] = {}
@@ -38,8 +38,8 @@ class TrackArea(QWidget):
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(4, 0, 0, 2)
         self._row.setSpacing(4)
-        self._add(Header(view_model, lambda: "Well"), self.strip)
-        self._add(Header(view_model, lambda: f"MD, {view_model.session.geometry.depth_unit}"), self.axis)
+        self._add(TrackHeader(view_model, lambda: "Well"), self.strip)
+        self._add(TrackHeader(view_model, lambda: f"MD, {view_model.session.geometry.depth_unit}"), self.axis)
         self._clean_column = self._add(ImageHeader(self.clean), self.clean, stretch=10)
         self._add(ImageHeader(self.picks), self.picks, stretch=14)
         self.picks.installEventFilter(self)
@@ -65,7 +65,7 @@ class TrackArea(QWidget):
             self._view_model.viewport.set_height(self.picks.height())
         return False
 
-    def _add(self, header: Header, track: Track, stretch: int = 0, index: int = -1) -> QWidget:
+    def _add(self, header: TrackHeader, track: Track, stretch: int = 0, index: int = -1) -> QWidget:
         column = QWidget()
         layout = QVBoxLayout(column)
         layout.setContentsMargins(0, 0, 0, 0)

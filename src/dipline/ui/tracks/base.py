@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from dipline.geometry.arrays import Floats
-from dipline.ui.theme import translucent
+from dipline.plotting.colours import translucent
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter, QPen
 
 from dipline.image_log import Curve
-from dipline.ui import theme
+from dipline.plotting import colours
+from dipline.plotting.tracks.strokes import polyline
 from dipline.ui.tracks.base import Track
-from dipline.ui.tracks.wall import polyline
 from dipline.ui.view_model import WellViewModel
 
 _MARGIN_PX = 3
@@ -55,5 +55,5 @@ class CurveTrack(Track):
         low, high = curve_range(curve)
         x_px = _MARGIN_PX + ((values - low) / (high - low)).clip(0, 1) * (self.width() - 2 * _MARGIN_PX)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, group <= 2)
-        painter.setPen(QPen(theme.REVIEWED, 0))
+        painter.setPen(QPen(colours.REVIEWED, 0))
         painter.drawPath(polyline(x_px, (depth_m - self.viewport.top_m) / self.viewport.m_per_px, np.isfinite(x_px)))

@@ -6,8 +6,8 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter
 
 from dipline.geometry.arrays import Floats
+from dipline.plotting import colours
 from dipline.session.session import Session
-from dipline.ui import theme
 from dipline.ui.tracks.base import Track
 from dipline.ui.view_model import WellViewModel
 from dipline.units import in_unit
@@ -19,13 +19,13 @@ _BAR_PX = 5
 def interval_brushes(session: Session) -> list[tuple[Floats, QBrush]]:
     """Each kind of interval differs in pattern as well as in colour."""
     return [
-        (session.placed.reviewed_m, QBrush(theme.REVIEWED)),
-        (session.placed.poor_m, QBrush(theme.POOR, Qt.BrushStyle.Dense4Pattern)),
-        (session.placed.hidden_m, QBrush(theme.BLIND, Qt.BrushStyle.Dense2Pattern)),
+        (session.placed.reviewed_m, QBrush(colours.REVIEWED)),
+        (session.placed.poor_m, QBrush(colours.POOR, Qt.BrushStyle.Dense4Pattern)),
+        (session.placed.hidden_m, QBrush(colours.BLIND, Qt.BrushStyle.Dense2Pattern)),
     ]
 
 
-class DepthAxis(Track):
+class DepthTrack(Track):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("00000.00") + 2 * _BAR_PX + 6)

@@ -10,9 +10,9 @@ from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, basis, fit_trace, to_ang
 from dipline.picks import Status, WallFeature
 from dipline.picks.placing import traces_of
 from dipline.picks.wall_features import WallFeatureKind
-from dipline.ui import theme
+from dipline.plotting import colours
+from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks.tools import Tool, draw_box
-from dipline.ui.tracks.wall import Wall
 from dipline.ui.view_model import WellViewModel
 
 
@@ -27,11 +27,11 @@ class PointsTool(Tool):
     def unfinished(self) -> bool:
         return bool(self._points)
 
-    def release(self, wall: Wall) -> None:
+    def release(self, wall: TrackTransform) -> None:
         if self.pointer is not None:
             self._points.append(self.pointer)
 
-    def finish(self, wall: Wall) -> None:
+    def finish(self, wall: TrackTransform) -> None:
         if (trace := self._fit(wall, self._points)) is None:
             self.view_model.said.emit("A plane needs three or more points, spread round the hole.")
             return
@@ -45,18 +45,18 @@ class PointsTool(Tool):
         had, self._points = bool(self._points), []
         return super().abandon() or had
 
-    def draw(self, painter: QPainter, wall: Wall) -> None:
+    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         # The pointer stands in for the third point. After that the trace is exactly what Enter would add.
         points = [*self._points, self.pointer] if len(self._points) == 2 and self.pointer else self._points
         if (trace := self._fit(wall, points)) is not None:
             self._draw_new_trace(painter, wall, trace, self.view_model.review.pen.colour)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("black"), 1))
-        painter.setBrush(theme.SELECTED)
+        painter.setBrush(colours.SELECTED)
         for point in self._points:
             painter.drawEllipse(wall.point_of(*point), 3.5, 3.5)
 
-    def _fit(self, wall: Wall, points: list[tuple[float, float]]) -> Floats | None:
+    def _fit(self, wall: TrackTransform, points: list[tuple[float, float]]) -> Floats | None:
         trace = fit_trace(*np.reshape(points, (-1, 2)).T)
         if trace is None or to_angles(trace, self._image(wall).frame.hole.imaged_diameter_m)[0] > STEEPEST_DIP_DEG:
             return None
@@ -66,18 +66,18 @@ class PointsTool(Tool):
 class CopyTool(Tool):
     hint = "Click to lay the nearest pick's plane through the cursor. Esc stops."
 
-    def release(self, wall: Wall) -> None:
+    def release(self, wall: TrackTransform) -> None:
         if (copy := self._copy(wall)) is None:
             self.view_model.said.emit("There is no pick to copy. In a blind interval, only those you drew can be.")
             return
         trace, class_name = copy
         self.view_model.review.add(trace, self.session.pick_class(class_name), self._image(wall))
 
-    def draw(self, painter: QPainter, wall: Wall) -> None:
+    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         if (copy := self._copy(wall)) is not None:
             self._draw_new_trace(painter, wall, copy[0], self.session.pick_class(copy[1]).colour)
 
-    def _copy(self, wall: Wall) -> tuple[Floats, str] | None:
+    def _copy(self, wall: TrackTransform) -> tuple[Floats, str] | None:
         if self.pointer is None:
             return None
         session, (azimuth_deg, depth_m) = self.session, self.pointer
@@ -95,7 +95,7 @@ class CopyTool(Tool):
 
 
 class _BoxTool(Tool):
-    def _dragged(self, wall: Wall) -> tuple[float, float, float, float] | None:
+    def _dragged(self, wall: TrackTransform) -> tuple[float, float, float, float] | None:
         """The left edge's azimuth, the width in degrees, and the top and bottom of what is being dragged over."""
         if not self.dragging or self.pressed is None or self.pointer is None:
             return None
@@ -107,7 +107,7 @@ class _BoxTool(Tool):
 class ArcTool(_BoxTool):
     hint = "Drag across each part of the wall where the selected pick is seen. Shift+V makes it whole; Esc stops."
 
-    def release(self, wall: Wall) -> None:
+    def release(self, wall: TrackTransform) -> None:
         if self.session.current_row is None:
             self.view_model.said.emit("Select one pick first.")
         elif wall.image_id != self.session.image.id:
@@ -120,24 +120,24 @@ class ArcTool(_BoxTool):
                 seen |= arcs.covers(pick.arcs[0], degrees)
             self.view_model.review.set_arcs(pick, arcs.from_sectors(seen))
 
-    def draw(self, painter: QPainter, wall: Wall) -> None:
+    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         if (dragged := self._dragged(wall)) is not None:
             box = QRectF(wall.x_of(dragged[0]), 0, dragged[1] / 360 * wall.width_px, wall.height_px)
-            painter.fillRect(box, theme.translucent(theme.SELECTED, 60))
+            painter.fillRect(box, colours.translucent(colours.SELECTED, 60))
 
 
 class MarkTool(_BoxTool):
     kind: WallFeatureKind
 
-    def release(self, wall: Wall) -> None:
+    def release(self, wall: TrackTransform) -> None:
         if (mark := self._mark(wall)) is not None:
             self.view_model.review.add_features([mark], self._image(wall))
 
-    def draw(self, painter: QPainter, wall: Wall) -> None:
+    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         if (mark := self._mark(wall)) is not None:
             draw_box(painter, wall, mark)
 
-    def _mark(self, wall: Wall) -> WallFeature | None:
+    def _mark(self, wall: TrackTransform) -> WallFeature | None:
         if (dragged := self._dragged(wall)) is None or dragged[2] == dragged[3]:
             return None
         left_deg, width_deg, top_m, bottom_m = dragged

@@ -7,17 +7,17 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from dipline.plotting.tracks.transform import quarter_names
 from dipline.ui.dialogs.contrast import ContrastDialog
 from dipline.ui.tracks.curve_track import curve_range, curves_of, shown_curve
 from dipline.ui.tracks.image_track import ImageTrack
-from dipline.ui.tracks.wall import quarter_names
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import accepted, menu_text
 
 _Align = Qt.AlignmentFlag
 
 
-class Header(QWidget):
+class TrackHeader(QWidget):
     """A title over a scale. `marks` gives the scale's labels with their places in pixels."""
 
     def __init__(self, view_model: WellViewModel, title: Callable[[], str] = str) -> None:
@@ -66,7 +66,7 @@ class Header(QWidget):
             menu.popup(event.globalPosition().toPoint())
 
 
-class ImageHeader(Header):
+class ImageHeader(TrackHeader):
     def __init__(self, track: ImageTrack) -> None:
         super().__init__(track.view_model, self._title)
         self._track = track
@@ -105,7 +105,7 @@ class ImageHeader(Header):
         return " · ".join(parts + ["gaps filled"] * look.fill_gaps + ["synthetic"] * image.log.synthetic)
 
 
-class CurveHeader(Header):
+class CurveHeader(TrackHeader):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model, lambda: curve.name if (curve := shown_curve(view_model)) else "")
         self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QTransform
 
 from dipline.image_log.render import TILE_ROWS, DisplayStyle
-from dipline.ui import theme
-from dipline.ui.display import ShownImage, Slot
+from dipline.plotting import colours
+from dipline.plotting.display import ShownImage, Slot
+from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks.base import Track
-from dipline.ui.tracks.wall import Wall
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 
@@ -37,15 +37,15 @@ class ImageTrack(Track):
         self.setMouseTracking(True)
 
     @property
-    def wall(self) -> Wall:
+    def wall(self) -> TrackTransform:
         image_id, viewport = self.view_model.image_id_in(self.slot), self.viewport
         width_px, seam_deg = self.width() - self.margin_px, self.view_model.display.seam_deg
-        return Wall(width_px, self.height(), viewport.top_m, viewport.m_per_px, seam_deg, image_id)
+        return TrackTransform(width_px, self.height(), viewport.top_m, viewport.m_per_px, seam_deg, image_id)
 
     def draw(self, painter: QPainter) -> None:
         image, look, wall = self.view_model.image_in(self.slot), self.view_model.display.looks[self.slot], self.wall
         if image is None:
-            painter.fillRect(self.rect(), theme.GAP)
+            painter.fillRect(self.rect(), colours.GAP)
             return
         ratio = self.devicePixelRatioF()
         key = (image, look, wall.top_m, wall.m_per_px, wall.seam_deg, self.size(), ratio, self.palette().cacheKey())
@@ -72,7 +72,7 @@ class ImageTrack(Track):
             parts.append("gap" if np.isnan(value) else f"{value:.5g} {log.unit}".strip())
         return "   ".join(parts)
 
-    def _draw_picture(self, image: ShownImage, look: DisplayStyle, wall: Wall, ratio: float) -> QImage:
+    def _draw_picture(self, image: ShownImage, look: DisplayStyle, wall: TrackTransform, ratio: float) -> QImage:
         picture = QImage(round(wall.width_px * ratio), round(wall.height_px * ratio), QImage.Format.Format_RGB32)
         picture.setDevicePixelRatio(ratio)
         picture.fill(self.palette().base().color())
@@ -113,7 +113,7 @@ def _tile(image: ShownImage, look: DisplayStyle, factor: int, index: int) -> QIm
     pixels = image.renderer.tile(look, factor, index)
     height, width, _ = pixels.shape
     tile = QImage(width, height, QImage.Format.Format_RGB32)
-    tile.fill(theme.GAP)
+    tile.fill(colours.GAP)
     with QPainter(tile) as painter:
         painter.drawImage(0, 0, QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888))
     return tile

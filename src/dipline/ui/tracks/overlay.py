@@ -1,24 +1,26 @@
 """What is drawn over the image: picks, the reference, marks, intervals, and how each pick scored."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from dipline.evaluation.comparison import Comparison
 from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats, Ints
-from dipline.geometry.sinusoid import to_traces
 from dipline.picks import Picks, Status
 from dipline.picks.placing import traces_of
-from dipline.scoring import Tolerance
-from dipline.ui import theme
-from dipline.ui.tracks.wall import Wall, Weight, draw_rails, stroke
+from dipline.plotting import colours
+from dipline.plotting.tracks.strokes import (
+    PROPOSED_DASHES,
+    REFERENCE_DASHES,
+    REJECTED_DASHES,
+    Weight,
+    stroke,
+)
+from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.view_model import WellViewModel
 
 GUTTER_PX = 18
-PROPOSED_DASHES = (7, 5)
-REJECTED_DASHES = (2, 6)
-REFERENCE_DASHES = (12, 3, 2, 3)
 
 # With more traces than these in view they are drawn thin, and then as ticks: they would hide the rock, and take long.
 _MOST_BOLD = 45
@@ -28,19 +30,19 @@ _TICK_PX = 12
 _MOST_SIGNS = 120
 
 
-def draw_picks(painter: QPainter, view_model: WellViewModel, wall: Wall, only_by_hand: bool) -> None:
+def draw_picks(painter: QPainter, view_model: WellViewModel, wall: TrackTransform, only_by_hand: bool) -> None:
     session = view_model.session
     wanted = session.rows.status == Status.MANUAL if only_by_hand else view_model.drawn
     rows = drawn = np.flatnonzero(wanted & wall.shows(session.traces))
     with_reference = view_model.display.reference and not only_by_hand
     theirs = np.flatnonzero(wall.shows(session.reference_traces)) if with_reference else rows[:0]
     lines = _Lines(painter, wall, len(rows) + len(theirs))
-    lines.draw(session.reference_rows, session.reference_traces, theirs, theme.REFERENCE, REFERENCE_DASHES, lane=3)
+    lines.draw(session.reference_rows, session.reference_traces, theirs, colours.REFERENCE, REFERENCE_DASHES, lane=3)
     if not only_by_hand:
         _draw_abandoned_predictions(lines, view_model)
     status = session.rows.status[rows]
     rejected = rows[status == Status.REJECTED]
-    lines.draw(session.rows, session.traces, rejected, theme.REJECTED, REJECTED_DASHES, lane=2)
+    lines.draw(session.rows, session.traces, rejected, colours.REJECTED, REJECTED_DASHES, lane=2)
     rows, status = rows[status != Status.REJECTED], status[status != Status.REJECTED]
     class_names = session.rows.class_name[rows]
     in_use = set(class_names)
@@ -51,11 +53,11 @@ def draw_picks(painter: QPainter, view_model: WellViewModel, wall: Wall, only_by
             lines.draw(session.rows, session.traces, rows[own & proposed], colour, PROPOSED_DASHES, lane=1)
             lines.draw(session.rows, session.traces, rows[own & ~proposed], colour, (), lane=0)
     if len(session.selected) > 1:
-        lines.draw(session.rows, session.traces, drawn[session.selected_rows[drawn]], theme.SELECTED, (), lane=4)
+        lines.draw(session.rows, session.traces, drawn[session.selected_rows[drawn]], colours.SELECTED, (), lane=4)
 
 
 class _Lines:
-    def __init__(self, painter: QPainter, wall: Wall, count: int) -> None:
+    def __init__(self, painter: QPainter, wall: TrackTransform, count: int) -> None:
         self.painter, self.wall, self.count = painter, wall, count
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _MOST_BOLD)
 
@@ -93,27 +95,27 @@ def _draw_abandoned_predictions(lines: _Lines, view_model: WellViewModel) -> Non
         predictions = session.on_image(current.where(np.isin(current.id, moved)))
         traces = traces_of(predictions)
         rows = np.flatnonzero(lines.wall.shows(traces))
-        lines.draw(predictions, traces, rows, theme.REJECTED, REJECTED_DASHES, lane=2)
+        lines.draw(predictions, traces, rows, colours.REJECTED, REJECTED_DASHES, lane=2)
 
 
-def _ticks(wall: Wall, depth_m: Floats, left_px: float, right_px: float) -> list[QLineF]:
+def _ticks(wall: TrackTransform, depth_m: Floats, left_px: float, right_px: float) -> list[QLineF]:
     """One line for each run of screen rows that hold any of the depths."""
     y_px = ((depth_m - wall.top_m) / wall.m_per_px).astype(int)
     rows = np.flatnonzero(np.bincount(y_px[(y_px >= 0) & (y_px < wall.height_px)] // 2)) * 2
     return [QLineF(left_px, y, right_px, y) for y in rows.tolist()]
 
 
-def draw_outcomes(painter: QPainter, view_model: WellViewModel, wall: Wall) -> None:
+def draw_outcomes(painter: QPainter, view_model: WellViewModel, wall: TrackTransform) -> None:
     """In the margin: a dot for a hit, a cross for a false pick and a triangle for a miss."""
     if (live := view_model.score.live) is None:
         return
     bottom_m = wall.top_m + wall.height_px * wall.m_per_px
-    depths_m = {outcome: live.planes_of(outcome).depth_m for outcome in theme.OUTCOME_COLOURS}
+    depths_m = {outcome: live.planes_of(outcome).depth_m for outcome in colours.OUTCOME_COLOURS}
     depths_m = {outcome: own[(own >= wall.top_m) & (own <= bottom_m)] for outcome, own in depths_m.items()}
     crowded = sum(map(len, depths_m.values())) > _MOST_SIGNS
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowded)
     for lane, (outcome, own_m) in enumerate(depths_m.items()):
-        colour = theme.OUTCOME_COLOURS[outcome]
+        colour = colours.OUTCOME_COLOURS[outcome]
         if crowded:
             left_px = wall.width_px + 1 + lane * (GUTTER_PX // 3)
             painter.setPen(QPen(colour, 0))
@@ -134,54 +136,14 @@ def _draw_sign(painter: QPainter, outcome: Outcome, x: float, y: float) -> None:
         painter.drawPolygon(QPolygonF([QPointF(x, y - 5), QPointF(x + 5, y + 4), QPointF(x - 5, y + 4)]))
 
 
-def draw_marks(painter: QPainter, view_model: WellViewModel, wall: Wall) -> None:
+def draw_marks(painter: QPainter, view_model: WellViewModel, wall: TrackTransform) -> None:
     """A breakout is a solid box and an induced fracture a dashed one."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     bottom_m = wall.top_m + wall.height_px * wall.m_per_px
     for mark in view_model.session.wall_features:
         if mark.bottom_m > wall.top_m and mark.top_m < bottom_m:
-            colour = theme.SELECTED if mark == view_model.session.selected_feature else theme.MARK
+            colour = colours.SELECTED if mark == view_model.session.selected_feature else colours.MARK
             style = Qt.PenStyle.SolidLine if mark.kind == "breakout" else Qt.PenStyle.DashLine
             painter.setPen(QPen(colour, 2, style))
             painter.drawRects(wall.boxes(mark))
-
-
-def draw_interval(painter: QPainter, box: QRectF, colour: QColor, caption: str, hatched: bool) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(QPen(colour, 2))
-    painter.setBrush(QBrush(colour, Qt.BrushStyle.BDiagPattern) if hatched else Qt.BrushStyle.NoBrush)
-    painter.drawRect(box.adjusted(1, 0, -1, 0))
-    if box.height() > 24:
-        draw_caption(painter, QPointF(box.left() + 4, max(box.top(), 0) + 4), caption)
-
-
-def draw_caption(painter: QPainter, corner: QPointF, text: str) -> None:
-    metrics = painter.fontMetrics()
-    box = QRectF(corner.x(), corner.y(), metrics.horizontalAdvance(text) + 10, metrics.height() + 4)
-    painter.fillRect(box, theme.SHADOW)
-    painter.setPen(theme.SELECTED)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def draw_highlight(painter: QPainter, wall: Wall, pick: Picks, trace: Floats, colour: QColor) -> None:
-    """The one pick in hand, between two white rails that leave its feature in view. It is dotted where unseen."""
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if pick.arcs[0]:
-        stroke(painter, wall.path(trace[None]), theme.SELECTED, (1, 4), "faint")
-    path = wall.path(trace[None], pick.arcs.tolist(), 90)
-    dashes = {Status.PROPOSED: PROPOSED_DASHES, Status.REJECTED: REJECTED_DASHES}.get(Status(pick.status[0]), ())
-    draw_rails(painter, wall, trace, pick.arcs[0], theme.SELECTED)
-    stroke(painter, path, colour, dashes)
-
-
-def draw_tolerance(painter: QPainter, wall: Wall, pick: Picks, tolerance: Tolerance) -> None:
-    """What still counts as this pick: the trace moved by the depth window, and tilted by the dip window."""
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    both_ways = np.array([-1.0, 1.0])
-    moved = traces_of(pick) + both_ways[:, None] * np.array([tolerance.depth_m, 0, 0])
-    stroke(painter, wall.path(moved), theme.SELECTED, (3, 4), "plain")
-    if tolerance.dip_deg is not None:
-        dips_deg = pick.apparent_dip_deg + both_ways * tolerance.dip_deg
-        tilted = to_traces(pick.depth_m, dips_deg, pick.apparent_azimuth_deg, pick.diameter_m)
-        stroke(painter, wall.path(tilted), theme.SPOTLIGHT, weight="plain")

@@ -3,12 +3,14 @@
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QRegion
 
-from dipline.ui import theme
-from dipline.ui.display import Slot
+from dipline.plotting import colours
+from dipline.plotting.display import Slot
+from dipline.plotting.tracks import highlights
+from dipline.plotting.tracks.strokes import draw_rails
+from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
 from dipline.ui.tracks.tools import RangeTool, SelectTool, Tool
-from dipline.ui.tracks.wall import Wall, draw_rails
 from dipline.ui.view_model import WellViewModel
 
 
@@ -113,19 +115,19 @@ class PickTrack(_ToolTrack):
         overlay.draw_outcomes(painter, view_model, wall)
         painter.setClipRect(0, 0, int(wall.width_px), self.height())
         for spans_m, colour, caption in (
-            (view_model.session.placed.poor_m, theme.POOR, "Poor image"),
-            (view_model.session.placed.hidden_m, theme.BLIND, "Blind: pick by hand, then press F"),
+            (view_model.session.placed.poor_m, colours.POOR, "Poor image"),
+            (view_model.session.placed.hidden_m, colours.BLIND, "Blind: pick by hand, then press F"),
         ):
             for top_m, bottom_m in self.in_view(spans_m):
                 box = self.band(top_m, bottom_m, 0, wall.width_px)
-                overlay.draw_interval(painter, box, colour, caption, hatched=colour is theme.POOR)
+                highlights.draw_interval(painter, box, colour, caption, hatched=colour is colours.POOR)
         self.draw_selected_span(painter)
         overlay.draw_marks(painter, view_model, wall)
         self._draw_picks(painter, wall)
         self._draw_current(painter, wall)
         self.tool.draw(painter, wall)
 
-    def _draw_picks(self, painter: QPainter, wall: Wall) -> None:
+    def _draw_picks(self, painter: QPainter, wall: TrackTransform) -> None:
         """Traces from either side would give away the dip in a blind interval, so only one's own cross it."""
         whole, blind = painter.clipRegion(), QRegion()
         for top_m, bottom_m in self.in_view(self.view_model.session.placed.hidden_m):
@@ -136,17 +138,19 @@ class PickTrack(_ToolTrack):
                 overlay.draw_picks(painter, self.view_model, wall, only_by_hand=by_hand)
         painter.setClipRegion(whole)
 
-    def _draw_current(self, painter: QPainter, wall: Wall) -> None:
+    def _draw_current(self, painter: QPainter, wall: TrackTransform) -> None:
         view_model, session = self.view_model, self.view_model.session
         if (row := session.current_row) is not None:
             pick, preview = session.rows[row : row + 1], self.tool.preview(wall)
             if view_model.display.tolerance_window:
-                overlay.draw_tolerance(painter, wall, pick, view_model.score.tolerance)
-            colour = QColor(session.pick_class(pick.class_name[0]).colour) if session.standing[row] else theme.REJECTED
-            overlay.draw_highlight(painter, wall, pick, session.traces[row] if preview is None else preview, colour)
+                highlights.draw_tolerance(painter, wall, pick, view_model.score.tolerance)
+            colour = (
+                QColor(session.pick_class(pick.class_name[0]).colour) if session.standing[row] else colours.REJECTED
+            )
+            highlights.draw_highlight(painter, wall, pick, session.traces[row] if preview is None else preview, colour)
         if view_model.spotlight is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw_rails(painter, wall, view_model.spotlight, (), theme.SPOTLIGHT)
+            draw_rails(painter, wall, view_model.spotlight, (), colours.SPOTLIGHT)
 
 
 class CleanTrack(_ToolTrack):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats
 from dipline.picks import Status
-from dipline.ui import theme
+from dipline.plotting import colours
 from dipline.ui.tracks.base import Track
 from dipline.ui.tracks.depth_axis import interval_brushes
 from dipline.ui.view_model import WellViewModel
@@ -48,7 +48,7 @@ class WellStrip(Track):
         )
         colour = self.palette().highlight().color()
         painter.setPen(colour)
-        painter.setBrush(theme.translucent(colour, 45))
+        painter.setBrush(colours.translucent(colour, 45))
         painter.drawRect(QRectF(0, top_px, _WIDTH_PX - 1, max(bottom_px - top_px, 3)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -79,8 +79,8 @@ class WellStrip(Track):
             pixels[:, columns][np.arange(width_px) < lengths[:, None]] = colour.rgba()
 
         rows, live = self.view_model.session.rows, self.view_model.score.live
-        bars(rows.depth_m[rows.status == Status.PROPOSED], _TO_DO, theme.TO_DO, in_proportion=True)
+        bars(rows.depth_m[rows.status == Status.PROPOSED], _TO_DO, colours.TO_DO, in_proportion=True)
         if live is not None:
             for outcome, columns in _DISAGREEMENTS.items():
-                bars(live.planes_of(outcome).depth_m, columns, theme.OUTCOME_COLOURS[outcome], in_proportion=False)
+                bars(live.planes_of(outcome).depth_m, columns, colours.OUTCOME_COLOURS[outcome], in_proportion=False)
         return QImage(pixels.data, _WIDTH_PX, self.height(), QImage.Format.Format_ARGB32).copy()

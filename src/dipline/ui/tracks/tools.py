@@ -10,10 +10,11 @@ from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import amplitudes_m, basis, to_angles
 from dipline.picks import WallFeature
-from dipline.ui import theme
-from dipline.ui.tracks import overlay
+from dipline.plotting import colours
+from dipline.plotting.tracks import highlights
+from dipline.plotting.tracks.strokes import stroke
+from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks.base import DRAG_FROM_PX
-from dipline.ui.tracks.wall import Wall, stroke
 from dipline.ui.view_model import WellViewModel
 from dipline.well import WellImage
 
@@ -39,14 +40,14 @@ class Tool:
         """Whether a pick is being drawn."""
         return False
 
-    def press(self, wall: Wall, point: QPointF, adding: bool) -> bool:
+    def press(self, wall: TrackTransform, point: QPointF, adding: bool) -> bool:
         """Whether the tool wants the drag that may follow."""
         return True
 
-    def release(self, wall: Wall) -> None:
+    def release(self, wall: TrackTransform) -> None:
         """The left button came up after a press that the tool took."""
 
-    def finish(self, wall: Wall) -> None:
+    def finish(self, wall: TrackTransform) -> None:
         """Enter, or the right button."""
 
     def take_back(self) -> bool:
@@ -62,36 +63,36 @@ class Tool:
         had, self.pressed, self.dragging = self.pressed is not None, None, False
         return had
 
-    def preview(self, wall: Wall) -> Floats | None:
+    def preview(self, wall: TrackTransform) -> Floats | None:
         """Where the selected pick would go if the button came up now."""
         return None
 
-    def draw(self, painter: QPainter, wall: Wall) -> None:
+    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         """Unfinished work."""
 
-    def note_pointer(self, wall: Wall, point: QPointF) -> None:
+    def note_pointer(self, wall: TrackTransform, point: QPointF) -> None:
         # Beyond the edges the azimuth would wrap round, and a drag would flip.
         inside = QPointF(min(max(point.x(), 0), wall.width_px - 0.01), point.y())
         self.pointer = wall.azimuth_at(inside), wall.depth_at(inside)
         if self.pressed is not None:
             self.dragging |= (wall.point_of(*self.pressed) - inside).manhattanLength() > DRAG_FROM_PX
 
-    def _image(self, wall: Wall) -> WellImage:
+    def _image(self, wall: TrackTransform) -> WellImage:
         """The image on the track in use. The bare track may show another than the one being worked on."""
         return self.session.placed.frames[wall.image_id]
 
-    def _draw_new_trace(self, painter: QPainter, wall: Wall, trace: Floats, colour: str) -> None:
+    def _draw_new_trace(self, painter: QPainter, wall: TrackTransform, trace: Floats, colour: str) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         stroke(painter, wall.path(trace[None]), QColor(colour))
         self._draw_angles(painter, wall, trace)
 
-    def _draw_angles(self, painter: QPainter, wall: Wall, trace: Floats) -> None:
+    def _draw_angles(self, painter: QPainter, wall: TrackTransform, trace: Floats) -> None:
         if self.pointer is not None:
             diameter_m, _ = self._image(wall).frame.hole.imaged_at(trace[:1], amplitudes_m(trace[None]))
             dip_deg, azimuth_deg = to_angles(trace, diameter_m[0])
             at = wall.point_of(*self.pointer)
             corner = QPointF(min(at.x() + 14, wall.width_px - 150), at.y() + 14)
-            overlay.draw_caption(painter, corner, f"apparent {dip_deg:.1f}° / {azimuth_deg:03.0f}°")
+            highlights.draw_caption(painter, corner, f"apparent {dip_deg:.1f}° / {azimuth_deg:03.0f}°")
 
 
 class RangeTool(Tool):
@@ -100,7 +101,7 @@ class RangeTool(Tool):
     cursor = Qt.CursorShape.ArrowCursor
     draws = False
 
-    def press(self, wall: Wall, point: QPointF, adding: bool) -> bool:
+    def press(self, wall: TrackTransform, point: QPointF, adding: bool) -> bool:
         return False
 
 
@@ -110,7 +111,7 @@ class SelectTool(RangeTool):
     _grip = 0
     """+1 for the trough, −1 for the crest, 0 for depth."""
 
-    def press(self, wall: Wall, point: QPointF, adding: bool) -> bool:
+    def press(self, wall: TrackTransform, point: QPointF, adding: bool) -> bool:
         session = self.session
         for grip, handle in self._handles(wall):
             if not adding and (handle - point).manhattanLength() <= 2 * _HANDLE_PX:
@@ -125,13 +126,13 @@ class SelectTool(RangeTool):
             session.select(feature=next(marks, None))
         return session.selected_feature is not None
 
-    def release(self, wall: Wall) -> None:
+    def release(self, wall: TrackTransform) -> None:
         if (trace := self.preview(wall)) is not None:
             self.view_model.review.reshape(self.session.selection, trace[None])
         elif (moved := self._moved_mark()) is not None:
             self.view_model.review.change_feature(moved)
 
-    def preview(self, wall: Wall) -> Floats | None:
+    def preview(self, wall: TrackTransform) -> Floats | None:
         row = self.session.current_row
         if row is None or not self.dragging or self.pressed is None or self.pointer is None:
             return None
@@ -142,14 +143,14 @@ class SelectTool(RangeTool):
         tilt = (depth_m - trace[0]) * basis(azimuth_deg)[1:, 0]
         return np.array([trace[0], *tilt])
 
-    def draw(self, painter: QPainter, wall: Wall) -> None:
+    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         if (trace := self.preview(wall)) is not None:
             self._draw_angles(painter, wall, trace)
         elif (moved := self._moved_mark()) is not None:
             draw_box(painter, wall, moved)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("black"), 1))
-        painter.setBrush(theme.SELECTED)
+        painter.setBrush(colours.SELECTED)
         for grip, centre in self._handles(wall):
             box = QRectF(centre.x() - _HANDLE_PX, centre.y() - _HANDLE_PX, 2 * _HANDLE_PX, 2 * _HANDLE_PX)
             painter.drawEllipse(box) if grip else painter.drawRect(box.adjusted(1, 1, -1, -1))
@@ -162,7 +163,7 @@ class SelectTool(RangeTool):
         azimuth_deg = (mark.azimuth_deg + turn_deg) % 360
         return replace(mark, top_m=mark.top_m + down_m, bottom_m=mark.bottom_m + down_m, azimuth_deg=azimuth_deg)
 
-    def _handles(self, wall: Wall) -> list[tuple[int, QPointF]]:
+    def _handles(self, wall: TrackTransform) -> list[tuple[int, QPointF]]:
         if (row := self.session.current_row) is None or not self.session.standing[row]:
             return []
         trace = self.preview(wall)
@@ -171,7 +172,7 @@ class SelectTool(RangeTool):
         places = ((1, 0), (-1, 180), (0, 90), (0, 270))
         return [(grip, wall.point_of(azimuth_deg + turn, trace[0] + grip * amplitude_m)) for grip, turn in places]
 
-    def _pick_at(self, wall: Wall, point: QPointF) -> int | None:
+    def _pick_at(self, wall: TrackTransform, point: QPointF) -> int | None:
         session = self.session
         rows = np.flatnonzero(self.view_model.drawn & wall.shows(session.traces))
         distances_px = wall.distances_px(session.traces[rows], point)
@@ -186,7 +187,7 @@ def _near(box: QRectF, point: QPointF) -> bool:
     return box.adjusted(-3, -3, 3, 3).contains(point)
 
 
-def draw_box(painter: QPainter, wall: Wall, mark: WallFeature) -> None:
-    painter.setPen(QPen(theme.SELECTED, 1))
+def draw_box(painter: QPainter, wall: TrackTransform, mark: WallFeature) -> None:
+    painter.setPen(QPen(colours.SELECTED, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRects(wall.boxes(mark))

@@ -12,11 +12,11 @@ from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Angles, Picks, Status, WallFeature
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import DipZone, FractureSet
+from dipline.plotting.figures.drawing import PlaneSeries, class_series, set_series
+from dipline.session.session import Session
 from dipline.structure import NO_ZONE, set_members, without_structural_dip, zone_members
 from dipline.structure.projection import Projection
 from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones
-from dipline.ui.structure.drawing import Series, class_series, set_series
-from dipline.ui.view_model import WellViewModel
 from dipline.units import format_length
 
 BY_SET = "sets"
@@ -48,7 +48,7 @@ class Switches:
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class FigureScope:
     """Nothing in it changes, so another thread can work on it while the user edits."""
 
     geometry: LogGeometry
@@ -64,9 +64,9 @@ class Subject:
     remove_dip: bool
 
     @classmethod
-    def of(cls, view_model: WellViewModel, switches: Switches) -> Self:
-        session, viewport, geometry = view_model.session, view_model.viewport, view_model.session.geometry
-        span_m = (viewport.top_m, viewport.bottom_m) if switches.in_view else (geometry.top_m, geometry.bottom_m)
+    def of(cls, session: Session, switches: Switches, view_m: tuple[float, float], remove_dip: bool) -> Self:
+        geometry = session.geometry
+        span_m = view_m if switches.in_view else (geometry.top_m, geometry.bottom_m)
         return cls(
             geometry,
             session.rows,
@@ -78,7 +78,7 @@ class Subject:
             session.placed.poor_m,
             switches,
             span_m,
-            view_model.display.remove_dip,
+            remove_dip,
         )
 
     @property
@@ -100,13 +100,13 @@ class Subject:
             wanted &= (rows.class_name if kind == "class" else rows.group) == (name or "fracture")
         return rows[np.flatnonzero(wanted)]
 
-    def plotted(self, show: str, removed: tuple[DipZone, ...], keep_unzoned: bool = False) -> "Plotted":
+    def plotted(self, show: str, removed: tuple[DipZone, ...], keep_unzoned: bool = False) -> "PlottedPicks":
         """Only a plot along depth may keep turned and unturned picks together. Elsewhere their mean would be false."""
         picks = self.picks(show)
         known = np.isfinite(picks.angles(self.angles)[0])
         unzoned = known & bool(removed) & (zone_members(picks.depth_m, removed) == NO_ZONE)
         lying = picks[np.flatnonzero(known if keep_unzoned else known & ~unzoned)]
-        return Plotted(self, show, lying, int((~known).sum()), removed, int(unzoned.sum()), keep_unzoned)
+        return PlottedPicks(self, show, lying, int((~known).sum()), removed, int(unzoned.sum()), keep_unzoned)
 
     @property
     def zone_cautions(self) -> list[str]:
@@ -122,10 +122,10 @@ class Subject:
 
 
 @dataclass(frozen=True, eq=False)
-class Plotted:
+class PlottedPicks:
     """The picks of one plot, all with angles of the subject's kind. `unknown` counts those left out."""
 
-    subject: Subject
+    subject: FigureScope
     show: str
     lying: Picks
     unknown: int
@@ -138,7 +138,7 @@ class Plotted:
         return without_structural_dip(self.lying, self.removed) if self.removed else self.lying
 
     @cached_property
-    def series(self) -> list[Series]:
+    def series(self) -> list[PlaneSeries]:
         subject, weighted = self.subject, self.subject.switches.weighted
         if self.show == BY_SET:
             return set_series(self.picks, subject.sets, set_members(self.lying, subject.sets), weighted)

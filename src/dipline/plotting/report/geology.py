@@ -7,13 +7,9 @@ from PySide6.QtCore import QRectF
 
 from dipline.geometry.orientation import north_name
 from dipline.picks import Angles
-from dipline.structure import fisher, set_members, set_statistics, stress_summary
-from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones, structural_beds
-from dipline.ui.report.paper import MM, NOTE, SMALL, SUBHEADING, Paper
-from dipline.ui.report.subject import Subject
-from dipline.ui.structure import (
-    Net,
-    Series,
+from dipline.plotting.figures import (
+    PlaneSeries,
+    Stereonet,
     class_series,
     draw_legend,
     draw_rose,
@@ -22,9 +18,13 @@ from dipline.ui.structure import (
     series_contours,
     set_series,
 )
-from dipline.ui.structure.drawing import legend_places
-from dipline.ui.structure.figure import plane_text
-from dipline.ui.structure.stereonet import BLIND_DEG
+from dipline.plotting.figures.drawing import legend_places
+from dipline.plotting.figures.figure import plane_text
+from dipline.plotting.figures.stereonet import BLIND_DEG
+from dipline.plotting.report.paper import MM, NOTE, SMALL, SUBHEADING, Paper
+from dipline.plotting.report.subject import Subject
+from dipline.structure import fisher, set_members, set_statistics, stress_summary
+from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones, structural_beds
 
 _NET_MM = 76
 _HOLE_ALONG_AXIS = np.array([[0.0, 0.0, 1.0]])
@@ -62,11 +62,11 @@ def _north(subject: Subject) -> str:
     return north_name(subject.geometry.orientation.true_azimuth_north)
 
 
-def _draw_plots(paper: Paper, subject: Subject, series: Sequence[Series], angles: Angles) -> None:
+def _draw_plots(paper: Paper, subject: Subject, series: Sequence[PlaneSeries], angles: Angles) -> None:
     geometry, box = subject.geometry, paper.block(_NET_MM * MM)
     hole = hole_axes(geometry.orientation, geometry.top_m, geometry.bottom_m) if angles == "true" else _HOLE_ALONG_AXIS
     line_px = paper.use(SMALL).height()
-    net = Net(series, angles, contours=series_contours(series), hole=hole)
+    net = Stereonet(series, angles, contours=series_contours(series), hole=hole)
     draw_stereonet(paper.painter, QRectF(box.left(), box.top(), box.height(), box.height()), net)
     width_px = (box.width() - box.height() - 4 * MM) / 2
     rose = QRectF(box.right() - 2 * width_px, box.top() + 8 * MM, width_px, width_px + 2 * line_px)

@@ -8,14 +8,22 @@ from PySide6.QtGui import QColor, QPainter
 
 from dipline.geometry.arrays import Floats
 from dipline.picks.groupings import DipZone
+from dipline.plotting.colours import translucent
+from dipline.plotting.figures.depth_plot import PlotDepthAxis, draw_depth_axis, draw_strip, round_depths
+from dipline.plotting.figures.drawing import (
+    ColourScheme,
+    PlotTransform,
+    draw_centred,
+    draw_series,
+    draw_symbols,
+    line_height,
+    pen,
+)
+from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure, box_path, plane_text
+from dipline.plotting.figures.pole_figures import needs_orientation, titled
+from dipline.plotting.figures.scope import FigureScope, PlottedPicks
 from dipline.structure import NO_ZONE, zone_members
 from dipline.structure.zones import walkout
-from dipline.ui.structure.depth_plot import DepthAxis, draw_depth_axis, draw_strip, round_depths
-from dipline.ui.structure.drawing import Frame, Ink, draw_centred, draw_series, draw_symbols, line_height, pen
-from dipline.ui.structure.figure import Figure, Hits, Region, box_path, plane_text
-from dipline.ui.structure.pole_figures import needs_orientation, titled
-from dipline.ui.structure.subject import Plotted, Subject
-from dipline.ui.theme import translucent
 from dipline.units import in_unit
 
 _ZONE_COLOURS = ("#56b4e9", "#e69f00", "#cc79a7")
@@ -23,15 +31,15 @@ _MOST_DOTS = 300
 _DEPTH_LABELS = 8
 
 
-def _no_beds(plotted: Plotted, title: str) -> Figure:
-    return Figure(title, plotted.empty_text("beds"), cautions=plotted.cautions)
+def _no_beds(plotted: PlottedPicks, title: str) -> StructureFigure:
+    return StructureFigure(title, plotted.empty_text("beds"), cautions=plotted.cautions)
 
 
 def _zone_colour(index: int) -> str:
     return _ZONE_COLOURS[index % len(_ZONE_COLOURS)]
 
 
-def walkout_figure(subject: Subject) -> Figure:
+def walkout_figure(subject: FigureScope) -> StructureFigure:
     plotted = subject.plotted(subject.switches.beds, subject.removed, keep_unzoned=True)
     title = titled(subject, f"Walkout of {subject.angles} dip azimuth")
     if not len(plotted.picks):
@@ -39,7 +47,7 @@ def walkout_figure(subject: Subject) -> Figure:
     beds = plotted.picks[::-1]
     path, zones = walkout(beds.angles(subject.angles)[1]), zone_members(beds.depth_m, subject.zones)
 
-    def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
+    def plot(painter: QPainter, rect: QRectF, ink: ColourScheme) -> ClickTargets:
         height = line_height(painter)
         places = _fitted(path, rect.adjusted(2.5 * height, 1.5 * height, -2.5 * height, -1.5 * height))
         north = _draw_north(painter, rect, places, "N" if subject.angles == "true" else "0°", ink)
@@ -47,21 +55,21 @@ def walkout_figure(subject: Subject) -> Figure:
             colour = QColor(ink.quiet) if zones[start] == NO_ZONE else ink.line(_zone_colour(zones[start]))
             _draw_leg(painter, places[start : end + 1], colour, dotted=len(beds) <= _MOST_DOTS)
         _draw_depths(painter, rect, [north], places, beds.depth_m, subject, ink)
-        return Hits(beds.id, places[1:])
+        return ClickTargets(beds.id, places[1:])
 
     notes = [f"One step for each of {len(beds):,} beds, from the deepest (■) up."]
     notes += ["Coloured by zone."] * bool((zones != NO_ZONE).any())
-    return Figure(title, plot, cautions=plotted.cautions, notes=[" ".join(notes)], aspect=np.inf)
+    return StructureFigure(title, plot, cautions=plotted.cautions, notes=[" ".join(notes)], aspect=np.inf)
 
 
 def _fitted(path: Floats, box: QRectF) -> Floats:
     """At one scale both ways, so that directions stay true."""
     least, most = path.min(0), path.max(0)
     scale = max(float((np.array([box.width(), box.height()]) / np.maximum(most - least, 4)).min()), 1e-6)
-    return Frame(box.center().x(), box.center().y(), scale).place(path - (least + most) / 2)
+    return PlotTransform(box.center().x(), box.center().y(), scale).place(path - (least + most) / 2)
 
 
-def _draw_north(painter: QPainter, rect: QRectF, places: Floats, name: str, ink: Ink) -> QRectF:
+def _draw_north(painter: QPainter, rect: QRectF, places: Floats, name: str, ink: ColourScheme) -> QRectF:
     """In the top corner that the walk keeps away from. Returns the room it takes."""
     height = line_height(painter)
     y = rect.top() + 1.6 * height
@@ -88,7 +96,13 @@ def _draw_leg(painter: QPainter, places: Floats, colour: QColor, dotted: bool) -
 
 
 def _draw_depths(
-    painter: QPainter, rect: QRectF, taken: list[QRectF], places: Floats, depth_m: Floats, subject: Subject, ink: Ink
+    painter: QPainter,
+    rect: QRectF,
+    taken: list[QRectF],
+    places: Floats,
+    depth_m: Floats,
+    subject: FigureScope,
+    ink: ColourScheme,
 ) -> None:
     """Both ends, and the beds nearest to round depths, each labelled on the side where least is in the way."""
     height, unit = line_height(painter), subject.geometry.depth_unit
@@ -116,7 +130,7 @@ def _draw_depths(
             draw_symbols(painter, at[None], 0 if row else 2, (0.15 if row else 0.28) * height)
 
 
-def zones_figure(subject: Subject) -> Figure:
+def zones_figure(subject: FigureScope) -> StructureFigure:
     if subject.angles != "true":
         return needs_orientation(subject, "Zones of structural dip", "Structural dip is taken from true dips")
     plotted, zones = subject.plotted(subject.switches.beds, subject.removed, keep_unzoned=True), subject.zones
@@ -127,7 +141,7 @@ def zones_figure(subject: Subject) -> Figure:
     if not plotted.removed:
         steepest_deg = next(limit for limit in (steepest_deg, 90) if all(zone.dip_deg <= limit for zone in zones))
 
-    def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
+    def plot(painter: QPainter, rect: QRectF, ink: ColourScheme) -> ClickTargets:
         axis = draw_depth_axis(painter, rect, subject.span_m, subject.geometry.depth_unit, ink)
         gap, named = line_height(painter) / 2, painter.fontMetrics().horizontalAdvance("00°/000°") * 1.25
         width = (axis.rect.width() - named - gap) / 2
@@ -145,7 +159,7 @@ def zones_figure(subject: Subject) -> Figure:
         for index, zone in enumerate(zones):
             if band := _draw_zone(painter, axis, zone, _zone_colour(index), named, ink):
                 inside = (beds.depth_m >= zone.top_m) & (beds.depth_m <= zone.bottom_m)
-                regions.append(Region(box_path(band), beds.id[inside], zone))
+                regions.append(ClickRegion(box_path(band), beds.id[inside], zone))
         places = np.stack(np.broadcast_arrays(xs_of(*beds.angles("true")), axis.y_of(beds.depth_m)), -1)
         for strip in places:
             draw_series(painter, plotted.series, [strip[one.rows] for one in plotted.series], 0.34 * gap, ink)
@@ -155,14 +169,16 @@ def zones_figure(subject: Subject) -> Figure:
                 painter.drawLines(
                     [QLineF(x, band.top(), x, band.bottom()) for x in xs_of(zone.dip_deg, zone.azimuth_deg)]
                 )
-        return Hits(np.tile(beds.id, 2), places.reshape(-1, 2), regions, depth_axis=axis)
+        return ClickTargets(np.tile(beds.id, 2), places.reshape(-1, 2), regions, depth_axis=axis)
 
     notes = [] if zones else ["No zones yet. Drag down over some beds and press Add."]
     cautions = plotted.cautions if plotted.removed else [*plotted.cautions, *subject.zone_cautions]
-    return Figure(title, plot, plotted.series if len(plotted.series) > 1 else (), cautions, notes, np.inf)
+    return StructureFigure(title, plot, plotted.series if len(plotted.series) > 1 else (), cautions, notes, np.inf)
 
 
-def _draw_zone(painter: QPainter, axis: DepthAxis, zone: DipZone, colour: str, named: float, ink: Ink) -> QRectF | None:
+def _draw_zone(
+    painter: QPainter, axis: PlotDepthAxis, zone: DipZone, colour: str, named: float, ink: ColourScheme
+) -> QRectF | None:
     band = axis.band(zone.top_m, zone.bottom_m)
     if band.isEmpty():
         return None

@@ -6,11 +6,11 @@ from dipline.errors import DiplineError
 from dipline.evaluation.comparison import Comparison, available, what_counts
 from dipline.evaluation.live import DEPTH_RULES, STARTING_TOLERANCE
 from dipline.geometry import intervals
+from dipline.plotting.report.paper import CAUTION, NOTE, SUBHEADING, Paper
+from dipline.plotting.report.subject import Subject
 from dipline.progress import Progress, stage
 from dipline.scoring import Agreement, Tolerance, compute_metrics
 from dipline.scoring.text import cell
-from dipline.ui.report.paper import CAUTION, NOTE, SUBHEADING, Paper
-from dipline.ui.report.subject import Subject
 
 _SCORES = {
     Comparison.BLIND: (

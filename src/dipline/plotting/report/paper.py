@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPdfWriter, QPen, QTextLayout, QTextOption
 
-from dipline.ui.structure.drawing import PAPER
+from dipline.plotting.figures.drawing import PAPER
 
 DOTS_AN_INCH = 144
 MM = DOTS_AN_INCH / 25.4

@@ -12,17 +12,13 @@ from dipline.geometry.orientation import Orientation
 from dipline.geometry.planes import direction, pole
 from dipline.picks import Angles
 from dipline.picks.groupings import DipZone, FractureSet
-from dipline.structure import NO_ZONE, fisher, zone_members
-from dipline.structure.contours import Contours, contours_of
-from dipline.structure.projection import Projection, circle, project, unproject
-from dipline.structure.statistics import mean_pole
-from dipline.structure.zones import untilted
-from dipline.ui.structure.drawing import (
+from dipline.plotting.colours import TO_DO, translucent
+from dipline.plotting.figures.drawing import (
     MOST_SYMBOLS,
     PAPER,
-    Frame,
-    Ink,
-    Series,
+    ColourScheme,
+    PlaneSeries,
+    PlotTransform,
     draw_compass,
     draw_series,
     draw_symbols,
@@ -30,7 +26,11 @@ from dipline.ui.structure.drawing import (
     pen,
     polygon,
 )
-from dipline.ui.theme import TO_DO, translucent
+from dipline.structure import NO_ZONE, fisher, zone_members
+from dipline.structure.contours import Contours, contours_of
+from dipline.structure.projection import Projection, circle, project, unproject
+from dipline.structure.statistics import mean_pole
+from dipline.structure.zones import untilted
 
 BLIND_DEG = 20.0
 """A plane within this angle of the hole is met a third as often as one across it, or less."""
@@ -39,10 +39,10 @@ _SHADE_PX = 240
 
 
 @dataclass(frozen=True, eq=False)
-class Net:
+class Stereonet:
     """`hole` holds the hole's directions over the depths shown. `outlines` are sets whose cones are drawn."""
 
-    series: Sequence[Series]
+    series: Sequence[PlaneSeries]
     angles: Angles
     projection: Projection = "equal-area"
     contours: Contours | None = None
@@ -52,7 +52,7 @@ class Net:
     outlines: Sequence[FractureSet] = ()
 
 
-def series_contours(series: Sequence[Series], projection: Projection = "equal-area") -> Contours | None:
+def series_contours(series: Sequence[PlaneSeries], projection: Projection = "equal-area") -> Contours | None:
     """Of all the series together. With thousands of poles this is too slow for the UI thread."""
     if not series:
         return None
@@ -61,7 +61,7 @@ def series_contours(series: Sequence[Series], projection: Projection = "equal-ar
 
 
 def hole_axes(orientation: Orientation, top_m: float, bottom_m: float, removed: Sequence[DipZone] = ()) -> Floats:
-    """For `Net.hole`. Apparent angles are measured from the hole, so among them it is at the centre."""
+    """For `Stereonet.hole`. Apparent angles are measured from the hole, so among them it is at the centre."""
     if orientation.lacks is not None:
         return np.array([[0.0, 0.0, 1.0]])
     depth_m = np.linspace(top_m, bottom_m, _HOLE_SAMPLES)
@@ -71,10 +71,10 @@ def hole_axes(orientation: Orientation, top_m: float, bottom_m: float, removed: 
     return axes[np.isfinite(axes).all(1)]
 
 
-def draw_stereonet(painter: QPainter, rect: QRectF, net: Net, ink: Ink = PAPER) -> Frame:
+def draw_stereonet(painter: QPainter, rect: QRectF, net: Stereonet, ink: ColourScheme = PAPER) -> PlotTransform:
     """The largest net that fits. Title and legend are the caller's."""
     height = line_height(painter)
-    frame = Frame.disc_in(rect, 1.15 * height)
+    frame = PlotTransform.disc_in(rect, 1.15 * height)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _draw_shading(painter, frame, net, ink)
@@ -101,12 +101,14 @@ def draw_stereonet(painter: QPainter, rect: QRectF, net: Net, ink: Ink = PAPER) 
     return frame
 
 
-def _draw_circle(painter: QPainter, frame: Frame, axis: Floats, angle_deg: float, projection: Projection) -> None:
+def _draw_circle(
+    painter: QPainter, frame: PlotTransform, axis: Floats, angle_deg: float, projection: Projection
+) -> None:
     for arc in circle(axis, angle_deg, projection):
         painter.drawPolyline(polygon(frame.place(arc[::2])))
 
 
-def _draw_grid(painter: QPainter, frame: Frame, projection: Projection, ink: Ink) -> None:
+def _draw_grid(painter: QPainter, frame: PlotTransform, projection: Projection, ink: ColourScheme) -> None:
     """A polar net: poles are read by their distance from the centre, with rings at dips of 30° and 60°."""
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(pen(painter, translucent(QColor(ink.grid), 200)))
@@ -116,7 +118,7 @@ def _draw_grid(painter: QPainter, frame: Frame, projection: Projection, ink: Ink
         painter.drawLine(frame.towards(azimuth_deg, -1), frame.towards(azimuth_deg, 1))
 
 
-def _draw_shading(painter: QPainter, frame: Frame, net: Net, ink: Ink) -> None:
+def _draw_shading(painter: QPainter, frame: PlotTransform, net: Stereonet, ink: ColourScheme) -> None:
     painter.save()
     disc = QPainterPath()
     disc.addEllipse(frame.square())
@@ -143,7 +145,7 @@ def _wash(colour: QColor, opacity: Floats) -> QImage:
     return QImage(pixels.tobytes(), opacity.shape[1], opacity.shape[0], QImage.Format.Format_ARGB32).copy()
 
 
-def _draw_contour_lines(painter: QPainter, frame: Frame, contours: Contours | None, colour: QColor) -> None:
+def _draw_contour_lines(painter: QPainter, frame: PlotTransform, contours: Contours | None, colour: QColor) -> None:
     if contours is not None and len(contours.lines):
         line = pen(painter, colour)
         line.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -151,7 +153,9 @@ def _draw_contour_lines(painter: QPainter, frame: Frame, contours: Contours | No
         painter.drawLines([QLineF(*ends) for ends in frame.place(contours.lines).reshape(-1, 4).tolist()])
 
 
-def _draw_mean(painter: QPainter, frame: Frame, series: Series, projection: Projection, ink: Ink) -> None:
+def _draw_mean(
+    painter: QPainter, frame: PlotTransform, series: PlaneSeries, projection: Projection, ink: ColourScheme
+) -> None:
     """The mean plane as a great circle, and its pole inside its confidence cone."""
     mean = fisher(series.dip_deg, series.azimuth_deg)
     if mean.count < 2:
@@ -169,7 +173,7 @@ def _draw_mean(painter: QPainter, frame: Frame, series: Series, projection: Proj
         painter.drawLines([QLineF(at - reach, at + reach) for reach in (QPointF(arm, 0), QPointF(0, arm))])
 
 
-def _draw_hole(painter: QPainter, frame: Frame, net: Net, ink: Ink) -> None:
+def _draw_hole(painter: QPainter, frame: PlotTransform, net: Stereonet, ink: ColourScheme) -> None:
     """A ringed dot at the hole's mean direction, and a trail of dots where it turns."""
     if not len(net.hole):
         return

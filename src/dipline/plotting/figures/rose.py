@@ -9,23 +9,36 @@ from PySide6.QtGui import QColor, QPainter
 
 from dipline.geometry.arrays import Floats
 from dipline.picks import Angles
+from dipline.plotting.figures.drawing import (
+    PAPER,
+    ColourScheme,
+    PlaneSeries,
+    PlotTransform,
+    draw_compass,
+    line_height,
+    pen,
+)
 from dipline.structure.roses import SECTOR_DEG, rose_counts
-from dipline.ui.structure.drawing import PAPER, Frame, Ink, Series, draw_compass, line_height, pen
 
 RoseKind = Literal["strike", "dip azimuth"]
 
 
-def rose_directions_deg(series: Series, kind: RoseKind) -> Floats:
+def rose_directions_deg(series: PlaneSeries, kind: RoseKind) -> Floats:
     return series.azimuth_deg - 90 if kind == "strike" else series.azimuth_deg
 
 
 def draw_rose(
-    painter: QPainter, rect: QRectF, series: Sequence[Series], kind: RoseKind, angles: Angles, ink: Ink = PAPER
-) -> Frame:
+    painter: QPainter,
+    rect: QRectF,
+    series: Sequence[PlaneSeries],
+    kind: RoseKind,
+    angles: Angles,
+    ink: ColourScheme = PAPER,
+) -> PlotTransform:
     """The series stacked in one rose, over a caption that names it and gives the count at its rim."""
     counts = [rose_counts(rose_directions_deg(one, kind), kind == "strike", one.weights) for one in series]
     height = line_height(painter)
-    frame = Frame.disc_in(rect.adjusted(0, 0, 0, -2 * height), 1.15 * height)
+    frame = PlotTransform.disc_in(rect.adjusted(0, 0, 0, -2 * height), 1.15 * height)
     petals = [(one.colour, own) for one, own in zip(series, counts, strict=True)]
     rim = draw_petals(painter, frame, petals, ink, north=angles == "true")
     weighted = any(one.weights is not None for one in series)
@@ -40,7 +53,9 @@ def draw_rose(
     return frame
 
 
-def draw_petals(painter: QPainter, frame: Frame, petals: Sequence[tuple[str, Floats]], ink: Ink, north: bool) -> float:
+def draw_petals(
+    painter: QPainter, frame: PlotTransform, petals: Sequence[tuple[str, Floats]], ink: ColourScheme, north: bool
+) -> float:
     """Each colour's counts by sector, stacked from the centre. Returns the count at the rim."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

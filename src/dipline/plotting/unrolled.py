@@ -9,8 +9,8 @@ from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log.log import Colours
 from dipline.image_log.render import TILE_ROWS, DisplayStyle
-from dipline.ui import theme
-from dipline.ui.display import ShownImage
+from dipline.plotting import colours
+from dipline.plotting.display import ShownImage
 
 Tiles = Callable[[ShownImage, DisplayStyle, int, int], Colours]
 
@@ -18,7 +18,7 @@ Tiles = Callable[[ShownImage, DisplayStyle, int, int], Colours]
 def opaque_tile(image: ShownImage, look: DisplayStyle, factor: int, index: int) -> Colours:
     """[rows, columns, RGBA] with the gaps in their own colour."""
     pixels = image.renderer.tile(look, factor, index)
-    gap = np.array(theme.GAP.getRgb(), np.uint8)
+    gap = np.array(colours.GAP.getRgb(), np.uint8)
     if look.fill_gaps:
         alpha = pixels[..., 3:].astype(np.uint16)
         pixels = ((pixels * alpha + gap * (255 - alpha)) // 255).astype(np.uint8)

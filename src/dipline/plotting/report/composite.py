@@ -10,15 +10,15 @@ from PySide6.QtGui import QColor, QImage, QPen
 from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import north_label
 from dipline.picks.placing import traces_of
+from dipline.plotting import colours
+from dipline.plotting.report.paging import IMAGE_WIDTH_MM, TRACK_HEIGHT_MM, Paging
+from dipline.plotting.report.paper import BODY, GRID, MM, NOTE, QUIET, SMALL, STRONG, TEXT, TINY, Paper
+from dipline.plotting.report.subject import Subject
+from dipline.plotting.tracks.density import CORRECTED, P10, draw_density, full_scale
+from dipline.plotting.tracks.tadpoles import DIP_MARKS_DEG, DipScale, Tadpoles, draw_dip_grid, draw_tadpoles
+from dipline.plotting.tracks.transform import TrackTransform, quarter_names
+from dipline.plotting.unrolled import columns_at, unrolled
 from dipline.progress import Progress
-from dipline.ui import theme
-from dipline.ui.report.paging import IMAGE_WIDTH_MM, TRACK_HEIGHT_MM, Paging
-from dipline.ui.report.paper import BODY, GRID, MM, NOTE, QUIET, SMALL, STRONG, TEXT, TINY, Paper
-from dipline.ui.report.subject import Subject
-from dipline.ui.tracks.density import CORRECTED, P10, draw_density, full_scale
-from dipline.ui.tracks.tadpoles import DIP_MARKS_DEG, DipScale, Tadpoles, draw_dip_grid, draw_tadpoles
-from dipline.ui.tracks.wall import Wall, quarter_names
-from dipline.ui.unrolled import columns_at, unrolled
 from dipline.units import in_unit
 
 _TRACKS = QRectF(BODY.left(), 32 * MM, BODY.width(), TRACK_HEIGHT_MM * MM)
@@ -127,9 +127,9 @@ class Composite:
 
     def _states(self) -> list[tuple[str, Floats, QColor]]:
         return [
-            ("reviewed", self.session.placed.reviewed_m, theme.REVIEWED),
-            ("poor image", self.session.placed.poor_m, theme.POOR),
-            ("blind, not finished", self.subject.session.placed.hidden_m, theme.BLIND),
+            ("reviewed", self.session.placed.reviewed_m, colours.REVIEWED),
+            ("poor image", self.session.placed.poor_m, colours.POOR),
+            ("blind, not finished", self.subject.session.placed.hidden_m, colours.BLIND),
         ]
 
     def _draw_states(self) -> None:
@@ -203,7 +203,7 @@ class Composite:
         for mark in self.session.wall_features:
             if mark.bottom_m > self.top_m and mark.top_m < self.bottom_m:
                 painter.setPen(
-                    QPen(theme.MARK, 1.5, Qt.PenStyle.SolidLine if mark.kind == "breakout" else Qt.PenStyle.DashLine)
+                    QPen(colours.MARK, 1.5, Qt.PenStyle.SolidLine if mark.kind == "breakout" else Qt.PenStyle.DashLine)
                 )
                 painter.drawRects(wall.boxes(mark))
         painter.restore()
@@ -233,7 +233,7 @@ class Composite:
         subject, classes = self.subject, self.session.classes
         kinds = np.unique(self.kinds[self._wall.shows(self.traces)]).tolist()
         picks = [(classes[kind].name, self.tadpoles.colours[kind]) for kind in kinds]
-        picks += [("breakout (box), induced fracture (dashed box)", theme.MARK)] * bool(self.session.wall_features)
+        picks += [("breakout (box), induced fracture (dashed box)", colours.MARK)] * bool(self.session.wall_features)
         window = subject.length_text(subject.display.density_window_m)
         lines = {
             "Picks; proposals are dashed and hollow" if subject.proposals else "Picks": picks,
@@ -247,6 +247,6 @@ class Composite:
                 y_px += 3.5 * MM
 
     @property
-    def _wall(self) -> Wall:
+    def _wall(self) -> TrackTransform:
         subject, box = self.subject, self.columns["picks"]
-        return Wall(box.width(), box.height(), self.top_m, self.paging.m_per_px, 0.0, subject.image_id)
+        return TrackTransform(box.width(), box.height(), self.top_m, self.paging.m_per_px, 0.0, subject.image_id)

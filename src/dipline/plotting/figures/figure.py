@@ -10,15 +10,15 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 from dipline.geometry.arrays import Floats, Ints
 from dipline.picks import WallFeature
 from dipline.picks.groupings import DipZone, FractureSet
-from dipline.ui.structure.depth_plot import DepthAxis
-from dipline.ui.structure.drawing import Ink, Series, draw_legend, legend_places, line_height
+from dipline.plotting.figures.depth_plot import PlotDepthAxis
+from dipline.plotting.figures.drawing import ColourScheme, PlaneSeries, draw_legend, legend_places, line_height
 
 _WRAPPED = Qt.TextFlag.TextWordWrap
 _SIDE_LINES = 16
 
 
 @dataclass(frozen=True, eq=False)
-class Region:
+class ClickRegion:
     """A click in it selects these picks."""
 
     shape: QPainterPath
@@ -27,7 +27,7 @@ class Region:
 
 
 @dataclass(frozen=True, eq=False)
-class Hits:
+class ClickTargets:
     """Where picks were drawn, by id, or marks, by their place in `marks`. One may be drawn more than once.
 
     Without `pointable` the places only show the selection. With a `depth_axis`, a drag selects depths.
@@ -35,27 +35,27 @@ class Hits:
 
     ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     places: Floats = field(default_factory=lambda: np.empty((0, 2)))
-    regions: Sequence[Region] = ()
+    regions: Sequence[ClickRegion] = ()
     marks: tuple[WallFeature, ...] = ()
     pointable: bool = True
-    depth_axis: DepthAxis | None = None
+    depth_axis: PlotDepthAxis | None = None
 
 
-Plot = Callable[[QPainter, QRectF, Ink], Hits]
+Plot = Callable[[QPainter, QRectF, ColourScheme], ClickTargets]
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class StructureFigure:
     """`plot` is a message where there is nothing to draw. `aspect` is the widest shape that the plot can use."""
 
     title: str
     plot: Plot | str
-    legend: Sequence[Series] = ()
+    legend: Sequence[PlaneSeries] = ()
     cautions: Sequence[str] = ()
     notes: Sequence[str] = ()
     aspect: float = 1.0
 
-    def draw(self, painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
+    def draw(self, painter: QPainter, rect: QRectF, ink: ColourScheme) -> ClickTargets:
         height = line_height(painter)
         painter.fillRect(rect, QColor(ink.paper))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -65,7 +65,7 @@ class Figure:
         if isinstance(self.plot, str):
             painter.setPen(QColor(ink.quiet))
             painter.drawText(rect.adjusted(height, 0, -height, 0), Qt.AlignmentFlag.AlignCenter | _WRAPPED, self.plot)
-            return Hits()
+            return ClickTargets()
         plot_rect, key_rect, beside = self._divide(painter, rect)
         notes = "\n".join(self.notes) if beside else _flowed(painter, rect, self.notes)
         key_rect.setTop(key_rect.top() + draw_legend(painter, key_rect, self.legend, ink, column=beside))

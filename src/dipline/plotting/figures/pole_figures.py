@@ -9,15 +9,15 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from dipline.geometry import intervals
 from dipline.geometry.orientation import north_name
 from dipline.picks import Picks
+from dipline.plotting.figures.drawing import ColourScheme, PlotTransform, draw_symbols, line_height, pen
+from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure, box_path, plane_text
+from dipline.plotting.figures.rose import RoseKind, draw_rose, rose_directions_deg
+from dipline.plotting.figures.scope import BY_SET, FigureScope, PlottedPicks
+from dipline.plotting.figures.stereonet import Stereonet, draw_stereonet, hole_axes, series_contours
 from dipline.structure import SetStatistics, mean_plane, set_members, set_statistics
 from dipline.structure.density import counted_spans_m
 from dipline.structure.projection import project
 from dipline.structure.roses import SECTOR_DEG, SECTORS, sector_of
-from dipline.ui.structure.drawing import Frame, Ink, draw_symbols, line_height, pen
-from dipline.ui.structure.figure import Figure, Hits, Region, box_path, plane_text
-from dipline.ui.structure.rose import RoseKind, draw_rose, rose_directions_deg
-from dipline.ui.structure.stereonet import Net, draw_stereonet, hole_axes, series_contours
-from dipline.ui.structure.subject import BY_SET, Plotted, Subject
 from dipline.units import in_unit
 
 _SET_COLUMNS = (
@@ -29,23 +29,23 @@ _SET_COLUMNS = (
 )
 
 
-def titled(subject: Subject, title: str) -> str:
+def titled(subject: FigureScope, title: str) -> str:
     """The title with the north that true azimuths count from, and the depths if only some are plotted."""
     if subject.angles == "true":
         title += f", {north_name(subject.geometry.orientation.true_azimuth_north)}"
     return f"{title}, {subject.span_text}" if subject.switches.in_view else title
 
 
-def needs_orientation(subject: Subject, title: str, need: str) -> Figure:
+def needs_orientation(subject: FigureScope, title: str, need: str) -> StructureFigure:
     lacks = subject.geometry.orientation.lacks
-    return Figure(title, f"{need}, and this log's are apparent. Under File, Geometry, give {lacks}.")
+    return StructureFigure(title, f"{need}, and this log's are apparent. Under File, Geometry, give {lacks}.")
 
 
-def stereonet_figure(subject: Subject) -> Figure:
+def stereonet_figure(subject: FigureScope) -> StructureFigure:
     switches, plotted = subject.switches, subject.plotted(subject.switches.show, subject.removed)
     title = titled(subject, f"{subject.angles.capitalize()} poles, lower hemisphere, {switches.projection}")
     if not plotted.series:
-        return Figure(
+        return StructureFigure(
             title, plotted.empty_text("picks" + " of this kind" * bool(plotted.show)), cautions=plotted.cautions
         )
     net, notes = _net(plotted), []
@@ -55,7 +55,7 @@ def stereonet_figure(subject: Subject) -> Figure:
     if len(net.hole):
         notes.append("⊙ Hole; blind zone tinted.")
     notes += _contour_notes(net)
-    return Figure(
+    return StructureFigure(
         title,
         lambda painter, rect, ink: _pole_hits(plotted, net, draw_stereonet(painter, rect, net, ink)),
         plotted.series,
@@ -64,17 +64,17 @@ def stereonet_figure(subject: Subject) -> Figure:
     )
 
 
-def _contour_notes(net: Net) -> list[str]:
+def _contour_notes(net: Stereonet) -> list[str]:
     if net.contours is None:
         return []
     kind = "Contours" if net.series[0].weights is None else "Weighted contours"
     return [f"{kind} double from 2× uniform; peak {net.contours.peak:.0f}×."]
 
 
-def _net(plotted: Plotted) -> Net:
+def _net(plotted: PlottedPicks) -> Stereonet:
     subject, switches, geometry = plotted.subject, plotted.subject.switches, plotted.subject.geometry
     span_m = np.clip(subject.span_m, geometry.top_m, geometry.bottom_m).tolist()
-    return Net(
+    return Stereonet(
         plotted.series,
         subject.angles,
         switches.projection,
@@ -86,22 +86,26 @@ def _net(plotted: Plotted) -> Net:
     )
 
 
-def _pole_hits(plotted: Plotted, net: Net, frame: Frame, regions: Sequence[Region] = ()) -> Hits:
+def _pole_hits(
+    plotted: PlottedPicks, net: Stereonet, frame: PlotTransform, regions: Sequence[ClickRegion] = ()
+) -> ClickTargets:
     if not net.series:
-        return Hits(regions=regions)
+        return ClickTargets(regions=regions)
     ids = plotted.picks.id[np.concatenate([one.rows for one in net.series])]
-    return Hits(ids, frame.place(project(np.concatenate([one.poles for one in net.series]), net.projection)), regions)
+    return ClickTargets(
+        ids, frame.place(project(np.concatenate([one.poles for one in net.series]), net.projection)), regions
+    )
 
 
-def roses_figure(subject: Subject) -> Figure:
+def roses_figure(subject: FigureScope) -> StructureFigure:
     plotted = subject.plotted(subject.switches.show, subject.removed)
     title = titled(subject, f"Roses of {subject.angles} directions")
     if not plotted.series:
-        return Figure(
+        return StructureFigure(
             title, plotted.empty_text("picks" + " of this kind" * bool(plotted.show)), cautions=plotted.cautions
         )
 
-    def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
+    def plot(painter: QPainter, rect: QRectF, ink: ColourScheme) -> ClickTargets:
         across = rect.width() > 0.8 * rect.height()
         first = rect.adjusted(0, 0, -rect.width() / 2 * across, -rect.height() / 2 * (not across))
         second = first.translated(first.width() * across, first.height() * (not across))
@@ -116,13 +120,13 @@ def roses_figure(subject: Subject) -> Figure:
             for kind, box in boxes.items()
         ]
         ids, places = np.concatenate([part.ids for part in parts]), np.concatenate([part.places for part in parts])
-        return Hits(ids, places, [region for part in parts for region in part.regions], pointable=False)
+        return ClickTargets(ids, places, [region for part in parts for region in part.regions], pointable=False)
 
     notes = [f"Sectors of {SECTOR_DEG}°, with area in proportion to count."]
-    return Figure(title, plot, plotted.series, plotted.cautions, notes, aspect=1.8)
+    return StructureFigure(title, plot, plotted.series, plotted.cautions, notes, aspect=1.8)
 
 
-def _rose_hits(plotted: Plotted, kind: RoseKind, frame: Frame) -> Hits:
+def _rose_hits(plotted: PlottedPicks, kind: RoseKind, frame: PlotTransform) -> ClickTargets:
     ids = plotted.picks.id[np.concatenate([one.rows for one in plotted.series])]
     azimuth_deg = np.concatenate([rose_directions_deg(one, kind) for one in plotted.series])
     if kind == "strike":
@@ -131,24 +135,24 @@ def _rose_hits(plotted: Plotted, kind: RoseKind, frame: Frame) -> Hits:
     for sector in range(SECTORS):
         shape = QPainterPath(frame.square().center())
         shape.arcTo(frame.square(), 90 - sector * SECTOR_DEG, -SECTOR_DEG)
-        regions.append(Region(shape, ids[sectors == sector]))
+        regions.append(ClickRegion(shape, ids[sectors == sector]))
     azimuth = np.radians(azimuth_deg)
-    return Hits(ids, frame.place(np.column_stack([np.sin(azimuth), np.cos(azimuth)])), regions)
+    return ClickTargets(ids, frame.place(np.column_stack([np.sin(azimuth), np.cos(azimuth)])), regions)
 
 
-def sets_figure(subject: Subject) -> Figure:
+def sets_figure(subject: FigureScope) -> StructureFigure:
     if subject.angles != "true":
         return needs_orientation(subject, "Fracture sets", "Sets are made of true dips")
     plotted = subject.plotted(BY_SET, removed=())
     title = titled(subject, "Fracture sets, true dips" + " as they lie" * bool(subject.removed))
     if not plotted.series and not subject.sets:
-        return Figure(title, plotted.empty_text("fractures"), cautions=plotted.cautions)
+        return StructureFigure(title, plotted.empty_text("fractures"), cautions=plotted.cautions)
     reviewed_m = counted_spans_m(subject.geometry, subject.reviewed_m, subject.poor_m)
     if subject.switches.in_view:
         reviewed_m = intervals.intersect(reviewed_m, intervals.union(subject.span_m))
     net, found = _net(plotted), set_statistics(plotted.picks, subject.sets, reviewed_m, subject.geometry.orientation)
 
-    def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
+    def plot(painter: QPainter, rect: QRectF, ink: ColourScheme) -> ClickTargets:
         if not found:
             return _pole_hits(plotted, net, draw_stereonet(painter, rect, net, ink))
         height = line_height(painter)
@@ -168,7 +172,7 @@ def sets_figure(subject: Subject) -> Figure:
         spacing = f"True spacing from {reviewed} reviewed." if len(reviewed_m) else "Spacing needs reviewed depths."
         notes = [f"{loose:,} in no set. {spacing}"]
     notes += _contour_notes(net) * subject.switches.weighted
-    return Figure(title, plot, cautions=plotted.cautions, notes=notes, aspect=np.inf)
+    return StructureFigure(title, plot, cautions=plotted.cautions, notes=notes, aspect=np.inf)
 
 
 def set_texts(one: SetStatistics, unit: str) -> tuple[str, ...]:
@@ -184,8 +188,8 @@ def set_texts(one: SetStatistics, unit: str) -> tuple[str, ...]:
 
 
 def _draw_set_table(
-    painter: QPainter, rect: QRectF, found: Sequence[SetStatistics], picks: Picks, unit: str, ink: Ink
-) -> list[Region]:
+    painter: QPainter, rect: QRectF, found: Sequence[SetStatistics], picks: Picks, unit: str, ink: ColourScheme
+) -> list[ClickRegion]:
     height, metrics, members = (
         line_height(painter),
         painter.fontMetrics(),
@@ -214,5 +218,5 @@ def _draw_set_table(
         painter.setPen(pen(painter, QColor(one.fracture_set.colour).darker(170)))
         painter.setBrush(QColor(one.fracture_set.colour))
         draw_symbols(painter, np.array([[box.left() + height / 2, box.center().y()]]), index + 1, height / 4)
-        regions.append(Region(box_path(box), picks.id[members == index], one.fracture_set))
+        regions.append(ClickRegion(box_path(box), picks.id[members == index], one.fracture_set))
     return regions

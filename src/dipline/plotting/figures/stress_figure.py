@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from dipline.plotting.figures.depth_plot import draw_depth_axis, draw_strip
+from dipline.plotting.figures.drawing import ColourScheme, PlaneSeries, PlotTransform, draw_symbols, line_height, pen
+from dipline.plotting.figures.figure import ClickTargets, StructureFigure
+from dipline.plotting.figures.pole_figures import titled
+from dipline.plotting.figures.rose import draw_petals
+from dipline.plotting.figures.scope import FigureScope
 from dipline.structure import MeanDirection, StressSummary, stress_summary
 from dipline.structure.roses import rose_counts
-from dipline.ui.structure.depth_plot import draw_depth_axis, draw_strip
-from dipline.ui.structure.drawing import Frame, Ink, Series, draw_symbols, line_height, pen
-from dipline.ui.structure.figure import Figure, Hits
-from dipline.ui.structure.pole_figures import titled
-from dipline.ui.structure.rose import draw_petals
-from dipline.ui.structure.subject import Subject
 
 _KINDS = (("breakout", "#e69f00", 2), ("induced fracture", "#56b4e9", 1))
 
@@ -22,7 +22,7 @@ def axis_text(axis: MeanDirection) -> str:
     return f"{round(axis.azimuth_deg) % 180:03d}° ± {axis.spread_deg:.0f}°"
 
 
-def stress_figure(subject: Subject) -> Figure:
+def stress_figure(subject: FigureScope) -> StructureFigure:
     top_m, bottom_m = subject.span_m if subject.switches.in_view else (-np.inf, np.inf)
     whole = {
         replace(mark, top_m=max(mark.top_m, top_m), bottom_m=min(mark.bottom_m, bottom_m)): mark
@@ -36,21 +36,21 @@ def stress_figure(subject: Subject) -> Figure:
     cautions = [f"{count:,} left out: {reason}." for reason, count in stress.left_out.items()]
     if not stress.marks:
         hint = " Press B or I, and drag on the image." * (not subject.wall_features and subject.angles == "true")
-        return Figure(title, stress.problem + hint, cautions=cautions)
+        return StructureFigure(title, stress.problem + hint, cautions=cautions)
     kinds = np.array([mark.kind for mark in stress.marks])
     spans_m = np.array([(mark.top_m, mark.bottom_m) for mark in stress.marks])
     series = [
-        Series(
+        PlaneSeries(
             name, colour, symbol, rows, np.full(len(rows), 90.0), stress.azimuth_deg[rows], np.diff(spans_m[rows])[:, 0]
         )
         for name, colour, symbol in _KINDS
         if len(rows := np.flatnonzero(kinds == name))
     ]
 
-    def plot(painter: QPainter, rect: QRectF, ink: Ink) -> Hits:
+    def plot(painter: QPainter, rect: QRectF, ink: ColourScheme) -> ClickTargets:
         height = line_height(painter)
         rose = QRectF(rect.left(), rect.top(), min(0.6 * rect.width(), rect.height()), rect.height())
-        _draw_rose(painter, Frame.disc_in(rose, 1.15 * height), stress, series, ink)
+        _draw_rose(painter, PlotTransform.disc_in(rose, 1.15 * height), stress, series, ink)
         beside = rect.adjusted(rose.width() + height / 2, 0, 0, 0)
         axis = draw_depth_axis(painter, beside, subject.span_m, subject.geometry.depth_unit, ink)
         draw_strip(painter, axis.rect, "Azimuth", ("0°", "90°", "180°"), ink)
@@ -62,7 +62,7 @@ def stress_figure(subject: Subject) -> Figure:
             painter.setPen(pen(painter, QColor(one.colour).darker(170)))
             painter.setBrush(QColor(one.colour))
             draw_symbols(painter, places[one.rows], one.symbol, 0.19 * height)
-        return Hits(np.arange(len(places)), places, marks=tuple(whole[mark] for mark in stress.marks))
+        return ClickTargets(np.arange(len(places)), places, marks=tuple(whole[mark] for mark in stress.marks))
 
     notes = [
         f"{name} {axis_text(axis)} over {subject.depth_text(axis.length_m)}."
@@ -70,10 +70,14 @@ def stress_figure(subject: Subject) -> Figure:
         if axis is not None
     ]
     notes.append("Length-weighted mean ± standard deviation.")
-    return Figure(title, plot, series, [stress.problem, *cautions] if stress.problem else cautions, notes, aspect=1.7)
+    return StructureFigure(
+        title, plot, series, [stress.problem, *cautions] if stress.problem else cautions, notes, aspect=1.7
+    )
 
 
-def _draw_rose(painter: QPainter, frame: Frame, stress: StressSummary, series: list[Series], ink: Ink) -> None:
+def _draw_rose(
+    painter: QPainter, frame: PlotTransform, stress: StressSummary, series: list[PlaneSeries], ink: ColourScheme
+) -> None:
     """Arrows press in along SHmax, from an arc that spans its spread."""
     petals = [(one.colour, rose_counts(one.azimuth_deg, True, one.weights)) for one in series]
     draw_petals(painter, frame, petals, ink, north=True)

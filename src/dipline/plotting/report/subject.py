@@ -11,14 +11,14 @@ from dipline.errors import DiplineError
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log.render import Renderer
 from dipline.picks import Picks
+from dipline.plotting.display import Display, ShownImage
+from dipline.plotting.tracks.density import density_of
+from dipline.plotting.tracks.tadpoles import shows_true_dips
 from dipline.progress import Progress
 from dipline.project.images import find_log, open_image
 from dipline.session.document import Document
 from dipline.session.session import Session
 from dipline.structure.density import FractureDensity
-from dipline.ui.display import Display, ShownImage
-from dipline.ui.tracks.density import density_of
-from dipline.ui.tracks.tadpoles import shows_true_dips
 from dipline.units import format_length
 from dipline.well import Project
 

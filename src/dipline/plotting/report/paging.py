@@ -6,8 +6,8 @@ from typing import Self
 
 from dipline.errors import DiplineError
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.ui.report.paper import MM
-from dipline.ui.viewport import SCALES
+from dipline.plotting.depth_scale import SCALES
+from dipline.plotting.report.paper import MM
 
 TRACK_HEIGHT_MM = 240
 IMAGE_WIDTH_MM = 47

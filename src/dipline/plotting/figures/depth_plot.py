@@ -8,12 +8,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dipline.geometry.arrays import Floats
-from dipline.ui.structure.drawing import Ink, draw_centred, line_height, pen
+from dipline.plotting.figures.drawing import ColourScheme, draw_centred, line_height, pen
 from dipline.units import in_unit
 
 
 @dataclass(frozen=True)
-class DepthAxis:
+class PlotDepthAxis:
     rect: QRectF
     top_m: float
     bottom_m: float
@@ -38,13 +38,15 @@ def round_depths(top: float, bottom: float, most: float) -> Floats:
     return np.arange(np.ceil(top / step), np.floor(bottom / step) + 1) * step
 
 
-def draw_depth_axis(painter: QPainter, rect: QRectF, span_m: tuple[float, float], unit: str, ink: Ink) -> DepthAxis:
+def draw_depth_axis(
+    painter: QPainter, rect: QRectF, span_m: tuple[float, float], unit: str, ink: ColourScheme
+) -> PlotDepthAxis:
     """Depths down the left of `rect`. The axis spans the rest, less two lines above for the strips' scales."""
     height = line_height(painter)
     depths = round_depths(in_unit(span_m[0], unit), in_unit(span_m[1], unit), rect.height() / (2.2 * height))
     texts = [f"{depth:.7g}" for depth in depths]
     width = max(painter.fontMetrics().horizontalAdvance(text) for text in [unit, *texts])
-    axis = DepthAxis(rect.adjusted(width + 0.4 * height, 2 * height, 0, -0.4 * height), *span_m)
+    axis = PlotDepthAxis(rect.adjusted(width + 0.4 * height, 2 * height, 0, -0.4 * height), *span_m)
     painter.setPen(QColor(ink.quiet))
     draw_centred(painter, QPointF(rect.left() + width / 2, rect.top() + 0.5 * height), unit)
     for y, text in zip(axis.y_of(depths / in_unit(1, unit)).tolist(), texts, strict=True):
@@ -53,7 +55,7 @@ def draw_depth_axis(painter: QPainter, rect: QRectF, span_m: tuple[float, float]
     return axis
 
 
-def draw_strip(painter: QPainter, box: QRectF, title: str, scale: Sequence[str], ink: Ink) -> None:
+def draw_strip(painter: QPainter, box: QRectF, title: str, scale: Sequence[str], ink: ColourScheme) -> None:
     """A frame with a title, and evenly spaced names for its scale from edge to edge."""
     height = line_height(painter)
     painter.setBrush(Qt.BrushStyle.NoBrush)

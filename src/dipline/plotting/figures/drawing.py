@@ -23,7 +23,7 @@ _SYMBOLS = ((12, 0, 1.0), (3, 0, 1.35), (4, 45, 1.2), (4, 0, 1.3), (3, 180, 1.35
 
 
 @dataclass(frozen=True)
-class Ink:
+class ColourScheme:
     """The default is for paper."""
 
     paper: str = "#ffffff"
@@ -43,11 +43,11 @@ class Ink:
         return QColor(colour).darker(135) if QColor(self.paper).lightness() > 128 else QColor(colour).lighter(110)
 
 
-PAPER = Ink()
+PAPER = ColourScheme()
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class PlaneSeries:
     """Planes drawn alike, all with known angles of one kind. `rows` are their rows in the picks they came from."""
 
     name: str
@@ -70,7 +70,7 @@ def class_series(
     classes: Sequence[PickClass],
     angles: Angles,
     weighted: bool = False,
-) -> list[Series]:
+) -> list[PlaneSeries]:
     """One for each class that has picks with such angles. Fractures come in sets, so only beds get a mean plane."""
     groups = [
         (known.name, known.colour, symbol, picks.class_name == known.name, known.group == "bedding")
@@ -80,7 +80,7 @@ def class_series(
     return _series(picks, angles, weighted, [*groups, others])
 
 
-def set_series(picks: Picks, sets: Sequence[FractureSet], members: Ints, weighted: bool = False) -> list[Series]:
+def set_series(picks: Picks, sets: Sequence[FractureSet], members: Ints, weighted: bool = False) -> list[PlaneSeries]:
     """One for each set that has members, and one for the fractures in none. Angles are true."""
     groups = [(known.name, known.colour, index + 1, members == index, True) for index, known in enumerate(sets)]
     loose = ("in no set", _GREY, 0, (members == NO_SET) & (picks.group == "fracture"), False)
@@ -89,11 +89,11 @@ def set_series(picks: Picks, sets: Sequence[FractureSet], members: Ints, weighte
 
 def _series(
     picks: Picks, angles: Angles, weighted: bool, groups: list[tuple[str, str, int, Bools, bool]]
-) -> list[Series]:
+) -> list[PlaneSeries]:
     dip_deg, azimuth_deg = picks.angles(angles)
     known, weights, proposed = np.isfinite(dip_deg + azimuth_deg), terzaghi_weights(picks), ~picks.interpreted
     return [
-        Series(
+        PlaneSeries(
             name,
             colour,
             symbol,
@@ -110,7 +110,7 @@ def _series(
 
 
 @dataclass(frozen=True)
-class Frame:
+class PlotTransform:
     """From a plot's own (east, north) to the device: where its origin lies, and the length of 1."""
 
     x: float
@@ -153,7 +153,7 @@ def draw_centred(painter: QPainter, at: QPointF, text: str) -> None:
     painter.drawText(at + QPointF(-metrics.horizontalAdvance(text) / 2, metrics.capHeight() / 2), text)
 
 
-def draw_compass(painter: QPainter, frame: Frame, ink: Ink, north: bool) -> None:
+def draw_compass(painter: QPainter, frame: PlotTransform, ink: ColourScheme, north: bool) -> None:
     """The rim, its ticks, and names that claim north only where it is known."""
     height = line_height(painter)
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -188,7 +188,9 @@ def draw_dots(painter: QPainter, places: Floats, colour: QColor, width: float) -
     painter.restore()
 
 
-def draw_series(painter: QPainter, series: Sequence[Series], places: Sequence[Floats], radius: float, ink: Ink) -> None:
+def draw_series(
+    painter: QPainter, series: Sequence[PlaneSeries], places: Sequence[Floats], radius: float, ink: ColourScheme
+) -> None:
     """Symbols, hollow for proposals, or dots where there are too many for those. The rarest series go on top."""
     left = sum(map(len, places))
     radius *= 0.7 if left > MOST_SYMBOLS else 1
@@ -207,7 +209,7 @@ def draw_series(painter: QPainter, series: Sequence[Series], places: Sequence[Fl
 
 
 def legend_places(
-    painter: QPainter, width: float, series: Sequence[Series], column: bool = False
+    painter: QPainter, width: float, series: Sequence[PlaneSeries], column: bool = False
 ) -> list[tuple[float, float, str]]:
     """Each entry's left, top and text, flowing in lines of this width."""
     metrics, height = QFontMetricsF(painter.fontMetrics()), line_height(painter)
@@ -225,7 +227,7 @@ def legend_places(
 
 
 def draw_legend(
-    painter: QPainter, rect: QRectF, series: Sequence[Series], ink: Ink = PAPER, column: bool = False
+    painter: QPainter, rect: QRectF, series: Sequence[PlaneSeries], ink: ColourScheme = PAPER, column: bool = False
 ) -> float:
     """Symbol, name and count of each series, from the top left. Returns the height used."""
     height, places = line_height(painter), legend_places(painter, rect.width(), series, column)

@@ -11,14 +11,14 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QPageSize, QPainter, Q
 
 from dipline.errors import DiplineError
 from dipline.files import replacing
+from dipline.plotting.report.agreement import write_agreement, write_models
+from dipline.plotting.report.composite import Composite
+from dipline.plotting.report.geology import write_structure
+from dipline.plotting.report.paging import Paging
+from dipline.plotting.report.paper import DOTS_AN_INCH, Paper
+from dipline.plotting.report.subject import Subject
+from dipline.plotting.report.well import write_counts, write_header
 from dipline.progress import Progress, no_progress, stage
-from dipline.ui.report.agreement import write_agreement, write_models
-from dipline.ui.report.composite import Composite
-from dipline.ui.report.geology import write_structure
-from dipline.ui.report.paging import Paging
-from dipline.ui.report.paper import DOTS_AN_INCH, Paper
-from dipline.ui.report.subject import Subject
-from dipline.ui.report.well import write_counts, write_header
 
 
 def start_without_display() -> None:

@@ -9,9 +9,9 @@ from dipline.geometry import intervals
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import north_name
 from dipline.picks import Status
-from dipline.ui.report.agreement import headline
-from dipline.ui.report.paper import CAUTION, NOTE, SUBHEADING, TITLE, Paper
-from dipline.ui.report.subject import Subject
+from dipline.plotting.report.agreement import headline
+from dipline.plotting.report.paper import CAUTION, NOTE, SUBHEADING, TITLE, Paper
+from dipline.plotting.report.subject import Subject
 from dipline.units import format_length, in_unit
 
 _KEPT = (Status.ACCEPTED, Status.EDITED, Status.MANUAL)

@@ -1,7 +1,0 @@
-"""The PDF report: a summary of the well, then the composite log at a true depth scale."""
-
-from dipline.ui.report.paging import Paging, default_scale
-from dipline.ui.report.subject import Subject
-from dipline.ui.report.writing import start_without_display, write_report
-
-__all__ = ["Paging", "Subject", "default_scale", "start_without_display", "write_report"]
