@@ -14,13 +14,12 @@ from ui.driver import choosing, click, enter
 
 from dipline.cli import main
 from dipline.image_log import LogOptions
-from dipline.plugins.registry import find, plugin_folder, plugins
+from dipline.plugins.registry import plugin_folder, plugins
 from dipline.ui.app import report_error
 from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.model_run import chosen_model
 from dipline.ui.opening import Request
 from dipline.ui.settings import settings
-from dipline.ui.tracks.tadpoles import TadpoleTrack
 from dipline.ui.widgets import Choice
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -179,13 +178,6 @@ def test_nonsense_from_a_panels_button_reaches_no_project(app, log, monkeypatch)
     assert "depth is unknown" in notice(app)
     assert not app.session.document.can_undo
     assert [plugin.name for plugin in plugins() if plugin.problem] == ["bad"]
-
-
-def test_a_fault_in_our_own_track_is_an_error(opened, monkeypatch):
-    monkeypatch.setattr(TadpoleTrack, "__init__", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        opened.well_view._start(find("tracks", "tadpoles"))
-    assert find("tracks", "tadpoles").problem is None
 
 
 def test_models_are_added_shown_and_removed(app, tmp_path):

@@ -16,6 +16,4 @@ ENTRY_POINTS = {
         for name in ("dipline", "techlog", "wellcad", "geolog", "las")
     },
     "pickers": {"onnx": "dipline.session.pickers:OnnxPicker"},
-    "tracks": {name: f"dipline.ui.builtin:{name.upper()}" for name in ("curve", "tadpoles", "density")},
-    "panels": {name: f"dipline.ui.builtin:{name.upper()}" for name in ("structure", "core")},
 }

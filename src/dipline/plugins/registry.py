@@ -135,7 +135,7 @@ def blame(error: BaseException) -> bool:
     """Set aside the tracks and panels whose code an uncaught error came through. False if there are none."""
     modules = {str(frame.f_globals.get("__name__")) for frame, _ in walk_tb(error.__traceback__)}
     packages = {module.partition(".")[0] for module in modules}
-    suspects = [plugin for plugin in plugins(*WINDOW_KINDS) if not plugin.own]
+    suspects = plugins(*WINDOW_KINDS)
     guilty = [plugin for plugin in suspects if plugin.module in modules] or [
         plugin for plugin in suspects if plugin.module.partition(".")[0] in packages
     ]
@@ -150,7 +150,7 @@ def _discover(folder: Path) -> tuple[Plugin, ...]:
     found = [
         Plugin(kind, name, EntryPoint(name, value, f"dipline.{kind}"))
         for kind in KINDS
-        for name, value in ENTRY_POINTS[kind].items()
+        for name, value in ENTRY_POINTS.get(kind, {}).items()
     ]
     added = [str(path) for path in (folder, *sorted(folder.glob("*.whl")))] if folder.is_dir() else []
     unsafe = _working_folders()

@@ -88,7 +88,7 @@ def _panel(name: str, title: str, key: str) -> Action:
 def plugin_action(workspace: PluginWorkspace) -> Action:
     """Shows and hides a plugin's track or panel. The View menu has it while its project is open."""
     plugin, title = workspace.plugin, menu_text(workspace.title)
-    name = plugin.name if plugin.own else f"plugin {plugin.name}"
+    name = f"plugin {plugin.name}"
     if plugin.kind == "panels":
         return _panel(name, title, workspace.dock_key)
     column = workspace.well_view.tracks.columns[plugin.name]
@@ -241,8 +241,15 @@ MENUS: dict[str, list[Action | None]] = {
         _shown("rejected", "Rejected picks"),
         _shown("reference", "Reference picks"),
         _shown("clean_track", "Clean image track"),
+        _on_well(
+            "curve", "Curve track", "", view.toggle_curve, lambda well_view: well_view.tracks.columns["Curve"].shown()
+        ),
+        _shown("tadpoles", "Tadpole track"),
+        _shown("density", "Fracture density track"),
         _panel("agreement", "Agreement", "Agreement"),
         _panel("picks", "Picks", "Picks"),
+        _panel("structure", "Structure", "Structure"),
+        _panel("core", "Core", "Core"),
         None,
         _on_window("dark", "Dark theme", "", lambda _: theme.set_dark(not theme.is_dark()), lambda _: theme.is_dark()),
     ],

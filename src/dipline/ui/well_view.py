@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTa
 
 from dipline.plugins.registry import Plugin, plugins
 from dipline.session.session import Session
+from dipline.ui.builtin import own_panels, own_tracks
 from dipline.ui.image_loader import ImageLoader
 from dipline.ui.model_run import ModelRun
 from dipline.ui.panels.pick_table import PickPanel
@@ -122,6 +123,10 @@ class WellView(QMainWindow):
         self.score_panel.setSizePolicy(policy)
         self._add_dock("Agreement", "Agreement", self.score_panel)
         self._add_dock("Picks", "Picks", self.pick_panel)
+        for title, column in own_tracks(self.view_model).items():
+            self.tracks.add_column(title, column)
+        for title, panel in own_panels(self.view_model).items():
+            self._add_dock(title, title, panel)
         for plugin in plugins("tracks", "panels"):
             self._start(plugin)
         tabbed = list(self.docks.values())[1:]

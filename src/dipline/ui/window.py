@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from dipline.ui.well_view import WellView
 
 _MENU_TITLES = ("File", "Edit", "Review", "Picks", "Score", "View", "Help")
-_PRELOADED = ("dipline.ui.actions", "dipline.ui.opening", "dipline.ui.toolbar", "dipline.ui.builtin")
+_PRELOADED = ("dipline.ui.actions", "dipline.ui.opening", "dipline.ui.toolbar")
 
 
 class MainWindow(QMainWindow):

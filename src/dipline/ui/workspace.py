@@ -36,7 +36,7 @@ _Draw = Callable[[Any, TrackView], object]
 
 
 class PluginWorkspace(QObject):
-    """Implements `dipline.plugins.Workspace`. Dipline's own tracks and panels also use `well_view`."""
+    """Implements `dipline.plugins.Workspace`."""
 
     dropped = Signal()
     """The plugin has been set aside."""
@@ -53,7 +53,7 @@ class PluginWorkspace(QObject):
     @property
     def dock_key(self) -> str:
         """A plugin's title may be that of another panel."""
-        return self.title if self.plugin.own else f"plugin {self.plugin.name}"
+        return f"plugin {self.plugin.name}"
 
     def make(self, wanted: type[T]) -> T | None:
         """What the plugin makes, or None if it is set aside."""
@@ -63,7 +63,7 @@ class PluginWorkspace(QObject):
             workspace: Workspace = self
             if not isinstance(made := declared.make(workspace), wanted):
                 raise TypeError(f"`make` returned a {type(made).__name__}")
-            if isinstance(made, QWidget) and not self.plugin.own:
+            if isinstance(made, QWidget):
                 self._guard_painting(made)
             self.plugin.watchers.append(self._watcher)
             return made

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent
@@ -21,10 +21,8 @@ from dipline.session.session import Change
 from dipline.ui.structure import grouping
 from dipline.ui.structure.canvas import FigureCanvas
 from dipline.ui.tasks import Task
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import Choice, button, row, warn
-
-if TYPE_CHECKING:
-    from dipline.ui.well_view import WellView
 
 _SOON_MS = 60
 _PAUSE_MS = 350
@@ -60,9 +58,9 @@ VIEWS = {
 
 
 class StructurePanel(QWidget):
-    def __init__(self, well_view: "WellView") -> None:
+    def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
-        self._view_model = view_model = well_view.view_model
+        self._view_model = view_model
         self.canvas = FigureCanvas(view_model)
         self.tabs = {title: self._tab(title) for title in VIEWS}
         self.which = Choice(chosen=lambda value: self.switch(**{VIEWS[self.switches.view].chooses: value})).narrow(7)

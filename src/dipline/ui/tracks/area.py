@@ -16,12 +16,12 @@ from dipline.ui.view_model import WellViewModel
 
 @dataclass(frozen=True)
 class Column:
-    """What a track plugin makes."""
+    """An optional track under its header. Only a plugin's needs `toggle`: our own have actions."""
 
     header: TrackHeader
     track: Track
     shown: Callable[[], bool]
-    toggle: Callable[[], object]
+    toggle: Callable[[], object] = lambda: None
     before_image: bool = False
 
 
@@ -33,7 +33,7 @@ class TrackArea(QWidget):
         self.picks = PickTrack(view_model)
         self.clean = CleanTrack(self.picks)
         self.columns: dict[str, Column] = {}
-        """The optional tracks, by the names of their plugins."""
+        """The optional tracks: our own by title, and the others by the names of their plugins."""
         self._holders: dict[str, QWidget] = {}
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(4, 0, 0, 2)
@@ -49,11 +49,11 @@ class TrackArea(QWidget):
 
     @property
     def tadpoles(self) -> Track:
-        return self.columns["tadpoles"].track
+        return self.columns["Tadpoles"].track
 
     @property
     def density(self) -> Track:
-        return self.columns["density"].track
+        return self.columns["Density"].track
 
     def add_column(self, name: str, column: Column) -> None:
         index = self._row.indexOf(self._clean_column) if column.before_image else -1
