@@ -30,7 +30,7 @@ from dipline.scoring import count
 from dipline.session import opening
 from dipline.session.review import Review
 from dipline.session.session import Session
-from dipline.ui.opening import Request
+from dipline.ui.opening import OpenRequest
 from dipline.ui.theme import apply_theme
 from dipline.ui.window import MainWindow
 from dipline.well.runs import new_run
@@ -196,7 +196,7 @@ def main():
     window.resize(1366, 740)
     rest(0.5)
     start = time.perf_counter()
-    window.opener.open(Request(log_path, confirm=False))
+    window.opener.open(OpenRequest(log_path, confirm=False))
     until(lambda: window.well_view is not None and window.well_view.view_model.images)
     window.well_view.tracks.picks.repaint()
     print(f"Synthetic log of {arguments.rows:,} x 360 with {arguments.picks:,} picks, on {application.platformName()}")

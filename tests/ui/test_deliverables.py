@@ -22,7 +22,7 @@ from dipline.ui.commands import deliverables
 from dipline.ui.tracks import tadpoles
 from dipline.ui.tracks.density import DensityHeader
 from dipline.ui.tracks.tadpoles import TadpoleHeader
-from dipline.ui.widgets import Choice
+from dipline.ui.widgets import DropDown
 
 FAULT = (0xD5, 0x5E, 0x00)
 
@@ -186,7 +186,7 @@ def test_a_hidden_core_does_no_work(faulted, monkeypatch):
 
 def test_a_view_is_saved_as_png_and_as_svg(faulted, tmp_path):
     def as_svg(form):
-        form.findChildren(Choice)[1].value = ".svg"
+        form.findChildren(DropDown)[1].value = ".svg"
         enter(form)
 
     tracks = faulted.well_view.tracks

@@ -19,7 +19,7 @@ from dipline.cli import main
 from dipline.image_log import LogOptions
 from dipline.project import ProjectFile
 from dipline.ui.commands.files import import_reference
-from dipline.ui.opening import Request
+from dipline.ui.opening import OpenRequest
 from dipline.ui.settings import recent_files
 
 
@@ -269,7 +269,7 @@ def test_a_second_image_keeps_its_own_orientation_whatever_is_said_of_the_first(
 
     def second_after(**options):
         app.window.close_project()
-        app.window.opener.open(Request(path, LogOptions(**options), confirm=False))
+        app.window.opener.open(OpenRequest(path, LogOptions(**options), confirm=False))
         app.settle()
         geometry = app.view_model.images[max(app.view_model.images)].log.geometry
         return geometry.azimuth_offset_deg, geometry.anticlockwise, geometry.hole.diameter_m
@@ -281,7 +281,7 @@ def test_a_second_image_keeps_its_own_orientation_whatever_is_said_of_the_first(
 
 
 def test_a_table_picked_from_another_zero_is_asked_about(app, log, tmp_path):
-    app.window.opener.open(Request(log, LogOptions(vertical=True), confirm=False))
+    app.window.opener.open(OpenRequest(log, LogOptions(vertical=True), confirm=False))
     app.settle()
     rows = [
         f"{depth_m},{dip_deg},{azimuth_deg + 40},{dip_deg},{azimuth_deg}" for depth_m, dip_deg, azimuth_deg in PLANES
@@ -294,7 +294,7 @@ def test_a_table_picked_from_another_zero_is_asked_about(app, log, tmp_path):
 
 def test_options_on_the_command_line_correct_an_existing_project(opened, log):
     opened.keys("Ctrl+W")
-    opened.window.opener.open(Request(log, LogOptions(diameter_m=0.3), confirm=False))
+    opened.window.opener.open(OpenRequest(log, LogOptions(diameter_m=0.3), confirm=False))
     opened.settle()
     assert opened.session.geometry.hole.diameter_m == 0.3
     assert "Ctrl+Z undoes" in notice(opened, "corrected")

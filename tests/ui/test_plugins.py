@@ -18,9 +18,9 @@ from dipline.plugins.registry import plugin_folder, plugins
 from dipline.ui.app import report_error
 from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.model_run import chosen_model
-from dipline.ui.opening import Request
+from dipline.ui.opening import OpenRequest
 from dipline.ui.settings import settings
-from dipline.ui.widgets import Choice
+from dipline.ui.widgets import DropDown
 
 ROOT = Path(__file__).resolve().parents[2]
 PANEL = """
@@ -62,7 +62,7 @@ def test_the_example_is_built_installed_and_used(app, log, tmp_path):
     example = ROOT / "examples" / "dipline-geotech"
     built = python("-m", "hatchling", "build", "-t", "wheel", "-d", plugin_folder(), cwd=example)
     assert built.returncode == 0, built.stderr
-    app.window.opener.open(Request(log, LogOptions(vertical=True), confirm=False))
+    app.window.opener.open(OpenRequest(log, LogOptions(vertical=True), confirm=False))
     app.settle()
     # Three pieces of 8 cm in the second metre, and none in the first.
     for depth_m in (1001.2, 1001.28, 1001.36, 1001.44):
@@ -80,7 +80,7 @@ def test_the_example_is_built_installed_and_used(app, log, tmp_path):
     assert not track.isVisible()
 
     def choose_strike(form):
-        form.findChild(Choice).value = "strike"
+        form.findChild(DropDown).value = "strike"
         enter(form)
 
     app.menu("export", choose_strike, choosing(tmp_path / "window.csv"))

@@ -8,7 +8,7 @@ from ui.driver import choosing, click, clicking, enter, retype
 
 import dipline
 from dipline.ui.commands import train
-from dipline.ui.widgets import Choice
+from dipline.ui.widgets import DropDown
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_a_suffix_that_is_added_replaces_nothing_unasked(project, tmp_path):
 
 def test_picks_with_no_true_dip_are_left_out_on_request_and_counted_with_the_flags(project, tmp_path):
     def as_techlog(form):
-        form.findChild(Choice).value = "techlog"
+        form.findChild(DropDown).value = "techlog"
         enter(form)
         assert "The Dipline layout takes them all" in form.problem.text()
         enter(form)

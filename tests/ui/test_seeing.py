@@ -14,7 +14,7 @@ from dipline.image_log import LogOptions
 from dipline.ui import theme
 from dipline.ui.actions import ACTIONS
 from dipline.ui.app import report_error
-from dipline.ui.opening import Request
+from dipline.ui.opening import OpenRequest
 from dipline.ui.tracks.curve_track import CurveTrack
 from dipline.ui.window import MainWindow
 
@@ -35,7 +35,7 @@ def wheel(widget, y_px, notches, modifiers=Qt.KeyboardModifier.NoModifier):
 @pytest.mark.parametrize(("offset_deg", "anticlockwise"), [(0, False), (70, False), (70, True)])
 def test_the_rock_is_drawn_where_the_formula_puts_it(app, log, offset_deg, anticlockwise, seam_deg):
     options = LogOptions(azimuth_offset_deg=offset_deg, anticlockwise=anticlockwise)
-    app.window.opener.open(Request(log, options, confirm=False))
+    app.window.opener.open(OpenRequest(log, options, confirm=False))
     app.settle()
     depth_m, dip_deg, column_deg = PLANES[1]
     app.view_model.change_display(seam_deg=seam_deg)

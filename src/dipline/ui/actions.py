@@ -60,7 +60,7 @@ def _held(name: str, title: str, keys: str, run: Callable[[WellView], object], l
     return Action(name, title, tuple(keys.split()), run, listed=listed, repeats=True)
 
 
-def _tool(name: str, title: str, key: str, kind: type[tools.Tool]) -> Action:
+def _tool(name: str, title: str, key: str, kind: type[tools.MouseTool]) -> Action:
     return _on_well(
         name,
         title,

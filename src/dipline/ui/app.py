@@ -45,9 +45,11 @@ def run_window(
 
     def open_given(path: Path) -> None:
         opener = window.opener
-        from dipline.ui.opening import Request
+        from dipline.ui.opening import OpenRequest
 
-        opener.open(Request(path, options, confirm=False, reference=reference, reference_keywords=reference_keywords))
+        opener.open(
+            OpenRequest(path, options, confirm=False, reference=reference, reference_keywords=reference_keywords)
+        )
 
     if path is not None:
         QTimer.singleShot(0, lambda: open_given(path))

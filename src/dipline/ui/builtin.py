@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from dipline.ui.core_view import CoreView
 from dipline.ui.structure.panel import StructurePanel
-from dipline.ui.tracks.area import Column
+from dipline.ui.tracks.area import OptionalTrack
 from dipline.ui.tracks.curve_track import CurveTrack, shown_curve
 from dipline.ui.tracks.density import DensityHeader, DensityTrack
 from dipline.ui.tracks.headers import CurveHeader
@@ -12,13 +12,15 @@ from dipline.ui.tracks.tadpoles import TadpoleHeader, TadpoleTrack
 from dipline.ui.view_model import WellViewModel
 
 
-def own_tracks(view_model: WellViewModel) -> dict[str, Column]:
+def own_tracks(view_model: WellViewModel) -> dict[str, OptionalTrack]:
     """The tracks by title. A plugin's name is in lower case, so it is never one of these."""
     curve, tadpoles, density = CurveTrack(view_model), TadpoleTrack(view_model), DensityTrack(view_model)
     return {
-        "Curve": Column(CurveHeader(view_model), curve, lambda: shown_curve(view_model) is not None, before_image=True),
-        "Tadpoles": Column(TadpoleHeader(tadpoles), tadpoles, lambda: view_model.display.tadpoles),
-        "Density": Column(DensityHeader(density), density, lambda: view_model.display.density),
+        "Curve": OptionalTrack(
+            CurveHeader(view_model), curve, lambda: shown_curve(view_model) is not None, before_image=True
+        ),
+        "Tadpoles": OptionalTrack(TadpoleHeader(tadpoles), tadpoles, lambda: view_model.display.tadpoles),
+        "Density": OptionalTrack(DensityHeader(density), density, lambda: view_model.display.density),
     }
 
 

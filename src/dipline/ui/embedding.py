@@ -54,13 +54,13 @@ def review(
     file = scan_log(_saved(np.asanyarray(values), name, user_folder("projects") if folder is None else Path(folder)))
     load_image(file.image(None), options)  # a wrong geometry is the caller's to hear of
     from dipline.ui.hosted import application, show_until_closed
-    from dipline.ui.opening import Request
+    from dipline.ui.opening import OpenRequest
 
     with application() as hosted:
         project = next((found.path for found in places.find_projects(file.path, file.fingerprint)), None)
         session = Session(start_project(file, options) if project is None else Document(ProjectFile(project)))
         print(f"Your work is saved as you go, in {session.document.path}", file=sys.stderr)
-        request = Request(file.path, LogOptions() if project is None else options)
+        request = OpenRequest(file.path, LogOptions() if project is None else options)
         show_until_closed(session, request, file, hosted)
     return session.placed.delivered(session.placed.interpreted)
 

@@ -15,7 +15,7 @@ from dipline.formats.logs import LogFile
 from dipline.plotting import colours
 from dipline.session.session import Session
 from dipline.ui.app import make_application, report_error
-from dipline.ui.opening import Request
+from dipline.ui.opening import OpenRequest
 from dipline.ui.window import MainWindow
 
 _OURS = "madeByDipline"
@@ -41,7 +41,7 @@ def application() -> Iterator[bool]:
         sys.excepthook = usual
 
 
-def show_until_closed(session: Session, request: Request, file: LogFile, hosted: bool) -> None:
+def show_until_closed(session: Session, request: OpenRequest, file: LogFile, hosted: bool) -> None:
     window, loop = ReviewWindow(hosted), QEventLoop()
     window.closed.connect(loop.quit)
     try:

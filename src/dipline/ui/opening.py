@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Request:
+class OpenRequest:
     """With `confirm`, a new log shows its geometry first even if nothing is missing."""
 
     path: Path
@@ -44,14 +44,14 @@ class Request:
     reference_keywords: Mapping[str, Any] = field(default_factory=dict)
 
 
-class Opener:
+class ProjectOpener:
     """The project on screen stays there until the next one is ready, so a file that will not open costs nothing."""
 
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
         self._task: Task | None = None
 
-    def open(self, request: Request) -> None:
+    def open(self, request: OpenRequest) -> None:
         if self._task is not None:
             self._task.cancel()
         if is_project(request.path):
@@ -68,7 +68,7 @@ class Opener:
         title = f"Opening {request.path.name}"
         self._task = self._window.tasks.start(title, look_for_projects, lambda found: self._choose(request, *found))
 
-    def _choose(self, request: Request, key: str, projects: list[ProjectSummary] | DamagedProjectError) -> None:
+    def _choose(self, request: OpenRequest, key: str, projects: list[ProjectSummary] | DamagedProjectError) -> None:
         """Open the log's project, ask which if it has several, or go on to make one."""
         if isinstance(projects, DamagedProjectError):
             if ask(self._window, str(projects), "Start a new project beside it"):
@@ -80,7 +80,7 @@ class Opener:
         elif (path := ProjectChoiceDialog(self._window, request.path, projects).run()) is not None:
             self._open_project(path, request, key)
 
-    def _scan(self, request: Request) -> None:
+    def _scan(self, request: OpenRequest) -> None:
         def no_log(error: DiplineError) -> None:
             well_view = self._window.well_view
             if isinstance(error, ScanQuestion) and error.answers:
@@ -98,7 +98,7 @@ class Opener:
             no_log,
         )
 
-    def _start_project(self, request: Request, file: LogFile) -> None:
+    def _start_project(self, request: OpenRequest, file: LogFile) -> None:
         options = request.options
         if request.confirm or not _opens(file, options):
             dialog = ImportDialog(self._window, file, file.images, options, may_rescan=True)
@@ -114,7 +114,7 @@ class Opener:
             dropped=lambda session: session.document.close(),
         )
 
-    def _open_project(self, path: Path, request: Request, log_fingerprint: str | None) -> None:
+    def _open_project(self, path: Path, request: OpenRequest, log_fingerprint: str | None) -> None:
         """`log_fingerprint` is that of the request's path, if that is a log."""
         if (well_view := self._window.well_view) is not None and well_view.session.document.path == path.resolve():
             if log_fingerprint is not None:
@@ -141,7 +141,7 @@ class Opener:
             dropped=lambda session: session.document.close(),
         )
 
-    def show(self, session: Session, request: Request, log_fingerprint: str | None, new: bool = False) -> None:
+    def show(self, session: Session, request: OpenRequest, log_fingerprint: str | None, new: bool = False) -> None:
         window, document = self._window, session.document
         if not window.close_project():
             document.close()

@@ -10,7 +10,7 @@ from dipline.image_log.colour_maps import COLOUR_MAPS
 from dipline.picker import KEEP_FROM
 from dipline.plotting.depth_scale import SCALES
 from dipline.ui.well_view import WellView
-from dipline.ui.widgets import Choice, button, label
+from dipline.ui.widgets import DropDown, button, label
 from dipline.units import format_length
 
 _MOST_CONFIDENT_PERCENT = 95
@@ -40,13 +40,13 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self._add(points="Points", copy="Copy", snap="Snap")
         self.addSeparator()
-        self.normalisation = Choice(
+        self.normalisation = DropDown(
             [("Static", False), ("Dynamic", True)], lambda on: view_model.change_look("picks", dynamic=on)
         )
-        self.colour_map = Choice(((name.capitalize(), name) for name in COLOUR_MAPS), self._set_colour_map)
-        self.scale = Choice(chosen=view_model.viewport.set_scale)
+        self.colour_map = DropDown(((name.capitalize(), name) for name in COLOUR_MAPS), self._set_colour_map)
+        self.scale = DropDown(chosen=view_model.viewport.set_scale)
         self.scale.setMinimumContentsLength(6)
-        self.reference = Choice(chosen=view_model.session.use_reference).narrow(24)
+        self.reference = DropDown(chosen=view_model.session.use_reference).narrow(24)
         for widget in (self.normalisation, self.colour_map, self.scale):
             self.addWidget(widget)
         self.addSeparator()

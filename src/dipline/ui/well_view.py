@@ -19,7 +19,7 @@ from dipline.ui.panels.pick_table import PickPanel
 from dipline.ui.panels.score_panel import ScorePanel
 from dipline.ui.settings import settings
 from dipline.ui.tasks import Tasks
-from dipline.ui.tracks.area import Column, TrackArea
+from dipline.ui.tracks.area import OptionalTrack, TrackArea
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import button, label, menu_text, row
 from dipline.ui.workspace import PluginWorkspace
@@ -153,7 +153,7 @@ class WellView(QMainWindow):
 
     def _start(self, plugin: Plugin) -> None:
         workspace = PluginWorkspace(self, plugin)
-        if plugin.kind == "tracks" and (column := workspace.make(Column)):
+        if plugin.kind == "tracks" and (column := workspace.make(OptionalTrack)):
             self.tracks.add_column(plugin.name, column)
         elif plugin.kind == "panels" and (panel := workspace.make(QWidget)) is not None:
             self._add_dock(workspace.dock_key, workspace.title, panel)

@@ -53,7 +53,7 @@ def button(text: str, run: Callable[[], object], *, focus: bool = False) -> QPus
     return made
 
 
-class Choice(QComboBox):
+class DropDown(QComboBox):
     """A drop-down list of Python values. `chosen` is called only for the user's own choices."""
 
     def __init__(
@@ -86,7 +86,7 @@ class Choice(QComboBox):
         """Scrolling past a list must not change a pick's class or a log's orientation."""
         event.ignore()
 
-    def narrow(self, characters: int) -> "Choice":
+    def narrow(self, characters: int) -> "DropDown":
         """Let long items be cut short instead of widening the panel."""
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)

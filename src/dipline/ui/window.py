@@ -24,7 +24,7 @@ from dipline.ui.widgets import accepted, ask, choose_file, file_filter, menu_tex
 
 if TYPE_CHECKING:
     from dipline.ui.actions import Action
-    from dipline.ui.opening import Opener
+    from dipline.ui.opening import ProjectOpener
     from dipline.ui.well_view import WellView
 
 _MENU_TITLES = ("File", "Edit", "Review", "Picks", "Score", "View", "Help")
@@ -61,11 +61,11 @@ class MainWindow(QMainWindow):
             self.equip()
 
     @cached_property
-    def opener(self) -> "Opener":
+    def opener(self) -> "ProjectOpener":
         self.equip()
-        from dipline.ui.opening import Opener
+        from dipline.ui.opening import ProjectOpener
 
-        return Opener(self)
+        return ProjectOpener(self)
 
     def preload(self) -> None:
         """Import the rest while the user reads the start page."""
@@ -94,9 +94,9 @@ class MainWindow(QMainWindow):
 
     def open_path(self, path: Path, confirm: bool = True) -> None:
         opener = self.opener
-        from dipline.ui.opening import Request
+        from dipline.ui.opening import OpenRequest
 
-        opener.open(Request(path, confirm=confirm))
+        opener.open(OpenRequest(path, confirm=confirm))
 
     def open_example(self) -> None:
         self.open_path(resources.EXAMPLE_LOG, confirm=False)

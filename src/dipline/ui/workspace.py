@@ -22,8 +22,8 @@ from dipline.plugins import TrackView, Workspace
 from dipline.plugins.checks import placed, require
 from dipline.plugins.registry import Plugin, PluginError
 from dipline.ui.settings import settings
-from dipline.ui.tracks.area import Column
-from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.area import OptionalTrack
+from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.tracks.headers import TrackHeader
 from dipline.well import PixelPicks, verdicts
 from dipline.well.frames import along_traces
@@ -128,7 +128,7 @@ class PluginWorkspace(QObject):
         for signal in (self.well_view.view_model.changed, self.well_view.loader.loaded):
             signal.connect(lambda *_: timer.start())
 
-    def drawn_track(self, draw: _Draw, width_px: int = 80, scale: Sequence[str] = ()) -> Column:
+    def drawn_track(self, draw: _Draw, width_px: int = 80, scale: Sequence[str] = ()) -> OptionalTrack:
         key, track = f"tracks/{self.plugin.name}", _DrawnTrack(self, draw, width_px)
 
         def shown() -> bool:
@@ -138,7 +138,7 @@ class PluginWorkspace(QObject):
             settings().setValue(key, not shown())
             self.well_view.view_model.display_changed.emit()
 
-        return Column(_ScaleHeader(track, self.title, scale), track, shown, toggle)
+        return OptionalTrack(_ScaleHeader(track, self.title, scale), track, shown, toggle)
 
     def _guard_painting(self, panel: QWidget) -> None:
         """Painting fails again with each frame, and in a host application no hook of ours would hear of it."""
@@ -147,7 +147,7 @@ class PluginWorkspace(QObject):
                 widget.paintEvent = partial(self.attempt, widget.paintEvent)  # type: ignore[method-assign]
 
 
-class _DrawnTrack(Track):
+class _DrawnTrack(TrackWidget):
     def __init__(self, workspace: PluginWorkspace, draw: _Draw, width_px: int) -> None:
         super().__init__(workspace.well_view.view_model)
         self._workspace, self._draw = workspace, draw
@@ -162,7 +162,7 @@ class _DrawnTrack(Track):
 
 
 class _ScaleHeader(TrackHeader):
-    def __init__(self, track: Track, title: str, scale: Sequence[str]) -> None:
+    def __init__(self, track: TrackWidget, title: str, scale: Sequence[str]) -> None:
         super().__init__(track.view_model, lambda: title)
         self._scale = [str(text) for text in scale]
 

@@ -21,7 +21,7 @@ from dipline.structure.density import FractureDensity
 from dipline.ui.commands.files import export, inputs_of
 from dipline.ui.dialogs.form import Form
 from dipline.ui.well_view import WellView
-from dipline.ui.widgets import Choice, choose_output, file_filter
+from dipline.ui.widgets import DropDown, choose_output, file_filter
 from dipline.units import in_unit, parse_length_m
 
 _DENSITY_STEPS = {"m": 0.1, "ft": 0.5}
@@ -32,7 +32,7 @@ def export_report(well_view: WellView) -> None:
     view_model, session = well_view.view_model, well_view.session
     geometry, project = session.geometry, session.document.path
     form = Form(well_view, "Write the report", "A summary of the whole well, then the composite log over these depths.")
-    scale = Choice(((f"1:{scale}", scale) for scale in SCALES), focus=True)
+    scale = DropDown(((f"1:{scale}", scale) for scale in SCALES), focus=True)
     scale.value = default_scale(geometry)
     form.rows.addRow("Depth scale", scale)
     ends = [form.text_field(title) for title in ("From", "To")]
@@ -106,8 +106,8 @@ def write_density(path: Path, density: FractureDensity, window_m: float, geometr
 
 def export_picture(well_view: WellView, widgets: Mapping[str, QWidget]) -> None:
     form = Form(well_view, "Save a picture", "The view as it is on screen.")
-    view = Choice(((name, name) for name in widgets), focus=True)
-    kind = Choice([("PNG", ".png"), ("SVG, with lines and text that can be edited", ".svg")], focus=True)
+    view = DropDown(((name, name) for name in widgets), focus=True)
+    kind = DropDown([("PNG", ".png"), ("SVG, with lines and text that can be edited", ".svg")], focus=True)
     form.rows.addRow("View", view)
     form.rows.addRow("Format", kind)
     if (chosen := form.run("Save…", lambda: (view.value, kind.value))) is None:

@@ -27,7 +27,7 @@ from dipline.plugins.registry import plugins
 from dipline.ui.dialogs.form import Form
 from dipline.ui.table_reading import read_asking, read_stated_picks
 from dipline.ui.well_view import WellView
-from dipline.ui.widgets import Choice, ask, choose_file, choose_output, file_filter
+from dipline.ui.widgets import DropDown, ask, choose_file, choose_output, file_filter
 from dipline.units import parse_length_m
 from dipline.well.references import covered_range_m
 
@@ -157,9 +157,9 @@ def export_picks(well_view: WellView) -> None:
         f"The interpretation: {session.rows.interpreted.sum():,} accepted, edited and manual picks.",
     )
     exporters = {plugin.name: exporter for plugin in plugins("exporters") if (exporter := plugin.try_load())}
-    layout = Choice(((exporter.title, name) for name, exporter in exporters.items()), focus=True)
+    layout = DropDown(((exporter.title, name) for name, exporter in exporters.items()), focus=True)
     form.problem.setText(" ".join(f"{plugin.refusal}." for plugin in plugins("exporters") if plugin.problem))
-    unit = Choice([("metres", "m"), ("feet", "ft")], focus=True)
+    unit = DropDown([("metres", "m"), ("feet", "ft")], focus=True)
     unit.value = session.geometry.depth_unit
     proposed = QCheckBox("Also the proposals that have no verdict")
     form.rows.addRow("Layout", layout)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QColorDialog, QGridLayout, QLineEdit, QScrollArea,
 from dipline.errors import DiplineError
 from dipline.picks.classes import GROUPS, STANDARD_CLASSES, PickClass
 from dipline.ui.dialogs.form import Form
-from dipline.ui.widgets import Choice, button, label, row, sign_icon
+from dipline.ui.widgets import DropDown, button, label, row, sign_icon
 from dipline.well import Edit, Interpretation
 from dipline.well.classes import set_classes
 
@@ -26,9 +26,9 @@ class _ClassRow:
         self.colour = pick_class.colour
         self.removed = False
         self.name = QLineEdit(pick_class.name, maxLength=60)
-        self.group = Choice([*((group, group) for group in GROUPS), ("neither", "")], focus=True)
+        self.group = DropDown([*((group, group) for group in GROUPS), ("neither", "")], focus=True)
         self.group.setPlaceholderText("choose…")
-        self.key = Choice([("none", ""), *((key, key) for key in _KEYS)], focus=True)
+        self.key = DropDown([("none", ""), *((key, key) for key in _KEYS)], focus=True)
         self.group.value = pick_class.group if self.old_name else None
         self.key.value = pick_class.key
         self._swatch = button("", self._choose_colour, focus=True)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 from dipline.plotting import colours
 from dipline.plotting.display import Slot
 from dipline.ui.view_model import WellViewModel
-from dipline.ui.widgets import Choice, button, dialog_buttons, label, row
+from dipline.ui.widgets import DropDown, button, dialog_buttons, label, row
 
 _WINDOWS_M = (0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 
@@ -43,7 +43,7 @@ class ContrastDialog(QDialog):
             lambda: view_model.change_look(slot, contrast=tuple(map(float, self.region.getRegion())))
         )
         plot.addItem(self.region)
-        window = Choice(
+        window = DropDown(
             ((f"{size:g} m", size) for size in _WINDOWS_M), lambda size: view_model.change_look(slot, window_m=size)
         )
         window.value = look.window_m

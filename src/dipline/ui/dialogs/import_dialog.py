@@ -29,7 +29,7 @@ from dipline.ui.dialogs.image_list import ImageList
 from dipline.ui.dialogs.option_fields import option_choice, parse_value, value_text
 from dipline.ui.table_reading import read_asking
 from dipline.ui.tasks import Tasks
-from dipline.ui.widgets import Choice, choose_file, dialog_buttons, file_filter, label, row, tooltip, warn
+from dipline.ui.widgets import DropDown, choose_file, dialog_buttons, file_filter, label, row, tooltip, warn
 from dipline.units import format_length
 
 # The list of images and the choice of hole direction stand for the first two. A table's own dialog asks for columns.
@@ -114,10 +114,10 @@ class ImportDialog(QDialog):
             self.list.setCurrentRow(names.index(wanted) if wanted in names else likeliest)
         self._choose_image()
 
-    def _editor(self, described: LogOption) -> QLineEdit | Choice:
+    def _editor(self, described: LogOption) -> QLineEdit | DropDown:
         name = described.keyword
         if described.kind == "survey":
-            return Choice(_HOLE_DIRECTIONS, self._choose_hole_direction, focus=True)
+            return DropDown(_HOLE_DIRECTIONS, self._choose_hole_direction, focus=True)
         if described.choices:
             return option_choice(described, lambda value: self._set(**{name: value}))
         editor = QLineEdit(placeholderText=f"such as {described.example}" if described.example else "not known")
@@ -229,7 +229,7 @@ class ImportDialog(QDialog):
         self.sources[name].setForegroundRole(
             QPalette.ColorRole.BrightText if needed else QPalette.ColorRole.PlaceholderText
         )
-        if isinstance(editor, Choice):
+        if isinstance(editor, DropDown):
             editor.value = self._hole_direction if name == "survey" else each.value
         elif not keep_text and name not in self._unreadable:
             editor.setText(value_text(LOG_OPTIONS[name], each.value, resolved.values["depth_unit"].value or "m"))

@@ -6,7 +6,7 @@ from typing import Any
 
 from dipline.errors import DiplineError
 from dipline.image_log.option_table import LogOption
-from dipline.ui.widgets import Choice
+from dipline.ui.widgets import DropDown
 from dipline.units import format_length, in_unit, parse_length_m
 
 # The choices that may be left open, and what that is called.
@@ -18,12 +18,12 @@ _OPEN_CHOICES = {
 }
 
 
-def option_choice(described: LogOption, chosen: Callable[[Any], object] | None = None) -> Choice:
+def option_choice(described: LogOption, chosen: Callable[[Any], object] | None = None) -> DropDown:
     """A drop-down list of the option's values."""
     choices = [(text, value) for value, text in described.choices.items()]
     if described.keyword in _OPEN_CHOICES:
         choices.insert(0, (_OPEN_CHOICES[described.keyword], None))
-    return Choice(choices, chosen, focus=True)
+    return DropDown(choices, chosen, focus=True)
 
 
 def parse_value(described: LogOption, text: str, default_unit: str | None = None) -> Any:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from dipline.formats.logs.questions import ScanAnswer, ScanQuestion
 from dipline.image_log import LogOptions
-from dipline.ui.widgets import Choice, accepted, dialog_buttons, label
+from dipline.ui.widgets import DropDown, accepted, dialog_buttons, label
 
 
 class ScanQuestionDialog(QDialog):
@@ -24,7 +24,7 @@ class ScanQuestionDialog(QDialog):
     def __init__(self, parent: QWidget, question: ScanQuestion) -> None:
         super().__init__(parent)
         self.setWindowTitle("How is this log to be read?")
-        self.answer = Choice([(answer.title, answer) for answer in question.answers], self._preview, focus=True)
+        self.answer = DropDown([(answer.title, answer) for answer in question.answers], self._preview, focus=True)
         self.answer.setPlaceholderText("Choose…")
         self.answer.setCurrentIndex(-1)
         self.preview = QTableWidget()

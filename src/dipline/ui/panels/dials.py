@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
 from dipline.scoring import DEPTH_PRESETS_M, DIP_PRESETS_DEG, Tolerance
-from dipline.ui.widgets import Choice, label, row
+from dipline.ui.widgets import DropDown, label, row
 from dipline.units import parse_length_m
 
 _AZIMUTH_PRESETS_DEG = (15.0, None)
@@ -92,8 +92,8 @@ class Dials(QWidget):
         self.window_field.editingFinished.connect(self._take_typed)
         self.dial = DepthDial()
         self.dial.moved.connect(self._turn)
-        self.dip = Choice(chosen=lambda _: self._turn(self._tolerance.depth_m))
-        self.azimuth = Choice(chosen=lambda _: self._turn(self._tolerance.depth_m))
+        self.dip = DropDown(chosen=lambda _: self._turn(self._tolerance.depth_m))
+        self.azimuth = DropDown(chosen=lambda _: self._turn(self._tolerance.depth_m))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)

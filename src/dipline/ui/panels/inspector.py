@@ -13,7 +13,7 @@ from dipline.geometry.arrays import Ints
 from dipline.geometry.orientation import north_name
 from dipline.picks import Picks, WallFeature
 from dipline.ui.view_model import WellViewModel
-from dipline.ui.widgets import Choice, label, row, tooltip
+from dipline.ui.widgets import DropDown, label, row, tooltip
 
 _LONGEST_NOTE = 2000
 
@@ -28,7 +28,7 @@ class Inspector(QWidget):
         self._mark: WallFeature | None = None
         self.summary = label()
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.pick_class = Choice(
+        self.pick_class = DropDown(
             chosen=lambda name: view_model.review.reclassify(view_model.session.pick_class(name))
         ).narrow(8)
         self.aperture = self._field("aperture_mm", lambda text: _number(text, "An aperture in mm", 10_000), "mm")

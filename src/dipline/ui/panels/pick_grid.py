@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from dipline.evaluation.live import Outcome
 from dipline.picks import Status
 from dipline.plotting import colours
-from dipline.ui.panels.pick_list import CLASS_COLUMN, COLUMNS, Listing, cell_texts
+from dipline.ui.panels.pick_list import CLASS_COLUMN, COLUMNS, PickListing, cell_texts
 from dipline.ui.view_model import WellViewModel
 
 _PAD_PX = 4
@@ -36,7 +36,7 @@ class PickGrid(QAbstractScrollArea):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
         self._view_model = view_model
-        self.listing = Listing()
+        self.listing = PickListing()
         self._anchor = 0
         self._picture = lru_cache(_CACHED_LINES)(self._draw_line)
         self.line_px = self.fontMetrics().height() + 4

@@ -25,7 +25,7 @@ CLASS_COLUMN = 4
 
 
 @dataclass
-class Listing:
+class PickListing:
     """`only` is a status, an outcome, a set of ids, or None. `text` is looked for in notes and flags."""
 
     class_name: str | None = None

@@ -11,7 +11,7 @@ from dipline.session.session import Change
 from dipline.ui.panels.inspector import Inspector
 from dipline.ui.panels.pick_grid import PickGrid
 from dipline.ui.view_model import WellViewModel
-from dipline.ui.widgets import Choice, button, row
+from dipline.ui.widgets import DropDown, button, row
 
 _FOLLOW_AFTER_MS = 120
 _FILTERS: list[tuple[str, object]] = [
@@ -32,8 +32,8 @@ class PickPanel(QWidget):
         self.grid = PickGrid(view_model)
         self.inspector = Inspector(view_model)
         self.inspector.typed.connect(self.typed)
-        self.classes = Choice(chosen=lambda _: self._filter()).narrow(6)
-        self.only = Choice(_FILTERS, lambda _: self._filter()).narrow(7)
+        self.classes = DropDown(chosen=lambda _: self._filter()).narrow(6)
+        self.only = DropDown(_FILTERS, lambda _: self._filter()).narrow(7)
         self.search = QLineEdit(placeholderText="Notes")
         self.search.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.search.textChanged.connect(self._filter)

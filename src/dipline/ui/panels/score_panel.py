@@ -14,7 +14,7 @@ from dipline.scoring import Counts, Tolerance
 from dipline.ui.live_score import SlowScores
 from dipline.ui.panels.dials import Dials
 from dipline.ui.view_model import WellViewModel
-from dipline.ui.widgets import Choice, button, label, row, sign_icon, tooltip
+from dipline.ui.widgets import DropDown, button, label, row, sign_icon, tooltip
 
 _CELLS = {Outcome.HIT: ("TP", "Hits"), Outcome.FALSE: ("FP", "False picks"), Outcome.MISS: ("FN", "Misses")}
 _MEANINGS = {
@@ -37,7 +37,7 @@ class ScorePanel(QWidget):
         super().__init__()
         self._view_model = view_model
         self._slow, self._slow_for = SlowScores({}, {}), view_model.score.comparison
-        self.comparison = Choice(chosen=view_model.score.compare).narrow(18)
+        self.comparison = DropDown(chosen=view_model.score.compare).narrow(18)
         self.dials = Dials()
         self.dials.turned.connect(view_model.score.set_dials)
         self.dials.refused.connect(view_model.said)

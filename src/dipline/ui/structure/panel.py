@@ -22,7 +22,7 @@ from dipline.ui.structure import grouping
 from dipline.ui.structure.canvas import FigureCanvas
 from dipline.ui.tasks import Task
 from dipline.ui.view_model import WellViewModel
-from dipline.ui.widgets import Choice, button, row, warn
+from dipline.ui.widgets import DropDown, button, row, warn
 
 _SOON_MS = 60
 _PAUSE_MS = 350
@@ -39,7 +39,7 @@ _OPTIONS = {
 
 
 @dataclass(frozen=True)
-class View:
+class FigureView:
     """`chooses` names the switch that the drop-down list sets."""
 
     figure: Callable[[FigureScope], StructureFigure]
@@ -48,12 +48,12 @@ class View:
 
 
 VIEWS = {
-    "Stereonet": View(stereonet_figure, "show", tuple(_OPTIONS)),
-    "Roses": View(roses_figure, "show", ("weighted", "remove_dip")),
-    "Sets": View(sets_figure, "", tuple(_OPTIONS)[:-1]),
-    "Walkout": View(walkout_figure, "beds", ("remove_dip",)),
-    "Zones": View(zones_figure, "beds"),
-    "Stress": View(stress_figure),
+    "Stereonet": FigureView(stereonet_figure, "show", tuple(_OPTIONS)),
+    "Roses": FigureView(roses_figure, "show", ("weighted", "remove_dip")),
+    "Sets": FigureView(sets_figure, "", tuple(_OPTIONS)[:-1]),
+    "Walkout": FigureView(walkout_figure, "beds", ("remove_dip",)),
+    "Zones": FigureView(zones_figure, "beds"),
+    "Stress": FigureView(stress_figure),
 }
 
 
@@ -63,7 +63,7 @@ class StructurePanel(QWidget):
         self._view_model = view_model
         self.canvas = FigureCanvas(view_model)
         self.tabs = {title: self._tab(title) for title in VIEWS}
-        self.which = Choice(chosen=lambda value: self.switch(**{VIEWS[self.switches.view].chooses: value})).narrow(7)
+        self.which = DropDown(chosen=lambda value: self.switch(**{VIEWS[self.switches.view].chooses: value})).narrow(7)
         self.in_view = self._tick("In view", "in_view", "Plot only the depths on screen")
         self.proposals = self._tick("Proposals", "proposals", "Add the proposals that have no verdict yet")
         self.remove_dip = self._tick("Remove dip", "remove_dip", "Show picks with their zone's dip taken out")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.tracks.depth_axis import DepthTrack
 from dipline.ui.tracks.headers import ImageHeader, TrackHeader
 from dipline.ui.tracks.pick_track import CleanTrack, PickTrack
@@ -15,11 +15,11 @@ from dipline.ui.view_model import WellViewModel
 
 
 @dataclass(frozen=True)
-class Column:
+class OptionalTrack:
     """An optional track under its header. Only a plugin's needs `toggle`: our own have actions."""
 
     header: TrackHeader
-    track: Track
+    track: TrackWidget
     shown: Callable[[], bool]
     toggle: Callable[[], object] = lambda: None
     before_image: bool = False
@@ -32,7 +32,7 @@ class TrackArea(QWidget):
         self.strip, self.axis = WellStrip(view_model), DepthTrack(view_model)
         self.picks = PickTrack(view_model)
         self.clean = CleanTrack(self.picks)
-        self.columns: dict[str, Column] = {}
+        self.columns: dict[str, OptionalTrack] = {}
         """The optional tracks: our own by title, and the others by the names of their plugins."""
         self._holders: dict[str, QWidget] = {}
         self._row = QHBoxLayout(self)
@@ -48,14 +48,14 @@ class TrackArea(QWidget):
         self._show_columns()
 
     @property
-    def tadpoles(self) -> Track:
+    def tadpoles(self) -> TrackWidget:
         return self.columns["Tadpoles"].track
 
     @property
-    def density(self) -> Track:
+    def density(self) -> TrackWidget:
         return self.columns["Density"].track
 
-    def add_column(self, name: str, column: Column) -> None:
+    def add_column(self, name: str, column: OptionalTrack) -> None:
         index = self._row.indexOf(self._clean_column) if column.before_image else -1
         self.columns[name], self._holders[name] = column, self._add(column.header, column.track, index=index)
         self._show_columns()
@@ -65,7 +65,7 @@ class TrackArea(QWidget):
             self._view_model.viewport.set_height(self.picks.height())
         return False
 
-    def _add(self, header: TrackHeader, track: Track, stretch: int = 0, index: int = -1) -> QWidget:
+    def _add(self, header: TrackHeader, track: TrackWidget, stretch: int = 0, index: int = -1) -> QWidget:
         column = QWidget()
         layout = QVBoxLayout(column)
         layout.setContentsMargins(0, 0, 0, 0)

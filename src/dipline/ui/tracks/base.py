@@ -15,7 +15,7 @@ _SCROLL_SHARE = 0.12
 _ZOOM_PER_NOTCH = 1.25
 
 
-class Track(QWidget):
+class TrackWidget(QWidget):
     """A subclass draws in `draw`. Dragging with the left button selects depths, and with the middle one scrolls."""
 
     def __init__(self, view_model: WellViewModel, viewport: Viewport | None = None) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 from dipline.image_log import Curve
 from dipline.plotting import colours
 from dipline.plotting.tracks.strokes import polyline
-from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.view_model import WellViewModel
 
 _MARGIN_PX = 3
@@ -33,7 +33,7 @@ def curve_range(curve: Curve) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-class CurveTrack(Track):
+class CurveTrack(TrackWidget):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
         self.setFixedWidth(76)

@@ -11,7 +11,7 @@ from dipline.geometry.arrays import Floats
 from dipline.plotting.tracks.density import density_of, draw_density, full_scale
 from dipline.session.session import Change
 from dipline.structure.density import FractureDensity
-from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.tracks.headers import TrackHeader
 from dipline.ui.view_model import WellViewModel
 from dipline.units import format_length, in_unit, parse_length_m
@@ -19,7 +19,7 @@ from dipline.units import format_length, in_unit, parse_length_m
 _WINDOWS = {"m": ("0.25", "0.5", "1", "2", "5", "10"), "ft": ("1", "2", "5", "10", "20", "50")}
 
 
-class DensityTrack(Track):
+class DensityTrack(TrackWidget):
     """The scale grows to hold what has been on screen, and starts afresh with each window length."""
 
     rescaled = Signal()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QPainter
 from dipline.geometry.arrays import Floats
 from dipline.plotting import colours
 from dipline.session.session import Session
-from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.view_model import WellViewModel
 from dipline.units import in_unit
 
@@ -25,7 +25,7 @@ def interval_brushes(session: Session) -> list[tuple[Floats, QBrush]]:
     ]
 
 
-class DepthTrack(Track):
+class DepthTrack(TrackWidget):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("00000.00") + 2 * _BAR_PX + 6)

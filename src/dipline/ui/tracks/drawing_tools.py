@@ -12,11 +12,11 @@ from dipline.picks.placing import traces_of
 from dipline.picks.wall_features import WallFeatureKind
 from dipline.plotting import colours
 from dipline.plotting.tracks.transform import TrackTransform
-from dipline.ui.tracks.tools import Tool, draw_box
+from dipline.ui.tracks.tools import MouseTool, draw_box
 from dipline.ui.view_model import WellViewModel
 
 
-class PointsTool(Tool):
+class PointsTool(MouseTool):
     hint = "Click three or more points on a feature, then Enter or right-click. Backspace takes one back; Esc stops."
 
     def __init__(self, view_model: WellViewModel) -> None:
@@ -63,7 +63,7 @@ class PointsTool(Tool):
         return trace
 
 
-class CopyTool(Tool):
+class CopyTool(MouseTool):
     hint = "Click to lay the nearest pick's plane through the cursor. Esc stops."
 
     def release(self, wall: TrackTransform) -> None:
@@ -94,7 +94,7 @@ class CopyTool(Tool):
         return trace, self.session.rows.class_name[rows[nearest]]
 
 
-class _BoxTool(Tool):
+class _BoxTool(MouseTool):
     def _dragged(self, wall: TrackTransform) -> tuple[float, float, float, float] | None:
         """The left edge's azimuth, the width in degrees, and the top and bottom of what is being dragged over."""
         if not self.dragging or self.pressed is None or self.pointer is None:
@@ -126,7 +126,7 @@ class ArcTool(_BoxTool):
             painter.fillRect(box, colours.translucent(colours.SELECTED, 60))
 
 
-class MarkTool(_BoxTool):
+class WallFeatureTool(_BoxTool):
     kind: WallFeatureKind
 
     def release(self, wall: TrackTransform) -> None:
@@ -144,11 +144,11 @@ class MarkTool(_BoxTool):
         return WallFeature(self.kind, top_m, bottom_m, (left_deg + width_deg / 2) % 360, width_deg)
 
 
-class BreakoutTool(MarkTool):
+class BreakoutTool(WallFeatureTool):
     kind = "breakout"
     hint = "Drag a box round each breakout. Esc stops."
 
 
-class InducedTool(MarkTool):
+class InducedTool(WallFeatureTool):
     kind = "induced fracture"
     hint = "Drag a box round each drilling-induced fracture. Esc stops."

@@ -11,7 +11,7 @@ from dipline.image_log.render import TILE_ROWS, DisplayStyle
 from dipline.plotting import colours
 from dipline.plotting.display import ShownImage, Slot
 from dipline.plotting.tracks.transform import TrackTransform
-from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 
@@ -21,7 +21,7 @@ _CACHED_TILES = 48
 _MOST_ROWS_A_PIXEL = {"picks": 1.25, "clean": 1.7}
 
 
-class ImageTrack(Track):
+class ImageTrack(TrackWidget):
     pointed = Signal(str)
     """Depth, azimuth and value under the cursor."""
 

@@ -10,14 +10,14 @@ from dipline.plotting.tracks.strokes import draw_rails
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
-from dipline.ui.tracks.tools import RangeTool, SelectTool, Tool
+from dipline.ui.tracks.tools import MouseTool, RangeTool, SelectTool
 from dipline.ui.view_model import WellViewModel
 
 
 class _ToolTrack(ImageTrack):
     """An image on which the tool in hand works."""
 
-    tool: Tool
+    tool: MouseTool
     _held: object = None
 
     def __init__(self, view_model: WellViewModel, slot: Slot) -> None:
@@ -93,7 +93,7 @@ class PickTrack(_ToolTrack):
         for signal in (view_model.changed, view_model.score.changed):
             signal.connect(self.redraw)
 
-    def take_tool(self, kind: type[Tool]) -> None:
+    def take_tool(self, kind: type[MouseTool]) -> None:
         """Taking the tool that is already in hand puts it down."""
         self.tool = (SelectTool if type(self.tool) is kind else kind)(self.view_model)
         self.setCursor(self.tool.cursor)

@@ -8,7 +8,7 @@ from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats
 from dipline.picks import Status
 from dipline.plotting import colours
-from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.tracks.depth_axis import interval_brushes
 from dipline.ui.view_model import WellViewModel
 
@@ -19,7 +19,7 @@ _TO_DO = slice(9, 27)
 _DISAGREEMENTS = {Outcome.FALSE: slice(28, 34), Outcome.MISS: slice(34, 40)}
 
 
-class WellStrip(Track):
+class WellStrip(TrackWidget):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
         self.setFixedWidth(_WIDTH_PX)

@@ -25,12 +25,12 @@ from dipline.plotting.tracks.tadpoles import (
     shows_true_dips,
 )
 from dipline.session.session import Change
-from dipline.ui.tracks.base import Track
+from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.tracks.headers import TrackHeader
 from dipline.ui.view_model import WellViewModel
 
 
-class TadpoleTrack(Track):
+class TadpoleTrack(TrackWidget):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
         self._held: tuple[float, float, bool, Tadpoles, Floats] | None = None

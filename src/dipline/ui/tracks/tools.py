@@ -22,7 +22,7 @@ _REACH_PX = 7
 _HANDLE_PX = 5
 
 
-class Tool:
+class MouseTool:
     """`pressed` and `pointer` are (azimuth, depth), so that they stay on the rock if the view scrolls."""
 
     hint = ""
@@ -95,7 +95,7 @@ class Tool:
             highlights.draw_caption(painter, corner, f"apparent {dip_deg:.1f}° / {azimuth_deg:03.0f}°")
 
 
-class RangeTool(Tool):
+class RangeTool(MouseTool):
     """Leaves the mouse to the track, where a drag selects a depth range."""
 
     cursor = Qt.CursorShape.ArrowCursor
