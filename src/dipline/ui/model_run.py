@@ -109,5 +109,5 @@ class ModelRun(QObject):
     def _end(self, message: str) -> None:
         self._timer.stop()
         self._task = None
-        self._view_model.said.emit(" ".join([*(self.model.notes if self.model else ()), message]))
+        self._view_model.say(" ".join([*(self.model.notes if self.model else ()), message]))
         self.changed.emit()

@@ -120,7 +120,7 @@ class ProjectOpener:
             if log_fingerprint is not None:
                 well_view.session.document.note_path(log_fingerprint, request.path)
                 well_view.loader.load()
-            well_view.view_model.said.emit(f"{path.name} is open already.")
+            well_view.view_model.say(f"{path.name} is open already.")
             return
 
         def failed(error: DiplineError) -> None:
@@ -155,7 +155,7 @@ class ProjectOpener:
         window.show_well(well_view)
         note_recent(document.path)
         if new:
-            well_view.view_model.said.emit(f"Your work is saved as you go, in {document.path}. Ctrl+R runs the model.")
+            well_view.view_model.say(f"Your work is saved as you go, in {document.path}. Ctrl+R runs the model.")
             _tell_of_namesake(well_view, request.path)
         well_view.loader.load()
         if (backup := document.autosave.file.backup) is not None:

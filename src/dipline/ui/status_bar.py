@@ -39,7 +39,7 @@ class StatusBar(QStatusBar):
         for part in (self.message, self.pointer, self.reviewed, self.device, self.saved):
             part.clear()
         if well_view is not None:
-            well_view.view_model.said.connect(self.say)
+            well_view.view_model.message.connect(self.say)
             well_view.tracks.picks.tool_changed.connect(lambda: self.say(well_view.tracks.picks.tool.hint))
             for track in (well_view.tracks.clean, well_view.tracks.picks):
                 track.pointed.connect(self.pointer.setText)

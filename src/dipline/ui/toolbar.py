@@ -41,7 +41,7 @@ class Toolbar(QToolBar):
         self._add(points="Points", copy="Copy", snap="Snap")
         self.addSeparator()
         self.normalisation = DropDown(
-            [("Static", False), ("Dynamic", True)], lambda on: view_model.change_look("picks", dynamic=on)
+            [("Static", False), ("Dynamic", True)], lambda on: view_model.change_style("picks", dynamic=on)
         )
         self.colour_map = DropDown(((name.capitalize(), name) for name in COLOUR_MAPS), self._set_colour_map)
         self.scale = DropDown(chosen=view_model.viewport.set_scale)
@@ -70,7 +70,7 @@ class Toolbar(QToolBar):
             self.addAction(action)
 
     def _set_colour_map(self, name: str) -> None:
-        self._well_view.view_model.change_look("clean", "picks", colour_map=name)
+        self._well_view.view_model.change_style("clean", "picks", colour_map=name)
 
     def _refresh(self) -> None:
         view_model, session = self._well_view.view_model, self._well_view.session

@@ -27,7 +27,7 @@ class WellViewModel(QObject):
     display_changed = Signal()
     saving_changed = Signal()
     tool_moved = Signal()
-    said = Signal(str)
+    message = Signal(str)
 
     def __init__(self, session: Session, tasks: Tasks, parent: QObject) -> None:
         super().__init__(parent)
@@ -78,14 +78,18 @@ class WellViewModel(QObject):
     def show_image(self, slot: Slot, image_id: int) -> None:
         if slot == "picks":
             self.session.work_on(image_id)
-        self.change_look(slot, contrast=None)
+        self.change_style(slot, contrast=None)
         self.change_display(images=self.display.images | {slot: image_id})
+
+    def say(self, text: str) -> None:
+        """Show a message in the status bar."""
+        self.message.emit(text)
 
     def change_display(self, **values: Any) -> None:
         self.display = replace(self.display, **values)
         self.display_changed.emit()
 
-    def change_look(self, *slots: Slot, **values: Any) -> None:
+    def change_style(self, *slots: Slot, **values: Any) -> None:
         looks: dict[Slot, DisplayStyle] = {slot: replace(self.display.looks[slot], **values) for slot in slots}
         self.change_display(looks=self.display.looks | looks)
 

@@ -180,7 +180,7 @@ class WellView(QMainWindow):
         if not self._placed and (image := self.view_model.image_in("picks")) is not None:
             self._placed = True
             if image.log.colours is not None:
-                self.view_model.change_look("picks", dynamic=False)
+                self.view_model.change_style("picks", dynamic=False)
             first_m = image.log.geometry.depth_at(image.renderer.first_data_row - 0.5)
             self.view_model.viewport.first_view(first_m, self.tracks.picks.wall.width_px)
             self.notice("notes", " ".join(image.log.notes))

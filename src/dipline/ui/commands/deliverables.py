@@ -65,7 +65,7 @@ def export_report(well_view: WellView) -> None:
         view_model.tasks.start(
             f"Writing {path.name}",
             lambda progress: write_report(path, subject, pages, progress),
-            lambda count: view_model.said.emit(f"Wrote the report, {count:,} pages, to {path}."),
+            lambda count: view_model.say(f"Wrote the report, {count:,} pages, to {path}."),
         )
 
 
@@ -117,7 +117,7 @@ def export_picture(well_view: WellView, widgets: Mapping[str, QWidget]) -> None:
     if path := choose_output(well_view, "Save a picture", suggestion, file_filter("Pictures", [suffix])):
         check_writable(path, inputs_of(well_view))
         save_picture(widgets[name], path)
-        well_view.view_model.said.emit(f"Saved the picture as {path}.")
+        well_view.view_model.say(f"Saved the picture as {path}.")
 
 
 def save_picture(widget: QWidget, path: Path) -> None:

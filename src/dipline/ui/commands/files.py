@@ -228,7 +228,7 @@ def export(
     check_writable(path, inputs_of(well_view))
 
     def announce(_: object) -> None:
-        well_view.view_model.said.emit(f"Exported {what} to {path}.")
+        well_view.view_model.say(f"Exported {what} to {path}.")
         well_view.notice("export", " ".join([f"Exported {what} to {path.name}.", *notes]) if notes else "")
 
     well_view.view_model.tasks.start(f"Writing {path.name}", lambda _: write(path), announce)
@@ -240,4 +240,4 @@ def save_as(well_view: WellView) -> None:
     if path := choose_output(well_view, "Save As", suggestion, file_filter("Projects", [PROJECT_SUFFIX])):
         document.save_as(path if path.suffix.lower() == PROJECT_SUFFIX else path.with_name(path.name + PROJECT_SUFFIX))
         well_view.view_model.saving_changed.emit()
-        well_view.view_model.said.emit(f"From now on your work is saved in {document.path}.")
+        well_view.view_model.say(f"From now on your work is saved in {document.path}.")

@@ -47,18 +47,18 @@ def judge(well_view: WellView, verdict: Verdict) -> None:
     several = len(session.selected) > 1
     view_model.review.judge(verdict, session.selection)
     if several:
-        view_model.said.emit(f"{len(session.selected):,} picks {verdict}ed.")
+        view_model.say(f"{len(session.selected):,} picks {verdict}ed.")
     elif view_model.review.to_next_proposal(view_model.viewport.top_m):
         view_model.centre_selection()
     else:
-        view_model.said.emit("Every proposal has a verdict. R marks the depths in view as reviewed; Ctrl+E exports.")
+        view_model.say("Every proposal has a verdict. R marks the depths in view as reviewed; Ctrl+E exports.")
 
 
 def accept_in_view(well_view: WellView) -> None:
     session, viewport = well_view.session, well_view.view_model.viewport
     rows = session.rows_between(viewport.top_m, viewport.bottom_m) & (session.rows.status == Status.PROPOSED)
     well_view.view_model.review.judge("accept", session.rows[rows], in_bulk=True)
-    well_view.view_model.said.emit(f"{rows.sum():,} proposals accepted.")
+    well_view.view_model.say(f"{rows.sum():,} proposals accepted.")
 
 
 def step(well_view: WellView, by: Literal[1, -1]) -> None:
@@ -68,7 +68,7 @@ def step(well_view: WellView, by: Literal[1, -1]) -> None:
     ):
         view_model.centre_selection()
     else:
-        view_model.said.emit("That is the last pick." if by > 0 else "That is the first pick.")
+        view_model.say("That is the last pick." if by > 0 else "That is the first pick.")
 
 
 def toggle_order(well_view: WellView) -> None:
@@ -84,13 +84,13 @@ def set_class(well_view: WellView, key: str) -> None:
     if (
         pick_class := next((known for known in well_view.session.interpretation.classes if known.key == key), None)
     ) is None:
-        view_model.said.emit(f"No class has the key {key}. Add one under Picks ▸ Classes.")
+        view_model.say(f"No class has the key {key}. Add one under Picks ▸ Classes.")
     elif well_view.tracks.picks.tool.unfinished:
         view_model.review.pen = pick_class
         view_model.tool_moved.emit()
     elif not _shown_first(well_view):
         view_model.review.reclassify(pick_class)
-        view_model.said.emit(f"Class: {well_view.session.image.class_name(pick_class.name)}.")
+        view_model.say(f"Class: {well_view.session.image.class_name(pick_class.name)}.")
 
 
 def nudge_depth(well_view: WellView, by: int) -> None:
@@ -113,12 +113,12 @@ def _nudge(well_view: WellView, **by: float) -> None:
     if well_view.tracks.picks.hasFocus() and _may_move(well_view):
         well_view.view_model.review.nudge(**by)
         if len(well_view.session.selected):
-            well_view.view_model.said.emit("Nudged. Ctrl+Z undoes it; J and K go to other picks.")
+            well_view.view_model.say("Nudged. Ctrl+Z undoes it; J and K go to other picks.")
 
 
 def _may_move(well_view: WellView) -> bool:
     if not well_view.session.standing[well_view.session.selected_rows].all():
-        well_view.view_model.said.emit("A pick that is rejected or thinned out cannot be moved. A takes it back.")
+        well_view.view_model.say("A pick that is rejected or thinned out cannot be moved. A takes it back.")
         return False
     return not _shown_first(well_view)
 
@@ -127,7 +127,7 @@ def snap_selection(well_view: WellView) -> None:
     view_model, session, image = well_view.view_model, well_view.session, well_view.view_model.image_in("picks")
     rows = np.flatnonzero(session.selected_rows)
     if image is None or not len(rows):
-        view_model.said.emit("Select a pick on the image first.")
+        view_model.say("Select a pick on the image first.")
         return
     if not _may_move(well_view):
         return
@@ -143,7 +143,7 @@ def snap_selection(well_view: WellView) -> None:
 
     def place(snapped: list[Floats | None]) -> None:
         if (session.interpretation, session.image) != began_with:
-            view_model.said.emit("The picks changed while snapping, so nothing was moved. Press S again.")
+            view_model.say("The picks changed while snapping, so nothing was moved. Press S again.")
             return
         traces = np.array([np.full(3, np.nan) if trace is None else trace for trace in snapped])
         found = np.isfinite(traces[:, 0])
@@ -161,7 +161,7 @@ def snap_selection(well_view: WellView) -> None:
         parts += [f"Not moved, since the nearest feature has a pick: {(found & ~free).sum():,}."] * bool(
             (found & ~free).any()
         )
-        view_model.said.emit(" ".join(parts))
+        view_model.say(" ".join(parts))
 
     view_model.tasks.start("Snapping" * (len(rows) > 1), work, place)
 
@@ -189,7 +189,7 @@ def undo(well_view: WellView, again: bool = False) -> None:
         well_view.view_model.tool_moved.emit()
         return
     change, verb = (well_view.session.redo(), "Redone") if again else (well_view.session.undo(), "Undone")
-    well_view.view_model.said.emit(
+    well_view.view_model.say(
         f"{verb}: {change.label.lower()}." if change is not None else f"Nothing to be {verb.lower()}."
     )
     if change is not None and not change.after:
@@ -227,7 +227,7 @@ def mark_interval(well_view: WellView, state: IntervalState) -> None:
         the_rest = "reject" if answer == "Reject them" else "accept"
     view_model.review.mark_interval(*span_m, state, the_rest)
     well_view.session.select()
-    view_model.said.emit(f"{view_model.span_text(*span_m)} marked as {state}.")
+    view_model.say(f"{view_model.span_text(*span_m)} marked as {state}.")
 
 
 def select_whole_log(well_view: WellView) -> None:
@@ -265,7 +265,7 @@ def thin_bedding(well_view: WellView) -> None:
         return value_m
 
     if (every_m := form.run("Thin out", length_m)) is not None:
-        view_model.said.emit(f"{view_model.review.thin(*span_m, every_m, spare.isChecked()):,} beds thinned out.")
+        view_model.say(f"{view_model.review.thin(*span_m, every_m, spare.isChecked()):,} beds thinned out.")
         well_view.session.select()
 
 

@@ -107,7 +107,7 @@ def next_disagreement(well_view: WellView, by: int = 1) -> None:
         )
     )[::by]
     if not stops:
-        view_model.said.emit("There are no disagreements.")
+        view_model.say("There are no disagreements.")
         return
     last = well_view.disagreement
     if not view_model.viewport.gliding and not view_model.viewport.top_m <= last[0] <= view_model.viewport.bottom_m:
@@ -133,9 +133,7 @@ def next_disagreement(well_view: WellView, by: int = 1) -> None:
         view_model.spotlight = trace
     view_model.viewport.centre_on(depth_m)
     place = f"{stops[::by].index(stop) + 1} of {len(stops)}"
-    view_model.said.emit(
-        f"{'Miss' if missed else 'False pick'} at {view_model.depth_text(depth_m)}: {reason}. ({place})"
-    )
+    view_model.say(f"{'Miss' if missed else 'False pick'} at {view_model.depth_text(depth_m)}: {reason}. ({place})")
 
 
 def sign(well_view: WellView) -> None:
@@ -163,7 +161,7 @@ def export_agreement(well_view: WellView) -> None:
         check_writable(path, inputs_of(well_view))
         with replacing(path) as scratch:
             scratch.write_text(agreement.to_text(), encoding="utf-8")
-        well_view.view_model.said.emit(f"The agreement was written to {path}.")
+        well_view.view_model.say(f"The agreement was written to {path}.")
 
 
 def adopt_agreement(well_view: WellView) -> None:

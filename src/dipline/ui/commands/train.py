@@ -49,7 +49,7 @@ def teach_model(well_view: WellView) -> None:
         return json.loads(run_training(arguments, progress))
 
     view_model.tasks.start(_TASK, teach, lambda result: _announce(well_view, output, result))
-    view_model.said.emit("Teaching takes some minutes, and you can work meanwhile.")
+    view_model.say("Teaching takes some minutes, and you can work meanwhile.")
 
 
 def _may_write_model(well_view: WellView, model: Path, inputs: Inputs) -> bool:
@@ -146,7 +146,7 @@ def _announce(well_view: WellView, model: Path, result: dict[str, Any]) -> None:
         well_view.notice("taught", "")
         if answer == answers[0]:
             settings().setValue("model", str(model.resolve()))
-            well_view.view_model.said.emit(f"Picking will use {model.name}. Run the model again for its proposals.")
+            well_view.view_model.say(f"Picking will use {model.name}. Run the model again for its proposals.")
 
     verdict = "It beats the old one." if result["recommended"] else "It does not beat the old one."
     well_view.notice("taught", f"The new model, {model.name}, is ready. {verdict}", **{"Compare…": show})
@@ -174,4 +174,4 @@ def adopt_reference(well_view: WellView) -> None:
         before = len(session.placed.interpreted)
         view_model.review.adopt_reference(*choices[answer])
         count = len(session.placed.interpreted) - before
-        view_model.said.emit(f"{count:,} picks adopted from {answer}. Ctrl+Z takes them back.")
+        view_model.say(f"{count:,} picks adopted from {answer}. Ctrl+Z takes them back.")

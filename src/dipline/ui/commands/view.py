@@ -56,11 +56,11 @@ def turn_seam(well_view: WellView, by: int) -> None:
 
 
 def toggle_dynamic(well_view: WellView) -> None:
-    well_view.view_model.change_look("picks", dynamic=not well_view.view_model.display.looks["picks"].dynamic)
+    well_view.view_model.change_style("picks", dynamic=not well_view.view_model.display.looks["picks"].dynamic)
 
 
 def toggle_gap_filling(well_view: WellView) -> None:
-    well_view.view_model.change_look(
+    well_view.view_model.change_style(
         "clean", "picks", fill_gaps=not well_view.view_model.display.looks["picks"].fill_gaps
     )
 

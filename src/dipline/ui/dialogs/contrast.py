@@ -40,11 +40,11 @@ class ContrastDialog(QDialog):
         pen = pg.mkPen(self.palette().highlight().color(), width=3)
         self.region = pg.LinearRegionItem(look.contrast or image.renderer.automatic_contrast, bounds=(0, 1), pen=pen)
         self.region.sigRegionChanged.connect(
-            lambda: view_model.change_look(slot, contrast=tuple(map(float, self.region.getRegion())))
+            lambda: view_model.change_style(slot, contrast=tuple(map(float, self.region.getRegion())))
         )
         plot.addItem(self.region)
         window = DropDown(
-            ((f"{size:g} m", size) for size in _WINDOWS_M), lambda size: view_model.change_look(slot, window_m=size)
+            ((f"{size:g} m", size) for size in _WINDOWS_M), lambda size: view_model.change_style(slot, window_m=size)
         )
         window.value = look.window_m
         layout = QVBoxLayout(self)
@@ -56,9 +56,9 @@ class ContrastDialog(QDialog):
         self.resize(520, 260)
 
     def reject(self) -> None:
-        self._view_model.change_look(self._slot, **vars(self._before))
+        self._view_model.change_style(self._slot, **vars(self._before))
         super().reject()
 
     def _reset(self) -> None:
         self.region.setRegion(self._renderer.automatic_contrast)
-        self._view_model.change_look(self._slot, contrast=None)
+        self._view_model.change_style(self._slot, contrast=None)

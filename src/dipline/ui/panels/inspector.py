@@ -64,7 +64,7 @@ class Inspector(QWidget):
         try:
             value = read(field.text())
         except DiplineError as error:
-            self._view_model.said.emit(str(error))
+            self._view_model.say(str(error))
             self._refresh()
             return
         # To what was selected when the typing began, whatever is selected now.

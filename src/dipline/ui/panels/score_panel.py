@@ -40,7 +40,7 @@ class ScorePanel(QWidget):
         self.comparison = DropDown(chosen=view_model.score.compare).narrow(18)
         self.dials = Dials()
         self.dials.turned.connect(view_model.score.set_dials)
-        self.dials.refused.connect(view_model.said)
+        self.dials.refused.connect(view_model.say)
         self.cells = {outcome: button("", self._clicker(outcome)) for outcome in _CELLS}
         for outcome, cell in self.cells.items():
             cell.setIcon(sign_icon(colours.OUTCOME_SIGNS[outcome], colours.OUTCOME_COLOURS[outcome]))

@@ -33,11 +33,9 @@ def suggest_sets(view_model: WellViewModel, fractures: Picks) -> None:
             sets = (*sets, _next_set(sets, cluster))
         if added := len(sets) - len(work.sets):
             view_model.session.do(work.changing("Suggest fracture sets", sets=sets))
-            view_model.said.emit(f"Added {added} set{'s' * (added > 1)}. Double-click one to name it.")
+            view_model.say(f"Added {added} set{'s' * (added > 1)}. Double-click one to name it.")
         else:
-            view_model.said.emit(
-                f"No {'further ' * bool(clusters)}cluster stands out among {len(fractures):,} fractures."
-            )
+            view_model.say(f"No {'further ' * bool(clusters)}cluster stands out among {len(fractures):,} fractures.")
 
     _check_room(view_model)
     view_model.tasks.start("Looking for fracture sets", lambda progress: suggest_clusters(fractures, progress), add)

@@ -33,7 +33,7 @@ class PointsTool(MouseTool):
 
     def finish(self, wall: TrackTransform) -> None:
         if (trace := self._fit(wall, self._points)) is None:
-            self.view_model.said.emit("A plane needs three or more points, spread round the hole.")
+            self.view_model.say("A plane needs three or more points, spread round the hole.")
             return
         self._points = []
         self.view_model.review.add(trace, image=self._image(wall))
@@ -68,7 +68,7 @@ class CopyTool(MouseTool):
 
     def release(self, wall: TrackTransform) -> None:
         if (copy := self._copy(wall)) is None:
-            self.view_model.said.emit("There is no pick to copy. In a blind interval, only those you drew can be.")
+            self.view_model.say("There is no pick to copy. In a blind interval, only those you drew can be.")
             return
         trace, class_name = copy
         self.view_model.review.add(trace, self.session.pick_class(class_name), self._image(wall))
@@ -109,9 +109,9 @@ class ArcTool(_BoxTool):
 
     def release(self, wall: TrackTransform) -> None:
         if self.session.current_row is None:
-            self.view_model.said.emit("Select one pick first.")
+            self.view_model.say("Select one pick first.")
         elif wall.image_id != self.session.image.id:
-            self.view_model.said.emit("Mark where a trace is seen on the image that shows the picks.")
+            self.view_model.say("Mark where a trace is seen on the image that shows the picks.")
         elif (dragged := self._dragged(wall)) is not None and dragged[1] > 0:
             pick, (left_deg, width_deg, _, _) = self.session.selection, dragged
             degrees = np.linspace(0.5, 359.5, 360)

@@ -90,8 +90,8 @@ class ImageHeader(TrackHeader):
         return [
             *images,
             None,
-            ("Static", not dynamic, lambda: view_model.change_look(slot, dynamic=False)),
-            ("Dynamic", dynamic, lambda: view_model.change_look(slot, dynamic=True)),
+            ("Static", not dynamic, lambda: view_model.change_style(slot, dynamic=False)),
+            ("Dynamic", dynamic, lambda: view_model.change_style(slot, dynamic=True)),
             None,
             ("Contrast…", None, lambda: accepted(ContrastDialog(self, view_model, slot))),
         ]
