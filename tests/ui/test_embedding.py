@@ -12,7 +12,7 @@ from ui.driver import Driver, clicking
 
 import dipline
 from dipline.files import user_folder
-from dipline.ui.hosted import ReviewWindow
+from dipline.ui.embedding.window import ReviewWindow
 
 GEOMETRY = {"top_m": wells.TOP_M, "step_m": wells.STEP_M, "diameter_m": wells.DIAMETER_M, "investigation_m": 0.0}
 
@@ -90,7 +90,7 @@ def test_a_script_loses_no_edit_to_an_interrupt_or_a_crash():
     script = f"""if True:
         import os, signal, sys, numpy as np, dipline
         from PySide6.QtCore import QTimer
-        from dipline.ui.hosted import ReviewWindow
+        from dipline.ui.embedding.window import ReviewWindow
         def work(window):
             depth_m = 1000.1 + len(window.well_view.session.rows) / 10
             window.well_view.view_model.review.add(np.array([depth_m, 0.01, 0]))

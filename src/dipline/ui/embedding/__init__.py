@@ -53,15 +53,15 @@ def review(
     options = LogOptions(**given)
     file = scan_log(_saved(np.asanyarray(values), name, user_folder("projects") if folder is None else Path(folder)))
     load_image(file.image(None), options)  # a wrong geometry is the caller's to hear of
-    from dipline.ui.hosted import application, show_until_closed
+    from dipline.ui.embedding.window import application, show_until_closed
     from dipline.ui.opening import OpenRequest
 
-    with application() as hosted:
+    with application() as in_qt_host:
         project = next((found.path for found in places.find_projects(file.path, file.fingerprint)), None)
         session = Session(start_project(file, options) if project is None else Document(ProjectFile(project)))
         print(f"Your work is saved as you go, in {session.document.path}", file=sys.stderr)
         request = OpenRequest(file.path, LogOptions() if project is None else options)
-        show_until_closed(session, request, file, hosted)
+        show_until_closed(session, request, file, in_qt_host)
     return session.placed.delivered(session.placed.interpreted)
 
 

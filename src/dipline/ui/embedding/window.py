@@ -41,13 +41,13 @@ def application() -> Iterator[bool]:
         sys.excepthook = usual
 
 
-def show_until_closed(session: Session, request: OpenRequest, file: LogFile, hosted: bool) -> None:
-    window, loop = ReviewWindow(hosted), QEventLoop()
+def show_until_closed(session: Session, request: OpenRequest, file: LogFile, in_qt_host: bool) -> None:
+    window, loop = ReviewWindow(in_qt_host), QEventLoop()
     window.closed.connect(loop.quit)
     try:
         window.opener.show(session, request, file.fingerprint, new=not session.document.can_undo)
         window.show()
-        with _interrupt_closing(window, enabled=not hosted):
+        with _interrupt_closing(window, enabled=not in_qt_host):
             if window.isVisible():
                 loop.exec()
     finally:
@@ -63,9 +63,9 @@ class ReviewWindow(MainWindow):
 
     closed = Signal()
 
-    def __init__(self, hosted: bool) -> None:
-        self._hosted = hosted
-        super().__init__(without=("open", "example", "close", *["dark"] * hosted))
+    def __init__(self, in_qt_host: bool) -> None:
+        self._in_qt_host = in_qt_host
+        super().__init__(without=("open", "example", "close", *["dark"] * in_qt_host))
         self.setAcceptDrops(False)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.qt_actions["quit"].setText("Close, and return the picks")
@@ -84,7 +84,7 @@ class ReviewWindow(MainWindow):
 
     def _colour_warnings(self, window: QWidget) -> None:
         """Warnings are written in BrightText, which most palettes make white."""
-        if self._hosted:
+        if self._in_qt_host:
             palette = window.palette()
             palette.setColor(QPalette.ColorRole.BrightText, colours.OUTCOME_COLOURS[Outcome.FALSE])
             window.setPalette(palette)
