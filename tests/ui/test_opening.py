@@ -18,7 +18,7 @@ from ui.wells import PLANES, STEP_M
 from dipline.cli import main
 from dipline.image_log import LogOptions
 from dipline.project import ProjectFile
-from dipline.ui.commands.files import import_reference
+from dipline.ui.commands.reference import import_reference
 from dipline.ui.opening import OpenRequest
 from dipline.ui.settings import recent_files
 

@@ -50,15 +50,15 @@ def test_picks_with_no_true_dip_are_left_out_on_request_and_counted_with_the_fla
     assert "Left out 1 pick" in notice and "1 pick flagged: survey projected" in notice
 
 
-def test_teaching_asks_about_the_files_beside_the_model(project, tmp_path, monkeypatch):
+def test_training_asks_about_the_files_beside_the_model(project, tmp_path, monkeypatch):
     started = tmp_path / "started"
     script = f"""open({str(started)!r}, 'w'); print('{{"recommended": true}}')"""
     monkeypatch.setattr(train, "train_command", lambda: [sys.executable, "-c", script])
     project.view_model.review.mark_interval(105.0, 115.0, "reviewed")
     (tmp_path / "m-card.md").write_text("my notes")
     for answer, starts in ((enter, False), (clicking("Replace"), True)):
-        project.expect(clicking("Teach"), choosing(tmp_path / "m.onnx"), answer)
-        train.teach_model(project.well_view)
+        project.expect(clicking("Train"), choosing(tmp_path / "m.onnx"), answer)
+        train.train_model(project.well_view)
         project.settle()
         assert "m-card.md exists" in project.messages[-1] and started.exists() == starts
 

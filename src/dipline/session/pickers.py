@@ -23,14 +23,14 @@ _TEXTS = ("name", "version", "card", "sha256", "device")
 
 
 class OnnxPicker(Picker):
-    """The shipped model, or the one in a file. Its metadata goes above its card, which training writes beside it."""
+    """The shipped model, or the one in a file. `card` is its metadata, followed by the model card beside the file."""
 
     def __init__(self, path: Path | None = None) -> None:
         self._model = model = load_model(path)
         self.name, self.version, self.threshold, self.sha256 = model.name, model.version, model.threshold, model.sha256
         self.device, self.notes = model.device, model.notes
-        facts = {"file": path or resources.MODEL, "SHA-256": model.sha256, **dict(sorted(model.metadata.items()))}
-        self.card = "\n".join(f"{key}: {str(value)[:2000]}" for key, value in facts.items())
+        properties = {"file": path or resources.MODEL, "SHA-256": model.sha256, **dict(sorted(model.metadata.items()))}
+        self.card = "\n".join(f"{key}: {str(value)[:2000]}" for key, value in properties.items())
         card = resources.MODEL_CARD if path is None else path.with_name(f"{path.stem}-card.md")
         if card.is_file():
             with suppress(OSError), card.open(encoding="utf-8", errors="replace") as stream:
@@ -49,17 +49,18 @@ class ChosenPicker:
     """`choice` is "" for the shipped model, an ONNX file, or PLUGIN_CHOICE and a plugin's name. Making one is slow."""
 
     def __init__(self, choice: str) -> None:
-        added = choice.startswith(PLUGIN_CHOICE)
-        name = choice.removeprefix(PLUGIN_CHOICE) if added else "onnx"
+        is_plugin = choice.startswith(PLUGIN_CHOICE)
+        name = choice.removeprefix(PLUGIN_CHOICE) if is_plugin else "onnx"
         if (plugin := find("pickers", name)) is None:
-            raise DiplineError(f"The picker '{name}' is no longer installed. Choose another under Review ▸ Models.")
+            raise DiplineError(f"The picker '{name}' is no longer installed. Choose another under Picker ▸ Models.")
         self._plugin = plugin
         with plugin.guarded():
-            self.picker: Picker = plugin.load()(*[Path(choice)] * bool(choice and not added))
+            picker_class = plugin.load()
+            self.picker: Picker = picker_class(Path(choice)) if choice and not is_plugin else picker_class()
             self._check_description()
 
     def blocks(self, log: ImageLog, focus_m: Callable[[], float]) -> Iterator[PickedBlock]:
-        """Only sound proposals come out: the first nonsense ends the run."""
+        """The picker's blocks of proposals, each checked. An invalid one raises an error that ends the run."""
         geometry, done_m = log.geometry, intervals.union()
         first_m, last_m = geometry.top_m - geometry.step_m, geometry.bottom_m + geometry.step_m
         with self._plugin.guarded():

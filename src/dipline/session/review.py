@@ -1,6 +1,6 @@
 """What the interpreter does to the selection, and the order in which picks come up."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -189,12 +189,13 @@ class Review:
             edit = edit.with_picks(self._verdict(the_rest, self.undecided_between(top_m, bottom_m), in_bulk=True))
         session.do(edit)
 
-    def adopt_reference(self, top_m: float, bottom_m: float) -> None:
-        """Take the reference in use as the interpretation between two depths."""
+    def adopt_reference(self, top_m: float, bottom_m: float, groups: Mapping[str, str] | None = None) -> None:
+        """Take the reference in use as the interpretation between two depths. `groups` are those of new classes."""
         session, spans_m = self.session, intervals.union([top_m, bottom_m])
         assert session.reference is not None
         with session.document.autosave.together():
-            session.do(adoption(session.placed, session.reference, session.image, spans_m, session.document.new_ids))
+            new_ids = session.document.new_ids
+            session.do(adoption(session.placed, session.reference, session.image, spans_m, new_ids, groups))
 
     @property
     def _predictions(self) -> PixelPicks:

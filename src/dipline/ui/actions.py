@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from dipline.session.references import remove_reference
 from dipline.ui import theme
-from dipline.ui.commands import deliverables, files, images, review, score, train, view
+from dipline.ui.commands import deliverables, files, images, picker, reference, review, score, train, view
 from dipline.ui.details import show_details
 from dipline.ui.dialogs.models import ModelsDialog
 from dipline.ui.dialogs.plugins import PluginsDialog
@@ -109,10 +110,10 @@ MENUS: dict[str, list[Action | None]] = {
         Action("reread", "Read the geometry from the file again", (), images.read_geometry_again, listed=False),
         _on_well("locate", "Locate the log…", "", images.locate_log),
         None,
-        _on_well("import_reference", "Import reference picks…", "Ctrl+Shift+O", files.import_reference),
-        _on_well("import_marks", "Import breakouts and induced fractures…", "", files.import_marks),
+        _on_well("import_reference", "Import reference picks…", "Ctrl+Shift+O", reference.import_reference),
+        _on_well("import_wall_features", "Import breakouts and induced fractures…", "", files.import_wall_features),
         _on_well("export", "Export picks…", "Ctrl+E", files.export_picks),
-        _on_well("export_marks", "Export breakouts and induced fractures…", "", files.export_marks),
+        _on_well("export_wall_features", "Export breakouts and induced fractures…", "", files.export_wall_features),
         _on_well("export_density", "Export fracture density…", "", deliverables.export_density),
         _on_well(
             "export_picture",
@@ -142,11 +143,12 @@ MENUS: dict[str, list[Action | None]] = {
         None,
         _on_well("delete", "Delete", "Del", review.delete),
     ],
-    "Review": [
-        _on_well("pick", "Run the model, or stop it", "Ctrl+R", score.run_model),
-        _on_well("teach", "Teach the model my reviewed depths…", "", train.teach_model),
+    "Picker": [
+        _on_well("pick", "Run the model, or stop it", "Ctrl+R", picker.run_model),
+        _on_well("train", "Train the model on my reviewed depths…", "", train.train_model),
         _on_window("models", "Models…", "", lambda window: accepted(ModelsDialog(window, window.tasks))),
-        None,
+    ],
+    "Review": [
         _on_well("accept", "Accept, and go to the next", "A", partial(review.judge, verdict="accept")),
         _on_well("reject", "Reject, and go to the next", "X", partial(review.judge, verdict="reject")),
         _on_well("accept_in_view", "Accept every proposal in view", "Shift+A", review.accept_in_view),
@@ -198,9 +200,9 @@ MENUS: dict[str, list[Action | None]] = {
         _held("next_disagreement", "Next disagreement", "N", score.next_disagreement),
         _held("previous_disagreement", "Previous disagreement", "Shift+N", partial(score.next_disagreement, by=-1)),
         None,
-        _on_well("adjust_reference", "Shift, turn or limit the reference…", "", files.adjust_reference),
-        _on_well("adopt_reference", "Adopt the reference as my interpretation…", "", train.adopt_reference),
-        _on_well("remove_reference", "Remove the reference", "", files.remove_reference),
+        _on_well("adjust_reference", "Shift, turn or limit the reference…", "", reference.adjust_reference),
+        _on_well("adopt_reference", "Adopt the reference as my interpretation…", "", reference.adopt_reference),
+        _on_well("remove_reference", "Remove the reference", "", lambda well_view: remove_reference(well_view.session)),
         None,
         _on_well("reserve_blind", "Reserve the range or view as blind", "", score.reserve_blind),
         _on_well("finish_blind", "Go to or finish a blind interval", "F", score.finish_blind),

@@ -20,7 +20,7 @@ from dipline.project.store import DamagedProjectError, ProjectSummary, ReadOnlyP
 from dipline.session import opening
 from dipline.session.document import Document
 from dipline.session.session import Session
-from dipline.ui.commands import files, images, score
+from dipline.ui.commands import images, picker, reference
 from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.dialogs.project_choice import ProjectChoiceDialog
 from dipline.ui.dialogs.scan_question import ask_scan_question
@@ -89,7 +89,7 @@ class ProjectOpener:
             elif well_view is None or request.path.suffix.lower() not in TABLE_SUFFIXES:
                 warn(self._window, str(error))
             elif ask(self._window, str(error), "Import it as reference picks"):
-                files.import_reference(well_view, request.path)
+                reference.import_reference(well_view, request.path)
 
         self._task = self._window.tasks.start(
             f"Reading {request.path.name}",
@@ -148,7 +148,7 @@ class ProjectOpener:
             return
         well_view = WellView(session, window.tasks, window.run_action)
         if session.proposals.runs and not document.record.seen:
-            score.offer_blind(well_view, cancel=None)
+            picker.offer_blind(well_view, well_view.view_model, cancel=None)
         session.note_seen()
         if log_fingerprint is not None:
             document.note_path(log_fingerprint, request.path)
@@ -167,7 +167,7 @@ class ProjectOpener:
                 lambda: _apply_options(well_view, request.options), Qt.ConnectionType.SingleShotConnection
             )
         if request.reference is not None:
-            files.import_reference(well_view, request.reference, **request.reference_keywords)
+            reference.import_reference(well_view, request.reference, **request.reference_keywords)
 
 
 def _opens(file: LogFile, options: LogOptions) -> bool:

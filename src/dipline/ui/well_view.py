@@ -1,6 +1,6 @@
 """Everything on screen for one project: the tracks, the panels beside them and the notices above."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +11,8 @@ from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QVBoxLayout, QWidget
 
 from dipline.plugins.registry import Plugin, plugins
-from dipline.session.session import Session
+from dipline.session.session import Change, Session
+from dipline.session.ungrouped import UngroupedClasses
 from dipline.ui.builtin import own_panels, own_tracks
 from dipline.ui.image_loader import ImageLoader
 from dipline.ui.model_run import ModelRun
@@ -50,6 +51,7 @@ class WellView(QMainWindow):
         self.notices: dict[str, QFrame] = {}
         self.disagreement = (-float("inf"), 0, 0)
         """Depth, outcome and id of the disagreement last visited."""
+        self.ungrouped = UngroupedClasses(session)
         self._placed = view_model.has_view
         self._lay_out()
         self.score_panel.outcome_clicked.connect(self.pick_panel.list_outcome)
@@ -58,6 +60,7 @@ class WellView(QMainWindow):
         self.tracks.picks.installEventFilter(self)
         self.loader.loaded.connect(self._on_images)
         view_model.saving_changed.connect(self._on_saving)
+        view_model.changed.connect(self._on_change)
         view_model.score.refresh()
 
     @property
@@ -102,6 +105,11 @@ class WellView(QMainWindow):
             layout.setContentsMargins(8, 3, 6, 3)
             bar.setLayout(layout)
             self._column.insertWidget(0, bar)
+
+    def acknowledge_ungrouped(self, class_names: Iterable[str]) -> None:
+        """Stop saying that these classes have no group."""
+        self.ungrouped.acknowledge(class_names)
+        self._tell_of_ungrouped()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Holding Space hides the picks. An action cannot do this, since it never hears the key come up."""
@@ -171,6 +179,24 @@ class WellView(QMainWindow):
 
     def _name_set_aside(self) -> None:
         self.notice("plugins", " ".join(f"{each.refusal}." for each in plugins("tracks", "panels") if each.problem))
+
+    def _on_change(self, change: Change) -> None:
+        if Change.SETUP in change:
+            self._tell_of_ungrouped()
+
+    def _tell_of_ungrouped(self) -> None:
+        names = self.ungrouped.names
+        if not names:
+            self.notice("ungrouped", "")
+            return
+        quoted = ", ".join(f"'{name}'" for name in names)
+        if len(names) == 1:
+            start = f"The new class {quoted} has no group, so its picks"
+        else:
+            start = f"The new classes {quoted} have no group, so their picks"
+        text = f"{start} count in neither fracture density nor structural dip."
+        buttons = {"Classes…": lambda: self._run("classes"), "Close": lambda: self.acknowledge_ungrouped(names)}
+        self.notice("ungrouped", text, **buttons)
 
     def _on_images(self) -> None:
         lost = " ".join(self.loader.lost.values())

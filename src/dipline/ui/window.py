@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from dipline.ui.opening import ProjectOpener
     from dipline.ui.well_view import WellView
 
-_MENU_TITLES = ("File", "Edit", "Review", "Picks", "Score", "View", "Help")
+# An ampersand marks the letter that opens the menu with Alt.
+_MENU_TITLES = ("&File", "&Edit", "Pic&ker", "&Review", "&Picks", "&Score", "&View", "&Help")
 _PRELOADED = ("dipline.ui.actions", "dipline.ui.opening", "dipline.ui.toolbar")
 
 
@@ -49,7 +50,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._pages)
         self.status = StatusBar(self.tasks)
         self.setStatusBar(self.status)
-        self._menus = {title: self.menuBar().addMenu(f"&{title}") for title in _MENU_TITLES}
+        self._menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in _MENU_TITLES}
         for menu in self._menus.values():
             menu.aboutToShow.connect(self.equip)
         self.setAcceptDrops(True)

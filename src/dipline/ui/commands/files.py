@@ -1,11 +1,8 @@
 """What comes into an open project and what goes out of it."""
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
@@ -14,143 +11,43 @@ from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import PROJECT_SUFFIX, check_writable
 from dipline.formats.tables import (
     TABLE_SUFFIXES,
-    PickTable,
     read_marks,
     write_marks,
     write_picks,
 )
 from dipline.formats.tables.export import ExportSummary, picks_for_layout
-from dipline.geometry import intervals
-from dipline.geometry.planes import pole, pole_angle_deg
 from dipline.picks import Picks, WallFeature
 from dipline.plugins.registry import plugins
 from dipline.ui.dialogs.form import Form
-from dipline.ui.table_reading import read_asking, read_stated_picks
+from dipline.ui.table_reading import read_asking
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import DropDown, ask, choose_file, choose_output, file_filter
-from dipline.units import parse_length_m
-from dipline.well.references import covered_range_m
 
-_SAME_ORIENTATION_DEG = 3.0
-_TABLE_FILES = file_filter("Tables", TABLE_SUFFIXES)
+TABLE_FILES = file_filter("Tables", TABLE_SUFFIXES)
 
 
 def inputs_of(well_view: WellView) -> list[Path]:
+    """The logs and tables that have been read, which no output may replace."""
     return [*(file.path for file in well_view.loader.files.values()), *well_view.imported]
 
 
-def import_reference(well_view: WellView, path: Path | None = None, **said: Any) -> None:
-    """`said` holds what the command line gave for what the table may not say."""
-    path = path or choose_file(well_view, "Import reference picks", _TABLE_FILES)
-    if path is None:
-        return
+def import_wall_features(well_view: WellView) -> None:
+    view_model = well_view.view_model
 
-    orientation = well_view.session.geometry.orientation
+    def add(table: tuple[tuple[WallFeature, ...], tuple[str, ...]]) -> None:
+        features, notes = table
+        added = view_model.review.add_features(features)
+        summary = f"{added:,} of {len(features):,} wall features were new and have been added."
+        well_view.notice("notes", " ".join([summary, *notes]))
 
-    def read(source: Path, **answers: Any) -> PickTable:
-        table = read_stated_picks(source, **answers)
-        if not len(table.picks):
-            raise DiplineError(" ".join([f"{source.name} holds no planes.", *table.notes]))
-        return replace(table, picks=table.picks_on(orientation))
-
-    def take(table: PickTable) -> None:
-        session, geometry = well_view.session, well_view.session.geometry
+    if path := choose_file(well_view, "Import breakouts and induced fractures", TABLE_FILES):
         well_view.imported.append(path)
-        if (picks := _one_kind_if_they_differ(well_view, path, table.picks)) is None:
-            return
-        session.add_reference(path.name, picks)
-        well_view.view_model.change_display(reference=True)
-        well_view.view_model.score.compare_with_reference()
-        notes = [f"{path.name}: {len(table.picks):,} reference picks.", *table.notes]
-        if outside := int((~intervals.contains(geometry.logged_m, table.picks.depth_m)).sum()):
-            notes.append(f"{outside:,} lie outside the image: check the table's depth unit.")
-        if session.reference and (undrawn := int(np.isnan(session.reference_rows.apparent_dip_deg).sum())):
-            lacks = geometry.orientation.lacks or "a survey that reaches them"
-            notes.append(f"{undrawn:,} have only true dips, and cannot be drawn without {lacks} (File ▸ Geometry).")
-        well_view.notice("notes", " ".join(notes))
-
-    read_asking(well_view, well_view.view_model.tasks, path, "picks", read, take, said)
-
-
-def _one_kind_if_they_differ(well_view: WellView, path: Path, picks: Picks) -> Picks | None:
-    """A table that was picked on an image oriented in another way has apparent azimuths from another zero."""
-    ours = well_view.session.geometry.orientation.to_true(picks.depth_m, *picks.angles("apparent"))
-    apart_deg = pole_angle_deg(pole(*ours), pole(*picks.angles("true")))
-    if not len(apart_deg := apart_deg[np.isfinite(apart_deg)]) or np.median(apart_deg) < _SAME_ORIENTATION_DEG:
-        return picks
-    question = (
-        f"On this log, the apparent dips of {path.name} give planes about {np.median(apart_deg):.0f}° from its true "
-        "dips. Either it was picked on an image that is oriented in another way, so its true dips hold; or one of the "
-        "two surveys or declinations is wrong, and its apparent dips hold."
-    )
-    if (answer := ask(well_view, question, "Use its true dips", "Use its apparent dips")) is None:
-        return None
-    if answer == "Use its true dips":
-        return picks.changed(apparent_dip_deg=np.nan, apparent_azimuth_deg=np.nan, arcs=())
-    return picks.changed(true_dip_deg=np.nan, true_azimuth_deg=np.nan)
-
-
-def adjust_reference(well_view: WellView) -> None:
-    session, unit = well_view.session, well_view.session.geometry.depth_unit
-    reference, use = session.reference, session.reference_in_use
-    if reference is None or use is None:
-        raise DiplineError("There is no reference. Import one from the File menu.")
-    form = Form(
-        well_view, f"Adjust {use.name}", "The table is kept as it came. Each change is shown and can be undone."
-    )
-    shift = form.length_field("Shift down by", use.shift_m, unit)
-    turn = form.text_field("Turn clockwise by, °", f"{use.turn_deg:g}")
-    ends = [form.text_field(title) for title in ("Score from", "Score to")]
-    for field, own_m, given_m in zip(ends, covered_range_m(reference.picks), use.range_m or (None, None), strict=True):
-        field.setPlaceholderText(f"{well_view.view_model.depth_text(own_m, 2)}, as far as it goes")
-        field.setText("" if given_m is None else well_view.view_model.depth_text(given_m, 4))
-
-    def adjusted() -> Any:
-        try:
-            turn_deg = float(turn.text().replace(",", ".").removesuffix("°") or 0)
-        except ValueError:
-            turn_deg = math.nan
-        if not abs(turn_deg) <= 360:
-            raise DiplineError("The turn is an angle from −360 to 360.")
-        shift_m = parse_length_m(shift.text() or "0", unit)
-        if abs(shift_m - use.shift_m) > 1e-6 and len(session.placed.hidden_m):
-            raise DiplineError("Finish the blind intervals first: a shift would bring their picks into view.")
-        own_m = np.add(covered_range_m(reference.picks), shift_m - use.shift_m).tolist()
-        top_m, bottom_m = (
-            parse_length_m(end.text(), unit) if end.text() else m for end, m in zip(ends, own_m, strict=True)
-        )
-        if top_m >= bottom_m:
-            raise DiplineError("The range must run downward.")
-        range_m = (top_m, bottom_m) if any(end.text() for end in ends) else None
-        return replace(use, shift_m=shift_m, turn_deg=turn_deg, range_m=range_m)
-
-    if (changed := form.run("Apply", adjusted)) not in (None, use):
-        references = tuple(changed if other == use else other for other in session.interpretation.references)
-        session.do(session.interpretation.changing("Adjust the reference", references=references))
-
-
-def remove_reference(well_view: WellView) -> None:
-    session = well_view.session
-    if session.reference is not None:
-        kept = tuple(other for other in session.interpretation.references if other != session.reference_in_use)
-        session.do(session.interpretation.changing("Remove the reference", references=kept))
-
-
-def import_marks(well_view: WellView) -> None:
-    def take(read: tuple[tuple[WallFeature, ...], tuple[str, ...]]) -> None:
-        marks, notes = read
-        added = well_view.view_model.review.add_features(marks)
-        well_view.notice(
-            "notes", " ".join([f"{added:,} of {len(marks):,} marks were new and have been added.", *notes])
-        )
-
-    if path := choose_file(well_view, "Import breakouts and induced fractures", _TABLE_FILES):
-        well_view.imported.append(path)
-        read_asking(well_view, well_view.view_model.tasks, path, "marks", read_marks, take)
+        read_asking(well_view, view_model.tasks, path, "marks", read_marks, add)
 
 
 def export_picks(well_view: WellView) -> None:
-    session, document = well_view.session, well_view.session.document
+    session = well_view.session
+    document = session.document
     form = Form(
         well_view,
         "Export picks",
@@ -182,19 +79,15 @@ def export_picks(well_view: WellView) -> None:
     picks, left_out = answer
     suffixes = exporters[layout.value].suffixes
     suggestion = document.path.with_name(f"{document.path.stem}-interpretation{suffixes[0]}")
-    geometry, well, name, depth_unit = (
-        document.project.geometry_by_image,
-        document.project.well_name,
-        layout.value,
-        unit.value,
-    )
+    geometry, well = document.project.geometry_by_image, document.project.well_name
+    layout_name, depth_unit = layout.value, unit.value
 
     def write(path: Path) -> None:
         write_picks(
             picks,
             path,
             geometry,
-            layout=name,
+            layout=layout_name,
             depth_unit=depth_unit,
             well=well,
             overwrite=True,
@@ -205,13 +98,14 @@ def export_picks(well_view: WellView) -> None:
     export(well_view, f"{len(picks):,} picks", suggestion, file_filter("Tables", suffixes), write, notes)
 
 
-def export_marks(well_view: WellView) -> None:
-    marks, project = well_view.session.wall_features, well_view.session.document.path
-    if not marks:
+def export_wall_features(well_view: WellView) -> None:
+    session = well_view.session
+    features, project_path = session.wall_features, session.document.path
+    if not features:
         raise DiplineError("There are no breakouts or induced fractures to export. B and I mark them.")
-    suggestion, kinds = project.with_name(f"{project.stem}-marks.csv"), file_filter("Tables", [".csv", ".xlsx"])
-    write = partial(write_marks, marks, geometry=well_view.session.geometry, overwrite=True)
-    export(well_view, f"{len(marks):,} marks", suggestion, kinds, write)
+    suggestion = project_path.with_name(f"{project_path.stem}-marks.csv")
+    write = partial(write_marks, features, geometry=session.geometry, overwrite=True)
+    export(well_view, f"{len(features):,} wall features", suggestion, file_filter("Tables", [".csv", ".xlsx"]), write)
 
 
 def export(
@@ -226,18 +120,19 @@ def export(
     if (path := choose_output(well_view, f"Export {what}", suggestion, kinds)) is None:
         return
     check_writable(path, inputs_of(well_view))
+    view_model = well_view.view_model
 
     def announce(_: object) -> None:
-        well_view.view_model.say(f"Exported {what} to {path}.")
+        view_model.say(f"Exported {what} to {path}.")
         well_view.notice("export", " ".join([f"Exported {what} to {path.name}.", *notes]) if notes else "")
 
-    well_view.view_model.tasks.start(f"Writing {path.name}", lambda _: write(path), announce)
+    view_model.tasks.start(f"Writing {path.name}", lambda _: write(path), announce)
 
 
 def save_as(well_view: WellView) -> None:
-    document = well_view.session.document
+    view_model, document = well_view.view_model, well_view.session.document
     suggestion = document.path.with_name(f"{document.path.stem}-copy{PROJECT_SUFFIX}")
     if path := choose_output(well_view, "Save As", suggestion, file_filter("Projects", [PROJECT_SUFFIX])):
         document.save_as(path if path.suffix.lower() == PROJECT_SUFFIX else path.with_name(path.name + PROJECT_SUFFIX))
-        well_view.view_model.saving_changed.emit()
-        well_view.view_model.say(f"From now on your work is saved in {document.path}.")
+        view_model.saving_changed.emit()
+        view_model.say(f"From now on your work is saved in {document.path}.")

@@ -270,6 +270,11 @@ def thin_bedding(well_view: WellView) -> None:
 
 
 def edit_classes(well_view: WellView) -> None:
-    dialog = ClassesDialog(well_view, well_view.session.interpretation)
-    if (edit := dialog.run("Keep", dialog.edit)) and edit.after != edit.before:
-        well_view.session.do(edit)
+    session = well_view.session
+    dialog = ClassesDialog(well_view, session.interpretation)
+    edit = dialog.run("Keep", dialog.edit)
+    if edit is None:
+        return
+    if edit.after != edit.before:
+        session.do(edit)
+    well_view.acknowledge_ungrouped(pick_class.name for pick_class in session.interpretation.classes)

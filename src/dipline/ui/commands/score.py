@@ -1,4 +1,4 @@
-"""The model's run, blind intervals, disagreements and the signed tolerance."""
+"""Blind intervals, disagreements and the signed tolerance."""
 
 import numpy as np
 
@@ -17,49 +17,6 @@ from dipline.ui.well_view import WellView
 from dipline.ui.widgets import ask, choose_file, choose_output, file_filter
 
 _AGREEMENT_FILES = file_filter("Agreements", [".toml"])
-
-
-def run_model(well_view: WellView) -> None:
-    if well_view.model_run.running:
-        well_view.model_run.stop()
-    elif well_view.view_model.image_in("picks") is None:
-        raise DiplineError("The model needs the image. Wait for it to open, or locate the log.")
-    elif _may_replace_proposals(well_view) and offer_blind(well_view):
-        well_view.model_run.start()
-
-
-def _may_replace_proposals(well_view: WellView) -> bool:
-    """A run on another image takes the place of the proposals that are still waiting, which nobody would expect."""
-    session, image = well_view.session, well_view.session.image
-    runs, waiting = session.proposals.runs, len(session.placed.undecided)
-    if not runs or not waiting or runs[-1].image_id == image.id:
-        return True
-    earlier = session.placed.frames[runs[-1].image_id]
-    question = f"Picking {image.label} replaces the {waiting:,} unjudged proposals from {earlier.label}."
-    return ask(well_view, question, "Replace them") is not None
-
-
-def offer_blind(well_view: WellView, cancel: str | None = "Cancel") -> bool:
-    """Ask, once, before any proposal is shown. False if the user backs out."""
-    view_model, session = well_view.view_model, well_view.session
-    image, geometry = view_model.image_in("picks"), session.geometry
-    first_m = (
-        max(image.log.geometry.depth_at(image.renderer.first_data_row), geometry.top_m) if image else geometry.top_m
-    )
-    spans_m = blind.suggest(session, first_m, np.random.default_rng())
-    if view_model.display.blind_offered or len(session.placed.blind_m) or not len(spans_m):
-        return True
-    question = (
-        "Reserve blind intervals first?\n\nA score on proposals that you have seen flatters the model. In "
-        f"{view_model.depth_text(intervals.length_m(spans_m), 1)} of this log, drawn at random, they "
-        "would stay hidden until you have picked by hand. Depths cannot become blind later."
-    )
-    if (answer := ask(well_view, question, "Show all proposals", "Reserve blind intervals", cancel=cancel)) is None:
-        return False
-    if answer == "Reserve blind intervals":
-        blind.reserve(session, spans_m)
-    view_model.change_display(blind_offered=True)
-    return True
 
 
 def reserve_blind(well_view: WellView) -> None:

@@ -1,4 +1,4 @@
-"""Teaching the model from the window."""
+"""Training the model from the window."""
 
 import json
 import re
@@ -21,14 +21,16 @@ from dipline.ui.settings import settings
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import ask, button, choose_file, choose_output, file_filter, row
 
-_TASK = "Teaching the model"
+_TASK = "Training the model"
+_USE_NEW = "Use the new model"
+_KEEP_OLD = "Keep the old one"
 _POLL_MS = 100
 
 
-def teach_model(well_view: WellView) -> None:
+def train_model(well_view: WellView) -> None:
     view_model, session = well_view.view_model, well_view.session
     if any(task.title == _TASK for task in view_model.tasks.shown):
-        raise DiplineError("The model is being taught already.")
+        raise DiplineError("The model is being trained already.")
     if not len(session.placed.reviewed_m):
         raise DiplineError("The model learns from reviewed depths. Mark some as reviewed first, or adopt a reference.")
     if (projects := _choose_projects(well_view)) is None:
@@ -43,23 +45,23 @@ def teach_model(well_view: WellView) -> None:
         arguments.append(f"--start={start}")
     autosave = session.document.autosave
 
-    def teach(progress: Progress) -> dict[str, Any]:
+    def train(progress: Progress) -> dict[str, Any]:
         if not autosave.wait():
             raise DiplineError("The latest edits are not saved, so the model cannot learn from them yet.")
         return json.loads(run_training(arguments, progress))
 
-    view_model.tasks.start(_TASK, teach, lambda result: _announce(well_view, output, result))
-    view_model.say("Teaching takes some minutes, and you can work meanwhile.")
+    view_model.tasks.start(_TASK, train, lambda result: _announce(well_view, output, result))
+    view_model.say("Training takes some minutes, and you can work meanwhile.")
 
 
 def _may_write_model(well_view: WellView, model: Path, inputs: Inputs) -> bool:
-    """The file dialog has asked about the model. This asks about the files that are written beside it."""
+    """Whether the files beside the model may be written. The file dialog has asked only about the model itself."""
     check_writable(model, inputs)
     beside = {path: kind for path, kind in model_outputs(model).items() if path != model}
     try:
         check_outputs(beside, inputs, overwrite=False)
     except MissingInformationError as error:
-        question = f"{error.problem}\n\nTeaching writes files beside the model, and would replace what is there."
+        question = f"{error.problem}\n\nTraining writes files beside the model, and would replace what is there."
         return ask(well_view, question, "Replace", risky=True) is not None
     return True
 
@@ -69,9 +71,9 @@ def _choose_projects(well_view: WellView) -> list[Path] | None:
     projects = [well_view.session.document.path]
     form = Form(
         well_view,
-        "Teach the model",
+        "Train the model",
         "The model in use learns from the reviewed depths of these projects, and is then compared with the new one "
-        "on depths that were held back. Of several wells, the last is held back whole. If you stop, teach it again "
+        "on depths that were held back. Of several wells, the last is held back whole. If you stop, train it again "
         "under the same name to resume.",
     )
     listing = QListWidget()
@@ -90,11 +92,11 @@ def _choose_projects(well_view: WellView) -> list[Path] | None:
 
     form.rows.addRow(listing)
     form.rows.addRow(row(button("Add a project…", add, focus=True), button("Remove", remove, focus=True), None))
-    return form.run("Teach…", lambda: projects)
+    return form.run("Train…", lambda: projects)
 
 
 def _free_name(project: Path) -> Path:
-    """A stopped run has written no model yet, so its name comes up again."""
+    """The first unused model name. A stopped run has written no model, so it is offered its name again."""
     path, number = project.with_name(f"{project.stem}-model.onnx"), 1
     while path.exists():
         number += 1
@@ -134,44 +136,18 @@ def run_training(arguments: Sequence[str], progress: Progress) -> str:
 
 
 def _announce(well_view: WellView, model: Path, result: dict[str, Any]) -> None:
-    """In a bar, not a dialog: a key meant for a proposal must not choose a model."""
+    """Show the result in a notice, not a dialog: a key meant for a proposal must not choose a model."""
 
     def show() -> None:
-        answers = ("Use the new model", "Keep the old one")
+        answers = [_USE_NEW, _KEEP_OLD] if result["recommended"] else [_KEEP_OLD, _USE_NEW]
         text = "\n\n".join(result["summary"]).replace("`", "")
-        if (
-            answer := ask(well_view, text, *answers[:: 1 if result["recommended"] else -1], cancel="Decide later")
-        ) is None:
+        answer = ask(well_view, text, *answers, cancel="Decide later")
+        if answer is None:
             return
-        well_view.notice("taught", "")
-        if answer == answers[0]:
+        well_view.notice("trained", "")
+        if answer == _USE_NEW:
             settings().setValue("model", str(model.resolve()))
             well_view.view_model.say(f"Picking will use {model.name}. Run the model again for its proposals.")
 
     verdict = "It beats the old one." if result["recommended"] else "It does not beat the old one."
-    well_view.notice("taught", f"The new model, {model.name}, is ready. {verdict}", **{"Compare…": show})
-
-
-def adopt_reference(well_view: WellView) -> None:
-    view_model, session = well_view.view_model, well_view.session
-    reference, use = session.reference, session.reference_in_use
-    if reference is None or use is None or not len(reference.spans_m):
-        raise DiplineError("There is no reference to adopt. Import a table of picks first.")
-    if well_view.model_run.running:
-        raise DiplineError("Stop the model before adopting a reference.")
-    geometry = session.geometry
-    whole_m = max(reference.spans_m[0, 0], geometry.top_m), min(reference.spans_m[-1, 1], geometry.bottom_m)
-    part_m = max(whole_m[0], view_model.working_span_m[0]), min(whole_m[1], view_model.working_span_m[1])
-    choices = {view_model.span_text(*span_m): span_m for span_m in (part_m, whole_m) if span_m[0] < span_m[1]}
-    if not choices:
-        raise DiplineError(f"{use.name} lies at other depths than this log.")
-    question = (
-        f"Adopt {use.name} as your interpretation of which depths?\n\nIts picks become yours, except where "
-        "you have picked the same feature. The other proposals that still wait there are rejected, and the "
-        "depths are marked reviewed, so that the model can learn from them. Poor image is left out."
-    )
-    if answer := ask(well_view, question, *choices):
-        before = len(session.placed.interpreted)
-        view_model.review.adopt_reference(*choices[answer])
-        count = len(session.placed.interpreted) - before
-        view_model.say(f"{count:,} picks adopted from {answer}. Ctrl+Z takes them back.")
+    well_view.notice("trained", f"The new model, {model.name}, is ready. {verdict}", **{"Compare…": show})

@@ -1,7 +1,9 @@
 """The list of classes: name, group, colour and key."""
 
+from collections.abc import Sequence
+
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QGridLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QColorDialog, QFormLayout, QFrame, QGridLayout, QLineEdit, QScrollArea, QWidget
 
 from dipline.errors import DiplineError
 from dipline.picks.classes import GROUPS, STANDARD_CLASSES, PickClass
@@ -12,10 +14,46 @@ from dipline.well.classes import set_classes
 
 _NEW_COLOURS = ("#e69f00", "#a6d854", "#b39ddb", "#80deea", "#ffab91", "#bdbdbd")
 _KEYS = "123456789"
-_EXPLANATION = (
+_MOST_ROWS_IN_VIEW = 8
+_WHAT_GROUPS_DO = (
     "A class's group decides where its picks count: fractures in fracture density and sets, and bedding in "
-    "structural dip. Its key gives the class to the selected picks, and to those you draw next."
+    "structural dip."
 )
+_EXPLANATION = f"{_WHAT_GROUPS_DO} Its key gives the class to the selected picks, and to those you draw next."
+
+
+def ask_groups(parent: QWidget, class_names: Sequence[str]) -> dict[str, str] | None:
+    """The group that the user chooses for each class, with "" for neither. None if the user cancels."""
+    if not class_names:
+        return {}
+    form = Form(parent, "Groups of the new classes", f"Is each new class bedding or a fracture? {_WHAT_GROUPS_DO}")
+    drop_downs = {name: _group_drop_down(None) for name in class_names}
+    table = QWidget()
+    rows = QFormLayout(table)
+    for name, drop_down in drop_downs.items():
+        rows.addRow(label(name), drop_down)
+    scroll = QScrollArea(widgetResizable=True)
+    scroll.setFrameShape(QFrame.Shape.NoFrame)
+    scroll.setWidget(table)
+    share_in_view = min(_MOST_ROWS_IN_VIEW / len(class_names), 1)
+    scroll.setMinimumHeight(round(share_in_view * table.sizeHint().height()))
+    form.rows.addRow(scroll)
+    return form.run("Adopt", lambda: {name: _chosen_group(name, each) for name, each in drop_downs.items()})
+
+
+def _group_drop_down(group: str | None) -> DropDown:
+    """A list of the groups. With None, nothing is chosen yet."""
+    drop_down = DropDown([*((each, each) for each in GROUPS), ("neither", "")], focus=True)
+    drop_down.setPlaceholderText("choose…")
+    drop_down.value = group
+    return drop_down
+
+
+def _chosen_group(class_name: str, drop_down: DropDown) -> str:
+    if drop_down.value is None:
+        drop_down.setFocus()
+        raise DiplineError(f"Choose a group for '{class_name}': bedding, fracture or neither.")
+    return str(drop_down.value)
 
 
 class _ClassRow:
@@ -26,10 +64,8 @@ class _ClassRow:
         self.colour = pick_class.colour
         self.removed = False
         self.name = QLineEdit(pick_class.name, maxLength=60)
-        self.group = DropDown([*((group, group) for group in GROUPS), ("neither", "")], focus=True)
-        self.group.setPlaceholderText("choose…")
+        self.group = _group_drop_down(pick_class.group if self.old_name else None)
         self.key = DropDown([("none", ""), *((key, key) for key in _KEYS)], focus=True)
-        self.group.value = pick_class.group if self.old_name else None
         self.key.value = pick_class.key
         self._swatch = button("", self._choose_colour, focus=True)
         self._swatch.setIcon(sign_icon("■", QColor(self.colour)))
@@ -45,10 +81,8 @@ class _ClassRow:
     @property
     def value(self) -> PickClass:
         name = " ".join(self.name.text().split())
-        if name and self.group.value is None:
-            self.group.setFocus()
-            raise DiplineError(f"Choose a group for '{name}': bedding, fracture or neither.")
-        return PickClass(name, self.group.value or "", self.colour, self.key.value)
+        group = _chosen_group(name, self.group) if name else ""
+        return PickClass(name, group, self.colour, self.key.value)
 
     def _choose_colour(self) -> None:
         if (colour := QColorDialog.getColor(QColor(self.colour), self._swatch)).isValid():

@@ -1,5 +1,6 @@
 """A small dialog of labelled fields, which stays open until they make sense."""
 
+import math
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from dipline.errors import DiplineError
 from dipline.ui.widgets import accepted, dialog_buttons, label
-from dipline.units import format_length
+from dipline.units import format_length, parse_length_m
 
 T = TypeVar("T")
 
@@ -52,3 +53,19 @@ class Form(QDialog):
             self.problem.setText(str(error))
         else:
             super().accept()
+
+
+def typed_length_m(field: QLineEdit, unit: str) -> float | None:
+    """The length in a field, or None if it is empty. A bare number is in `unit`."""
+    return parse_length_m(field.text(), unit) if field.text() else None
+
+
+def typed_angle_deg(field: QLineEdit, name: str, least: int, most: int) -> float:
+    """The angle in a field. Raises DiplineError unless it is a number from `least` to `most`."""
+    try:
+        angle_deg = float(field.text().strip().removesuffix("°").replace(",", "."))
+    except ValueError:
+        angle_deg = math.nan
+    if not least <= angle_deg <= most:
+        raise DiplineError(f"The {name} must be a number from {least} to {most}.")
+    return angle_deg

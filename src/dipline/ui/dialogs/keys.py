@@ -9,7 +9,7 @@ from dipline.picks.classes import PickClass
 from dipline.ui.actions import GESTURES, MENUS
 from dipline.ui.widgets import label, row
 
-_COLUMNS = (("Review", "Score", "Classes"), ("Picks", "Mouse", "Help"), ("View", "Edit", "File"))
+_COLUMNS = (("Picker", "Review", "Score", "Classes"), ("Picks", "Mouse", "Help"), ("View", "Edit", "File"))
 
 
 def key_sections(classes: Iterable[PickClass]) -> dict[str, list[tuple[str, str]]]:
