@@ -72,7 +72,7 @@ def test_the_table_names_the_rule_and_the_shortfall(gate, picked):
     status, out, _ = gate(RULE + 'azimuth = "off"\n[require]\nlift = 0.999\n' + OWN)
     row = next(line.split() for line in out.splitlines() if line.startswith("a.las "))
     assert (status, row[1:4], row[-1]) == (1, [str(len(picked)), "0", "0"], "FAIL")
-    assert "Hit rule: 5 cm, 3°\n" in out
+    assert "Hit rule: 5 cm, 3°\n\nWell " in out
     assert f"a.las: lift is {1 - float(row[7]):.3f}, and must be at least 0.999" in out
 
 
@@ -149,10 +149,20 @@ def test_an_agreement_shows_its_history_and_every_score(gate, tmp_path, where):
         (RULE + NEED, "at least one well"),
         (RULE + NEED + '[[well]]\nlog = "a.las"\n', "reference picks"),
         (RULE + NEED + WELL.replace("a.las", "b.las"), "There is no log file"),
-        (RULE + NEED + WELL + 'north = "up"\n', "must be one of"),
+        (RULE + NEED + WELL + 'north = "up"\n', "[[well]] 1: north must be true or grid or magnetic, not 'up'"),
         (RULE + NEED + WELL + 'from = "5m"\nto = "4m"\n', "must lie above"),
         (RULE + NEED + '[[well]]\nproject = "a.las"\ndiameter = "8in"\n', "Leave out diameter"),
         ("[tolerance", "not a TOML file"),
+        (RULE + NEED + WELL + WELL + "require.fracture.f1 = 2\n", "[[well]] 2: require: fracture: f1 must be a number"),
+        (RULE + NEED + WELL + "from = 5\n", "[[well]] 1: from must be a length with its unit"),
+        (RULE + NEED + WELL + 'diameter = "8"\n', "[[well]] 1: diameter: "),
+        (RULE + NEED + WELL + "null-value = nan\n", "null_value must be a number"),
+        (RULE + NEED + WELL + "columns.depth = 3\n", "columns must be a name for each role"),
+        (RULE + NEED + WELL + "null-value = 1\nnull_value = 2\n", "null_value is given twice"),
+        (RULE + NEED + WELL.replace("a.las", "logs\\new.las"), "write a path with /"),
+        (RULE + 'azimuth = "any"\n' + NEED + WELL, '[tolerance]: azimuth must be a number from 0 to 180, or "off"'),
+        (RULE + NEED + WELL.replace("[[well]]", "[well]"), "with two brackets"),
+        ("well = [3]\n" + RULE + NEED, "[[well]] 1: This must be a table"),
     ],
 )
 def test_refusals_come_before_any_picking(refused, text, message):
@@ -231,6 +241,11 @@ def test_assisted_and_blind_scores_of_a_project_are_never_merged(gate, project, 
 def test_projects_that_cannot_be_scored(refused, project, tmp_path):
     create_project(tmp_path / "a.dipline", replace(project, finished_blind=()))
     assert "no finished blind interval" in refused(RULE + NEED + PROJECT + "blind = true\n")
+    blind_only = replace(project.interpretation, reviewed=project.record.blind)
+    create_project(tmp_path / "c.dipline", replace(project, interpretation=blind_only))
+    message = refused(RULE + NEED + PROJECT.replace("a.d", "c.d"))
+    assert "no reviewed depths outside its blind intervals" in message
+    assert "blind = true" in message and "--blind" not in message
     create_project(
         tmp_path / "b.dipline", replace(project, interpretation=replace(project.interpretation, reviewed={}))
     )

@@ -81,7 +81,7 @@ def test_unstated_angles_stand_unless_true_and_apparent_differ():
         result = score(other, unstated, JOINT)
         assert (result.angles, result.rules[0].counts.tp) == ("unstated", 2)
         assert "as they stand" in result.notes[0]
-    with pytest.raises(MissingInformationError, match="--angles"):
+    with pytest.raises(MissingInformationError, match="`angles='true'`"):
         score(BOTH, unstated, JOINT)
     assert score(BOTH, unstated, DEPTH).angles == "unstated"
 
@@ -102,8 +102,8 @@ def test_an_empty_side_is_scored_and_a_missing_depth_is_not():
 
 def test_depths_that_do_not_line_up_are_noted():
     assert "do not overlap" in score(picks([100.0, 101.0]), picks([328.0, 331.0])).notes[0]
-    assert "--from and --to" in score(picks(np.arange(100.0)), picks([40.0, 50.0])).notes[0]
-    assert "--from" not in score(picks(np.arange(100.0)), picks([40.0, 50.0]), from_m=0).notes[0]
+    assert "`from_m=` and `to_m=`" in score(picks(np.arange(100.0)), picks([40.0, 50.0])).notes[0]
+    assert "from_m" not in score(picks(np.arange(100.0)), picks([40.0, 50.0]), from_m=0).notes[0]
 
 
 def test_chance_slides_along_the_joined_spans():

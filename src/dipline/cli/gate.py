@@ -29,9 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     gate = read_gate(arguments.gate)
-    if arguments.against is None and (free := [entry.name for entry in gate.entries if not entry.requirements]):
+    unconstrained = [entry.name for entry in gate.entries if not entry.requirements]
+    if unconstrained and arguments.against is None:
         raise DiplineError(
-            f"{arguments.gate} requires nothing of {free[0]}, so any model would pass. "
+            f"{arguments.gate} requires nothing of {unconstrained[0]}, so any model would pass. "
             "Add a [require] table, with a line such as f1 = 0.6."
         )
     if arguments.junit is not None:
@@ -45,12 +46,13 @@ def run(arguments: argparse.Namespace) -> int:
         check_writable(arguments.junit, [well.log_path for well in wells])  # a project's log is known only now
     tell(f"{well.entry.name}: {note}" for well in wells for note in well.notes)
     with progress_line("Picking") as progress:
-        verdict = judge(gate, wells, model, old_model, progress)
+        result = judge(gate, wells, model, old_model, progress)
     tell([*model.notes, f"Picked on {model.device}."])
-    for result in verdict.results:
-        tell(f"{result.well.entry.name}: {note}" for note in (*result.score.notes, *result.score.offsets.sentences))
-    print(json.dumps(as_dict(verdict), indent=2, allow_nan=False) if arguments.json else as_text(verdict))
+    for judged in result.wells:
+        notes = *judged.score.notes, *judged.score.offsets.sentences
+        tell(f"{judged.well.entry.name}: {note}" for note in notes)
+    print(json.dumps(as_dict(result), indent=2, allow_nan=False) if arguments.json else as_text(result))
     if arguments.junit is not None:
         with replacing(arguments.junit) as scratch:
-            scratch.write_bytes(as_junit(verdict))
-    return 0 if verdict.passed else _FAILED
+            scratch.write_bytes(as_junit(result))
+    return 0 if result.passed else _FAILED

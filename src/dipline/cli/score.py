@@ -10,19 +10,23 @@ from dipline.cli.options import add_range_options, length_m, number, progress_li
 from dipline.cli.table_options import add_pick_table_options, add_table_options, pick_table_keywords
 from dipline.errors import DiplineError
 from dipline.files import is_project
-from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import DepthUnit
+from dipline.option_names import for_command_line
 from dipline.picks import Picks
-from dipline.scoring import DEFAULT_RULES, Agreement, Metrics, Score, Tolerance, score
-from dipline.scoring.text import cell, count_cells
-from dipline.text_table import aligned
+from dipline.scoring import DEFAULT_RULES, Agreement, Score, Tolerance, score
+from dipline.scoring.table import COUNT_COLUMNS, ERROR_COLUMNS, TERMINAL, ScoreTable
 
 if TYPE_CHECKING:
+    from dipline.evaluation import ScoredPicks
+    from dipline.formats.tables.picks import PickTable
     from dipline.well import PlacedProject
 
-    _Side = Picks | PlacedProject
-
+_DEFAULT_DEPTH_M = 0.05
 _COMPARED = {"apparent": "apparent", "true": "true", "unstated": "unstated (as they stand)"}
+_HIGH_SIDE_NOTE = (
+    "One table's apparent azimuths count from the high side of the hole. "
+    "They can be compared with the other's only if that comes from an image oriented to high side."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,8 +49,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     agreement = None if arguments.agreement is None else Agreement.from_file(arguments.agreement)
     rules = _rules(arguments, agreement)
-    sides = _read(arguments.picks, arguments), _read(arguments.reference, arguments)
-    picks, reference, spans = _counted(*sides, arguments)
+    if arguments.blind and (is_project(arguments.picks) or not is_project(arguments.reference)):
+        raise DiplineError("--blind scores a table of picks against a project. Give the table first.")
+    if is_project(arguments.picks) or is_project(arguments.reference):
+        scored = _what_counts(arguments)
+        picks, reference, spans_m = scored.candidates.picks, scored.truth_and_thinned, scored.allowed_m
+    else:
+        picks, reference = _two_tables(arguments)
+        spans_m = None
     with progress_line("Scoring") as progress:
         result = score(
             picks,
@@ -55,13 +65,14 @@ def run(arguments: argparse.Namespace) -> int:
             angles=arguments.angles,
             from_m=arguments.from_m,
             to_m=arguments.to_m,
-            spans=spans,
+            spans=spans_m,
             progress=progress,
         )
     tell(result.notes)
     if arguments.json:
         signed = {"agreement": [entry.as_dict() for entry in agreement.entries]} if agreement else {}
-        print(json.dumps(result.as_dict() | signed, indent=2, allow_nan=False))
+        notes = [for_command_line(note) for note in result.notes]
+        print(json.dumps(result.as_dict() | {"notes": notes} | signed, indent=2, allow_nan=False))
     else:
         print(_text(result, agreement))
     return 0
@@ -72,64 +83,76 @@ def _rules(arguments: argparse.Namespace, agreement: Agreement | None) -> Sequen
         return agreement.tolerances if agreement else DEFAULT_RULES
     if agreement:
         raise DiplineError("An agreement fixes the hit rule. Leave out --depth, --dip and --azimuth, or --agreement.")
-    return [Tolerance(0.05 if arguments.depth is None else arguments.depth, arguments.dip, arguments.azimuth)]
+    depth_m = _DEFAULT_DEPTH_M if arguments.depth is None else arguments.depth
+    return [Tolerance(depth_m, arguments.dip, arguments.azimuth)]
 
 
-def _counted(picks: "_Side", reference: "_Side", arguments: argparse.Namespace) -> tuple[Picks, Picks, Floats | None]:
-    """The candidates, the reference, and the depths that count if either side is a project."""
-    if arguments.blind and (not isinstance(picks, Picks) or isinstance(reference, Picks)):
-        raise DiplineError("--blind scores a table of picks against a project.")
-    if isinstance(picks, Picks) and isinstance(reference, Picks):
-        return picks, reference, None
+def _two_tables(arguments: argparse.Namespace) -> tuple[Picks, Picks]:
+    picks = _read_table(arguments.picks, arguments)
+    reference = _read_table(arguments.reference, arguments)
+    if picks.from_high_side != reference.from_high_side:
+        tell([_HIGH_SIDE_NOTE])
+    return picks.picks, reference.picks
+
+
+def _what_counts(arguments: argparse.Namespace) -> "ScoredPicks":
+    """What is scored where one or both of the files are projects."""
     from dipline.evaluation import outside
 
-    if isinstance(picks, Picks):
-        assert not isinstance(reference, Picks)
-        scored, notes = outside.against_project(picks, reference, arguments.blind)
+    if not is_project(arguments.picks):
+        project = _read_project(arguments.reference)
+        candidates = _table_on(project, arguments.picks, arguments)
+        scored, notes = outside.against_project(candidates, project, arguments.blind, "--blind")
     else:
-        ranged = (arguments.from_m, arguments.to_m) != (None, None)
-        scored, notes = outside.project_against(picks, reference, ranged)
+        project = _read_project(arguments.picks)
+        path = arguments.reference
+        reference = _read_project(path) if is_project(path) else _table_on(project, path, arguments)
+        scored, notes = outside.project_against(project, reference, arguments.from_m, arguments.to_m)
     tell(notes)
-    return scored.candidates.picks, scored.truth_and_thinned, scored.allowed_m
+    return scored
 
 
-def _read(path: Path, arguments: argparse.Namespace) -> "_Side":
-    """A table's picks, or a project."""
-    if is_project(path):
-        from dipline.project import read_project
-        from dipline.well import PlacedProject
+def _read_project(path: Path) -> "PlacedProject":
+    from dipline.project import read_project
+    from dipline.well import PlacedProject
 
-        return PlacedProject(read_project(path))
+    return PlacedProject(read_project(path))
+
+
+def _read_table(path: Path, arguments: argparse.Namespace) -> "PickTable":
     from dipline.formats.tables import read_pick_table
 
-    read = read_pick_table(path, **pick_table_keywords(path, arguments))
-    tell(read.notes)
-    return read.picks
+    table = read_pick_table(path, **pick_table_keywords(path, arguments))
+    tell(table.notes)
+    return table
+
+
+def _table_on(project: "PlacedProject", path: Path, arguments: argparse.Namespace) -> Picks:
+    """A table's picks, with their angles as the project's picked image shows them."""
+    from dipline.evaluation.outside import on_picked_image
+
+    table = _read_table(path, arguments)
+    picks = table.picks_on(project.project.picked_image.frame.orientation)
+    return on_picked_image(picks, project)
 
 
 def _text(result: Score, agreement: Agreement | None) -> str:
-    counts = [["Hit rule", "TP", "FP", "FN", "Precision", "Recall", "F1", "Chance", "F1, 95 %", ""]]
-    errors = [["Mean error", "Depth", "Dip", "Azimuth", "Pole", "Dip within 3°", "Azimuth within 15°"]]
-    for reading in result.rules:
-        label = reading.tolerance.label
+    counts = ScoreTable(COUNT_COLUMNS, TERMINAL)
+    errors = ScoreTable(ERROR_COLUMNS, TERMINAL)
+    for metrics in result.rules:
+        label = metrics.tolerance.label
         if agreement:
-            label += " (signed)" if reading.tolerance == agreement.tolerance else " (earlier)"
-        groups = {f"  {name}": part for name, part in reading.by_group.items() if part.counts.f1 is not None}
-        for name, part in ({label: reading} | groups).items():
-            counts.append([name, *count_cells(part)])
-            errors.append([name, *_error_cells(part)])
+            label += " (signed)" if metrics.tolerance == agreement.tolerance else " (earlier)"
+        counts.add_with_groups(label, metrics)
+        errors.add_with_groups(label, metrics)
+    heading = [f"Angles compared: {_COMPARED[result.angles]}"]
+    if agreement:
+        heading += agreement.describe()
     paragraphs = [
-        "\n".join([f"Angles compared: {_COMPARED[result.angles]}", *(agreement.describe() if agreement else [])]),
-        aligned(counts),
-        aligned(errors) + "\nAngle errors are from pairs made by depth alone.",
-        "\n".join(result.offsets.sentences),
+        "\n".join(heading),
+        counts.as_text("Hit rule"),
+        errors.as_text("Mean error") + "\nAngle errors are from pairs made by depth alone.",
     ]
-    return "\n\n".join(filter(None, paragraphs))
-
-
-def _error_cells(reading: Metrics) -> list[str]:
-    return [
-        cell("{:.2f} cm", reading.depth_mae_m and reading.depth_mae_m * 100),
-        *(cell("{:.1f}°", error) for error in (reading.dip_mae_deg, reading.azimuth_mae_deg, reading.pole_mae_deg)),
-        *(cell("{:.0%}", share) for share in (reading.dip_within_3_deg, reading.azimuth_within_15_deg)),
-    ]
+    if result.offsets.sentences:
+        paragraphs.append("\n".join(result.offsets.sentences))
+    return "\n\n".join(paragraphs)

@@ -9,7 +9,8 @@ import numpy as np
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats
 from dipline.picks import Picks, Status
-from dipline.scoring import Planes, Tolerance
+from dipline.progress import Progress, no_progress
+from dipline.scoring import Metrics, Planes, Tolerance, compute_metrics
 from dipline.scoring.thinned import without_thinned
 from dipline.well import PlacedProject, WellImage
 from dipline.well.references import PlacedReference
@@ -26,14 +27,14 @@ class Comparison(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
-    """The rows that count, of a table that is in order of depth."""
+class CountedPicks:
+    """A table in order of depth, and which of its rows count."""
 
     table: Picks
     counted: Bools
 
     @classmethod
-    def whole(cls, table: Picks) -> "Side":
+    def whole(cls, table: Picks) -> "CountedPicks":
         return cls(table, np.ones(len(table), bool))
 
     @cached_property
@@ -44,8 +45,12 @@ class Side:
     def planes(self) -> Planes:
         return Planes.of(self.table, "apparent")[np.flatnonzero(self.counted)]
 
-    def within(self, spans_m: Floats) -> "Side":
-        return Side(self.table, self.counted & intervals.contains_sorted(spans_m, self.table.depth_m))
+    def only(self, rows: Bools) -> "CountedPicks":
+        """The same table, in which no other rows than these count."""
+        return CountedPicks(self.table, self.counted & rows)
+
+    def within(self, spans_m: Floats) -> "CountedPicks":
+        return self.only(intervals.contains_sorted(spans_m, self.table.depth_m))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +63,12 @@ class ScoredPicks:
     """
 
     comparison: Comparison
-    candidates: Side
-    truth: Side
-    thinned: Side
+    candidates: CountedPicks
+    truth: CountedPicks
+    thinned: CountedPicks
     allowed_m: Floats
     complete_m: Floats
-    predictions: Side | None = None
+    predictions: CountedPicks | None = None
 
     @cached_property
     def spans_m(self) -> Floats:
@@ -81,11 +86,21 @@ class ScoredPicks:
         """The candidates that count under a hit rule."""
         return without_thinned(self.candidates.planes, self.truth.planes, self.thinned.planes, rule)
 
+    def metrics(self, rule: Tolerance, progress: Progress = no_progress) -> Metrics:
+        """The score under a hit rule."""
+        return compute_metrics(self.unexcused(rule), self.truth.planes, rule, self.spans_m, progress)
+
     def within(self, spans_m: Floats) -> "ScoredPicks":
         """The same comparison, over those of its depths that are in `spans_m`."""
         allowed_m = intervals.intersect(self.allowed_m, spans_m)
-        sides = {name: side.within(allowed_m) for name, side in vars(self).items() if isinstance(side, Side)}
-        return replace(self, allowed_m=allowed_m, **sides)  # type: ignore[arg-type]
+        return replace(
+            self,
+            candidates=self.candidates.within(allowed_m),
+            truth=self.truth.within(allowed_m),
+            thinned=self.thinned.within(allowed_m),
+            allowed_m=allowed_m,
+            predictions=None if self.predictions is None else self.predictions.within(allowed_m),
+        )
 
 
 def available(placed: PlacedProject, reference: PlacedReference | None) -> list[Comparison]:
@@ -113,12 +128,14 @@ def what_counts(
     proposal counts once it has a verdict. Other `candidates`, such as a new model's picks, may stand in for the
     project's runs. If those or the reference are not on the project's first image, `on` says which they are on.
     """
-    proposals = placed.proposals
     if candidates is None:
-        model, run_m = Side(proposals.current, proposals.strong), proposals.fair_m
+        model = CountedPicks(placed.proposals.current, placed.proposals.strong)
+        run_m = placed.proposals.fair_m
     else:
-        model, run_m = Side.whole(candidates.by_depth()), intervals.EVERYWHERE
-    finished_m = intervals.subtract(intervals.EVERYWHERE, placed.poor_m) if while_reviewing else placed.reviewed_m
+        by_depth = candidates.by_depth()
+        model = CountedPicks(by_depth, by_depth.status < Status.REJECTED)
+        run_m = intervals.EVERYWHERE
+    finished_m = intervals.EVERYWHERE if while_reviewing else placed.reviewed_m
 
     if comparison is Comparison.BLIND:
         # Only what was fixed before the reveal counts, so that no later edit or poor-image mark can move the score.
@@ -128,36 +145,50 @@ def what_counts(
     elif comparison is Comparison.ASSISTED:
         truth, thinned = _interpreted_and_thinned(placed, placed.picks, on)
         if while_reviewing:
-            model = Side(model.table, model.counted & proposals.reviewed)
-        # A pick on the very edge of a blind interval was made blind.
-        assisted_m = intervals.subtract(finished_m, intervals.widened(placed.blind_m))
-        allowed_m, complete_m = intervals.intersect(assisted_m, run_m), placed.reviewed_m
+            model = model.only(placed.proposals.reviewed)
+        allowed_m = _without(intervals.intersect(finished_m, run_m), placed.poor_m, placed.blind_m)
+        complete_m = placed.reviewed_m
     else:
         assert reference is not None
-        truth, thinned = Side.whole(reference.picks), Side.whole(reference.thinned)
+        truth = CountedPicks.whole(reference.picks)
+        thinned = CountedPicks.whole(reference.thinned)
         if comparison is Comparison.ME_REFERENCE:
             model, _ = _interpreted_and_thinned(placed, placed.picks, on)
             # Where a reference was adopted, the interpretation would be scored against itself.
-            own_m = intervals.subtract(finished_m, intervals.widened(placed.adopted_m))
+            own_m = _without(finished_m, placed.adopted_m)
         else:
-            own_m = intervals.subtract(run_m, placed.poor_m)
-        allowed_m = complete_m = intervals.intersect(reference.spans_m, own_m)
+            own_m = run_m
+        shared_m = intervals.intersect(reference.spans_m, own_m)
+        allowed_m = complete_m = _without(shared_m, placed.poor_m, placed.hidden_m)
 
     every_confidence = comparison in (Comparison.BLIND, Comparison.MODEL_REFERENCE)
-    predictions = Side.whole(model.table) if every_confidence else None
+    predictions = CountedPicks.whole(model.table) if every_confidence else None
     scored = ScoredPicks(comparison, model, truth, thinned, intervals.EVERYWHERE, complete_m, predictions)
     return scored.within(allowed_m)
 
 
+def _without(spans_m: Floats, *left_out_m: Floats) -> Floats:
+    """The spans less some intervals and their very edges. A proposal on such an edge is hidden, as one inside is."""
+    return intervals.subtract(spans_m, intervals.widened(intervals.union(*left_out_m)))
+
+
 def _fixed_at_reveal(placed: PlacedProject) -> tuple[Picks, Floats]:
-    """The picks of the finished blind intervals by depth, and the depths that they speak for."""
-    frames, finished = placed.frames, placed.project.finished_blind
-    picks = Picks.join([frames.place(done.picks, frames.first) for done in finished])
-    scored_m = (intervals.subtract(frames.depths_m(done.spans), frames.depths_m(done.poor)) for done in finished)
-    return picks.by_depth(), intervals.union(*scored_m)
+    """The picks of the finished blind intervals by depth, and the depths in which they are complete."""
+    frames = placed.frames
+    picks, scored_m = [], intervals.union()
+    for finished in placed.project.finished_blind:
+        own = frames.place(finished.picks, frames.first)
+        # A pick on the edge between two intervals was fixed with both.
+        picks.append(own.where(~intervals.contains(scored_m, own.depth_m)))
+        own_m = _without(frames.depths_m(finished.spans), frames.depths_m(finished.poor))
+        scored_m = intervals.union(scored_m, own_m)
+    return Picks.join(picks).by_depth(), scored_m
 
 
-def _interpreted_and_thinned(placed: PlacedProject, picks: Picks, on: WellImage | None) -> tuple[Side, Side]:
+def _interpreted_and_thinned(
+    placed: PlacedProject, picks: Picks, on: WellImage | None
+) -> tuple[CountedPicks, CountedPicks]:
+    """Those of the project's picks that stand and those that were thinned out, as the image `on` shows them."""
     first = placed.frames.first
     picks = placed.frames.carry(picks, first, on or first)
-    return Side(picks, picks.interpreted), Side(picks, picks.status == Status.THINNED.value)
+    return CountedPicks(picks, picks.interpreted), CountedPicks(picks, picks.status == Status.THINNED.value)

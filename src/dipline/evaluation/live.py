@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.evaluation.comparison import Comparison, ScoredPicks, Side
+from dipline.evaluation.comparison import Comparison, CountedPicks, ScoredPicks
 from dipline.geometry.arrays import Ints
 from dipline.scoring import DEFAULT_RULES, Counts, LiveMatch, Planes, Tolerance
+from dipline.scoring.thinned import with_thinned
 from dipline.well import PlacedProject
 
 DEPTH_RULES = DEFAULT_RULES[:2]
@@ -17,6 +18,8 @@ STARTING_TOLERANCE = DEFAULT_RULES[2]
 
 
 class Outcome(IntEnum):
+    """How a pick came out in a score."""
+
     UNSCORED = 0
     HIT = 1
     FALSE = 2
@@ -39,12 +42,12 @@ class LiveScore:
     problem: str = ""
 
     @cached_property
-    def candidates(self) -> Side:
+    def candidates(self) -> CountedPicks:
         """The candidates that count under `tolerance`."""
         every = self.scored.candidates
         if not len(self.excused_ids):
             return every
-        return Side(every.table, every.counted & ~np.isin(every.table.id, self.excused_ids))
+        return every.only(~np.isin(every.table.id, self.excused_ids))
 
     def planes_of(self, outcome: Outcome) -> Planes:
         """The hits or the false picks among the candidates, or the misses among the truth."""
@@ -55,8 +58,9 @@ class LiveScore:
         by_id = np.zeros(placed.project.record.next_id, np.int8)
         if self.pairs is not None:
             comparison = self.scored.comparison
+            hit_ids, found_ids = self.pairs
             by_id[self.candidates.planes.id] = Outcome.FALSE
-            by_id[self.pairs[0]] = Outcome.HIT
+            by_id[hit_ids] = Outcome.HIT
             if comparison is not Comparison.ME_REFERENCE:
                 pick_ids, prediction_ids = placed.proposals.reviews
                 of_prediction = by_id[prediction_ids]
@@ -64,7 +68,7 @@ class LiveScore:
                     by_id[pick_ids[of_prediction == outcome.value]] = outcome
             if comparison in (Comparison.ASSISTED, Comparison.BLIND):
                 by_id[self.scored.truth.planes.id] = Outcome.MISS
-                by_id[self.pairs[1]] = Outcome.HIT
+                by_id[found_ids] = Outcome.HIT
         return by_id[ids].astype(np.int64)
 
     @cached_property
@@ -72,48 +76,56 @@ class LiveScore:
         candidates, truth = self.candidates.planes, self.scored.truth.planes
         if self.pairs is None:
             return dict.fromkeys(Outcome, candidates[:0])
-        hit, found = np.isin(candidates.id, self.pairs[0]), np.isin(truth.id, self.pairs[1])
+        hit_ids, found_ids = self.pairs
+        hit = np.isin(candidates.id, hit_ids)
+        found = np.isin(truth.id, found_ids)
         return {Outcome.HIT: candidates[hit], Outcome.FALSE: candidates[~hit], Outcome.MISS: truth[~found]}
 
 
-class _RuleMatches:
-    """`without_thinned` as two live matches: the candidates with the truth, and the spare ones with thinned beds."""
+class _RuleMatch:
+    """The live match of the candidates with the truth and the thinned beds, under one rule."""
 
     def __init__(self, rule: Tolerance) -> None:
-        self.hits, self._excuses = LiveMatch(rule), LiveMatch(rule)
+        self._match = LiveMatch(rule)
         self.excused_ids: Ints = np.empty(0, np.int64)
+        self.hits = self.excused_ids, self.excused_ids
 
-    def update(self, scored: ScoredPicks) -> Counts:
-        candidates, thinned = scored.candidates.planes, scored.thinned.planes
-        self.hits.update(candidates, scored.truth.planes)
-        self.excused_ids = candidates.id[:0]
-        if len(thinned):
-            self._excuses.update(candidates[~np.isin(candidates.id, self.hits.pairs[0])], thinned)
-            self.excused_ids = self._excuses.pairs[0]
-        return Counts.of(self.hits.counts.tp, len(candidates) - len(self.excused_ids), len(scored.truth.planes))
+    def update(self, scored: ScoredPicks, partners: Planes) -> Counts:
+        """`partners` are the truth with the thinned beds."""
+        candidates = scored.candidates.planes
+        self._match.update(candidates, partners)
+        candidate_ids, partner_ids = self._match.pairs
+        excused = np.isin(partner_ids, scored.thinned.planes.id)
+        self.excused_ids = candidate_ids[excused]
+        self.hits = candidate_ids[~excused], partner_ids[~excused]
+        hit_count = len(candidate_ids) - len(self.excused_ids)
+        return Counts.of(hit_count, len(candidates) - len(self.excused_ids), len(scored.truth.planes))
 
 
 class Scorer:
     """Keeps a live match for each rule in use. Call it from one thread at a time."""
 
     def __init__(self) -> None:
-        self._matches: dict[Tolerance, _RuleMatches] = {}
+        self._matches: dict[Tolerance, _RuleMatch] = {}
 
     def score(self, scored: ScoredPicks, tolerance: Tolerance) -> LiveScore:
-        self._matches = {rule: self._matches.get(rule) or _RuleMatches(rule) for rule in (tolerance, *DEPTH_RULES)}
+        """The score under this tolerance and the depth rules. It costs only as much as has changed since the last."""
+        self._matches = {rule: self._matches.get(rule) or _RuleMatch(rule) for rule in (tolerance, *DEPTH_RULES)}
+        partners = with_thinned(scored.truth.planes, scored.thinned.planes)
         counts, problem = {}, ""
-        for rule, matches in self._matches.items():
+        for rule, rule_match in self._matches.items():
             try:
-                counts[rule] = matches.update(scored)
+                counts[rule] = rule_match.update(scored, partners)
             except DiplineError as error:
-                problem = problem or _in_window_words(error, scored, rule)
+                problem = problem or _in_window_words(error, partners, rule)
         own = self._matches[tolerance]
-        pairs = own.hits.pairs if tolerance in counts else None
+        pairs = own.hits if tolerance in counts else None
         return LiveScore(scored, tolerance, counts, pairs, own.excused_ids, problem)
 
 
-def _in_window_words(error: DiplineError, scored: ScoredPicks, rule: Tolerance) -> str:
-    if unknown := int(scored.truth.planes.unjudgeable(rule).sum()):
+def _in_window_words(error: DiplineError, references: Planes, rule: Tolerance) -> str:
+    """Why a rule cannot be applied, with advice that names the window's controls."""
+    if unknown := int(references.unjudgeable(rule).sum()):
         return (
             f"{unknown:,} reference picks have no apparent dip. Give the log's orientation under File ▸ Geometry, "
             "or turn off the dip and azimuth dials."

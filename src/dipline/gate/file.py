@@ -1,28 +1,27 @@
 """The gate file: a tolerance, requirements and wells."""
 
-import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal
+
+from msgspec.structs import asdict
 
 from dipline.errors import DiplineError
 from dipline.files import is_project
-from dipline.formats.tables.questions import BetaFrom, DownIs, StatedAngles, StrikeRule
-from dipline.gate.section import Section, naming
+from dipline.gate import schema
+from dipline.gate.places import naming
 from dipline.image_log import LogOptions
-from dipline.image_log.option_table import LOG_OPTIONS, LogOption
+from dipline.image_log.option_table import LOG_OPTIONS
 from dipline.picks.classes import GROUPS
 from dipline.scoring import Agreement, Tolerance
 from dipline.scoring.planes import Stated
+from dipline.units import parse_length_m
 
-FIGURES = ("f1", "recall", "precision", "lift")
-_AZIMUTH_DEG = 15.0
+FIGURES = schema.FigureKeys.__struct_fields__
+_DEFAULT_AZIMUTH_DEG = 15.0
 _LARGEST_BYTES = 1_000_000
-_TABLE_CHOICES = {"angles": StatedAngles, "beta_from": BetaFrom, "strike_rule": StrikeRule, "down_is": DownIs}
-_LOG_KEYS = ("log", "reference", "max_dogleg", *_TABLE_CHOICES, *(described.key for described in LOG_OPTIONS.values()))
-_WELL_KEYS = ("name", "project", "blind", "from", "to", "require", *_LOG_KEYS)
 
 
 @dataclass(frozen=True)
@@ -66,20 +65,22 @@ class Gate:
 
     @property
     def rules(self) -> tuple[Tolerance, ...]:
-        """The one that is judged, then any that were signed before it."""
+        """The tolerance that is judged, then any that were signed before it."""
         return self.agreement.tolerances if self.agreement else (self.tolerance,)
 
 
 def read_gate(path: Path) -> Gate:
+    """The gate that a file describes. Raises DiplineError, naming the key and the well, for anything amiss."""
+    folder = path.parent
     with naming(path):
-        top = Section(_parse(path), ("tolerance", "agreement", "require", "well"), path.parent)
-        tolerance, agreement, signed_path = _tolerance(top)
-        with naming("[require]"):
-            require = top.section("require", (*FIGURES, *GROUPS, "margin"))
-            requirements, margin = _requirements(require), require.number("margin", 0, 1) or 0.0
-        entries = _entries(top.values.get("well"), requirements, path.parent)
+        keys = schema.decode(_parse(path))
+        agreement_path = _agreement_path(keys, folder)
+        agreement = None if agreement_path is None else Agreement.from_file(agreement_path)
+        with naming("[tolerance]"):
+            tolerance = agreement.tolerance if agreement else _tolerance(keys.tolerance)
+        entries = _entries(keys.well, _requirements(keys.require), folder)
     named = (file for entry in entries for file in (entry.source, entry.reference, entry.survey))
-    return Gate(tolerance, agreement, margin, entries, (path, signed_path, *named))
+    return Gate(tolerance, agreement, keys.require.margin, entries, (path, agreement_path, *named))
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -93,98 +94,114 @@ def _parse(path: Path) -> dict[str, Any]:
         raise DiplineError(f"This is not a TOML file in UTF-8: {error}.") from error
 
 
-def _tolerance(top: Section) -> tuple[Tolerance, Agreement | None, Path | None]:
-    with naming("[tolerance]"):
-        section = top.section("tolerance", ("depth", "dip", "azimuth", "agreement"))
-    if signed_path := top.path("agreement") or section.path("agreement"):
-        if len(section.values) + ("agreement" in top) > 1:
-            raise DiplineError("An agreement fixes the tolerance. Give one agreement or a [tolerance], not both.")
-        agreement = Agreement.from_file(signed_path)
-        return agreement.tolerance, agreement, signed_path
-    with naming("[tolerance]"):
-        if (depth_m := section.length_m("depth")) is None:
-            raise DiplineError('Give a depth, as in depth = "5cm", or an agreement.')
-        return (
-            Tolerance(depth_m, _angle_deg(section, "dip", None), _angle_deg(section, "azimuth", _AZIMUTH_DEG)),
-            None,
-            None,
-        )
+def _agreement_path(keys: schema.GateKeys, folder: Path) -> Path | None:
+    """The agreement may be named at the top of the file, or as the only key of [tolerance]."""
+    name = keys.agreement or keys.tolerance.agreement
+    given = [value for value in (keys.agreement, *asdict(keys.tolerance).values()) if value is not None]
+    if name and len(given) > 1:
+        raise DiplineError("An agreement fixes the tolerance. Give one agreement or a [tolerance], not both.")
+    return _file("agreement", name, folder)
 
 
-def _angle_deg(section: Section, key: str, default_deg: float | None) -> float | None:
-    if key not in section:
-        return default_deg
-    return None if section.values[key] == "off" else section.number(key, 0, 180)
+def _tolerance(keys: schema.ToleranceKeys) -> Tolerance:
+    if (depth_m := _length_m("depth", keys.depth)) is None:
+        raise DiplineError('Give a depth, as in depth = "5cm", or an agreement.')
+    azimuth = _DEFAULT_AZIMUTH_DEG if keys.azimuth is None else keys.azimuth
+    return Tolerance(depth_m, _unless_off(keys.dip), _unless_off(azimuth))
 
 
-def _requirements(section: Section) -> tuple[Requirement, ...]:
-    requirements = _least(section, "")
-    for group in GROUPS:
-        with naming(group):
-            requirements += _least(section.section(group, FIGURES), group)
+def _unless_off(angle_deg: float | Literal["off"] | None) -> float | None:
+    return None if angle_deg == "off" else angle_deg
+
+
+def _requirements(keys: schema.RequireKeys) -> tuple[Requirement, ...]:
+    requirements = []
+    for group in ("", *GROUPS):
+        figures = getattr(keys, group) if group else keys
+        for figure in FIGURES:
+            if (least := getattr(figures, figure)) is not None:
+                requirements.append(Requirement(group, figure, least))
     return tuple(requirements)
 
 
-def _least(section: Section, group: str) -> list[Requirement]:
-    return [Requirement(group, name, least) for name in FIGURES if (least := section.number(name, 0, 1)) is not None]
-
-
-def _entries(wells: object, requirements: tuple[Requirement, ...], folder: Path) -> tuple[GateEntry, ...]:
-    if not isinstance(wells, list) or not wells:
+def _entries(
+    wells: Sequence[schema.WellKeys], requirements: tuple[Requirement, ...], folder: Path
+) -> tuple[GateEntry, ...]:
+    if not wells:
         raise DiplineError("List at least one well, each under [[well]], with two brackets.")
     entries: dict[str, GateEntry] = {}
-    for number, values in enumerate(wells, 1):
+    for number, well in enumerate(wells, 1):
+        log_keys = {key: getattr(well, key) for key in schema.LOG_KEYS}
+        name = well.name or well.project or log_keys["log"] or ""
+        while name in entries:
+            name += f" ({number})"
         with naming(f"[[well]] {number}"):
-            section = Section(values, _WELL_KEYS, folder)
-            name = section.text("name") or section.text("project") or section.text("log") or ""
-            while name in entries:
-                name += f" ({number})"
-            entries[name] = _entry(section, name, requirements)
+            entries[name] = _entry(well, log_keys, name, requirements, folder)
     return tuple(entries.values())
 
 
-def _entry(section: Section, name: str, requirements: tuple[Requirement, ...]) -> GateEntry:
-    source, reference = section.path("project") or section.path("log"), section.path("reference")
-    if "project" in section:
-        if stray := [key for key in _LOG_KEYS if key in section]:
-            raise DiplineError(f"A project brings its own log, geometry and picks. Leave out {', '.join(stray)}.")
-    elif reference is None or "blind" in section:
-        raise DiplineError("A well needs a log and its reference picks, or a project. Only a project can be blind.")
-    elif is_project(reference) or (source is not None and is_project(source)):
-        raise DiplineError('Give a project as project = "FILE.dipline", with no log or reference.')
-    if source is None:
-        raise DiplineError("A well needs a log for its reference picks.")
-    from_m, to_m = section.length_m("from"), section.length_m("to")
+def _entry(
+    well: schema.WellKeys, log_keys: Mapping[str, Any], name: str, requirements: tuple[Requirement, ...], folder: Path
+) -> GateEntry:
+    source, reference = _source_and_reference(well, log_keys, folder)
+    from_m = _length_m("from", well.from_)
+    to_m = _length_m("to", well.to)
     if from_m is not None and to_m is not None and from_m >= to_m:
         raise DiplineError(f"from, {from_m:g} m, must lie above to, {to_m:g} m.")
-    options = LogOptions(**{keyword: _option(section, described) for keyword, described in LOG_OPTIONS.items()})
-    keywords: dict[str, Any] = {key: section.text(key, get_args(choices)) for key, choices in _TABLE_CHOICES.items()}
-    keywords["max_dogleg_deg"] = section.number("max_dogleg", 0, math.inf)
-    survey, angles = section.path("survey"), keywords["angles"]
-    blind = bool(section.flag("blind"))
-    with naming("require"):
-        requirements += _requirements(section.section("require", (*FIGURES, *GROUPS)))
-    return GateEntry(name, source, reference, survey, options, angles, blind, from_m, to_m, requirements, keywords)
+    table_keywords = {key: log_keys[key] for key in schema.TABLE_CHOICES}
+    table_keywords["max_dogleg_deg"] = log_keys["max_dogleg"]
+    return GateEntry(
+        name=name,
+        source=source,
+        reference=reference,
+        survey=_file("survey", log_keys["survey"], folder),
+        options=_log_options(log_keys),
+        angles=log_keys["angles"],
+        blind=bool(well.blind),
+        from_m=from_m,
+        to_m=to_m,
+        requirements=requirements + _requirements(well.require),
+        table_keywords=table_keywords,
+    )
 
 
-def _option(section: Section, described: LogOption) -> Any:
-    key = described.key
-    match described.kind:
-        case "length":
-            return section.length_m(key)
-        case "angle" | "number":
-            return section.number(key, *described.plausible or (-math.inf, math.inf))
-        case "switch":
-            return section.flag(key)
-        case "columns":
-            return _column_roles(section)
-        case "survey":
-            return None  # read with the log, from GateEntry.survey
-    return section.text(key, described.choices)
+def _source_and_reference(well: schema.WellKeys, log_keys: Mapping[str, Any], folder: Path) -> tuple[Path, Path | None]:
+    """A log and its reference picks, or a project and None."""
+    if project := _file("project", well.project, folder):
+        if stray := [key for key, value in log_keys.items() if value is not None]:
+            raise DiplineError(f"A project brings its own log, geometry and picks. Leave out {', '.join(stray)}.")
+        return project, None
+    log = _file("log", log_keys["log"], folder)
+    reference = _file("reference", log_keys["reference"], folder)
+    if reference is None or well.blind is not None:
+        raise DiplineError("A well needs a log and its reference picks, or a project. Only a project can be blind.")
+    if is_project(reference) or (log is not None and is_project(log)):
+        raise DiplineError('Give a project as project = "FILE.dipline", with no log or reference.')
+    if log is None:
+        raise DiplineError("A well needs a log for its reference picks.")
+    return log, reference
 
 
-def _column_roles(section: Section) -> dict[str, str] | None:
-    roles = section.values.get("columns")
-    if roles is not None and not (isinstance(roles, dict) and all(isinstance(name, str) for name in roles.values())):
-        raise DiplineError('columns must give a name for each role, as in columns = { depth = "AT", azimuth = "AZ" }.')
-    return roles
+def _log_options(log_keys: Mapping[str, Any]) -> LogOptions:
+    """All but the survey, which is read with the log."""
+    options: dict[str, Any] = {}
+    for keyword, described in LOG_OPTIONS.items():
+        value = log_keys[described.key]
+        if described.kind == "length":
+            options[keyword] = _length_m(described.key, value)
+        elif described.kind != "survey":
+            options[keyword] = value
+    return LogOptions(**options)
+
+
+def _length_m(key: str, text: str | None) -> float | None:
+    with naming(key):
+        return None if text is None else parse_length_m(text)
+
+
+def _file(key: str, name: str | None, folder: Path) -> Path | None:
+    if name is None:
+        return None
+    if not (path := folder / name).is_file():
+        raise DiplineError(f"There is no {key} file {path}. Paths are relative to the gate file.")
+    return path

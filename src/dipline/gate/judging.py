@@ -1,23 +1,25 @@
 """Picking the wells, and holding the scores to the requirements."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from dipline.gate.file import Gate, Requirement
-from dipline.gate.section import naming
+from dipline.gate.places import naming
 from dipline.gate.wells import GateWell
 from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
 from dipline.picker import Model, pick
-from dipline.picks import Picks, Status
+from dipline.picks import Picks
 from dipline.progress import Progress, no_progress, stage
 from dipline.scoring import Counts, Metrics, Score, Tolerance, score
 from dipline.scoring.tolerance import ROUNDING
 
 
 @dataclass(frozen=True)
-class Check:
+class RequirementCheck:
     """A figure and the least that it may be. `old_f1` is set where that follows from the old model's score."""
 
     name: str
@@ -32,32 +34,35 @@ class Check:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
-    """The scores hold a reading for each of the gate's rules. Only the first is judged."""
+class WellResult:
+    """One well's scores under each of the gate's rules, and the checks of its score under the first."""
 
     well: GateWell
     score: Score
     old_score: Score | None
-    checks: tuple[Check, ...]
+    checks: tuple[RequirementCheck, ...]
 
     @property
     def passed(self) -> bool:
         return bool(self.checks) and all(check.passed for check in self.checks)
 
-    def old_reading(self, place: int) -> Metrics | None:
-        return None if self.old_score is None else self.old_score.rules[place]
+    def old_metrics(self, rule_index: int) -> Metrics | None:
+        """The old model's score under one of the gate's rules, if there is an old model."""
+        return None if self.old_score is None else self.old_score.rules[rule_index]
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class GateResult:
+    """How a model did on every well of a gate."""
+
     gate: Gate
     model: Model
     old_model: Model | None
-    results: tuple[Result, ...]
+    wells: tuple[WellResult, ...]
 
     @property
     def passed(self) -> bool:
-        return all(result.passed for result in self.results)
+        return all(well.passed for well in self.wells)
 
 
 def judge(
@@ -66,67 +71,84 @@ def judge(
     model: Model,
     old_model: Model | None = None,
     progress: Progress = no_progress,
-) -> Verdict:
-    models = [model] if old_model is None else [model, old_model]
-    lengths_m = np.repeat([intervals.length_m(well.spans_m) for well in wells], len(models))
-    edges = np.append(0, np.cumsum(lengths_m)) / lengths_m.sum()
-    stages = (stage(progress, *edges[done : done + 2]) for done in range(len(lengths_m)))
+) -> GateResult:
+    """Pick each well with the model, and with the old one if it is given, and check the well's requirements."""
+    model_count = 1 if old_model is None else 2
+    stages = _stages(progress, np.repeat([intervals.length_m(well.spans_m) for well in wells], model_count))
     results = []
     for well in wells:
         with naming(well.entry.name):
-            new, *old = [_score(well, each, gate.rules, next(stages)) for each in models]
-        checks = _checks(well.entry.requirements, gate.margin, new.rules[0], old[0].rules[0] if old else None)
-        results.append(Result(well, new, old[0] if old else None, checks))
-    return Verdict(gate, model, old_model, tuple(results))
+            new = _score(well, model, gate.rules, next(stages))
+            old = None if old_model is None else _score(well, old_model, gate.rules, next(stages))
+        requirements = well.entry.requirements
+        checks = [_check(requirement, new.rules[0]) for requirement in requirements]
+        if old is not None:
+            checks += _checks_against_old(requirements, gate.margin, new.rules[0], old.rules[0])
+        results.append(WellResult(well, new, old, tuple(checks)))
+    return GateResult(gate, model, old_model, tuple(results))
 
 
-def _checks(needs: Sequence[Requirement], margin: float, reading: Metrics, old: Metrics | None) -> tuple[Check, ...]:
-    """Against an old model, F1 is compared overall and in each group that has a requirement."""
-    made = [
-        Check(f"{need.group} {need.figure}".strip(), figure(_part(reading, need.group), need.figure), need.least)
-        for need in needs
-    ]
-    if old is not None:
-        for group in dict.fromkeys(["", *(need.group for need in needs)]):
-            f1, old_f1 = (_part(each, group).counts.f1 for each in (reading, old))
-            least = None if old_f1 is None else old_f1 - margin
-            made.append(Check(f"{group} f1 against the old model".strip(), f1, least, old_f1))
-    return tuple(made)
+def total(scores: Sequence[Metrics]) -> Metrics:
+    """Several wells' scores as one. Counts are summed and chance is averaged; errors and intervals are left out."""
+    counts = Counts(
+        tp=sum(each.counts.tp for each in scores),
+        fp=sum(each.counts.fp for each in scores),
+        fn=sum(each.counts.fn for each in scores),
+    )
+    by_group = {group: total([each.by_group[group] for each in scores]) for group in scores[0].by_group}
+    return replace(Metrics.of_counts(scores[0].tolerance, counts, _mean_chance(scores)), by_group=by_group)
 
 
-def figure(reading: Metrics, name: str) -> float | None:
-    """Lift is F1 less its chance level."""
-    if name != "lift":
-        return getattr(reading.counts, name)
-    return None if reading.counts.f1 is None or reading.chance_f1 is None else reading.counts.f1 - reading.chance_f1
-
-
-def total(readings: Sequence[Metrics]) -> Metrics:
-    """Summed counts. A well's chance level weighs as its picks do in F1; errors and intervals are not pooled."""
-    counts = Counts(*(sum(getattr(each.counts, name) for each in readings) for name in ("tp", "fp", "fn")))
-    picked = [each for each in readings if each.counts.f1 is not None]
+def _mean_chance(scores: Sequence[Metrics]) -> float | None:
+    """Each well weighs as its picks do in F1. None if a well with picks has no chance level."""
+    picked = [each for each in scores if each.counts.f1 is not None]
     chances = [each.chance_f1 for each in picked if each.chance_f1 is not None]
+    if not picked or len(chances) < len(picked):
+        return None
     weights = [2 * each.counts.tp + each.counts.fp + each.counts.fn for each in picked]
-    chance_f1 = float(np.average(chances, weights=weights)) if 0 < len(chances) == len(picked) else None
-    by_group = {group: total([each.by_group[group] for each in readings]) for group in readings[0].by_group}
-    return Metrics(readings[0].tolerance, counts, chance_f1, None, None, None, None, None, None, None, by_group)
+    return float(np.average(chances, weights=weights))
 
 
-def _part(reading: Metrics, group: str) -> Metrics:
-    return reading.by_group[group] if group else reading
+def _check(requirement: Requirement, metrics: Metrics) -> RequirementCheck:
+    metrics = _of_group(metrics, requirement.group)
+    value = metrics.lift if requirement.figure == "lift" else getattr(metrics.counts, requirement.figure)
+    return RequirementCheck(f"{requirement.group} {requirement.figure}".strip(), value, requirement.least)
+
+
+def _checks_against_old(
+    requirements: Sequence[Requirement], margin: float, new: Metrics, old: Metrics
+) -> Iterator[RequirementCheck]:
+    """F1 is compared for all picks, and in each group that has a requirement."""
+    for group in dict.fromkeys(["", *(requirement.group for requirement in requirements)]):
+        f1 = _of_group(new, group).counts.f1
+        old_f1 = _of_group(old, group).counts.f1
+        least = None if old_f1 is None else old_f1 - margin
+        yield RequirementCheck(f"{group} f1 against the old model".strip(), f1, least, old_f1)
+
+
+def _of_group(metrics: Metrics, group: str) -> Metrics:
+    return metrics.by_group[group] if group else metrics
+
+
+def _stages(progress: Progress, lengths_m: Floats) -> Iterator[Progress]:
+    """A share of the progress for each length of hole."""
+    edges = np.append(0, np.cumsum(lengths_m)) / lengths_m.sum()
+    for start, end in pairwise(edges):
+        yield stage(progress, start, end)
 
 
 def _score(well: GateWell, model: Model, rules: Sequence[Tolerance], progress: Progress) -> Score:
-    edges = np.append(0, np.cumsum(np.diff(well.spans_m))) / intervals.length_m(well.spans_m)
-    predictions = Picks.join(
-        [
-            pick(well.log, model, from_m=top_m, to_m=bottom_m, progress=stage(progress, *edges[done : done + 2]))
-            for done, (top_m, bottom_m) in enumerate(well.spans_m.tolist())
-        ]
+    stages = _stages(progress, np.diff(well.spans_m).ravel())
+    by_span = [
+        pick(well.log, model, from_m=top_m, to_m=bottom_m, progress=next(stages))
+        for top_m, bottom_m in well.spans_m.tolist()
+    ]
+    predictions = Picks.join(by_span)
+    predictions = predictions.changed(id=np.arange(len(predictions)))
+    reference = Picks.join([well.picks, well.thinned])
+    # A log and its reference are scored as `dipline score` scores two tables, with no other limit than from and to.
+    spans_m = None if well.kind == "reference" else well.spans_m
+    entry = well.entry
+    return score(
+        predictions, reference, rules, angles=entry.angles, from_m=entry.from_m, to_m=entry.to_m, spans=spans_m
     )
-    predictions, theirs = (
-        predictions.changed(id=np.arange(len(predictions))),
-        Picks.join([well.picks, well.thinned.changed(status=Status.THINNED)]),
-    )
-    entry, spans_m = well.entry, None if well.kind == "reference" else well.spans_m
-    return score(predictions, theirs, rules, angles=entry.angles, from_m=entry.from_m, to_m=entry.to_m, spans=spans_m)

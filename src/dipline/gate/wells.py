@@ -12,7 +12,7 @@ from dipline.evaluation.outside import against_project
 from dipline.formats.logs import load_image, scan_log
 from dipline.formats.tables import keywords_for, read_given_survey, read_pick_table
 from dipline.gate.file import Gate, GateEntry
-from dipline.gate.section import naming
+from dipline.gate.places import naming
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog
@@ -29,7 +29,7 @@ from dipline.scoring.tolerance import ROUNDING
 from dipline.well import PlacedProject
 from dipline.well.references import PlacedReference
 
-Kind = Literal["reference", "blind", "assisted"]
+TruthKind = Literal["reference", "blind", "assisted"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class GateWell:
     """`picks` are the truth within `spans_m`. `thinned` are beds that count neither for nor against a model."""
 
     entry: GateEntry
-    kind: Kind
+    kind: TruthKind
     log: ImageLog
     log_path: Path
     fingerprints: tuple[str, ...]
@@ -48,6 +48,7 @@ class GateWell:
 
 
 def open_wells(gate: Gate, models: Sequence[Model], progress: Progress = no_progress) -> list[GateWell]:
+    """The gate's wells, each with its image and its truth. Raises DiplineError for one that cannot be scored fairly."""
     wells = []
     for done, entry in enumerate(gate.entries):
         part = stage(progress, done / len(gate.entries), (done + 1) / len(gate.entries))
@@ -63,7 +64,8 @@ def open_wells(gate: Gate, models: Sequence[Model], progress: Progress = no_prog
 
 def _of_log(entry: GateEntry, reference: Path, progress: Progress) -> GateWell:
     options = entry.options
-    given, files = {**vars(options), **entry.table_keywords}, [entry.source, reference, entry.survey]
+    given = {**vars(options), **entry.table_keywords}
+    files = [entry.source, reference, entry.survey]
     table = read_pick_table(reference, **keywords_for(reference, "picks", given, files))
     notes = list(table.notes)
     if entry.survey is not None:
@@ -81,7 +83,7 @@ def _of_log(entry: GateEntry, reference: Path, progress: Progress) -> GateWell:
 
 def _of_project(entry: GateEntry, gate: Gate, progress: Progress) -> GateWell:
     project = read_project(entry.source)
-    scored, notes = against_project(Picks.of(), PlacedProject(project), entry.blind)
+    scored, notes = against_project(Picks.of(), PlacedProject(project), entry.blind, "a well with blind = true")
     if project.record.agreement:
         signed = Agreement.from_text(project.record.agreement).tolerance
         if tolerance_change(signed, gate.tolerance):
@@ -91,24 +93,36 @@ def _of_project(entry: GateEntry, gate: Gate, progress: Progress) -> GateWell:
         raise DiplineError(
             "The project's log has moved or changed. Put it beside the project, or locate it in the window."
         )
-    kind: Kind = "blind" if entry.blind else "assisted"
+    kind: TruthKind = "blind" if entry.blind else "assisted"
     fingerprints = tuple(each.fingerprint for each in project.interpretation.images)
-    truth = scored.allowed_m, scored.truth.picks, scored.thinned.picks
-    return GateWell(entry, kind, open_image(image, file), file.path, fingerprints, *truth, tuple(notes))
+    return GateWell(
+        entry=entry,
+        kind=kind,
+        log=open_image(image, file),
+        log_path=file.path,
+        fingerprints=fingerprints,
+        spans_m=scored.allowed_m,
+        picks=scored.truth.picks,
+        thinned=scored.thinned.picks,
+        notes=tuple(notes),
+    )
 
 
 def _within_range(well: GateWell) -> GateWell:
+    """The well, cut to its entry's `from` and `to` and to the depths of its log."""
     entry, geometry = well.entry, well.log.geometry
-    ends_m = [-np.inf if entry.from_m is None else entry.from_m, np.inf if entry.to_m is None else entry.to_m]
-    wanted_m = intervals.intersect(well.spans_m, intervals.union(ends_m))
+    top_m = -np.inf if entry.from_m is None else entry.from_m
+    bottom_m = np.inf if entry.to_m is None else entry.to_m
+    wanted_m = intervals.intersect(well.spans_m, intervals.union([top_m, bottom_m]))
     spans_m = intervals.intersect(wanted_m, geometry.logged_m)
-    asked, kept = (_inside(spans, well.picks) for spans in (wanted_m, spans_m))
+    kept = _inside(spans_m, well.picks)
     logged = f"the log, which runs from {geometry.top_m:.2f} to {geometry.bottom_m:.2f} m"
     if not len(kept):
         raise DiplineError(f"There are no reference picks in the scored depths of {logged}.")
-    outside = [f"Left out {len(asked) - len(kept)} reference picks outside {logged}."] * (len(asked) > len(kept))
-    thinned = _inside(spans_m, well.thinned)
-    return replace(well, spans_m=spans_m, picks=kept, thinned=thinned, notes=(*well.notes, *outside))
+    notes = well.notes
+    if left_out := len(_inside(wanted_m, well.picks)) - len(kept):
+        notes += (f"Left out {left_out} reference picks outside {logged}.",)
+    return replace(well, spans_m=spans_m, picks=kept, thinned=_inside(spans_m, well.thinned), notes=notes)
 
 
 def _inside(spans_m: Floats, picks: Picks) -> Picks:
@@ -116,20 +130,23 @@ def _inside(spans_m: Floats, picks: Picks) -> Picks:
 
 
 def _check_rule(well: GateWell, gate: Gate) -> None:
+    """Refuse a tolerance that the log cannot resolve, or that tests angles which the reference lacks."""
     geometry = well.log.geometry
     gate.tolerance.check_above(geometry.floor_m)
     # These stand in for the predictions, which will have the same kinds of angle.
     traces = np.column_stack([well.picks.depth_m, np.full((len(well.picks), 2), geometry.hole.imaged_diameter_m / 4)])
     angles = choose_angles(from_traces(traces, geometry), well.picks, gate.rules, well.entry.angles)
-    references = Planes.of(well.picks, angles)
+    references = Planes.of(Picks.join([well.picks, well.thinned]), angles)
     for rule in gate.rules:
         check_judgeable(references[:0], references, rule)
 
 
 def _check_unseen(well: GateWell, model: Model) -> None:
+    """Refuse depths that the model has learned from."""
     trained_m = trained_spans_m(model.trained_on, well.log.well, well.fingerprints, well.log)
     shared_m = intervals.intersect(trained_m, well.spans_m)
-    if len(shared_m := shared_m[shared_m[:, 1] - shared_m[:, 0] > intervals.SLIVER_M]):
+    shared_m = shared_m[shared_m[:, 1] - shared_m[:, 0] > intervals.SLIVER_M]
+    if len(shared_m):
         raise DiplineError(
             f"{model.name} {model.version} was trained on {intervals.length_m(shared_m):.2f} m of the scored depths, "
             f"between {shared_m[0, 0]:.3f} and {shared_m[-1, 1]:.3f} m. Score other depths with from and to, "

@@ -70,8 +70,9 @@ def azimuth_errors_deg(candidates: Planes, references: Planes, candidate_rows: I
 
 
 def weights(candidates: Planes, references: Planes, candidate_rows: Ints, reference_rows: Ints) -> Objects:
-    """[links]: whole numbers whose sum ranks sets of pairs: by size, then depth distance, then angle between poles.
+    """[links]: whole numbers whose sum ranks sets of pairs.
 
+    Sets rank by hits, then by pairs with thinned beds, then by depth distance, then by the angle between poles.
     Two hashes settle what is still tied, one of the picks' values and one, for identical picks, of their ids.
     So there is one best set, whatever the order of rows or of edits. Python's integers keep the sums exact.
     """
@@ -92,7 +93,10 @@ def weights(candidates: Planes, references: Planes, candidate_rows: Ints, refere
     for values, bits in reversed(terms):
         cost += values.astype(np.int64).astype(object) << width
         width += bits + _HEADROOM
-    return (1 << width) - cost
+    worth = (1 << width) - cost
+    # A hit outweighs any number of pairs with thinned beds.
+    worth[~references.excuses[reference_rows]] += 1 << (width + _HEADROOM)
+    return worth
 
 
 def _value_hashes(planes: Planes) -> NDArray[np.uint64]:

@@ -49,17 +49,16 @@ class LiveMatch:
 
     def update(self, candidates: Planes, references: Planes) -> None:
         """Take both sides in full. Ids must be stable and unique within a side."""
-        sides = candidates, references
-        old_candidates, old_references = self._sides
+        old_candidates, old_references = self._last
         changes = [
             _changes(old_candidates, candidates, self.tolerance.same_group),
             _changes(old_references, references, self.tolerance.same_group),
         ]
         if sum(len(change.removed_ids) + len(change.added) for change in changes) > _MOST_CHANGES:
-            self._restart(*sides)
+            self._restart(candidates, references)
         else:
-            self._mend(sides, changes)
-        self._publish(*sides)
+            self._mend(candidates, references, changes)
+        self._publish(candidates, references)
 
     def _restart(self, candidates: Planes, references: Planes) -> None:
         """Solves the match afresh."""
@@ -72,11 +71,14 @@ class LiveMatch:
             dict(zip(references.id.tolist(), range(len(candidates), len(ids)), strict=True)),
         )
 
-    def _mend(self, sides: tuple[Planes, Planes], changes: list[_Changes]) -> None:
+    def _mend(self, candidates: Planes, references: Planes, changes: list[_Changes]) -> None:
         """Tells the solver of the changes to each side."""
         # All that can be refused comes first, so that a refusal changes nothing.
         check_judgeable(changes[_CANDIDATES].added, changes[_REFERENCES].added, self.tolerance)
-        new_links = [self._links_of(change.added, side, sides[1 - side]) for side, change in enumerate(changes)]
+        new_links = [
+            self._links_of(changes[_CANDIDATES].added, _CANDIDATES, references),
+            self._links_of(changes[_REFERENCES].added, _REFERENCES, candidates),
+        ]
         for nodes, change in zip(self._nodes, changes, strict=True):
             for pick_id in change.removed_ids.tolist():
                 self._solver.unlink(nodes[pick_id])
@@ -111,7 +113,7 @@ class LiveMatch:
         return self._nodes[side][pick_id]
 
     def _publish(self, candidates: Planes, references: Planes) -> None:
-        self._sides = candidates, references
+        self._last = candidates, references
         hits = int(np.count_nonzero(self._solver.mates() != UNPAIRED)) // 2
         self.counts = Counts.of(hits, len(candidates), len(references))
 
@@ -135,7 +137,7 @@ def _changes(old: Planes, new: Planes, with_group: bool) -> _Changes:
 
 def _same(old: Planes, new: Planes, with_group: bool) -> Bools:
     """Whether each row is the same pick in both, in all that the match depends on."""
-    same = (old.id == new.id) & (old.depth_m == new.depth_m)
+    same = (old.id == new.id) & (old.depth_m == new.depth_m) & (old.excuses == new.excuses)
     for before, after in ((old.dip_deg, new.dip_deg), (old.azimuth_deg, new.azimuth_deg)):
         same &= (before == after) | (np.isnan(before) & np.isnan(after))
     return same & (old.group == new.group) if with_group else same

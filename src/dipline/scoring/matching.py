@@ -18,11 +18,12 @@ def match(
 
     They are the largest one-to-one set within the tolerance; of those, the one with the least summed depth distance;
     of those, the one with the closest angles. The order of rows has no effect.
+    Where the references hold thinned beds, the pairs with those are returned too.
     """
     progress(0)
     candidate_rows, reference_rows = links(candidates, references, tolerance)
     contested = _contested(candidate_rows, reference_rows)
-    if tolerance == tolerance.depth_only and contested.any():
+    if tolerance == tolerance.depth_only and contested.any() and not references.excuses.any():
         kept = ~contested
         kept[contested] = contenders(
             candidates.depth_m, references.depth_m, candidate_rows[contested], reference_rows[contested]

@@ -38,6 +38,18 @@ class Metrics:
     azimuth_within_15_deg: float | None
     by_group: dict[str, "Metrics"]
 
+    @classmethod
+    def of_counts(cls, tolerance: Tolerance, counts: Counts, chance_f1: float | None = None) -> "Metrics":
+        """A score of which only the counts are known, and perhaps the chance level."""
+        return cls(tolerance, counts, chance_f1, None, None, None, None, None, None, None, by_group={})
+
+    @property
+    def lift(self) -> float | None:
+        """F1 less its chance level."""
+        if self.counts.f1 is None or self.chance_f1 is None:
+            return None
+        return self.counts.f1 - self.chance_f1
+
     @property
     def no_better_than_chance(self) -> bool:
         """Whether chance reaches the F1, or the low end of its 95 % interval where there is one."""

@@ -1,6 +1,6 @@
 """One side of a comparison, and which kind of angles two sides can be compared on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +10,7 @@ from dipline.errors import DiplineError, MissingInformationError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints, Objects
 from dipline.geometry.planes import pole, pole_angle_deg
+from dipline.option_names import option
 from dipline.picks import Angles, Picks
 from dipline.scoring.tolerance import Tolerance
 
@@ -17,18 +18,22 @@ Stated = Literal["apparent", "true"]
 _KINDS: tuple[Stated, Stated] = ("apparent", "true")
 # True and apparent planes closer than this differ only by the rounding of a table.
 _SAME_PLANE_DEG = 0.1
-_BY_DEPTH = "or score by depth alone, as with --depth 5cm"
+_BY_DEPTH = f"or score by depth alone, with a tolerance of just {option('depth_m', 0.05)}"
 
 
 @dataclass(frozen=True, eq=False)
 class Planes:
-    """The columns of a pick table that matching needs, each [picks]. Treat the arrays as read-only."""
+    """The columns of a pick table that matching needs, each [picks]. Treat the arrays as read-only.
+
+    `excuses` marks thinned beds among the references: a pick that pairs with one is neither a hit nor false.
+    """
 
     id: Ints
     depth_m: Floats
     dip_deg: Floats
     azimuth_deg: Floats
     group: Objects
+    excuses: Bools
 
     @classmethod
     def of(cls, picks: Picks, angles: Angles, rows: Bools | None = None) -> "Planes":
@@ -41,8 +46,13 @@ class Planes:
         if angles == "unstated":
             for kind in _KINDS:
                 dip_deg, azimuth_deg = np.where(np.isnan(dip_deg), picks.angles(kind), (dip_deg, azimuth_deg))
-        planes = cls(picks.id, picks.depth_m, dip_deg, azimuth_deg, picks.group)
+        planes = cls(picks.id, picks.depth_m, dip_deg, azimuth_deg, picks.group, np.zeros(len(picks), bool))
         return planes if rows is None else planes[rows]
+
+    @classmethod
+    def join(cls, parts: Sequence["Planes"]) -> "Planes":
+        """The rows of one or more parts, in that order."""
+        return cls(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in vars(parts[0])})
 
     def __len__(self) -> int:
         return len(self.id)
@@ -91,23 +101,25 @@ def choose_angles(
 
     `stated` says what unstated angles are, and is the kind preferred where both would do; otherwise apparent is.
     """
-    sides = [side if stated is None else side.stated_as(stated) for side in (picks, reference) if len(side)]
+    tables = [table for table in (picks, reference) if len(table)]
+    if stated is not None:
+        tables = [table.stated_as(stated) for table in tables]
     needed = any(tolerance.uses_angles for tolerance in tolerances)
-    if any(side.has("unstated") for side in sides):
-        if needed and any(_kinds_differ(side) for side in sides):
+    if any(table.has("unstated") for table in tables):
+        if needed and any(_kinds_differ(table) for table in tables):
             raise MissingInformationError(
-                "One table does not say whether its dips are true or apparent, and in the other the two differ. "
-                f"Say which with --angles true or --angles apparent, {_BY_DEPTH}.",
+                "One table does not say whether its dips are true or apparent, and in the other the two differ.",
                 ["angles"],
+                f"Say which with {option('angles', 'true')} or {option('angles', 'apparent')}, {_BY_DEPTH}.",
             )
         return "unstated"
     kinds: tuple[Stated, Stated] = ("true", "apparent") if stated == "true" else ("apparent", "true")
-    shared = [kind for kind in kinds if all(side.has(kind) for side in sides)]
+    shared = [kind for kind in kinds if all(table.has(kind) for table in tables)]
     if shared:
-        return min(shared, key=lambda kind: sum(_unknown_dips(side, kind) for side in sides))
-    if needed and len(sides) == 2:
+        return min(shared, key=lambda kind: sum(_unknown_dips(table, kind) for table in tables))
+    if needed and len(tables) == 2:
         raise DiplineError(
-            f"The picks have {_what_dips(sides[0])} and the reference has {_what_dips(sides[1])}, so their angles "
+            f"The picks have {_what_dips(tables[0])} and the reference has {_what_dips(tables[1])}, so their angles "
             f"cannot be compared. Give both the same kind (a survey turns one into the other), {_BY_DEPTH}."
         )
     return kinds[0]

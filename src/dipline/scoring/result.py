@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
+from dipline.option_names import option
 from dipline.picks import Angles, Picks, Status
 from dipline.progress import Progress, no_progress, stage
 from dipline.scoring.chance import extent
@@ -20,13 +21,12 @@ from dipline.scoring.planes import Planes, Stated, check_judgeable, choose_angle
 from dipline.scoring.thinned import without_thinned
 from dipline.scoring.tolerance import DEFAULT_RULES, ROUNDING, Tolerance
 
-_KINDS: tuple[Stated, Stated] = ("true", "apparent")
 _NEARBY_M = 1.0
 
 
 @dataclass(frozen=True)
 class Score:
-    """A reading for each rule. `notes` warn of what would make the figures mislead."""
+    """`rules` holds the metrics under each hit rule. `notes` warn of what would make the figures mislead."""
 
     angles: Angles
     rules: tuple[Metrics, ...]
@@ -37,7 +37,7 @@ class Score:
         """What `dipline score --json` prints."""
         return {
             "angles": self.angles,
-            "rules": [reading.as_dict() for reading in self.rules],
+            "rules": [metrics.as_dict() for metrics in self.rules],
             "offsets": self.offsets.as_dict(),
             "notes": list(self.notes),
         }
@@ -62,49 +62,59 @@ def score(
     >>> score(Picks.of([10.025, 10.065]), Picks.of([10.0, 10.04]), Tolerance(0.03)).rules[0].counts
     Counts(tp=2, fp=0, fn=0)
     """
-    rules = DEFAULT_RULES if tolerance is None else [tolerance] if isinstance(tolerance, Tolerance) else tolerance
+    rules = _as_rules(tolerance)
     if angles not in (None, "apparent", "true"):
         raise DiplineError(f"Angles are 'apparent' or 'true', not {angles!r}.")
-    scored = _scored_depths(from_m, to_m, spans)
-    excusing = reference[reference.status == Status.THINNED].changed(status=Status.MANUAL)
-    picks, reference, excusing = (_counted(table, scored, angles) for table in (picks, reference, excusing))
+    scored_m = _scored_depths(from_m, to_m, spans)
+    thinned_rows = reference[reference.status == Status.THINNED].changed(status=Status.MANUAL)
+    picks = _counted(picks, scored_m, angles)
+    reference = _counted(reference, scored_m, angles)
     compared = choose_angles(picks, reference, rules, angles)
-    candidates, references = Planes.of(picks, compared), Planes.of(reference, compared)
+    candidates = Planes.of(picks, compared)
+    references = Planes.of(reference, compared)
+    thinned = Planes.of(_counted(thinned_rows, scored_m, angles), compared)
     for rule in rules:
         check_judgeable(candidates, references, rule)
-    notes = _notes(candidates, references, compared, ranged=bool(np.isfinite(scored).any()))
-    picked = extent(candidates, references)
-    scored = np.where(np.isinf(scored), picked, scored) if len(picked) else picked
-    readings = []
-    for done, rule in enumerate(rules):
-        counted = without_thinned(candidates, references, Planes.of(excusing, compared), rule)
-        readings.append(
-            compute_metrics(
-                counted, references, rule, scored, stage(progress, done / len(rules), (done + 1) / len(rules))
-            )
-        )
+
+    notes = _notes(candidates, references, compared, ranged=bool(np.isfinite(scored_m).any()))
     if angles is None and compared == "apparent":
         notes += _other_zero_notes(picks, reference)
-    return Score(compared, tuple(readings), offsets(candidates, references), notes)
+    # An open end of the range closes at the outermost pick.
+    picked_m = extent(candidates, references)
+    scored_m = np.where(np.isinf(scored_m), picked_m, scored_m) if len(picked_m) else picked_m
+    by_rule = []
+    for done, rule in enumerate(rules):
+        counted = without_thinned(candidates, references, thinned, rule)
+        rule_progress = stage(progress, done / len(rules), (done + 1) / len(rules))
+        by_rule.append(compute_metrics(counted, references, rule, scored_m, rule_progress))
+    return Score(compared, tuple(by_rule), offsets(candidates, references), notes)
 
 
 def _other_zero_notes(picks: Picks, reference: Picks) -> tuple[str, ...]:
-    """Apparent azimuths can be compared only if both images measure them from the same side of the hole."""
-    if any(np.isnan([*side.angles("true"), *side.angles("apparent")]).any() for side in (picks, reference)):
-        return ()
-    true, apparent = (
-        count(Planes.of(picks, kind), Planes.of(reference, kind), DEFAULT_RULES[-1]).tp for kind in _KINDS
-    )
-    if true <= 1.5 * apparent + 3:
+    """A note if the two tables' apparent azimuths seem to count from different sides of the hole."""
+    for table in (picks, reference):
+        if np.isnan([*table.angles("true"), *table.angles("apparent")]).any():
+            return ()
+    rule = DEFAULT_RULES[-1]
+    true_hits = count(Planes.of(picks, "true"), Planes.of(reference, "true"), rule).tp
+    apparent_hits = count(Planes.of(picks, "apparent"), Planes.of(reference, "apparent"), rule).tp
+    if true_hits <= 1.5 * apparent_hits + 3:
         return ()
     return (
         "The true dips agree far better than the apparent ones, so the two images seem to measure azimuth from "
-        "different sides of the hole. Score with --angles true.",
+        f"different sides of the hole. Score with {option('angles', 'true')}.",
     )
 
 
+def _as_rules(tolerance: Tolerance | Sequence[Tolerance] | None) -> Sequence[Tolerance]:
+    if tolerance is None:
+        return DEFAULT_RULES
+    return [tolerance] if isinstance(tolerance, Tolerance) else tolerance
+
+
 def _scored_depths(from_m: float | None, to_m: float | None, spans: ArrayLike | None) -> Floats:
-    top_m, bottom_m = -np.inf if from_m is None else from_m, np.inf if to_m is None else to_m
+    top_m = -np.inf if from_m is None else from_m
+    bottom_m = np.inf if to_m is None else to_m
     if not top_m < bottom_m:
         raise DiplineError(f"The top of the depth range, {top_m:g} m, must lie above its bottom, {bottom_m:g} m.")
     limits = intervals.union([top_m - ROUNDING, bottom_m + ROUNDING])
@@ -119,17 +129,17 @@ def _counted(picks: Picks, scored: Floats, angles: Stated | None) -> Picks:
 
 
 def _notes(candidates: Planes, references: Planes, angles: Angles, ranged: bool) -> tuple[str, ...]:
-    sides = {"picks": candidates, "reference picks": references}
-    if empty := [name for name, side in sides.items() if not len(side)]:
+    by_name = {"picks": candidates, "reference picks": references}
+    if empty := [name for name, planes in by_name.items() if not len(planes)]:
         return (f"There are no {' and no '.join(empty)} to count in the scored depths.",)
     notes = _depth_notes(candidates.depth_m, references.depth_m, ranged)
     if angles == "unstated":
         notes.append("A table does not say whether its dips are true or apparent, so they are compared as they stand.")
-    for name, side in sides.items():
-        if unknown := int(np.isnan(side.dip_deg).sum()):
+    for name, planes in by_name.items():
+        if unknown := int(np.isnan(planes.dip_deg).sum()):
             notes.append(f"{unknown} of the {name} have no {angles} dip, so they are left out of the angle errors.")
-    for name, side in sides.items():
-        if lacks_groups(side):
+    for name, planes in by_name.items():
+        if lacks_groups(planes):
             notes.append(f"None of the {name} is classed as bedding or fracture, so the groups are not scored apart.")
     return tuple(notes)
 
@@ -146,6 +156,6 @@ def _depth_notes(candidate_m: Floats, reference_m: Floats, ranged: bool) -> list
     if not ranged and beyond > 0.1 * len(candidate_m):
         return [
             f"{beyond} of the picks count as false because {covers} only. "
-            "If it is complete only there, give that range with --from and --to."
+            f"If it is complete only there, give that range with {option('from_m')} and {option('to_m')}."
         ]
     return []

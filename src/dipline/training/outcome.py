@@ -9,6 +9,7 @@ import numpy as np
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.picker import Model
+from dipline.scoring.table import counts_phrase, f1_phrase
 from dipline.training import patch_evaluation
 from dipline.training.config import TrainingConfig
 from dipline.training.evaluation import ModelComparison, ModelScore
@@ -161,12 +162,7 @@ class Outcome:
 
 
 def _line(entry: ModelScore) -> str:
-    counts = entry.reading.counts
-    f1, chance = ("–" if each is None else f"{each:.2f}" for each in (counts.f1, entry.reading.chance_f1))
-    return (
-        f"{entry.title} ({entry.threshold:g}): F1 {f1}, chance {chance}; "
-        f"{counts.tp:,} hits, {counts.fp:,} false, {counts.fn:,} missed"
-    )
+    return f"{entry.title} ({entry.threshold:g}): {f1_phrase(entry.reading)}; {counts_phrase(entry.reading)}"
 
 
 def _part(split: Split, spans_m: Floats) -> str:

@@ -1,6 +1,7 @@
 """How well model and interpreter agree, under whose tolerance, and which model it was."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dipline.errors import DiplineError
 from dipline.evaluation.comparison import Comparison, available, what_counts
@@ -9,9 +10,11 @@ from dipline.geometry import intervals
 from dipline.plotting.report.paper import CAUTION, NOTE, SUBHEADING, Paper
 from dipline.plotting.report.subject import Subject
 from dipline.progress import Progress, stage
-from dipline.scoring import Agreement, Tolerance, compute_metrics
-from dipline.scoring.text import cell
+from dipline.scoring import Agreement, Tolerance
+from dipline.scoring.table import FN, FP, RATIO_COLUMNS, TP, ScoreTable, f1_phrase
 
+_COLUMNS = (replace(TP, title="Hits"), replace(FP, title="False"), replace(FN, title="Missed"), *RATIO_COLUMNS)
+_BELOW_FLOOR = "below the sensor floor"
 _SCORES = {
     Comparison.BLIND: (
         "Blind score",
@@ -35,22 +38,19 @@ def headline(subject: Subject) -> str:
     """The blind and the assisted score under the signed tolerance, for the first page."""
     if (agreement := subject.session.agreement) is None:
         return ""
-    figures = []
+    rule = agreement.tolerance
+    figures = {}
     for comparison in (Comparison.BLIND, Comparison.ASSISTED):
-        scored = what_counts(subject.session.placed, comparison)
-        reading = compute_metrics(
-            scored.unexcused(agreement.tolerance), scored.truth.planes, agreement.tolerance, scored.spans_m
-        )
-        figure = f"F1 {cell('{:.2f}', reading.counts.f1)} (chance {cell('{:.2f}', reading.chance_f1)})"
-        figure += ", no better than chance" * reading.no_better_than_chance
-        figures.append("not measured" if reading.counts.f1 is None else figure)
-    changes = " and ".join(dict.fromkeys(entry.change for entry in agreement.entries if entry.change))
-    remarks = [f"{changes} since it was first signed"] * bool(changes)
-    remarks += ["below the sensor floor"] * agreement.tolerance.is_below(subject.geometry.floor_m)
+        metrics = what_counts(subject.session.placed, comparison).metrics(rule)
+        figures[comparison] = "not measured" if metrics.counts.f1 is None else f1_phrase(metrics)
+    tolerance = rule.label
+    if changes := dict.fromkeys(entry.change for entry in agreement.entries if entry.change):
+        tolerance += f" ({' and '.join(changes)} since it was first signed)"
+    if rule.is_below(subject.geometry.floor_m):
+        tolerance += f" ({_BELOW_FLOOR})"
     return (
-        f"Model against interpreter, at the signed tolerance of {agreement.tolerance.label}"
-        f"{''.join(f' ({remark})' for remark in remarks)}: blind, {figures[0]}; assisted, which flatters the model, "
-        f"{figures[1]}."
+        f"Model against interpreter, at the signed tolerance of {tolerance}: blind, {figures[Comparison.BLIND]}; "
+        f"assisted, which flatters the model, {figures[Comparison.ASSISTED]}."
     )
 
 
@@ -97,13 +97,17 @@ def write_models(paper: Paper, subject: Subject) -> None:
 
 
 def _rules(agreement: Agreement | None) -> Sequence[tuple[Tolerance, str]]:
-    """Every tolerance that was ever signed, so that an amendment cannot hide what it did to the score."""
-    rules = [(STARTING_TOLERANCE, "not signed")]
-    if agreement is not None:
-        rules = [
-            (entry.tolerance, f"{number}. {entry.change or 'signed'}" + ", in force" * (entry is agreement.entries[-1]))
-            for number, entry in enumerate(agreement.entries, 1)
-        ]
+    """The rules to score under, each with its standing.
+
+    Every tolerance that was ever signed is among them, so that an amendment cannot hide what it did to the score.
+    """
+    rules = []
+    if agreement is None:
+        rules.append((STARTING_TOLERANCE, "not signed"))
+    else:
+        for number, entry in enumerate(agreement.entries, 1):
+            standing = f"{number}. {entry.change or 'signed'}"
+            rules.append((entry.tolerance, f"{standing}, in force" if entry is agreement.entries[-1] else standing))
     return [*rules, *((rule, "depth only") for rule in DEPTH_RULES)]
 
 
@@ -125,19 +129,15 @@ def _write_score(
     if reference and (reference.shift_m or reference.turn_deg):
         named += f", shifted down by {reference.shift_m * 100:g} cm and turned by {reference.turn_deg:g}°"
     paper.text(f"{meaning.format(named)} Scored over {subject.length_text(scored_m, 1)}.")
-    rows, problems = [], []
+    table, problems = ScoreTable(_COLUMNS), []
     for done, (rule, standing) in enumerate(rules):
         share = stage(progress, done / len(rules), (done + 1) / len(rules))
+        remarks = [standing, _BELOW_FLOOR] if rule.is_below(subject.geometry.floor_m) else [standing]
         try:
-            reading = compute_metrics(scored.unexcused(rule), scored.truth.planes, rule, scored.spans_m, share)
+            table.add(rule.label, scored.metrics(rule, share), remarks)
         except DiplineError as error:
             problems.append(f"Not scored at {rule.label}. {error}")
-            continue
-        counts, below, lucky = reading.counts, rule.is_below(subject.geometry.floor_m), reading.no_better_than_chance
-        remarks = [standing, *["below the sensor floor"] * below, *["no better than chance"] * lucky]
-        ratios = [cell("{:.2f}", ratio) for ratio in (counts.precision, counts.recall, counts.f1, reading.chance_f1)]
-        rows.append([rule.label, "; ".join(remarks), *(f"{n:,}" for n in (counts.tp, counts.fp, counts.fn)), *ratios])
-    titles = ["Hit rule", "", "Hits", "False", "Missed", "Precision", "Recall", "F1", "Chance"]
-    paper.table(titles, [2.4, 3.6, 1, 1, 1, 1.3, 1, 0.9, 1.1], rows, words=2)
+    rows = [[row.name, "; ".join(row.remarks), *row.cells] for row in table.rows]
+    paper.table(["Hit rule", "", *table.titles], [2.4, 3.6, 1, 1, 1, 1.3, 1, 0.9, 1.1], rows, words=2)
     for problem in problems:
         paper.text(problem, CAUTION)

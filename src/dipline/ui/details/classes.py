@@ -6,13 +6,14 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
-from dipline.evaluation.comparison import Comparison, Side
+from dipline.evaluation.comparison import Comparison, CountedPicks
 from dipline.evaluation.live import Outcome
 from dipline.picks import Picks
 from dipline.picks.placing import traces_of
 from dipline.plotting import colours
 from dipline.scoring import ConfusionCell
-from dipline.ui.details.findings import Findings, Question
+from dipline.text_table import number_cell
+from dipline.ui.details.computing import ClassPair, DetailsRequest, ScoreDetails
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import label, row
@@ -26,10 +27,9 @@ _SIDE_NAMES = {
 _Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 _Role = Qt.ItemDataRole
-_Key = tuple[str | None, str | None]
 
 
-class _Listed(QAbstractTableModel):
+class _CellPicks(QAbstractTableModel):
     """The picks of one cell from both sides, by depth. `whose` names each one's side."""
 
     _TITLES = ("Side", "Depth", "Dip", "Azimuth")
@@ -40,8 +40,9 @@ class _Listed(QAbstractTableModel):
         self.picks = Picks.of()
         self.whose: list[str] = []
 
-    def fill(self, sides: dict[str, Picks]) -> None:
-        picks, whose = Picks.join(list(sides.values())), np.repeat(list(sides), [len(side) for side in sides.values()])
+    def fill(self, by_side: dict[str, Picks]) -> None:
+        picks = Picks.join(list(by_side.values()))
+        whose = np.repeat(list(by_side), [len(own) for own in by_side.values()])
         order = np.argsort(picks.depth_m, kind="stable")
         self.beginResetModel()
         self.picks, self.whose = picks[order], whose[order].tolist()
@@ -60,18 +61,24 @@ class _Listed(QAbstractTableModel):
         if role != _Role.DisplayRole:
             return Qt.AlignmentFlag.AlignCenter if role == _Role.TextAlignmentRole else None
         picks, line = self.picks, index.row()
-        angles_deg = picks.apparent_dip_deg[line], picks.apparent_azimuth_deg[line]
-        angles = [f"{angle_deg:.1f}°" if np.isfinite(angle_deg) else "–" for angle_deg in angles_deg]
-        return [self.whose[line], self._view_model.depth_text(picks.depth_m[line]), *angles][index.column()]
+        cells = (
+            self.whose[line],
+            self._view_model.depth_text(picks.depth_m[line]),
+            number_cell("{:.1f}°", picks.apparent_dip_deg[line]),
+            number_cell("{:.1f}°", picks.apparent_azimuth_deg[line]),
+        )
+        return cells[index.column()]
 
 
-class Classes(QWidget):
+class ClassConfusion(QWidget):
+    """The confusion matrix, beside a list of the picks in its chosen cell."""
+
     def __init__(self, well_view: WellView) -> None:
         super().__init__()
         self._well_view = well_view
-        self._chosen: _Key | None = None
+        self._chosen: ClassPair | None = None
         self.axes, self.chosen_title = label(bold=True), label(bold=True, wrap=True)
-        self.matrix, self.list, self.listed = QTableWidget(), QTableView(), _Listed(well_view.view_model, self)
+        self.matrix, self.list, self.listed = QTableWidget(), QTableView(), _CellPicks(well_view.view_model, self)
         self.list.setModel(self.listed)
         self.list.verticalHeader().hide()
         self.list.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
@@ -102,9 +109,9 @@ class Classes(QWidget):
         layout.setStretch(1, 3)
         self.setLayout(layout)
 
-    def show_findings(self, question: Question, findings: Findings) -> None:
-        self._sides, self._cells = question.sides, findings.cells
-        self._names = _SIDE_NAMES[question.sides.comparison]
+    def show_details(self, request: DetailsRequest, details: ScoreDetails) -> None:
+        self._scored, self._cells = request.scored, details.cells
+        self._names = _SIDE_NAMES[request.scored.comparison]
         self.axes.setText("Rows: {}. Columns: {}.".format(*self._names))
         self._rows, self._columns = self._axis(0), self._axis(1)
         self.matrix.clear()
@@ -123,17 +130,19 @@ class Classes(QWidget):
         names = {name for key in self._cells if (name := key[side]) is not None}
         return [*sorted(names, key=lambda name: (order.get(name, len(order)), name)), None]
 
-    def _place(self, key: _Key) -> tuple[int, int]:
+    def _place(self, key: ClassPair) -> tuple[int, int]:
         return self._rows.index(key[0]), self._columns.index(key[1])
 
     def _class_text(self, name: str | None) -> str:
         return "no partner" if name is None else name or "no class"
 
-    def _list(self, key: _Key | None) -> None:
+    def _list(self, key: ClassPair | None) -> None:
         self._chosen = key
         cell = self._cells.get(key, ConfusionCell()) if key else ConfusionCell()
-        sides = _among(self._sides.candidates, cell.candidate_ids), _among(self._sides.truth, cell.reference_ids)
-        self.listed.fill(dict(zip(self._names, sides, strict=True)))
+        candidate_side, truth_side = self._names
+        candidates = _among(self._scored.candidates, cell.candidate_ids)
+        truth = _among(self._scored.truth, cell.reference_ids)
+        self.listed.fill({candidate_side: candidates, truth_side: truth})
         self.chosen_title.setText(" / ".join(map(self._class_text, key)) if key else "Picks")
         if key in self._cells:
             self.matrix.setCurrentCell(*self._place(key))
@@ -144,28 +153,37 @@ class Classes(QWidget):
             self._well_view.pick_panel.list_ids(self.chosen_title.text(), ids)
 
     def _row_ids(self, lines: Any) -> list[int]:
-        """Our own rows for these listed picks. An imported reference has none, whatever its ids."""
-        ids, whose = self.listed.picks.id[lines], np.array(self.listed.whose, object)[lines]
-        answerers = self._well_view.session.proposals.reviewers_of(ids[whose == "model"])
-        return np.intersect1d(
-            np.union1d(ids[whose != "reference"], answerers), self._well_view.session.rows.id
-        ).tolist()
+        """The ids of the session's rows that stand for these lines of the list. An imported reference has none."""
+        session = self._well_view.session
+        ids = self.listed.picks.id[lines]
+        whose = np.array(self.listed.whose, object)[lines]
+        reviewer_ids = session.proposals.reviewers_of(ids[whose == "model"])
+        own_ids = np.union1d(ids[whose != "reference"], reviewer_ids)
+        return np.intersect1d(own_ids, session.rows.id).tolist()
 
     def _go_to(self, index: QModelIndex) -> None:
         view_model, pick = self._well_view.view_model, self.listed.picks[[index.row()]]
-        view_model.session.select(ids := self._row_ids([index.row()]))
-        if not ids and np.isfinite(trace := traces_of(view_model.session.on_image(pick))[0]).all():
+        ids = self._row_ids([index.row()])
+        view_model.session.select(ids)
+        (trace,) = traces_of(view_model.session.on_image(pick))
+        if not ids and np.isfinite(trace).all():
             view_model.spotlight = trace
         view_model.viewport.centre_on(float(pick.depth_m[0]))
 
 
-def _among(side: Side, ids: list[int]) -> Picks:
-    return side.picks[np.isin(side.picks.id, ids)]
+def _among(counted: CountedPicks, ids: list[int]) -> Picks:
+    return counted.picks[np.isin(counted.picks.id, ids)]
 
 
-def _item(key: _Key, count: int, fullest: int) -> QTableWidgetItem:
-    outcome = Outcome.MISS if key[0] is None else Outcome.FALSE if key[1] is None else Outcome.HIT
-    confused = outcome is Outcome.HIT and key[0] != key[1] and "" not in key
+def _item(key: ClassPair, count: int, fullest: int) -> QTableWidgetItem:
+    candidate_class, truth_class = key
+    if candidate_class is None:
+        outcome = Outcome.MISS
+    elif truth_class is None:
+        outcome = Outcome.FALSE
+    else:
+        outcome = Outcome.HIT
+    confused = outcome is Outcome.HIT and candidate_class != truth_class and "" not in key
     item = QTableWidgetItem(f"{'≠' if confused else colours.OUTCOME_SIGNS[outcome]} {count:,}")
     item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
     colour = colours.TO_DO if confused else colours.OUTCOME_COLOURS[outcome]

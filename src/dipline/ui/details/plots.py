@@ -1,5 +1,6 @@
 """The plots that help to choose a tolerance. Lines differ in style as well as colour."""
 
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats
 from dipline.plotting import colours
 from dipline.scoring import ScoreCurve, Tolerance
+from dipline.text_table import number_cell
 from dipline.ui import theme
-from dipline.ui.details.findings import Curves, Findings, Question
+from dipline.ui.details.computing import DetailCurves, DetailsRequest, ScoreDetails
 from dipline.ui.widgets import label, row
 
 _Role, _Line = QPalette.ColorRole, Qt.PenStyle
@@ -27,7 +29,7 @@ def _ink(role: QPalette.ColorRole = _Role.Text) -> QColor:
     return QApplication.palette().color(role)
 
 
-class Card(QWidget):
+class PlotCard(QWidget):
     """A titled plot, or a sentence in its place."""
 
     def __init__(self, title: str) -> None:
@@ -94,12 +96,12 @@ class Card(QWidget):
         self.plot.getAxis(side).setTicks(ticks)
 
 
-class Plots(QWidget):
+class ScorePlots(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.by_depth, self.grid = Card("Against depth window, cm"), Card("F1, cm × dip")
-        self.by_confidence = Card("Precision (up) against recall")
-        self.errors = Card("Depth error, cm"), Card("Dip error, °"), Card("Azimuth error, °")
+        self.by_depth, self.grid = PlotCard("Against depth window, cm"), PlotCard("F1, cm × dip")
+        self.by_confidence = PlotCard("Precision (up) against recall")
+        self.errors = PlotCard("Depth error, cm"), PlotCard("Dip error, °"), PlotCard("Azimuth error, °")
         layout = QGridLayout(self)
         layout.setSpacing(10)
         layout.setContentsMargins(0, 8, 0, 0)
@@ -109,36 +111,36 @@ class Plots(QWidget):
         layout.setRowStretch(0, 5)
         layout.setRowStretch(1, 3)
 
-    def show_findings(self, question: Question, findings: Findings) -> None:
-        rule, errors = question.tolerance, findings.residuals
+    def show_details(self, request: DetailsRequest, details: ScoreDetails) -> None:
+        rule, errors = request.tolerance, details.residuals
         _histogram(self.errors[0], errors.depth_m * 100, rule.depth_m * 100, None)
         _histogram(self.errors[1], errors.dip_deg, max(10, 2 * (rule.dip_deg or 0)), rule.dip_deg)
         _histogram(self.errors[2], errors.azimuth_deg, min(max(40, 2 * (rule.azimuth_deg or 0)), 180), rule.azimuth_deg)
 
     def await_curves(self, keep: bool) -> None:
-        """After an edit the old curves stay, dimmed. Those of another comparison or tolerance go."""
+        """Dim the old curves while new ones are worked out, or clear them unless they are to `keep`."""
         for card in (self.by_depth, self.grid, self.by_confidence):
             card.plot.setOpacity(0.4)
             if not keep:
                 card.say("…")
 
-    def show_curves(self, question: Question, curves: Curves) -> None:
+    def show_curves(self, request: DetailsRequest, curves: DetailCurves) -> None:
         if isinstance(curves.by_depth, str):
             self.by_depth.say(curves.by_depth)
         else:
-            _depth_curve(self.by_depth, question, curves.by_depth)
+            _depth_curve(self.by_depth, request, curves.by_depth)
         if isinstance(curves.grid, str):
             self.grid.say(curves.grid)
         else:
-            _grid(self.grid, question, curves.grid)
+            _grid(self.grid, request, curves.grid)
         if isinstance(curves.by_confidence, str):
             self.by_confidence.say(curves.by_confidence)
         else:
             _confidence_curve(self.by_confidence, curves.by_confidence)
 
 
-def _depth_curve(card: Card, question: Question, curve: ScoreCurve) -> None:
-    x, floor_cm, quiet = curve.x * 100, question.floor_m * 100, _ink(_Role.PlaceholderText)
+def _depth_curve(card: PlotCard, request: DetailsRequest, curve: ScoreCurve) -> None:
+    x, floor_cm, quiet = curve.x * 100, request.floor_m * 100, _ink(_Role.PlaceholderText)
     card.begin((0, x[-1] * 1.27), (0, 1.04), f"floor {floor_cm:.3g} cm")
     card.ticks("left", _SHARE_TICKS)
     card.ticks("bottom", [[(step * x[-1] / 5, f"{step * x[-1] / 5:g}") for step in range(6)]])
@@ -147,7 +149,7 @@ def _depth_curve(card: Card, question: Question, curve: ScoreCurve) -> None:
     words.setPos(0 if floor_cm > 0.07 * x[-1] else floor_cm, 0.56)
     card.plot.addItem(words)
     card.plot.plot(x, curve.chance_f1, pen=quiet, fillLevel=0, brush=colours.translucent(quiet, 70), connect="finite")
-    card.mark(question.tolerance.depth_m * 100, quiet)
+    card.mark(request.tolerance.depth_m * 100, quiet)
     card.line(x, curve.precision, _BLUE, _Line.DashLine)
     card.line(x, curve.recall, _ORANGE, _Line.DotLine)
     card.line(x, curve.f1, _ink())
@@ -157,7 +159,8 @@ def _depth_curve(card: Card, question: Question, curve: ScoreCurve) -> None:
         (curve.recall[-1], "recall", _ORANGE if theme.is_dark() else _ORANGE.darker(135)),
         (curve.chance_f1[-1], "chance", quiet),
     ]
-    ends = sorted((end for end in ends if np.isfinite(end[0])), key=lambda end: -end[0])
+    ends = [(value, name, colour) for value, name, colour in ends if np.isfinite(value)]
+    ends.sort(key=itemgetter(0), reverse=True)
     height = 1.08
     for place, (value, name, colour) in enumerate(ends):
         # Names are pushed apart where their lines end together.
@@ -165,10 +168,11 @@ def _depth_curve(card: Card, question: Question, curve: ScoreCurve) -> None:
         card.write(name, x[-1], height, colour, (0, 0.5), 0.9)
 
 
-def _grid(card: Card, question: Question, curves: dict[float | None, ScoreCurve]) -> None:
-    rule, depths_m = question.tolerance, next(iter(curves.values())).x.tolist()
-    below = [Tolerance(depth_m).is_below(question.floor_m) for depth_m in depths_m]
-    card.begin((0, len(depths_m)), (0, len(curves)), "small: chance" + "; * below the floor" * any(below))
+def _grid(card: PlotCard, request: DetailsRequest, curves: dict[float | None, ScoreCurve]) -> None:
+    rule, depths_m = request.tolerance, next(iter(curves.values())).x.tolist()
+    below = [Tolerance(depth_m).is_below(request.floor_m) for depth_m in depths_m]
+    key = "small: chance; * below the floor" if any(below) else "small: chance"
+    card.begin((0, len(depths_m)), (0, len(curves)), key)
     names = [f"{depth_m * 100:.3g}{'*' if under else ''}" for depth_m, under in zip(depths_m, below, strict=True)]
     card.ticks("bottom", [[(place + 0.5, name) for place, name in enumerate(names)]])
     card.ticks("left", [[(place + 0.5, f"{dip:g}°" if dip else "any") for place, dip in enumerate(curves)]])
@@ -177,46 +181,51 @@ def _grid(card: Card, question: Question, curves: dict[float | None, ScoreCurve]
             shade = colours.translucent(colours.POOR if below[x] else _BLUE, int(15 + 175 * np.nan_to_num(f1)))
             card.box(QRectF(x, y, 1, 1), shade, pg.mkPen(_ink(_Role.Base), width=2))
             for value, height, size in ((f1, 0.66, 1), (chance, 0.28, 0.75)):
-                card.write(f"{value:.2f}" if np.isfinite(value) else "–", x + 0.5, y + height, _ink(), (0.5, 0.5), size)
+                card.write(number_cell("{:.2f}", value), x + 0.5, y + height, _ink(), (0.5, 0.5), size)
     own = QRectF(depths_m.index(rule.depth_m), list(curves).index(rule.dip_deg), 1, 1)
     card.box(own.adjusted(0.02, 0.02, -0.02, -0.02), None, pg.mkPen(_ink(), width=2))
 
 
-def _confidence_curve(card: Card, curve: ScoreCurve) -> None:
+def _confidence_curve(card: PlotCard, curve: ScoreCurve) -> None:
     known = np.isfinite(curve.precision + curve.recall)
     if not known.any():
         card.say("There are no predictions, or nothing to compare them with.")
         return
     best = int(np.nanargmax(curve.f1))
-    chance = f", chance {curve.chance_f1[best]:.2f}" * bool(np.isfinite(curve.chance_f1[best]))
     card.begin((0, 1.04), (0, 1.04), "by confidence")
     card.ticks("left", _SHARE_TICKS)
     card.ticks("bottom", _SHARE_TICKS)
     recall, precision = curve.recall[known], curve.precision[known]
     card.line(recall, precision, _BLUE, symbol="o", symbolSize=5, symbolBrush=_BLUE, symbolPen=None)
     last = np.array([np.inf, np.inf])
-    for threshold, *point in zip(curve.x[known], recall, precision, strict=True):
-        if threshold in _LABELLED_THRESHOLDS and np.abs(point - last).max() > 0.08:
-            last = np.array(point)
-            anchor = 1.15 if point[0] > 0.9 else 0, 1 if point[1] < 0.9 else 0.2
-            card.write(f"{threshold:g}", point[0], point[1], _ink(), anchor, 0.9)
-            card.plot.plot(point[:1], point[1:], symbol="o", symbolSize=7, symbolBrush=_ink(), symbolPen=None)
-    summary = f"best F1 {curve.f1[best]:.2f} at {curve.x[best]:g}{chance}"
+    for threshold, x, y in zip(curve.x[known], recall, precision, strict=True):
+        if threshold in _LABELLED_THRESHOLDS and np.abs([x, y] - last).max() > 0.08:
+            last = np.array([x, y])
+            anchor_x = 1.15 if x > 0.9 else 0
+            anchor_y = 1 if y < 0.9 else 0.2
+            card.write(f"{threshold:g}", x, y, _ink(), (anchor_x, anchor_y), 0.9)
+            card.plot.plot([x], [y], symbol="o", symbolSize=7, symbolBrush=_ink(), symbolPen=None)
+    summary = f"best F1 {curve.f1[best]:.2f} at {curve.x[best]:g}"
+    if np.isfinite(curve.chance_f1[best]):
+        summary += f", chance {curve.chance_f1[best]:.2f}"
     card.write(summary, 0.01, 0.01, _ink(_Role.PlaceholderText), (0, 1), 0.9)
 
 
-def _histogram(card: Card, errors: Floats, reach: float, limit: float | None) -> None:
-    """Errors past `reach` are counted in the key, so that a few wild ones cannot flatten the rest."""
+def _histogram(card: PlotCard, errors: Floats, reach: float, limit: float | None) -> None:
+    """Draw the errors up to `reach`. The others are only counted, so that a few wild ones cannot flatten it."""
     if not len(errors):
         card.say("No pairs to measure.")
         return
     counts, edges = np.histogram(errors, _BINS, (-reach - 1e-6, reach + 1e-6))
     beyond, tallest = len(errors) - int(counts.sum()), max(int(counts.max()), 1)
-    key = f"{len(errors):,} pairs by depth" + f", {beyond:,} off scale" * (beyond > 0)
+    key = f"{len(errors):,} pairs by depth"
+    if beyond:
+        key += f", {beyond:,} off scale"
     card.begin((-1.08 * reach, 1.08 * reach), (0, 1.12 * tallest), key)
     card.ticks("left", [[(0, "0"), (tallest, str(tallest))]])
     marked = (-reach, 0, reach) if limit is None else (-reach, -limit, 0, limit, reach)
     card.ticks("bottom", [[(value, f"{value:+g}" if value else "0") for value in marked]])
     card.plot.addItem(pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], height=counts, brush=_BLUE, pen=_ink(_Role.Base)))
-    for x in () if limit is None else (-limit, limit):
-        card.mark(x, _ink(_Role.PlaceholderText))
+    if limit is not None:
+        for x in (-limit, limit):
+            card.mark(x, _ink(_Role.PlaceholderText))

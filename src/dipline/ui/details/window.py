@@ -9,10 +9,11 @@ from dipline.evaluation.comparison import Comparison, what_counts
 from dipline.geometry import intervals
 from dipline.progress import stage
 from dipline.scoring import Metrics
-from dipline.ui.details.classes import Classes
-from dipline.ui.details.figures import BY_LUCK, Figures, History, warning
-from dipline.ui.details.findings import Curves, Findings, Question, find, trace_curves
-from dipline.ui.details.plots import Plots
+from dipline.scoring.table import NO_BETTER_THAN_CHANCE
+from dipline.ui.details.classes import ClassConfusion
+from dipline.ui.details.computing import DetailCurves, DetailsRequest, ScoreDetails, compute_curves, compute_details
+from dipline.ui.details.figures import FiguresTable, SignedHistory, warning
+from dipline.ui.details.plots import ScorePlots
 from dipline.ui.tasks import Task
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import button, label, row
@@ -20,11 +21,11 @@ from dipline.ui.widgets import button, label, row
 _SIZE = QSize(1100, 650)
 _QUIET_MS = 300
 _WATCH_MS = 100
-_FINDINGS_SHARE = 0.25
+_DETAILS_SHARE = 0.25
 
 
 def show_details(well_view: WellView) -> "DetailsWindow":
-    """Open the well_view's one details window, or bring it to the front."""
+    """Open the well's one details window, or bring it to the front."""
     window = well_view.findChild(DetailsWindow) or DetailsWindow(well_view)
     window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
     window.show()
@@ -34,25 +35,32 @@ def show_details(well_view: WellView) -> "DetailsWindow":
 
 
 class DetailsWindow(QWidget):
-    """The heading always names the figures under it. Those that an edit has overtaken are dimmed until replaced."""
+    """The live score in full. After an edit the old figures stay under their own heading, dimmed, until replaced."""
 
     def __init__(self, well_view: WellView) -> None:
         super().__init__(well_view, Qt.WindowType.Window)
         self.setWindowTitle("Score details")
         self._well_view, self._score = well_view, well_view.view_model.score
         self._task: Task | None = None
-        self.question: Question | None = None
-        self.findings: Findings | None = None
-        self.curves: Curves | None = None
-        self._asked: object = None
-        self.title, self.rule, self.caution = label(bold=True, size=1.25), label(quiet=True), warning()
-        self.figures, self.plots, self.classes, self.history = Figures(), Plots(), Classes(well_view), History()
-        self.message, self.tabs = label(wrap=True, quiet=True), QTabWidget()
+        self.request: DetailsRequest | None = None
+        self.details: ScoreDetails | None = None
+        self.curves: DetailCurves | None = None
+        self._computed_for: object = None
+        self.title = label(bold=True, size=1.25)
+        self.rule = label(quiet=True)
+        self.caution = warning()
+        self.figures = FiguresTable()
+        self.plots = ScorePlots()
+        self.classes = ClassConfusion(well_view)
+        self.history = SignedHistory()
+        self.message = label(wrap=True, quiet=True)
+        self.tabs = QTabWidget()
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(120, 8)
-        self.stop, self.again = button("Stop", self._on_stop), button("Out of date: update", self._ask)
+        self.stop = button("Stop", self._on_stop)
+        self.again = button("Out of date: update", self._compute)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
-        self._quiet.timeout.connect(self._ask)
+        self._quiet.timeout.connect(self._compute)
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._show_progress)
         self._lay_out()
@@ -67,19 +75,19 @@ class DetailsWindow(QWidget):
         return self._task is None and not self._quiet.isActive()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._ask()
+        self._compute()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._cancel()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self.question and self.findings:
-            self.plots.show_findings(self.question, self.findings)
+        if event.type() == QEvent.Type.PaletteChange and self.request and self.details:
+            self.plots.show_details(self.request, self.details)
             if self.curves:
-                self.plots.show_curves(self.question, self.curves)
+                self.plots.show_curves(self.request, self.curves)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The live panel is hidden while a tolerance is being signed, so that no score shows. These are too."""
+        """Hide the details along with the live panel, so that no score shows while a tolerance is being signed."""
         if event.type() in (QEvent.Type.HideToParent, QEvent.Type.ShowToParent):
             self._content.setVisible(event.type() == QEvent.Type.ShowToParent)
         return False
@@ -112,72 +120,73 @@ class DetailsWindow(QWidget):
         layout.addWidget(self._content)
 
     def _follow(self) -> None:
-        """The panel also changes when its own chance figures arrive, which asks nothing new."""
+        """Start afresh soon, unless the live score is the one shown: the panel also changes when its chance arrives."""
         live = self._score.live if self._score.settled else None
-        if self.isVisible() and (live is None or live is not self._asked):
-            self._asked = live
+        if self.isVisible() and (live is None or live is not self._computed_for):
+            self._computed_for = live
             self._cancel()
             self._dimming.setEnabled(True)
             self._quiet.start()
 
-    def _ask(self) -> None:
+    def _compute(self) -> None:
         self._cancel()
         self._dimming.setEnabled(True)
         session, live = self._well_view.session, self._score.live
         if live is None or not self._score.settled:
             return
-        self._asked = live
-        signed_sides = what_counts(session.placed, live.scored.comparison, session.reference)
-        question = Question(live.scored, live.tolerance, session.geometry.floor_m, session.agreement, signed_sides)
+        self._computed_for = live
+        signed = what_counts(session.placed, live.scored.comparison, session.reference)
+        request = DetailsRequest(live.scored, live.tolerance, session.geometry.floor_m, session.agreement, signed)
         if live.pairs is None:
-            self._refuse(question, DiplineError(live.problem))
+            self._refuse(request, DiplineError(live.problem))
             return
         self._task = self._well_view.view_model.tasks.start(
             "",
-            lambda progress: find(question, stage(progress, 0, _FINDINGS_SHARE)),
-            lambda findings: self._show_findings(question, findings),
-            lambda error: self._refuse(question, error),
+            lambda progress: compute_details(request, stage(progress, 0, _DETAILS_SHARE)),
+            lambda details: self._show_details(request, details),
+            lambda error: self._refuse(request, error),
         )
         self._watch.start()
 
-    def _show_findings(self, question: Question, findings: Findings) -> None:
-        last = self.question
-        same_question = last is not None and (last.sides.comparison, last.tolerance) == (
-            question.sides.comparison,
-            question.tolerance,
+    def _show_details(self, request: DetailsRequest, details: ScoreDetails) -> None:
+        last = self.request
+        same_request = (
+            last is not None
+            and last.scored.comparison is request.scored.comparison
+            and last.tolerance == request.tolerance
         )
-        self.question, self.findings, self.curves = question, findings, None
-        self._show_heading(question, findings.reading)
-        self.figures.show_findings(findings)
+        self.request, self.details, self.curves = request, details, None
+        self._show_heading(request, details.metrics)
+        self.figures.show_details(details)
         for page in (self.plots, self.classes, self.history):
-            page.show_findings(question, findings)
-        self.plots.await_curves(keep=same_question)
-        self.tabs.setTabVisible(self.tabs.indexOf(self.history), question.agreement is not None)
+            page.show_details(request, details)
+        self.plots.await_curves(keep=same_request)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.history), request.agreement is not None)
         self._dimming.setEnabled(False)
         self.message.setText("There is nothing to compare yet. Give some verdicts, or load a reference.")
-        self._pages.setCurrentWidget(self.message if findings.reading.counts.f1 is None else self._body)
+        self._pages.setCurrentWidget(self.message if details.metrics.counts.f1 is None else self._body)
         self._task = self._well_view.view_model.tasks.start(
-            "", lambda progress: trace_curves(question, stage(progress, _FINDINGS_SHARE, 1)), self._show_curves
+            "", lambda progress: compute_curves(request, stage(progress, _DETAILS_SHARE, 1)), self._show_curves
         )
 
-    def _show_curves(self, curves: Curves) -> None:
-        assert self.question is not None
+    def _show_curves(self, curves: DetailCurves) -> None:
+        assert self.request is not None
         self._cancel()
         self.curves = curves
-        self.plots.show_curves(self.question, curves)
+        self.plots.show_curves(self.request, curves)
 
-    def _refuse(self, question: Question, error: DiplineError) -> None:
+    def _refuse(self, request: DetailsRequest, error: DiplineError) -> None:
         self._cancel()
-        self.question, self.findings, self.curves = question, None, None
-        self._show_heading(question, None)
+        self.request, self.details, self.curves = request, None, None
+        self._show_heading(request, None)
         self.message.setText(str(error))
         self._pages.setCurrentWidget(self.message)
 
-    def _show_heading(self, question: Question, reading: Metrics | None) -> None:
-        length = self._well_view.view_model.depth_text(intervals.length_m(question.sides.spans_m), 1)
-        self.title.setText(question.sides.comparison.value)
-        self.rule.setText(f"{question.rule_text(question.tolerance)}  ·  apparent angles  ·  {length} scored")
-        self.caution.setText(" ".join(_cautions(question, reading)))
+    def _show_heading(self, request: DetailsRequest, metrics: Metrics | None) -> None:
+        length = self._well_view.view_model.depth_text(intervals.length_m(request.scored.spans_m), 1)
+        self.title.setText(request.scored.comparison.value)
+        self.rule.setText(f"{request.rule_text(request.tolerance)}  ·  apparent angles  ·  {length} scored")
+        self.caution.setText(" ".join(_cautions(request, metrics)))
         self.caution.setVisible(bool(self.caution.text()))
 
     def _show_progress(self) -> None:
@@ -202,20 +211,22 @@ class DetailsWindow(QWidget):
             widget.hide()
 
 
-def _cautions(question: Question, reading: Metrics | None) -> list[str]:
-    cautions, agreement = [], question.agreement
-    if question.sides.comparison is Comparison.ASSISTED:
+def _cautions(request: DetailsRequest, metrics: Metrics | None) -> list[str]:
+    cautions, agreement = [], request.agreement
+    if request.scored.comparison is Comparison.ASSISTED:
         cautions.append("An accepted proposal matches by construction, so this score flatters the model.")
-    if question.tolerance.is_below(question.floor_m):
-        cautions.append(f"The depth window is below the sensor floor of {question.floor_m * 100:.3g} cm.")
-    if agreement is not None and question.tolerance != agreement.tolerance:
+    if request.tolerance.is_below(request.floor_m):
+        cautions.append(f"The depth window is below the sensor floor of {request.floor_m * 100:.3g} cm.")
+    if agreement is not None and request.tolerance != agreement.tolerance:
         cautions.append("Not the signed tolerance.")
     if agreement is not None and (changes := [entry.change for entry in agreement.entries if entry.change]):
         cautions.append(f"The signed tolerance was {', then '.join(changes)}.")
-    if reading is not None and reading.no_better_than_chance:
-        cautions.append(f"{BY_LUCK.capitalize()}.")
-    elif reading is not None:
+    if metrics is not None and metrics.no_better_than_chance:
+        cautions.append(f"{NO_BETTER_THAN_CHANCE.capitalize()}.")
+    elif metrics is not None:
         cautions += [
-            f"{name.capitalize()}: {BY_LUCK}." for name, part in reading.by_group.items() if part.no_better_than_chance
+            f"{name.capitalize()}: {NO_BETTER_THAN_CHANCE}."
+            for name, part in metrics.by_group.items()
+            if part.no_better_than_chance
         ]
     return cautions

@@ -10,13 +10,15 @@ from dipline.evaluation.comparison import Comparison
 from dipline.evaluation.live import DEPTH_RULES, Outcome
 from dipline.geometry import intervals
 from dipline.plotting import colours
-from dipline.scoring import Counts, Tolerance
+from dipline.scoring import Metrics, Signature, Tolerance
+from dipline.scoring.table import CHANCE, FN, FP, RATIO_COLUMNS, TP, f1_phrase
 from dipline.ui.live_score import SlowScores
 from dipline.ui.panels.dials import Dials
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import DropDown, button, label, row, sign_icon, tooltip
 
-_CELLS = {Outcome.HIT: ("TP", "Hits"), Outcome.FALSE: ("FP", "False picks"), Outcome.MISS: ("FN", "Misses")}
+_COUNTS = {Outcome.HIT: TP, Outcome.FALSE: FP, Outcome.MISS: FN}
+_TITLES = ("Hit rule", *(column.title for column in RATIO_COLUMNS))
 _MEANINGS = {
     Comparison.ASSISTED: "An accepted proposal matches by construction, so this score flatters the model.",
     Comparison.BLIND: "Only the blind intervals that you have finished, as you left them before seeing any proposal.",
@@ -24,10 +26,6 @@ _MEANINGS = {
     Comparison.MODEL_REFERENCE: "The predictions at the run's threshold, over the depths that the reference covers.",
 }
 WAITING = "…"
-
-
-def ratio_text(value: float | None) -> str:
-    return "–" if value is None else f"{value:.2f}"
 
 
 class ScorePanel(QWidget):
@@ -41,11 +39,11 @@ class ScorePanel(QWidget):
         self.dials = Dials()
         self.dials.turned.connect(view_model.score.set_dials)
         self.dials.refused.connect(view_model.say)
-        self.cells = {outcome: button("", self._clicker(outcome)) for outcome in _CELLS}
+        self.cells = {outcome: button("", self._clicker(outcome)) for outcome in _COUNTS}
         for outcome, cell in self.cells.items():
             cell.setIcon(sign_icon(colours.OUTCOME_SIGNS[outcome], colours.OUTCOME_COLOURS[outcome]))
-            cell.setToolTip(f"{_CELLS[outcome][1]}. Click to list them.")
-        self.figures = [[label(bold=line == 0) for _ in range(5)] for line in range(3)]
+            cell.setToolTip(f"{_COUNTS[outcome].meaning}. Click to list them.")
+        self.figures = [[label(bold=line == 0) for _ in _TITLES] for line in range(1 + len(DEPTH_RULES))]
         self.caution = label(wrap=True)
         self.caution.setForegroundRole(QPalette.ColorRole.BrightText)
         self.signature = label(wrap=True, quiet=True)
@@ -62,7 +60,7 @@ class ScorePanel(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """A dock does not by itself make room for labels that wrap."""
+        """Take the height that the wrapped labels need, which a dock does not give by itself."""
         height_px = self.heightForWidth(self.width()) if self.hasHeightForWidth() else self.sizeHint().height()
         if height_px != self.maximumHeight():
             self.setFixedHeight(height_px)
@@ -74,7 +72,7 @@ class ScorePanel(QWidget):
         grid = QGridLayout()
         grid.setVerticalSpacing(1)
         grid.setColumnStretch(0, 1)
-        titles = [label(title, quiet=True) for title in ("Hit rule", "Precision", "Recall", "F1", "Chance")]
+        titles = [label(title, quiet=True) for title in _TITLES]
         for line, cells in enumerate([titles, *self.figures]):
             for column, cell in enumerate(cells):
                 if column:
@@ -103,26 +101,32 @@ class ScorePanel(QWidget):
         self.dials.show_tolerance(score.tolerance, session.geometry.floor_m)
         self.dials.setEnabled(score.agreement is None or score.exploring)
         counts = score.live.counts if score.live and score.settled else {}
-        own = counts.get(score.tolerance)
-        for (outcome, cell), value in zip(self.cells.items(), (own.tp, own.fp, own.fn) if own else "–––", strict=True):
-            cell.setText(f"{_CELLS[outcome][0]} {value if score.settled else WAITING}")
+        by_rule = {rule: Metrics.of_counts(rule, own_counts) for rule, own_counts in counts.items()}
+        own = by_rule.get(score.tolerance)
+        for outcome, cell in self.cells.items():
+            column = _COUNTS[outcome]
+            cell.setText(f"{column.title} {column.text(own) if score.settled else WAITING}")
         for cells, rule in zip(self.figures, (score.tolerance, *DEPTH_RULES), strict=True):
-            self._show_rule(cells, rule, counts.get(rule))
+            self._show_rule(cells, rule, by_rule.get(rule))
         self._show_signature()
         cautions = self._cautions()
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))
         self._fit()
-        if own is not None and own.f1 is not None and not session.document.record.scores_seen:
+        if own is not None and own.counts.f1 is not None and not session.document.record.scores_seen:
             session.document.set_record(scores_seen=True)
 
-    def _show_rule(self, cells: list[QLabel], rule: Tolerance, counts: Counts | None) -> None:
+    def _show_rule(self, cells: list[QLabel], rule: Tolerance, metrics: Metrics | None) -> None:
+        """Fill one line of figures. Its chance level comes later than the others."""
+        name, *ratios = cells
+        below_floor = rule.is_below(self._view_model.session.geometry.floor_m)
+        name.setText(f"{rule.label} *" if below_floor else rule.label)
         slow = self._view_model.score.slow
-        ratios = [ratio_text(getattr(counts, name, None)) for name in ("precision", "recall", "f1")]
-        chance = WAITING if slow is None else ratio_text(slow.live[rule].chance_f1 if rule in slow.live else None)
-        name = rule.label + " *" * rule.is_below(self._view_model.session.geometry.floor_m)
-        for cell, text in zip(cells, (name, *ratios, chance), strict=True):
-            cell.setText(text)
+        for cell, column in zip(ratios, RATIO_COLUMNS, strict=True):
+            if column is not CHANCE:
+                cell.setText(column.text(metrics))
+            else:
+                cell.setText(WAITING if slow is None else column.text(slow.live.get(rule)))
 
     def _cautions(self) -> list[str]:
         session, score = self._view_model.session, self._view_model.score
@@ -131,11 +135,10 @@ class ScorePanel(QWidget):
             cautions.append("Not the signed tolerance.")
         if any(rule.is_below(session.geometry.floor_m) for rule in (score.tolerance, *DEPTH_RULES)):
             cautions.append("* Below the sensor floor.")
-        if (
-            trained_m := intervals.length_m(session.proposals.trained_m)
-        ) and score.comparison is not Comparison.ME_REFERENCE:
+        trained_m = intervals.length_m(session.proposals.trained_m)
+        if trained_m and score.comparison is not Comparison.ME_REFERENCE:
             cautions.append(f"Leaves out {self._view_model.depth_text(trained_m, 1)} that the model was trained on.")
-        if lucky := [rule.label for rule, reading in self._slow.live.items() if reading.no_better_than_chance]:
+        if lucky := [rule.label for rule, metrics in self._slow.live.items() if metrics.no_better_than_chance]:
             cautions.append(f"No better than chance at {' and at '.join(lucky)}.")
         return [caution for caution in cautions if caution]
 
@@ -148,20 +151,21 @@ class ScorePanel(QWidget):
         self.signature.setVisible(agreement is not None)
         if agreement is None:
             return
-        lines = []
-        for entry in agreement.entries:
+        lines = [self._signed_line(entry) for entry in agreement.entries]
+        if len(lines) > 3:
+            # The first signature always shows, so that a run of amendments cannot push it out of sight.
+            lines = [lines[0], f"… {len(lines) - 2} more", lines[-1]]
+        self.signature.setText("\n".join(lines))
+        history = " ".join(agreement.describe())
+        self.signature.setToolTip(tooltip(f"Signed scores count reviewed depths only. {history}"))
+
+    def _signed_line(self, entry: Signature) -> str:
+        metrics = self._slow.signed.get(entry.tolerance)
+        if metrics is None:
             figures = WAITING
-            if reading := self._slow.signed.get(entry.tolerance):
-                figures = f"F1 {ratio_text(reading.counts.f1)}, chance {ratio_text(reading.chance_f1)}"
-                figures += ", no better than chance" * reading.no_better_than_chance
-                if reading.counts.f1 is None:
-                    figures = "no score yet"
-            verb = f"{entry.change.capitalize()} to" if entry.change else "Signed at"
-            lines.append(f"{verb} {entry.tolerance.label} by {entry.name}: {figures}")
-        # The first signature always shows, so that a run of amendments cannot push it out of sight.
-        self.signature.setText(
-            "\n".join(lines if len(lines) <= 3 else [lines[0], f"… {len(lines) - 2} more", lines[-1]])
-        )
-        self.signature.setToolTip(
-            tooltip(" ".join(["Signed scores count reviewed depths only.", *agreement.describe()]))
-        )
+        elif metrics.counts.f1 is None:
+            figures = "no score yet"
+        else:
+            figures = f1_phrase(metrics)
+        verb = f"{entry.change.capitalize()} to" if entry.change else "Signed at"
+        return f"{verb} {entry.tolerance.label} by {entry.name}: {figures}"
