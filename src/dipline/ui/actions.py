@@ -1,29 +1,32 @@
 """Every action, once. Menus, the toolbar, the keys and the list of keys are all made from this table."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from dipline.picks.classes import PickClass
 from dipline.session.references import remove_reference
 from dipline.ui import theme
-from dipline.ui.commands import deliverables, files, images, picker, reference, review, score, train, view
+from dipline.ui.commands import deliverables, edit, files, images, picker, picks, reference, review, score, train, view
 from dipline.ui.details import show_details
+from dipline.ui.dialogs.keys import native_key_text
 from dipline.ui.dialogs.models import ModelsDialog
 from dipline.ui.dialogs.plugins import PluginsDialog
+from dipline.ui.host import WellHost
 from dipline.ui.manual import show_manual
 from dipline.ui.tracks import drawing_tools, tools
+from dipline.ui.tracks.area import TrackArea
+from dipline.ui.tracks.curve_track import shown_curve
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import accepted, menu_text
 from dipline.ui.workspace import PluginWorkspace
 
-if TYPE_CHECKING:
-    from dipline.ui.window import MainWindow
-
 
 @dataclass(frozen=True)
 class Action:
-    """`run` and `ticked` take the view of the open project, or the window if the action is `always` there."""
+    """A menu entry or key. `run` and `ticked` take the window if it is `always` available, or else the WellView."""
 
     name: str
     title: str
@@ -51,14 +54,32 @@ def _on_window(
     name: str,
     title: str,
     keys: str,
-    run: Callable[["MainWindow"], object],
-    ticked: Callable[["MainWindow"], bool] | None = None,
+    run: Callable[[WellHost], object],
+    ticked: Callable[[WellHost], bool] | None = None,
 ) -> Action:
     return Action(name, title, tuple(keys.split()), run, ticked, always=True)
 
 
-def _held(name: str, title: str, keys: str, run: Callable[[WellView], object], listed: bool = True) -> Action:
-    return Action(name, title, tuple(keys.split()), run, listed=listed, repeats=True)
+def _on_model(
+    name: str,
+    title: str,
+    keys: str,
+    run: Callable[[WellViewModel], object],
+    ticked: Callable[[WellViewModel], bool] | None = None,
+) -> Action:
+    """An action that needs no widget, and so is given only the view model."""
+    action = _on_well(name, title, keys, lambda well_view: run(well_view.view_model))
+    if ticked is None:
+        return action
+    return replace(action, ticked=lambda well_view: ticked(well_view.view_model))
+
+
+def _repeating(action: Action) -> Action:
+    return replace(action, repeats=True)
+
+
+def _key_only(action: Action) -> Action:
+    return replace(action, listed=False)
 
 
 def _tool(name: str, title: str, key: str, kind: type[tools.MouseTool]) -> Action:
@@ -67,18 +88,13 @@ def _tool(name: str, title: str, key: str, kind: type[tools.MouseTool]) -> Actio
         title,
         key,
         lambda well_view: well_view.tracks.picks.take_tool(kind),
-        lambda well_view: type(well_view.tracks.picks.tool) is kind,
+        lambda well_view: type(well_view.tool) is kind,
     )
 
 
 def _shown(name: str, title: str, keys: str = "") -> Action:
-    return _on_well(
-        name,
-        title,
-        keys,
-        partial(view.toggle, name=name),
-        lambda well_view: getattr(well_view.view_model.display, name),
-    )
+    """Turns the display's switch of this name on and off."""
+    return _on_model(name, title, keys, partial(view.toggle, name=name), lambda model: getattr(model.display, name))
 
 
 def _panel(name: str, title: str, key: str) -> Action:
@@ -86,21 +102,21 @@ def _panel(name: str, title: str, key: str) -> Action:
     return _on_well(f"{name}_panel", f"{title} panel", "", run, lambda well_view: not well_view.docks[key].isHidden())
 
 
-def plugin_action(workspace: PluginWorkspace) -> Action:
+def plugin_action(workspace: PluginWorkspace, tracks: TrackArea) -> Action:
     """Shows and hides a plugin's track or panel. The View menu has it while its project is open."""
     plugin, title = workspace.plugin, menu_text(workspace.title)
     name = f"plugin {plugin.name}"
     if plugin.kind == "panels":
         return _panel(name, title, workspace.dock_key)
-    column = workspace.well_view.tracks.columns[plugin.name]
+    column = tracks.columns[plugin.name]
     return _on_well(name, f"{title} track", "", lambda _: column.toggle(), lambda _: column.shown())
 
 
 # None is a separator.
 MENUS: dict[str, list[Action | None]] = {
     "File": [
-        _on_window("open", "Open a log or project…", "Ctrl+O", lambda window: window.choose_file()),
-        _on_window("example", "Open the synthetic example", "", lambda window: window.open_example()),
+        _on_window("open", "Open a log or project…", "Ctrl+O", lambda host: host.choose_file()),
+        _on_window("example", "Open the synthetic example", "", lambda host: host.open_example()),
         None,
         _on_well("geometry", "Geometry…", "Ctrl+I", images.correct_geometry),
         _on_well(
@@ -115,21 +131,16 @@ MENUS: dict[str, list[Action | None]] = {
         _on_well("export", "Export picks…", "Ctrl+E", files.export_picks),
         _on_well("export_wall_features", "Export breakouts and induced fractures…", "", files.export_wall_features),
         _on_well("export_density", "Export fracture density…", "", deliverables.export_density),
-        _on_well(
-            "export_picture",
-            "Save a view as a picture…",
-            "",
-            lambda well_view: deliverables.export_picture(well_view, well_view.views()),
-        ),
+        _on_well("export_picture", "Save a view as a picture…", "", deliverables.export_picture),
         _on_well("report", "Write the report…", "Ctrl+P", deliverables.export_report),
         None,
         _on_well("save_as", "Save As…", "Ctrl+Shift+S", files.save_as),
-        _on_window("close", "Close the project", "Ctrl+W", lambda window: window.close_project()),
-        _on_window("quit", "Quit", "Ctrl+Q", lambda window: window.close()),
+        _on_window("close", "Close the project", "Ctrl+W", lambda host: host.close_project()),
+        _on_window("quit", "Quit", "Ctrl+Q", lambda host: host.window().close()),
     ],
     "Edit": [
-        _held("undo", "Undo", "Ctrl+Z", review.undo),
-        _held("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", partial(review.undo, again=True)),
+        _repeating(_on_well("undo", "Undo", "Ctrl+Z", edit.undo)),
+        _repeating(_on_model("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", edit.redo)),
         None,
         _on_well(
             "select_listed",
@@ -137,29 +148,29 @@ MENUS: dict[str, list[Action | None]] = {
             "Ctrl+A",
             lambda well_view: well_view.pick_panel.select_listed(),
         ),
-        _on_well("select_range", "Select a depth range…", "Ctrl+D", review.select_range),
-        _on_well("select_log", "Select the whole log", "Ctrl+Shift+A", review.select_whole_log),
-        _on_well("escape", "Put down the tool, or select nothing", "Esc", review.escape),
+        _on_well("select_range", "Select a depth range…", "Ctrl+D", edit.select_range),
+        _on_model("select_log", "Select the whole log", "Ctrl+Shift+A", edit.select_whole_log),
+        _on_well("escape", "Put down the tool, or select nothing", "Esc", edit.escape),
         None,
-        _on_well("delete", "Delete", "Del", review.delete),
+        _on_well("delete", "Delete", "Del", edit.delete),
     ],
     "Picker": [
         _on_well("pick", "Run the model, or stop it", "Ctrl+R", picker.run_model),
         _on_well("train", "Train the model on my reviewed depths…", "", train.train_model),
-        _on_window("models", "Models…", "", lambda window: accepted(ModelsDialog(window, window.tasks))),
+        _on_window("models", "Models…", "", lambda host: accepted(ModelsDialog(host.window(), host.tasks))),
     ],
     "Review": [
         _on_well("accept", "Accept, and go to the next", "A", partial(review.judge, verdict="accept")),
         _on_well("reject", "Reject, and go to the next", "X", partial(review.judge, verdict="reject")),
-        _on_well("accept_in_view", "Accept every proposal in view", "Shift+A", review.accept_in_view),
-        _held("next", "Next pick", "J", partial(review.step, by=1)),
-        _held("previous", "Previous pick", "K", partial(review.step, by=-1)),
-        _on_well(
+        _on_model("accept_in_view", "Accept every proposal in view", "Shift+A", review.accept_in_view),
+        _repeating(_on_model("next", "Next pick", "J", partial(review.step, by=1))),
+        _repeating(_on_model("previous", "Previous pick", "K", partial(review.step, by=-1))),
+        _on_model(
             "order",
             "Least certain first",
             "L",
             review.toggle_order,
-            lambda well_view: well_view.view_model.review.order != "depth",
+            lambda model: model.review.order != "depth",
         ),
         _on_well("thin", "Thin out bedding…", "Ctrl+T", review.thin_bedding),
         None,
@@ -176,33 +187,37 @@ MENUS: dict[str, list[Action | None]] = {
             lambda well_view: well_view.tracks.picks.finish(),
             listed=False,
         ),
-        _held("take_back", "Take back the last point", "Backspace", review.take_back_point, listed=False),
+        _key_only(_repeating(_on_well("take_back", "Take back the last point", "Backspace", edit.take_back_point))),
         _tool("copy", "Copy the nearest plane to the cursor", "C", drawing_tools.CopyTool),
-        _on_well("snap", "Snap to the image", "S", review.snap_selection),
+        _on_well("snap", "Snap to the image", "S", picks.snap_selection),
         _tool("arcs", "Mark where a trace is seen", "V", drawing_tools.ArcTool),
-        _on_well("whole", "Make the trace whole", "Shift+V", review.make_whole),
+        _on_model("whole", "Make the trace whole", "Shift+V", picks.make_whole),
         None,
         _tool("breakout", "Mark breakouts", "B", drawing_tools.BreakoutTool),
         _tool("induced", "Mark induced fractures", "I", drawing_tools.InducedTool),
         None,
-        _held("up", "Nudge up", "Up", partial(review.nudge_depth, by=-1)),
-        _held("down", "Nudge down", "Down", partial(review.nudge_depth, by=1)),
-        _held("left", "Turn left", "Left", partial(review.nudge_azimuth, by=-1)),
-        _held("right", "Turn right", "Right", partial(review.nudge_azimuth, by=1)),
-        _held("steeper", "Steeper", "Shift+Up Shift+Right", partial(review.nudge_dip, by=1)),
-        _held("gentler", "Gentler", "Shift+Down Shift+Left", partial(review.nudge_dip, by=-1)),
+        _repeating(_on_well("up", "Nudge up", "Up", partial(picks.nudge_depth, by=-1))),
+        _repeating(_on_well("down", "Nudge down", "Down", partial(picks.nudge_depth, by=1))),
+        _repeating(_on_well("left", "Turn left", "Left", partial(picks.nudge_azimuth, by=-1))),
+        _repeating(_on_well("right", "Turn right", "Right", partial(picks.nudge_azimuth, by=1))),
+        _repeating(_on_well("steeper", "Steeper", "Shift+Up Shift+Right", partial(picks.nudge_dip, by=1))),
+        _repeating(_on_well("gentler", "Gentler", "Shift+Down Shift+Left", partial(picks.nudge_dip, by=-1))),
         None,
-        *(Action(f"class_{key}", "", (key,), partial(review.set_class, key=key), listed=False) for key in "123456789"),
-        _on_well("classes", "Classes…", "", review.edit_classes),
+        *(Action(f"class_{key}", "", (key,), partial(picks.set_class, key=key), listed=False) for key in "123456789"),
+        _on_well("classes", "Classes…", "", picks.edit_classes),
     ],
     "Score": [
         _on_well("score_details", "Details of the score…", "", show_details),
-        _held("next_disagreement", "Next disagreement", "N", score.next_disagreement),
-        _held("previous_disagreement", "Previous disagreement", "Shift+N", partial(score.next_disagreement, by=-1)),
+        _repeating(_on_model("next_disagreement", "Next disagreement", "N", score.next_disagreement)),
+        _repeating(
+            _on_model(
+                "previous_disagreement", "Previous disagreement", "Shift+N", partial(score.next_disagreement, by=-1)
+            )
+        ),
         None,
         _on_well("adjust_reference", "Shift, turn or limit the reference…", "", reference.adjust_reference),
         _on_well("adopt_reference", "Adopt the reference as my interpretation…", "", reference.adopt_reference),
-        _on_well("remove_reference", "Remove the reference", "", lambda well_view: remove_reference(well_view.session)),
+        _on_model("remove_reference", "Remove the reference", "", lambda model: remove_reference(model.session)),
         None,
         _on_well("reserve_blind", "Reserve the range or view as blind", "", score.reserve_blind),
         _on_well("finish_blind", "Go to or finish a blind interval", "F", score.finish_blind),
@@ -213,39 +228,37 @@ MENUS: dict[str, list[Action | None]] = {
     ],
     "View": [
         _on_well("go_to", "Go to depth…", "G Ctrl+G", view.go_to_depth),
-        _held("page_down", "Page down", "PgDown", partial(view.page, by=1), listed=False),
-        _held("page_up", "Page up", "PgUp", partial(view.page, by=-1), listed=False),
-        _held("top", "Top of the log", "Home", partial(view.go_to_end, bottom=False), listed=False),
-        _held("bottom", "Bottom of the log", "End", partial(view.go_to_end, bottom=True), listed=False),
-        _held("zoom_in", "Zoom in", "+ =", partial(view.zoom, by=1)),
-        _held("zoom_out", "Zoom out", "-", partial(view.zoom, by=-1)),
-        _on_well("whole_log", "Show the whole log", "0", view.show_whole_log),
-        _held("seam_right", "Turn the seam clockwise", "]", partial(view.turn_seam, by=1)),
-        _held("seam_left", "Turn the seam back", "[", partial(view.turn_seam, by=-1)),
+        _key_only(_repeating(_on_model("page_down", "Page down", "PgDown", partial(view.page, by=1)))),
+        _key_only(_repeating(_on_model("page_up", "Page up", "PgUp", partial(view.page, by=-1)))),
+        _key_only(_repeating(_on_model("top", "Top of the log", "Home", partial(view.go_to_end, bottom=False)))),
+        _key_only(_repeating(_on_model("bottom", "Bottom of the log", "End", partial(view.go_to_end, bottom=True)))),
+        _repeating(_on_model("zoom_in", "Zoom in", "+ =", partial(view.zoom, by=1))),
+        _repeating(_on_model("zoom_out", "Zoom out", "-", partial(view.zoom, by=-1))),
+        _on_model("whole_log", "Show the whole log", "0", view.show_whole_log),
+        _repeating(_on_model("seam_right", "Turn the seam clockwise", "]", partial(view.turn_seam, by=1))),
+        _repeating(_on_model("seam_left", "Turn the seam back", "[", partial(view.turn_seam, by=-1))),
         None,
-        _on_well(
+        _on_model(
             "dynamic",
             "Dynamic normalisation",
             "D",
             view.toggle_dynamic,
-            lambda well_view: well_view.view_model.display.looks["picks"].dynamic,
+            lambda model: model.display.looks["picks"].dynamic,
         ),
         _on_well("contrast", "Contrast…", "H", view.set_contrast),
-        _on_well(
+        _on_model(
             "fill_gaps",
             "Fill pad gaps, hatched",
             "",
             view.toggle_gap_filling,
-            lambda well_view: well_view.view_model.display.looks["picks"].fill_gaps,
+            lambda model: model.display.looks["picks"].fill_gaps,
         ),
         None,
         _shown("tolerance_window", "Tolerance round the selected pick", "T"),
         _shown("rejected", "Rejected picks"),
         _shown("reference", "Reference picks"),
         _shown("clean_track", "Clean image track"),
-        _on_well(
-            "curve", "Curve track", "", view.toggle_curve, lambda well_view: well_view.tracks.columns["Curve"].shown()
-        ),
+        _on_model("curve", "Curve track", "", view.toggle_curve, lambda model: shown_curve(model) is not None),
         _shown("tadpoles", "Tadpole track"),
         _shown("density", "Fracture density track"),
         _panel("agreement", "Agreement", "Agreement"),
@@ -256,16 +269,16 @@ MENUS: dict[str, list[Action | None]] = {
         _on_window("dark", "Dark theme", "", lambda _: theme.set_dark(not theme.is_dark()), lambda _: theme.is_dark()),
     ],
     "Help": [
-        _on_window("manual", "Manual", "F1", show_manual),
-        _on_window("keys", "Keys", "?", lambda window: window.show_keys()),
-        _on_window("plugins", "Plugins…", "", lambda window: accepted(PluginsDialog(window))),
+        _on_window("manual", "Manual", "F1", lambda host: show_manual(host.window())),
+        _on_window("keys", "Keys", "?", lambda host: host.show_keys()),
+        _on_window("plugins", "Plugins…", "", lambda host: accepted(PluginsDialog(host.window()))),
     ],
 }
 
 ACTIONS = {action.name: action for actions in MENUS.values() for action in actions if action is not None}
 
 # What is done with the mouse or by holding a key, which no menu can run.
-GESTURES = (
+_GESTURES = (
     ("Hide all picks", "hold Space"),
     ("Scroll", "wheel"),
     ("Zoom about the cursor", "Ctrl+wheel"),
@@ -274,3 +287,14 @@ GESTURES = (
     ("Change dip and azimuth", "drag ○"),
     ("Select a depth range", "drag on the rock"),
 )
+
+
+def key_sections(classes: Iterable[PickClass]) -> dict[str, list[tuple[str, str]]]:
+    """For each menu, the classes and the mouse: what can be done, and with which key."""
+    sections = {}
+    for menu, actions in MENUS.items():
+        keyed = [action for action in actions if action is not None and action.keys and action.title]
+        sections[menu] = [(action.title.rstrip("…"), native_key_text(action.keys[0])) for action in keyed]
+    sections["Classes"] = [(each.name.capitalize(), each.key) for each in classes if each.key]
+    sections["Mouse"] = list(_GESTURES)
+    return sections

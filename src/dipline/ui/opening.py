@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt
 
@@ -24,18 +24,16 @@ from dipline.ui.commands import images, picker, reference
 from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.dialogs.project_choice import ProjectChoiceDialog
 from dipline.ui.dialogs.scan_question import ask_scan_question
+from dipline.ui.host import WellHost
 from dipline.ui.settings import note_recent
 from dipline.ui.tasks import Task
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import accepted, ask, warn
 
-if TYPE_CHECKING:
-    from dipline.ui.window import MainWindow
-
 
 @dataclass(frozen=True)
 class OpenRequest:
-    """With `confirm`, a new log shows its geometry first even if nothing is missing."""
+    """A log or project to open. With `confirm`, a new log shows its geometry first even if nothing is missing."""
 
     path: Path
     options: LogOptions = field(default_factory=LogOptions)
@@ -45,10 +43,11 @@ class OpenRequest:
 
 
 class ProjectOpener:
-    """The project on screen stays there until the next one is ready, so a file that will not open costs nothing."""
+    """Opens files in the background. The project on screen stays there until the next one is ready."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    def __init__(self, host: WellHost) -> None:
+        self._host = host
+        self._window = host.window()
         self._task: Task | None = None
 
     def open(self, request: OpenRequest) -> None:
@@ -66,7 +65,7 @@ class ProjectOpener:
                 return key, error
 
         title = f"Opening {request.path.name}"
-        self._task = self._window.tasks.start(title, look_for_projects, lambda found: self._choose(request, *found))
+        self._task = self._host.tasks.start(title, look_for_projects, lambda found: self._choose(request, *found))
 
     def _choose(self, request: OpenRequest, key: str, projects: list[ProjectSummary] | DamagedProjectError) -> None:
         """Open the log's project, ask which if it has several, or go on to make one."""
@@ -82,7 +81,7 @@ class ProjectOpener:
 
     def _scan(self, request: OpenRequest) -> None:
         def no_log(error: DiplineError) -> None:
-            well_view = self._window.well_view
+            well_view = self._host.well_view
             if isinstance(error, ScanQuestion) and error.answers:
                 if (options := ask_scan_question(self._window, error, request.options)) is not None:
                     self._scan(replace(request, options=options))
@@ -91,7 +90,7 @@ class ProjectOpener:
             elif ask(self._window, str(error), "Import it as reference picks"):
                 reference.import_reference(well_view, request.path)
 
-        self._task = self._window.tasks.start(
+        self._task = self._host.tasks.start(
             f"Reading {request.path.name}",
             lambda progress: scan_log(request.path, progress, request.options),
             lambda file: self._start_project(request, file),
@@ -100,14 +99,14 @@ class ProjectOpener:
 
     def _start_project(self, request: OpenRequest, file: LogFile) -> None:
         options = request.options
-        if request.confirm or not _opens(file, options):
+        if request.confirm or not _is_complete(file, options):
             dialog = ImportDialog(self._window, file, file.images, options, may_rescan=True)
             if not accepted(dialog):
                 return
             file, options = dialog.file, dialog.options
         beside_log = not file.path.resolve().is_relative_to(resources.FOLDER)
         plain_request = replace(request, options=LogOptions())
-        self._task = self._window.tasks.start(
+        self._task = self._host.tasks.start(
             "Starting the project",
             lambda _: Session(opening.start_project(file, options, beside_log)),
             lambda session: self.show(session, plain_request, file.fingerprint, new=True),
@@ -116,7 +115,8 @@ class ProjectOpener:
 
     def _open_project(self, path: Path, request: OpenRequest, log_fingerprint: str | None) -> None:
         """`log_fingerprint` is that of the request's path, if that is a log."""
-        if (well_view := self._window.well_view) is not None and well_view.session.document.path == path.resolve():
+        well_view = self._host.well_view
+        if well_view is not None and well_view.view_model.project_path == path.resolve():
             if log_fingerprint is not None:
                 well_view.session.document.note_path(log_fingerprint, request.path)
                 well_view.loader.load()
@@ -127,13 +127,13 @@ class ProjectOpener:
             if not isinstance(error, ReadOnlyProjectError):
                 warn(self._window, str(error))
             elif ask(self._window, f"{error}\n\nWork on a copy in {user_folder('projects')}?", "Work on a copy"):
-                self._task = self._window.tasks.start(
+                self._task = self._host.tasks.start(
                     "Copying the project",
                     lambda _: opening.copy_to_documents(path),
                     lambda copy: self._open_project(copy, request, log_fingerprint),
                 )
 
-        self._task = self._window.tasks.start(
+        self._task = self._host.tasks.start(
             f"Opening {path.name}",
             lambda progress: Session(Document(ProjectFile(path, progress))),
             lambda session: self.show(session, request, log_fingerprint),
@@ -142,17 +142,17 @@ class ProjectOpener:
         )
 
     def show(self, session: Session, request: OpenRequest, log_fingerprint: str | None, new: bool = False) -> None:
-        window, document = self._window, session.document
-        if not window.close_project():
+        host, document = self._host, session.document
+        if not host.close_project():
             document.close()
             return
-        well_view = WellView(session, window.tasks, window.run_action)
+        well_view = WellView(session, host.tasks, host.run_action)
         if session.proposals.runs and not document.record.seen:
             picker.offer_blind(well_view, well_view.view_model, cancel=None)
         session.note_seen()
         if log_fingerprint is not None:
             document.note_path(log_fingerprint, request.path)
-        window.show_well(well_view)
+        host.show_well(well_view)
         note_recent(document.path)
         if new:
             well_view.view_model.say(f"Your work is saved as you go, in {document.path}. Ctrl+R runs the model.")
@@ -170,7 +170,8 @@ class ProjectOpener:
             reference.import_reference(well_view, request.reference, **request.reference_keywords)
 
 
-def _opens(file: LogFile, options: LogOptions) -> bool:
+def _is_complete(file: LogFile, options: LogOptions) -> bool:
+    """Whether the image opens with these options, with nothing left to ask."""
     try:
         load_image(file.image(options.image), options)
     except DiplineError:
@@ -179,9 +180,9 @@ def _opens(file: LogFile, options: LogOptions) -> bool:
 
 
 def _tell_of_namesake(well_view: WellView, log: Path) -> None:
-    """Someone whose log was exported again would otherwise think that their picks are gone."""
+    """Say if a project of this name belongs to another file, so that nobody thinks their picks are gone."""
     usual = places.places_beside(log, "")[0]
-    if usual.exists() and usual.resolve() != well_view.session.document.path:
+    if usual.exists() and usual.resolve() != well_view.view_model.project_path:
         text = f"{usual.name} belongs to another file, or an earlier version of this one, so it was left as it is."
         well_view.notice("namesake", f"{text} To see its picks, open it and locate this log.")
 

@@ -40,19 +40,19 @@ class StatusBar(QStatusBar):
             part.clear()
         if well_view is not None:
             well_view.view_model.message.connect(self.say)
-            well_view.tracks.picks.tool_changed.connect(lambda: self.say(well_view.tracks.picks.tool.hint))
+            well_view.tracks.picks.tool_changed.connect(lambda: self.say(well_view.tool.hint))
             for track in (well_view.tracks.clean, well_view.tracks.picks):
                 track.pointed.connect(self.pointer.setText)
             for signal in (well_view.view_model.changed, well_view.model_run.changed):
-                signal.connect(self._show_work)
+                signal.connect(self._show_review)
             well_view.view_model.saving_changed.connect(self._show_saving)
-            self._show_work()
+            self._show_review()
 
     def say(self, text: str) -> None:
         self.message.setText(text)
         self.message.setToolTip(tooltip(text))
 
-    def _show_work(self) -> None:
+    def _show_review(self) -> None:
         if self._well_view is None:
             return
         session, model = self._well_view.session, self._well_view.model_run.model
@@ -67,7 +67,10 @@ class StatusBar(QStatusBar):
         if self._well_view is not None:
             document = self._well_view.session.document
             failed = document.autosave.failure is not None
-            self.saved.setText("NOT SAVED" if failed else "saved" if document.autosave.saved else "saving…")
+            if failed:
+                self.saved.setText("NOT SAVED")
+            else:
+                self.saved.setText("saved" if document.autosave.saved else "saving…")
             self.saved.setForegroundRole(QPalette.ColorRole.BrightText if failed else QPalette.ColorRole.WindowText)
             self.saved.setToolTip(tooltip(str(document.path)))
 
@@ -81,6 +84,6 @@ class StatusBar(QStatusBar):
             self.progress.setValue(round(1000 * shown[-1].share))
 
     def _cancel(self) -> None:
-        for task in self._tasks.shown[-1:]:
-            task.cancel()
+        if shown := self._tasks.shown:
+            shown[-1].cancel()
         self._show_tasks()

@@ -9,18 +9,21 @@ from PySide6.QtWidgets import QSlider, QToolBar
 from dipline.image_log.colour_maps import COLOUR_MAPS
 from dipline.picker import KEEP_FROM
 from dipline.plotting.depth_scale import SCALES
-from dipline.ui.well_view import WellView
+from dipline.ui.model_run import ModelRun
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import DropDown, button, label
 from dipline.units import format_length
+from dipline.well import Reference
 
 _MOST_CONFIDENT_PERCENT = 95
 
 
 class Toolbar(QToolBar):
-    def __init__(self, well_view: WellView, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, view_model: WellViewModel, model_run: ModelRun, actions: Mapping[str, QAction]) -> None:
         super().__init__("Toolbar")
-        self._well_view, self._actions = well_view, actions
-        view_model = well_view.view_model
+        self._view_model = view_model
+        self._model_run = model_run
+        self._actions = actions
         self.setObjectName("toolbar")
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
@@ -56,7 +59,7 @@ class Toolbar(QToolBar):
             self.addSeparator(),
             *map(self.addWidget, (label("Reference"), self.reference, adjust)),
         ]
-        for signal in (view_model.changed, view_model.display_changed, well_view.model_run.changed):
+        for signal in (view_model.changed, view_model.display_changed, model_run.changed):
             signal.connect(self._refresh)
         view_model.viewport.changed.connect(self._show_scale)
         self._refresh()
@@ -70,31 +73,38 @@ class Toolbar(QToolBar):
             self.addAction(action)
 
     def _set_colour_map(self, name: str) -> None:
-        self._well_view.view_model.change_style("clean", "picks", colour_map=name)
+        self._view_model.change_style("clean", "picks", colour_map=name)
 
     def _refresh(self) -> None:
-        view_model, session = self._well_view.view_model, self._well_view.session
-        self._actions["pick"].setIconText("■ Stop" if self._well_view.model_run.running else "▶ Pick")
+        view_model, session = self._view_model, self._view_model.session
+        self._actions["pick"].setIconText("■ Stop" if self._model_run.running else "▶ Pick")
         self.slider.blockSignals(True)
         self.slider.setValue(round(100 * session.shown_from))
         self.slider.blockSignals(False)
         self._confidence.setText(f"Confidence ≥ {session.shown_from:.2f}")
-        look = view_model.display.looks["picks"]
-        self.normalisation.value, self.colour_map.value = look.dynamic, look.colour_map
+        style = view_model.display.looks["picks"]
+        self.normalisation.value, self.colour_map.value = style.dynamic, style.colour_map
         self.colour_map.setEnabled(any(image.log.colours is None for image in view_model.images.values()))
-        items = []
-        for use in session.interpretation.references:
-            shift = [f"shifted {format_length(round(use.shift_m, 6), session.geometry.depth_unit)}"] * bool(use.shift_m)
-            turn = [f"turned {use.turn_deg:g}°"] * bool(use.turn_deg)
-            items.append((", ".join([*shift, *turn, use.name]), use.table_id))
+        unit = session.geometry.depth_unit
+        items = [(_reference_title(each, unit), each.table_id) for each in session.interpretation.references]
         self.reference.set_items(items)
-        self.reference.value = session.reference_in_use and session.reference_in_use.table_id
+        self.reference.value = view_model.reference_table_id
         for part in self._reference_parts:
             part.setVisible(bool(items))
 
     def _show_scale(self) -> None:
-        scale = round(self._well_view.view_model.viewport.scale, 1)
+        scale = round(self._view_model.viewport.scale, 1)
         self.scale.set_items(
             (f"1:{each:.0f}" if each >= 5 else f"1:{each:g}", each) for each in sorted({*SCALES, scale})
         )
         self.scale.value = scale
+
+
+def _reference_title(reference: Reference, depth_unit: str) -> str:
+    """Its name, after any shift and turn, which must stay in view when a long name is cut short."""
+    parts = []
+    if reference.shift_m:
+        parts.append(f"shifted {format_length(round(reference.shift_m, 6), depth_unit)}")
+    if reference.turn_deg:
+        parts.append(f"turned {reference.turn_deg:g}°")
+    return ", ".join([*parts, reference.name])

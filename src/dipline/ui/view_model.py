@@ -1,6 +1,8 @@
 """One open project as the window holds it: the session, its images, the view and the score. No widgets."""
 
+import math
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
 from dipline.plotting.display import Display, ShownImage, Slot
 from dipline.scoring import Tolerance
+from dipline.session.disagreements import DisagreementPlace
 from dipline.session.review import Review
 from dipline.session.session import Change, Session
 from dipline.ui.live_score import ScoreKeeper
@@ -42,6 +45,7 @@ class WellViewModel(QObject):
         self.picks_hidden = False
         self.spotlight: Floats | None = None
         """The trace of the disagreement being looked at, which may not be one of our own picks."""
+        self.last_disagreement = DisagreementPlace(-math.inf)
         self._restore(session.document.record.view)
         session.listeners.append(self._on_change)
         session.document.autosave.on_change = lambda: tasks.on_ui_thread(self.saving_changed.emit)
@@ -51,12 +55,16 @@ class WellViewModel(QObject):
             signal.connect(self._remember.start)
 
     @property
-    def has_view(self) -> bool:
+    def project_path(self) -> Path:
+        return self.session.document.path
+
+    @property
+    def has_saved_view(self) -> bool:
         return "top_m" in self.session.document.record.view
 
     @property
     def drawn(self) -> Bools:
-        """The rows that are on the image."""
+        """Which of the session's rows are drawn on the image."""
         status = self.session.rows.status
         return status <= Status.REJECTED if self.display.rejected else status < Status.REJECTED
 
@@ -66,6 +74,11 @@ class WellViewModel(QObject):
         geometry = self.session.geometry
         top_m, bottom_m = self.session.selected_span_m or (self.viewport.top_m, self.viewport.bottom_m)
         return max(top_m, geometry.top_m - geometry.step_m / 2), min(bottom_m, geometry.bottom_m + geometry.step_m / 2)
+
+    @property
+    def reference_table_id(self) -> int | None:
+        reference = self.session.reference_in_use
+        return None if reference is None else reference.table_id
 
     def image_id_in(self, slot: Slot) -> int:
         """The image that a track shows. The picks' track always shows the one being worked on."""
@@ -90,8 +103,9 @@ class WellViewModel(QObject):
         self.display_changed.emit()
 
     def change_style(self, *slots: Slot, **values: Any) -> None:
-        looks: dict[Slot, DisplayStyle] = {slot: replace(self.display.looks[slot], **values) for slot in slots}
-        self.change_display(looks=self.display.looks | looks)
+        """Change how the image is drawn in these tracks."""
+        styles: dict[Slot, DisplayStyle] = {slot: replace(self.display.looks[slot], **values) for slot in slots}
+        self.change_display(looks=self.display.looks | styles)
 
     def hide_picks(self, hidden: bool) -> None:
         if hidden != self.picks_hidden:
@@ -106,10 +120,16 @@ class WellViewModel(QObject):
     def depth_text(self, depth_m: float, decimals: int = 3) -> str:
         return format_length(depth_m, self.session.geometry.depth_unit, decimals)
 
+    def depth_number(self, depth_m: float, decimals: int = 3) -> str:
+        """A depth in the log's unit, without the unit's name."""
+        number, _unit = self.depth_text(depth_m, decimals).split()
+        return number
+
     def span_text(self, top_m: float, bottom_m: float) -> str:
-        return f"{self.depth_text(top_m, 2).split()[0]} to {self.depth_text(bottom_m, 2)}"
+        return f"{self.depth_number(top_m, 2)} to {self.depth_text(bottom_m, 2)}"
 
     def remember_view(self) -> None:
+        """Save the view in the project. These keys are part of the file format."""
         session = self.session
         view = {
             "display": dict(vars(self.display)),
@@ -120,7 +140,7 @@ class WellViewModel(QObject):
             "current": session.selected[:1].tolist(),
             "comparison": self.score.comparison.name,
             "dials": vars(self.score.dials),
-            "reference": session.reference_in_use and session.reference_in_use.table_id,
+            "reference": self.reference_table_id,
         }
         if view != session.document.record.view:
             session.document.set_record(view=view)
@@ -140,7 +160,8 @@ class WellViewModel(QObject):
         self._follow_frame()
         self.viewport.top_m, self.viewport.m_per_px = view["top_m"], view["m_per_px"]
         self.review.order = view["order"]
-        self.score.comparison, self.score.dials = Comparison[view["comparison"]], Tolerance(**view["dials"])
+        self.score.comparison = Comparison[view["comparison"]]
+        self.score.dials = Tolerance(**view["dials"])
         self.session.use_reference(view["reference"])
         self.session.show_from(view["shown_from"])
         self.session.select(view["current"])

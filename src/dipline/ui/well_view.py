@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QPalette
@@ -19,14 +19,13 @@ from dipline.ui.model_run import ModelRun
 from dipline.ui.panels.pick_table import PickPanel
 from dipline.ui.panels.score_panel import ScorePanel
 from dipline.ui.settings import settings
+from dipline.ui.structure.panel import StructurePanel
 from dipline.ui.tasks import Tasks
 from dipline.ui.tracks.area import OptionalTrack, TrackArea
+from dipline.ui.tracks.tools import MouseTool
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import button, label, menu_text, row
 from dipline.ui.workspace import PluginWorkspace
-
-if TYPE_CHECKING:
-    from dipline.ui.structure.panel import StructurePanel
 
 _PANEL_WIDTH_PX = 370
 
@@ -49,10 +48,8 @@ class WellView(QMainWindow):
         self.imported: list[Path] = []
         """The tables that were read, which no export may replace."""
         self.notices: dict[str, QFrame] = {}
-        self.disagreement = (-float("inf"), 0, 0)
-        """Depth, outcome and id of the disagreement last visited."""
         self.ungrouped = UngroupedClasses(session)
-        self._placed = view_model.has_view
+        self._has_first_view = view_model.has_saved_view
         self._lay_out()
         self.score_panel.outcome_clicked.connect(self.pick_panel.list_outcome)
         for typed in (self.score_panel.dials.typed, self.pick_panel.typed):
@@ -68,8 +65,13 @@ class WellView(QMainWindow):
         return self.view_model.session
 
     @property
-    def structure(self) -> "StructurePanel":
-        return cast("StructurePanel", self.docks["Structure"].widget())
+    def tool(self) -> MouseTool:
+        """The tool in hand."""
+        return self.tracks.picks.tool
+
+    @property
+    def structure(self) -> StructurePanel:
+        return cast(StructurePanel, self.docks["Structure"].widget())
 
     @property
     def core(self) -> QWidget:
@@ -88,8 +90,21 @@ class WellView(QMainWindow):
         """Give the keyboard back to the image. A field that was being typed in is kept as it loses it."""
         self.tracks.picks.setFocus()
 
+    def reveal_selected_pick(self) -> bool:
+        """Scroll to the selected pick if it is off screen, and return whether it was.
+
+        A command then does nothing more, so that no key changes a pick that the user cannot see.
+        """
+        row = self.session.current_row
+        if row is None or self.view_model.viewport.gliding:
+            return False
+        if self.tracks.picks.wall.shows(self.session.traces[[row]])[0]:
+            return False
+        self.view_model.centre_selection()
+        return True
+
     def notice(self, key: str, text: str, **buttons: Callable[[], object]) -> None:
-        """A bar above the tracks, in place of the last with this key. With no text, just take that one down."""
+        """Show a bar above the tracks, in place of the last with this key. With no text, only take that one down."""
         if old := self.notices.pop(key, None):
             old.hide()
             old.deleteLater()
@@ -160,7 +175,7 @@ class WellView(QMainWindow):
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
 
     def _start(self, plugin: Plugin) -> None:
-        workspace = PluginWorkspace(self, plugin)
+        workspace = PluginWorkspace(self.view_model, self.loader, plugin)
         if plugin.kind == "tracks" and (column := workspace.make(OptionalTrack)):
             self.tracks.add_column(plugin.name, column)
         elif plugin.kind == "panels" and (panel := workspace.make(QWidget)) is not None:
@@ -200,11 +215,11 @@ class WellView(QMainWindow):
 
     def _on_images(self) -> None:
         lost = " ".join(self.loader.lost.values())
-        text = lost and f"{lost} Picks and exports work without the image."
+        text = f"{lost} Picks and exports work without the image." if lost else ""
         self.notice("lost", text, **{"Locate the log…": lambda: self._run("locate")})
         self._tell_of_outdated()
-        if not self._placed and (image := self.view_model.image_in("picks")) is not None:
-            self._placed = True
+        if not self._has_first_view and (image := self.view_model.image_in("picks")) is not None:
+            self._has_first_view = True
             if image.log.colours is not None:
                 self.view_model.change_style("picks", dynamic=False)
             first_m = image.log.geometry.depth_at(image.renderer.first_data_row - 0.5)
@@ -212,7 +227,7 @@ class WellView(QMainWindow):
             self.notice("notes", " ".join(image.log.notes))
 
     def _tell_of_outdated(self) -> None:
-        """An older Dipline may have misread the file, and the project keeps that reading until the user agrees."""
+        """Say if a file now gives another frame than the project holds, which stays until the user agrees."""
         frames = self.session.placed.frames
         parts = [f"the {' and '.join(what)} of {frames[key].label}" for key, what in self.loader.outdated.items()]
         text = f"Dipline now reads {', and '.join(parts)} differently. Your dips and classes keep the older reading."
@@ -221,14 +236,13 @@ class WellView(QMainWindow):
 
     def _on_saving(self) -> None:
         autosave = self.session.document.autosave
-        text = (
-            autosave.failure
-            and f"Your latest edits are NOT SAVED. {autosave.failure} They are kept while this window is open."
-        )
-        shown = self.notices["saving"].accessibleName() if "saving" in self.notices else None
-        if text != shown:
-            self.notice(
-                "saving",
-                text or "",
-                **{"Try again": autosave.submit, "Save As…": lambda: self._run("save_as")},
-            )
+        if not autosave.failure:
+            self.notice("saving", "")
+            return
+        text = f"Your latest edits are NOT SAVED. {autosave.failure} They are kept while this window is open."
+        if "saving" not in self.notices or self.notices["saving"].accessibleName() != text:
+            buttons: dict[str, Callable[[], object]] = {
+                "Try again": autosave.submit,
+                "Save As…": lambda: self._run("save_as"),
+            }
+            self.notice("saving", text, **buttons)

@@ -23,6 +23,7 @@ from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import accepted, ask, choose_file, file_filter, menu_text, warn
 
 if TYPE_CHECKING:
+    from dipline.session.document import Document
     from dipline.ui.actions import Action
     from dipline.ui.opening import ProjectOpener
     from dipline.ui.well_view import WellView
@@ -69,7 +70,7 @@ class MainWindow(QMainWindow):
         return ProjectOpener(self)
 
     def preload(self) -> None:
-        """Import the rest while the user reads the start page."""
+        """Import the rest of the window in the background, while the user reads the start page."""
         if not self._actions:
             self.tasks.start("", lambda _: [import_module(name) for name in _PRELOADED], lambda _: self.equip())
 
@@ -85,9 +86,9 @@ class MainWindow(QMainWindow):
             self.equip()
         action = self._actions[name]
         if self.well_view is not None and not action.always:
-            self.status.say(self.well_view.tracks.picks.tool.hint)
+            self.status.say(self.well_view.tool.hint)
         try:
-            action.run(self if action.always else self.well_view)
+            action.run(self._target_of(action))
         except DiplineError as error:
             warn(self, str(error))
         if action.ticked is not None:
@@ -111,11 +112,11 @@ class MainWindow(QMainWindow):
 
     def show_keys(self) -> None:
         from dipline.picks.classes import STANDARD_CLASSES
+        from dipline.ui.actions import key_sections
         from dipline.ui.dialogs.keys import KeysDialog
 
-        accepted(
-            KeysDialog(self, self.well_view.session.interpretation.classes if self.well_view else STANDARD_CLASSES)
-        )
+        classes = self.well_view.session.interpretation.classes if self.well_view else STANDARD_CLASSES
+        accepted(KeysDialog(self, key_sections(classes)))
 
     def show_well(self, well_view: "WellView") -> None:
         self.equip()
@@ -124,13 +125,13 @@ class MainWindow(QMainWindow):
 
         self.well_view = well_view
         for workspace in well_view.workspaces:
-            made = self._add_action(plugin_action(workspace))
+            qt_action = self._add_action(plugin_action(workspace, well_view.tracks))
             menu = self._menus["View"]
             last_separator = [each for each in menu.actions() if each.isSeparator()][-1]
             is_track = workspace.plugin.kind == "tracks"
-            menu.insertAction(self.qt_actions["agreement_panel"] if is_track else last_separator, made)
-            workspace.dropped.connect(partial(made.setVisible, False))
-        self.toolbar = Toolbar(well_view, self.qt_actions)
+            menu.insertAction(self.qt_actions["agreement_panel"] if is_track else last_separator, qt_action)
+            workspace.dropped.connect(partial(qt_action.setVisible, False))
+        self.toolbar = Toolbar(well_view.view_model, well_view.model_run, self.qt_actions)
         well_view.addToolBar(Qt.ToolBarArea.TopToolBarArea, self.toolbar)
         self._pages.setCurrentIndex(self._pages.addWidget(well_view))
         self.status.follow(well_view)
@@ -140,13 +141,13 @@ class MainWindow(QMainWindow):
         self._refresh()
 
     def close_project(self) -> bool:
-        """False if the user would rather stay, because some edits are not on disk."""
+        """Close the open project. Returns False if the user would rather stay, because some edits are not saved."""
         if (well_view := self.well_view) is None:
             return True
         well_view.take_keys()
         well_view.model_run.stop()
         well_view.view_model.remember_view()
-        if not self._saved_or_given_up(well_view):
+        if not self._saved_or_given_up(well_view.session.document):
             return False
         self.tasks.cancel_all()
         settings().setValue("layout", well_view.saveState())
@@ -176,9 +177,13 @@ class MainWindow(QMainWindow):
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         QTimer.singleShot(0, lambda: self.open_path(path))
 
-    def _saved_or_given_up(self, well_view: "WellView") -> bool:
+    def _target_of(self, action: "Action") -> "MainWindow | WellView | None":
+        return self if action.always else self.well_view
+
+    def _saved_or_given_up(self, document: "Document") -> bool:
+        """Wait until the edits are saved, asking what to do if they cannot be. Returns False if the user cancels."""
         while True:
-            autosave = well_view.session.document.autosave
+            autosave = document.autosave
             autosave.submit()
             if autosave.wait():
                 return True
@@ -190,24 +195,25 @@ class MainWindow(QMainWindow):
                 return answer is not None
 
     def _add_action(self, action: "Action") -> QAction:
-        made = QAction(action.title, self)
-        self._actions[action.name], self.qt_actions[action.name] = action, made
-        made.setVisible(action.name not in self._without)
-        made.setShortcuts([QKeySequence(key) for key in action.keys])
-        made.setCheckable(action.ticked is not None)
-        made.setAutoRepeat(action.repeats)
-        made.triggered.connect(lambda: self.run_action(action.name))
-        self.addAction(made)
-        return made
+        qt_action = QAction(action.title, self)
+        self._actions[action.name] = action
+        self.qt_actions[action.name] = qt_action
+        qt_action.setVisible(action.name not in self._without)
+        qt_action.setShortcuts([QKeySequence(key) for key in action.keys])
+        qt_action.setCheckable(action.ticked is not None)
+        qt_action.setAutoRepeat(action.repeats)
+        qt_action.triggered.connect(lambda: self.run_action(action.name))
+        self.addAction(qt_action)
+        return qt_action
 
     def _remove_plugin_actions(self) -> None:
         from dipline.ui.actions import ACTIONS
 
         for name in self._actions.keys() - ACTIONS.keys():
             del self._actions[name]
-            made = self.qt_actions.pop(name)
-            made.setVisible(False)
-            made.deleteLater()
+            qt_action = self.qt_actions.pop(name)
+            qt_action.setVisible(False)
+            qt_action.deleteLater()
 
     def _build_menus(self) -> None:
         from dipline.ui.actions import MENUS
@@ -218,10 +224,10 @@ class MainWindow(QMainWindow):
                 if action is None:
                     menu.addSeparator()
                     continue
-                made = self._add_action(action)
+                qt_action = self._add_action(action)
                 if action.listed:
-                    menu.addAction(made)
-                if action.name == "open" and made.isVisible():
+                    menu.addAction(qt_action)
+                if action.name == "open" and qt_action.isVisible():
                     recent = menu.addMenu("Open recent")
                     recent.aboutToShow.connect(partial(self._list_recent, recent))
 
@@ -235,7 +241,7 @@ class MainWindow(QMainWindow):
             usable = action.always or self.well_view is not None
             self.qt_actions[name].setEnabled(usable)
             if action.ticked is not None:
-                self.qt_actions[name].setChecked(usable and action.ticked(self if action.always else self.well_view))
+                self.qt_actions[name].setChecked(usable and action.ticked(self._target_of(action)))
         parts = []
         if self.well_view is not None:
             document = self.well_view.session.document

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from types import MethodType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -21,15 +21,14 @@ from dipline.picks.placing import traces_of
 from dipline.plugins import TrackView, Workspace
 from dipline.plugins.checks import placed, require
 from dipline.plugins.registry import Plugin, PluginError
+from dipline.ui.image_loader import ImageLoader
 from dipline.ui.settings import settings
 from dipline.ui.tracks.area import OptionalTrack
 from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.tracks.headers import TrackHeader
+from dipline.ui.view_model import WellViewModel
 from dipline.well import PixelPicks, verdicts
 from dipline.well.frames import along_traces
-
-if TYPE_CHECKING:
-    from dipline.ui.well_view import WellView
 
 T = TypeVar("T")
 _Draw = Callable[[Any, TrackView], object]
@@ -40,19 +39,23 @@ class PluginWorkspace(QObject):
 
     dropped = Signal()
     """The plugin has been set aside."""
-    told = Signal()
+    plugin_notified = Signal()
     """The plugin has heard of a change, so its track may look different."""
 
-    def __init__(self, well_view: "WellView", plugin: Plugin) -> None:
-        super().__init__(well_view)
-        self.well_view, self.plugin, self.title = well_view, plugin, ""
+    def __init__(self, view_model: WellViewModel, loader: ImageLoader, plugin: Plugin) -> None:
+        super().__init__(view_model)
+        self.view_model = view_model
+        self.plugin = plugin
+        self.title = ""
+        self._session = view_model.session
+        self._loader = loader
         self._closed = False
         # From the event loop, since the plugin may have failed in the middle of painting.
         self._watcher = lambda: QTimer.singleShot(0, self, self.dropped.emit)
 
     @property
     def dock_key(self) -> str:
-        """A plugin's title may be that of another panel."""
+        """The name of the plugin's dock. Its title would not do, since another panel may have the same."""
         return f"plugin {self.plugin.name}"
 
     def make(self, wanted: type[T]) -> T | None:
@@ -74,43 +77,44 @@ class PluginWorkspace(QObject):
         self.plugin.watchers.remove(self._watcher)
 
     def attempt(self, call: Callable[..., object], *arguments: object) -> None:
+        """Call the plugin's code, unless it has been set aside. A failure sets it aside."""
         if self.plugin.problem is None and not self._closed:
             with suppress(PluginError), self.plugin.guarded(refusals=False):
                 call(*arguments)
 
     @property
     def geometry(self) -> LogGeometry:
-        return self.well_view.session.geometry
+        return self._session.geometry
 
     @property
     def log(self) -> ImageLog | None:
-        return image.log if (image := self.well_view.view_model.image_in("picks")) else None
+        return image.log if (image := self.view_model.image_in("picks")) else None
 
     @property
     def picks(self) -> Picks:
-        rows = self.well_view.session.rows
-        return rows[np.arange(len(rows))]
+        rows = self._session.rows
+        return rows[np.arange(len(rows))]  # a copy, which the plugin may change
 
     @property
     def reviewed_m(self) -> Floats:
-        return deepcopy(self.well_view.session.placed.reviewed_m)
+        return deepcopy(self._session.placed.reviewed_m)
 
     @property
     def selected(self) -> Ints:
-        return deepcopy(self.well_view.session.selected)
+        return deepcopy(self._session.selected)
 
     def select(self, ids: Iterable[int]) -> None:
-        self.well_view.session.select(ids)
+        self._session.select(ids)
 
     def go_to(self, depth_m: float) -> None:
         require(np.isfinite(depth_m), "the depth to go to is not a number")
-        self.well_view.view_model.viewport.centre_on(float(depth_m))
+        self.view_model.viewport.centre_on(float(depth_m))
 
     def edit(self, label: str, add: Picks | None = None, remove: Iterable[int] = ()) -> None:
         if self.plugin.problem is not None:
             raise self.plugin.refusal
         require(not self._closed, "this workspace's project has been closed")
-        session, geometry, ids = self.well_view.session, self.geometry, np.fromiter(remove, np.int64)
+        session, geometry, ids = self._session, self.geometry, np.fromiter(remove, np.int64)
         require(np.isin(ids, session.rows.id).all(), "there is no such pick to remove")
         span_m = geometry.top_m - geometry.step_m, geometry.bottom_m + geometry.step_m
         new = placed(Picks.of() if add is None else add, geometry, *span_m)
@@ -124,8 +128,8 @@ class PluginWorkspace(QObject):
         # Later, and once for several changes: the call may itself make an edit.
         timer = QTimer(self, singleShot=True)
         timer.timeout.connect(lambda: self.attempt(call))
-        timer.timeout.connect(self.told)
-        for signal in (self.well_view.view_model.changed, self.well_view.loader.loaded):
+        timer.timeout.connect(self.plugin_notified)
+        for signal in (self.view_model.changed, self._loader.loaded):
             signal.connect(lambda *_: timer.start())
 
     def drawn_track(self, draw: _Draw, width_px: int = 80, scale: Sequence[str] = ()) -> OptionalTrack:
@@ -136,12 +140,12 @@ class PluginWorkspace(QObject):
 
         def toggle() -> None:
             settings().setValue(key, not shown())
-            self.well_view.view_model.display_changed.emit()
+            self.view_model.display_changed.emit()
 
         return OptionalTrack(_ScaleHeader(track, self.title, scale), track, shown, toggle)
 
     def _guard_painting(self, panel: QWidget) -> None:
-        """Painting fails again with each frame, and in a host application no hook of ours would hear of it."""
+        """Set the plugin aside if painting fails. It would fail again with each frame, unheard in a host program."""
         for widget in (panel, *panel.findChildren(QWidget)):
             if isinstance(widget.paintEvent, MethodType):
                 widget.paintEvent = partial(self.attempt, widget.paintEvent)  # type: ignore[method-assign]
@@ -149,10 +153,10 @@ class PluginWorkspace(QObject):
 
 class _DrawnTrack(TrackWidget):
     def __init__(self, workspace: PluginWorkspace, draw: _Draw, width_px: int) -> None:
-        super().__init__(workspace.well_view.view_model)
+        super().__init__(workspace.view_model)
         self._workspace, self._draw = workspace, draw
         self.setFixedWidth(min(max(int(width_px), 16), 400))
-        for signal in (self.view_model.changed, workspace.told):
+        for signal in (self.view_model.changed, workspace.plugin_notified):
             signal.connect(self.redraw)
 
     def draw(self, painter: QPainter) -> None:

@@ -1,7 +1,6 @@
 """What goes to other people: the report, the density curves, and pictures of the views."""
 
 import math
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -19,10 +18,10 @@ from dipline.plotting.report import Paging, Subject, default_scale, write_report
 from dipline.plotting.tracks.density import density_of
 from dipline.structure.density import FractureDensity
 from dipline.ui.commands.files import export, inputs_of
-from dipline.ui.dialogs.form import Form
+from dipline.ui.dialogs.form import Form, typed_length_m
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import DropDown, choose_output, file_filter
-from dipline.units import in_unit, parse_length_m
+from dipline.units import in_unit
 
 _DENSITY_STEPS = {"m": 0.1, "ft": 0.5}
 _PNG_PIXEL_RATIO = 2
@@ -42,7 +41,7 @@ def export_report(well_view: WellView) -> None:
     form.rows.addRow("", proposed)
 
     def paging() -> Paging:
-        top_m, bottom_m = (parse_length_m(end.text(), geometry.depth_unit) if end.text() else None for end in ends)
+        top_m, bottom_m = (typed_length_m(end, geometry.depth_unit) for end in ends)
         return Paging.of(geometry, scale.value, top_m, bottom_m)
 
     if (chosen := form.run("Write…", lambda: (paging(), proposed.isChecked()))) is None:
@@ -70,11 +69,12 @@ def export_report(well_view: WellView) -> None:
 
 
 def export_density(well_view: WellView) -> None:
-    session, project = well_view.session, well_view.session.document.path
+    view_model, session = well_view.view_model, well_view.session
+    project = session.document.path
     density, geometry, well = density_of(session), session.geometry, session.document.project.well_name
     if not len(density.spans_m):
         raise DiplineError("There is no fracture density yet: it is counted only in intervals marked as reviewed.")
-    window_m = well_view.view_model.display.density_window_m
+    window_m = view_model.display.density_window_m
     suggestion, kinds = project.with_name(f"{project.stem}-density.las"), file_filter("LAS", [".las"])
     export(
         well_view,
@@ -86,7 +86,7 @@ def export_density(well_view: WellView) -> None:
 
 
 def write_density(path: Path, density: FractureDensity, window_m: float, geometry: LogGeometry, well: str) -> None:
-    """In the log's depth unit, over the whole log, with nulls where there is no density."""
+    """Write a LAS file over the whole log, in its depth unit, with nulls where there is no density."""
     unit = geometry.depth_unit
     per_m, step = in_unit(1.0, unit), _DENSITY_STEPS[unit]
     first, last = math.floor(geometry.top_m * per_m / step), math.ceil(geometry.bottom_m * per_m / step)
@@ -104,7 +104,8 @@ def write_density(path: Path, density: FractureDensity, window_m: float, geometr
     )
 
 
-def export_picture(well_view: WellView, widgets: Mapping[str, QWidget]) -> None:
+def export_picture(well_view: WellView) -> None:
+    widgets = well_view.views()
     form = Form(well_view, "Save a picture", "The view as it is on screen.")
     view = DropDown(((name, name) for name in widgets), focus=True)
     kind = DropDown([("PNG", ".png"), ("SVG, with lines and text that can be edited", ".svg")], focus=True)
@@ -112,7 +113,8 @@ def export_picture(well_view: WellView, widgets: Mapping[str, QWidget]) -> None:
     form.rows.addRow("Format", kind)
     if (chosen := form.run("Save…", lambda: (view.value, kind.value))) is None:
         return
-    (name, suffix), project = chosen, well_view.session.document.path
+    name, suffix = chosen
+    project = well_view.view_model.project_path
     suggestion = project.with_name(f"{project.stem}-{'-'.join(name.lower().split())}{suffix}")
     if path := choose_output(well_view, "Save a picture", suggestion, file_filter("Pictures", [suffix])):
         check_writable(path, inputs_of(well_view))
@@ -121,7 +123,7 @@ def export_picture(well_view: WellView, widgets: Mapping[str, QWidget]) -> None:
 
 
 def save_picture(widget: QWidget, path: Path) -> None:
-    """As PNG or SVG, whichever the name ends in."""
+    """Save a widget as PNG or SVG, whichever the name ends in."""
     suffix, buffer = path.suffix.lower(), QBuffer()
     if suffix == ".svg":
         drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
@@ -147,7 +149,7 @@ def save_picture(widget: QWidget, path: Path) -> None:
 
 
 def _draw_widget(painter: QPainter, widget: QWidget) -> None:
-    """One widget at a time: rendered together into an SVG, they lose their own edges and misplace their clipping."""
+    """Draw a widget and then each child. Rendered together into an SVG, they would misplace their clipping."""
     recorded = QPicture()
     widget.render(recorded, renderFlags=QWidget.RenderFlag(0))
     painter.save()

@@ -23,7 +23,8 @@ def correct_geometry(well_view: WellView) -> None:
     explanation = (
         "Your picks stay where they are on the image, and their dips are worked out again. A reference keeps its dips."
     )
-    options, fixed = image.options, () if image is first else HOLE_OPTIONS
+    options = image.options
+    fixed = () if image is first else HOLE_OPTIONS
     if image is not first:
         explanation += (
             f" This changes {image.label} alone. The hole's diameter and direction are those of {first.label}."
@@ -40,8 +41,10 @@ def add_image(well_view: WellView, from_another_file: bool) -> None:
     first = well_view.session.interpretation.images[0]
 
     def choose(file: LogFile) -> None:
-        held = [image for image in well_view.session.interpretation.images if image.fingerprint == file.fingerprint]
-        if not (images := [each for each in file.images if each.name not in {image.name for image in held}]):
+        known = well_view.session.interpretation.images
+        added_names = {image.name for image in known if image.fingerprint == file.fingerprint}
+        images = [image for image in file.images if image.name not in added_names]
+        if not images:
             raise DiplineError(f"{file.path.name} has no other image.")
         options = image_edits.starting_options(first, file, LogOptions(image=images[0].name))
         explanation = f"The hole's diameter and direction are those of {first.label}. Check how this image is oriented."
@@ -59,9 +62,8 @@ def add_image(well_view: WellView, from_another_file: bool) -> None:
 def locate_log(well_view: WellView) -> None:
     """Find a lost log, or take another copy of it."""
     session, loader = well_view.session, well_view.loader
-    if (
-        lost := next((image for image in session.interpretation.images if image.fingerprint in loader.lost), None)
-    ) is None:
+    lost = next((image for image in session.interpretation.images if image.fingerprint in loader.lost), None)
+    if lost is None:
         raise DiplineError("No log is missing.")
 
     def take(file: LogFile) -> None:
@@ -86,27 +88,24 @@ def locate_log(well_view: WellView) -> None:
 
 def read_geometry_again(well_view: WellView) -> None:
     """Take the frame of an image from its file, where the project holds an older reading of it."""
-    session = well_view.session
-    for image in session.interpretation.images:
-        if image.id in well_view.loader.outdated:
-            session.do(
-                image_edits.rereading_image(session.document.project, image, well_view.loader.files[image.fingerprint])
-            )
-            return
+    session, loader = well_view.session, well_view.loader
+    image = next((image for image in session.interpretation.images if image.id in loader.outdated), None)
+    if image is not None:
+        session.do(image_edits.rereading_image(session.document.project, image, loader.files[image.fingerprint]))
 
 
 def apply_options(well_view: WellView, given: LogOptions) -> None:
-    """Take options from the command line or a script, for a project that exists: as a correction, or another image."""
+    """Apply a command's or script's options to an existing project. They correct an image, or add the one named."""
     session = well_view.session
     first = session.interpretation.images[0]
     wanted = (given.image or first.name).casefold()
     image = next((each for each in session.interpretation.images if each.name.casefold() == wanted), None)
-    said = {each.name: value for each in fields(given) if (value := getattr(given, each.name)) is not None}
-    said.pop("image", None)
+    values = {each.name: value for each in fields(given) if (value := getattr(given, each.name)) is not None}
+    values.pop("image", None)
     if image is not first:
-        _correct(well_view, first, {name: said.pop(name) for name in HOLE_OPTIONS if name in said})
+        _correct(well_view, first, {name: values.pop(name) for name in HOLE_OPTIONS if name in values})
     if image is not None:
-        _correct(well_view, session.placed.frames[image.id], said)
+        _correct(well_view, session.placed.frames[image.id], values)
     elif (file := well_view.loader.files.get(first.fingerprint)) is not None:
         first = session.interpretation.images[0]
         image = _show_added_image(well_view, file, image_edits.starting_options(first, file, given))
@@ -114,20 +113,21 @@ def apply_options(well_view: WellView, given: LogOptions) -> None:
         well_view.view_model.show_image("picks", image.id)
 
 
-def _correct(well_view: WellView, image: WellImage, said: dict[str, Any]) -> None:
+def _correct(well_view: WellView, image: WellImage, values: dict[str, Any]) -> None:
     session, file = well_view.session, well_view.loader.files.get(image.fingerprint)
     if file is None:
         return
-    if edit := image_edits.correcting_image(session.document.project, image, file, image.options.corrected(**said)):
+    if edit := image_edits.correcting_image(session.document.project, image, file, image.options.corrected(**values)):
         session.do(edit)
         well_view.notice("corrected", "The geometry was corrected as given, and the dips with it. Ctrl+Z undoes that.")
 
 
 def _show_added_image(well_view: WellView, file: LogFile, options: LogOptions) -> WellImage:
-    edit = image_edits.adding_image(well_view.session.document.project, file, options)
+    view_model, session = well_view.view_model, well_view.session
+    edit = image_edits.adding_image(session.document.project, file, options)
     well_view.loader.take(file)
-    well_view.session.do(edit)
-    added = well_view.session.interpretation.images[-1]
-    well_view.view_model.show_image("clean", added.id)
-    well_view.view_model.change_display(clean_track=True)
+    session.do(edit)
+    added = session.interpretation.images[-1]
+    view_model.show_image("clean", added.id)
+    view_model.change_display(clean_track=True)
     return added

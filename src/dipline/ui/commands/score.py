@@ -1,18 +1,21 @@
 """Blind intervals, disagreements and the signed tolerance."""
 
-import numpy as np
+from typing import Literal
 
 from dipline.errors import DiplineError
 from dipline.evaluation.comparison import Comparison
 from dipline.evaluation.live import Outcome
 from dipline.files import check_writable, replacing
 from dipline.geometry import intervals
-from dipline.picks.placing import traces_of
-from dipline.scoring import Agreement, why_unmatched
-from dipline.session import blind
+from dipline.geometry.arrays import Floats
+from dipline.scoring import Agreement
+from dipline.session import blind, disagreements
+from dipline.session.disagreements import DisagreementPlace
 from dipline.ui.commands.files import inputs_of
 from dipline.ui.details import DetailsWindow
 from dipline.ui.dialogs.signing import SigningDialog
+from dipline.ui.view_model import WellViewModel
+from dipline.ui.viewport import Viewport
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import ask, choose_file, choose_output, file_filter
 
@@ -22,25 +25,21 @@ _AGREEMENT_FILES = file_filter("Agreements", [".toml"])
 def reserve_blind(well_view: WellView) -> None:
     if well_view.model_run.running:
         raise DiplineError("Stop the model before reserving a blind interval.")
-    blind.reserve(
-        well_view.session,
-        intervals.intersect(intervals.union(well_view.view_model.working_span_m), well_view.session.geometry.logged_m),
-    )
-    well_view.session.select()
+    session = well_view.session
+    span_m = intervals.union(well_view.view_model.working_span_m)
+    blind.reserve(session, intervals.intersect(span_m, session.geometry.logged_m))
+    session.select()
 
 
 def finish_blind(well_view: WellView) -> None:
     """Finish the blind interval in view or, if there is none, go to the next one."""
     view_model, session = well_view.view_model, well_view.session
+    viewport = view_model.viewport
     # Only the middle half of the screen counts, so that the next interval is not finished for peeping in at the edge.
-    centre_m, quarter_m = view_model.viewport.centre_m, view_model.viewport.length_m / 4
-    span_m = blind.unfinished_at(session, centre_m - quarter_m, centre_m + quarter_m)
+    quarter_m = viewport.length_m / 4
+    span_m = blind.unfinished_at(session, viewport.centre_m - quarter_m, viewport.centre_m + quarter_m)
     if span_m is None:
-        if not len(hidden_m := session.placed.hidden_m):
-            raise DiplineError("There is no unfinished blind interval.")
-        below = hidden_m[hidden_m[:, 0] > view_model.viewport.top_m]
-        top_m, bottom_m = (below if len(below) else hidden_m)[0].tolist()
-        view_model.viewport.centre_on(min((top_m + bottom_m) / 2, top_m + 1.6 * quarter_m))
+        _go_to_next_blind(viewport, session.placed.hidden_m)
         return
     count = int((session.rows_between(*span_m) & session.rows.interpreted).sum())
     question = (
@@ -52,45 +51,37 @@ def finish_blind(well_view: WellView) -> None:
         view_model.score.compare(Comparison.BLIND)
 
 
-def next_disagreement(well_view: WellView, by: int = 1) -> None:
-    view_model, session, live = well_view.view_model, well_view.session, well_view.view_model.score.live
+def _go_to_next_blind(viewport: Viewport, hidden_m: Floats) -> None:
+    """Centre the next unfinished interval or, if it is long, show it from its top."""
+    if not len(hidden_m):
+        raise DiplineError("There is no unfinished blind interval.")
+    below_m = hidden_m[hidden_m[:, 0] > viewport.top_m]
+    next_m = below_m[0] if len(below_m) else hidden_m[0]
+    top_m, bottom_m = next_m.tolist()
+    viewport.centre_on(min((top_m + bottom_m) / 2, top_m + 0.4 * viewport.length_m))
+
+
+def next_disagreement(view_model: WellViewModel, by: Literal[1, -1] = 1) -> None:
+    """Go to the next or previous false pick or miss, and say why it is one."""
+    live, viewport = view_model.score.live, view_model.viewport
     if live is None or live.pairs is None or not view_model.score.settled:
         return
-    stops = sorted(
-        (depth_m, outcome, pick_id)
-        for outcome in (Outcome.FALSE, Outcome.MISS)
-        for depth_m, pick_id in zip(
-            *(getattr(live.planes_of(outcome), name).tolist() for name in ("depth_m", "id")), strict=True
-        )
-    )[::by]
-    if not stops:
+    places = disagreements.disagreements_by_depth(live)
+    if not places:
         view_model.say("There are no disagreements.")
         return
-    last = well_view.disagreement
-    if not view_model.viewport.gliding and not view_model.viewport.top_m <= last[0] <= view_model.viewport.bottom_m:
-        last = (view_model.viewport.top_m if by > 0 else view_model.viewport.bottom_m, 0, 0)
-    stop = well_view.disagreement = next((stop for stop in stops if (stop > last if by > 0 else stop < last)), stops[0])
-    depth_m, outcome, pick_id = stop
-    missed = outcome is Outcome.MISS
-    side, others = (live.scored.truth, live.candidates) if missed else (live.candidates, live.scored.truth)
-    row = int(np.flatnonzero(side.planes.id == pick_id)[0])
-    reason = why_unmatched(side.planes, row, others.planes, live.pairs[0 if missed else 1], live.tolerance)
-    theirs = missed and live.scored.comparison in (Comparison.ME_REFERENCE, Comparison.MODEL_REFERENCE)
-    session.select(
-        []
-        if theirs
-        else [pick_id]
-        if pick_id in session.rows.id
-        else session.proposals.reviewers_of(np.array([pick_id]))[:1]
-    )
-    trace = traces_of(session.on_image(side.picks[[row]]))[0]
-    if np.isfinite(trace).all() and (
-        session.current_row is None or not np.allclose(trace, session.traces[session.current_row], 0, 1e-6)
-    ):
-        view_model.spotlight = trace
-    view_model.viewport.centre_on(depth_m)
-    place = f"{stops[::by].index(stop) + 1} of {len(stops)}"
-    view_model.say(f"{'Miss' if missed else 'False pick'} at {view_model.depth_text(depth_m)}: {reason}. ({place})")
+    last = view_model.last_disagreement
+    scrolled_away = not viewport.gliding and not viewport.top_m <= last.depth_m <= viewport.bottom_m
+    if scrolled_away:
+        last = DisagreementPlace(viewport.top_m if by > 0 else viewport.bottom_m)
+    place = disagreements.next_place(places, last, by)
+    view_model.last_disagreement = place
+    view_model.spotlight = disagreements.select_disagreement(view_model.session, live, place)
+    viewport.centre_on(place.depth_m)
+    kind = "Miss" if place.outcome is Outcome.MISS else "False pick"
+    reason = disagreements.why_it_disagrees(live, place)
+    position = f"{places.index(place) + 1} of {len(places)}"
+    view_model.say(f"{kind} at {view_model.depth_text(place.depth_m)}: {reason}. ({position})")
 
 
 def sign(well_view: WellView) -> None:
@@ -113,7 +104,7 @@ def sign(well_view: WellView) -> None:
 def export_agreement(well_view: WellView) -> None:
     if (agreement := well_view.session.agreement) is None:
         raise DiplineError("No tolerance is signed yet.")
-    suggestion = well_view.session.document.path.with_suffix(".agreement.toml")
+    suggestion = well_view.view_model.project_path.with_suffix(".agreement.toml")
     if path := choose_output(well_view, "Export the agreement", suggestion, _AGREEMENT_FILES):
         check_writable(path, inputs_of(well_view))
         with replacing(path) as scratch:
@@ -124,8 +115,7 @@ def export_agreement(well_view: WellView) -> None:
 def adopt_agreement(well_view: WellView) -> None:
     if path := choose_file(well_view, "Use a signed agreement", _AGREEMENT_FILES):
         agreement = Agreement.from_file(path)
-        if ask(
-            well_view, "\n".join([*agreement.describe(), "", "Put it in force here? Undo cannot remove it."]), "Use it"
-        ):
+        question = "\n".join([*agreement.describe(), "", "Put it in force here? Undo cannot remove it."])
+        if ask(well_view, question, "Use it"):
             well_view.view_model.score.exploring = False
             well_view.session.agree(agreement)

@@ -1,9 +1,10 @@
 """Where the view is, and how the image looks."""
 
 from dipline.errors import DiplineError
-from dipline.ui.dialogs.contrast import ContrastDialog
 from dipline.ui.dialogs.form import Form
+from dipline.ui.tracks.contrast_dialog import ContrastDialog
 from dipline.ui.tracks.curve_track import curves_of, shown_curve
+from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import accepted
 from dipline.units import parse_length_m
@@ -18,9 +19,7 @@ def go_to_depth(well_view: WellView) -> None:
     form = Form(
         well_view, "Go to depth", f"The log runs from {view_model.span_text(geometry.top_m, geometry.bottom_m)}."
     )
-    field = form.text_field(
-        f"Depth, {geometry.depth_unit}", view_model.depth_text(view_model.viewport.centre_m, 2).split()[0]
-    )
+    field = form.text_field(f"Depth, {geometry.depth_unit}", view_model.depth_number(view_model.viewport.centre_m, 2))
 
     def depth_m() -> float:
         wanted_m = parse_length_m(field.text(), geometry.depth_unit)
@@ -32,52 +31,52 @@ def go_to_depth(well_view: WellView) -> None:
         view_model.viewport.centre_on(wanted_m)
 
 
-def page(well_view: WellView, by: int) -> None:
-    well_view.view_model.viewport.scroll_by(by * _PAGE_SHARE * well_view.view_model.viewport.height_px)
+def page(view_model: WellViewModel, by: int) -> None:
+    view_model.viewport.scroll_by(by * _PAGE_SHARE * view_model.viewport.height_px)
 
 
-def go_to_end(well_view: WellView, bottom: bool) -> None:
-    geometry, viewport = well_view.session.geometry, well_view.view_model.viewport
+def go_to_end(view_model: WellViewModel, bottom: bool) -> None:
+    geometry, viewport = view_model.session.geometry, view_model.viewport
     viewport.glide_to(geometry.bottom_m - viewport.length_m if bottom else geometry.top_m)
 
 
-def zoom(well_view: WellView, by: int) -> None:
-    well_view.view_model.viewport.zoom_to(well_view.view_model.viewport.m_per_px / _ZOOM_STEP**by)
+def zoom(view_model: WellViewModel, by: int) -> None:
+    view_model.viewport.zoom_to(view_model.viewport.m_per_px / _ZOOM_STEP**by)
 
 
-def show_whole_log(well_view: WellView) -> None:
-    geometry, viewport = well_view.session.geometry, well_view.view_model.viewport
+def show_whole_log(view_model: WellViewModel) -> None:
+    geometry, viewport = view_model.session.geometry, view_model.viewport
     viewport.zoom_to(geometry.rows * geometry.step_m / viewport.height_px)
     viewport.jump_to(geometry.top_m)
 
 
-def turn_seam(well_view: WellView, by: int) -> None:
-    well_view.view_model.change_display(seam_deg=(well_view.view_model.display.seam_deg + by * _SEAM_STEP_DEG) % 360)
+def turn_seam(view_model: WellViewModel, by: int) -> None:
+    view_model.change_display(seam_deg=(view_model.display.seam_deg + by * _SEAM_STEP_DEG) % 360)
 
 
-def toggle_dynamic(well_view: WellView) -> None:
-    well_view.view_model.change_style("picks", dynamic=not well_view.view_model.display.looks["picks"].dynamic)
+def toggle_dynamic(view_model: WellViewModel) -> None:
+    view_model.change_style("picks", dynamic=not view_model.display.looks["picks"].dynamic)
 
 
-def toggle_gap_filling(well_view: WellView) -> None:
-    well_view.view_model.change_style(
-        "clean", "picks", fill_gaps=not well_view.view_model.display.looks["picks"].fill_gaps
-    )
+def toggle_gap_filling(view_model: WellViewModel) -> None:
+    view_model.change_style("clean", "picks", fill_gaps=not view_model.display.looks["picks"].fill_gaps)
 
 
-def toggle_curve(well_view: WellView) -> None:
-    if not (names := list(curves_of(well_view.view_model))):
+def toggle_curve(view_model: WellViewModel) -> None:
+    if not (names := list(curves_of(view_model))):
         raise DiplineError("This log has no curves beside its image.")
     gamma_ray = next((name for name in names if name.upper().startswith("GR")), names[0])
-    well_view.view_model.change_display(curve=None if shown_curve(well_view.view_model) else gamma_ray)
+    view_model.change_display(curve=None if shown_curve(view_model) else gamma_ray)
 
 
-def toggle(well_view: WellView, name: str) -> None:
-    well_view.view_model.change_display(**{name: not getattr(well_view.view_model.display, name)})
+def toggle(view_model: WellViewModel, name: str) -> None:
+    """Turn one of the display's switches on or off."""
+    view_model.change_display(**{name: not getattr(view_model.display, name)})
 
 
 def toggle_panel(well_view: WellView, title: str) -> None:
-    well_view.docks[title].setVisible(well_view.docks[title].isHidden())
+    dock = well_view.docks[title]
+    dock.setVisible(dock.isHidden())
 
 
 def set_contrast(well_view: WellView) -> None:

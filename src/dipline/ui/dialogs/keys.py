@@ -1,35 +1,27 @@
-"""The list of keys, made from the table of actions and the project's classes."""
+"""The list of keys."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QVBoxLayout, QWidget
 
-from dipline.picks.classes import PickClass
-from dipline.ui.actions import GESTURES, MENUS
 from dipline.ui.widgets import label, row
 
 _COLUMNS = (("Picker", "Review", "Score", "Classes"), ("Picks", "Mouse", "Help"), ("View", "Edit", "File"))
 
 
-def key_sections(classes: Iterable[PickClass]) -> dict[str, list[tuple[str, str]]]:
-    sections = {
-        menu: [
-            (action.title.rstrip("…"), QKeySequence(action.keys[0]).toString(QKeySequence.SequenceFormat.NativeText))
-            for action in actions
-            if action is not None and action.keys and action.title
-        ]
-        for menu, actions in MENUS.items()
-    }
-    keyed = [(pick_class.name.capitalize(), pick_class.key) for pick_class in classes if pick_class.key]
-    return sections | {"Classes": keyed, "Mouse": list(GESTURES)}
+def native_key_text(keys: str) -> str:
+    """A shortcut as this system writes it, such as ⌘Z for Ctrl+Z on a Mac."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 class KeysDialog(QDialog):
-    def __init__(self, parent: QWidget, classes: Iterable[PickClass]) -> None:
+    """`sections` holds, under each heading, what can be done and with which key."""
+
+    def __init__(self, parent: QWidget, sections: Mapping[str, list[tuple[str, str]]]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys")
-        sections, columns = key_sections(classes), []
+        columns = []
         for titles in _COLUMNS:
             grid = QGridLayout()
             grid.setVerticalSpacing(1)

@@ -17,6 +17,7 @@ from dipline.plotting.figures.pole_figures import roses_figure, sets_figure, ste
 from dipline.plotting.figures.render_target import RenderedFigure
 from dipline.plotting.figures.scope import BY_SET, FigureScope, Switches
 from dipline.plotting.figures.stress_figure import stress_figure
+from dipline.session import groupings
 from dipline.session.session import Change
 from dipline.ui.structure import grouping
 from dipline.ui.structure.canvas import FigureCanvas
@@ -50,7 +51,7 @@ class FigureView:
 VIEWS = {
     "Stereonet": FigureView(stereonet_figure, "show", tuple(_OPTIONS)),
     "Roses": FigureView(roses_figure, "show", ("weighted", "remove_dip")),
-    "Sets": FigureView(sets_figure, "", tuple(_OPTIONS)[:-1]),
+    "Sets": FigureView(sets_figure, "", tuple(name for name in _OPTIONS if name != "remove_dip")),
     "Walkout": FigureView(walkout_figure, "beds", ("remove_dip",)),
     "Zones": FigureView(zones_figure, "beds"),
     "Stress": FigureView(stress_figure),
@@ -61,6 +62,7 @@ class StructurePanel(QWidget):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
         self._view_model = view_model
+        self._session = view_model.session
         self.canvas = FigureCanvas(view_model)
         self.tabs = {title: self._tab(title) for title in VIEWS}
         self.which = DropDown(chosen=lambda value: self.switch(**{VIEWS[self.switches.view].chooses: value})).narrow(7)
@@ -87,12 +89,15 @@ class StructurePanel(QWidget):
 
     @property
     def switches(self) -> Switches:
-        """As stored, except for a choice that the project no longer offers."""
+        """The stored switches, with the default in place of any choice that the project no longer offers."""
         stored = dict(self._view_model.display.structure)
-        offered = {"view": list(VIEWS)} | {name: [own for _, own in self._choices(name)] for name in ("show", "beds")}
-        return Switches.from_plain(
-            stored | {name: own[0] for name, own in offered.items() if stored.get(name) not in own}
-        )
+        offered = {"view": list(VIEWS)}
+        for name in ("show", "beds"):
+            offered[name] = [value for _, value in self._choices(name)]
+        for name, values in offered.items():
+            if stored.get(name) not in values:
+                stored[name] = values[0]
+        return Switches.from_plain(stored)
 
     @property
     def settled(self) -> bool:
@@ -109,7 +114,7 @@ class StructurePanel(QWidget):
         if not self.settled:
             self._drop_task()
             self._stale = False
-            self.canvas.show_rendered(self._printer()())
+            self.canvas.show_rendered(self._renderer()())
         return self.canvas
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -122,7 +127,7 @@ class StructurePanel(QWidget):
         return not self.visibleRegion().isEmpty()
 
     def _tab(self, title: str) -> QToolButton:
-        """A tab bar pads its titles too much for six of them to fit the dock."""
+        """A button that acts as a tab. A real tab bar pads its titles too much for six of them to fit the dock."""
         tab = QToolButton(autoRaise=True)
         tab.setText(title)
         tab.setCheckable(True)
@@ -141,8 +146,8 @@ class StructurePanel(QWidget):
     def _lay_out(self) -> None:
         for control in (*self.tabs.values(), self.in_view, self.proposals, self.remove_dip, self.options):
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        for made in self.buttons.values():
-            made.setMinimumWidth(self.fontMetrics().horizontalAdvance(made.text()) + 14)
+        for each in self.buttons.values():
+            each.setMinimumWidth(self.fontMetrics().horizontalAdvance(each.text()) + 14)
         self.which.setMaximumWidth(16 * self.fontMetrics().height())
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 2, 6, 2)
@@ -157,19 +162,24 @@ class StructurePanel(QWidget):
         layout.addLayout(row(*self.buttons.values(), None, self.remove_dip))
 
     def _choices(self, name: str) -> list[tuple[str, str]]:
-        work = self._view_model.session.interpretation
-        classes = [known for known in self._view_model.session.classes if name == "show" or known.group == "bedding"]
-        wide = [("All beds", "group:bedding")]
-        if name == "show":
-            by_set = [("Fractures by set", BY_SET)] * bool(
-                work.sets and not self._view_model.session.geometry.orientation.lacks
-            )
-            wide = [("All picks", ""), *wide, ("All fractures", "group:fracture"), *by_set]
-        return [*wide, *((known.name, f"class:{known.name}") for known in classes)]
+        """The titles and values of the drop-down list, for the switch "show" or "beds"."""
+        classes = self._session.classes
+        if name == "beds":
+            choices = [("All beds", "group:bedding")]
+            classes = tuple(each for each in classes if each.group == "bedding")
+        else:
+            choices = [("All picks", ""), ("All beds", "group:bedding"), ("All fractures", "group:fracture")]
+            if self._session.interpretation.sets and self._oriented:
+                choices.append(("Fractures by set", BY_SET))
+        return [*choices, *((each.name, f"class:{each.name}") for each in classes)]
+
+    @property
+    def _oriented(self) -> bool:
+        return self._session.geometry.orientation.lacks is None
 
     def _show_controls(self) -> None:
         switches = self.switches
-        view, oriented = VIEWS[switches.view], self._view_model.session.geometry.orientation.lacks is None
+        view = VIEWS[switches.view]
         self.tabs[switches.view].setChecked(True)
         self.which.setVisible(bool(view.chooses))
         if view.chooses:
@@ -179,19 +189,17 @@ class StructurePanel(QWidget):
         self.proposals.setChecked(switches.proposals)
         self.proposals.setVisible(switches.view != "Stress")
         self.options.setVisible(bool(view.options))
-        for title, made in self.buttons.items():
-            made.setVisible(switches.view == "Sets" or (switches.view == "Zones" and title != "Suggest"))
-            made.setEnabled(oriented and (title in ("Suggest", "Add…") or self.canvas.chosen is not None))
+        for title, each in self.buttons.items():
+            each.setVisible(switches.view == "Sets" or (switches.view == "Zones" and title != "Suggest"))
+            each.setEnabled(self._oriented and (title in ("Suggest", "Add…") or self.canvas.chosen is not None))
         self.remove_dip.setVisible(switches.view == "Zones")
         self.remove_dip.setChecked(self._view_model.display.remove_dip)
         self.remove_dip.setEnabled(self._can_remove_dip)
 
     @property
     def _can_remove_dip(self) -> bool:
-        work = self._view_model.session.interpretation
-        return self._view_model.display.remove_dip or bool(
-            work.zones and not self._view_model.session.geometry.orientation.lacks
-        )
+        has_zones = bool(self._session.interpretation.zones)
+        return self._view_model.display.remove_dip or (has_zones and self._oriented)
 
     def _list_options(self) -> None:
         menu, ticks = self.options.menu(), vars(self.switches) | {"remove_dip": self._view_model.display.remove_dip}
@@ -213,17 +221,22 @@ class StructurePanel(QWidget):
         grouping.suggest_sets(self._view_model, self.canvas.scope(self.switches).plotted(BY_SET, removed=()).lying)
 
     def _add(self) -> None:
-        (grouping.add_set if self.switches.view == "Sets" else grouping.add_zone)(self, self._view_model)
+        session = self._session
+        if self.switches.view == "Sets":
+            grouping.edit_set(self, session, groupings.set_round_selection(session))
+        else:
+            grouping.edit_zone(self, session, groupings.suggested_zone_span_m(session, self._view_model.working_span_m))
 
     def _edit(self) -> None:
-        if isinstance(self.canvas.chosen, FractureSet):
-            grouping.edit_set(self, self._view_model, self.canvas.chosen)
-        elif isinstance(self.canvas.chosen, DipZone):
-            grouping.edit_zone(self, self._view_model, self.canvas.chosen)
+        chosen = self.canvas.chosen
+        if isinstance(chosen, FractureSet):
+            grouping.edit_set(self, self._session, chosen)
+        elif isinstance(chosen, DipZone):
+            grouping.edit_zone(self, self._session, (chosen.top_m, chosen.bottom_m), chosen)
 
     def _remove(self) -> None:
         if self.canvas.chosen is not None:
-            grouping.remove(self._view_model, self.canvas.chosen)
+            groupings.remove_grouping(self._session, self.canvas.chosen)
 
     def _settings(self) -> tuple[object, ...]:
         display = self._view_model.display
@@ -257,23 +270,25 @@ class StructurePanel(QWidget):
         self._stale = True
         if not self._on_screen:
             return
-        if len(self._view_model.session.rows) > _MANY_ROWS:
+        if len(self._session.rows) > _MANY_ROWS:
             self._timer.start(_PAUSE_MS)
         elif not self._timer.isActive():
             self._timer.start(_SOON_MS)
 
-    def _printer(self) -> Callable[[], RenderedFigure]:
-        subject, target = self.canvas.scope(self.switches), self.canvas.target
-        return lambda: target.render(VIEWS[subject.switches.view].figure(subject))
+    def _renderer(self) -> Callable[[], RenderedFigure]:
+        """A function that draws the figure as it stands now, and that may run on another thread."""
+        scope, target = self.canvas.scope(self.switches), self.canvas.target
+        return lambda: target.render(VIEWS[scope.switches.view].figure(scope))
 
     def _start(self) -> None:
         if self._stale and self._on_screen and (self._task is None or self._task.cancelled):
-            self._stale, printer = False, self._printer()
-            self._task = self._view_model.tasks.start("", lambda _: printer(), self._finish)
+            self._stale = False
+            render = self._renderer()
+            self._task = self._view_model.tasks.start("", lambda _: render(), self._finish)
 
-    def _finish(self, made: RenderedFigure) -> None:
+    def _finish(self, figure: RenderedFigure) -> None:
         self._task = None
-        self.canvas.show_rendered(made)
+        self.canvas.show_rendered(figure)
         if not self._timer.isActive():
             self._start()
 

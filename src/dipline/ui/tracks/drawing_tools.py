@@ -1,17 +1,16 @@
-"""The tools that put something new on the image: planes, arcs and marks."""
+"""The tools that put something new on the image: planes, arcs and wall features."""
 
-import numpy as np
+from typing import NamedTuple
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from dipline.geometry import arcs, intervals
 from dipline.geometry.arrays import Floats
-from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, basis, fit_trace, to_angles
-from dipline.picks import Status, WallFeature
-from dipline.picks.placing import traces_of
+from dipline.picks import WallFeature
 from dipline.picks.wall_features import WallFeatureKind
 from dipline.plotting import colours
 from dipline.plotting.tracks.transform import TrackTransform
+from dipline.session.drawing import CopiedPlane, WallPoint, copy_of_nearest_plane, trace_through, with_arc
 from dipline.ui.tracks.tools import MouseTool, draw_box
 from dipline.ui.view_model import WellViewModel
 
@@ -21,7 +20,7 @@ class PointsTool(MouseTool):
 
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
-        self._points: list[tuple[float, float]] = []
+        self._points: list[WallPoint] = []
 
     @property
     def unfinished(self) -> bool:
@@ -39,11 +38,15 @@ class PointsTool(MouseTool):
         self.view_model.review.add(trace, image=self._image(wall))
 
     def take_back(self) -> bool:
-        return bool(self._points and self._points.pop())
+        if not self._points:
+            return False
+        self._points.pop()
+        return True
 
     def abandon(self) -> bool:
-        had, self._points = bool(self._points), []
-        return super().abandon() or had
+        had_points = bool(self._points)
+        self._points = []
+        return super().abandon() or had_points
 
     def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         # The pointer stands in for the third point. After that the trace is exactly what Enter would add.
@@ -56,11 +59,8 @@ class PointsTool(MouseTool):
         for point in self._points:
             painter.drawEllipse(wall.point_of(*point), 3.5, 3.5)
 
-    def _fit(self, wall: TrackTransform, points: list[tuple[float, float]]) -> Floats | None:
-        trace = fit_trace(*np.reshape(points, (-1, 2)).T)
-        if trace is None or to_angles(trace, self._image(wall).frame.hole.imaged_diameter_m)[0] > STEEPEST_DIP_DEG:
-            return None
-        return trace
+    def _fit(self, wall: TrackTransform, points: list[WallPoint]) -> Floats | None:
+        return trace_through(points, self._image(wall).frame.hole.imaged_diameter_m)
 
 
 class CopyTool(MouseTool):
@@ -70,38 +70,33 @@ class CopyTool(MouseTool):
         if (copy := self._copy(wall)) is None:
             self.view_model.say("There is no pick to copy. In a blind interval, only those you drew can be.")
             return
-        trace, class_name = copy
-        self.view_model.review.add(trace, self.session.pick_class(class_name), self._image(wall))
+        self.view_model.review.add(copy.trace, self.session.pick_class(copy.class_name), self._image(wall))
 
     def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         if (copy := self._copy(wall)) is not None:
-            self._draw_new_trace(painter, wall, copy[0], self.session.pick_class(copy[1]).colour)
+            self._draw_new_trace(painter, wall, copy.trace, self.session.pick_class(copy.class_name).colour)
 
-    def _copy(self, wall: TrackTransform) -> tuple[Floats, str] | None:
+    def _copy(self, wall: TrackTransform) -> CopiedPlane | None:
         if self.pointer is None:
             return None
-        session, (azimuth_deg, depth_m) = self.session, self.pointer
-        # In a blind interval, a copy of the model's plane would not be the interpreter's own.
-        blind = intervals.contains(session.placed.hidden_m, np.array(depth_m))
-        if not len(rows := np.flatnonzero(session.rows.status == Status.MANUAL if blind else session.standing)):
-            return None
-        traces = session.traces[rows]
-        if wall.image_id != session.image.id:
-            traces = traces_of(session.placed.frames.carry(session.rows[rows], session.image, self._image(wall)))
-        down_m = depth_m - traces @ basis(azimuth_deg)[:, 0]
-        nearest = np.abs(down_m).argmin()
-        trace = traces[nearest] + np.array([down_m[nearest], 0, 0])
-        return trace, self.session.rows.class_name[rows[nearest]]
+        return copy_of_nearest_plane(self.session, self._image(wall), self.pointer)
+
+
+class _Box(NamedTuple):
+    left_deg: float
+    width_deg: float
+    top_m: float
+    bottom_m: float
 
 
 class _BoxTool(MouseTool):
-    def _dragged(self, wall: TrackTransform) -> tuple[float, float, float, float] | None:
-        """The left edge's azimuth, the width in degrees, and the top and bottom of what is being dragged over."""
+    def _dragged(self, wall: TrackTransform) -> _Box | None:
+        """The part of the wall that is being dragged over, or None if there is no drag."""
         if not self.dragging or self.pressed is None or self.pointer is None:
             return None
-        left_deg, right_deg = sorted((self.pressed[0], self.pointer[0]), key=wall.x_of)
-        top_m, bottom_m = sorted((self.pressed[1], self.pointer[1]))
-        return left_deg, (right_deg - left_deg) % 360, top_m, bottom_m
+        left_deg, right_deg = sorted((self.pressed.azimuth_deg, self.pointer.azimuth_deg), key=wall.x_of)
+        top_m, bottom_m = sorted((self.pressed.depth_m, self.pointer.depth_m))
+        return _Box(left_deg, (right_deg - left_deg) % 360, top_m, bottom_m)
 
 
 class ArcTool(_BoxTool):
@@ -112,17 +107,13 @@ class ArcTool(_BoxTool):
             self.view_model.say("Select one pick first.")
         elif wall.image_id != self.session.image.id:
             self.view_model.say("Mark where a trace is seen on the image that shows the picks.")
-        elif (dragged := self._dragged(wall)) is not None and dragged[1] > 0:
-            pick, (left_deg, width_deg, _, _) = self.session.selection, dragged
-            degrees = np.linspace(0.5, 359.5, 360)
-            seen = arcs.covers(((left_deg, left_deg + width_deg),), degrees)
-            if pick.arcs[0]:
-                seen |= arcs.covers(pick.arcs[0], degrees)
-            self.view_model.review.set_arcs(pick, arcs.from_sectors(seen))
+        elif (box := self._dragged(wall)) is not None and box.width_deg > 0:
+            pick = self.session.selection
+            self.view_model.review.set_arcs(pick, with_arc(pick.arcs[0], box.left_deg, box.width_deg))
 
     def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         if (dragged := self._dragged(wall)) is not None:
-            box = QRectF(wall.x_of(dragged[0]), 0, dragged[1] / 360 * wall.width_px, wall.height_px)
+            box = QRectF(wall.x_of(dragged.left_deg), 0, dragged.width_deg / 360 * wall.width_px, wall.height_px)
             painter.fillRect(box, colours.translucent(colours.SELECTED, 60))
 
 
@@ -130,18 +121,19 @@ class WallFeatureTool(_BoxTool):
     kind: WallFeatureKind
 
     def release(self, wall: TrackTransform) -> None:
-        if (mark := self._mark(wall)) is not None:
-            self.view_model.review.add_features([mark], self._image(wall))
+        if (feature := self._feature(wall)) is not None:
+            self.view_model.review.add_features([feature], self._image(wall))
 
     def draw(self, painter: QPainter, wall: TrackTransform) -> None:
-        if (mark := self._mark(wall)) is not None:
-            draw_box(painter, wall, mark)
+        if (feature := self._feature(wall)) is not None:
+            draw_box(painter, wall, feature)
 
-    def _mark(self, wall: TrackTransform) -> WallFeature | None:
-        if (dragged := self._dragged(wall)) is None or dragged[2] == dragged[3]:
+    def _feature(self, wall: TrackTransform) -> WallFeature | None:
+        box = self._dragged(wall)
+        if box is None or box.top_m == box.bottom_m:
             return None
-        left_deg, width_deg, top_m, bottom_m = dragged
-        return WallFeature(self.kind, top_m, bottom_m, (left_deg + width_deg / 2) % 360, width_deg)
+        azimuth_deg = (box.left_deg + box.width_deg / 2) % 360
+        return WallFeature(self.kind, box.top_m, box.bottom_m, azimuth_deg, box.width_deg)
 
 
 class BreakoutTool(WallFeatureTool):

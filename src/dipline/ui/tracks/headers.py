@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from dipline.plotting.tracks.transform import quarter_names
-from dipline.ui.dialogs.contrast import ContrastDialog
+from dipline.ui.tracks.contrast_dialog import ContrastDialog
 from dipline.ui.tracks.curve_track import curve_range, curves_of, shown_curve
 from dipline.ui.tracks.image_track import ImageTrack
 from dipline.ui.view_model import WellViewModel

@@ -18,7 +18,7 @@ class _ToolTrack(ImageTrack):
     """An image on which the tool in hand works."""
 
     tool: MouseTool
-    _held: object = None
+    _state_at_press: object = None
 
     def __init__(self, view_model: WellViewModel, slot: Slot) -> None:
         super().__init__(view_model, slot)
@@ -28,13 +28,13 @@ class _ToolTrack(ImageTrack):
         self.tool.finish(self.wall)
         self.view_model.tool_moved.emit()
 
-    def _hold(self) -> object:
-        """What a drag began on. A key pressed on the way may change it, and the drag must not go to something else."""
+    def _state(self) -> object:
+        """The interpretation and selection. If a key changes them during a drag, the drag is dropped."""
         session = self.view_model.session
         return session.interpretation, session.selected.tolist(), session.selected_feature
 
-    def _check_hold(self) -> None:
-        if self.tool.pressed is not None and self._hold() != self._held:
+    def _drop_stale_drag(self) -> None:
+        if self.tool.pressed is not None and self._state() != self._state_at_press:
             self.tool.let_go()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -44,7 +44,9 @@ class _ToolTrack(ImageTrack):
         if event.button() == Qt.MouseButton.RightButton:
             tool.finish(wall)
         elif event.button() == Qt.MouseButton.LeftButton and tool.press(wall, event.position(), adding):
-            tool.pressed, tool.dragging, self._held = tool.pointer, False, self._hold()
+            tool.pressed = tool.pointer
+            tool.dragging = False
+            self._state_at_press = self._state()
         else:
             super().mousePressEvent(event)
         self.view_model.tool_moved.emit()
@@ -58,14 +60,14 @@ class _ToolTrack(ImageTrack):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        self._check_hold()
+        self._drop_stale_drag()
         self.tool.note_pointer(self.wall, event.position())
         if self.tool.pressed is not None or self.tool.draws:
             self.view_model.tool_moved.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        self._check_hold()
+        self._drop_stale_drag()
         tool = self.tool
         if event.button() == Qt.MouseButton.LeftButton and tool.pressed is not None:
             tool.note_pointer(self.wall, event.position())
@@ -95,7 +97,9 @@ class PickTrack(_ToolTrack):
 
     def take_tool(self, kind: type[MouseTool]) -> None:
         """Taking the tool that is already in hand puts it down."""
-        self.tool = (SelectTool if type(self.tool) is kind else kind)(self.view_model)
+        if type(self.tool) is kind:
+            kind = SelectTool
+        self.tool = kind(self.view_model)
         self.setCursor(self.tool.cursor)
         self.tool_changed.emit()
         self.update()
@@ -128,7 +132,7 @@ class PickTrack(_ToolTrack):
         self.tool.draw(painter, wall)
 
     def _draw_picks(self, painter: QPainter, wall: TrackTransform) -> None:
-        """Traces from either side would give away the dip in a blind interval, so only one's own cross it."""
+        """Draw the traces. Only hand-made ones cross a blind interval, where others would give away the dip."""
         whole, blind = painter.clipRegion(), QRegion()
         for top_m, bottom_m in self.in_view(self.view_model.session.placed.hidden_m):
             blind += self.band(top_m, bottom_m, 0, wall.width_px).toRect()
@@ -144,9 +148,9 @@ class PickTrack(_ToolTrack):
             pick, preview = session.rows[row : row + 1], self.tool.preview(wall)
             if view_model.display.tolerance_window:
                 highlights.draw_tolerance(painter, wall, pick, view_model.score.tolerance)
-            colour = (
-                QColor(session.pick_class(pick.class_name[0]).colour) if session.standing[row] else colours.REJECTED
-            )
+            colour = colours.REJECTED
+            if session.standing[row]:
+                colour = QColor(session.pick_class(pick.class_name[0]).colour)
             highlights.draw_highlight(painter, wall, pick, session.traces[row] if preview is None else preview, colour)
         if view_model.spotlight is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -154,7 +158,7 @@ class PickTrack(_ToolTrack):
 
 
 class CleanTrack(_ToolTrack):
-    """The bare rock. Features are easiest to see here, so new picks and marks can be drawn here too."""
+    """The bare rock. Features are easiest to see here, so new picks and wall features can be drawn here too."""
 
     def __init__(self, picks: PickTrack) -> None:
         super().__init__(picks.view_model, "clean")

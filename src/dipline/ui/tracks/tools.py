@@ -1,6 +1,7 @@
 """What the mouse does on the image. One tool is in hand at a time."""
 
 from dataclasses import replace
+from enum import IntEnum
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,6 +15,7 @@ from dipline.plotting import colours
 from dipline.plotting.tracks import highlights
 from dipline.plotting.tracks.strokes import stroke
 from dipline.plotting.tracks.transform import TrackTransform
+from dipline.session.drawing import WallPoint
 from dipline.ui.tracks.base import DRAG_FROM_PX
 from dipline.ui.view_model import WellViewModel
 from dipline.well import WellImage
@@ -22,8 +24,20 @@ _REACH_PX = 7
 _HANDLE_PX = 5
 
 
+class _Grip(IntEnum):
+    """The part of a trace that is dragged. The value is its depth below the centre, in amplitudes."""
+
+    CREST = -1
+    CENTRE = 0
+    TROUGH = 1
+
+
+# Where each handle lies, in degrees from the dip azimuth.
+_HANDLES = ((_Grip.TROUGH, 0), (_Grip.CREST, 180), (_Grip.CENTRE, 90), (_Grip.CENTRE, 270))
+
+
 class MouseTool:
-    """`pressed` and `pointer` are (azimuth, depth), so that they stay on the rock if the view scrolls."""
+    """The base of every tool. `pressed` and `pointer` are places on the wall, which stay put if the view scrolls."""
 
     hint = ""
     cursor = Qt.CursorShape.CrossCursor
@@ -31,8 +45,8 @@ class MouseTool:
 
     def __init__(self, view_model: WellViewModel) -> None:
         self.view_model, self.session = view_model, view_model.session
-        self.pressed: tuple[float, float] | None = None
-        self.pointer: tuple[float, float] | None = None
+        self.pressed: WallPoint | None = None
+        self.pointer: WallPoint | None = None
         self.dragging = False
 
     @property
@@ -48,32 +62,34 @@ class MouseTool:
         """The left button came up after a press that the tool took."""
 
     def finish(self, wall: TrackTransform) -> None:
-        """Enter, or the right button."""
+        """Enter or the right button was pressed."""
 
     def take_back(self) -> bool:
-        """Drop the last step of unfinished work, if there is any."""
+        """Drop the last step of what is being drawn. Returns whether there was one."""
         return self.let_go()
 
     def abandon(self) -> bool:
-        """Drop all unfinished work, if there is any."""
+        """Drop all that is being drawn. Returns whether there was anything."""
         return self.let_go()
 
     def let_go(self) -> bool:
-        """End a drag with nothing done, if there is one."""
-        had, self.pressed, self.dragging = self.pressed is not None, None, False
-        return had
+        """End a drag with nothing done. Returns whether there was one."""
+        was_pressed = self.pressed is not None
+        self.pressed = None
+        self.dragging = False
+        return was_pressed
 
     def preview(self, wall: TrackTransform) -> Floats | None:
         """Where the selected pick would go if the button came up now."""
         return None
 
     def draw(self, painter: QPainter, wall: TrackTransform) -> None:
-        """Unfinished work."""
+        """Paint what is being drawn or dragged."""
 
     def note_pointer(self, wall: TrackTransform, point: QPointF) -> None:
         # Beyond the edges the azimuth would wrap round, and a drag would flip.
         inside = QPointF(min(max(point.x(), 0), wall.width_px - 0.01), point.y())
-        self.pointer = wall.azimuth_at(inside), wall.depth_at(inside)
+        self.pointer = WallPoint(wall.azimuth_at(inside), wall.depth_at(inside))
         if self.pressed is not None:
             self.dragging |= (wall.point_of(*self.pressed) - inside).manhattanLength() > DRAG_FROM_PX
 
@@ -108,8 +124,7 @@ class RangeTool(MouseTool):
 class SelectTool(RangeTool):
     """Click a trace to select it. Drag it or a square handle for depth, and a round handle for dip and azimuth."""
 
-    _grip = 0
-    """+1 for the trough, −1 for the crest, 0 for depth."""
+    _grip = _Grip.CENTRE
 
     def press(self, wall: TrackTransform, point: QPointF, adding: bool) -> bool:
         session = self.session
@@ -117,28 +132,28 @@ class SelectTool(RangeTool):
             if not adding and (handle - point).manhattanLength() <= 2 * _HANDLE_PX:
                 self._grip = grip
                 return True
-        self._grip = 0
+        self._grip = _Grip.CENTRE
         if (pick_id := self._pick_at(wall, point)) is not None:
             session.select(np.setxor1d(session.selected, [pick_id]) if adding else [pick_id])
             return not adding and bool(session.standing[session.selected_rows].all())
         if not adding:
-            marks = (mark for mark in session.wall_features if any(_near(box, point) for box in wall.boxes(mark)))
-            session.select(feature=next(marks, None))
+            session.select(feature=self._feature_at(wall, point))
         return session.selected_feature is not None
 
     def release(self, wall: TrackTransform) -> None:
         if (trace := self.preview(wall)) is not None:
             self.view_model.review.reshape(self.session.selection, trace[None])
-        elif (moved := self._moved_mark()) is not None:
+        elif (moved := self._moved_feature()) is not None:
             self.view_model.review.change_feature(moved)
 
     def preview(self, wall: TrackTransform) -> Floats | None:
         row = self.session.current_row
         if row is None or not self.dragging or self.pressed is None or self.pointer is None:
             return None
-        trace, (azimuth_deg, depth_m) = self.session.traces[row], self.pointer
-        if not self._grip:
-            return trace + np.array([depth_m - self.pressed[1], 0, 0])
+        trace = self.session.traces[row]
+        azimuth_deg, depth_m = self.pointer
+        if self._grip is _Grip.CENTRE:
+            return trace + np.array([depth_m - self.pressed.depth_m, 0, 0])
         # The handle goes to the pointer and the centre stays, so the pick's depth does not change.
         tilt = (depth_m - trace[0]) * basis(azimuth_deg)[1:, 0]
         return np.array([trace[0], *tilt])
@@ -146,38 +161,49 @@ class SelectTool(RangeTool):
     def draw(self, painter: QPainter, wall: TrackTransform) -> None:
         if (trace := self.preview(wall)) is not None:
             self._draw_angles(painter, wall, trace)
-        elif (moved := self._moved_mark()) is not None:
+        elif (moved := self._moved_feature()) is not None:
             draw_box(painter, wall, moved)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("black"), 1))
         painter.setBrush(colours.SELECTED)
         for grip, centre in self._handles(wall):
             box = QRectF(centre.x() - _HANDLE_PX, centre.y() - _HANDLE_PX, 2 * _HANDLE_PX, 2 * _HANDLE_PX)
-            painter.drawEllipse(box) if grip else painter.drawRect(box.adjusted(1, 1, -1, -1))
+            if grip is _Grip.CENTRE:
+                painter.drawRect(box.adjusted(1, 1, -1, -1))
+            else:
+                painter.drawEllipse(box)
 
-    def _moved_mark(self) -> WallFeature | None:
-        mark = self.session.selected_feature
-        if mark is None or not self.dragging or self.pressed is None or self.pointer is None:
+    def _moved_feature(self) -> WallFeature | None:
+        feature = self.session.selected_feature
+        if feature is None or not self.dragging or self.pressed is None or self.pointer is None:
             return None
         turn_deg, down_m = np.subtract(self.pointer, self.pressed).tolist()
-        azimuth_deg = (mark.azimuth_deg + turn_deg) % 360
-        return replace(mark, top_m=mark.top_m + down_m, bottom_m=mark.bottom_m + down_m, azimuth_deg=azimuth_deg)
+        azimuth_deg = (feature.azimuth_deg + turn_deg) % 360
+        return replace(
+            feature, top_m=feature.top_m + down_m, bottom_m=feature.bottom_m + down_m, azimuth_deg=azimuth_deg
+        )
 
-    def _handles(self, wall: TrackTransform) -> list[tuple[int, QPointF]]:
+    def _handles(self, wall: TrackTransform) -> list[tuple[_Grip, QPointF]]:
         if (row := self.session.current_row) is None or not self.session.standing[row]:
             return []
         trace = self.preview(wall)
         trace = self.session.traces[row] if trace is None else trace
         azimuth_deg, amplitude_m = float(to_angles(trace, 1.0)[1]), float(amplitudes_m(trace))
-        places = ((1, 0), (-1, 180), (0, 90), (0, 270))
-        return [(grip, wall.point_of(azimuth_deg + turn, trace[0] + grip * amplitude_m)) for grip, turn in places]
+        return [(grip, wall.point_of(azimuth_deg + turn, trace[0] + grip * amplitude_m)) for grip, turn in _HANDLES]
+
+    def _feature_at(self, wall: TrackTransform, point: QPointF) -> WallFeature | None:
+        for feature in self.session.wall_features:
+            if any(_near(box, point) for box in wall.boxes(feature)):
+                return feature
+        return None
 
     def _pick_at(self, wall: TrackTransform, point: QPointF) -> int | None:
         session = self.session
         rows = np.flatnonzero(self.view_model.drawn & wall.shows(session.traces))
         distances_px = wall.distances_px(session.traces[rows], point)
         azimuth_deg = np.array(wall.azimuth_at(point))
-        for nearest in np.argsort(distances_px)[: int((distances_px <= _REACH_PX).sum())]:
+        count_in_reach = np.count_nonzero(distances_px <= _REACH_PX)
+        for nearest in np.argsort(distances_px)[:count_in_reach]:
             if arcs.covers(session.rows.arcs[rows[nearest]], azimuth_deg):
                 return int(session.rows.id[rows[nearest]])
         return None
@@ -187,7 +213,7 @@ def _near(box: QRectF, point: QPointF) -> bool:
     return box.adjusted(-3, -3, 3, 3).contains(point)
 
 
-def draw_box(painter: QPainter, wall: TrackTransform, mark: WallFeature) -> None:
+def draw_box(painter: QPainter, wall: TrackTransform, feature: WallFeature) -> None:
     painter.setPen(QPen(colours.SELECTED, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRects(wall.boxes(mark))
+    painter.drawRects(wall.boxes(feature))

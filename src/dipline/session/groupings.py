@@ -1,0 +1,120 @@
+"""Proposing, saving and removing fracture sets and dip zones. Each change is one step of undo."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry.planes import pole, pole_angle_deg
+from dipline.picks.groupings import DipZone, FractureSet
+from dipline.session.session import Session
+from dipline.structure import mean_plane
+from dipline.structure.clusters import Cluster
+from dipline.structure.zones import fitted_zone, with_zone
+
+_SET_COLOURS = ("#56b4e9", "#d55e00", "#cc79a7", "#009e73", "#e69f00", "#0072b2", "#f0e442", "#a58bd6")
+MOST_SETS = len(_SET_COLOURS)
+_NARROWEST_CONE_DEG = 5.0
+
+
+def check_room_for_set(session: Session) -> None:
+    if len(session.interpretation.sets) >= MOST_SETS:
+        raise DiplineError(f"A project holds up to {MOST_SETS} sets. Remove one first.")
+
+
+def add_clusters_as_sets(session: Session, clusters: Sequence[Cluster]) -> int:
+    """Add a set for each cluster that no set covers yet, while there is room. Returns how many were added."""
+    known = session.interpretation.sets
+    uncovered = [cluster for cluster in clusters if not any(_covers(each, cluster) for each in known)]
+    sets = known
+    for cluster in uncovered[: MOST_SETS - len(known)]:
+        sets = (*sets, _next_set(sets, cluster))
+    if sets != known:
+        session.do(session.interpretation.changing("Suggest fracture sets", sets=sets))
+    return len(sets) - len(known)
+
+
+def set_round_selection(session: Session) -> FractureSet:
+    """A new, unsaved set whose cone just holds the selected fractures."""
+    check_room_for_set(session)
+    picks = session.selection
+    fractures = picks[(picks.group == "fracture") & np.isfinite(picks.true_dip_deg)]
+    if not len(fractures):
+        raise DiplineError("Select some fractures first: draw round their poles, or choose them in the table.")
+    mean = mean_plane(*fractures.angles("true"))
+    farthest_deg = pole_angle_deg(pole(*fractures.angles("true")), pole(*mean)).max()
+    cone_deg = float(np.clip(np.ceil(farthest_deg + 0.1), _NARROWEST_CONE_DEG, 90.0))
+    return _next_set(session.interpretation.sets, Cluster(*mean, cone_deg))
+
+
+def check_set_name(session: Session, name: str, renamed: FractureSet) -> None:
+    """Refuse a name that is empty, or that a set other than `renamed` has in any letter case."""
+    taken = {other.name.casefold() for other in session.interpretation.sets if other != renamed}
+    if not name or name.casefold() in taken:
+        raise DiplineError("Each set needs a name of its own.")
+
+
+def save_set(session: Session, old: FractureSet, new: FractureSet) -> None:
+    """Put `new` in place of `old`, or add it if `old` was never saved."""
+    interpretation = session.interpretation
+    if old not in interpretation.sets:
+        session.do(interpretation.changing("Add a set", sets=(*interpretation.sets, new)))
+    elif new != old:
+        sets = tuple(new if each == old else each for each in interpretation.sets)
+        session.do(interpretation.changing("Change a set", sets=sets))
+
+
+def suggested_zone_span_m(session: Session, working_span_m: tuple[float, float]) -> tuple[float, float]:
+    """The depths of several selected picks if no range is selected, else `working_span_m`, out to whole millimetres."""
+    top_m, bottom_m = working_span_m
+    depths_m = session.selection.depth_m
+    if session.selected_span_m is None and len(depths_m) > 1:
+        top_m, bottom_m = depths_m.min(), depths_m.max()
+    return float(np.floor(top_m * 1000) / 1000), float(np.ceil(bottom_m * 1000) / 1000)
+
+
+def check_zone_span(session: Session, top_m: float, bottom_m: float) -> None:
+    if bottom_m <= top_m:
+        raise DiplineError("The bottom must lie below the top.")
+    if bottom_m < session.geometry.top_m or top_m > session.geometry.bottom_m:
+        raise DiplineError("These depths lie outside the log.")
+
+
+def zone_of_mean_dip(session: Session, top_m: float, bottom_m: float) -> DipZone:
+    """A zone with the mean dip of its beds, to a tenth of a degree."""
+    zone = fitted_zone(session.placed.picks, top_m, bottom_m)
+    return replace(zone, dip_deg=round(zone.dip_deg, 1), azimuth_deg=round(zone.azimuth_deg, 1) % 360)
+
+
+def save_zone(session: Session, old: DipZone | None, new: DipZone) -> None:
+    """Add a zone, in place of `old` if there is one. The other zones give way to it."""
+    if new != old:
+        others = [zone for zone in session.interpretation.zones if zone != old]
+        label = "Add a zone" if old is None else "Change a zone"
+        session.do(session.interpretation.changing(label, zones=with_zone(others, new)))
+
+
+def remove_grouping(session: Session, grouping: FractureSet | DipZone) -> None:
+    interpretation = session.interpretation
+    if isinstance(grouping, FractureSet):
+        sets = tuple(each for each in interpretation.sets if each != grouping)
+        session.do(interpretation.changing("Remove a set", sets=sets))
+    else:
+        zones = tuple(each for each in interpretation.zones if each != grouping)
+        session.do(interpretation.changing("Remove a zone", zones=zones))
+
+
+def _covers(known: FractureSet, cluster: Cluster) -> bool:
+    angle_deg = pole_angle_deg(pole(known.dip_deg, known.azimuth_deg), pole(cluster.dip_deg, cluster.azimuth_deg))
+    return bool(angle_deg <= known.cone_deg)
+
+
+def _next_set(sets: Sequence[FractureSet], cluster: Cluster) -> FractureSet:
+    """The cluster as a set, with the first name and colour that `sets` do not use."""
+    names = {each.name.casefold() for each in sets}
+    colours = {each.colour for each in sets}
+    name = next(f"Set {number}" for number in count(1) if f"set {number}" not in names)
+    colour = next(colour for colour in _SET_COLOURS if colour not in colours)
+    return FractureSet(name, colour, round(cluster.dip_deg, 1), round(cluster.azimuth_deg, 1) % 360, cluster.cone_deg)
