@@ -75,8 +75,8 @@ def case(cases, request):
     return cases[request.param]
 
 
-def counts_of(metrics):
-    return metrics["tp"], metrics["fp"], metrics["fn"]
+def counts_of(score):
+    return NOTHING if score is None else (score["tp"], score["fp"], score["fn"])
 
 
 def write_table(picks, path):
@@ -133,7 +133,7 @@ def by_gate(case, capsys, monkeypatch, more_keys=""):
     status = main(["gate", str(gate), "--json"])
     output, errors = capsys.readouterr()
     if status:
-        assert re.search("no (finished blind interval|reviewed depths)", errors), errors
+        assert re.search("no (finished blind interval|reviewed depths|reference picks)", errors), errors
         return None
     return json.loads(output)["wells"][0]["score"]
 
@@ -161,7 +161,11 @@ def test_the_same_counts_and_chance_wherever_a_project_is_scored(case, qtbot, ca
         (Comparison.ME_REFERENCE, "score"): by_score(capsys, case.path, reference),
     }
     for (comparison, where), score in scores.items():
-        assert (NOTHING if score is None else counts_of(score)) == case.expected[comparison], (comparison, where)
+        hits, _, misses = case.expected[comparison]
+        if where == "gate" and hits + misses == 0:
+            assert score is None  # a gate refuses a well with no truth
+            continue
+        assert counts_of(score) == case.expected[comparison], (comparison, where)
         if score is not None:
             assert score["chance_f1"] == pytest.approx(panel[comparison]["chance_f1"]), (comparison, where)
 

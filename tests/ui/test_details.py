@@ -89,7 +89,7 @@ def listed_ids(well_view):
     return well_view.session.rows.id[well_view.pick_panel.grid.listing.rows].tolist()
 
 
-def test_shows_the_reading_and_the_curves(settle):
+def test_shows_the_score_and_the_curves(settle):
     window = settle()
     assert window.title.text() == "Model against the reference"
     assert (figures(window)[:3], figures(window)[8]) == (["37", "3", "3"], "1.00 cm")
