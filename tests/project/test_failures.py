@@ -9,11 +9,24 @@ import sys
 import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
+from threading import Event
 
+import numpy as np
 import pytest
-from session.making import GEOMETRY, new_session, open_session, project_with, run_model, stored_picks, trace, well_image
+from session.making import (
+    GEOMETRY,
+    begin_run,
+    new_session,
+    open_session,
+    project_with,
+    run_model,
+    stored_picks,
+    trace,
+    well_image,
+)
 
 from dipline.errors import DiplineError
+from dipline.picks.placing import from_traces
 from dipline.project import ProjectFile, create_project, places, read_project
 from dipline.project.store import DamagedProjectError, ReadOnlyProjectError
 from dipline.session import autosave as autosaving
@@ -225,7 +238,6 @@ def test_a_project_deleted_while_open_is_saved_again_from_memory(session, path, 
 
 @posix
 def test_saving_resumes_by_itself_when_a_moved_project_comes_back(session, path, monkeypatch):
-    from threading import Event
 
     monkeypatch.setattr(autosaving, "_LOOK_AGAIN_S", 0.01)
     moved, autosave, saved = path.rename(path.with_name("moved.dipline")), session.document.autosave, Event()
@@ -335,3 +347,49 @@ def test_an_edit_after_closing_is_not_called_saved(session):
     session.document.close()
     assert not add(session, 102.0)
     assert "closed" in session.document.autosave.failure
+
+
+@pytest.mark.parametrize("edits_after", [True, False])
+def test_a_copy_with_as_many_saves_written_over_an_open_project_is_noticed(path, monkeypatch, edits_after):
+    """As a sync service may do it: into the same file, so that only its content changes."""
+    other = Path(shutil.copy(closed_project(path, 101.0), path.with_name("other.dipline")))
+    monkeypatch.setattr(autosaving, "_LOOK_AGAIN_S", 60 if edits_after else 0.01)
+    ours, theirs = open_session(path), open_session(other)
+    assert add(ours, 102.0) and add(theirs, 108.0)
+    theirs.document.close()
+    assert path.read_bytes()[24:28] == other.read_bytes()[24:28]  # SQLite's count of changes
+    noticed, autosave = Event(), ours.document.autosave
+    autosave.on_change = lambda: autosave.failure and noticed.set()
+    with autosave.together():
+        autosave.wait()
+        path.write_bytes(other.read_bytes())
+    if edits_after:
+        assert not add(ours, 103.0)
+    assert noticed.wait(20)
+    assert "another program has changed it" in autosave.failure
+    ours.document.save_as(path.with_name("ours.dipline"))
+    ours.document.close()
+    assert stored(path) == [101.0, 108.0]
+    assert stored(ours.document.path) == [101.0, 102.0, 103.0][: 2 + edits_after]
+
+
+def test_nudges_of_many_picks_take_little_room(session, path):
+    rng, count, nudges = np.random.default_rng(0), 2000, 10
+    traces = np.column_stack([np.linspace(100.1, 109.9, count), rng.normal(0, 0.05, (count, 2))])
+    begin_run(session)
+    session.extend_run(GEOMETRY.logged_m, from_traces(traces, GEOMETRY, class_name="bedding", confidence=0.9))
+    session.select(session.rows.id)
+    review = Review(session)
+    review.nudge(depth_m=0.001)
+    assert session.document.autosave.wait()
+    size, before = path.stat().st_size, session.rows
+    for _ in range(nudges):
+        review.nudge(dip_deg=0.5)
+    session.document.close()
+    assert (path.stat().st_size - size) / (count * nudges) < 25  # bytes for each pick moved
+    reopened = open_session(path)
+    assert reopened.rows.apparent_dip_deg == pytest.approx(before.apparent_dip_deg + 5, abs=1e-4)
+    for _ in range(nudges):
+        reopened.undo()
+    assert np.array_equal(reopened.rows.apparent_dip_deg, before.apparent_dip_deg)
+    reopened.document.close()

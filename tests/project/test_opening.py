@@ -1,6 +1,7 @@
 """Finding a log's project and a project's log."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -135,3 +136,19 @@ def test_a_log_in_a_read_only_folder_gets_its_project_in_the_documents(file, req
     assert project.parent == user_folder("projects")
     assert found_project(file.path, file.fingerprint) == project
     assert log_of(project) == file.path
+
+
+def test_looking_at_a_stale_copy_does_not_make_it_the_latest(file, monkeypatch):
+    project = picked(file)
+    stale = Path(shutil.copy(project, project.with_name("last week.dipline")))
+    monkeypatch.setattr("dipline.session.document.time_now", lambda: "2099-01-01T00:00:00+00:00")
+    worked, viewed = open_session(project), open_session(stale)
+    Review(worked).add(trace(101.5))
+    worked.document.close()
+    monkeypatch.setattr("dipline.session.document.time_now", lambda: "2099-01-02T00:00:00+00:00")
+    viewed.note_seen()
+    viewed.document.set_record(view={"top_m": 101.0})
+    viewed.document.close()
+    found = places.find_projects(file.path, file.fingerprint)
+    assert [(each.path, each.pick_count) for each in found] == [(project, 2), (stale, 1)]
+    assert found[0].last_edited.isoformat() == "2099-01-01T00:00:00+00:00"

@@ -43,7 +43,6 @@ class _Migration:
     def __init__(self, old: OldProject, path: Path, progress: Progress) -> None:
         self._old = old
         kept = {name: _part(name, old.fields[name]) for name in _UNCHANGED_RECORDS}
-        kept |= {name: _on_first(intervals.union(old.fields[f"{name}_rows"])) for name in ("blind", "seen")}
         self._record = ReviewRecord(**kept, last_edited=modified_at(path).isoformat(timespec="seconds"))
         self._images = OldImages(path, self._record, progress)
         self._position = _part("position", old.fields["position"])
@@ -71,14 +70,28 @@ class _Migration:
         for number in range(len(old.history) if with_history else 0):
             progress(number / len(old.history))
             history.append(self._edit(number))
-        record = replace(self._record, next_id=next(self._new_ids))
+        reserved, seen = self._marked_rows("blind_rows"), self._marked_rows("seen_rows")
+        record = replace(self._record, blind=reserved, seen=seen, next_id=next(self._new_ids))
         return Project(interpretation, record, self._runs, blind, tables, history, self._position if history else 0)
+
+    def _marked_rows(self, name: str) -> RowSpans:
+        """Intervals that format 1 held as rows of the first image."""
+        fields, first = self._old.fields, self._images.at(self._states[self._position])[0]
+        rows = intervals.union(fields[name]) * (fields["geometry"]["step_m"] / first.frame.step_m)
+        return {first.id: rows} if len(rows) else {}
+
+    def _under(self, snapshot: SnapshotRecord) -> WellImage:
+        """The first image, in the frame that it had when a snapshot was made."""
+        if snapshot.geometry is None:
+            raise ValueError("a snapshot has no geometry")
+        first = self._images.at(self._states[self._position])[0]
+        return replace(first, frame=self._images.regridded(records.frame_from(snapshot.geometry)))
 
     def _run(self, run_id: int, snapshot: SnapshotRecord, predictions: Picks) -> Run:
         """A run on the image that it names, if that is in the project and its frame is known. Else on the first."""
         images = self._images.at(self._states[self._position])
         image = next((image for image in images if image.name == snapshot.image and image.framed), images[0])
-        then = _under(snapshot, images[0])
+        then = self._under(snapshot)
 
         def rows(spans_m: records.Spans) -> Floats:
             on_first = then.frame.row_at(intervals.union(spans_m))
@@ -93,7 +106,7 @@ class _Migration:
         return Run(run_id, image.id, image.high_is, *about, rows(snapshot.trained_m), rows(snapshot.spans_m), in_pixels)
 
     def _blind(self, key: int, snapshot: SnapshotRecord, picks: Picks) -> FinishedBlind:
-        then = _under(snapshot, self._images.at(self._states[self._position])[0])
+        then = self._under(snapshot)
         thinned = _table(snapshot.thinned)
         thinned = thinned.changed(id=[next(self._new_ids) for _ in range(len(thinned))])
         in_pixels = _as_drawn(Picks.join([picks, thinned]), then).changed(origin=Origin.DRAWN)
@@ -216,13 +229,6 @@ def _ids_in_bulk_and_adopted(history: list[OldStepRecord | None]) -> tuple[list[
     return [pick_id for pick_id, together in in_bulk.items() if together], adopted
 
 
-def _under(snapshot: SnapshotRecord, first: WellImage) -> WellImage:
-    """The first image, in the frame that it had when a snapshot was made."""
-    if snapshot.geometry is None:
-        raise ValueError("a snapshot has no geometry")
-    return replace(first, frame=records.frame_from(snapshot.geometry))
-
-
 def _as_drawn(picks: Picks, image: WellImage) -> PixelPicks:
     """A snapshot's picks as the curves that they were. Its frame has no caliper, so their own diameters give those."""
     return along_traces(picks, traces_of(picks), image)
@@ -230,10 +236,6 @@ def _as_drawn(picks: Picks, image: WellImage) -> PixelPicks:
 
 def _table(columns: Columns) -> Picks:
     return PLANES.table(columns) if columns else Picks.of()
-
-
-def _on_first(rows: Floats) -> RowSpans:
-    return {0: rows} if len(rows) else {}
 
 
 def _part(name: str, plain: Any) -> Any:
