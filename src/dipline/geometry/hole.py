@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.arrays import Bools, Floats, Ints
 
 # Outside these shares of the bit size, the arms are closed or the hole is washed out.
 _PLAUSIBLE_CALIPER = (0.85, 1.5)
+_MOST_READINGS_AT_ONCE = 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,14 +21,25 @@ class Caliper:
     def median_m(self, depth_m: Floats, reach_m: Floats) -> Floats:
         """The median of the readings within reach of each depth; between two readings, the line that joins them."""
         median_m = np.interp(depth_m, self.depth_m, self.diameter_m, left=np.nan, right=np.nan)
-        starts = np.searchsorted(self.depth_m, depth_m - reach_m, "left").tolist()
-        ends = np.searchsorted(self.depth_m, depth_m + reach_m, "right").tolist()
-        for row, (start, end) in enumerate(zip(starts, ends, strict=True)):
-            # Sorting puts NaN last. On slices this short it is several times faster than np.nanmedian.
-            readings_m = np.sort(self.diameter_m[start:end])
-            if count := readings_m.searchsorted(np.inf):
-                median_m[row] = (readings_m[(count - 1) // 2] + readings_m[count // 2]) / 2
+        starts = np.searchsorted(self.depth_m, depth_m - reach_m, "left")
+        lengths = np.searchsorted(self.depth_m, depth_m + reach_m, "right") - starts
+        # Windows of about one length are sorted together, so that one steep trace does not widen them all.
+        _, size_class = np.frexp(lengths)
+        for size in np.unique(size_class[lengths > 0]).tolist():
+            rows = np.flatnonzero(size_class == size)
+            for part in np.array_split(rows, 1 + (len(rows) << size) // _MOST_READINGS_AT_ONCE):
+                own_m = self._medians_m(starts[part], lengths[part])
+                median_m[part] = np.where(np.isnan(own_m), median_m[part], own_m)
         return median_m
+
+    def _medians_m(self, starts: Ints, lengths: Ints) -> Floats:
+        """The median of the readings in each window of rows, or NaN if it has none."""
+        offsets = np.arange(lengths.max(initial=1))
+        readings_m = self.diameter_m.take(starts[:, None] + offsets, mode="clip")
+        readings_m[offsets >= lengths[:, None]] = np.nan
+        readings_m.sort(axis=1)  # which puts NaN last
+        counts, windows = np.isfinite(readings_m).sum(axis=1), np.arange(len(starts))
+        return (readings_m[windows, (counts - 1) // 2] + readings_m[windows, counts // 2]) / 2
 
     def nearest_m(self, depth_m: Floats) -> Floats:
         """The nearest reading to each depth, however far away. There must be at least one."""

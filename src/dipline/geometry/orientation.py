@@ -6,12 +6,14 @@ from typing import Final, Literal
 import numpy as np
 
 from dipline.geometry.arrays import Bools, Floats, Objects
-from dipline.geometry.planes import direction, plane_angles, pole, pole_angle_deg
+from dipline.geometry.planes import tilted
 from dipline.geometry.sinusoid import wrap_deg
 from dipline.geometry.survey import North, Survey
 
 OrientedTo = Literal["north", "high-side"]
 NorthRule = Literal["projected", "turned-back"]
+HoleDirection = tuple[Floats, Floats]
+"""The inclination and the azimuth of the hole at some depths."""
 AzimuthNorth = Literal["true", "grid", "magnetic", "as logged"]
 
 AS_LOGGED: Final = "as logged"
@@ -87,7 +89,7 @@ class Orientation:
             return AS_LOGGED  # turned away from true north, to a north that nothing names
         return "true"
 
-    def hole_direction(self, depth_m: Floats) -> tuple[Floats, Floats]:
+    def hole_direction(self, depth_m: Floats) -> HoleDirection:
         """Inclination and azimuth of the hole, NaN where they are unknown."""
         if self.survey is None or self.vertical:
             angle_deg = np.full(np.shape(depth_m), 0.0 if self.vertical else np.nan)
@@ -103,12 +105,21 @@ class Orientation:
             return self.survey.tvd_m(depth_m)
         return np.where(self.vertical, depth_m, np.nan)
 
-    def to_true(self, depth_m: Floats, dip_deg: Floats, azimuth_deg: Floats) -> tuple[Floats, Floats]:
-        """True dip and azimuth, NaN where they cannot be known."""
-        return plane_angles(np.einsum("...i,...ij->...j", pole(dip_deg, azimuth_deg), self._axes(depth_m)))
+    def to_true(
+        self, depth_m: Floats, dip_deg: Floats, azimuth_deg: Floats, hole: HoleDirection | None = None
+    ) -> tuple[Floats, Floats]:
+        """True dip and azimuth, NaN where they cannot be known. `hole` saves finding `hole_direction` again."""
+        inclination_deg, hole_azimuth_deg = hole or self.hole_direction(depth_m)
+        from_high_side_deg = azimuth_deg + self._known_zero_deg(inclination_deg, hole_azimuth_deg)
+        true_dip_deg, from_hole_azimuth_deg = tilted(dip_deg, from_high_side_deg, inclination_deg)
+        return true_dip_deg, wrap_deg(from_hole_azimuth_deg + hole_azimuth_deg)
 
     def to_apparent(self, depth_m: Floats, dip_deg: Floats, azimuth_deg: Floats) -> tuple[Floats, Floats]:
-        return plane_angles(np.einsum("...j,...ij->...i", pole(dip_deg, azimuth_deg), self._axes(depth_m)))
+        """Apparent dip and azimuth of true planes, NaN where they cannot be known."""
+        inclination_deg, hole_azimuth_deg = self.hole_direction(depth_m)
+        apparent_dip_deg, from_high_side_deg = tilted(dip_deg, azimuth_deg - hole_azimuth_deg, -inclination_deg)
+        zero_deg = self._known_zero_deg(inclination_deg, hole_azimuth_deg)
+        return np.where(np.isnan(zero_deg), np.nan, apparent_dip_deg), wrap_deg(from_high_side_deg - zero_deg)
 
     def zero_from_high_side_deg(self, depth_m: Floats) -> Floats:
         """Where the image's azimuth 0 lies at each depth, clockwise from high side. It serves to compare two images.
@@ -122,16 +133,15 @@ class Orientation:
         inclination_deg, hole_azimuth_deg = np.nan_to_num(self.hole_direction(depth_m))
         return self._north_from_high_side_deg(inclination_deg, hole_azimuth_deg)
 
-    def cautions(self, depth_m: Floats) -> Objects:
+    def cautions(self, depth_m: Floats, hole: HoleDirection | None = None) -> Objects:
         """Per depth, why a true dip is missing or doubtful although the log is oriented; else "".
 
         Several reasons are joined by "; ", and one that leaves the dip missing comes first.
         """
         cautions = np.full(np.shape(depth_m), "", object)
         if self.lacks is None:
-            for reason, applies in self._reasons_for_caution(depth_m).items():
-                cautions[applies & (cautions != "")] += "; "
-                cautions[applies] += reason
+            for reason, applies in self._reasons_for_caution(depth_m, hole or self.hole_direction(depth_m)).items():
+                cautions[applies] = [f"{other}; {reason}" if other else reason for other in cautions[applies]]
         return cautions
 
     def needs_north_rule(self, depth_m: Floats) -> Bools:
@@ -139,8 +149,8 @@ class Orientation:
         undecided = self.oriented_to == "north" and self.north_rule is None
         return undecided & (self.hole_direction(depth_m)[0] > _NORTH_RULES_AGREE_DEG)
 
-    def _reasons_for_caution(self, depth_m: Floats) -> dict[str, Bools]:
-        inclination_deg, azimuth_deg = self.hole_direction(depth_m)
+    def _reasons_for_caution(self, depth_m: Floats, hole: HoleDirection) -> dict[str, Bools]:
+        inclination_deg, azimuth_deg = hole
         deviated = inclination_deg > _NORTH_RULES_AGREE_DEG
         reasons = {"beyond the survey": np.isnan(inclination_deg)}
         if self.oriented_to == "high-side":
@@ -148,9 +158,9 @@ class Orientation:
         elif self.north_rule is None:
             reasons["north rule needed in deviated hole"] = deviated
         elif self.north_rule == "projected":
-            north = direction(90.0, self._image_turn_deg)
-            off_north_deg = pole_angle_deg(direction(inclination_deg, azimuth_deg), north)
-            reasons["projected north in a hole along north"] = off_north_deg < _PROJECTED_NORTH_NEEDS_DEG
+            along_north = np.sin(np.radians(inclination_deg)) * np.cos(np.radians(azimuth_deg - self._image_turn_deg))
+            near_north = np.abs(along_north) > np.cos(np.radians(_PROJECTED_NORTH_NEEDS_DEG))
+            reasons["projected north in a hole along north"] = near_north
         if {self.true_azimuth_north, self._survey_north} == {"true", "grid"}:
             reasons["grid and true north mixed"] = deviated
         if self.survey is not None and not self.vertical:
@@ -183,23 +193,19 @@ class Orientation:
     def _north_from_high_side_deg(self, inclination_deg: Floats, hole_azimuth_deg: Floats) -> Floats:
         if self.north_rule != "projected":
             return self._image_turn_deg - hole_azimuth_deg
-        north = direction(90.0, self._image_turn_deg)
-        high = direction(inclination_deg + 90, hole_azimuth_deg)
-        right = direction(90.0, hole_azimuth_deg + 90)
-        return np.degrees(np.arctan2(right @ north, high @ north))
+        to_north = np.radians(self._image_turn_deg - hole_azimuth_deg)
+        toward_high_side = np.cos(np.radians(inclination_deg)) * np.cos(to_north)
+        return np.degrees(np.arctan2(np.sin(to_north), toward_high_side))
 
-    def _axes(self, depth_m: Floats) -> Floats:
-        """[..., 3, 3]: the image's azimuth 0, its azimuth 90 and the way down the hole, as rows."""
+    def _known_zero_deg(self, inclination_deg: Floats, hole_azimuth_deg: Floats) -> Floats:
+        """Where the image's azimuth 0 lies, clockwise from high side. NaN where that is not known well enough."""
         if self.lacks is not None:
-            return np.full((*np.shape(depth_m), 3, 3), np.nan)
-        inclination_deg, hole_azimuth_deg = self.hole_direction(depth_m)
-        along = direction(inclination_deg, hole_azimuth_deg)
-        high = direction(inclination_deg + 90, hole_azimuth_deg)
-        right = np.cross(along, high)
+            return np.full(np.shape(inclination_deg), np.nan)
         if self.oriented_to == "high-side":
-            return np.stack([high, right, along], -2)
-        from_high = np.radians(self._north_from_high_side_deg(inclination_deg, hole_azimuth_deg))
-        if self.north_rule is None:
-            from_high = np.where(inclination_deg > _NORTH_RULES_AGREE_DEG, np.nan, from_high)
-        zero = np.cos(from_high)[..., None] * high + np.sin(from_high)[..., None] * right
-        return np.stack([zero, np.cross(along, zero), along], -2)
+            return np.zeros(np.shape(inclination_deg))
+        zero_deg = self._north_from_high_side_deg(inclination_deg, hole_azimuth_deg)
+        return (
+            np.where(inclination_deg > _NORTH_RULES_AGREE_DEG, np.nan, zero_deg)
+            if self.north_rule is None
+            else zero_deg
+        )

@@ -25,6 +25,16 @@ def plane_angles(normal: Floats) -> tuple[Floats, Floats]:
     return np.degrees(np.arctan2(np.hypot(north, east), down)), wrap_deg(np.degrees(np.arctan2(-east, -north)))
 
 
+def tilted(dip_deg: Floats, azimuth_deg: Floats, tilt_deg: Floats) -> tuple[Floats, Floats]:
+    """Dip and azimuth of planes after the axis that they were measured from is tilted toward azimuth 0."""
+    forward, right, down = np.moveaxis(pole(dip_deg, azimuth_deg), -1, 0)
+    tilt = np.radians(tilt_deg)
+    cos, sin = np.cos(tilt), np.sin(tilt)
+    return plane_angles(
+        np.stack(np.broadcast_arrays(forward * cos + down * sin, right, down * cos - forward * sin), -1)
+    )
+
+
 def pole_angle_deg(first: Floats, second: Floats) -> Floats:
     """The angle between planes, 0 to 90, from their poles."""
     return np.degrees(np.arctan2(np.linalg.norm(np.cross(first, second), axis=-1), np.abs((first * second).sum(-1))))

@@ -53,8 +53,9 @@ def separation_m(first: Floats, second: Floats) -> Floats:
 
 
 def wrap_deg(azimuth_deg: ArrayLike) -> Floats:
-    """Into [0, 360). Twice, because a tiny negative angle rounds up to 360."""
-    return np.mod(np.mod(azimuth_deg, 360.0), 360.0)
+    """Into [0, 360)."""
+    wrapped_deg = np.mod(azimuth_deg, 360.0)
+    return wrapped_deg - 360.0 * (wrapped_deg == 360.0)  # a tiny negative angle rounds up to 360
 
 
 def turn_deg(to_deg: ArrayLike, from_deg: ArrayLike) -> Floats:

@@ -61,15 +61,18 @@ class Survey:
         above = np.nan_to_num(position).astype(int)
         below = np.minimum(above + 1, len(self.depth_m) - 1)
         share = position - above
-        upper, lower = (direction(self.inclination_deg[i], self.azimuth_deg[i]) for i in (above, below))
-        dogleg = np.arccos(np.clip((upper * lower).sum(-1), -1, 1)) / np.pi
+        along, doglegs = _station_directions(self)
+        upper, lower, dogleg = along.take(above, 0), along.take(below, 0), doglegs[above] / np.pi
         # A circular arc turns the tangent evenly. sinc keeps that finite in straight hole.
         weights = [(part * np.sinc(part * dogleg))[..., None] for part in (1 - share, share)]
         north, east, down = np.moveaxis(weights[0] * upper + weights[1] * lower, -1, 0)
         across = np.hypot(north, east)
-        # In vertical hole the vector has no azimuth, but the stations still say where high side was taken.
-        stated_deg = self.azimuth_deg[above] + share * turn_deg(self.azimuth_deg[below], self.azimuth_deg[above])
-        azimuth_deg = wrap_deg(np.where(across > 1e-12, np.degrees(np.arctan2(east, north)), stated_deg))
+        azimuth_deg = np.degrees(np.arctan2(east, north))
+        if (vertical := across <= 1e-12).any():
+            # There the vector has no azimuth, but the stations still say where high side was taken.
+            stated_deg = self.azimuth_deg[above] + share * turn_deg(self.azimuth_deg[below], self.azimuth_deg[above])
+            azimuth_deg = np.where(vertical, stated_deg, azimuth_deg)
+        azimuth_deg = wrap_deg(azimuth_deg)
         inside = self._beyond_ends_m(depth_m) <= PROJECTION_M
         return np.where(inside, np.degrees(np.arctan2(across, down)), np.nan), np.where(inside, azimuth_deg, np.nan)
 
@@ -97,15 +100,23 @@ class Survey:
     def _drop_m(self, depth_m: Floats) -> Floats:
         """How far below the first station each depth lies."""
         above = np.maximum(np.searchsorted(self.depth_m, depth_m, "right") - 1, 0)
-        upper = direction(self.inclination_deg[above], self.azimuth_deg[above])
+        upper = _station_directions(self)[0][above]
         rest_m = _arc_drop_m(depth_m - self.depth_m[above], upper, direction(*self.at(depth_m)))
         return _station_drops_m(self)[above] + rest_m
 
 
+@lru_cache(maxsize=4)
+def _station_directions(survey: Survey) -> tuple[Floats, Floats]:
+    """The hole's unit vector at each station, and the angle in radians that it turns from there to the next."""
+    along = direction(survey.inclination_deg, survey.azimuth_deg)
+    doglegs = np.arccos(np.clip((along[:-1] * along[1:]).sum(-1), -1, 1))
+    return along, np.append(doglegs, 0.0)
+
+
 @lru_cache(maxsize=2)
 def _station_drops_m(survey: Survey) -> Floats:
-    """Cached apart from the survey, since a project stores all of a survey's attributes."""
-    along = direction(survey.inclination_deg, survey.azimuth_deg)
+    """How far below the first station each one lies."""
+    along, _ = _station_directions(survey)
     return np.append(0.0, _arc_drop_m(np.diff(survey.depth_m), along[:-1], along[1:]).cumsum())
 
 

@@ -27,7 +27,8 @@ def on_traces(picks: Picks, traces: Floats, geometry: LogGeometry) -> Picks:
     depth_m = traces[:, 0]
     diameter_m, fell_back = geometry.hole.imaged_at(depth_m, amplitudes_m(traces))
     dip_deg, azimuth_deg = to_angles(traces, diameter_m)
-    true_dip_deg, true_azimuth_deg = geometry.orientation.to_true(depth_m, dip_deg, azimuth_deg)
+    hole = geometry.orientation.hole_direction(depth_m)
+    true_dip_deg, true_azimuth_deg = geometry.orientation.to_true(depth_m, dip_deg, azimuth_deg, hole)
     return picks.changed(
         depth_m=depth_m,
         apparent_dip_deg=dip_deg,
@@ -35,7 +36,7 @@ def on_traces(picks: Picks, traces: Floats, geometry: LogGeometry) -> Picks:
         true_dip_deg=true_dip_deg,
         true_azimuth_deg=true_azimuth_deg,
         diameter_m=diameter_m,
-        flag=_flags(geometry.orientation.cautions(depth_m), fell_back),
+        flag=_flags(geometry.orientation.cautions(depth_m, hole), fell_back),
     )
 
 
