@@ -140,7 +140,8 @@ class BruteForce:
         poor_m = [span_m for done in self.finished for span_m in self.spans_m(done.poor)]
 
         def counts_at(depth_m):
-            return is_within(self.finished_m, depth_m) and not is_within(poor_m, depth_m)
+            is_poor = any(top_m < depth_m < bottom_m for top_m, bottom_m in poor_m)
+            return is_within(self.finished_m, depth_m) and not is_poor
 
         return tally(self.predictions, picks, counts_at)
 

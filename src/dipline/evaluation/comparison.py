@@ -180,7 +180,8 @@ def _fixed_at_reveal(placed: PlacedProject) -> tuple[Picks, Floats]:
         own = frames.place(finished.picks, frames.first)
         # A pick on the edge between two intervals was fixed with both.
         picks.append(own.where(~intervals.contains(scored_m, own.depth_m)))
-        own_m = _without(frames.depths_m(finished.spans), frames.depths_m(finished.poor))
+        # The edge of poor image counts here: picks on it were fixed, and a prediction needs no verdict.
+        own_m = intervals.subtract(frames.depths_m(finished.spans), frames.depths_m(finished.poor))
         scored_m = intervals.union(scored_m, own_m)
     return Picks.join(picks).by_depth(), scored_m
 
