@@ -1,4 +1,7 @@
-"""Random work on a real project, against the simple model. DIPLINE_TEST_EXAMPLES sets how many projects to try."""
+"""Random work on a real project of three images, against the simple model.
+
+DIPLINE_TEST_EXAMPLES sets how many projects to try.
+"""
 
 import math
 import os
@@ -13,8 +16,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from session.making import begin_run, new_session, open_session
-from session.simple_model import GROUPS, INTERPRETED, SimpleModel, inside
+from session.making import begin_run, open_session, well_image
+from session.simple_model import GROUPS, INTERPRETED, Curve, SimpleModel, Span
 
 import dipline
 from dipline.errors import DiplineError
@@ -26,22 +29,36 @@ from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Picks, Status, WallFeature
 from dipline.picks.classes import STANDARD_CLASSES, PickClass
 from dipline.picks.groupings import DipZone
+from dipline.project import create_project
 from dipline.scoring import DEFAULT_RULES
 from dipline.session import blind
 from dipline.session.review import Review
+from dipline.well import Interpretation, Project
 from dipline.well.classes import set_classes
 
 ROWS = 1201
 # Lengths of log, in rows, for runs and blind intervals. Features lie at their edges, to cross them between runs.
 BLOCKS = [(top + 0.25, top + 200.25) for top in range(0, 1000, 200)]
 FEATURE_ROWS = [40, 110, 117, 200, 260, 330, 400, 470, 477, 484, 600, 690, 800, 870, 950]
-FIRST_GEOMETRY = {"top": 100.0, "step": 0.005, "diameter": 0.2, "offset": 0.0, "sense": 1}
+FIRST_FRAME = {"top": 100.0, "step": 0.005, "diameter": 0.2, "investigation": 0.0, "offset": 0.0, "sense": 1}
+# The second image starts so like the first that a feature on one is that feature on the other.
+FRAMES = [
+    FIRST_FRAME,
+    FIRST_FRAME | {"top": 100.0031, "investigation": 0.004, "offset": 2.0},
+    FIRST_FRAME | {"top": 99.87, "step": 0.0053, "investigation": 0.02, "offset": 200.0, "sense": -1},
+]
+BLIND_IMAGE = 1
 seeds = st.integers(0, 2**32).map(random.Random)
 
 
 def log_geometry(plain):
     turn = {"azimuth_offset_deg": plain["offset"], "anticlockwise": plain["sense"] < 0}
-    return LogGeometry(plain["top"], plain["step"], ROWS, Hole(plain["diameter"]), **turn)
+    hole = Hole(plain["diameter"], investigation_m=plain["investigation"])
+    return LogGeometry(plain["top"], plain["step"], ROWS, hole, **turn)
+
+
+def well_images(frames):
+    return tuple(well_image(log_geometry(plain), image, f"IMG{image}") for image, plain in enumerate(frames))
 
 
 def table(planes, **columns):
@@ -49,10 +66,10 @@ def table(planes, **columns):
     return Picks.of(depth_m, apparent_dip_deg=dip_deg, apparent_azimuth_deg=azimuth_deg, **columns)
 
 
-def feature_curve(feature, rng, rows_off=0.0):
+def feature_curve(image, feature, rng, rows_off=0.0):
     height, angle = 4 + 2 * feature, 2.4 * feature
     row = FEATURE_ROWS[feature] + rng.uniform(-rows_off, rows_off)
-    return row, height * math.cos(angle), height * math.sin(angle)
+    return Curve(image, row, height * math.cos(angle), height * math.sin(angle))
 
 
 def same_planes(found, expected):
@@ -65,8 +82,9 @@ class RandomWork(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
-        self.model = SimpleModel(FIRST_GEOMETRY)
-        self.use(new_session(self.folder / "well.dipline", log_geometry(FIRST_GEOMETRY)))
+        self.model = SimpleModel(FRAMES)
+        create_project(self.folder / "well.dipline", Project(Interpretation(well_images(FRAMES))))
+        self.use(open_session(self.folder / "well.dipline"))
         self.blocks_to_come, self.sides_scored = [], {}
 
     def teardown(self):
@@ -75,6 +93,7 @@ class RandomWork(RuleBasedStateMachine):
 
     def use(self, session):
         self.session, self.review, self.scorers = session, Review(session), {}
+        session.work_on(self.model.image)
 
     def choose(self, rng, most=3):
         rows = self.model.rows()
@@ -90,33 +109,39 @@ class RandomWork(RuleBasedStateMachine):
 
     def some_span(self, rng):
         top = rng.uniform(-5, 900)
-        span = top, top + rng.uniform(20, 400)
-        return span, [self.model.depth(row) for row in span]
+        span = Span(self.model.image, top, top + rng.uniform(20, 400))
+        return span, self.model.depths(span)
 
     def trace(self, curve):
-        depth_m, dip_deg, azimuth_deg = self.model.plane(curve)
-        height_m = math.tan(math.radians(dip_deg)) * self.model.work["geometry"]["diameter"] / 2
-        return [depth_m, height_m * math.cos(math.radians(azimuth_deg)), height_m * math.sin(math.radians(azimuth_deg))]
+        return self.model.trace(curve, self.model.image)
 
     @initialize(rng=seeds)
     def begin(self, rng):
         for step in (self.reserve, self.reserve, self.add, self.add, self.rerun, self.accept, self.import_reference):
+            self.work_on(rng)
             if rng.random() < 0.7:
                 step(rng)
+
+    @rule(rng=seeds)
+    def work_on(self, rng):
+        self.model.image = rng.randrange(len(FRAMES))
+        self.session.work_on(self.model.image)
 
     @rule(rng=seeds)
     def rerun(self, rng):
         """Whole or in part, with the last run's predictions or shifted ones."""
         model, threshold = self.model, rng.choice([0.4, 0.6])
-        if not model.runs or rng.random() < 0.6:
+        if not model.runs or model.runs[-1]["image"] != model.image or rng.random() < 0.6:
             self.said = [
-                {"feature": feature, "curve": feature_curve(feature, rng, 1.0), "confidence": rng.uniform(0.2, 1)}
+                {"feature": feature, "curve": feature_curve(model.image, feature, rng, 1.0)}
+                | {"confidence": rng.uniform(0.2, 1)}
                 | {"class": rng.choice(["bedding", "bedding", "conductive fracture", "vein"])}
                 for feature in range(len(FEATURE_ROWS))
                 if rng.random() < 0.85
             ]
         begin_run(self.session, threshold)
-        model.runs.append({"spans": [], "predictions": [], "threshold": threshold, "geometry": model.work["geometry"]})
+        run = {"image": model.image, "frames": model.work["frames"], "threshold": threshold}
+        model.runs.append(run | {"spans": [], "predictions": []})
         model.shown_from, self.blocks_to_come = threshold, rng.sample(BLOCKS, len(BLOCKS))
         for _ in range(rng.randint(1, len(BLOCKS))):
             self.deliver_block()
@@ -124,12 +149,13 @@ class RandomWork(RuleBasedStateMachine):
     @precondition(lambda self: self.blocks_to_come)
     @rule()
     def deliver_block(self):
-        model, span, run = self.model, self.blocks_to_come.pop(), self.model.runs[-1]
-        said, geometry = [each for each in self.said if inside([span], each["curve"][0])], run["geometry"]
+        model, run = self.model, self.model.runs[-1]
+        span, frames = Span(run["image"], *self.blocks_to_come.pop()), run["frames"]
+        said = [each for each in self.said if span.top <= each["curve"].row <= span.bottom]
         columns = {"confidence": [each["confidence"] for each in said], "class_name": [each["class"] for each in said]}
-        planes = [model.plane(each["curve"], geometry) for each in said]
-        picks = table(planes, status=Status.PROPOSED, diameter_m=geometry["diameter"], **columns)
-        self.session.extend_run(intervals.union([model.depth(row, geometry) for row in span]), picks)
+        planes = [model.plane(each["curve"], frames) for each in said]
+        picks = table(planes, status=Status.PROPOSED, diameter_m=2 * model.radius(span.image, frames), **columns)
+        self.session.extend_run(intervals.union(model.depths(span, frames)), picks)
         ids = self.session.document.project.runs[-1].predictions.id[len(run["predictions"]) :].tolist()
         run["spans"].append(span)
         for each, key in zip(said, ids, strict=True):
@@ -184,14 +210,16 @@ class RandomWork(RuleBasedStateMachine):
         """Onto any feature, or back to where the model had it."""
         for key, row in self.step_on(self.choose(rng, 1)).items():
             back = row["origin"] and rng.random() < 0.4
-            curve = row["origin"]["curve"] if back else feature_curve(rng.randrange(len(FEATURE_ROWS)), rng, 8)
+            elsewhere = feature_curve(self.model.image, rng.randrange(len(FEATURE_ROWS)), rng, 8)
+            curve = self.model.curve(*self.model.plane(row["origin"]["curve"])) if back else elsewhere
             self.review.reshape(self.session.selection, np.array([self.trace(curve)]))
             self.model.put({key: row | {"curve": curve}})
 
     @rule(rng=seeds)
     def add(self, rng):
         for feature in rng.sample(range(len(FEATURE_ROWS)), 3):
-            curve, name = feature_curve(feature, rng, 7), rng.choice(["bedding", "bedding", "fault"])
+            curve = feature_curve(self.model.image, feature, rng, 7)
+            name = rng.choice(["bedding", "bedding", "fault"])
             self.review.add(np.array(self.trace(curve)), self.session.pick_class(name))
             self.model.begin_step()
             pick = {"curve": curve, "class": name, "note": "", "origin": None}
@@ -204,12 +232,12 @@ class RandomWork(RuleBasedStateMachine):
         beds = {
             key: row
             for key, row in model.rows().items()
-            if inside([span], row["curve"][0]) and model.group(row) == "bedding"
+            if model.inside([span], model.depth_of(row)) and model.group(row) == "bedding"
             if row["status"] not in ("rejected", "thinned")
         }
         count = self.review.thin(*span_m, length_m)
         thinned = self.session.rows.id[self.session.rows.status == Status.THINNED]
-        lengths = {key: model.depth(row["curve"][0]) // length_m for key, row in beds.items()}
+        lengths = {key: model.depth_of(row) // length_m for key, row in beds.items()}
         assert sorted(length for key, length in lengths.items() if key not in thinned) == sorted(set(lengths.values()))
         assert count == len(beds) - len(set(lengths.values()))
         model.put(self.step_on({key: row for key, row in beds.items() if key in thinned}), "thinned")
@@ -218,17 +246,17 @@ class RandomWork(RuleBasedStateMachine):
     def mark_interval(self, rng):
         model, (span, span_m) = self.model, self.some_span(rng)
         state, verdict = rng.choice(["reviewed", "reviewed", "poor image", "to do"]), rng.choice(["accept", "reject"])
-        if state == "reviewed" and any(top < span[1] and span[0] < bottom for top, bottom in model.hidden()):
+        if state == "reviewed" and model.overlaps(model.hidden(), span):
             with pytest.raises(DiplineError, match="blind"):
                 self.review.mark_interval(*span_m, state, verdict)
             return
         self.review.mark_interval(*span_m, state, verdict)
         model.begin_step()
         if state == "reviewed":
-            waiting = model.waiting().items()
-            rest = {key: row for key, row in waiting if row["origin"]["strong"] and inside([span], row["curve"][0])}
+            strong = {key: row for key, row in model.waiting().items() if row["origin"]["strong"]}
+            rest = {key: row for key, row in strong.items() if model.inside([span], model.depth_of(row))}
             model.put(rest, "rejected" if verdict == "reject" else None)
-        model.work["painted"].append((*span, state))
+        model.paint(span, state)
 
     @rule(rng=seeds)
     def change_marks(self, rng):
@@ -236,26 +264,28 @@ class RandomWork(RuleBasedStateMachine):
         model.begin_step()
         if not marks or rng.random() < 0.4:
             (span, span_m), angle = self.some_span(rng), rng.uniform(0, 360)
-            assert self.review.add_features((WallFeature("breakout", *span_m, model.azimuth(angle), 20),) * 2) == 1
+            breakout = WallFeature("breakout", *span_m, model.azimuth(model.image, angle), 20)
+            assert self.review.add_features([breakout, breakout]) == 1
             assert self.review.add_features(self.session.wall_features) == 0
-            model.work["marks"].append((*span, angle))
+            model.work["marks"].append((span, angle))
             return
         index, by_m = rng.randrange(len(marks)), rng.uniform(-1, 1)
         self.session.select(feature=marks[index])
-        model.work["marks"].sort()
-        top, bottom, angle = model.work["marks"].pop(index)
+        model.work["marks"].sort(key=lambda mark: model.depths(mark[0]))
+        span, angle = model.work["marks"].pop(index)
         if rng.random() < 0.5:
             self.review.delete()
         else:
             self.review.nudge(depth_m=by_m)
-            model.work["marks"].append((*(model.row(model.depth(row) + by_m) for row in (top, bottom)), angle))
+            moved = model.span(model.image, *np.add(model.depths(span), by_m))
+            model.work["marks"].append((moved, model.angle(model.image, model.azimuth(span.image, angle))))
 
     @rule(rng=seeds)
     def add_zone(self, rng):
-        (span, span_m), work = self.some_span(rng), self.session.interpretation
+        (_, span_m), work = self.some_span(rng), self.session.interpretation
         self.session.do(work.changing("Add a zone", zones=(*work.zones, DipZone(*span_m, 10.0, 20.0))))
         self.model.begin_step()
-        self.model.work["zones"].append(span)
+        self.model.work["zones"].append(self.model.span(0, *span_m))
 
     @rule(rng=seeds)
     def change_classes(self, rng):
@@ -274,26 +304,30 @@ class RandomWork(RuleBasedStateMachine):
             pick["class"] = name if pick["class"] in own else pick["class"]
 
     @rule(rng=seeds)
-    def correct_geometry(self, rng):
-        plain = {"top": rng.uniform(99.7, 100.3), "step": rng.uniform(0.0045, 0.006), "diameter": rng.uniform(0.1, 0.3)}
-        plain |= {"offset": rng.uniform(0, 360), "sense": rng.choice([1, -1])}
-        old, new, interpretation = self.session.geometry, log_geometry(plain), self.session.interpretation
+    def correct_frame(self, rng):
+        """The diameter is the hole's, so it changes on every image. All else changes on one."""
+        image, diameter_m = rng.randrange(len(FRAMES)), rng.uniform(0.1, 0.3)
+        frames = [plain | {"diameter": diameter_m} for plain in self.model.work["frames"]]
+        frames[image] |= {"top": rng.uniform(99.7, 100.3), "step": rng.uniform(0.0045, 0.006)}
+        frames[image] |= {"offset": rng.uniform(0, 360), "sense": rng.choice([1, -1])}
+        frames[image] |= {"investigation": rng.uniform(0, 0.02)}
+        images, interpretation = well_images(frames), self.session.interpretation
+        old, new = interpretation.images[0].frame, images[0].frame
         moved = [
             replace(zone, top_m=new.same_rows_m(zone.top_m, old), bottom_m=new.same_rows_m(zone.bottom_m, old))
             for zone in interpretation.zones
         ]
-        images = (replace(self.session.image, frame=new),)
         self.session.do(interpretation.changing("Correct the geometry", images=images, zones=tuple(moved)))
         self.model.begin_step()
-        self.model.work["geometry"] = plain
+        self.model.work["frames"] = frames
 
     @rule(rng=seeds)
     def import_reference(self, rng):
-        name, first = rng.choice(["a.csv", "b.csv"]), rng.randrange(10)
-        planes = [self.model.plane(feature_curve(feature, rng, 9)) for feature in range(first, first + 5)]
+        model, name, first = self.model, rng.choice(["a.csv", "b.csv"]), rng.randrange(10)
+        planes = [model.plane(feature_curve(model.image, feature, rng, 9)) for feature in range(first, first + 5)]
         self.session.add_reference(name, table(planes))
-        self.model.begin_step()
-        self.model.work["references"][name] = {"table": planes, "shift": 0, "turn": 0, "range": None}
+        model.begin_step()
+        model.work["references"][name] = {"image": model.image, "table": planes, "shift": 0, "turn": 0, "range": None}
         assert self.session.reference_in_use.name == name
 
     @precondition(lambda self: self.model.work["references"])
@@ -315,9 +349,11 @@ class RandomWork(RuleBasedStateMachine):
 
     @rule(rng=seeds)
     def reserve(self, rng):
-        model, span = self.model, rng.choice([(90.5, 190.5), (390.5, 520.5), (790.5, 880.5)])
-        spans_m = intervals.union([model.depth(row) for row in span])
-        if any(top < span[1] and span[0] < bottom for top, bottom in [*model.seen, *model.covered(), *model.reserved]):
+        """Always on one image, so that no correction makes two blind intervals overlap."""
+        model, span = self.model, Span(BLIND_IMAGE, *rng.choice([(90.5, 190.5), (390.5, 520.5), (790.5, 880.5)]))
+        model.image, spans_m = BLIND_IMAGE, intervals.union(model.depths(span))
+        self.session.work_on(BLIND_IMAGE)
+        if model.overlaps([*model.seen, *model.covered(), *model.reserved], span):
             with pytest.raises(DiplineError, match="cannot become blind"):
                 blind.reserve(self.session, spans_m)
         else:
@@ -328,7 +364,7 @@ class RandomWork(RuleBasedStateMachine):
     @rule(rng=seeds)
     def finish_blind(self, rng):
         span = rng.choice(self.model.hidden())
-        blind.finish(self.session, blind.unfinished_at(self.session, *map(self.model.depth, span)))
+        blind.finish(self.session, blind.unfinished_at(self.session, *self.model.depths(span)))
         self.model.finish(span)
 
     @rule(rng=seeds)
@@ -360,7 +396,8 @@ class RandomWork(RuleBasedStateMachine):
         waiting = {key: row for key, row in self.model.rows().items() if row["status"] == "proposed"}
         by_depth = self.review.order == "depth"
         order = sorted(
-            waiting, key=lambda key: waiting[key]["curve"] if by_depth else waiting[key]["origin"]["confidence"]
+            waiting,
+            key=lambda key: self.model.depth_of(waiting[key]) if by_depth else waiting[key]["origin"]["confidence"],
         )
         self.session.select()
         for expected in order + order[:1]:
@@ -369,8 +406,9 @@ class RandomWork(RuleBasedStateMachine):
         assert self.session.interpretation is before
 
     def note_seen(self):
-        if self.session.reference and (planes := self.model.reference(self.session.reference_in_use.name)[0]):
-            self.model.seen.append((self.model.row(min(planes)[0] - 0.05), self.model.row(max(planes)[0] + 0.05)))
+        model, name = self.model, self.session.reference and self.session.reference_in_use.name
+        if name and (planes := model.reference(name)[0]):
+            model.note_seen(model.work["references"][name]["image"], min(planes)[0] - 0.05, max(planes)[0] + 0.05)
 
     @invariant()
     def rows_agree(self):
@@ -383,6 +421,7 @@ class RandomWork(RuleBasedStateMachine):
         assert list(zip(statuses, rows.class_name, rows.group, rows.note, strict=True)) == [
             (row["status"], row["class"], model.group(row), row["note"]) for row in ours
         ]
+        assert rows.image.tolist() == [f"IMG{row['curve'].image}" for row in ours]
         planes = np.column_stack([rows.depth_m, *rows.angles("apparent")])
         assert same_planes(planes, [model.plane(row["curve"]) for row in ours])
         assert np.allclose(self.session.traces, np.reshape([self.trace(row["curve"]) for row in ours], (-1, 3)))
@@ -394,24 +433,25 @@ class RandomWork(RuleBasedStateMachine):
         assert (document.can_undo, document.can_redo) == (bool(model.done), bool(model.undone))
         assert {known.name: known.group for known in work.classes} == model.work["classes"]
         assert sorted(use.name for use in work.references) == sorted(model.work["references"])
-        marks = [(*map(model.depth, span), model.azimuth(angle)) for *span, angle in sorted(model.work["marks"])]
+        marks = sorted((*model.depths(span), model.azimuth(span.image, angle)) for span, angle in model.work["marks"])
         assert same_planes(
             [(mark.top_m, mark.bottom_m, mark.azimuth_deg) for mark in self.session.wall_features], marks
         )
-        zones = [(*map(model.depth, span), 20.0) for span in model.work["zones"]]
+        zones = [(*model.depths(span), 20.0) for span in model.work["zones"]]
         assert same_planes([(zone.top_m, zone.bottom_m, zone.azimuth_deg) for zone in work.zones], zones)
-        rows = np.arange(0.1, ROWS, 7)
+        depths_m = np.arange(99.6005, 107, 0.035)
         for spans_m, state in (
             (self.session.placed.reviewed_m, "reviewed"),
             (self.session.placed.poor_m, "poor image"),
         ):
-            marked = intervals.contains(spans_m, model.depth(rows))
-            assert marked.tolist() == [model.state_at(row) == state for row in rows]
+            marked = intervals.contains(spans_m, depths_m)
+            assert marked.tolist() == [model.state_at(depth_m) == state for depth_m in depths_m]
 
     @invariant()
     def no_feature_is_asked_about_twice(self):
         """From which feature each prediction truly is, with no notion of nearness."""
-        features = {each["id"]: each["feature"] for run in self.model.runs for each in run["predictions"]}
+        predictions = [each for run in self.model.runs for each in run["predictions"]]
+        features = {each["id"]: (each["curve"].image, each["feature"]) for each in predictions}
         from_model = [features[key] for key in self.session.rows.prediction_id.tolist() if key in features]
         assert len(set(from_model)) == len(from_model)
 
@@ -419,7 +459,7 @@ class RandomWork(RuleBasedStateMachine):
     def nothing_shows_in_a_hidden_interval(self):
         session = self.session
         for picks in (session.proposals.current, *([session.reference.picks] if session.reference else [])):
-            assert not any(inside(self.model.hidden(), self.model.row(depth_m)) for depth_m in picks.depth_m)
+            assert not any(self.model.inside(self.model.hidden(), depth_m) for depth_m in picks.depth_m)
 
     @invariant()
     def the_live_score_is_a_fresh_one(self):
