@@ -87,7 +87,7 @@ class Driver:
         return self.well_view.tracks.picks
 
     @property
-    def said(self):
+    def status_text(self):
         return self.window.status.message.text()
 
     @property

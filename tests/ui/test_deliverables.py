@@ -209,4 +209,6 @@ def test_a_view_is_saved_as_png_and_as_svg(faulted, tmp_path):
 def test_the_report_is_written_from_the_menu(faulted, tmp_path):
     faulted.menu("report", filling("1001", "1003"), choosing(tmp_path / "report.pdf"))
     written = (tmp_path / "report.pdf").read_bytes()
-    assert written.startswith(b"%PDF") and b"/DCTDecode" in written and "Wrote the report, 3 pages" in faulted.said
+    assert (
+        written.startswith(b"%PDF") and b"/DCTDecode" in written and "Wrote the report, 3 pages" in faulted.status_text
+    )

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from ui.driver import click, clicking, enter, filling, retype
-from ui.wells import PLANES, STEP_M, trace_of
+from ui.wells import PLANES, STEP_M, trace_of, write_log
 
 from dipline.geometry.sinusoid import basis
 from dipline.picks import Status
@@ -120,7 +120,7 @@ def test_snap_does_not_double_a_pick(picked):
     before = plane(picked)
     picked.keys("S")
     assert plane(picked) == before
-    assert "has a pick" in picked.said
+    assert "has a pick" in picked.status_text
 
 
 def test_points_can_be_clicked_on_the_bare_image(opened):
@@ -158,7 +158,7 @@ def test_points_that_fix_no_plane_add_nothing(opened):
         opened.click_at(opened.point(90, depth_m))
     opened.keys("Return")
     assert len(opened.session.rows) == 0
-    assert "three or more points" in opened.said
+    assert "three or more points" in opened.status_text
 
 
 def test_copy_lays_the_neighbours_plane_through_the_cursor(opened):
@@ -199,16 +199,40 @@ def test_typing_a_note_runs_no_keys_and_is_kept_when_another_pick_is_clicked(pic
     assert picked.track.hasFocus()
     retype(inspector.note, "a <b>x</b> 4")
     grid = picked.well_view.pick_panel.grid
-    picked.click_at(QPoint(60, round(2.5 * grid.line_px)), grid.viewport())
+    picked.click_at(QPoint(60, round(3.5 * grid.line_px)), grid.viewport())
     assert (inspector.note.text(), inspector.aperture.text(), picked.track.hasFocus()) == ("", "", True)
     rows = picked.session.rows
     assert (rows.note.tolist()[:2], rows.aperture_mm[0]) == (["a <b>x</b> 4", ""], 1.5)
     assert statuses(picked) == ["accepted", *["proposed"] * 5]
 
 
+def test_the_inspector_says_how_a_pick_came_to_be(picked):
+    origin = picked.well_view.pick_panel.inspector.origin
+    picked.keys("J")
+    assert origin.text() == "Proposed by the model"
+    picked.keys("A", "K")
+    assert origin.text() == "Proposed, then accepted singly"
+    picked.keys("Down")
+    assert origin.text() == "Proposed, then corrected by hand"
+    picked.keys("Esc")
+    assert origin.text() == ""
+
+
+def test_the_inspector_names_a_picks_image_when_there_are_several(app, tmp_path):
+    app.open(write_log(tmp_path / "two.las", second_image=True), enter)
+    origin = app.well_view.pick_panel.inspector.origin
+    app.view_model.review.add(trace_of(*PLANES[0]))
+    assert origin.text() == "Drawn by hand"
+    app.menu("add_image", enter)
+    app.view_model.show_image("picks", app.session.interpretation.images[1].id)
+    assert origin.text() == "Drawn by hand · on IMG"
+    app.view_model.review.add(trace_of(*PLANES[1]))
+    assert origin.text() == "Drawn by hand · on AMP"
+
+
 def test_the_table_follows_the_image_and_selects_by_filter(picked):
     panel = picked.well_view.pick_panel
-    picked.click_at(QPoint(60, round(3.5 * panel.grid.line_px)), panel.grid.viewport())
+    picked.click_at(QPoint(60, round(4.5 * panel.grid.line_px)), panel.grid.viewport())
     assert picked.view_model.viewport.centre_m == pytest.approx(PLANES[2][0], abs=STEP_M)
     picked.keys("X", "X", "A")
     click(picked.well_view.score_panel, "FP")

@@ -49,7 +49,7 @@ def test_a_typed_window_keeps_its_unit(picked):
     set_window(picked, "3 in")
     assert picked.view_model.score.tolerance.depth_m == 0.0762
     set_window(picked, "3 furlongs")
-    assert (picked.view_model.score.tolerance.depth_m, "not a length" in picked.said) == (0.0762, True)
+    assert (picked.view_model.score.tolerance.depth_m, "not a length" in picked.status_text) == (0.0762, True)
 
 
 def test_copy_in_a_blind_interval_takes_nothing_from_the_model(opened):
@@ -63,12 +63,12 @@ def test_copy_in_a_blind_interval_takes_nothing_from_the_model(opened):
 def test_n_goes_to_each_disagreement_and_says_why(picked):
     move_first_pick(picked, 0.08)
     picked.keys("J", "X", "Home", "N")
-    assert "False pick" in picked.said
-    assert "depth off by 8 cm" in picked.said
+    assert "False pick" in picked.status_text
+    assert "depth off by 8 cm" in picked.status_text
     picked.keys("N")
-    assert picked.said.startswith("Miss")
+    assert picked.status_text.startswith("Miss")
     picked.keys("N")
-    assert "no partner" in picked.said
+    assert "no partner" in picked.status_text
     assert picked.view_model.viewport.centre_m == pytest.approx(PLANES[1][0], abs=0.005)
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from pyqtgraph import arrayToQPath
@@ -46,7 +47,7 @@ class Core:
     facing_deg: float
 
     def project(self, azimuth_deg: Floats, depth_m: Floats, radii: float = 1.0) -> tuple[Floats, Floats]:
-        """Azimuth runs clockwise from above, so from outside it grows to the left: the image's mirror."""
+        """The screen's x and y of places on the core. Seen from outside, azimuth grows to the left."""
         away = np.radians(azimuth_deg - self.facing_deg)
         x_px = self.top.x() - radii * self.radius_px * np.sin(away)
         y_px = self.top.y() + radii * self.radius_px * math.sin(_TILT) * np.cos(away)
@@ -57,6 +58,11 @@ class Core:
         return (depth_m >= self.top_m) & (depth_m <= self.bottom_m)
 
 
+class _Press(NamedTuple):
+    x_px: float
+    facing_deg: float
+
+
 class CoreView(QWidget):
     """Drag to turn it, and click a trace to select its pick. It works only when painted, so never while hidden."""
 
@@ -64,7 +70,7 @@ class CoreView(QWidget):
         super().__init__()
         self.view_model = view_model
         self.facing_deg = 180.0
-        self._pressed: tuple[float, float] | None = None
+        self._pressed: _Press | None = None
         self._tiles = lru_cache(12)(opaque_tile)
         self._skin, self._skin_key = QImage(), object()
         self.true_shape = QCheckBox("True shape", self)
@@ -86,11 +92,8 @@ class CoreView(QWidget):
 
     @property
     def core(self) -> Core:
-        viewport, geometry, line_px = (
-            self.view_model.viewport,
-            self.view_model.session.geometry,
-            self.fontMetrics().height(),
-        )
+        viewport, geometry = self.view_model.viewport, self.view_model.session.geometry
+        line_px = self.fontMetrics().height()
         radius_px = min(0.2 * self.width(), 0.16 * self.height())
         end_px = radius_px * math.sin(_TILT)
         length_px = self.height() - 2 * end_px - 4.5 * line_px
@@ -108,7 +111,8 @@ class CoreView(QWidget):
         rows = self._rows_on(core)
         selected = rows[np.isin(session.rows.id[rows], session.selected)]
         collared = selected if len(selected) else rows
-        collared = collared if len(collared) <= _MOST_COLLARS else rows[:0]
+        if len(collared) > _MOST_COLLARS:
+            collared = rows[:0]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self.palette().base())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -126,7 +130,7 @@ class CoreView(QWidget):
             self._draw_labels(painter, core, len(rows))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed = event.position().x(), self.facing_deg
+        self._pressed = _Press(event.position().x(), self.facing_deg)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed is not None:
@@ -139,16 +143,16 @@ class CoreView(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
         core, session, point = self.core, self.view_model.session, event.position()
-        if (
-            pressed is not None
-            and pressed[1] == self.facing_deg
-            and 0 < len(rows := self._rows_on(core)) <= _MOST_TRACES
-        ):
-            azimuth_deg = core.facing_deg + np.linspace(-90, 90, 181)
-            x_px, y_px = core.project(azimuth_deg, session.traces[rows] @ basis(azimuth_deg))
-            distance_px = np.hypot(x_px - point.x(), y_px - point.y()).min(1)
-            if distance_px.min() <= _CLICK_PX:
-                session.select([session.rows.id[rows[distance_px.argmin()]]])
+        if pressed is None or pressed.facing_deg != self.facing_deg:
+            return  # the core was turned, not clicked
+        rows = self._rows_on(core)
+        if not 0 < len(rows) <= _MOST_TRACES:
+            return
+        azimuth_deg = core.facing_deg + np.linspace(-90, 90, 181)
+        x_px, y_px = core.project(azimuth_deg, session.traces[rows] @ basis(azimuth_deg))
+        distance_px = np.hypot(x_px - point.x(), y_px - point.y()).min(1)
+        if distance_px.min() <= _CLICK_PX:
+            session.select([session.rows.id[rows[distance_px.argmin()]]])
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.view_model.viewport.scroll_by(-event.angleDelta().y() / 120 * _SCROLL_PX_A_NOTCH)
@@ -157,23 +161,23 @@ class CoreView(QWidget):
         self.update()
 
     def _rows_on(self, core: Core) -> Ints:
+        if self.view_model.picks_hidden:
+            return np.empty(0, np.int64)
         session = self.view_model.session
         reach_m = (core.bottom_m - core.top_m) / 2 + amplitudes_m(session.traces)
         crossing = np.abs(session.rows.depth_m - (core.top_m + core.bottom_m) / 2) <= reach_m
-        return np.flatnonzero(crossing & session.standing & (not self.view_model.picks_hidden))
+        return np.flatnonzero(crossing & session.standing)
 
     def _colour(self, row: int) -> QColor:
         session = self.view_model.session
         return QColor(session.pick_class(session.rows.class_name[row]).colour)
 
     def _draw_body(self, painter: QPainter, core: Core) -> None:
-        image, look, ratio = (
-            self.view_model.image_in("picks"),
-            self.view_model.display.looks["picks"],
-            self.devicePixelRatioF(),
-        )
-        if (key := (image, look, core, ratio)) != self._skin_key:
-            self._skin, self._skin_key = _skin(core, image, look, ratio, self._tiles), key
+        image = self.view_model.image_in("picks")
+        style = self.view_model.display.looks["picks"]
+        ratio = self.devicePixelRatioF()
+        if (key := (image, style, core, ratio)) != self._skin_key:
+            self._skin, self._skin_key = _skin(core, image, style, ratio, self._tiles), key
         painter.drawImage(QPointF(core.top.x() - core.radius_px, core.top.y()), self._skin)
         painter.setPen(self.palette().placeholderText().color())
         painter.setBrush(self.palette().mid())
@@ -188,8 +192,8 @@ class CoreView(QWidget):
             x_px, y_px = np.hstack([inner, np.fliplr(outer)])
             on_core = core.holds(inner_m)
             chosen, colour = session.rows.id[row] in session.selected, self._colour(row)
-            # The part on the core is one stretch, or two that meet at the trace's crest or trough.
-            for part in _stretches(on_core):
+            # The part on the core is one run of points, or two that meet at the trace's crest or trough.
+            for part in _runs(on_core):
                 ring = np.append(part, 2 * len(azimuth_deg) - 1 - part[::-1])
                 path = arrayToQPath(x_px[ring], y_px[ring], "all", False)
                 painter.fillPath(path, colours.translucent(colour, 150 if chosen else 45))
@@ -241,12 +245,13 @@ class CoreView(QWidget):
         painter.drawText(box, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, "\n".join(lines))
 
 
-def _stretches(chosen: Bools) -> list[Ints]:
+def _runs(chosen: Bools) -> list[Ints]:
+    """The indices of each unbroken run of True."""
     ends = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
     return [np.arange(first, last) for first, last in ends.tolist()]
 
 
-def _skin(core: Core, image: ShownImage | None, look: DisplayStyle, ratio: float, tiles: Tiles) -> QImage:
+def _skin(core: Core, image: ShownImage | None, style: DisplayStyle, ratio: float, tiles: Tiles) -> QImage:
     """The near half of the wall, from the core's left edge and the centre of its upper end."""
     end_px = core.radius_px * math.sin(_TILT)
     length_px = (core.bottom_m - core.top_m) * core.px_per_m
@@ -258,7 +263,7 @@ def _skin(core: Core, image: ShownImage | None, look: DisplayStyle, ratio: float
     pixels[:] = colours.GAP.red(), colours.GAP.green(), colours.GAP.blue(), 255
     words = pixels.view(np.uint32)[..., 0]
     if image is not None:
-        wall, top_m, row_m = unrolled(image, look, core.top_m, core.bottom_m, 0.7 / core.px_per_m / ratio, tiles)
+        wall, top_m, row_m = unrolled(image, style, core.top_m, core.bottom_m, 0.7 / core.px_per_m / ratio, tiles)
         rows = np.floor((below_top_m + (core.top_m - top_m)) / row_m).astype(np.intp)
         columns = columns_at(image.log.geometry, image.log.columns, core.facing_deg - np.degrees(np.arcsin(across)))
         if len(wall):

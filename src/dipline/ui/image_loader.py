@@ -66,7 +66,9 @@ class ImageLoader(QObject):
         self._task = self._view_model.tasks.start("Opening the image", read, self._show)
 
     def _show(self, loaded: _Loaded) -> None:
-        self._view_model.images, self.lost, self.outdated = loaded.images, loaded.lost, loaded.outdated
+        self._view_model.images = loaded.images
+        self.lost = loaded.lost
+        self.outdated = loaded.outdated
         for file in loaded.files.values():
             self.take(file)
         self.loaded.emit()
@@ -86,7 +88,8 @@ def _load(project: Project, path: Path, image: WellImage, loaded: _Loaded, progr
     if (file := find_log(path, project.record, image, progress)) is None:
         file = loaded.files.get(image.fingerprint)
     if file is None:
-        name = Path(next(iter(project.record.paths.get(image.fingerprint, [])), image.name)).name
+        known_paths = project.record.paths.get(image.fingerprint)
+        name = Path(known_paths[0] if known_paths else image.name).name
         raise DiplineError(f"{name} has moved or changed.")
     loaded.files[image.fingerprint] = file
     if not image.framed:

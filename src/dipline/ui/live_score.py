@@ -1,4 +1,4 @@
-"""Keeps the score in step with the work, without ever holding up a key."""
+"""Keeps the score in step with the edits, without ever holding up a key."""
 
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -71,7 +71,7 @@ class ScoreKeeper(QObject):
         self.refresh()
 
     def compare_with_reference(self) -> None:
-        """Whichever of the two comparisons has something to say."""
+        """Compare the reference with the model or, if there are picks but no run, with the interpreter."""
         mine = self._session.rows.interpreted.any() and not self._session.proposals.runs
         self.compare(Comparison.ME_REFERENCE if mine else Comparison.MODEL_REFERENCE)
 
@@ -110,7 +110,8 @@ class ScoreKeeper(QObject):
 
     def _publish(self, future: Future[LiveScore]) -> None:
         if future is self._latest:
-            self._latest, self.live = None, future.result()
+            self._latest = None
+            self.live = future.result()
             self.row_outcomes = self.live.outcomes_of(self._session.rows.id, self._session.placed)
             self._quiet.start()
             self.changed.emit()
@@ -121,21 +122,21 @@ class ScoreKeeper(QObject):
         signed_rules = agreement.tolerances if agreement else ()
         signed = what_counts(self._session.placed, self.comparison, self._session.reference)
 
-        def work(progress: Progress) -> SlowScores:
-            return SlowScores(_readings(live.scored, live.counts, progress), _readings(signed, signed_rules, progress))
+        def compute(progress: Progress) -> SlowScores:
+            return SlowScores(
+                _metrics_by_rule(live.scored, live.counts, progress), _metrics_by_rule(signed, signed_rules, progress)
+            )
 
-        self._slow_task = self._tasks.start("", work, self._publish_slow)
+        self._slow_task = self._tasks.start("", compute, self._publish_slow)
 
     def _publish_slow(self, slow: SlowScores) -> None:
         self.slow = slow
         self.changed.emit()
 
 
-def _readings(scored: ScoredPicks, rules: Iterable[Tolerance], progress: Progress) -> dict[Tolerance, Metrics]:
-    readings = {}
+def _metrics_by_rule(scored: ScoredPicks, rules: Iterable[Tolerance], progress: Progress) -> dict[Tolerance, Metrics]:
+    metrics = {}
     for rule in rules:
         with suppress(DiplineError):  # the panel already says why this rule cannot be applied
-            readings[rule] = overall_metrics(
-                scored.unexcused(rule), scored.truth.planes, rule, scored.spans_m, progress
-            )
-    return readings
+            metrics[rule] = overall_metrics(scored.unexcused(rule), scored.truth.planes, rule, scored.spans_m, progress)
+    return metrics

@@ -23,7 +23,7 @@ _MS_PER_PREDICTION = 0.05
 
 
 def chosen_picker() -> str:
-    """A choice as ChosenPicker takes it."""
+    """The picker in use, as ChosenPicker takes it."""
     return str(settings().value("model", ""))
 
 
@@ -54,7 +54,9 @@ class ModelRun(QObject):
         view_model, image, choice = self._view_model, self._view_model.image_in("picks"), chosen_picker()
         if image is None:
             raise DiplineError("The model needs the image. Locate the log first.")
-        self._log, self._image, self._begun = image.log, view_model.session.image, False
+        self._log = image.log
+        self._image = view_model.session.image
+        self._begun = False
         blocks = self._blocks = deque()
 
         def run(progress: Progress) -> None:
@@ -70,7 +72,7 @@ class ModelRun(QObject):
         self.changed.emit()
 
     def stop(self) -> None:
-        """What has been picked so far is kept."""
+        """Stop the run, and keep what has been picked so far."""
         if self._task is not None:
             self._task.cancel()
             self._deliver()
@@ -109,5 +111,6 @@ class ModelRun(QObject):
     def _end(self, message: str) -> None:
         self._timer.stop()
         self._task = None
-        self._view_model.say(" ".join([*(self.model.notes if self.model else ()), message]))
+        notes = self.model.notes if self.model else ()
+        self._view_model.say(" ".join([*notes, message]))
         self.changed.emit()

@@ -51,12 +51,15 @@ class Tasks(QObject):
     def start(
         self,
         title: str,
-        work: Callable[[Progress], T],
+        job: Callable[[Progress], T],
         done: Callable[[T], object],
         failed: Callable[[DiplineError], object] | None = None,
         dropped: Callable[[T], object] | None = None,
     ) -> Task:
-        """`dropped` receives a result that came after the task was cancelled, if that needs closing."""
+        """Run `job` on a thread of its own, and give its result to `done`, or its DiplineError to `failed`.
+
+        `dropped` receives a result that came after the task was cancelled, if that needs closing.
+        """
         task = Task(title)
         reported_at = 0.0
 
@@ -73,17 +76,22 @@ class Tasks(QObject):
             del self._threads[task]
             self.changed.emit()
             if error is None:
-                if receiver := dropped if task.cancelled else done:
-                    receiver(result)
+                if not task.cancelled:
+                    done(result)
+                elif dropped is not None:
+                    dropped(result)
             elif not isinstance(error, DiplineError | Cancelled):
                 raise error
             elif isinstance(error, DiplineError) and not task.cancelled:
-                failed(error) if failed else self.failed.emit(str(error))
+                if failed is None:
+                    self.failed.emit(str(error))
+                else:
+                    failed(error)
 
         def run() -> None:
             result, error = None, None
             try:
-                result = work(progress)
+                result = job(progress)
             except Exception as raised:
                 error = raised
             self.on_ui_thread(lambda: finish(result, error))

@@ -76,7 +76,7 @@ class Viewport(QObject):
         self._glide.start()
 
     def scroll_by(self, distance_px: float) -> None:
-        """Steps add up while the last is still gliding."""
+        """Glide down by some pixels. Steps add up while the last is still gliding."""
         self.glide_to((self._glide.endValue() if self.gliding else self.top_m) + distance_px * self.m_per_px)
 
     def centre_on(self, depth_m: float) -> None:
@@ -94,14 +94,14 @@ class Viewport(QObject):
         self.zoom_to(scale * _screen_m_per_px())
 
     def first_view(self, first_data_m: float, track_width_px: float) -> None:
-        """The fixed scale at which the wall is near its true shape, and no row is much taller than a pixel or two."""
+        """Go to the first data, at a fixed scale where the wall is near its true shape and a row is a pixel or two."""
         true_shape = math.pi * self.geometry.hole.imaged_diameter_m / track_width_px
         wanted = max(1.5 * true_shape, self.geometry.step_m / 1.5) / _screen_m_per_px()
         self.set_scale(min(SCALES, key=lambda scale: abs(math.log(scale / wanted))))
         self.jump_to(first_data_m)
 
     def _within_log(self, top_m: float) -> float:
-        """A little margin shows where the log ends. A log shorter than the screen stays whole on it."""
+        """The nearest top depth that keeps the log on screen, with a little margin to show where it ends."""
         margin_m = _MARGIN_SHARE * self.length_m
         least_m, most_m = sorted((self.geometry.top_m - margin_m, self.geometry.bottom_m + margin_m - self.length_m))
         return min(max(top_m, least_m), most_m)

@@ -40,12 +40,12 @@ def tooltip(text: str) -> str:
 
 
 def menu_text(text: str) -> str:
-    """Qt would take an ampersand for a key marker."""
+    """The text with its ampersands escaped, which Qt would otherwise take for key markers."""
     return text.replace("&", "&&")
 
 
 def button(text: str, run: Callable[[], object], *, focus: bool = False) -> QPushButton:
-    """Without `focus`, the keyboard stays with the image."""
+    """A push button. Without `focus`, the keyboard stays with the image."""
     made = QPushButton(menu_text(text), autoDefault=False)
     made.clicked.connect(lambda: run())
     if not focus:
@@ -68,7 +68,8 @@ class DropDown(QComboBox):
 
     def set_items(self, items: Iterable[tuple[str, Any]]) -> None:
         if (items := list(items)) != self._items:
-            kept, self._items = self.value, items
+            kept = self.value
+            self._items = items
             self.clear()
             self.addItems([text for text, _ in items])
             if any(value == kept for _, value in items):
@@ -132,7 +133,8 @@ def ask(
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     ways_out = [] if cancel is None else [box.addButton(cancel, QMessageBox.ButtonRole.RejectRole)]
-    box.setDefaultButton((ways_out + buttons if risky else buttons + ways_out)[0])
+    by_preference = [*ways_out, *buttons] if risky else [*buttons, *ways_out]
+    box.setDefaultButton(by_preference[0])
     accepted(box)
     return next((answer for answer, made in zip(answers, buttons, strict=True) if made is box.clickedButton()), None)
 

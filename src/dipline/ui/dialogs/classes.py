@@ -36,7 +36,7 @@ def ask_groups(parent: QWidget, class_names: Sequence[str]) -> dict[str, str] | 
     scroll.setFrameShape(QFrame.Shape.NoFrame)
     scroll.setWidget(table)
     share_in_view = min(_MOST_ROWS_IN_VIEW / len(class_names), 1)
-    scroll.setMinimumHeight(round(share_in_view * table.sizeHint().height()))
+    scroll.setFixedHeight(round(share_in_view * table.sizeHint().height()))
     form.rows.addRow(scroll)
     return form.run("Adopt", lambda: {name: _chosen_group(name, each) for name, each in drop_downs.items()})
 

@@ -90,7 +90,7 @@ class ImportDialog(QDialog):
         (needed[0] if needed else self.list).setFocus()
 
     @property
-    def found(self) -> ImageChannel:
+    def chosen_image(self) -> ImageChannel:
         return self._images[self.list.currentRow()]
 
     def accept(self) -> None:
@@ -149,7 +149,7 @@ class ImportDialog(QDialog):
         self.resize(980, 500)
 
     def _choose_image(self) -> None:
-        self._set(image=self.found.name)
+        self._set(image=self.chosen_image.name)
 
     def _choose_hole_direction(self, how: str) -> None:
         no_direction: dict[str, Any] = dict.fromkeys(("survey", "vertical", *_STRAIGHT_HOLE))
@@ -189,7 +189,8 @@ class ImportDialog(QDialog):
         try:
             value = parse_value(described, text, unit)
         except DiplineError as error:
-            self._unreadable[name], value = str(error), None
+            self._unreadable[name] = str(error)
+            value = None
         self._set(typing=name, **{name: value})
 
     def _set(self, typing: str = "", **values: Any) -> None:
@@ -197,7 +198,7 @@ class ImportDialog(QDialog):
         self._refresh(typing)
 
     def _resolved(self) -> ResolvedOptions:
-        return ResolvedOptions(self.found, self.options)
+        return ResolvedOptions(self.chosen_image, self.options)
 
     def _refresh(self, typing: str = "") -> None:
         """Show the options as they stand. The field named by `typing` keeps its text."""
@@ -207,9 +208,14 @@ class ImportDialog(QDialog):
         for name in self.editors:
             self._show_row(name, resolved, keep_text=name == typing)
         # A unit that the file states is not overruled by choosing another; a wrong one is put right by top and step.
-        unit_stated = resolve_options(self.found, LogOptions(depth_unit="m"))["depth_unit"].source != GIVEN
+        unit_stated = resolve_options(self.chosen_image, LogOptions(depth_unit="m"))["depth_unit"].source != GIVEN
         self.editors["depth_unit"].setEnabled(not unit_stated)
-        notes = [self._true_dips_text(resolved), self._survey_shortfall(resolved), *self.file.notes, *self.found.notes]
+        notes = [
+            self._true_dips_text(resolved),
+            self._survey_shortfall(resolved),
+            *self.file.notes,
+            *self.chosen_image.notes,
+        ]
         self.notes.setText(" ".join(dict.fromkeys(filter(None, notes))))
         self.problem.setText(problem := self._problem(resolved))
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)
@@ -238,19 +244,23 @@ class ImportDialog(QDialog):
         wanted = _parsing_options(self.options)
         if wanted == self._scanning_with:
             return
-        self._scanning_with, options = wanted, self.options
+        self._scanning_with = wanted
+        options = self.options
         self._scan_problem = ""
 
         def take(file: LogFile) -> None:
             if wanted == self._scanning_with:
-                self.file, self._images, self._scanned_with = file, file.images, wanted
+                self.file = file
+                self._images = file.images
+                self._scanned_with = wanted
                 self._fill_list()
                 if self._accept_after_scan:
                     self.accept()
 
         def failed(error: DiplineError) -> None:
             if wanted == self._scanning_with:
-                self._scan_problem, self._accept_after_scan = _without_advice(error), False
+                self._scan_problem = _without_advice(error)
+                self._accept_after_scan = False
                 self._refresh()
 
         path = self.file.path

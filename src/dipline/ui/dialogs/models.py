@@ -15,7 +15,7 @@ from dipline.ui.widgets import button, choose_file, file_filter, row
 
 
 class ModelsDialog(QDialog):
-    """Only a model that has loaded can be used."""
+    """Chooses the model that picks. One can be chosen only once it has loaded."""
 
     def __init__(self, parent: QWidget, tasks: Tasks) -> None:
         super().__init__(parent)
@@ -44,7 +44,7 @@ class ModelsDialog(QDialog):
         return self._choices[self.listing.currentRow()]
 
     def _list(self, current: str) -> None:
-        """A file that is not listed yet, such as a newly taught model, joins the list."""
+        """List the models and select `current`. An unlisted file, such as a newly trained model, is added."""
         if current and not current.startswith(PLUGIN_CHOICE) and current not in self._files:
             self._files.append(current)
         settings().setValue("models", json.dumps(self._files))
@@ -52,7 +52,8 @@ class ModelsDialog(QDialog):
         titles |= {PLUGIN_CHOICE + each.name: f"{each.name} (plugin)" for each in plugins("pickers") if not each.own}
         self.listing.clear()
         self._choices = list(titles)
-        self.listing.addItems([title + ", in use" * (choice == chosen_picker()) for choice, title in titles.items()])
+        for choice, title in titles.items():
+            self.listing.addItem(f"{title}, in use" if choice == chosen_picker() else title)
         self.listing.setCurrentRow(self._choices.index(current) if current in titles else 0)
 
     def _load(self, index: int) -> None:
@@ -67,7 +68,9 @@ class ModelsDialog(QDialog):
             )
 
     def _show(self, picker: Picker) -> None:
-        runs = f"Threshold {picker.threshold:g}." + f" Runs on {picker.device}." * bool(picker.device)
+        runs = f"Threshold {picker.threshold:g}."
+        if picker.device:
+            runs += f" Runs on {picker.device}."
         self.card.setPlainText("\n".join([f"{picker.name} {picker.version}", runs, *picker.notes, "", picker.card]))
         self.use.setEnabled(True)
 

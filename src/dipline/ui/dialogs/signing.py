@@ -64,11 +64,10 @@ class SigningDialog(Form):
 
     def agreement(self) -> Agreement:
         session, name, note = self._view_model.session, self.name.text(), self.note.text()
-        terms = name, replace(self.rock.tolerance, depth_m=self.dials.typed_depth_m()), session.geometry.floor_m, note
-        seen = session.document.record.scores_seen
-        agreement = (
-            self._agreement.amend(*terms, scores_seen=seen) if self._agreement else sign(*terms, scores_seen=seen)
-        )
+        tolerance = replace(self.rock.tolerance, depth_m=self.dials.typed_depth_m())
+        sign_or_amend = self._agreement.amend if self._agreement else sign
+        scores_seen = session.document.record.scores_seen
+        agreement = sign_or_amend(name, tolerance, session.geometry.floor_m, note, scores_seen=scores_seen)
         settings().setValue("signer", name)
         return agreement
 
@@ -76,7 +75,7 @@ class SigningDialog(Form):
         floor_m = self._view_model.session.geometry.floor_m
         self.rock.tolerance = tolerance
         self.dials.show_tolerance(tolerance, floor_m)
-        self.problem.setText("Below the sensor floor: this cannot be signed." * tolerance.is_below(floor_m))
+        self.problem.setText("Below the sensor floor: this cannot be signed." if tolerance.is_below(floor_m) else "")
         self.rock.update()
 
     def _next_example(self) -> None:
@@ -88,11 +87,8 @@ class SigningDialog(Form):
         )
         viewport.zoom_to(height_m / _ROCK_HEIGHT_PX)
         viewport.jump_to(pick.depth_m[0] - viewport.length_m / 2)
-        where = (
-            self._view_model.depth_text(pick.depth_m[0])
-            if self._view_model.session.standing.any()
-            else "A made-up plane"
-        )
+        has_picks = self._view_model.session.standing.any()
+        where = self._view_model.depth_text(pick.depth_m[0]) if has_picks else "A made-up plane"
         self._where.setText(f"{where}. Dotted: the depth window. Yellow: the dip window.")
 
 

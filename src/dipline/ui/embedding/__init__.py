@@ -47,7 +47,8 @@ def review(
     check_display()
     if isinstance(fields.get("survey"), str | Path):
         fields, notes = with_survey_read(fields)
-        print(*notes, sep="\n", end="\n" * bool(notes), file=sys.stderr)
+        for note in notes:
+            print(note, file=sys.stderr)
     fields |= {"top_m": top_m, "step_m": step_m, "diameter_m": diameter_m, "investigation_m": investigation_m}
     given: Any = {key: value.item() if isinstance(value, np.generic) else value for key, value in fields.items()}
     options = LogOptions(**given)

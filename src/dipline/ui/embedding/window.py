@@ -34,7 +34,8 @@ def application() -> Iterator[bool]:
     if not running.property(_OURS):
         yield True
         return
-    usual, sys.excepthook = sys.excepthook, report_error
+    usual = sys.excepthook
+    sys.excepthook = report_error
     try:
         yield False
     finally:
@@ -59,13 +60,16 @@ def show_until_closed(session: Session, request: OpenRequest, file: LogFile, in_
 
 
 class ReviewWindow(MainWindow):
-    """It stays on its one project, whose picks the caller is waiting for."""
+    """The main window, which stays on its one project, whose picks the caller is waiting for."""
 
     closed = Signal()
 
     def __init__(self, in_qt_host: bool) -> None:
         self._in_qt_host = in_qt_host
-        super().__init__(without=("open", "example", "close", *["dark"] * in_qt_host))
+        hidden_actions = ["open", "example", "close"]
+        if in_qt_host:
+            hidden_actions.append("dark")  # the theme is the host's to choose
+        super().__init__(without=hidden_actions)
         self.setAcceptDrops(False)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.qt_actions["quit"].setText("Close, and return the picks")
@@ -83,7 +87,7 @@ class ReviewWindow(MainWindow):
         return super().event(event)
 
     def _colour_warnings(self, window: QWidget) -> None:
-        """Warnings are written in BrightText, which most palettes make white."""
+        """Give BrightText, in which warnings are written, a colour. Most hosts' palettes make it white."""
         if self._in_qt_host:
             palette = window.palette()
             palette.setColor(QPalette.ColorRole.BrightText, colours.OUTCOME_COLOURS[Outcome.FALSE])

@@ -69,7 +69,8 @@ class DepthDial(QWidget):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        x_px, (low, high) = event.position().x(), self._ends
+        x_px = event.position().x()
+        low, high = self._ends
         depth_m = min(DEPTH_PRESETS_M, key=lambda preset_m: abs(self.x_of(preset_m) - x_px))
         if abs(self.x_of(depth_m) - x_px) > _STICKS_WITHIN_PX:
             share = min(max((x_px - _MARGIN_PX) / (self.width() - 2 * _MARGIN_PX), 0), 1)
@@ -114,7 +115,9 @@ class Dials(QWidget):
     def show_tolerance(self, tolerance: Tolerance, floor_m: float) -> None:
         if (tolerance, floor_m) == (self._tolerance, self.dial.floor_m) and self.dip.count():
             return
-        self._tolerance, self.dial.depth_m, self.dial.floor_m = tolerance, tolerance.depth_m, floor_m
+        self._tolerance = tolerance
+        self.dial.depth_m = tolerance.depth_m
+        self.dial.floor_m = floor_m
         self.window_field.setText(tolerance.depth_only.label)
         for choice, presets, value in (
             (self.dip, DIP_PRESETS_DEG, tolerance.dip_deg),
@@ -127,7 +130,7 @@ class Dials(QWidget):
         self.dial.update()
 
     def typed_depth_m(self) -> float:
-        """A bare number is in centimetres."""
+        """The depth window that was typed. A bare number is in centimetres."""
         return Tolerance(round(parse_length_m(self.window_field.text(), "cm"), 6)).depth_m
 
     def _take_typed(self) -> None:

@@ -11,11 +11,20 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.geometry.orientation import north_name
-from dipline.picks import Picks, WallFeature
+from dipline.picks import Origin, Picks, WallFeature
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import DropDown, label, row, tooltip
 
 _LONGEST_NOTE = 2000
+_ORIGIN_TEXTS = {
+    Origin.PREDICTED: "Proposed by the model",
+    Origin.ACCEPTED_SINGLY: "Proposed, then accepted singly",
+    Origin.ACCEPTED_IN_BULK: "Proposed, then accepted in bulk",
+    Origin.CORRECTED: "Proposed, then corrected by hand",
+    Origin.DRAWN: "Drawn by hand",
+    Origin.ADOPTED: "Adopted from a reference",
+    Origin.UNKNOWN: "Origin not recorded",
+}
 
 
 class Inspector(QWidget):
@@ -25,9 +34,11 @@ class Inspector(QWidget):
         super().__init__()
         self._view_model = view_model
         self._ids: Ints = np.empty(0, np.int64)
-        self._mark: WallFeature | None = None
+        self._feature: WallFeature | None = None
         self.summary = label()
-        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.origin = label(quiet=True)
+        for line in (self.summary, self.origin):
+            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.pick_class = DropDown(
             chosen=lambda name: view_model.review.reclassify(view_model.session.pick_class(name))
         ).narrow(8)
@@ -41,6 +52,7 @@ class Inspector(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
         layout.addWidget(self.summary)
+        layout.addWidget(self.origin)
         layout.addLayout(
             row(self.pick_class, label(" Aperture"), self.aperture, label(" Quality"), self.quality, grow=0)
         )
@@ -68,33 +80,33 @@ class Inspector(QWidget):
             self._refresh()
             return
         # To what was selected when the typing began, whatever is selected now.
-        if self._mark is not None and self._mark in session.wall_features:
-            review.change_feature(replace(self._mark, note=str(value)))
+        if self._feature is not None and self._feature in session.wall_features:
+            review.change_feature(replace(self._feature, note=str(value)))
         else:
             review.annotate(session.rows[np.isin(session.rows.id, self._ids)], **{column: value})
 
     def _refresh(self) -> None:
         session = self._view_model.session
-        picks, mark = session.selection, session.selected_feature
+        picks, feature = session.selection, session.selected_feature
         self.pick_class.set_items((known.name, known.name) for known in session.classes)
         self.pick_class.value = _shared(picks.class_name.tolist()) if len(picks) else None
-        self.summary.setText(summary := self._summary(picks))
-        self.summary.setToolTip(tooltip(summary))
+        for line, text in ((self.summary, self._summary(picks)), (self.origin, self._origin_text(picks))):
+            line.setText(text)
+            line.setToolTip(tooltip(text))
         fields = self.aperture, self.quality, self.note
-        if any(field.hasFocus() for field in fields) and not (
-            np.array_equal(picks.id, self._ids) and mark == self._mark
-        ):
+        same_selection = np.array_equal(picks.id, self._ids) and feature == self._feature
+        if not same_selection and any(field.hasFocus() for field in fields):
             # Typing is for one selection. Leaving the field keeps it there, once this change has been announced.
             QTimer.singleShot(0, self, self._leave)
         if any(field.isModified() for field in fields):
             return
-        self._ids, self._mark = picks.id, mark
+        self._ids, self._feature = picks.id, feature
         for field, values in ((self.aperture, picks.aperture_mm), (self.quality, picks.quality)):
             field.setText(_shared([f"{value:g}" if math.isfinite(value) else "" for value in np.unique(values)]))
-        self.note.setText(mark.note if mark else _shared(picks.note.tolist()))
+        self.note.setText(feature.note if feature else _shared(picks.note.tolist()))
         for widget in (self.pick_class, self.aperture, self.quality):
             widget.setEnabled(len(picks) > 0)
-        self.note.setEnabled(len(picks) > 0 or mark is not None)
+        self.note.setEnabled(len(picks) > 0 or feature is not None)
 
     def _leave(self) -> None:
         self.typed.emit()
@@ -102,12 +114,13 @@ class Inspector(QWidget):
 
     def _summary(self, picks: Picks) -> str:
         view_model, session = self._view_model, self._view_model.session
-        if mark := session.selected_feature:
-            where = f"{view_model.span_text(mark.top_m, mark.bottom_m)}, {mark.azimuth_deg:03.0f}°"
-            return f"{mark.kind.capitalize()}, {where}, {mark.width_deg:.0f}° wide"
+        if feature := session.selected_feature:
+            where = f"{view_model.span_text(feature.top_m, feature.bottom_m)}, {feature.azimuth_deg:03.0f}°"
+            return f"{feature.kind.capitalize()}, {where}, {feature.width_deg:.0f}° wide"
         if len(picks) != 1 or session.selected_span_m:
-            span = f", {view_model.span_text(*session.selected_span_m)}" if session.selected_span_m else ""
-            return f"{len(picks):,} selected{span}" if len(picks) or span else "Nothing selected"
+            if session.selected_span_m:
+                return f"{len(picks):,} selected, {view_model.span_text(*session.selected_span_m)}"
+            return f"{len(picks):,} selected" if len(picks) else "Nothing selected"
         parts = [f"Apparent {picks.apparent_dip_deg[0]:.1f}°/{picks.apparent_azimuth_deg[0]:03.0f}°"]
         if math.isfinite(picks.true_dip_deg[0]):
             north = north_name(session.geometry.orientation.true_azimuth_north)
@@ -116,19 +129,33 @@ class Inspector(QWidget):
             parts.append("true unknown")
         if math.isfinite(tvd_m := session.geometry.orientation.tvd_m(picks.depth_m)[0]):
             parts.append(f"TVD {view_model.depth_text(tvd_m, 2)}")
-        return " · ".join([*parts, picks.flag[0]] if picks.flag[0] else parts)
+        if picks.flag[0]:
+            parts.append(picks.flag[0])
+        return " · ".join(parts)
+
+    def _origin_text(self, picks: Picks) -> str:
+        """How the one selected pick came to be and, if the project has several images, on which."""
+        if len(picks) != 1:
+            return ""
+        pick = picks[0]
+        if len(self._view_model.session.interpretation.images) == 1:
+            return _ORIGIN_TEXTS[pick.origin]
+        return f"{_ORIGIN_TEXTS[pick.origin]} · on {pick.image}"
 
 
 def _shared(values: list[str]) -> str:
+    """The text that all these have, or "" if they differ."""
     return values[0] if len(set(values)) == 1 else ""
 
 
 def _number(text: str, what: str, most: float) -> float:
-    """An empty field means unknown."""
+    """The number that was typed, from 0 to `most`, or NaN for an empty field."""
+    if not text.strip():
+        return math.nan
     try:
-        value = float(text.replace(",", ".")) if text.strip() else None
+        value = float(text.replace(",", "."))
     except ValueError:
-        value = -1.0
-    if value is not None and not 0 <= value <= most:
+        value = math.nan
+    if not 0 <= value <= most:
         raise DiplineError(f"{what} is a number from 0 to {most:g}, so '{text}' was not kept.")
-    return math.nan if value is None else value
+    return value

@@ -12,10 +12,22 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from dipline.evaluation.live import Outcome
 from dipline.picks import Status
 from dipline.plotting import colours
-from dipline.ui.panels.pick_list import CLASS_COLUMN, COLUMNS, PickListing, cell_texts
+from dipline.ui.panels.pick_list import (
+    AZIMUTH_COLUMN,
+    CLASS_COLUMN,
+    COLUMNS,
+    DEPTH_COLUMN,
+    DIP_COLUMN,
+    OUTCOME_COLUMN,
+    STATUS_COLUMN,
+    PickListing,
+    cell_texts,
+)
 from dipline.ui.view_model import WellViewModel
 
 _PAD_PX = 4
+# The upper one says that the dip and azimuth are apparent.
+_HEADER_LINES = 2
 _CACHED_LINES = 200
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -24,10 +36,18 @@ _Role = QPalette.ColorRole
 
 class _Line(NamedTuple):
     texts: tuple[str, ...]
-    paper: QPalette.ColorRole
-    ink: QPalette.ColorRole
+    background: QPalette.ColorRole
+    foreground: QPalette.ColorRole
     swatch: str = ""
     outcome: Outcome = Outcome.UNSCORED
+
+
+class _Surface(NamedTuple):
+    """What a line's picture depends on, apart from its content."""
+
+    width_px: int
+    pixel_ratio: float
+    palette_key: int
 
 
 class PickGrid(QAbstractScrollArea):
@@ -42,12 +62,12 @@ class PickGrid(QAbstractScrollArea):
         self.line_px = self.fontMetrics().height() + 4
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setMinimumHeight(4 * self.line_px)
+        self.setMinimumHeight((_HEADER_LINES + 3) * self.line_px)
         self.setToolTip("Apparent dip and azimuth. Click a title to sort; Ctrl or Shift selects several.")
 
     @property
     def _lines(self) -> int:
-        return max(self.viewport().height() // self.line_px - 1, 1)
+        return max(self.viewport().height() // self.line_px - _HEADER_LINES, 1)
 
     def relist(self) -> None:
         self.listing.update(self._view_model)
@@ -64,7 +84,7 @@ class PickGrid(QAbstractScrollArea):
 
     def follow_view(self) -> None:
         """With nothing selected, the table keeps to the depths on screen."""
-        if not len(self._view_model.session.selected) and COLUMNS[self.listing.sort_column][2] == "depth_m":
+        if not len(self._view_model.session.selected) and self.listing.sort_column == DEPTH_COLUMN:
             depths_m, viewport = self._view_model.session.rows.depth_m[self.listing.rows], self._view_model.viewport
             before = depths_m > viewport.bottom_m if self.listing.descending else depths_m < viewport.top_m
             self.verticalScrollBar().setValue(int(before.sum()))
@@ -76,22 +96,19 @@ class PickGrid(QAbstractScrollArea):
         session, first = self._view_model.session, self.verticalScrollBar().value()
         rows = self.listing.rows[first : first + self._lines + 1]
         selected = np.isin(session.rows.id[rows], session.selected).tolist()
-        surface = self.viewport().width(), self.devicePixelRatioF(), self.palette().cacheKey()
-        lines = [_Line(tuple(title for title, _, _ in COLUMNS), _Role.Button, _Role.PlaceholderText)]
-        for line, (own, chosen) in enumerate(zip(rows.tolist(), selected, strict=True), first):
-            ink = _Role.Text if session.rows.status[own] < Status.REJECTED else _Role.PlaceholderText
-            paper = _Role.AlternateBase if line % 2 else _Role.Base
-            roles = (_Role.Highlight, _Role.HighlightedText) if chosen else (paper, ink)
-            swatch, outcome = (
-                session.pick_class(session.rows.class_name[own]).colour,
-                self._view_model.score.row_outcomes[own],
-            )
-            lines.append(_Line(cell_texts(self._view_model, own), *roles, swatch, Outcome(0 if chosen else outcome)))
+        surface = _Surface(self.viewport().width(), self.devicePixelRatioF(), self.palette().cacheKey())
+        lines = [
+            _Line(("",) * len(COLUMNS), _Role.Button, _Role.PlaceholderText),
+            _Line(tuple(column.title for column in COLUMNS), _Role.Button, _Role.PlaceholderText),
+        ]
+        for number, (row, is_selected) in enumerate(zip(rows.tolist(), selected, strict=True), first):
+            lines.append(self._line_of(row, is_selected, is_shaded=number % 2 == 1))
         with QPainter(self.viewport()) as painter:
             for place, content in enumerate(lines):
                 painter.drawPixmap(0, place * self.line_px, self._picture(content, surface))
+            painter.setPen(self.palette().placeholderText().color())
+            self._draw_apparent_title(painter)
             if not len(rows):
-                painter.setPen(self.palette().placeholderText().color())
                 advice = (
                     "No pick fits the filters." if len(session.rows) else "Ctrl+R runs the model.\nP picks by hand."
                 )
@@ -99,7 +116,7 @@ class PickGrid(QAbstractScrollArea):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         session, listing = self._view_model.session, self.listing
-        line = int(event.position().y()) // self.line_px - 1
+        line = int(event.position().y()) // self.line_px - _HEADER_LINES
         if line < 0:
             column = min(int(np.searchsorted(self._edges(), event.position().x(), "right")) - 1, len(COLUMNS) - 1)
             listing.descending = column == listing.sort_column and not listing.descending
@@ -120,26 +137,47 @@ class PickGrid(QAbstractScrollArea):
             session.select([ids[line]])
             self._view_model.centre_selection()
 
+    def _line_of(self, row: int, is_selected: bool, is_shaded: bool) -> _Line:
+        session = self._view_model.session
+        texts = cell_texts(self._view_model, row)
+        swatch = session.pick_class(session.rows.class_name[row]).colour
+        if is_selected:
+            return _Line(texts, _Role.Highlight, _Role.HighlightedText, swatch)
+        background = _Role.AlternateBase if is_shaded else _Role.Base
+        foreground = _Role.Text if session.rows.status[row] < Status.REJECTED else _Role.PlaceholderText
+        return _Line(texts, background, foreground, swatch, Outcome(self._view_model.score.row_outcomes[row]))
+
+    def _draw_apparent_title(self, painter: QPainter) -> None:
+        """One title over the dip and azimuth columns, with a rule to show that it spans both."""
+        edges = self._edges()
+        left_px, right_px = edges[DIP_COLUMN] + _PAD_PX, edges[AZIMUTH_COLUMN + 1] - _PAD_PX
+        box = QRect(left_px, 0, right_px - left_px, self.line_px)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, "Apparent")
+        painter.drawLine(left_px, self.line_px, right_px, self.line_px)
+
     def _edges(self) -> list[int]:
-        widths = [self.fontMetrics().horizontalAdvance(widest) + 2 * _PAD_PX for _, widest, _ in COLUMNS]
+        widths = [self.fontMetrics().horizontalAdvance(column.widest_text) + 2 * _PAD_PX for column in COLUMNS]
         widths[CLASS_COLUMN] += max(self.viewport().width() - sum(widths), 0)
         return [0, *accumulate(widths)]
 
-    def _draw_line(self, line: _Line, surface: tuple[int, float, int]) -> QPixmap:
-        (width_px, ratio, _), palette, edges = surface, self.palette(), self._edges()
-        picture = QPixmap(round(width_px * ratio), round(self.line_px * ratio))
+    def _draw_line(self, line: _Line, surface: _Surface) -> QPixmap:
+        palette, edges, ratio = self.palette(), self._edges(), surface.pixel_ratio
+        picture = QPixmap(round(surface.width_px * ratio), round(self.line_px * ratio))
         picture.setDevicePixelRatio(ratio)
-        picture.fill(palette.color(line.paper))
+        picture.fill(palette.color(line.background))
         with QPainter(picture) as painter:
             painter.setFont(self.font())
             if line.swatch:
                 painter.fillRect(edges[CLASS_COLUMN] + 2, 3, 3, self.line_px - 6, QColor(line.swatch))
             for column, (text, (left, right)) in enumerate(zip(line.texts, pairwise(edges), strict=True)):
-                ink = palette.color(line.ink)
-                painter.setPen(ink if column else colours.OUTCOME_COLOURS.get(line.outcome, ink))
+                colour = palette.color(line.foreground)
+                if column == OUTCOME_COLUMN:
+                    colour = colours.OUTCOME_COLOURS.get(line.outcome, colour)
+                painter.setPen(colour)
                 box, align = QRect(left, 0, right - left - _PAD_PX, self.line_px), _RIGHT
-                if column in (CLASS_COLUMN, len(COLUMNS) - 1):
-                    box, align = box.adjusted(_PAD_PX * (2 if column == CLASS_COLUMN else 1), 0, _PAD_PX, 0), _LEFT
+                if column in (CLASS_COLUMN, STATUS_COLUMN):
+                    indent_px = 2 * _PAD_PX if column == CLASS_COLUMN else _PAD_PX
+                    box, align = box.adjusted(indent_px, 0, _PAD_PX, 0), _LEFT
                     text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
                 painter.drawText(box, align, text)
         return picture

@@ -1,7 +1,7 @@
 """The rows of the pick table: which are listed, in what order, and their text."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,17 +11,25 @@ from dipline.picks import Status
 from dipline.plotting import colours
 from dipline.ui.view_model import WellViewModel
 
-# Title, the widest text that the column must hold, and the column of the picks to sort by.
+
+class PickColumn(NamedTuple):
+    """`widest_text` sets the column's width. `sorts_by` names a column of the picks, or is "" for the outcome."""
+
+    title: str
+    widest_text: str
+    sorts_by: str
+
+
 COLUMNS = (
-    ("", "0", ""),
-    ("Depth", "00000.000", "depth_m"),
-    ("Dip", "00.0", "apparent_dip_deg"),
-    ("Azi", "000", "apparent_azimuth_deg"),
-    ("Class", "", "class_name"),
-    ("Conf.", "0.00 ", "confidence"),
-    ("Status", "proposed", "status"),
+    PickColumn("", "0", ""),
+    PickColumn("Depth", "00000.000", "depth_m"),
+    PickColumn("dip", "00.0", "apparent_dip_deg"),
+    PickColumn("azi", "000", "apparent_azimuth_deg"),
+    PickColumn("Class", "", "class_name"),
+    PickColumn("Conf.", "0.00 ", "confidence"),
+    PickColumn("Status", "proposed", "status"),
 )
-CLASS_COLUMN = 4
+OUTCOME_COLUMN, DEPTH_COLUMN, DIP_COLUMN, AZIMUTH_COLUMN, CLASS_COLUMN, CONFIDENCE_COLUMN, STATUS_COLUMN = range(7)
 
 
 @dataclass
@@ -31,13 +39,14 @@ class PickListing:
     class_name: str | None = None
     only: Status | Outcome | frozenset[int] | None = None
     text: str = ""
-    sort_column: int = 1
+    sort_column: int = DEPTH_COLUMN
     descending: bool = False
     rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def update(self, view_model: WellViewModel) -> None:
         rows = np.flatnonzero(self._wanted(view_model))
-        if (name := COLUMNS[self.sort_column][2]) != "depth_m":
+        if self.sort_column != DEPTH_COLUMN:
+            name = COLUMNS[self.sort_column].sorts_by
             keys: Any = getattr(view_model.session.rows, name) if name else view_model.score.row_outcomes
             rows = rows[np.argsort(keys[rows], kind="stable")]
         self.rows = rows[::-1] if self.descending else rows
@@ -63,17 +72,20 @@ class PickListing:
 
 def cell_texts(view_model: WellViewModel, row: int) -> tuple[str, ...]:
     picks = view_model.session.rows
+    class_text = _brief(picks.class_name[row])
+    if picks.flag[row]:
+        class_text = f"⚠ {class_text}"
     return (
         colours.OUTCOME_SIGNS[Outcome(view_model.score.row_outcomes[row])],
-        view_model.depth_text(picks.depth_m[row]).split()[0],
+        view_model.depth_number(picks.depth_m[row]),
         f"{picks.apparent_dip_deg[row]:.1f}",
         f"{round(picks.apparent_azimuth_deg[row]) % 360:03d}",
-        "⚠ " * bool(picks.flag[row]) + _brief(picks.class_name[row]),
+        class_text,
         "" if np.isnan(picks.confidence[row]) else f"{picks.confidence[row]:.2f}",
         Status(picks.status[row]).label,
     )
 
 
 def _brief(class_name: str) -> str:
-    """The column is narrow, and "conductive" says enough."""
+    """The name without "fracture", since the column is narrow."""
     return class_name.removesuffix(" fracture") or class_name

@@ -14,6 +14,7 @@ from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import DropDown, button, row
 
 _FOLLOW_AFTER_MS = 120
+# Each value is tagged with its kind, because a status and an outcome are both integers and may compare equal.
 _FILTERS: list[tuple[str, object]] = [
     ("Any status", None),
     *((status.label.capitalize(), ("status", status)) for status in Status),
@@ -56,7 +57,7 @@ class PickPanel(QWidget):
         view_model.viewport.changed.connect(at_rest.start)
 
     def list_outcome(self, outcome: Outcome) -> None:
-        """A second click on the same cell lists everything again."""
+        """List only the picks with this outcome or, if that is so already, everything again."""
         self.only.value = None if self.only.value == ("outcome", outcome) else ("outcome", outcome)
         self._filter()
 
@@ -67,12 +68,15 @@ class PickPanel(QWidget):
         self._filter()
 
     def select_listed(self) -> None:
-        self._view_model.session.select(self._view_model.session.rows.id[self.grid.listing.rows])
+        session = self._view_model.session
+        session.select(session.rows.id[self.grid.listing.rows])
 
     def _filter(self) -> None:
         listing = self.grid.listing
         listing.class_name, listing.text = self.classes.value, self.search.text().strip()
-        listing.only = self.only.value and self.only.value[1]
+        listing.only = None
+        if self.only.value is not None:
+            _kind, listing.only = self.only.value
         self.grid.relist()
 
     def _list_classes(self) -> None:

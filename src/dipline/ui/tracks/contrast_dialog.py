@@ -18,8 +18,10 @@ class ContrastDialog(QDialog):
         image = view_model.image_in(slot)
         assert image is not None
         self.setWindowTitle(f"Contrast of {image.log.name}")
-        self._view_model, self._slot, self._renderer = view_model, slot, image.renderer
-        self._before = look = view_model.display.looks[slot]
+        self._view_model = view_model
+        self._slot = slot
+        self._renderer = image.renderer
+        self._before = style = view_model.display.looks[slot]
         plot = pg.PlotWidget(background=self.palette().base().color(), enableMenu=False)
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
@@ -38,7 +40,7 @@ class ContrastDialog(QDialog):
         axis.setTextPen(self.palette().text().color())
         plot.setXRange(0, 1, padding=0.06)
         pen = pg.mkPen(self.palette().highlight().color(), width=3)
-        self.region = pg.LinearRegionItem(look.contrast or image.renderer.automatic_contrast, bounds=(0, 1), pen=pen)
+        self.region = pg.LinearRegionItem(style.contrast or image.renderer.automatic_contrast, bounds=(0, 1), pen=pen)
         self.region.sigRegionChanged.connect(
             lambda: view_model.change_style(slot, contrast=tuple(map(float, self.region.getRegion())))
         )
@@ -46,7 +48,7 @@ class ContrastDialog(QDialog):
         window = DropDown(
             ((f"{size:g} m", size) for size in _WINDOWS_M), lambda size: view_model.change_style(slot, window_m=size)
         )
-        window.value = look.window_m
+        window.value = style.window_m
         layout = QVBoxLayout(self)
         layout.addWidget(label(f"Drag the edges of the range that the colour map spans. {image.log.unit}", quiet=True))
         layout.addWidget(plot)

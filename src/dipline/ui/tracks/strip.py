@@ -33,7 +33,7 @@ class WellStrip(TrackWidget):
         self._bars: QImage | None = None
         self._soon = QTimer(self, singleShot=True, interval=_RECOUNT_AFTER_MS)
         self._soon.timeout.connect(self._recount)
-        view_model.score.changed.connect(lambda: self._soon.isActive() or self._soon.start())
+        view_model.score.changed.connect(self._recount_soon)
 
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.palette().alternateBase())
@@ -58,6 +58,10 @@ class WellStrip(TrackWidget):
         geometry = self.view_model.session.geometry
         depth_m = geometry.depth_at(event.position().y() / self.height() * geometry.rows)
         self.viewport.jump_to(depth_m - self.viewport.length_m / 2)
+
+    def _recount_soon(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
 
     def _recount(self) -> None:
         self._bars = None
