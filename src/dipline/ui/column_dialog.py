@@ -52,7 +52,7 @@ _FORM: dict[Purpose, list[tuple[str, ...]]] = {
 _HINTS: dict[Purpose, str] = {
     "picks": "A pick needs its depth, and a dip with its azimuth or strike, or else alpha and beta.",
     "survey": "Depth is along the hole. Inclination counts from the vertical, and dip from the horizontal.",
-    "marks": "A mark needs its azimuth on the image, a class, and either its top and bottom or its middle depth.",
+    "marks": "A wall feature needs its azimuth on the image, a class, and its top and bottom or its middle depth.",
 }
 
 
@@ -82,8 +82,12 @@ class ColumnDialog(QDialog):
         given: Keywords,
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"Import {purpose} from {path.name}")
-        self._tasks, self._tables, self._purpose, self._given = tasks, tables, purpose, given
+        content = "wall features" if purpose == "marks" else purpose
+        self.setWindowTitle(f"Import {content} from {path.name}")
+        self._tasks = tasks
+        self._tables = tables
+        self._purpose = purpose
+        self._given = given
         self._task: Task | None = None
         self._shown_table: Table | None = None
         self._chosen_columns: dict[str, str] = {}

@@ -32,6 +32,7 @@ class ImageLoader(QObject):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
         self._view_model = view_model
+        self._session = view_model.session
         self.files: dict[str, LogFile] = {}
         """The files that have been scanned, by fingerprint."""
         self.lost: dict[str, str] = {}
@@ -45,11 +46,11 @@ class ImageLoader(QObject):
     def take(self, file: LogFile) -> None:
         """Use a file that has been scanned already, and that the project holds or is about to."""
         self.files[file.fingerprint] = file
-        self._view_model.session.document.note_path(file.fingerprint, file.path)
+        self._session.document.note_path(file.fingerprint, file.path)
 
     def load(self) -> None:
         """Open all the project's images in the background."""
-        document = self._view_model.session.document
+        document = self._session.document
         project, path, loaded = document.project, document.path, _Loaded(dict(self.files))
         self._shown_for = project.interpretation.images
         if self._task is not None:
@@ -75,7 +76,7 @@ class ImageLoader(QObject):
         self._view_model.display_changed.emit()
 
     def _follow(self, change: Change) -> None:
-        images = self._view_model.session.interpretation.images
+        images = self._session.interpretation.images
         if Change.SETUP in change and images != self._shown_for:
             # Until then, an image in its old frame would put every pick on the wrong rock.
             self._view_model.images = {}

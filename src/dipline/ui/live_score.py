@@ -72,8 +72,9 @@ class ScoreKeeper(QObject):
 
     def compare_with_reference(self) -> None:
         """Compare the reference with the model or, if there are picks but no run, with the interpreter."""
-        mine = self._session.rows.interpreted.any() and not self._session.proposals.runs
-        self.compare(Comparison.ME_REFERENCE if mine else Comparison.MODEL_REFERENCE)
+        session = self._session
+        only_by_hand = session.rows.interpreted.any() and not session.proposals.runs
+        self.compare(Comparison.ME_REFERENCE if only_by_hand else Comparison.MODEL_REFERENCE)
 
     def set_dials(self, tolerance: Tolerance) -> None:
         self.dials = tolerance

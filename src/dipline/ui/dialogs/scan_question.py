@@ -1,6 +1,7 @@
 """Asks how a log is to be read, with a preview of its first rows under each answer."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -56,7 +57,9 @@ def ask_scan_question(parent: QWidget, question: ScanQuestion, options: LogOptio
     dialog = ScanQuestionDialog(parent, question)
     if not accepted(dialog):
         return None
-    field, value = question.options[0], dialog.answer.value.value
+    answer: ScanAnswer = dialog.answer.value
+    field = question.options[0]
+    value: Any = answer.value
     if field == "columns":  # the other roles are meant for a survey
         value = {**(options.columns or {}), **value}
     return replace(options, **{field: value})

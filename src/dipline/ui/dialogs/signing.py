@@ -41,7 +41,9 @@ class _Rock(ImageTrack):
 
 class SigningDialog(Form):
     def __init__(self, parent: QWidget, view_model: WellViewModel) -> None:
-        self._view_model, self._agreement = view_model, view_model.session.agreement
+        self._view_model = view_model
+        self._session = view_model.session
+        self._agreement = self._session.agreement
         super().__init__(parent, "Amend the tolerance" if self._agreement else "Sign the tolerance", _ASKING)
         self.setMinimumWidth(600)
         self._examples, self._shown = _examples(view_model), -1
@@ -55,7 +57,7 @@ class SigningDialog(Form):
         self.rows.addRow(self.dials)
         self.name = self.text_field("Your name", str(settings().value("signer", "")))
         self.note = self.text_field("Reason" if self._agreement else "Note")
-        seen = "after" if view_model.session.document.record.scores_seen else "before"
+        seen = "after" if self._session.document.record.scores_seen else "before"
         lasting = f"The agreement will record that it was signed {seen} scores were seen. Undo cannot remove it."
         self.rows.addRow(label(lasting, wrap=True, quiet=True))
         self._turn(view_model.score.tolerance)
@@ -63,7 +65,7 @@ class SigningDialog(Form):
         self.name.setFocus()
 
     def agreement(self) -> Agreement:
-        session, name, note = self._view_model.session, self.name.text(), self.note.text()
+        session, name, note = self._session, self.name.text(), self.note.text()
         tolerance = replace(self.rock.tolerance, depth_m=self.dials.typed_depth_m())
         sign_or_amend = self._agreement.amend if self._agreement else sign
         scores_seen = session.document.record.scores_seen
@@ -72,7 +74,7 @@ class SigningDialog(Form):
         return agreement
 
     def _turn(self, tolerance: Tolerance) -> None:
-        floor_m = self._view_model.session.geometry.floor_m
+        floor_m = self._session.geometry.floor_m
         self.rock.tolerance = tolerance
         self.dials.show_tolerance(tolerance, floor_m)
         self.problem.setText("Below the sensor floor: this cannot be signed." if tolerance.is_below(floor_m) else "")
@@ -81,13 +83,13 @@ class SigningDialog(Form):
     def _next_example(self) -> None:
         self._shown = (self._shown + 1) % len(self._examples)
         self.rock.pick = pick = self._examples[self._shown : self._shown + 1]
-        viewport, geometry = self.rock.viewport, self._view_model.session.geometry
+        viewport, geometry = self.rock.viewport, self._session.geometry
         height_m = max(
             2.6 * float(amplitudes_m(traces_of(pick))[0]) + 4 * self.rock.tolerance.depth_m, 40 * geometry.floor_m, 0.4
         )
         viewport.zoom_to(height_m / _ROCK_HEIGHT_PX)
         viewport.jump_to(pick.depth_m[0] - viewport.length_m / 2)
-        has_picks = self._view_model.session.standing.any()
+        has_picks = self._session.standing.any()
         where = self._view_model.depth_text(pick.depth_m[0]) if has_picks else "A made-up plane"
         self._where.setText(f"{where}. Dotted: the depth window. Yellow: the dip window.")
 

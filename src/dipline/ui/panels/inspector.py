@@ -33,6 +33,7 @@ class Inspector(QWidget):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
         self._view_model = view_model
+        self._session = view_model.session
         self._ids: Ints = np.empty(0, np.int64)
         self._feature: WallFeature | None = None
         self.summary = label()
@@ -72,7 +73,7 @@ class Inspector(QWidget):
         if not field.isModified():
             return
         field.setModified(False)
-        session, review = self._view_model.session, self._view_model.review
+        session, review = self._session, self._view_model.review
         try:
             value = read(field.text())
         except DiplineError as error:
@@ -86,7 +87,7 @@ class Inspector(QWidget):
             review.annotate(session.rows[np.isin(session.rows.id, self._ids)], **{column: value})
 
     def _refresh(self) -> None:
-        session = self._view_model.session
+        session = self._session
         picks, feature = session.selection, session.selected_feature
         self.pick_class.set_items((known.name, known.name) for known in session.classes)
         self.pick_class.value = _shared(picks.class_name.tolist()) if len(picks) else None
@@ -113,7 +114,7 @@ class Inspector(QWidget):
         self._refresh()
 
     def _summary(self, picks: Picks) -> str:
-        view_model, session = self._view_model, self._view_model.session
+        view_model, session = self._view_model, self._session
         if feature := session.selected_feature:
             where = f"{view_model.span_text(feature.top_m, feature.bottom_m)}, {feature.azimuth_deg:03.0f}°"
             return f"{feature.kind.capitalize()}, {where}, {feature.width_deg:.0f}° wide"
@@ -138,7 +139,7 @@ class Inspector(QWidget):
         if len(picks) != 1:
             return ""
         pick = picks[0]
-        if len(self._view_model.session.interpretation.images) == 1:
+        if len(self._session.interpretation.images) == 1:
             return _ORIGIN_TEXTS[pick.origin]
         return f"{_ORIGIN_TEXTS[pick.origin]} · on {pick.image}"
 

@@ -56,6 +56,7 @@ class PickGrid(QAbstractScrollArea):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
         self._view_model = view_model
+        self._session = view_model.session
         self.listing = PickListing()
         self._anchor = 0
         self._picture = lru_cache(_CACHED_LINES)(self._draw_line)
@@ -76,7 +77,7 @@ class PickGrid(QAbstractScrollArea):
         self.viewport().update()
 
     def show_selection(self) -> None:
-        lines = np.flatnonzero(self._view_model.session.selected_rows[self.listing.rows])
+        lines = np.flatnonzero(self._session.selected_rows[self.listing.rows])
         first = self.verticalScrollBar().value()
         if len(lines) and not ((lines >= first) & (lines < first + self._lines)).any():
             self.verticalScrollBar().setValue(int(lines[0]) - self._lines // 3)
@@ -84,8 +85,8 @@ class PickGrid(QAbstractScrollArea):
 
     def follow_view(self) -> None:
         """With nothing selected, the table keeps to the depths on screen."""
-        if not len(self._view_model.session.selected) and self.listing.sort_column == DEPTH_COLUMN:
-            depths_m, viewport = self._view_model.session.rows.depth_m[self.listing.rows], self._view_model.viewport
+        if not len(self._session.selected) and self.listing.sort_column == DEPTH_COLUMN:
+            depths_m, viewport = self._session.rows.depth_m[self.listing.rows], self._view_model.viewport
             before = depths_m > viewport.bottom_m if self.listing.descending else depths_m < viewport.top_m
             self.verticalScrollBar().setValue(int(before.sum()))
 
@@ -93,7 +94,7 @@ class PickGrid(QAbstractScrollArea):
         self.relist()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        session, first = self._view_model.session, self.verticalScrollBar().value()
+        session, first = self._session, self.verticalScrollBar().value()
         rows = self.listing.rows[first : first + self._lines + 1]
         selected = np.isin(session.rows.id[rows], session.selected).tolist()
         surface = _Surface(self.viewport().width(), self.devicePixelRatioF(), self.palette().cacheKey())
@@ -115,7 +116,7 @@ class PickGrid(QAbstractScrollArea):
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, advice)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        session, listing = self._view_model.session, self.listing
+        session, listing = self._session, self.listing
         line = int(event.position().y()) // self.line_px - _HEADER_LINES
         if line < 0:
             column = min(int(np.searchsorted(self._edges(), event.position().x(), "right")) - 1, len(COLUMNS) - 1)
@@ -138,7 +139,7 @@ class PickGrid(QAbstractScrollArea):
             self._view_model.centre_selection()
 
     def _line_of(self, row: int, is_selected: bool, is_shaded: bool) -> _Line:
-        session = self._view_model.session
+        session = self._session
         texts = cell_texts(self._view_model, row)
         swatch = session.pick_class(session.rows.class_name[row]).colour
         if is_selected:
