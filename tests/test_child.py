@@ -6,8 +6,9 @@ import time
 import numpy as np
 import pytest
 
+from dipline import open_log
 from dipline.child import ChildError, ChildProcess, call_in_child
-from dipline.errors import Cancelled, DiplineError
+from dipline.errors import Cancelled, DiplineError, MissingInformationError
 from dipline.picker.stream import check_threshold
 
 
@@ -24,6 +25,15 @@ def test_a_child_keeps_its_state_and_outlives_exceptions_and_printing(tmp_path):
         child.call(int, "x")
     assert os.path.samefile(child.call(os.getcwd), tmp_path)  # noqa: PTH121
     assert child.call(np.negative, np.arange(10**6)).sum() == -499_999_500_000
+
+
+def test_a_question_arrives_whole(tmp_path):
+    np.save(tmp_path / "wall.npy", np.random.default_rng(0).normal(size=(50, 32)))
+    with pytest.raises(MissingInformationError) as here:
+        open_log(tmp_path / "wall.npy")
+    with pytest.raises(MissingInformationError) as there:
+        call_in_child(open_log, tmp_path / "wall.npy")
+    assert (str(there.value), vars(there.value)) == (str(here.value), vars(here.value))
 
 
 def test_what_python_prints_as_it_starts_is_ignored(tmp_path, monkeypatch):
@@ -45,10 +55,10 @@ def test_a_crash_and_a_hang_are_errors():
 @pytest.fixture
 def work(tmp_path, monkeypatch):
     (tmp_path / "endless.py").write_text(
-        "import os, time\n"
+        "import time\n"
         "def work(scratch, progress):\n"
         "    try:\n"
-        "        scratch.write_text(str(os.getpid()))\n"
+        "        scratch.touch()\n"
         "        progress(0.5)\n"
         "        while True: time.sleep(0.05)\n"
         "    finally:\n"
@@ -59,19 +69,18 @@ def work(tmp_path, monkeypatch):
     return __import__("endless").work
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it asks for a process by a signal")
 def test_progress_arrives_and_can_cancel_a_silent_child(work, tmp_path):
     shares = []
 
     def cancel_on_third_half(share):
         shares.append(share)
+        assert share == 0 or (tmp_path / "scratch").exists()
         if shares.count(0.5) == 3:
             raise Cancelled
 
     with pytest.raises(Cancelled):
         call_in_child(work, tmp_path / "scratch", progress=cancel_on_third_half)
-    with pytest.raises(ProcessLookupError):
-        os.kill(int((tmp_path / "scratch").read_text()), 0)
+    assert not (tmp_path / "scratch").exists()
 
 
 def test_a_child_tidies_up_and_ends_when_its_parent_is_killed(work, tmp_path):

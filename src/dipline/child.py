@@ -15,7 +15,7 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import IO, Any, TypeVar
+from typing import IO, Any, NoReturn, TypeVar
 
 from dipline.errors import DiplineError
 from dipline.program import own_command
@@ -24,7 +24,7 @@ from dipline.progress import Progress
 _Result = TypeVar("_Result")
 _GREETING = b"dipline child\n"
 _POLL_S = 0.1
-_GRACE_S = 2.0
+_GRACE_S = 0.5
 
 
 class ChildError(Exception):
@@ -53,7 +53,7 @@ class ChildProcess:
         # Threads do the reading and writing, since either would block for ever on a child that hangs.
         threading.Thread(target=_send_requests, args=(self._requests, self._process.stdin), daemon=True).start()
         threading.Thread(target=_collect_replies, args=(self._process, self._replies), daemon=True).start()
-        self.close = weakref.finalize(self, _kill, self._process, self._requests)
+        self.close = weakref.finalize(self, _end, self._process, self._requests)
 
     def call(
         self,
@@ -75,6 +75,8 @@ class ChildProcess:
             raise
         if kind == "raised":
             raise value
+        if kind == "refused":
+            raise _rebuilt(*value)
         return value
 
     def _await_reply(self, progress: Progress | None, timeout_s: float) -> tuple[str, Any]:
@@ -104,6 +106,13 @@ def call_in_child(function: Callable[..., _Result], *arguments: Any, progress: P
         child.close()
 
 
+def _rebuilt(error_class: type[DiplineError], args: tuple[Any, ...], attributes: dict[str, Any]) -> DiplineError:
+    """An error from its parts. Pickle would call its `__init__`, which may take other arguments than `args`."""
+    error = error_class.__new__(error_class, *args)
+    vars(error).update(attributes)
+    return error
+
+
 def _send_requests(requests: SimpleQueue[bytes | None], pipe: IO[bytes]) -> None:
     with suppress(OSError), pipe:  # a child that has ended is reported by `_collect_replies`
         while (request := requests.get()) is not None:
@@ -121,38 +130,49 @@ def _collect_replies(process: subprocess.Popen[bytes], replies: SimpleQueue[tupl
     replies.put(("ended", process.wait()))
 
 
-def _kill(process: subprocess.Popen[bytes], requests: SimpleQueue[bytes | None]) -> None:
-    process.kill()
+def _end(process: subprocess.Popen[bytes], requests: SimpleQueue[bytes | None]) -> None:
+    """Close the child's input, which asks it to tidy up and end, and kill it if it does not."""
     requests.put(None)
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(_GRACE_S)
+    process.kill()
     with suppress(subprocess.TimeoutExpired):  # a process that is stuck in a driver may never end
         process.wait(_GRACE_S)
 
 
-def serve() -> int:
-    """What `dipline --child` does: answer calls until its parent goes."""
+def serve() -> NoReturn:
+    """What `dipline --child` does: answer calls until the parent closes it, or ends."""
     incoming, outgoing = _private_pipes()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     requests: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_collect_requests, args=(incoming, requests), daemon=True).start()
 
     def reply(kind: str, value: object) -> None:
         outgoing.write(pickle.dumps((kind, value), pickle.HIGHEST_PROTOCOL))
         outgoing.flush()
 
-    outgoing.write(_GREETING)
-    while (request := requests.get()) is not None:
-        function, arguments, wants_progress = request
-        keywords = {"progress": lambda share: reply("progress", share)} if wants_progress else {}
-        try:
-            reply("returned", function(*arguments, **keywords))
-        except DiplineError as error:
-            reply("raised", DiplineError(str(error)))  # a subclass may not survive pickling
-        except OSError as error:
-            reply("raised", error)
-        except Exception as error:
-            reply("raised", ChildError(str(error) or type(error).__name__))
-    return 0
+    try:
+        threading.Thread(target=_collect_requests, args=(incoming, requests), daemon=True).start()
+        outgoing.write(_GREETING)
+        while (request := requests.get()) is not None:
+            _answer(reply, *request)
+    finally:
+        os._exit(1)  # unloading a library or a driver can be slow, or hang
+
+
+def _answer(
+    reply: Callable[[str, object], None], function: Callable[..., Any], arguments: tuple[Any, ...], wants_progress: bool
+) -> None:
+    keywords = {"progress": lambda share: reply("progress", share)} if wants_progress else {}
+    try:
+        reply("returned", function(*arguments, **keywords))
+    except DiplineError as error:
+        own_class = next(each for each in type(error).__mro__ if each.__module__.startswith("dipline."))
+        reply("refused", (own_class, error.args, vars(error)))
+    except OSError as error:
+        reply("raised", error)
+    except Exception as error:
+        reply("raised", ChildError(str(error) or type(error).__name__))
 
 
 def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
@@ -166,7 +186,7 @@ def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _collect_requests(pipe: IO[bytes], requests: SimpleQueue[Any]) -> None:
-    """When the pipe closes the parent has gone. The work in hand then gets a moment to remove its scratch files."""
+    """When the pipe closes, the work in hand is interrupted, and gets a moment to remove its scratch files."""
     try:
         while True:
             requests.put(pickle.load(pipe))

@@ -100,9 +100,9 @@ def test_a_frame_of_several_blocks_and_cancelling_it(tmp_path):
 
 def test_a_reader_that_dies_is_an_ordinary_error(tmp_path, monkeypatch):
     class Doomed(subprocess.Popen):
-        def __enter__(self):
+        def __init__(self, *arguments, **keywords):
+            super().__init__(*arguments, **keywords)
             self.kill()
-            return self
 
     path = write_dlis(tmp_path / "a.dlis", made_up())
     monkeypatch.setattr(subprocess, "Popen", Doomed)

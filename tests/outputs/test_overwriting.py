@@ -55,7 +55,7 @@ WRITERS = {
 
 @pytest.fixture(autouse=True)
 def _inputs(_in_an_empty_folder, monkeypatch, qapp):
-    monkeypatch.setattr(pick_many, "_run_apart", lambda *request: [f"status {pick_many._work(*request)}"])
+    monkeypatch.setattr(pick_many, "call_in_child", lambda work, *given, progress: work(*given, progress))
     shutil.copy(OLD_OUTPUTS / "well.las", "log.las")
     shutil.copy(OLD_OUTPUTS / "well.picks.csv", "log.picks.csv")
     Path("gate.toml").write_text(GATE)

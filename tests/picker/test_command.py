@@ -60,7 +60,7 @@ def test_a_project_keeps_the_weaker_predictions_and_is_never_replaced(tmp_path, 
 
 
 def test_a_table_is_kept_only_while_everything_that_made_it_is_the_same(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(pick_many, "_run_apart", lambda *request: [f"status {pick_many._work(*request)}"])
+    monkeypatch.setattr(pick_many, "call_in_child", lambda work, *given, progress: work(*given, progress))
     log, table = tmp_path / "a.png", tmp_path / "out" / "a.predictions.csv"
     table.parent.mkdir()
     model, survey = saved(tiny_model(), tmp_path), tmp_path / "survey.csv"

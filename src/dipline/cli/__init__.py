@@ -9,7 +9,6 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
 from typing import NoReturn
 
 from dipline.errors import DiplineError
@@ -41,16 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if given == ["--child"]:
         from dipline.child import serve
 
-        return serve()
-    if len(given) == 4 and given[0] == "--parse-log":
-        from dipline.formats.logs.child_process import work_as_child
-
-        work_as_child(given[1], Path(given[2]), Path(given[3]))
-        return 0
-    if given == ["--pick-job"]:
-        from dipline.cli import pick_many
-
-        return pick_many.work_as_child()
+        serve()
     words = _join_negative_values(given)
     if words and words[0] in COMMANDS:
         name = words.pop(0)

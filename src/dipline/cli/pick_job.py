@@ -37,11 +37,11 @@ class PickJob:
     overwrite: bool
 
     def run(self, model: Model) -> None:
+        told = len(model.notes)
         with progress_line(f"Reading {self.log.name}") as progress:
             file = scan_log(self.log, progress, self.options)
             log = load_image(file.image(self.options.image), self.options)
         tell(log.notes)
-        told = len(model.notes)
         least = KEEP_FROM if is_project(self.output) else self.threshold
         with progress_line(f"Picking {log.name}") as progress:
             picks = pick(log, model, threshold=least, from_m=self.from_m, to_m=self.to_m, progress=progress)

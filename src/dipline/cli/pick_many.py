@@ -1,35 +1,44 @@
 """`dipline pick` on a list of logs. Each gets a process, so a crash or the interpreter's lock holds up no other."""
 
 import hashlib
+import io
 import json
 import os
-import pickle
 import re
-import subprocess
-import sys
+import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import redirect_stderr
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from dipline.child import ChildError, call_in_child
 from dipline.cli.options import tell
 from dipline.cli.pick_job import PickJob
-from dipline.errors import DiplineError
+from dipline.errors import Cancelled, DiplineError
 from dipline.files import Inputs, OutputKind, check_outputs, read_head, replacing
 from dipline.formats.tables.recognising import pick_table_kind
 from dipline.formats.tables.writing import check_table_name
 from dipline.picker import Device, Model, load_model
-from dipline.program import own_command
+from dipline.progress import Progress
 
 Outcome = Literal["picked", "already done", "failed"]
 
 _CORES_PER_LOG = 2
-_REFUSED = 2
+_GPU_WAIT_S = 10
 _RECEIPT = OutputKind("a receipt", lambda path: bool(re.fullmatch(rb"[0-9a-f]{64} [0-9a-f]{64}\n", read_head(path))))
+
+
+class _ModelChoice(NamedTuple):
+    """The model that each child must load."""
+
+    path: Path | None
+    sha256: str
+    device: Device
 
 
 def check_tables(tables: list[Path], inputs: Inputs, overwrite: bool) -> None:
@@ -43,15 +52,20 @@ def check_tables(tables: list[Path], inputs: Inputs, overwrite: bool) -> None:
 
 def pick_many(jobs: list[PickJob], model: Model, model_path: Path | None, device: Device) -> None:
     """Run the jobs that are not finished yet, and sum up. Raises at the end if any failed."""
-    # With two at least, one can pick while the other is read.
-    pool = ThreadPoolExecutor(max(2, (os.cpu_count() or 1) // _CORES_PER_LOG if model.device == "CPU" else 0))
+    model.devices.wait(_GPU_WAIT_S)
+    # Two logs keep a GPU busy, and with two one can be picked while the other is read.
+    logs_at_once = max(2, (os.cpu_count() or 1) // _CORES_PER_LOG) if model.device == "CPU" else 2
+    pool = ThreadPoolExecutor(logs_at_once)
+    choice = _ModelChoice(model_path, model.sha256, device)
+    stopping = threading.Event()
     outcomes: dict[Path, Outcome] = {}
     try:
-        running = {pool.submit(_attempt, job, model.sha256, model_path, device): job for job in jobs}
+        running = {pool.submit(_attempt, job, choice, stopping): job for job in jobs}
         for finished in as_completed(running):
             outcomes[running[finished].log], said = finished.result()
             tell([f"[{len(outcomes)}/{len(jobs)}] {running[finished].log}", *(f"  {line}" for line in said)])
     finally:
+        stopping.set()
         pool.shutdown(cancel_futures=True)
     counts = Counter(outcomes.values())
     summary = f"Of {len(jobs)} logs: {counts['picked']} picked, {counts['already done']} already done"
@@ -60,23 +74,24 @@ def pick_many(jobs: list[PickJob], model: Model, model_path: Path | None, device
     tell([f"{summary}."])
 
 
-def _attempt(job: PickJob, model_sha256: str, model_path: Path | None, device: Device) -> tuple[Outcome, list[str]]:
+def _attempt(job: PickJob, choice: _ModelChoice, stopping: threading.Event) -> tuple[Outcome, list[str]]:
     """Run a job unless its table is up to date. Returns how it went, and the lines to show."""
     receipt = _receipt_beside(job.output)
     try:
-        recipe = _recipe(job, model_sha256)
+        recipe = _recipe(job, choice.sha256)
         if job.output.is_file() and receipt.is_file() and receipt.read_bytes() == _receipt(recipe, job.output):
             return "already done", [f"{job.output} is up to date."]
-        said = _run_apart(job, model_sha256, model_path, device)
-        with replacing(receipt) as scratch:
-            scratch.write_bytes(_receipt(recipe, job.output))
-    except (DiplineError, OSError) as error:
-        cause = f"Cannot use {error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error)
-        said = cause.splitlines()
-        if os.path.isfile(job.output):  # noqa: PTH113
-            said.append(f"{job.output} is left from an earlier run.")
-        return "failed", said
-    return "picked", said
+        outcome, lines = _run_in_child(job, choice, stopping)
+        if outcome == "picked":
+            with replacing(receipt) as scratch:
+                scratch.write_bytes(_receipt(recipe, job.output))
+    except DiplineError as error:
+        outcome, lines = "failed", str(error).splitlines()
+    except OSError as error:
+        outcome, lines = "failed", [f"Cannot use {error.filename}: {error.strerror}."]
+    if outcome == "failed" and os.path.isfile(job.output):  # noqa: PTH113
+        lines.append(f"{job.output} is left from an earlier run.")
+    return outcome, lines
 
 
 def _receipt_beside(table: Path) -> Path:
@@ -101,33 +116,27 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _run_apart(*request: object) -> list[str]:
-    child = subprocess.run(
-        own_command("--pick-job"),
-        input=pickle.dumps(request),
-        capture_output=True,
-        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
-        check=False,
-    )
-    said = child.stderr.decode(errors="replace").splitlines()
-    if child.returncode == _REFUSED:
-        raise DiplineError("\n".join(said))
-    if child.returncode:
-        raise DiplineError(" ".join([f"Picking stopped unexpectedly, with status {child.returncode}.", *said[-1:]]))
-    return said
+def _run_in_child(job: PickJob, choice: _ModelChoice, stopping: threading.Event) -> tuple[Outcome, list[str]]:
+    def stop_if_asked(share: float) -> None:
+        if stopping.is_set():
+            raise Cancelled
 
-
-def _work(job: PickJob, model_sha256: str, model_path: Path | None, device: Device) -> int:
     try:
-        model = load_model(model_path, device)
-        if model.sha256 != model_sha256:
-            raise DiplineError("The model file changed during the run.")
-        job.run(model)
-    except DiplineError as error:
-        tell([str(error)])
-        return _REFUSED
-    return 0
+        return call_in_child(_run_job, job, choice, progress=stop_if_asked)
+    except ChildError as error:
+        return "failed", [f"Picking stopped unexpectedly: {error}."]
 
 
-def work_as_child() -> int:
-    return _work(*pickle.load(sys.stdin.buffer))  # from `_run_apart`, never from a file
+def _run_job(job: PickJob, choice: _ModelChoice, progress: Progress) -> tuple[Outcome, list[str]]:
+    """What the child does. Returns how it went, and the lines that the job printed."""
+    outcome: Outcome = "picked"
+    with redirect_stderr(io.StringIO()) as printed:
+        try:
+            model = load_model(choice.path, choice.device)
+            if model.sha256 != choice.sha256:
+                raise DiplineError("The model file changed during the run.")
+            job.run(model)
+        except DiplineError as error:
+            tell([str(error)])
+            outcome = "failed"
+    return outcome, printed.getvalue().splitlines()
