@@ -19,8 +19,7 @@ def test_a_whole_well_gets_the_cpus_picks(tmp_path, capsys):
     expected, picks = read_picks(tmp_path / "cpu.csv"), read_picks(tmp_path / "gpu.csv")
     assert len(expected) > 50
     assert picks.class_name.tolist() == expected.class_name.tolist()
-    # To the last digit that the table holds, which rounding may change.
-    assert picks.depth_m == pytest.approx(expected.depth_m, abs=0.00011)
-    assert picks.apparent_dip_deg == pytest.approx(expected.apparent_dip_deg, abs=0.011)
-    assert picks.apparent_azimuth_deg == pytest.approx(expected.apparent_azimuth_deg, abs=0.11)
-    assert picks.confidence == pytest.approx(expected.confidence, abs=0.0011)
+    assert picks.depth_m == pytest.approx(expected.depth_m, abs=1e-5)
+    assert picks.apparent_dip_deg == pytest.approx(expected.apparent_dip_deg, abs=1e-3)
+    assert picks.apparent_azimuth_deg == pytest.approx(expected.apparent_azimuth_deg, abs=1e-2)
+    assert picks.confidence == pytest.approx(expected.confidence, abs=1e-3)
