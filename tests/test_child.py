@@ -52,6 +52,13 @@ def test_a_crash_and_a_hang_are_errors():
         child.call(abs, 1)
 
 
+def test_an_answer_that_cannot_be_rebuilt_here_is_an_error(tmp_path, monkeypatch):
+    (tmp_path / "only_there.py").write_text("class Thing: pass")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(ChildError, match="could not be read"):
+        call_in_child("only_there:Thing")
+
+
 @pytest.fixture
 def work(tmp_path, monkeypatch):
     (tmp_path / "endless.py").write_text(

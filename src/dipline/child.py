@@ -6,6 +6,7 @@ The two processes exchange pickles over the child's standard input and output. N
 import _thread
 import os
 import pickle
+import pkgutil
 import signal
 import subprocess
 import sys
@@ -18,7 +19,6 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, NoReturn, TypeVar
 
 from dipline.errors import DiplineError
-from dipline.program import own_command
 from dipline.progress import Progress
 
 _Result = TypeVar("_Result")
@@ -40,7 +40,7 @@ class ChildProcess:
     def __init__(self) -> None:
         try:
             self._process = subprocess.Popen(
-                own_command("--child"),
+                _child_command(),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -57,13 +57,14 @@ class ChildProcess:
 
     def call(
         self,
-        function: Callable[..., _Result],
+        function: Callable[..., _Result] | str,
         *arguments: Any,
         progress: Progress | None = None,
         timeout_s: float = float("inf"),
     ) -> _Result:
         """What a module-level function returns in the child. Its DiplineError or OSError is raised here.
 
+        A function that this process should not import can be named, as "module:function".
         If `progress` is given, the function gets a keyword of that name. It is also called while the child is silent,
         so that it can cancel. Cancelling, or running out of time, closes the child.
         """
@@ -87,6 +88,8 @@ class ChildProcess:
                 kind, value = self._replies.get(timeout=_POLL_S)
                 if kind == "ended":
                     raise ChildError(f"its process crashed, with status {value}")
+                if kind == "unreadable":
+                    raise ChildError(f"its answer could not be read ({value})")
                 if kind != "progress":
                     return kind, value
                 share = value
@@ -97,13 +100,20 @@ class ChildProcess:
         raise ChildError("its process was stopped")
 
 
-def call_in_child(function: Callable[..., _Result], *arguments: Any, progress: Progress | None = None) -> _Result:
+def call_in_child(function: Callable[..., _Result] | str, *arguments: Any, progress: Progress | None = None) -> _Result:
     """`ChildProcess.call`, in a process that lasts for this one call."""
     child = ChildProcess()
     try:
         return child.call(function, *arguments, progress=progress)
     finally:
         child.close()
+
+
+def _child_command() -> list[str]:
+    if getattr(sys, "frozen", False):  # the installed app, whose executable is not Python
+        return [sys.executable, "--child"]
+    # -P keeps the working folder, which may hold anything, off the import path.
+    return [sys.executable, "-P", "-m", "dipline", "--child"]
 
 
 def _rebuilt(error_class: type[DiplineError], args: tuple[Any, ...], attributes: dict[str, Any]) -> DiplineError:
@@ -126,8 +136,15 @@ def _collect_replies(process: subprocess.Popen[bytes], replies: SimpleQueue[tupl
         # Whatever Python's start-up printed comes before the greeting.
         if any(line.endswith(_GREETING) for line in pipe):
             while True:
-                replies.put(pickle.load(pipe))
+                replies.put(_next_reply(pipe))
     replies.put(("ended", process.wait()))
+
+
+def _next_reply(pipe: IO[bytes]) -> tuple[str, Any]:
+    try:
+        return pickle.load(pipe)
+    except (AttributeError, ImportError, TypeError) as error:  # a plugin's class, which cannot be made here
+        return "unreadable", error
 
 
 def _end(process: subprocess.Popen[bytes], requests: SimpleQueue[bytes | None]) -> None:
@@ -161,10 +178,12 @@ def serve() -> NoReturn:
 
 
 def _answer(
-    reply: Callable[[str, object], None], function: Callable[..., Any], arguments: tuple[Any, ...], wants_progress: bool
+    reply: Callable[[str, object], None], function: Any, arguments: tuple[Any, ...], wants_progress: bool
 ) -> None:
     keywords = {"progress": lambda share: reply("progress", share)} if wants_progress else {}
     try:
+        if isinstance(function, str):
+            function = pkgutil.resolve_name(function)
         reply("returned", function(*arguments, **keywords))
     except DiplineError as error:
         own_class = next(each for each in type(error).__mro__ if each.__module__.startswith("dipline."))

@@ -1,10 +1,9 @@
 """What the window asks before it writes, and what it says afterwards."""
 
-import sys
-
 import pytest
 from outputs.projects import SURVEYED, write_project
 from ui.driver import choosing, click, clicking, enter, retype
+from ui.trainers import use_trainer
 
 import dipline
 from dipline.ui.commands import train
@@ -52,8 +51,7 @@ def test_picks_with_no_true_dip_are_left_out_on_request_and_counted_with_the_fla
 
 def test_training_asks_about_the_files_beside_the_model(project, tmp_path, monkeypatch):
     started = tmp_path / "started"
-    script = f"""open({str(started)!r}, 'w'); print('{{"recommended": true}}')"""
-    monkeypatch.setattr(train, "train_command", lambda: [sys.executable, "-c", script])
+    use_trainer(monkeypatch, tmp_path, f"open({str(started)!r}, 'w'); return dict(recommended=True)")
     project.view_model.review.mark_interval(105.0, 115.0, "reviewed")
     (tmp_path / "m-card.md").write_text("my notes")
     for answer, starts in ((enter, False), (clicking("Replace"), True)):

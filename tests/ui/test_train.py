@@ -1,9 +1,8 @@
-import json
-import sys
 import time
 
 import pytest
 from ui.driver import choosing, click, clicking, enter
+from ui.trainers import use_trainer
 
 from dipline.errors import DiplineError
 from dipline.ui.commands import train
@@ -15,16 +14,13 @@ def trainer(opened, tmp_path, monkeypatch):
     """Puts a script in the place of `dipline train`."""
     opened.view_model.review.mark_interval(1000.0, 1006.0, "reviewed")
 
-    def stand_in(script):
-        monkeypatch.setattr(train, "train_command", lambda: [sys.executable, "-c", f"import sys, time\n{script}"])
-
-    return stand_in
+    return lambda body: use_trainer(monkeypatch, tmp_path, body)
 
 
 @pytest.mark.parametrize("wins", [True, False])
 def test_the_new_model_is_the_default_answer_only_if_it_wins(opened, trainer, tmp_path, wins):
-    result = json.dumps({"recommended": wins, "summary": ["<b>Old</b> 0.3", "New 0.5"]})
-    trainer(f"open({str(tmp_path / 'words')!r}, 'w').write('|'.join(sys.argv[1:])); print({result!r})")
+    result = {"recommended": wins, "summary": ["<b>Old</b> 0.3", "New 0.5"]}
+    trainer(f"open({str(tmp_path / 'words')!r}, 'w').write('|'.join(words)); return {result!r}")
     other, model = tmp_path / "other.dipline", tmp_path / "mine.onnx"
     other.touch()
 
@@ -33,7 +29,7 @@ def test_the_new_model_is_the_default_answer_only_if_it_wins(opened, trainer, tm
         click(form, "Train")
 
     opened.menu("train", add_a_project, choosing(other), choosing(model))
-    words = ["--json", "--overwrite", f"--output={model}", str(opened.session.document.path), str(other)]
+    words = ["--overwrite", f"--output={model}", str(opened.session.document.path), str(other)]
     assert (tmp_path / "words").read_text().split("|") == words
     assert chosen_model() is None
     opened.expect(enter)
@@ -44,10 +40,7 @@ def test_the_new_model_is_the_default_answer_only_if_it_wins(opened, trainer, tm
 
 def test_training_shows_progress_and_stops_when_cancelled(opened, trainer, tmp_path):
     beat = tmp_path / "beat"
-    trainer(
-        "print('Training 42%', file=sys.stderr, flush=True)\n"
-        f"for _ in range(6000): open({str(beat)!r}, 'a').write('.'); time.sleep(0.01)"
-    )
+    trainer(f"progress(0.42)\nfor _ in range(6000): open({str(beat)!r}, 'a').write('.'); time.sleep(0.01)")
     opened.expect(clicking("Train"), choosing(tmp_path / "mine.onnx"))
     train.train_model(opened.well_view)
     (task,) = opened.view_model.tasks.shown
@@ -62,13 +55,13 @@ def test_training_shows_progress_and_stops_when_cancelled(opened, trainer, tmp_p
 
 
 def test_the_real_commands_refusal_reaches_the_user():
-    with pytest.raises(DiplineError, match=r"^--steps must be from 1"):
+    with pytest.raises(DiplineError, match=r"^`steps=` must be from 1"):
         train.run_training(["--output=m.onnx", "--steps=0"], lambda share: None)
 
 
-def test_a_crash_is_reported(monkeypatch):
-    monkeypatch.setattr(train, "train_command", lambda: [sys.executable, "-c", "raise MemoryError"])
-    with pytest.raises(DiplineError, match=r"stopped unexpectedly\. MemoryError"):
+def test_a_crash_is_reported(monkeypatch, tmp_path):
+    use_trainer(monkeypatch, tmp_path, "raise MemoryError")
+    with pytest.raises(DiplineError, match=r"stopped unexpectedly: MemoryError"):
         train.run_training([], lambda share: None)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from dipline.cli.options import add_overwrite_option, number, progress_line, tell
 from dipline.errors import DiplineError
@@ -16,6 +16,9 @@ from dipline.picker import Device
 from dipline.picker.model_files import card_beside, checkpoint_beside, weights_beside
 from dipline.progress import Progress
 from dipline.training.config import BATCH_SIZE, LEARNING_RATE, LEARNING_RATE_FROM_SCRATCH, STEPS, TrainingConfig
+
+if TYPE_CHECKING:
+    from dipline.training.outcome import Outcome
 
 _LOG_EVERY_S = 2.0
 
@@ -37,25 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    usual_rate = LEARNING_RATE_FROM_SCRATCH if arguments.from_scratch else LEARNING_RATE
-    rate = usual_rate if arguments.rate is None else arguments.rate
-    config = TrainingConfig(arguments.steps, arguments.batch, rate, arguments.seed, arguments.from_scratch)
-    _check_installed()
-    from dipline.training.job import train
-
     output: Path = arguments.output
     try:
         with _progress() as progress:
-            outcome = train(
-                output,
-                arguments.projects,
-                config,
-                start=arguments.start,
-                device=arguments.device,
-                overwrite=arguments.overwrite,
-                progress=progress,
-                tell=lambda note: tell([f"\r{note}" if sys.stderr.isatty() else note]),
-            )
+            outcome = _train(arguments, progress)
     except KeyboardInterrupt:
         if checkpoint_beside(output).exists():
             tell(["Give the same command again to resume."])
@@ -63,6 +51,32 @@ def run(arguments: argparse.Namespace) -> int:
     print(json.dumps(outcome.as_dict(), indent=2) if arguments.json else "\n\n".join(outcome.summary()))
     tell([f"Wrote {output}, with {card_beside(output).name} and {weights_beside(output).name}."])
     return 0
+
+
+def train_for_window(words: list[str], progress: Progress) -> dict[str, Any]:
+    """What `dipline train --json WORDS` would print. The window calls this by name, in a child process."""
+    parser = argparse.ArgumentParser()
+    add_arguments(parser)
+    return _train(parser.parse_args(words), progress).as_dict()
+
+
+def _train(arguments: argparse.Namespace, progress: Progress) -> "Outcome":
+    usual_rate = LEARNING_RATE_FROM_SCRATCH if arguments.from_scratch else LEARNING_RATE
+    rate = usual_rate if arguments.rate is None else arguments.rate
+    config = TrainingConfig(arguments.steps, arguments.batch, rate, arguments.seed, arguments.from_scratch)
+    _check_installed()
+    from dipline.training.job import train
+
+    return train(
+        arguments.output,
+        arguments.projects,
+        config,
+        start=arguments.start,
+        device=arguments.device,
+        overwrite=arguments.overwrite,
+        progress=progress,
+        tell=lambda note: tell([f"\r{note}" if sys.stderr.isatty() else note]),
+    )
 
 
 def _check_installed() -> None:
@@ -75,7 +89,7 @@ def _check_installed() -> None:
 
 @contextmanager
 def _progress() -> Iterator[Progress]:
-    """A progress line on a terminal. A log file or the window gets a new line for each percent."""
+    """A progress line on a terminal. A log file gets a new line for each percent."""
     last_line, last_time = "", 0.0
 
     def log(share: float) -> None:

@@ -1,18 +1,14 @@
 """Training the model from the window."""
 
-import json
-import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QProcess, QProcessEnvironment
 from PySide6.QtWidgets import QListWidget
 
+from dipline.child import ChildError, call_in_child
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import PROJECT_SUFFIX, Inputs, check_outputs, check_writable
 from dipline.picker.model_files import model_outputs
-from dipline.program import own_command
 from dipline.progress import Progress
 from dipline.ui.commands.files import inputs_of
 from dipline.ui.dialogs.form import Form
@@ -24,7 +20,7 @@ from dipline.ui.widgets import ask, button, choose_file, choose_output, file_fil
 _TASK = "Training the model"
 _USE_NEW = "Use the new model"
 _KEEP_OLD = "Keep the old one"
-_POLL_MS = 100
+_TRAINER = "dipline.cli.train:train_for_window"
 
 
 def train_model(well_view: WellView) -> None:
@@ -40,7 +36,7 @@ def train_model(well_view: WellView) -> None:
         return
     if not _may_write_model(well_view, output, [*inputs_of(well_view), *projects, start]):
         return
-    arguments = ["--json", "--overwrite", f"--output={output}", *map(str, projects)]
+    arguments = ["--overwrite", f"--output={output}", *map(str, projects)]
     if start:
         arguments.append(f"--start={start}")
     autosave = session.document.autosave
@@ -48,7 +44,7 @@ def train_model(well_view: WellView) -> None:
     def train(progress: Progress) -> dict[str, Any]:
         if not autosave.wait():
             raise DiplineError("The latest edits are not saved, so the model cannot learn from them yet.")
-        return json.loads(run_training(arguments, progress))
+        return run_training(arguments, progress)
 
     view_model.tasks.start(_TASK, train, lambda result: _announce(well_view, output, result))
     view_model.say("Training takes some minutes, and you can work meanwhile.")
@@ -104,35 +100,12 @@ def _free_name(project: Path) -> Path:
     return path
 
 
-def train_command() -> list[str]:
-    return own_command("train")
-
-
-def run_training(arguments: Sequence[str], progress: Progress) -> str:
-    """What `dipline train` prints. This blocks, and torch stays out of the window's own process."""
-    process, environment = QProcess(), QProcessEnvironment.systemEnvironment()
-    environment.insert("PYTHONIOENCODING", "utf-8")
-    process.setProcessEnvironment(environment)
-    program, *first = train_command()
-    process.start(program, [*first, *arguments])
-    if not process.waitForStarted():
-        raise DiplineError(f"Training could not be started: {process.errorString()}.")
-    said, share = b"", 0.0
+def run_training(arguments: list[str], progress: Progress) -> dict[str, Any]:
+    """What `dipline train --json` reports. This blocks, and torch stays out of the window's own process."""
     try:
-        while process.state() != QProcess.ProcessState.NotRunning:
-            process.waitForFinished(_POLL_MS)
-            said = said[-4096:] + bytes(process.readAllStandardError().data())
-            if percents := re.findall(rb"^Training (\d+)%", said, re.MULTILINE):
-                share = int(percents[-1]) / 100
-            progress(share)
-    finally:
-        process.kill()
-        process.waitForFinished()
-    if process.exitStatus() != QProcess.ExitStatus.NormalExit or process.exitCode():
-        last = said.decode(errors="replace").strip().rpartition("\n")[2]
-        refused = last.startswith("dipline: ")
-        raise DiplineError(last.removeprefix("dipline: ") if refused else f"Training stopped unexpectedly. {last}")
-    return bytes(process.readAllStandardOutput().data()).decode()
+        return call_in_child(_TRAINER, arguments, progress=progress)
+    except ChildError as error:
+        raise DiplineError(f"Training stopped unexpectedly: {error}.") from error
 
 
 def _announce(well_view: WellView, model: Path, result: dict[str, Any]) -> None:
