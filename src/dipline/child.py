@@ -24,7 +24,7 @@ from dipline.progress import Progress
 _Result = TypeVar("_Result")
 _GREETING = b"dipline child\n"
 _POLL_S = 0.1
-_GRACE_S = 0.5
+_GRACE_S = 1.0
 
 
 class ChildError(Exception):
