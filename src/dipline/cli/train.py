@@ -18,7 +18,7 @@ from dipline.progress import Progress
 from dipline.training.config import BATCH_SIZE, LEARNING_RATE, LEARNING_RATE_FROM_SCRATCH, STEPS, TrainingConfig
 
 if TYPE_CHECKING:
-    from dipline.training.outcome import Outcome
+    from dipline.training.outcome import TrainingOutcome
 
 _LOG_EVERY_S = 2.0
 
@@ -60,7 +60,7 @@ def train_for_window(words: list[str], progress: Progress) -> dict[str, Any]:
     return _train(parser.parse_args(words), progress).as_dict()
 
 
-def _train(arguments: argparse.Namespace, progress: Progress) -> "Outcome":
+def _train(arguments: argparse.Namespace, progress: Progress) -> "TrainingOutcome":
     usual_rate = LEARNING_RATE_FROM_SCRATCH if arguments.from_scratch else LEARNING_RATE
     rate = usual_rate if arguments.rate is None else arguments.rate
     config = TrainingConfig(arguments.steps, arguments.batch, rate, arguments.seed, arguments.from_scratch)

@@ -25,7 +25,7 @@ from dipline.training.evaluation import compare_models
 from dipline.training.holdout import Split, split
 from dipline.training.loop import Checkpoint, Trainer, new_network, torch_device
 from dipline.training.network import SinusoidDetr
-from dipline.training.outcome import Outcome
+from dipline.training.outcome import TrainingOutcome
 from dipline.training.weights import digest, interpolate_weights, load_network, write_arrays
 from dipline.training.wells import read_well
 
@@ -47,7 +47,7 @@ def train(
     overwrite: bool = False,
     progress: Progress = no_progress,
     tell: Callable[[str], None] = lambda note: None,
-) -> Outcome:
+) -> TrainingOutcome:
     """Go on from `start`, or from the shipped model. An interrupted run resumes when it is asked for again."""
     if config.from_scratch and (projects or start):
         raise DiplineError(
@@ -93,7 +93,9 @@ def train(
     agreement = export.check(new, network)
     scores = patch_evaluation.patch_scores([old, new] if old else [new])
     progress(1.0)
-    outcome = Outcome(old, new, config, device, trainer.losses, shares[chosen], splits, comparison, scores, agreement)
+    outcome = TrainingOutcome(
+        old, new, config, device, trainer.losses, shares[chosen], splits, comparison, scores, agreement
+    )
     _write(output, content, network, outcome.card())
     checkpoint.path.unlink()
     return outcome

@@ -25,7 +25,7 @@ _BASES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class TrainingOutcome:
     """`old` is None for a model trained from scratch, and `comparison` for one that had no projects to learn from."""
 
     old: Model | None
