@@ -29,7 +29,7 @@ from dipline.picks.placing import traces_of
 from dipline.simulation import Well
 
 
-class Run(NamedTuple):
+class Timing(NamedTuple):
     device: str
     notes: tuple[str, ...]
     loading_s: float
@@ -75,7 +75,7 @@ def measure(path, geometry, device):
         elapsed_s.append(time.perf_counter() - start)
         blocks.append(block.picks[block.picks.confidence >= model.threshold])
     picks = Picks.join(blocks).by_depth()
-    return Run(model.device, model.notes, loading_s, elapsed_s[0], elapsed_s[-1] - loading_s, max(samples_mb), picks)
+    return Timing(model.device, model.notes, loading_s, elapsed_s[0], elapsed_s[-1] - loading_s, max(samples_mb), picks)
 
 
 def in_new_process(function, *arguments, cores=None):

@@ -3,7 +3,7 @@ import pytest
 from picker.planes import TOP_M, geometry_of, log_of
 
 from dipline.geometry import intervals
-from dipline.picker.contract import DepthAxis, TrainedDepths
+from dipline.picker.contract import RowDepths, TrainedDepths
 from dipline.picker.trained import trained_spans_m
 
 AS_RECORDED, MOVED = [TOP_M + 2.5, TOP_M + 3], [TOP_M + 0.5, TOP_M + 1]
@@ -25,6 +25,6 @@ def test_trained_depths_follow_a_corrected_top_only_on_the_image_that_taught(
 ):
     geometry = geometry_of(3)
     log = log_of(np.zeros((geometry.rows, 8)), geometry, noise=0.1)
-    axis = DepthAxis(TOP_M + 2, geometry.step_m, geometry.rows + more_rows)
+    axis = RowDepths(TOP_M + 2, geometry.step_m, geometry.rows + more_rows)
     trained = TrainedDepths("A", "its file", log.name + other_name, intervals.union(AS_RECORDED), axis)
     assert trained_spans_m([trained], "A", fingerprints, log) == pytest.approx(np.array(spans_m))

@@ -30,13 +30,15 @@ class ContractError(Exception):
     """How a model breaks the contract, as the end of a sentence."""
 
 
-class DepthAxis(NamedTuple):
+class RowDepths(NamedTuple):
+    """The depths at which an image's rows lie."""
+
     top_m: float
     step_m: float
     rows: int
 
     @classmethod
-    def of(cls, geometry: LogGeometry) -> "DepthAxis":
+    def of(cls, geometry: LogGeometry) -> "RowDepths":
         return cls(geometry.top_m, geometry.step_m, geometry.rows)
 
 
@@ -48,7 +50,7 @@ class TrainedDepths:
     fingerprint: str
     image: str
     spans_m: Floats
-    axis: DepthAxis | None = None
+    axis: RowDepths | None = None
     """Where the image's rows lay at the time, if the model says."""
 
     def spans_on(self, geometry: LogGeometry) -> Floats:
@@ -104,7 +106,7 @@ class _TrainedEntry(msgspec.Struct):
 
     def depths(self) -> TrainedDepths:
         spans_m = intervals.union(np.array(self.spans_m, float).reshape(-1, 2))
-        axis = None if self.axis is None else DepthAxis(self.axis.top_m, self.axis.step_m, self.axis.rows)
+        axis = None if self.axis is None else RowDepths(self.axis.top_m, self.axis.step_m, self.axis.rows)
         return TrainedDepths(self.well, self.fingerprint, self.image, spans_m, axis)
 
 

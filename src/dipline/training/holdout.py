@@ -11,7 +11,7 @@ from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.picker import Model
-from dipline.picker.contract import DepthAxis
+from dipline.picker.contract import RowDepths
 from dipline.picker.tiles import levels_for
 from dipline.training.wells import ReviewedWell
 
@@ -112,7 +112,7 @@ def _check_depths_agree(wells: Sequence[ReviewedWell]) -> None:
     """Rock is held out by depth, so a project that puts the same rows at other depths would teach the test."""
     for first, second in combinations(wells, 2):
         same_image = (first.fingerprint, first.log.name) == (second.fingerprint, second.log.name)
-        if same_image and DepthAxis.of(first.log.geometry) != DepthAxis.of(second.log.geometry):
+        if same_image and RowDepths.of(first.log.geometry) != RowDepths.of(second.log.geometry):
             raise DiplineError(
                 f"{first.project.name} and {second.project.name} put the same log at different depths. "
                 "Give both the same top and step, or leave one out."

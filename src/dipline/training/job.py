@@ -14,7 +14,7 @@ from dipline.files import check_outputs, replacing
 from dipline.geometry import intervals
 from dipline.option_names import option
 from dipline.picker import Model, load_model
-from dipline.picker.contract import DepthAxis, Description, TrainedDepths
+from dipline.picker.contract import Description, RowDepths, TrainedDepths
 from dipline.picker.model_files import card_beside, checkpoint_beside, is_checkpoint, model_outputs, weights_beside
 from dipline.progress import Progress, no_progress, stage
 from dipline.training import export, patch_evaluation
@@ -115,7 +115,7 @@ def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> De
         geometry = each.well.log.geometry
         earlier_m = trained[key].spans_on(geometry) if key in trained else ()
         spans_m = intervals.union(earlier_m, each.train_m, each.tune_m)
-        trained[key] = TrainedDepths(*key, spans_m, DepthAxis.of(geometry))
+        trained[key] = TrainedDepths(*key, spans_m, RowDepths.of(geometry))
     threshold = old.threshold if old else _THRESHOLD_FROM_SCRATCH
     weighing = old.description.weighing if old else _WEIGHING_FROM_SCRATCH
     return Description(
