@@ -17,7 +17,8 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from dipline.geometry.planes import direction, plane_angles, pole
 from dipline.picks import Picks
 from dipline.picks.classes import STANDARD_CLASSES
-from dipline.plotting.figures import Stereonet, class_series, draw_stereonet, series_contours
+from dipline.plotting.figures.series import class_series
+from dipline.plotting.figures.stereonet import Stereonet, draw_stereonet, series_contours
 from dipline.structure.clusters import suggest_clusters
 from dipline.structure.projection import project
 

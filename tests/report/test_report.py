@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -20,10 +21,11 @@ from dipline.formats.logs import scan_log
 from dipline.geometry import intervals
 from dipline.image_log import LogOptions
 from dipline.picks import Status
-from dipline.picks.groupings import FractureSet
+from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.placing import from_traces
 from dipline.plotting.display import Display
-from dipline.plotting.report import Paging, Subject, write_report
+from dipline.plotting.report import Paging, write_report
+from dipline.plotting.snapshot import WellSnapshot
 from dipline.scoring import Tolerance, sign
 from dipline.session import blind, opening
 from dipline.session.review import Review
@@ -184,6 +186,31 @@ def test_without_orientation_the_report_says_apparent_and_users_text_stays_text(
     assert re.findall(r"word\d+", text) == reason.split()
 
 
+def test_a_long_table_repeats_its_titles_and_no_heading_ends_a_page(start):
+    session = start(vertical=True)
+    for trace in TRACES:
+        Review(session).add(trace)
+    # Each length of table brings the headings after it to another place on the page.
+    for count in range(60, 106, 9):
+        zones = tuple(DipZone(1000 + number / 20, 1000.05 + number / 20, 20, number) for number in range(count))
+        session.do(session.interpretation.changing("Zones", zones=zones))
+        text = subprocess.check_output(["pdftotext", "-layout", report(session, "--scale", "50"), "-"], text=True)
+        assert re.findall(r"Zone .* 20°/(\d+)°", text) == [f"{number:03d}" for number in range(count)]
+        assert re.search(r"Structural dip.*Stereonets and roses.*Agreement.*Blind score.*Assisted.*Model", text, re.S)
+        for page in text.split("\f")[:-2]:
+            *_, last_line, _foot = [line for line in page.splitlines() if line.strip()]
+            assert not re.search(r"(roses|Agreement|score|Model)$", last_line.strip())
+            assert ("Zone 100" in page) <= bool(re.search("Depths +Beds +Plane", page))
+
+
+def test_a_worker_thread_writes_the_report_without_a_warning_from_qt(start, tmp_path, qtlog):
+    well = WellSnapshot.of_session(start(), {})
+    with ThreadPoolExecutor() as pool:
+        pages = pool.submit(write_report, tmp_path / "out.pdf", well, Display(), Paging.of(well.geometry, 50)).result()
+    assert f"Page {pages}" in text_of(tmp_path / "out.pdf")
+    assert [record.message for record in qtlog.records] == []
+
+
 def test_the_command_needs_no_display_and_no_log_and_changes_nothing(start, tmp_path):
     session = start()
     report(session)
@@ -218,12 +245,11 @@ def test_a_cancelled_report_leaves_the_old_one(start, tmp_path):
         if share > 0.5:
             raise Cancelled
 
-    document, pdf = start().document, tmp_path / "reports" / "out.pdf"
+    well, pdf = WellSnapshot.of_session(start(), {}), tmp_path / "reports" / "out.pdf"
     pdf.parent.mkdir()
     pdf.write_text("old")
-    subject = Subject(document.path, document.project, Display(), 0, None)
     with pytest.raises(Cancelled):
-        write_report(pdf, subject, Paging.of(document.project.picked_image.frame, 5), cancel)
+        write_report(pdf, well, Display(), Paging.of(well.geometry, 5), progress=cancel)
     assert list(pdf.parent.iterdir()) == [pdf] and pdf.read_text() == "old"
 
 
@@ -238,15 +264,11 @@ def test_pages_cover_the_depths_once_and_a_long_well_gets_a_coarser_scale(start)
 
 def test_a_report_that_the_disk_cannot_hold_is_an_error(start, tmp_path):
     resource = pytest.importorskip("resource")
-    document, limits = start().document, resource.getrlimit(resource.RLIMIT_FSIZE)
-    subject, paging = (
-        Subject(document.path, document.project, Display(), 0, None),
-        Paging.of(document.project.picked_image.frame, 20),
-    )
+    well, limits = WellSnapshot.of_session(start(), {}), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
     try:
         with pytest.raises(DiplineError, match="disk is full"):
-            write_report(tmp_path / "out.pdf", subject, paging)
+            write_report(tmp_path / "out.pdf", well, Display(), Paging.of(well.geometry, 20))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert not list(tmp_path.glob("*.pdf"))

@@ -148,7 +148,7 @@ class Driver:
         self.keys("Ctrl+O", answers=[choosing(path), *answers])
 
     def point(self, azimuth_deg, depth_m):
-        point = self.track.wall.point_of(azimuth_deg, depth_m).toPoint()
+        point = self.track.transform.point_of(azimuth_deg, depth_m).toPoint()
         assert self.track.rect().contains(point), "that place is not on screen"
         return point
 

@@ -17,9 +17,9 @@ from dipline.errors import DiplineError
 from dipline.geometry.orientation import Orientation
 from dipline.picks import Picks
 from dipline.picks.groupings import DipZone
+from dipline.plotting.tracks import tadpoles
 from dipline.structure.density import FractureDensity
 from dipline.ui.commands import deliverables
-from dipline.ui.tracks import tadpoles
 from dipline.ui.tracks.density import DensityHeader
 from dipline.ui.tracks.tadpoles import TadpoleHeader
 from dipline.ui.widgets import DropDown
@@ -70,9 +70,9 @@ def test_tadpoles_point_down_dip_and_are_true_only_when_oriented(faulted, monkey
         assert (~far).sum() > 15
         return np.degrees(np.arctan2(right[far].mean() - 15, 15 - down[far].mean()))
 
-    assert header.title() == "Apparent dip" and tail_deg() == pytest.approx(azimuth_deg, abs=12)
+    assert header.heading().title == "Apparent dip" and tail_deg() == pytest.approx(azimuth_deg, abs=12)
     orient(faulted, Orientation("north", "magnetic", 90.0, vertical=True))
-    assert header.title() == "True dip" and track.north_text == "↑ True N"
+    assert header.heading().title == "True dip" and track.north_note == "↑ True N"
     assert tail_deg() == pytest.approx(azimuth_deg + 90, abs=12)
     faulted.view_model.hide_picks(True)
     assert not coloured(pixels_of(track)).any()
@@ -96,11 +96,11 @@ def test_removing_structural_dip_moves_only_the_tadpoles_in_a_zone(faulted):
     track, session = faulted.well_view.tracks.tadpoles, faulted.session
     session.do(session.interpretation.changing("Zone", zones=(DipZone(1000, 1001, 25, 40),)))
     header = TadpoleHeader(track)
-    header.choices()[0][2]()
-    assert header.title() == "Dip removed" and track.in_sight()[0].dip_deg[:2] == pytest.approx([10, 50])
-    header.choices()[0][2]()
-    assert header.title() == "True dip" and track.north_text == "↑ Logged N"
-    assert track.in_sight()[0].dip_deg[:2] == pytest.approx([35, 50])
+    header.choices()[0].run()
+    assert header.heading().title == "Dip removed" and track.shown().tadpoles.dip_deg[:2] == pytest.approx([10, 50])
+    header.choices()[0].run()
+    assert header.heading().title == "True dip" and track.north_note == "↑ Logged N"
+    assert track.shown().tadpoles.dip_deg[:2] == pytest.approx([35, 50])
 
 
 def test_the_density_track_follows_review_edits_and_its_window(faulted):
@@ -109,7 +109,7 @@ def test_the_density_track_follows_review_edits_and_its_window(faulted):
     faulted.settle()
 
     def p10_at(depth_m):
-        return track.curves()[0][round(view_model.viewport.y_of(depth_m))]
+        return track.curves().p10[round(view_model.viewport.y_of(depth_m))]
 
     assert np.isnan(track.curves()).all() and not coloured(pixels_of(track)).any()
     view_model.review.mark_interval(1000, 1001.5, "reviewed")
@@ -201,7 +201,9 @@ def test_a_view_is_saved_as_png_and_as_svg(faulted, tmp_path):
     corner = tracks.picks.mapTo(tracks, QPoint())
     clips = [path.get("d") for path in drawing.findall(".//{*}clipPath/{*}path")]
     left, top = corner.x(), corner.y()
-    assert any(clip.startswith(f"M{left},{top} L{left + int(tracks.picks.wall.width_px)},{top} ") for clip in clips)
+    assert any(
+        clip.startswith(f"M{left},{top} L{left + int(tracks.picks.transform.width_px)},{top} ") for clip in clips
+    )
     with pytest.raises(DiplineError, match=r"\.png or \.svg"):
         deliverables.save_picture(tracks, tmp_path / "view.jpg")
 

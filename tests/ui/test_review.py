@@ -128,7 +128,7 @@ def test_points_can_be_clicked_on_the_bare_image(opened):
     opened.keys("P")
     for azimuth_deg in (15, 100, 200, 300):
         depth_m = float((trace_of(*PLANES[0]) @ basis(azimuth_deg))[0])
-        opened.click_at(clean.wall.point_of(azimuth_deg, depth_m).toPoint(), clean)
+        opened.click_at(clean.transform.point_of(azimuth_deg, depth_m).toPoint(), clean)
     opened.keys("Return")
     assert plane(opened) == pytest.approx(PLANES[0], abs=1.5)
     assert plane(opened)[0] == pytest.approx(PLANES[0][0], abs=0.003)

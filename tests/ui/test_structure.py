@@ -17,7 +17,9 @@ from dipline.picks import Origin, Picks, Status, WallFeature
 from dipline.picks.classes import STANDARD_CLASSES
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.placing import as_reference
-from dipline.plotting.figures import Stereonet, class_series, draw_rose, draw_stereonet
+from dipline.plotting.figures.rose import draw_rose
+from dipline.plotting.figures.series import class_series
+from dipline.plotting.figures.stereonet import Stereonet, draw_stereonet
 from dipline.ui.structure.canvas import encloses
 from dipline.ui.structure.panel import VIEWS
 from dipline.well import Edit
@@ -67,7 +69,7 @@ class Rig:
         self.settle()
 
     def place(self, pick_id):
-        return QPointF(*self.canvas.hits.places[self.canvas.hits.ids == pick_id][0]).toPoint()
+        return QPointF(*self.canvas.clickable.places[self.canvas.clickable.ids == pick_id][0]).toPoint()
 
     def drag(self, points):
         QTest.mousePress(self.canvas, LEFT, PLAIN, points[0])
@@ -77,12 +79,12 @@ class Rig:
         self.settle()
 
     def lasso(self, ids):
-        places = self.canvas.hits.places[np.isin(self.canvas.hits.ids, ids)]
+        places = self.canvas.clickable.places[np.isin(self.canvas.clickable.ids, ids)]
         (left, top), (right, bottom) = places.min(0).astype(int) - 4, places.max(0).astype(int) + 4
         self.drag([QPoint(left, top), QPoint(right, top), QPoint(right, bottom), QPoint(left, bottom)])
 
     def click_region(self, index):
-        self.app.click_at(self.canvas.hits.regions[index].shape.boundingRect().center().toPoint(), self.canvas)
+        self.app.click_at(self.canvas.clickable.regions[index].shape.boundingRect().center().toPoint(), self.canvas)
 
 
 @pytest.fixture
@@ -115,7 +117,7 @@ def test_following_the_view_and_resting_while_hidden(rig):
     viewport = rig.app.view_model.viewport
     viewport.jump_to(1003 - viewport.length_m)
     rig.settle()
-    assert rig.canvas.hits.ids.tolist() == rig.picks.id[:20][rig.picks.depth_m[:20] >= viewport.top_m].tolist()
+    assert rig.canvas.clickable.ids.tolist() == rig.picks.id[:20][rig.picks.depth_m[:20] >= viewport.top_m].tolist()
     assert rig.app.view_model.display.structure["in_view"] is True
     rig.app.well_view.docks["Picks"].raise_()
     rig.app.settle()
@@ -132,9 +134,9 @@ def test_following_the_view_and_resting_while_hidden(rig):
 def test_proposals_are_plotted_only_on_request_and_then_labelled(picked):
     rig = Rig(picked)
     waiting = (rig.session.rows.status == Status.PROPOSED).sum()
-    assert waiting and len(rig.canvas.hits.ids) == 50
+    assert waiting and len(rig.canvas.clickable.ids) == 50
     rig.click("Proposals")
-    assert len(rig.canvas.hits.ids) == 50 + waiting
+    assert len(rig.canvas.clickable.ids) == 50 + waiting
     assert f"With {waiting} undecided proposals" in rig.text
 
 
@@ -149,9 +151,9 @@ def test_every_view_of_true_angles_names_its_north(rig, north, name):
 def test_true_and_apparent_angles_are_never_mixed(rig):
     rig.orient(straight_hole(0, 0, bottom_m=993, oriented_to="north"))
     assert "30 left out: no true dip" in rig.text
-    assert rig.canvas.hits.ids.tolist() == rig.picks.id[:20].tolist()
+    assert rig.canvas.clickable.ids.tolist() == rig.picks.id[:20].tolist()
     rig.orient(Orientation())
-    assert len(rig.canvas.hits.ids) == 50
+    assert len(rig.canvas.clickable.ids) == 50
     for view in VIEWS:
         rig.click(view)
         assert "apparent" in rig.text.lower() and "True" not in rig.text
@@ -159,8 +161,8 @@ def test_true_and_apparent_angles_are_never_mixed(rig):
 
 def test_a_petal_selects_its_picks(rig):
     rig.click("Roses")
-    rim = rig.canvas.hits.places[rig.canvas.hits.ids == rig.picks.id[0]]
-    centre = rig.canvas.hits.regions[-1].shape.elementAt(0)
+    rim = rig.canvas.clickable.places[rig.canvas.clickable.ids == rig.picks.id[0]]
+    centre = rig.canvas.clickable.regions[-1].shape.elementAt(0)
     assert rim[2, 0] > centre.x and rim[2, 1] == pytest.approx(centre.y)
     rig.app.click_at(QPoint(int(rim[2, 0]) - 8, int(rim[2, 1]) + 3), rig.canvas)
     assert rig.session.selected.tolist() == rig.picks.id[:20].tolist()
@@ -194,14 +196,14 @@ def test_sets_are_suggested_named_removed_and_drawn_round(rig):
     assert "Select some fractures" in rig.app.messages[-1]
     rig.lasso(members)
     rig.click("Add", filling("Drawn"))
-    assert rig.canvas.hits.regions[1].ids.tolist() == members.tolist()
+    assert rig.canvas.clickable.regions[1].ids.tolist() == members.tolist()
     rig.app.keys("Ctrl+Z", "Ctrl+Z")
     assert [one.name for one in rig.session.interpretation.sets] == ["<b>NW</b>", "Set 2"]
 
 
 def test_a_zone_is_dragged_out_and_its_dip_removed_from_the_view_only(rig):
     rig.click("Zones")
-    axis, before = rig.canvas.hits.depth_axis, rig.session.interpretation.picks
+    axis, before = rig.canvas.clickable.depth_axis, rig.session.interpretation.picks
     rig.drag([QPoint(int(axis.rect.right()) - 9, int(axis.y_of(depth_m))) for depth_m in (999.99, 1001, 1003)])
     rig.click("Add", enter)
     (zone,) = rig.session.interpretation.zones
@@ -217,7 +219,7 @@ def test_a_zone_is_dragged_out_and_its_dip_removed_from_the_view_only(rig):
 
 def test_the_walkout_runs_down_dip_from_the_deepest_bed(rig):
     rig.click("Walkout")
-    hits = rig.canvas.hits
+    hits = rig.canvas.clickable
     assert hits.ids.tolist() == rig.picks.id[:20][::-1].tolist()
     assert (np.diff(hits.places[:, 0]) > 0).all() and np.ptp(hits.places[:, 1]) < 1e-6
 
@@ -249,7 +251,7 @@ def test_every_view_exports_up_to_date_as_vectors(rig):
 def test_a_choice_that_is_gone_falls_back(rig):
     rig.panel.switch(view="Gone", show="class:gone")
     rig.settle()
-    assert len(rig.canvas.hits.ids) == 50
+    assert len(rig.canvas.clickable.ids) == 50
 
 
 def drawn(draw):

@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise DiplineError(f"The report is a PDF, so the name {output} must end in .pdf.")
     check_outputs({output: OutputKind("a report", _is_report)}, inputs, overwrite=arguments.overwrite)
     try:
-        from dipline.plotting.report import Paging, Subject, start_without_display, write_report
+        from dipline.plotting.report import Paging, open_last_view, start_without_display, write_report
     except ImportError as error:
         if "PySide6" not in (error.path or ""):
             raise
@@ -57,11 +57,11 @@ def run(arguments: argparse.Namespace) -> int:
         ) from error
     start_without_display()
     with progress_line("Opening the image") as progress:
-        subject, problem = Subject.as_last_seen(path, project, arguments.include_proposed, progress)
-    paging = Paging.of(subject.geometry, arguments.scale, arguments.from_m, arguments.to_m)
-    if problem:
-        tell([f"{problem} The report has no image."])
+        well, display, image_problem = open_last_view(path, project, progress)
+    paging = Paging.of(well.geometry, arguments.scale, arguments.from_m, arguments.to_m)
+    if image_problem:
+        tell([f"{image_problem} The report has no image."])
     with progress_line("Writing") as progress:
-        pages = write_report(output, subject, paging, progress)
+        pages = write_report(output, well, display, paging, arguments.include_proposed, progress)
     tell([f"{pages:,} pages written to {output}, with the composite log at 1:{paging.scale}"])
     return 0

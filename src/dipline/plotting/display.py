@@ -1,4 +1,4 @@
-"""How a project is being looked at. It is stored with the project as its last view."""
+"""How a project is being looked at. It is stored with the project as its last view, under these field names."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -8,17 +8,23 @@ from dipline.image_log import ImageLog
 from dipline.image_log.render import DisplayStyle, Renderer
 
 Slot = Literal["clean", "picks"]
+"""The two image tracks: one of bare rock, and one with the picks drawn on it."""
 
 
 @dataclass(frozen=True, eq=False)
 class ShownImage:
+    """An image that has been opened, with what turns it into pixels."""
+
     log: ImageLog
     renderer: Renderer
 
 
 @dataclass
 class Display:
-    """`images` holds the id of the image that each track shows."""
+    """`images` and `looks` hold the id and the style of each image track's image.
+
+    `seam_deg` is the azimuth at an image track's left edge. `structure` holds the structure panel's switches.
+    """
 
     images: dict[Slot, int] = field(default_factory=lambda: {"clean": 0, "picks": 0})
     looks: dict[Slot, DisplayStyle] = field(
@@ -39,7 +45,10 @@ class Display:
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any]) -> "Display":
-        display = cls(**{known.name: plain[known.name] for known in fields(cls) if known.name in plain})
-        for slot, look in plain.get("looks", {}).items():
-            display.looks[slot] = DisplayStyle(**look | {"contrast": look["contrast"] and tuple(look["contrast"])})
-        return display
+        """The display that a project has stored as JSON. What is missing takes its default."""
+        values = {known.name: plain[known.name] for known in fields(cls) if known.name in plain}
+        values["looks"] = cls().looks
+        for slot, stored in plain.get("looks", {}).items():
+            contrast = tuple(stored["contrast"]) if stored["contrast"] else None
+            values["looks"][slot] = DisplayStyle(**stored | {"contrast": contrast})
+        return cls(**values)

@@ -1,51 +1,75 @@
-"""A stretch of the wall as plain pixels, for views that bend it or print it."""
+"""A depth range of an image as opaque pixels, for the image tracks and the core."""
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtGui import QImage, QPainter
 
-from dipline.geometry.arrays import Floats, Ints
-from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.arrays import Floats
+from dipline.image_log import ImageLog
 from dipline.image_log.log import Colours
 from dipline.image_log.render import TILE_ROWS, DisplayStyle
 from dipline.plotting import colours
 from dipline.plotting.display import ShownImage
 
-Tiles = Callable[[ShownImage, DisplayStyle, int, int], Colours]
+TileSource = Callable[[ShownImage, DisplayStyle, int, int], QImage]
+"""`opaque_tile`, or a cache of it."""
 
 
-def opaque_tile(image: ShownImage, look: DisplayStyle, factor: int, index: int) -> Colours:
-    """[rows, columns, RGBA] with the gaps in their own colour."""
-    pixels = image.renderer.tile(look, factor, index)
-    gap = np.array(colours.GAP.getRgb(), np.uint8)
-    if look.fill_gaps:
-        alpha = pixels[..., 3:].astype(np.uint16)
-        pixels = ((pixels * alpha + gap * (255 - alpha)) // 255).astype(np.uint8)
-        pixels[..., 3] = 255
-    else:
-        np.copyto(pixels.view(np.uint32), gap.view(np.uint32), where=pixels[..., 3:] == 0)
-    return pixels
+class UnrolledWall(NamedTuple):
+    """`picture` has the image's stored columns, and at each side a copy of the column from the other side.
 
-
-def unrolled(
-    image: ShownImage, look: DisplayStyle, top_m: float, bottom_m: float, finest_m: float, tiles: Tiles = opaque_tile
-) -> tuple[Colours, float, float]:
-    """The stored columns between two depths, in rows at least `finest_m` apart or the log's own.
-
-    Also returns the depth of their upper edge and the height of a row. Beyond the log there are no rows.
+    Those copies let it be scaled smoothly with no seam. `top_m` is its upper edge, and `row_m` the height of a row.
     """
-    geometry = image.log.geometry
-    factor = 2 ** max(0, math.ceil(math.log2(finest_m / geometry.step_m)))
-    edge_m, row_m = geometry.top_m - geometry.step_m / 2, factor * geometry.step_m
-    first = max(math.floor((top_m - edge_m) / row_m), 0)
-    last = min(math.ceil((bottom_m - edge_m) / row_m), math.ceil(geometry.rows / factor))
-    if last <= first:
-        return np.empty((0, image.log.columns, 4), np.uint8), top_m, row_m
-    indices = range(first // TILE_ROWS, (last - 1) // TILE_ROWS + 1)
-    pixels = np.concatenate([tiles(image, look, factor, index) for index in indices])
-    return pixels[first % TILE_ROWS :][: last - first], edge_m + first * row_m, row_m
+
+    picture: QImage
+    top_m: float
+    row_m: float
+
+    def at_azimuths(self, log: ImageLog, azimuth_deg: Floats) -> Colours:
+        """[rows, azimuths, 4]: the bytes of the RGB32 pixels nearest to some azimuths."""
+        columns = (log.geometry.column_angle_at(azimuth_deg) / 360 * log.columns).astype(np.int64)
+        words = np.frombuffer(self.picture.constBits(), np.uint32).reshape(self.picture.height(), -1)
+        return words.take(columns % log.columns + 1, axis=1)[..., None].view(np.uint8)
 
 
-def columns_at(geometry: LogGeometry, columns: int, azimuth_deg: Floats) -> Ints:
-    return (geometry.column_angle_at(azimuth_deg) / 360 * columns).astype(np.int64) % columns
+def opaque_tile(image: ShownImage, image_style: DisplayStyle, factor: int, index: int) -> QImage:
+    """One of the renderer's tiles, with its gaps in their own colour."""
+    pixels = image.renderer.tile(image_style, factor, index)
+    height, width, _ = pixels.shape
+    tile = QImage(width, height, QImage.Format.Format_RGB32)
+    tile.fill(colours.GAP)
+    with QPainter(tile) as painter:
+        painter.drawImage(0, 0, QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888))
+    return tile
+
+
+def unroll(
+    image: ShownImage,
+    image_style: DisplayStyle,
+    top_m: float,
+    bottom_m: float,
+    finest_row_m: float,
+    tiles: TileSource = opaque_tile,
+) -> UnrolledWall | None:
+    """The image between two depths and a row beyond each, or None if it does not reach them.
+
+    Rows are merged by a power of two until each is at least `finest_row_m` high.
+    """
+    geometry, columns = image.log.geometry, image.log.columns
+    factor = 2 ** max(0, math.ceil(math.log2(finest_row_m / geometry.step_m)))
+    row_m = factor * geometry.step_m
+    log_top_m = geometry.top_m - geometry.step_m / 2
+    first = max(math.floor((top_m - log_top_m) / row_m) - 1, 0)
+    stop = min(math.ceil((bottom_m - log_top_m) / row_m) + 1, math.ceil(geometry.rows / factor))
+    if stop <= first:
+        return None
+    picture = QImage(columns + 2, stop - first, QImage.Format.Format_RGB32)
+    with QPainter(picture) as painter:
+        for index in range(first // TILE_ROWS, (stop - 1) // TILE_ROWS + 1):
+            tile = tiles(image, image_style, factor, index)
+            for left in (1, 1 - columns, 1 + columns):
+                painter.drawImage(left, index * TILE_ROWS - first, tile)
+    return UnrolledWall(picture, log_top_m + first * row_m, row_m)

@@ -16,7 +16,7 @@ from dipline.picks.placing import traces_of
 from dipline.scoring import Agreement
 from dipline.session.document import Document
 from dipline.well import Edit, Interpretation, PixelPicks, PlacedProject, Reference, Run, WellImage
-from dipline.well.classes import classes_by_name, with_new_classes
+from dipline.well.classes import classes_as_named, classes_by_name, with_new_classes
 from dipline.well.frames import with_depths
 from dipline.well.proposals import Proposals
 from dipline.well.references import PlacedReference, covered_range_m
@@ -111,12 +111,7 @@ class Session:
     @property
     def classes(self) -> tuple[PickClass, ...]:
         """The project's classes under the names that rows have for them. One has two if its images name it two ways."""
-        images = self.image, *self.interpretation.images
-        named: dict[str, PickClass] = {}
-        for pick_class in self.interpretation.classes:
-            for name in (image.class_name(pick_class.name) for image in images):
-                named.setdefault(name, replace(pick_class, name=name))
-        return tuple(named.values())
+        return classes_as_named(self.interpretation, self.image)
 
     def pick_class(self, name: str) -> PickClass:
         """The class that goes by this name, or bedding if it has been renamed, removed or undone."""
@@ -308,10 +303,8 @@ class Session:
 
     def _place_reference(self, table_id: int | None) -> None:
         """Use the reference with this table, or else the latest."""
-        references = self.interpretation.references
-        chosen = [reference for reference in references if reference.table_id == table_id] or references[-1:]
-        self.reference_in_use = chosen[0] if chosen else None
-        self.reference = self.placed.reference(chosen[0]) if chosen else None
+        self.reference_in_use = chosen = self.interpretation.reference_or_latest(table_id)
+        self.reference = None if chosen is None else self.placed.reference(chosen)
         self.reference_rows = self.on_image(self.reference.picks if self.reference else Picks.of())
         self.reference_traces = traces_of(self.reference_rows)
 

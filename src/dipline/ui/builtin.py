@@ -5,9 +5,8 @@ from PySide6.QtWidgets import QWidget
 from dipline.ui.core_view import CoreView
 from dipline.ui.structure.panel import StructurePanel
 from dipline.ui.tracks.area import OptionalTrack
-from dipline.ui.tracks.curve_track import CurveTrack, shown_curve
+from dipline.ui.tracks.curve_track import CurveHeader, CurveTrack, shown_curve
 from dipline.ui.tracks.density import DensityHeader, DensityTrack
-from dipline.ui.tracks.headers import CurveHeader
 from dipline.ui.tracks.tadpoles import TadpoleHeader, TadpoleTrack
 from dipline.ui.view_model import WellViewModel
 
@@ -17,7 +16,7 @@ def own_tracks(view_model: WellViewModel) -> dict[str, OptionalTrack]:
     curve, tadpoles, density = CurveTrack(view_model), TadpoleTrack(view_model), DensityTrack(view_model)
     return {
         "Curve": OptionalTrack(
-            CurveHeader(view_model), curve, lambda: shown_curve(view_model) is not None, before_image=True
+            CurveHeader(curve), curve, lambda: shown_curve(view_model) is not None, before_image=True
         ),
         "Tadpoles": OptionalTrack(TadpoleHeader(tadpoles), tadpoles, lambda: view_model.display.tadpoles),
         "Density": OptionalTrack(DensityHeader(density), density, lambda: view_model.display.density),

@@ -27,6 +27,7 @@ _SHADES = {  # light, dark
 
 
 def is_dark() -> bool:
+    """Whether the user has chosen the dark theme or, failing a choice, the system has."""
     system = "dark" if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
     return settings().value("theme", system) == "dark"
 
@@ -37,7 +38,8 @@ def set_dark(dark: bool) -> None:
 
 
 def apply_theme() -> None:
-    shades = {role: QColor(pair[is_dark()]) for role, pair in _SHADES.items()}
+    use_dark = is_dark()
+    shades = {role: QColor(dark if use_dark else light) for role, (light, dark) in _SHADES.items()}
     palette = QPalette(shades[_Role.Button], shades[_Role.Window])
     for role, colour in shades.items():
         palette.setColor(role, colour)

@@ -13,6 +13,7 @@ from dipline.geometry.arrays import Bools, Floats
 from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
 from dipline.plotting.display import Display, ShownImage, Slot
+from dipline.plotting.snapshot import WellSnapshot
 from dipline.scoring import Tolerance
 from dipline.session.disagreements import DisagreementPlace
 from dipline.session.review import Review
@@ -79,6 +80,10 @@ class WellViewModel(QObject):
     def reference_table_id(self) -> int | None:
         reference = self.session.reference_in_use
         return None if reference is None else reference.table_id
+
+    def snapshot(self) -> WellSnapshot:
+        """The well as it stands, to draw from."""
+        return WellSnapshot.of_session(self.session, self.images)
 
     def image_id_in(self, slot: Slot) -> int:
         """The image that a track shows. The picks' track always shows the one being worked on."""

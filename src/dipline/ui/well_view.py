@@ -98,7 +98,7 @@ class WellView(QMainWindow):
         row = self.session.current_row
         if row is None or self.view_model.viewport.gliding:
             return False
-        if self.tracks.picks.wall.shows(self.session.traces[[row]])[0]:
+        if self.tracks.picks.transform.shows(self.session.traces[[row]])[0]:
             return False
         self.view_model.centre_selection()
         return True
@@ -223,7 +223,7 @@ class WellView(QMainWindow):
             if image.log.colours is not None:
                 self.view_model.change_style("picks", dynamic=False)
             first_m = image.log.geometry.depth_at(image.renderer.first_data_row - 0.5)
-            self.view_model.viewport.first_view(first_m, self.tracks.picks.wall.width_px)
+            self.view_model.viewport.first_view(first_m, self.tracks.picks.transform.width_px)
             self.notice("notes", " ".join(image.log.notes))
 
     def _tell_of_outdated(self) -> None:

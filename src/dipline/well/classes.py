@@ -7,6 +7,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.picks.classes import BRIGHT_FRACTURE, DARK_FRACTURE, NEUTRAL_NAMES, STANDARD_CLASSES, PickClass, renamed
+from dipline.well.images import WellImage
 from dipline.well.interpretation import Edit, Interpretation
 from dipline.well.pixels import PixelPicks
 
@@ -21,6 +22,17 @@ def classes_by_name(classes: tuple[PickClass, ...]) -> dict[str, PickClass]:
         if name in by_name:
             by_name.setdefault(neutral_name, by_name[name])
     return by_name
+
+
+def classes_as_named(interpretation: Interpretation, image: WellImage) -> tuple[PickClass, ...]:
+    """The classes under the names that picks have for them, `image`'s first. One has two if its images differ."""
+    named: dict[str, PickClass] = {}
+    for pick_class in interpretation.classes:
+        for each in (image, *interpretation.images):
+            name = each.class_name(pick_class.name)
+            if name not in named:
+                named[name] = pick_class if name == pick_class.name else replace(pick_class, name=name)
+    return tuple(named.values())
 
 
 def set_classes(interpretation: Interpretation, classes: tuple[PickClass, ...], new_names: Mapping[str, str]) -> Edit:

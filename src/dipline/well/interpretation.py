@@ -47,6 +47,11 @@ class Interpretation:
     poor: RowSpans = field(default_factory=dict)
     adopted: RowSpans = field(default_factory=dict)
 
+    def reference_or_latest(self, table_id: int | None) -> Reference | None:
+        """The reference with this table, or else the latest, or None if there are none."""
+        latest = self.references[-1] if self.references else None
+        return next((reference for reference in self.references if reference.table_id == table_id), latest)
+
     def changing(self, label: str, **parts: Any) -> "Edit":
         """The edit that replaces whole parts, other than picks and features."""
         return Edit(label, before={name: getattr(self, name) for name in parts}, after=parts)

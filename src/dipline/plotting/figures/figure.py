@@ -1,4 +1,4 @@
-"""A view as a picture with its title, legend and notes, and what the mouse can reach in it."""
+"""A plot with its title, legend and notes, and what the mouse can reach in it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,16 +10,18 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 from dipline.geometry.arrays import Floats, Ints
 from dipline.picks import WallFeature
 from dipline.picks.groupings import DipZone, FractureSet
+from dipline.plotting.colours import ColourScheme
 from dipline.plotting.figures.depth_plot import PlotDepthAxis
-from dipline.plotting.figures.drawing import ColourScheme, PlaneSeries, draw_legend, legend_places, line_height
+from dipline.plotting.figures.drawing import draw_legend, legend_height, line_height
+from dipline.plotting.figures.series import PlaneSeries
 
 _WRAPPED = Qt.TextFlag.TextWordWrap
-_SIDE_LINES = 16
+_KEY_WIDTH_IN_LINES = 16
 
 
 @dataclass(frozen=True, eq=False)
 class ClickRegion:
-    """A click in it selects these picks."""
+    """An area in which a click selects the picks with these ids, and perhaps their set or zone."""
 
     shape: QPainterPath
     ids: Ints
@@ -28,16 +30,17 @@ class ClickRegion:
 
 @dataclass(frozen=True, eq=False)
 class ClickTargets:
-    """Where picks were drawn, by id, or marks, by their place in `marks`. One may be drawn more than once.
+    """Where things were drawn: `places` is [ids, (x, y)], and an id may have several.
 
-    Without `pointable` the places only show the selection. With a `depth_axis`, a drag selects depths.
+    `ids` are those of picks, or else indices into `features`. Unless `places_select`, the places only show the
+    selection, and cannot be clicked. With a `depth_axis`, a drag selects depths.
     """
 
     ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     places: Floats = field(default_factory=lambda: np.empty((0, 2)))
     regions: Sequence[ClickRegion] = ()
-    marks: tuple[WallFeature, ...] = ()
-    pointable: bool = True
+    features: tuple[WallFeature, ...] = ()
+    places_select: bool = True
     depth_axis: PlotDepthAxis | None = None
 
 
@@ -46,7 +49,7 @@ Plot = Callable[[QPainter, QRectF, ColourScheme], ClickTargets]
 
 @dataclass(frozen=True, eq=False)
 class StructureFigure:
-    """`plot` is a message where there is nothing to draw. `aspect` is the widest shape that the plot can use."""
+    """`plot` is a message where there is nothing to draw. `aspect` is the most width, per height, that it can use."""
 
     title: str
     plot: Plot | str
@@ -55,41 +58,58 @@ class StructureFigure:
     notes: Sequence[str] = ()
     aspect: float = 1.0
 
-    def draw(self, painter: QPainter, rect: QRectF, ink: ColourScheme) -> ClickTargets:
+    def draw(self, painter: QPainter, rect: QRectF, scheme: ColourScheme) -> ClickTargets:
+        """Fill the rectangle. The legend and notes go beside the plot if there is width to spare, and else below it."""
         height = line_height(painter)
-        painter.fillRect(rect, QColor(ink.paper))
+        painter.fillRect(rect, QColor(scheme.background))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         rect = rect.adjusted(0.4 * height, 0.2 * height, -0.4 * height, -0.2 * height)
-        rect.setTop(rect.top() + _write(painter, rect, self.title, ink.text))
-        rect.setTop(rect.top() + _write(painter, rect, _flowed(painter, rect, self.cautions), ink.warning))
+        rect = _write(painter, rect, self.title, scheme.text)
+        rect = _write(painter, rect, _in_lines(painter, rect, self.cautions), scheme.warning)
         if isinstance(self.plot, str):
-            painter.setPen(QColor(ink.quiet))
+            painter.setPen(QColor(scheme.quiet))
             painter.drawText(rect.adjusted(height, 0, -height, 0), Qt.AlignmentFlag.AlignCenter | _WRAPPED, self.plot)
             return ClickTargets()
-        plot_rect, key_rect, beside = self._divide(painter, rect)
-        notes = "\n".join(self.notes) if beside else _flowed(painter, rect, self.notes)
-        key_rect.setTop(key_rect.top() + draw_legend(painter, key_rect, self.legend, ink, column=beside))
-        _write(painter, key_rect.translated(0, 0.5 * height * beside), notes, ink.quiet)
-        return self.plot(painter, plot_rect, ink)
+        if rect.width() - _KEY_WIDTH_IN_LINES * height > 0.85 * self.aspect * rect.height():
+            return self.plot(painter, self._draw_key_beside(painter, rect, scheme), scheme)
+        return self.plot(painter, self._draw_key_below(painter, rect, scheme), scheme)
 
-    def _divide(self, painter: QPainter, rect: QRectF) -> tuple[QRectF, QRectF, bool]:
-        """The key goes beside the plot where there is width to spare, and else below it."""
+    def _draw_key_beside(self, painter: QPainter, rect: QRectF, scheme: ColourScheme) -> QRectF:
+        """Draw the legend and notes, and return the room that is left for the plot."""
         height = line_height(painter)
-        side, wanted = _SIDE_LINES * height, self.aspect * rect.height()
-        if rect.width() - side > 0.85 * wanted:
-            width = min(wanted, rect.width() - side)
-            left = rect.left() + (rect.width() - side - width) / 2
-            key = QRectF(left + width + height, rect.top() + height, side - height, rect.height() - height)
-            return QRectF(left, rect.top(), width, rect.height()), key, True
-        places = legend_places(painter, rect.width(), self.legend)
-        below = (places[-1][1] + height if places else 0) + _text_height(
-            painter, rect, _flowed(painter, rect, self.notes)
-        )
-        return rect.adjusted(0, 0, 0, -below), rect.adjusted(0, rect.height() - below, 0, 0), False
+        key_width = _KEY_WIDTH_IN_LINES * height
+        plot_width = min(self.aspect * rect.height(), rect.width() - key_width)
+        left = rect.left() + (rect.width() - key_width - plot_width) / 2
+        key = QRectF(left + plot_width + height, rect.top() + height, key_width - height, rect.height() - height)
+        draw_legend(painter, key, self.legend, scheme, column=True)
+        notes_top = legend_height(painter, key.width(), self.legend, column=True) + 0.5 * height
+        _write(painter, key.adjusted(0, notes_top, 0, 0), "\n".join(self.notes), scheme.quiet)
+        return QRectF(left, rect.top(), plot_width, rect.height())
+
+    def _draw_key_below(self, painter: QPainter, rect: QRectF, scheme: ColourScheme) -> QRectF:
+        """Draw the legend and notes, and return the room that is left for the plot."""
+        notes = _in_lines(painter, rect, self.notes)
+        notes_top = legend_height(painter, rect.width(), self.legend)
+        key_height = notes_top + _text_height(painter, rect, notes)
+        key = rect.adjusted(0, rect.height() - key_height, 0, 0)
+        draw_legend(painter, key, self.legend, scheme)
+        _write(painter, key.adjusted(0, notes_top, 0, 0), notes, scheme.quiet)
+        return rect.adjusted(0, 0, 0, -key_height)
 
 
-def _flowed(painter: QPainter, rect: QRectF, sentences: Sequence[str]) -> str:
-    """Lines break between sentences where they can."""
+def box_path(rect: QRectF) -> QPainterPath:
+    path = QPainterPath()
+    path.addRect(rect)
+    return path
+
+
+def plane_text(dip_deg: float, azimuth_deg: float) -> str:
+    """Such as "35°/040°", or a dash for a plane that is not known."""
+    return "–" if np.isnan(dip_deg) else f"{dip_deg:.0f}°/{round(azimuth_deg) % 360:03d}°"
+
+
+def _in_lines(painter: QPainter, rect: QRectF, sentences: Sequence[str]) -> str:
+    """The sentences as one text, with a line break before each that would not fit beside the last."""
     lines: list[str] = []
     for sentence in sentences:
         if lines and painter.fontMetrics().horizontalAdvance(f"{lines[-1]}  {sentence}") < rect.width():
@@ -103,17 +123,8 @@ def _text_height(painter: QPainter, rect: QRectF, text: str) -> float:
     return QFontMetricsF(painter.fontMetrics()).boundingRect(rect, _WRAPPED, text).height() if text else 0.0
 
 
-def _write(painter: QPainter, rect: QRectF, text: str, colour: str) -> float:
+def _write(painter: QPainter, rect: QRectF, text: str, colour: str) -> QRectF:
+    """Write at the top of a rectangle, and return the part of it below the text."""
     painter.setPen(QColor(colour))
     painter.drawText(rect, _WRAPPED | Qt.TextFlag.TextDontClip, text)
-    return _text_height(painter, rect, text)
-
-
-def box_path(rect: QRectF) -> QPainterPath:
-    path = QPainterPath()
-    path.addRect(rect)
-    return path
-
-
-def plane_text(dip_deg: float, azimuth_deg: float) -> str:
-    return "–" if np.isnan(dip_deg) else f"{dip_deg:.0f}°/{round(azimuth_deg) % 360:03d}°"
+    return rect.adjusted(0, _text_height(painter, rect, text), 0, 0)

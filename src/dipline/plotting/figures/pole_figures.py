@@ -1,66 +1,114 @@
-"""The views of orientation: the stereonet, the roses and the fracture sets."""
+"""The figures of orientation: the stereonet, the roses and the fracture sets."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPainterPath
 
 from dipline.geometry import intervals
-from dipline.geometry.orientation import north_name
-from dipline.picks import Picks
-from dipline.plotting.figures.drawing import ColourScheme, PlotTransform, draw_symbols, line_height, pen
-from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure, box_path, plane_text
+from dipline.plotting.colours import ColourScheme
+from dipline.plotting.figures.drawing import PlotTransform, line_height
+from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure, plane_text
 from dipline.plotting.figures.rose import RoseKind, draw_rose, rose_directions_deg
 from dipline.plotting.figures.scope import BY_SET, FigureScope, PlottedPicks
+from dipline.plotting.figures.set_table import draw_set_table
 from dipline.plotting.figures.stereonet import Stereonet, draw_stereonet, hole_axes, series_contours
-from dipline.structure import SetStatistics, mean_plane, set_members, set_statistics
-from dipline.structure.density import counted_spans_m
+from dipline.structure import mean_plane, set_statistics
 from dipline.structure.projection import project
 from dipline.structure.roses import SECTOR_DEG, SECTORS, sector_of
-from dipline.units import in_unit
 
-_SET_COLUMNS = (
-    ("n", "00,000"),
-    ("Dip/azi", "  00°/000°"),
-    ("κ", "0,000"),
-    ("α95", "  00.0°"),
-    ("Spacing", " 0.000 m "),
-)
+_SET_TABLE_WIDTH_IN_LINES = 25
 
 
-def titled(subject: FigureScope, title: str) -> str:
-    """The title with the north that true azimuths count from, and the depths if only some are plotted."""
-    if subject.angles == "true":
-        title += f", {north_name(subject.geometry.orientation.true_azimuth_north)}"
-    return f"{title}, {subject.span_text}" if subject.switches.in_view else title
-
-
-def needs_orientation(subject: FigureScope, title: str, need: str) -> StructureFigure:
-    lacks = subject.geometry.orientation.lacks
-    return StructureFigure(title, f"{need}, and this log's are apparent. Under File, Geometry, give {lacks}.")
-
-
-def stereonet_figure(subject: FigureScope) -> StructureFigure:
-    switches, plotted = subject.switches, subject.plotted(subject.switches.show, subject.removed)
-    title = titled(subject, f"{subject.angles.capitalize()} poles, lower hemisphere, {switches.projection}")
+def stereonet_figure(scope: FigureScope) -> StructureFigure:
+    plotted = scope.plotted(scope.switches.show, scope.removed_zones)
+    title = scope.title(f"{scope.angles.capitalize()} poles, lower hemisphere, {scope.switches.projection}")
     if not plotted.series:
-        return StructureFigure(
-            title, plotted.empty_text("picks" + " of this kind" * bool(plotted.show)), cautions=plotted.cautions
-        )
-    net, notes = _net(plotted), []
-    for one in net.series:
-        if net.means and one.has_mean and len(one.rows) > 1 and plotted.show != BY_SET:
-            notes.append(f"+ Mean {one.name} {plane_text(*mean_plane(one.dip_deg, one.azimuth_deg))}.")
+        return plotted.empty_figure(title, "picks of this kind" if plotted.show else "picks")
+    net, notes = _stereonet(plotted), []
+    if net.means and plotted.show != BY_SET:
+        for one in net.series:
+            if one.has_mean and len(one.rows) > 1:
+                notes.append(f"+ Mean {one.name} {plane_text(*mean_plane(one.dip_deg, one.azimuth_deg))}.")
     if len(net.hole):
         notes.append("⊙ Hole; blind zone tinted.")
     notes += _contour_notes(net)
-    return StructureFigure(
-        title,
-        lambda painter, rect, ink: _pole_hits(plotted, net, draw_stereonet(painter, rect, net, ink)),
+
+    def plot(painter: QPainter, rect: QRectF, scheme: ColourScheme) -> ClickTargets:
+        return _pole_targets(plotted, net, draw_stereonet(painter, rect, net, scheme))
+
+    return StructureFigure(title, plot, plotted.series, plotted.cautions, notes)
+
+
+def roses_figure(scope: FigureScope) -> StructureFigure:
+    plotted = scope.plotted(scope.switches.show, scope.removed_zones)
+    title = scope.title(f"Roses of {scope.angles} directions")
+    if not plotted.series:
+        return plotted.empty_figure(title, "picks of this kind" if plotted.show else "picks")
+
+    def plot(painter: QPainter, rect: QRectF, scheme: ColourScheme) -> ClickTargets:
+        gap = line_height(painter) / 5
+        kinds: tuple[RoseKind, ...] = ("strike", "dip azimuth")
+        roses = []
+        for kind, box in zip(kinds, _halves(rect), strict=True):
+            transform = draw_rose(painter, box.adjusted(gap, 0, -gap, 0), plotted.series, kind, scope.angles, scheme)
+            roses.append(_rose_targets(plotted, kind, transform))
+        ids = np.concatenate([rose.ids for rose in roses])
+        places = np.concatenate([rose.places for rose in roses])
+        return ClickTargets(ids, places, [region for rose in roses for region in rose.regions], places_select=False)
+
+    notes = [f"Sectors of {SECTOR_DEG}°, with area in proportion to count."]
+    return StructureFigure(title, plot, plotted.series, plotted.cautions, notes, aspect=1.8)
+
+
+def sets_figure(scope: FigureScope) -> StructureFigure:
+    if scope.angles != "true":
+        return scope.needs_orientation("Fracture sets", "Sets are made of true dips")
+    well, plotted = scope.well, scope.plotted(BY_SET, removed=())
+    title = scope.title("Fracture sets, true dips as they lie" if scope.removed_zones else "Fracture sets, true dips")
+    if not plotted.series and not well.interpretation.sets:
+        return plotted.empty_figure(title, "fractures")
+    counted_m = well.counted_m
+    if scope.switches.in_view:
+        counted_m = intervals.intersect(counted_m, intervals.union(scope.span_m))
+    net = _stereonet(plotted)
+    statistics = set_statistics(plotted.picks, well.interpretation.sets, counted_m, well.geometry.orientation)
+
+    def plot(painter: QPainter, rect: QRectF, scheme: ColourScheme) -> ClickTargets:
+        regions: list[ClickRegion] = []
+        if statistics:
+            rect, table = _net_and_table(rect, len(statistics), line_height(painter))
+            regions = draw_set_table(painter, table, statistics, plotted.picks, well.geometry.depth_unit, scheme)
+        return _pole_targets(plotted, net, draw_stereonet(painter, rect, net, scheme), regions)
+
+    notes = ["No sets yet. Press Suggest, or draw round some poles and press Add."]
+    if statistics:
+        in_no_set = len(plotted.picks) - sum(one.count for one in statistics)
+        reviewed = well.length_text(intervals.length_m(counted_m), 1)
+        spacing = f"True spacing from {reviewed} reviewed." if len(counted_m) else "Spacing needs reviewed depths."
+        notes = [f"{in_no_set:,} in no set. {spacing}"]
+    if scope.switches.weighted:
+        notes += _contour_notes(net)
+    return StructureFigure(title, plot, cautions=plotted.cautions, notes=notes, aspect=np.inf)
+
+
+def _stereonet(plotted: PlottedPicks) -> Stereonet:
+    scope, switches, geometry = plotted.scope, plotted.scope.switches, plotted.scope.well.geometry
+    top_m, bottom_m = np.clip(scope.span_m, geometry.top_m, geometry.bottom_m).tolist()
+    hole = np.empty((0, 3))
+    if switches.hole:
+        hole = hole_axes(geometry.orientation, top_m, bottom_m, plotted.removed_zones)
+    shows_cones = plotted.show == BY_SET and not plotted.removed_zones
+    return Stereonet(
         plotted.series,
-        plotted.cautions,
-        notes,
+        scope.angles,
+        switches.projection,
+        contours=series_contours(plotted.series, switches.projection) if switches.contours else None,
+        hole=hole,
+        poles=switches.poles,
+        means=switches.means,
+        cones=scope.well.interpretation.sets if shows_cones else (),
     )
 
 
@@ -71,152 +119,43 @@ def _contour_notes(net: Stereonet) -> list[str]:
     return [f"{kind} double from 2× uniform; peak {net.contours.peak:.0f}×."]
 
 
-def _net(plotted: PlottedPicks) -> Stereonet:
-    subject, switches, geometry = plotted.subject, plotted.subject.switches, plotted.subject.geometry
-    span_m = np.clip(subject.span_m, geometry.top_m, geometry.bottom_m).tolist()
-    return Stereonet(
-        plotted.series,
-        subject.angles,
-        switches.projection,
-        series_contours(plotted.series, switches.projection) if switches.contours else None,
-        hole_axes(geometry.orientation, span_m[0], span_m[1], plotted.removed) if switches.hole else np.empty((0, 3)),
-        switches.poles,
-        switches.means,
-        subject.sets if plotted.show == BY_SET and not plotted.removed else (),
-    )
+def _halves(rect: QRectF) -> tuple[QRectF, QRectF]:
+    """The rectangle's left and right halves, or its upper and lower ones if it is tall."""
+    if rect.width() > 0.8 * rect.height():
+        left = rect.adjusted(0, 0, -rect.width() / 2, 0)
+        return left, left.translated(left.width(), 0)
+    upper = rect.adjusted(0, 0, 0, -rect.height() / 2)
+    return upper, upper.translated(0, upper.height())
 
 
-def _pole_hits(
-    plotted: PlottedPicks, net: Stereonet, frame: PlotTransform, regions: Sequence[ClickRegion] = ()
+def _net_and_table(rect: QRectF, set_count: int, line: float) -> tuple[QRectF, QRectF]:
+    """The room for the net and for the table of sets, which goes wherever it leaves the net larger."""
+    table_width, table_height = _SET_TABLE_WIDTH_IN_LINES * line, (set_count + 1) * 1.15 * line
+    if rect.width() - table_width - line > rect.height() - table_height:
+        net = rect.adjusted(0, 0, -table_width - line, 0)
+        return net, QRectF(net.right() + line, rect.top() + line, table_width, table_height)
+    return rect.adjusted(0, 0, 0, -table_height), rect.adjusted(0, rect.height() - table_height, 0, 0)
+
+
+def _pole_targets(
+    plotted: PlottedPicks, net: Stereonet, transform: PlotTransform, regions: Sequence[ClickRegion] = ()
 ) -> ClickTargets:
     if not net.series:
         return ClickTargets(regions=regions)
-    ids = plotted.picks.id[np.concatenate([one.rows for one in net.series])]
-    return ClickTargets(
-        ids, frame.place(project(np.concatenate([one.poles for one in net.series]), net.projection)), regions
-    )
+    poles = np.concatenate([one.poles for one in net.series])
+    return ClickTargets(plotted.ids_by_series, transform.place(project(poles, net.projection)), regions)
 
 
-def roses_figure(subject: FigureScope) -> StructureFigure:
-    plotted = subject.plotted(subject.switches.show, subject.removed)
-    title = titled(subject, f"Roses of {subject.angles} directions")
-    if not plotted.series:
-        return StructureFigure(
-            title, plotted.empty_text("picks" + " of this kind" * bool(plotted.show)), cautions=plotted.cautions
-        )
-
-    def plot(painter: QPainter, rect: QRectF, ink: ColourScheme) -> ClickTargets:
-        across = rect.width() > 0.8 * rect.height()
-        first = rect.adjusted(0, 0, -rect.width() / 2 * across, -rect.height() / 2 * (not across))
-        second = first.translated(first.width() * across, first.height() * (not across))
-        boxes: dict[RoseKind, QRectF] = {"strike": first, "dip azimuth": second}
-        gap = line_height(painter) / 5
-        parts = [
-            _rose_hits(
-                plotted,
-                kind,
-                draw_rose(painter, box.adjusted(gap, 0, -gap, 0), plotted.series, kind, subject.angles, ink),
-            )
-            for kind, box in boxes.items()
-        ]
-        ids, places = np.concatenate([part.ids for part in parts]), np.concatenate([part.places for part in parts])
-        return ClickTargets(ids, places, [region for part in parts for region in part.regions], pointable=False)
-
-    notes = [f"Sectors of {SECTOR_DEG}°, with area in proportion to count."]
-    return StructureFigure(title, plot, plotted.series, plotted.cautions, notes, aspect=1.8)
-
-
-def _rose_hits(plotted: PlottedPicks, kind: RoseKind, frame: PlotTransform) -> ClickTargets:
-    ids = plotted.picks.id[np.concatenate([one.rows for one in plotted.series])]
+def _rose_targets(plotted: PlottedPicks, kind: RoseKind, transform: PlotTransform) -> ClickTargets:
+    """Each sector as a region, and each pick's place on the rim. A strike has two."""
+    ids = plotted.ids_by_series
     azimuth_deg = np.concatenate([rose_directions_deg(one, kind) for one in plotted.series])
     if kind == "strike":
         ids, azimuth_deg = np.tile(ids, 2), np.append(azimuth_deg, azimuth_deg + 180)
     sectors, regions = sector_of(azimuth_deg), []
     for sector in range(SECTORS):
-        shape = QPainterPath(frame.square().center())
-        shape.arcTo(frame.square(), 90 - sector * SECTOR_DEG, -SECTOR_DEG)
+        shape = QPainterPath(transform.square().center())
+        shape.arcTo(transform.square(), 90 - sector * SECTOR_DEG, -SECTOR_DEG)
         regions.append(ClickRegion(shape, ids[sectors == sector]))
     azimuth = np.radians(azimuth_deg)
-    return ClickTargets(ids, frame.place(np.column_stack([np.sin(azimuth), np.cos(azimuth)])), regions)
-
-
-def sets_figure(subject: FigureScope) -> StructureFigure:
-    if subject.angles != "true":
-        return needs_orientation(subject, "Fracture sets", "Sets are made of true dips")
-    plotted = subject.plotted(BY_SET, removed=())
-    title = titled(subject, "Fracture sets, true dips" + " as they lie" * bool(subject.removed))
-    if not plotted.series and not subject.sets:
-        return StructureFigure(title, plotted.empty_text("fractures"), cautions=plotted.cautions)
-    reviewed_m = counted_spans_m(subject.geometry, subject.reviewed_m, subject.poor_m)
-    if subject.switches.in_view:
-        reviewed_m = intervals.intersect(reviewed_m, intervals.union(subject.span_m))
-    net, found = _net(plotted), set_statistics(plotted.picks, subject.sets, reviewed_m, subject.geometry.orientation)
-
-    def plot(painter: QPainter, rect: QRectF, ink: ColourScheme) -> ClickTargets:
-        if not found:
-            return _pole_hits(plotted, net, draw_stereonet(painter, rect, net, ink))
-        height = line_height(painter)
-        table = rect.adjusted(0, rect.height() - (len(found) + 1) * 1.15 * height, 0, 0)
-        disc = rect.adjusted(0, 0, 0, -table.height())
-        if rect.width() - 26 * height > disc.height():
-            disc = rect.adjusted(0, 0, -26 * height, 0)
-            table = QRectF(disc.right() + height, rect.top() + height, 25 * height, table.height())
-        regions = _draw_set_table(painter, table, found, plotted.picks, subject.geometry.depth_unit, ink)
-        return _pole_hits(plotted, net, draw_stereonet(painter, disc, net, ink), regions)
-
-    if not found:
-        notes = ["No sets yet. Press Suggest, or draw round some poles and press Add."]
-    else:
-        loose = len(plotted.picks) - sum(one.count for one in found)
-        reviewed = subject.depth_text(intervals.length_m(reviewed_m))
-        spacing = f"True spacing from {reviewed} reviewed." if len(reviewed_m) else "Spacing needs reviewed depths."
-        notes = [f"{loose:,} in no set. {spacing}"]
-    notes += _contour_notes(net) * subject.switches.weighted
-    return StructureFigure(title, plot, cautions=plotted.cautions, notes=notes, aspect=np.inf)
-
-
-def set_texts(one: SetStatistics, unit: str) -> tuple[str, ...]:
-    """Count, mean plane, κ, cone and spacing."""
-    spacing = in_unit(one.spacing_m, unit)
-    return (
-        f"{one.count:,}",
-        plane_text(one.dip_deg, one.azimuth_deg),
-        "–" if np.isnan(one.kappa) else ">999" if one.kappa > 999 else f"{one.kappa:.0f}",
-        "–" if np.isnan(one.cone_deg) else f"{one.cone_deg:.1f}°",
-        "–" if np.isnan(spacing) else f"{spacing:.{3 if spacing < 0.1 else 2 if spacing < 10 else 1}f} {unit}",
-    )
-
-
-def _draw_set_table(
-    painter: QPainter, rect: QRectF, found: Sequence[SetStatistics], picks: Picks, unit: str, ink: ColourScheme
-) -> list[ClickRegion]:
-    height, metrics, members = (
-        line_height(painter),
-        painter.fontMetrics(),
-        set_members(picks, [s.fracture_set for s in found]),
-    )
-    widths = [metrics.horizontalAdvance(widest) + 0.2 * height for _, widest in _SET_COLUMNS]
-    rights = (rect.right() - 0.2 * height - sum(widths) + np.cumsum(widths)).tolist()
-    step, middle = rect.height() / (len(found) + 1), Qt.AlignmentFlag.AlignVCenter
-
-    def write(line: int, name: str, texts: Sequence[str], colour: str) -> QRectF:
-        box = QRectF(rect.left(), rect.top() + line * step, rect.width(), step)
-        painter.setPen(QColor(colour))
-        for right, text in zip(rights, texts, strict=True):
-            painter.drawText(box.adjusted(0, 0, right - box.right(), 0), Qt.AlignmentFlag.AlignRight | middle, text)
-        room = rights[0] - metrics.horizontalAdvance(texts[0]) - box.left() - 1.5 * height
-        name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(room))
-        painter.drawText(box.adjusted(1.1 * height, 0, 0, 0), middle, name)
-        return box
-
-    heading = write(0, "Set", [title for title, _ in _SET_COLUMNS], ink.quiet)
-    painter.setPen(pen(painter, ink.grid))
-    painter.drawLine(QLineF(heading.bottomLeft(), heading.bottomRight()))
-    regions = []
-    for index, one in enumerate(found):
-        box = write(index + 1, one.fracture_set.name, set_texts(one, unit), ink.text)
-        painter.setPen(pen(painter, QColor(one.fracture_set.colour).darker(170)))
-        painter.setBrush(QColor(one.fracture_set.colour))
-        draw_symbols(painter, np.array([[box.left() + height / 2, box.center().y()]]), index + 1, height / 4)
-        regions.append(ClickRegion(box_path(box), picks.id[members == index], one.fracture_set))
-    return regions
+    return ClickTargets(ids, transform.place(np.column_stack([np.sin(azimuth), np.cos(azimuth)])), regions)

@@ -1,11 +1,11 @@
-"""A figure as pixels."""
+"""A figure as pixels, so that it can be drawn away from the UI thread."""
 
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QFont, QImage, QPainter
 
-from dipline.plotting.figures.drawing import ColourScheme
+from dipline.plotting.colours import ColourScheme
 from dipline.plotting.figures.figure import ClickTargets, StructureFigure
 
 
@@ -16,16 +16,16 @@ class RenderTarget:
     size: QSize
     pixel_ratio: float
     font: QFont
-    ink: ColourScheme
+    scheme: ColourScheme
 
     def render(self, figure: StructureFigure) -> "RenderedFigure":
-        """Any thread may call this."""
+        """The figure's picture. Any thread may call this."""
         image = QImage(self.size * self.pixel_ratio, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(self.pixel_ratio)
         with QPainter(image) as painter:
             painter.setFont(self.font)
-            hits = figure.draw(painter, QRectF(0, 0, self.size.width(), self.size.height()), self.ink)
-        return RenderedFigure(self, figure, image, hits)
+            clickable = figure.draw(painter, QRectF(0, 0, self.size.width(), self.size.height()), self.scheme)
+        return RenderedFigure(self, figure, image, clickable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,4 +33,4 @@ class RenderedFigure:
     target: RenderTarget
     figure: StructureFigure
     image: QImage
-    hits: ClickTargets
+    clickable: ClickTargets

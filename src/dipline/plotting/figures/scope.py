@@ -1,4 +1,4 @@
-"""What the panel plots: its switches, and the project as it stood at one moment."""
+"""Which of a well's picks a figure shows, and what it must say about those that it leaves out."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -7,24 +7,26 @@ from typing import Any, Self
 
 import numpy as np
 
-from dipline.geometry.arrays import Floats
-from dipline.geometry.log_geometry import LogGeometry
-from dipline.picks import Angles, Picks, Status, WallFeature
-from dipline.picks.classes import PickClass
-from dipline.picks.groupings import DipZone, FractureSet
-from dipline.plotting.figures.drawing import PlaneSeries, class_series, set_series
-from dipline.session.session import Session
+from dipline.geometry.arrays import Ints
+from dipline.geometry.orientation import north_name
+from dipline.picks import Angles, Picks, Status
+from dipline.picks.groupings import DipZone
+from dipline.plotting.figures.figure import StructureFigure
+from dipline.plotting.figures.series import PlaneSeries, class_series, set_series
+from dipline.plotting.snapshot import WellSnapshot
 from dipline.structure import NO_ZONE, set_members, without_structural_dip, zone_members
 from dipline.structure.projection import Projection
 from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones
-from dipline.units import format_length
 
 BY_SET = "sets"
 
 
 @dataclass(frozen=True)
 class Switches:
-    """`show` and `beds` are "", "group:NAME" or "class:NAME". `show` may also be BY_SET."""
+    """The structure panel's settings, which a project stores under these field names.
+
+    `show` and `beds` choose picks: "" for all, "group:NAME" or "class:NAME". `show` may also be BY_SET.
+    """
 
     view: str = "Stereonet"
     show: str = ""
@@ -49,129 +51,133 @@ class Switches:
 
 @dataclass(frozen=True, eq=False)
 class FigureScope:
-    """Nothing in it changes, so another thread can work on it while the user edits."""
+    """A well, and the choices that say how much of it is plotted. `view_m` is the top and bottom of the screen."""
 
-    geometry: LogGeometry
-    rows: Picks
-    wall_features: tuple[WallFeature, ...]
-    classes: tuple[PickClass, ...]
-    sets: tuple[FractureSet, ...]
-    zones: tuple[DipZone, ...]
-    reviewed_m: Floats
-    poor_m: Floats
+    well: WellSnapshot
     switches: Switches
-    span_m: tuple[float, float]
+    view_m: tuple[float, float]
     remove_dip: bool
 
-    @classmethod
-    def of(cls, session: Session, switches: Switches, view_m: tuple[float, float], remove_dip: bool) -> Self:
-        geometry = session.geometry
-        span_m = view_m if switches.in_view else (geometry.top_m, geometry.bottom_m)
-        return cls(
-            geometry,
-            session.rows,
-            session.wall_features,
-            session.classes,
-            session.interpretation.sets,
-            session.interpretation.zones,
-            session.placed.reviewed_m,
-            session.placed.poor_m,
-            switches,
-            span_m,
-            remove_dip,
-        )
+    @property
+    def span_m(self) -> tuple[float, float]:
+        """The depths that are plotted."""
+        return self.view_m if self.switches.in_view else (self.well.geometry.top_m, self.well.geometry.bottom_m)
 
     @property
     def angles(self) -> Angles:
-        return "apparent" if self.geometry.orientation.lacks else "true"
+        return "apparent" if self.well.geometry.orientation.lacks else "true"
 
     @property
-    def removed(self) -> tuple[DipZone, ...]:
+    def removed_zones(self) -> tuple[DipZone, ...]:
         """The zones whose dip is being taken out."""
-        return self.zones if self.remove_dip and self.angles == "true" else ()
-
-    def picks(self, show: str) -> Picks:
-        """As they lie, by depth, and whether or not their angles are known."""
-        rows, (kind, _, name) = self.rows, show.partition(":")
-        wanted = rows.interpreted | (self.switches.proposals & (rows.status == Status.PROPOSED))
-        if self.switches.in_view:
-            wanted &= (rows.depth_m >= self.span_m[0]) & (rows.depth_m <= self.span_m[1])
-        if show:
-            wanted &= (rows.class_name if kind == "class" else rows.group) == (name or "fracture")
-        return rows[np.flatnonzero(wanted)]
-
-    def plotted(self, show: str, removed: tuple[DipZone, ...], keep_unzoned: bool = False) -> "PlottedPicks":
-        """Only a plot along depth may keep turned and unturned picks together. Elsewhere their mean would be false."""
-        picks = self.picks(show)
-        known = np.isfinite(picks.angles(self.angles)[0])
-        unzoned = known & bool(removed) & (zone_members(picks.depth_m, removed) == NO_ZONE)
-        lying = picks[np.flatnonzero(known if keep_unzoned else known & ~unzoned)]
-        return PlottedPicks(self, show, lying, int((~known).sum()), removed, int(unzoned.sum()), keep_unzoned)
+        return self.well.interpretation.zones if self.remove_dip and self.angles == "true" else ()
 
     @property
     def zone_cautions(self) -> list[str]:
-        count = len(outdated_zones(self.rows, self.zones))
-        return [f"{count} of the zones over {OUTDATED_ZONE_DEG:.0f}° off their beds' mean."] * bool(count)
+        count = len(outdated_zones(self.well.rows, self.well.interpretation.zones))
+        return [f"{count} of the zones over {OUTDATED_ZONE_DEG:.0f}° off their beds' mean."] if count else []
 
-    def depth_text(self, depth_m: float, decimals: int = 1) -> str:
-        return format_length(depth_m, self.geometry.depth_unit, decimals)
+    def plotted(self, show: str, removed: tuple[DipZone, ...], keep_unzoned: bool = False) -> "PlottedPicks":
+        """The picks that `show` chooses, with the dip of the `removed` zones taken out.
 
-    @property
-    def span_text(self) -> str:
-        return f"{self.depth_text(self.span_m[0]).split()[0]} to {self.depth_text(self.span_m[1])}"
+        Only a plot along depth may `keep_unzoned` picks beside those. Elsewhere their common mean would be false.
+        """
+        picks = self._chosen(show)
+        dip_deg, _ = picks.angles(self.angles)
+        known = np.isfinite(dip_deg)
+        unzoned = np.zeros(len(picks), bool)
+        if removed:
+            unzoned = known & (zone_members(picks.depth_m, removed) == NO_ZONE)
+        kept = picks.where(known if keep_unzoned else known & ~unzoned)
+        return PlottedPicks(self, show, kept, int((~known).sum()), removed, int(unzoned.sum()), keep_unzoned)
+
+    def title(self, subject: str) -> str:
+        """A figure's title, with the north that true azimuths count from, and the depths if only some are plotted."""
+        parts = [subject]
+        if self.angles == "true":
+            parts.append(north_name(self.well.geometry.orientation.true_azimuth_north))
+        if self.switches.in_view:
+            parts.append(self.well.span_text(*self.span_m, decimals=1))
+        return ", ".join(parts)
+
+    def needs_orientation(self, title: str, reason: str) -> StructureFigure:
+        """The message that stands in for a figure of true dips on a log that has none."""
+        lacks = self.well.geometry.orientation.lacks
+        return StructureFigure(title, f"{reason}, and this log's are apparent. Under File, Geometry, give {lacks}.")
+
+    def _chosen(self, show: str) -> Picks:
+        rows = self.well.rows
+        wanted = rows.interpreted
+        if self.switches.proposals:
+            wanted = wanted | (rows.status == Status.PROPOSED)
+        if self.switches.in_view:
+            top_m, bottom_m = self.view_m
+            wanted = wanted & (rows.depth_m >= top_m) & (rows.depth_m <= bottom_m)
+        kind, _, name = ("group:fracture" if show == BY_SET else show).partition(":")
+        if kind:
+            column = rows.class_name if kind == "class" else rows.group
+            wanted = wanted & (column == name)
+        return rows.where(wanted)
 
 
 @dataclass(frozen=True, eq=False)
 class PlottedPicks:
-    """The picks of one plot, all with angles of the subject's kind. `unknown` counts those left out."""
+    """The picks of one plot, all with angles of the scope's kind. `lying` holds them before any dip is removed."""
 
-    subject: FigureScope
+    scope: FigureScope
     show: str
     lying: Picks
-    unknown: int
-    removed: tuple[DipZone, ...]
-    unzoned: int
+    unknown_count: int
+    removed_zones: tuple[DipZone, ...]
+    unzoned_count: int
     keeps_unzoned: bool
 
     @cached_property
     def picks(self) -> Picks:
-        return without_structural_dip(self.lying, self.removed) if self.removed else self.lying
+        return without_structural_dip(self.lying, self.removed_zones) if self.removed_zones else self.lying
 
     @cached_property
     def series(self) -> list[PlaneSeries]:
-        subject, weighted = self.subject, self.subject.switches.weighted
+        well, weighted = self.scope.well, self.scope.switches.weighted
         if self.show == BY_SET:
-            return set_series(self.picks, subject.sets, set_members(self.lying, subject.sets), weighted)
-        return class_series(self.picks, subject.classes, subject.angles, weighted)
+            sets = well.interpretation.sets
+            return set_series(self.picks, sets, set_members(self.lying, sets), weighted)
+        return class_series(self.picks, well.classes, self.scope.angles, weighted)
+
+    @property
+    def ids_by_series(self) -> Ints:
+        """The picks' ids, in the order in which the series hold them."""
+        return self.picks.id[np.concatenate([one.rows for one in self.series])]
 
     @property
     def cautions(self) -> list[str]:
-        """Whatever makes this plot other than the whole interpretation as it lies."""
-        subject, cautions = self.subject, []
-        if subject.angles == "apparent":
+        """A sentence for each way in which this plot is not simply the whole interpretation."""
+        scope, cautions = self.scope, []
+        if scope.angles == "apparent":
             cautions.append("Apparent angles: see File ▸ Geometry.")
-        if subject.switches.proposals:
+        if scope.switches.proposals:
             cautions.append(f"With {(~self.lying.interpreted).sum():,} undecided proposals.")
-        if self.removed:
-            cautions += ["Structural dip removed.", *subject.zone_cautions]
-        if self.unzoned:
-            cautions.append(f"{self.unzoned:,} in no zone {'keep their dip' if self.keeps_unzoned else 'left out'}.")
-        if self.unknown:
-            cautions.append(f"{self.unknown:,} left out: no true dip.")
-        if doubtful := self._doubtful:
+        if self.removed_zones:
+            cautions += ["Structural dip removed.", *scope.zone_cautions]
+        if self.unzoned_count:
+            fate = "keep their dip" if self.keeps_unzoned else "left out"
+            cautions.append(f"{self.unzoned_count:,} in no zone {fate}.")
+        if self.unknown_count:
+            cautions.append(f"{self.unknown_count:,} left out: no true dip.")
+        flagged_m = self.lying.depth_m[self.lying.flag != ""]
+        if doubtful := np.count_nonzero(scope.well.geometry.orientation.cautions(flagged_m) != ""):
             cautions.append(f"{doubtful:,} with a doubtful true dip: see their flags.")
         return cautions
 
-    @property
-    def _doubtful(self) -> int:
-        flagged_m = self.lying.depth_m[self.lying.flag != ""]
-        return int((self.subject.geometry.orientation.cautions(flagged_m) != "").sum())
-
-    def empty_text(self, kind: str) -> str:
-        if self.unzoned:
-            return "None of these picks lies in a zone, so there is no structural dip to remove from them."
-        if self.unknown:
-            return "None of these picks has a true dip. The flag on each says why."
-        where = " in view" * self.subject.switches.in_view
-        waiting = not self.subject.switches.proposals and (self.subject.rows.status == Status.PROPOSED).any()
-        return f"No {kind}{where} yet." + " Accept some proposals, or tick Proposals." * bool(waiting)
+    def empty_figure(self, title: str, kind: str) -> StructureFigure:
+        """The figure that says why there are no picks of a kind, such as "beds", to plot."""
+        switches = self.scope.switches
+        if self.unzoned_count:
+            message = "None of these picks lies in a zone, so there is no structural dip to remove from them."
+        elif self.unknown_count:
+            message = "None of these picks has a true dip. The flag on each says why."
+        else:
+            message = f"No {kind} in view yet." if switches.in_view else f"No {kind} yet."
+            if not switches.proposals and (self.scope.well.rows.status == Status.PROPOSED).any():
+                message += " Accept some proposals, or tick Proposals."
+        return StructureFigure(title, message, cautions=self.cautions)

@@ -7,8 +7,9 @@ from dipline.errors import DiplineError
 from dipline.evaluation.comparison import Comparison, available, what_counts
 from dipline.evaluation.live import DEPTH_RULES, STARTING_TOLERANCE
 from dipline.geometry import intervals
-from dipline.plotting.report.paper import CAUTION, NOTE, SUBHEADING, Paper
-from dipline.plotting.report.subject import Subject
+from dipline.plotting.report.pages import CAUTION, NOTE, SUBHEADING
+from dipline.plotting.report.summary import Summary
+from dipline.plotting.snapshot import WellSnapshot
 from dipline.progress import Progress, stage
 from dipline.scoring import Agreement, Tolerance
 from dipline.scoring.table import FN, FP, RATIO_COLUMNS, TP, ScoreTable, f1_phrase
@@ -34,19 +35,20 @@ _WHY_NONE = {
 }
 
 
-def headline(subject: Subject) -> str:
-    """The blind and the assisted score under the signed tolerance, for the first page."""
-    if (agreement := subject.session.agreement) is None:
+def headline(well: WellSnapshot) -> str:
+    """The blind and the assisted score under the signed tolerance, for the first page, or "" if none is signed."""
+    agreement, _ = well.read_agreement()
+    if agreement is None:
         return ""
     rule = agreement.tolerance
     figures = {}
     for comparison in (Comparison.BLIND, Comparison.ASSISTED):
-        metrics = what_counts(subject.session.placed, comparison).metrics(rule)
+        metrics = what_counts(well.placed, comparison).metrics(rule)
         figures[comparison] = "not measured" if metrics.counts.f1 is None else f1_phrase(metrics)
     tolerance = rule.label
     if changes := dict.fromkeys(entry.change for entry in agreement.entries if entry.change):
         tolerance += f" ({' and '.join(changes)} since it was first signed)"
-    if rule.is_below(subject.geometry.floor_m):
+    if rule.is_below(well.geometry.floor_m):
         tolerance += f" ({_BELOW_FLOOR})"
     return (
         f"Model against interpreter, at the signed tolerance of {tolerance}: blind, {figures[Comparison.BLIND]}; "
@@ -54,46 +56,43 @@ def headline(subject: Subject) -> str:
     )
 
 
-def write_agreement(paper: Paper, subject: Subject, progress: Progress) -> None:
-    session = subject.session
-    agreement = session.agreement
-    paper.heading("Agreement", keep_mm=110)
-    floor = f"{subject.geometry.floor_m * 100:.3g} cm, the finest depth difference that this log can show"
+def write_agreement(summary: Summary, well: WellSnapshot, progress: Progress) -> None:
+    agreement, problem = well.read_agreement()
+    summary.heading("Agreement", keep_mm=110)
+    floor = f"{well.geometry.floor_m * 100:.3g} cm, the finest depth difference that this log can show"
     if agreement is None:
-        paper.text(
-            session.agreement_problem or "No tolerance has been signed, so the scores below bind nobody.", CAUTION
-        )
-        paper.facts([("Sensor floor", floor)])
+        summary.text(problem or "No tolerance has been signed, so the scores below bind nobody.", CAUTION)
+        summary.facts([("Sensor floor", floor)])
     else:
         last = agreement.entries[-1]
-        paper.facts([("Tolerance in force", last.tolerance.label), ("Signed by", last.name), ("Sensor floor", floor)])
+        summary.facts([("Tolerance in force", last.tolerance.label), ("Signed by", last.name), ("Sensor floor", floor)])
         for number, sentence in enumerate(agreement.describe(), 1):
-            paper.text(f"{number}. {sentence}")
-    paper.text(
+            summary.text(f"{number}. {sentence}")
+    summary.text(
         "A hit rule says how far apart two picks of one feature may be: in depth, then in apparent dip and azimuth. "
         "F1 runs from 0, no agreement, to 1. Chance is the F1 of the same picks slid along the hole.",
         NOTE,
     )
     rules = _rules(agreement)
     for done, comparison in enumerate(_SCORES):
-        if comparison in (Comparison.BLIND, *available(session.placed, session.reference)):
+        if comparison in (Comparison.BLIND, *available(well.placed, well.reference)):
             share = stage(progress, done / len(_SCORES), (done + 1) / len(_SCORES))
-            _write_score(paper, subject, comparison, rules, share)
+            _write_score(summary, well, comparison, rules, share)
 
 
-def write_models(paper: Paper, subject: Subject) -> None:
-    paper.heading("Model")
-    runs = subject.session.proposals.runs
+def write_models(summary: Summary, well: WellSnapshot) -> None:
+    summary.heading("Model")
+    runs = well.placed.proposals.runs
     if not runs:
-        paper.text("No model has been run on this log.")
+        summary.text("No model has been run on this log.")
     if len(runs) > 1:
-        paper.text("Newest first. At each depth, the scores are those of the newest run that reached it.", NOTE)
+        summary.text("Newest first. At each depth, the scores are those of the newest run that reached it.", NOTE)
     for run in reversed(runs):
-        frames = subject.session.placed.frames
-        over = subject.length_text(intervals.length_m(frames.depths_m({run.image_id: run.rows})), 1)
+        frames = well.placed.frames
+        over = well.length_text(intervals.length_m(frames.depths_m({run.image_id: run.rows})), 1)
         started = run.started[:16].replace("T", " ")
         how = f"{started} UTC, over {over} of {frames[run.image_id].label}, threshold {run.threshold:g}"
-        paper.facts([("Name", run.model_name), ("SHA-256", run.model_sha256), ("Run", how)])
+        summary.facts([("Name", run.model_name), ("SHA-256", run.model_sha256), ("Run", how)])
 
 
 def _rules(agreement: Agreement | None) -> Sequence[tuple[Tolerance, str]]:
@@ -112,32 +111,36 @@ def _rules(agreement: Agreement | None) -> Sequence[tuple[Tolerance, str]]:
 
 
 def _write_score(
-    paper: Paper, subject: Subject, comparison: Comparison, rules: Sequence[tuple[Tolerance, str]], progress: Progress
+    summary: Summary,
+    well: WellSnapshot,
+    comparison: Comparison,
+    rules: Sequence[tuple[Tolerance, str]],
+    progress: Progress,
 ) -> None:
-    session, (title, meaning) = subject.session, _SCORES[comparison]
-    scored = what_counts(session.placed, comparison, session.reference)
+    title, meaning = _SCORES[comparison]
+    scored = what_counts(well.placed, comparison, well.reference)
     scored_m = intervals.length_m(scored.spans_m)
-    paper.heading(title, SUBHEADING, keep_mm=20 + 5 * min(len(rules), 8) if scored_m else 5)
+    summary.heading(title, SUBHEADING, keep_mm=20 + 5 * min(len(rules), 8) if scored_m else 5)
     if not scored_m:
         why = _WHY_NONE.get(comparison, "the two share no finished depths")
-        if comparison is Comparison.ME_REFERENCE and len(session.placed.adopted_m):
+        if comparison is Comparison.ME_REFERENCE and len(well.placed.adopted_m):
             why = "the interpretation was adopted from a reference, and is not scored against it"
-        paper.text(f"None: {why}.")
+        summary.text(f"None: {why}.")
         return
-    reference = session.reference_in_use
+    reference = well.reference_in_use
     named = reference.name if reference else ""
     if reference and (reference.shift_m or reference.turn_deg):
         named += f", shifted down by {reference.shift_m * 100:g} cm and turned by {reference.turn_deg:g}°"
-    paper.text(f"{meaning.format(named)} Scored over {subject.length_text(scored_m, 1)}.")
+    summary.text(f"{meaning.format(named)} Scored over {well.length_text(scored_m, 1)}.")
     table, problems = ScoreTable(_COLUMNS), []
     for done, (rule, standing) in enumerate(rules):
         share = stage(progress, done / len(rules), (done + 1) / len(rules))
-        remarks = [standing, _BELOW_FLOOR] if rule.is_below(subject.geometry.floor_m) else [standing]
+        remarks = [standing, _BELOW_FLOOR] if rule.is_below(well.geometry.floor_m) else [standing]
         try:
             table.add(rule.label, scored.metrics(rule, share), remarks)
         except DiplineError as error:
             problems.append(f"Not scored at {rule.label}. {error}")
     rows = [[row.name, "; ".join(row.remarks), *row.cells] for row in table.rows]
-    paper.table(["Hit rule", "", *table.titles], [2.4, 3.6, 1, 1, 1, 1.3, 1, 0.9, 1.1], rows, words=2)
+    summary.table(["Hit rule", "", *table.titles], [2.4, 3.6, 1, 1, 1, 1.3, 1, 0.9, 1.1], rows, text_columns=2)
     for problem in problems:
-        paper.text(problem, CAUTION)
+        summary.text(problem, CAUTION)

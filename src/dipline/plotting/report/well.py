@@ -1,4 +1,4 @@
-"""The well, the geometry behind its dips, and how much was picked."""
+"""The report's first page: the well, the geometry behind its dips, and how much was picked."""
 
 from collections import Counter
 
@@ -8,148 +8,188 @@ from dipline.formats.tables.columns import counted
 from dipline.geometry import intervals
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import north_name
-from dipline.picks import Status
+from dipline.picks import Picks, Status
 from dipline.plotting.report.agreement import headline
-from dipline.plotting.report.paper import CAUTION, NOTE, SUBHEADING, TITLE, Paper
-from dipline.plotting.report.subject import Subject
+from dipline.plotting.report.pages import CAUTION, NOTE, SUBHEADING, TITLE
+from dipline.plotting.report.summary import Summary
+from dipline.plotting.snapshot import WellSnapshot
 from dipline.units import format_length, in_unit
 
-_KEPT = (Status.ACCEPTED, Status.EDITED, Status.MANUAL)
+_SURVEY_SAMPLES = 2001
 
 
-def write_header(paper: Paper, subject: Subject) -> None:
-    geometry, image = subject.geometry, subject.image
-    paper.text(subject.well, TITLE)
-    paper.text("Borehole image interpretation", SUBHEADING)
-    if subject.synthetic:
-        paper.text(
+def write_header(summary: Summary, well: WellSnapshot) -> None:
+    geometry = well.geometry
+    summary.text(well.name, TITLE)
+    summary.text("Borehole image interpretation", SUBHEADING)
+    if well.image.synthetic:
+        summary.text(
             "This well is synthetic: its image was simulated, and every figure here describes the simulation.", CAUTION
         )
-    paper.text(_in_brief(subject))
-    paper.text(headline(subject))
-    paper.heading("Well and log")
-    shown = "The log was not found, so this report has no image."
-    if image is not None:
-        kind = "" if image.log.kind == "other" else f"{image.log.kind}, "
-        shown = f"{image.log.name}: {kind}{image.log.columns} columns, high values {image.log.high_is}"
-        if others := [each.label for each in subject.project.interpretation.images if each.id != subject.image_id]:
-            shown += f". Picks made on {', '.join(others)} are drawn on it as the same planes."
-    ends_m = geometry.top_m, geometry.bottom_m
-    tvd_m = geometry.orientation.tvd_m(np.linspace(*ends_m, 2001))
-    tvd_m = tvd_m[np.isfinite(tvd_m)]
-    no_tvd = "Not known: it needs a vertical hole, or a survey that starts at the surface or is tied in."
-    paper.facts(
+    summary.text(_in_brief(well))
+    if scores := headline(well):
+        summary.text(scores)
+    summary.heading("Well and log")
+    depths = well.span_text(geometry.top_m, geometry.bottom_m)
+    summary.facts(
         [
-            ("Image", shown),
-            ("Measured depth", f"{subject.span_text(*ends_m)}, a row every {geometry.step_m * 1000:.4g} mm"),
-            ("True vertical depth", subject.span_text(tvd_m.min(), tvd_m.max()) if len(tvd_m) else no_tvd),
+            ("Image", _image_text(well)),
+            ("Measured depth", f"{depths}, a row every {geometry.step_m * 1000:.4g} mm"),
+            ("True vertical depth", _tvd_text(well)),
             ("Diameter", _diameter_text(geometry)),
             ("Image azimuth", _azimuth_text(geometry)),
             ("Hole direction", _direction_text(geometry)),
-            ("Dips", _dips_text(subject)),
+            ("Dips", _dips_text(well)),
         ]
     )
 
 
-def write_counts(paper: Paper, subject: Subject) -> None:
-    session, picks, density = subject.session, subject.interpretation, subject.density
-    paper.heading("Interpretation")
+def write_counts(summary: Summary, well: WellSnapshot) -> None:
+    picks, placed = well.interpreted, well.placed
+    summary.heading("Interpretation")
     rows = []
-    for known in session.classes:
-        if len(status := picks.status[picks.class_name == known.name]):
-            counts = [f"{(status == kept).sum():,}" for kept in _KEPT]
-            rows.append([known.name, known.group or "–", *counts, f"{len(status):,}"])
-    rows.append(["All classes", "", *(f"{(picks.status == kept).sum():,}" for kept in _KEPT), f"{len(picks):,}"])
-    paper.table(["Class", "Group", "Accepted", "Edited", "By hand", "Total"], [3, 1.4, 1, 1, 1, 1], rows, words=2)
-    rejected, thinned = ((session.placed.picks.status == status).sum() for status in (Status.REJECTED, Status.THINNED))
-    left_out = f"{rejected:,} rejected, {thinned:,} thinned out, {len(subject.undecided):,} proposals with no verdict"
-    facts = [("Left out", left_out), ("Poor image", subject.length_text(intervals.length_m(session.placed.poor_m)))]
-    if hidden_m := intervals.length_m(subject.session.placed.hidden_m):
-        facts.append(("Blind, not finished", f"{subject.length_text(hidden_m)}, whose proposals stay hidden"))
-    if session.wall_features:
-        breakouts = sum(mark.kind == "breakout" for mark in session.wall_features)
-        facts.append(
-            (
-                "Drilling damage",
-                f"Breakouts: {breakouts:,}. Induced fractures: {len(session.wall_features) - breakouts:,}.",
-            )
-        )
-    mean = "Not known: no interval is reviewed."
-    if length := in_unit(intervals.length_m(density.spans_m), unit := subject.geometry.depth_unit):
-        mean = (
-            f"{len(density.depth_m) / length:.2f} per {unit} as counted (P10), "
-            f"{density.weights.sum() / length:.2f} per {unit} Terzaghi-corrected, "
-            f"from {len(density.depth_m):,} in {length:.2f} {unit} reviewed"
-        )
-    paper.facts([*facts, ("Fracture density", mean)])
+    for pick_class in well.classes:
+        of_class = picks.where(picks.class_name == pick_class.name)
+        if len(of_class):
+            rows.append([pick_class.name, pick_class.group or "–", *_count_cells(of_class)])
+    rows.append(["All classes", "", *_count_cells(picks)])
+    titles = ["Class", "Group", "Accepted", "Edited", "By hand", "Total"]
+    summary.table(titles, [3, 1.4, 1, 1, 1, 1], rows, text_columns=2)
+
+    rejected = np.count_nonzero(placed.picks.status == Status.REJECTED)
+    thinned = np.count_nonzero(placed.picks.status == Status.THINNED)
+    left_out = f"{rejected:,} rejected, {thinned:,} thinned out, {len(placed.undecided):,} proposals with no verdict"
+    facts = [("Left out", left_out), ("Poor image", well.length_text(intervals.length_m(placed.poor_m)))]
+    if hidden_m := intervals.length_m(placed.hidden_m):
+        facts.append(("Blind, not finished", f"{well.length_text(hidden_m)}, whose proposals stay hidden"))
+    if well.wall_features:
+        breakouts = sum(feature.kind == "breakout" for feature in well.wall_features)
+        induced = len(well.wall_features) - breakouts
+        facts.append(("Drilling damage", f"Breakouts: {breakouts:,}. Induced fractures: {induced:,}."))
+    facts.append(("Fracture density", _density_text(well)))
+    summary.facts(facts)
     if flags := Counter(picks.flag[picks.flag != ""]):
         listed = "; ".join(f"{count:,} “{flag}”" for flag, count in flags.items())
-        paper.text(f"Flagged picks: {listed}.", NOTE)
+        summary.text(f"Flagged picks: {listed}.", NOTE)
 
 
-def _in_brief(subject: Subject) -> str:
-    geometry, picks = subject.geometry, subject.interpretation
-    logged_m, reviewed_m = geometry.rows * geometry.step_m, intervals.length_m(subject.density.spans_m)
-    beds, fractures = (int((picks.group == group).sum()) for group in ("bedding", "fracture"))
+def _count_cells(picks: Picks) -> list[str]:
+    """How many were accepted, edited and made by hand, and the total."""
+    counts = [np.count_nonzero(picks.status == status) for status in (Status.ACCEPTED, Status.EDITED, Status.MANUAL)]
+    return [f"{count:,}" for count in (*counts, len(picks))]
+
+
+def _in_brief(well: WellSnapshot) -> str:
+    picks = well.interpreted
+    logged_m = well.geometry.rows * well.geometry.step_m
+    reviewed_m = intervals.length_m(well.counted_m)
+    # Rounded down, so that 100 % means all of it, give or take the half rows at the ends.
+    percent = np.floor(100 * reviewed_m / logged_m + 0.05)
+    beds = counted(int(np.count_nonzero(picks.group == "bedding")), "bed")
+    fractures = counted(int(np.count_nonzero(picks.group == "fracture")), "fracture")
     return (
-        f"Of {subject.length_text(logged_m, 1)} of image, {subject.length_text(reviewed_m, 1)} "
-        f"({np.floor(100 * reviewed_m / logged_m + 0.05):.0f} %) has been reviewed. The interpretation holds "
-        f"{counted(len(picks), 'plane')}, among them {counted(beds, 'bed')} and {counted(fractures, 'fracture')}."
+        f"Of {well.length_text(logged_m, 1)} of image, {well.length_text(reviewed_m, 1)} ({percent:.0f} %) has been "
+        f"reviewed. The interpretation holds {counted(len(picks), 'plane')}, among them {beds} and {fractures}."
+    )
+
+
+def _image_text(well: WellSnapshot) -> str:
+    if well.image.id not in well.open_images:
+        return "The log was not found, so this report has no image."
+    log = well.open_images[well.image.id].log
+    kind = "" if log.kind == "other" else f"{log.kind}, "
+    text = f"{log.name}: {kind}{log.columns} columns, high values {log.high_is}"
+    if others := [image.label for image in well.interpretation.images if image.id != well.image.id]:
+        text += f". Picks made on {', '.join(others)} are drawn on it as the same planes."
+    return text
+
+
+def _tvd_text(well: WellSnapshot) -> str:
+    geometry = well.geometry
+    tvd_m = geometry.orientation.tvd_m(np.linspace(geometry.top_m, geometry.bottom_m, _SURVEY_SAMPLES))
+    if not np.isfinite(tvd_m).any():
+        return "Not known: it needs a vertical hole, or a survey that starts at the surface or is tied in."
+    return well.span_text(np.nanmin(tvd_m), np.nanmax(tvd_m))
+
+
+def _density_text(well: WellSnapshot) -> str:
+    density, unit = well.density, well.geometry.depth_unit
+    length = in_unit(intervals.length_m(density.spans_m), unit)
+    if not length:
+        return "Not known: no interval is reviewed."
+    count = len(density.depth_m)
+    return (
+        f"{count / length:.2f} per {unit} as counted (P10), {density.weights.sum() / length:.2f} per {unit} "
+        f"Terzaghi-corrected, from {count:,} in {length:.2f} {unit} reviewed"
     )
 
 
 def _diameter_text(geometry: LogGeometry) -> str:
     hole = geometry.hole
-    size, reach, imaged = (
-        f"{format_length(length_m, 'mm', 1)} ({format_length(length_m, 'in', 2)})"
-        for length_m in (hole.diameter_m, hole.investigation_m, hole.imaged_diameter_m)
-    )
-    deeper = f", depth of investigation {reach}, imaged {imaged}" if hole.investigation_m else ", imaged at the wall"
-    sentences = [f"Hole {size}{deeper}."]
+    text = f"Hole {_mm_and_inches(hole.diameter_m)}, "
+    if hole.investigation_m:
+        investigation, imaged = _mm_and_inches(hole.investigation_m), _mm_and_inches(hole.imaged_diameter_m)
+        text += f"depth of investigation {investigation}, imaged {imaged}."
+    else:
+        text += "imaged at the wall."
     if hole.bit_sizes is not None:
         largest_m = float(np.nanmax(hole.bit_sizes.diameter_m))
-        sentences.append(f"The bit size changes with depth, up to {format_length(largest_m, 'in', 2)}.")
+        text += f" The bit size changes with depth, up to {format_length(largest_m, 'in', 2)}."
     if hole.caliper is not None:
-        sentences.append("Each pick takes its own from the caliper.")
-    return " ".join(sentences)
+        text += " Each pick takes its own from the caliper."
+    return text
+
+
+def _mm_and_inches(length_m: float) -> str:
+    return f"{format_length(length_m, 'mm', 1)} ({format_length(length_m, 'in', 2)})"
 
 
 def _azimuth_text(geometry: LogGeometry) -> str:
     orientation = geometry.orientation
-    zero = {
-        "north": north_name(orientation.north),
-        "high-side": "high side",
-        None: "a direction that was not given",
-    }
-    parts = [f"From {zero[orientation.oriented_to]}"]
-    if orientation.oriented_to == "north":
-        parts += [f"north {orientation.north_rule} across the hole"] * (orientation.north_rule is not None)
-        parts += [] if orientation.declination_deg is None else [f"declination {orientation.declination_deg:+g}°"]
-    parts += [f"offset {geometry.azimuth_offset_deg:g}°"] * bool(geometry.azimuth_offset_deg)
-    return ", ".join([*parts, f"columns stored {'anti' * geometry.anticlockwise}clockwise"])
+    zeros = {"north": north_name(orientation.north), "high-side": "high side", None: "a direction that was not given"}
+    parts = [f"From {zeros[orientation.oriented_to]}"]
+    if orientation.oriented_to == "north" and orientation.north_rule is not None:
+        parts.append(f"north {orientation.north_rule} across the hole")
+    if orientation.oriented_to == "north" and orientation.declination_deg is not None:
+        parts.append(f"declination {orientation.declination_deg:+g}°")
+    if geometry.azimuth_offset_deg:
+        parts.append(f"offset {geometry.azimuth_offset_deg:g}°")
+    parts.append("columns stored anticlockwise" if geometry.anticlockwise else "columns stored clockwise")
+    return ", ".join(parts)
 
 
 def _direction_text(geometry: LogGeometry) -> str:
     orientation = geometry.orientation
-    if orientation.vertical or orientation.survey is None:
-        return "Stated to be vertical" if orientation.vertical else "Not given"
-    inclination_deg, azimuth_deg = orientation.hole_direction(np.linspace(geometry.top_m, geometry.bottom_m, 2001))
-    if not (known := np.isfinite(inclination_deg)).any():
+    if orientation.vertical:
+        return "Stated to be vertical"
+    if orientation.survey is None:
+        return "Not given"
+    depth_m = np.linspace(geometry.top_m, geometry.bottom_m, _SURVEY_SAMPLES)
+    inclination_deg, azimuth_deg = orientation.hole_direction(depth_m)
+    known = np.isfinite(inclination_deg)
+    if not known.any():
         return "The survey does not reach the image"
-    spread = " to ".join(dict.fromkeys(f"{end:.1f}°" for end in np.percentile(inclination_deg[known], [0, 100])))
-    heading = " at the top to ".join(
-        dict.fromkeys(f"{end % 360:03.0f}°" for end in azimuth_deg[known][[0, -1]].round())
-    )
-    toward = f", toward {heading}" if inclination_deg[known].max() >= 1 else ""
-    text = f"{'Straight' if orientation.survey.is_straight else 'Surveyed'}: {spread} from vertical{toward}"
+    least_deg, most_deg = np.nanmin(inclination_deg), np.nanmax(inclination_deg)
+    kind = "Straight" if orientation.survey.is_straight else "Surveyed"
+    text = f"{kind}: {_range_text(f'{least_deg:.1f}°', 'to', f'{most_deg:.1f}°')} from vertical"
+    if most_deg >= 1:
+        at_top, at_bottom = (f"{round(end_deg) % 360:03d}°" for end_deg in azimuth_deg[known][[0, -1]])
+        text += f", toward {_range_text(at_top, 'at the top to', at_bottom)}"
     return text if known.all() else f"{text}. The survey covers only part of the image."
 
 
-def _dips_text(subject: Subject) -> str:
-    if lacks := subject.geometry.orientation.lacks:
-        return f"Apparent, measured from the hole. True dips need {lacks}."
-    if not subject.true_dips:
+def _range_text(first: str, joint: str, last: str) -> str:
+    """Both ends of a range, or just one if they read the same."""
+    return first if first == last else f"{first} {joint} {last}"
+
+
+def _dips_text(well: WellSnapshot) -> str:
+    orientation = well.geometry.orientation
+    if orientation.lacks:
+        return f"Apparent, measured from the hole. True dips need {orientation.lacks}."
+    if not well.shows_true_dips:
         return "Apparent, measured from the hole: no pick has a true dip."
-    unknown = np.isnan(subject.interpretation.true_dip_deg).sum()
-    text = f"True, as dip/dip azimuth from {north_name(subject.geometry.orientation.true_azimuth_north)}."
-    return f"{text} Picks with no true dip, left out of the plots: {unknown:,}." if unknown else text
+    text = f"True, as dip/dip azimuth from {north_name(orientation.true_azimuth_north)}."
+    if unknown := np.isnan(well.interpreted.true_dip_deg).sum():
+        text += f" Picks with no true dip, left out of the plots: {unknown:,}."
+    return text

@@ -11,36 +11,55 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QPageSize, QPainter, Q
 
 from dipline.errors import DiplineError
 from dipline.files import replacing
+from dipline.plotting.display import Display
 from dipline.plotting.report.agreement import write_agreement, write_models
-from dipline.plotting.report.composite import Composite
+from dipline.plotting.report.composite import composite_layout, write_composite
 from dipline.plotting.report.geology import write_structure
+from dipline.plotting.report.pages import DOTS_PER_INCH, ReportPages
 from dipline.plotting.report.paging import Paging
-from dipline.plotting.report.paper import DOTS_AN_INCH, Paper
-from dipline.plotting.report.subject import Subject
+from dipline.plotting.report.summary import Summary
 from dipline.plotting.report.well import write_counts, write_header
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.layout import LogLayout
 from dipline.progress import Progress, no_progress, stage
 
 
 def start_without_display() -> None:
-    """Qt needs an application for its fonts. Windows and macOS give it those with no window on screen."""
+    """Start the application that Qt needs for its fonts, unless one is running. It needs no screen."""
     if QGuiApplication.instance() is None:
-        QGuiApplication(["dipline", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+        # Windows and macOS need no display, and have no fonts off screen.
+        platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+        QGuiApplication(["dipline", *platform])
 
 
-def write_report(path: Path, subject: Subject, paging: Paging, progress: Progress = no_progress) -> int:
-    """Returns the number of pages. Each goes to disk as it is finished, and any thread may write them."""
+def write_report(
+    path: Path,
+    well: WellSnapshot,
+    display: Display,
+    paging: Paging,
+    include_proposed: bool = False,
+    progress: Progress = no_progress,
+) -> int:
+    """Write the PDF, and return its number of pages. Each goes to disk as it is finished, and any thread may do this.
+
+    The images have the styles in `display`. With `include_proposed`, the composite log draws undecided proposals too.
+    """
     if not QFontDatabase.families():
         raise DiplineError("The report needs a font, and none is installed. On Debian or Ubuntu: fonts-dejavu-core.")
+    well = well.as_delivered(include_proposed)
     with replacing(path) as scratch:
         scratch.touch()
-        pages = _write_pages(scratch, subject, paging, progress)
+        pages = _write_pages(scratch, well, composite_layout(well, display, paging), paging, progress)
         if not _is_whole(scratch):
             raise OSError("the disk is full, failing or unplugged")
     return pages
 
 
 def _is_whole(path: Path) -> bool:
-    """Qt says nothing of a failed write. A PDF ends with the place of its index, which any lost byte would move."""
+    """Whether all of a PDF reached the disk, since Qt says nothing of a failed write.
+
+    A PDF ends with the place of its index, which any lost byte would move.
+    """
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - 64, 0))
         if (ending := re.search(rb"startxref\s+(\d+)\s+%%EOF\s*$", file.read())) is None:
@@ -49,22 +68,28 @@ def _is_whole(path: Path) -> bool:
         return file.read(4) == b"xref"
 
 
-def _write_pages(path: Path, subject: Subject, paging: Paging, progress: Progress) -> int:
+def _write_pages(path: Path, well: WellSnapshot, layout: LogLayout, paging: Paging, progress: Progress) -> int:
     pdf, maker = QPdfWriter(str(path)), f"Dipline {version('dipline')}"
     pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     pdf.setPageMargins(QMarginsF())
-    pdf.setResolution(DOTS_AN_INCH)
-    pdf.setTitle(f"{subject.well}: image log interpretation")
+    pdf.setResolution(DOTS_PER_INCH)
+    pdf.setTitle(f"{well.name}: image log interpretation")
     pdf.setCreator(maker)
-    foot = f"{maker} · {datetime.now(UTC):%Y-%m-%d %H:%M} UTC · {subject.path.name}"
+    caution = "Synthetic data" if well.image.synthetic else ""
+    foot = f"{maker} · {datetime.now(UTC):%Y-%m-%d %H:%M} UTC · {well.path.name}"
     with QPainter(pdf) as painter:
-        paper = Paper(pdf, painter, subject.well, "Synthetic data" * subject.synthetic, foot)
-        paper.new_page()
-        write_header(paper, subject)
-        write_counts(paper, subject)
-        progress(0.02)
-        write_structure(paper, subject)
-        write_agreement(paper, subject, stage(progress, 0.05, 0.2))
-        write_models(paper, subject)
-        Composite(paper, subject, paging).write(stage(progress, 0.2, 1))
-    return paper.pages
+        pages = ReportPages(pdf, painter, well.name, caution, foot)
+        _write_summary(pages, well, stage(progress, 0, 0.2))
+        write_composite(pages, well, layout, paging, stage(progress, 0.2, 1))
+    return pages.count
+
+
+def _write_summary(pages: ReportPages, well: WellSnapshot, progress: Progress) -> None:
+    summary = Summary(pages)
+    write_header(summary, well)
+    write_counts(summary, well)
+    progress(0.1)
+    write_structure(summary, well)
+    write_agreement(summary, well, stage(progress, 0.2, 0.9))
+    write_models(summary, well)
+    summary.write()

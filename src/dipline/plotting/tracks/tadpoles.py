@@ -1,42 +1,39 @@
-"""Tadpoles."""
+"""The tadpole track: the head lies at the dip, and the tail points down dip, with north or high side at the top."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import repeat
-from typing import Self
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 
 from dipline.geometry.arrays import Bools, Floats, Ints
-from dipline.geometry.log_geometry import LogGeometry
-from dipline.picks import Picks, Status
+from dipline.geometry.orientation import north_label
+from dipline.picks import Angles, Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import DipZone
 from dipline.plotting import colours
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.painter import Heading, NearViewCache, ScaleMark, TrackPainter, TrackStyle
+from dipline.plotting.tracks.picks import class_numbers
+from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure import without_structural_dip
 
-DIP_MARKS_DEG = (0, 30, 60, 90)
-_HEAD_PX = 3.2
-_TAIL_HEADS = 3.6
-_CLICK_PX = 9
-# With more than these in view, tadpoles are stamped pixel by pixel, and then lose their tails: curves would take long.
+_LABELLED_DIPS_DEG = (0, 30, 60, 90)
+_TAIL_IN_HEAD_RADII = 3.6
+# With more than these on screen, tadpoles are stamped pixel by pixel, and then lose their tails: curves take too long.
 _MOST_SMOOTH = 70
 _MOST_TAILS = 1200
+# The pixels of a stamp, as (right, down) from its centre.
 _DISC = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if abs(x * y) < 4])
 _RING = _DISC[np.abs(_DISC).max(1) == 2]
 _DOT = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 
 
-def shows_true_dips(geometry: LogGeometry, picks: Picks) -> bool:
-    """True and apparent dips never share a track. A log that is oriented but has no true dip at all shows apparent."""
-    return geometry.orientation.lacks is None and (not len(picks) or picks.has("true"))
-
-
 @dataclass(frozen=True, eq=False)
 class Tadpoles:
-    """Picks by depth. `kind` is the place of each one's class in `colours`. A dip that is not known is NaN."""
+    """Picks by depth. (`east`, `north`) is the direction of a tail. A dip that is not known is NaN."""
 
     id: Ints
     depth_m: Floats
@@ -44,91 +41,170 @@ class Tadpoles:
     east: Floats
     north: Floats
     proposed: Bools
-    kind: Ints
-    colours: Sequence[QColor]
+    class_number: Ints
 
     @classmethod
-    def of(cls, picks: Picks, classes: Sequence[PickClass], true: bool, zones: Sequence[DipZone] = ()) -> Self:
-        """`zones` are those whose structural dip is to be removed."""
-        picks = without_structural_dip(picks, zones) if zones else picks
-        dip_deg, azimuth_deg = picks.angles("true" if true else "apparent")
-        places = {known.name: place for place, known in enumerate(classes)}
-        kind = np.fromiter(map(places.get, picks.class_name.tolist(), repeat(0)), np.int64, len(picks))
-        azimuth, proposed = np.radians(azimuth_deg, dtype=np.float32), picks.status == Status.PROPOSED
-        colours = [QColor(known.colour) for known in classes]
-        return cls(picks.id, picks.depth_m, dip_deg, np.sin(azimuth), np.cos(azimuth), proposed, kind, colours)
+    def of(cls, picks: Picks, classes: Sequence[PickClass], angles: Angles) -> Self:
+        dip_deg, azimuth_deg = picks.angles(angles)
+        azimuth = np.radians(azimuth_deg, dtype=np.float32)
+        proposed = picks.status == Status.PROPOSED
+        numbers = class_numbers(picks.class_name.tolist(), classes)
+        return cls(picks.id, picks.depth_m, dip_deg, np.sin(azimuth), np.cos(azimuth), proposed, numbers)
 
     def __len__(self) -> int:
         return len(self.id)
 
     def __getitem__(self, rows: Ints | slice) -> "Tadpoles":
-        return Tadpoles(**{name: part if name == "colours" else part[rows] for name, part in vars(self).items()})
+        return Tadpoles(**{name: column[rows] for name, column in vars(self).items()})
 
-    def between(self, top_m: float, bottom_m: float) -> "Tadpoles":
-        return self[slice(*np.searchsorted(self.depth_m, [top_m, bottom_m]))]
+
+class TadpolesInView(NamedTuple):
+    """The tadpoles that can be drawn, and the depths of the picks that have no dip of their kind."""
+
+    tadpoles: Tadpoles
+    unknown_m: Floats
+
+    def between(self, top_m: float, bottom_m: float) -> "TadpolesInView":
+        known = slice(*np.searchsorted(self.tadpoles.depth_m, [top_m, bottom_m]))
+        unknown = slice(*np.searchsorted(self.unknown_m, [top_m, bottom_m]))
+        return TadpolesInView(self.tadpoles[known], self.unknown_m[unknown])
 
 
 @dataclass(frozen=True)
 class DipScale:
-    """A track of tadpoles. Its margins are as wide as a tail."""
+    """Where dips and depths lie in a tadpole track. Its side margins are as wide as a tail is long."""
 
-    box: QRectF
-    top_m: float
-    m_per_px: float
-    head_px: float = _HEAD_PX
+    transform: TrackTransform
+    style: TrackStyle
 
     @property
     def tail_px(self) -> float:
-        return _TAIL_HEADS * self.head_px
+        return _TAIL_IN_HEAD_RADII * self.style.tadpole_head_px
 
     def x_of(self, dip_deg: Floats) -> Floats:
-        return self.box.left() + self.tail_px + dip_deg * ((self.box.width() - 2 * self.tail_px) / 90)
+        px_per_deg = (self.transform.width_px - 2 * self.tail_px) / 90
+        return self.tail_px + dip_deg * px_per_deg
 
     def y_of(self, depth_m: Floats) -> Floats:
-        return self.box.top() + (depth_m - self.top_m) / self.m_per_px
+        return self.transform.ys_of(depth_m)
+
+    def heads_px(self, tadpoles: Tadpoles) -> Floats:
+        """[tadpoles, (x, y)]."""
+        return np.column_stack([self.x_of(tadpoles.dip_deg), self.y_of(tadpoles.depth_m)])
 
 
-def draw_dip_grid(painter: QPainter, scale: DipScale, colour: QColor, line_px: float) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for dip_deg, x_px in zip(range(0, 91, 10), scale.x_of(np.arange(0.0, 91, 10)).tolist(), strict=True):
-        painter.setPen(QPen(colour if dip_deg in DIP_MARKS_DEG else colours.translucent(colour, 90), line_px))
-        painter.drawLine(QLineF(x_px, scale.box.top(), x_px, scale.box.bottom()))
+@dataclass(frozen=True)
+class TadpolePainter(TrackPainter):
+    """True and apparent dips never share the track. `remove_dip` takes each zone's structural dip out of its picks."""
+
+    remove_dip: bool = False
+    _near: NearViewCache[TadpolesInView] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
+
+    def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
+        title = "True dip" if well.shows_true_dips else "Apparent dip"
+        if self.removed_zones(well):
+            title = "Dip removed"
+        if style.on_paper:
+            title += f", ° · {north_text(well)}" if well.shows_true_dips else ", °"
+        x_px = DipScale(transform, style).x_of(np.array(_LABELLED_DIPS_DEG, float)).tolist()
+        return Heading(title, [ScaleMark(x, str(dip_deg)) for x, dip_deg in zip(x_px, _LABELLED_DIPS_DEG, strict=True)])
+
+    def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        scale = DipScale(transform, style)
+        self.paint_grid(painter, well, scale)
+        draw_tadpoles(painter, scale, self.in_view(well, scale).tadpoles, well.classes)
+
+    def paint_grid(self, painter: QPainter, well: WellSnapshot, scale: DipScale) -> None:
+        """Draw a line for every 10° of dip, and tint the zones whose dip is removed."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for zone in self.removed_zones(well):
+            painter.fillRect(scale.transform.band(zone.top_m, zone.bottom_m), colours.translucent(colours.TO_DO, 36))
+        strong = QColor(scale.style.colours.grid).darker(115 if scale.style.on_paper else 100)
+        weak = colours.translucent(strong, 90)
+        dips_deg = np.arange(0.0, 91, 10)
+        for dip_deg, x_px in zip(dips_deg.tolist(), scale.x_of(dips_deg).tolist(), strict=True):
+            painter.setPen(QPen(strong if dip_deg in _LABELLED_DIPS_DEG else weak, scale.style.line_px))
+            painter.drawLine(QLineF(x_px, 0, x_px, scale.transform.height_px))
+
+    def removed_zones(self, well: WellSnapshot) -> Sequence[DipZone]:
+        return well.interpretation.zones if self.remove_dip and well.shows_true_dips else ()
+
+    def in_view(self, well: WellSnapshot, scale: DipScale) -> TadpolesInView:
+        """The tadpoles in the track. On a screen that includes those outside it whose tails may reach in."""
+        transform = scale.transform
+        reach_m = 0.0 if scale.style.on_paper else scale.tail_px * transform.m_per_px
+        top_m, bottom_m = transform.top_m - reach_m, transform.bottom_m + reach_m
+        near = self._near.get(well, top_m, bottom_m, lambda picks: self._tadpoles_of(picks, well))
+        return near.between(top_m, bottom_m)
+
+    def _tadpoles_of(self, picks: Picks, well: WellSnapshot) -> TadpolesInView:
+        if zones := self.removed_zones(well):
+            picks = without_structural_dip(picks, zones)
+        every = Tadpoles.of(picks, well.classes, "true" if well.shows_true_dips else "apparent")
+        standing = picks.status < Status.REJECTED
+        known = np.isfinite(every.dip_deg)
+        return TadpolesInView(every[np.flatnonzero(standing & known)], picks.depth_m[standing & ~known])
 
 
-def draw_tadpoles(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, paper: QColor, line_px: float) -> None:
-    """A proposal is hollow. Every dip must be known."""
+def north_text(well: WellSnapshot) -> str:
+    """Which north an upward tail points to, where dips are true."""
+    return north_label(well.geometry.orientation.true_azimuth_north)
+
+
+def draw_tadpoles(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, classes: Sequence[PickClass]) -> None:
+    """Draw tadpoles whose dips are known, in their classes' colours. A proposal is hollow."""
+    fills = [QColor(pick_class.colour) for pick_class in classes]
+    outlines = [fill.darker(145) for fill in fills] if scale.style.colours.is_light else fills
+    if len(tadpoles) > _MOST_SMOOTH and painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        _stamp(painter, scale, tadpoles, np.array([colour.rgba() for colour in outlines])[tadpoles.class_number])
+        return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    heads = np.column_stack([scale.x_of(tadpoles.dip_deg), scale.y_of(tadpoles.depth_m)])
-    tails = np.hstack([heads, heads + scale.tail_px * np.column_stack([tadpoles.east, -tadpoles.north])])
-    for kind in np.unique(tadpoles.kind).tolist():
-        own, colour = tadpoles.kind == kind, tadpoles.colours[kind]
-        painter.setPen(QPen(_ink(colour, paper), line_px))
-        painter.drawLines([QLineF(*tail) for tail in tails[own].tolist()])
-        for chosen, fill in ((own & tadpoles.proposed, paper), (own & ~tadpoles.proposed, colour)):
+    radius_px, background = scale.style.tadpole_head_px, QColor(scale.style.colours.background)
+    heads = scale.heads_px(tadpoles)
+    tips = heads + scale.tail_px * np.column_stack([tadpoles.east, -tadpoles.north])
+    tails = np.hstack([heads, tips])
+    for number in np.unique(tadpoles.class_number).tolist():
+        of_class = tadpoles.class_number == number
+        painter.setPen(QPen(outlines[number], scale.style.line_px))
+        painter.drawLines([QLineF(*tail) for tail in tails[of_class].tolist()])
+        for chosen, fill in ((tadpoles.proposed, background), (~tadpoles.proposed, fills[number])):
             painter.setBrush(fill)
-            for x_px, y_px in heads[chosen].tolist():
-                painter.drawEllipse(QPointF(x_px, y_px), scale.head_px, scale.head_px)
+            for x_px, y_px in heads[of_class & chosen].tolist():
+                painter.drawEllipse(QPointF(x_px, y_px), radius_px, radius_px)
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
-def _ink(colour: QColor, paper: QColor) -> QColor:
-    return colour.darker(145) if paper.lightness() > 127 else colour
+def draw_selected_tadpoles(painter: QPainter, scale: DipScale, selected: Tadpoles) -> None:
+    """Ring the tadpoles, or recolour them if there are too many for rings."""
+    colour = QColor(scale.style.colours.text)
+    if len(selected) > _MOST_SMOOTH:
+        _stamp(painter, scale, selected, np.full(len(selected), colour.rgba()))
+        return
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(colour, 1.6 if len(selected) <= 3 else 0))
+    radius_px = 2 * scale.style.tadpole_head_px
+    for x_px, y_px in scale.heads_px(selected).tolist():
+        painter.drawEllipse(QPointF(x_px, y_px), radius_px, radius_px)
 
 
-def _stamp(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, inks: Sequence[QColor]) -> None:
+def _stamp(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, rgba: Ints) -> None:
+    """Draw the tadpoles by setting pixels, each in its own colour."""
     margin = round(2 * scale.tail_px) + 2
-    width, height = round(scale.box.width()), round(scale.box.height()) + 2 * margin
+    width = round(scale.transform.width_px)
+    height = round(scale.transform.height_px) + 2 * margin
     pixels = np.zeros(height * width, np.uint32)
-    cells = (scale.y_of(tadpoles.depth_m) + margin).astype(np.intp) * width + scale.x_of(tadpoles.dip_deg).astype(
-        np.intp
-    )
-    shades = np.array([ink.rgba() for ink in inks], np.uint32)[tadpoles.kind]
-    if tailed := len(tadpoles) <= _MOST_TAILS:
-        along_px = np.arange(3, 9)[:, None]
-        down, right = (np.rint(along_px * part).astype(np.intp) for part in (-tadpoles.north, tadpoles.east))
-        pixels[cells + down * width + right] = shades
-    hollow, filled = (_RING, _DISC) if tailed else (_DOT[:1], _DOT)
+    shades = rgba.astype(np.uint32)
+    head_rows = (scale.y_of(tadpoles.depth_m) + margin).astype(np.intp)
+    centres = head_rows * width + scale.x_of(tadpoles.dip_deg).astype(np.intp)
+    hollow, filled = _DOT[:1], _DOT
+    if len(tadpoles) <= _MOST_TAILS:
+        hollow, filled = _RING, _DISC
+        along_tail_px = np.arange(3, 9)[:, None]
+        down = np.rint(along_tail_px * -tadpoles.north).astype(np.intp)
+        right = np.rint(along_tail_px * tadpoles.east).astype(np.intp)
+        pixels[centres + down * width + right] = shades
     for chosen, shape in ((tadpoles.proposed, hollow), (~tadpoles.proposed, filled)):
         rows = np.flatnonzero(chosen)
-        pixels[cells[rows] + (shape @ [1, width])[:, None]] = shades[rows]
+        offsets = shape[:, 1] * width + shape[:, 0]
+        pixels[centres[rows] + offsets[:, None]] = shades[rows]
     painter.drawImage(0, -margin, QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied))

@@ -1,10 +1,9 @@
-"""Between the wall of the hole and the pixels of an image track."""
+"""Between depths and azimuths on the wall of the hole, and the pixels of a track."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
@@ -14,25 +13,42 @@ from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import north_label
 from dipline.geometry.sinusoid import basis
 from dipline.picks import WallFeature
+from dipline.plotting.paths import path_through
 
-_THINNEST_MARK_PX = 4.0
+_THINNEST_FEATURE_PX = 4.0
+# A box is cut this far outside the track, so that its outline does not show at the cut.
+_OVERSHOOT_PX = 9
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class TrackTransform:
-    """A track at one moment. Traces going in and coming out are on the image `image_id`."""
+    """A track's size and the depths in it. Pixels count from its top left corner.
+
+    On an image track, `seam_deg` is the azimuth at the left edge, and traces are those on the image `image_id`.
+    """
 
     width_px: float
     height_px: float
     top_m: float
     m_per_px: float
-    seam_deg: float
-    image_id: int
+    seam_deg: float = 0.0
+    image_id: int = 0
+
+    @property
+    def bottom_m(self) -> float:
+        return self.top_m + self.height_px * self.m_per_px
+
+    @property
+    def rect(self) -> QRectF:
+        return QRectF(0, 0, self.width_px, self.height_px)
 
     def x_of(self, azimuth_deg: float) -> float:
         return (azimuth_deg - self.seam_deg) % 360 / 360 * self.width_px
 
     def y_of(self, depth_m: float) -> float:
+        return (depth_m - self.top_m) / self.m_per_px
+
+    def ys_of(self, depth_m: Floats) -> Floats:
         return (depth_m - self.top_m) / self.m_per_px
 
     def point_of(self, azimuth_deg: float, depth_m: float) -> QPointF:
@@ -44,62 +60,66 @@ class TrackTransform:
     def depth_at(self, point: QPointF) -> float:
         return self.top_m + point.y() * self.m_per_px
 
+    def band(self, top_m: float, bottom_m: float) -> QRectF:
+        """The part of the track between two depths. It is empty if they lie outside."""
+        top_px = max(self.y_of(top_m), 0)
+        bottom_px = min(self.y_of(bottom_m), self.height_px)
+        return QRectF(0, top_px, self.width_px, max(bottom_px - top_px, 0))
+
     def shows(self, traces: Floats) -> Bools:
-        half_m = self.height_px * self.m_per_px / 2
-        beyond_m = np.abs(traces[:, 0] - (self.top_m + half_m)) - half_m
-        return (beyond_m <= 0) | (beyond_m**2 <= traces[:, 1] ** 2 + traces[:, 2] ** 2)
+        """Which of the traces, [traces, (depth_m, a_m, b_m)], reach into the track's depths."""
+        half_length_m = self.height_px * self.m_per_px / 2
+        outside_by_m = np.abs(traces[:, 0] - (self.top_m + half_length_m)) - half_length_m
+        squared_amplitude = traces[:, 1] ** 2 + traces[:, 2] ** 2
+        return (outside_by_m <= 0) | (outside_by_m**2 <= squared_amplitude)
 
     def distances_px(self, traces: Floats, point: QPointF) -> Floats:
         """How far a point is from each trace, measured across the line."""
-        x_px = point.x() + np.arange(-8, 9)
-        y_px = self._y_px(traces, self.seam_deg + x_px / self.width_px * 360) - point.y()
+        right_px = np.arange(-8, 9)
+        azimuth_deg = self.seam_deg + (point.x() + right_px) / self.width_px * 360
+        down_px = self.ys_of(traces @ basis(azimuth_deg)) - point.y()
         # A steep trace may pass the point's height between two samples.
-        crossing = np.pad(y_px[:, 1:] * y_px[:, :-1] < 0, ((0, 0), (0, 1)))
-        return np.hypot(x_px - point.x(), np.where(crossing, 0, y_px)).min(1)
+        crossing = np.pad(down_px[:, 1:] * down_px[:, :-1] < 0, ((0, 0), (0, 1)))
+        return np.hypot(right_px, np.where(crossing, 0, down_px)).min(1)
 
     def path(self, traces: Floats, seen: Sequence[arcs.Arcs] = (), segments: int = 72) -> QPainterPath:
         """One path for many traces, each cut to its arcs in `seen`."""
-        return _joined(*self._points(traces, seen, segments))
+        return path_through(*self._points(traces, seen, segments))
 
     def parallels(self, trace: Floats, seen: arcs.Arcs, offsets_px: Floats) -> QPainterPath:
         """Lines that keep these distances from one trace, measured across it."""
-        x_px, y_px, onward = self._points(trace[None], [seen], 90)
+        x_px, y_px, joins_next = self._points(trace[None], [seen], 90)
         heading = np.arctan2(np.gradient(y_px[0]), np.gradient(x_px))
         across_px = offsets_px[:, None]
-        return _joined(x_px - across_px * np.sin(heading), y_px + across_px * np.cos(heading), onward)
+        return path_through(x_px - across_px * np.sin(heading), y_px + across_px * np.cos(heading), joins_next)
 
-    def boxes(self, mark: WallFeature) -> list[QRectF]:
-        """A mark that crosses the seam shows at both edges."""
-        width_px = max(mark.width_deg / 360 * self.width_px, _THINNEST_MARK_PX)
-        top_px, bottom_px = (
-            min(max(self.y_of(end_m), -9), self.height_px + 9) for end_m in (mark.top_m, mark.bottom_m)
-        )
-        box = QRectF(self.x_of(mark.azimuth_deg) - width_px / 2, top_px, width_px, bottom_px - top_px)
-        copies = (box.translated(shift * self.width_px, 0) for shift in (-1, 0, 1))
+    def boxes(self, feature: WallFeature) -> list[QRectF]:
+        """A wall feature's box, or two if it crosses the seam."""
+        width_px = max(feature.width_deg / 360 * self.width_px, _THINNEST_FEATURE_PX)
+        ends_px = self.ys_of(np.array([feature.top_m, feature.bottom_m]))
+        top_px, bottom_px = ends_px.clip(-_OVERSHOOT_PX, self.height_px + _OVERSHOOT_PX).tolist()
+        box = QRectF(self.x_of(feature.azimuth_deg) - width_px / 2, top_px, width_px, bottom_px - top_px)
+        copies = (box.translated(turns * self.width_px, 0) for turns in (-1, 0, 1))
         return [copy for copy in copies if copy.right() > 0 and copy.left() < self.width_px]
 
     def _points(self, traces: Floats, seen: Sequence[arcs.Arcs], segments: int) -> tuple[Floats, Floats, Bools]:
-        """Across and down the screen, and whether each point is joined to the next."""
+        """x as [points], and y and whether each point joins the next as [traces, points]."""
         share = np.arange(segments + 1) / segments
         azimuth_deg = self.seam_deg + 360 * share
-        y_px = self._y_px(traces, azimuth_deg)
-        onward = np.ones(y_px.shape, bool)
-        for row, own in enumerate(seen):
-            if own:
-                onward[row] = arcs.covers(own, azimuth_deg + 180 / segments)
-        onward[:, -1] = False
-        return share * self.width_px, y_px, onward
-
-    def _y_px(self, traces: Floats, azimuth_deg: Floats) -> Floats:
-        return (traces @ basis(azimuth_deg) - self.top_m) / self.m_per_px
+        y_px = self.ys_of(traces @ basis(azimuth_deg))
+        joins_next = np.ones(y_px.shape, bool)
+        for row, seen_arcs in enumerate(seen):
+            if seen_arcs:
+                joins_next[row] = arcs.covers(seen_arcs, azimuth_deg + 180 / segments)
+        joins_next[:, -1] = False
+        return share * self.width_px, y_px, joins_next
 
 
 def quarter_names(geometry: LogGeometry) -> tuple[str, ...]:
     """What azimuths 0, 90, 180 and 270 are called on this log."""
-    north = north_label(geometry.orientation.north)
-    named = {"north": (north, "E", "S", "W"), "high-side": ("Top", "Right", "Bottom", "Left")}
-    return named.get(geometry.orientation.oriented_to or "", ("0°", "90°", "180°", "270°"))
-
-
-def _joined(x_px: Floats, y_px: Floats, onward: Bools) -> QPainterPath:
-    return arrayToQPath(*(each.ravel() for each in np.broadcast_arrays(x_px, y_px, onward)), False)
+    orientation = geometry.orientation
+    if orientation.oriented_to == "north":
+        return north_label(orientation.north), "E", "S", "W"
+    if orientation.oriented_to == "high-side":
+        return "Top", "Right", "Bottom", "Left"
+    return "0°", "90°", "180°", "270°"

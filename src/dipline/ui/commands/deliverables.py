@@ -14,8 +14,7 @@ from dipline.files import check_writable, replacing
 from dipline.formats.las_writer import LasItem, write_curves
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.plotting.depth_scale import SCALES
-from dipline.plotting.report import Paging, Subject, default_scale, write_report
-from dipline.plotting.tracks.density import density_of
+from dipline.plotting.report import Paging, default_scale, write_report
 from dipline.structure.density import FractureDensity
 from dipline.ui.commands.files import export, inputs_of
 from dipline.ui.dialogs.form import Form, typed_length_m
@@ -52,18 +51,11 @@ def export_report(well_view: WellView) -> None:
     suggestion = project.with_name(f"{project.stem}-report.pdf")
     if path := choose_output(well_view, "Write the report", suggestion, file_filter("PDF", [".pdf"])):
         check_writable(path, inputs_of(well_view))
-        # The contents never change, so editing may go on while the report is written.
-        subject = Subject(
-            project,
-            session.document.project,
-            view_model.display,
-            session.image.id,
-            view_model.image_in("picks"),
-            proposals,
-        )
+        # A snapshot never changes, so editing may go on while the report is written.
+        well, display = view_model.snapshot(), view_model.display
         view_model.tasks.start(
             f"Writing {path.name}",
-            lambda progress: write_report(path, subject, pages, progress),
+            lambda progress: write_report(path, well, display, pages, proposals, progress),
             lambda count: view_model.say(f"Wrote the report, {count:,} pages, to {path}."),
         )
 
@@ -71,7 +63,11 @@ def export_report(well_view: WellView) -> None:
 def export_density(well_view: WellView) -> None:
     view_model, session = well_view.view_model, well_view.session
     project = session.document.path
-    density, geometry, well = density_of(session), session.geometry, session.document.project.well_name
+    density, geometry, well = (
+        well_view.view_model.snapshot().density,
+        session.geometry,
+        session.document.project.well_name,
+    )
     if not len(density.spans_m):
         raise DiplineError("There is no fracture density yet: it is counted only in intervals marked as reviewed.")
     window_m = view_model.display.density_window_m

@@ -35,8 +35,8 @@ class _Rock(ImageTrack):
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
-        highlights.draw_tolerance(painter, self.wall, self.pick, self.tolerance)
-        stroke(painter, self.wall.path(traces_of(self.pick)), colours.REVIEWED)
+        highlights.draw_tolerance(painter, self.transform, self.pick, self.tolerance)
+        stroke(painter, self.transform.path(traces_of(self.pick)), colours.REVIEWED)
 
 
 class SigningDialog(Form):

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QToolButton, QVBoxL
 
 from dipline.errors import DiplineError
 from dipline.picks.groupings import DipZone, FractureSet
-from dipline.plotting.figures.bedding_figures import walkout_figure, zones_figure
 from dipline.plotting.figures.figure import StructureFigure
 from dipline.plotting.figures.pole_figures import roses_figure, sets_figure, stereonet_figure
 from dipline.plotting.figures.render_target import RenderedFigure
 from dipline.plotting.figures.scope import BY_SET, FigureScope, Switches
 from dipline.plotting.figures.stress_figure import stress_figure
+from dipline.plotting.figures.walkout_figure import walkout_figure
+from dipline.plotting.figures.zones_figure import zones_figure
 from dipline.session import groupings
 from dipline.session.session import Change
 from dipline.ui.structure import grouping

@@ -26,16 +26,16 @@ class PointsTool(MouseTool):
     def unfinished(self) -> bool:
         return bool(self._points)
 
-    def release(self, wall: TrackTransform) -> None:
+    def release(self, transform: TrackTransform) -> None:
         if self.pointer is not None:
             self._points.append(self.pointer)
 
-    def finish(self, wall: TrackTransform) -> None:
-        if (trace := self._fit(wall, self._points)) is None:
+    def finish(self, transform: TrackTransform) -> None:
+        if (trace := self._fit(transform, self._points)) is None:
             self.view_model.say("A plane needs three or more points, spread round the hole.")
             return
         self._points = []
-        self.view_model.review.add(trace, image=self._image(wall))
+        self.view_model.review.add(trace, image=self._image(transform))
 
     def take_back(self) -> bool:
         if not self._points:
@@ -48,38 +48,38 @@ class PointsTool(MouseTool):
         self._points = []
         return super().abandon() or had_points
 
-    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
+    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
         # The pointer stands in for the third point. After that the trace is exactly what Enter would add.
         points = [*self._points, self.pointer] if len(self._points) == 2 and self.pointer else self._points
-        if (trace := self._fit(wall, points)) is not None:
-            self._draw_new_trace(painter, wall, trace, self.view_model.review.pen.colour)
+        if (trace := self._fit(transform, points)) is not None:
+            self._draw_new_trace(painter, transform, trace, self.view_model.review.pen.colour)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("black"), 1))
         painter.setBrush(colours.SELECTED)
         for point in self._points:
-            painter.drawEllipse(wall.point_of(*point), 3.5, 3.5)
+            painter.drawEllipse(transform.point_of(*point), 3.5, 3.5)
 
-    def _fit(self, wall: TrackTransform, points: list[WallPoint]) -> Floats | None:
-        return trace_through(points, self._image(wall).frame.hole.imaged_diameter_m)
+    def _fit(self, transform: TrackTransform, points: list[WallPoint]) -> Floats | None:
+        return trace_through(points, self._image(transform).frame.hole.imaged_diameter_m)
 
 
 class CopyTool(MouseTool):
     hint = "Click to lay the nearest pick's plane through the cursor. Esc stops."
 
-    def release(self, wall: TrackTransform) -> None:
-        if (copy := self._copy(wall)) is None:
+    def release(self, transform: TrackTransform) -> None:
+        if (copy := self._copy(transform)) is None:
             self.view_model.say("There is no pick to copy. In a blind interval, only those you drew can be.")
             return
-        self.view_model.review.add(copy.trace, self.session.pick_class(copy.class_name), self._image(wall))
+        self.view_model.review.add(copy.trace, self.session.pick_class(copy.class_name), self._image(transform))
 
-    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
-        if (copy := self._copy(wall)) is not None:
-            self._draw_new_trace(painter, wall, copy.trace, self.session.pick_class(copy.class_name).colour)
+    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
+        if (copy := self._copy(transform)) is not None:
+            self._draw_new_trace(painter, transform, copy.trace, self.session.pick_class(copy.class_name).colour)
 
-    def _copy(self, wall: TrackTransform) -> CopiedPlane | None:
+    def _copy(self, transform: TrackTransform) -> CopiedPlane | None:
         if self.pointer is None:
             return None
-        return copy_of_nearest_plane(self.session, self._image(wall), self.pointer)
+        return copy_of_nearest_plane(self.session, self._image(transform), self.pointer)
 
 
 class _Box(NamedTuple):
@@ -90,46 +90,48 @@ class _Box(NamedTuple):
 
 
 class _BoxTool(MouseTool):
-    def _dragged(self, wall: TrackTransform) -> _Box | None:
+    def _dragged(self, transform: TrackTransform) -> _Box | None:
         """The part of the wall that is being dragged over, or None if there is no drag."""
         if not self.dragging or self.pressed is None or self.pointer is None:
             return None
-        left_deg, right_deg = sorted((self.pressed.azimuth_deg, self.pointer.azimuth_deg), key=wall.x_of)
+        left_deg, right_deg = sorted((self.pressed.azimuth_deg, self.pointer.azimuth_deg), key=transform.x_of)
         top_m, bottom_m = sorted((self.pressed.depth_m, self.pointer.depth_m))
         return _Box(left_deg, (right_deg - left_deg) % 360, top_m, bottom_m)
 
 
 class ArcTool(_BoxTool):
-    hint = "Drag across each part of the wall where the selected pick is seen. Shift+V makes it whole; Esc stops."
+    hint = "Drag across each part of the transform where the selected pick is seen. Shift+V makes it whole; Esc stops."
 
-    def release(self, wall: TrackTransform) -> None:
+    def release(self, transform: TrackTransform) -> None:
         if self.session.current_row is None:
             self.view_model.say("Select one pick first.")
-        elif wall.image_id != self.session.image.id:
+        elif transform.image_id != self.session.image.id:
             self.view_model.say("Mark where a trace is seen on the image that shows the picks.")
-        elif (box := self._dragged(wall)) is not None and box.width_deg > 0:
+        elif (box := self._dragged(transform)) is not None and box.width_deg > 0:
             pick = self.session.selection
             self.view_model.review.set_arcs(pick, with_arc(pick.arcs[0], box.left_deg, box.width_deg))
 
-    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
-        if (dragged := self._dragged(wall)) is not None:
-            box = QRectF(wall.x_of(dragged.left_deg), 0, dragged.width_deg / 360 * wall.width_px, wall.height_px)
+    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
+        if (dragged := self._dragged(transform)) is not None:
+            box = QRectF(
+                transform.x_of(dragged.left_deg), 0, dragged.width_deg / 360 * transform.width_px, transform.height_px
+            )
             painter.fillRect(box, colours.translucent(colours.SELECTED, 60))
 
 
 class WallFeatureTool(_BoxTool):
     kind: WallFeatureKind
 
-    def release(self, wall: TrackTransform) -> None:
-        if (feature := self._feature(wall)) is not None:
-            self.view_model.review.add_features([feature], self._image(wall))
+    def release(self, transform: TrackTransform) -> None:
+        if (feature := self._feature(transform)) is not None:
+            self.view_model.review.add_features([feature], self._image(transform))
 
-    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
-        if (feature := self._feature(wall)) is not None:
-            draw_box(painter, wall, feature)
+    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
+        if (feature := self._feature(transform)) is not None:
+            draw_box(painter, transform, feature)
 
-    def _feature(self, wall: TrackTransform) -> WallFeature | None:
-        box = self._dragged(wall)
+    def _feature(self, transform: TrackTransform) -> WallFeature | None:
+        box = self._dragged(transform)
         if box is None or box.top_m == box.bottom_m:
             return None
         azimuth_deg = (box.left_deg + box.width_deg / 2) % 360

@@ -25,7 +25,7 @@ class _ToolTrack(ImageTrack):
         view_model.tool_moved.connect(self.redraw)
 
     def finish(self) -> None:
-        self.tool.finish(self.wall)
+        self.tool.finish(self.transform)
         self.view_model.tool_moved.emit()
 
     def _state(self) -> object:
@@ -38,12 +38,12 @@ class _ToolTrack(ImageTrack):
             self.tool.let_go()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        tool, wall = self.tool, self.wall
-        tool.note_pointer(wall, event.position())
+        tool, transform = self.tool, self.transform
+        tool.note_pointer(transform, event.position())
         adding = bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))
         if event.button() == Qt.MouseButton.RightButton:
-            tool.finish(wall)
-        elif event.button() == Qt.MouseButton.LeftButton and tool.press(wall, event.position(), adding):
+            tool.finish(transform)
+        elif event.button() == Qt.MouseButton.LeftButton and tool.press(transform, event.position(), adding):
             tool.pressed = tool.pointer
             tool.dragging = False
             self._state_at_press = self._state()
@@ -61,7 +61,7 @@ class _ToolTrack(ImageTrack):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         self._drop_stale_drag()
-        self.tool.note_pointer(self.wall, event.position())
+        self.tool.note_pointer(self.transform, event.position())
         if self.tool.pressed is not None or self.tool.draws:
             self.view_model.tool_moved.emit()
 
@@ -70,9 +70,9 @@ class _ToolTrack(ImageTrack):
         self._drop_stale_drag()
         tool = self.tool
         if event.button() == Qt.MouseButton.LeftButton and tool.pressed is not None:
-            tool.note_pointer(self.wall, event.position())
+            tool.note_pointer(self.transform, event.position())
             try:
-                tool.release(self.wall)
+                tool.release(self.transform)
             finally:
                 tool.let_go()
                 self.view_model.tool_moved.emit()
@@ -112,49 +112,51 @@ class PickTrack(_ToolTrack):
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
-        view_model, wall = self.view_model, self.wall
-        painter.fillRect(QRectF(wall.width_px, 0, self.margin_px, self.height()), self.palette().base())
+        view_model, transform = self.view_model, self.transform
+        painter.fillRect(QRectF(transform.width_px, 0, self.margin_px, self.height()), self.palette().base())
         if view_model.picks_hidden:
             return
-        overlay.draw_outcomes(painter, view_model, wall)
-        painter.setClipRect(0, 0, int(wall.width_px), self.height())
+        overlay.draw_outcomes(painter, view_model, transform)
+        painter.setClipRect(0, 0, int(transform.width_px), self.height())
         for spans_m, colour, caption in (
             (view_model.session.placed.poor_m, colours.POOR, "Poor image"),
             (view_model.session.placed.hidden_m, colours.BLIND, "Blind: pick by hand, then press F"),
         ):
             for top_m, bottom_m in self.in_view(spans_m):
-                box = self.band(top_m, bottom_m, 0, wall.width_px)
+                box = self.band(top_m, bottom_m, 0, transform.width_px)
                 highlights.draw_interval(painter, box, colour, caption, hatched=colour is colours.POOR)
         self.draw_selected_span(painter)
-        overlay.draw_marks(painter, view_model, wall)
-        self._draw_picks(painter, wall)
-        self._draw_current(painter, wall)
-        self.tool.draw(painter, wall)
+        overlay.draw_marks(painter, view_model, transform)
+        self._draw_picks(painter, transform)
+        self._draw_current(painter, transform)
+        self.tool.draw(painter, transform)
 
-    def _draw_picks(self, painter: QPainter, wall: TrackTransform) -> None:
+    def _draw_picks(self, painter: QPainter, transform: TrackTransform) -> None:
         """Draw the traces. Only hand-made ones cross a blind interval, where others would give away the dip."""
         whole, blind = painter.clipRegion(), QRegion()
         for top_m, bottom_m in self.in_view(self.view_model.session.placed.hidden_m):
-            blind += self.band(top_m, bottom_m, 0, wall.width_px).toRect()
+            blind += self.band(top_m, bottom_m, 0, transform.width_px).toRect()
         for region, by_hand in ((whole - blind, False), (blind, True)):
             if not region.isEmpty():
                 painter.setClipRegion(region)
-                overlay.draw_picks(painter, self.view_model, wall, only_by_hand=by_hand)
+                overlay.draw_picks(painter, self.view_model, transform, only_by_hand=by_hand)
         painter.setClipRegion(whole)
 
-    def _draw_current(self, painter: QPainter, wall: TrackTransform) -> None:
+    def _draw_current(self, painter: QPainter, transform: TrackTransform) -> None:
         view_model, session = self.view_model, self.view_model.session
         if (row := session.current_row) is not None:
-            pick, preview = session.rows[row : row + 1], self.tool.preview(wall)
+            pick, preview = session.rows[row : row + 1], self.tool.preview(transform)
             if view_model.display.tolerance_window:
-                highlights.draw_tolerance(painter, wall, pick, view_model.score.tolerance)
+                highlights.draw_tolerance(painter, transform, pick, view_model.score.tolerance)
             colour = colours.REJECTED
             if session.standing[row]:
                 colour = QColor(session.pick_class(pick.class_name[0]).colour)
-            highlights.draw_highlight(painter, wall, pick, session.traces[row] if preview is None else preview, colour)
+            highlights.draw_highlight(
+                painter, transform, pick, session.traces[row] if preview is None else preview, colour
+            )
         if view_model.spotlight is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw_rails(painter, wall, view_model.spotlight, (), colours.SPOTLIGHT)
+            draw_rails(painter, transform, view_model.spotlight, (), colours.SPOTLIGHT)
 
 
 class CleanTrack(_ToolTrack):
@@ -170,7 +172,7 @@ class CleanTrack(_ToolTrack):
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
-        self.tool.draw(painter, self.wall)
+        self.tool.draw(painter, self.transform)
 
     def _follow(self) -> None:
         self.tool = self._picks.tool if self._picks.tool.draws else RangeTool(self.view_model)

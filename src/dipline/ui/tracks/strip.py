@@ -8,8 +8,8 @@ from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats
 from dipline.picks import Status
 from dipline.plotting import colours
+from dipline.plotting.tracks.depth import interval_states
 from dipline.ui.tracks.base import TrackWidget
-from dipline.ui.tracks.depth_axis import interval_brushes
 from dipline.ui.view_model import WellViewModel
 
 _WIDTH_PX = 40
@@ -37,7 +37,7 @@ class WellStrip(TrackWidget):
 
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.palette().alternateBase())
-        for spans_m, brush in interval_brushes(self.view_model.session):
+        for _, spans_m, brush in interval_states(self.view_model.session.placed):
             for top_px, bottom_px in self._y_of(spans_m):
                 painter.fillRect(QRectF(0, top_px, _STATE.stop, max(bottom_px - top_px, 1)), brush)
         if self._bars is None or self._bars.height() != self.height():

@@ -54,14 +54,14 @@ class MouseTool:
         """Whether a pick is being drawn."""
         return False
 
-    def press(self, wall: TrackTransform, point: QPointF, adding: bool) -> bool:
+    def press(self, transform: TrackTransform, point: QPointF, adding: bool) -> bool:
         """Whether the tool wants the drag that may follow."""
         return True
 
-    def release(self, wall: TrackTransform) -> None:
+    def release(self, transform: TrackTransform) -> None:
         """The left button came up after a press that the tool took."""
 
-    def finish(self, wall: TrackTransform) -> None:
+    def finish(self, transform: TrackTransform) -> None:
         """Enter or the right button was pressed."""
 
     def take_back(self) -> bool:
@@ -79,35 +79,35 @@ class MouseTool:
         self.dragging = False
         return was_pressed
 
-    def preview(self, wall: TrackTransform) -> Floats | None:
+    def preview(self, transform: TrackTransform) -> Floats | None:
         """Where the selected pick would go if the button came up now."""
         return None
 
-    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
+    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
         """Paint what is being drawn or dragged."""
 
-    def note_pointer(self, wall: TrackTransform, point: QPointF) -> None:
+    def note_pointer(self, transform: TrackTransform, point: QPointF) -> None:
         # Beyond the edges the azimuth would wrap round, and a drag would flip.
-        inside = QPointF(min(max(point.x(), 0), wall.width_px - 0.01), point.y())
-        self.pointer = WallPoint(wall.azimuth_at(inside), wall.depth_at(inside))
+        inside = QPointF(min(max(point.x(), 0), transform.width_px - 0.01), point.y())
+        self.pointer = WallPoint(transform.azimuth_at(inside), transform.depth_at(inside))
         if self.pressed is not None:
-            self.dragging |= (wall.point_of(*self.pressed) - inside).manhattanLength() > DRAG_FROM_PX
+            self.dragging |= (transform.point_of(*self.pressed) - inside).manhattanLength() > DRAG_FROM_PX
 
-    def _image(self, wall: TrackTransform) -> WellImage:
+    def _image(self, transform: TrackTransform) -> WellImage:
         """The image on the track in use. The bare track may show another than the one being worked on."""
-        return self.session.placed.frames[wall.image_id]
+        return self.session.placed.frames[transform.image_id]
 
-    def _draw_new_trace(self, painter: QPainter, wall: TrackTransform, trace: Floats, colour: str) -> None:
+    def _draw_new_trace(self, painter: QPainter, transform: TrackTransform, trace: Floats, colour: str) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        stroke(painter, wall.path(trace[None]), QColor(colour))
-        self._draw_angles(painter, wall, trace)
+        stroke(painter, transform.path(trace[None]), QColor(colour))
+        self._draw_angles(painter, transform, trace)
 
-    def _draw_angles(self, painter: QPainter, wall: TrackTransform, trace: Floats) -> None:
+    def _draw_angles(self, painter: QPainter, transform: TrackTransform, trace: Floats) -> None:
         if self.pointer is not None:
-            diameter_m, _ = self._image(wall).frame.hole.imaged_at(trace[:1], amplitudes_m(trace[None]))
+            diameter_m, _ = self._image(transform).frame.hole.imaged_at(trace[:1], amplitudes_m(trace[None]))
             dip_deg, azimuth_deg = to_angles(trace, diameter_m[0])
-            at = wall.point_of(*self.pointer)
-            corner = QPointF(min(at.x() + 14, wall.width_px - 150), at.y() + 14)
+            at = transform.point_of(*self.pointer)
+            corner = QPointF(min(at.x() + 14, transform.width_px - 150), at.y() + 14)
             highlights.draw_caption(painter, corner, f"apparent {dip_deg:.1f}° / {azimuth_deg:03.0f}°")
 
 
@@ -117,7 +117,7 @@ class RangeTool(MouseTool):
     cursor = Qt.CursorShape.ArrowCursor
     draws = False
 
-    def press(self, wall: TrackTransform, point: QPointF, adding: bool) -> bool:
+    def press(self, transform: TrackTransform, point: QPointF, adding: bool) -> bool:
         return False
 
 
@@ -126,27 +126,27 @@ class SelectTool(RangeTool):
 
     _grip = _Grip.CENTRE
 
-    def press(self, wall: TrackTransform, point: QPointF, adding: bool) -> bool:
+    def press(self, transform: TrackTransform, point: QPointF, adding: bool) -> bool:
         session = self.session
-        for grip, handle in self._handles(wall):
+        for grip, handle in self._handles(transform):
             if not adding and (handle - point).manhattanLength() <= 2 * _HANDLE_PX:
                 self._grip = grip
                 return True
         self._grip = _Grip.CENTRE
-        if (pick_id := self._pick_at(wall, point)) is not None:
+        if (pick_id := self._pick_at(transform, point)) is not None:
             session.select(np.setxor1d(session.selected, [pick_id]) if adding else [pick_id])
             return not adding and bool(session.standing[session.selected_rows].all())
         if not adding:
-            session.select(feature=self._feature_at(wall, point))
+            session.select(feature=self._feature_at(transform, point))
         return session.selected_feature is not None
 
-    def release(self, wall: TrackTransform) -> None:
-        if (trace := self.preview(wall)) is not None:
+    def release(self, transform: TrackTransform) -> None:
+        if (trace := self.preview(transform)) is not None:
             self.view_model.review.reshape(self.session.selection, trace[None])
         elif (moved := self._moved_feature()) is not None:
             self.view_model.review.change_feature(moved)
 
-    def preview(self, wall: TrackTransform) -> Floats | None:
+    def preview(self, transform: TrackTransform) -> Floats | None:
         row = self.session.current_row
         if row is None or not self.dragging or self.pressed is None or self.pointer is None:
             return None
@@ -158,15 +158,15 @@ class SelectTool(RangeTool):
         tilt = (depth_m - trace[0]) * basis(azimuth_deg)[1:, 0]
         return np.array([trace[0], *tilt])
 
-    def draw(self, painter: QPainter, wall: TrackTransform) -> None:
-        if (trace := self.preview(wall)) is not None:
-            self._draw_angles(painter, wall, trace)
+    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
+        if (trace := self.preview(transform)) is not None:
+            self._draw_angles(painter, transform, trace)
         elif (moved := self._moved_feature()) is not None:
-            draw_box(painter, wall, moved)
+            draw_box(painter, transform, moved)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("black"), 1))
         painter.setBrush(colours.SELECTED)
-        for grip, centre in self._handles(wall):
+        for grip, centre in self._handles(transform):
             box = QRectF(centre.x() - _HANDLE_PX, centre.y() - _HANDLE_PX, 2 * _HANDLE_PX, 2 * _HANDLE_PX)
             if grip is _Grip.CENTRE:
                 painter.drawRect(box.adjusted(1, 1, -1, -1))
@@ -183,25 +183,27 @@ class SelectTool(RangeTool):
             feature, top_m=feature.top_m + down_m, bottom_m=feature.bottom_m + down_m, azimuth_deg=azimuth_deg
         )
 
-    def _handles(self, wall: TrackTransform) -> list[tuple[_Grip, QPointF]]:
+    def _handles(self, transform: TrackTransform) -> list[tuple[_Grip, QPointF]]:
         if (row := self.session.current_row) is None or not self.session.standing[row]:
             return []
-        trace = self.preview(wall)
+        trace = self.preview(transform)
         trace = self.session.traces[row] if trace is None else trace
         azimuth_deg, amplitude_m = float(to_angles(trace, 1.0)[1]), float(amplitudes_m(trace))
-        return [(grip, wall.point_of(azimuth_deg + turn, trace[0] + grip * amplitude_m)) for grip, turn in _HANDLES]
+        return [
+            (grip, transform.point_of(azimuth_deg + turn, trace[0] + grip * amplitude_m)) for grip, turn in _HANDLES
+        ]
 
-    def _feature_at(self, wall: TrackTransform, point: QPointF) -> WallFeature | None:
+    def _feature_at(self, transform: TrackTransform, point: QPointF) -> WallFeature | None:
         for feature in self.session.wall_features:
-            if any(_near(box, point) for box in wall.boxes(feature)):
+            if any(_near(box, point) for box in transform.boxes(feature)):
                 return feature
         return None
 
-    def _pick_at(self, wall: TrackTransform, point: QPointF) -> int | None:
+    def _pick_at(self, transform: TrackTransform, point: QPointF) -> int | None:
         session = self.session
-        rows = np.flatnonzero(self.view_model.drawn & wall.shows(session.traces))
-        distances_px = wall.distances_px(session.traces[rows], point)
-        azimuth_deg = np.array(wall.azimuth_at(point))
+        rows = np.flatnonzero(self.view_model.drawn & transform.shows(session.traces))
+        distances_px = transform.distances_px(session.traces[rows], point)
+        azimuth_deg = np.array(transform.azimuth_at(point))
         count_in_reach = np.count_nonzero(distances_px <= _REACH_PX)
         for nearest in np.argsort(distances_px)[:count_in_reach]:
             if arcs.covers(session.rows.arcs[rows[nearest]], azimuth_deg):
@@ -213,7 +215,7 @@ def _near(box: QRectF, point: QPointF) -> bool:
     return box.adjusted(-3, -3, 3, 3).contains(point)
 
 
-def draw_box(painter: QPainter, wall: TrackTransform, feature: WallFeature) -> None:
+def draw_box(painter: QPainter, transform: TrackTransform, feature: WallFeature) -> None:
     painter.setPen(QPen(colours.SELECTED, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRects(wall.boxes(feature))
+    painter.drawRects(transform.boxes(feature))

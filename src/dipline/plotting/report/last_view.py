@@ -1,0 +1,41 @@
+"""A project that was read from a file, as the window last showed it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from dipline.errors import DiplineError
+from dipline.image_log.render import Renderer
+from dipline.plotting.display import Display, ShownImage
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.progress import Progress, no_progress
+from dipline.project.images import find_log, open_image
+from dipline.well import Project, WellImage
+
+
+class LastView(NamedTuple):
+    """`image_problem` says why the image could not be opened, and is empty if it could."""
+
+    well: WellSnapshot
+    display: Display
+    image_problem: str
+
+
+def open_last_view(path: Path, project: Project, progress: Progress = no_progress) -> LastView:
+    """The well on the image that was last worked on, in the style that it had. It takes no lock and changes nothing."""
+    usual_id = project.picked_image.id
+    stored = project.record.view.get("display", {"images": {"clean": usual_id, "picks": usual_id}})
+    display, images = Display.from_plain(stored), project.interpretation.images
+    image = next((each for each in images if each.id == display.images["picks"] and each.framed), images[0])
+    try:
+        open_images, problem = {image.id: _open(path, project, image, progress)}, ""
+    except DiplineError as error:
+        open_images, problem = {}, str(error)
+    return LastView(WellSnapshot.of_project(path, project, image, open_images), display, problem)
+
+
+def _open(path: Path, project: Project, image: WellImage, progress: Progress) -> ShownImage:
+    file = find_log(path, project.record, image, progress)
+    if file is None:
+        raise DiplineError("The log has moved or changed.")
+    log = open_image(image, file)
+    return ShownImage(log, Renderer(log))

@@ -1,0 +1,141 @@
+"""A well at one moment, which is all that a track, a figure or the report draws from."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry.arrays import Floats
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.picks import Picks, WallFeature
+from dipline.picks.classes import PickClass
+from dipline.picks.placing import traces_of
+from dipline.plotting.display import ShownImage
+from dipline.scoring import Agreement
+from dipline.session.session import Session
+from dipline.structure.density import FractureDensity, counted_spans_m
+from dipline.units import format_length
+from dipline.well import Interpretation, PlacedProject, Project, Reference, WellImage
+from dipline.well.classes import classes_as_named
+from dipline.well.references import PlacedReference
+
+
+@dataclass(frozen=True, eq=False)
+class WellSnapshot:
+    """Nothing in it changes, so another thread may draw it while the user goes on editing."""
+
+    path: Path
+    """The project's file."""
+    project: Project
+    placed: PlacedProject
+    image: WellImage
+    """The image on which `rows`, `traces` and `wall_features` have their azimuths."""
+    rows: Picks
+    """The picks and proposals that may be drawn, by depth."""
+    traces: Floats
+    """Those of `rows`."""
+    wall_features: tuple[WallFeature, ...]
+    reference_in_use: Reference | None
+    open_images: Mapping[int, ShownImage]
+    """By id. An image whose file was not found, or was not needed, is absent."""
+
+    @classmethod
+    def of_session(cls, session: Session, open_images: Mapping[int, ShownImage]) -> Self:
+        """The well as the window shows it. No table is copied, so this is quick enough for every frame."""
+        # An edit replaces the attributes of these two objects, but never changes the tables that they hold.
+        placed = copy(session.placed)
+        placed.proposals = copy(placed.proposals)
+        return cls(
+            session.document.path,
+            session.document.project,
+            placed,
+            session.image,
+            session.rows,
+            session.traces,
+            session.wall_features,
+            session.reference_in_use,
+            dict(open_images),
+        )
+
+    @classmethod
+    def of_project(cls, path: Path, project: Project, image: WellImage, open_images: Mapping[int, ShownImage]) -> Self:
+        """The well in a project that was read from a file, with the reference that the window last used."""
+        placed = PlacedProject(project)
+        on_first_image = Picks.join([placed.picks, placed.undecided]).sorted_by("depth_m")
+        rows = placed.frames.carry(on_first_image, placed.frames.first, image)
+        reference = project.interpretation.reference_or_latest(project.record.view.get("reference"))
+        features = placed.wall_features(image)
+        return cls(path, project, placed, image, rows, traces_of(rows), features, reference, dict(open_images))
+
+    def as_delivered(self, include_proposed: bool) -> Self:
+        """The snapshot whose rows are only the interpretation, and perhaps the undecided proposals."""
+        rows = self.interpreted
+        if include_proposed:
+            frames = self.placed.frames
+            undecided = frames.carry(self.placed.undecided, frames.first, self.image)
+            rows = Picks.join([rows, undecided]).by_depth()
+        return replace(self, rows=rows, traces=traces_of(rows))
+
+    @property
+    def name(self) -> str:
+        """The well's name, or else its project's."""
+        return self.project.well_name or self.path.stem
+
+    @property
+    def interpretation(self) -> Interpretation:
+        return self.project.interpretation
+
+    @property
+    def geometry(self) -> LogGeometry:
+        return self.image.frame
+
+    @cached_property
+    def classes(self) -> tuple[PickClass, ...]:
+        """The project's classes, under the names that `rows` have for them."""
+        return classes_as_named(self.interpretation, self.image)
+
+    @cached_property
+    def interpreted(self) -> Picks:
+        """The accepted, edited and manual picks, by depth."""
+        return self.rows.where(self.rows.interpreted)
+
+    @cached_property
+    def shows_true_dips(self) -> bool:
+        """Whether dips are drawn as true. They are apparent unless the log is oriented and some pick has a true dip."""
+        return self.geometry.orientation.lacks is None and (not len(self.rows) or self.rows.has("true"))
+
+    @cached_property
+    def counted_m(self) -> Floats:
+        """[spans, (top_m, bottom_m)]: the depths at which fractures can be counted."""
+        return counted_spans_m(self.geometry, self.placed.reviewed_m, self.placed.poor_m)
+
+    @cached_property
+    def density(self) -> FractureDensity:
+        return FractureDensity.of(self.rows, self.counted_m)
+
+    @cached_property
+    def reference(self) -> PlacedReference | None:
+        """The table of `reference_in_use`, as scores need it."""
+        return None if self.reference_in_use is None else self.placed.reference(self.reference_in_use)
+
+    def read_agreement(self) -> tuple[Agreement | None, str]:
+        """The signed agreement if there is one, and why it cannot be read if it is damaged."""
+        text = self.project.record.agreement
+        try:
+            return Agreement.from_text(text) if text else None, ""
+        except DiplineError as error:
+            return None, str(error)
+
+    def length_text(self, length_m: float, decimals: int = 2) -> str:
+        """A length or depth in the log's depth unit, or a dash if it is not known."""
+        return format_length(length_m, self.geometry.depth_unit, decimals) if np.isfinite(length_m) else "–"
+
+    def span_text(self, top_m: float, bottom_m: float, decimals: int = 2) -> str:
+        """Such as "1500.00 to 1502.40 m"."""
+        top = self.length_text(top_m, decimals).removesuffix(f" {self.geometry.depth_unit}")
+        return f"{top} to {self.length_text(bottom_m, decimals)}"

@@ -1,0 +1,96 @@
+"""The depth tracks: measured depth, with a bar that shows the state of each interval, and true vertical depth."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+
+from dipline.geometry.arrays import Floats
+from dipline.plotting import colours
+from dipline.plotting.depth_scale import DepthTick, depth_ticks
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.painter import Heading, LegendLine, TrackPainter, TrackStyle
+from dipline.plotting.tracks.transform import TrackTransform
+from dipline.units import in_unit
+from dipline.well import PlacedProject
+
+
+class IntervalState(NamedTuple):
+    """The depths that are in one state. Its brush differs from the others' in pattern as well as in colour."""
+
+    name: str
+    spans_m: Floats
+    brush: QBrush
+
+
+def interval_states(placed: PlacedProject) -> list[IntervalState]:
+    return [
+        IntervalState("reviewed", placed.reviewed_m, QBrush(colours.REVIEWED)),
+        IntervalState("poor image", placed.poor_m, QBrush(colours.POOR, Qt.BrushStyle.Dense4Pattern)),
+        IntervalState("blind, not finished", placed.hidden_m, QBrush(colours.BLIND, Qt.BrushStyle.Dense2Pattern)),
+    ]
+
+
+@dataclass(frozen=True)
+class DepthPainter(TrackPainter):
+    def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
+        return Heading(f"MD, {well.geometry.depth_unit}")
+
+    def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        _draw_interval_bar(painter, well, transform, style)
+        painter.setPen(QPen(QColor(style.colours.text), style.line_px))
+        right_px = transform.width_px
+        for tick in _ticks(well, transform, style):
+            y_px = transform.y_of(tick.depth_m)
+            length_px = 2 * style.tick_px if tick.label else style.tick_px
+            painter.drawLine(QLineF(right_px - length_px, y_px, right_px, y_px))
+            if tick.label:
+                _draw_label(painter, transform, tick, right_px - length_px - 2)
+
+    def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
+        states = [state for state in interval_states(well.placed) if len(state.spans_m)]
+        return LegendLine("Left margin", [(state.name, state.brush.color()) for state in states])
+
+
+@dataclass(frozen=True)
+class TvdPainter(TrackPainter):
+    """The true vertical depth at each measured depth that `DepthPainter` labels."""
+
+    def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
+        return Heading(f"TVD, {well.geometry.depth_unit}")
+
+    def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        geometry = well.geometry
+        depth_m = np.array([tick.depth_m for tick in _ticks(well, transform, style) if tick.label])
+        tvd_m = geometry.orientation.tvd_m(depth_m)
+        painter.setPen(QColor(style.colours.quiet))
+        for row in np.flatnonzero(np.isfinite(tvd_m)):
+            tick = DepthTick(depth_m[row], f"{in_unit(tvd_m[row], geometry.depth_unit):.2f}")
+            _draw_label(painter, transform, tick, transform.width_px - style.tick_px)
+
+
+def _ticks(well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> list[DepthTick]:
+    spacing_m = style.depth_label_spacing_px * transform.m_per_px
+    return depth_ticks(transform.top_m, transform.bottom_m, spacing_m, well.geometry.depth_unit)
+
+
+def _draw_interval_bar(painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+    for state in interval_states(well.placed):
+        tops_m, bottoms_m = state.spans_m.T
+        in_view = (bottoms_m > transform.top_m) & (tops_m < transform.bottom_m)
+        brush = QBrush(state.brush.color()) if style.on_paper else state.brush
+        for top_m, bottom_m in state.spans_m[in_view].tolist():
+            band = transform.band(top_m, bottom_m)
+            band.setWidth(style.interval_bar_px)
+            painter.fillRect(band, brush)
+
+
+def _draw_label(painter: QPainter, transform: TrackTransform, tick: DepthTick, right_px: float) -> None:
+    """Write a tick's label, unless the track's top or bottom would cut it."""
+    metrics, y_px = painter.fontMetrics(), transform.y_of(tick.depth_m)
+    reach_px = metrics.capHeight() / 2 + 1
+    if reach_px < y_px < transform.height_px - reach_px:
+        box = QRectF(0, y_px - metrics.height(), right_px, 2 * metrics.height())
+        painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, tick.label)

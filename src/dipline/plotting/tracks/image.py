@@ -1,0 +1,129 @@
+"""The track of an unrolled image."""
+
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter, QTransform
+
+from dipline.geometry.arrays import Ints
+from dipline.image_log import ImageLog
+from dipline.image_log.render import DisplayStyle
+from dipline.picks import Status
+from dipline.plotting import colours
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.painter import Heading, LegendLine, ScaleMark, TrackPainter, TrackStyle
+from dipline.plotting.tracks.picks import TracePen, draw_wall_features, rows_by_class
+from dipline.plotting.tracks.transform import TrackTransform, quarter_names
+from dipline.plotting.unrolled import TileSource, UnrolledWall, opaque_tile, unroll
+
+_CACHED_TILES = 48
+_MOST_PRINTED_COLUMNS = 720
+# On paper, thin lines need a paler ground than on a screen.
+_PALED = (96 + np.arange(256) * 159 / 255).astype(np.uint8)
+
+
+def _tile_cache() -> TileSource:
+    return lru_cache(_CACHED_TILES)(opaque_tile)
+
+
+@dataclass(frozen=True)
+class ImagePainter(TrackPainter):
+    """Rows are merged until no more than `most_rows_per_px` fall on one pixel of the device.
+
+    `with_picks` draws the well's picks and wall features too, and is for the well's own `image`.
+    """
+
+    image_id: int
+    image_style: DisplayStyle
+    most_rows_per_px: float
+    with_picks: bool = False
+    _tiles: TileSource = field(default_factory=_tile_cache, init=False, compare=False, repr=False)
+
+    def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
+        names = quarter_names(well.placed.frames[self.image_id].frame)
+        marks = [ScaleMark(transform.x_of(90 * quarter), name) for quarter, name in enumerate(names)]
+        if not style.on_paper:
+            # The seam is at both edges. "True N" is only "N" on the right, where the next track's label follows.
+            marks += [ScaleMark(transform.width_px - 1, mark.label.split()[-1]) for mark in marks if mark.x_px == 0]
+        return Heading(self._title(well, style), marks)
+
+    def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        painter.save()
+        painter.setClipRect(transform.rect)
+        self._draw_image(painter, well, transform, style)
+        if self.with_picks:
+            rows = _rows_in_view(well, transform)
+            TracePen(painter, transform, len(rows), style.on_paper).draw_by_class(well, rows)
+            draw_wall_features(painter, transform, well.wall_features, line_px=1.5)
+        painter.restore()
+
+    def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine | None:
+        if not self.with_picks:
+            return None
+        rows = _rows_in_view(well, transform)
+        entries = [(group.name, group.colour) for group in rows_by_class(well, rows)]
+        if well.wall_features:
+            entries.append(("breakout (box), induced fracture (dashed box)", colours.MARK))
+        has_proposals = (well.rows.status[rows] == Status.PROPOSED).any()
+        return LegendLine("Picks; proposals are dashed and hollow" if has_proposals else "Picks", entries)
+
+    def _title(self, well: WellSnapshot, style: TrackStyle) -> str:
+        if self.image_id not in well.open_images:
+            return "No image"
+        image = well.placed.frames[self.image_id]
+        parts = [image.label, "dynamic" if self.image_style.dynamic else "static"]
+        if self.image_style.fill_gaps:
+            parts.append("gaps filled")
+        if image.synthetic and not style.on_paper:  # a page says so at its top
+            parts.append("synthetic")
+        return " · ".join(parts)
+
+    def _draw_image(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        image = well.open_images.get(self.image_id)
+        if image is None:
+            return
+        finest_row_m = transform.m_per_px / painter.device().devicePixelRatioF() / self.most_rows_per_px
+        tiles = opaque_tile if style.on_paper else self._tiles  # a page is never drawn twice
+        wall = unroll(image, self.image_style, transform.top_m, transform.bottom_m, finest_row_m, tiles)
+        if wall is not None and style.on_paper:
+            _draw_resampled(painter, wall, image.log, transform, paled=self.with_picks)
+        elif wall is not None:
+            _draw_smoothly(painter, wall, image.log, transform)
+
+
+def _rows_in_view(well: WellSnapshot, transform: TrackTransform) -> Ints:
+    return np.flatnonzero(transform.shows(well.traces) & (well.rows.status < Status.REJECTED))
+
+
+def _draw_smoothly(painter: QPainter, wall: UnrolledWall, log: ImageLog, transform: TrackTransform) -> None:
+    """Draw the wall twice, once on each side of the azimuth of its first column."""
+    sense = -1 if log.geometry.anticlockwise else 1
+    column_px = sense * transform.width_px / log.columns
+    row_px = wall.row_m / transform.m_per_px
+    first_column_px = transform.x_of(log.geometry.azimuth_offset_deg)
+    # Half of each wrapped column is drawn, so that the two copies overlap.
+    source = QRectF(0.5, 0, log.columns + 1, wall.picture.height())
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    on_device = painter.transform()
+    for left_px in (first_column_px, first_column_px - sense * transform.width_px):
+        painter.setTransform(QTransform(column_px, 0, 0, row_px, left_px, transform.y_of(wall.top_m)) * on_device)
+        painter.drawImage(source.translated(-1, 0), wall.picture, source)
+    painter.restore()
+
+
+def _draw_resampled(
+    painter: QPainter, wall: UnrolledWall, log: ImageLog, transform: TrackTransform, paled: bool
+) -> None:
+    """Draw the wall as one picture that starts at the seam, so that a PDF holds it only once."""
+    # At least a column a degree, so that an offset that is no whole number of columns is still honoured.
+    count = min(log.columns * math.ceil(360 / log.columns), _MOST_PRINTED_COLUMNS)
+    pixels = wall.at_azimuths(log, transform.seam_deg + (np.arange(count) + 0.5) * 360 / count)
+    if paled:
+        pixels = _PALED.take(pixels)
+    picture = QImage(pixels.data, count, len(pixels), QImage.Format.Format_RGB32).copy()
+    height_px = len(pixels) * wall.row_m / transform.m_per_px
+    painter.drawImage(QRectF(0, transform.y_of(wall.top_m), transform.width_px, height_px), picture)

@@ -1,0 +1,63 @@
+"""A log layout: tracks side by side, each with its width and its painter's settings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.headings import draw_heading
+from dipline.plotting.tracks.painter import LegendLine, TrackPainter, TrackStyle
+from dipline.plotting.tracks.transform import TrackTransform
+
+
+@dataclass(frozen=True)
+class LayoutTrack:
+    """`gap_mm` is left empty to the track's right."""
+
+    painter: TrackPainter
+    width_mm: float
+    gap_mm: float = 0
+
+
+@dataclass(frozen=True)
+class LogLayout:
+    """The tracks from left to right. They keep their proportions when they are painted at another width.
+
+    The methods take a transform of the whole layout, and share its width among the tracks.
+    """
+
+    tracks: tuple[LayoutTrack, ...]
+
+    def scaled_to(self, well: WellSnapshot, transforms: Sequence[TrackTransform]) -> "LogLayout":
+        """The layout with scales that hold all these depth ranges, so that every page can have the same."""
+        return LogLayout(tuple(replace(each, painter=each.painter.scaled_to(well, transforms)) for each in self.tracks))
+
+    def paint(
+        self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle, heading_px: float
+    ) -> None:
+        """Paint the framed tracks from the origin down, and their headings in the `heading_px` above it."""
+        for track_painter, left_px, own_transform in self._placed(transform):
+            painter.save()
+            painter.translate(left_px, 0)
+            heading = track_painter.heading(well, own_transform, style)
+            draw_heading(painter, QRectF(0, -heading_px, own_transform.width_px, heading_px), heading, style)
+            track_painter.paint(painter, well, own_transform, style)
+            painter.setPen(QPen(QColor(style.colours.quiet), style.line_px))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(own_transform.rect)
+            painter.restore()
+
+    def legend(self, well: WellSnapshot, transform: TrackTransform) -> list[LegendLine]:
+        """A line for each track that has colours to explain at these depths."""
+        lines = (track.painter.legend(well, transform) for track in self.tracks)
+        return [line for line in lines if line is not None and line.entries]
+
+    def _placed(self, transform: TrackTransform) -> Iterator[tuple[TrackPainter, float, TrackTransform]]:
+        """Each track's painter, left edge and transform."""
+        px_per_mm = transform.width_px / sum(track.width_mm + track.gap_mm for track in self.tracks)
+        left_px = 0.0
+        for track in self.tracks:
+            yield track.painter, left_px, replace(transform, width_px=track.width_mm * px_per_mm)
+            left_px += (track.width_mm + track.gap_mm) * px_per_mm

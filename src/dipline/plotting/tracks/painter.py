@@ -1,0 +1,95 @@
+"""What every track painter does, and what it is told of the screen or paper that it paints on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter
+
+from dipline.picks import Picks
+from dipline.plotting.colours import ColourScheme
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.transform import TrackTransform
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class TrackStyle:
+    """The colours and sizes that all tracks share. The defaults are for a screen, and a line of 0 px is a hairline.
+
+    Off paper, a crowded track is drawn more simply, so that scrolling stays smooth.
+    """
+
+    colours: ColourScheme
+    on_paper: bool = False
+    line_px: float = 0
+    tick_px: float = 3
+    interval_bar_px: float = 5
+    depth_label_spacing_px: float = 44
+    tadpole_head_px: float = 3.2
+
+
+class ScaleMark(NamedTuple):
+    x_px: float
+    label: str
+
+
+class Heading(NamedTuple):
+    """What stands above a track: its title, and the marks of its scale."""
+
+    title: str
+    marks: Sequence[ScaleMark] = ()
+
+
+class LegendLine(NamedTuple):
+    """The names of a track's colours."""
+
+    title: str
+    entries: Sequence[tuple[str, QColor]]
+
+
+class TrackPainter(ABC):
+    """One kind of track. A subclass is a frozen dataclass of its settings, so a layout of them is plain data."""
+
+    @abstractmethod
+    def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading: ...
+
+    @abstractmethod
+    def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        """Paint the transform's depths over the background, with the track's top left corner at the origin."""
+
+    def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine | None:
+        """What the colours at these depths mean, if that needs saying."""
+        return None
+
+    def scaled_to(self, well: WellSnapshot, transforms: Sequence[TrackTransform]) -> Self:
+        """The painter with one scale that holds all these depth ranges, if its scale depends on the values."""
+        return self
+
+
+class NearViewCache(Generic[T]):
+    """Keeps what was worked out from the picks in and near the view, until they are edited or scrolled out of reach.
+
+    Only those picks are worked on, so an edit costs the same in a long well as in a short one.
+    """
+
+    def __init__(self) -> None:
+        self._well: WellSnapshot | None = None
+        self._top_m = self._bottom_m = 0.0
+        self._value: T
+
+    def get(self, well: WellSnapshot, top_m: float, bottom_m: float, work_out: Callable[[Picks], T]) -> T:
+        """What `work_out` makes of some rows of the well, among which are all those between the two depths."""
+        if not self._is_of(well) or top_m < self._top_m or bottom_m > self._bottom_m:
+            margin_m = (bottom_m - top_m) / 2
+            first, stop = np.searchsorted(well.rows.depth_m, [top_m - margin_m, bottom_m + margin_m])
+            self._value = work_out(well.rows[first:stop])
+            self._well, self._top_m, self._bottom_m = well, top_m - margin_m, bottom_m + margin_m
+        return self._value
+
+    def _is_of(self, well: WellSnapshot) -> bool:
+        kept = self._well
+        return kept is not None and kept.rows is well.rows and kept.interpretation is well.interpretation
