@@ -30,6 +30,8 @@ WRITTEN_OTHERWISE = {
     "D1,0,-60,120\nD1,100,-60,120\nD1,200,-60,120\nTotal,300,-180,360\n",
     "comments first": "Comments,MD (m),Incl (°),Azim (°)\nTie-In,0,30,120\n,100,30,120\nTD,200,30,120\n"
     "Survey Type:,Def Survey,,\nSurvey Error Model:,ISCWSA Rev 0,,\n",
+    "copied from a terminal": "\x1b[1m MD (m)  Inc  Azi    TVD\x1b[0m\n"
+    "      0   30  120    0.0\n    100   30  120   86.6\n    200   30  120  173.2\n",
     "Compass": """Company: Demo Oil        Local Co-ordinate Reference: Well A-1
 Well: A-1                TVD Reference: KB @ 31.0m
 Vertical Section:  Depth From (TVD)  +N/-S   +E/-W   Direction

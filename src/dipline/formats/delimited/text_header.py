@@ -30,6 +30,7 @@ _NEARBY_LINES = 8
 _LONGEST_NAME_WORDS = 4
 _MOST_NAMES_JOINED = 100
 _DECLARED_SEPARATOR = re.compile(r"sep=([,;|\t])\s*", re.IGNORECASE)
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _WORD = re.compile(r'"[^"]*"|\([^()]*\)|\S+')
 _WORD_WITH_BRACKETS = re.compile(r'"[^"]*"|\S+(?: ?[(\[][^()\[\]]*[)\]])*')
 _PHRASE = re.compile(r"\S+(?: \S+)*")
@@ -62,6 +63,7 @@ def find_text_header(lines: Sequence[str], is_known: NameTest = is_depth_or_well
     (';', ('Depth', 'A1', 'A2'), ('m', 'dB', 'dB'), 3)
     """
     lines = [line.rstrip("\r\n").lstrip("\ufeff") for line in lines[:_LINES_SEARCHED]]
+    lines = [_TERMINAL_COLOUR.sub("", line) for line in lines]
     delimiter, rows, names_row = _best_attempt(lines, is_known)
     if names_row is None:
         return ColumnHeader(delimiter=delimiter)

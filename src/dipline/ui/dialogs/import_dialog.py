@@ -21,6 +21,7 @@ from dipline.formats.logs import ImageChannel, LogFile, resolve_options, scan_lo
 from dipline.formats.logs.header_values import GIVEN
 from dipline.formats.logs.resolving import ResolvedOptions
 from dipline.formats.tables import TABLE_SUFFIXES, read_survey
+from dipline.formats.tables.questions import without_advice
 from dipline.geometry.orientation import north_name
 from dipline.geometry.survey import PROJECTION_M
 from dipline.image_log import LogOptions
@@ -158,11 +159,13 @@ class ImportDialog(QDialog):
 
                 def take(read: Any) -> None:
                     survey, notes = read
-                    self._survey_source = " ".join([f"{path.name}, {len(survey.depth_m)} stations.", *notes])
+                    stations = f"{path.name}, {len(survey.depth_m)} stations."
+                    self._survey_source = " ".join([stations, *map(without_advice, notes)])
                     self._straight = False
                     self._set(**no_direction | {"survey": survey})
 
-                read_asking(self, self._tasks, path, "survey", read_survey, take)
+                well = self.options.well or self.file.well
+                read_asking(self, self._tasks, path, "survey", read_survey, take, {"well": well} if well else {})
         elif how != self._hole_direction:
             self._straight = how == "straight"
             self._set(**no_direction)
