@@ -1,8 +1,9 @@
-"""How a message names an option: as a Python keyword, which the commands respell as their own option."""
+"""How a message names an option: as a Python keyword, which the commands and the window respell."""
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 _KEYWORD = re.compile(r"`([a-z_]+)=([^`]*)`")
 _PLAIN_WORD = re.compile(r"[\w.,:/=+-]+")
@@ -27,22 +28,30 @@ def flag(keyword: str) -> str:
     return "--" + _UNIT_SUFFIX.sub("", keyword).replace("_", "-")
 
 
+def respelled(message: str, spell: Callable[[str, Any], str]) -> str:
+    """The message with each `option` replaced by `spell(keyword, value)`. The value is None where it gave none."""
+
+    def replacement(found: re.Match[str]) -> str:
+        try:
+            value = ast.literal_eval(found[2] or "None")
+        except (ValueError, SyntaxError):  # text from the user's file that only looks like an option
+            return found[0]
+        return spell(found[1], value)
+
+    return _KEYWORD.sub(replacement, message)
+
+
 def for_command_line(message: str) -> str:
     """The message with each `option` spelled as it is typed in a terminal.
 
     >>> for_command_line(f"Give {option('top_m', 33)} and {option('columns', {'depth': 'AT'})}.")
     'Give --top 33m and --columns depth=AT.'
     """
-    return _KEYWORD.sub(_as_typed, message)
+    return respelled(message, _as_typed)
 
 
-def _as_typed(found: re.Match[str]) -> str:
-    keyword, literal = found.groups()
-    try:
-        value = ast.literal_eval(literal or "True")
-    except (ValueError, SyntaxError):  # text from the user's file that only looks like an option
-        return found[0]
-    if value is True:
+def _as_typed(keyword: str, value: Any) -> str:
+    if value is None or value is True:
         return flag(keyword)
     if isinstance(value, Mapping):
         value = ",".join(f"{role}={name}" for role, name in value.items())

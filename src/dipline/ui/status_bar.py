@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import button, label, tooltip
+from dipline.ui.wording import for_window
 
 if TYPE_CHECKING:
     from dipline.ui.well_view import WellView
@@ -49,6 +50,7 @@ class StatusBar(QStatusBar):
             self._show_review()
 
     def say(self, text: str) -> None:
+        text = for_window(text)
         self.message.setText(text)
         self.message.setToolTip(tooltip(text))
 

@@ -25,6 +25,7 @@ from dipline.ui.tracks.area import OptionalTrack, TrackArea
 from dipline.ui.tracks.tools import MouseTool
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import button, label, menu_text, row
+from dipline.ui.wording import for_open_log
 from dipline.ui.workspace import PluginWorkspace
 
 _PANEL_WIDTH_PX = 370
@@ -224,7 +225,7 @@ class WellView(QMainWindow):
                 self.view_model.change_style("picks", dynamic=False)
             first_m = image.log.geometry.depth_at(image.renderer.first_data_row - 0.5)
             self.view_model.viewport.first_view(first_m, self.tracks.picks.transform.width_px)
-            self.notice("notes", " ".join(image.log.notes))
+            self.notice("notes", for_open_log(" ".join(image.log.notes)))
 
     def _tell_of_outdated(self) -> None:
         """Say if a file now gives another frame than the project holds, which stays until the user agrees."""

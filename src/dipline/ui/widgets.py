@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from dipline.ui.settings import settings
+from dipline.ui.wording import for_window
 
 
 def label(text: str = "", *, wrap: bool = False, quiet: bool = False, bold: bool = False, size: float = 1) -> QLabel:
@@ -129,7 +130,7 @@ def ask(
 ) -> str | None:
     """The answer that was clicked, or None. Enter gives the first, or cancels where that is `risky`."""
     icon = QMessageBox.Icon.Question if answers else QMessageBox.Icon.Warning
-    box = QMessageBox(icon, "Dipline", text, parent=parent)
+    box = QMessageBox(icon, "Dipline", for_window(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     ways_out = [] if cancel is None else [box.addButton(cancel, QMessageBox.ButtonRole.RejectRole)]

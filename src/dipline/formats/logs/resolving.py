@@ -52,7 +52,7 @@ class ResolvedOptions:
         if self._needs_north_rule:
             self.notes.append(
                 "Where the hole leans more than 10°, true dips need to know what north means across it. "
-                f"Give {how_to_give('north_rule')}, or choose under File ▸ Geometry."
+                f"Give {how_to_give('north_rule')}."
             )
 
     @property
@@ -221,7 +221,7 @@ class ResolvedOptions:
         if self.values["high_is"].source.endswith(UNSTATED):
             self.notes.append(
                 f"High values are taken as {high_is.value}, but the file does not say. If that is wrong, dark and "
-                f"bright fractures are swapped: correct it with {option('high_is')}, or under File ▸ Geometry."
+                f"bright fractures are swapped: correct it with {option('high_is')}."
             )
 
     def _resolve_columns(self) -> None:

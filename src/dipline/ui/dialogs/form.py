@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from dipline.errors import DiplineError
 from dipline.ui.widgets import accepted, dialog_buttons, label
+from dipline.ui.wording import for_window
 from dipline.units import format_length, parse_length_m
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ class Form(QDialog):
         try:
             self._attempt()
         except DiplineError as error:
-            self.problem.setText(str(error))
+            self.problem.setText(for_window(str(error)))
         else:
             super().accept()
 

@@ -31,6 +31,7 @@ from dipline.ui.dialogs.option_fields import option_choice, parse_value, value_t
 from dipline.ui.table_reading import read_asking
 from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import DropDown, choose_file, dialog_buttons, file_filter, label, row, tooltip, warn
+from dipline.ui.wording import for_window
 from dipline.units import format_length
 
 # The list of images and the choice of hole direction stand for the first two. A table's own dialog asks for columns.
@@ -219,8 +220,9 @@ class ImportDialog(QDialog):
             *self.file.notes,
             *self.chosen_image.notes,
         ]
-        self.notes.setText(" ".join(dict.fromkeys(filter(None, notes))))
-        self.problem.setText(problem := self._problem(resolved))
+        self.notes.setText(for_window(" ".join(dict.fromkeys(filter(None, notes)))))
+        problem = self._problem(resolved)
+        self.problem.setText(for_window(problem))
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)
 
     def _show_row(self, name: str, resolved: ResolvedOptions, keep_text: bool) -> None:
