@@ -4,8 +4,6 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -18,12 +16,6 @@ def data():
     if not PUBLIC_DATA.is_dir():
         pytest.skip("the public test files are absent; set DIPLINE_TEST_DATA to their folder")
     return PUBLIC_DATA
-
-
-@pytest.fixture(autouse=True)
-def own_folders(tmp_path_factory, monkeypatch):
-    """Keep tests out of the user's cache, settings and documents."""
-    monkeypatch.setenv("DIPLINE_HOME", str(tmp_path_factory.mktemp("home")))
 
 
 @pytest.fixture(scope="session")

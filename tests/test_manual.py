@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 from logs.writers import made_up, write_dlis
 
+import dipline
 from dipline import resources
 from dipline.cli import main
 
@@ -30,6 +31,7 @@ def examples(language, wanted):
 def _files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("manual")
     assert main(["simulate", "-o", str(folder / "well.las"), "--length", "2.5m"]) == 0
+    assert main(["pick", str(folder / "well.las"), "-o", str(folder / "picked.dipline")]) == 0
     write_dlis(folder / "well.dlis", made_up(name="FMI_DYN"))
     (folder / "survey.csv").write_text("MD (m),Inclination,Azimuth\n0,0,0\n2000,10,45\n")
     shutil.copy(resources.MODEL, folder / "exported.onnx")
@@ -62,24 +64,10 @@ def test_python(code):
 
 
 @pytest.mark.parametrize("code", examples("python", lambda code: "dipline.review(" in code))
-def test_the_embedding_example(code, qapp):
+def test_the_embedding_example(code, closing_windows):
     pytest.importorskip("pandas")
-    from PySide6.QtCore import QTimer
-
-    import dipline
-    from dipline.ui.window import MainWindow
-
-    def close_when_open():
-        for window in qapp.topLevelWidgets():
-            if isinstance(window, MainWindow) and window.well_view is not None:
-                window.close()
-
-    timer = QTimer(interval=50)
-    timer.timeout.connect(close_when_open)
-    timer.start()
     names = {"dipline": dipline, "values": np.random.default_rng(0).random((300, 64))}
     exec(code, names)
-    timer.stop()
     assert "depth_m" in names["table"].columns
 
 

@@ -1,32 +1,69 @@
-"""Dipline: pick, review and score beds and fractures on borehole image logs."""
+"""Dipline: pick, review and score beds and fractures on borehole image logs.
+
+>>> import dipline
+>>> log = dipline.open_log(dipline.resources.EXAMPLE_LOG)
+>>> picks = dipline.pick(log, to_m=log.geometry.top_m + 1)
+>>> isinstance(picks, dipline.Picks)
+True
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dipline.api.exporting import write_picks
+    from dipline.api.picking import pick, pick_at
+    from dipline.api.projects import open_project
+    from dipline.api.scores import score
     from dipline.errors import DiplineError
     from dipline.formats.logs import open_log
-    from dipline.formats.tables import read_picks, write_picks
-    from dipline.picker import pick
-    from dipline.scoring import Tolerance, score
+    from dipline.formats.tables import read_picks
+    from dipline.picks import Picks
+    from dipline.scoring import Tolerance
     from dipline.ui.embedding import review
 
-__all__ = ["DiplineError", "Tolerance", "open_log", "pick", "read_picks", "review", "score", "write_picks"]
+    __version__: str
+
+__all__ = [
+    "DiplineError",
+    "Picks",
+    "Tolerance",
+    "open_log",
+    "open_project",
+    "pick",
+    "pick_at",
+    "read_picks",
+    "review",
+    "score",
+    "write_picks",
+]
 
 # Loaded on first use, so that each command starts with only the libraries it needs.
 _HOMES = {
     "DiplineError": "errors",
+    "Picks": "picks",
     "Tolerance": "scoring",
     "open_log": "formats.logs",
-    "pick": "picker",
+    "open_project": "api.projects",
+    "pick": "api.picking",
+    "pick_at": "api.picking",
     "read_picks": "formats.tables",
     "review": "ui.embedding",
-    "score": "scoring",
-    "write_picks": "formats.tables",
+    "score": "api.scores",
+    "write_picks": "api.exporting",
 }
+_PUBLIC_MODULES = ("picks", "plugins", "resources", "simulation")
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'dipline' has no attribute {name!r}")
-    return getattr(import_module(f"dipline.{_HOMES[name]}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"dipline.{_HOMES[name]}"), name)
+    if name in _PUBLIC_MODULES:
+        return import_module(f"dipline.{name}")
+    if name == "__version__":
+        return import_module("importlib.metadata").version("dipline")
+    raise AttributeError(f"module 'dipline' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted([*__all__, *_PUBLIC_MODULES, "__version__"])

@@ -21,5 +21,9 @@ class MissingInformationError(DiplineError):
         self.options = tuple(options)
 
 
+class ArgumentError(DiplineError, TypeError):
+    """A public function was given a keyword that it does not have, or a value of the wrong kind."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""

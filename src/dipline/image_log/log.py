@@ -58,6 +58,18 @@ class ImageLog:
     def columns(self) -> int:
         return self.values.shape[1]
 
+    def __repr__(self) -> str:
+        geometry = self.geometry
+        well = f" of {self.well}" if self.well else ""
+        lacks = geometry.orientation.lacks
+        lines = [
+            f"Image log {self.name}{well}: {geometry.rows:,} rows × {self.columns} columns",
+            f"{geometry.top_m:.2f} to {geometry.bottom_m:.2f} m in steps of {geometry.step_m * 1000:.4g} mm, "
+            f"hole diameter {geometry.hole.diameter_m * 1000:.4g} mm, high values {self.high_is}",
+            f"True dips need {lacks}." if lacks else f"Oriented to {geometry.orientation.oriented_to}",
+        ]
+        return "\n".join([*lines, *self.notes])
+
 
 def shows_conductivity(kind: ImageKind, high_is_known: bool) -> bool:
     """Whether dark on such an image is known to mean conductive, and bright resistive."""

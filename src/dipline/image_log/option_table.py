@@ -51,6 +51,8 @@ class LogOption:
             raise DiplineError(f"{option(self.keyword)} is '{value}', but must be one of: {', '.join(self.choices)}.")
         least, most = self.plausible
         unit = "m" if self.kind == "length" else "degrees"
+        if source == "given":
+            source = f"given as {option(self.keyword)}"
         advice = "Check its unit." if self.kind == "length" else f"It is the {self.help}."
         raise DiplineError(
             f"The {self.title.lower()}, {value:g} {unit} ({source}), is not believable: "

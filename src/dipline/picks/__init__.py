@@ -1,4 +1,9 @@
-"""The pick table, its classes, and wall features that are not planes."""
+"""The pick table, its classes, and wall features that are not planes.
+
+>>> picks = Picks.of([10.0, 12.5], status=[Status.ACCEPTED, Status.REJECTED])
+>>> picks[picks.interpreted].depth_m.tolist()
+[10.0]
+"""
 
 from dipline.picks.table import Angles, Origin, Pick, Picks, Status
 from dipline.picks.wall_features import WallFeature

@@ -5,9 +5,16 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from dipline.arguments import refuse_keyword, refuse_value
+from dipline.errors import DiplineError
 from dipline.geometry.arrays import Bools, Ints
+from dipline.option_names import option
 
 Rows = Bools | Ints | slice | list[int]
+
+
+class ColumnLengthError(DiplineError, ValueError):
+    """A column is not as long as its table."""
 
 
 class ColumnTable:
@@ -70,13 +77,20 @@ class ColumnTable:
 
     @classmethod
     def _column(cls, name: str, values: Any, count: int) -> Any:
-        dtype = {int: np.int64, float: np.float64}.get(type(cls.BLANKS[name]), object)
-        if not isinstance(values, np.ndarray | list):
-            column = np.empty(count, dtype)
-            column.fill(values)
-            return column
-        if len(values) != count:
-            raise ValueError(f"{name} has {len(values)} values for {count} picks")
-        if dtype is object and isinstance(values, list):
-            return np.fromiter(values, object, count)  # np.array would unpack tuples of arcs
-        return np.asarray(values, dtype)
+        if name not in cls.BLANKS:
+            refuse_keyword(cls.__name__, name, cls.BLANKS)
+        blank = cls.BLANKS[name]
+        dtype = {int: np.int64, float: np.float64}.get(type(blank), object)
+        is_one_value = isinstance(values, (str, type(blank))) or not np.iterable(values)
+        if not is_one_value and len(values) != count:
+            raise ColumnLengthError(f"{option(name)} has {len(values)} values for {count} picks.")
+        try:
+            if is_one_value:
+                column = np.empty(count, dtype)
+                column.fill(values)
+                return column
+            if dtype is object and not isinstance(values, np.ndarray):
+                return np.fromiter(values, object, count)  # np.array would unpack tuples of arcs
+            return np.asarray(values, dtype)
+        except (TypeError, ValueError):
+            refuse_value(name, values, "numbers")

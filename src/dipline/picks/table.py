@@ -1,5 +1,6 @@
 """Picks as columns of arrays, one row a pick."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
@@ -8,7 +9,8 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args, overload
 
 import numpy as np
 
-from dipline.errors import DiplineError
+from dipline.arguments import refuse_value
+from dipline.errors import ArgumentError, DiplineError
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Bools, Floats, Ints, Objects
 from dipline.picks.classes import guess_group
@@ -81,12 +83,27 @@ class Pick(NamedTuple):
     image: str
     origin: Origin
 
+    def __repr__(self) -> str:
+        """The fields that hold anything."""
+        shown = []
+        for name, value in self._asdict().items():
+            if isinstance(value, Status | Origin):
+                if value is not Origin.UNKNOWN:
+                    shown.append(f"{name}={value.name}")
+            elif isinstance(value, float):
+                if not math.isnan(value):
+                    shown.append(f"{name}={round(value, 4)}")
+            elif name == "id" or value != Picks.BLANKS[name]:
+                shown.append(f"{name}={value!r}")
+        return f"Pick({', '.join(shown)})"
+
 
 @dataclass(frozen=True, eq=False)
 class Picks(ColumnTable):
     """Planes as columns of NumPy arrays, with NaN for what is unknown. Build one with `Picks.of`.
 
     A mask, a slice or a list of rows gives another `Picks`, and a row number gives one `Pick`.
+    Depths and diameters are in metres and angles in degrees. An azimuth is the direction of dip.
     Treat the arrays as read-only: every change makes a new table.
 
     Angles from a table that does not say whether they are true or apparent go in the `unstated` columns,
@@ -95,6 +112,11 @@ class Picks(ColumnTable):
     `image` names the image that a project's pick was made on.
 
     >>> picks = Picks.of([10.0, 12.5], true_dip_deg=[20, 65], true_azimuth_deg=[90, 180], class_name="fault")
+    >>> picks
+    2 picks, as dip/azimuth
+    depth_m      true  class  status
+    10.000   20.0/090  fault  manual
+    12.500   65.0/180  fault  manual
     >>> picks[picks.true_dip_deg > 45][0].depth_m
     12.5
     """
@@ -150,8 +172,16 @@ class Picks(ColumnTable):
         """A table from some of its columns. A number, string or tuple of arcs stands for every row.
 
         Ids count from 0, and groups follow from the class names, unless they are given.
+
+        >>> Picks.of(10.0, apparent_dip_deg=30, apparent_azimuth_deg=90)[0]
+        Pick(id=0, depth_m=10.0, apparent_dip_deg=30.0, apparent_azimuth_deg=90.0, status=MANUAL)
         """
-        depths_m = np.atleast_1d(np.asarray(depth_m, float))
+        try:
+            depths_m = np.atleast_1d(np.asarray(depth_m, float))
+        except (TypeError, ValueError):
+            refuse_value("depth_m", depth_m, "numbers")
+        if depths_m.ndim > 1:
+            refuse_value("depth_m", depth_m, "one number for each pick")
         count = len(depths_m)
         picks = cls.from_columns(count, {"id": np.arange(count), "depth_m": depths_m} | columns)
         if "class_name" in columns and "group" not in columns:
@@ -165,8 +195,12 @@ class Picks(ColumnTable):
     def __getitem__(self, rows: Rows) -> "Picks": ...
 
     def __getitem__(self, rows: int | np.integer[Any] | Rows) -> "Pick | Picks":
+        if isinstance(rows, str):
+            raise ArgumentError("Brackets choose rows of picks. A column is an attribute, such as picks.depth_m.")
         if not isinstance(rows, int | np.integer):
             return self.take(rows)
+        if not -len(self) <= rows < len(self):
+            raise IndexError(f"There is no row {rows} among {len(self):,} picks.")
         row: dict[str, Any] = {name: values.item(rows) for name, values in vars(self).items()}
         row["status"], row["origin"] = Status(row["status"]), Origin(row["origin"])
         return Pick(**row)
@@ -205,6 +239,7 @@ class Picks(ColumnTable):
         except ImportError as error:
             raise DiplineError("`to_pandas` needs pandas: `pip install pandas`.") from error
         columns = dict(vars(self))
+        columns["image"] = list(map(str, self.image))
         columns["status"] = [Status(status).label for status in self.status.tolist()]
         columns["origin"] = [Origin(origin).label for origin in self.origin.tolist()]
         return pandas.DataFrame(columns, copy=True).rename(columns={"class_name": "class"}).set_index("id")

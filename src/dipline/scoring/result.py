@@ -18,6 +18,7 @@ from dipline.scoring.matching import count
 from dipline.scoring.metrics import Metrics, compute_metrics, lacks_groups
 from dipline.scoring.offsets import Offsets, offsets
 from dipline.scoring.planes import Planes, Stated, check_judgeable, choose_angles
+from dipline.scoring.table import counts_phrase, f1_phrase
 from dipline.scoring.thinned import without_thinned
 from dipline.scoring.tolerance import DEFAULT_RULES, ROUNDING, Tolerance
 
@@ -41,6 +42,12 @@ class Score:
             "offsets": self.offsets.as_dict(),
             "notes": list(self.notes),
         }
+
+    def __repr__(self) -> str:
+        """A line for each hit rule, then the offsets and notes."""
+        lines = [f"Score, on {self.angles} angles"]
+        lines += [f"{each.tolerance.label}: {f1_phrase(each)}; {counts_phrase(each)}" for each in self.rules]
+        return "\n".join([*lines, *self.offsets.sentences, *self.notes])
 
 
 def score(

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from dipline.arguments import checked_fields
 from dipline.errors import DiplineError
 
 # Without this allowance 1000.03 − 1000.00 would miss at 3 cm. It serves for metres and degrees alike.
@@ -11,9 +12,16 @@ FLAT_DIP_DEG = 5.0
 WIDEST_WINDOW_M = 1000.0
 
 
+@checked_fields
 @dataclass(frozen=True)
 class Tolerance:
-    """How far apart two picks of one feature may be. None leaves an angle free; a distance at the limit is a hit."""
+    """How far apart two picks of one feature may be. None leaves an angle free; a distance at the limit is a hit.
+
+    The depth is in metres, and the angles in degrees. With `same_group`, a bed never matches a fracture.
+
+    >>> Tolerance(depth_m=0.05, dip_deg=3, azimuth_deg=15).label
+    '5 cm, 3°, 15°'
+    """
 
     depth_m: float
     dip_deg: float | None = None

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dipline.errors import DiplineError
+from dipline.arguments import checked, refuse_value
 from dipline.geometry.arrays import Floats
 from dipline.geometry.planes import plane_angles
 from dipline.image_log.log import Curve, ImageLog, Values
@@ -45,6 +45,11 @@ class Well:
     The same arguments give the same well, and a longer one starts with the same rock.
     `picks` holds every bed boundary and fracture in the image, by depth. `marks` holds the breakouts.
     `rock` is clear; hard, which is the same planes logged in poor conditions; or massive, which has no planes.
+    `tool` is fmi, cmi, televiewer or lwd. Depths are in metres from 1500 m down, and angles in degrees.
+
+    >>> well = Well(length_m=2, seed=1, tool="lwd")
+    >>> well.to_log().geometry.top_m, well.picks.has("true")
+    (1500.0, True)
     """
 
     IMAGE = "IMG"
@@ -55,17 +60,18 @@ class Well:
         "HAZI": ("deg", "Hole azimuth"),
     }
 
+    @checked()
     def __init__(
         self, length_m: float, seed: int, tool: str = "fmi", horizontal: bool = False, rock: str = "clear"
     ) -> None:
         if not SHORTEST_M <= length_m <= LONGEST_M:
-            raise DiplineError(f"A synthetic well is {SHORTEST_M:g} m to {LONGEST_M:g} m long, not {length_m:g} m.")
+            refuse_value("length_m", length_m, f"from {SHORTEST_M:g} m to {LONGEST_M:g} m")
         if seed < 0:
-            raise DiplineError(f"The seed must be 0 or more, not {seed}.")
+            refuse_value("seed", seed, "0 or more")
         if tool not in TOOLS:
-            raise DiplineError(f"There is no tool '{tool}'. Choose from {', '.join(TOOLS)}.")
+            refuse_value("tool", tool, f"one of {', '.join(TOOLS)}")
         if rock not in ROCKS:
-            raise DiplineError(f"There is no rock '{rock}'. Choose from {', '.join(ROCKS)}.")
+            refuse_value("rock", rock, f"one of {', '.join(ROCKS)}")
         self._rock = rock
         self.tool = TOOLS[tool]
         self.name = f"Synthetic {tool} {seed}"
@@ -91,6 +97,10 @@ class Well:
         if rock == "massive":
             self._beds = self._beds.without_layering()
             self.picks = self.picks[:0]
+
+    def __repr__(self) -> str:
+        depths = f"{self.geometry.top_m:.2f} to {self.geometry.bottom_m:.2f} m"
+        return f"{self.name}, {depths}, planes: {len(self.picks):,}, breakout marks: {len(self.marks):,}"
 
     def chunks(self, rows: int = 1024) -> Iterator[Chunk]:
         """The well from the top down, in pieces of at most `rows`."""

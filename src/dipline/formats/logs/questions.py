@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self, get_args
 
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.image_log.options import LogOptions, NegativeDepths
+from dipline.option_names import option
 
 PREVIEW_ROWS = 6
 PREVIEW_COLUMNS = 7
@@ -25,9 +26,11 @@ class ParseOptions:
     @classmethod
     def of(cls, options: LogOptions) -> Self:
         if options.negative_depths not in (None, *get_args(NegativeDepths)):
-            raise DiplineError(f"negative_depths is '{options.negative_depths}', but must be one of: below, above.")
+            raise DiplineError(
+                f"{option('negative_depths')} is '{options.negative_depths}', but must be one of: below, above."
+            )
         if options.null_value is not None and not math.isfinite(options.null_value):
-            raise DiplineError(f"The null value is {options.null_value}, but must be a finite number.")
+            raise DiplineError(f"{option('null_value')} is {options.null_value}, but must be a finite number.")
         return cls(
             well=options.well,
             depth_column=(options.columns or {}).get("depth"),

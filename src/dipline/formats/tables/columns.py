@@ -49,7 +49,9 @@ class Columns:
         well: str | None,
     ) -> None:
         if depth_unit is not None and metres_per(depth_unit) is None:
-            raise DiplineError(f"'{depth_unit}' is not a depth unit. Use m or ft.")
+            raise DiplineError(
+                f"'{depth_unit}' is not a depth unit. Give {option('depth_unit', 'm')} or {option('depth_unit', 'ft')}."
+            )
         table, passed_over = choose_table(tables, purpose, columns or {}, well)
         self.table, self.source = table, table.source
         self.notes = [*passed_over, *table.notes]

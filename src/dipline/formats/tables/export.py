@@ -42,6 +42,9 @@ class ExportSummary:
             _north_of(picks, geometry) if picks.has("true") else None,
         )
 
+    def __repr__(self) -> str:
+        return " ".join([f"{_count_of_picks(self.written)} written.", *self.notes])
+
     @property
     def notes(self) -> list[str]:
         """Sentences on what the reader of the table must know."""

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 
+from dipline.arguments import checked
 from dipline.errors import DiplineError
 from dipline.formats.tables.cells import parse_arcs
 from dipline.formats.tables.classes import groups_of, mark_kind, read_classes, stated_groups
@@ -47,6 +48,11 @@ class PickTable:
     from_high_side: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
 
+    def __repr__(self) -> str:
+        well = f" of {self.well}" if self.well else ""
+        marks = [f"Breakouts and induced fractures: {len(self.marks):,}"] if self.marks else []
+        return "\n".join([f"Pick table{well}: {self.picks!r}", *marks, *self.notes])
+
     def picks_on(self, orientation: Orientation) -> Picks:
         """The picks for an image. Where that does not count from high side, alpha and beta become true dips."""
         if not self.from_high_side or orientation.oriented_to == "high-side":
@@ -63,6 +69,7 @@ class PickTable:
         )
 
 
+@checked()
 def read_picks(
     path: str | Path,
     *,
@@ -73,7 +80,7 @@ def read_picks(
     beta_from: BetaFrom | None = None,
     strike_rule: StrikeRule | None = None,
 ) -> Picks:
-    """The picks in a table of text, a workbook or LAS.
+    """The picks in a table of text, a workbook or LAS, with depths in metres and angles in degrees.
 
     The keywords supply what the table does not say, and a MissingInformationError names the one that is needed:
 
@@ -83,6 +90,10 @@ def read_picks(
     - `well`: the hole to take from a table of several.
     - `beta_from`: whether beta counts from the "top" or the "bottom" of the hole.
     - `strike_rule`: "right-hand" if the dip direction is the strike + 90°, or "left-hand".
+
+    >>> _ = Path("dips.csv").write_text("Depth,Dip,Azimuth\\n5000,30,120\\n")
+    >>> read_picks("dips.csv", depth_unit="ft", angles="true")[0]
+    Pick(id=0, depth_m=1524.0, true_dip_deg=30.0, true_azimuth_deg=120.0, status=MANUAL)
     """
     return read_pick_table(
         path,
@@ -95,8 +106,17 @@ def read_picks(
     ).picks
 
 
+@checked(**get_type_hints(read_picks))
 def read_pick_table(path: str | Path, **keywords: Any) -> PickTable:
-    """As `read_picks`, and with its keywords, but with the table's marks and the notes for the user."""
+    """A table's `picks` as `read_picks` gives them, with its `marks`, `well`, `north` and `notes` on what was left out.
+
+    It takes the keywords of `read_picks`. Depths are in metres and angles in degrees.
+
+    >>> _ = Path("dips.csv").write_text("Depth (m),True dip,True azimuth\\n10,30,120\\n11,,\\n")
+    >>> table = read_pick_table("dips.csv")
+    >>> len(table.picks), len(table.notes)
+    (1, 1)
+    """
     return picks_in_tables(read_tables(Path(path)), **keywords)
 
 

@@ -1,0 +1,1 @@
+"""The functions of `dipline` that join several layers for a Python caller."""

@@ -1,0 +1,95 @@
+"""`dipline.score`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from dipline import scoring
+from dipline.api.projects import OpenedProject, placed_project
+from dipline.arguments import check_depth_range, checked, refuse_value
+from dipline.errors import DiplineError
+from dipline.evaluation import outside
+from dipline.formats.tables import PickTable
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
+from dipline.option_names import option
+from dipline.picks import Picks
+from dipline.progress import Progress, no_progress
+from dipline.scoring import Score, Tolerance
+from dipline.well import PlacedProject
+
+
+@checked()
+def score(
+    picks: Picks | PickTable | OpenedProject,
+    reference: Picks | PickTable | OpenedProject,
+    tolerance: Tolerance | Sequence[Tolerance] | None = None,
+    *,
+    angles: Literal["apparent", "true"] | None = None,
+    from_m: float | None = None,
+    to_m: float | None = None,
+    spans: Any = None,
+    blind: bool = False,
+    progress: Progress = no_progress,
+) -> Score:
+    """How well picks match a reference: counts, F1 and its chance level, and errors in metres and degrees.
+
+    The result has one entry in `.rules` for each tolerance. The default is 3 cm; 5 cm; and 5 cm with 3° and 15°.
+    `angles` says what a table's unstated angles are. Rejected and thinned rows never count, nor do rows outside
+    `from_m` to `to_m` or outside `spans`, which are [top_m, bottom_m] rows.
+
+    Either side may be a project. Then only its reviewed depths count, as in the command `dipline score`.
+    With `blind`, picks are scored against a project's finished blind intervals instead.
+    Give a table of alpha and beta angles as `read_pick_table` returns it, so that it is turned to the project's image.
+
+    >>> result = score(Picks.of([10.025, 10.065, 11.0]), Picks.of([10.0, 10.04]), Tolerance(depth_m=0.03))
+    >>> result.rules[0].counts
+    Counts(tp=2, fp=1, fn=0)
+    """
+    check_depth_range(from_m, to_m)
+    spans_m = None if spans is None else _spans_m(spans)
+    if blind and (isinstance(picks, OpenedProject) or not isinstance(reference, OpenedProject)):
+        raise DiplineError(f"{option('blind', True)} scores a table of picks against a project.")
+    if isinstance(picks, OpenedProject):
+        placed = placed_project(picks)
+        truth = placed_project(reference) if isinstance(reference, OpenedProject) else _table_on(placed, reference)
+        counted, notes = outside.project_against(placed, truth, from_m, to_m)
+    elif isinstance(reference, OpenedProject):
+        placed = placed_project(reference)
+        candidates = _table_on(placed, picks)
+        counted, notes = outside.against_project(candidates, placed, blind, option("blind", True))
+    else:
+        picks, reference = (side.picks if isinstance(side, PickTable) else side for side in (picks, reference))
+        return scoring.score(
+            picks, reference, tolerance, angles=angles, from_m=from_m, to_m=to_m, spans=spans_m, progress=progress
+        )
+    result = scoring.score(
+        counted.candidates.picks,
+        counted.truth_and_thinned,
+        tolerance,
+        angles=angles,
+        from_m=from_m,
+        to_m=to_m,
+        spans=counted.allowed_m if spans_m is None else intervals.intersect(counted.allowed_m, spans_m),
+        progress=progress,
+    )
+    return replace(result, notes=(*notes, *result.notes))
+
+
+def _table_on(placed: PlacedProject, table: Picks | PickTable) -> Picks:
+    """A table's picks, with their angles as the project's picked image shows them."""
+    picks = table if isinstance(table, Picks) else table.picks_on(placed.project.picked_image.frame.orientation)
+    return outside.on_picked_image(picks, placed)
+
+
+def _spans_m(spans: Any) -> Floats:
+    wanted = "[top_m, bottom_m] rows, each with its top above its bottom"
+    try:
+        rows_m = np.asarray(spans, float)
+    except (TypeError, ValueError):
+        refuse_value("spans", spans, wanted)
+    if rows_m.size and (rows_m.shape[-1:] != (2,) or not (rows_m[..., 0] <= rows_m[..., 1]).all()):
+        refuse_value("spans", spans, wanted)
+    return intervals.union(rows_m)
