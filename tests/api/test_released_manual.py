@@ -66,9 +66,9 @@ def run(line):
     return main(words)
 
 
-def write_well(name, top_m):
+def write_well(name, top_m, length_m=1):
     """A short synthetic log that starts at this depth, and its true picks."""
-    assert run(f"simulate -o {name} --length 2.5m") == 0
+    assert run(f"simulate -o {name} --length {length_m}m") == 0
     head, _, rows = Path(name).read_text().partition("~A")
     title, *lines = rows.splitlines()
     moved = [f"{float(depth) + top_m - 1500:.5f} {rest}" for depth, rest in (line.split(None, 1) for line in lines)]
@@ -113,7 +113,8 @@ def prepare(page):
     """Make the files that a page's commands take as given."""
     if page in ("first-well", "simulation"):
         return
-    truth = write_well("well.las", {"deliverables": 2100, "picker": 4080, "scoring": 4080}.get(page, 1500))
+    top_m = {"deliverables": 2100, "picker": 4080, "scoring": 4080}.get(page, 1500)
+    truth = write_well("well.las", top_m, 4 if page == "gate" else 1)
     if page in ("deliverables", "projects"):
         write_reviewed_project("well.las", "well.dipline", truth)
     if page == "picker":
@@ -142,6 +143,9 @@ def test_commands(page, folder, qapp):
     for line in commands(page):
         if line.startswith("train"):
             continue  # it takes minutes and needs torch; its options are checked below
+        if page == "projects":
+            # Its two exports are alternatives. Since 0.2.0, one layout replaces another only with --overwrite.
+            Path("picks.csv").unlink(missing_ok=True)
         assert run(line) == 0, line
 
 
@@ -150,7 +154,9 @@ def test_every_option_in_the_manual_is_still_in_some_help(capsys):
         with suppress(SystemExit):
             run(f"{command} --help")
     offered = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
-    spans = re.findall(r"(?m)`((?:dipline |--)[^`]*)`|^ *(dipline .*)", "\n".join(PAGES.values()))
+    # The options on the page of timings are those of the benchmarks.
+    text = "\n".join(text for page, text in PAGES.items() if page != "performance")
+    spans = re.findall(r"(?m)`((?:dipline |--)[^`]*)`|^ *(dipline .*)", text)
     shown = set(re.findall(r"--[a-z-]+", " ".join(map("".join, spans))))
     assert len(shown) > 30
     assert shown - offered == set()
@@ -200,12 +206,12 @@ def test_the_example_plugin(folder, qtbot):
 
     from PySide6.QtWidgets import QLabel
 
-    from dipline.ui.opening import Request
+    from dipline.ui.opening import OpenRequest
     from dipline.ui.window import MainWindow
 
     window = MainWindow()
     window.show()
-    window.opener.open(Request(folder / "well.dipline"))
+    window.opener.open(OpenRequest(folder / "well.dipline"))
 
     def shows_rqd():
         return any(label.text().startswith("RQD ") for label in window.findChildren(QLabel))

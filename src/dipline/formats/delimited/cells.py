@@ -20,7 +20,8 @@ _PLAIN = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASC
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ \u00a0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _WITH_UNIT = re.compile(r"(.*\d) ?([A-Za-z°º%]{1,8})")
-_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,'’]*(?<!,)(?:[eE][-+]?\d+)?(?: ?(?:[°º]|m|ft))?")
+_DIGITS = r"[.,]?\d[\d.,'’]*(?<!,)|[1-9]\d{0,2}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?"
+_NUMERIC = re.compile(rf"[-+−]?(?:{_DIGITS})(?:[eE][-+]?\d+)?(?: ?(?:[°º]|m|ft))?")
 
 
 class Number(NamedTuple):

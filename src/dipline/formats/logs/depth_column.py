@@ -23,6 +23,35 @@ _ONE_WAY_SHARE = 0.8
 _MOST_CHOICES = 12
 
 
+def column_named(columns: Sequence[Item], outside_images: Sequence[int], given: str) -> int | None:
+    """The index of the column that the user means: by its whole name, its place, or its name without a unit."""
+    for index, column in enumerate(columns):
+        if given.strip().casefold() in (column.name.casefold(), f"column {index + 1}"):
+            return index
+    key = split_name(given).key
+    return next((index for index in outside_images if key and key == split_name(columns[index].name).key), None)
+
+
+def depth_curve(parsed: ParsedLog, curves: Sequence[Item], arrays: Sequence[Array], usual: int) -> int:
+    """The index of the curve that the user gave as the depth, or else `usual`, for formats that have a usual one.
+
+    A name that is not there may be meant for another frame or for the survey, so it gives only a note.
+    """
+    given = parsed.options.depth_column
+    if not given:
+        return usual
+    in_images = {source for array in arrays for source in array.sources}
+    outside_images = [index for index in range(len(curves)) if index not in in_images]
+    index = column_named(curves, outside_images, given)
+    if index is not None and index not in in_images:
+        return index
+    if arrays:
+        parsed.notes.append(
+            f"{arrays[0].name} has no curve '{given}' beside it, so its depths are {curves[usual].name}."
+        )
+    return usual
+
+
 class DepthColumnFinder:
     """Judges by a table's names, and by `sample`, the cells of its first rows. `arrays` are those among the columns."""
 
@@ -35,7 +64,7 @@ class DepthColumnFinder:
     def find(self, parsed: ParsedLog) -> int | None:
         """The depth column's index, or None if there is none. Raises ScanQuestion if the user must say."""
         given = parsed.options.depth_column
-        if given is not None and (index := self._index_of(given)) is not None:
+        if given is not None and (index := column_named(self._columns, self._other_columns, given)) is not None:
             return index
         if given is not None and words(given) == NO_DEPTH_COLUMN:
             return None
@@ -69,14 +98,6 @@ class DepthColumnFinder:
             problem = f"Several columns are named as the depth, and they differ: {self._names([first, *rivals])}."
             raise self._question(problem, [first, *rivals], offer_none=False)
         return first
-
-    def _index_of(self, given: str) -> int | None:
-        """By its whole name, its place, or its name without a unit."""
-        for index, column in enumerate(self._columns):
-            if given.strip().casefold() in (column.name.casefold(), f"column {index + 1}"):
-                return index
-        key = split_name(given).key
-        return next((index for index in self._other_columns if key and key == self._key(index)), None)
 
     def _key(self, index: int) -> str:
         return split_name(self._columns[index].name).key
@@ -127,7 +148,7 @@ class DepthColumnFinder:
     def _name(self, index: int) -> str:
         """A name by which the option finds this column and no other."""
         name = self._columns[index].name
-        if not name or name.isdigit() or self._index_of(name) != index:
+        if not name or name.isdigit() or column_named(self._columns, self._other_columns, name) != index:
             return f"column {index + 1}"
         return name
 

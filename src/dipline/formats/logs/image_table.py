@@ -1,6 +1,5 @@
 """A text file or a worksheet as lines of cells, which can be read more than once."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,6 @@ from dipline.progress import Progress
 _SAMPLE_ROWS = 50
 _SHEET_BLOCK_CELLS = 1 << 16
 _SPREADSHEET_ERRORS = ("#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#N/A")
-_THOUSANDS_SPACE = re.compile(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)")
 _SHEET_MARKS_TO_SPACES = str.maketrans('\t\n\r"', "    ")
 
 
@@ -33,8 +31,6 @@ class ImageTable:
 def text_table(path: Path, parsed: ParsedLog) -> ImageTable:
     with open_text(path) as stream:
         head = next(Lines(stream), LineBlock([], [])).lines[: 2 * HEADER_WITHIN]
-    # Spaces that mark thousands would hide the rows of numbers from the header finder.
-    head = [_THOUSANDS_SPACE.sub("", line) if ";" in line else line for line in head]
     header = find_text_header(head)
     delimiter = header.delimiter
     searched = head[: header.data_start + _SAMPLE_ROWS] if header.names else head

@@ -14,6 +14,7 @@ from dipline.errors import DiplineError
 from dipline.formats.delimited import is_depth_name
 from dipline.formats.las import Item
 from dipline.formats.logs.arrays import Array, listing, wrong_index
+from dipline.formats.logs.depth_column import depth_curve
 from dipline.formats.logs.dlis_channels import UnclearChannelsError, frame_channels, read_rows, row_dtype
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.limits import FEWEST_COLUMNS, MOST_COLUMNS, check_size
@@ -70,26 +71,28 @@ def _read_frame(frame: Any, name: str, group: int, parsed: ParsedLog, progress: 
         items = channels.items
         row_bytes = row_dtype(channels.layouts).itemsize
         records = frame.logicalfile.fdata_index.get(frame.fingerprint, [])
-        wrong_kind = _wrong_index_kind(str(frame.index_type or ""), items[0])
+        index_type = str(frame.index_type or "")
     # The shape of each numeric channel's values at one depth. That of an ordinary curve is empty.
     shapes = {
         index: [size for size in layout.dtype.shape if size > 1]
         for index, layout in enumerate(channels.layouts)
         if layout.dtype.base.kind in "fiu"
     }
-    parsed.holdings.append(_frame_summary(name, len(records), items, shapes, wrong_kind))
     candidates = [
         Array(items[index].name, items[index].unit, items[index].description, shape[0], [index])
         for index, shape in shapes.items()
         if len(shape) == 1 and FEWEST_COLUMNS <= shape[0] <= MOST_COLUMNS
     ]
+    depth = depth_curve(parsed, items, candidates, usual=0)
+    wrong_kind = (wrong_index(items[depth]) or "") if depth else _wrong_index_kind(index_type, items[0])
+    parsed.holdings.append(_frame_summary(name, len(records), items, shapes, wrong_kind))
     problem = f"indexed by {wrong_kind}, not by depth along the hole" if wrong_kind else None
     arrays = parsed.usable(candidates, problem)
-    if problem or shapes.get(0) != []:
+    if problem or shapes.get(depth) != []:
         return
     check_size(len(records), max((array.columns for array in arrays), default=1))
-    curve_indices = [index for index, shape in shapes.items() if index > 0 and not shape]
-    target = parsed.add_frame(name, items[0].unit, [items[index] for index in curve_indices], arrays, group=group)
+    curve_indices = [index for index, shape in shapes.items() if index != depth and not shape]
+    target = parsed.add_frame(name, items[depth].unit, [items[index] for index in curve_indices], arrays, group=group)
     block_rows = max(1, _BLOCK_BYTES // row_bytes)
     for start in range(0, len(records), block_rows):
         progress(start / len(records))
@@ -98,7 +101,7 @@ def _read_frame(frame: Any, name: str, group: int, parsed: ParsedLog, progress: 
         if len(rows):
             curves = np.array([rows[str(index)].ravel() for index in curve_indices], float).T
             images = [rows[str(array.sources[0])].reshape(len(rows), array.columns) for array in arrays]
-            target.append(rows["0"].ravel(), curves, images)
+            target.append(rows[str(depth)].ravel(), curves, images)
 
 
 def _frame_summary(name: str, rows: int, items: list[Item], shapes: dict[int, list[int]], wrong_kind: str) -> str:

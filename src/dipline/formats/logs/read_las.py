@@ -9,6 +9,7 @@ from dipline.formats.las import DataSection, LasHeader, LineBlock, Lines, read_s
 from dipline.formats.las_rows import with_stars_as_gaps
 from dipline.formats.logs.arrays import find_arrays, listing, wrong_index
 from dipline.formats.logs.cells import RowParser
+from dipline.formats.logs.depth_column import depth_curve
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.wide import read_wide, watched, whole_rows
 from dipline.formats.text import open_text
@@ -24,15 +25,18 @@ def read_las(path: Path, parsed: ParsedLog, progress: Progress) -> None:
         for section in read_sections(lines, header):
             names = [curve.name for curve in section.curves]
             parsed.holdings.append(f"a table of {listing(names)}")
-            wrong_kind = wrong_index(section.curves[0])
-            problem = f"indexed by {wrong_kind}, not by depth along the hole" if wrong_kind else None
             found = find_arrays(section.curves, path.stem)
+            usual = next((i for i, name in enumerate(names) if is_depth_name(name)), 0)
+            depth = depth_curve(parsed, section.curves, found, usual)
+            is_chosen = depth != usual or names[depth].casefold() == (parsed.options.depth_column or "").casefold()
+            wrong_kind = wrong_index(section.curves[depth if is_chosen else 0])
+            problem = f"indexed by {wrong_kind}, not by depth along the hole" if wrong_kind else None
             arrays = parsed.usable(found, problem)
-            depth = next((i for i, name in enumerate(names) if is_depth_name(name)), 0)
             # A table of tops or cores is no use beside an image, and a fault in it must not stop the import.
             if problem or not (arrays or is_depth_name(names[depth])):
                 continue
-            unit = _depth_unit(section, depth, header)
+            # STRT describes the first curve, not one that is chosen in its place.
+            unit = section.curves[depth].unit if is_chosen and depth else _depth_unit(section, depth, header)
             blocks = watched(section.blocks, stream, progress)
             blocks = whole_rows(blocks, lines, section.delimiter, len(names), parsed)
             rows = _parsed_rows(blocks, section, RowParser(names, section.delimiter, depth, arrays), parsed.notes)

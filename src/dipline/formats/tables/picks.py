@@ -203,10 +203,26 @@ def _north(table: Columns) -> North | None:
     name = table.names.get("true_azimuth") or table.names.get("azimuth", "")
     # "True azimuth" beside "True dip" is the opposite of apparent, and says nothing of north.
     in_name = None if "true_dip" in table.names and north_in_name(name) == "true" else north_in_name(name)
-    north = in_name or north_of(table.texts("north_reference")) or north_in(table.table.titles)
+    if table.names.get("north_reference") == "north" and "image_sense" in table.table.names:
+        north = _north_in_old_layout(table)
+    else:
+        north = in_name or north_of(table.texts("north_reference")) or north_in(table.table.titles)
     if north in ("grid", "magnetic"):
         table.notes.append(f"The azimuths in {table.source} count from {north} north.")
     return north
+
+
+def _north_in_old_layout(table: Columns) -> North | None:
+    """The north of the true azimuths in a table from Dipline 0.2.0, which records only the image's north."""
+    north = north_of(table.texts("north_reference"))
+    cells = {
+        name: set(table.cells_under(name)) for name in ("oriented_to", "declination_deg") if name in table.table.names
+    }
+    # That version wrote "true" wherever nothing was stated. On a high-side image, the north is the survey's.
+    if north == "true" or "high-side" in cells.get("oriented_to", ()):
+        return None
+    is_corrected = any(cells.get("declination_deg", ()))
+    return "true" if north and is_corrected else north
 
 
 def _details(table: Columns) -> dict[str, Any]:
