@@ -65,7 +65,7 @@ class Well:
         self, length_m: float, seed: int, tool: str = "fmi", horizontal: bool = False, rock: str = "clear"
     ) -> None:
         if not SHORTEST_M <= length_m <= LONGEST_M:
-            refuse_value("length_m", length_m, f"from {SHORTEST_M:g} m to {LONGEST_M:g} m")
+            refuse_value("length_m", length_m, f"from {SHORTEST_M:g} m to {LONGEST_M:g} m long")
         if seed < 0:
             refuse_value("seed", seed, "0 or more")
         if tool not in TOOLS:
