@@ -217,7 +217,7 @@ def test_tools(tmp_path, name, unit, description, kind, high_is, investigation_m
     [
         ({"step_m": 0}, "depth step"),
         ({"step_m": -0.1}, "depth step"),
-        ({"step_m": float("nan")}, "depth step"),
+        ({"step_m": float("nan")}, "`step_m=` must be a number"),
         ({"top_m": float("inf")}, "depth of first row"),
         ({"diameter_m": 8.5}, "diameter, 8.5 m"),
         ({"diameter_m": 0.0085}, "diameter"),
@@ -228,7 +228,7 @@ def test_tools(tmp_path, name, unit, description, kind, high_is, investigation_m
         ({"hole_azimuth_deg": 25}, "needs both.*`inclination_deg=`"),
         ({"hole_azimuth_deg": 25, "vertical": True}, "not both"),
         ({"inclination_deg": 5, "hole_azimuth_deg": 25, "survey": Survey.straight(5, 25)}, "not both"),
-        ({"oriented_to": "highside"}, "must be one of"),
+        ({"oriented_to": "highside"}, "`oriented_to=` must be 'north' or 'high-side'"),
         ({"oriented_to": "high-side", "vertical": True}, "High side means nothing"),
     ],
 )
