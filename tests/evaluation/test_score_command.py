@@ -1,7 +1,7 @@
 """`dipline score` where one side is a project: what is left out, and what it says about that."""
 
 import json
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -9,11 +9,14 @@ from session.making import GEOMETRY, new_session, project_with, trace
 
 from dipline.cli import main
 from dipline.evaluation import Comparison, what_counts
+from dipline.formats.tables import read_picks
 from dipline.geometry import intervals
 from dipline.geometry.orientation import Orientation
+from dipline.geometry.sinusoid import to_traces
 from dipline.geometry.survey import Survey
 from dipline.picks import Picks
 from dipline.project import create_project
+from dipline.scoring import DEFAULT_RULES
 from dipline.session import blind
 from dipline.session.review import Review
 
@@ -60,6 +63,21 @@ def test_alpha_and_beta_are_turned_to_an_image_that_counts_from_north(score, tmp
     (tmp_path / "core.csv").write_text("depth_m,alpha,beta\n103,50,0\n")
     assert score("a.dipline", "core.csv", "--beta-from", "top")[0] == (1, 0, 0)
     assert score("core.csv", "a.dipline", "--beta-from", "top")[0] == (1, 0, 0)
+
+
+def test_true_dips_are_judged_as_the_window_judges_them(score, tmp_path):
+    """A hole leans 40° north. A bed that is nearly level may dip any way, but on the image its azimuth is steady."""
+    survey = Survey(np.array([0.0, 200.0]), np.array([40.0, 40.0]), np.zeros(2))
+    geometry = replace(GEOMETRY, orientation=Orientation(oriented_to="high-side", survey=survey))
+    session = new_session(tmp_path / "a.dipline", geometry)
+    Review(session).add(to_traces(103.0, 39.0, 0.0, 0.2))
+    Review(session).mark_interval(100, 110, "reviewed")
+    (tmp_path / "true.csv").write_text("depth_m,true_dip_deg,true_azimuth_deg\n103,1,0\n")
+    session.add_reference("true.csv", read_picks(tmp_path / "true.csv"))
+    session.document.close()
+    assert session.rows[0].true_azimuth_deg == pytest.approx(180)
+    in_window = what_counts(session.placed, Comparison.ME_REFERENCE, session.reference).metrics(DEFAULT_RULES[-1])
+    assert score("a.dipline", "true.csv")[0] == score("true.csv", "a.dipline")[0] == astuple(in_window.counts) == (1, 0, 0)
 
 
 def test_blind_intervals_are_scored_only_when_asked_for_and_finished(score, tmp_path):

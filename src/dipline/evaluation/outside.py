@@ -9,6 +9,7 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import turn_deg
 from dipline.option_names import option
 from dipline.picks import Picks
+from dipline.picks.placing import as_reference
 from dipline.well import PlacedProject
 from dipline.well.references import PlacedReference, covered_range_m
 
@@ -22,7 +23,8 @@ def on_picked_image(table: Picks, placed: PlacedProject) -> Picks:
     """A table's picks with their apparent azimuths on the project's picked image.
 
     An export gives each pick the apparent azimuth of its own image. A row is turned if its true dip shows that it
-    comes from another of the project's images. All other rows are taken to be on the picked image.
+    comes from another of the project's images. All other rows are taken to be on the picked image. True dips gain
+    their apparent ones, as a reference does in the window, so that both compare the same kind.
     """
     frames, picked = placed.frames, placed.project.picked_image
     azimuth_deg = table.apparent_azimuth_deg
@@ -31,7 +33,7 @@ def on_picked_image(table: Picks, placed: PlacedProject) -> Picks:
             _, expected_deg = image.frame.orientation.to_apparent(table.depth_m, *table.angles("true"))
             from_there = np.abs(turn_deg(table.apparent_azimuth_deg, expected_deg)) < _SAME_AZIMUTH_DEG
             azimuth_deg = np.where(from_there, frames.carry(table, image, picked).apparent_azimuth_deg, azimuth_deg)
-    return table.changed(apparent_azimuth_deg=azimuth_deg)
+    return as_reference(table.changed(apparent_azimuth_deg=azimuth_deg), picked.frame)
 
 
 def against_project(
