@@ -77,7 +77,9 @@ def test_true_dips_are_judged_as_the_window_judges_them(score, tmp_path):
     session.document.close()
     assert session.rows[0].true_azimuth_deg == pytest.approx(180)
     in_window = what_counts(session.placed, Comparison.ME_REFERENCE, session.reference).metrics(DEFAULT_RULES[-1])
-    assert score("a.dipline", "true.csv")[0] == score("true.csv", "a.dipline")[0] == astuple(in_window.counts) == (1, 0, 0)
+    assert (
+        score("a.dipline", "true.csv")[0] == score("true.csv", "a.dipline")[0] == astuple(in_window.counts) == (1, 0, 0)
+    )
 
 
 def test_blind_intervals_are_scored_only_when_asked_for_and_finished(score, tmp_path):

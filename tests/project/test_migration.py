@@ -39,6 +39,15 @@ def write_two_images(path):
     return path
 
 
+def write_rounded_depths(path):
+    """Rows 2 mm apart, with their depths rounded to the centimetre."""
+    rows = [
+        f"{100 + 0.002 * row:.2f}," + ",".join(str((row * 7 + n * 13) % 97) for n in range(16)) for row in range(501)
+    ]
+    path.write_bytes("\n".join(["Depth (m)," + ",".join(f"IMG[{n}]" for n in range(16)), *rows, ""]).encode())
+    return path
+
+
 def version_of(path):
     with closing(sqlite3.connect(path)) as database:
         return database.execute("PRAGMA user_version").fetchone()[0]
@@ -107,6 +116,20 @@ def test_an_image_whose_log_was_missing_gets_its_frame_when_it_is_read_again(two
     session.do(image_edits.rereading_image(session.document.project, second, scan_log(log)))
     assert (session.image.label, session.geometry.hole.investigation_m) == ("AMP", 0)
     assert open_image(session.image, scan_log(log)).columns == 16
+    session.document.close()
+
+
+def test_a_log_that_the_release_divided_into_other_rows_still_lies_under_its_picks(tmp_path):
+    session = open_session(frozen_project("format-1-rounded-depths", tmp_path / "rounded.dipline"))
+    file = scan_log(write_rounded_depths(tmp_path / "rounded.csv"))
+    assert session.geometry.rows == 101
+    session.do(image_edits.rereading_image(session.document.project, session.image, file))
+    for top_m in (100.0, 200.0):
+        shown = open_image(session.image, file).geometry
+        assert (shown.rows, shown.top_m, shown.step_m) == (501, top_m, pytest.approx(0.002))
+        assert planes(session.rows)[0, :3] == pytest.approx([top_m + 0.5, 45, 90])
+        moved = replace(session.image.options, top_m=200.0)
+        session.do(image_edits.correcting_image(session.document.project, session.image, file, moved))
     session.document.close()
 
 

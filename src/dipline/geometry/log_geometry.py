@@ -1,6 +1,6 @@
 """Where an image's rows and columns lie in the hole."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -61,6 +61,12 @@ class LogGeometry:
         if (earlier.top_m, earlier.step_m) == (self.top_m, self.step_m):
             return depth_m
         return self.depth_at(earlier.row_at(depth_m))
+
+    def with_rows(self, rows: int) -> "LogGeometry":
+        """The same depths, divided into another number of rows."""
+        if rows == self.rows:
+            return self
+        return replace(self, rows=rows, step_m=(self.bottom_m - self.top_m) / (rows - 1))
 
     def azimuth_at(self, column_angle_deg: ArrayLike) -> Floats:
         return wrap_deg(self.azimuth_offset_deg + self._sense * np.asarray(column_angle_deg))

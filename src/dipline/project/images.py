@@ -9,7 +9,7 @@ from dipline.image_log import ImageLog
 from dipline.progress import Progress, no_progress
 from dipline.project.routes import log_candidates
 from dipline.well import ReviewRecord, WellImage
-from dipline.well.image_edits import FROM_FIRST_IMAGE
+from dipline.well.image_edits import FROM_FIRST_IMAGE, is_regridded
 
 
 def find_log(project: Path, record: ReviewRecord, image: WellImage, progress: Progress = no_progress) -> LogFile | None:
@@ -24,10 +24,11 @@ def open_image(image: WellImage, file: LogFile) -> ImageLog:
     frame, channel = image.frame, file.image(image.name)
     if not image.framed:
         raise DiplineError(f"The project does not hold the geometry of {image.label} yet.")
-    if channel.rows != frame.rows:
-        raise DiplineError(f"{file.path.name} has {channel.rows:,} rows, but the project has {frame.rows:,}.")
     options = image.options
     if image.sources.get("diameter_m") == FROM_FIRST_IMAGE:
         options = replace(options, diameter_m=frame.hole.diameter_m)
     log = load_image(channel, options)
+    if channel.rows != frame.rows and not is_regridded(frame, log.geometry):
+        raise DiplineError(f"{file.path.name} has {channel.rows:,} rows, but the project has {frame.rows:,}.")
+    frame = frame.with_rows(channel.rows)
     return replace(log, geometry=frame, high_is=image.high_is, high_is_known=image.high_is_known, sources=image.sources)

@@ -76,8 +76,8 @@ class _Migration:
 
     def _marked_rows(self, name: str) -> RowSpans:
         """Intervals that format 1 held as rows of the first image."""
-        fields, first = self._old.fields, self._images.at(self._states[self._position])[0]
-        rows = intervals.union(fields[name]) * (fields["geometry"]["step_m"] / first.frame.step_m)
+        first = self._images.at(self._states[self._position])[0]
+        rows = intervals.union(self._old.fields[name])
         return {first.id: rows} if len(rows) else {}
 
     def _under(self, snapshot: SnapshotRecord) -> WellImage:
@@ -85,7 +85,7 @@ class _Migration:
         if snapshot.geometry is None:
             raise ValueError("a snapshot has no geometry")
         first = self._images.at(self._states[self._position])[0]
-        return replace(first, frame=self._images.regridded(records.frame_from(snapshot.geometry)))
+        return replace(first, frame=records.frame_from(snapshot.geometry))
 
     def _run(self, run_id: int, snapshot: SnapshotRecord, predictions: Picks) -> Run:
         """A run on the image that it names, if that is in the project and its frame is known. Else on the first."""

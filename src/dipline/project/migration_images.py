@@ -32,20 +32,12 @@ class OldImages:
         self._project, self._record, self._progress = project, record, progress
         self._files: dict[str, LogFile | None] = {}
         self._made: dict[str, tuple[WellImage, ...]] = {}
-        self.first_rows: int | None = None
-        """How many rows the first image has today, if that is more than the project says."""
-
-    def regridded(self, frame: LogGeometry) -> LogGeometry:
-        """A frame of the first image with the rows that its log has today, over the same depths."""
-        if self.first_rows is None or self.first_rows == frame.rows:
-            return frame
-        return replace(frame, rows=self.first_rows, step_m=frame.step_m * (frame.rows - 1) / (self.first_rows - 1))
 
     def at(self, old_fields: dict[str, Any]) -> tuple[WellImage, ...]:
         """The images, given the format 1 fields `geometry` and `images`."""
         key = json.dumps([old_fields["geometry"], old_fields["images"]])
         if key not in self._made:
-            frame = self.regridded(records.frame_from(msgspec.convert(old_fields["geometry"], records.FrameRecord)))
+            frame = records.frame_from(msgspec.convert(old_fields["geometry"], records.FrameRecord))
             first_source, *other_sources = msgspec.convert(old_fields["images"], list[ImageFileRecord])
             images = [self._first(first_source, frame)]
             for source in other_sources:
@@ -56,10 +48,6 @@ class OldImages:
     def _first(self, source: ImageFileRecord, frame: LogGeometry) -> WellImage:
         image = _stored_image(0, source, frame)
         log = self._log(image, image.options)
-        if log is not None and image.options.step_m is None and _has_more_rows(log.geometry, frame):
-            self.first_rows = log.geometry.rows
-            frame = self.regridded(frame)
-            image = replace(image, frame=frame)
         # Format 1 wrote "true" wherever nothing had been said.
         stated_true = image.options.north == "true" or (log is not None and log.geometry.orientation.north == "true")
         if frame.orientation.north == "true" and not stated_true:
@@ -119,9 +107,3 @@ def _stored_image(image_id: int, source: ImageFileRecord, frame: LogGeometry) ->
     if frame.top_m < 0 and options.top_m is None:
         options = replace(options, negative_depths="above")  # as version 0.2.0 took them
     return WellImage(image_id, options.image or "", source.fingerprint, options, frame, sources)
-
-
-def _has_more_rows(now: LogGeometry, stored: LogGeometry) -> bool:
-    """Whether a log now has more rows over the same depths. Version 0.2.0 dropped those whose depths were rounded."""
-    ends_apart_m = max(abs(now.top_m - stored.top_m), abs(now.bottom_m - stored.bottom_m))
-    return now.rows > stored.rows > 1 and ends_apart_m <= stored.step_m

@@ -15,7 +15,7 @@ from dipline.session.session import Change
 from dipline.ui.tasks import Task
 from dipline.ui.view_model import WellViewModel
 from dipline.well import Project, WellImage
-from dipline.well.image_edits import differences, read_image
+from dipline.well.image_edits import differences, read_again
 
 
 @dataclass
@@ -98,5 +98,5 @@ def _load(project: Project, path: Path, image: WellImage, loaded: _Loaded, progr
         return
     log = open_image(image, file)
     loaded.images[image.id] = ShownImage(log, Renderer(log))
-    if differing := differences(image, read_image(project, image.id, file, image.options)):
+    if differing := differences(image, read_again(project, image, file)):
         loaded.outdated[image.id] = differing

@@ -64,6 +64,23 @@ def read_image(project: Project, image_id: int, file: LogFile, options: LogOptio
     return _in_hole_of(first, image_of(log, file.fingerprint, own, image_id))
 
 
+def read_again(project: Project, image: WellImage, file: LogFile) -> WellImage:
+    """One of the project's images as its file describes it now, on the rows that its picks are counted in."""
+    read = read_image(project, image.id, file, image.options)
+    if image.framed and is_regridded(image.frame, read.frame):
+        read = replace(read, frame=read.frame.with_rows(image.frame.rows))
+    return replace(read, label=image.label)
+
+
+def is_regridded(stored: LogGeometry, now: LogGeometry) -> bool:
+    """Whether a log is now divided into other rows over the same length.
+
+    A project in format 1 has such a frame if its log's depths were written with too few decimals.
+    """
+    longer_m = (now.bottom_m - now.top_m) - (stored.bottom_m - stored.top_m)
+    return now.rows != stored.rows and abs(longer_m) <= max(now.step_m, stored.step_m)
+
+
 def with_hole_options_of(first: WellImage, options: LogOptions) -> LogOptions:
     """Options for another image, with the first one's diameter and direction filled in, as a dialog shows them."""
     orientation = first.frame.orientation
@@ -113,7 +130,10 @@ def correcting_image(project: Project, image: WellImage, file: LogFile, options:
     if "negative_depths" in named:
         raise DiplineError(f"That would turn {image.label} upside down under its picks. Start a new project for it.")
     before, after = (read_image(project, image.id, file, each) for each in (image.options, options))
-    frame = _changed_as(image.frame, before.frame, after.frame)
+    frames = [before.frame, after.frame]
+    if is_regridded(image.frame, before.frame):
+        frames = [frame.with_rows(image.frame.rows) for frame in frames]
+    frame = _changed_as(image.frame, *frames)
     changed_sources = {name: source for name, source in after.sources.items() if source != before.sources.get(name)}
     corrected = replace(image, options=after.options, frame=frame, sources={**image.sources, **changed_sources})
     if "high_is" in named:
@@ -125,8 +145,7 @@ def correcting_image(project: Project, image: WellImage, file: LogFile, options:
 
 def rereading_image(project: Project, image: WellImage, file: LogFile) -> Edit:
     """The edit that takes an image's whole frame from its file again, under the options that it has."""
-    reread = replace(read_image(project, image.id, file, image.options), label=image.label)
-    return _replacing_image(project, "Read the geometry again", reread, reaches_others=True)
+    return _replacing_image(project, "Read the geometry again", read_again(project, image, file), reaches_others=True)
 
 
 def relinking(project: Project, lost: str, file: LogFile) -> Edit:
