@@ -16,11 +16,12 @@ from project.frozen import format_1_project, frozen_project, plain
 from session.making import open_session
 
 from dipline.cli import main
+from dipline.errors import MissingInformationError
 from dipline.evaluation import Comparison, what_counts
-from dipline.formats.logs import scan_log
+from dipline.formats.logs import fingerprint, scan_log
 from dipline.picks import Origin
 from dipline.project import ProjectFile, places, read_project
-from dipline.project.images import open_image
+from dipline.project.images import find_log, open_image
 from dipline.well import PlacedProject, image_edits
 
 SHOWN_BY_0_2_0 = json.loads(Path(__file__).with_name("format-1-two-images.json").read_text(encoding="utf-8"))
@@ -131,6 +132,18 @@ def test_a_log_that_the_release_divided_into_other_rows_still_lies_under_its_pic
         moved = replace(session.image.options, top_m=200.0)
         session.do(image_edits.correcting_image(session.document.project, session.image, file, moved))
     session.document.close()
+
+
+def test_a_log_whose_depth_column_was_never_asked_for_is_still_found(tmp_path):
+    path = frozen_project("format-1-rounded-depths", tmp_path / "rounded.dipline")
+    project, log = read_project(path), write_rounded_depths(tmp_path / "rounded.csv")
+    names, *rows = log.read_text().splitlines()
+    log.write_text("\n".join([f"{names},MD (m)", *(f"{row},{300 + 0.002 * n:.3f}" for n, row in enumerate(rows))]))
+    with pytest.raises(MissingInformationError, match="Several columns"):
+        scan_log(log)
+    image = replace(project.interpretation.images[0], fingerprint=fingerprint(log))
+    record = replace(project.record, paths={image.fingerprint: ["rounded.csv"]})
+    assert image_edits.read_again(project, image, find_log(path, record, image)).frame.top_m == 100
 
 
 @pytest.mark.usefixtures("qapp")

@@ -108,7 +108,7 @@ class RandomWork(RuleBasedStateMachine):
         return rows
 
     def some_span(self, rng):
-        top = rng.uniform(-5, 900)
+        top = rng.uniform(-5, 900) + self.model.tick() / 1000  # a seed may come twice
         span = Span(self.model.image, top, top + rng.uniform(20, 400))
         return span, self.model.depths(span)
 

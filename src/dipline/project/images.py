@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dipline.errors import DiplineError
 from dipline.formats.logs import LogFile, fingerprint, load_image, scan_log
+from dipline.formats.logs.questions import ScanQuestion
 from dipline.image_log import ImageLog
 from dipline.progress import Progress, no_progress
 from dipline.project.routes import log_candidates
@@ -16,7 +17,15 @@ def find_log(project: Path, record: ReviewRecord, image: WellImage, progress: Pr
     """The file that holds an image, if it is where the project expects it."""
     paths = dict.fromkeys(path.resolve() for path in log_candidates(project, record, image.fingerprint))
     found = next((path for path in paths if fingerprint(path) == image.fingerprint), None)
-    return None if found is None else scan_log(found, progress, image.options)
+    if found is None:
+        return None
+    try:
+        return scan_log(found, progress, image.options)
+    except ScanQuestion as question:
+        if list(question.options) != ["columns"]:
+            raise
+        # A project in format 1 was picked on the first of several depth columns, without being asked.
+        return scan_log(found, progress, replace(image.options, columns=question.answers[0].value))
 
 
 def open_image(image: WellImage, file: LogFile) -> ImageLog:
