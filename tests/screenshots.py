@@ -1,7 +1,11 @@
-"""Makes the manual's pictures by working the real window on the synthetic example: python tests/screenshots.py"""
+"""Makes the manual's pictures by working the real window on the synthetic example: python tests/screenshots.py
+
+The picture of the report needs pdftoppm, from poppler-utils.
+"""
 
 import os
 import re
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -9,20 +13,24 @@ from pathlib import Path
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
-from ui.driver import Driver, choosing, clicking, enter, retype
+from ui.driver import Driver, clicking, enter, retype
 
-from dipline import resources
-from dipline.ui.details import DetailsWindow
+from dipline import cli, resources
 from dipline.ui.theme import set_dark
 from dipline.ui.window import MainWindow
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+GAP_PX = 4
 
 
 def save(widget, name):
     path = IMAGES / f"{name}.png"
     widget.grab().save(str(path))
-    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(path, optimize=True)
+    save_small(Image.open(path), path)
+
+
+def save_small(picture, path):
+    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(path, optimize=True)
 
 
 def saving(name, then):
@@ -67,11 +75,22 @@ def main(folder):
     rest(app, 2)
     save(window, "stereonet")
 
-    app.menu("import_reference", choosing(resources.EXAMPLE_PICKS))
-    app.menu("score_details")
-    rest(app, 3)
-    save(app.well_view.findChild(DetailsWindow), "details")
+    project = app.well_view.session.document.path
     window.close()
+    save_report(project, folder)
+
+
+def save_report(project, folder):
+    """The summary, the stereonets and the first page of the composite log, side by side."""
+    report = folder / "report.pdf"
+    assert cli.main(["report", str(project), "-o", str(report), "--scale", "1:20"]) == 0
+    subprocess.run(["pdftoppm", "-png", "-r", "62", report, folder / "page"], check=True)
+    summary, stereonets, *_, composite, _ = (Image.open(path) for path in sorted(folder.glob("page-*.png")))
+    pitch_px = summary.width + GAP_PX
+    sheet = Image.new("RGB", (3 * pitch_px + GAP_PX, summary.height + 2 * GAP_PX), "grey")
+    for number, page in enumerate((summary, stereonets, composite)):
+        sheet.paste(page, (GAP_PX + number * pitch_px, GAP_PX))
+    save_small(sheet, IMAGES / "report.png")
 
 
 def rest(app, seconds):
