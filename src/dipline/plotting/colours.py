@@ -17,7 +17,7 @@ SELECTED = QColor("#ffffff")
 REFERENCE = QColor("#a37bff")
 REJECTED = QColor("#ff6b57")
 SPOTLIGHT = QColor("#fff35c")
-MARK = QColor("#7fe7ff")
+WALL_FEATURE = QColor("#7fe7ff")
 SHADOW = QColor(0, 0, 0, 170)
 # A blue-grey that no colour map holds, so that a gap is never taken for rock.
 GAP = QColor("#66717f")

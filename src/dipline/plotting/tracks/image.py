@@ -66,7 +66,7 @@ class ImagePainter(TrackPainter):
         rows = _rows_in_view(well, transform)
         entries = [(group.name, group.colour) for group in rows_by_class(well, rows)]
         if well.wall_features:
-            entries.append(("breakout (box), induced fracture (dashed box)", colours.MARK))
+            entries.append(("breakout (box), induced fracture (dashed box)", colours.WALL_FEATURE))
         has_proposals = (well.rows.status[rows] == Status.PROPOSED).any()
         return LegendLine("Picks; proposals are dashed and hollow" if has_proposals else "Picks", entries)
 

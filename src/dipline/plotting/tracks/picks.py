@@ -121,7 +121,7 @@ def draw_wall_features(
     top_m, bottom_m = transform.top_m, transform.bottom_m
     for feature in features:
         if feature.bottom_m > top_m and feature.top_m < bottom_m:
-            colour = colours.SELECTED if feature == selected else colours.MARK
+            colour = colours.SELECTED if feature == selected else colours.WALL_FEATURE
             line = Qt.PenStyle.SolidLine if feature.kind == "breakout" else Qt.PenStyle.DashLine
             painter.setPen(QPen(colour, line_px, line))
             painter.drawRects(transform.boxes(feature))

@@ -8,12 +8,10 @@ from dipline.evaluation.live import Outcome
 from dipline.picks import Status
 from dipline.picks.placing import traces_of
 from dipline.plotting.colours import OUTCOME_COLOURS
-from dipline.plotting.tracks.outcomes import MARGIN_PX, draw_outcome_signs
-from dipline.plotting.tracks.picks import REFERENCE_TRACE, REJECTED_TRACE, SELECTED_TRACE, TracePen, draw_wall_features
+from dipline.plotting.tracks.outcomes import draw_outcome_signs
+from dipline.plotting.tracks.picks import REFERENCE_TRACE, REJECTED_TRACE, SELECTED_TRACE, TracePen
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.view_model import WellViewModel
-
-GUTTER_PX = MARGIN_PX
 
 
 def draw_picks(painter: QPainter, view_model: WellViewModel, transform: TrackTransform, only_by_hand: bool) -> None:
@@ -40,12 +38,6 @@ def draw_outcomes(painter: QPainter, view_model: WellViewModel, transform: Track
     if (live := view_model.score.live) is not None:
         depths_m = {outcome: live.planes_of(outcome).depth_m for outcome in OUTCOME_COLOURS}
         draw_outcome_signs(painter, transform, depths_m)
-
-
-def draw_marks(painter: QPainter, view_model: WellViewModel, transform: TrackTransform) -> None:
-    """Draw the wall features, with the selected one picked out."""
-    session = view_model.session
-    draw_wall_features(painter, transform, session.wall_features, session.selected_feature)
 
 
 def _draw_abandoned_predictions(pen: TracePen, view_model: WellViewModel, transform: TrackTransform) -> None:

@@ -6,6 +6,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QRegion
 from dipline.plotting import colours
 from dipline.plotting.display import Slot
 from dipline.plotting.tracks import highlights
+from dipline.plotting.tracks.outcomes import MARGIN_PX
+from dipline.plotting.tracks.picks import draw_wall_features
 from dipline.plotting.tracks.strokes import draw_rails
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks import overlay
@@ -86,7 +88,7 @@ class _ToolTrack(ImageTrack):
 
 class PickTrack(_ToolTrack):
     tool_changed = Signal()
-    margin_px = overlay.GUTTER_PX
+    margin_px = MARGIN_PX
 
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model, "picks")
@@ -126,7 +128,7 @@ class PickTrack(_ToolTrack):
                 box = self.band(top_m, bottom_m, 0, transform.width_px)
                 highlights.draw_interval(painter, box, colour, caption, hatched=colour is colours.POOR)
         self.draw_selected_span(painter)
-        overlay.draw_marks(painter, view_model, transform)
+        draw_wall_features(painter, transform, view_model.session.wall_features, view_model.session.selected_feature)
         self._draw_picks(painter, transform)
         self._draw_current(painter, transform)
         self.tool.draw(painter, transform)
