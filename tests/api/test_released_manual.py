@@ -143,9 +143,6 @@ def test_commands(page, folder, qapp):
     for line in commands(page):
         if line.startswith("train"):
             continue  # it takes minutes and needs torch; its options are checked below
-        if page == "projects":
-            # Its two exports are alternatives. Since 0.2.0, one layout replaces another only with --overwrite.
-            Path("picks.csv").unlink(missing_ok=True)
         assert run(line) == 0, line
 
 

@@ -126,12 +126,17 @@ def test_no_kind_of_table_replaces_another(refusal):
         f"{SIMULATE} x.las",
         "export a.dipline -o x.picks.csv",
         "export a.dipline -o x.picks.csv --marks",
-        *(f"export a.dipline -o x.picks.csv --layout {layout}" for layout in VENDOR_TABLES),
     ]
     for first in commands:
         assert run(f"{first} --overwrite") == 0
         for second in set(commands) - {first}:
             assert "--overwrite" in refusal(second), (first, second)
+
+
+def test_an_export_replaces_one_in_another_layout(refusal):
+    for layout in ("dipline", "techlog", "wellcad", "geolog", "dipline"):
+        assert run(f"export a.dipline -o out.csv --layout {layout}") == 0
+        assert "--overwrite" in refusal("pick log.las -o out.csv")
 
 
 def test_an_export_of_proposals_alone_is_still_an_export(refusal):
@@ -228,7 +233,8 @@ OLD_WRITERS = {
 @pytest.mark.parametrize("name", OLD_WRITERS)
 def test_an_output_of_the_last_release_is_replaced_by_its_own_command_alone(refusal, name):
     shutil.copytree(OLD_OUTPUTS, ".", dirs_exist_ok=True)
-    for other in OLD_WRITERS.keys() - {name}:
+    exports = {"interpretation.csv", "techlog.csv", "geolog.xlsx", "dips.las"}
+    for other in OLD_WRITERS.keys() - (exports if name in exports else {name}):
         refusal(OLD_WRITERS[name].format(other))
     refusal(OLD_WRITERS[name].format("well.picks.csv"))
     assert run(OLD_WRITERS[name].format(name)) == 0

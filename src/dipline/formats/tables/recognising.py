@@ -9,7 +9,6 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -73,11 +72,9 @@ class _FirstRows:
 
 
 def pick_table_kind(layout: str, source: PickSource) -> OutputKind:
-    """What a table of picks in one of our layouts may replace."""
-    description = _DESCRIPTIONS[source]
-    if layout != "dipline":
-        description += f" in the {LAYOUTS[layout].label} layout"
-    return OutputKind(description, partial(_is_pick_table, layout, source))
+    """What a table of picks in one of our layouts may replace. An export may replace one in any layout."""
+    layouts = list(LAYOUTS) if source == "interpretation" else [layout]
+    return OutputKind(_DESCRIPTIONS[source], lambda path: any(_is_pick_table(each, source, path) for each in layouts))
 
 
 def _is_pick_table(layout: str, source: PickSource, path: Path) -> bool:
