@@ -114,7 +114,7 @@ def test_bad_input_gets_a_message_and_writes_nothing(tmp_path, monkeypatch, caps
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.png": before}
 
 
-def test_the_real_well_scores_no_worse_than_the_prototype_did(data, tmp_path, capsys):
+def test_the_real_well_keeps_its_score(data, tmp_path, capsys):
     out, well = str(tmp_path / "c2.csv"), str(data / "lwd" / "48_19a-C2")
     geometry = ["--diameter", "8.5in", "--investigation", "0.5in", "--oriented-to", "high-side"]
     assert main(["pick", f"{well}_image.csv", *geometry, "-o", out]) == 0

@@ -27,7 +27,17 @@ from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.well import PlacedProject
 
-_LIBRARIES = ("numpy", "scipy", "PySide6-Essentials", "pyqtgraph", "dlisio", "pillow", "openpyxl")
+_LIBRARIES = (
+    "numpy",
+    "scipy",
+    "PySide6-Essentials",
+    "pyqtgraph",
+    "dlisio",
+    "pillow",
+    "tifffile",
+    "python-calamine",
+    "openpyxl",
+)
 _OPTIONAL = ("onnxruntime-ep-webgpu", "torch", "pandas")
 _RUNTIMES = ("onnxruntime", "onnxruntime-gpu", "onnxruntime-directml")
 _WELL = LogOptions(top_m=100.0, step_m=0.005, diameter_m=0.2, investigation_m=0.0, high_is="bright")

@@ -78,13 +78,13 @@ def _attempt(job: PickJob, choice: _ModelChoice, stopping: threading.Event) -> t
     """Run a job unless its table is up to date. Returns how it went, and the lines to show."""
     receipt = _receipt_beside(job.output)
     try:
-        recipe = _recipe(job, choice.sha256)
-        if job.output.is_file() and receipt.is_file() and receipt.read_bytes() == _receipt(recipe, job.output):
+        inputs = _inputs_text(job, choice.sha256)
+        if job.output.is_file() and receipt.is_file() and receipt.read_bytes() == _receipt(inputs, job.output):
             return "already done", [f"{job.output} is up to date."]
         outcome, lines = _run_in_child(job, choice, stopping)
         if outcome == "picked":
             with replacing(receipt) as scratch:
-                scratch.write_bytes(_receipt(recipe, job.output))
+                scratch.write_bytes(_receipt(inputs, job.output))
     except DiplineError as error:
         outcome, lines = "failed", str(error).splitlines()
     except OSError as error:
@@ -99,16 +99,16 @@ def _receipt_beside(table: Path) -> Path:
     return table.with_name(f".{table.name}.done")
 
 
-def _recipe(job: PickJob, model_sha256: str) -> str:
+def _inputs_text(job: PickJob, model_sha256: str) -> str:
     """All that decides a table. The whole log is hashed, as an edit may keep both its size and its date."""
     if not job.log.is_file():
         raise DiplineError(f"There is no file {job.log}.")
-    facts = [version("dipline"), model_sha256, job.log.name, _sha256(job.log), job.threshold, job.from_m, job.to_m]
-    return json.dumps([*facts, asdict(job.options)], default=np.ndarray.tolist)
+    values = [version("dipline"), model_sha256, job.log.name, _sha256(job.log), job.threshold, job.from_m, job.to_m]
+    return json.dumps([*values, asdict(job.options)], default=np.ndarray.tolist)
 
 
-def _receipt(recipe: str, table: Path) -> bytes:
-    return f"{hashlib.sha256(recipe.encode()).hexdigest()} {_sha256(table)}\n".encode()
+def _receipt(inputs: str, table: Path) -> bytes:
+    return f"{hashlib.sha256(inputs.encode()).hexdigest()} {_sha256(table)}\n".encode()
 
 
 def _sha256(path: Path) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from dipline.cli.options import add_overwrite_option, length_m, progress_line, tell
 from dipline.errors import DiplineError
 from dipline.files import OutputKind, check_outputs, read_head
-from dipline.formats.las_writer import COMPACT_NULL, NULL, LasHeader, LasItem, image_lines, items_in, write_las
+from dipline.formats.las_writer import COMPACT_NULL, NULL, LasItem, LasOutputHeader, image_lines, items_in, write_las
 from dipline.formats.tables import write_picks
 from dipline.formats.tables.recognising import pick_table_kind
 from dipline.formats.tables.writing import check_table_name
@@ -65,7 +65,7 @@ def _is_synthetic_well(path: Path) -> bool:
     return _SYNTHETIC in items_in(head, "Parameter") and curves == ["DEPT", *Well.CURVES]
 
 
-def _header(well: Well, compact: bool) -> LasHeader:
+def _header(well: Well, compact: bool) -> LasOutputHeader:
     tool, orientation = well.tool, well.geometry.orientation
     parameters = [
         LasItem("BS", "in", f"{in_unit(tool.bit_size_m, 'in'):.6g}", "Bit size"),
@@ -84,7 +84,7 @@ def _header(well: Well, compact: bool) -> LasHeader:
     curves = [LasItem("DEPT", "m", "", "Measured depth"), *image, *others]
     geometry = well.geometry
     start, stop, step = (f"{depth_m:.5f}" for depth_m in (geometry.top_m, geometry.bottom_m, geometry.step_m))
-    return LasHeader(well.name, start, stop, step, curves, parameters, COMPACT_NULL if compact else NULL)
+    return LasOutputHeader(well.name, start, stop, step, curves, parameters, COMPACT_NULL if compact else NULL)
 
 
 def _rows(well: Well, progress: Progress) -> Iterator[tuple[Floats, Values, Floats]]:

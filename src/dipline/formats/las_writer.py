@@ -30,7 +30,7 @@ class LasItem(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LasHeader:
+class LasOutputHeader:
     """The first of `curves` is depth. `start`, `stop` and `step` are in its unit, and an uneven step is 0."""
 
     well: str
@@ -42,7 +42,7 @@ class LasHeader:
     null: str = NULL
 
 
-def write_las(path: Path, header: LasHeader, data: Iterable[bytes]) -> None:
+def write_las(path: Path, header: LasOutputHeader, data: Iterable[bytes]) -> None:
     """Write the header and then `data`, which holds whole lines from `image_lines` or `table_lines`."""
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.write(_header_text(header).encode("ascii"))
@@ -55,7 +55,7 @@ def write_curves(
     """Write curves with four decimals. The first is depth, in even steps. NaN is written as the null value."""
     values = np.column_stack(list(curves.values()))
     cells = np.where(np.isfinite(values), np.char.mod("%.4f", values), NULL).tolist()
-    header = LasHeader(well, cells[0][0], cells[-1][0], f"{step:.4f}", list(curves), parameters)
+    header = LasOutputHeader(well, cells[0][0], cells[-1][0], f"{step:.4f}", list(curves), parameters)
     write_las(path, header, table_lines(cells, numeric=[True] * len(curves)))
 
 
@@ -144,7 +144,7 @@ def _padded(layout: str, rows: Floats) -> NDArray[np.uint8]:
     return np.array([layout.format(*row) for row in rows.tolist()], "S")[:, None].view(np.uint8)
 
 
-def _header_text(header: LasHeader) -> str:
+def _header_text(header: LasOutputHeader) -> str:
     depth_unit = header.curves[0].unit
     sections = {
         "Version": [

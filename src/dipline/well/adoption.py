@@ -1,4 +1,4 @@
-"""Taking a reference as the interpretation, so that old wells can teach the model too."""
+"""Taking a reference as the interpretation, so that the model can be trained on old wells too."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -91,7 +91,7 @@ def _in_groups(picks: Picks, groups: Mapping[str, str]) -> Picks:
 
 
 def _with_planes(picks: Picks) -> Picks:
-    """The picks, if each has a plane. Leaving one out would teach the model that nothing is there."""
+    """The picks, if each has a plane. Leaving one out would tell a model in training that nothing is there."""
     picks = picks.changed(apparent_azimuth_deg=np.where(picks.apparent_dip_deg == 0, 0.0, picks.apparent_azimuth_deg))
     if (unknown := ~np.isfinite(traces_of(picks)).all(1)).any():
         raise DiplineError(

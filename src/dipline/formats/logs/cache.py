@@ -52,8 +52,8 @@ def fingerprint(path: Path) -> str:
 def key_of(path: Path, content: str, reader: str) -> str:
     """Changes whenever its reader or the file does, even in a part that its fingerprint, `content`, does not sample."""
     status = _stat(path)
-    facts = (_LAYOUT, content + reader, str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]
+    key_parts = (_LAYOUT, content + reader, str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return hashlib.sha256(ascii(key_parts).encode()).hexdigest()[:24]
 
 
 def entries(key: str, options: Mapping[str, Any]) -> Iterator[tuple[Path, Manifest]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from dipline.errors import DiplineError
 from dipline.files import PROJECT_SUFFIX, replacing
 from dipline.formats import las_writer
-from dipline.formats.las_writer import LasHeader, LasItem
+from dipline.formats.las_writer import LasItem, LasOutputHeader
 from dipline.formats.tables.cells import number_text, unguarded
 from dipline.geometry.arrays import Floats
 
@@ -84,7 +84,7 @@ def write_las_table(path: Path, columns: Sequence[OutputColumn], well: str, para
     start, stop = (rows[0][0], rows[-1][0]) if rows else (las_writer.NULL, las_writer.NULL)
     curves = [LasItem(column.name, column.unit, "", column.description or column.name.title()) for column in columns]
     lines = las_writer.table_lines(rows, [column.is_numeric for column in columns])
-    las_writer.write_las(path, LasHeader(well, start, stop, "0", curves, parameters), lines)
+    las_writer.write_las(path, LasOutputHeader(well, start, stop, "0", curves, parameters), lines)
 
 
 def _rows(columns: Sequence[OutputColumn], null: str) -> list[tuple[str, ...]]:
