@@ -27,7 +27,7 @@ from session.making import (
 
 from dipline.errors import DiplineError
 from dipline.picks.placing import from_traces
-from dipline.project import ProjectFile, create_project, places, read_project
+from dipline.project import ProjectFile, create_project, project_paths, read_project
 from dipline.project.store import DamagedProjectError, ReadOnlyProjectError
 from dipline.session import autosave as autosaving
 from dipline.session.opening import copy_to_documents
@@ -48,7 +48,7 @@ def stored(path):
 
 
 def found_project(log, fingerprint):
-    return next((project.path for project in places.find_projects(log, fingerprint)), None)
+    return next((project.path for project in project_paths.find_projects(log, fingerprint)), None)
 
 
 def closed_project(path, *depths_m):
@@ -142,9 +142,9 @@ def test_a_name_with_no_room_for_its_journal_is_refused(tmp_path, length):
 def test_a_log_with_the_longest_name_gets_a_project(tmp_path):
     log = tmp_path / f"{'井' * 83}.las"
     assert found_project(log, well_image().fingerprint) is None
-    for place in places.places_beside(log, well_image().fingerprint):
+    for place in project_paths.places_beside(log, well_image().fingerprint):
         closed_project(place, 101.0)
-        assert place in [project.path for project in places.find_projects(log, well_image().fingerprint)]
+        assert place in [project.path for project in project_paths.find_projects(log, well_image().fingerprint)]
 
 
 def test_an_existing_file_is_never_replaced(session, path):

@@ -95,7 +95,7 @@ def test_what_undo_does_not_touch(path):
     assert (first.started, first.threshold, second.threshold) == ("2026-01-02T03:04:05+00:00", 0.5, 0.375)
     assert (first.trained_rows.tolist(), placed.proposals.trained_m.tolist()) == ([], [[100, 100.25]])
     assert first.predictions.confidence.tolist() == [0.875, 0.75, 0.625, 0.25, 0.875, 0.875]
-    assert (second.rows.tolist(), placed.proposals.every.depth_m[-1]) == ([[0, 192]], 101.015625)
+    assert (second.rows.tolist(), placed.proposals.all_predictions.depth_m[-1]) == ([[0, 192]], 101.015625)
     blind = what_counts(placed, Comparison.BLIND)
     assert (blind.allowed_m.tolist(), placed.hidden_m.tolist()) == ([[106, 106.75]], [[108, 109]])
     assert (blind.truth.picks.depth_m.tolist(), blind.thinned.picks.depth_m.tolist()) == ([106.25], [106.5])

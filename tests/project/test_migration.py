@@ -20,7 +20,7 @@ from dipline.errors import MissingInformationError
 from dipline.evaluation import Comparison, what_counts
 from dipline.formats.logs import fingerprint, scan_log
 from dipline.picks import Origin
-from dipline.project import ProjectFile, places, read_project
+from dipline.project import ProjectFile, project_paths, read_project
 from dipline.project.images import find_log, open_image
 from dipline.well import PlacedProject, image_edits
 
@@ -80,8 +80,8 @@ def test_every_step_of_the_history_shows_what_the_release_showed(two, log_found)
         two.with_suffix(".las").unlink()
     session = open_session(two)
     present = SHOWN_BY_0_2_0["states"][SHOWN_BY_0_2_0["position"]]
-    np.testing.assert_allclose(planes(session.proposals.every), present["predictions"], 0, 1e-5)
-    assert set(session.proposals.every.image) == {"AMP" if log_found else "IMG"}
+    np.testing.assert_allclose(planes(session.proposals.all_predictions), present["predictions"], 0, 1e-5)
+    assert set(session.proposals.all_predictions.image) == {"AMP" if log_found else "IMG"}
     for move in (session.undo, session.redo):
         assert_as_shown(session)
         while move():
@@ -152,7 +152,7 @@ def test_commands_that_only_read_leave_the_file_alone(two, tmp_path):
     assert main(["export", str(two), "-o", str(tmp_path / "out.csv")]) == 0
     assert main(["score", str(tmp_path / "out.csv"), str(two), "--blind"]) == 0
     assert main(["report", str(two), "-o", str(tmp_path / "out.pdf")]) == 0
-    assert len(places.find_projects(two.with_suffix(".las"), scan_log(two.with_suffix(".las")).fingerprint)) == 1
+    assert len(project_paths.find_projects(two.with_suffix(".las"), scan_log(two.with_suffix(".las")).fingerprint)) == 1
     assert (two.read_bytes(), two.stat().st_mtime_ns) == before
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "out.pdf", "two.dipline", "two.las"]
 
@@ -220,7 +220,7 @@ def test_projects_from_the_real_window_keep_every_stored_dip(data, tmp_path, nam
         predicted = database.execute(f"SELECT {columns} FROM picks WHERE status = 'proposed' ORDER BY id").fetchall()
         (steps,) = database.execute("SELECT count(*) FROM history").fetchone()
     session = open_session(path)
-    for picks, rows in ((session.placed.picks.sorted_by("id"), own), (session.proposals.every, predicted)):
+    for picks, rows in ((session.placed.picks.sorted_by("id"), own), (session.proposals.all_predictions, predicted)):
         stored, found = np.array(rows, float).reshape(-1, 6), np.column_stack([picks.id, planes(picks)])
         # Picks just beyond the survey had no true dip, and now have one.
         np.testing.assert_allclose(np.where(np.isnan(stored), np.nan, found), stored, 0, 1e-6)

@@ -14,7 +14,7 @@ from dipline.files import user_folder
 from dipline.formats.logs import scan_log
 from dipline.image_log import LogOptions
 from dipline.progress import no_progress
-from dipline.project import places, read_project
+from dipline.project import project_paths, read_project
 from dipline.project.images import find_log
 from dipline.project.store import DamagedProjectError
 from dipline.session import opening
@@ -94,7 +94,7 @@ def test_a_log_opens_the_project_in_which_its_work_went_on(file, tmp_path, monke
             session = open_session(path)
             Review(session).add(trace(101.0))
             session.document.close()
-        assert [found.path for found in places.find_projects(file.path, file.fingerprint)] == list(order[::-1])
+        assert [found.path for found in project_paths.find_projects(file.path, file.fingerprint)] == list(order[::-1])
     first.unlink()
     assert found_project(file.path, file.fingerprint) == third
 
@@ -149,6 +149,6 @@ def test_looking_at_a_stale_copy_does_not_make_it_the_latest(file, monkeypatch):
     viewed.note_seen()
     viewed.document.set_record(view={"top_m": 101.0})
     viewed.document.close()
-    found = places.find_projects(file.path, file.fingerprint)
+    found = project_paths.find_projects(file.path, file.fingerprint)
     assert [(each.path, each.pick_count) for each in found] == [(project, 2), (stale, 1)]
     assert found[0].last_edited.isoformat() == "2099-01-01T00:00:00+00:00"

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from dipline.errors import DiplineError
-from dipline.formats.tables import LAYOUTS, read_marks, read_pick_table, read_survey, read_table, write_picks
+from dipline.formats.tables import LAYOUTS, read_pick_table, read_survey, read_table, read_wall_features, write_picks
 from dipline.formats.tables.questions import TableQuestion
 from dipline.formats.tables.sources import MOST_BYTES
 from dipline.formats.tables.table import MOST_COLUMNS, MOST_ROWS
@@ -58,7 +58,7 @@ def read_every_way(path):
         assert (np.diff(read_survey(path, depth_unit="m")[0].depth_m) > 0).all()
         taken += 1
     with contextlib.suppress(DiplineError):
-        assert all(0 <= mark.bottom_m - mark.top_m < np.inf for mark in read_marks(path, depth_unit="m")[0])
+        assert all(0 <= mark.bottom_m - mark.top_m < np.inf for mark in read_wall_features(path, depth_unit="m")[0])
         taken += 1
     return taken
 

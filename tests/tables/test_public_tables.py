@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from dipline.errors import DiplineError, MissingInformationError
-from dipline.formats.tables import read_marks, read_pick_table, read_picks, read_survey, write_picks
+from dipline.formats.tables import read_pick_table, read_picks, read_survey, read_wall_features, write_picks
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Status
@@ -46,7 +46,7 @@ def test_geolog_sticks_are_marks_and_not_picks(data):
     assert [mark.kind for mark in table.marks] == ["induced fracture", "breakout", "induced fracture"]
     assert astuple(table.marks[1])[1:5] == pytest.approx((808.360302, 808.665646, 150.165, 25.1775))
     assert table.marks[2].width_deg == pytest.approx(134.362 - 105.97)
-    assert read_marks(path) == (table.marks, ())
+    assert read_wall_features(path) == (table.marks, ())
 
 
 def test_techlog(data):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from dipline.errors import DiplineError
-from dipline.formats.tables import read_marks, read_survey, write_marks
+from dipline.formats.tables import read_survey, read_wall_features, write_wall_features
 from dipline.picks import WallFeature
 
 HEAD = "MD (m),Inc,Azi\n"
@@ -43,10 +43,10 @@ def test_marks_read_back(tmp_path, name):
         WallFeature("induced fracture", 12.123456, 13, 359.5, 0, "=1+1"),
         WallFeature("breakout", 1, 2.5, 105, 40, 'a, "b"'),
     )
-    write_marks(marks, tmp_path / name)
-    assert read_marks(tmp_path / name) == (marks[::-1], ())
-    write_marks([], tmp_path / name)
-    assert read_marks(tmp_path / name) == ((), ())
+    write_wall_features(marks, tmp_path / name)
+    assert read_wall_features(tmp_path / name) == (marks[::-1], ())
+    write_wall_features([], tmp_path / name)
+    assert read_wall_features(tmp_path / name) == ((), ())
 
 
 def test_wellcad_breakouts(saved):
@@ -54,13 +54,13 @@ def test_wellcad_breakouts(saved):
         "Depth,Azimuth,Tilt,Length,Opening,Type\nft,deg,deg,ft,deg,\n"
         "100,105,0,10,40,\n200,10,5,20,0,DITF_Axial\n1,2,3,4,5,Keyseat\n"
     )
-    (breakout, induced), notes = read_marks(saved(text))
+    (breakout, induced), notes = read_wall_features(saved(text))
     assert astuple(breakout)[:5] == pytest.approx(("breakout", 95 * 0.3048, 105 * 0.3048, 105, 40))
     assert induced.kind == "induced fracture" and "line 5" in notes[0]
 
 
 def test_planes_are_not_marks(saved):
-    marks, notes = read_marks(saved("depth_m,dip,azimuth,class\n1,2,3,bedding\n"))
+    marks, notes = read_wall_features(saved("depth_m,dip,azimuth,class\n1,2,3,bedding\n"))
     assert marks == () and "Skipped 1 row" in notes[0]
 
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from dipline.formats.tables import read_marks, read_pick_table, read_survey
+from dipline.formats.tables import read_pick_table, read_survey, read_wall_features
 from dipline.formats.tables.sources import read_tables
 from dipline.ui.column_dialog import ColumnDialog
 from dipline.ui.table_reading import read_asking
@@ -105,7 +105,7 @@ def test_marks_are_mapped(opened):
     user = opened("Von (m),Bis (m),Azimuth,Type\n1,2,30,Breakout\n", "marks")
     user.choose("top", "Von (m)")
     user.choose("bottom", "Bis (m)")
-    (mark,), _ = read_marks(user.path, **user.dialog.keywords())
+    (mark,), _ = read_wall_features(user.path, **user.dialog.keywords())
     assert (mark.kind, mark.top_m, mark.bottom_m, mark.azimuth_deg) == ("breakout", 1, 2, 30)
 
 

@@ -11,7 +11,7 @@ from dipline.errors import MissingInformationError
 from dipline.files import check_writable
 from dipline.formats import tables
 from dipline.formats.tables.export import ExportSummary
-from dipline.formats.tables.layouts import Geometries, PickSource
+from dipline.formats.tables.export_layouts import Geometries, PickSource
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
 from dipline.option_names import option

@@ -15,7 +15,7 @@ from dipline.option_names import option
 from dipline.picks import Picks
 from dipline.project import read_project
 from dipline.project.images import find_log, open_image
-from dipline.project.routes import project_inputs
+from dipline.project.log_paths import project_inputs
 from dipline.well import PlacedProject, Project, WellImage
 
 
@@ -81,7 +81,7 @@ class OpenedProject:
 
     def _for_caller(self, picks: Picks) -> Picks:
         """A copy, with each pick's apparent angles on its own image."""
-        copy = self._placed.delivered(picks)[list(range(len(picks)))]
+        copy = self._placed.on_own_images(picks)[list(range(len(picks)))]
         return copy.changed(image=[self._names[label] for label in copy.image])
 
     def __repr__(self) -> str:

@@ -10,7 +10,7 @@ from dipline import scoring
 from dipline.api.projects import OpenedProject, placed_project
 from dipline.arguments import check_depth_range, checked, refuse_value
 from dipline.errors import DiplineError
-from dipline.evaluation import outside
+from dipline.evaluation import external_picks
 from dipline.formats.tables import PickTable
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
@@ -55,11 +55,11 @@ def score(
     if isinstance(picks, OpenedProject):
         placed = placed_project(picks)
         truth = placed_project(reference) if isinstance(reference, OpenedProject) else _table_on(placed, reference)
-        counted, notes = outside.project_against(placed, truth, from_m, to_m)
+        counted, notes = external_picks.compare_project_to_reference(placed, truth, from_m, to_m)
     elif isinstance(reference, OpenedProject):
         placed = placed_project(reference)
         candidates = _table_on(placed, picks)
-        counted, notes = outside.against_project(candidates, placed, blind, option("blind", True))
+        counted, notes = external_picks.compare_picks_to_project(candidates, placed, blind, option("blind", True))
     else:
         picks, reference = (side.picks if isinstance(side, PickTable) else side for side in (picks, reference))
         return scoring.score(
@@ -81,7 +81,7 @@ def score(
 def _table_on(placed: PlacedProject, table: Picks | PickTable) -> Picks:
     """A table's picks, with their angles as the project's picked image shows them."""
     picks = table if isinstance(table, Picks) else table.picks_on(placed.project.picked_image.frame.orientation)
-    return outside.on_picked_image(picks, placed)
+    return external_picks.on_picked_image(picks, placed)
 
 
 def _spans_m(spans: Any) -> Floats:

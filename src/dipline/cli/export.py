@@ -7,12 +7,12 @@ from typing import get_args
 from dipline.cli.options import add_overwrite_option, tell
 from dipline.errors import DiplineError
 from dipline.files import check_writable
-from dipline.formats.tables import write_marks, write_picks
+from dipline.formats.tables import write_picks, write_wall_features
 from dipline.geometry.log_geometry import DepthUnit
 from dipline.option_names import option
 from dipline.plugins.registry import plugins
 from dipline.project import read_project
-from dipline.project.routes import project_inputs
+from dipline.project.log_paths import project_inputs
 from dipline.well import PlacedProject
 
 
@@ -37,11 +37,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.marks:
         if not (features := placed.wall_features(image)):
             raise DiplineError(f"{arguments.project.name} has no breakouts or induced fractures.")
-        write_marks(features, output, image.frame, overwrite=arguments.overwrite)
-        tell([f"{len(features)} marks written to {output}"])
+        write_wall_features(features, output, image.frame, overwrite=arguments.overwrite)
+        tell([f"{len(features)} wall features written to {output}"])
         return 0
     summary = write_picks(
-        placed.exported(arguments.include_proposed, f"add {option('include_proposed', True)}"),
+        placed.picks_for_export(arguments.include_proposed, f"add {option('include_proposed', True)}"),
         output,
         project.geometry_by_image,
         layout=arguments.layout,

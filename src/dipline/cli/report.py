@@ -8,7 +8,7 @@ from dipline.cli.options import add_overwrite_option, add_range_options, progres
 from dipline.errors import DiplineError
 from dipline.files import OutputKind, check_outputs, check_writable, read_head, read_tail
 from dipline.project import read_project
-from dipline.project.routes import project_inputs
+from dipline.project.log_paths import project_inputs
 
 # Qt writes a PDF's creator in UTF-16, after a byte-order mark.
 _OUR_CREATOR = b"/Creator (\xfe\xff" + "Dipline ".encode("utf-16-be")

@@ -97,17 +97,19 @@ def _two_tables(arguments: argparse.Namespace) -> tuple[Picks, Picks]:
 
 def _what_counts(arguments: argparse.Namespace) -> "ScoredPicks":
     """What is scored where one or both of the files are projects."""
-    from dipline.evaluation import outside
+    from dipline.evaluation import external_picks
 
     if not is_project(arguments.picks):
         project = _read_project(arguments.reference)
         candidates = _table_on(project, arguments.picks, arguments)
-        scored, notes = outside.against_project(candidates, project, arguments.blind, "--blind")
+        scored, notes = external_picks.compare_picks_to_project(candidates, project, arguments.blind, "--blind")
     else:
         project = _read_project(arguments.picks)
         path = arguments.reference
         reference = _read_project(path) if is_project(path) else _table_on(project, path, arguments)
-        scored, notes = outside.project_against(project, reference, arguments.from_m, arguments.to_m)
+        scored, notes = external_picks.compare_project_to_reference(
+            project, reference, arguments.from_m, arguments.to_m
+        )
     tell(notes)
     return scored
 
@@ -129,7 +131,7 @@ def _read_table(path: Path, arguments: argparse.Namespace) -> "PickTable":
 
 def _table_on(project: "PlacedProject", path: Path, arguments: argparse.Namespace) -> Picks:
     """A table's picks, with their angles as the project's picked image shows them."""
-    from dipline.evaluation.outside import on_picked_image
+    from dipline.evaluation.external_picks import on_picked_image
 
     table = _read_table(path, arguments)
     picks = table.picks_on(project.project.picked_image.frame.orientation)

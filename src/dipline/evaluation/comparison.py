@@ -129,11 +129,11 @@ def what_counts(
     project's runs. If those or the reference are not on the project's first image, `on` says which they are on.
     """
     if candidates is None:
-        model = CountedPicks(placed.proposals.current, placed.proposals.strong)
-        run_m = placed.proposals.fair_m
+        candidate_side = CountedPicks(placed.proposals.current, placed.proposals.above_threshold)
+        run_m = placed.proposals.untrained_m
     else:
         by_depth = candidates.by_depth()
-        model = CountedPicks(by_depth, by_depth.status < Status.REJECTED)
+        candidate_side = CountedPicks(by_depth, by_depth.standing)
         run_m = intervals.EVERYWHERE
     finished_m = intervals.EVERYWHERE if while_reviewing else placed.reviewed_m
 
@@ -145,7 +145,7 @@ def what_counts(
     elif comparison is Comparison.ASSISTED:
         truth, thinned = _interpreted_and_thinned(placed, placed.picks, on)
         if while_reviewing:
-            model = model.only(placed.proposals.reviewed)
+            candidate_side = candidate_side.only(placed.proposals.has_verdict)
         allowed_m = _without(intervals.intersect(finished_m, run_m), placed.poor_m, placed.blind_m)
         complete_m = placed.reviewed_m
     else:
@@ -153,7 +153,7 @@ def what_counts(
         truth = CountedPicks.whole(reference.picks)
         thinned = CountedPicks.whole(reference.thinned)
         if comparison is Comparison.ME_REFERENCE:
-            model, _ = _interpreted_and_thinned(placed, placed.picks, on)
+            candidate_side, _ = _interpreted_and_thinned(placed, placed.picks, on)
             # Where a reference was adopted, the interpretation would be scored against itself.
             own_m = _without(finished_m, placed.adopted_m)
         else:
@@ -162,8 +162,8 @@ def what_counts(
         allowed_m = complete_m = _without(shared_m, placed.poor_m, placed.hidden_m)
 
     every_confidence = comparison in (Comparison.BLIND, Comparison.MODEL_REFERENCE)
-    predictions = CountedPicks.whole(model.table) if every_confidence else None
-    scored = ScoredPicks(comparison, model, truth, thinned, intervals.EVERYWHERE, complete_m, predictions)
+    predictions = CountedPicks.whole(candidate_side.table) if every_confidence else None
+    scored = ScoredPicks(comparison, candidate_side, truth, thinned, intervals.EVERYWHERE, complete_m, predictions)
     return scored.within(allowed_m)
 
 

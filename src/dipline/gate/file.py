@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from dipline.errors import DiplineError
 from dipline.files import is_project
 from dipline.gate import schema
-from dipline.gate.places import naming
+from dipline.gate.error_context import naming
 from dipline.image_log import LogOptions
 from dipline.image_log.option_table import LOG_OPTIONS
 from dipline.picks.classes import GROUPS

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from dipline.gate.error_context import naming
 from dipline.gate.file import Gate, Requirement
-from dipline.gate.places import naming
 from dipline.gate.wells import GateWell
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats

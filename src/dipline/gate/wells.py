@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.evaluation.outside import against_project
+from dipline.evaluation.external_picks import compare_picks_to_project
 from dipline.formats.logs import load_image, scan_log
 from dipline.formats.tables import keywords_for, read_given_survey, read_pick_table
+from dipline.gate.error_context import naming
 from dipline.gate.file import Gate, GateEntry
-from dipline.gate.places import naming
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog
@@ -83,7 +83,9 @@ def _of_log(entry: GateEntry, reference: Path, progress: Progress) -> GateWell:
 
 def _of_project(entry: GateEntry, gate: Gate, progress: Progress) -> GateWell:
     project = read_project(entry.source)
-    scored, notes = against_project(Picks.of(), PlacedProject(project), entry.blind, "a well with blind = true")
+    scored, notes = compare_picks_to_project(
+        Picks.of(), PlacedProject(project), entry.blind, "a well with blind = true"
+    )
     if project.record.agreement:
         signed = Agreement.from_text(project.record.agreement).tolerance
         if tolerance_change(signed, gate.tolerance):

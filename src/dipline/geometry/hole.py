@@ -7,7 +7,7 @@ import numpy as np
 from dipline.geometry.arrays import Bools, Floats, Ints
 
 # Outside these shares of the bit size, the arms are closed or the hole is washed out.
-_PLAUSIBLE_CALIPER = (0.85, 1.5)
+_CALIPER_RATIO_AT_A_PICK = (0.85, 1.5)
 _MOST_READINGS_AT_ONCE = 2**20
 
 
@@ -78,6 +78,6 @@ class Hole:
         if self.caliper is None:
             return bit_size_m + 2 * self.investigation_m, np.zeros(len(depth_m), bool)
         median_m = self.caliper.median_m(depth_m, amplitude_m)
-        least, most = _PLAUSIBLE_CALIPER
+        least, most = _CALIPER_RATIO_AT_A_PICK
         plausible = (median_m >= least * bit_size_m) & (median_m <= most * bit_size_m)
         return np.where(plausible, median_m, bit_size_m) + 2 * self.investigation_m, ~plausible

@@ -38,7 +38,10 @@ class Status(IntEnum):
 
 
 class Origin(IntEnum):
-    """How a pick came to be. A row of a table from elsewhere has no known origin."""
+    """How a pick came to be. Unlike its status, that stays when the pick is rejected.
+
+    A row of a table from elsewhere has no known origin.
+    """
 
     PREDICTED = 0
     ACCEPTED_SINGLY = 1
@@ -51,6 +54,11 @@ class Origin(IntEnum):
     @property
     def label(self) -> str:
         return self.name.lower().replace("_", " ")
+
+
+def is_standing(status: Ints) -> Bools:
+    """Which of these statuses have not been rejected or thinned out."""
+    return status < Status.REJECTED.value
 
 
 def is_interpreted(status: Ints) -> Bools:
@@ -258,6 +266,11 @@ class Picks(ColumnTable):
         dip_deg, azimuth_deg = np.where(unstated, self.angles("unstated"), self.angles(which))
         stated = {f"{which}_dip_deg": dip_deg, f"{which}_azimuth_deg": azimuth_deg}
         return self.changed(unstated_dip_deg=np.nan, unstated_azimuth_deg=np.nan, **stated)
+
+    @property
+    def standing(self) -> Bools:
+        """The rows that have not been rejected or thinned out."""
+        return is_standing(self.status)
 
     @property
     def interpreted(self) -> Bools:

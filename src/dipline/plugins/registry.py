@@ -68,31 +68,34 @@ class Plugin:
             raise self.refusal
         if self.own:
             return self.entry.load()
-        with self.guarded(refusals=False):
+        with self.guarded(pass_user_errors=False):
             _check_origin(self.module)
             loaded = self.entry.load()
             _check_interface(loaded, _TYPES[self.kind], self.entry.value)
             return loaded
 
     def try_load(self) -> Any:
-        """None if it is set aside."""
+        """The loaded object, or None if the plugin is disabled."""
         try:
             return self.load()
         except PluginError:
             return None
 
     @contextmanager
-    def guarded(self, refusals: bool = True) -> Iterator[None]:
-        """Turn a fault into a PluginError, unless it is ours. With `refusals`, a DiplineError is no fault."""
+    def guarded(self, pass_user_errors: bool = True) -> Iterator[None]:
+        """Disable an added plugin that raises, and raise PluginError instead.
+
+        With `pass_user_errors`, a DiplineError passes through, since it is about the user's input.
+        """
         try:
             yield
         except (Exception, SystemExit) as error:
-            if self.own or (refusals and isinstance(error, DiplineError | Cancelled)):
+            if self.own or (pass_user_errors and isinstance(error, DiplineError | Cancelled)):
                 raise
-            self.set_aside(error)
+            self.disable(error)
             raise self.refusal from error
 
-    def set_aside(self, error: BaseException) -> None:
+    def disable(self, error: BaseException) -> None:
         if self.problem is None:
             package = self.module.partition(".")[0]
             theirs = [frame for frame in extract_tb(error.__traceback__) if package in frame.filename]
@@ -141,7 +144,7 @@ def blame(error: BaseException) -> bool:
     ]
     # A drawn track runs only under its guard, so a panel from the same code is the one at fault.
     for plugin in [plugin for plugin in guilty if plugin.kind == "panels"] or guilty:
-        plugin.set_aside(error)
+        plugin.disable(error)
     return bool(guilty)
 
 

@@ -8,7 +8,7 @@ from dipline.formats.logs import LogFile, fingerprint, load_image, scan_log
 from dipline.formats.logs.questions import ScanQuestion
 from dipline.image_log import ImageLog
 from dipline.progress import Progress, no_progress
-from dipline.project.routes import log_candidates
+from dipline.project.log_paths import log_candidates
 from dipline.well import ReviewRecord, WellImage
 from dipline.well.image_edits import FROM_FIRST_IMAGE, is_regridded
 

@@ -74,7 +74,7 @@ def _on_shortest_paths(rows: Ints, columns: Ints, distances: Floats) -> Bools:
 def _earlier_nodes(rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
     """Three arrays [links] of the nodes that lead to each link's node.
 
-    They stand for the same picks but for both of the link's own, but for its candidate, and but for its reference.
+    They have both of the link's picks removed, its candidate removed, and its reference removed.
     """
     # Here rows and columns count from 1, so that 0 can stand for none.
     rows, columns = rows + 1, columns + 1

@@ -1,4 +1,7 @@
-"""Blind intervals: depths that the interpreter picks before seeing what the model or a reference says there."""
+"""Blind intervals: depths that the interpreter picks before seeing what the model or a reference says there.
+
+Here they are reserved and finished. `well.proposals` and `well.references` hide what lies in them meanwhile.
+"""
 
 import numpy as np
 
@@ -13,7 +16,7 @@ from dipline.well.frames import with_depths
 _RANDOM_COUNT = 3
 _RANDOM_SHARE = 0.15
 _SHORTEST_RANDOM_M, _LONGEST_RANDOM_M = 1.0, 5.0
-_SLIVER_M = 1e-5
+_ROUNDING_M = 1e-5
 
 
 def unseen_m(session: Session) -> Floats:
@@ -38,7 +41,7 @@ def suggest(session: Session, first_data_m: float, random: np.random.Generator) 
 
 def reserve(session: Session, spans_m: Floats) -> None:
     """Hide proposals and references at these depths, until the interpreter has picked there. It cannot be undone."""
-    if intervals.length_m(intervals.subtract(spans_m, unseen_m(session))) > _SLIVER_M:
+    if intervals.length_m(intervals.subtract(spans_m, unseen_m(session))) > _ROUNDING_M:
         raise DiplineError(
             "These depths cannot become blind: proposals or a reference have been shown there, or they are blind "
             "already or outside the log."
@@ -57,11 +60,11 @@ def unfinished_at(session: Session, top_m: float, bottom_m: float) -> Floats | N
 def finish(session: Session, span_m: Floats) -> None:
     """Fix the interpreter's work there for the blind score, and reveal the proposals. This cannot be undone."""
     document, placed, spans_m = session.document, session.placed, intervals.union(span_m)
-    if not len(spans_m) or intervals.length_m(intervals.subtract(spans_m, placed.hidden_m)) > _SLIVER_M:
+    if not len(spans_m) or intervals.length_m(intervals.subtract(spans_m, placed.hidden_m)) > _ROUNDING_M:
         raise DiplineError("These depths are not an unfinished blind interval.")
     # The finished part stays on the images where it was reserved, so that the two move together.
-    spans = placed.frames.without_depths(document.record.blind, intervals.complement(spans_m))
-    poor = placed.frames.without_depths(spans, intervals.complement(placed.poor_m))
+    spans = placed.frames.within_depths(document.record.blind, spans_m)
+    poor = placed.frames.within_depths(spans, placed.poor_m)
     inside = intervals.contains(intervals.subtract(spans_m, placed.poor_m), placed.picks.depth_m)
     picks = placed.in_pixels(placed.picks.id[inside & (placed.picks.status != Status.REJECTED)])
     with document.autosave.together():

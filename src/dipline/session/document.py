@@ -15,9 +15,9 @@ from dipline.picks import Picks
 from dipline.project import ProjectFile, create_project, schema
 from dipline.project.checks import check_edit, check_picks, check_step, check_table
 from dipline.project.history import edit_from
-from dipline.project.places import note_move
+from dipline.project.log_paths import rerouted, routes_to
+from dipline.project.project_paths import record_save_as
 from dipline.project.records import UNREADABLE
-from dipline.project.routes import rerouted, routes_to
 from dipline.project.store import Write
 from dipline.session.autosave import Autosave
 from dipline.well import Edit, FinishedBlind, PixelPicks, ReviewRecord, Run
@@ -124,7 +124,7 @@ class Document:
         self.autosave = Autosave(file)
         self.autosave.on_change = old.on_change
         old.close()
-        note_move(old.file.path, path)
+        record_save_as(old.file.path, path)
 
     def close(self) -> None:
         self.autosave.close()

@@ -7,8 +7,8 @@ from pathlib import Path
 from dipline.errors import DiplineError
 from dipline.formats.logs import LogFile, load_image
 from dipline.image_log import ImageLog, LogOptions
-from dipline.project import ProjectFile, create_project, places, read_project
-from dipline.project.routes import rerouted, routes_to
+from dipline.project import ProjectFile, create_project, project_paths, read_project
+from dipline.project.log_paths import rerouted, routes_to
 from dipline.session.document import Document
 from dipline.well import Interpretation, Project, ReviewRecord
 from dipline.well.image_edits import image_of
@@ -31,18 +31,18 @@ def start_project(file: LogFile, options: LogOptions, beside_log: bool = True) -
         return Document(ProjectFile(path))
 
     named = file.path
-    if options.well and any(path.exists() for path in places.places_beside(file.path, file.fingerprint)):
+    if options.well and any(path.exists() for path in project_paths.places_beside(file.path, file.fingerprint)):
         # A table of several wells gives each its own project.
         named = file.path.with_stem(file.path.stem + "-" + re.sub(r"\W+", "-", options.well))
-    free = [path for path in places.places_beside(named, file.fingerprint) if beside_log and not path.exists()]
+    free = [path for path in project_paths.places_beside(named, file.fingerprint) if beside_log and not path.exists()]
     if free:
         try:
             return start_at(free[0])
         except DiplineError:
             if free[0].exists():
                 raise
-    places.make_documents_folder()
-    return start_at(places.place_in_documents(named, file.fingerprint))
+    project_paths.make_documents_folder()
+    return start_at(project_paths.place_in_documents(named, file.fingerprint))
 
 
 def copy_to_documents(path: Path) -> Path:
@@ -50,11 +50,11 @@ def copy_to_documents(path: Path) -> Path:
     project = read_project(path, with_history=True)
     record, fingerprint = project.record, project.interpretation.images[0].fingerprint
     routes = record.paths.get(fingerprint) or [path.name]
-    copy = places.place_in_documents(Path(routes[0]), fingerprint)
+    copy = project_paths.place_in_documents(Path(routes[0]), fingerprint)
     if copy.exists() and read_project(copy).record.identity != record.identity:
         # That is another interpretation of the same log.
-        copy = places.place_in_documents(path, record.identity)
+        copy = project_paths.place_in_documents(path, record.identity)
     if not copy.exists():
-        places.make_documents_folder()
+        project_paths.make_documents_folder()
         create_project(copy, replace(project, record=rerouted(record, path, copy)))
     return copy

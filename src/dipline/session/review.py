@@ -24,8 +24,8 @@ from dipline.well.thinning import surplus_beds
 Order = Literal["depth", "least certain"]
 Verdict = Literal["accept", "reject"]
 
-# Thin beds may lie closer than two picks of one feature do, so only a trace this near another would double it.
-_DOUBLE_M = 0.005
+# Thin beds may lie closer than two picks of one feature do, so only a trace this near another would duplicate it.
+_DUPLICATE_M = 0.005
 # Nudged traces are rounded to this share of a row. The history of many nudges then takes half the room.
 _NUDGE_GRAIN_ROWS = 2.0**-24
 
@@ -162,19 +162,21 @@ class Review:
         """The proposals there that have no verdict, whatever the slider shows: hiding one is not a verdict on it."""
         proposals = self.session.proposals
         between = (proposals.current.depth_m >= top_m) & (proposals.current.depth_m <= bottom_m)
-        return proposals.current[between & proposals.strong & ~proposals.reviewed]
+        return proposals.current[between & proposals.above_threshold & ~proposals.has_verdict]
 
-    def would_double(self, rows: Picks, traces: Floats) -> Bools:
-        """Which of these picks would double another pick or proposal, or one of themselves, on these traces."""
+    def would_duplicate(self, rows: Picks, traces: Floats) -> Bools:
+        """Which of these picks would duplicate another pick or proposal, or one of themselves, on these traces."""
         session, found = self.session, np.flatnonzero(np.isfinite(traces).all(1))
         found = found[np.argsort(traces[found, 0], kind="stable")]
-        reach_m = np.full(len(found), max(_DOUBLE_M, session.geometry.step_m))
+        reach_m = np.full(len(found), max(_DUPLICATE_M, session.geometry.step_m))
         others = session.traces[session.standing & ~np.isin(session.rows.id, rows.id)]
-        doubles = np.zeros(len(traces), bool)
-        doubles[found[close_pairs(traces[found], others, reach_m)[0]]] = True
-        own, other = close_pairs(traces[found], traces[found], reach_m)
-        doubles[found[own][found[other] < found[own]]] = True
-        return doubles
+        duplicates = np.zeros(len(traces), bool)
+        near_others, _ = close_pairs(traces[found], others, reach_m)
+        duplicates[found[near_others]] = True
+        # Of two that would lie on each other, the later one is the duplicate.
+        first, second = (found[side] for side in close_pairs(traces[found], traces[found], reach_m))
+        duplicates[first[second < first]] = True
+        return duplicates
 
     def check_not_blind(self, top_m: float, bottom_m: float) -> None:
         if len(intervals.intersect(self.session.placed.hidden_m, intervals.union([top_m, bottom_m]))):

@@ -10,7 +10,7 @@ from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.picks import Picks, Status, WallFeature
+from dipline.picks import Picks, WallFeature
 from dipline.picks.classes import PickClass
 from dipline.picks.placing import traces_of
 from dipline.scoring import Agreement
@@ -39,7 +39,7 @@ class Session:
     rows: Picks
     """By depth, every pick and each unreviewed proposal from `shown_from` up."""
     traces: Floats
-    """Those of `rows`."""
+    """The trace of each of `rows`, as [picks, 3]."""
     wall_features: tuple[WallFeature, ...]
     reference: PlacedReference | None
     """The table of `reference_in_use`, on the project's first image as scores need it."""
@@ -106,7 +106,7 @@ class Session:
     @property
     def standing(self) -> Bools:
         """The rows that have not been rejected or thinned out."""
-        return self.rows.status < Status.REJECTED
+        return self.rows.standing
 
     @property
     def classes(self) -> tuple[PickClass, ...]:
@@ -130,7 +130,7 @@ class Session:
         if image_id != self._image_id:
             self._image_id = image_id
             self._gather_all()
-            self._announce(Change.PICKS | Change.SETUP)
+            self._trim_selection_and_notify(Change.PICKS | Change.SETUP)
 
     def select(
         self, ids: Iterable[int] = (), feature: WallFeature | None = None, span_m: tuple[float, float] | None = None
@@ -146,20 +146,20 @@ class Session:
         """Reveal or hide weak proposals. The score stays at the run's threshold."""
         self.shown_from = confidence
         self._gather_rows()
-        self._announce(Change.PICKS)
+        self._trim_selection_and_notify(Change.PICKS)
 
     def do(self, edit: Edit) -> None:
         """Make an edit, unless it changes nothing."""
         edit = self.interpretation.with_replaced_picks(replace(edit, added=edit.added.sorted_by("id")))
         if edit := with_new_classes(self.interpretation, edit):
-            self._make(lambda: self.document.do(edit))
+            self._apply_and_save(lambda: self.document.do(edit))
 
     def undo(self) -> Edit | None:
         """The change that took back the last edit, or None if there was none."""
-        return self._make(self.document.undo, select=True) if self.document.can_undo else None
+        return self._apply_and_save(self.document.undo, select=True) if self.document.can_undo else None
 
     def redo(self) -> Edit | None:
-        return self._make(self.document.redo, select=True) if self.document.can_redo else None
+        return self._apply_and_save(self.document.redo, select=True) if self.document.can_redo else None
 
     def begin_run(self, run: Run, image: WellImage) -> None:
         """Start a run. `image` has the frame that its picker was given, which may be corrected while it runs."""
@@ -178,12 +178,13 @@ class Session:
             document.put_run(grown, grown.predictions.take(slice(len(run.predictions), None)))
             self.placed.follow_run(document.project)
             self.note_seen()
-        changed = np.setxor1d(_waiting_ids(before), _waiting_ids(self.proposals), assume_unique=True)
-        self._gather_rows_around(self.proposals.every.depth_m[np.searchsorted(self.proposals.every.id, changed)])
+        changed = np.setxor1d(_undecided_ids(before), _undecided_ids(self.proposals), assume_unique=True)
+        predictions = self.proposals.all_predictions
+        self._gather_rows_around(predictions.depth_m[np.searchsorted(predictions.id, changed)])
         # A selected proposal that this run replaces hands the selection to the one that takes its place.
         replaced = chosen.where(~np.isin(chosen.id, self.rows.id))
         self.selected = np.append(self.selected, self.proposals.same_features(replaced))
-        self._announce(Change.PICKS)
+        self._trim_selection_and_notify(Change.PICKS)
 
     def add_reference(self, name: str, picks: Picks) -> None:
         """Compare with a table from now on. One of the same name is replaced, so importing twice doubles nothing."""
@@ -230,20 +231,20 @@ class Session:
         """Follow a new run, or a blind interval that has been reserved or finished."""
         self.placed.follow_record(self.document.project)
         self._gather_all()
-        self._announce(Change.PICKS | Change.SETUP)
+        self._trim_selection_and_notify(Change.PICKS | Change.SETUP)
 
     def notify(self, change: Change) -> None:
         for listener in self.listeners:
             listener(change)
 
-    def _make(self, step: Callable[[], Edit], select: bool = False) -> Edit:
+    def _apply_and_save(self, step: Callable[[], Edit], select: bool = False) -> Edit:
         """Make a change, and save it as one with the depths that it puts on show, before anyone is told."""
         with self.document.autosave.together():
             change = step()
             self._follow(change)
         if select and not change.after:
             self._select_changed(change)
-        self._announce(Change.PICKS | Change.SETUP if change.after else Change.PICKS)
+        self._trim_selection_and_notify(Change.PICKS | Change.SETUP if change.after else Change.PICKS)
         return change
 
     def _select_changed(self, change: Edit) -> None:
@@ -270,7 +271,7 @@ class Session:
             self._place_reference(in_use.table_id if in_use else None)
             self.note_seen()
 
-    def _announce(self, change: Change) -> None:
+    def _trim_selection_and_notify(self, change: Change) -> None:
         self.selected = self.rows.id[self.selected_rows]
         if (selected := self.selected_feature) is not None:
             self.selected_feature = next((each for each in self.wall_features if each.id == selected.id), None)
@@ -297,7 +298,7 @@ class Session:
         picks = self.placed.picks[_depth_slice(self.placed.picks, top_m, bottom_m)]
         within = _depth_slice(self.proposals.current, top_m, bottom_m)
         current = self.proposals.current[within]
-        offered = (current.confidence >= self.shown_from) & ~self.proposals.reviewed[within]
+        offered = (current.confidence >= self.shown_from) & ~self.proposals.has_verdict[within]
         offered &= ~intervals.contains(self.placed.poor_m, current.depth_m)
         return self.on_image(Picks.join([picks, current.where(offered)]).sorted_by("depth_m"))
 
@@ -313,5 +314,5 @@ def _depth_slice(by_depth: Picks, top_m: float, bottom_m: float) -> slice:
     return slice(np.searchsorted(by_depth.depth_m, top_m, "left"), np.searchsorted(by_depth.depth_m, bottom_m, "right"))
 
 
-def _waiting_ids(proposals: Proposals) -> Ints:
-    return np.sort(proposals.current.id[~proposals.reviewed])
+def _undecided_ids(proposals: Proposals) -> Ints:
+    return np.sort(proposals.current.id[~proposals.has_verdict])

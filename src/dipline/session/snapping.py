@@ -35,6 +35,6 @@ def find_snapped_traces(log: ImageLog, picks: Picks, progress: Progress) -> Floa
 def move_to_snapped_traces(review: Review, picks: Picks, traces: Floats) -> SnapCounts:
     """Lay picks along their traces, except where none was found or another pick lies there already."""
     found = np.isfinite(traces[:, 0])
-    free = found & ~review.would_double(picks, traces)
+    free = found & ~review.would_duplicate(picks, traces)
     review.reshape(picks[free], traces[free], "Snap")
     return SnapCounts(moved=int(free.sum()), not_found=int((~found).sum()), already_picked=int((found & ~free).sum()))

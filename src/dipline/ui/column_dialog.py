@@ -59,7 +59,7 @@ _HINTS: dict[Purpose, str] = {
 def ask_table_options(
     parent: QWidget | None, tasks: Tasks, path: Path, tables: Sequence[Table], purpose: Purpose, given: Keywords
 ) -> dict[str, Any] | None:
-    """Keyword arguments for `read_pick_table`, `read_survey` or `read_marks`; None if the user cancels."""
+    """Keyword arguments for `read_pick_table`, `read_survey` or `read_wall_features`; None if the user cancels."""
     dialog = ColumnDialog(parent, tasks, path, tables, purpose, given)
     keywords = dialog.keywords() if dialog.exec() == QDialog.DialogCode.Accepted else None
     dialog.deleteLater()

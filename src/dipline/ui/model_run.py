@@ -91,7 +91,7 @@ class ModelRun(QObject):
                 self._begun = True
             spans_m = intervals.union([(block.top_m, block.bottom_m) for block in blocks])
             session.extend_run(spans_m, Picks.join([block.picks for block in blocks]))
-            self._timer.start(round(_DELIVER_EVERY_MS + _MS_PER_PREDICTION * len(session.proposals.every)))
+            self._timer.start(round(_DELIVER_EVERY_MS + _MS_PER_PREDICTION * len(session.proposals.all_predictions)))
             self.changed.emit()
         if self._task is not None and self._task.cancelled:
             self._end("Picking stopped. The proposals so far are kept.")
@@ -99,7 +99,7 @@ class ModelRun(QObject):
     def _finish(self) -> None:
         self._deliver()
         proposals = self._view_model.session.proposals
-        waiting = int((proposals.strong & ~proposals.reviewed).sum())
+        waiting = int((proposals.above_threshold & ~proposals.has_verdict).sum())
         advice = f"{waiting:,} proposals to review: A accepts, X rejects, ? lists the keys."
         self._end(advice if waiting else "No new proposals. The slider shows weaker ones, and P picks by hand.")
 

@@ -15,7 +15,7 @@ from dipline.formats.logs.questions import ScanQuestion
 from dipline.formats.tables import TABLE_SUFFIXES
 from dipline.image_log import LogOptions
 from dipline.progress import Progress
-from dipline.project import ProjectFile, places
+from dipline.project import ProjectFile, project_paths
 from dipline.project.store import DamagedProjectError, ProjectSummary, ReadOnlyProjectError
 from dipline.session import opening
 from dipline.session.document import Document
@@ -60,7 +60,7 @@ class ProjectOpener:
         def look_for_projects(_: Progress) -> tuple[str, list[ProjectSummary] | DamagedProjectError]:
             key = fingerprint(request.path)
             try:
-                return key, places.find_projects(request.path, key, request.options.well)
+                return key, project_paths.find_projects(request.path, key, request.options.well)
             except DamagedProjectError as error:
                 return key, error
 
@@ -181,7 +181,7 @@ def _is_complete(file: LogFile, options: LogOptions) -> bool:
 
 def _tell_of_namesake(well_view: WellView, log: Path) -> None:
     """Say if a project of this name belongs to another file, so that nobody thinks their picks are gone."""
-    usual = places.places_beside(log, "")[0]
+    usual = project_paths.places_beside(log, "")[0]
     if usual.exists() and usual.resolve() != well_view.view_model.project_path:
         text = f"{usual.name} belongs to another file, or an earlier version of this one, so it was left as it is."
         well_view.notice("namesake", f"{text} To see its picks, open it and locate this log.")

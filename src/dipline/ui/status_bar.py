@@ -58,7 +58,7 @@ class StatusBar(QStatusBar):
         if self._well_view is None:
             return
         session, model = self._well_view.session, self._well_view.model_run.model
-        judged = int(session.proposals.reviewed.sum())
+        judged = int(session.proposals.has_verdict.sum())
         total = judged + len(session.rows) - len(session.interpretation.picks)
         self.reviewed.setText(f"{judged:,} of {total:,} reviewed" if total else "")
         self.device.setText(model.device if model else "")

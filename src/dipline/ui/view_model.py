@@ -12,6 +12,7 @@ from dipline.evaluation.comparison import Comparison
 from dipline.geometry.arrays import Bools, Floats
 from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
+from dipline.picks.table import is_standing
 from dipline.plotting.display import Display, ShownImage, Slot
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.scoring import Tolerance
@@ -67,7 +68,7 @@ class WellViewModel(QObject):
     def drawn(self) -> Bools:
         """Which of the session's rows are drawn on the image."""
         status = self.session.rows.status
-        return status <= Status.REJECTED if self.display.rejected else status < Status.REJECTED
+        return status != Status.THINNED if self.display.rejected else is_standing(status)
 
     @property
     def working_span_m(self) -> tuple[float, float]:

@@ -60,7 +60,7 @@ class PluginWorkspace(QObject):
 
     def make(self, wanted: type[T]) -> T | None:
         """What the plugin makes, or None if it is set aside."""
-        with suppress(PluginError), self.plugin.guarded(refusals=False):
+        with suppress(PluginError), self.plugin.guarded(pass_user_errors=False):
             declared = self.plugin.load()
             self.title = declared.title
             workspace: Workspace = self
@@ -79,7 +79,7 @@ class PluginWorkspace(QObject):
     def attempt(self, call: Callable[..., object], *arguments: object) -> None:
         """Call the plugin's code, unless it has been set aside. A failure sets it aside."""
         if self.plugin.problem is None and not self._closed:
-            with suppress(PluginError), self.plugin.guarded(refusals=False):
+            with suppress(PluginError), self.plugin.guarded(pass_user_errors=False):
                 call(*arguments)
 
     @property

@@ -93,6 +93,10 @@ class Frames:
                 kept[image_id] = image.frame.row_at(kept_m)
         return kept
 
+    def within_depths(self, spans: RowSpans, kept_m: Floats) -> RowSpans:
+        """The parts of the intervals that lie at some depths, on whichever images they were marked."""
+        return self.without_depths(spans, intervals.complement(kept_m))
+
     def _with_north_flag(self, picks: Picks, image: WellImage) -> Picks:
         """The picks, flagged if their true azimuths count from another north than the project's others do."""
         own, usual = (each.frame.orientation.true_azimuth_north for each in (image, self._first_oriented))

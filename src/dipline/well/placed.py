@@ -15,10 +15,10 @@ from dipline.well.references import PlacedReference, place_reference
 
 
 class PlacedProject:
-    """What a project's pixels come to through its images' frames.
+    """A project's picks and intervals, placed in the well: turned from pixels into depths and dips.
 
     So that picks from different images can be compared, the tables here all have the apparent azimuths and diameters
-    of the first image. `delivered` gives each pick those of its own.
+    of the first image. `on_own_images` gives each pick those of its own.
     """
 
     picks: Picks
@@ -70,7 +70,7 @@ class PlacedProject:
         """The proposals at their run's threshold that have no verdict, outside poor image and blind intervals."""
         current = self.proposals.current
         poor = intervals.contains(self.poor_m, current.depth_m)
-        return current.where(self.proposals.strong & ~self.proposals.reviewed & ~poor)
+        return current.where(self.proposals.above_threshold & ~self.proposals.has_verdict & ~poor)
 
     def in_pixels(self, ids: Ints) -> PixelPicks:
         """The picks and proposals with these ids, in that order."""
@@ -81,21 +81,21 @@ class PlacedProject:
         found = PixelPicks.join([picks.with_ids(ids[is_pick]), self.proposals.in_pixels.with_ids(ids[~is_pick])])
         return found.sorted_by("id").with_ids(ids)
 
-    def delivered(self, picks: Picks) -> Picks:
+    def on_own_images(self, picks: Picks) -> Picks:
         """Some of the project's picks or proposals, each with the apparent azimuth and diameter of its own image."""
         if len(self.project.interpretation.images) == 1:
             return picks
         return self.frames.place(self.in_pixels(picks.id))
 
-    def exported(self, include_proposed: bool, advice: str) -> Picks:
-        """The interpretation as it is delivered, and perhaps the undecided proposals. It is never empty.
+    def picks_for_export(self, include_proposed: bool, advice: str) -> Picks:
+        """The interpretation on its own images, and perhaps the undecided proposals. It is never empty.
 
         `advice` says how to ask for the proposals.
         """
         undecided = self.undecided
         picks = Picks.join([self.interpreted, undecided]) if include_proposed else self.interpreted
         if len(picks):
-            return self.delivered(picks)
+            return self.on_own_images(picks)
         message = "There is nothing to export: no pick has been accepted, edited or made by hand."
         if len(undecided):
             message += f" {len(undecided):,} proposals have no verdict yet: review them, or {advice}."

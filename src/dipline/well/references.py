@@ -28,7 +28,7 @@ class PlacedReference:
     @classmethod
     def of_table(cls, table: Picks, spans_m: Floats | None = None) -> "PlacedReference":
         """A pick table as it stands. Unless `spans_m` are given, it covers its first to its last pick."""
-        picks = table.where(table.status < Status.REJECTED).by_depth()
+        picks = table.where(table.standing).by_depth()
         thinned = table.where(table.status == Status.THINNED).by_depth()
         return cls(picks, thinned, intervals.union(covered_range_m(picks)) if spans_m is None else spans_m)
 

@@ -13,7 +13,7 @@ def surplus_beds(rows: Picks, length_m: float) -> Bools:
     The one that stays is nearest to the mean plane there, among those that the interpreter has put most work into.
     Lengths are counted from depth 0, so thinning twice changes nothing.
     """
-    surplus = (rows.group == "bedding") & (rows.interpreted | (rows.status == Status.PROPOSED))
+    surplus = (rows.group == "bedding") & rows.standing
     beds = np.flatnonzero(surplus)
     if not len(beds):
         return surplus
@@ -23,7 +23,10 @@ def surplus_beds(rows: Picks, length_m: float) -> Bools:
     np.add.at(tensors, member, poles[:, :, None] * poles[:, None, :])
     mean_poles = np.linalg.eigh(tensors)[1][..., -1]
     likeness = np.abs((poles * mean_poles[member]).sum(1)).round(12)
+    # A proposal ranks below an accepted bed, and that below one that was edited or drawn.
     effort = np.minimum(rows.status[beds], Status.EDITED)
     order = np.lexsort((-np.nan_to_num(rows.confidence[beds]), -likeness, -effort, member))
-    surplus[beds[order[np.searchsorted(member[order], np.arange(len(bins)))]]] = False
+    first_in_bin = np.searchsorted(member[order], np.arange(len(bins)))
+    kept_beds = beds[order[first_in_bin]]
+    surplus[kept_beds] = False
     return surplus

@@ -12,6 +12,7 @@ from dipline.geometry.arrays import Bools
 from dipline.geometry.sinusoid import separation_m
 from dipline.picks import Origin, Status
 from dipline.picks.classes import PickClass
+from dipline.picks.table import is_standing
 from dipline.well.interpretation import Edit
 from dipline.well.pixels import PixelPicks
 
@@ -60,7 +61,7 @@ def reshape(picks: PixelPicks, moved: PixelPicks, predictions: PixelPicks, verb:
 
 def taken_unless_set_aside(picks: PixelPicks, predictions: PixelPicks) -> PixelPicks:
     """The picks with their status and origin brought up to date. Rejected and thinned ones keep theirs."""
-    set_aside = picks.status >= Status.REJECTED
+    set_aside = ~is_standing(picks.status)
     taken = _taken(picks, predictions, in_bulk=len(picks) > 1)
     return picks.changed(
         status=np.where(set_aside, picks.status, taken.status), origin=np.where(set_aside, picks.origin, taken.origin)

@@ -20,7 +20,7 @@ from dipline.units import metres_per
 
 _DEPTH_UNITS = {1.0: "m", 0.3048: "ft"}
 # A caliper that mostly reads outside these shares of the bit size is closed, or is not a diameter in its stated unit.
-_BELIEVABLE_CALIPER = (0.7, 1.8)
+_CALIPER_RATIO_OF_A_LOG = (0.7, 1.8)
 
 
 def resolve_options(image: ImageChannel, options: LogOptions) -> dict[str, SourcedValue]:
@@ -192,7 +192,7 @@ class ResolvedOptions:
         median_m = float(np.nanmedian(caliper.diameter_m))
         if bit_size.value is not None:
             bit_size_m = Hole(bit_size.value, bit_sizes=self._bit_sizes).bit_size_at(caliper.depth_m)
-            least, most = _BELIEVABLE_CALIPER
+            least, most = _CALIPER_RATIO_OF_A_LOG
             if least <= np.nanmedian(caliper.diameter_m / bit_size_m) <= most:
                 self._caliper = caliper
                 return SourcedValue(bit_size.value, f"{bit_size.source}; each pick uses caliper {names}")

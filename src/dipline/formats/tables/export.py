@@ -11,7 +11,7 @@ import numpy as np
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import Inputs, OutputKind, check_outputs, check_writable, replacing
 from dipline.formats.las_writer import LasItem, distinct_las_texts
-from dipline.formats.tables.layouts import LAYOUTS, Geometries, LayoutInput, PickSource, usual_geometry
+from dipline.formats.tables.export_layouts import LAYOUTS, Geometries, LayoutInput, PickSource, usual_geometry
 from dipline.formats.tables.recognising import pick_table_kind
 from dipline.formats.tables.writing import check_table_name, is_workbook, write_grid, write_las_table
 from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth

@@ -13,7 +13,6 @@ from dipline.errors import DiplineError
 from dipline.formats.tables.cells import parse_arcs
 from dipline.formats.tables.classes import groups_of, mark_kind, read_classes, stated_groups
 from dipline.formats.tables.columns import Columns
-from dipline.formats.tables.marks import marks_in
 from dipline.formats.tables.matching import PLANE_ROLES
 from dipline.formats.tables.names import north_in_name
 from dipline.formats.tables.planes import PlaneAngles, alpha_beta_planes, stated_planes, uses_alpha_and_beta
@@ -21,6 +20,7 @@ from dipline.formats.tables.questions import BetaFrom, StatedAngles, StrikeRule,
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.table import Table
 from dipline.formats.tables.titles import north_in, north_of
+from dipline.formats.tables.wall_features import wall_features_in
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import Orientation
@@ -160,7 +160,7 @@ def picks_in_tables(
     on_image_deg = given["apparent"].azimuth_deg
     for kind in ("unstated", "true"):
         on_image_deg = np.where(np.isnan(on_image_deg), given[kind].azimuth_deg, on_image_deg)
-    marks = marks_in(table, kinds, depth_m, on_image_deg)
+    marks = wall_features_in(table, kinds, depth_m, on_image_deg)
 
     picks = Picks.of(depth_m, class_name=classes, group=groups_of(classes, groups), **planes, **_details(table))
     picks = picks[~is_mark & has_plane & np.isfinite(depth_m)]

@@ -9,13 +9,13 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.formats.tables.cells import number_text
 from dipline.formats.tables.columns import counted
-from dipline.formats.tables.marks import marks_in_tables
 from dipline.formats.tables.matching import choose_table, fitting_tables, match_columns, present_columns
 from dipline.formats.tables.names import Purpose
 from dipline.formats.tables.picks import PickTable, picks_in_tables
 from dipline.formats.tables.questions import TableQuestion
 from dipline.formats.tables.surveys import survey_in_tables
 from dipline.formats.tables.table import Table
+from dipline.formats.tables.wall_features import wall_features_in_tables
 from dipline.geometry.arrays import Floats
 
 PREVIEW_ROWS = 200
@@ -53,7 +53,7 @@ def preview_table(tables: Sequence[Table], purpose: Purpose, keywords: Mapping[s
             rows, read_columns = _picks(pick_table), pick_table.columns
             check_angles_are_stated(table.source, pick_table)
         else:
-            rows = _stations(tables, keywords) if purpose == "survey" else _marks(tables, keywords)
+            rows = _stations(tables, keywords) if purpose == "survey" else _wall_features(tables, keywords)
     except DiplineError as raised:
         error = raised
     return TablePreview(
@@ -103,17 +103,17 @@ def _stations(tables: Sequence[Table], keywords: Mapping[str, Any]) -> Understoo
     return UnderstoodRows(summary, cells, notes)
 
 
-def _marks(tables: Sequence[Table], keywords: Mapping[str, Any]) -> UnderstoodRows:
-    marks, notes = marks_in_tables(tables, **keywords)
-    first = marks[:PREVIEW_ROWS]
+def _wall_features(tables: Sequence[Table], keywords: Mapping[str, Any]) -> UnderstoodRows:
+    features, notes = wall_features_in_tables(tables, **keywords)
+    first = features[:PREVIEW_ROWS]
     cells = {
-        "Top, m": _numbers([mark.top_m for mark in first], 3),
-        "Bottom, m": _numbers([mark.bottom_m for mark in first], 3),
-        "Azimuth, °": _numbers([mark.azimuth_deg for mark in first]),
-        "Width, °": _numbers([mark.width_deg for mark in first]),
-        "Kind": [str(mark.kind) for mark in first],
+        "Top, m": _numbers([feature.top_m for feature in first], 3),
+        "Bottom, m": _numbers([feature.bottom_m for feature in first], 3),
+        "Azimuth, °": _numbers([feature.azimuth_deg for feature in first]),
+        "Width, °": _numbers([feature.width_deg for feature in first]),
+        "Kind": [str(feature.kind) for feature in first],
     }
-    return UnderstoodRows(counted(len(marks), "mark"), cells, notes)
+    return UnderstoodRows(counted(len(features), "wall feature"), cells, notes)
 
 
 def _numbers(values: Floats | list[float], decimals: int = 1) -> list[str]:

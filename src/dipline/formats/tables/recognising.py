@@ -15,7 +15,7 @@ from typing import get_args
 from dipline.files import OutputKind, archive_sizes, read_head
 from dipline.formats.las_writer import items_in
 from dipline.formats.tables.cells import DECIMALS
-from dipline.formats.tables.layouts import LAS_DEPTH_DESCRIPTION, LAYOUTS, PickSource
+from dipline.formats.tables.export_layouts import LAS_DEPTH_DESCRIPTION, LAYOUTS, PickSource
 from dipline.formats.tables.writing import SHEET_NAME
 from dipline.geometry.orientation import AzimuthNorth
 
@@ -207,4 +207,4 @@ def _is_small_workbook(path: Path) -> bool:
     return 0 < sheet_bytes <= _MOST_WORKBOOK_BYTES and sum(sizes.values()) <= _MOST_SIDE_PART_BYTES
 
 
-MARKS_TABLE = OutputKind("a table of marks", lambda path: _read_if_ours(path, "marks") is not None)
+WALL_FEATURES_TABLE = OutputKind("a table of wall features", lambda path: _read_if_ours(path, "marks") is not None)

@@ -21,7 +21,8 @@ _IN_WORDS: dict[Convention, str] = {
     "positive": "From the horizontal, positive downward",
 }
 _ROUNDING_M = 0.75
-# How far a witness may stray, as a share of the length. Past the first it gets a note, and past the second a question.
+# How far TVD or offsets may differ from the angles, as a share of the length.
+# Past the first it gets a note, and past the second a question.
 _CLOSE_DRIFT = 0.005
 _ROUGH_DRIFT = 0.08
 # An "inclination" just below zero may be the noise of a vertical hole.
@@ -30,7 +31,7 @@ _STEEP_AT_COLLAR_DEG = 50.0
 _UPWARD_DEG = 110.0
 
 
-class _Witness(NamedTuple):
+class _CrossCheck(NamedTuple):
     """A column that says how far the hole has gone down, or sideways, since its first station."""
 
     role: str
@@ -40,22 +41,26 @@ class _Witness(NamedTuple):
 
 
 def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None) -> Floats:
-    """An inclination for each row. What its column counts from is a question unless the table or `down_is` says."""
+    """Each row's inclination from the vertical. Raises TableQuestion if it is unclear what the angle counts from."""
     has_inclinations = table.has_values("inclination") or "dip" not in table.names
     role = "inclination" if has_inclinations else "dip"
     angle_deg = table.angles_deg(role, -90, 180 if has_inclinations else 90)
     possible = _possible_conventions(angle_deg)
     if not possible:
         table.refuse(role, angle_deg < 0, "is not between 0 and 180 degrees")
-    witness = _witness(table, depth_m, angle_deg)
+    check = _cross_check(table, depth_m, angle_deg)
     closely, roughly = (
-        [each for each in possible if witness and _misfit(witness, depth_m, _as(each, angle_deg), drift) is None]
+        [
+            each
+            for each in possible
+            if check and _misfit(check, depth_m, _from_vertical_deg(each, angle_deg), drift) is None
+        ]
         for drift in (_CLOSE_DRIFT, _ROUGH_DRIFT)
     )
     fitting = closely or roughly
 
     convention = _stated_convention(table, role, angle_deg, down_is, possible, fitting)
-    if convention is None and witness and witness.role == "tvd" and len(fitting) == 1:
+    if convention is None and check and check.role == "tvd" and len(fitting) == 1:
         convention = fitting[0]
     if convention is None:
         problem = (
@@ -63,17 +68,17 @@ def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None) ->
         )
         raise _question(table, role, problem, possible, {})
 
-    inclination_deg = _as(convention, angle_deg)
+    inclination_deg = _from_vertical_deg(convention, angle_deg)
     # Only a TVD is trusted enough to object on its own: coordinates are often in another unit.
-    if witness and convention not in fitting and (fitting or witness.role == "tvd"):
-        row = _misfit(witness, depth_m, inclination_deg, _CLOSE_DRIFT) or 0
-        problem = f"{table.place(row)}: {table.quoted(witness.role, row)} does not fit {table.quoted(role, row)}"
+    if check and convention not in fitting and (fitting or check.role == "tvd"):
+        row = _misfit(check, depth_m, inclination_deg, _CLOSE_DRIFT) or 0
+        problem = f"{table.place(row)}: {table.quoted(check.role, row)} does not fit {table.quoted(role, row)}"
         problem += f", if that counts {_IN_WORDS[convention].lower()}."
         if fitting:
             problem += f" It fits if that counts {_IN_WORDS[fitting[0]].lower()}."
-        leave_out = {f"As read; leave out '{table.names[witness.role]}'": {"columns": {witness.role: ""}}}
+        leave_out = {f"As read; leave out '{table.names[check.role]}'": {"columns": {check.role: ""}}}
         raise _question(table, role, problem, fitting, leave_out)
-    if witness and witness.role == "tvd" and not closely:
+    if check and check.role == "tvd" and not closely:
         table.notes.append(f"'{table.names['tvd']}' fits the angles only roughly. Vertical depths follow the angles.")
     _note_convention(table, role, convention, depth_m, inclination_deg, confirmed=bool(fitting))
     return inclination_deg
@@ -116,13 +121,13 @@ def _is_mostly_negative(table: Columns, role: str) -> bool:
     return sum(value < 0 for value in numbers) > sum(value > 0 for value in numbers)
 
 
-def _as(convention: Convention, angle_deg: Floats) -> Floats:
+def _from_vertical_deg(convention: Convention, angle_deg: Floats) -> Floats:
     if convention == "vertical":
         return angle_deg
     return 90 + angle_deg if convention == "negative" else 90 - angle_deg
 
 
-def _witness(table: Columns, depth_m: Floats, angle_deg: Floats) -> _Witness | None:
+def _cross_check(table: Columns, depth_m: Floats, angle_deg: Floats) -> _CrossCheck | None:
     """The table's TVD, elevation or offsets. One that never changes is the collar's, or was never worked out."""
     for role in ("tvd", "elevation", "north"):
         values_m = table.lengths_m(role)
@@ -136,23 +141,23 @@ def _witness(table: Columns, depth_m: Floats, angle_deg: Floats) -> _Witness | N
         if travelled_m.any():
             # Programs differ over the sign of an elevation or a subsea depth, and some write TVD negative too.
             sign_unknown = role == "elevation" or (role == "tvd" and values_m[rows].max() <= 0)
-            return _Witness(role, rows, travelled_m, sign_unknown)
+            return _CrossCheck(role, rows, travelled_m, sign_unknown)
     return None
 
 
-def _misfit(witness: _Witness, depth_m: Floats, inclination_deg: Floats, drift: float) -> int | None:
-    """The first row where the witness rules these inclinations out, by any method of working out a hole's path."""
-    steps_m = np.diff(depth_m[witness.rows])
-    inclination = np.radians(inclination_deg[witness.rows])
-    share = np.sin(inclination) if witness.role == "north" else np.cos(inclination)
+def _misfit(check: _CrossCheck, depth_m: Floats, inclination_deg: Floats, drift: float) -> int | None:
+    """The first row where the cross-check rules these inclinations out, by any method of working out a hole's path."""
+    steps_m = np.diff(depth_m[check.rows])
+    inclination = np.radians(inclination_deg[check.rows])
+    share = np.sin(inclination) if check.role == "north" else np.cos(inclination)
     least_m = (steps_m * np.minimum(share[:-1], share[1:])).cumsum()
     most_m = (steps_m * np.maximum(share[:-1], share[1:])).cumsum()
-    travelled_m = witness.travelled_m
-    if witness.sign_unknown and travelled_m[-1] * (least_m[-1] + most_m[-1]) < 0:
+    travelled_m = check.travelled_m
+    if check.sign_unknown and travelled_m[-1] * (least_m[-1] + most_m[-1]) < 0:
         travelled_m = -travelled_m
     slack_m = _ROUNDING_M + drift * steps_m.cumsum()
     outside = (travelled_m < least_m - slack_m) | (travelled_m > most_m + slack_m)
-    return int(witness.rows[1:][outside.argmax()]) if outside.any() else None
+    return int(check.rows[1:][outside.argmax()]) if outside.any() else None
 
 
 def _question(

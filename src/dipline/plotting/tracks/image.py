@@ -95,7 +95,7 @@ class ImagePainter(TrackPainter):
 
 
 def _rows_in_view(well: WellSnapshot, transform: TrackTransform) -> Ints:
-    return np.flatnonzero(transform.shows(well.traces) & (well.rows.status < Status.REJECTED))
+    return np.flatnonzero(transform.shows(well.traces) & well.rows.standing)
 
 
 def _draw_smoothly(painter: QPainter, wall: UnrolledWall, log: ImageLog, transform: TrackTransform) -> None:

@@ -141,7 +141,7 @@ class TadpolePainter(TrackPainter):
         if zones := self.removed_zones(well):
             picks = without_structural_dip(picks, zones)
         every = Tadpoles.of(picks, well.classes, "true" if well.shows_true_dips else "apparent")
-        standing = picks.status < Status.REJECTED
+        standing = picks.standing
         known = np.isfinite(every.dip_deg)
         return TadpolesInView(every[np.flatnonzero(standing & known)], picks.depth_m[standing & ~known])
 

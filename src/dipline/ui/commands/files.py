@@ -11,9 +11,9 @@ from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import PROJECT_SUFFIX, check_writable
 from dipline.formats.tables import (
     TABLE_SUFFIXES,
-    read_marks,
-    write_marks,
+    read_wall_features,
     write_picks,
+    write_wall_features,
 )
 from dipline.formats.tables.export import ExportSummary, picks_for_layout
 from dipline.picks import Picks, WallFeature
@@ -42,7 +42,7 @@ def import_wall_features(well_view: WellView) -> None:
 
     if path := choose_file(well_view, "Import breakouts and induced fractures", TABLE_FILES):
         well_view.imported.append(path)
-        read_asking(well_view, view_model.tasks, path, "marks", read_marks, add)
+        read_asking(well_view, view_model.tasks, path, "marks", read_wall_features, add)
 
 
 def export_picks(well_view: WellView) -> None:
@@ -65,7 +65,7 @@ def export_picks(well_view: WellView) -> None:
 
     def chosen() -> tuple[Picks, int]:
         """The picks to write, and how many are left out."""
-        picks = session.placed.exported(proposed.isChecked(), "tick the box to include them")
+        picks = session.placed.picks_for_export(proposed.isChecked(), "tick the box to include them")
         try:
             picks_for_layout(layout.value, picks, session.geometry, only_true_dips=False)
         except MissingInformationError as error:
@@ -104,7 +104,7 @@ def export_wall_features(well_view: WellView) -> None:
     if not features:
         raise DiplineError("There are no breakouts or induced fractures to export. B and I mark them.")
     suggestion = project_path.with_name(f"{project_path.stem}-marks.csv")
-    write = partial(write_marks, features, geometry=session.geometry, overwrite=True)
+    write = partial(write_wall_features, features, geometry=session.geometry, overwrite=True)
     export(well_view, f"{len(features):,} wall features", suggestion, file_filter("Tables", [".csv", ".xlsx"]), write)
 
 

@@ -20,7 +20,7 @@ from dipline.formats.tables import with_survey_read
 from dipline.image_log import LogOptions
 from dipline.option_names import option
 from dipline.picks import Picks
-from dipline.project import ProjectFile, places
+from dipline.project import ProjectFile, project_paths
 from dipline.session.document import Document
 from dipline.session.opening import start_project
 from dipline.session.session import Session
@@ -66,12 +66,12 @@ def review(
     from dipline.ui.opening import OpenRequest
 
     with application() as in_qt_host:
-        project = next((found.path for found in places.find_projects(file.path, file.fingerprint)), None)
+        project = next((found.path for found in project_paths.find_projects(file.path, file.fingerprint)), None)
         session = Session(start_project(file, options) if project is None else Document(ProjectFile(project)))
         print(f"Your work is saved as you go, in {session.document.path}", file=sys.stderr)
         request = OpenRequest(file.path, LogOptions() if project is None else options)
         show_until_closed(session, request, file, in_qt_host)
-    return session.placed.delivered(session.placed.interpreted)
+    return session.placed.on_own_images(session.placed.interpreted)
 
 
 def _saved(values: NDArray[Any], name: str, folder: Path) -> Path:

@@ -36,7 +36,7 @@ def on_picked_image(table: Picks, placed: PlacedProject) -> Picks:
     return as_reference(table.changed(apparent_azimuth_deg=azimuth_deg), picked.frame)
 
 
-def against_project(
+def compare_picks_to_project(
     candidates: Picks, placed: PlacedProject, blind: bool, blind_option: str
 ) -> tuple[ScoredPicks, list[str]]:
     """What counts when picks on a project's picked image are scored against it, and notes on what is left out.
@@ -65,7 +65,7 @@ def _why_no_depths(placed: PlacedProject, blind: bool) -> str:
     return "The project has no reviewed depths to score. Mark an interval as reviewed in the window."
 
 
-def project_against(
+def compare_project_to_reference(
     placed: PlacedProject, reference: Picks | PlacedProject, from_m: float | None = None, to_m: float | None = None
 ) -> tuple[ScoredPicks, list[str]]:
     """What counts when a project's interpretation is scored against a table or another project, and notes on that.

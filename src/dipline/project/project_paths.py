@@ -25,7 +25,7 @@ def place_in_documents(log: Path, fingerprint: str) -> Path:
 def find_projects(log: Path, fingerprint: str, well: str | None = None) -> list[ProjectSummary]:
     """The projects that hold this log, the one last edited first. With a `well`, those made for another are left out.
 
-    They are looked for in the log's folder, in the user's documents, and wherever their work went on.
+    They are looked for in the log's folder, in the user's documents, and wherever Save As has put them.
     A damaged one in the log's own place is reported, unless there is a sound one.
     """
     usual = [place_in_documents(log, fingerprint), *places_beside(log, fingerprint)]
@@ -50,11 +50,11 @@ def find_projects(log: Path, fingerprint: str, well: str | None = None) -> list[
     return sorted(found.values(), key=lambda summary: summary.last_edited, reverse=True)
 
 
-def note_move(old: Path, new: Path) -> None:
-    """Remember where a project went on. That is kept with the settings, since the old file may be unwritable."""
+def record_save_as(old: Path, new: Path) -> None:
+    """Record a project's new path after Save As. It is kept with the settings, since the old file may be unwritable."""
     with suppress(OSError):
-        _move_note(old).parent.mkdir(parents=True, exist_ok=True)
-        _move_note(old).write_bytes(os.fsencode(new.resolve()))
+        _save_as_record(old).parent.mkdir(parents=True, exist_ok=True)
+        _save_as_record(old).write_bytes(os.fsencode(new.resolve()))
 
 
 def make_documents_folder() -> None:
@@ -72,15 +72,15 @@ def _projects_in(folder: Path) -> list[Path]:
 
 
 def _with_successors(place: Path) -> list[Path]:
-    """Those that exist, of a project and the files in which its work went on after Save As."""
+    """Those that exist, of a project and the files that Save As has made of it."""
     chain = [place]
     with suppress(OSError):
-        while (successor := Path(os.fsdecode(_move_note(chain[-1]).read_bytes()))) not in chain:
+        while (successor := Path(os.fsdecode(_save_as_record(chain[-1]).read_bytes()))) not in chain:
             chain.append(successor)
     return list(filter(os.path.isfile, chain))
 
 
-def _move_note(project: Path) -> Path:
+def _save_as_record(project: Path) -> Path:
     return user_folder("settings") / "moved" / hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:32]
 
 

@@ -16,28 +16,28 @@ from dipline.picks.wall_features import WallFeature, WallFeatureKind
 from dipline.units import degrees_per, metres_per
 
 
-def read_marks(
+def read_wall_features(
     path: str | Path,
     *,
     depth_unit: str | None = None,
     columns: Mapping[str, str] | None = None,
     well: str | None = None,
 ) -> tuple[tuple[WallFeature, ...], tuple[str, ...]]:
-    """The marks in our own table, Geolog's sticks or WellCAD's breakouts, and notes on what was skipped.
+    """The wall features in our own table, Geolog's sticks or WellCAD's breakouts, and notes on what was skipped.
 
     The keywords are as for `read_picks`.
     """
-    return marks_in_tables(read_tables(Path(path)), depth_unit=depth_unit, columns=columns, well=well)
+    return wall_features_in_tables(read_tables(Path(path)), depth_unit=depth_unit, columns=columns, well=well)
 
 
-def marks_in_tables(
+def wall_features_in_tables(
     tables: Sequence[Table],
     *,
     depth_unit: str | None = None,
     columns: Mapping[str, str] | None = None,
     well: str | None = None,
 ) -> tuple[tuple[WallFeature, ...], tuple[str, ...]]:
-    """As `read_marks`, for a file that `read_tables` has read."""
+    """As `read_wall_features`, for a file that `read_tables` has read."""
     table = Columns(tables, "marks", depth_unit, columns, well)
     classes = read_classes(table)
     # WellCAD's breakout log needs no class to say what its rows are.
@@ -46,13 +46,13 @@ def marks_in_tables(
     )
     kinds = [mark_kind(name) if name else unclassed for name in classes]
     table.skip(np.array([kind is None for kind in kinds], bool), "not classed as breakout or induced fracture")
-    return marks_in(table, kinds, table.depths_m("depth"), table.azimuths_deg("azimuth")), tuple(table.notes)
+    return wall_features_in(table, kinds, table.depths_m("depth"), table.azimuths_deg("azimuth")), tuple(table.notes)
 
 
-def marks_in(
+def wall_features_in(
     table: Columns, kinds: Sequence[WallFeatureKind | None], middle_m: Floats, azimuth_deg: Floats
 ) -> tuple[WallFeature, ...]:
-    """A mark for each row that has a kind, a depth and an azimuth."""
+    """A wall feature for each row that has a kind, a depth and an azimuth."""
     wanted: Bools = np.array([kind is not None for kind in kinds], bool)
     if not wanted.any():
         return ()
