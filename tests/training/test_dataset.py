@@ -43,8 +43,13 @@ def test_labels_lie_on_the_lines_however_the_patch_is_turned(shipped, turn):
 def test_a_patch_is_what_the_picker_shows_the_model():
     well, model, shown = reviewed.well(length_m=1.0), load_model(device="cpu"), []
     well = replace(well, log=replace(well.log, values=np.exp(well.log.values / 10), high_is="dark"))
-    run = model.run
-    model.run = lambda image: (shown.append(image), run(image))[1]
+    run = model.devices.run
+
+    def record_and_run(images):
+        shown.extend(images)
+        return run(images)
+
+    model.devices.run = record_and_run
     pick(well.log, model)
     dataset = WellDataset(all_taught(well), model.description)
     for level in dataset.levels:
