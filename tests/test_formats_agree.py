@@ -9,6 +9,8 @@ from logs.writers import FORMATS, Sample, save_as
 import dipline
 from dipline.simulation import Well
 
+AS_THEY_LOOK = {"conductive fracture": "dark fracture", "resistive fracture": "bright fracture"}
+
 
 @pytest.fixture(scope="module")
 def well():
@@ -28,7 +30,9 @@ def test_the_same_picks_from_each_format(form, well, tmp_path):
     path, needed = save_as(form, tmp_path, sample)
     picks = dipline.pick(dipline.open_log(path, **needed))
     assert len(picks) == len(expected) > 8
-    assert picks.class_name.tolist() == expected.class_name.tolist()
+    # Neither a picture nor a WellCAD array says that it is electrical.
+    names = AS_THEY_LOOK if form.startswith(("tiff", "wellcad")) else {}
+    assert picks.class_name.tolist() == [names.get(name, name) for name in expected.class_name]
     assert picks.depth_m == pytest.approx(expected.depth_m, abs=1e-4)
     assert picks.apparent_dip_deg == pytest.approx(expected.apparent_dip_deg, abs=0.05)
     assert picks.apparent_azimuth_deg == pytest.approx(expected.apparent_azimuth_deg, abs=0.2)

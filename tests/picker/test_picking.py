@@ -52,10 +52,19 @@ def test_pad_gaps_are_not_arcs(model):
     assert picks.arcs[0] == ()
 
 
-@pytest.mark.parametrize(("high_is", "name"), [("bright", "conductive fracture"), ("dark", "resistive fracture")])
-def test_the_class_follows_how_high_values_are_drawn(model, high_is, name):
+@pytest.mark.parametrize(
+    ("kind", "high_is", "name"),
+    [
+        ("electrical", "bright", "conductive fracture"),
+        ("electrical", "dark", "resistive fracture"),
+        ("acoustic", "bright", "dark fracture"),
+        ("acoustic", "dark", "bright fracture"),
+    ],
+)
+def test_the_class_follows_how_high_values_are_drawn(model, kind, high_is, name):
     beds = sum(draw(GEOMETRY, TOP_M + 0.15 * k, 20, 300, ("rising edge", "falling edge")[k % 2]) for k in range(1, 8))
-    picks = pick(log_of(beds + 1.5 * draw(GEOMETRY, MIDDLE_M, 65, 130, "dark line"), GEOMETRY, high_is=high_is), model)
+    values = beds + 1.5 * draw(GEOMETRY, MIDDLE_M, 65, 130, "dark line")
+    picks = pick(log_of(values, GEOMETRY, kind=kind, high_is=high_is), model)
     assert picks.class_name[picks.apparent_dip_deg > 40].tolist() == [name]
 
 
