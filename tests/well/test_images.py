@@ -152,6 +152,26 @@ def test_true_azimuths_from_another_north_are_flagged(tmp_path):
     for image in session.interpretation.images:
         Review(session).add(trace(101 + image.id), image=image)
     assert session.rows.flag.tolist() == ["", "azimuth from magnetic north"]
+    # Views name the north of the image on show, so it is the other's picks that need the flag.
+    session.work_on(1)
+    assert session.rows.flag.tolist() == ["azimuth from true north", ""]
+    session.document.close()
+
+
+@pytest.mark.parametrize(("stated", "north"), [(["NORTH. MAG"], "magnetic north"), ([], "north as logged")])
+def test_a_declination_given_to_one_of_two_images_leaves_them_aligned_and_flags_the_other(tmp_path, stated, north):
+    first = write_log(tmp_path / "first.las", parameters=["ORIENT. NORTH", *stated])
+    second = write_log(tmp_path / "second.las", "AMP", "", ["ORIENT. NORTH", *stated])
+    session = Session(start_project(first, LogOptions(investigation_m=0.0, vertical=True)))
+    session.do(image_edits.adding_image(session.document.project, second, LogOptions()))
+    for image in session.interpretation.images:
+        Review(session).add(to_traces(101 + image.id, 40, 100, DIAMETER_M), image=image)
+    image = session.image
+    options = image.options.corrected(declination_deg=15.0)
+    session.do(image_edits.correcting_image(session.document.project, image, first, options))
+    assert session.rows.apparent_azimuth_deg == pytest.approx([100, 100])
+    assert session.rows.true_azimuth_deg == pytest.approx([115, 100])
+    assert session.rows.flag.tolist() == ["", f"azimuth from {north}"]
     session.document.close()
 
 

@@ -1,6 +1,7 @@
 """The one place where pixels become depths and dips, and where a plane is carried from one image to another."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.geometry import arcs, intervals
 from dipline.geometry.arrays import Floats, Objects
-from dipline.geometry.orientation import AS_LOGGED, north_name
+from dipline.geometry.orientation import AS_LOGGED, Orientation, north_name
 from dipline.geometry.sinusoid import amplitudes_m, to_traces, wrap_deg
 from dipline.picks import Picks, WallFeature
 from dipline.picks.classes import renamed
@@ -28,6 +29,7 @@ class Frames:
 
     def __init__(self, images: Sequence[WellImage], removed: Sequence[WellImage] = ()) -> None:
         self.first = images[0]
+        self._images = images
         self._by_id = {image.id: image for image in (*removed, *images)}
         oriented = (image for image in images if image.frame.orientation.oriented_to is not None)
         self._first_oriented = next(oriented, self.first)
@@ -46,8 +48,8 @@ class Frames:
         for image_id, rows in zip(image_ids, rows_by_image, strict=True):
             image = self[image_id]
             own = _place(picks if len(image_ids) == 1 else picks.take(rows), image)
-            parts.append(self.carry(self._with_north_flag(own, image), image, on or image))
-        placed = Picks.join(parts)
+            parts.append(self.carry(own, image, on or image))
+        placed = self._with_north_flags(Picks.join(parts), on or self.first)
         return placed if len(parts) < 2 else placed[np.concatenate(rows_by_image).argsort()]
 
     def carry(self, picks: Picks, source: WellImage, target: WellImage) -> Picks:
@@ -56,7 +58,7 @@ class Frames:
             return picks
         turn_deg = self.turn_deg(source, target, picks.depth_m)
         wider_m = 2 * (target.frame.hole.investigation_m - source.frame.hole.investigation_m)
-        return picks.changed(
+        return self._with_north_flags(picks, target).changed(
             apparent_azimuth_deg=wrap_deg(picks.apparent_azimuth_deg + turn_deg),
             diameter_m=picks.diameter_m + wider_m,
             arcs=[
@@ -97,20 +99,48 @@ class Frames:
         """The parts of the intervals that lie at some depths, on whichever images they were marked."""
         return self.without_depths(spans, intervals.complement(kept_m))
 
-    def _with_north_flag(self, picks: Picks, image: WellImage) -> Picks:
-        """The picks, flagged if their true azimuths count from another north than the project's others do."""
-        own, usual = (each.frame.orientation.true_azimuth_north for each in (image, self._first_oriented))
-        if own == usual or (AS_LOGGED in (own, usual) and "magnetic" not in (own, usual)):
+    def _with_north_flags(self, picks: Picks, shown: WellImage) -> Picks:
+        """The picks, flagged where their true azimuths count from another north than those of the image shown."""
+        if len({image.frame.orientation.true_azimuth_north for image in self._by_id.values()}) == 1:
             return picks
-        flag = f"azimuth from {north_name(own)}"
-        flags = np.where(picks.flag == "", flag, picks.flag + f"; {flag}")
-        return picks.changed(flag=np.where(np.isnan(picks.true_dip_deg), picks.flag, flags))
+        flags = picks.flag.copy()
+        for image in self._by_id.values():
+            north_flag = f"azimuth from {north_name(image.frame.orientation.true_azimuth_north)}"
+            applies = _norths_differ(image.frame.orientation, self._oriented(shown).frame.orientation)
+            own = (picks.image == image.label) & np.isfinite(picks.true_dip_deg)
+            for flag in set(picks.flag[own]):
+                others = [part for part in flag.split("; ") if part not in ("", north_flag)]
+                flags[own & (picks.flag == flag)] = "; ".join([*others, north_flag] if applies else others)
+        return picks.changed(flag=flags)
+
+    def _oriented(self, image: WellImage) -> WellImage:
+        """The image itself if it says how it is oriented. One that does not is as the others."""
+        return self._first_oriented if image.frame.orientation.oriented_to is None else image
 
     def _zero_deg(self, image: WellImage, depth_m: Floats) -> Floats:
-        """Where an image's azimuth 0 lies, clockwise from high side. One that does not say is as the others."""
-        if image.frame.orientation.oriented_to is None:
-            image = self._first_oriented
-        return image.frame.orientation.zero_from_high_side_deg(depth_m)
+        """Where an image's azimuth 0 lies, clockwise from high side."""
+        orientation = self._oriented(image).frame.orientation
+        # Images logged to one north are aligned, although only one of them may have been given its declination.
+        for other in self._images:
+            if _lacks_declination_of(orientation, other.frame.orientation):
+                orientation = replace(orientation, declination_deg=other.frame.orientation.declination_deg)
+        return orientation.zero_from_high_side_deg(depth_m)
+
+
+def _lacks_declination_of(own: Orientation, other: Orientation) -> bool:
+    """Whether two images are logged to the same north, and only the other is turned by a declination."""
+    same_north = own.oriented_to == other.oriented_to == "north" and own.north == other.north
+    return same_north and own.declination_deg is None and bool(other.declination_deg)
+
+
+def _norths_differ(first: Orientation, second: Orientation) -> bool:
+    """Whether two images' true azimuths are known, or likely, to count from different norths."""
+    norths = {first.true_azimuth_north, second.true_azimuth_north}
+    if len(norths) == 1:
+        return False
+    if AS_LOGGED not in norths or "magnetic" in norths:
+        return True
+    return _lacks_declination_of(first, second) or _lacks_declination_of(second, first)
 
 
 def check_comparable(images: Sequence[WellImage]) -> None:
