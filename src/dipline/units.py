@@ -17,6 +17,8 @@ _SPELLINGS = {
 _METRES = {spelling: metres for metres, spellings in _SPELLINGS.items() for spelling in spellings}
 _DEGREES = dict.fromkeys(("°", "º", "deg", "degs", "dega", "degree", "degrees", "d"), 1.0)
 _DEGREES |= dict.fromkeys(("rad", "radian", "radians"), 180 / math.pi)
+# Not "grad", which is also the German for degrees.
+_DEGREES |= dict.fromkeys(("gon", "gons", "gradian", "gradians"), 0.9)
 _LENGTH = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(\D*)", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 

@@ -156,7 +156,7 @@ def test_units_in_the_table_are_used(saved):
         (HEAD + '1.234,"20,5",30\n', "thousands or a decimal"),
         (HEAD + '1,2,"3\n4,5,6\n', "line 2: a quotation mark"),
         (HEAD + "1,2,3\nazimuth,dip,depth_m\n4,5,6\n", "line 3"),
-        (HEAD + "m,gon,gon\n1,2,3\n", "must be in degrees"),
+        (HEAD + "m,mil,mil\n1,2,3\n", "must be in degrees"),
         ("depth_m dip azimuth class\n1 3 bedding\n", "line 2: 3 cells under 4"),
         ("depth_m,dip,azimuth,arcs\n1,2,3,10-20-30\n", "not a list of arcs"),
         ("depth_m,dip,azimuth,status\n1,2,3,accepted\n4,5,6,rejcted\n", "line 3: 'rejcted'"),

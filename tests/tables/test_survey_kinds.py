@@ -201,3 +201,27 @@ def test_a_workbook_of_collars_surveys_and_structures(tmp_path):
     book.save(tmp_path / "drilling.xlsx")
     assert stations(read_survey(tmp_path / "drilling.xlsx", well="D1")[0]) == [[10, 30, 120]]
     assert read_picks(tmp_path / "drilling.xlsx", well="D1").unstated_dip_deg.tolist() == [35]
+
+
+def test_a_title_that_counts_inclination_from_the_horizontal_raises_the_question(saved):
+    path = saved("Inclination is measured from the horizontal\nMD (m),Inclination,Azi\n0,60,120\n100,60,120\n")
+    with pytest.raises(MissingInformationError, match="down_is"):
+        read_survey(path)
+    assert read_survey(path, down_is="positive")[0].inclination_deg.tolist() == [30, 30]
+    assert read_survey(path, columns={"inclination": "Inclination"})[0].inclination_deg.tolist() == [60, 60]
+
+
+def test_angles_in_gon_are_converted(saved):
+    survey, _ = read_survey(saved("MD (m),Inc (gon),Azi (gon)\n0,50,100\n100,50,399\n"), max_dogleg_deg=90)
+    assert survey.inclination_deg == pytest.approx([45, 45])
+    assert survey.azimuth_deg == pytest.approx([90, 359.1])
+
+
+def test_two_unnamed_holes_are_not_woven_into_one(saved):
+    first = "MD (m),Inc,Azi\n0,30,120\n30,30,120\n60,30,120\n90,30,120\n"
+    path = saved(first + "5,35,128\n35,35,128\n65,35,128\n")
+    with pytest.raises(MissingInformationError, match="line 6: the depths start again"):
+        read_survey(path)
+    assert len(read_survey(path, columns={"well": ""})[0].depth_m) == 7
+    repeat_run = saved(first + "5,30.4,120\n35,30.2,121\n65,30,119\n", "repeat.csv")
+    assert len(read_survey(repeat_run)[0].depth_m) == 7

@@ -1,6 +1,7 @@
 """Checks of a survey's stations against what a hole can do, and against the table's own offsets."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from dipline.formats.tables.questions import TableQuestion
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.planes import direction
 from dipline.geometry.sinusoid import turn_deg
+from dipline.option_names import option
 
 _DOGLEG_LENGTH_M = 30.0
 # A smaller turn between close stations is noise, or a short-radius curve.
@@ -19,6 +21,9 @@ _LARGEST_TURN_DEG = 100.0
 _SHORTEST_CHECKED_OFFSET_M = 5.0
 # Offsets may count from another north than the azimuths do.
 _LARGEST_NORTH_DIFFERENCE_DEG = 35.0
+_FEWEST_STATIONS_OF_A_HOLE = 3
+# Two surveys of one hole usually agree more closely than this.
+_ANOTHER_HOLE_DEG = 2.0
 
 
 class Stations(NamedTuple):
@@ -73,6 +78,29 @@ def ask_if_names_are_swapped(table: Columns, depth_m: Floats, max_dogleg_deg: fl
         return
     problem += f" '{names['inclination']}' and '{names['azimuth']}' may be swapped."
     raise TableQuestion(problem, "Inclination and azimuth", answers)
+
+
+def ask_if_holes_are_mixed(table: Columns, stations: Stations) -> None:
+    """Ask where the depths start again and lead another way, since sorting would weave two holes into one."""
+    if "well" in table.given:
+        return
+    as_written = np.argsort(stations.rows)
+    runs = np.split(as_written, np.flatnonzero(np.diff(stations.depth_m[as_written]) < 0) + 1)
+    if min(map(len, runs)) < _FEWEST_STATIONS_OF_A_HOLE:
+        return
+    along = direction(stations.inclination_deg, stations.azimuth_deg)
+    for earlier, later in pairwise(runs):
+        earlier_m = stations.depth_m[earlier]
+        shared = later[(stations.depth_m[later] >= earlier_m[0]) & (stations.depth_m[later] <= earlier_m[-1])]
+        expected = np.column_stack([np.interp(stations.depth_m[shared], earlier_m, axis) for axis in along[earlier].T])
+        apart_deg = np.degrees(np.linalg.norm(along[shared] - expected, axis=1))
+        if len(shared) > 1 and np.median(apart_deg) > _ANOTHER_HOLE_DEG:
+            problem = (
+                f"{table.place(stations.rows[later[0]])}: the depths start again, and the hole points "
+                f"{np.median(apart_deg):.0f}° away from where it did. The table may hold two holes or two surveys."
+            )
+            advice = f"Save each by itself. If all the rows are of one hole, give {option('columns', {'well': ''})}."
+            raise TableQuestion(problem, "Holes", {"All rows are of one hole": {"columns": {"well": ""}}}, advice)
 
 
 def check_doglegs(table: Columns, stations: Stations, max_dogleg_deg: float) -> None:

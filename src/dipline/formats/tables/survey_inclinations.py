@@ -9,6 +9,7 @@ from dipline.formats.delimited import parse_number
 from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.names import has_role
 from dipline.formats.tables.questions import DownIs, Keywords, TableQuestion
+from dipline.formats.tables.titles import states_angles_from_horizontal
 from dipline.geometry.arrays import Floats, Ints
 from dipline.option_names import option
 
@@ -99,12 +100,14 @@ def _stated_convention(
     possible: list[Convention],
     fitting: list[Convention],
 ) -> Convention | None:
-    """What the user, the column's name or its signs say."""
+    """What the user, the column's name or its signs say. A title can put the name in doubt."""
     # One option may serve many files, so it gives way to a column that plainly counts from the vertical.
     plainly_vertical = role == "inclination" and (fitting == ["vertical"] or "dip" in table.names)
     if down_is in possible and not (plainly_vertical and "vertical" in possible):
         return down_is
-    if role == "inclination" and "vertical" in possible:
+    doubted = states_angles_from_horizontal(table.table.titles) and len(possible) > 1
+    settled = plainly_vertical or "inclination" in table.given
+    if role == "inclination" and "vertical" in possible and (settled or not doubted):
         return "vertical"
     known_deg = angle_deg[np.isfinite(angle_deg)]
     if not len(known_deg):

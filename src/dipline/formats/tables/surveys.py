@@ -11,7 +11,13 @@ from dipline.formats.tables.columns import Columns, counted
 from dipline.formats.tables.names import has_role, north_in_name
 from dipline.formats.tables.questions import DownIs, check_choice
 from dipline.formats.tables.sources import read_tables
-from dipline.formats.tables.survey_checks import Stations, ask_if_names_are_swapped, check_doglegs, check_offsets
+from dipline.formats.tables.survey_checks import (
+    Stations,
+    ask_if_holes_are_mixed,
+    ask_if_names_are_swapped,
+    check_doglegs,
+    check_offsets,
+)
 from dipline.formats.tables.survey_inclinations import inclinations_deg
 from dipline.formats.tables.table import Table
 from dipline.formats.tables.titles import north_in, north_of
@@ -76,6 +82,7 @@ def survey_in_tables(
     # A vertical station often has no azimuth, and needs none.
     azimuth_deg = np.where(inclination_deg % 180 == 0, np.nan_to_num(azimuth_deg), azimuth_deg)
     stations = _distinct_stations(table, depth_m, inclination_deg, azimuth_deg)
+    ask_if_holes_are_mixed(table, stations)
     check_doglegs(table, stations, max_dogleg_deg or MAX_DOGLEG_DEG)
     check_offsets(table, stations)
 

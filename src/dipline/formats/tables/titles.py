@@ -33,6 +33,9 @@ _NORTH = re.compile(
 )
 _NORTH_CELLS: dict[str, North] = {"true": "true", "tn": "true", "grid": "grid", "gn": "grid"}
 _NORTH_CELLS |= {"magnetic": "magnetic", "mag": "magnetic", "mn": "magnetic"}
+_FROM_HORIZONTAL = re.compile(
+    r"\b(?:inc|incl|inclinations?|dips?|angles?)\b[^;\t]{0,40}\b(?:from|below|to) (?:the )?horizontal", re.IGNORECASE
+)
 _RIGHT_HAND_RULE = re.compile(r"\brhr\b|(?<!british )\bright[ -]hand(?:ed)? rule", re.IGNORECASE)
 
 
@@ -76,3 +79,8 @@ def north_of(words: Iterable[str]) -> North | None:
 
 def states_right_hand_rule(titles: Iterable[str]) -> bool:
     return any(map(_RIGHT_HAND_RULE.search, titles))
+
+
+def states_angles_from_horizontal(titles: Iterable[str]) -> bool:
+    """Whether a title says something like "Inclination is measured from the horizontal"."""
+    return any(map(_FROM_HORIZONTAL.search, titles))
