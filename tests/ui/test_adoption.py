@@ -5,10 +5,12 @@ from ui import wells
 from ui.driver import choosing, click, clicking, enter
 
 from dipline.errors import DiplineError
+from dipline.evaluation.comparison import Comparison
 from dipline.picks import Picks, Status
 from dipline.picks.placing import from_traces
 from dipline.session import blind
 from dipline.ui.commands.reference import adopt_reference
+from dipline.ui.toolbar import Toolbar
 from dipline.ui.widgets import DropDown
 from dipline.well import Run
 from dipline.well.adoption import adoption
@@ -149,3 +151,17 @@ def test_a_models_class_without_a_group_gets_a_notice_that_offers_the_classes(op
     opened.settle()
     assert session.rows.group.tolist() == ["fracture"]
     assert "ungrouped" not in notices
+
+
+def test_the_panel_says_why_adopted_depths_have_no_score(opened):
+    with_reference(opened)
+    opened.menu("adopt_reference", clicking("1000.55 to 1004.45"))
+    opened.view_model.score.compare(Comparison.ME_REFERENCE)
+    assert "Leaves out 3.9 m adopted from a reference" in opened.well_view.score_panel.caution.text()
+
+
+def test_the_reference_can_be_chosen_in_the_toolbar_of_a_laptop(opened):
+    opened.window.resize(1229, 691)
+    with_reference(opened)
+    opened.keys("Esc")
+    assert opened.window.findChild(Toolbar).reference.isVisible()

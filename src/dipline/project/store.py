@@ -58,7 +58,7 @@ def create_project(path: Path, project: Project) -> None:
     if len(os.fsencode(path.name)) > _LONGEST_NAME_BYTES:
         raise DiplineError(f"Cannot write {path}: the name is too long.")
     if os.path.lexists(path):
-        raise DiplineError(f"{path} already exists. Choose another name.")
+        raise DiplineError(f"{path} already exists, and a project is never replaced. Choose another name.")
     _write_whole(path, project)
 
 

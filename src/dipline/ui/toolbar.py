@@ -49,7 +49,8 @@ class Toolbar(QToolBar):
         self.colour_map = DropDown(((name.capitalize(), name) for name in COLOUR_MAPS), self._set_colour_map)
         self.scale = DropDown(chosen=view_model.viewport.set_scale)
         self.scale.setMinimumContentsLength(6)
-        self.reference = DropDown(chosen=view_model.session.use_reference).narrow(24)
+        self.reference = DropDown(chosen=view_model.session.use_reference).narrow(10)
+        self.colour_map.narrow(7)
         for widget in (self.normalisation, self.colour_map, self.scale):
             self.addWidget(widget)
         self.addSeparator()

@@ -155,10 +155,14 @@ def choose_file(parent: QWidget, title: str, kinds: str) -> Path | None:
     return Path(name) if name else None
 
 
-def choose_output(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Path | None:
-    """A file to write, which is new or which the user has agreed to replace. A bare name gets the suggested suffix."""
+def choose_output(parent: QWidget, title: str, suggestion: Path, kinds: str, may_replace: bool = True) -> Path | None:
+    """A file to write, which is new or which the user has agreed to replace. A bare name gets the suggested suffix.
+
+    Unless it `may_replace`, the user is not asked about an existing file, and the caller must refuse it.
+    """
     dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not may_replace)
     dialog.selectFile(suggestion.name)
     if not accepted(dialog):
         return None
@@ -167,7 +171,11 @@ def choose_output(parent: QWidget, title: str, suggestion: Path, kinds: str) -> 
         return chosen
     # Not left to Qt, which adds a default suffix after some systems' dialogs have asked about the bare name.
     path = chosen.with_name(chosen.name + suggestion.suffix)
-    if path.exists() and not ask(parent, f"{path.name} already exists. Replace it?", "Replace", risky=True):
+    if (
+        may_replace
+        and path.exists()
+        and not ask(parent, f"{path.name} already exists. Replace it?", "Replace", risky=True)
+    ):
         return None
     return path
 

@@ -132,7 +132,8 @@ def export(
 def save_as(well_view: WellView) -> None:
     view_model, document = well_view.view_model, well_view.session.document
     suggestion = document.path.with_name(f"{document.path.stem}-copy{PROJECT_SUFFIX}")
-    if path := choose_output(well_view, "Save As", suggestion, file_filter("Projects", [PROJECT_SUFFIX])):
+    kinds = file_filter("Projects", [PROJECT_SUFFIX])
+    if path := choose_output(well_view, "Save As", suggestion, kinds, may_replace=False):
         document.save_as(path if path.suffix.lower() == PROJECT_SUFFIX else path.with_name(path.name + PROJECT_SUFFIX))
         view_model.saving_changed.emit()
         view_model.say(f"From now on your work is saved in {document.path}.")

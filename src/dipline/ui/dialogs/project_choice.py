@@ -20,12 +20,14 @@ class ProjectChoiceDialog(QDialog):
         self._projects = projects
         self.list = QTreeWidget()
         self.list.setRootIsDecorated(False)
+        self.list.setStyleSheet("QTreeView::item { padding: 3px 14px 3px 0; }")
         self.list.setHeaderLabels(["Project", "Last edited", "Picks and verdicts", "Folder"])
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for project in projects:
             edited = f"{project.last_edited.astimezone():%Y-%m-%d %H:%M:%S}"
-            item = QTreeWidgetItem([project.path.name, edited, f"{project.pick_count:,}", str(project.path.parent)])
-            item.setToolTip(3, tooltip(str(project.path)))
+            path = project.path.absolute()
+            item = QTreeWidgetItem([path.name, edited, f"{project.pick_count:,}", str(path.parent)])
+            item.setToolTip(3, tooltip(str(path)))
             self.list.addTopLevelItem(item)
         self.list.setCurrentIndex(self.list.model().index(0, 0))
         self.list.itemDoubleClicked.connect(self.accept)

@@ -124,24 +124,25 @@ class Inspector(QWidget):
             return f"{len(picks):,} selected" if len(picks) else "Nothing selected"
         parts = [f"Apparent {picks.apparent_dip_deg[0]:.1f}°/{picks.apparent_azimuth_deg[0]:03.0f}°"]
         if math.isfinite(picks.true_dip_deg[0]):
-            north = north_name(session.geometry.orientation.true_azimuth_north)
+            frame = session.document.project.geometry_by_image[picks.image[0]]
+            north = north_name(frame.orientation.true_azimuth_north)
             parts.append(f"true {picks.true_dip_deg[0]:.1f}°/{picks.true_azimuth_deg[0]:03.0f}° from {north}")
         else:
             parts.append("true unknown")
-        if math.isfinite(tvd_m := session.geometry.orientation.tvd_m(picks.depth_m)[0]):
-            parts.append(f"TVD {view_model.depth_text(tvd_m, 2)}")
-        if picks.flag[0]:
-            parts.append(picks.flag[0])
         return " · ".join(parts)
 
     def _origin_text(self, picks: Picks) -> str:
-        """How the one selected pick came to be and, if the project has several images, on which."""
+        """The one selected pick's flag, origin, image and TVD. The flag leads, since a long line is cut short."""
         if len(picks) != 1:
             return ""
         pick = picks[0]
-        if len(self._session.interpretation.images) == 1:
-            return _ORIGIN_TEXTS[pick.origin]
-        return f"{_ORIGIN_TEXTS[pick.origin]} · on {pick.image}"
+        parts = [f"⚠ {pick.flag}"] if pick.flag else []
+        parts.append(_ORIGIN_TEXTS[pick.origin])
+        if len(self._session.interpretation.images) > 1:
+            parts.append(f"on {pick.image}")
+        if math.isfinite(tvd_m := self._session.geometry.orientation.tvd_m(picks.depth_m)[0]):
+            parts.append(f"TVD {self._view_model.depth_text(tvd_m, 2)}")
+        return " · ".join(parts)
 
 
 def _shared(values: list[str]) -> str:

@@ -138,6 +138,9 @@ class ScorePanel(QWidget):
         trained_m = intervals.length_m(session.proposals.trained_m)
         if trained_m and score.comparison is not Comparison.ME_REFERENCE:
             cautions.append(f"Leaves out {self._view_model.depth_text(trained_m, 1)} that the model was trained on.")
+        adopted_m = intervals.length_m(session.placed.adopted_m)
+        if adopted_m and score.comparison is Comparison.ME_REFERENCE:
+            cautions.append(f"Leaves out {self._view_model.depth_text(adopted_m, 1)} adopted from a reference.")
         if lucky := [rule.label for rule, metrics in self._slow.live.items() if metrics.no_better_than_chance]:
             cautions.append(f"No better than chance at {' and at '.join(lucky)}.")
         return [caution for caution in cautions if caution]
