@@ -216,3 +216,14 @@ def test_a_mistake_names_the_keyword(log, picks, keyword, mistake):
 
 def test_numpy_numbers_are_numbers(log):
     assert len(dipline.pick(log, threshold=np.float32(0.5), to_m=np.int64(1501), from_m=np.array(1500.0)))
+
+
+def test_write_picks_never_replaces_the_log_or_survey_that_the_picks_came_from(tmp_path):
+    log_path, survey_path = Path(shutil.copy(resources.EXAMPLE_LOG, tmp_path)), tmp_path / "survey.csv"
+    survey_path.write_text("MD (m),Inc,Azi\n0,2,40\n2000,2,40\n")
+    log = dipline.open_log(log_path, survey=survey_path)
+    picks = dipline.pick(log, to_m=log.geometry.top_m + 1)
+    with pytest.raises(DiplineError, match="one of the inputs"):
+        dipline.write_picks(picks, log_path, layout="las", overwrite=True)
+    with pytest.raises(DiplineError, match="one of the inputs"):
+        dipline.write_picks(Picks.of([1500.5]), survey_path, log, overwrite=True)

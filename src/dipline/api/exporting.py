@@ -73,7 +73,7 @@ def write_picks(
 def _image_names(picks: Picks, geometry: ImageLog | OpenedProject | Geometries) -> list[str]:
     """The `image` column, where a log or a project that is given overrules what the picks remember."""
     if isinstance(geometry, ImageLog):
-        return [ImageName.of(geometry.name, geometry.geometry, geometry.well)] * len(picks)
+        return [ImageName.of(geometry.name, geometry.geometry, geometry.well, geometry.inputs)] * len(picks)
     if isinstance(geometry, OpenedProject):
         return [image_name(geometry, label) for label in picks.image]
     return picks.image.tolist()

@@ -94,4 +94,4 @@ def _model_on_cpu(path: Path | None, modified: object) -> Model:
 
 
 def _named(picks: Picks, log: ImageLog) -> Picks:
-    return picks.changed(image=[ImageName.of(log.name, log.geometry, log.well)] * len(picks))
+    return picks.changed(image=[ImageName.of(log.name, log.geometry, log.well, log.inputs)] * len(picks))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -36,6 +37,7 @@ class ImageLog:
     with fewer rows, keyed by how many rows each row stands for. `notes` tells the user what was done on reading.
     `high_is_known` is False where `high_is` is only a default, which neither the file, the tool nor the user gave.
     `sources` says in words where each value came from, by the field names of LogOptions; "given" is the user's word.
+    `inputs` are the files that `open_log` read it from, which no export of its picks may replace.
     """
 
     name: str
@@ -53,6 +55,7 @@ class ImageLog:
     curves: tuple[Curve, ...] = ()
     notes: tuple[str, ...] = ()
     sources: Mapping[str, str] = field(default_factory=dict)
+    inputs: tuple[Path, ...] = ()
 
     @property
     def columns(self) -> int:

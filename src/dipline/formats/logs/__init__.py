@@ -58,13 +58,15 @@ def open_log(
     """
     options = options or LogOptions()
     survey_notes: tuple[str, ...] = ()
+    inputs = [Path(path).absolute()]
     if isinstance(fields.get("survey"), str | Path):
         from dipline.formats.tables import with_survey_read
 
+        inputs.append(Path(fields["survey"]).absolute())
         fields, survey_notes = with_survey_read(vars(options) | fields, Path(path))
     options = replace(options, **without_survey_keywords(fields))
     log = load_image(scan_log(Path(path), progress, options).image(options.image), options)
-    return replace(log, notes=log.notes + survey_notes)
+    return replace(log, notes=log.notes + survey_notes, inputs=tuple(inputs))
 
 
 def without_survey_keywords(fields: dict[str, Any]) -> dict[str, Any]:
