@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 from ui.driver import click, clicking, enter, filling, retype
 from ui.wells import PLANES, STEP_M, trace_of, write_log
 
@@ -286,3 +287,24 @@ def test_holding_space_shows_the_bare_image(picked):
     assert picked.track.grab().toImage() != with_picks
     QTest.keyRelease(picked.track, Qt.Key.Key_Space)
     assert picked.track.grab().toImage() == with_picks
+
+
+def test_an_acoustic_image_has_no_conductive_fracture_among_its_classes_or_keys(app, tmp_path):
+    app.open(write_log(tmp_path / "two.las", second_image=True), enter)
+    app.menu("add_image", enter)
+    app.view_model.show_image("picks", 1)
+    classes, shown = app.session.interpretation.classes, []
+
+    def read_names(dialog):
+        shown.extend(line.name.text() for line in dialog.lines)
+        click(dialog, "Keep")
+
+    app.menu("classes", read_names)
+    assert shown[1:3] == ["dark fracture", "bright fracture"]
+    assert app.session.interpretation.classes == classes
+
+    def read_keys(dialog):
+        assert "Dark fracture" in [each.text() for each in dialog.findChildren(QLabel)]
+        dialog.reject()
+
+    app.menu("keys", read_keys)

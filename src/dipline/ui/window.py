@@ -115,7 +115,7 @@ class MainWindow(QMainWindow):
         from dipline.ui.actions import key_sections
         from dipline.ui.dialogs.keys import KeysDialog
 
-        classes = self.well_view.session.interpretation.classes if self.well_view else STANDARD_CLASSES
+        classes = self.well_view.session.classes if self.well_view else STANDARD_CLASSES
         accepted(KeysDialog(self, key_sections(classes)))
 
     def show_well(self, well_view: "WellView") -> None:

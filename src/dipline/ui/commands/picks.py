@@ -29,7 +29,7 @@ def set_class(well_view: WellView, key: str) -> None:
 
 def edit_classes(well_view: WellView) -> None:
     session = well_view.session
-    dialog = ClassesDialog(well_view, session.interpretation)
+    dialog = ClassesDialog(well_view, session.interpretation, session.image)
     edit = dialog.run("Keep", dialog.edit)
     if edit is None:
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QFormLayout, QFrame, QGridLayout, QLineEdit, QScrollArea, QWidget
 
@@ -9,7 +10,7 @@ from dipline.errors import DiplineError
 from dipline.picks.classes import GROUPS, STANDARD_CLASSES, PickClass
 from dipline.ui.dialogs.form import Form
 from dipline.ui.widgets import DropDown, button, label, row, sign_icon
-from dipline.well import Edit, Interpretation
+from dipline.well import Edit, Interpretation, WellImage
 from dipline.well.classes import set_classes
 
 _NEW_COLOURS = ("#e69f00", "#a6d854", "#b39ddb", "#80deea", "#ffab91", "#bdbdbd")
@@ -59,11 +60,11 @@ def _chosen_group(class_name: str, drop_down: DropDown) -> str:
 class _ClassRow:
     """One class's widgets. `old_name` is empty for a class that is being added, whose group is not chosen yet."""
 
-    def __init__(self, pick_class: PickClass, grid: QGridLayout) -> None:
+    def __init__(self, pick_class: PickClass, shown_name: str, grid: QGridLayout) -> None:
         self.old_name = pick_class.name
         self.colour = pick_class.colour
         self.removed = False
-        self.name = QLineEdit(pick_class.name, maxLength=60)
+        self.name = QLineEdit(shown_name, maxLength=60)
         self.group = _group_drop_down(pick_class.group if self.old_name else None)
         self.key = DropDown([("none", ""), *((key, key) for key in _KEYS)], focus=True)
         self.key.value = pick_class.key
@@ -71,7 +72,8 @@ class _ClassRow:
         self._swatch.setIcon(sign_icon("■", QColor(self.colour)))
         remove = button("Remove", self._remove, focus=True)
         self._widgets = self.name, self.group, self._swatch, self.key, remove
-        if any(pick_class.name == standard.name for standard in STANDARD_CLASSES):
+        self._is_standard = any(pick_class.name == standard.name for standard in STANDARD_CLASSES)
+        if self._is_standard:
             for widget in (self.name, self.group, remove):
                 widget.setEnabled(False)
         line = grid.rowCount()
@@ -80,7 +82,8 @@ class _ClassRow:
 
     @property
     def value(self) -> PickClass:
-        name = " ".join(self.name.text().split())
+        # A standard class keeps its name, whatever it is called on this image.
+        name = self.old_name if self._is_standard else " ".join(self.name.text().split())
         group = _chosen_group(name, self.group) if name else ""
         return PickClass(name, group, self.colour, self.key.value)
 
@@ -96,14 +99,15 @@ class _ClassRow:
 
 
 class ClassesDialog(Form):
-    def __init__(self, parent: QWidget, interpretation: Interpretation) -> None:
+    def __init__(self, parent: QWidget, interpretation: Interpretation, image: WellImage) -> None:
         super().__init__(parent, "Classes", _EXPLANATION)
         self._interpretation = interpretation
         table = QWidget()
         self._grid = QGridLayout(table)
+        self._grid.setAlignment(Qt.AlignmentFlag.AlignTop)
         for column, title in enumerate(("Name", "Group", "Colour", "Key")):
             self._grid.addWidget(label(title, bold=True), 0, column)
-        self.lines = [_ClassRow(pick_class, self._grid) for pick_class in interpretation.classes]
+        self.lines = [_ClassRow(each, image.class_name(each.name), self._grid) for each in interpretation.classes]
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(table)
         self._scroll.setMinimumSize(560, 300)
@@ -125,5 +129,5 @@ class ClassesDialog(Form):
         taken = {line.key.value for line in self.lines if not line.removed}
         key = next((key for key in _KEYS if key not in taken), "")
         colour = _NEW_COLOURS[(len(self.lines) - len(STANDARD_CLASSES)) % len(_NEW_COLOURS)]
-        self.lines.append(_ClassRow(PickClass("", "", colour, key), self._grid))
+        self.lines.append(_ClassRow(PickClass("", "", colour, key), "", self._grid))
         self.lines[-1].name.setFocus()
