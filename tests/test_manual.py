@@ -6,12 +6,9 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pytest
-from logs.writers import made_up, write_dlis
 
 import dipline
-from dipline import resources
 from dipline.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -32,13 +29,6 @@ def _files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("manual")
     assert main(["simulate", "-o", str(folder / "well.las"), "--length", "2.5m"]) == 0
     assert main(["pick", str(folder / "well.las"), "-o", str(folder / "picked.dipline")]) == 0
-    write_dlis(folder / "well.dlis", made_up(name="FMI_DYN"))
-    (folder / "survey.csv").write_text("MD (m),Inclination,Azimuth\n0,0,0\n2000,10,45\n")
-    shutil.copy(resources.MODEL, folder / "exported.onnx")
-    book = openpyxl.Workbook()
-    for row in (["Depth", "Dip", "Azimuth"], [5000, 30, 120]):
-        book.active.append(row)
-    book.save(folder / "dips.xlsx")
     return folder
 
 
@@ -79,6 +69,19 @@ def test_links(page):
         if heading:
             titles = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_menu_entries_exist(page, qapp):
+    from dipline.ui.actions import MENUS
+
+    for menu, first_word in re.findall(r"(\w+) ▸ (\w+)", page.read_text(encoding="utf-8")):
+        assert any(action.title.startswith(first_word) for action in MENUS[menu] if action), f"{menu} ▸ {first_word}"
+
+
+def test_every_picture_is_shown():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert set(re.findall(r"]\(images/(.*?)\)", text)) == {path.name for path in (ROOT / "docs" / "images").iterdir()}
 
 
 def test_help_shows_every_page_and_follows_links(qapp):
