@@ -58,7 +58,7 @@ def main() -> None:
         rounds = [stage_times_s(_BARE, environment) + stage_times_s(_DIPLINE, environment) for _ in range(runs + 1)][1:]
     print(f"Seconds from launch, {runs} warm runs, platform {environment.get('QT_QPA_PLATFORM', 'native')}")
     print(f"{'':32}{'median':>8}{'least':>8}{'most':>8}")
-    titles = ("bare Qt window painted", "start page painted (target 1.5)", "menus ready, the rest loaded")
+    titles = ("bare Qt window painted", "start page painted", "menus ready, the rest loaded")
     for title, times_s in zip(titles, zip(*rounds, strict=True), strict=True):
         print(f"{title:32}{statistics.median(times_s):8.2f}{min(times_s):8.2f}{max(times_s):8.2f}")
 

@@ -1,6 +1,6 @@
 """How long a stereonet of synthetic poles takes to redraw: python benchmarks/stereonet.py
 
-The target is 100 ms for 20,000 poles. Each redraw starts from the pick table, and includes the mean plane and the blind
+Each redraw starts from the pick table, and includes the mean plane and the blind
 zone. The baseline draws only the poles, one antialiased circle at a time. mplstereonet is timed too if it is installed.
 """
 

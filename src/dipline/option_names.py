@@ -5,7 +5,10 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from dipline.units import parse_length_m
+
 _KEYWORD = re.compile(r"`([a-z_]+)=([^`]*)`")
+_EXAMPLE_IN_METRES = re.compile(r"(?<=` \(such as )[\d.]+ for ")
 _PLAIN_WORD = re.compile(r"[\w.,:/=+-]+")
 _UNIT_SUFFIX = re.compile(r"_(m|deg)$")
 
@@ -17,6 +20,15 @@ def option(keyword: str, value: object = None) -> str:
     "`depth_unit='ft'`"
     """
     return f"`{keyword}=`" if value is None else f"`{keyword}={value!r}`"
+
+
+def example_length(typed: str) -> str:
+    """A length as Python takes it, for a message. The commands and the window show it as it is typed there.
+
+    >>> example_length("8.5in")
+    '0.2159 for 8.5in'
+    """
+    return f"{parse_length_m(typed):g} for {typed}"
 
 
 def flag(keyword: str) -> str:
@@ -38,7 +50,7 @@ def respelled(message: str, spell: Callable[[str, Any], str]) -> str:
             return found[0]
         return spell(found[1], value)
 
-    return _KEYWORD.sub(replacement, message)
+    return _KEYWORD.sub(replacement, _EXAMPLE_IN_METRES.sub("", message))
 
 
 def for_command_line(message: str) -> str:

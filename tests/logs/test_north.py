@@ -53,6 +53,11 @@ def test_spellings_of_north(tmp_path, name, spellings, expected):
         ([TO_NORTH, "MDEC.deg 15 :"], {"north": "magnetic"}, (55, "true")),
         (["ORIENT. MN :"], {}, (40, "magnetic")),
         (["ORIENT. MN :", "MAG_DEC. 3,5 W :"], {}, (36.5, "true")),
+        (["ORIENT. MN :", "MDEC.deg 15 : declination, west"], {}, (25, "true")),
+        (["ORIENT. MN :", "MDEC.deg -15 : declination, west"], {}, (25, "true")),
+        (["ORIENT. MN :", "MDEC.deg 15 : declination, west negative"], {}, (55, "true")),
+        (["ORIENT. MN :", "MDEC.deg 15 : east (+) or west (-)"], {}, (55, "true")),
+        (["ORIENT. MN :", "MDEC.rad 0.261799388 :"], {}, (55, "true")),
         (["ORIENT. MN :", "MDEC.mil 15 :"], {}, (40, "magnetic")),
         (["ORIENT. MN :", "MDEC.deg 15 :"], {"declination_deg": 10}, (50, "true")),
         (["ORIENT. MN :", "MDEC.deg 15 :"], {"north": "true"}, (40, "true")),
@@ -65,6 +70,7 @@ def test_north_oriented_image(tmp_path, vertical, parameters, given, expected):
 
 def test_a_declination_with_no_north_is_pointed_out(tmp_path):
     assert noted(opened(log_with(tmp_path, TO_NORTH, "MDEC.deg 15 :")), "`north='magnetic'`")
+    assert noted(opened(log_with(tmp_path, "ORIENT. MN :", "MDEC. 15 30 00 W :")), "`declination_deg=`")
 
 
 @pytest.mark.parametrize(

@@ -139,3 +139,10 @@ def test_a_whole_plane_with_a_group_is_a_plane(saved, cell, group):
 def test_a_header_with_a_name_too_many_is_refused_where_it_is_not_clear_which(saved):
     with pytest.raises(DiplineError, match="every row is one cell short"):
         read_picks(saved("Depth (m),Dip,Azimuth\n1,2\n3,4\n"))
+
+
+def test_python_is_warned_of_rows_that_are_skipped(tmp_path):
+    (tmp_path / "a.csv").write_text("Depth (m),True dip,True azimuth\n10,30,120\n11,,\n")
+    with pytest.warns(UserWarning, match="a.csv: Skipped 1 row") as caught:
+        assert len(read_picks(tmp_path / "a.csv")) == 1
+    assert caught[0].filename == __file__

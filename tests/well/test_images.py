@@ -11,6 +11,7 @@ import dipline
 from dipline.cli import main
 from dipline.errors import DiplineError
 from dipline.formats.logs import scan_log
+from dipline.formats.tables import read_survey
 from dipline.geometry.sinusoid import to_traces
 from dipline.geometry.survey import Survey
 from dipline.image_log import LogOptions
@@ -170,7 +171,9 @@ def test_a_declination_given_to_one_of_two_images_leaves_them_aligned_and_flags_
     options = image.options.corrected(declination_deg=15.0)
     session.do(image_edits.correcting_image(session.document.project, image, first, options))
     assert session.rows.apparent_azimuth_deg == pytest.approx([100, 100])
-    assert session.rows.true_azimuth_deg == pytest.approx([115, 100])
+    # What is plotted and averaged never mixes norths. An export has each pick's own.
+    assert session.rows.true_azimuth_deg == pytest.approx([115, np.nan], nan_ok=True)
+    assert session.placed.on_own_images(session.rows).true_azimuth_deg == pytest.approx([115, 100])
     assert session.rows.flag.tolist() == ["", f"azimuth from {north}"]
     session.document.close()
 
@@ -240,6 +243,21 @@ def test_a_fracture_is_conductive_only_on_an_image_that_can_tell(rig, layout):
         ("conductive fracture", "fracture"),
         ("dark fracture", "fracture"),
     ]
+
+
+def test_no_export_replaces_a_survey_that_the_project_was_given(tmp_path, capsys):
+    surveys = [tmp_path / "planned.csv", tmp_path / "final.csv"]
+    for inclination_deg, path in enumerate(surveys, 5):
+        path.write_text(f"MD (m),Inc,Azi\n0,{inclination_deg},40\n200,{inclination_deg},40\n")
+    file = write_log(tmp_path / "a.las")
+    session = Session(start_project(file, LogOptions(investigation_m=0.0, survey=read_survey(surveys[0])[0])))
+    Review(session).add(trace(101))
+    options = session.image.options.corrected(survey=read_survey(surveys[1])[0])
+    session.do(image_edits.correcting_image(session.document.project, session.image, file, options))
+    session.document.close()
+    for path in surveys:
+        assert main(["export", str(session.document.path), "-o", str(path), "--overwrite"]) == 2
+        assert "one of the inputs" in capsys.readouterr().err
 
 
 def test_unknown_polarity_gives_dark_and_bright_until_it_is_said(tmp_path):

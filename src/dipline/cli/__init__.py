@@ -21,7 +21,7 @@ COMMANDS = {
     "export": "write a project's interpretation as a table",
     "report": "write a project's report as a PDF",
     "gate": "check a model against wells with reference picks, under a tolerance",
-    "train": "train the model, or teach it the reviewed depths of projects",
+    "train": "train the model on simulation, or on the reviewed depths of projects",
     "simulate": "write a synthetic well and its true picks",
     "doctor": "list versions, providers and plugins, and run a short self-test",
 }
@@ -62,6 +62,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except DiplineError as error:
         print(f"dipline: {for_command_line(str(error))}", file=sys.stderr)
         return _BAD_INPUT
+    except BrokenPipeError:  # whoever was reading the output has stopped
+        return _INTERRUPTED
     except OSError as error:
         print(f"dipline: {error.filename or 'The system reports'}: {error.strerror or error}", file=sys.stderr)
         return _BAD_INPUT

@@ -1,4 +1,4 @@
-"""`dipline train`: teach the model the reviewed depths of projects, or train it on simulation."""
+"""`dipline train`: train the model on the reviewed depths of projects, or on simulation."""
 
 import argparse
 import json

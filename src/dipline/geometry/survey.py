@@ -28,6 +28,7 @@ class Survey:
     One station at depth 0 is a straight hole, of any length.
     `tie_m` is a measured depth within the survey and its true vertical depth, or is empty.
     `north` is what the azimuths count from, or None where nothing says.
+    `file` is the full path that it was read from, if any, which no output may replace.
     """
 
     depth_m: Floats
@@ -35,6 +36,7 @@ class Survey:
     azimuth_deg: Floats
     tie_m: Floats = field(default_factory=lambda: np.empty(0))
     north: North | None = None
+    file: str = field(default="", compare=False)
 
     @classmethod
     def straight(cls, inclination_deg: float, azimuth_deg: float, north: North | None = None) -> "Survey":

@@ -11,7 +11,7 @@ from dipline.picker.contract import TrainedDepths
 def trained_spans_m(
     trained_on: Iterable[TrainedDepths], well: str, fingerprints: Collection[str], log: ImageLog
 ) -> Floats:
-    """`log` is the image in use. If it taught the model and has had its depths corrected since, the spans follow."""
+    """`log` is the image in use. If the model trained on it and its depths have been corrected since, spans follow."""
     spans_m = []
     for each in trained_on:
         same_file = each.fingerprint in fingerprints

@@ -67,7 +67,7 @@ class WellSnapshot:
         """The well in a project that was read from a file, with the reference that the window last used."""
         placed = PlacedProject(project)
         on_first_image = Picks.join([placed.picks, placed.undecided]).sorted_by("depth_m")
-        rows = placed.frames.carry(on_first_image, placed.frames.first, image)
+        rows = placed.frames.shown_on(on_first_image, image)
         reference = project.interpretation.reference_or_latest(project.record.view.get("reference"))
         features = placed.wall_features(image)
         return cls(path, project, placed, image, rows, traces_of(rows), features, reference, dict(open_images))
@@ -76,8 +76,7 @@ class WellSnapshot:
         """The snapshot whose rows are only the interpretation, and perhaps the undecided proposals."""
         rows = self.interpreted
         if include_proposed:
-            frames = self.placed.frames
-            undecided = frames.carry(self.placed.undecided, frames.first, self.image)
+            undecided = self.placed.frames.shown_on(self.placed.undecided, self.image)
             rows = Picks.join([rows, undecided]).by_depth()
         return replace(self, rows=rows, traces=traces_of(rows))
 

@@ -1,12 +1,12 @@
 """How a project finds its logs again."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from dipline.well import ReviewRecord
+from dipline.well import ReviewRecord, WellImage
 
 
 def routes_to(log: Path, project: Path) -> list[str]:
@@ -15,6 +15,12 @@ def routes_to(log: Path, project: Path) -> list[str]:
     with suppress(ValueError):  # no relative path leads to another Windows drive
         routes.insert(0, Path(os.path.relpath(log.resolve(), project.resolve().parent)).as_posix())
     return routes
+
+
+def with_survey_paths(record: ReviewRecord, images: Iterable[WellImage], project: Path) -> dict[str, list[str]]:
+    """The record's paths, and those of the files that these images' surveys were read from."""
+    files = [Path(survey.file) for image in images if (survey := image.options.survey) and survey.file]
+    return {**record.paths, **{f"survey {file.name}": routes_to(file, project) for file in files}}
 
 
 def log_candidates(project: Path, record: ReviewRecord, fingerprint: str) -> Iterator[Path]:
@@ -27,7 +33,7 @@ def log_candidates(project: Path, record: ReviewRecord, fingerprint: str) -> Ite
 
 
 def project_inputs(project: Path, record: ReviewRecord) -> list[Path]:
-    """The project and every file that may be one of its logs. No output may replace these."""
+    """The project and every file that may be one of its logs or surveys. No output may replace these."""
     return [project, *(log for fingerprint in record.paths for log in log_candidates(project, record, fingerprint))]
 
 

@@ -6,6 +6,7 @@ The names here are the file format. A field may be added if it has a default; an
 import json
 import zlib
 from collections.abc import Callable, Mapping
+from dataclasses import fields
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -304,7 +305,8 @@ def _plain(value: Any) -> Any:
         return msgspec.to_builtins(zlib.compress(value.astype("<f8").tobytes(), 1))
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
-    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+    # A field that is not compared, such as a survey's file, is no part of the value.
+    return {each.name: getattr(value, each.name) for each in fields(value) if each.compare}
 
 
 def _curve(packed: bytes) -> Floats:

@@ -15,7 +15,7 @@ from dipline.picks import Picks
 from dipline.project import ProjectFile, create_project, schema
 from dipline.project.checks import check_edit, check_picks, check_step, check_table
 from dipline.project.history import edit_from
-from dipline.project.log_paths import rerouted, routes_to
+from dipline.project.log_paths import rerouted, routes_to, with_survey_paths
 from dipline.project.project_paths import record_save_as
 from dipline.project.records import UNREADABLE
 from dipline.project.store import Write
@@ -53,6 +53,8 @@ class Document:
             check_edit(edit, self.project)
         if (unissued := int(edit.added.id.max(initial=-1)) + 1 - self.record.next_id) > 0:
             self.new_ids(unissued)
+        if (paths := with_survey_paths(self.record, edit.after.get("images", ()), self.path)) != self.record.paths:
+            self.set_record(paths=paths)
         step = self.project.position
         self._history[step:] = [edit]
         return self._apply(edit, step + 1, partial(schema.put_history, first_step=step, edits=[edit]))

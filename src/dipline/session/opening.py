@@ -8,7 +8,7 @@ from dipline.errors import DiplineError
 from dipline.formats.logs import LogFile, load_image
 from dipline.image_log import ImageLog, LogOptions
 from dipline.project import ProjectFile, create_project, project_paths, read_project
-from dipline.project.log_paths import rerouted, routes_to
+from dipline.project.log_paths import rerouted, routes_to, with_survey_paths
 from dipline.session.document import Document
 from dipline.well import Interpretation, Project, ReviewRecord
 from dipline.well.image_edits import image_of
@@ -19,7 +19,7 @@ def new_project(path: Path, file: LogFile, log: ImageLog, options: LogOptions) -
     """A project with one image and no picks, which is to be saved at `path`."""
     interpretation = Interpretation((image_of(log, file.fingerprint, options),), header={"well": log.well})
     record = ReviewRecord(paths={file.fingerprint: routes_to(file.path, path)}, last_edited=time_now())
-    return Project(interpretation, record)
+    return Project(interpretation, replace(record, paths=with_survey_paths(record, interpretation.images, path)))
 
 
 def start_project(file: LogFile, options: LogOptions, beside_log: bool = True) -> Document:

@@ -123,7 +123,7 @@ class Session:
 
     def on_image(self, picks: Picks) -> Picks:
         """Picks from `placed` or from a score, as the image being worked on shows them."""
-        return self.placed.frames.carry(picks, self.placed.frames.first, self.image)
+        return self.placed.frames.shown_on(picks, self.image)
 
     def work_on(self, image_id: int) -> None:
         """Show and make picks on another image."""

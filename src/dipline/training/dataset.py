@@ -37,7 +37,7 @@ class WellDataset:
         self.levels = levels_for(self.log.geometry, model)
         picks = Picks.join([split.well.picks, split.well.thinned])
         self._traces = split.well.pixel_traces(picks)
-        self._taught = picks.interpreted & intervals.contains(split.train_m, picks.depth_m)
+        self._trains = picks.interpreted & intervals.contains(split.train_m, picks.depth_m)
         self._kinds = np.array([_kinds(*each) for each in zip(picks.class_name, picks.group, strict=True)], bool)
         self._visible = np.array(
             [arcs.covers(self.log.geometry.to_column_arcs(own), _SECTOR_DEG) for own in picks.arcs]
@@ -72,7 +72,7 @@ class WellDataset:
         amplitude_px = amplitudes_m(curves)
         least_px, most_px = level.amplitudes_px
         near = np.abs(curves[:, 0] - ROWS / 2) < ROWS / 2 + amplitude_px
-        wanted = self._taught & (amplitude_px >= least_px) & (amplitude_px < most_px)
+        wanted = self._trains & (amplitude_px >= least_px) & (amplitude_px < most_px)
 
         def of_near_planes(values: Floats | Bools) -> Tensor:
             return torch.tensor(values[near])[None]

@@ -1,4 +1,4 @@
-"""Which reviewed depths teach the model, which choose its threshold, and which test it."""
+"""Which reviewed depths train the model, which choose its threshold, and which test it."""
 
 import math
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ class Split:
 def split(wells: Sequence[ReviewedWell], start: Model, fold: int = 0) -> list[Split]:
     """The last hole with enough picks is the test, whole. Where none will do, blocks of depth are.
 
-    Blind intervals make the best test. Depths that `start` has learned from can only teach.
+    Blind intervals make the best test. Depths that `start` has learned from serve only for training.
     Where blocks are the test, the FOLDS values of `fold` test each block once.
     """
     _check_depths_agree(wells)
@@ -109,7 +109,7 @@ def blocks_of(spans_m: Floats, least_m: float) -> list[Floats]:
 
 
 def _check_depths_agree(wells: Sequence[ReviewedWell]) -> None:
-    """Rock is held out by depth, so a project that puts the same rows at other depths would teach the test."""
+    """Rock is held out by depth, so a project that puts the same rows at other depths would train on the test."""
     for first, second in combinations(wells, 2):
         same_image = (first.fingerprint, first.log.name) == (second.fingerprint, second.log.name)
         if same_image and RowDepths.of(first.log.geometry) != RowDepths.of(second.log.geometry):
@@ -120,7 +120,7 @@ def _check_depths_agree(wells: Sequence[ReviewedWell]) -> None:
 
 
 def _by_hole(wells: Sequence[ReviewedWell]) -> list[list[ReviewedWell]]:
-    """Projects of one hole go together, or one would teach the rock on which another tests."""
+    """Projects of one hole go together, or one would train on the rock on which another tests."""
     holes: list[list[ReviewedWell]] = []
     for well in wells:
         same = [hole for hole in holes if any(other.is_same_hole(well.name, well.fingerprint) for other in hole)]

@@ -31,7 +31,7 @@ from dipline.training.wells import read_well
 
 _THRESHOLD_FROM_SCRATCH = 0.5
 _WEIGHING_FROM_SCRATCH = 0.5
-_WEIGHING_AFTER_TEACHING = 0.0  # the interpreter has said which faint features count, and weighing would overrule them
+_WEIGHING_AFTER_REVIEW = 0.0  # the interpreter has said which faint features count, and weighing would overrule them
 # Halfway back to the old weights, a model forgets less and has not learned a few picks by heart.
 _SHARES_KEPT = (0.5, 1.0)
 
@@ -51,7 +51,7 @@ def train(
     """Go on from `start`, or from the shipped model. An interrupted run resumes when it is asked for again."""
     if config.from_scratch and (projects or start):
         raise DiplineError(
-            f"{option('from_scratch')} trains on simulation alone. Teach that model afterwards, with {option('start')}."
+            f"{option('from_scratch')} trains on simulation alone. Train it further afterwards, with {option('start')}."
         )
     start = start or resources.MODEL
     device = torch_device(device)
@@ -126,7 +126,7 @@ def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> De
         CLASSES,
         threshold,
         tuple(each for each in trained.values() if len(each.spans_m)),
-        _WEIGHING_AFTER_TEACHING if splits else weighing,
+        _WEIGHING_AFTER_REVIEW if splits else weighing,
     )
 
 

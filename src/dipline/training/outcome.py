@@ -114,7 +114,7 @@ class TrainingOutcome:
             "- A score on the depths that it learned from, or that chose its threshold, means nothing. They are "
             "recorded in the model.\n"
             "- It proposes bedding and dark and bright fractures only. Review every proposal.\n"
-            "- The model file holds the names and depths of the wells that taught it.",
+            "- The model file holds the names and depths of the wells that it was trained on.",
         ]
         return "\n\n".join(parts) + "\n"
 

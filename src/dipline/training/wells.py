@@ -1,4 +1,4 @@
-"""What a project has to teach: an image, and the interpretation of its reviewed depths."""
+"""What a project offers for training: an image, and the interpretation of its reviewed depths."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +22,7 @@ from dipline.well import PlacedProject
 
 @dataclass(frozen=True, eq=False)
 class ReviewedWell:
-    """`picks` are the interpretation and `thinned` the beds set aside, on the image `log`. They teach within `spans_m`.
+    """`picks` are the interpretation and `thinned` the beds set aside, on the image `log`. They count within `spans_m`.
 
     A model is scored within `scored_m` against `truth`, where thinned beds have their status. In `blind_m`, that is
     what was picked before any proposal was shown.
@@ -63,7 +63,7 @@ class ReviewedWell:
 
 
 def read_well(path: Path, progress: Progress) -> ReviewedWell:
-    """What the project at this path has to teach, on its picked image."""
+    """What the project at this path offers for training, on its picked image."""
     project = read_project(path)
     placed, image = PlacedProject(project), project.picked_image
     if not len(placed.reviewed_m):

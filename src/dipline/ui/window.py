@@ -3,6 +3,7 @@
 The start page needs little, so all that works on a project is imported where it is used, or by `preload`.
 """
 
+import gc
 from collections.abc import Collection
 from functools import cached_property, partial
 from importlib import import_module
@@ -72,7 +73,7 @@ class MainWindow(QMainWindow):
     def preload(self) -> None:
         """Import the rest of the window in the background, while the user reads the start page."""
         if not self._actions:
-            self.tasks.start("", lambda _: [import_module(name) for name in _PRELOADED], lambda _: self.equip())
+            self.tasks.start("", lambda _: _import_the_rest(), lambda _: self.equip())
 
     def equip(self) -> None:
         """Make the actions if that is still to do, and bring them up to date."""
@@ -247,3 +248,14 @@ class MainWindow(QMainWindow):
             document = self.well_view.session.document
             parts = [document.path.stem, document.project.well_name]
         self.setWindowTitle(" · ".join(part for part in (*parts, "Dipline") if part))
+
+
+def _import_the_rest() -> None:
+    # Modules stay for good, so looking through them for garbage, now or later, only costs time.
+    gc.disable()
+    try:
+        for name in _PRELOADED:
+            import_module(name)
+        gc.freeze()
+    finally:
+        gc.enable()

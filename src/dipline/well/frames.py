@@ -66,6 +66,18 @@ class Frames:
             ],
         )
 
+    def shown_on(self, picks: Picks, image: WellImage) -> Picks:
+        """Picks from the first image, carried to the one on show.
+
+        Those that count from another north have no true dip there, so that no plot or mean mixes two norths.
+        """
+        picks = self.carry(picks, self.first, image)
+        if not (labels := [other.label for other in self._of_another_north(image)]):
+            return picks
+        foreign = np.isin(picks.image, labels)
+        true_dip_deg, true_azimuth_deg = np.where(foreign, np.nan, picks.angles("true"))
+        return picks.changed(true_dip_deg=true_dip_deg, true_azimuth_deg=true_azimuth_deg)
+
     def turn_deg(self, source: WellImage, target: WellImage, depth_m: Floats) -> Floats:
         """What to add to an azimuth on one image, at each depth, to have the azimuth on another."""
         if source.id == target.id:
@@ -103,15 +115,20 @@ class Frames:
         """The picks, flagged where their true azimuths count from another north than those of the image shown."""
         if len({image.frame.orientation.true_azimuth_north for image in self._by_id.values()}) == 1:
             return picks
-        flags = picks.flag.copy()
+        flags, foreign_ids = picks.flag.copy(), [image.id for image in self._of_another_north(shown)]
         for image in self._by_id.values():
             north_flag = f"azimuth from {north_name(image.frame.orientation.true_azimuth_north)}"
-            applies = _norths_differ(image.frame.orientation, self._oriented(shown).frame.orientation)
+            applies = image.id in foreign_ids
             own = (picks.image == image.label) & np.isfinite(picks.true_dip_deg)
             for flag in set(picks.flag[own]):
                 others = [part for part in flag.split("; ") if part not in ("", north_flag)]
                 flags[own & (picks.flag == flag)] = "; ".join([*others, north_flag] if applies else others)
         return picks.changed(flag=flags)
+
+    def _of_another_north(self, shown: WellImage) -> list[WellImage]:
+        """The images whose true azimuths count from another north than those of the image shown."""
+        orientation = self._oriented(shown).frame.orientation
+        return [image for image in self._by_id.values() if _norths_differ(image.frame.orientation, orientation)]
 
     def _oriented(self, image: WellImage) -> WellImage:
         """The image itself if it says how it is oriented. One that does not is as the others."""

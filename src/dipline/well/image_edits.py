@@ -256,7 +256,7 @@ def _values_of(name: str, *holders: object) -> list[Any]:
 
 def _same(first: object, second: object) -> bool:
     if isinstance(first, Survey | Caliper) and type(second) is type(first):
-        return all(_same(*_values_of(each.name, first, second)) for each in fields(first))
+        return all(_same(*_values_of(each.name, first, second)) for each in fields(first) if each.compare)
     if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
         return np.array_equal(first, second, equal_nan=True)
     return first == second

@@ -66,6 +66,7 @@ class ReviewRecord:
 
     `blind` are the intervals that were reserved, and `seen` those where proposals or a reference have been on show.
     `paths` lists, for each file's fingerprint, where to look for it: first relative to the project.
+    It also lists the surveys that were given, so that no output replaces one.
     `removed_images` keeps the frames of images that undo took away. `identity` is shared by a project's copies.
     """
 

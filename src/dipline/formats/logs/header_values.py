@@ -10,7 +10,7 @@ from dipline.formats.las import Item
 from dipline.formats.logs.arrays import listing, words
 from dipline.formats.logs.channels import ImageChannel
 from dipline.image_log.option_table import LogOption
-from dipline.units import metres_per
+from dipline.units import degrees_per, metres_per
 
 GIVEN = "given"
 DEFAULT = "default"
@@ -119,10 +119,16 @@ def _north(item: Item) -> str | None:
 
 
 def _declination_deg(item: Item) -> float | None:
+    """Degrees east. The side may follow the angle, or stand in the description: "declination, west"."""
     written = _DECLINATION.fullmatch(item.value.lower())
-    if written is None or words(item.unit) not in ("", "deg", "dega", "degree", "degrees"):
+    unit = words(item.unit)
+    size_deg = 1.0 if unit in ("", "dega") else degrees_per(unit)
+    if written is None or size_deg is None:
         return None
-    angle_deg, side = _number(written["angle"]), written["side"] or ""
+    angle_deg, side = _number(written["angle"]) * size_deg, written["side"] or ""
+    described = set(words(item.description).split())
+    if not side and "west" in described and not described & {"east", "negative", "neg", "minus"} and angle_deg > 0:
+        side = "west"
     if abs(angle_deg) > 180 or (side and angle_deg < 0):
         return None
     return -angle_deg if side.startswith("w") else angle_deg

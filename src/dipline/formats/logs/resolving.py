@@ -15,7 +15,7 @@ from dipline.geometry.hole import Caliper, Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import LogOptions
 from dipline.image_log.option_table import LOG_OPTIONS
-from dipline.option_names import option
+from dipline.option_names import example_length, option
 from dipline.units import metres_per
 
 _DEPTH_UNITS = {1.0: "m", 0.3048: "ft"}
@@ -237,7 +237,11 @@ def how_to_give(name: str) -> str:
     described = LOG_OPTIONS[name]
     if described.kind == "choice":
         return " or ".join(option(name, choice) for choice in described.choices)
-    return f"{option(name)} (such as {described.example})" if described.example else option(name)
+    if not described.example:
+        return option(name)
+    if described.kind != "length":
+        return f"{option(name)} (such as {described.example})"
+    return f"{option(name)} (such as {example_length(described.example)})"
 
 
 def _check_hole_direction(options: LogOptions) -> None:

@@ -99,6 +99,10 @@ def _notes(
     if orientation.oriented_to == "high-side":
         if options.declination_deg is not None:
             notes.append("The declination that was given is not used, since the image is oriented to high side.")
+    elif north.value == "magnetic" and orientation.declination_deg is None and stated_declination.source != UNSTATED:
+        notes.append(
+            f"Azimuths stay magnetic, since {stated_declination.source}. Give it with {option('declination_deg')}."
+        )
     elif north.value is None and orientation.declination_deg is None and stated_declination.value:
         notes.append(
             f"The file gives a declination of {stated_declination.value:g}°, but not whether its azimuths are already "

@@ -31,6 +31,8 @@ _LONGEST_QUOTED = 40
 _DRILLING_PREFIX = re.compile(r"\d*[a-z]*(?:bh|dh|dd|rc|mw)[-_ ]?\d", re.IGNORECASE)
 
 UnitSize = Callable[[str], float | None]
+SKIPPED = "Skipped"
+"""The first word of a note on rows that were left out."""
 
 
 class Columns:
@@ -171,7 +173,7 @@ class Columns:
         """Note that these rows are left out."""
         if rows.any():
             lines = self.lines[rows].tolist()
-            self.notes.append(f"Skipped {counted(len(lines), 'row')} {reason} ({name_lines(lines)}).")
+            self.notes.append(f"{SKIPPED} {counted(len(lines), 'row')} {reason} ({name_lines(lines)}).")
 
     def _unit(self, role: str) -> str:
         return self.table.unit(self.names[role]) if role in self.names else ""

@@ -166,12 +166,13 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         **_MARK_SHAPE,
     },
 }
-_ANY_ROLE = re.compile("|".join(p for roles in ROLES.values() for role in roles.values() for p in role.patterns))
+# Compiling this takes 20 ms, so it waits for its first use.
+_ANY_ROLE = "|".join(p for roles in ROLES.values() for role in roles.values() for p in role.patterns)
 
 
 def is_known_name(name: str) -> bool:
     """Whether a name has a role in any kind of table."""
-    return _ANY_ROLE.fullmatch(split_name(name).key) is not None
+    return re.fullmatch(_ANY_ROLE, split_name(name).key) is not None
 
 
 def has_role(name: str, *roles: str) -> bool:

@@ -1,5 +1,6 @@
 """Pick tables from Dipline, other programs and people."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -12,7 +13,7 @@ from dipline.arguments import checked
 from dipline.errors import DiplineError
 from dipline.formats.tables.cells import parse_arcs
 from dipline.formats.tables.classes import groups_of, mark_kind, read_classes, stated_groups
-from dipline.formats.tables.columns import Columns
+from dipline.formats.tables.columns import SKIPPED, Columns
 from dipline.formats.tables.matching import PLANE_ROLES
 from dipline.formats.tables.names import north_in_name
 from dipline.formats.tables.planes import PlaneAngles, alpha_beta_planes, stated_planes, uses_alpha_and_beta
@@ -82,6 +83,7 @@ def read_picks(
 ) -> Picks:
     """The picks in a table of text, a workbook or LAS, with depths in metres and angles in degrees.
 
+    It warns of rows that it skips.
     The keywords supply what the table does not say, and a MissingInformationError names the one that is needed:
 
     - `depth_unit`: "m" or "ft".
@@ -95,7 +97,7 @@ def read_picks(
     >>> read_picks("dips.csv", depth_unit="ft", angles="true")[0]
     Pick(id=0, depth_m=1524.0, true_dip_deg=30.0, true_azimuth_deg=120.0, status=MANUAL)
     """
-    return read_pick_table(
+    table = read_pick_table(
         path,
         depth_unit=depth_unit,
         angles=angles,
@@ -103,7 +105,11 @@ def read_picks(
         well=well,
         beta_from=beta_from,
         strike_rule=strike_rule,
-    ).picks
+    )
+    for note in table.notes:
+        if note.startswith(SKIPPED):
+            warnings.warn(f"{Path(path).name}: {note}", stacklevel=3)
+    return table.picks
 
 
 @checked(**get_type_hints(read_picks))

@@ -48,7 +48,7 @@ def read_survey(
     horizontal, and whether it is "negative" or "positive" in a downward hole.
     `max_dogleg_deg` is the sharpest turn in 30 m to believe.
     """
-    return survey_in_tables(
+    survey, notes = survey_in_tables(
         read_tables(Path(path)),
         depth_unit=depth_unit,
         columns=columns,
@@ -56,6 +56,7 @@ def read_survey(
         down_is=down_is,
         max_dogleg_deg=max_dogleg_deg,
     )
+    return replace(survey, file=str(Path(path).resolve())), notes
 
 
 def survey_in_tables(

@@ -2,11 +2,10 @@
 
 from dipline.errors import DiplineError
 from dipline.ui.dialogs.form import Form
-from dipline.ui.tracks.contrast_dialog import ContrastDialog
 from dipline.ui.tracks.curve_track import curves_of, shown_curve
+from dipline.ui.tracks.headers import adjust_contrast
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
-from dipline.ui.widgets import accepted
 from dipline.units import parse_length_m
 
 _ZOOM_STEP = 1.5
@@ -81,4 +80,4 @@ def toggle_panel(well_view: WellView, title: str) -> None:
 
 def set_contrast(well_view: WellView) -> None:
     if well_view.view_model.image_in("picks") is not None:
-        accepted(ContrastDialog(well_view, well_view.view_model, "picks"))
+        adjust_contrast(well_view, well_view.view_model, "picks")

@@ -13,7 +13,6 @@ from dipline.scoring.table import NO_BETTER_THAN_CHANCE
 from dipline.ui.details.classes import ClassConfusion
 from dipline.ui.details.computing import DetailCurves, DetailsRequest, ScoreDetails, compute_curves, compute_details
 from dipline.ui.details.figures import FiguresTable, SignedHistory, warning
-from dipline.ui.details.plots import ScorePlots
 from dipline.ui.tasks import Task
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import button, label, row
@@ -38,6 +37,8 @@ class DetailsWindow(QWidget):
     """The live score in full. After an edit the old figures stay under their own heading, dimmed, until replaced."""
 
     def __init__(self, well_view: WellView) -> None:
+        from dipline.ui.details.plots import ScorePlots  # pyqtgraph is slow to load
+
         super().__init__(well_view, Qt.WindowType.Window)
         self.setWindowTitle("Score details")
         self._well_view, self._score = well_view, well_view.view_model.score

@@ -123,10 +123,11 @@ class Inspector(QWidget):
                 return f"{len(picks):,} selected, {view_model.span_text(*session.selected_span_m)}"
             return f"{len(picks):,} selected" if len(picks) else "Nothing selected"
         parts = [f"Apparent {picks.apparent_dip_deg[0]:.1f}°/{picks.apparent_azimuth_deg[0]:03.0f}°"]
-        if math.isfinite(picks.true_dip_deg[0]):
-            frame = session.document.project.geometry_by_image[picks.image[0]]
+        own = session.placed.on_own_images(picks)[0]
+        if math.isfinite(own.true_dip_deg):
+            frame = session.document.project.geometry_by_image[own.image]
             north = north_name(frame.orientation.true_azimuth_north)
-            parts.append(f"true {picks.true_dip_deg[0]:.1f}°/{picks.true_azimuth_deg[0]:03.0f}° from {north}")
+            parts.append(f"true {own.true_dip_deg:.1f}°/{own.true_azimuth_deg:03.0f}° from {north}")
         else:
             parts.append("true unknown")
         return " · ".join(parts)

@@ -9,9 +9,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from dipline.plotting.colours import ColourScheme
+from dipline.plotting.display import Slot
 from dipline.plotting.tracks.headings import draw_heading
 from dipline.plotting.tracks.painter import Heading, ScaleMark, TrackStyle
-from dipline.ui.tracks.contrast_dialog import ContrastDialog
 from dipline.ui.tracks.image_track import ImageTrack
 from dipline.ui.tracks.painted import PaintedTrack
 from dipline.ui.view_model import WellViewModel
@@ -101,5 +101,11 @@ class ImageHeader(PaintedHeader):
             HeaderChoice("Static", not dynamic, partial(view_model.change_style, slot, dynamic=False)),
             HeaderChoice("Dynamic", dynamic, partial(view_model.change_style, slot, dynamic=True)),
             None,
-            HeaderChoice("Contrast…", None, lambda: accepted(ContrastDialog(self, view_model, slot))),
+            HeaderChoice("Contrast…", None, lambda: adjust_contrast(self, view_model, slot)),
         ]
+
+
+def adjust_contrast(parent: QWidget, view_model: WellViewModel, slot: Slot) -> None:
+    from dipline.ui.tracks.contrast_dialog import ContrastDialog  # pyqtgraph is slow to load
+
+    accepted(ContrastDialog(parent, view_model, slot))
