@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from dipline.units import parse_length_m
-
 _KEYWORD = re.compile(r"`([a-z_]+)=([^`]*)`")
+# Python takes metres, as in "(such as 0.2159 for 8.5in)". The commands and the window take the length as it is typed.
 _EXAMPLE_IN_METRES = re.compile(r"(?<=` \(such as )[\d.]+ for ")
 _PLAIN_WORD = re.compile(r"[\w.,:/=+-]+")
 _UNIT_SUFFIX = re.compile(r"_(m|deg)$")
@@ -20,15 +19,6 @@ def option(keyword: str, value: object = None) -> str:
     "`depth_unit='ft'`"
     """
     return f"`{keyword}=`" if value is None else f"`{keyword}={value!r}`"
-
-
-def example_length(typed: str) -> str:
-    """A length as Python takes it, for a message. The commands and the window show it as it is typed there.
-
-    >>> example_length("8.5in")
-    '0.2159 for 8.5in'
-    """
-    return f"{parse_length_m(typed):g} for {typed}"
 
 
 def flag(keyword: str) -> str:

@@ -15,8 +15,8 @@ from dipline.geometry.hole import Caliper, Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import LogOptions
 from dipline.image_log.option_table import LOG_OPTIONS
-from dipline.option_names import example_length, option
-from dipline.units import metres_per
+from dipline.option_names import option
+from dipline.units import metres_per, parse_length_m
 
 _DEPTH_UNITS = {1.0: "m", 0.3048: "ft"}
 # A caliper that mostly reads outside these shares of the bit size is closed, or is not a diameter in its stated unit.
@@ -241,7 +241,7 @@ def how_to_give(name: str) -> str:
         return option(name)
     if described.kind != "length":
         return f"{option(name)} (such as {described.example})"
-    return f"{option(name)} (such as {example_length(described.example)})"
+    return f"{option(name)} (such as {parse_length_m(described.example):g} for {described.example})"
 
 
 def _check_hole_direction(options: LogOptions) -> None:
