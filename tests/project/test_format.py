@@ -51,7 +51,7 @@ def test_the_log_and_its_geometry(path):
     assert astuple(geometry)[5:] == (15, True, 0.01, "ft")
     assert (hole.diameter_m, hole.investigation_m) == (0.25, 0.015625)
     np.testing.assert_equal(astuple(hole.caliper), [[100, 105, 110], [0.25, math.nan, 0.28125]])
-    survey = [[90, 120], [2, 4], [30, 40], [90, 89.5], None]
+    survey = [[90, 120], [2, 4], [30, 40], [90, 89.5], None, ""]
     np.testing.assert_equal(astuple(orientation), ["north", "magnetic", -2.5, "projected", survey, False, None])
     assert [(image.fingerprint, image.name) for image in images] == [("ab" * 16, "FMI"), ("cd" * 16, "UBI")]
     assert [(image.kind, image.framed) for image in images] == [("electrical", True), ("acoustic", False)]
