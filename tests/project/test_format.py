@@ -12,7 +12,7 @@ from dipline.evaluation import Comparison, what_counts
 from dipline.image_log import LogOptions
 from dipline.picks import Origin, Status
 from dipline.project import create_project, read_project
-from dipline.project.records import OptionsRecord
+from dipline.project.image_records import OptionsRecord
 from dipline.scoring import Tolerance
 from dipline.well import PlacedProject
 

@@ -11,9 +11,10 @@ import msgspec
 
 from dipline.picks import Picks
 from dipline.picks.wall_features import WallFeatureKind
-from dipline.project import records, rows
+from dipline.project import rows
+from dipline.project.image_records import FrameRecord, ImageFileRecord
 from dipline.project.pick_columns import PLANES
-from dipline.project.records import FrameRecord, ImageFileRecord, Record, Spans
+from dipline.project.record_text import UNREADABLE, Record, Spans, from_text
 
 Columns = dict[str, list[Any]]
 """Picks in JSON, by the names of `PLANES`. A blank column is left out."""
@@ -69,19 +70,19 @@ class OldProject:
 
 
 def get_image_files(database: sqlite3.Connection) -> list[ImageFileRecord]:
-    return records.from_text(rows.get_texts(database, "fields", "name", "value")["images"], list[ImageFileRecord])
+    return from_text(rows.get_texts(database, "fields", "name", "value")["images"], list[ImageFileRecord])
 
 
 def get_project(database: sqlite3.Connection) -> OldProject:
-    """All that the file holds. Raises one of `records.UNREADABLE` if anything but its view or history is damaged."""
+    """All that the file holds. Raises one of `UNREADABLE` if anything but its view or history is damaged."""
     texts = rows.get_texts(database, "fields", "name", "value")
     fields: dict[str, Any] = {"view": {}}
-    with suppress(*records.UNREADABLE):
-        fields["view"] = records.from_text(texts.pop("view"), dict[str, Any])
+    with suppress(*UNREADABLE):
+        fields["view"] = from_text(texts.pop("view"), dict[str, Any])
     fields |= {name: json.loads(text) for name, text in texts.items()}
     picks = rows.get_picks(database, "picks", PLANES)
     snapshots = {
-        key: (records.from_text(text, SnapshotRecord), picks.pop(key, Picks.of()))
+        key: (from_text(text, SnapshotRecord), picks.pop(key, Picks.of()))
         for key, text in rows.get_texts(database, "snapshots", "id", "details").items()
     }
     if picks.keys() - {_INTERPRETATION}:
@@ -93,8 +94,8 @@ def get_project(database: sqlite3.Connection) -> OldProject:
 
 def _step(text: str) -> OldStepRecord | None:
     try:
-        return records.from_text(text, OldStepRecord)
-    except records.UNREADABLE:
+        return from_text(text, OldStepRecord)
+    except UNREADABLE:
         return None
 
 

@@ -8,15 +8,8 @@ import msgspec
 import numpy as np
 
 from dipline.project.pick_columns import PIXEL_PICKS, storable
-from dipline.project.records import (
-    INTERPRETATION_PARTS,
-    FeatureRecord,
-    Record,
-    feature_from,
-    feature_text,
-    from_text,
-    inflated,
-)
+from dipline.project.record_text import Record, from_text, inflated
+from dipline.project.records import INTERPRETATION_PARTS, FeatureRecord, feature_from, feature_text
 from dipline.well import Edit, PixelFeature, PixelPicks
 
 _DOUBLE_BYTES = 8

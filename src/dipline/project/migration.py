@@ -16,10 +16,11 @@ from dipline.picks import Origin, Picks, Status, WallFeature
 from dipline.picks.placing import traces_of
 from dipline.picks.table import NO_PREDICTION
 from dipline.progress import Progress, stage
-from dipline.project import records
 from dipline.project.format_1 import Columns, MarkRecord, OldProject, OldStepRecord, SnapshotRecord
+from dipline.project.image_records import frame_from
 from dipline.project.migration_images import OldImages
 from dipline.project.pick_columns import PLANES
+from dipline.project.record_text import UNREADABLE, Spans, fields_of
 from dipline.project.records import PARTS
 from dipline.well import Edit, FinishedBlind, Interpretation, PixelFeature, PixelPicks, Project, ReviewRecord, Run
 from dipline.well.frames import Frames, along_traces, feature_to_pixels, to_pixels, with_depths
@@ -35,7 +36,7 @@ _LOGS_SHARE = 0.8
 
 
 def migrated(old: OldProject, path: Path, with_history: bool, progress: Progress) -> Project:
-    """The project that a format 1 file holds. Raises one of `records.UNREADABLE` if it makes no sense."""
+    """The project that a format 1 file holds. Raises one of `UNREADABLE` if it makes no sense."""
     return _Migration(old, path, stage(progress, 0, _LOGS_SHARE)).project(with_history, stage(progress, _LOGS_SHARE, 1))
 
 
@@ -85,7 +86,7 @@ class _Migration:
         if snapshot.geometry is None:
             raise ValueError("a snapshot has no geometry")
         first = self._images.at(self._states[self._position])[0]
-        return replace(first, frame=records.frame_from(snapshot.geometry))
+        return replace(first, frame=frame_from(snapshot.geometry))
 
     def _run(self, run_id: int, snapshot: SnapshotRecord, predictions: Picks) -> Run:
         """A run on the image that it names, if that is in the project and its frame is known. Else on the first."""
@@ -93,7 +94,7 @@ class _Migration:
         image = next((image for image in images if image.name == snapshot.image and image.framed), images[0])
         then = self._under(snapshot)
 
-        def rows(spans_m: records.Spans) -> Floats:
+        def rows(spans_m: Spans) -> Floats:
             on_first = then.frame.row_at(intervals.union(spans_m))
             return on_first if image is images[0] else image.frame.row_at(images[0].frame.depth_at(on_first))
 
@@ -144,7 +145,7 @@ class _Migration:
             key = *msgspec.structs.astuple(mark), state["corrections"]
             if key not in self._feature_ids:
                 self._feature_ids[key] = next(self._new_ids)
-            feature = WallFeature(**records.fields_of(mark, id=self._feature_ids[key]))
+            feature = WallFeature(**fields_of(mark, id=self._feature_ids[key]))
             features.append(feature_to_pixels(feature, self._images.at(state)[0]))
         return tuple(features)
 
@@ -179,7 +180,7 @@ class _Migration:
             return _DAMAGED_STEP
         try:
             return self._converted(step, number)
-        except records.UNREADABLE:
+        except UNREADABLE:
             return _DAMAGED_STEP
 
     def _converted(self, step: OldStepRecord, number: int) -> Edit:

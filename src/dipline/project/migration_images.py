@@ -15,9 +15,8 @@ from dipline.formats.logs.tools import Tool, recognise
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog, LogOptions
 from dipline.progress import Progress
-from dipline.project import records
+from dipline.project.image_records import FrameRecord, ImageFileRecord, frame_from, options_from
 from dipline.project.images import find_log
-from dipline.project.records import ImageFileRecord
 from dipline.well import ReviewRecord, WellImage
 from dipline.well.image_edits import FROM_FIRST_IMAGE, ZERO_OPTIONS, distinct_label
 
@@ -37,7 +36,7 @@ class OldImages:
         """The images, given the format 1 fields `geometry` and `images`."""
         key = json.dumps([old_fields["geometry"], old_fields["images"]])
         if key not in self._made:
-            frame = records.frame_from(msgspec.convert(old_fields["geometry"], records.FrameRecord))
+            frame = frame_from(msgspec.convert(old_fields["geometry"], FrameRecord))
             first_source, *other_sources = msgspec.convert(old_fields["images"], list[ImageFileRecord])
             images = [self._first(first_source, frame)]
             for source in other_sources:
@@ -102,7 +101,7 @@ class OldImages:
 
 
 def _stored_image(image_id: int, source: ImageFileRecord, frame: LogGeometry) -> WellImage:
-    options = records.options_from(source.options)
+    options = options_from(source.options)
     sources = {each.name: _STORED if getattr(options, each.name) is None else "given" for each in fields(options)}
     if frame.top_m < 0 and options.top_m is None:
         options = replace(options, negative_depths="above")  # as version 0.2.0 took them

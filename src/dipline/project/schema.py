@@ -12,7 +12,9 @@ from dipline.geometry import intervals
 from dipline.picks import Picks
 from dipline.project import records, rows
 from dipline.project.history import step_bytes
+from dipline.project.image_records import ImageFileRecord
 from dipline.project.pick_columns import PIXEL_PICKS, PLANES
+from dipline.project.record_text import UNREADABLE, fields_of, from_text, to_text
 from dipline.project.records import INTERPRETATION_PARTS, PARTS, REVIEW_RECORD_PARTS, BlindRecord, RunRecord
 from dipline.well import Edit, FinishedBlind, Interpretation, PixelPicks, Project, ReviewRecord, Run
 
@@ -68,12 +70,12 @@ def put_history(database: sqlite3.Connection, first_step: int, edits: Iterable[E
 
 def put_run(database: sqlite3.Connection, run: Run, new_predictions: PixelPicks) -> None:
     details = {name: getattr(run, name) for name in RunRecord.__struct_fields__}
-    rows.put_values(database, "runs", [(run.id, records.to_text(details, RunRecord))])
+    rows.put_values(database, "runs", [(run.id, to_text(details, RunRecord))])
     rows.put_picks(database, "predictions", PIXEL_PICKS, run.id, new_predictions)
 
 
 def put_blind(database: sqlite3.Connection, finished: FinishedBlind) -> None:
-    text = records.to_text({"spans": finished.spans, "poor": finished.poor}, BlindRecord)
+    text = to_text({"spans": finished.spans, "poor": finished.poor}, BlindRecord)
     rows.put_values(database, "blind_intervals", [(finished.id, text)])
     rows.put_picks(database, "blind_picks", PIXEL_PICKS, finished.id, finished.picks)
 
@@ -105,10 +107,10 @@ def get_parts(database: sqlite3.Connection, keys: Iterable[str]) -> dict[str, An
     return {key: PARTS[key].value(texts[PARTS[key].name]) for key in keys}
 
 
-def get_image_files(database: sqlite3.Connection) -> list[records.ImageFileRecord]:
+def get_image_files(database: sqlite3.Connection) -> list[ImageFileRecord]:
     """Each image's file and options, without the cost of its frame."""
     text = rows.get_texts(database, "parts", "name", "value")[PARTS["images"].name]
-    return records.from_text(text, list[records.ImageFileRecord])
+    return from_text(text, list[ImageFileRecord])
 
 
 def get_revision(database: sqlite3.Connection) -> str:
@@ -118,15 +120,15 @@ def get_revision(database: sqlite3.Connection) -> str:
 
 
 def get_project(database: sqlite3.Connection, with_history: bool) -> Project:
-    """The whole project. Raises one of `records.UNREADABLE` if anything but its view or its history is damaged."""
+    """The whole project. Raises one of `UNREADABLE` if anything but its view or its history is damaged."""
     record = get_parts(database, REVIEW_RECORD_PARTS.keys() - {"view"})
-    with suppress(*records.UNREADABLE):
+    with suppress(*UNREADABLE):
         record |= get_parts(database, ["view"])
     parts = get_parts(database, [*INTERPRETATION_PARTS, "position"])
     position = parts.pop("position")
     (picks,) = _owned(rows.get_picks(database, "picks", PIXEL_PICKS), [_INTERPRETATION], PixelPicks.empty())
     feature_texts = rows.get_texts(database, "wall_features", "id", "record").values()
-    features = tuple(records.feature_from(records.from_text(text, records.FeatureRecord)) for text in feature_texts)
+    features = tuple(records.feature_from(from_text(text, records.FeatureRecord)) for text in feature_texts)
     steps = rows.get_blobs(database, "history", "step", "edit") if with_history else {}
     return Project(
         Interpretation(**parts, picks=picks, features=features),
@@ -144,9 +146,9 @@ def _get_runs(database: sqlite3.Connection) -> tuple[Run, ...]:
     predictions = _owned(rows.get_picks(database, "predictions", PIXEL_PICKS), texts, PixelPicks.empty())
     runs = []
     for (run_id, text), own in zip(texts.items(), predictions, strict=True):
-        record = records.from_text(text, RunRecord)
+        record = from_text(text, RunRecord)
         spans = {"rows": intervals.union(record.rows), "trained_rows": intervals.union(record.trained_rows)}
-        runs.append(Run(id=run_id, predictions=own, **records.fields_of(record, **spans)))
+        runs.append(Run(id=run_id, predictions=own, **fields_of(record, **spans)))
     return tuple(runs)
 
 
@@ -155,7 +157,7 @@ def _get_finished_blind(database: sqlite3.Connection) -> tuple[FinishedBlind, ..
     picks = _owned(rows.get_picks(database, "blind_picks", PIXEL_PICKS), texts, PixelPicks.empty())
     finished = []
     for (key, text), own in zip(texts.items(), picks, strict=True):
-        record = records.from_text(text, BlindRecord)
+        record = from_text(text, BlindRecord)
         spans, poor = records.row_spans_from(record.spans), records.row_spans_from(record.poor)
         finished.append(FinishedBlind(key, spans, poor, own))
     return tuple(finished)

@@ -19,7 +19,8 @@ from pathlib import Path
 from dipline.errors import DiplineError
 from dipline.files import modified_at, replacing
 from dipline.progress import Progress, no_progress
-from dipline.project import checks, format_1, records, schema
+from dipline.project import checks, format_1, schema
+from dipline.project.record_text import UNREADABLE
 from dipline.well import Project
 
 Write = Callable[[sqlite3.Connection], None]
@@ -283,7 +284,7 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
 def _unreadable_as_damaged(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, *records.UNREADABLE) as error:
+    except (sqlite3.Error, *UNREADABLE) as error:
         if _name(error).startswith(("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_READONLY")):
             raise DiplineError(f"Cannot read {path}: {_why_unreadable(error)}.") from error
         raise DamagedProjectError(

@@ -17,7 +17,7 @@ from dipline.project.checks import check_edit, check_picks, check_step, check_ta
 from dipline.project.history import edit_from
 from dipline.project.log_paths import rerouted, routes_to, with_survey_paths
 from dipline.project.project_paths import record_save_as
-from dipline.project.records import UNREADABLE
+from dipline.project.record_text import UNREADABLE
 from dipline.project.store import Write
 from dipline.session.autosave import Autosave
 from dipline.well import Edit, FinishedBlind, PixelPicks, ReviewRecord, Run

@@ -1,0 +1,138 @@
+"""The JSON records of an image: its file, its options and its frame. The names here are the file format."""
+
+import msgspec
+import numpy as np
+
+from dipline.geometry.arrays import Floats
+from dipline.geometry.hole import Caliper, Hole
+from dipline.geometry.log_geometry import DepthUnit, LogGeometry
+from dipline.geometry.orientation import NorthRule, Orientation, OrientedTo
+from dipline.geometry.survey import North, Survey
+from dipline.image_log import LogOptions
+from dipline.image_log.log import HighIs, ImageKind
+from dipline.image_log.options import NegativeDepths
+from dipline.project.record_text import Record, fields_of, inflated
+from dipline.well import WellImage
+
+
+class CaliperRecord(Record):
+    """Curves are little-endian doubles in zlib, which JSON holds in base64."""
+
+    depth_m: bytes
+    diameter_m: bytes
+
+
+class SurveyRecord(Record):
+    depth_m: bytes
+    inclination_deg: bytes
+    azimuth_deg: bytes
+    tie_m: bytes
+    north: North | None = None
+
+
+class HoleRecord(Record):
+    diameter_m: float
+    investigation_m: float
+    caliper: CaliperRecord | None
+    bit_sizes: CaliperRecord | None = None
+
+
+class OrientationRecord(Record):
+    oriented_to: OrientedTo | None
+    north: North | None
+    declination_deg: float | None
+    north_rule: NorthRule | None
+    survey: SurveyRecord | None
+    vertical: bool
+    declination_from: North | None = None
+
+
+class FrameRecord(Record):
+    top_m: float
+    step_m: float
+    rows: int
+    hole: HoleRecord
+    orientation: OrientationRecord
+    azimuth_offset_deg: float
+    anticlockwise: bool
+    resolution_m: float | None
+    depth_unit: DepthUnit
+
+
+class OptionsRecord(Record, omit_defaults=True):
+    image: str | None = None
+    depth_unit: DepthUnit | None = None
+    top_m: float | None = None
+    step_m: float | None = None
+    diameter_m: float | None = None
+    investigation_m: float | None = None
+    resolution_m: float | None = None
+    high_is: HighIs | None = None
+    oriented_to: OrientedTo | None = None
+    north: North | None = None
+    north_rule: NorthRule | None = None
+    declination_deg: float | None = None
+    azimuth_offset_deg: float | None = None
+    anticlockwise: bool | None = None
+    survey: SurveyRecord | None = None
+    vertical: bool | None = None
+    inclination_deg: float | None = None
+    hole_azimuth_deg: float | None = None
+    well: str | None = None
+    columns: dict[str, str] | None = None
+    null_value: float | None = None
+    negative_depths: NegativeDepths | None = None
+
+
+class ImageRecord(Record):
+    id: int
+    label: str
+    fingerprint: str
+    options: OptionsRecord
+    frame: FrameRecord
+    sources: dict[str, str]
+    kind: ImageKind
+    high_is: HighIs
+    high_is_known: bool
+    synthetic: bool
+    framed: bool
+
+
+class ImageFileRecord(msgspec.Struct):
+    """The part of an ImageRecord, or of an image in format 1, that says where it comes from."""
+
+    fingerprint: str
+    options: OptionsRecord
+
+
+def frame_from(record: FrameRecord) -> LogGeometry:
+    caliper, bit_sizes = _caliper_from(record.hole.caliper), _caliper_from(record.hole.bit_sizes)
+    hole = Hole(**fields_of(record.hole, caliper=caliper, bit_sizes=bit_sizes))
+    orientation = Orientation(**fields_of(record.orientation, survey=_survey_from(record.orientation.survey)))
+    return LogGeometry(**fields_of(record, hole=hole, orientation=orientation))
+
+
+def options_from(record: OptionsRecord) -> LogOptions:
+    return LogOptions(**fields_of(record, survey=_survey_from(record.survey)))
+
+
+def images_from(records: list[ImageRecord]) -> tuple[WellImage, ...]:
+    return tuple(
+        WellImage(**fields_of(record, options=options_from(record.options), frame=frame_from(record.frame)))
+        for record in records
+    )
+
+
+def _curve(packed: bytes) -> Floats:
+    return np.frombuffer(inflated(packed), "<f8")
+
+
+def _caliper_from(record: CaliperRecord | None) -> Caliper | None:
+    return None if record is None else Caliper(_curve(record.depth_m), _curve(record.diameter_m))
+
+
+def _survey_from(record: SurveyRecord | None) -> Survey | None:
+    if record is None:
+        return None
+    depth_m, inclination_deg, azimuth_deg = map(_curve, (record.depth_m, record.inclination_deg, record.azimuth_deg))
+    return Survey(depth_m, inclination_deg, azimuth_deg, _curve(record.tie_m), record.north)

@@ -1,0 +1,36 @@
+"""The Picks menu."""
+
+from functools import partial
+
+from dipline.ui.actions.action import Action, Menu, key_only, on_model, on_well, repeating, tool_action
+from dipline.ui.commands import edit, picks
+from dipline.ui.tracks import drawing_tools
+
+MENU: Menu = [
+    tool_action("points", "Pick by three or more points", "P", drawing_tools.PointsTool),
+    Action(
+        "finish",
+        "Finish the points",
+        ("Return", "Enter"),
+        lambda well_view: well_view.tracks.picks.finish(),
+        listed=False,
+    ),
+    key_only(repeating(on_well("take_back", "Take back the last point", "Backspace", edit.take_back_point))),
+    tool_action("copy", "Copy the nearest plane to the cursor", "C", drawing_tools.CopyTool),
+    on_well("snap", "Snap to the image", "S", picks.snap_selection),
+    tool_action("arcs", "Mark where a trace is seen", "V", drawing_tools.ArcTool),
+    on_model("whole", "Make the trace whole", "Shift+V", picks.make_whole),
+    None,
+    tool_action("breakout", "Mark breakouts", "B", drawing_tools.BreakoutTool),
+    tool_action("induced", "Mark induced fractures", "I", drawing_tools.InducedTool),
+    None,
+    repeating(on_well("up", "Nudge up", "Up", partial(picks.nudge_depth, by=-1))),
+    repeating(on_well("down", "Nudge down", "Down", partial(picks.nudge_depth, by=1))),
+    repeating(on_well("left", "Turn left", "Left", partial(picks.nudge_azimuth, by=-1))),
+    repeating(on_well("right", "Turn right", "Right", partial(picks.nudge_azimuth, by=1))),
+    repeating(on_well("steeper", "Steeper", "Shift+Up Shift+Right", partial(picks.nudge_dip, by=1))),
+    repeating(on_well("gentler", "Gentler", "Shift+Down Shift+Left", partial(picks.nudge_dip, by=-1))),
+    None,
+    *(Action(f"class_{key}", "", (key,), partial(picks.set_class, key=key), listed=False) for key in "123456789"),
+    on_well("classes", "Classes…", "", picks.edit_classes),
+]

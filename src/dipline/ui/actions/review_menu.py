@@ -1,0 +1,26 @@
+"""The Review menu."""
+
+from functools import partial
+
+from dipline.ui.actions.action import Menu, on_model, on_well, repeating
+from dipline.ui.commands import review
+
+MENU: Menu = [
+    on_well("accept", "Accept, and go to the next", "A", partial(review.judge, verdict="accept")),
+    on_well("reject", "Reject, and go to the next", "X", partial(review.judge, verdict="reject")),
+    on_model("accept_in_view", "Accept every proposal in view", "Shift+A", review.accept_in_view),
+    repeating(on_model("next", "Next pick", "J", partial(review.step, by=1))),
+    repeating(on_model("previous", "Previous pick", "K", partial(review.step, by=-1))),
+    on_model(
+        "order",
+        "Least certain first",
+        "L",
+        review.toggle_order,
+        lambda model: model.review.order != "depth",
+    ),
+    on_well("thin", "Thin out bedding…", "Ctrl+T", review.thin_bedding),
+    None,
+    on_well("reviewed", "Mark the range or view reviewed", "R", partial(review.mark_interval, state="reviewed")),
+    on_well("poor", "Mark it as poor image", "Q", partial(review.mark_interval, state="poor image")),
+    on_well("to_do", "Mark it as still to do", "Shift+R", partial(review.mark_interval, state="to do")),
+]

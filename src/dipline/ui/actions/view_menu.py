@@ -1,0 +1,60 @@
+"""The View menu."""
+
+from functools import partial
+
+from dipline.ui import theme
+from dipline.ui.actions.action import (
+    Menu,
+    key_only,
+    on_model,
+    on_well,
+    on_window,
+    panel_action,
+    repeating,
+    switch_action,
+)
+from dipline.ui.commands import view
+from dipline.ui.tracks.curve_track import shown_curve
+
+MENU: Menu = [
+    on_well("go_to", "Go to depth…", "G Ctrl+G", view.go_to_depth),
+    key_only(repeating(on_model("page_down", "Page down", "PgDown", partial(view.page, by=1)))),
+    key_only(repeating(on_model("page_up", "Page up", "PgUp", partial(view.page, by=-1)))),
+    key_only(repeating(on_model("top", "Top of the log", "Home", partial(view.go_to_end, bottom=False)))),
+    key_only(repeating(on_model("bottom", "Bottom of the log", "End", partial(view.go_to_end, bottom=True)))),
+    repeating(on_model("zoom_in", "Zoom in", "+ =", partial(view.zoom, by=1))),
+    repeating(on_model("zoom_out", "Zoom out", "-", partial(view.zoom, by=-1))),
+    on_model("whole_log", "Show the whole log", "0", view.show_whole_log),
+    repeating(on_model("seam_right", "Turn the seam clockwise", "]", partial(view.turn_seam, by=1))),
+    repeating(on_model("seam_left", "Turn the seam back", "[", partial(view.turn_seam, by=-1))),
+    None,
+    on_model(
+        "dynamic",
+        "Dynamic normalisation",
+        "D",
+        view.toggle_dynamic,
+        lambda model: model.display.looks["picks"].dynamic,
+    ),
+    on_well("contrast", "Contrast…", "H", view.set_contrast),
+    on_model(
+        "fill_gaps",
+        "Fill pad gaps, hatched",
+        "",
+        view.toggle_gap_filling,
+        lambda model: model.display.looks["picks"].fill_gaps,
+    ),
+    None,
+    switch_action("tolerance_window", "Tolerance round the selected pick", "T"),
+    switch_action("rejected", "Rejected picks"),
+    switch_action("reference", "Reference picks"),
+    switch_action("clean_track", "Clean image track"),
+    on_model("curve", "Curve track", "", view.toggle_curve, lambda model: shown_curve(model) is not None),
+    switch_action("tadpoles", "Tadpole track"),
+    switch_action("density", "Fracture density track"),
+    panel_action("agreement", "Agreement", "Agreement"),
+    panel_action("picks", "Picks", "Picks"),
+    panel_action("structure", "Structure", "Structure"),
+    panel_action("core", "Core", "Core"),
+    None,
+    on_window("dark", "Dark theme", "", lambda _: theme.set_dark(not theme.is_dark()), lambda _: theme.is_dark()),
+]
