@@ -4,7 +4,7 @@ from functools import partial
 
 from dipline.ui.actions.action import Action, Menu, key_only, on_model, on_well, repeating, tool_action
 from dipline.ui.commands import edit, picks
-from dipline.ui.tracks import drawing_tools
+from dipline.ui.tracks import drawing_tools, wall_feature_tools
 
 MENU: Menu = [
     tool_action("points", "Pick by three or more points", "P", drawing_tools.PointsTool),
@@ -21,8 +21,8 @@ MENU: Menu = [
     tool_action("arcs", "Mark where a trace is seen", "V", drawing_tools.ArcTool),
     on_model("whole", "Make the trace whole", "Shift+V", picks.make_whole),
     None,
-    tool_action("breakout", "Mark breakouts", "B", drawing_tools.BreakoutTool),
-    tool_action("induced", "Mark induced fractures", "I", drawing_tools.InducedTool),
+    tool_action("breakout", "Mark breakouts", "B", wall_feature_tools.BreakoutTool),
+    tool_action("induced", "Mark induced fractures", "I", wall_feature_tools.InducedTool),
     None,
     repeating(on_well("up", "Nudge up", "Up", partial(picks.nudge_depth, by=-1))),
     repeating(on_well("down", "Nudge down", "Down", partial(picks.nudge_depth, by=1))),

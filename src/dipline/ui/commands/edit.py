@@ -2,7 +2,7 @@
 
 from dipline.session.session import Session
 from dipline.ui.dialogs.form import Form
-from dipline.ui.tracks.tools import SelectTool
+from dipline.ui.tracks.select_tool import SelectTool
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
 from dipline.units import parse_length_m

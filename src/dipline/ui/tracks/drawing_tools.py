@@ -1,17 +1,13 @@
-"""The tools that put something new on the image: planes, arcs and wall features."""
-
-from typing import NamedTuple
+"""The tools that put something new on the image: planes and their arcs."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.geometry.arrays import Floats
-from dipline.picks import WallFeature
-from dipline.picks.wall_features import WallFeatureKind
 from dipline.plotting import colours
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.session.drawing import CopiedPlane, WallPoint, copy_of_nearest_plane, trace_through, with_arc
-from dipline.ui.tracks.tools import MouseTool, draw_box
+from dipline.ui.tracks.tools import BoxTool, MouseTool
 from dipline.ui.view_model import WellViewModel
 
 
@@ -82,24 +78,7 @@ class CopyTool(MouseTool):
         return copy_of_nearest_plane(self.session, self._image(transform), self.pointer)
 
 
-class _Box(NamedTuple):
-    left_deg: float
-    width_deg: float
-    top_m: float
-    bottom_m: float
-
-
-class _BoxTool(MouseTool):
-    def _dragged(self, transform: TrackTransform) -> _Box | None:
-        """The part of the wall that is being dragged over, or None if there is no drag."""
-        if not self.dragging or self.pressed is None or self.pointer is None:
-            return None
-        left_deg, right_deg = sorted((self.pressed.azimuth_deg, self.pointer.azimuth_deg), key=transform.x_of)
-        top_m, bottom_m = sorted((self.pressed.depth_m, self.pointer.depth_m))
-        return _Box(left_deg, (right_deg - left_deg) % 360, top_m, bottom_m)
-
-
-class ArcTool(_BoxTool):
+class ArcTool(BoxTool):
     hint = "Drag across each part of the transform where the selected pick is seen. Shift+V makes it whole; Esc stops."
 
     def release(self, transform: TrackTransform) -> None:
@@ -117,32 +96,3 @@ class ArcTool(_BoxTool):
                 transform.x_of(dragged.left_deg), 0, dragged.width_deg / 360 * transform.width_px, transform.height_px
             )
             painter.fillRect(box, colours.translucent(colours.SELECTED, 60))
-
-
-class WallFeatureTool(_BoxTool):
-    kind: WallFeatureKind
-
-    def release(self, transform: TrackTransform) -> None:
-        if (feature := self._feature(transform)) is not None:
-            self.view_model.review.add_features([feature], self._image(transform))
-
-    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
-        if (feature := self._feature(transform)) is not None:
-            draw_box(painter, transform, feature)
-
-    def _feature(self, transform: TrackTransform) -> WallFeature | None:
-        box = self._dragged(transform)
-        if box is None or box.top_m == box.bottom_m:
-            return None
-        azimuth_deg = (box.left_deg + box.width_deg / 2) % 360
-        return WallFeature(self.kind, box.top_m, box.bottom_m, azimuth_deg, box.width_deg)
-
-
-class BreakoutTool(WallFeatureTool):
-    kind = "breakout"
-    hint = "Drag a box round each breakout. Esc stops."
-
-
-class InducedTool(WallFeatureTool):
-    kind = "induced fracture"
-    hint = "Drag a box round each drilling-induced fracture. Esc stops."

@@ -12,7 +12,8 @@ from dipline.plotting.tracks.strokes import draw_rails
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
-from dipline.ui.tracks.tools import MouseTool, RangeTool, SelectTool
+from dipline.ui.tracks.select_tool import SelectTool
+from dipline.ui.tracks.tools import MouseTool, RangeTool
 from dipline.ui.view_model import WellViewModel
 
 

@@ -1,17 +1,12 @@
 """What the mouse does on the image. One tool is in hand at a time."""
 
-from dataclasses import replace
-from enum import IntEnum
+from typing import NamedTuple
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter
 
-from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
-from dipline.geometry.sinusoid import amplitudes_m, basis, to_angles
-from dipline.picks import WallFeature
-from dipline.plotting import colours
+from dipline.geometry.sinusoid import amplitudes_m, to_angles
 from dipline.plotting.tracks import highlights
 from dipline.plotting.tracks.strokes import stroke
 from dipline.plotting.tracks.transform import TrackTransform
@@ -19,21 +14,6 @@ from dipline.session.drawing import WallPoint
 from dipline.ui.tracks.base import DRAG_FROM_PX
 from dipline.ui.view_model import WellViewModel
 from dipline.well import WellImage
-
-_REACH_PX = 7
-_HANDLE_PX = 5
-
-
-class _Grip(IntEnum):
-    """The part of a trace that is dragged. The value is its depth below the centre, in amplitudes."""
-
-    CREST = -1
-    CENTRE = 0
-    TROUGH = 1
-
-
-# Where each handle lies, in degrees from the dip azimuth.
-_HANDLES = ((_Grip.TROUGH, 0), (_Grip.CREST, 180), (_Grip.CENTRE, 90), (_Grip.CENTRE, 270))
 
 
 class MouseTool:
@@ -121,101 +101,18 @@ class RangeTool(MouseTool):
         return False
 
 
-class SelectTool(RangeTool):
-    """Click a trace to select it. Drag it or a square handle for depth, and a round handle for dip and azimuth."""
+class DraggedBox(NamedTuple):
+    left_deg: float
+    width_deg: float
+    top_m: float
+    bottom_m: float
 
-    _grip = _Grip.CENTRE
 
-    def press(self, transform: TrackTransform, point: QPointF, adding: bool) -> bool:
-        session = self.session
-        for grip, handle in self._handles(transform):
-            if not adding and (handle - point).manhattanLength() <= 2 * _HANDLE_PX:
-                self._grip = grip
-                return True
-        self._grip = _Grip.CENTRE
-        if (pick_id := self._pick_at(transform, point)) is not None:
-            session.select(np.setxor1d(session.selected, [pick_id]) if adding else [pick_id])
-            return not adding and bool(session.standing[session.selected_rows].all())
-        if not adding:
-            session.select(feature=self._feature_at(transform, point))
-        return session.selected_feature is not None
-
-    def release(self, transform: TrackTransform) -> None:
-        if (trace := self.preview(transform)) is not None:
-            self.view_model.review.reshape(self.session.selection, trace[None])
-        elif (moved := self._moved_feature()) is not None:
-            self.view_model.review.change_feature(moved)
-
-    def preview(self, transform: TrackTransform) -> Floats | None:
-        row = self.session.current_row
-        if row is None or not self.dragging or self.pressed is None or self.pointer is None:
+class BoxTool(MouseTool):
+    def _dragged(self, transform: TrackTransform) -> DraggedBox | None:
+        """The part of the wall that is being dragged over, or None if there is no drag."""
+        if not self.dragging or self.pressed is None or self.pointer is None:
             return None
-        trace = self.session.traces[row]
-        azimuth_deg, depth_m = self.pointer
-        if self._grip is _Grip.CENTRE:
-            return trace + np.array([depth_m - self.pressed.depth_m, 0, 0])
-        # The handle goes to the pointer and the centre stays, so the pick's depth does not change.
-        tilt = (depth_m - trace[0]) * basis(azimuth_deg)[1:, 0]
-        return np.array([trace[0], *tilt])
-
-    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
-        if (trace := self.preview(transform)) is not None:
-            self._draw_angles(painter, transform, trace)
-        elif (moved := self._moved_feature()) is not None:
-            draw_box(painter, transform, moved)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor("black"), 1))
-        painter.setBrush(colours.SELECTED)
-        for grip, centre in self._handles(transform):
-            box = QRectF(centre.x() - _HANDLE_PX, centre.y() - _HANDLE_PX, 2 * _HANDLE_PX, 2 * _HANDLE_PX)
-            if grip is _Grip.CENTRE:
-                painter.drawRect(box.adjusted(1, 1, -1, -1))
-            else:
-                painter.drawEllipse(box)
-
-    def _moved_feature(self) -> WallFeature | None:
-        feature = self.session.selected_feature
-        if feature is None or not self.dragging or self.pressed is None or self.pointer is None:
-            return None
-        turn_deg, down_m = np.subtract(self.pointer, self.pressed).tolist()
-        azimuth_deg = (feature.azimuth_deg + turn_deg) % 360
-        return replace(
-            feature, top_m=feature.top_m + down_m, bottom_m=feature.bottom_m + down_m, azimuth_deg=azimuth_deg
-        )
-
-    def _handles(self, transform: TrackTransform) -> list[tuple[_Grip, QPointF]]:
-        if (row := self.session.current_row) is None or not self.session.standing[row]:
-            return []
-        trace = self.preview(transform)
-        trace = self.session.traces[row] if trace is None else trace
-        azimuth_deg, amplitude_m = float(to_angles(trace, 1.0)[1]), float(amplitudes_m(trace))
-        return [
-            (grip, transform.point_of(azimuth_deg + turn, trace[0] + grip * amplitude_m)) for grip, turn in _HANDLES
-        ]
-
-    def _feature_at(self, transform: TrackTransform, point: QPointF) -> WallFeature | None:
-        for feature in self.session.wall_features:
-            if any(_near(box, point) for box in transform.boxes(feature)):
-                return feature
-        return None
-
-    def _pick_at(self, transform: TrackTransform, point: QPointF) -> int | None:
-        session = self.session
-        rows = np.flatnonzero(self.view_model.drawn & transform.shows(session.traces))
-        distances_px = transform.distances_px(session.traces[rows], point)
-        azimuth_deg = np.array(transform.azimuth_at(point))
-        count_in_reach = np.count_nonzero(distances_px <= _REACH_PX)
-        for nearest in np.argsort(distances_px)[:count_in_reach]:
-            if arcs.covers(session.rows.arcs[rows[nearest]], azimuth_deg):
-                return int(session.rows.id[rows[nearest]])
-        return None
-
-
-def _near(box: QRectF, point: QPointF) -> bool:
-    return box.adjusted(-3, -3, 3, 3).contains(point)
-
-
-def draw_box(painter: QPainter, transform: TrackTransform, feature: WallFeature) -> None:
-    painter.setPen(QPen(colours.SELECTED, 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRects(transform.boxes(feature))
+        left_deg, right_deg = sorted((self.pressed.azimuth_deg, self.pointer.azimuth_deg), key=transform.x_of)
+        top_m, bottom_m = sorted((self.pressed.depth_m, self.pointer.depth_m))
+        return DraggedBox(left_deg, (right_deg - left_deg) % 360, top_m, bottom_m)
