@@ -321,3 +321,15 @@ def test_export_leaves_out_the_rejected_the_weak_and_poor_image(session, review)
     assert export(session, "--marks") == 2
     for name in ("well.dipline", "other.dipline", "absent/out.csv"):
         assert main(["export", str(session.document.path), "-o", str(session.document.path.parent / name)]) == 2
+
+
+def test_priorities_from_outside_order_the_queue_anew_after_each_verdict(session, review):
+    run_model(session, [101, 102, 103, 104])
+    review.order = "priority"
+    review.priority = lambda rows: np.where(rows.depth_m < 101.5, np.nan, rows.depth_m)
+    review.to_next_proposal(100)
+    assert session.selection.depth_m == pytest.approx([104])
+    review.judge("accept", session.selection)
+    review.priority = lambda rows: np.where(rows.depth_m < 101.5, np.nan, -rows.depth_m)
+    review.to_next_proposal(100)
+    assert session.selection.depth_m == pytest.approx([102])

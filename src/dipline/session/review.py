@@ -1,6 +1,6 @@
 """What the interpreter does to the selection, and the order in which picks come up."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -21,7 +21,7 @@ from dipline.well.interval_edits import IntervalState, mark_interval
 from dipline.well.same_feature import close_pairs
 from dipline.well.thinning import surplus_beds
 
-Order = Literal["depth", "least certain"]
+Order = Literal["depth", "least certain", "priority"]
 Verdict = Literal["accept", "reject"]
 
 # Thin beds may lie closer than two picks of one feature do, so only a trace this near another would duplicate it.
@@ -36,6 +36,11 @@ class Review:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.order: Order = "depth"
+        self.priority: Callable[[Picks], Floats] | None = None
+        """For the order "priority": a number for each of some rows. The highest comes first, and NaN last.
+
+        It is asked at every step, so it must be quick. Without it, that order is by depth.
+        """
         self.pen: PickClass = session.interpretation.classes[0]
         """The class that the next hand-made pick gets."""
 
@@ -55,7 +60,8 @@ class Review:
     def to_next_proposal(self, from_m: float) -> bool:
         """Select the next proposal, going back for any that were skipped. False if there is none."""
         proposed = self.session.rows.status == Status.PROPOSED
-        if self.step(1, proposed, from_m):
+        # Priorities change with each verdict, so the place of the last pick in the queue says nothing.
+        if self.order != "priority" and self.step(1, proposed, from_m):
             return True
         queue = self._queue()
         self.session.select(self.session.rows.id[queue[proposed[queue]][:1]])
@@ -219,7 +225,11 @@ class Review:
 
     def _queue(self) -> Ints:
         rows = self.session.rows
-        return np.arange(len(rows)) if self.order == "depth" else np.argsort(rows.confidence, kind="stable")
+        if self.order == "least certain":
+            return np.argsort(rows.confidence, kind="stable")
+        if self.order == "priority" and self.priority is not None:
+            return np.argsort(-self.priority(rows), kind="stable")
+        return np.arange(len(rows))
 
 
 def _likeness(feature: WallFeature) -> tuple[object, ...]:
