@@ -74,7 +74,7 @@ def test_the_interpretation(path):
     assert (edited.arcs, edited.aperture_mm, edited.quality) == (((350, 20), (90, 180.5)), 1.5, 0.75)
     assert edited.note == "open? \"½\" 'x'"
     features = [("breakout", 104, 104.5, 45, 40, "wide"), ("induced fracture", 105, 105.25, 135, 0, "")]
-    assert [astuple(each)[:-1] for each in placed.wall_features(placed.frames.first)] == features
+    assert [astuple(each)[:6] for each in placed.wall_features(placed.frames.first)] == features
     classes = interpretation.classes
     assert (len(classes), astuple(classes[-1])) == (7, ("vein", "fracture", "#123456", "7"))
     assert list(map(astuple, interpretation.references)) == [(10, "theirs.csv", 0, 0.03125, 5, (100.5, 105))]

@@ -83,7 +83,7 @@ def _check_interpretation(interpretation: Interpretation, project: Project) -> N
     _require((picks.status != Status.PROPOSED).all(), "a proposal is among the verdicts")
     _require(all(use.table_id in project.tables for use in references), "a reference has lost its table")
     _require(all(math.isfinite(use.shift_m + use.turn_deg) for use in references), "a reference has no place")
-    places = [each.top_row + each.bottom_row + each.column_deg + each.width_deg for each in features]
+    places = [each.top_row + each.bottom_row + each.column_deg + each.width_deg + each.twist_deg for each in features]
     _require(np.isfinite(places).all(), "a wall feature has no place")
     _require(len(interpretation.classes) > 0, "there are no classes")
     image_ids = [*np.unique(picks.image_id).tolist(), *(feature.image_id for feature in features)]

@@ -61,6 +61,8 @@ class FeatureRecord(Record):
     width_deg: float
     note: str
     status: str
+    twist_deg: float = 0.0
+    confidence: float | None = None
 
 
 class RunRecord(Record):

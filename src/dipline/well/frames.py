@@ -15,6 +15,7 @@ from dipline.picks import Picks, WallFeature
 from dipline.picks.classes import renamed
 from dipline.picks.placing import on_traces
 from dipline.picks.table import NO_PREDICTION
+from dipline.picks.wall_features import tilt_of_twist_deg
 from dipline.well.images import WellImage
 from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
 
@@ -22,6 +23,7 @@ from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
 _DEPTH_DECIMALS = 9
 # A dip and the caliper's median along its trace depend on each other. They settle within a few rounds.
 _DIAMETER_ROUNDS = 4
+_SHARED_BY_FEATURES = ("id", "kind", "width_deg", "note", "status", "confidence")
 
 
 class Frames:
@@ -91,7 +93,12 @@ class Frames:
         (turn_deg,) = self.turn_deg(image, on or image, ends_m.mean(keepdims=True))
         azimuth_deg = float(wrap_deg(image.frame.azimuth_at(feature.column_deg) + turn_deg))
         top_m, bottom_m = ends_m.tolist()
-        return WallFeature(feature.kind, top_m, bottom_m, azimuth_deg, feature.width_deg, feature.note, feature.id)
+        twist_deg = -feature.twist_deg if image.frame.anticlockwise else feature.twist_deg
+        tilt_deg = tilt_of_twist_deg(twist_deg, bottom_m - top_m, image.frame.hole.imaged_diameter_m)
+        shared = {name: getattr(feature, name) for name in _SHARED_BY_FEATURES}
+        return WallFeature(
+            top_m=top_m, bottom_m=bottom_m, azimuth_deg=azimuth_deg, tilt_deg=round(tilt_deg, 6), **shared
+        )
 
     def depths_m(self, spans: RowSpans) -> Floats:
         """The intervals as one set of depths."""
@@ -203,9 +210,15 @@ def along_traces(picks: Picks, traces: Floats, image: WellImage) -> PixelPicks:
 def feature_to_pixels(feature: WallFeature, image: WellImage) -> PixelFeature:
     """A wall feature, with its azimuth on this image, as a box on it."""
     frame = image.frame
-    rows = frame.row_at(feature.top_m), frame.row_at(feature.bottom_m)
-    column_deg = float(frame.column_angle_at(feature.azimuth_deg))
-    return PixelFeature(feature.id, image.id, feature.kind, *rows, column_deg, feature.width_deg, feature.note)
+    twist_deg = feature.twist_deg(frame.hole.imaged_diameter_m)
+    return PixelFeature(
+        image_id=image.id,
+        top_row=frame.row_at(feature.top_m),
+        bottom_row=frame.row_at(feature.bottom_m),
+        column_deg=float(frame.column_angle_at(feature.azimuth_deg)),
+        twist_deg=-twist_deg if frame.anticlockwise else twist_deg,
+        **{name: getattr(feature, name) for name in _SHARED_BY_FEATURES},
+    )
 
 
 def _place(picks: PixelPicks, image: WellImage) -> Picks:

@@ -92,7 +92,10 @@ class PixelPicks(ColumnTable):
 
 @dataclass(frozen=True)
 class PixelFeature:
-    """A breakout or an induced fracture: a box on one image, centred on a column angle."""
+    """A breakout or an induced fracture: a box on one image, centred on a column angle.
+
+    `twist_deg` is the column angle of its top less that of its bottom. One that came from a prediction has its id.
+    """
 
     id: int
     image_id: int
@@ -103,3 +106,5 @@ class PixelFeature:
     width_deg: float = 0.0
     note: str = ""
     status: Status = Status.MANUAL
+    twist_deg: float = 0.0
+    confidence: float | None = None

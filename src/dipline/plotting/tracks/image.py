@@ -12,11 +12,11 @@ from dipline.geometry.arrays import Ints
 from dipline.image_log import ImageLog
 from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
-from dipline.plotting import colours
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.painter import Heading, LegendLine, ScaleMark, TrackPainter, TrackStyle
-from dipline.plotting.tracks.picks import TracePen, draw_wall_features, rows_by_class
+from dipline.plotting.tracks.picks import TracePen, rows_by_class
 from dipline.plotting.tracks.transform import TrackTransform, quarter_names
+from dipline.plotting.tracks.wall_features import WALL_FEATURE_COLOURS, draw_wall_features
 from dipline.plotting.unrolled import TileSource, UnrolledWall, opaque_tile, unroll
 
 _CACHED_TILES = 48
@@ -57,7 +57,9 @@ class ImagePainter(TrackPainter):
         if self.with_picks:
             rows = _rows_in_view(well, transform)
             TracePen(painter, transform, len(rows), style.on_paper).draw_by_class(well, rows)
-            draw_wall_features(painter, transform, well.wall_features, line_px=1.5)
+            draw_wall_features(
+                painter, transform, well.wall_features, well.geometry.hole.imaged_diameter_m, line_px=1.5
+            )
         painter.restore()
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine | None:
@@ -65,8 +67,8 @@ class ImagePainter(TrackPainter):
             return None
         rows = _rows_in_view(well, transform)
         entries = [(group.name, group.colour) for group in rows_by_class(well, rows)]
-        if well.wall_features:
-            entries.append(("breakout (box), induced fracture (dashed box)", colours.WALL_FEATURE))
+        kinds = {feature.kind for feature in well.wall_features}
+        entries += [(f"{kind} (box)", colour) for kind, colour in WALL_FEATURE_COLOURS.items() if kind in kinds]
         has_proposals = (well.rows.status[rows] == Status.PROPOSED).any()
         return LegendLine("Picks; proposals are dashed and hollow" if has_proposals else "Picks", entries)
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.geometry.arrays import Floats, Ints
-from dipline.picks import Picks, Status, WallFeature
+from dipline.picks import Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.plotting import colours
 from dipline.plotting.snapshot import WellSnapshot
@@ -106,22 +106,3 @@ def draw_depth_ticks(
     pairs = np.flatnonzero(np.bincount(y_px // 2))
     painter.setPen(QPen(colour, 0))
     painter.drawLines([QLineF(left_px, y, left_px + length_px, y) for y in (2 * pairs).tolist()])
-
-
-def draw_wall_features(
-    painter: QPainter,
-    transform: TrackTransform,
-    features: Sequence[WallFeature],
-    selected: WallFeature | None = None,
-    line_px: float = 2,
-) -> None:
-    """Draw each breakout as a solid box, and each induced fracture as a dashed one."""
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    top_m, bottom_m = transform.top_m, transform.bottom_m
-    for feature in features:
-        if feature.bottom_m > top_m and feature.top_m < bottom_m:
-            colour = colours.SELECTED if feature == selected else colours.WALL_FEATURE
-            line = Qt.PenStyle.SolidLine if feature.kind == "breakout" else Qt.PenStyle.DashLine
-            painter.setPen(QPen(colour, line_px, line))
-            painter.drawRects(transform.boxes(feature))

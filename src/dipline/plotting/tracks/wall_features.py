@@ -1,0 +1,69 @@
+"""Breakouts and induced fractures over an image."""
+
+import math
+from collections.abc import Iterable
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from dipline.picks import Status, WallFeature
+from dipline.plotting import colours
+from dipline.plotting.tracks.transform import TrackTransform
+
+_THINNEST_PX = 8.0
+# An outline is cut this far outside the track, so that the cut does not show.
+_OVERSHOOT_PX = 9
+_LINES = {Status.PROPOSED: Qt.PenStyle.DashLine, Status.REJECTED: Qt.PenStyle.DotLine}
+WALL_FEATURE_COLOURS = {"breakout": colours.WALL_FEATURE, "induced fracture": QColor("#ff8ad8")}
+
+
+def draw_wall_features(
+    painter: QPainter,
+    transform: TrackTransform,
+    features: Iterable[WallFeature],
+    diameter_m: float,
+    selected: WallFeature | None = None,
+    line_px: float = 2,
+) -> None:
+    """Outline each feature in the colour of its kind. Proposals are dashed, and rejected ones dotted."""
+    for feature in features:
+        if feature.bottom_m > transform.top_m and feature.top_m < transform.bottom_m:
+            colour = colours.REJECTED if feature.status == Status.REJECTED else WALL_FEATURE_COLOURS[feature.kind]
+            line = _LINES.get(feature.status, Qt.PenStyle.SolidLine)
+            pen = QPen(colours.SELECTED if feature == selected else colour, line_px, line)
+            draw_outline(painter, transform, feature, diameter_m, pen)
+
+
+def draw_outline(
+    painter: QPainter, transform: TrackTransform, feature: WallFeature, diameter_m: float, pen: QPen
+) -> None:
+    """Outline one feature, over a shadow that shows on bright rock."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, feature.tilt_deg != 0)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    shadow = QPen(colours.SHADOW, pen.widthF() + 1.5)
+    for outline in outlines(transform, feature, diameter_m):
+        for each in (shadow, pen):
+            painter.setPen(each)
+            painter.drawPolygon(outline)
+
+
+def outlines(transform: TrackTransform, feature: WallFeature, diameter_m: float) -> list[QPolygonF]:
+    """A feature's outline, clockwise from its top left corner. One that crosses the seam has two."""
+    px_per_deg = transform.width_px / 360
+    twist_deg = feature.twist_deg(diameter_m)
+    width_deg = feature.width_deg if feature.kind == "breakout" else feature.width_deg - abs(twist_deg)
+    half_px = max(width_deg * px_per_deg, _THINNEST_PX) / 2
+    top_px, bottom_px = transform.y_of(feature.top_m), transform.y_of(feature.bottom_m)
+    right_per_px_up = twist_deg * px_per_deg / (bottom_px - top_px) if bottom_px > top_px else 0.0
+    corners = []
+    for y_px, sides in ((top_px, (-1, 1)), (bottom_px, (1, -1))):
+        cut_px = min(max(y_px, -_OVERSHOOT_PX), transform.height_px + _OVERSHOOT_PX)
+        x_px = transform.x_of(feature.azimuth_deg) + right_per_px_up * ((top_px + bottom_px) / 2 - cut_px)
+        corners += [QPointF(x_px + side * half_px, cut_px) for side in sides]
+    outline = QPolygonF(corners)
+    # A long, tilted feature may have wound right round the hole by the depths in view.
+    middle_turn = -math.floor(outline.boundingRect().center().x() / transform.width_px)
+    copies = (outline.translated((middle_turn + turn) * transform.width_px, 0) for turn in (-1, 0, 1))
+    return [
+        copy for copy in copies if copy.boundingRect().right() > 0 and copy.boundingRect().left() < transform.width_px
+    ]
