@@ -48,7 +48,7 @@ def test_the_log_and_its_geometry(path):
     images = read_project(path).interpretation.images
     geometry, hole, orientation = images[0].frame, images[0].frame.hole, images[0].frame.orientation
     assert (geometry.top_m, geometry.step_m, geometry.rows) == (100, 0.0078125, 1281)
-    assert astuple(geometry)[5:] == (15, True, 0.01, "ft")
+    assert astuple(geometry)[5:] == (15, True, 0.01, "ft", (), None, ())
     assert (hole.diameter_m, hole.investigation_m) == (0.25, 0.015625)
     np.testing.assert_equal(astuple(hole.caliper), [[100, 105, 110], [0.25, math.nan, 0.28125]])
     survey = [[90, 120], [2, 4], [30, 40], [90, 89.5], None, ""]

@@ -57,7 +57,7 @@ class TrainedDepths:
         """The same rows of the same image, at the depths that it has now."""
         if self.axis is None:
             return self.spans_m
-        return geometry.same_rows_m(self.spans_m, replace(geometry, **self.axis._asdict()))
+        return geometry.same_rows_m(self.spans_m, replace(geometry.on_source_rows, **self.axis._asdict()))
 
 
 @dataclass(frozen=True)

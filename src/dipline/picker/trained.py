@@ -15,7 +15,8 @@ def trained_spans_m(
     spans_m = []
     for each in trained_on:
         same_file = each.fingerprint in fingerprints
-        follows = same_file and each.image == log.name and each.axis is not None and each.axis.rows == log.geometry.rows
+        same_rows = each.axis is not None and each.axis.rows == log.geometry.on_source_rows.rows
+        follows = same_file and each.image == log.name and same_rows
         if follows:
             spans_m.append(each.spans_on(log.geometry))
         # Among several files, another may hold an image of the same name and length.

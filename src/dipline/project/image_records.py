@@ -7,6 +7,7 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.hole import Caliper, Hole
 from dipline.geometry.log_geometry import DepthUnit, LogGeometry
 from dipline.geometry.orientation import NorthRule, Orientation, OrientedTo
+from dipline.geometry.pixel_moves import ColumnCrop, CurveTurn, PixelMove, RowMove, ZeroTurn
 from dipline.geometry.survey import North, Survey
 from dipline.image_log import LogOptions
 from dipline.image_log.log import HighIs, ImageKind
@@ -47,7 +48,33 @@ class OrientationRecord(Record):
     declination_from: North | None = None
 
 
-class FrameRecord(Record):
+class RowMoveRecord(Record, tag_field="kind", tag="rows"):
+    from_rows: bytes
+    to_rows: bytes
+
+
+class CurveTurnRecord(Record, tag_field="kind", tag="curve turn"):
+    at_rows: bytes
+    by_deg: bytes
+
+
+class ZeroTurnRecord(Record, tag_field="kind", tag="zero turn"):
+    before: OrientationRecord
+    after: OrientationRecord
+    top_m: float
+    step_m: float
+    sense: int
+
+
+class ColumnCropRecord(Record, tag_field="kind", tag="column crop"):
+    left_deg: float
+    kept_deg: float
+
+
+MoveRecord = RowMoveRecord | CurveTurnRecord | ZeroTurnRecord | ColumnCropRecord
+
+
+class FrameRecord(Record, omit_defaults=True):
     top_m: float
     step_m: float
     rows: int
@@ -57,6 +84,9 @@ class FrameRecord(Record):
     anticlockwise: bool
     resolution_m: float | None
     depth_unit: DepthUnit
+    moves: tuple[MoveRecord, ...] = ()
+    source_axis: tuple[float, float, int] | None = None
+    unoriented_m: tuple[tuple[float, float], ...] = ()
 
 
 class OptionsRecord(Record, omit_defaults=True):
@@ -108,8 +138,8 @@ class ImageFileRecord(msgspec.Struct):
 def frame_from(record: FrameRecord) -> LogGeometry:
     caliper, bit_sizes = _caliper_from(record.hole.caliper), _caliper_from(record.hole.bit_sizes)
     hole = Hole(**fields_of(record.hole, caliper=caliper, bit_sizes=bit_sizes))
-    orientation = Orientation(**fields_of(record.orientation, survey=_survey_from(record.orientation.survey)))
-    return LogGeometry(**fields_of(record, hole=hole, orientation=orientation))
+    orientation, moves = _orientation_from(record.orientation), tuple(map(_move_from, record.moves))
+    return LogGeometry(**fields_of(record, hole=hole, orientation=orientation, moves=moves))
 
 
 def options_from(record: OptionsRecord) -> LogOptions:
@@ -121,6 +151,23 @@ def images_from(records: list[ImageRecord]) -> tuple[WellImage, ...]:
         WellImage(**fields_of(record, options=options_from(record.options), frame=frame_from(record.frame)))
         for record in records
     )
+
+
+def _orientation_from(record: OrientationRecord) -> Orientation:
+    return Orientation(**fields_of(record, survey=_survey_from(record.survey)))
+
+
+def _move_from(record: MoveRecord) -> PixelMove:
+    match record:
+        case RowMoveRecord():
+            return RowMove(_curve(record.from_rows), _curve(record.to_rows))
+        case CurveTurnRecord():
+            return CurveTurn(_curve(record.at_rows), _curve(record.by_deg))
+        case ZeroTurnRecord():
+            before, after = _orientation_from(record.before), _orientation_from(record.after)
+            return ZeroTurn(**fields_of(record, before=before, after=after))
+        case ColumnCropRecord():
+            return ColumnCrop(**fields_of(record))
 
 
 def _curve(packed: bytes) -> Floats:

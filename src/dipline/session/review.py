@@ -16,7 +16,7 @@ from dipline.picks.classes import PickClass
 from dipline.session.session import Session
 from dipline.well import Edit, PixelPicks, WellImage, verdicts
 from dipline.well.adoption import adoption
-from dipline.well.frames import feature_to_pixels
+from dipline.well.frames import feature_to_pixels, source_arcs
 from dipline.well.interval_edits import IntervalState, mark_interval
 from dipline.well.same_feature import close_pairs
 from dipline.well.thinning import surplus_beds
@@ -82,15 +82,16 @@ class Review:
     def set_arcs(self, rows: Picks, seen: Arcs) -> None:
         """Say at which azimuths the picks are seen. With no arcs, they are whole."""
         session, picks = self.session, self._in_pixels(rows)
-        frames, column_arcs = session.placed.frames, []
+        frames = session.placed.frames
+        column_arcs: list[Arcs] = []
         for row, image_id in enumerate(picks.image_id.tolist()):
             own = frames.carry(rows[row : row + 1].changed(arcs=seen), session.image, frames[image_id])
-            column_arcs.append(frames[image_id].frame.to_column_arcs(own.arcs[0]))
+            column_arcs.extend(source_arcs(own.arcs, picks.pixel_traces[[row]], frames[image_id].frame))
         session.do(verdicts.annotate(picks, self._predictions, column_arcs=column_arcs))
 
     def reshape(self, rows: Picks, traces: Floats, verb: str = "Move") -> None:
         """Lay picks along other traces. They are then picks on the image being worked on, wherever they were made."""
-        self._reshape(rows, self.session.geometry.to_pixel_traces(traces), verb)
+        self._reshape(rows, self.session.geometry.to_source_traces(traces), verb)
 
     def nudge(self, depth_m: float = 0.0, dip_deg: float = 0.0, azimuth_deg: float = 0.0) -> None:
         """Move the selection a little. For a wall feature, `dip_deg` moves each edge outward."""
@@ -107,7 +108,7 @@ class Review:
         rows = self.session.selection
         dips_deg = np.clip(rows.apparent_dip_deg + dip_deg, 0, STEEPEST_DIP_DEG)
         traces = to_traces(rows.depth_m + depth_m, dips_deg, rows.apparent_azimuth_deg + azimuth_deg, rows.diameter_m)
-        grains = np.rint(self.session.geometry.to_pixel_traces(traces) / _NUDGE_GRAIN_ROWS)
+        grains = np.rint(self.session.geometry.to_source_traces(traces) / _NUDGE_GRAIN_ROWS)
         self._reshape(rows, grains * _NUDGE_GRAIN_ROWS, "Nudge")
 
     def add(self, trace: Floats, pick_class: PickClass | None = None, image: WellImage | None = None) -> None:
@@ -116,7 +117,7 @@ class Review:
         pick_class = pick_class or session.pick_class(self.pen.name)
         with session.document.autosave.together():
             columns = {"id": session.document.new_id(), "class_name": pick_class.name, "group": pick_class.group}
-            pick = PixelPicks.from_columns(1, columns).along(image.id, image.frame.to_pixel_traces(trace[None]))
+            pick = PixelPicks.from_columns(1, columns).along(image.id, image.frame.to_source_traces(trace[None]))
             session.do(Edit("Add a pick", added=pick))
         session.select(pick.id)
 
@@ -215,8 +216,8 @@ class Review:
     def _reshape(self, rows: Picks, pixel_traces: Floats, verb: str) -> None:
         image, picks = self.session.image, self._in_pixels(rows)
         moved = picks.along(image.id, pixel_traces)
-        if (picks.image_id != image.id).any():
-            moved = moved.changed(column_arcs=[image.frame.to_column_arcs(seen) for seen in rows.arcs])
+        if image.frame.moves or (picks.image_id != image.id).any():
+            moved = moved.changed(column_arcs=source_arcs(rows.arcs, pixel_traces, image.frame))
         self.session.do(verdicts.reshape(picks, moved, self._predictions, verb))
 
     def _verdict(self, verdict: Verdict, rows: Picks, in_bulk: bool) -> Edit:

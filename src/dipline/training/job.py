@@ -115,7 +115,8 @@ def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> De
         geometry = each.well.log.geometry
         earlier_m = trained[key].spans_on(geometry) if key in trained else ()
         spans_m = intervals.union(earlier_m, each.train_m, each.tune_m)
-        trained[key] = TrainedDepths(*key, spans_m, RowDepths.of(geometry))
+        source_m = geometry.on_source_rows.same_rows_m(spans_m, geometry)
+        trained[key] = TrainedDepths(*key, source_m, RowDepths.of(geometry.on_source_rows))
     threshold = old.threshold if old else _THRESHOLD_FROM_SCRATCH
     weighing = old.description.weighing if old else _WEIGHING_FROM_SCRATCH
     return Description(

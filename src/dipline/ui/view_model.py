@@ -187,6 +187,6 @@ class WellViewModel(QObject):
             return
         if image.id == self._viewport_image_id:
             viewport.m_per_px *= new.step_m / old.step_m
-            top_m = new.depth_at(old.row_at(top_m))
+            top_m = new.same_rows_m(top_m, old)
         viewport.geometry, self._viewport_image_id = new, image.id
         viewport.jump_to(top_m)

@@ -1,4 +1,7 @@
-"""The one place where pixels become depths and dips, and where a plane is carried from one image to another."""
+"""The one place where pixels become depths and dips, and where a plane is carried from one image to another.
+
+A project holds everything in the pixels of an image's source. The image's frame carries that through its processing.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,6 +12,7 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.geometry import arcs, intervals
 from dipline.geometry.arrays import Floats, Objects
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import AS_LOGGED, Orientation, north_name
 from dipline.geometry.sinusoid import amplitudes_m, to_traces, wrap_deg
 from dipline.picks import Picks, WallFeature
@@ -17,12 +21,14 @@ from dipline.picks.placing import on_traces
 from dipline.picks.table import NO_PREDICTION
 from dipline.picks.wall_features import tilt_of_twist_deg
 from dipline.well.images import WellImage
+from dipline.well.moved_pixels import feature_moved, feature_moved_back, moved_arcs
 from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
 
 # To the nanometre, so that a depth that went into rows comes back as it was, and intervals that met still meet.
 _DEPTH_DECIMALS = 9
 # A dip and the caliper's median along its trace depend on each other. They settle within a few rounds.
 _DIAMETER_ROUNDS = 4
+NO_BEARING_FLAG = "no bearing"
 _SHARED_BY_FEATURES = ("id", "kind", "width_deg", "note", "status", "confidence")
 
 
@@ -90,6 +96,8 @@ class Frames:
         """The feature at its depths, with its azimuth on the image `on`, or on its own."""
         image = self[feature.image_id]
         ends_m = _depths_m(np.array([feature.top_row, feature.bottom_row]), image)
+        if image.frame.moves:
+            feature = feature_moved(feature, image.frame)
         (turn_deg,) = self.turn_deg(image, on or image, ends_m.mean(keepdims=True))
         azimuth_deg = float(wrap_deg(image.frame.azimuth_at(feature.column_deg) + turn_deg))
         top_m, bottom_m = ends_m.tolist()
@@ -111,7 +119,7 @@ class Frames:
             image = self[image_id]
             kept_m = intervals.subtract(intervals.union(_depths_m(rows, image)), removed_m)
             if len(kept_m):
-                kept[image_id] = image.frame.row_at(kept_m)
+                kept[image_id] = image.frame.source_row_at(kept_m)
         return kept
 
     def within_depths(self, spans: RowSpans, kept_m: Floats) -> RowSpans:
@@ -183,7 +191,7 @@ def with_depths(spans: RowSpans, image: WellImage, added_m: Floats) -> RowSpans:
     """The intervals with some more depths, which are marked on this image."""
     own_m = _depths_m(spans.get(image.id, intervals.union()), image)
     joined_m = intervals.union(own_m, added_m)
-    return {**spans, image.id: image.frame.row_at(joined_m)} if len(joined_m) else spans
+    return {**spans, image.id: image.frame.source_row_at(joined_m)} if len(joined_m) else spans
 
 
 def to_pixels(picks: Picks, image: WellImage) -> PixelPicks:
@@ -202,39 +210,60 @@ def to_pixels(picks: Picks, image: WellImage) -> PixelPicks:
 def along_traces(picks: Picks, traces: Floats, image: WellImage) -> PixelPicks:
     """Picks that lie along these traces on an image, with the classes and all else that `picks` have."""
     shared = {name: getattr(picks, name) for name in PixelPicks.BLANKS if name in Picks.BLANKS}
-    column_arcs = _each_arcs(picks.arcs, image.frame.to_column_arcs)
+    source_traces = image.frame.to_source_traces(traces)
+    column_arcs = source_arcs(picks.arcs, source_traces, image.frame)
     pixel_picks = PixelPicks.from_columns(len(picks), shared | {"column_arcs": column_arcs})
-    return pixel_picks.along(image.id, image.frame.to_pixel_traces(traces))
+    return pixel_picks.along(image.id, source_traces)
+
+
+def source_arcs(azimuth_arcs: Objects, source_traces: Floats, frame: LogGeometry) -> Objects:
+    """A column of arcs in azimuths, as the column arcs that picks along these curves of the source hold."""
+    column_arcs = _each_arcs(azimuth_arcs, frame.to_column_arcs)
+    return moved_arcs(column_arcs, source_traces, frame.source_angles_deg) if frame.moves else column_arcs
 
 
 def feature_to_pixels(feature: WallFeature, image: WellImage) -> PixelFeature:
     """A wall feature, with its azimuth on this image, as a box on it."""
     frame = image.frame
     twist_deg = feature.twist_deg(frame.hole.imaged_diameter_m)
-    return PixelFeature(
+    box = PixelFeature(
         image_id=image.id,
-        top_row=frame.row_at(feature.top_m),
-        bottom_row=frame.row_at(feature.bottom_m),
+        top_row=frame.source_row_at(feature.top_m),
+        bottom_row=frame.source_row_at(feature.bottom_m),
         column_deg=float(frame.column_angle_at(feature.azimuth_deg)),
         twist_deg=-twist_deg if frame.anticlockwise else twist_deg,
         **{name: getattr(feature, name) for name in _SHARED_BY_FEATURES},
     )
+    return feature_moved_back(box, frame) if frame.moves else box
 
 
 def _place(picks: PixelPicks, image: WellImage) -> Picks:
     frame = image.frame
-    traces = frame.from_pixel_traces(picks.pixel_traces)
-    traces[:, 0] = _depths_m(picks.row, image)
+    traces, column_arcs = frame.from_source_traces(picks.pixel_traces), picks.column_arcs
+    if frame.moves:
+        traces[:, 0] = traces[:, 0].round(_DEPTH_DECIMALS)
+        column_arcs = moved_arcs(column_arcs, picks.pixel_traces, frame.moved_angles_deg)
+    else:
+        traces[:, 0] = _depths_m(picks.row, image)
     columns = {name: getattr(picks, name) for name in PixelPicks.BLANKS if name in Picks.BLANKS}
     columns["class_name"] = renamed(picks.class_name, image.class_names)
     columns["prediction_id"] = np.where(picks.from_model, picks.id, NO_PREDICTION)
-    columns["arcs"] = _each_arcs(picks.column_arcs, frame.from_column_arcs)
+    columns["arcs"] = _each_arcs(column_arcs, frame.from_column_arcs)
     columns["image"] = image.label
-    return on_traces(Picks.from_columns(len(picks), columns), traces, frame)
+    placed = on_traces(Picks.from_columns(len(picks), columns), traces, frame)
+    return _without_unoriented_dips(placed, frame) if frame.unoriented_m else placed
+
+
+def _without_unoriented_dips(picks: Picks, frame: LogGeometry) -> Picks:
+    """The picks, with no true dip where the image could not be oriented."""
+    unoriented = intervals.contains(intervals.union(frame.unoriented_m), picks.depth_m)
+    true_dip_deg, true_azimuth_deg = np.where(unoriented, np.nan, picks.angles("true"))
+    flag = np.where(unoriented, NO_BEARING_FLAG, picks.flag)
+    return picks.changed(true_dip_deg=true_dip_deg, true_azimuth_deg=true_azimuth_deg, flag=flag)
 
 
 def _depths_m(rows: Floats, image: WellImage) -> Floats:
-    return image.frame.depth_at(rows).round(_DEPTH_DECIMALS)
+    return image.frame.depth_at_source_row(rows).round(_DEPTH_DECIMALS)
 
 
 def _each_arcs(column: Objects, convert: Callable[[arcs.Arcs], arcs.Arcs]) -> Objects:

@@ -31,14 +31,14 @@ class NamedModel(Protocol):
 
 def new_run(run_id: int, image: WellImage, model: NamedModel, threshold: float, trained_m: ArrayLike = ()) -> Run:
     """A run that has covered nothing yet. `trained_m` are the depths that the model has learned from."""
-    trained_rows = image.frame.row_at(intervals.union(trained_m))
+    trained_rows = image.frame.source_row_at(intervals.union(trained_m))
     name = f"{model.name} {model.version}"
     return Run(run_id, image.id, image.high_is, name, model.sha256, threshold, trained_rows=trained_rows)
 
 
 def in_pixels(image: WellImage, spans_m: Floats, predictions: Picks) -> tuple[Floats, PixelPicks]:
     """Depths that a picker has finished, and its predictions there, as the rows and curves that a run holds."""
-    return image.frame.row_at(spans_m), along_traces(predictions, traces_of(predictions), image)
+    return image.frame.source_row_at(spans_m), along_traces(predictions, traces_of(predictions), image)
 
 
 def with_finished_run(project: Project, run: Run, spans_m: Floats, predictions: Picks) -> Project:
