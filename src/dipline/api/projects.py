@@ -14,7 +14,7 @@ from dipline.image_log import ImageLog
 from dipline.option_names import option
 from dipline.picks import Picks
 from dipline.project import read_project
-from dipline.project.images import find_log, open_image
+from dipline.project.images import find_log, open_image, project_files
 from dipline.project.log_paths import project_inputs
 from dipline.well import PlacedProject, Project, WellImage
 
@@ -43,7 +43,8 @@ class ProjectImage:
             file = scan_log(Path(path), options=image.options)
             if fingerprint(file.path) != image.fingerprint:
                 raise DiplineError(f"{option('path', str(path))} is not the file that {self.name} came from.")
-        return replace(open_image(image, file), name=self.name, well=self._project.well_name)
+        log = open_image(image, file, project_files(self._project_path, self._project))
+        return replace(log, name=self.name, well=self._project.well_name)
 
     def __repr__(self) -> str:
         if self.geometry is None:

@@ -22,7 +22,7 @@ from dipline.picks import Picks
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress, stage
 from dipline.project import read_project
-from dipline.project.images import find_log, open_image
+from dipline.project.images import find_log, open_image, project_files
 from dipline.scoring import Agreement, Planes, choose_angles, tolerance_change
 from dipline.scoring.planes import check_judgeable
 from dipline.scoring.tolerance import ROUNDING
@@ -100,7 +100,7 @@ def _of_project(entry: GateEntry, gate: Gate, progress: Progress) -> GateWell:
     return GateWell(
         entry=entry,
         kind=kind,
-        log=open_image(image, file),
+        log=open_image(image, file, project_files(entry.source, project, progress)),
         log_path=file.path,
         fingerprints=fingerprints,
         spans_m=scored.allowed_m,

@@ -1,8 +1,11 @@
 """The JSON records of an image: its file, its options and its frame. The names here are the file format."""
 
+from typing import Any
+
 import msgspec
 import numpy as np
 
+from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
 from dipline.geometry.hole import Caliper, Hole
 from dipline.geometry.log_geometry import DepthUnit, LogGeometry
@@ -12,6 +15,8 @@ from dipline.geometry.survey import North, Survey
 from dipline.image_log import LogOptions
 from dipline.image_log.log import HighIs, ImageKind
 from dipline.image_log.options import NegativeDepths
+from dipline.processing.registry import make_step
+from dipline.processing.step import Step
 from dipline.project.record_text import Record, fields_of, inflated
 from dipline.well import WellImage
 
@@ -114,7 +119,14 @@ class OptionsRecord(Record, omit_defaults=True):
     negative_depths: NegativeDepths | None = None
 
 
-class ImageRecord(Record):
+class ProcessingStepRecord(Record):
+    """`values` are by the keywords of the step's parameters."""
+
+    name: str
+    values: dict[str, Any]
+
+
+class ImageRecord(Record, omit_defaults=True):
     id: int
     label: str
     fingerprint: str
@@ -126,6 +138,8 @@ class ImageRecord(Record):
     high_is_known: bool
     synthetic: bool
     framed: bool
+    steps: tuple[ProcessingStepRecord, ...] = ()
+    source_frame: FrameRecord | None = None
 
 
 class ImageFileRecord(msgspec.Struct):
@@ -147,10 +161,21 @@ def options_from(record: OptionsRecord) -> LogOptions:
 
 
 def images_from(records: list[ImageRecord]) -> tuple[WellImage, ...]:
-    return tuple(
-        WellImage(**fields_of(record, options=options_from(record.options), frame=frame_from(record.frame)))
-        for record in records
-    )
+    return tuple(map(_image_from, records))
+
+
+def _image_from(record: ImageRecord) -> WellImage:
+    options, frame = options_from(record.options), frame_from(record.frame)
+    source_frame = None if record.source_frame is None else frame_from(record.source_frame)
+    steps = tuple(map(_step_from, record.steps))
+    return WellImage(**fields_of(record, options=options, frame=frame, steps=steps, source_frame=source_frame))
+
+
+def _step_from(record: ProcessingStepRecord) -> Step:
+    try:
+        return make_step(record.name, record.values)
+    except DiplineError as error:
+        raise ValueError(str(error)) from None
 
 
 def _orientation_from(record: OrientationRecord) -> Orientation:

@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from dipline.errors import DiplineError
-from dipline.formats.logs import LogFile, fingerprint, load_image, scan_log
+from dipline.formats.logs import LogFile, fingerprint, scan_log
 from dipline.formats.logs.questions import ScanQuestion
 from dipline.image_log import ImageLog
 from dipline.progress import Progress, no_progress
 from dipline.project.log_paths import log_candidates
-from dipline.well import ReviewRecord, WellImage
-from dipline.well.image_edits import FROM_FIRST_IMAGE, is_regridded
+from dipline.well import Project, ReviewRecord, WellImage
+from dipline.well.processed import WellFiles
 
 
 def find_log(project: Path, record: ReviewRecord, image: WellImage, progress: Progress = no_progress) -> LogFile | None:
@@ -28,16 +28,23 @@ def find_log(project: Path, record: ReviewRecord, image: WellImage, progress: Pr
         return scan_log(found, progress, replace(image.options, columns=question.answers[0].value))
 
 
-def open_image(image: WellImage, file: LogFile) -> ImageLog:
-    """A project's image, in the frame and with the polarity that the project holds for it."""
-    frame, channel = image.frame, file.image(image.name)
-    if not image.framed:
-        raise DiplineError(f"The project does not hold the geometry of {image.label} yet.")
-    options = image.options
-    if image.sources.get("diameter_m") == FROM_FIRST_IMAGE:
-        options = replace(options, diameter_m=frame.hole.diameter_m)
-    log = load_image(channel, options)
-    if channel.rows != frame.rows and not is_regridded(frame, log.geometry):
-        raise DiplineError(f"{file.path.name} has {channel.rows:,} rows, but the project has {frame.rows:,}.")
-    frame = frame.with_rows(channel.rows)
-    return replace(log, geometry=frame, high_is=image.high_is, high_is_known=image.high_is_known, sources=image.sources)
+def project_files(path: Path, project: Project, progress: Progress = no_progress) -> WellFiles:
+    """The images of the project at `path`, with their files where it expects them."""
+
+    def file_of(image: WellImage) -> LogFile:
+        file = find_log(path, project.record, image, progress)
+        if file is None:
+            raise DiplineError(f"The file of {image.label} is not where {path.name} expects it, or has changed.")
+        return file
+
+    return WellFiles(project.interpretation.images, file_of)
+
+
+def open_image(
+    image: WellImage, file: LogFile, others: WellFiles | None = None, progress: Progress = no_progress
+) -> ImageLog:
+    """A project's image after its processing steps, with the geometry and polarity that the project holds for it.
+
+    `others`, from `project_files`, are needed if a step names an image or a curve of another file.
+    """
+    return (others or WellFiles.in_one_file([image], file)).open(image, file, progress)

@@ -18,7 +18,8 @@ from dipline.progress import Progress
 from dipline.project.image_records import FrameRecord, ImageFileRecord, frame_from, options_from
 from dipline.project.images import find_log
 from dipline.well import ReviewRecord, WellImage
-from dipline.well.image_edits import FROM_FIRST_IMAGE, ZERO_OPTIONS, distinct_label
+from dipline.well.image_edits import ZERO_OPTIONS, distinct_label
+from dipline.well.images import FROM_FIRST_IMAGE
 
 _STORED = "a project in format 1"
 _PICTURE_SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg")

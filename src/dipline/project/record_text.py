@@ -9,6 +9,8 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
+from dipline.processing.step import Step
+
 # What reading a value raises when it is not what we wrote.
 UNREADABLE = (
     ValueError,
@@ -59,5 +61,7 @@ def _plain(value: Any) -> Any:
         return msgspec.to_builtins(zlib.compress(value.astype("<f8").tobytes(), 1))
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
+    if isinstance(value, Step):
+        return {"name": value.name, "values": vars(value)}
     # A field that is not compared, such as a survey's file, is no part of the value.
     return {each.name: getattr(value, each.name) for each in fields(value) if each.compare}

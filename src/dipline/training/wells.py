@@ -15,7 +15,7 @@ from dipline.picks.classes import renamed
 from dipline.picks.placing import traces_of
 from dipline.progress import Progress
 from dipline.project import read_project
-from dipline.project.images import find_log, open_image
+from dipline.project.images import find_log, open_image, project_files
 from dipline.scoring import Agreement, Tolerance
 from dipline.well import PlacedProject
 
@@ -86,7 +86,7 @@ def read_well(path: Path, progress: Progress) -> ReviewedWell:
         file.path,
         project.well_name,
         image.fingerprint,
-        open_image(image, file),
+        open_image(image, file, project_files(path, project, progress)),
         spans_m=intervals.intersect(placed.reviewed_m, image.frame.logged_m),
         picks=picks[picks.interpreted],
         thinned=picks[picks.status == Status.THINNED],

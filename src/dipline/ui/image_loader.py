@@ -10,7 +10,7 @@ from dipline.formats.logs import LogFile
 from dipline.image_log.render import Renderer
 from dipline.plotting.display import ShownImage
 from dipline.progress import Progress
-from dipline.project.images import find_log, open_image
+from dipline.project.images import find_log, open_image, project_files
 from dipline.session.session import Change
 from dipline.ui.tasks import Task
 from dipline.ui.view_model import WellViewModel
@@ -47,6 +47,12 @@ class ImageLoader(QObject):
         """Use a file that has been scanned already, and that the project holds or is about to."""
         self.files[file.fingerprint] = file
         self._session.document.note_path(file.fingerprint, file.path)
+
+    def file_of(self, image: WellImage) -> LogFile:
+        """The scanned file of an image. Raises DiplineError if it is lost or still being read."""
+        if image.fingerprint not in self.files:
+            raise DiplineError(f"That needs the log of {image.label}. Locate it first.")
+        return self.files[image.fingerprint]
 
     def load(self) -> None:
         """Open all the project's images in the background."""
@@ -96,7 +102,7 @@ def _load(project: Project, path: Path, image: WellImage, loaded: _Loaded, progr
     if not image.framed:
         loaded.outdated[image.id] = ["geometry"]
         return
-    log = open_image(image, file)
+    log = open_image(image, file, project_files(path, project, progress), progress)
     loaded.images[image.id] = ShownImage(log, Renderer(log))
     if differing := differences(image, read_again(project, image, file)):
         loaded.outdated[image.id] = differing

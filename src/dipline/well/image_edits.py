@@ -22,9 +22,10 @@ from dipline.image_log import ImageLog, LogOptions
 from dipline.picks.classes import renamed
 from dipline.well.classes import OPPOSITE_CLASSES
 from dipline.well.frames import check_comparable
-from dipline.well.images import WellImage
+from dipline.well.images import FROM_FIRST_IMAGE, WellImage, is_regridded
 from dipline.well.interpretation import Edit
 from dipline.well.pixels import PixelPicks
+from dipline.well.processed import FileFinder, WellFiles
 from dipline.well.project import Project
 from dipline.well.proposals import predictions_of
 from dipline.well.verdicts import taken_unless_set_aside
@@ -32,7 +33,6 @@ from dipline.well.verdicts import taken_unless_set_aside
 HOLE_OPTIONS = ("diameter_m", "survey", "vertical", "inclination_deg", "hole_azimuth_deg")
 ZERO_OPTIONS = ("oriented_to", "north", "north_rule", "declination_deg")
 _PARSE_OPTIONS = ("well", "columns", "null_value", "negative_depths")
-FROM_FIRST_IMAGE = "the project's first image"
 # The hole's direction may come from the first image's own curves, which count from its north.
 _REACH_OTHER_IMAGES = (*HOLE_OPTIONS, "north", "declination_deg")
 _T = TypeVar("_T")
@@ -56,7 +56,7 @@ def image_of(log: ImageLog, fingerprint: str, options: LogOptions, image_id: int
 
 def read_image(project: Project, image_id: int, file: LogFile, options: LogOptions) -> WellImage:
     """An image as its file and these options describe it now. One after the first lies in the first one's hole."""
-    first = project.interpretation.images[0]
+    first = project.interpretation.images[0].unprocessed
     if image_id == first.id:
         return image_of(load_image(file.image(options.image), options), file.fingerprint, options, image_id)
     own = replace(options, **dict.fromkeys(HOLE_OPTIONS))
@@ -65,24 +65,20 @@ def read_image(project: Project, image_id: int, file: LogFile, options: LogOptio
 
 
 def read_again(project: Project, image: WellImage, file: LogFile) -> WellImage:
-    """One of the project's images as its file describes it now, on the rows that its picks are counted in."""
+    """One of the project's images as its file describes it now, on the rows that its picks are counted in.
+
+    It is without its steps.
+    """
+    image = image.unprocessed
     read = read_image(project, image.id, file, image.options)
     if image.framed and is_regridded(image.frame, read.frame):
         read = replace(read, frame=read.frame.with_rows(image.frame.rows))
     return replace(read, label=image.label)
 
 
-def is_regridded(stored: LogGeometry, now: LogGeometry) -> bool:
-    """Whether a log is now divided into other rows over the same length.
-
-    A project in format 1 has such a frame if its log's depths were written with too few decimals.
-    """
-    longer_m = (now.bottom_m - now.top_m) - (stored.bottom_m - stored.top_m)
-    return now.rows != stored.rows and abs(longer_m) <= max(now.step_m, stored.step_m)
-
-
 def with_hole_options_of(first: WellImage, options: LogOptions) -> LogOptions:
     """Options for another image, with the first one's diameter and direction filled in, as a dialog shows them."""
+    first = first.unprocessed
     orientation = first.frame.orientation
     direction = {"vertical": True} if orientation.vertical else {"survey": orientation.survey}
     return options.corrected(diameter_m=first.frame.hole.diameter_m, **direction)
@@ -90,6 +86,7 @@ def with_hole_options_of(first: WellImage, options: LogOptions) -> LogOptions:
 
 def starting_options(first: WellImage, file: LogFile, given: LogOptions) -> LogOptions:
     """The options to offer for a new image. It is oriented as the first, unless its file or `given` says otherwise."""
+    first = first.unprocessed
     inherited = ["depth_unit", *(_PARSE_OPTIONS if file.fingerprint == first.fingerprint else ())]
     unsaid = {name: getattr(first.options, name) for name in inherited}
     stated, ours = _stated_orientation(file, given.image, first), first.frame.orientation
@@ -116,11 +113,14 @@ def adding_image(project: Project, file: LogFile, options: LogOptions) -> Edit:
     return interpretation.changing("Add an image", images=(*images, added))
 
 
-def correcting_image(project: Project, image: WellImage, file: LogFile, options: LogOptions) -> Edit:
+def correcting_image(
+    project: Project, image: WellImage, file: LogFile, options: LogOptions, file_of: FileFinder | None = None
+) -> Edit:
     """The edit that gives an image other options. Only the values of its frame that those bear on change.
 
-    It is empty if the options are the same.
+    It is empty if the options are the same. `file_of` finds the other files that processing steps may need.
     """
+    image = image.unprocessed
     options = replace(options, image=image.name)
     if image.id != project.interpretation.images[0].id:
         options = replace(options, **dict.fromkeys(HOLE_OPTIONS))
@@ -140,12 +140,13 @@ def correcting_image(project: Project, image: WellImage, file: LogFile, options:
         corrected = replace(corrected, high_is=after.high_is, high_is_known=after.high_is_known)
     reaches_others = any(name in _REACH_OTHER_IMAGES for name in named)
     header = {**project.interpretation.header, "well": options.well} if "well" in named and options.well else None
-    return _replacing_image(project, "Correct the geometry", corrected, reaches_others, header)
+    return _replacing_image(project, "Correct the geometry", corrected, file_of or _only(file), reaches_others, header)
 
 
-def rereading_image(project: Project, image: WellImage, file: LogFile) -> Edit:
+def rereading_image(project: Project, image: WellImage, file: LogFile, file_of: FileFinder | None = None) -> Edit:
     """The edit that takes an image's whole frame from its file again, under the options that it has."""
-    return _replacing_image(project, "Read the geometry again", read_again(project, image, file), reaches_others=True)
+    read = read_again(project, image, file)
+    return _replacing_image(project, "Read the geometry again", read, file_of or _only(file), reaches_others=True)
 
 
 def relinking(project: Project, lost: str, file: LogFile) -> Edit:
@@ -153,7 +154,7 @@ def relinking(project: Project, lost: str, file: LogFile) -> Edit:
     images = []
     for image in project.interpretation.images:
         if image.fingerprint == lost:
-            _check_same_image(project, image, file)
+            _check_same_image(project, image.unprocessed, file)
             image = replace(image, fingerprint=file.fingerprint)
         images.append(image)
     return project.interpretation.changing("Use another copy of the log", images=tuple(images))
@@ -161,7 +162,7 @@ def relinking(project: Project, lost: str, file: LogFile) -> Edit:
 
 def differences(ours: WellImage, theirs: WellImage) -> list[str]:
     """What two descriptions of an image differ in, of all that bears on depths, dips and classes."""
-    old, new = ours.frame, theirs.frame
+    old, new = ours.unprocessed.frame, theirs.unprocessed.frame
     ends_apart_m = max(abs(new.top_m - old.top_m), abs(new.bottom_m - old.bottom_m))
     same = {
         "depths": new.rows == old.rows and ends_apart_m <= old.step_m / 2,
@@ -196,13 +197,26 @@ def _stated_orientation(file: LogFile, name: str | None, like: WellImage) -> Ori
     return load_image(file.image(name), lengths).geometry.orientation
 
 
+def _only(file: LogFile) -> FileFinder:
+    return WellFiles.in_one_file((), file).file_of
+
+
 def _replacing_image(
-    project: Project, label: str, new: WellImage, reaches_others: bool, header: dict[str, str] | None = None
+    project: Project,
+    label: str,
+    new: WellImage,
+    file_of: FileFinder,
+    reaches_others: bool,
+    header: dict[str, str] | None = None,
 ) -> Edit:
+    """The edit that puts `new`, which is without steps, in its namesake's place. Every image keeps its steps."""
     interpretation, old = project.interpretation, project.frames[new.id]
-    images = [new if image.id == new.id else image for image in interpretation.images]
+    images = [new if image.id == new.id else image.unprocessed for image in interpretation.images]
     if reaches_others and new.id == images[0].id:
         images[1:] = [_in_hole_of(new, image) for image in images[1:]]
+    images = [replace(image, steps=project.frames[image.id].steps) for image in images]
+    images = list(WellFiles(images, file_of).with_frames())
+    new = next(image for image in images if image.id == new.id)
     check_comparable(images)
     parts: dict[str, Any] = {"images": tuple(images)}
     if header is not None:

@@ -1,12 +1,15 @@
 """An image of the well, as a project knows it without its file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import LogOptions
 from dipline.image_log.log import HighIs, ImageKind, shows_conductivity
 from dipline.picks.classes import names_on_image
+from dipline.processing.step import Step
+
+FROM_FIRST_IMAGE = "the project's first image"
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +19,7 @@ class WellImage:
     `label` is the image's name, made distinct within the project. `fingerprint` identifies its file.
     `options` are what the user has said about it, and `sources` tell, for each option, where its value came from.
     An image is not `framed` if it came from a format 1 project whose log was missing. Nothing is picked on it.
+    `steps` process the file's image, in order. `frame` is then that of the result, and `source_frame` the file's.
     """
 
     id: int
@@ -29,6 +33,15 @@ class WellImage:
     high_is_known: bool = False
     synthetic: bool = False
     framed: bool = True
+    steps: tuple[Step, ...] = ()
+    source_frame: LogGeometry | None = None
+
+    @property
+    def unprocessed(self) -> "WellImage":
+        """The image without its steps."""
+        if self.source_frame is None and not self.steps:
+            return self
+        return replace(self, frame=self.source_frame or self.frame, steps=(), source_frame=None)
 
     @property
     def name(self) -> str:
@@ -43,3 +56,12 @@ class WellImage:
     def class_name(self, name: str) -> str:
         """What a class is called on this image."""
         return self.class_names.get(name, name)
+
+
+def is_regridded(stored: LogGeometry, now: LogGeometry) -> bool:
+    """Whether a log is now divided into other rows over the same length.
+
+    A project in format 1 has such a frame if its log's depths were written with too few decimals.
+    """
+    longer_m = (now.bottom_m - now.top_m) - (stored.bottom_m - stored.top_m)
+    return now.rows != stored.rows and abs(longer_m) <= max(now.step_m, stored.step_m)

@@ -138,14 +138,14 @@ def _store_image(array: Array, spool: Spool, grid: DepthGrid, progress: Progress
         progress = stage(progress, 0.3, 1)
     if array.coloured:
         image["colour_file"] = path.with_suffix(".colours").name
-        _add_pyramid(
+        add_pyramid(
             path.with_suffix(".colours"),
             np.memmap(path.with_suffix(".colours"), np.uint8, "r", shape=(*shape, 3)),
             stage(progress, 0, 0.7),
         )
         progress = stage(progress, 0.7, 1)
     values = np.asarray(np.memmap(path, np.float32, "r", shape=shape))[:: -1 if upward else 1]
-    _add_pyramid(path, values, stage(progress, 0, 0.8))
+    add_pyramid(path, values, stage(progress, 0, 0.8))
     image |= {"file": path.name, "upward": upward} | _statistics(values, stage(progress, 0.8, 1))
     image["notes"] += array.notes
     if image["doubtful"]:
@@ -182,7 +182,7 @@ def _rows_on_grid(source: NDArray[Any], grid: DepthGrid, part: slice, nearest: b
     return rows
 
 
-def _add_pyramid(path: Path, image: NDArray[Any], progress: Progress) -> None:
+def add_pyramid(path: Path, image: NDArray[Any], progress: Progress) -> None:
     rows = level_rows(len(image))
     starts = dict(zip(rows, np.cumsum([len(image), *rows.values()]).tolist(), strict=False))
     with path.open("rb+") as stream:

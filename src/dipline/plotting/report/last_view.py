@@ -8,7 +8,7 @@ from dipline.image_log.render import Renderer
 from dipline.plotting.display import Display, ShownImage
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.progress import Progress, no_progress
-from dipline.project.images import find_log, open_image
+from dipline.project.images import find_log, open_image, project_files
 from dipline.well import Project, WellImage
 
 
@@ -37,5 +37,5 @@ def _open(path: Path, project: Project, image: WellImage, progress: Progress) ->
     file = find_log(path, project.record, image, progress)
     if file is None:
         raise DiplineError("The log has moved or changed.")
-    log = open_image(image, file)
+    log = open_image(image, file, project_files(path, project, progress), progress)
     return ShownImage(log, Renderer(log))

@@ -34,7 +34,11 @@ def correct_geometry(well_view: WellView) -> None:
         explanation += f" This changes {image.label} alone, but the hole's diameter and direction hold for every image."
     dialog = ImportDialog(well_view, file, [file.image(image.name)], options, "Apply", explanation, fixed)
     if accepted(dialog):
-        session.do(image_edits.correcting_image(session.document.project, image, file, dialog.options))
+        session.do(
+            image_edits.correcting_image(
+                session.document.project, image, file, dialog.options, well_view.loader.file_of
+            )
+        )
 
 
 def add_image(well_view: WellView, from_another_file: bool) -> None:
@@ -91,7 +95,7 @@ def read_geometry_again(well_view: WellView) -> None:
     session, loader = well_view.session, well_view.loader
     image = next((image for image in session.interpretation.images if image.id in loader.outdated), None)
     if image is not None:
-        session.do(image_edits.rereading_image(session.document.project, image, loader.files[image.fingerprint]))
+        session.do(image_edits.rereading_image(session.document.project, image, loader.file_of(image), loader.file_of))
 
 
 def apply_options(well_view: WellView, given: LogOptions) -> None:
@@ -117,7 +121,8 @@ def _correct(well_view: WellView, image: WellImage, values: dict[str, Any]) -> N
     session, file = well_view.session, well_view.loader.files.get(image.fingerprint)
     if file is None:
         return
-    if edit := image_edits.correcting_image(session.document.project, image, file, image.options.corrected(**values)):
+    options = image.options.corrected(**values)
+    if edit := image_edits.correcting_image(session.document.project, image, file, options, well_view.loader.file_of):
         session.do(edit)
         well_view.notice("corrected", "The geometry was corrected as given, and the dips with it. Ctrl+Z undoes that.")
 

@@ -1,0 +1,56 @@
+"""The scale on which a shading adds to an image, so that it can be measured and taken away."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dipline.image_log.log import Values
+from dipline.processing.lazy_image import Block, LazyImage
+
+_SAMPLES = 16
+_SAMPLE_ROWS = 16
+# Levels are those of the value plus this share of the typical one, so that black has a logarithm.
+_FLOOR_SHARE = 0.02
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+
+@dataclass(frozen=True)
+class LevelScale:
+    """Light, echo and current are scaled by a gain, so their *level* is the logarithm of the value plus `floor`.
+
+    An image in decibels, or with negative values, is shifted instead. Its `floor` is None, and a level is a value.
+    """
+
+    floor: float | None
+
+    @classmethod
+    def of(cls, image: LazyImage) -> "LevelScale":
+        """The scale that suits an image, judged from rows all along it."""
+        tops = np.unique(np.linspace(0, max(image.rows - _SAMPLE_ROWS, 0), _SAMPLES).astype(int)).tolist()
+        sample = np.concatenate([image.read(top, min(top + _SAMPLE_ROWS, image.rows)).values for top in tops])
+        sample = sample[np.isfinite(sample)]
+        if image.unit.lower() == "db" or not sample.any() or sample.min() < 0:
+            return cls(None)
+        return cls(_FLOOR_SHARE * float(np.median(sample[sample > 0])))
+
+    def of_block(self, block: Block) -> Values:
+        """[rows, columns]: the levels, with NaN for a gap."""
+        if self.floor is None:
+            return block.values
+        return np.log(np.maximum(block.values, 0) + np.float32(self.floor))
+
+    def lowered(self, block: Block, by_levels: Values) -> Block:
+        """The block with its levels lowered. Colours keep their hue, and NaN in `by_levels` changes nothing."""
+        by_levels = np.nan_to_num(by_levels).astype(np.float32)
+        if self.floor is None:
+            return Block(block.values - by_levels, block.colours)
+        gain = np.exp(-by_levels)
+        if block.colours is None:
+            return Block(block.values * gain)
+        colours = np.minimum(np.rint(block.colours * gain[..., None]), 255).astype(np.uint8)
+        return Block(brightness(colours, np.isnan(block.values)), colours)
+
+
+def brightness(colours: np.ndarray, gaps: np.ndarray) -> Values:
+    """[rows, columns]: the values that go with some colours, as a reader gives them."""
+    return np.where(gaps, np.float32(np.nan), np.einsum("ijk,k->ij", colours, _LUMA))

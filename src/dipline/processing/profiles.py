@@ -1,0 +1,57 @@
+"""Running medians along the hole, over windows too long to hold in memory."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from dipline.image_log.log import Values
+from dipline.processing.lazy_image import Block, LazyImage
+
+_CELLS_PER_WINDOW = 9
+_MOST_ROWS_PER_CELL = 256
+_KEPT_CELLS = 256
+
+
+class DepthProfile:
+    """The running median of what `measure` gives for each row, which is [rows, any number].
+
+    The hole is cut into cells at fixed rows, so the result does not depend on the block that is asked for.
+    It is the median of the cells' medians, and runs in a straight line from one cell's middle to the next.
+    """
+
+    def __init__(self, image: LazyImage, window_m: float, measure: Callable[[Block], Values]) -> None:
+        self._image, self._measure = image, measure
+        self._cell_rows = max(1, round(window_m / image.geometry.step_m / _CELLS_PER_WINDOW))
+        self._cells = -(-image.rows // self._cell_rows)
+        self._cell = lru_cache(_KEPT_CELLS)(self._cell_median)
+
+    def at(self, top: int, bottom: int) -> Values:
+        """[rows, any number]: the running median at these rows, or NaN where nothing near them was measured."""
+        position = np.clip((np.arange(top, bottom) + 0.5) / self._cell_rows - 0.5, 0, self._cells - 1)
+        above = position.astype(int)
+        below = np.minimum(above + 1, self._cells - 1)
+        medians = np.stack([self._window_median(cell) for cell in range(above[0], below[-1] + 1)])
+        upper, lower = medians[above - above[0]], medians[below - above[0]]
+        blend = upper + (lower - upper) * (position - above).astype(np.float32)[:, None]
+        return np.where(np.isnan(blend), np.fmax(upper, lower), blend)
+
+    def _window_median(self, middle: int) -> Values:
+        # At an end the window keeps its length, or a bed there would pass for a stripe.
+        first = max(0, min(middle - _CELLS_PER_WINDOW // 2, self._cells - _CELLS_PER_WINDOW))
+        cells = range(first, min(first + _CELLS_PER_WINDOW, self._cells))
+        return nan_median(np.stack([self._cell(cell) for cell in cells]), axis=0)
+
+    def _cell_median(self, cell: int) -> Values:
+        top = cell * self._cell_rows
+        block = self._image.read(top, min(top + self._cell_rows, self._image.rows))
+        every = -(-self._cell_rows // _MOST_ROWS_PER_CELL)
+        return nan_median(self._measure(Block(block.values[::every])), axis=0)
+
+
+def nan_median(values: np.ndarray, axis: int) -> np.ndarray:
+    """The median of the numbers along an axis, or NaN where there is none. Far quicker than NumPy's, and silent."""
+    ordered = np.sort(values, axis=axis)  # which puts NaN last
+    counts = np.count_nonzero(~np.isnan(ordered), axis=axis, keepdims=True)
+    lower, upper = (np.take_along_axis(ordered, index, axis) for index in ((counts - 1) // 2, counts // 2))
+    return ((lower + upper) / 2).squeeze(axis)

@@ -1,0 +1,38 @@
+"""Every kind of step, and a step as the plain data that a project stores."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dipline.arguments import refuse_keyword
+from dipline.errors import DiplineError, MissingInformationError
+from dipline.option_names import option
+from dipline.processing.step import Step
+from dipline.processing.stripes import RemoveStripes
+
+# In the order in which they are offered.
+_STEP_CLASSES: list[type[Step]] = [
+    RemoveStripes,
+]
+STEPS: Mapping[str, type[Step]] = {each.name: each for each in _STEP_CLASSES}
+
+
+def step_class(name: str) -> type[Step]:
+    """The kind of step that has this name."""
+    if name not in STEPS:
+        raise DiplineError(f"There is no step named '{name}'. The steps are {', '.join(STEPS)}.")
+    return STEPS[name]
+
+
+def make_step(name: str, values: Mapping[str, Any]) -> Step:
+    """The step of this name, with these values by keyword."""
+    chosen = step_class(name)
+    keywords = [each.keyword for each in chosen.parameters()]
+    for keyword in values:
+        if keyword not in keywords:
+            refuse_keyword(name, keyword, keywords)
+    missing = [each for each in chosen.parameters() if each.required and each.keyword not in values]
+    if missing:
+        problem = f"{chosen.title} needs {' and '.join(each.help for each in missing)}."
+        advice = f"Give {' and '.join(option(each.keyword) for each in missing)}."
+        raise MissingInformationError(problem, [each.keyword for each in missing], advice)
+    return chosen(**values)
