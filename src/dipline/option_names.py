@@ -6,8 +6,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 _KEYWORD = re.compile(r"`([a-z_]+)=([^`]*)`")
-# Python takes metres, as in "(such as 0.2159 for 8.5in)". The commands and the window take the length as it is typed.
-_EXAMPLE_IN_METRES = re.compile(r"(?<=` \(such as )[\d.]+ for ")
 _PLAIN_WORD = re.compile(r"[\w.,:/=+-]+")
 _UNIT_SUFFIX = re.compile(r"_(m|deg)$")
 
@@ -40,7 +38,7 @@ def respelled(message: str, spell: Callable[[str, Any], str]) -> str:
             return found[0]
         return spell(found[1], value)
 
-    return _KEYWORD.sub(replacement, _EXAMPLE_IN_METRES.sub("", message))
+    return _KEYWORD.sub(replacement, message)
 
 
 def for_command_line(message: str) -> str:

@@ -242,7 +242,7 @@ def test_what_cannot_be_right_is_refused(tmp_path, given, message):
 def test_info_says_what_is_missing_and_succeeds(tmp_path, capsys):
     path = str(log_with(tmp_path))
     assert main(["info", path]) == 0
-    assert "missing        hole diameter: give --diameter (such as 8.5in)" in capsys.readouterr().out
+    assert "missing        hole diameter: give --diameter (as in --diameter 0.2159m)" in capsys.readouterr().out
     assert main(["info", path, "--json", "--diameter", "8.5in"]) == 0
     (image,) = json.loads(capsys.readouterr().out)["images"]
     expected = {"name": "IMG", "rows": 20, "columns": 8, "top_m": 100, "bottom_m": 101.9, "step_m": 0.1}

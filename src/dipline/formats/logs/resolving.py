@@ -239,9 +239,9 @@ def how_to_give(name: str) -> str:
         return " or ".join(option(name, choice) for choice in described.choices)
     if not described.example:
         return option(name)
-    if described.kind != "length":
-        return f"{option(name)} (such as {described.example})"
-    return f"{option(name)} (such as {parse_length_m(described.example):g} for {described.example})"
+    if described.kind == "length":
+        return f"{option(name)} (as in {option(name, _tidied(parse_length_m(described.example)))})"
+    return f"{option(name)} (such as {described.example})"
 
 
 def _check_hole_direction(options: LogOptions) -> None:
