@@ -3,6 +3,7 @@ import os
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from threading import Barrier
 
 import numpy as np
@@ -67,6 +68,26 @@ def test_a_cancelled_parse_leaves_nothing(path):
         if share > 0.8:
             raise Cancelled
 
+    with pytest.raises(Cancelled):
+        scan_log(path, cancel)
+    assert not entries()
+
+
+@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="it asks Linux which files are in use")
+@pytest.mark.parametrize("share", [0.3, 0.81, 0.9])
+def test_a_cancelled_parse_lets_go_of_its_files_first_as_windows_demands(tmp_path, monkeypatch, share):
+    path, remove = las(tmp_path, lines([*range(600), *range(610, 1200)])), shutil.rmtree
+
+    def remove_unless_in_use(folder, **keywords):
+        open_files = [str(link.resolve()) for link in Path("/proc/self/fd").iterdir()]
+        if str(folder) not in Path("/proc/self/maps").read_text() + " ".join(open_files):
+            remove(folder, **keywords)
+
+    def cancel(done):
+        if done > share:
+            raise Cancelled
+
+    monkeypatch.setattr(shutil, "rmtree", remove_unless_in_use)
     with pytest.raises(Cancelled):
         scan_log(path, cancel)
     assert not entries()

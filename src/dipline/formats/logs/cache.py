@@ -11,6 +11,7 @@ import shutil
 import stat
 import threading
 import time
+import traceback
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -28,6 +29,8 @@ _DEFAULT_LIMIT_GB = 20.0
 _SAMPLES = 64
 _SAMPLE_BYTES = 1 << 16
 _FLUSH_EVERY_S = 0.2
+_FREED_WITHIN_S = 3.0
+_RETRY_EVERY_S = 0.05
 _JUST_USED_S = 60
 _ABANDONED_S = 3600
 
@@ -82,14 +85,24 @@ def new_entry(key: str) -> Iterator[Path]:
             trim()
             folder.mkdir(parents=True)
             yield folder
-        except BaseException:
-            shutil.rmtree(folder, ignore_errors=True)
+        except BaseException as error:
+            _release_files(error)
+            remove_unfinished(folder)
             raise
     except OSError as error:
         raise DiplineError(
             f"Cannot write to the cache folder {_root()}: {error.strerror or error}. "
             "Make room there, or set DIPLINE_HOME to a folder that can be written."
         ) from error
+
+
+def remove_unfinished(folder: Path) -> None:
+    """Remove a folder of this process's own. Windows frees the files of a child a moment after it has been ended."""
+    deadline = time.monotonic() + _FREED_WITHIN_S
+    shutil.rmtree(folder, ignore_errors=True)
+    while folder.exists() and time.monotonic() < deadline:
+        time.sleep(_RETRY_EVERY_S)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
@@ -149,6 +162,13 @@ def discard(folder: Path) -> None:
     """Safe for a log that is open: POSIX keeps mapped files alive, and Windows refuses to rename their folder."""
     with suppress(OSError):
         shutil.rmtree(folder.rename(folder.with_name(f"old-{uuid.uuid4().hex[:8]}")), ignore_errors=True)
+
+
+def _release_files(error: BaseException | None) -> None:
+    """Drop the arrays that an error's traceback keeps alive, since Windows cannot delete a file that is mapped."""
+    while error is not None:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 def _flush(folder: Path) -> None:
