@@ -11,7 +11,7 @@ from dipline.errors import MissingInformationError
 from dipline.formats.las import Item
 from dipline.formats.logs.arrays import listing
 from dipline.formats.logs.cache import Manifest
-from dipline.formats.logs.store import map_levels
+from dipline.formats.logs.store import map_levels, stored_array
 from dipline.formats.logs.tools import Tool, recognise
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageKind
@@ -39,6 +39,8 @@ class ImageChannel:
 
     `levels` holds the values under 1, shallowest row first, and their pyramid; `colour_levels` likewise.
     A `doubtful` image is an array that seems to be something else, such as NMR bins.
+    `place` is the index of its frame, and its own among that frame's images. Unlike `name`, it does not depend on what
+    comes later in the file.
     """
 
     name: str
@@ -58,6 +60,7 @@ class ImageChannel:
     left_edge_deg: float | None
     parameters: tuple[Item, ...]
     curves: tuple[CurveChannel, ...]
+    place: tuple[int, int]
 
     @property
     def rows(self) -> int:
@@ -83,13 +86,17 @@ class ImageChannel:
 
 @dataclass(frozen=True, eq=False)
 class LogFile:
-    """A scanned file. `images` is never empty, and `notes` names the arrays that were left out."""
+    """A scanned file. `images` is never empty, and `notes` names the arrays that were left out.
+
+    With `first_bytes`, only so much of it has been read, and its images are as if it ended there.
+    """
 
     path: Path
     fingerprint: str
     well: str
     images: tuple[ImageChannel, ...]
     notes: tuple[str, ...]
+    first_bytes: int | None = None
 
     def image(self, name: str | None) -> ImageChannel:
         """The image of this name in any letter case or, given None, the only one."""
@@ -114,21 +121,27 @@ class LogFile:
         raise MissingInformationError(f"{self.path.name} {problem}.", ["image"], advice)
 
 
-def mapped_log(path: Path, fingerprint: str, folder: Path, manifest: Manifest) -> LogFile:
-    """The log in a cache entry. All its files are mapped now, so that it outlives the entry's removal."""
-    tables = [(table, _mapped_curves(folder, table)) for table in manifest["tables"]]
-    images = tuple(_image(folder, manifest, image, tables) for image in manifest["images"])
-    return LogFile(path, fingerprint, manifest["well"], images, tuple(manifest["notes"]))
+def mapped_log(
+    path: Path, fingerprint: str, folder: Path, manifest: Manifest, first_bytes: int | None = None
+) -> LogFile:
+    """The log in a cache entry. All its files are mapped now, so that it outlives the entry's removal.
+
+    The start of a file is not kept in the cache, so it is read into memory instead.
+    """
+    in_memory = first_bytes is not None
+    tables = [(table, _mapped_curves(folder, table, in_memory)) for table in manifest["tables"]]
+    images = tuple(_image(folder, manifest, image, tables, in_memory) for image in manifest["images"])
+    return LogFile(path, fingerprint, manifest["well"], images, tuple(manifest["notes"]), first_bytes)
 
 
-def _mapped_curves(folder: Path, table: Manifest) -> list[Floats]:
+def _mapped_curves(folder: Path, table: Manifest, in_memory: bool) -> list[Floats]:
     """The depths, then each curve. It is a list, so that all the curves share one depth array."""
     shape = (len(table["curves"]) + 1, table["rows"])
-    return list(np.asarray(np.memmap(folder / table["file"], float, "r", shape=shape)))
+    return list(stored_array(folder / table["file"], float, shape, in_memory))
 
 
 def _image(
-    folder: Path, manifest: Manifest, image: Manifest, tables: list[tuple[Manifest, list[Floats]]]
+    folder: Path, manifest: Manifest, image: Manifest, tables: list[tuple[Manifest, list[Floats]]], in_memory: bool
 ) -> ImageChannel:
     curves = [
         CurveChannel(Item(*item), rows[0], table["depth_unit"], values, table["frame"] == image["frame"])
@@ -141,6 +154,7 @@ def _image(
     shape, colour_file = image["shape"], image.get("colour_file")
     channel = Item(image["name"], image["unit"], description=image["description"])
     picture = image["depth_unit"] is None and not image.get("measured")
+    of_its_frame = [other["name"] for other in manifest["images"] if other["frame"] == image["frame"]]
     return ImageChannel(
         name=image["name"],
         description=image["description"],
@@ -149,8 +163,8 @@ def _image(
         tool=recognise(channel, parameters, coloured=bool(colour_file), picture=picture),
         doubtful=image["doubtful"],
         notes=tuple(image["notes"]),
-        levels=map_levels(folder / image["file"], np.float32, shape, image["upward"]),
-        colour_levels=map_levels(folder / colour_file, np.uint8, (*shape, 3), False) if colour_file else {},
+        levels=map_levels(folder / image["file"], np.float32, shape, image["upward"], in_memory),
+        colour_levels=map_levels(folder / colour_file, np.uint8, (*shape, 3), False, in_memory) if colour_file else {},
         value_range=image["range"] and tuple(image["range"]),
         gap_fraction=image["gap_fraction"],
         top=image["top"],
@@ -159,4 +173,5 @@ def _image(
         left_edge_deg=image["left_edge_deg"],
         parameters=parameters,
         curves=tuple(sorted(curves, key=lambda curve: not curve.shares_image_depths)),
+        place=(image["frame"], of_its_frame.index(image["name"])),
     )

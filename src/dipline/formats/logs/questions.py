@@ -15,13 +15,14 @@ PREVIEW_COLUMNS = 7
 
 @dataclass(frozen=True)
 class ParseOptions:
-    """The part of LogOptions that can change what is parsed from a file."""
+    """The part of LogOptions that can change what is parsed from a file. With `first_bytes`, only its start is."""
 
     well: str | None = None
     depth_column: str | None = None
     null_value: float | None = None
     negative_depths: NegativeDepths | None = None
     has_top_and_step: bool = False
+    first_bytes: int | None = None
 
     @classmethod
     def of(cls, options: LogOptions) -> Self:

@@ -26,6 +26,8 @@ _LOADING_SHARE = 0.15
 
 
 def read_dlis(path: Path, parsed: ParsedLog, progress: Progress) -> None:
+    if parsed.options.first_bytes is not None:
+        path = _copy_of_start(path, parsed.options.first_bytes, parsed.folder)
     faults: list[str] = []
     ignore = common.Actions.SWALLOW
     handler = common.ErrorHandler(info=ignore, minor=ignore, major=ignore, critical=faults.append)
@@ -45,8 +47,17 @@ def read_dlis(path: Path, parsed: ParsedLog, progress: Progress) -> None:
             _read_frame(frame, name, group, parsed, stage(progress, index / len(frames), (index + 1) / len(frames)))
     well_names = (item.value for items in parsed.parameters.values() for item in items if item.name == "WELL")
     parsed.well = next(well_names, "")
-    if faults:
+    if faults and parsed.options.first_bytes is None:
         _note_damage(parsed, faults[0], _ends_in_zeros(path))
+
+
+def _copy_of_start(path: Path, size_bytes: int, folder: Path) -> Path:
+    """dlisio indexes all of a file before it gives a row, so it is shown one that has been cut short."""
+    copy = folder / "start.dlis"
+    with path.open("rb") as source, copy.open("wb") as target:
+        for start in range(0, size_bytes, _BLOCK_BYTES):
+            target.write(source.read(min(_BLOCK_BYTES, size_bytes - start)))
+    return copy
 
 
 @contextmanager

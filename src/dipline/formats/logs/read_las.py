@@ -1,6 +1,7 @@
 """Images in LAS files, stored as numbered curves."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from dipline.errors import DiplineError
@@ -20,6 +21,10 @@ from dipline.units import metres_per
 
 def read_las(path: Path, parsed: ParsedLog, progress: Progress) -> None:
     header = LasHeader()
+
+    def has_enough() -> bool:
+        return parsed.options.first_bytes is not None and stream.buffer.tell() > parsed.options.first_bytes
+
     with open_text(path) as stream:
         lines = Lines(stream)
         for section in read_sections(lines, header):
@@ -37,11 +42,14 @@ def read_las(path: Path, parsed: ParsedLog, progress: Progress) -> None:
                 continue
             # STRT describes the first curve, not one that is chosen in its place.
             unit = section.curves[depth].unit if is_chosen and depth else _depth_unit(section, depth, header)
-            blocks = watched(section.blocks, stream, progress)
+            blocks: Iterable[LineBlock] = watched(section.blocks, stream, progress)
+            blocks = takewhile(lambda _: not has_enough(), blocks)
             blocks = whole_rows(blocks, lines, section.delimiter, len(names), parsed)
             rows = _parsed_rows(blocks, section, RowParser(names, section.delimiter, depth, arrays), parsed.notes)
             name = section.name if "_" in section.name else "Log"
             read_wide(parsed, name, section.curves, depth, unit, found, arrays, rows, header.null)
+            if has_enough():
+                break
     parsed.well = header.find("WELL").value
     parsed.parameters[0] = header.items
 

@@ -21,12 +21,13 @@ from dipline.progress import Progress
 class BuiltinReader:
     """It streams a file's frames to disk block by block, where a plugin's LogReader hands over whole images.
 
-    An `isolated` reader runs in a process of its own.
+    An `isolated` reader runs in a process of its own. One that `reads_parts` stops at `ParseOptions.first_bytes`.
     """
 
     title: str
     read: Callable[[Path, ParsedLog, Progress], None]
     isolated: bool = False
+    reads_parts: bool = False
 
 
 def _read_dlis(path: Path, parsed: ParsedLog, progress: Progress) -> None:
@@ -63,8 +64,8 @@ def _read_numpy(path: Path, parsed: ParsedLog, progress: Progress) -> None:
     parsed.add_image(RawImage(path.stem, values))
 
 
-DLIS = BuiltinReader("DLIS", _read_dlis, isolated=True)
-LAS = BuiltinReader("LAS", _read_text)
+DLIS = BuiltinReader("DLIS", _read_dlis, isolated=True, reads_parts=True)
+LAS = BuiltinReader("LAS", _read_text, reads_parts=True)
 TEXT = BuiltinReader("CSV and WellCAD text", _read_text)
 WORKBOOK = BuiltinReader("Workbook", _read_text, isolated=True)
 PICTURE = BuiltinReader("Picture", _read_picture)

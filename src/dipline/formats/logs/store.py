@@ -3,6 +3,7 @@
 Files are written, never mapped for writing: a full disk must be an error, not a crash.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -87,10 +88,19 @@ def _no_image_error(parsed: ParsedLog) -> DiplineError:
     return DiplineError(" ".join(sentences))
 
 
-def map_levels(path: Path, dtype: type[Any], shape: tuple[int, ...], upward: bool) -> dict[int, NDArray[Any]]:
+def stored_array(path: Path, dtype: type[Any], shape: tuple[int, ...], in_memory: bool = False) -> NDArray[Any]:
+    """The array in a file: mapped or else `in_memory`, which leaves the file free to be deleted."""
+    if in_memory:
+        return np.fromfile(path, dtype, math.prod(shape)).reshape(shape)
+    return np.asarray(np.memmap(path, dtype, "r", shape=shape))
+
+
+def map_levels(
+    path: Path, dtype: type[Any], shape: tuple[int, ...], upward: bool, in_memory: bool = False
+) -> dict[int, NDArray[Any]]:
     """An image, under 1, and its pyramid, which follows it in the same file."""
     rows = {1: shape[0]} | level_rows(shape[0])
-    whole = np.asarray(np.memmap(path, dtype, "r", shape=(sum(rows.values()), *shape[1:])))
+    whole = stored_array(path, dtype, (sum(rows.values()), *shape[1:]), in_memory)
     levels = dict(zip(rows, np.split(whole, np.cumsum(list(rows.values()))[:-1]), strict=True))
     if upward:
         levels[1] = levels[1][::-1]
