@@ -4,11 +4,12 @@ Lengths are in pixels of one level. Columns are counted from the point's, so a c
 from the point.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
+from scipy.ndimage import uniform_filter1d
 
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.sinusoid import amplitudes_m, basis, separation_m
@@ -73,31 +74,30 @@ class PointSearch:
     def __init__(self, maps: Values, row: float, column: int) -> None:
         maps = np.roll(maps, -column, 2)
         self._measured = ~np.isnan(maps[0])
-        self._contrast = np.nan_to_num(maps)
+        self._contrast = np.fmax(maps, 0)
         rows = round(row) + np.arange(-4, 5)
         # The few nearest columns with data, so that a point in the gap between two pads still finds its feature.
         columns = np.flatnonzero(self._measured[round(row)])
         columns = columns[np.argsort(np.minimum(columns, COLUMNS - columns), kind="stable")[:5]]
-        near = maximum_filter1d(self._contrast[:, rows][..., columns], 3, axis=1).sum(2) / max(len(columns), 1)
+        near = _thickened(self._contrast[:, rows][..., columns]).sum(2) / max(len(columns), 1)
         aimed = near * np.exp(-0.5 * ((rows - row) / (1.5 * _AIM_PX)) ** 2)
         self._rows = (rows[aimed.argmax(1)] + row) / 2
         self._full = np.maximum(aimed.max(1), 1e-30)[:, None, None]
         self._prominence = aimed.max(1) / self._full.max()
-        likeness = np.minimum(maximum_filter1d(self._contrast, 3, axis=1) / self._full, 1)
+        likeness = np.minimum(_thickened(self._contrast) / self._full, 1)
         by_chance = likeness.sum((1, 2), keepdims=True) / max(self._measured.sum(), 1)
         least = by_chance + _LEAST_CONTRAST * (1 - by_chance)
         self._gain = ((likeness - least) * self._measured).astype(np.float32)
         self._most = (1 - _LEAST_CONTRAST) * max(self._measured.any(0).sum(), COLUMNS / 4)
 
-    def seeds(self, least_amplitude_px: float, most_amplitude_px: float) -> Floats:
-        """[curves, 3]: for each look, the few curves through the point that gain most. It is a Hough transform."""
-        tilts, drops_px = _tilt_grid(least_amplitude_px, most_amplitude_px)
+    def seeds(self, least_amplitude_px: float, most_amplitude_px: float, allowed: Callable[[Floats], Bools]) -> Floats:
+        """[curves, 3]: for each look, the few `allowed` curves through the point that gain most: a Hough transform."""
+        tilts, cells = _tilt_grid(least_amplitude_px, most_amplitude_px)
         found = []
         for look in np.flatnonzero(self._prominence > 0.3):
             row = round(self._rows[look])
-            cells = (row + drops_px) * COLUMNS + np.arange(0, COLUMNS, 2)[:, None]
-            total = _best_stretch(self._gain[look].take(cells, mode="clip"))[0]
             curves = np.column_stack([row - tilts[:, 0], tilts])
+            total = _best_total(self._gain[look].take(row * COLUMNS + cells, mode="clip")) * allowed(curves)
             for _ in range(_SEEDS_PER_LOOK):
                 best = curves[total.argmax()]
                 if total.max() > 0:
@@ -141,6 +141,27 @@ class PointSearch:
         return np.linalg.solve(normal, weighted @ target[..., None])[..., 0]
 
 
+def _thickened(maps: Values) -> Values:
+    """Each pixel of the maps raised to the largest of itself and those above and below it."""
+    thick = maps.copy()
+    np.maximum(thick[:, 1:], maps[:, :-1], out=thick[:, 1:])
+    np.maximum(thick[:, :-1], maps[:, 1:], out=thick[:, :-1])
+    return thick
+
+
+def _best_total(gain: Values) -> Values:
+    """The sums of `_best_stretch` alone. For thousands of curves, going column by column is several times quicker."""
+    ahead = gain[0].copy()
+    best_ahead = ahead.copy()
+    # A stretch is the whole circle less a gap, which opens where the sum ahead was best and closes at this column.
+    best_gap = np.zeros_like(ahead)
+    for column in gain[1:]:
+        ahead += column
+        np.maximum(best_ahead, ahead, out=best_ahead)
+        np.maximum(best_gap, best_ahead - ahead, out=best_gap)
+    return ahead + best_gap
+
+
 def _best_stretch(gain: Values) -> tuple[Floats, Ints, Ints]:
     """For gains [columns, curves]: the largest sum over a stretch that holds column 0, and its reach each way."""
     ahead = gain.cumsum(0)
@@ -153,7 +174,7 @@ def _best_stretch(gain: Values) -> tuple[Floats, Ints, Ints]:
 
 @cache
 def _tilt_grid(least_amplitude_px: float, most_amplitude_px: float) -> tuple[Floats, Ints]:
-    """Tilts [tilts, 2], coarser as they steepen, and how far each lies below the point in every second column."""
+    """Tilts [tilts, 2], coarser as they steepen, and each one's cells in every second column, from the point's."""
     rings: list[Floats] = []
     amplitude_px = least_amplitude_px
     while not rings or amplitude_px <= most_amplitude_px:
@@ -162,4 +183,5 @@ def _tilt_grid(least_amplitude_px: float, most_amplitude_px: float) -> tuple[Flo
         rings.append(amplitude_px * basis(np.arange(count) * 360 / count)[1:].T)
         amplitude_px += spacing_px
     tilts = np.concatenate(rings)
-    return tilts, np.rint(tilts @ _BASIS[1:, ::2] - tilts[:, :1]).astype(int).T.copy()
+    drops_px = np.rint(tilts @ _BASIS[1:, ::2] - tilts[:, :1]).astype(int)
+    return tilts, (drops_px * COLUMNS + np.arange(0, COLUMNS, 2)).T.copy()

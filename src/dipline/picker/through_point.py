@@ -1,13 +1,15 @@
 """The planes through a point on the wall, from the network's queries and from a search of the image."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.geometry.arcs import Arcs
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import amplitudes_m, basis, separation_m
 from dipline.image_log import ImageLog
 from dipline.image_log.log import shows_conductivity
@@ -39,20 +41,32 @@ _LEAST_SCORE = 0.001
 
 @dataclass(frozen=True, eq=False)
 class _Choice:
-    """One plane on offer. `trace` is a pixel trace of the log."""
+    """One plane on offer. `trace` is a pixel trace of the log. It is `seen` on some arcs, or in some of COLUMNS."""
 
     trace: Floats
     score: float
     class_name: str
-    column_arcs: Arcs
+    seen: Arcs | Bools
     level: Level
     excerpt: Excerpt
 
+    @cached_property
+    def column_arcs(self) -> Arcs:
+        return self.seen if isinstance(self.seen, tuple) else partial_arcs(self.seen.astype(float))
 
-def planes_through(log: ImageLog, model: Model, depth_m: float, azimuth_deg: float, use_model: bool = True) -> Picks:
+
+def planes_through(
+    log: ImageLog,
+    model: Model,
+    depth_m: float,
+    azimuth_deg: float,
+    use_model: bool = True,
+    also_through: Sequence[tuple[float, float]] = (),
+) -> Picks:
     """At most MOST_PLANES proposals that pass through or close by a point, best first.
 
     Their `confidence` only ranks them. Without `use_model` the network is not run, as a blind interval requires.
+    `also_through` holds the depth and azimuth of other points on the same feature.
     """
     geometry = log.geometry
     row = geometry.row_at(depth_m)
@@ -62,14 +76,15 @@ def planes_through(log: ImageLog, model: Model, depth_m: float, azimuth_deg: flo
             f"which runs from {geometry.top_m:.2f} to {geometry.bottom_m:.2f} m."
         )
     angle_deg = float(geometry.column_angle_at(azimuth_deg))
+    others = [(geometry.row_at(at_m), float(geometry.column_angle_at(at_deg))) for at_m, at_deg in also_through]
     choices = []
     for level in levels_for(geometry, model.description):
         queries = queries_near(log, model, level, row) if use_model else Queries.join([])
-        choices += _choices_at_level(log, level, queries, row, angle_deg)
+        choices += _choices_at_level(log, level, queries, row, angle_deg, others)
     best = _distinct(sorted(choices, key=lambda choice: -choice.score))
     class_names = np.array([choice.class_name for choice in best], object)
     return from_traces(
-        geometry.from_pixel_traces(np.reshape([_refitted(choice) for choice in best], (-1, 3))),
+        geometry.from_pixel_traces(_refitted(best)),
         geometry,
         status=Status.PROPOSED.value,
         class_name=renamed(class_names, names_on_image(shows_conductivity(log.kind, log.high_is_known))),
@@ -78,13 +93,24 @@ def planes_through(log: ImageLog, model: Model, depth_m: float, azimuth_deg: flo
     )
 
 
+def prepare(log: ImageLog, model: Model, depth_m: float, use_model: bool) -> None:
+    """Do the slow part of `planes_through` for the points near a depth, so that a later call is quick."""
+    row = log.geometry.row_at(depth_m)
+    for level in levels_for(log.geometry, model.description):
+        window_round(log, level, row)
+        if use_model:
+            queries_near(log, model, level, row)
+
+
 def miss_px(traces: Floats, row: float, angle_deg: float, level: Level) -> Floats:
     """How far pixel traces pass from a point, across themselves, in the level's pixels or the log's rows if larger."""
     slope = traces[:, 1:] @ basis(angle_deg + 90)[1:, 0] / level.unit_rows * 2 * math.pi / COLUMNS
     return np.abs(traces @ basis(angle_deg)[:, 0] - row) / level.unit_rows / np.hypot(1, slope)
 
 
-def _choices_at_level(log: ImageLog, level: Level, queries: Queries, row: float, angle_deg: float) -> list[_Choice]:
+def _choices_at_level(
+    log: ImageLog, level: Level, queries: Queries, row: float, angle_deg: float, others: list[tuple[float, float]]
+) -> list[_Choice]:
     """The queries that pass near the point, then the curves that a search from it finds, each with a score."""
     window = window_round(log, level, row)
     column = int(angle_deg / 360 * COLUMNS)
@@ -92,12 +118,25 @@ def _choices_at_level(log: ImageLog, level: Level, queries: Queries, row: float,
     # The search counts in pixels from the window's top, and in degrees from the point's column.
     _, cos, sin = basis((column + 0.5) * 360 / COLUMNS)[:, 0]
     turn, origin = np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]]), np.array([window.first_row, 0, 0])
-    near = np.flatnonzero(miss_px(queries.traces, row, angle_deg, level) < _FARTHEST_MISS_PX)
-    least_px, most_px = level.amplitudes_px[0], min(level.amplitudes_px[1], LARGEST_AMPLITUDE_PX)
-    seeds = search.seeds(max(least_px, level.finer_reach_px), most_px)
-    followed = search.follow(np.concatenate([(queries.traces[near] - origin) @ turn.T / level.rows_per_px, seeds]))
-    followed_traces = followed.curves @ turn * level.rows_per_px + origin
 
+    def in_log(curves: Floats) -> Floats:
+        return curves @ turn * level.rows_per_px + origin
+
+    def pass_others(curves: Floats) -> Bools:
+        return _worst_miss_px(in_log(curves), others, level) < _MISS_PX
+
+    points = [(row, angle_deg), *others]
+    near = np.flatnonzero(_worst_miss_px(queries.traces, points, level) < _FARTHEST_MISS_PX)
+    least_px, most_px = level.amplitudes_px[0], min(level.amplitudes_px[1], LARGEST_AMPLITUDE_PX)
+    seeds = search.seeds(max(least_px, level.finer_reach_px), most_px, pass_others)
+    followed = search.follow(np.concatenate([(queries.traces[near] - origin) @ turn.T / level.rows_per_px, seeds]))
+    followed_traces = in_log(followed.curves)
+    offered = np.concatenate([queries.traces[near], followed_traces[len(near) :]])
+    nearness, followed_nearness = (
+        1 / (1 + (_worst_miss_px(traces, points, level) / _MISS_PX) ** 3) for traces in (offered, followed_traces)
+    )
+
+    seen_in_log = np.roll(followed.seen, column, 1)
     choices = []
     for index, followed_trace in enumerate(followed_traces):
         # The network's belief in the feature that the curve has led to, whichever query drew it.
@@ -107,23 +146,29 @@ def _choices_at_level(log: ImageLog, level: Level, queries: Queries, row: float,
         if index < len(near):
             query = near[index]
             trace, confidence = queries.traces[query], queries.confidence[query]
-            class_name, column_arcs = queries.class_names[query], queries.column_arcs[query]
+            class_name, seen = queries.class_names[query], queries.column_arcs[query]
         else:
             trace, confidence = followed_trace, _SEED_CONFIDENCE * min(followed.support[index], 1) ** 2
             class_name = _CLASS_OF_LINE.get(int(followed.looks[index]), BEDDING)
             if belief > LEAST_CONFIDENCE:
                 class_name = queries.class_names[beliefs.argmax()]
-            column_arcs = partial_arcs(np.roll(followed.seen[index], column).astype(float))
-        misses_px = miss_px(np.array([trace, followed_trace]), row, angle_deg, level)
-        nearness, followed_nearness = 1 / (1 + (misses_px / _MISS_PX) ** 3)
-        score = nearness * math.sqrt(confidence * belief * followed_nearness)
+            seen = seen_in_log[index]
+        score = nearness[index] * math.sqrt(confidence * belief * followed_nearness[index])
         if guess_group(class_name) == "bedding":
             score *= _BED_FAVOUR
         if level.finer_reach_px:
             in_finer_reach = amplitudes_m(trace) / level.rows_per_px < level.finer_reach_px
             score *= _NEEDLESSLY_SQUEEZED_FAVOUR if in_finer_reach else _SQUEEZED_FAVOUR
-        choices.append(_Choice(trace, float(score), class_name, column_arcs, level, window.excerpt))
+        choices.append(_Choice(trace, float(score), class_name, seen, level, window.excerpt))
     return choices
+
+
+def _worst_miss_px(traces: Floats, points: list[tuple[float, float]], level: Level) -> Floats:
+    """How far each trace passes from the farthest of some points, each a row and a column angle."""
+    worst_px = np.zeros(len(traces))
+    for row, angle_deg in points:
+        worst_px = np.maximum(worst_px, miss_px(traces, row, angle_deg, level))
+    return worst_px
 
 
 def _same_px(trace: Floats, level: Level) -> float:
@@ -143,6 +188,11 @@ def _distinct(ranked: list[_Choice]) -> list[_Choice]:
     return kept
 
 
-def _refitted(choice: _Choice) -> Floats:
-    (fit,) = refit(choice.excerpt, choice.trace[None], choice.level.unit_rows, [choice.column_arcs])
-    return fit.trace
+def _refitted(choices: list[_Choice]) -> Floats:
+    """Their pixel traces, fitted to the image. Those of one level share an excerpt, and are fitted together."""
+    traces = np.reshape([choice.trace for choice in choices], (-1, 3))
+    for level in {choice.level for choice in choices}:
+        rows = [row for row, choice in enumerate(choices) if choice.level == level]
+        seen = [choices[row].column_arcs for row in rows]
+        traces[rows] = [fit.trace for fit in refit(choices[rows[0]].excerpt, traces[rows], level.unit_rows, seen)]
+    return traces
