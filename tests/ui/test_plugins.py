@@ -72,7 +72,7 @@ def test_the_example_is_built_installed_and_used(app, log, tmp_path):
     press(app, "rqd", "Go to the poorest")
     assert app.well_view.docks["plugin rqd"].findChild(QLabel).text() == "RQD 88 % over 2.0 m."
     assert app.view_model.viewport.centre_m == pytest.approx(1001.5)
-    track = app.well_view.tracks.columns["rqd"].track
+    track = app.well_view.tracks.columns[0].optional["rqd"].track
     picture = track.grab().toImage()
     green = [picture.pixelColor(x, track.height() // 2).name() == "#009e73" for x in range(track.width())]
     assert np.mean(green) == pytest.approx(0.76, abs=0.02)
@@ -161,7 +161,8 @@ def test_a_failing_track_or_panel_is_named_and_work_goes_on(app, log, kind, part
         dock.raise_()
     assert f"{kind[:-1]} 'bad' of acme 1.0 was set aside" in notice(app)
     assert dock is None or not dock.isVisible()
-    assert not any(column.track.isVisible() for name, column in app.well_view.tracks.columns.items() if name == "bad")
+    optional = app.well_view.tracks.columns[0].optional
+    assert not any(headed.track.isVisible() for name, headed in optional.items() if name == "bad")
     app.view_model.review.add(wells.trace_of(1003.0, 30, 40))
     listed = []
     app.menu("plugins", lambda dialog: (listed.append(dialog.listing.toPlainText()), click(dialog, "Close")))

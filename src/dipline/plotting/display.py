@@ -24,6 +24,7 @@ class Display:
     """`images` and `looks` hold the id and the style of each image track's image.
 
     `seam_deg` is the azimuth at an image track's left edge. `structure` holds the structure panel's switches.
+    A `wrapped` log is shown in `wrap_columns` columns, or as many as fit.
     """
 
     images: dict[Slot, int] = field(default_factory=lambda: {"clean": 0, "picks": 0})
@@ -31,6 +32,8 @@ class Display:
         default_factory=lambda: {"clean": DisplayStyle(), "picks": DisplayStyle(dynamic=True)}
     )
     seam_deg: float = 0.0
+    wrapped: bool = False
+    wrap_columns: int = 5
     curve: str | None = None
     clean_track: bool = True
     rejected: bool = True

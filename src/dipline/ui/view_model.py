@@ -119,9 +119,10 @@ class WellViewModel(QObject):
             self.display_changed.emit()
 
     def centre_selection(self) -> None:
+        """Bring the nearest selected pick into view: to the centre, unless the log is wrapped."""
         if len(self.session.selected):
             depths_m = self.session.selection.depth_m
-            self.viewport.centre_on(float(depths_m[np.abs(depths_m - self.viewport.centre_m).argmin()]))
+            self.viewport.follow(float(depths_m[np.abs(depths_m - self.viewport.centre_m).argmin()]))
 
     def depth_text(self, depth_m: float, decimals: int = 3) -> str:
         return format_length(depth_m, self.session.geometry.depth_unit, decimals)

@@ -14,6 +14,11 @@ _CLOSEST_SCALE = 0.5
 
 
 class Viewport(QObject):
+    """`top_m` to `bottom_m` is all that is on screen. A wrapped log shows it in several `columns`, left to right.
+
+    `height_px` and every `y_px` run through the columns as if they were joined end to end.
+    """
+
     changed = Signal()
 
     def __init__(self, geometry: LogGeometry, parent: QObject) -> None:
@@ -21,11 +26,20 @@ class Viewport(QObject):
         self.geometry = geometry
         self.top_m = geometry.top_m
         self.m_per_px = SCALES[1] * _screen_m_per_px()
-        self.height_px = 600
+        self.columns = 1
+        self.column_height_px = 600
         self._glide = QVariantAnimation(self)
         self._glide.setDuration(_GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._move)
+
+    @property
+    def height_px(self) -> int:
+        return self.columns * self.column_height_px
+
+    @property
+    def column_length_m(self) -> float:
+        return self.column_height_px * self.m_per_px
 
     @property
     def length_m(self) -> float:
@@ -54,18 +68,23 @@ class Viewport(QObject):
     def depth_at(self, y_px: float) -> float:
         return self.top_m + y_px * self.m_per_px
 
-    def set_height(self, height_px: int) -> None:
-        self.height_px = max(height_px, 1)
+    def set_height(self, column_height_px: int) -> None:
+        self.column_height_px = max(column_height_px, 1)
         self._move(self.top_m)
+
+    def set_columns(self, columns: int) -> None:
+        if columns != self.columns:
+            self.columns = columns
+            self._move(self.top_m)
 
     def jump_to(self, top_m: float) -> None:
         self._glide.stop()
         self._move(top_m)
 
     def glide_to(self, top_m: float) -> None:
-        """Slide, so that the eye can follow. Farther than a screen or two there is nothing to follow."""
+        """Slide, so that the eye can follow. Farther than a column or two there is nothing to follow."""
         top_m = self._within_log(top_m)
-        if abs(top_m - self.top_m) > 2 * self.length_m:
+        if abs(top_m - self.top_m) > 2 * self.column_length_m:
             self.jump_to(top_m)
             return
         self._glide.stop()
@@ -80,7 +99,31 @@ class Viewport(QObject):
         self.glide_to((self._glide.endValue() if self.gliding else self.top_m) + distance_px * self.m_per_px)
 
     def centre_on(self, depth_m: float) -> None:
-        self.glide_to(depth_m - self.length_m / 2)
+        self.glide_to(self.top_centring(depth_m))
+
+    def top_centring(self, depth_m: float) -> float:
+        """The top depth that puts a depth half way down the middle column, or the left one of a middle pair."""
+        columns_before = (self.columns - 1) // 2
+        return depth_m - (columns_before + 0.5) * self.column_length_m
+
+    def follow(self, depth_m: float) -> None:
+        """Keep a depth in view as the user steps through the picks.
+
+        One column slides to centre it. Several keep still until it leaves them, and then turn like a page.
+        """
+        margin_m = _MARGIN_SHARE * self.column_length_m
+        if self.columns == 1:
+            self.centre_on(depth_m)
+        elif depth_m > self.bottom_m - margin_m:
+            self.jump_to(depth_m - 2 * margin_m)
+        elif depth_m < self.top_m:
+            self.jump_to(depth_m + 2 * margin_m - self.length_m)
+        else:
+            self._glide.stop()
+
+    def turn_page(self, by: int) -> None:
+        """Go down by all that is on screen, or up if `by` is -1, but for a little overlap."""
+        self.scroll_by(by * (self.height_px - _MARGIN_SHARE * self.column_height_px))
 
     def zoom_to(self, m_per_px: float, about_y_px: float | None = None) -> None:
         y_px = self.height_px / 2 if about_y_px is None else about_y_px
@@ -102,7 +145,7 @@ class Viewport(QObject):
 
     def _within_log(self, top_m: float) -> float:
         """The nearest top depth that keeps the log on screen, with a little margin to show where it ends."""
-        margin_m = _MARGIN_SHARE * self.length_m
+        margin_m = _MARGIN_SHARE * self.column_length_m
         least_m, most_m = sorted((self.geometry.top_m - margin_m, self.geometry.bottom_m + margin_m - self.length_m))
         return min(max(top_m, least_m), most_m)
 

@@ -21,7 +21,8 @@ from dipline.ui.panels.score_panel import ScorePanel
 from dipline.ui.settings import settings
 from dipline.ui.structure.panel import StructurePanel
 from dipline.ui.tasks import Tasks
-from dipline.ui.tracks.area import OptionalTrack, TrackArea
+from dipline.ui.tracks.area import TrackArea
+from dipline.ui.tracks.column import OptionalTrack
 from dipline.ui.tracks.tools import MouseTool
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import button, label, menu_text, row
@@ -99,7 +100,7 @@ class WellView(QMainWindow):
         row = self.session.current_row
         if row is None or self.view_model.viewport.gliding:
             return False
-        if self.tracks.picks.transform.shows(self.session.traces[[row]])[0]:
+        if self.tracks.shows(self.session.traces[row]):
             return False
         self.view_model.centre_selection()
         return True
@@ -147,8 +148,8 @@ class WellView(QMainWindow):
         self.score_panel.setSizePolicy(policy)
         self._add_dock("Agreement", "Agreement", self.score_panel)
         self._add_dock("Picks", "Picks", self.pick_panel)
-        for title, column in own_tracks(self.view_model).items():
-            self.tracks.add_column(title, column)
+        for title, track in own_tracks(self.view_model).items():
+            self.tracks.add_track(title, track)
         for title, panel in own_panels(self.view_model).items():
             self._add_dock(title, title, panel)
         for plugin in plugins("tracks", "panels"):
@@ -177,8 +178,8 @@ class WellView(QMainWindow):
 
     def _start(self, plugin: Plugin) -> None:
         workspace = PluginWorkspace(self.view_model, self.loader, plugin)
-        if plugin.kind == "tracks" and (column := workspace.make(OptionalTrack)):
-            self.tracks.add_column(plugin.name, column)
+        if plugin.kind == "tracks" and (track := workspace.make(OptionalTrack)):
+            self.tracks.add_track(plugin.name, track)
         elif plugin.kind == "panels" and (panel := workspace.make(QWidget)) is not None:
             self._add_dock(workspace.dock_key, workspace.title, panel)
         else:

@@ -23,8 +23,8 @@ from dipline.plugins.checks import placed, require
 from dipline.plugins.registry import Plugin, PluginError
 from dipline.ui.image_loader import ImageLoader
 from dipline.ui.settings import settings
-from dipline.ui.tracks.area import OptionalTrack
 from dipline.ui.tracks.base import TrackWidget
+from dipline.ui.tracks.column import HeadedTrack, OptionalTrack
 from dipline.ui.tracks.headers import TrackHeader
 from dipline.ui.view_model import WellViewModel
 from dipline.well import PixelPicks, verdicts
@@ -133,7 +133,13 @@ class PluginWorkspace(QObject):
             signal.connect(lambda *_: timer.start())
 
     def drawn_track(self, draw: _Draw, width_px: int = 80, scale: Sequence[str] = ()) -> OptionalTrack:
-        key, track = f"tracks/{self.plugin.name}", _DrawnTrack(self, draw, width_px)
+        key = f"tracks/{self.plugin.name}"
+        # Here, a plugin's bad arguments set it aside. `make` runs later, outside its guard.
+        width_px, labels = int(width_px), [str(text) for text in scale]
+
+        def make() -> HeadedTrack:
+            track = _DrawnTrack(self, draw, width_px)
+            return HeadedTrack(_ScaleHeader(track, self.title, labels), track)
 
         def shown() -> bool:
             return self.plugin.problem is None and bool(settings().value(key, True, bool))
@@ -142,7 +148,7 @@ class PluginWorkspace(QObject):
             settings().setValue(key, not shown())
             self.view_model.display_changed.emit()
 
-        return OptionalTrack(_ScaleHeader(track, self.title, scale), track, shown, toggle)
+        return OptionalTrack(make, shown, toggle)
 
     def _guard_painting(self, panel: QWidget) -> None:
         """Set the plugin aside if painting fails. It would fail again with each frame, unheard in a host program."""
@@ -155,20 +161,20 @@ class _DrawnTrack(TrackWidget):
     def __init__(self, workspace: PluginWorkspace, draw: _Draw, width_px: int) -> None:
         super().__init__(workspace.view_model)
         self._workspace, self._draw = workspace, draw
-        self.setFixedWidth(min(max(int(width_px), 16), 400))
+        self.setFixedWidth(min(max(width_px, 16), 400))
         for signal in (self.view_model.changed, workspace.plugin_notified):
             signal.connect(self.redraw)
 
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), self.palette().base())
-        view = TrackView(self.viewport.top_m, self.viewport.depth_at(self.height()), self.width(), self.height())
+        view = TrackView(self.top_m, self.bottom_m, self.width(), self.height())
         self._workspace.attempt(self._draw, painter, view)
 
 
 class _ScaleHeader(TrackHeader):
     def __init__(self, track: TrackWidget, title: str, scale: Sequence[str]) -> None:
         super().__init__(track.view_model, lambda: title)
-        self._scale = [str(text) for text in scale]
+        self._scale = scale
 
     def marks(self) -> list[tuple[float, str]]:
         return list(zip(np.linspace(0, self.width() - 1, len(self._scale)).tolist(), self._scale, strict=True))

@@ -99,8 +99,8 @@ def plugin_action(workspace: PluginWorkspace, tracks: TrackArea) -> Action:
     name = f"plugin {plugin.name}"
     if plugin.kind == "panels":
         return panel_action(name, title, workspace.dock_key)
-    column = tracks.columns[plugin.name]
-    return on_well(name, f"{title} track", "", lambda _: column.toggle(), lambda _: column.shown())
+    track = tracks.optional[plugin.name]
+    return on_well(name, f"{title} track", "", lambda _: track.toggle(), lambda _: track.shown())
 
 
 Menu = list[Action | None]

@@ -25,6 +25,8 @@ MENU: Menu = [
     repeating(on_model("zoom_in", "Zoom in", "+ =", partial(view.zoom, by=1))),
     repeating(on_model("zoom_out", "Zoom out", "-", partial(view.zoom, by=-1))),
     on_model("whole_log", "Show the whole log", "0", view.show_whole_log),
+    on_well("wrap", "Wrap into columns", "W", view.toggle_wrapping, lambda well: well.view_model.display.wrapped),
+    on_well("column_count", "Change the number of columns", "Shift+W", view.step_column_count),
     repeating(on_model("seam_right", "Turn the seam clockwise", "]", partial(view.turn_seam, by=1))),
     repeating(on_model("seam_left", "Turn the seam back", "[", partial(view.turn_seam, by=-1))),
     None,

@@ -9,7 +9,6 @@ from dipline.ui.well_view import WellView
 from dipline.units import parse_length_m
 
 _ZOOM_STEP = 1.5
-_PAGE_SHARE = 0.85
 _SEAM_STEP_DEG = 45
 
 
@@ -31,7 +30,7 @@ def go_to_depth(well_view: WellView) -> None:
 
 
 def page(view_model: WellViewModel, by: int) -> None:
-    view_model.viewport.scroll_by(by * _PAGE_SHARE * view_model.viewport.height_px)
+    view_model.viewport.turn_page(by)
 
 
 def go_to_end(view_model: WellViewModel, bottom: bool) -> None:
@@ -47,6 +46,34 @@ def show_whole_log(view_model: WellViewModel) -> None:
     geometry, viewport = view_model.session.geometry, view_model.viewport
     viewport.zoom_to(geometry.rows * geometry.step_m / viewport.height_px)
     viewport.jump_to(geometry.top_m)
+
+
+def toggle_wrapping(well_view: WellView) -> None:
+    _wrap(well_view, wrapped=not well_view.view_model.display.wrapped)
+
+
+def step_column_count(well_view: WellView) -> None:
+    """Wrap the log into one more column or, from the most that fit, into two."""
+    columns = well_view.view_model.viewport.columns
+    _wrap(well_view, wrapped=True, wrap_columns=columns + 1 if columns < well_view.tracks.most_columns else 2)
+
+
+def _wrap(well_view: WellView, **display: object) -> None:
+    """Change the columns. A selected pick that was on screen stays there."""
+    view_model, viewport = well_view.view_model, well_view.view_model.viewport
+    selected_m = view_model.session.selection.depth_m
+    on_screen_m = selected_m[(selected_m >= viewport.top_m) & (selected_m <= viewport.bottom_m)]
+    view_model.change_display(**display)
+    if len(on_screen_m) and on_screen_m.min() > viewport.bottom_m:
+        viewport.jump_to(viewport.top_centring(float(on_screen_m.min())))
+    if not view_model.display.wrapped:
+        view_model.say("")
+    elif viewport.columns == 1:
+        view_model.say("There is no room for a second column. Widen the window, or hide the panels.")
+    elif well_view.tracks.tracks_left_out:
+        view_model.say(f"{viewport.columns} columns, with no room for some tracks. Shift+W changes their number.")
+    else:
+        view_model.say(f"{viewport.columns} columns. Shift+W changes their number.")
 
 
 def turn_seam(view_model: WellViewModel, by: int) -> None:

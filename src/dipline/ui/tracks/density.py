@@ -15,7 +15,7 @@ _WINDOWS = {"m": ("0.25", "0.5", "1", "2", "5", "10"), "ft": ("1", "2", "5", "10
 
 
 class DensityTrack(PaintedTrack[DensityPainter]):
-    """The scale grows to hold what has been on screen, and starts afresh with each window length."""
+    """The scale grows to hold what has been on screen, and starts afresh with each window length. Columns share it."""
 
     rescaled = Signal()
 
@@ -29,9 +29,10 @@ class DensityTrack(PaintedTrack[DensityPainter]):
             "Grey where the depths are not reviewed or the image is poor."
         )
         view_model.changed.connect(self.redraw)
+        self.rescaled.connect(self.update, Qt.ConnectionType.QueuedConnection)
 
     def make_painter(self) -> DensityPainter:
-        return DensityPainter(self.view_model.display.density_window_m, self.full_scale)
+        return DensityPainter(self.view_model.display.density_window_m, self.first.full_scale)
 
     def curves(self) -> DensityCurves:
         return self.track_painter.curves(self.view_model.snapshot(), self.transform)
@@ -41,7 +42,7 @@ class DensityTrack(PaintedTrack[DensityPainter]):
         if self.view_model.picks_hidden:
             return
         curves = self.curves()
-        self._fit_scale(curves.round_maximum)
+        self.first._fit_scale(curves.round_maximum)
         self.track_painter.paint_curves(painter, curves, self.transform, self.track_style)
         self.draw_selected_span(painter)
 
@@ -49,7 +50,8 @@ class DensityTrack(PaintedTrack[DensityPainter]):
         window_m = self.view_model.display.density_window_m
         if needed > self.full_scale or window_m != self._scaled_for_window_m:
             self.full_scale, self._scaled_for_window_m = needed, window_m
-            self.rescaled.emit()
+            for track in self.in_each_column:
+                track.rescaled.emit()
 
 
 class DensityHeader(PaintedHeader):

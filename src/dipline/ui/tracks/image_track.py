@@ -1,6 +1,7 @@
 """The track of an unrolled image, on screen."""
 
 import math
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Signal
@@ -24,14 +25,17 @@ class ImageTrack(PaintedTrack[ImagePainter]):
     """It keeps the picture of the rock, so that a change to the picks over it is quick to show."""
 
     pointed = Signal(str)
-    """Depth, azimuth and value under the cursor."""
+    """Depth, azimuth and value under the cursor. The first column's track speaks for all."""
+
+    _last_under: Self
 
     margin_px = 0
     """How much of the widget's width is left free, to the right of the image."""
 
-    def __init__(self, view_model: WellViewModel, slot: Slot, viewport: Viewport | None = None) -> None:
+    def __init__(self: Self, view_model: WellViewModel, slot: Slot, viewport: Viewport | None = None) -> None:
         super().__init__(view_model, viewport)
         self.slot = slot
+        self._last_under = self
         self._picture = QImage()
         self._picture_key: object = None
         self.setMinimumWidth(140)
@@ -42,10 +46,15 @@ class ImageTrack(PaintedTrack[ImagePainter]):
         return ImagePainter(view_model.image_id_in(slot), view_model.display.looks[slot], _MOST_ROWS_PER_PX[slot])
 
     @property
+    def track_painter(self) -> ImagePainter:
+        """The columns share one painter, since its tiles scroll from one into the next."""
+        return super().track_painter if self is self.first else self.first.track_painter
+
+    @property
     def transform(self) -> TrackTransform:
         image_id, viewport = self.view_model.image_id_in(self.slot), self.viewport
         width_px, seam_deg = self.width() - self.margin_px, self.view_model.display.seam_deg
-        return TrackTransform(width_px, self.height(), viewport.top_m, viewport.m_per_px, seam_deg, image_id)
+        return TrackTransform(width_px, self.height(), self.top_m, viewport.m_per_px, seam_deg, image_id)
 
     def draw(self, painter: QPainter) -> None:
         image = self.view_model.image_in(self.slot)
@@ -57,12 +66,25 @@ class ImageTrack(PaintedTrack[ImagePainter]):
             self._picture, self._picture_key = self._draw_picture(), key
         painter.drawImage(0, 0, self._picture)
 
+    def track_under(self, event: QMouseEvent) -> tuple[Self, QPointF]:
+        """This track in the column where the pointer is, and the pointer's place in it.
+
+        Qt gives all of a drag to the widget where it began. A drag changes column only over another column's image,
+        so one that overshoots an edge stays at its depth.
+        """
+        for track in self.in_each_column[: self.viewport.columns]:
+            if 0 <= track.mapFromGlobal(event.globalPosition()).x() < track.width():
+                self._last_under = track
+        track = self._last_under
+        return track, event.position() if track is self else track.mapFromGlobal(event.globalPosition())
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        self.pointed.emit(self._describe(event.position()))
+        track, point = self.track_under(event)
+        self.first.pointed.emit(track._describe(point))
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointed.emit("")
+        self.first.pointed.emit("")
 
     def _draw_picture(self) -> QImage:
         transform, pixel_ratio = self.transform, self.devicePixelRatioF()

@@ -30,7 +30,7 @@ class PaintedTrack(TrackWidget, Generic[P]):
 
     @property
     def transform(self) -> TrackTransform:
-        return TrackTransform(self.width(), self.height(), self.viewport.top_m, self.viewport.m_per_px)
+        return TrackTransform(self.width(), self.height(), self.top_m, self.viewport.m_per_px)
 
     @property
     def track_style(self) -> TrackStyle:

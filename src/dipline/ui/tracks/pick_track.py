@@ -1,7 +1,10 @@
 """The two images on which the interpreter works: one with the picks, and one bare."""
 
+from typing import Self
+
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QRegion
+from PySide6.QtWidgets import QWidget
 
 from dipline.plotting import colours
 from dipline.plotting.display import Slot
@@ -20,16 +23,39 @@ from dipline.ui.view_model import WellViewModel
 class _ToolTrack(ImageTrack):
     """An image on which the tool in hand works."""
 
-    tool: MouseTool
+    _tool: MouseTool
     _state_at_press: object = None
 
     def __init__(self, view_model: WellViewModel, slot: Slot) -> None:
         super().__init__(view_model, slot)
         view_model.tool_moved.connect(self.redraw)
 
+    @property
+    def tool(self) -> MouseTool:
+        """The columns share it, so a pick can be begun in one and ended in the next."""
+        return self.first._tool
+
+    def continue_from(self, first: Self, column_widget: QWidget) -> None:
+        super().continue_from(first, column_widget)
+        self.setFocusProxy(first)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setCursor(self.tool.cursor)
+
     def finish(self) -> None:
         self.tool.finish(self.transform)
         self.view_model.tool_moved.emit()
+
+    def _hold(self, tool: MouseTool) -> None:
+        self.first._tool = tool
+        for track in self.in_each_column:
+            track.setCursor(tool.cursor)
+            track.update()
+
+    def _note_pointer(self, event: QMouseEvent) -> TrackTransform:
+        """Tell the tool where the pointer is. Returns the transform of the column that it is in."""
+        track, point = self.track_under(event)
+        self.tool.note_pointer(track.transform, point)
+        return track.transform
 
     def _state(self) -> object:
         """The interpretation and selection. If a key changes them during a drag, the drag is dropped."""
@@ -42,7 +68,7 @@ class _ToolTrack(ImageTrack):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         tool, transform = self.tool, self.transform
-        tool.note_pointer(transform, event.position())
+        self._note_pointer(event)
         adding = bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))
         if event.button() == Qt.MouseButton.RightButton:
             tool.finish(transform)
@@ -64,7 +90,7 @@ class _ToolTrack(ImageTrack):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         self._drop_stale_drag()
-        self.tool.note_pointer(self.transform, event.position())
+        self._note_pointer(event)
         if self.tool.pressed is not None or self.tool.draws:
             self.view_model.tool_moved.emit()
 
@@ -73,9 +99,9 @@ class _ToolTrack(ImageTrack):
         self._drop_stale_drag()
         tool = self.tool
         if event.button() == Qt.MouseButton.LeftButton and tool.pressed is not None:
-            tool.note_pointer(self.transform, event.position())
+            transform = self._note_pointer(event)
             try:
-                tool.release(self.transform)
+                tool.release(transform)
             finally:
                 tool.let_go()
                 self.view_model.tool_moved.emit()
@@ -93,7 +119,7 @@ class PickTrack(_ToolTrack):
 
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model, "picks")
-        self.tool = SelectTool(view_model)
+        self._tool = SelectTool(view_model)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         for signal in (view_model.changed, view_model.score.changed):
             signal.connect(self.redraw)
@@ -102,14 +128,12 @@ class PickTrack(_ToolTrack):
         """Taking the tool that is already in hand puts it down."""
         if type(self.tool) is kind:
             kind = SelectTool
-        self.tool = kind(self.view_model)
-        self.setCursor(self.tool.cursor)
-        self.tool_changed.emit()
-        self.update()
+        self._hold(kind(self.view_model))
+        self.first.tool_changed.emit()
 
     def finish(self) -> None:
         """Enter in a text field only hands the keys back to the image."""
-        if self.hasFocus():
+        if self.first.hasFocus():
             super().finish()
         self.setFocus()
 
@@ -184,6 +208,4 @@ class CleanTrack(_ToolTrack):
         self.tool.draw(painter, self.transform)
 
     def _follow(self) -> None:
-        self.tool = self._picks.tool if self._picks.tool.draws else RangeTool(self.view_model)
-        self.setCursor(self.tool.cursor)
-        self.update()
+        self._hold(self._picks.tool if self._picks.tool.draws else RangeTool(self.view_model))

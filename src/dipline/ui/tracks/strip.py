@@ -57,7 +57,7 @@ class WellStrip(TrackWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         geometry = self.view_model.session.geometry
         depth_m = geometry.depth_at(event.position().y() / self.height() * geometry.rows)
-        self.viewport.jump_to(depth_m - self.viewport.length_m / 2)
+        self.viewport.jump_to(self.viewport.top_centring(depth_m))
 
     def _recount_soon(self) -> None:
         if not self._soon.isActive():
