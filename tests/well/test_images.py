@@ -245,9 +245,11 @@ def test_a_fracture_is_conductive_only_on_an_image_that_can_tell(rig, layout):
     ]
 
 
-def test_no_export_replaces_a_survey_that_the_project_was_given(tmp_path, capsys):
-    surveys = [tmp_path / "planned.csv", tmp_path / "final.csv"]
+@pytest.mark.parametrize("names", [("planned.csv", "final.csv"), ("planned/survey.csv", "final/survey.csv")])
+def test_no_export_replaces_a_survey_that_the_project_was_given(tmp_path, capsys, names):
+    surveys = [tmp_path / name for name in names]
     for inclination_deg, path in enumerate(surveys, 5):
+        path.parent.mkdir(exist_ok=True)
         path.write_text(f"MD (m),Inc,Azi\n0,{inclination_deg},40\n200,{inclination_deg},40\n")
     file = write_log(tmp_path / "a.las")
     session = Session(start_project(file, LogOptions(investigation_m=0.0, survey=read_survey(surveys[0])[0])))
