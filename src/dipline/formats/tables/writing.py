@@ -1,7 +1,9 @@
 """Columns of numbers and text, written as CSV, a workbook or LAS."""
 
 import csv
+import io
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -110,11 +112,24 @@ def _write_workbook(
             text.quotePrefix = True
         return text
 
-    with path.open("wb") as stream:
-        book = openpyxl.Workbook(write_only=True)
-        sheet = book.create_sheet(SHEET_NAME)
+    # What openpyxl leaves open after a failure prints tracebacks when it is collected.
+    # So the archive is made in memory, and the sheet, which goes through a temporary file, is closed here.
+    archive = io.BytesIO()
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet(SHEET_NAME)
+    try:
         for row in header:
             sheet.append(list(row))
         for row in rows:
             sheet.append(list(map(value, row, numeric)))
-        book.save(stream)
+        sheet.close()
+    except BaseException as error:
+        with suppress(Exception):
+            sheet.close()
+        # Where lxml is installed, openpyxl writes through it, and it has errors of its own.
+        if isinstance(error, OSError) or type(error).__module__ == "lxml.etree":
+            reason = getattr(error, "strerror", None) or error
+            raise OSError(f"there is a problem with the folder for temporary files ({reason})") from error
+        raise
+    book.save(archive)
+    path.write_bytes(archive.getbuffer())
