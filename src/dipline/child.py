@@ -20,6 +20,7 @@ from typing import IO, Any, NoReturn, TypeVar
 
 from dipline.errors import DiplineError
 from dipline.progress import Progress
+from dipline.stop_signals import raising_stop_signals
 
 _Result = TypeVar("_Result")
 _GREETING = b"dipline child\n"
@@ -161,7 +162,7 @@ def serve() -> NoReturn:
     """What `dipline --child` does: answer calls until the parent closes it, or ends."""
     incoming, outgoing = _private_pipes()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # `_collect_requests` needs it, even if the parent ignores it
     requests: SimpleQueue[Any] = SimpleQueue()
 
     def reply(kind: str, value: object) -> None:
@@ -169,10 +170,11 @@ def serve() -> NoReturn:
         outgoing.flush()
 
     try:
-        threading.Thread(target=_collect_requests, args=(incoming, requests), daemon=True).start()
-        outgoing.write(_GREETING)
-        while (request := requests.get()) is not None:
-            _answer(reply, *request)
+        with raising_stop_signals():
+            threading.Thread(target=_collect_requests, args=(incoming, requests), daemon=True).start()
+            outgoing.write(_GREETING)
+            while (request := requests.get()) is not None:
+                _answer(reply, *request)
     finally:
         os._exit(1)  # unloading a library or a driver can be slow, or hang
 

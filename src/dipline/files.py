@@ -1,7 +1,9 @@
 """Where Dipline keeps files, and how it writes them without leaving half of one or replacing one that matters."""
 
 import os
+import re
 import shutil
+import time
 import uuid
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,6 +23,8 @@ PROJECT_SUFFIX = ".dipline"
 Inputs = Sequence[Path | None]
 """The files that a command reads. None stands for an option that was not given."""
 
+_SCRATCH_NAME = re.compile(r"\.[0-9a-f]{12}\.part(\.[^.]+)?")
+_ABANDONED_S = 3600
 _HEAD_BYTES = 2**16
 _MOST_ARCHIVE_ENTRIES = 5000
 
@@ -64,6 +68,7 @@ def modified_at(path: Path) -> datetime:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path beside `path`, which takes its place only if the block succeeds."""
     target = path.resolve()
+    _remove_abandoned_scratch(target.parent)
     scratch = target.with_name(f".{uuid.uuid4().hex[:12]}.part{path.suffix}")
     try:
         try:
@@ -74,9 +79,25 @@ def replacing(path: Path) -> Iterator[Path]:
                 shutil.copymode(target, scratch)
             scratch.replace(target)
         finally:
-            scratch.unlink(missing_ok=True)
+            with suppress(OSError):  # it is in its place, or Windows still has it open and it must wait for a sweep
+                scratch.unlink()
     except OSError as error:
         raise DiplineError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def _remove_abandoned_scratch(folder: Path) -> None:
+    """Remove what `replacing` left in a process that was killed outright.
+
+    Only age tells that from the work of a live process, which may be on another computer.
+    """
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if _SCRATCH_NAME.fullmatch(entry.name):
+                with suppress(OSError):
+                    status = entry.stat()
+                    # A copy that is being made may already have its source's time of writing.
+                    if time.time() - max(status.st_mtime, status.st_ctime) > _ABANDONED_S:
+                        Path(entry).unlink()
 
 
 def check_outputs(outputs: Mapping[Path, OutputKind], inputs: Inputs = (), *, overwrite: bool) -> None:

@@ -7,12 +7,17 @@ import argparse
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from importlib import import_module
 from importlib.metadata import version
-from typing import NoReturn
+from pathlib import Path
+from typing import Any, NoReturn
 
+from dipline.cli.streams import drop_unwritable_output, is_closed_pipe, prepare_streams
+from dipline.cli.wildcards import expand_wildcards
 from dipline.errors import DiplineError
 from dipline.option_names import for_command_line
+from dipline.stop_signals import StopSignal, raising_stop_signals
 
 COMMANDS = {
     "info": "list the images in a log, and what is missing to open each",
@@ -27,10 +32,21 @@ COMMANDS = {
 }
 _BAD_INPUT = 2
 _INTERRUPTED = 130
+_SIGNALLED = 128  # plus the signal's number, as shells report it
 _NEGATIVE_NUMBER = re.compile(r"-\.?\d")
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **keywords: Any) -> None:
+        self.file_arguments: list[str] = []
+        super().__init__(**keywords)
+
+    def add_argument(self, *names: str, **keywords: Any) -> argparse.Action:
+        action = super().add_argument(*names, **keywords)
+        if action.type is Path and not action.option_strings:
+            self.file_arguments.append(action.dest)
+        return action
+
     def error(self, message: str) -> NoReturn:
         raise DiplineError(f"{message} (see `{self.prog} --help`)")
 
@@ -41,6 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         from dipline.child import serve
 
         serve()
+    prepare_streams()
     words = _join_negative_values(given)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
@@ -56,20 +73,33 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         parser.add_argument("--version", action="version", version=f"dipline {version('dipline')}")
     try:
-        command = import_module(f"dipline.cli.{name}")
-        command.add_arguments(parser)
-        return command.run(parser.parse_args(words))
+        # Python cannot act on a signal while Qt waits for events. The window has saved every edit, and may just end.
+        with nullcontext() if name == "window" else raising_stop_signals():
+            command = import_module(f"dipline.cli.{name}")
+            command.add_arguments(parser)
+            arguments = parser.parse_args(words)
+            expand_wildcards(arguments, parser.file_arguments)
+            status: int = command.run(arguments)
+            sys.stdout.flush()
+            return status
     except DiplineError as error:
-        print(f"dipline: {for_command_line(str(error))}", file=sys.stderr)
-        return _BAD_INPUT
-    except BrokenPipeError:  # whoever was reading the output has stopped
-        return _INTERRUPTED
+        return _report(for_command_line(str(error)), _BAD_INPUT)
     except OSError as error:
-        print(f"dipline: {error.filename or 'The system reports'}: {error.strerror or error}", file=sys.stderr)
-        return _BAD_INPUT
+        if is_closed_pipe(error):
+            return _INTERRUPTED
+        return _report(f"{error.filename or 'The system reports'}: {error.strerror or error}", _BAD_INPUT)
+    except StopSignal as stop:
+        return _report("stopped", _SIGNALLED + stop.number)
     except KeyboardInterrupt:
-        print("dipline: interrupted", file=sys.stderr)
-        return _INTERRUPTED
+        return _report("interrupted", _INTERRUPTED)
+    finally:
+        drop_unwritable_output()
+
+
+def _report(message: str, status: int) -> int:
+    with suppress(OSError):  # the terminal has gone, or the disk is full
+        print(f"dipline: {message}", file=sys.stderr)
+    return status
 
 
 def _join_negative_values(words: Sequence[str]) -> list[str]:
