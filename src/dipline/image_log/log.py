@@ -16,6 +16,9 @@ ImageKind = Literal["electrical", "acoustic", "optical", "other"]
 Values = NDArray[np.float32]
 Colours = NDArray[np.uint8]
 
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+"""The shares of red, green and blue in a colour's brightness."""
+
 _NEARLY_EMPTY = 1 / 8
 
 

@@ -157,6 +157,14 @@ _OPTIONS = (
         {"below": "below the datum", "above": "above the datum"},
         for_parsing=True,
     ),
+    LogOption(
+        "painted_gaps",
+        "choice",
+        "Painted gaps",
+        "the colour of a picture's pad gaps (default: recognise them)",
+        {"white": "white", "black": "black", "none": "none: keep every pixel"},
+        for_parsing=True,
+    ),
     LogOption("columns", "columns", "Columns", "gives columns their roles", for_parsing=True),
 )
 

@@ -10,6 +10,7 @@ from dipline.geometry.survey import North, Survey
 from dipline.image_log.log import HighIs
 
 NegativeDepths = Literal["below", "above"]
+PaintedGaps = Literal["white", "black", "none"]
 
 # The three ways to say where the hole goes. Each excludes the others.
 _HOLE_DIRECTIONS = (("survey",), ("vertical",), ("inclination_deg", "hole_azimuth_deg"))
@@ -20,7 +21,7 @@ class LogOptions:
     """Each value overrides the file's, except a depth unit that the file states. None leaves it to the file.
 
     A given diameter also sets aside the caliper. `inclination_deg` and `hole_azimuth_deg` describe a straight hole.
-    `well`, `columns`, `null_value` and `negative_depths` say how to parse the file, so `scan_log` needs them too.
+    `well`, `columns`, `null_value`, `negative_depths` and `painted_gaps` say how to parse the file, for `scan_log`.
     Each field is described for users in `option_table.LOG_OPTIONS`.
     """
 
@@ -46,6 +47,7 @@ class LogOptions:
     columns: Mapping[str, str] | None = None
     null_value: float | None = None
     negative_depths: NegativeDepths | None = None
+    painted_gaps: PaintedGaps | None = None
 
     def corrected(self, **changes: Any) -> "LogOptions":
         """These options with others laid over them. A new way to give the hole's direction replaces the old way."""

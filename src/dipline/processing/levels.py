@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dipline.image_log.log import Values
+from dipline.image_log.log import LUMA, Values
 from dipline.processing.lazy_image import Block, LazyImage
 
 _SAMPLES = 16
 _SAMPLE_ROWS = 16
 # Levels are those of the value plus this share of the typical one, so that black has a logarithm.
 _FLOOR_SHARE = 0.02
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 @dataclass(frozen=True)
@@ -53,4 +52,4 @@ class LevelScale:
 
 def brightness(colours: np.ndarray, gaps: np.ndarray) -> Values:
     """[rows, columns]: the values that go with some colours, as a reader gives them."""
-    return np.where(gaps, np.float32(np.nan), np.einsum("ijk,k->ij", colours, _LUMA))
+    return np.where(gaps, np.float32(np.nan), np.einsum("ijk,k->ij", colours, LUMA))

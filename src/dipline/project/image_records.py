@@ -14,7 +14,7 @@ from dipline.geometry.pixel_moves import ColumnCrop, CurveTurn, PixelMove, RowMo
 from dipline.geometry.survey import North, Survey
 from dipline.image_log import LogOptions
 from dipline.image_log.log import HighIs, ImageKind
-from dipline.image_log.options import NegativeDepths
+from dipline.image_log.options import NegativeDepths, PaintedGaps
 from dipline.processing.registry import make_step
 from dipline.processing.step import Step
 from dipline.project.record_text import Record, fields_of, inflated
@@ -117,6 +117,7 @@ class OptionsRecord(Record, omit_defaults=True):
     columns: dict[str, str] | None = None
     null_value: float | None = None
     negative_depths: NegativeDepths | None = None
+    painted_gaps: PaintedGaps | None = None
 
 
 class ProcessingStepRecord(Record):

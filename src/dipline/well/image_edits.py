@@ -32,7 +32,7 @@ from dipline.well.verdicts import taken_unless_set_aside
 
 HOLE_OPTIONS = ("diameter_m", "survey", "vertical", "inclination_deg", "hole_azimuth_deg")
 ZERO_OPTIONS = ("oriented_to", "north", "north_rule", "declination_deg")
-_PARSE_OPTIONS = ("well", "columns", "null_value", "negative_depths")
+_PARSE_OPTIONS = ("well", "columns", "null_value", "negative_depths", "painted_gaps")
 # The hole's direction may come from the first image's own curves, which count from its north.
 _REACH_OTHER_IMAGES = (*HOLE_OPTIONS, "north", "declination_deg")
 _T = TypeVar("_T")

@@ -23,7 +23,7 @@ from dipline.files import replacing, user_folder
 
 Manifest = dict[str, Any]
 
-_LAYOUT = 2  # raise it whenever the same file would be parsed into something else
+_LAYOUT = 3  # raise it whenever the same file would be parsed into something else
 _MANIFEST = "manifest.json"
 _DEFAULT_LIMIT_GB = 20.0
 _SAMPLES = 64

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, get_args
 
 from dipline.errors import DiplineError, MissingInformationError
-from dipline.image_log.options import LogOptions, NegativeDepths
+from dipline.image_log.options import LogOptions, NegativeDepths, PaintedGaps
 from dipline.option_names import option
 
 PREVIEW_ROWS = 6
@@ -21,6 +21,7 @@ class ParseOptions:
     depth_column: str | None = None
     null_value: float | None = None
     negative_depths: NegativeDepths | None = None
+    painted_gaps: PaintedGaps | None = None
     has_top_and_step: bool = False
     first_bytes: int | None = None
 
@@ -37,6 +38,7 @@ class ParseOptions:
             depth_column=(options.columns or {}).get("depth"),
             null_value=None if options.null_value is None else float(options.null_value),
             negative_depths=options.negative_depths,
+            painted_gaps=options.painted_gaps,
             has_top_and_step=options.top_m is not None and options.step_m is not None,
         )
 

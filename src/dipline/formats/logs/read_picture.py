@@ -10,7 +10,9 @@ from dipline.formats.logs.arrays import Array
 from dipline.formats.logs.colours import packed_deep_colours, to_8_bits
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.pictures.decoding import decoded_picture
+from dipline.formats.logs.pictures.painted_gaps import find_paint
 from dipline.formats.logs.pictures.picture import Picture, Pixels
+from dipline.option_names import option
 from dipline.progress import Progress
 
 _STRIP_ROWS = 1024
@@ -18,8 +20,13 @@ _FULL_16_BITS = (0.0, 65535.0)
 
 
 def read_picture(path: Path, parsed: ParsedLog, progress: Progress) -> None:
-    """Adds the file's picture to `parsed`. One whose channels are all equal is grey. Transparent pixels are gaps."""
+    """Adds the file's picture to `parsed`. One whose channels are all equal is grey.
+
+    Transparent pixels are gaps, and so are pad gaps that are painted white or black.
+    """
+    parsed.decisive_options.add("painted_gaps")
     with decoded_picture(path, parsed.notes) as picture:
+        paint, painted = find_paint(picture, parsed.options.painted_gaps), 0
         coloured = any(_has_colour(pixels) for _, pixels in _strips(picture))
         deep_colour = coloured and picture.strip(0, 1).dtype != np.uint8
         colour_range = _colour_range(picture, parsed.notes) if deep_colour else None
@@ -40,7 +47,18 @@ def read_picture(path: Path, parsed: ParsedLog, progress: Progress) -> None:
                 with np.errstate(over="ignore", invalid="ignore"):
                     values = pixels[..., 0].astype(np.float32)
             values[_gaps(pixels)] = np.nan
+            if paint is not None:
+                painted_gaps = paint.gaps(picture, top, top + len(pixels))
+                values[painted_gaps] = np.nan
+                painted += int(np.count_nonzero(painted_gaps))
             frame.append(np.arange(top, top + len(pixels), dtype=float), np.empty(0), [values])
+        if paint is not None:
+            parsed.notes.append(
+                f"Bands of {paint.colour}, {painted / (picture.rows * picture.columns):.0%} of the picture, are taken "
+                f"for gaps between pads. To keep them, give {option('painted_gaps', 'none')}."
+            )
+        elif parsed.options.painted_gaps in ("white", "black"):
+            parsed.notes.append(f"No gaps painted {parsed.options.painted_gaps} were found.")
 
 
 def _strips(picture: Picture) -> Iterator[tuple[int, Pixels]]:

@@ -15,6 +15,7 @@ _OPEN_CHOICES = {
     "north": "as logged",
     "north_rule": "not known",
     "negative_depths": "not said",
+    "painted_gaps": "recognise them",
 }
 
 
