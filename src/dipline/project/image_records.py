@@ -19,6 +19,7 @@ from dipline.processing.registry import make_step
 from dipline.processing.step import Step
 from dipline.project.record_text import Record, fields_of, inflated
 from dipline.well import WellImage
+from dipline.well.images import FilePart
 
 
 class CaliperRecord(Record):
@@ -127,6 +128,13 @@ class ProcessingStepRecord(Record):
     values: dict[str, Any]
 
 
+class FilePartRecord(Record):
+    size_bytes: int
+    place: tuple[int, int]
+    top: float
+    step: float
+
+
 class ImageRecord(Record, omit_defaults=True):
     id: int
     label: str
@@ -141,6 +149,7 @@ class ImageRecord(Record, omit_defaults=True):
     framed: bool
     steps: tuple[ProcessingStepRecord, ...] = ()
     source_frame: FrameRecord | None = None
+    part: FilePartRecord | None = None
 
 
 class ImageFileRecord(msgspec.Struct):
@@ -169,7 +178,9 @@ def _image_from(record: ImageRecord) -> WellImage:
     options, frame = options_from(record.options), frame_from(record.frame)
     source_frame = None if record.source_frame is None else frame_from(record.source_frame)
     steps = tuple(map(_step_from, record.steps))
-    return WellImage(**fields_of(record, options=options, frame=frame, steps=steps, source_frame=source_frame))
+    part = None if record.part is None else FilePart(**fields_of(record.part))
+    frames = {"frame": frame, "source_frame": source_frame}
+    return WellImage(**fields_of(record, options=options, steps=steps, part=part, **frames))
 
 
 def _step_from(record: ProcessingStepRecord) -> Step:

@@ -1,5 +1,6 @@
 """From a project to the logs that it was picked on."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,13 +11,19 @@ from dipline.image_log import ImageLog
 from dipline.progress import Progress, no_progress
 from dipline.project.log_paths import log_candidates
 from dipline.well import Project, ReviewRecord, WellImage
+from dipline.well.growing import Growth
 from dipline.well.processed import WellFiles
+
+
+def log_path(project: Path, record: ReviewRecord, image: WellImage) -> Path | None:
+    """The path of the file that holds an image, if it is where the project expects it."""
+    paths = dict.fromkeys(path.resolve() for path in log_candidates(project, record, image.fingerprint))
+    return next((path for path in paths if fingerprint(path) == image.fingerprint), None)
 
 
 def find_log(project: Path, record: ReviewRecord, image: WellImage, progress: Progress = no_progress) -> LogFile | None:
     """The file that holds an image, if it is where the project expects it."""
-    paths = dict.fromkeys(path.resolve() for path in log_candidates(project, record, image.fingerprint))
-    found = next((path for path in paths if fingerprint(path) == image.fingerprint), None)
+    found = log_path(project, record, image)
     if found is None:
         return None
     try:
@@ -48,3 +55,12 @@ def open_image(
     `others`, from `project_files`, are needed if a step names an image or a curve of another file.
     """
     return (others or WellFiles.in_one_file([image], file)).open(image, file, progress)
+
+
+def with_whole_log(path: Path, project: Project, progress: Progress = no_progress) -> Project:
+    """A project that was closed while its log was being read, on all of that log. Without the log, it is as it was."""
+    image = project.interpretation.images[0]
+    with suppress(DiplineError):
+        if (file := find_log(path, project.record, image, progress)) is not None:
+            return Growth.of(image, file, image.options).carry(project)
+    return project

@@ -86,7 +86,7 @@ def put_table(database: sqlite3.Connection, table_id: int, picks: Picks) -> None
 
 
 def put_project(database: sqlite3.Connection, project: Project) -> None:
-    """Fill the tables of a new file."""
+    """Fill the tables of a new file, or replace each row of a file that holds the same picks."""
     interpretation = project.interpretation
     parts = {key: getattr(interpretation, key) for key in INTERPRETATION_PARTS}
     whole = Edit("", added=interpretation.picks, features_added=interpretation.features, after=parts)

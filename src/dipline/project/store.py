@@ -64,7 +64,19 @@ def create_project(path: Path, project: Project) -> None:
 
 
 def read_project(path: Path, with_history: bool = False, progress: Progress = no_progress) -> Project:
-    """A project of any format, which may be open in a window. Its file is left as it is."""
+    """A project of any format, which may be open in a window. Its file is left as it is.
+
+    `with_history` is for going on with the work. Otherwise a log that was not read to its end is read now.
+    """
+    project = _stored_project(path, with_history, progress)
+    if with_history or project.interpretation.images[0].part is None:
+        return project
+    from dipline.project.images import with_whole_log  # it loads the readers of logs
+
+    return with_whole_log(path, project, progress)
+
+
+def _stored_project(path: Path, with_history: bool, progress: Progress) -> Project:
     with _reading(path) as database:
         if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise ValueError("SQLite's own check failed")

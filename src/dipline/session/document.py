@@ -20,7 +20,8 @@ from dipline.project.project_paths import record_save_as
 from dipline.project.record_text import UNREADABLE
 from dipline.project.store import Write
 from dipline.session.autosave import Autosave
-from dipline.well import Edit, FinishedBlind, PixelPicks, ReviewRecord, Run
+from dipline.well import Edit, FinishedBlind, PixelPicks, Project, ReviewRecord, Run
+from dipline.well.growing import Growth
 from dipline.well.project import time_now
 
 
@@ -49,6 +50,8 @@ class Document:
 
     def do(self, edit: Edit) -> Edit:
         """Make an edit, in place of any that have been undone, and return it."""
+        if "images" in edit.after:
+            self.check_log_is_read()
         with _refusing():
             check_edit(edit, self.project)
         if (unissued := int(edit.added.id.max(initial=-1)) + 1 - self.record.next_id) > 0:
@@ -62,12 +65,28 @@ class Document:
     def undo(self) -> Edit:
         """Take back the last edit, and return the change that did so."""
         step = self.project.position - 1
-        return self._apply(self._change_at(step, undoing=True), step)
+        return self._apply(self._change_at(step, self.project, undoing=True), step)
 
     def redo(self) -> Edit:
         """Make the last edit that was undone again, and return it."""
         step = self.project.position
-        return self._apply(self._change_at(step, undoing=False), step + 1)
+        return self._apply(self._change_at(step, self.project, undoing=False), step + 1)
+
+    def check_log_is_read(self) -> None:
+        """Raise DiplineError while the project has only the first part of its log."""
+        if self.project.interpretation.images[0].part is not None:
+            raise DiplineError("That needs the whole log, which has not been read to its end.")
+
+    def grow(self, growth: Growth) -> None:
+        """Follow the image into more of its file, with all the work and its history. It is no step to undo."""
+        try:
+            decoded = replace(self.project, history=self._edits())
+        except DiplineError:  # a damaged history is worth less than the rest of the log
+            decoded = replace(self.project, history=(), position=0)
+        grown = growth.carry(decoded)
+        self._history[:] = grown.history
+        self.project = replace(grown, history=self._history)
+        self.autosave.submit(partial(schema.put_project, project=grown))
 
     def set_record(self, **values: Any) -> None:
         """Set fields of the review record, which undo does not touch."""
@@ -90,6 +109,7 @@ class Document:
 
     def put_run(self, run: Run, new_predictions: PixelPicks) -> None:
         """Store a new run, or the latest one after it has grown by `new_predictions`."""
+        self.check_log_is_read()
         with _refusing():
             check_picks(new_predictions)
         earlier = tuple(other for other in self.project.runs if other.id != run.id)
@@ -131,14 +151,26 @@ class Document:
     def close(self) -> None:
         self.autosave.close()
 
-    def _change_at(self, step: int, undoing: bool) -> Edit:
+    def _edits(self) -> list[Edit]:
+        """The whole history, decoded. A stored step needs the picks as they were beside it."""
+        position = self.project.position
+        edits = {}
+        for steps, undoing in ((reversed(range(position)), True), (range(position, len(self._history)), False)):
+            project = self.project
+            for step in steps:
+                change = self._change_at(step, project, undoing)
+                edits[step] = change.undone() if undoing else change
+                project = replace(project, interpretation=project.interpretation.after(change))
+        return [edits[step] for step in range(len(edits))]
+
+    def _change_at(self, step: int, project: Project, undoing: bool) -> Edit:
         stored = self._history[step]
         if isinstance(stored, Edit):
             return stored.undone() if undoing else stored
         try:
-            edit = edit_from(stored, self.project.interpretation.picks)
+            edit = edit_from(stored, project.interpretation.picks)
             change = edit.undone() if undoing else edit
-            check_step(change, self.project)
+            check_step(change, project)
         except UNREADABLE as error:
             verb = "undone" if undoing else "redone"
             raise DiplineError(f"This step of the project's history is damaged, so it cannot be {verb}.") from error

@@ -11,13 +11,15 @@ from dipline.project import ProjectFile, create_project, project_paths, read_pro
 from dipline.project.log_paths import rerouted, routes_to, with_survey_paths
 from dipline.session.document import Document
 from dipline.well import Interpretation, Project, ReviewRecord
+from dipline.well.growing import part_of
 from dipline.well.image_edits import image_of
 from dipline.well.project import time_now
 
 
 def new_project(path: Path, file: LogFile, log: ImageLog, options: LogOptions) -> Project:
     """A project with one image and no picks, which is to be saved at `path`."""
-    interpretation = Interpretation((image_of(log, file.fingerprint, options),), header={"well": log.well})
+    image = replace(image_of(log, file.fingerprint, options), part=part_of(file, file.image(log.name)))
+    interpretation = Interpretation((image,), header={"well": log.well})
     record = ReviewRecord(paths={file.fingerprint: routes_to(file.path, path)}, last_edited=time_now())
     return Project(interpretation, replace(record, paths=with_survey_paths(record, interpretation.images, path)))
 

@@ -28,6 +28,8 @@ class _Loaded:
 
 class ImageLoader(QObject):
     loaded = Signal()
+    needs_reading = Signal()
+    """The project has only the first part of its log, which LogReading shows."""
 
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
@@ -61,6 +63,9 @@ class ImageLoader(QObject):
         self._shown_for = project.interpretation.images
         if self._task is not None:
             self._task.cancel()
+        if project.interpretation.images[0].part is not None:
+            self.needs_reading.emit()
+            return
 
         def read(progress: Progress) -> _Loaded:
             for image in project.interpretation.images:
@@ -71,6 +76,11 @@ class ImageLoader(QObject):
             return loaded
 
         self._task = self._view_model.tasks.start("Opening the image", read, self._show)
+
+    def show_only(self, file: LogFile, shown: ShownImage) -> None:
+        """Show the project's one image, which has been opened elsewhere."""
+        images = self._shown_for = self._session.interpretation.images
+        self._show(_Loaded({file.fingerprint: file}, {images[0].id: shown}))
 
     def _show(self, loaded: _Loaded) -> None:
         self._view_model.images = loaded.images

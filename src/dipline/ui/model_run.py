@@ -54,6 +54,7 @@ class ModelRun(QObject):
         view_model, image, choice = self._view_model, self._view_model.image_in("picks"), chosen_picker()
         if image is None:
             raise DiplineError("The model needs the image. Locate the log first.")
+        view_model.session.document.check_log_is_read()
         self._log = image.log
         self._image = view_model.session.image
         self._begun = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from dipline.errors import DiplineError
 from dipline.files import is_project, user_folder
 from dipline.formats.logs import LogFile, fingerprint, load_image, scan_log
 from dipline.formats.logs.questions import ScanQuestion
+from dipline.formats.logs.scanning import scan_start
 from dipline.formats.tables import TABLE_SUFFIXES
 from dipline.image_log import LogOptions
 from dipline.progress import Progress
@@ -79,7 +81,10 @@ class ProjectOpener:
         elif (path := ProjectChoiceDialog(self._window, request.path, projects).run()) is not None:
             self._open_project(path, request, key)
 
-    def _scan(self, request: OpenRequest) -> None:
+    def _scan(self, request: OpenRequest, whole: bool = False) -> None:
+        """Read the log or, unless it is wanted `whole`, as much of it as it takes to start work."""
+        scan = scan_log if whole else scan_start
+
         def no_log(error: DiplineError) -> None:
             well_view = self._host.well_view
             if isinstance(error, ScanQuestion) and error.answers:
@@ -92,7 +97,7 @@ class ProjectOpener:
 
         self._task = self._host.tasks.start(
             f"Reading {request.path.name}",
-            lambda progress: scan_log(request.path, progress, request.options),
+            lambda progress: scan(request.path, progress, request.options),
             lambda file: self._start_project(request, file),
             no_log,
         )
@@ -102,6 +107,8 @@ class ProjectOpener:
         if request.confirm or not _is_complete(file, options):
             dialog = ImportDialog(self._window, file, file.images, options, may_rescan=True)
             if not accepted(dialog):
+                if dialog.wants_whole_file:
+                    self._scan(replace(request, options=dialog.options, confirm=True), whole=True)
                 return
             file, options = dialog.file, dialog.options
         beside_log = not file.path.resolve().is_relative_to(resources.FOLDER)
@@ -109,7 +116,7 @@ class ProjectOpener:
         self._task = self._host.tasks.start(
             "Starting the project",
             lambda _: Session(opening.start_project(file, options, beside_log)),
-            lambda session: self.show(session, plain_request, file.fingerprint, new=True),
+            lambda session: self.show(session, plain_request, file.fingerprint, new=True, file=file),
             dropped=lambda session: session.document.close(),
         )
 
@@ -141,7 +148,15 @@ class ProjectOpener:
             dropped=lambda session: session.document.close(),
         )
 
-    def show(self, session: Session, request: OpenRequest, log_fingerprint: str | None, new: bool = False) -> None:
+    def show(
+        self,
+        session: Session,
+        request: OpenRequest,
+        log_fingerprint: str | None,
+        new: bool = False,
+        file: LogFile | None = None,
+    ) -> None:
+        """Put a project on screen. `file` is its log, if that has just been scanned."""
         host, document = self._host, session.document
         if not host.close_project():
             document.close()
@@ -157,6 +172,8 @@ class ProjectOpener:
         if new:
             well_view.view_model.say(f"Your work is saved as you go, in {document.path}. Ctrl+R runs the model.")
             _tell_of_namesake(well_view, request.path)
+        if file is not None:
+            well_view.loader.take(file)
         well_view.loader.load()
         if (backup := document.autosave.file.backup) is not None:
             well_view.notice(
@@ -164,10 +181,12 @@ class ProjectOpener:
             )
         if request.options != LogOptions():
             well_view.loader.loaded.connect(
-                lambda: _apply_options(well_view, request.options), Qt.ConnectionType.SingleShotConnection
+                lambda: well_view.reading.then("Apply the options", lambda: _apply_options(well_view, request.options)),
+                Qt.ConnectionType.SingleShotConnection,
             )
         if request.reference is not None:
-            reference.import_reference(well_view, request.reference, **request.reference_keywords)
+            read = partial(reference.import_reference, well_view, request.reference, **request.reference_keywords)
+            well_view.reading.then(f"Import {request.reference.name}", read)
 
 
 def _is_complete(file: LogFile, options: LogOptions) -> bool:

@@ -111,4 +111,7 @@ class Tasks(QObject):
             thread.join()
 
     def _run_call(self, call: Callable[[], object]) -> None:
-        call()
+        try:
+            call()
+        except DiplineError as error:
+            self.failed.emit(str(error))

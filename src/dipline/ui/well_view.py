@@ -15,6 +15,7 @@ from dipline.session.session import Change, Session
 from dipline.session.ungrouped import UngroupedClasses
 from dipline.ui.builtin import own_panels, own_tracks
 from dipline.ui.image_loader import ImageLoader
+from dipline.ui.log_reading import LogReading
 from dipline.ui.model_run import ModelRun
 from dipline.ui.panels.pick_table import PickPanel
 from dipline.ui.panels.score_panel import ScorePanel
@@ -41,6 +42,7 @@ class WellView(QMainWindow):
         self._run = run
         self.view_model = view_model = WellViewModel(session, tasks, self)
         self.loader, self.model_run = ImageLoader(view_model), ModelRun(view_model)
+        self.reading = LogReading(self, view_model, self.loader, self.notice, run)
         self.tracks = TrackArea(view_model)
         self.score_panel = ScorePanel(view_model, lambda: run("sign"), lambda: run("score_details"))
         self.pick_panel = PickPanel(view_model)

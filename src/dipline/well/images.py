@@ -12,6 +12,16 @@ from dipline.processing.step import Step
 FROM_FIRST_IMAGE = "the project's first image"
 
 
+@dataclass(frozen=True)
+class FilePart:
+    """An image as the first `size_bytes` of its file give it. The other fields are those of its ImageChannel."""
+
+    size_bytes: int
+    place: tuple[int, int]
+    top: float
+    step: float
+
+
 @dataclass(frozen=True, eq=False)
 class WellImage:
     """`frame` turns this image's rows and columns into depths, azimuths and dips.
@@ -20,6 +30,7 @@ class WellImage:
     `options` are what the user has said about it, and `sources` tell, for each option, where its value came from.
     An image is not `framed` if it came from a format 1 project whose log was missing. Nothing is picked on it.
     `steps` process the file's image, in order. `frame` is then that of the result, and `source_frame` the file's.
+    It is a `part` until its file has been read to the end. Until then it is the only image, with no steps and no runs.
     """
 
     id: int
@@ -35,6 +46,7 @@ class WellImage:
     framed: bool = True
     steps: tuple[Step, ...] = ()
     source_frame: LogGeometry | None = None
+    part: FilePart | None = None
 
     @property
     def unprocessed(self) -> "WellImage":

@@ -61,7 +61,10 @@ def scan_start(path: Path, progress: Progress, options: LogOptions) -> LogFile:
     """The first part of a file that would take long to scan, and otherwise all of it."""
     for size_bytes in part_sizes(path, options)[:1]:
         with suppress(DiplineError):  # only the whole file can be refused, or asked about
-            return scan_part(path, progress, options, size_bytes)
+            part = scan_part(path, progress, options, size_bytes)
+            if options.image is not None:
+                part.image(options.image)
+            return part
     return scan_log(path, progress, options)
 
 

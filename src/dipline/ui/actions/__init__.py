@@ -13,7 +13,7 @@ from dipline.ui.actions import (
     score_menu,
     view_menu,
 )
-from dipline.ui.actions.action import Action, Menu, plugin_action
+from dipline.ui.actions.action import Action, Menu, after_reading, plugin_action
 from dipline.ui.dialogs.keys import native_key_text
 
 __all__ = ["ACTIONS", "MENUS", "Action", "key_sections", "plugin_action"]
@@ -21,7 +21,7 @@ __all__ = ["ACTIONS", "MENUS", "Action", "key_sections", "plugin_action"]
 MENUS: dict[str, Menu] = {
     "File": file_menu.MENU,
     "Edit": edit_menu.MENU,
-    "Picker": picker_menu.MENU,
+    "Picker": [action and after_reading(action) for action in picker_menu.MENU],
     "Review": review_menu.MENU,
     "Picks": picks_menu.MENU,
     "Score": score_menu.MENU,

@@ -65,6 +65,17 @@ def on_model(
     return replace(action, ticked=lambda well_view: ticked(well_view.view_model))
 
 
+def after_reading(action: Action) -> Action:
+    """The action for what needs the whole log. While that is being read, it is put off until it has been."""
+    if action.always:
+        return action
+
+    def run(well_view: WellView) -> None:
+        well_view.reading.then(action.title.rstrip("…").split(",")[0], lambda: action.run(well_view))
+
+    return replace(action, run=run)
+
+
 def repeating(action: Action) -> Action:
     return replace(action, repeats=True)
 

@@ -2,26 +2,34 @@
 
 from functools import partial
 
-from dipline.ui.actions.action import Action, Menu, on_well, on_window
+from dipline.ui.actions.action import Action, Menu, after_reading, on_well, on_window
 from dipline.ui.commands import deliverables, files, images, reference
 
 MENU: Menu = [
     on_window("open", "Open a log or project…", "Ctrl+O", lambda host: host.choose_file()),
     on_window("example", "Open the synthetic example", "", lambda host: host.open_example()),
     None,
-    on_well("geometry", "Geometry…", "Ctrl+I", images.correct_geometry),
-    on_well("add_image", "Add another image of this file…", "", partial(images.add_image, from_another_file=False)),
-    on_well("add_file", "Add an image from another file…", "", partial(images.add_image, from_another_file=True)),
+    after_reading(on_well("geometry", "Geometry…", "Ctrl+I", images.correct_geometry)),
+    after_reading(
+        on_well("add_image", "Add another image of this file…", "", partial(images.add_image, from_another_file=False))
+    ),
+    after_reading(
+        on_well("add_file", "Add an image from another file…", "", partial(images.add_image, from_another_file=True))
+    ),
     Action("reread", "Read the geometry from the file again", (), images.read_geometry_again, listed=False),
     on_well("locate", "Locate the log…", "", images.locate_log),
     None,
-    on_well("import_reference", "Import reference picks…", "Ctrl+Shift+O", reference.import_reference),
-    on_well("import_wall_features", "Import breakouts and induced fractures…", "", files.import_wall_features),
-    on_well("export", "Export picks…", "Ctrl+E", files.export_picks),
-    on_well("export_wall_features", "Export breakouts and induced fractures…", "", files.export_wall_features),
-    on_well("export_density", "Export fracture density…", "", deliverables.export_density),
+    after_reading(on_well("import_reference", "Import reference picks…", "Ctrl+Shift+O", reference.import_reference)),
+    after_reading(
+        on_well("import_wall_features", "Import breakouts and induced fractures…", "", files.import_wall_features)
+    ),
+    after_reading(on_well("export", "Export picks…", "Ctrl+E", files.export_picks)),
+    after_reading(
+        on_well("export_wall_features", "Export breakouts and induced fractures…", "", files.export_wall_features)
+    ),
+    after_reading(on_well("export_density", "Export fracture density…", "", deliverables.export_density)),
     on_well("export_picture", "Save a view as a picture…", "", deliverables.export_picture),
-    on_well("report", "Write the report…", "Ctrl+P", deliverables.export_report),
+    after_reading(on_well("report", "Write the report…", "Ctrl+P", deliverables.export_report)),
     None,
     on_well("save_as", "Save As…", "Ctrl+Shift+S", files.save_as),
     on_window("close", "Close the project", "Ctrl+W", lambda host: host.close_project()),

@@ -11,6 +11,7 @@ from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import accepted, ask, choose_file, file_filter
 from dipline.well import WellImage, image_edits
+from dipline.well.growing import Growth
 from dipline.well.image_edits import HOLE_OPTIONS
 
 
@@ -18,6 +19,7 @@ def correct_geometry(well_view: WellView) -> None:
     """Correct the image that the picks are shown on."""
     session, image = well_view.session, well_view.session.image
     first, *others = session.interpretation.images
+    session.document.check_log_is_read()
     if (file := well_view.loader.files.get(image.fingerprint)) is None:
         raise DiplineError("Correcting the geometry needs the log. Locate it first.")
     explanation = (
@@ -64,13 +66,16 @@ def add_image(well_view: WellView, from_another_file: bool) -> None:
 
 
 def locate_log(well_view: WellView) -> None:
-    """Find a lost log, or take another copy of it."""
+    """Find a log that is lost or could not be read to its end, or take another copy of it."""
     session, loader = well_view.session, well_view.loader
-    lost = next((image for image in session.interpretation.images if image.fingerprint in loader.lost), None)
+    lost = next((each for each in session.interpretation.images if each.fingerprint in loader.lost or each.part), None)
     if lost is None:
         raise DiplineError("No log is missing.")
 
     def take(file: LogFile) -> None:
+        if lost.part is not None:
+            _finish_with_copy(well_view, file)
+            return
         if any(image.fingerprint == file.fingerprint for image in session.interpretation.images):
             loader.take(file)
             loader.load()
@@ -88,6 +93,18 @@ def locate_log(well_view: WellView) -> None:
         well_view.view_model.tasks.start(
             f"Reading {path.name}", lambda progress: scan_log(path, progress, lost.options), take
         )
+
+
+def _finish_with_copy(well_view: WellView, file: LogFile) -> None:
+    image = well_view.session.interpretation.images[0]
+    if image.part is None:  # its own file has been read meanwhile
+        return
+    if file.fingerprint != image.fingerprint:
+        Growth.of(image, file, image.options).check_same_log(file.path.name)
+        question = f"{file.path.name} is not the file that was picked, but it has its depths and orientation."
+        if not ask(well_view, f"{question} Use it only if it is the same log.", "Use it"):
+            return
+    well_view.reading.use_copy(file)
 
 
 def read_geometry_again(well_view: WellView) -> None:

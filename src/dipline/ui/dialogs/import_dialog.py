@@ -37,6 +37,10 @@ from dipline.units import format_length
 # The list of images and the choice of hole direction stand for the first two. A table's own dialog asks for columns.
 _WITHOUT_A_ROW = ("image", "vertical", "columns")
 _STRAIGHT_HOLE = ("inclination_deg", "hole_azimuth_deg")
+_ONLY_THE_START = (
+    "This is the start of a large file, and the rest is read while you work. "
+    "Read it all first to choose an image that comes later in it, or to give another first depth or step."
+)
 _HOLE_DIRECTIONS = [
     ("as in the file", "file"),
     ("the hole is vertical", "vertical"),
@@ -49,6 +53,7 @@ class ImportDialog(QDialog):
     """`options` holds only what the user has said. `shared` names the fields that another image decides.
 
     With `may_rescan`, it also offers the options that say how to parse the file, and `file` is the latest scan.
+    If that is only the file's start, it can also be closed by a user who `wants_whole_file`.
     """
 
     def __init__(
@@ -74,6 +79,10 @@ class ImportDialog(QDialog):
         self._tasks.failed.connect(lambda message: warn(self, message))
         self._survey_source = "given"
         self._unreadable: dict[str, str] = {}
+        self.wants_whole_file = False
+        if file.first_bytes is not None:
+            shared = (*shared, "top_m", "step_m")
+            explanation = _ONLY_THE_START
         self.list = ImageList()
         self.editors = {
             name: self._editor(described)
@@ -85,6 +94,10 @@ class ImportDialog(QDialog):
         self.notes, self.problem = label(wrap=True, quiet=True), label(wrap=True)
         self.problem.setForegroundRole(QPalette.ColorRole.BrightText)
         self._buttons = dialog_buttons(self, accept_text)
+        if file.first_bytes is not None:
+            read_all = self._buttons.addButton("Read it all first", QDialogButtonBox.ButtonRole.ActionRole)
+            read_all.setAutoDefault(False)
+            read_all.clicked.connect(self._ask_for_whole_file)
         self._lay_out(explanation)
         self.list.currentRowChanged.connect(self._choose_image)
         self._fill_list()
@@ -105,6 +118,10 @@ class ImportDialog(QDialog):
     def done(self, result: int) -> None:
         self._tasks.cancel_all()
         super().done(result)
+
+    def _ask_for_whole_file(self) -> None:
+        self.wants_whole_file = True
+        self.reject()
 
     def _fill_list(self) -> None:
         """Show the images, and choose the one that the options name or else the first that is not doubtful."""
