@@ -47,11 +47,11 @@ def test_a_trace_under_a_changing_turn_is_the_best_fit_through_its_moved_points(
         np.testing.assert_allclose(moved, expected, atol=0.004 * np.hypot(*trace[1:]))
 
 
-def test_a_cropped_trace_is_the_best_fit_through_the_points_that_are_kept():
+def test_a_crop_gives_back_the_plane_that_a_trace_was_fitted_to_between_margins():
     traces = random_traces(np.random.default_rng(0), 20)
     kept = THETA[(np.radians(20) < THETA) & (np.radians(330) > THETA)]
-    expected = [least_squares((kept - np.radians(20)) * 360 / 310, rows_along(trace, kept)) for trace in traces]
-    np.testing.assert_allclose(ColumnCrop(20, 310).traces(traces), expected, atol=0.01)
+    fitted = [least_squares(kept, rows_along(trace, (kept - np.radians(20)) * 360 / 310)) for trace in traces]
+    np.testing.assert_allclose(ColumnCrop(20, 310).traces(np.array(fitted)), traces, atol=0.01)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -77,7 +77,9 @@ def test_the_interpretation(path):
     assert [astuple(each)[:6] for each in placed.wall_features(placed.frames.first)] == features
     classes = interpretation.classes
     assert (len(classes), astuple(classes[-1])) == (7, ("vein", "fracture", "#123456", "7"))
-    assert list(map(astuple, interpretation.references)) == [(10, "theirs.csv", 0, 0.03125, 5, (100.5, 105))]
+    assert list(map(astuple, interpretation.references)) == [
+        (10, "theirs.csv", 0, 0.03125, 5, (100.5, 105), None, None)
+    ]
     assert list(map(astuple, interpretation.sets)) == [("Set 1", "#654321", 60, 120, 20)]
     assert list(map(astuple, interpretation.zones)) == [(100.5, 104.5, 8, 210)]
     assert (placed.reviewed_m.tolist(), placed.poor_m.tolist()) == ([[100.5, 103.5]], [[106.75, 107.5]])

@@ -84,6 +84,10 @@ class LogGeometry:
         source_axis = self.source_axis or (self.top_m, self.step_m, self.rows)
         return replace(self, moves=(*self.moves, move), source_axis=source_axis, **changes)
 
+    def with_unoriented(self, spans_m: Floats) -> "LogGeometry":
+        """The geometry with more depths at which the image could not be oriented."""
+        return replace(self, unoriented_m=tuple(map(tuple, intervals.union(self.unoriented_m, spans_m).tolist())))
+
     def source_row_at(self, depth_m: _OneOrMany) -> _OneOrMany:
         """The row of the source that has come to lie at each depth."""
         rows: Any = self.row_at(depth_m)

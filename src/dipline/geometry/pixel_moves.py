@@ -62,6 +62,11 @@ class RowMove(PixelMove):
         _require_curve(self.from_rows, self.to_rows)
         _require_curve(self.to_rows, self.from_rows)
 
+    @classmethod
+    def shift(cls, rows: float) -> "RowMove":
+        """The move that adds the same to every row."""
+        return cls(np.zeros(1), np.full(1, float(rows)))
+
     def rows(self, rows: Floats) -> Floats:
         return rows + np.interp(rows, self.from_rows, self.to_rows - self.from_rows)
 
@@ -69,6 +74,8 @@ class RowMove(PixelMove):
         return rows + np.interp(rows, self.to_rows, self.from_rows - self.to_rows)
 
     def traces(self, traces: Floats) -> Floats:
+        if len(self.from_rows) == 1:
+            return np.column_stack([self.rows(traces[:, 0]), traces[:, 1:]])
         return _with_extents(traces, self._fitted(_extents(traces)))
 
     def traces_back(self, traces: Floats) -> Floats:
@@ -159,7 +166,10 @@ class ZeroTurn(Turn):
 
 @dataclass(frozen=True, eq=False)
 class ColumnCrop(PixelMove):
-    """The `kept_deg` of column angle from `left_deg` on are spread over the whole turn."""
+    """The `kept_deg` of column angle from `left_deg` on are spread over the whole turn.
+
+    A plane is a sinusoid only after the crop, so a pick goes to the plane that it was the best fit to.
+    """
 
     left_deg: float
     kept_deg: float
@@ -170,10 +180,10 @@ class ColumnCrop(PixelMove):
             raise ValueError("a crop must keep a part of the image")
 
     def traces(self, traces: Floats) -> Floats:
-        return traces @ self._best_fit
+        return traces @ np.linalg.inv(self._fit_before)
 
     def traces_back(self, traces: Floats) -> Floats:
-        return traces @ np.linalg.inv(self._best_fit)
+        return traces @ self._fit_before
 
     def angles_deg(self, angle_deg: Floats, traces: Floats) -> Floats:
         return wrap_deg(np.clip((angle_deg - self.left_deg) * self.widening, 0, 360))
@@ -186,10 +196,10 @@ class ColumnCrop(PixelMove):
         return 360 / self.kept_deg
 
     @cached_property
-    def _best_fit(self) -> Floats:
-        """The matrix that takes a trace to the one that fits its kept part best."""
+    def _fit_before(self) -> Floats:
+        """The matrix that takes a trace to the one that fitted the same pixels best, with the margins on."""
         after_deg = np.arange(360) + 0.5
-        return basis(self.left_deg + after_deg / self.widening) @ np.linalg.pinv(basis(after_deg))
+        return basis(after_deg) @ np.linalg.pinv(basis(self.left_deg + after_deg / self.widening))
 
 
 def _require_curve(rows: Floats, values: Floats) -> None:

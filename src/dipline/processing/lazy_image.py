@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,7 +32,8 @@ class LazyImage:
     """`read(top, bottom)` gives the rows from `top` up to `bottom`, which must lie within the image.
 
     A row is the same whichever block it is read in. A step returns `replace(image, ...)` with what it changes.
-    A step that moves pixels appends its map to `pixel_maps`, so that picks can follow.
+    A step that moves pixels says how with `geometry.moved`, so that picks can follow.
+    `own_caliper` and `own_survey` are whether those were logged with the image, and so move with its depths.
     `key` names the pixels in the cache. The chain sets it, and a step leaves it alone.
     """
 
@@ -46,7 +47,8 @@ class LazyImage:
     unit: str = ""
     curves: tuple[Curve, ...] = ()
     notes: tuple[str, ...] = ()
-    pixel_maps: tuple[Any, ...] = ()
+    own_caliper: bool = True
+    own_survey: bool = False
     key: str = ""
 
     @classmethod

@@ -6,12 +6,21 @@ from typing import Any
 from dipline.arguments import refuse_keyword
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.option_names import option
+from dipline.processing.crop import Crop
+from dipline.processing.depth_matching import MatchDepths
+from dipline.processing.orienting import OrientByBearing, TurnTo
+from dipline.processing.splicing import Splice
 from dipline.processing.step import Step
 from dipline.processing.stripes import RemoveStripes
 
 # In the order in which they are offered.
 _STEP_CLASSES: list[type[Step]] = [
+    Crop,
     RemoveStripes,
+    OrientByBearing,
+    MatchDepths,
+    TurnTo,
+    Splice,
 ]
 STEPS: Mapping[str, type[Step]] = {each.name: each for each in _STEP_CLASSES}
 

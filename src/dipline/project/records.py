@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from dipline.geometry import intervals
+from dipline.geometry.orientation import NorthRule, OrientedTo
 from dipline.image_log.log import HighIs
 from dipline.picks import Status
 from dipline.picks.classes import PickClass
@@ -34,6 +35,8 @@ class ReferenceRecord(Record):
     turn_deg: float
     range_m: tuple[float, float] | None
     image_id: int = 0
+    oriented_to: OrientedTo | None = None
+    north_rule: NorthRule | None = None
 
 
 class SetRecord(Record):

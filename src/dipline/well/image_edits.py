@@ -7,7 +7,6 @@ image's own, and changes only by an edit that names it.
 import math
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,6 +23,8 @@ from dipline.well.classes import OPPOSITE_CLASSES
 from dipline.well.frames import check_comparable
 from dipline.well.images import FROM_FIRST_IMAGE, WellImage, is_regridded
 from dipline.well.interpretation import Edit
+from dipline.well.moving_steps import following_parts
+from dipline.well.other_runs import frame_before_steps, with_frame
 from dipline.well.pixels import PixelPicks
 from dipline.well.processed import FileFinder, WellFiles
 from dipline.well.project import Project
@@ -108,7 +109,7 @@ def adding_image(project: Project, file: LogFile, options: LogOptions) -> Edit:
     added = read_image(project, image_id, file, replace(options, image=name))
     if not any(_overlap(added.frame, image.frame) for image in images):
         raise DiplineError(f"{name} lies at other depths than this project's log. Open it on its own.")
-    added = replace(added, label=distinct_label(name, images))
+    added = with_frame(replace(added, label=distinct_label(name, images)), frame_before_steps(added, images[0]))
     check_comparable([*images, added])
     return interpretation.changing("Add an image", images=(*images, added))
 
@@ -218,14 +219,9 @@ def _replacing_image(
     images = list(WellFiles(images, file_of).with_frames())
     new = next(image for image in images if image.id == new.id)
     check_comparable(images)
-    parts: dict[str, Any] = {"images": tuple(images)}
+    parts: dict[str, Any] = {"images": tuple(images), **following_parts(project, images)}
     if header is not None:
         parts["header"] = header
-    if new.id == project.picked_image.id and interpretation.zones:
-        moved_m = partial(new.frame.same_rows_m, earlier=old.frame)
-        parts["zones"] = tuple(
-            replace(zone, top_m=moved_m(zone.top_m), bottom_m=moved_m(zone.bottom_m)) for zone in interpretation.zones
-        )
     edit = interpretation.changing(label, **parts)
     return edit if new.high_is == old.high_is else edit.with_picks(_swapping_classes(project, new.id))
 

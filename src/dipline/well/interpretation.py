@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from dipline.geometry.orientation import NorthRule, OrientedTo
 from dipline.picks.classes import STANDARD_CLASSES, PickClass
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.well.images import WellImage
@@ -16,7 +17,8 @@ from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
 class Reference:
     """How an imported table is used. The table itself is kept as it came, under `table_id`.
 
-    Its apparent angles are taken to be those on the image `image_id`.
+    Its apparent angles are taken to be those on the image `image_id`. If that has since been turned between north and
+    high side, `oriented_to` and `north_rule` are what they still count from.
     """
 
     table_id: int
@@ -25,6 +27,8 @@ class Reference:
     shift_m: float = 0.0
     turn_deg: float = 0.0
     range_m: tuple[float, float] | None = None
+    oriented_to: OrientedTo | None = None
+    north_rule: NorthRule | None = None
 
 
 @dataclass(frozen=True, eq=False)

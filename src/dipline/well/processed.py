@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from dipline.errors import DiplineError
 from dipline.formats.logs import LogFile, cache, load_image
 from dipline.formats.logs.derived import cached_levels
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import Curve, ImageLog
 from dipline.processing.chain import apply_steps, digest
 from dipline.processing.lazy_image import LazyImage
 from dipline.progress import Progress, no_progress
 from dipline.well.images import FROM_FIRST_IMAGE, WellImage, is_regridded
+from dipline.well.other_runs import frame_before_steps, has_own_caliper, has_own_survey, splice_of, with_frame
 
 FileFinder = Callable[[WellImage], LogFile]
 """Gives the file that holds an image, or raises DiplineError."""
@@ -37,17 +39,19 @@ class WellFiles:
     def lazy(self, image: WellImage, waiting: tuple[int, ...] = ()) -> LazyImage:
         """An image after its steps, with no pixel worked out yet. `waiting` are the ids of those that need it."""
         file = self.file_of(image)
-        source = _lazy_source(open_source(image, file), image, file)
+        source = self._source(open_source(image, file), image, file)
         return apply_steps(source, image.steps, _Inputs(self, image, file, (*waiting, image.id)))
 
     def open(self, image: WellImage, file: LogFile, progress: Progress = no_progress) -> ImageLog:
         """An image after its steps, mapped from the cache with its pyramid. Slow only the first time."""
         log = open_source(image, file)
         if not image.steps:
-            return log
-        source = _lazy_source(log, image, file)
+            return log if image.source_frame is None else replace(log, geometry=image.frame.with_rows(len(log.values)))
+        source = self._source(log, image, file)
         after = apply_steps(source, image.steps, _Inputs(self, image, file, (image.id,)))
-        log = replace(log, geometry=after.geometry, kind=after.kind, high_is=after.high_is, unit=after.unit)
+        # A splice in another image may have turned this one, which the frame in the project knows.
+        geometry = replace(after.geometry, azimuth_offset_deg=image.frame.azimuth_offset_deg)
+        log = replace(log, geometry=geometry, kind=after.kind, high_is=after.high_is, unit=after.unit)
         log = replace(log, curves=after.curves, notes=after.notes)
         if after.read is source.read:
             return log
@@ -58,12 +62,27 @@ class WellFiles:
 
     def with_frames(self) -> tuple[WellImage, ...]:
         """The images, each with the frame that its steps give."""
-        return tuple(
-            replace(image, source_frame=image.unprocessed.frame, frame=self.lazy(image).geometry)
-            if image.steps
-            else image.unprocessed
-            for image in self.images
-        )
+        return tuple(with_frame(image, self._frame(image)) for image in self.images)
+
+    def _frame(self, image: WellImage) -> LogGeometry:
+        frame = self.lazy(image).geometry if image.steps else frame_before_steps(image, self.images[0])
+        turn_deg = self._spliced_turn_deg(image)
+        return replace(frame, azimuth_offset_deg=(frame.azimuth_offset_deg + turn_deg) % 360) if turn_deg else frame
+
+    def _spliced_turn_deg(self, run: WellImage) -> float:
+        """How far a run is turned where it is spliced into another image. Its own picks turn by as much."""
+        if (found := splice_of(run, self.images)) is None:
+            return 0.0
+        host, step = found
+        turn_deg, _ = step.turn_of(self.lazy(host), self.lazy(run, (host.id,)))
+        return turn_deg + self._spliced_turn_deg(host)
+
+    def _source(self, log: ImageLog, image: WellImage, file: LogFile) -> LazyImage:
+        first = self.images[0] if self.images else image
+        source = _lazy_source(log, image, file)
+        geometry = frame_before_steps(image, first).with_rows(source.rows)
+        own_caliper, own_survey = has_own_caliper(image, first), has_own_survey(image, first)
+        return replace(source, geometry=geometry, own_caliper=own_caliper, own_survey=own_survey)
 
 
 def open_source(image: WellImage, file: LogFile) -> ImageLog:

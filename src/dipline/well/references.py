@@ -7,9 +7,11 @@ import numpy as np
 from dipline.geometry import arcs, intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.pixel_moves import ZeroTurn
 from dipline.geometry.sinusoid import wrap_deg
 from dipline.picks import Picks, Status
 from dipline.picks.placing import as_reference
+from dipline.processing.orienting import counting_from
 from dipline.well.frames import Frames
 from dipline.well.interpretation import Reference
 
@@ -36,7 +38,8 @@ class PlacedReference:
 def place_reference(reference: Reference, table: Picks, frames: Frames, hidden_m: Floats) -> PlacedReference:
     """The table on the project's first image, shifted and turned as asked, and without what is in `hidden_m`."""
     image = frames[reference.image_id]
-    picks = as_reference(table.changed(depth_m=table.depth_m + reference.shift_m), image.frame)
+    picks = table.changed(depth_m=table.depth_m + reference.shift_m)
+    picks = as_reference(_from_zero_of(image.frame, picks, reference), image.frame)
     if reference.turn_deg:
         picks = _turned(picks, reference.turn_deg, image.frame)
     picks = frames.carry(picks, image, frames.first)
@@ -50,6 +53,20 @@ def covered_range_m(picks: Picks) -> tuple[float, float]:
     if not len(picks):
         return 0.0, 0.0
     return float(picks.depth_m.min()) - _END_MARGIN_M, float(picks.depth_m.max()) + _END_MARGIN_M
+
+
+def _from_zero_of(geometry: LogGeometry, picks: Picks, reference: Reference) -> Picks:
+    """A reference's picks with the apparent azimuths of its image, if that has been turned since they came."""
+    now, zero = geometry.orientation, reference.oriented_to
+    if zero is None or now.survey is None:
+        return picks
+    earlier = (move.before for move in geometry.moves if isinstance(move, ZeroTurn) and move.before.oriented_to == zero)
+    then = next(earlier, None) or counting_from(zero, now, reference.north_rule or "projected")
+    turn_deg = then.zero_from_high_side_deg(picks.depth_m) - now.zero_from_high_side_deg(picks.depth_m)
+    return picks.changed(
+        apparent_azimuth_deg=wrap_deg(picks.apparent_azimuth_deg + turn_deg),
+        arcs=[seen and arcs.turned(seen, by_deg) for seen, by_deg in zip(picks.arcs, turn_deg.tolist(), strict=True)],
+    )
 
 
 def _turned(picks: Picks, turn_deg: float, geometry: LogGeometry) -> Picks:

@@ -7,6 +7,7 @@ from dipline.processing.step import Step
 from dipline.well.frames import check_comparable
 from dipline.well.images import WellImage
 from dipline.well.interpretation import Edit
+from dipline.well.moving_steps import check_spliced_picks, following_parts
 from dipline.well.processed import FileFinder, WellFiles
 from dipline.well.project import Project
 
@@ -22,4 +23,5 @@ def changing_steps(project: Project, image: WellImage, steps: Sequence[Step], fi
     images = [changed if each.id == image.id else each for each in project.interpretation.images]
     framed = WellFiles(images, file_of).with_frames()
     check_comparable(framed)
-    return project.interpretation.changing("Change the processing", images=framed)
+    check_spliced_picks(project, WellFiles(project.interpretation.images, file_of), framed)
+    return project.interpretation.changing("Change the processing", images=framed, **following_parts(project, framed))

@@ -1,0 +1,135 @@
+"""Suggesting depth ties, by correlating a log with a reference."""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry.arrays import Floats
+from dipline.image_log import Curve
+from dipline.option_names import option
+from dipline.processing.correlation import WindowFit, fit_window
+from dipline.processing.depth_signals import DepthSignal
+from dipline.processing.lazy_image import LazyImage
+from dipline.progress import Progress, no_progress, stage
+
+SEARCH_M = 5.0
+MOST_SEARCH_M = 100.0
+
+_SECTORS = 24
+_WINDOW_CELLS = 200
+_FINEST_CELL_M = 0.02
+_SCALES = 4
+_STRETCHES = np.array([0.96, 0.98, 0.99, 1.0, 1.01, 1.02, 1.04])
+# Shared among all the windows that are tried, so that unrelated logs of any length seldom get even one tie.
+_MOST_CHANCE = 0.01
+# Neighbouring ties that would stretch the log by more cannot both be right.
+_MOST_STRETCH = 0.1
+_ENOUGH_COVER = 0.7
+
+
+@dataclass(frozen=True)
+class SuggestedTie:
+    """The depth `from_m` of a log belongs at `to_m`.
+
+    `correlation` is that of the window round it, and `rival` the best at any other depth within the search.
+    `chance` estimates how often an unrelated log would fit that window as well.
+    """
+
+    from_m: float
+    to_m: float
+    correlation: float
+    rival: float
+    chance: float
+
+    @property
+    def sureness(self) -> str:
+        """ "sure" if the fit is far beyond both luck and its rival, and else "likely"."""
+        return "sure" if self.chance < 1e-8 and self.rival < 0.6 * self.correlation else "likely"
+
+
+def suggest_ties(
+    log: LazyImage | Curve, reference: LazyImage | Curve, search_m: float = SEARCH_M, progress: Progress = no_progress
+) -> tuple[SuggestedTie, ...]:
+    """Ties from a log to a reference that it misses by up to `search_m`, by depth. Unrelated logs get none.
+
+    Two images may be turned against each other, and either log may be high where the other is low.
+    """
+    if not 0 < search_m <= MOST_SEARCH_M:
+        raise DiplineError(f"{option('search_m')} must be more than 0, and at most {MOST_SEARCH_M:g} m.")
+    sectors = _SECTORS if isinstance(log, LazyImage) and isinstance(reference, LazyImage) else 1
+    ours = signal_of(log, sectors, stage(progress, 0, 0.25))
+    theirs = signal_of(reference, sectors, stage(progress, 0.25, 0.5))
+    # The mean round the hole still serves where one image spins against the other.
+    pairs = [(ours, theirs)] + ([(ours.round_the_hole(), theirs.round_the_hole())] if sectors > 1 else [])
+    trials = list(product(range(_SCALES), pairs, (1, -1)))
+    finest_m = max(_FINEST_CELL_M, ours.spacing_m, theirs.spacing_m)
+    best: list[SuggestedTie] = []
+    best_cover = 0.0
+    for done, (scale, pair, sign) in enumerate(trials):
+        watched = stage(progress, 1 - 0.5 ** (done + 1), 1 - 0.5 ** (done + 2))
+        ties, windows = _ties_at_scale(*pair, finest_m * 2**scale, sign, search_m, _MOST_CHANCE / len(trials), watched)
+        # Longer windows give fewer and rougher ties, so they must cover clearly more to be preferred.
+        if len(ties) > 1.25 * best_cover * windows:
+            best, best_cover = ties, len(ties) / windows
+        if best_cover >= _ENOUGH_COVER:
+            break
+    return tuple(best)
+
+
+def signal_of(log: LazyImage | Curve, sectors: int = 1, progress: Progress = no_progress) -> DepthSignal:
+    return DepthSignal.of_curve(log) if isinstance(log, Curve) else DepthSignal.of_image(log, sectors, None, progress)
+
+
+def _ties_at_scale(
+    ours: DepthSignal,
+    theirs: DepthSignal,
+    cell_m: float,
+    sign: int,
+    search_m: float,
+    most_chance: float,
+    progress: Progress,
+) -> tuple[list[SuggestedTie], int]:
+    """The ties that windows of cells of this size give, and how many windows were tried."""
+    top_m = max(ours.edges_m[0], theirs.edges_m[0] - search_m)
+    cells = int((min(ours.edges_m[-1], theirs.edges_m[-1] + search_m) - top_m) / cell_m)
+    if cells < _WINDOW_CELLS // 2:
+        return [], 0
+    window_cells, reach = min(_WINDOW_CELLS, cells), math.ceil(search_m / cell_m) + 1
+    our_detail = ours.detail(top_m, cell_m, cells)
+    their_detail = theirs.detail(top_m - reach * cell_m, cell_m, cells + 2 * reach)
+    starts = np.linspace(0, cells - window_cells, math.ceil(cells / window_cells)).astype(int).tolist()
+    ties = []
+    for start in starts:
+        progress(start / cells)
+        window = our_detail[start : start + window_cells]
+        fit = fit_window(window, their_detail[start : start + window_cells + 2 * reach], _STRETCHES, sign)
+        if fit is not None and fit.is_clear(most_chance / len(starts)):
+            ties.append(_tie(top_m + (start + window_cells / 2) * cell_m, fit, cell_m))
+    return _longest_consistent(ties), len(starts)
+
+
+def _tie(middle_m: float, fit: WindowFit, cell_m: float) -> SuggestedTie:
+    from_m = round(float(middle_m), 3)
+    return SuggestedTie(
+        from_m, round(from_m + float(fit.lag_cells) * cell_m, 3), fit.correlation, fit.rival, fit.chance
+    )
+
+
+def _longest_consistent(ties: list[SuggestedTie]) -> list[SuggestedTie]:
+    """The most ties, in order, of which no two neighbours stretch the log unreasonably."""
+    from_m: Floats = np.array([tie.from_m for tie in ties])
+    shift_m = np.array([tie.to_m for tie in ties]) - from_m
+    lengths, earlier = np.ones(len(ties), int), np.full(len(ties), -1)
+    for at in range(1, len(ties)):
+        agrees = np.abs(shift_m[at] - shift_m[:at]) <= _MOST_STRETCH * (from_m[at] - from_m[:at])
+        if agrees.any():
+            earlier[at] = (lengths[:at] * agrees).argmax()
+            lengths[at] = lengths[earlier[at]] + 1
+    kept, at = [], int(lengths.argmax()) if ties else -1
+    while at >= 0:
+        kept.append(ties[at])
+        at = earlier[at]
+    return kept[::-1]

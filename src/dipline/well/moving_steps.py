@@ -1,0 +1,84 @@
+"""Keeping the interpretation right when a step that moves pixels is added, changed or removed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry import intervals
+from dipline.geometry.pixel_moves import ZeroTurn
+from dipline.processing.crop import Crop
+from dipline.processing.depth_matching import MatchDepths
+from dipline.processing.orienting import OrientByBearing, TurnTo
+from dipline.processing.step import Step
+from dipline.well.images import WellImage
+from dipline.well.interpretation import Reference
+from dipline.well.other_runs import splice_of
+from dipline.well.processed import WellFiles
+from dipline.well.project import Project
+
+
+def following_parts(project: Project, images: Sequence[WellImage]) -> dict[str, Any]:
+    """The parts of the interpretation that are not held in pixels, as they must be once it has these images."""
+    interpretation, old = project.interpretation, project.picked_image.frame
+    by_id = {image.id: image for image in images}
+    new = by_id[project.picked_image.id].frame
+    zones = tuple(
+        replace(zone, top_m=new.same_rows_m(zone.top_m, old), bottom_m=new.same_rows_m(zone.bottom_m, old))
+        for zone in interpretation.zones
+    )
+    references = tuple(
+        _keeping_its_zero(each, project.frames[each.image_id], by_id[each.image_id])
+        for each in interpretation.references
+    )
+    parts = {"zones": zones, "references": references}
+    return {name: part for name, part in parts.items() if part != getattr(interpretation, name)}
+
+
+def check_spliced_picks(project: Project, before: WellFiles, images: Sequence[WellImage]) -> None:
+    """Refuse to move either side of a splice under picks that were made on the part that came from the other run.
+
+    Those are held on the spliced image, so they would follow its steps and not the run's.
+    """
+    for run, new_run in zip(before.images, images, strict=True):
+        old_splice, new_splice = splice_of(run, before.images), splice_of(new_run, images)
+        if old_splice is None or new_splice is None:
+            continue
+        (host, step), (new_host, new_step) = old_splice, new_splice
+        old_moves = _moving(host.steps), _moving(run.steps), step.turn_deg
+        if old_moves == (_moving(new_host.steps), _moving(new_run.steps), new_step.turn_deg):
+            continue
+        frame = before.lazy(host).geometry
+        on_host = [project.interpretation.picks, *(each.predictions for each in project.runs)]
+        rows = [picks.row[picks.image_id == host.id] for picks in on_host]
+        rows.append(np.array([each.top_row for each in project.interpretation.features if each.image_id == host.id]))
+        depth_m = frame.depth_at_source_row(np.concatenate(rows))
+        taken_m = step.taken_m(frame, before.lazy(run).geometry)
+        if intervals.contains(taken_m, depth_m).any():
+            raise DiplineError(
+                f"{host.label} has picks or proposals on the part that is spliced in from {run.label}, and they would "
+                f"not follow that change. Add a step to {host.label} after the splice instead. Or remove the "
+                "splice first, which leaves them where they are."
+            )
+
+
+def _moving(steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if isinstance(step, Crop | MatchDepths | OrientByBearing | TurnTo)]
+
+
+def _keeping_its_zero(reference: Reference, old: WellImage, new: WellImage) -> Reference:
+    """A table's apparent azimuths go on counting from what they did, when its image is turned or turned back."""
+    if _is_turned(old) == _is_turned(new):
+        return reference
+    then, now = old.frame.orientation, new.frame.orientation
+    if reference.oriented_to is None:
+        return replace(reference, oriented_to=then.oriented_to, north_rule=then.north_rule)
+    if (reference.oriented_to, reference.north_rule) == (now.oriented_to, now.north_rule):
+        return replace(reference, oriented_to=None, north_rule=None)
+    return reference
+
+
+def _is_turned(image: WellImage) -> bool:
+    return any(isinstance(move, ZeroTurn) for move in image.frame.moves)
