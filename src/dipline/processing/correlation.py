@@ -10,7 +10,9 @@ from scipy.special import ndtr
 from dipline.geometry.arrays import Floats
 
 _LEAST_OVERLAP = 0.6
+# A pattern round the hole has many more samples than a curve, so it can be trusted through more noise.
 _LEAST_CORRELATION = 0.25
+_LEAST_CURVE_CORRELATION = 0.5
 # A fit is ambiguous, as in evenly spaced beds, if one at another depth reaches this share of it.
 _MOST_RIVALRY = 0.8
 _PARTS = 4
@@ -32,13 +34,13 @@ class WindowFit:
     even: bool
 
     def is_clear(self, most_chance: float) -> bool:
-        """Whether the fit is strong, the only one, and less likely than this to be luck."""
+        """Whether the fit is even, the only one, and less likely than this to be luck."""
         alone = self.rival < _MOST_RIVALRY * self.correlation
-        return self.even and alone and self.correlation >= _LEAST_CORRELATION and self.chance <= most_chance
+        return self.even and alone and self.chance <= most_chance
 
 
 def fit_window(window: Floats, reference: Floats, stretches: Floats, sign: int = 1) -> WindowFit | None:
-    """The best fit of a window along a longer reference, or None if they do not share enough measured cells.
+    """The best fit of a window along a longer reference, or None if there is none worth the name.
 
     Both are [cells, sectors] of `DepthSignal.detail`. The window is tried at each of the `stretches`, and at every
     turn. With a `sign` of -1, high values of one are to fit low values of the other.
@@ -65,6 +67,8 @@ def fit_window(window: Floats, reference: Floats, stretches: Floats, sign: int =
     if lag in (0, lags - 1):
         return None  # the peak may lie beyond the search
     peak = float(correlation[turn, lag])
+    if peak < (_LEAST_CORRELATION if sectors > 1 else _LEAST_CURVE_CORRELATION):
+        return None
     # Fisher's transformation, with as many samples as are free of their neighbours.
     score = np.arctanh(min(peak, 0.9999)) * np.sqrt(max(overlap[turn, lag] * free_share - 3, 0))
     by_lag = correlation.max(axis=0)

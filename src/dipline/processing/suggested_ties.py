@@ -21,7 +21,8 @@ MOST_SEARCH_M = 100.0
 _SECTORS = 24
 _WINDOW_CELLS = 200
 _FINEST_CELL_M = 0.02
-_SCALES = 4
+# Longer windows of coarser cells are tried in turn, while a tie is still good to a fraction of this.
+_COARSEST_CELL_M = 0.25
 _STRETCHES = np.array([0.96, 0.98, 0.99, 1.0, 1.01, 1.02, 1.04])
 # Shared among all the windows that are tried, so that unrelated logs of any length seldom get even one tie.
 _MOST_CHANCE = 0.01
@@ -64,8 +65,9 @@ def suggest_ties(
     theirs = signal_of(reference, sectors, stage(progress, 0.25, 0.5))
     # The mean round the hole still serves where one image spins against the other.
     pairs = [(ours, theirs)] + ([(ours.round_the_hole(), theirs.round_the_hole())] if sectors > 1 else [])
-    trials = list(product(range(_SCALES), pairs, (1, -1)))
     finest_m = max(_FINEST_CELL_M, ours.spacing_m, theirs.spacing_m)
+    scales = 1 + max(0, int(math.log2(_COARSEST_CELL_M / finest_m)))
+    trials = list(product(range(scales), pairs, (1, -1)))
     best: list[SuggestedTie] = []
     best_cover = 0.0
     for done, (scale, pair, sign) in enumerate(trials):
@@ -95,7 +97,7 @@ def _ties_at_scale(
     """The ties that windows of cells of this size give, and how many windows were tried."""
     top_m = max(ours.edges_m[0], theirs.edges_m[0] - search_m)
     cells = int((min(ours.edges_m[-1], theirs.edges_m[-1] + search_m) - top_m) / cell_m)
-    if cells < _WINDOW_CELLS // 2:
+    if cells < _WINDOW_CELLS // 4:
         return [], 0
     window_cells, reach = min(_WINDOW_CELLS, cells), math.ceil(search_m / cell_m) + 1
     our_detail = ours.detail(top_m, cell_m, cells)
@@ -108,7 +110,10 @@ def _ties_at_scale(
         fit = fit_window(window, their_detail[start : start + window_cells + 2 * reach], _STRETCHES, sign)
         if fit is not None and fit.is_clear(most_chance / len(starts)):
             ties.append(_tie(top_m + (start + window_cells / 2) * cell_m, fit, cell_m))
-    return _longest_consistent(ties), len(starts)
+    ties = _longest_consistent(ties)
+    # One fit among many windows that found none is more likely a freak of the rock than a match.
+    is_lone = len(ties) == 1 and len(starts) > 2 and ties[0].sureness != "sure"
+    return [] if is_lone else ties, len(starts)
 
 
 def _tie(middle_m: float, fit: WindowFit, cell_m: float) -> SuggestedTie:
