@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from dipline import scoring
+from dipline.api.image_names import ImageName
 from dipline.api.projects import OpenedProject, placed_project
 from dipline.arguments import check_depth_range, checked, refuse_value
 from dipline.errors import DiplineError
@@ -16,6 +17,7 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.option_names import option
 from dipline.picks import Picks
+from dipline.picks.placing import without_high_side_azimuths
 from dipline.progress import Progress, no_progress
 from dipline.scoring import Score, Tolerance
 from dipline.well import PlacedProject
@@ -42,7 +44,7 @@ def score(
 
     Either side may be a project. Then only its reviewed depths count, as in the command `dipline score`.
     With `blind`, picks are scored against a project's finished blind intervals instead.
-    Give a table of alpha and beta angles as `read_pick_table` returns it, so that it is turned to the project's image.
+    Picks from alpha and beta angles are turned to the image that the other side was picked on.
 
     >>> result = score(Picks.of([10.025, 10.065, 11.0]), Picks.of([10.0, 10.04]), Tolerance(depth_m=0.03))
     >>> result.rules[0].counts
@@ -62,6 +64,7 @@ def score(
         counted, notes = external_picks.compare_picks_to_project(candidates, placed, blind, option("blind", True))
     else:
         picks, reference = (side.picks if isinstance(side, PickTable) else side for side in (picks, reference))
+        picks, reference = _beside(picks, reference), _beside(reference, picks)
         return scoring.score(
             picks, reference, tolerance, angles=angles, from_m=from_m, to_m=to_m, spans=spans_m, progress=progress
         )
@@ -80,8 +83,15 @@ def score(
 
 def _table_on(placed: PlacedProject, table: Picks | PickTable) -> Picks:
     """A table's picks, with their angles as the project's picked image shows them."""
-    picks = table if isinstance(table, Picks) else table.picks_on(placed.project.picked_image.frame.orientation)
-    return external_picks.on_picked_image(picks, placed)
+    picks = table if isinstance(table, Picks) else table.picks
+    orientation = placed.project.picked_image.frame.orientation
+    return external_picks.on_picked_image(without_high_side_azimuths(picks, orientation), placed)
+
+
+def _beside(picks: Picks, other: Picks) -> Picks:
+    """Picks from alpha and beta, on the image of others that know theirs, as those from `pick` do."""
+    image = next((name for name in other.image if isinstance(name, ImageName)), None)
+    return picks if image is None else without_high_side_azimuths(picks, image.geometry.orientation)
 
 
 def _spans_m(spans: Any) -> Floats:

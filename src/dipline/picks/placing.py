@@ -1,15 +1,20 @@
 """Picks on a particular log: from traces to angles and back."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from dipline.errors import DiplineError
 from dipline.geometry.arrays import Bools, Floats, Objects
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.orientation import Orientation
 from dipline.geometry.sinusoid import amplitudes_m, to_angles, to_traces
 from dipline.picks.table import Picks
 
 BIT_SIZE_FLAG = "bit size used for caliper"
+HIGH_SIDE_FLAG = "azimuth from high side"
+"""Marks a pick from alpha and beta angles, until it is put on an image."""
 
 
 def traces_of(picks: Picks) -> Floats:
@@ -57,6 +62,28 @@ def as_reference(picks: Picks, geometry: LogGeometry) -> Picks:
         true_azimuth_deg=true_azimuth_deg,
         diameter_m=diameter_m,
         flag=np.where(picks.flag == "", _flags(cautions, fell_back), picks.flag),
+    )
+
+
+def without_high_side_azimuths(picks: Picks, orientation: Orientation) -> Picks:
+    """The picks for an image. Unless it counts from high side, those from alpha and beta get true dips instead."""
+    flagged = picks.flag == HIGH_SIDE_FLAG
+    picks = picks.changed(flag=np.where(flagged, "", picks.flag))
+    if not flagged.any() or orientation.oriented_to == "high-side":
+        return picks
+    true = replace(orientation, oriented_to="high-side").to_true(picks.depth_m, *picks.angles("apparent"))
+    if np.isnan(true[0][flagged]).any() or orientation.vertical:
+        raise DiplineError(
+            "Beta counts from the top or bottom of an inclined hole, and this image does not count from high side. "
+            "To place the planes, the log needs its orientation and a survey that reaches them."
+        )
+    apparent_dip_deg, apparent_azimuth_deg = np.where(flagged, np.nan, picks.angles("apparent"))
+    true_dip_deg, true_azimuth_deg = np.where(flagged, true, picks.angles("true"))
+    return picks.changed(
+        apparent_dip_deg=apparent_dip_deg,
+        apparent_azimuth_deg=apparent_azimuth_deg,
+        true_dip_deg=true_dip_deg,
+        true_azimuth_deg=true_azimuth_deg,
     )
 
 

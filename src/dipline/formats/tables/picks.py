@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -10,7 +10,6 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from dipline.arguments import checked
-from dipline.errors import DiplineError
 from dipline.formats.tables.cells import parse_arcs
 from dipline.formats.tables.classes import groups_of, mark_kind, read_classes, stated_groups
 from dipline.formats.tables.columns import SKIPPED, Columns
@@ -27,6 +26,7 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import North
 from dipline.picks import Picks, Status, WallFeature
+from dipline.picks.placing import HIGH_SIDE_FLAG, without_high_side_azimuths
 from dipline.units import metres_per
 
 _STATUSES = {status.label: status.value for status in Status}
@@ -56,18 +56,7 @@ class PickTable:
 
     def picks_on(self, orientation: Orientation) -> Picks:
         """The picks for an image. Where that does not count from high side, alpha and beta become true dips."""
-        if not self.from_high_side or orientation.oriented_to == "high-side":
-            return self.picks
-        from_high_side = replace(orientation, oriented_to="high-side")
-        dip_deg, azimuth_deg = from_high_side.to_true(self.picks.depth_m, *self.picks.angles("apparent"))
-        if np.isnan(dip_deg).any() or orientation.vertical:
-            raise DiplineError(
-                "Beta counts from the top or bottom of an inclined hole, and this image does not count from high side. "
-                "To place the planes, the log needs its orientation and a survey that reaches them."
-            )
-        return self.picks.changed(
-            apparent_dip_deg=np.nan, apparent_azimuth_deg=np.nan, true_dip_deg=dip_deg, true_azimuth_deg=azimuth_deg
-        )
+        return without_high_side_azimuths(self.picks, orientation)
 
 
 @checked()
@@ -171,7 +160,7 @@ def picks_in_tables(
     picks = Picks.of(depth_m, class_name=classes, group=groups_of(classes, groups), **planes, **_details(table))
     picks = picks[~is_mark & has_plane & np.isfinite(depth_m)]
     north = _north(table)
-    picks = picks.changed(id=np.arange(len(picks)))
+    picks = picks.changed(id=np.arange(len(picks)), flag=HIGH_SIDE_FLAG if from_high_side else "")
     return PickTable(picks, marks, tuple(table.notes), table.well, north, from_high_side, table.names)
 
 
