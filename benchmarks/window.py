@@ -36,6 +36,7 @@ from dipline.ui.window import MainWindow
 from dipline.well.runs import new_run
 
 STEP_M = 0.00254
+TARGET_MS = 16
 SCALES = (5, 10, 20, 50, 100, 200, 500, 2000, 10_000)
 
 
@@ -84,16 +85,43 @@ def rest(seconds):
 
 
 def timed_ms(act, counter, done=lambda: True):
-    """From an action until the image has been painted again and `done` holds."""
-    painted, start = counter.painted, time.perf_counter()
+    """From an action until `done` holds and the window has been painted again: by the clock, and in CPU time."""
+    painted, start = counter.painted, clocks_ms()
     act()
     until(lambda: counter.painted > painted and done())
-    return 1000 * (time.perf_counter() - start)
+    QApplication.processEvents()  # paints what `done` was waiting for
+    return clocks_ms() - start
 
 
-def line(name, times_ms, target_ms):
-    under = np.mean(np.array(times_ms) < target_ms)
-    print(f"{name:<44}{np.median(times_ms):8.1f}{np.percentile(times_ms, 95):8.1f}{under:9.1%}  under {target_ms} ms")
+def clocks_ms():
+    """The CPU time is that of all threads. Other programs disturb it less, but it leaves out waits for the disk."""
+    return 1000 * np.array([time.perf_counter(), time.process_time()])
+
+
+def heading():
+    print(f"{'ms':<50}{'median':>8}{'95 %':>8}{f'< {TARGET_MS} ms':>9}{'CPU median':>13}{'95 %':>8}")
+
+
+def line(name, times_ms):
+    (median, cpu_median), (most, cpu_most) = np.percentile(times_ms, [50, 95], axis=0)
+    under = np.mean(np.array(times_ms)[:, 0] < TARGET_MS)
+    print(f"{name:<50}{median:8.1f}{most:8.1f}{under:9.1%}{cpu_median:13.1f}{cpu_most:8.1f}")
+
+
+def open_window(request, size=(1366, 740)):
+    """The window showing a log, and the seconds that it took to get the first image there."""
+    QApplication([])
+    sys.setswitchinterval(0.001)
+    apply_theme()
+    window = MainWindow()
+    window.showNormal()
+    window.resize(*size)
+    rest(0.5)
+    start = time.perf_counter()
+    window.opener.open(request)
+    until(lambda: window.well_view is not None and window.well_view.view_model.images)
+    window.well_view.tracks.picks.repaint()
+    return window, time.perf_counter() - start
 
 
 def frames(viewport, counter, middle_m, steps):
@@ -103,7 +131,7 @@ def frames(viewport, counter, middle_m, steps):
         viewport.jump_to(middle_m - 2 * viewport.length_m)
         rest(0.05)
         times_ms = [timed_ms(lambda: viewport.jump_to(viewport.depth_at(15)), counter) for _ in range(steps)]
-        line(f"scroll at 1:{viewport.scale:.0f}", times_ms, 16)
+        line(f"scroll at 1:{viewport.scale:.0f}", times_ms)
         every += times_ms
     viewport.set_scale(5)
     times_ms = []
@@ -111,8 +139,8 @@ def frames(viewport, counter, middle_m, steps):
         viewport.jump_to(viewport.geometry.depth_at(share * viewport.geometry.rows))
         for factor in [1.25] * 34 + [0.8] * 34:
             times_ms.append(timed_ms(lambda factor=factor: viewport.zoom_to(viewport.m_per_px * factor), counter))
-    line("zoom, 1:5 to the whole log and back", times_ms, 16)
-    line("all frames", every + times_ms, 16)
+    line("zoom, 1:5 to the whole log and back", times_ms)
+    line("all frames", every + times_ms)
 
 
 def plain_frames(log, traces, middle_m, size, m_per_px, steps):
@@ -143,6 +171,7 @@ def edits(window, counter, middle_m, presses):
     well_view, keys = window.well_view, [Qt.Key.Key_A, Qt.Key.Key_A, Qt.Key.Key_Down, Qt.Key.Key_4, Qt.Key.Key_X]
     well_view.view_model.viewport.set_scale(10)
     well_view.view_model.viewport.jump_to(middle_m + 1)
+    well_view.session.select()
     window.activateWindow()
     until(window.isActiveWindow)
     QTest.keyClick(well_view.tracks.picks, Qt.Key.Key_J)
@@ -159,19 +188,19 @@ def edits(window, counter, middle_m, presses):
             timed_ms(lambda press=press: QTest.keyClick(well_view.tracks.picks, keys[press % 5]), counter, done)
         )
     assert document.project.position - first == presses, "the keys made no edits"
-    line("key to saved, rescored and repainted", times_ms, 30)
+    line("key to saved, rescored and repainted", times_ms)
 
 
 def plain_edits(well_view, folder):
     live, times_ms = well_view.view_model.score.live, []
     for _ in range(5):
-        start = time.perf_counter()
+        start = clocks_ms()
         for rule in (live.tolerance, *DEPTH_RULES):
             count(live.scored.candidates.planes, live.scored.truth.planes, rule)
         create_project(folder / "copy.dipline", well_view.session.document.project)
-        times_ms.append(1000 * (time.perf_counter() - start))
+        times_ms.append(clocks_ms() - start)
         (folder / "copy.dipline").unlink()
-    line("baseline: match afresh and save it all", times_ms, 30)
+    line("baseline: match afresh and save it all", times_ms)
 
 
 def main():
@@ -180,6 +209,7 @@ def main():
     parser.add_argument("--rows", type=int, default=667_000)
     parser.add_argument("--picks", type=int, default=20_000)
     parser.add_argument("--steps", type=int, default=100, help="frames at each scale, and key presses")
+    parser.add_argument("--width", type=int, default=1366, help="of the window, which needs 1600 for five columns")
     arguments = parser.parse_args()
     arguments.folder.mkdir(exist_ok=True)
     os.environ["DIPLINE_HOME"] = str(arguments.folder / "home")
@@ -188,27 +218,24 @@ def main():
         command(["simulate", "-o", str(log_path), "--length", f"{arguments.rows * STEP_M}m", "--compact"])
     middle_m = prepare(log_path, arguments.picks)
 
-    application = QApplication([])
-    sys.setswitchinterval(0.001)
-    apply_theme()
-    window = MainWindow()
-    window.showNormal()
-    window.resize(1366, 740)
-    rest(0.5)
-    start = time.perf_counter()
-    window.opener.open(OpenRequest(log_path, confirm=False))
-    until(lambda: window.well_view is not None and window.well_view.view_model.images)
-    window.well_view.tracks.picks.repaint()
-    print(f"Synthetic log of {arguments.rows:,} x 360 with {arguments.picks:,} picks, on {application.platformName()}")
-    print(f"second opening, to first image: {time.perf_counter() - start:.2f} s\n")
+    window, opening_s = open_window(OpenRequest(log_path, confirm=False), (arguments.width, 740))
+    print(f"Synthetic log of {arguments.rows:,} x 360 with {arguments.picks:,} picks, on {QApplication.platformName()}")
+    print(f"second opening, to first image: {opening_s:.2f} s\n")
 
     view_model, counter = window.well_view.view_model, PaintCounter()
     window.run_action("curve")
     window.well_view.tracks.picks.installEventFilter(counter)
     until(lambda: view_model.score.slow is not None)
-    print(f"{'ms':<44}{'median':>8}{'95 %':>8}")
+    heading()
     frames(view_model.viewport, counter, middle_m, arguments.steps)
     edits(window, counter, middle_m, arguments.steps)
+    if "wrap" in window.qt_actions:  # so that this also runs in a release that cannot wrap
+        window.run_action("wrap")
+        print(f"\nWrapped into {view_model.viewport.columns} columns")
+        frames(view_model.viewport, counter, middle_m, arguments.steps)
+        edits(window, counter, (middle_m + view_model.session.geometry.bottom_m) / 2, arguments.steps)
+        window.run_action("wrap")
+        print()
     plain_edits(window.well_view, arguments.folder)
     log = load_image(scan_log(log_path).image(None), LogOptions())
     for scale in (10, 200):
@@ -217,7 +244,6 @@ def main():
         line(
             f"baseline: one pyqtgraph track at 1:{scale}",
             plain_frames(log, view_model.session.traces, middle_m, size, m_per_px, 20),
-            16,
         )
     window.close()
 

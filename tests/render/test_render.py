@@ -11,7 +11,7 @@ from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
 from dipline.image_log.colour_maps import COLOUR_MAPS
-from dipline.image_log.pyramid import build_pyramid
+from dipline.image_log.pyramid import build_pyramid, reduce_rows
 from dipline.image_log.render import TILE_ROWS, DisplayStyle, Renderer
 
 GREY = DisplayStyle(colour_map="grey")
@@ -88,7 +88,7 @@ def test_tiles_are_the_same_with_or_without_a_pyramid(factor):
     assert pixels.shape == (-(-3001 // factor), 16, 4)
     if factor <= max(stored.pyramid, default=factor):
         assert np.abs(pixels.astype(int) - drawn(stored, factor=factor)).max() <= 1
-    assert Renderer(stored).tile(DYNAMIC, factor, 12).shape == (0, 16, 4)
+    assert Renderer(stored).tile(DYNAMIC, factor, 3001 // TILE_ROWS + 1).shape == (0, 16, 4)
 
 
 def test_stored_levels_are_used():
@@ -223,3 +223,28 @@ def test_a_row_with_one_live_sector_is_drawn_as_a_gap():
     alpha = drawn(log_of(values))[..., 3]
     assert not alpha[40:60].any()
     assert alpha[70, :8].all()
+
+
+@pytest.mark.parametrize("factor", [1, 2, 4])
+@pytest.mark.parametrize(("stored", "columns"), [(1440, 480), (1439, 160), (360, 224)])
+def test_a_narrowed_tile_keeps_azimuths_hues_and_gaps(stored, columns, factor):
+    azimuth_deg = (np.arange(stored) + 0.5) * 360 / stored
+    values = np.tile(np.cos(np.radians(azimuth_deg - 70)), (TILE_ROWS - 1, 1))
+    colours = np.empty((*values.shape, 3), np.uint8)
+    colours[:] = np.where(azimuth_deg[:, None] < 180, (160, 100, 100), (100, 100, 160))
+    narrow_deg = (np.arange(columns) + 0.5) * 360 / columns
+    pixels = Renderer(log_of(values, colours=colours)).tile(GREY, factor, 0, columns)
+    wave = (pixels[0, :, :3] @ LUMA) @ np.exp(1j * np.radians(narrow_deg))
+    assert np.degrees(np.angle(wave)) == pytest.approx(70, abs=0.2)
+    assert ((pixels[..., 0] > pixels[..., 2]) == (narrow_deg < 180)).all()
+    values[:, (azimuth_deg > 200) & (azimuth_deg < 230)] = np.nan
+    gaps_deg = narrow_deg[Renderer(log_of(values)).tile(GREY, factor, 0, columns)[-1, :, 3] == 0]
+    assert (gaps_deg.min(), gaps_deg.max()) == pytest.approx((200, 230), abs=1.25 * 360 / columns + 180 / stored)
+
+
+@pytest.mark.parametrize("values", [noise(600), np.exp(2 * noise(600))])
+def test_halving_on_demand_gives_what_the_pyramid_would(values):
+    values = np.where(np.random.default_rng(1).random(values.shape) < 0.2, np.nan, values).astype(np.float32)
+    halved = reduce_rows(values, 2, logarithmic=np.nanmin(values) > 0)
+    stored = drawn(log_of(values, pyramid={2: halved}), factor=2)
+    assert np.abs(drawn(log_of(values), factor=2).astype(int) - stored).max() <= 1

@@ -14,7 +14,7 @@ from dipline.image_log.log import Colours, ImageLog, Values, gaps_per_row, nearl
 from dipline.image_log.pyramid import reduce_rows
 from dipline.image_log.value_scale import ValueScale, first_data_row
 
-TILE_ROWS = 256
+TILE_ROWS = 128
 
 _FEWEST_WINDOW_ROWS = 32  # zoomed out, a window of a few screen rows would flatten the beds themselves
 _NARROWEST_CONTRAST = 1e-3
@@ -22,6 +22,8 @@ _WIDEST_FILL_DEG = 90
 _HATCH_ALPHAS = np.array([120, 120, 215, 215, 215, 215], np.uint8)
 # True colour stops short of black and white, where it would have no hue.
 _COLOUR_BRIGHTNESS = (20, 225)
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+_OPAQUE = np.int32(-1 << 24)
 
 
 @dataclass(frozen=True)
@@ -58,14 +60,16 @@ class Renderer:
         """The log's value at a place on the histogram's axis, 0 to 1."""
         return self._scale.value_at(share)
 
-    def tile(self, style: DisplayStyle, factor: int, index: int) -> NDArray[np.uint8]:
+    def tile(self, style: DisplayStyle, factor: int, index: int, columns: int | None = None) -> NDArray[np.uint8]:
         """[rows, columns, RGBA] from row `index`·TILE_ROWS of the level whose rows each stand for `factor` image rows.
 
         The last tile is short, and those beyond it have no rows. Gaps are transparent; filled gaps are hatched.
+        Fewer `columns` than the image has make a narrower tile, which is quicker. They still go once round the hole.
         """
-        values = _tile_rows(self._values, factor, index, self._scale.logarithmic)
+        columns = columns or self._log.columns
+        values = _tile_values(*_stored_rows(self._values, factor, index), columns, self._scale.logarithmic)
         if not len(values):
-            return np.empty((0, self._log.columns, 4), np.uint8)
+            return np.empty((0, columns, 4), np.uint8)
         shades = self._shades(values, style, factor, index)
         filled = _gaps_to_fill(shades) if style.fill_gaps else None
         if filled:
@@ -73,19 +77,19 @@ class Renderer:
         if self._colours is None:
             pixels = _colour_mapped(shades, style.colour_map)
         else:
-            planes = np.moveaxis(_tile_rows(self._colours, factor, index), 2, 0).astype(np.float32, order="C")
+            planes = _tile_planes(*_stored_rows(self._colours, factor, index), columns)
             if filled:
                 filled.interpolate(*planes)
             pixels = _with_brightness(planes, shades)
         if filled:
-            row, column = np.divmod(filled.cells, self._log.columns)
+            row, column = np.divmod(filled.cells, columns)
             pixels[row, column, 3] = _HATCH_ALPHAS[(index * TILE_ROWS + row + column) % len(_HATCH_ALPHAS)]
         return pixels
 
     def _shades(self, values: Values, style: DisplayStyle, factor: int, index: int) -> Values:
         """[rows, columns] for a tile's values: 0 for darkest to 1 for brightest, and NaN in gaps."""
         shades = self._scale.shares(values)
-        shades[nearly_empty(gaps_per_row(values), self._log.columns)] = np.nan
+        shades[nearly_empty(gaps_per_row(values), values.shape[1])] = np.nan
         low, high = style.contrast or self.automatic_contrast
         start: Any = low
         span: Any = max(high - low, _NARROWEST_CONTRAST)
@@ -119,11 +123,49 @@ def _nearest_stored_factor(levels: Mapping[int, NDArray[Any]], factor: int) -> i
     return max(stored for stored in levels if stored <= factor)
 
 
-def _tile_rows(levels: Mapping[int, NDArray[Any]], factor: int, index: int, logarithmic: bool = False) -> NDArray[Any]:
-    """The rows of one tile, reduced from the nearest stored level."""
+def _stored_rows(levels: Mapping[int, NDArray[Any]], factor: int, index: int) -> tuple[NDArray[Any], int]:
+    """A tile's rows in the nearest stored level, and how many of them make one row of the tile."""
     stored = _nearest_stored_factor(levels, factor)
     rows = TILE_ROWS * factor // stored
-    return reduce_rows(levels[stored][index * rows : (index + 1) * rows], factor // stored, logarithmic)
+    return levels[stored][index * rows : (index + 1) * rows], factor // stored
+
+
+def _tile_values(stored: Values, rows_per_row: int, columns: int, logarithmic: bool) -> Values:
+    """[rows, columns]. In a narrowed tile each column is the mean of two, from the middles of its two halves."""
+    if columns != stored.shape[1]:
+        left, right = (
+            stored.take(_columns_at(share, columns, stored.shape[1]), 1, mode="clip") for share in (0.25, 0.75)
+        )
+        stored = _mean_of_two(left, right, logarithmic)
+    if rows_per_row == 2 and len(stored) % 2 == 0:  # the usual case, and the same as `reduce_rows` but much quicker
+        return _mean_of_two(stored[0::2], stored[1::2], logarithmic)
+    return reduce_rows(stored, rows_per_row, logarithmic)
+
+
+def _tile_planes(stored: Colours, rows_per_row: int, columns: int) -> Values:
+    """[RGB, rows, columns]. They give only the hue, in which the eye sees no fine detail, so a sample is enough."""
+    rows = stored[::2] if rows_per_row == 2 else reduce_rows(stored, rows_per_row)
+    if columns != stored.shape[1]:
+        places = 3 * _columns_at(0.5, columns, stored.shape[1]) + np.arange(3)[:, None]
+        return rows.reshape(len(rows), -1).take(places, 1, mode="clip").swapaxes(0, 1).astype(np.float32, order="C")
+    return np.moveaxis(rows, 2, 0).astype(np.float32, order="C")
+
+
+def _columns_at(share: float, columns: int, stored_columns: int) -> Ints:
+    """The stored column that lies a share of the way across each of fewer `columns`."""
+    return ((np.arange(columns) + share) * (stored_columns / columns)).astype(np.intp)
+
+
+def _mean_of_two(first: Values, second: Values, logarithmic: bool) -> Values:
+    """The mean of each pair of cells, or the measured one if the other is a gap. Geometric if `logarithmic`."""
+    least, most = np.fmin(first, second), np.fmax(first, second)
+    if logarithmic:
+        for ends in (least, most):
+            np.sqrt(np.maximum(ends, 0, out=ends), out=ends)
+        return np.multiply(least, most, out=least)
+    least *= 0.5
+    most *= 0.5
+    return np.add(least, most, out=least)
 
 
 @cache
@@ -148,19 +190,24 @@ def _with_brightness(planes: Values, shades: Values) -> Colours:
     Each pixel keeps its hue, and pales rather than clips. `planes` is overwritten.
     """
     darkest, brightest = _COLOUR_BRIGHTNESS
-    wanted = np.fmax(shades, 0) * (brightest - darkest) + darkest
-    brightness = 0.299 * planes[0] + 0.587 * planes[1] + 0.114 * planes[2]
+    gaps = np.isnan(shades)
+    wanted = shades * (brightest - darkest)
+    wanted[gaps] = 0
+    wanted += darkest
+    brightness = np.einsum("c,crw->rw", _LUMA, planes)
     planes -= brightness
     # Dark pixels hold mostly colour noise, so the gain is bounded.
-    gain = wanted / np.maximum(brightness, wanted / 2)
-    gain_before_clipping = (255 - wanted) / np.maximum(planes.max(0), 1e-3)
-    planes *= np.minimum(gain, gain_before_clipping)
+    gain = wanted / np.maximum(brightness, wanted * 0.5, out=brightness)
+    gain_before_clipping = (255 - wanted) / (planes.max(0) + 1e-3)
+    planes *= np.minimum(gain, gain_before_clipping, out=gain)
     planes += wanted + 0.5
-    pixels = np.empty((*shades.shape, 4), np.uint8)
-    for channel, plane in enumerate(planes):
-        pixels[..., channel] = plane
-    pixels[..., 3] = ~np.isnan(shades) * np.uint8(255)
-    return pixels
+    # Whole words are put together several times faster than every fourth byte is set.
+    words, green, blue = planes.astype("<i4")
+    words |= np.left_shift(green, 8, out=green)
+    words |= np.left_shift(blue, 16, out=blue)
+    words |= _OPAQUE
+    words[gaps] = 0
+    return words.view(np.uint8).reshape(*shades.shape, 4)
 
 
 @dataclass(frozen=True, eq=False)

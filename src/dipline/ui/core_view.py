@@ -48,7 +48,7 @@ class CoreView(QWidget):
         self.view_model = view_model
         self.facing_deg = 180.0
         self._press: _Press | None = None
-        self._tiles = lru_cache(12)(opaque_tile)
+        self._tiles = lru_cache(24)(opaque_tile)
         self._surface = QImage()
         self._surface_key: object = None
         self.true_shape = QCheckBox("True shape", self)

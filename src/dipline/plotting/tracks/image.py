@@ -19,7 +19,7 @@ from dipline.plotting.tracks.transform import TrackTransform, quarter_names
 from dipline.plotting.tracks.wall_features import WALL_FEATURE_COLOURS, draw_wall_features
 from dipline.plotting.unrolled import TileSource, UnrolledWall, opaque_tile, unroll
 
-_CACHED_TILES = 48
+_CACHED_TILES = 160
 _MOST_PRINTED_COLUMNS = 720
 # On paper, thin lines need a paler ground than on a screen.
 _PALED = (96 + np.arange(256) * 159 / 255).astype(np.uint8)
@@ -34,12 +34,14 @@ class ImagePainter(TrackPainter):
     """Rows are merged until no more than `most_rows_per_px` fall on one pixel of the device.
 
     `with_picks` draws the well's picks and wall features too, and is for the well's own `image`.
+    `enough_columns` is as many as the screen can show, to which a wider image is narrowed.
     """
 
     image_id: int
     image_style: DisplayStyle
     most_rows_per_px: float
     with_picks: bool = False
+    enough_columns: int | None = None
     _tiles: TileSource = field(default_factory=_tile_cache, init=False, compare=False, repr=False)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
@@ -89,7 +91,9 @@ class ImagePainter(TrackPainter):
             return
         finest_row_m = transform.m_per_px / painter.device().devicePixelRatioF() / self.most_rows_per_px
         tiles = opaque_tile if style.on_paper else self._tiles  # a page is never drawn twice
-        wall = unroll(image, self.image_style, transform.top_m, transform.bottom_m, finest_row_m, tiles)
+        wall = unroll(
+            image, self.image_style, transform.top_m, transform.bottom_m, finest_row_m, tiles, self.enough_columns
+        )
         if wall is not None and style.on_paper:
             _draw_resampled(painter, wall, image.log, transform, paled=self.with_picks)
         elif wall is not None:
@@ -103,11 +107,11 @@ def _rows_in_view(well: WellSnapshot, transform: TrackTransform) -> Ints:
 def _draw_smoothly(painter: QPainter, wall: UnrolledWall, log: ImageLog, transform: TrackTransform) -> None:
     """Draw the wall twice, once on each side of the azimuth of its first column."""
     sense = -1 if log.geometry.anticlockwise else 1
-    column_px = sense * transform.width_px / log.columns
+    column_px = sense * transform.width_px / wall.columns
     row_px = wall.row_m / transform.m_per_px
     first_column_px = transform.x_of(log.geometry.azimuth_offset_deg)
     # Half of each wrapped column is drawn, so that the two copies overlap.
-    source = QRectF(0.5, 0, log.columns + 1, wall.picture.height())
+    source = QRectF(0.5, 0, wall.columns + 1, wall.picture.height())
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     on_device = painter.transform()

@@ -19,6 +19,8 @@ from dipline.ui.viewport import Viewport
 # Smooth scaling reads every row up to this many rows a pixel, so no thin fracture falls between them.
 # The two tracks differ, so that a zoom step does not have to draw a new level for both.
 _MOST_ROWS_PER_PX = {"picks": 1.25, "clean": 1.7}
+# A wide image is narrowed to a multiple of this, so that not every change of width draws its tiles anew.
+_COLUMNS_STEP = 32
 
 
 class ImageTrack(PaintedTrack[ImagePainter]):
@@ -43,7 +45,13 @@ class ImageTrack(PaintedTrack[ImagePainter]):
 
     def make_painter(self) -> ImagePainter:
         view_model, slot = self.view_model, self.slot
-        return ImagePainter(view_model.image_id_in(slot), view_model.display.looks[slot], _MOST_ROWS_PER_PX[slot])
+        device_px = (self.width() - self.margin_px) * self.devicePixelRatioF()
+        return ImagePainter(
+            view_model.image_id_in(slot),
+            view_model.display.looks[slot],
+            _MOST_ROWS_PER_PX[slot],
+            enough_columns=math.ceil(device_px / _COLUMNS_STEP) * _COLUMNS_STEP,
+        )
 
     @property
     def track_painter(self) -> ImagePainter:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from dipline.plotting import colours
 from dipline.plotting.display import Slot
 from dipline.plotting.tracks import highlights
+from dipline.plotting.tracks.image import ImagePainter
 from dipline.plotting.tracks.outcomes import MARGIN_PX
 from dipline.plotting.tracks.strokes import draw_rails
 from dipline.plotting.tracks.transform import TrackTransform
@@ -202,6 +203,12 @@ class CleanTrack(_ToolTrack):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._follow()
         picks.tool_changed.connect(self._follow)
+
+    @property
+    def track_painter(self) -> ImagePainter:
+        """That of the picks' track where both show the same, so that each tile is made once."""
+        own, other = super().track_painter, self._picks.track_painter
+        return other if (own.image_id, own.image_style) == (other.image_id, other.image_style) else own
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
