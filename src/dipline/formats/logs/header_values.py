@@ -91,6 +91,13 @@ def stated_declination(image: ImageChannel) -> SourcedValue:
     return _agreed(parameters_named(image, _DECLINATION_NAMES), _declination_deg)
 
 
+def stated_angle(image: ImageChannel, names: Sequence[str]) -> SourcedValue:
+    """An angle in degrees, which is not a declination."""
+    return _agreed(
+        parameters_named(image, names), lambda item: None if math.isnan(angle := _number(item.value)) else angle
+    )
+
+
 def _agreed(items: Sequence[Item], meaning_of: Callable[[Item], Any]) -> SourcedValue:
     """What the items mean, if all are understood and mean the same."""
     if not items:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from dipline.formats.logs.arrays import Array
 from dipline.formats.logs.colours import packed_deep_colours, to_8_bits
 from dipline.formats.logs.frames import ParsedLog
+from dipline.formats.logs.pictures.caption import caption_of
 from dipline.formats.logs.pictures.decoding import decoded_picture
 from dipline.formats.logs.pictures.painted_gaps import find_paint
 from dipline.formats.logs.pictures.picture import Picture, Pixels
@@ -23,42 +24,57 @@ def read_picture(path: Path, parsed: ParsedLog, progress: Progress) -> None:
     """Adds the file's picture to `parsed`. One whose channels are all equal is grey.
 
     Transparent pixels are gaps, and so are pad gaps that are painted white or black.
+    A PNG that Dipline exported gives its own depths, geometry and scale.
     """
     parsed.decisive_options.add("painted_gaps")
     with decoded_picture(path, parsed.notes) as picture:
-        paint, painted = find_paint(picture, parsed.options.painted_gaps), 0
+        caption = caption_of(picture, parsed.notes)
+        said = parsed.options.painted_gaps or ("none" if caption else None)
+        paint, painted = find_paint(picture, said), 0
         coloured = any(_has_colour(pixels) for _, pixels in _strips(picture))
         deep_colour = coloured and picture.strip(0, 1).dtype != np.uint8
         colour_range = _colour_range(picture, parsed.notes) if deep_colour else None
         array = Array(path.stem, "", "", picture.columns, coloured=coloured)
         if picture.strip(0, 1).dtype == np.uint16:
             array.deep_colour_range = colour_range
-        frame = parsed.add_frame("", None, [], [array])
+        if caption:
+            array.name, array.unit, array.has_own_gaps = caption.name, caption.unit, True
+            caption.add_header(parsed)
+        frame = parsed.add_frame("", caption.depth_unit if caption else None, [], [array])
         for top, pixels in _strips(picture):
             progress(top / picture.rows)
-            values: NDArray[np.floating]
-            if array.deep_colour_range:
-                values = packed_deep_colours(pixels)
-            elif colour_range:
-                values = _packed_colours(to_8_bits(pixels, *colour_range))
-            elif coloured:
-                values = _packed_colours(pixels)
-            else:
-                with np.errstate(over="ignore", invalid="ignore"):
-                    values = pixels[..., 0].astype(np.float32)
-            values[_gaps(pixels)] = np.nan
+            values, depth = _values(pixels, array, colour_range), np.arange(top, top + len(pixels), dtype=float)
             if paint is not None:
                 painted_gaps = paint.gaps(picture, top, top + len(pixels))
                 values[painted_gaps] = np.nan
                 painted += int(np.count_nonzero(painted_gaps))
-            frame.append(np.arange(top, top + len(pixels), dtype=float), np.empty(0), [values])
-        if paint is not None:
-            parsed.notes.append(
-                f"Bands of {paint.colour}, {painted / (picture.rows * picture.columns):.0%} of the picture, are taken "
-                f"for gaps between pads. To keep them, give {option('painted_gaps', 'none')}."
-            )
-        elif parsed.options.painted_gaps in ("white", "black"):
-            parsed.notes.append(f"No gaps painted {parsed.options.painted_gaps} were found.")
+            if caption:
+                depth = caption.top + caption.step * depth
+                values = values if coloured else caption.offset + caption.scale * values.astype(float)
+            frame.append(depth, np.empty(0), [values])
+    if paint is not None:
+        parsed.notes.append(
+            f"Bands of {paint.colour}, {painted / (picture.rows * picture.columns):.0%} of the picture, are taken "
+            f"for gaps between pads. To keep them, give {option('painted_gaps', 'none')}."
+        )
+    elif said in ("white", "black"):
+        parsed.notes.append(f"No gaps painted {said} were found.")
+
+
+def _values(pixels: Pixels, array: Array, colour_range: tuple[float, float] | None) -> NDArray[np.floating]:
+    """[rows, columns]: grey values or packed colours, with NaN where a pixel is transparent."""
+    values: NDArray[np.floating]
+    if array.deep_colour_range:
+        values = packed_deep_colours(pixels)
+    elif colour_range:
+        values = _packed_colours(to_8_bits(pixels, *colour_range))
+    elif array.coloured:
+        values = _packed_colours(pixels)
+    else:
+        with np.errstate(over="ignore", invalid="ignore"):
+            values = pixels[..., 0].astype(np.float32)
+    values[_gaps(pixels)] = np.nan
+    return values
 
 
 def _strips(picture: Picture) -> Iterator[tuple[int, Pixels]]:

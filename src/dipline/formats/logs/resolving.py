@@ -8,6 +8,7 @@ import numpy as np
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.formats.logs import header_values, hole_curves
 from dipline.formats.logs.channels import ImageChannel
+from dipline.formats.logs.exported import AS_EXPORTED, exported_options
 from dipline.formats.logs.header_values import DEFAULT, GIVEN, UNSTATED, SourcedValue
 from dipline.formats.logs.hole_curves import CurveDepthScale, MeasuredCaliper
 from dipline.formats.logs.resolving_orientation import resolve_orientation
@@ -43,11 +44,14 @@ class ResolvedOptions:
         self.values["image"] = SourcedValue(image.name, GIVEN if options.image else "the only image in the file")
         self._resolve("well", SourcedValue(image.well, "the file") if image.well else SourcedValue(None, UNSTATED))
         self.depth_scale = self._resolve_depths()
+        exported = exported_options(image, options, self.depth_scale)
+        self._options = options = replace(options, **exported)
         self._resolve_diameter()
         self._resolve_tool()
         self._resolve_columns()
         self.orientation, orientation_values, orientation_notes = resolve_orientation(image, options, self.depth_scale)
         self.values |= orientation_values
+        self.values |= {name: replace(self.values[name], source=AS_EXPORTED) for name in exported}
         self.notes += orientation_notes
         if self._needs_north_rule:
             self.notes.append(

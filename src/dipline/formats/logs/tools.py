@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, cast, get_args
 
 from dipline.formats.las import Item
 from dipline.formats.logs.arrays import words
@@ -53,6 +53,11 @@ _AMPLITUDE_IMAGE = Tool("acoustic", "bright", "acoustic amplitude, by its name")
 
 def recognise(image: Item, parameters: Sequence[Item], coloured: bool, picture: bool) -> Tool:
     """The tool behind an image. Its unit counts most, then its name, then the tool's rule, and its description last."""
+    exported_kinds = [
+        item.value for item in parameters if item.name == "IMAGEKIND" and item.value in get_args(ImageKind)
+    ]
+    if exported_kinds:
+        return Tool(cast(ImageKind, exported_kinds[0]))
     if picture or coloured:
         name = "a picture" if picture else "an optical image"
         return Tool("optical" if coloured else "other", "bright", "as the picture shows it", name, 0.0)

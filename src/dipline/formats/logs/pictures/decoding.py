@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -105,7 +106,9 @@ def _decode_with_pillow(path: Path, opened: Any, notes: list[str]) -> Picture:
         ImageOps.exif_transpose(opened, in_place=True)
         picture = Picture(opened.height, opened.width, partial(_pillow_strip, opened))
     check_picture_size(picture.rows, picture.columns)
-    return picture
+    # A turned picture no longer fits what its texts say.
+    texts = {key: value for key, value in opened.info.items() if isinstance(value, str) and orientation == 1}
+    return replace(picture, texts=texts)
 
 
 def _load_whole(path: Path, opened: Any) -> None:

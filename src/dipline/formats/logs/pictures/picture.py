@@ -1,7 +1,7 @@
 """A decoded picture, whichever library decoded it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from numpy.typing import NDArray
@@ -29,11 +29,15 @@ _USUAL_PIXEL_BYTES = 4
 
 @dataclass(frozen=True)
 class Picture:
-    """`strip(top, bottom)` gives the pixels of those rows, so that the whole picture is never copied."""
+    """`strip(top, bottom)` gives the pixels of those rows, so that the whole picture is never copied.
+
+    `texts` are a PNG's text chunks, by keyword.
+    """
 
     rows: int
     columns: int
     strip: Callable[[int, int], Pixels]
+    texts: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_pixels(cls, pixels: Pixels) -> "Picture":
