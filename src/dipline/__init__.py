@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from dipline.api.exporting import write_picks
     from dipline.api.picking import pick, pick_at
+    from dipline.api.processing import cross_section, process, set_steps, write_image
     from dipline.api.projects import open_project
     from dipline.api.scores import score
     from dipline.errors import DiplineError
@@ -28,13 +29,17 @@ __all__ = [
     "DiplineError",
     "Picks",
     "Tolerance",
+    "cross_section",
     "open_log",
     "open_project",
     "pick",
     "pick_at",
+    "process",
     "read_picks",
     "review",
     "score",
+    "set_steps",
+    "write_image",
     "write_picks",
 ]
 
@@ -43,16 +48,20 @@ _HOMES = {
     "DiplineError": "errors",
     "Picks": "picks",
     "Tolerance": "scoring",
+    "cross_section": "api.processing",
     "open_log": "formats.logs",
     "open_project": "api.projects",
     "pick": "api.picking",
     "pick_at": "api.picking",
+    "process": "api.processing",
     "read_picks": "formats.tables",
     "review": "ui.embedding",
     "score": "api.scores",
+    "set_steps": "api.processing",
+    "write_image": "api.processing",
     "write_picks": "api.exporting",
 }
-_PUBLIC_MODULES = ("picks", "plugins", "resources", "simulation")
+_PUBLIC_MODULES = ("picks", "plugins", "resources", "simulation", "steps")
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-_KEYWORD = re.compile(r"`([a-z_]+)=([^`]*)`")
+# A processing step's keyword follows the step's name and a colon.
+_KEYWORD = re.compile(r"`((?:[a-z-]+:)?[a-z_]+)=([^`]*)`")
 _PLAIN_WORD = re.compile(r"[\w.,:/=+-]+")
 _UNIT_SUFFIX = re.compile(r"_(m|deg)$")
 
@@ -51,6 +52,10 @@ def for_command_line(message: str) -> str:
 
 
 def _as_typed(keyword: str, value: Any) -> str:
+    step, _, parameter = keyword.rpartition(":")
+    if step:
+        key, _, text = _as_typed(parameter, value).removeprefix("--").partition(" ")
+        return f"{step}:{key}" if value is True else f"{step}:{key}={text or '…'}"
     if value is None or value is True:
         return flag(keyword)
     if isinstance(value, Mapping):

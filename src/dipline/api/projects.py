@@ -20,7 +20,7 @@ from dipline.well import PlacedProject, Project, WellImage
 
 
 class ProjectImage:
-    """One of a project's images. `name` is as in the `image` column of its picks.
+    """One of a project's images. `name` is as in the `image` column of its picks. `steps` process it.
 
     `geometry` is None only for an image of a format 1 project that has no picks, and whose file is missing.
     """
@@ -28,11 +28,12 @@ class ProjectImage:
     def __init__(self, project_path: Path, project: Project, image: WellImage) -> None:
         self.name = image.label
         self.geometry: LogGeometry | None = image.frame if image.framed else None
+        self.steps = image.steps
         self._project_path, self._project, self._image = project_path, project, image
 
     @checked()
     def open(self, path: str | Path | None = None) -> ImageLog:
-        """The image as a log, with the geometry that the project holds. `path` is its file, if that has moved."""
+        """The processed image as a log, with the project's geometry. `path` is its file, if that has moved."""
         image = self._image
         if path is None:
             file = find_log(self._project_path, self._project.record, image)
@@ -44,7 +45,8 @@ class ProjectImage:
             if fingerprint(file.path) != image.fingerprint:
                 raise DiplineError(f"{option('path', str(path))} is not the file that {self.name} came from.")
         log = open_image(image, file, project_files(self._project_path, self._project))
-        return replace(log, name=self.name, well=self._project.well_name)
+        inputs = (file.path.absolute(), *project_inputs(self._project_path, self._project.record))
+        return replace(log, name=self.name, well=self._project.well_name, inputs=inputs)
 
     def __repr__(self) -> str:
         if self.geometry is None:

@@ -7,11 +7,13 @@ from typing import Any
 
 from dipline.cli.log_options import add_log_options, log_options
 from dipline.cli.options import progress_line
-from dipline.formats.logs import ImageChannel, scan_log
+from dipline.cli.step_options import add_step_option, parsed_steps
+from dipline.formats.logs import ImageChannel, LogFile, scan_log
 from dipline.formats.logs.header_values import DEFAULT
 from dipline.formats.logs.resolving import ResolvedOptions, how_to_give
 from dipline.geometry.orientation import AS_LOGGED, north_name
 from dipline.geometry.survey import Survey
+from dipline.image_log import ImageLog, LogOptions
 from dipline.image_log.option_table import LOG_OPTIONS, LogOption
 from dipline.option_names import for_command_line
 from dipline.units import format_length
@@ -35,6 +37,7 @@ _SHOWN_IN_HEADINGS = ("image", "well")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("log", type=Path, metavar="LOG", help="a DLIS, LAS, CSV, WellCAD text array or picture")
     parser.add_argument("--json", action="store_true", help="print JSON")
+    add_step_option(parser, "a step to describe the image after")
     add_log_options(parser)
 
 
@@ -47,16 +50,44 @@ def run(arguments: argparse.Namespace) -> int:
     for _, resolved in described:
         resolved.check()
     well = options.well or log_file.well
+    processed = _processed(log_file, options, arguments.process)
     if arguments.json:
         records = [_record(image, resolved) for image, resolved in described]
-        print(json.dumps({"well": well or None, "images": records}, indent=2))
+        after = {} if processed is None else {"processed": _processed_record(processed)}
+        print(json.dumps({"well": well or None, "images": records, **after}, indent=2))
         return 0
     lines = [f"{arguments.log.name}, well {well}" if well else arguments.log.name, *log_file.notes]
     for image, resolved in described:
         lines += ["", *_lines(image, resolved)]
+    if processed is not None:
+        lines += ["", "After processing:", *repr(processed).splitlines()]
     for line in lines:
         print("".join(filter(str.isprintable, for_command_line(line))))
     return 0
+
+
+def _processed(file: LogFile, options: LogOptions, step_texts: list[str]) -> ImageLog | None:
+    if not (steps := parsed_steps(step_texts)):
+        return None
+    from dipline.well.step_edits import open_with_steps
+
+    with progress_line(f"Processing {file.path.name}") as progress:
+        return open_with_steps(file, options, steps, progress)
+
+
+def _processed_record(log: ImageLog) -> dict[str, Any]:
+    geometry = log.geometry
+    return {
+        "name": log.name,
+        "rows": geometry.rows,
+        "columns": log.columns,
+        "top_m": geometry.top_m,
+        "bottom_m": geometry.bottom_m,
+        "step_m": geometry.step_m,
+        "oriented_to": geometry.orientation.oriented_to,
+        "unit": log.unit or None,
+        "notes": [for_command_line(note) for note in log.notes],
+    }
 
 
 def _record(image: ImageChannel, resolved: ResolvedOptions) -> dict[str, Any]:

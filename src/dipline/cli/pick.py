@@ -10,6 +10,7 @@ from dipline.cli.log_options import add_log_options, log_options
 from dipline.cli.options import add_overwrite_option, add_range_options, number, tell
 from dipline.cli.pick_job import PickJob, check_job_output
 from dipline.cli.pick_many import check_tables, pick_many
+from dipline.cli.step_options import add_step_option, parsed_steps
 from dipline.errors import DiplineError
 from dipline.files import is_project
 from dipline.picker import KEEP_FROM, Device, load_model
@@ -26,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threshold", type=number, metavar="P", help=f"least confidence, from {KEEP_FROM} (default: the model's own)")
     add_overwrite_option(parser)
     add_range_options(parser)
+    add_step_option(parser, "a step that cleans the image first")
     add_log_options(parser)
 
 
@@ -43,12 +45,12 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         outputs = [arguments.output]
         check_job_output(arguments.output, inputs, arguments.overwrite)
-    options = log_options(arguments)
+    options, steps = log_options(arguments), parsed_steps(arguments.process)
     model = load_model(arguments.model, arguments.device)
     tell(model.notes)
     threshold = model.threshold if arguments.threshold is None else arguments.threshold
     jobs = [
-        PickJob(log, output, options, threshold, arguments.from_m, arguments.to_m, arguments.overwrite)
+        PickJob(log, output, options, threshold, arguments.from_m, arguments.to_m, arguments.overwrite, steps)
         for log, output in zip(logs, outputs, strict=True)
     ]
     if into_folder:

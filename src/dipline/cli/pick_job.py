@@ -14,6 +14,7 @@ from dipline.picker import KEEP_FROM, Model, pick
 from dipline.picker.stream import range_m
 from dipline.picker.trained import trained_spans_m
 from dipline.picks import Picks
+from dipline.processing.step import Step
 
 
 def check_job_output(output: Path, inputs: Inputs, overwrite: bool) -> None:
@@ -35,12 +36,18 @@ class PickJob:
     from_m: float | None
     to_m: float | None
     overwrite: bool
+    steps: tuple[Step, ...] = ()
 
     def run(self, model: Model) -> None:
         told = len(model.notes)
         with progress_line(f"Reading {self.log.name}") as progress:
             file = scan_log(self.log, progress, self.options)
             log = load_image(file.image(self.options.image), self.options)
+        if self.steps:
+            from dipline.well.step_edits import open_with_steps
+
+            with progress_line(f"Processing {log.name}") as progress:
+                log = open_with_steps(file, self.options, self.steps, progress)
         tell(log.notes)
         least = KEEP_FROM if is_project(self.output) else self.threshold
         with progress_line(f"Picking {log.name}") as progress:
@@ -57,8 +64,10 @@ class PickJob:
         from dipline.project import create_project
         from dipline.session.opening import new_project
         from dipline.well.runs import new_run, with_finished_run
+        from dipline.well.step_edits import started_with_steps
 
-        project = new_project(self.output, file, log, self.options)
+        project = new_project(self.output, file, load_image(file.image(log.name), self.options), self.options)
+        project = started_with_steps(project, file, self.steps)
         trained_m = trained_spans_m(model.trained_on, log.well, [file.fingerprint], log)
         run = new_run(project.record.next_id, project.picked_image, model, self.threshold, trained_m)
         spans_m = intervals.union([range_m(log.geometry, self.from_m, self.to_m)])

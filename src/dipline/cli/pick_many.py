@@ -104,7 +104,7 @@ def _inputs_text(job: PickJob, model_sha256: str) -> str:
     if not job.log.is_file():
         raise DiplineError(f"There is no file {job.log}.")
     values = [version("dipline"), model_sha256, job.log.name, _sha256(job.log), job.threshold, job.from_m, job.to_m]
-    return json.dumps([*values, asdict(job.options)], default=np.ndarray.tolist)
+    return json.dumps([*values, asdict(job.options), *map(repr, job.steps)], default=np.ndarray.tolist)
 
 
 def _receipt(inputs: str, table: Path) -> bytes:

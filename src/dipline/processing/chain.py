@@ -7,8 +7,9 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 
 from dipline.image_log import Curve
+from dipline.image_log.log import Values
 from dipline.processing.lazy_image import LazyImage
-from dipline.processing.step import Step, StepInputs
+from dipline.processing.step import Step, StepInputs, naming_step, with_step_name
 
 _REVISION = 1  # raise it whenever the same step would give other pixels
 
@@ -17,7 +18,10 @@ def apply_steps(image: LazyImage, steps: Iterable[Step], inputs: StepInputs) -> 
     """The image after the steps. No pixel is worked out yet. Its `key` changes whenever its pixels might."""
     for step in steps:
         watched = _WatchedInputs(inputs)
-        after = step.apply(image, watched)
+        with naming_step(type(step)):
+            after = step.apply(image, watched)
+        notes = [note if note in image.notes else with_step_name(note, type(step)) for note in after.notes]
+        after = replace(after, notes=tuple(notes))
         if after.read is not image.read:
             after = replace(after, key=digest(_REVISION, image.key, image.geometry, step.name, step, watched.used))
         image = after
@@ -63,3 +67,6 @@ class _WatchedInputs:
         curve = self._inputs.curve(name)
         self.used.append(curve)
         return curve
+
+    def remembered(self, key: str, shape: tuple[int, int], blocks: Iterable[Values]) -> Values:
+        return self._inputs.remembered(digest(_REVISION, key), shape, blocks)

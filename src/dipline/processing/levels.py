@@ -1,11 +1,13 @@
 """The scale on which a shading adds to an image, so that it can be measured and taken away."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dipline.image_log.log import LUMA, Values
 from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.profiles import DepthProfile, nan_median
 
 _SAMPLES = 16
 _SAMPLE_ROWS = 16
@@ -21,6 +23,7 @@ class LevelScale:
     """
 
     floor: float | None
+    typical_level: float
 
     @classmethod
     def of(cls, image: LazyImage) -> "LevelScale":
@@ -29,14 +32,24 @@ class LevelScale:
         sample = np.concatenate([image.read(top, min(top + _SAMPLE_ROWS, image.rows)).values for top in tops])
         sample = sample[np.isfinite(sample)]
         if image.unit.lower() == "db" or not sample.any() or sample.min() < 0:
-            return cls(None)
-        return cls(_FLOOR_SHARE * float(np.median(sample[sample > 0])))
+            return cls(None, float(np.median(sample)) if len(sample) else 0.0)
+        typical = float(np.median(sample[sample > 0]))
+        return cls(_FLOOR_SHARE * typical, math.log((1 + _FLOOR_SHARE) * typical))
 
     def of_block(self, block: Block) -> Values:
         """[rows, columns]: the levels, with NaN for a gap."""
         if self.floor is None:
             return block.values
         return np.log(np.maximum(block.values, 0) + np.float32(self.floor))
+
+    def column_offsets(self, block: Block) -> Values:
+        """[rows, columns]: how far each level lies above its row's median."""
+        levels = self.of_block(block)
+        return levels - nan_median(levels, axis=1)[:, None]
+
+    def without(self, image: LazyImage, excess: DepthProfile) -> LazyImage:
+        """The image with a profile of [rows, columns] levels taken away."""
+        return replace(image, read=lambda top, bottom: self.lowered(image.read(top, bottom), excess.at(top, bottom)))
 
     def lowered(self, block: Block, by_levels: Values) -> Block:
         """The block with its levels lowered. Colours keep their hue, and NaN in `by_levels` changes nothing."""

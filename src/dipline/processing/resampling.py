@@ -27,12 +27,13 @@ def rolled(block: Block, by_deg: Floats) -> Block:
 
 
 def at_column_angles(block: Block, angle_deg: Floats) -> Block:
-    """The block with one column for each of these column angles."""
-    columns = block.values.shape[1]
+    """The block with one column for each of these column angles, which are [angles] or [rows, angles]."""
+    rows, columns = block.values.shape
     position = angle_deg / 360 * columns - 0.5
     left = np.floor(position).astype(int)
-    sides = (_taken(block, np.s_[:, (left + side) % columns]) for side in (0, 1))
-    return _blend(next(sides), next(sides), (position - left)[None, :])
+    each_row = slice(None) if left.ndim == 1 else np.arange(rows)[:, None]
+    sides = (_taken(block, (each_row, (left + side) % columns)) for side in (0, 1))
+    return _blend(next(sides), next(sides), np.atleast_2d(position - left))
 
 
 def _taken(block: Block, index: Any) -> Block:

@@ -1,6 +1,8 @@
 """What every processing step is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Protocol, get_type_hints
 
@@ -8,9 +10,10 @@ import msgspec
 import numpy as np
 
 from dipline.arguments import check_value
-from dipline.errors import ArgumentError
+from dipline.errors import ArgumentError, DiplineError, MissingInformationError
 from dipline.image_log import Curve
-from dipline.option_names import option
+from dipline.image_log.log import Values
+from dipline.option_names import option, respelled
 from dipline.processing.lazy_image import LazyImage
 from dipline.processing.parameters import StepParameter
 
@@ -23,6 +26,9 @@ class StepInputs(Protocol):
 
     def curve(self, name: str) -> Curve:
         """A curve at the depths that its file gives, before any step. `LazyImage.curves` are those after steps."""
+
+    def remembered(self, key: str, shape: tuple[int, int], blocks: Iterable[Values]) -> Values:
+        """A table that takes a pass over a whole image. Its `blocks` of rows are asked for only the first time."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +73,24 @@ class Step(ABC):
         It is called whenever the image is opened, so leave the work on pixels to `read`. Ask `inputs` here, though,
         never in `read`: what is asked for becomes part of the key in the cache.
         """
+
+
+@contextmanager
+def naming_step(step: type[Step]) -> Iterator[None]:
+    """Put the step's name before each of its keywords in an error, so that none is taken for an option of a command."""
+    try:
+        yield
+    except DiplineError as error:
+        error.args = (with_step_name(str(error), step),)
+        if isinstance(error, MissingInformationError):
+            error.problem, error.advice = with_step_name(error.problem, step), with_step_name(error.advice, step)
+        raise
+
+
+def with_step_name(message: str, step: type[Step]) -> str:
+    """The message with the step's name before each of its keywords."""
+    keywords = [each.keyword for each in step.parameters()]
+    return respelled(message, lambda name, value: option(f"{step.name}:{name}" if name in keywords else name, value))
 
 
 def _from_numpy(value: Any) -> Any:

@@ -1,13 +1,11 @@
 """Removing the stripes that run along the hole."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage
 from dipline.processing.levels import LevelScale
 from dipline.processing.parameters import parameter
-from dipline.processing.profiles import DepthProfile, nan_median
+from dipline.processing.profiles import DepthProfile
 from dipline.processing.step import Step, StepInputs
 
 
@@ -24,14 +22,4 @@ class RemoveStripes(Step):
 
     def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
         scale = LevelScale.of(image)
-
-        def column_offsets(block: Block) -> np.ndarray:
-            levels = scale.of_block(block)
-            return levels - nan_median(levels, axis=1)[:, None]
-
-        stripes = DepthProfile(image, self.window_m, column_offsets)
-
-        def read(top: int, bottom: int) -> Block:
-            return scale.lowered(image.read(top, bottom), stripes.at(top, bottom))
-
-        return replace(image, read=read)
+        return scale.without(image, DepthProfile(image, self.window_m, scale.column_offsets))

@@ -4,10 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from dipline.errors import DiplineError
+from dipline.errors import DiplineError, MissingInformationError
 from dipline.formats.logs import LogFile, fingerprint, scan_log
 from dipline.formats.logs.questions import ScanQuestion
 from dipline.image_log import ImageLog
+from dipline.option_names import option
 from dipline.progress import Progress, no_progress
 from dipline.project.log_paths import log_candidates
 from dipline.well import Project, ReviewRecord, WellImage
@@ -33,6 +34,19 @@ def find_log(project: Path, record: ReviewRecord, image: WellImage, progress: Pr
             raise
         # A project in format 1 was picked on the first of several depth columns, without being asked.
         return scan_log(found, progress, replace(image.options, columns=question.answers[0].value))
+
+
+def image_labelled(project: Project, label: str | None) -> WellImage:
+    """The image of this name in any letter case or, given None, the only one."""
+    images = project.interpretation.images
+    if label is None and len(images) == 1:
+        return images[0]
+    for image in images:
+        if label is not None and image.label.casefold() == label.casefold():
+            return image
+    problem = "The project has several images." if label is None else f"The project has no image named '{label}'."
+    advice = f"Choose with {option('image')}: {', '.join(image.label for image in images)}."
+    raise MissingInformationError(problem, ["image"], advice)
 
 
 def project_files(path: Path, project: Project, progress: Progress = no_progress) -> WellFiles:

@@ -1,6 +1,6 @@
 """A well's images after their processing steps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from dipline.errors import DiplineError
@@ -8,6 +8,7 @@ from dipline.formats.logs import LogFile, cache, load_image
 from dipline.formats.logs.derived import cached_levels
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import Curve, ImageLog
+from dipline.image_log.log import Values
 from dipline.processing.chain import apply_steps, digest
 from dipline.processing.lazy_image import LazyImage
 from dipline.progress import Progress, no_progress
@@ -51,14 +52,7 @@ class WellFiles:
         after = apply_steps(source, image.steps, _Inputs(self, image, file, (image.id,)))
         # A splice in another image may have turned this one, which the frame in the project knows.
         geometry = replace(after.geometry, azimuth_offset_deg=image.frame.azimuth_offset_deg)
-        log = replace(log, geometry=geometry, kind=after.kind, high_is=after.high_is, unit=after.unit)
-        log = replace(log, curves=after.curves, notes=after.notes)
-        if after.read is source.read:
-            return log
-        blocks = (after.read(top, bottom) for top, bottom in after.spans())
-        values, colours = cached_levels(after.key, (after.rows, after.columns), blocks, progress)
-        pixels, colour_pixels = values.pop(1), colours.pop(1, None)
-        return replace(log, values=pixels, colours=colour_pixels, pyramid=values, colour_pyramid=colours)
+        return processed_log(log, source, replace(after, geometry=geometry), progress)
 
     def with_frames(self) -> tuple[WellImage, ...]:
         """The images, each with the frame that its steps give."""
@@ -83,6 +77,24 @@ class WellFiles:
         geometry = frame_before_steps(image, first).with_rows(source.rows)
         own_caliper, own_survey = has_own_caliper(image, first), has_own_survey(image, first)
         return replace(source, geometry=geometry, own_caliper=own_caliper, own_survey=own_survey)
+
+
+def processed_log(log: ImageLog, source: LazyImage, after: LazyImage, progress: Progress) -> ImageLog:
+    """The log that `source` was made from, as it is `after` some steps. New pixels are mapped from the cache."""
+    log = replace(log, geometry=after.geometry, kind=after.kind, high_is=after.high_is, unit=after.unit)
+    log = replace(log, curves=after.curves, notes=after.notes)
+    if after.read is source.read:
+        return log
+    blocks = (after.read(top, bottom) for top, bottom in after.spans())
+    values, colours = cached_levels(after.key, (after.rows, after.columns), blocks, progress)
+    pixels, colour_pixels = values.pop(1), colours.pop(1, None)
+    return replace(log, values=pixels, colours=colour_pixels, pyramid=values, colour_pyramid=colours)
+
+
+def cached_table(key: str, shape: tuple[int, int], blocks: Iterable[Values]) -> Values:
+    """As `StepInputs.remembered`."""
+    levels, _ = cached_levels(key, shape, ((block, None) for block in blocks), no_progress)
+    return levels[1]
 
 
 def open_source(image: WellImage, file: LogFile) -> ImageLog:
@@ -137,6 +149,9 @@ class _Inputs:
                 names.append(curve.name)
         listed = ", ".join(dict.fromkeys(names)) or "none"
         raise DiplineError(f"There is no curve named '{name}'. The curves are: {listed}.")
+
+    def remembered(self, key: str, shape: tuple[int, int], blocks: Iterable[Values]) -> Values:
+        return cached_table(key, shape, blocks)
 
     def _from_same_file(self, name: str) -> LazyImage:
         """An image that the project does not hold, read with what the user has said of its neighbour."""

@@ -1,0 +1,111 @@
+"""Steps that use the hole's shape: centralising an image, and a caliper for its dips."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dipline.errors import DiplineError
+from dipline.geometry.hole import Caliper
+from dipline.image_log import Curve
+from dipline.option_names import option
+from dipline.processing.chain import digest
+from dipline.processing.hole_shape import HoleStations, centred, centred_radii, hole_stations
+from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.parameters import parameter
+from dipline.processing.step import StepInputs
+from dipline.processing.travel_time import RADIUS_UNIT, TravelTimeStep
+from dipline.processing.wall_fit import Circles
+
+_METRES_PER_RADIUS_UNIT = 0.001
+
+
+@dataclass(frozen=True, kw_only=True)
+class _HoleShapeStep(TravelTimeStep):
+    travel_time: str | None = parameter(
+        "image", "Travel time", "the image of travel times or radii; by default this one", default=None
+    )
+
+    def measured(self, image: LazyImage, inputs: StepInputs) -> tuple[LazyImage, HoleStations]:
+        """The radii, and the hole's shape along them."""
+        times = image if self.travel_time is None else inputs.image(self.travel_time)
+        ours, theirs = image.geometry, times.geometry
+        if digest(ours.moves) != digest(theirs.moves):
+            raise DiplineError(
+                f"{image.name} and {times.name} have been cropped, turned or depth-matched differently. "
+                "Put this step before those, or give both images the same ones."
+            )
+        if ours.top_m > theirs.bottom_m or theirs.top_m > ours.bottom_m:
+            raise DiplineError(f"{times.name} lies at other depths than {image.name}.")
+        radii = self.radii(times)
+        stations = hole_stations(radii, inputs)
+        _check_fits_hole(stations, image)
+        return radii, stations
+
+
+@dataclass(frozen=True, kw_only=True)
+class Centralise(_HoleShapeStep):
+    """Redraw the image as a probe in the middle of the hole would have seen it. Travel times become radii."""
+
+    name = "centralise"
+    title = "Centralise"
+
+    def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
+        radii, stations = self.measured(image, inputs)
+        ours, theirs = image.geometry, radii.geometry
+        if {ours.orientation.oriented_to, theirs.orientation.oriented_to} == {"north", "high-side"}:
+            raise DiplineError(f"Of {image.name} and {radii.name}, one is oriented to north and one to high side.")
+        known = np.isfinite(stations.circles.radius)
+        depth_m, (x, y, radius) = stations.depth_m[known], (each[known] for each in stations.circles)
+        offset, to_centre_deg = np.hypot(x, y), theirs.azimuth_at(np.degrees(np.arctan2(y, x)))
+        to_centre = np.radians(ours.column_angle_at(to_centre_deg))
+        own = Circles(offset * np.cos(to_centre), offset * np.sin(to_centre), radius)
+
+        def read(top: int, bottom: int) -> Block:
+            at_m = ours.depth_at(np.arange(top, bottom, dtype=float))
+            x, y, radius = (np.interp(at_m, depth_m, each) for each in own)
+            is_measured = (at_m > theirs.top_m - theirs.step_m) & (at_m < theirs.bottom_m + theirs.step_m)
+            circles = Circles(x * is_measured, y * is_measured, radius)
+            if self.travel_time is None:
+                return Block(centred_radii(radii.read(top, bottom).values, circles))
+            return centred(image.read(top, bottom), circles)
+
+        curves = (
+            Curve("PROBE_OFFSET", RADIUS_UNIT, depth_m, offset),
+            Curve("PROBE_AZIMUTH", "deg", depth_m, (to_centre_deg + 180) % 360),
+        )
+        unit = radii.unit if self.travel_time is None else image.unit
+        note = f"The probe was {np.median(offset):.1f} mm off centre, and at most {offset.max():.1f} mm."
+        return replace(image, read=read, unit=unit, curves=(*image.curves, *curves)).noting(*radii.notes, note)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaliperFromTravelTime(_HoleShapeStep):
+    """Work out this image's dips with the diameter that travel times give, breakouts aside."""
+
+    name = "caliper"
+    title = "Caliper from travel time"
+
+    def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
+        radii, stations = self.measured(image, inputs)
+        diameter = 2 * stations.circles.radius
+        hole = replace(image.geometry.hole, caliper=Caliper(stations.depth_m, diameter * _METRES_PER_RADIUS_UNIT))
+        widths = {"CALIPER": diameter, "CALIPER_MIN": stations.least_diameter, "CALIPER_MAX": stations.most_diameter}
+        curves = [Curve(name, RADIUS_UNIT, stations.depth_m, values) for name, values in widths.items()]
+        others = [curve for curve in image.curves if curve.name not in widths]
+        note = f"Dips use the caliper from {radii.name}, whose median is {np.nanmedian(diameter):.1f} mm."
+        measured = replace(image, geometry=replace(image.geometry, hole=hole), curves=(*others, *curves))
+        return measured.noting(*radii.notes, note)
+
+
+def _check_fits_hole(stations: HoleStations, image: LazyImage) -> None:
+    """Refuse radii that the dips would set aside for the most part. They come from a wrong unit or a wrong image."""
+    diameter_m = 2 * stations.circles.radius * _METRES_PER_RADIUS_UNIT
+    known = np.isfinite(diameter_m)
+    hole = replace(image.geometry.hole, caliper=Caliper(stations.depth_m[known], diameter_m[known]))
+    _, set_aside = hole.imaged_at(stations.depth_m[known], np.zeros(np.count_nonzero(known)))
+    if set_aside.mean() > 0.5:
+        raise DiplineError(
+            f"The travel times give a diameter of {1000 * np.nanmedian(diameter_m):.4g} mm, in a hole of "
+            f"{1000 * hole.diameter_m:.4g} mm. Check {option('travel_time')}, {option('time_unit')} and "
+            f"{option('window_time_us')}, or correct the hole's diameter."
+        )
