@@ -9,8 +9,11 @@ import dipline
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import Orientation
+from dipline.geometry.sinusoid import to_traces
 from dipline.image_log import ImageLog
 from dipline.picker import load_model
+from dipline.picker.snapping import class_by_look
+from dipline.picker.through_point import planes_through
 
 DIAMETER_M, STEP_M = 0.2, 0.0025
 GEOMETRY = LogGeometry(100.0, STEP_M, 1200, Hole(DIAMETER_M), Orientation("north", vertical=True))
@@ -58,6 +61,25 @@ def test_the_point_chooses_between_crossing_planes_and_their_crossing_offers_bot
         assert is_plane(dipline.pick_at(log, depth_on(plane, 20), 20)[0], plane)
     first_two = dipline.pick_at(log, 101.5, 90)[:2]
     assert all(any(is_plane(pick, plane) for pick in first_two) for plane in planes)
+
+
+@pytest.mark.parametrize("use_model", [True, False])
+def test_a_second_point_settles_a_crossing(use_model):
+    planes = (101.5, 55, 0), (101.5, 55, 180)
+    log, model = wall(*planes), load_model(device="cpu")
+    for plane in planes:
+        assert is_plane(planes_through(log, model, 101.5, 90, use_model, [(depth_on(plane, 200), 200)])[0], plane)
+
+
+@pytest.mark.parametrize("dip_deg", [15, 55, 80])
+def test_the_look_of_a_trace_gives_its_class(dip_deg):
+    plane = (101.5, dip_deg, 70)
+    log, trace = wall(plane), to_traces(*plane, DIAMETER_M)
+    is_below = 100 + STEP_M * np.arange(1200)[:, None] > depth_on(plane, (np.arange(240) + 0.5) * 1.5)
+    assert class_by_look(log, trace) == "conductive fracture"
+    assert class_by_look(replace(log, high_is="dark"), trace) == "resistive fracture"
+    assert class_by_look(replace(log, values=wall().values + np.float32(2) * is_below), trace) == "bedding"
+    assert class_by_look(wall(), trace) is None
 
 
 def test_without_the_model_the_network_is_not_run(monkeypatch):

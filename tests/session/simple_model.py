@@ -275,5 +275,5 @@ class SimpleModel:
             depth_then = then.depth(span.image, self.row(span.image, depth))
             return self.inside([span], depth) and then.state_at(depth_then) != "poor image"
 
-        picks = [pick for pick in then.work["picks"].values() if scores(self.depth_of(pick))]
+        picks = [pick for pick in then.work["picks"].values() if not pick["origin"] and scores(self.depth_of(pick))]
         self.finished.append({"span": span, "picks": picks, "scores": scores})

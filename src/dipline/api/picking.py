@@ -1,17 +1,16 @@
 """`dipline.pick` and `dipline.pick_at`."""
 
 import math
-from functools import lru_cache
 from pathlib import Path
 
 from dipline import picker
 from dipline.api.image_names import ImageName
 from dipline.arguments import check_depth_range, checked, refuse_value
 from dipline.errors import DiplineError
-from dipline.files import modified_at
 from dipline.image_log import ImageLog
 from dipline.option_names import option
 from dipline.picker import KEEP_FROM, Device, Model
+from dipline.picker.point_cache import model_on_cpu
 from dipline.picker.through_point import planes_through
 from dipline.picks import Picks
 from dipline.progress import Progress, no_progress
@@ -82,15 +81,8 @@ def pick_at(
     if math.isinf(azimuth_deg):
         refuse_value("azimuth_deg", azimuth_deg, "a number")
     if not isinstance(model, Model):
-        path = None if model is None else Path(model).absolute()
-        model = _model_on_cpu(path, modified_at(path) if path and path.is_file() else None)
+        model = model_on_cpu(None if model is None else Path(model).absolute())
     return _named(planes_through(log, model, float(depth_m), float(azimuth_deg), use_model), log)
-
-
-@lru_cache(maxsize=2)
-def _model_on_cpu(path: Path | None, modified: object) -> Model:
-    """Kept until its file is modified, since loading takes longer than a search. A few tiles do not repay a GPU."""
-    return picker.load_model(path, "cpu")
 
 
 def _named(picks: Picks, log: ImageLog) -> Picks:

@@ -1,20 +1,24 @@
 """What is worked out round a point and kept, so that the next point near it costs little."""
 
 import math
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from dipline.files import modified_at
 from dipline.geometry.arrays import Floats, Objects
 from dipline.geometry.sinusoid import amplitudes_m
 from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
 from dipline.picker.candidates import partial_arcs, pool_duplicates
 from dipline.picker.excerpt import Brightness, Excerpt, read_excerpt
-from dipline.picker.model import Model
+from dipline.picker.model import Model, load_model
 from dipline.picker.point_search import COLUMNS, LARGEST_AMPLITUDE_PX, contrast_maps
 from dipline.picker.tiles import SEAM_PX, Level, cut_tile, resample
 
@@ -23,7 +27,8 @@ LEAST_CONFIDENCE = 0.02
 _WINDOW_STEP_PX = 64
 _WINDOW_PX = 2 * (2 * round(LARGEST_AMPLITUDE_PX) + _WINDOW_STEP_PX // 2 + 24)
 _EXCERPT_ROWS_PER_PX = 4
-_KEPT_FOR_A_LOG = 32
+_KEPT_FOR_A_LOG = 56
+_LOADING = threading.Lock()
 _KEPT: WeakKeyDictionary[ImageLog, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
@@ -49,6 +54,20 @@ class ContrastWindow:
     excerpt: Excerpt
     first_row: float
     maps: Values
+
+
+def model_on_cpu(path: Path | None) -> Model:
+    """The model in a file, or the shipped one. A few tiles do not repay a GPU.
+
+    It is kept until its file is modified, since loading takes longer than a search.
+    """
+    with _LOADING:
+        return _loaded(path, modified_at(path) if path and path.is_file() else None)
+
+
+@lru_cache(maxsize=2)
+def _loaded(path: Path | None, modified: object) -> Model:
+    return load_model(path, "cpu")
 
 
 def queries_near(log: ImageLog, model: Model, level: Level, row: float) -> Queries:

@@ -14,7 +14,8 @@ from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
 from dipline.picker.excerpt import Brightness, read_excerpt
 from dipline.picker.refit import TraceFit, fit_traces
-from dipline.picker.strip import STEPS_PER_UNIT, WIDTHS, flatten
+from dipline.picker.strip import IS_LINE, STEPS_PER_UNIT, WIDTHS, flatten
+from dipline.picks.classes import BEDDING, BRIGHT_FRACTURE, DARK_FRACTURE
 
 _REACH_M = 0.027
 _FEWEST_REACH_ROWS = 2.5
@@ -95,6 +96,27 @@ def snap(log: ImageLog, trace: Floats, arcs: Arcs = ()) -> Floats | None:
         return None
     fit = _search(excerpt.values, excerpt.from_log(drawn), (fine, coarse), geometry.to_column_arcs(arcs), reach)
     return None if fit is None else geometry.from_pixel_traces(excerpt.to_log(fit.trace))
+
+
+def class_by_look(log: ImageLog, trace: Floats) -> str | None:
+    """The class of what lies under a trace in metres: a dark or bright line, or an edge. None if nothing is clear."""
+    geometry = log.geometry
+    drawn = geometry.to_pixel_traces(np.asarray(trace, float))
+    amplitude_rows = math.hypot(*drawn[1:])
+    round_rows = math.pi * geometry.hole.imaged_diameter_m / geometry.step_m
+    # A steep trace is drawn out down the hole, and so is its feature.
+    unit_rows = max(math.hypot(round_rows, math.pi * amplitude_rows) / _UNITS_ROUND_THE_HOLE, 1.0)
+    stride = max(1, int(unit_rows / 2))
+    span_rows = amplitude_rows + 16 * unit_rows
+    excerpt = read_excerpt(log, Brightness.of(log), drawn[0] - span_rows, drawn[0] + span_rows, stride)
+    if not len(excerpt.values):
+        return None
+    fit = _clear_fit(excerpt.values, excerpt.from_log(drawn), unit_rows / stride, (), error=1.0)
+    if fit is None:
+        return None
+    if not IS_LINE[fit.shape]:
+        return BEDDING
+    return BRIGHT_FRACTURE if fit.sign > 0 else DARK_FRACTURE
 
 
 def _search(values: Values, rough: Floats, units: tuple[float, float], seen: Arcs, reach: _Reach) -> TraceFit | None:

@@ -40,7 +40,8 @@ class Status(IntEnum):
 class Origin(IntEnum):
     """How a pick came to be. Unlike its status, that stays when the pick is rejected.
 
-    A row of a table from elsewhere has no known origin.
+    A row of a table from elsewhere has no known origin. A model-aided pick is no prediction, but its plane is the
+    model's: it was taken with one click, or copied from such a plane.
     """
 
     PREDICTED = 0
@@ -50,6 +51,7 @@ class Origin(IntEnum):
     DRAWN = 4
     ADOPTED = 5
     UNKNOWN = 6
+    MODEL_AIDED = 7
 
     @property
     def label(self) -> str:
@@ -276,6 +278,11 @@ class Picks(ColumnTable):
     def interpreted(self) -> Bools:
         """The rows that are part of the interpretation: accepted, edited or manual."""
         return is_interpreted(self.status)
+
+    @property
+    def unaided(self) -> Bools:
+        """The rows that owe nothing to a model."""
+        return (self.origin > Origin.CORRECTED.value) & (self.origin != Origin.MODEL_AIDED.value)
 
 
 def _plane_text(dip_deg: float, azimuth_deg: float) -> str:

@@ -66,6 +66,8 @@ def finish(session: Session, span_m: Floats) -> None:
     spans = placed.frames.within_depths(document.record.blind, spans_m)
     poor = placed.frames.within_depths(spans, placed.poor_m)
     inside = intervals.contains(intervals.subtract(spans_m, placed.poor_m), placed.picks.depth_m)
+    # A plane of the model's that was dragged or copied in here is not the interpreter's own reading.
+    inside &= placed.picks.unaided
     picks = placed.in_pixels(placed.picks.id[inside & (placed.picks.status != Status.REJECTED)])
     with document.autosave.together():
         # A pick that was dragged here from a finished interval is in that one's score under its own id.

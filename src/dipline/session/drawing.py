@@ -1,15 +1,16 @@
 """What the drawing tools make of the places that the user points at."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from dipline.geometry import arcs, intervals
 from dipline.geometry.arcs import Arcs
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, basis, fit_trace, to_angles
-from dipline.picks import Status
+from dipline.picks.classes import PickClass
 from dipline.picks.placing import traces_of
 from dipline.session.session import Session
 from dipline.well import WellImage
@@ -22,9 +23,14 @@ class WallPoint(NamedTuple):
     depth_m: float
 
 
-class CopiedPlane(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class NewPick:
+    """A plane that a tool is about to add. It is `model_aided` if a model had a part in where it lies."""
+
     trace: Floats
-    class_name: str
+    pick_class: PickClass
+    seen: Arcs = ()
+    model_aided: bool = False
 
 
 def trace_through(points: Sequence[WallPoint], diameter_m: float) -> Floats | None:
@@ -37,22 +43,29 @@ def trace_through(points: Sequence[WallPoint], diameter_m: float) -> Floats | No
     return None if dip_deg > STEEPEST_DIP_DEG else trace
 
 
-def copy_of_nearest_plane(session: Session, image: WellImage, point: WallPoint) -> CopiedPlane | None:
+def copy_of_nearest_plane(session: Session, image: WellImage, point: WallPoint) -> NewPick | None:
     """The pick nearest a point on `image`, moved in depth to pass through it. None if there is no pick to copy.
 
     In a blind interval only hand-made picks are copied, since the model's plane would not be the interpreter's own.
     """
     is_blind = intervals.contains(session.placed.hidden_m, np.array(point.depth_m))
-    may_be_copied = session.rows.status == Status.MANUAL if is_blind else session.standing
+    may_be_copied = session.standing & session.rows.unaided if is_blind else session.standing
     rows = np.flatnonzero(may_be_copied)
     if not len(rows):
         return None
-    traces = session.traces[rows]
-    if image.id != session.image.id:
-        traces = traces_of(session.placed.frames.carry(session.rows[rows], session.image, image))
+    traces = traces_on(session, image, rows)
     shifts_m = point.depth_m - traces @ basis(point.azimuth_deg)[:, 0]
     nearest = np.abs(shifts_m).argmin()
-    return CopiedPlane(traces[nearest] + np.array([shifts_m[nearest], 0, 0]), session.rows.class_name[rows[nearest]])
+    copied = session.rows[rows[[nearest]]]
+    trace = traces[nearest] + np.array([shifts_m[nearest], 0, 0])
+    return NewPick(trace, session.pick_class(copied.class_name[0]), model_aided=not copied.unaided[0])
+
+
+def traces_on(session: Session, image: WellImage, rows: Ints) -> Floats:
+    """The traces of some of the session's rows on any of its images."""
+    if image.id == session.image.id:
+        return session.traces[rows]
+    return traces_of(session.placed.frames.carry(session.rows[rows], session.image, image))
 
 
 def with_arc(seen: Arcs, from_deg: float, width_deg: float) -> Arcs:

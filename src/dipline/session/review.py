@@ -1,5 +1,6 @@
 """What the interpreter does to the selection, and the order in which picks come up."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
@@ -11,11 +12,14 @@ from dipline.geometry import intervals
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, to_traces
-from dipline.picks import Picks, Status, WallFeature
+from dipline.picks import Origin, Picks, Status, WallFeature
 from dipline.picks.classes import PickClass
+from dipline.session.drawing import NewPick
+from dipline.session.likely_misses import MissTour
 from dipline.session.session import Session
 from dipline.well import Edit, PixelPicks, WellImage, verdicts
 from dipline.well.adoption import adoption
+from dipline.well.bed_trend import beds_on_trend
 from dipline.well.frames import feature_to_pixels, source_arcs
 from dipline.well.interval_edits import IntervalState, mark_interval
 from dipline.well.same_feature import close_pairs
@@ -28,6 +32,7 @@ Verdict = Literal["accept", "reject"]
 _DUPLICATE_M = 0.005
 # Nudged traces are rounded to this share of a row. The history of many nudges then takes half the room.
 _NUDGE_GRAIN_ROWS = 2.0**-24
+_LATEST_VERDICTS = 10
 
 
 class Review:
@@ -41,8 +46,17 @@ class Review:
 
         It is asked at every step, so it must be quick. Without it, that order is by depth.
         """
-        self.pen: PickClass = session.interpretation.classes[0]
-        """The class that the next hand-made pick gets."""
+        self.pen: PickClass | None = None
+        """The class that the interpreter has chosen for the next new pick, if any."""
+        self.miss_tour = MissTour(session)
+        self._latest_ids: deque[int] = deque(maxlen=_LATEST_VERDICTS)
+
+    @property
+    def latest_verdicts(self) -> Picks:
+        """The last few picks that were accepted, classed or drawn one at a time and still stand, oldest first."""
+        rows = self.session.rows
+        latest = rows.where(np.isin(rows.id, self._latest_ids) & rows.interpreted)
+        return latest[np.argsort([self._latest_ids.index(pick_id) for pick_id in latest.id]).astype(int)]
 
     def step(self, by: Literal[1, -1], among: Bools, from_m: float) -> bool:
         """Select the next or previous of these rows in the queue's order. With no pick selected, start at `from_m`."""
@@ -70,9 +84,19 @@ class Review:
     def judge(self, verdict: Verdict, rows: Picks, in_bulk: bool = False) -> None:
         """Accept or reject. Several picks at once are always accepted in bulk."""
         self.session.do(self._verdict(verdict, rows, in_bulk or len(rows) > 1))
+        self._note_verdict(rows.id)
+
+    def accept_trend(self, top_m: float, bottom_m: float) -> int:
+        """Accept in bulk the beds there that follow their neighbours' trend, and return how many those were."""
+        session = self.session
+        beds = session.rows.where(
+            beds_on_trend(session.rows, session.threshold) & session.rows_between(top_m, bottom_m)
+        )
+        session.do(self._verdict("accept", beds, in_bulk=True))
+        return len(beds)
 
     def reclassify(self, pick_class: PickClass) -> None:
-        self.pen = pick_class
+        self._note_verdict(self.session.selected)
         self.session.do(verdicts.reclassify(self._in_pixels(self.session.selection), pick_class, self._predictions))
 
     def annotate(self, rows: Picks, **columns: Any) -> None:
@@ -112,14 +136,24 @@ class Review:
         self._reshape(rows, grains * _NUDGE_GRAIN_ROWS, "Nudge")
 
     def add(self, trace: Floats, pick_class: PickClass | None = None, image: WellImage | None = None) -> None:
-        """Add a hand-made pick, and select it. The trace is on `image`, or else on the one being worked on."""
-        session, image = self.session, image or self.session.image
-        pick_class = pick_class or session.pick_class(self.pen.name)
+        """Add a whole hand-made pick, by default a bed. The trace is on `image`, or else on the one being worked on."""
+        session = self.session
+        self.add_pick(NewPick(trace, pick_class or session.interpretation.classes[0]), image or session.image)
+
+    def add_pick(self, new: NewPick, image: WellImage) -> None:
+        """Add a pick on an image, and select it."""
+        session = self.session
         with session.document.autosave.together():
-            columns = {"id": session.document.new_id(), "class_name": pick_class.name, "group": pick_class.group}
-            pick = PixelPicks.from_columns(1, columns).along(image.id, image.frame.to_source_traces(trace[None]))
+            pick = _drawn(PixelPicks.from_columns(1, {"id": session.document.new_id()}), new, image)
             session.do(Edit("Add a pick", added=pick))
+        self.pen = None
+        self._note_verdict(pick.id)
         session.select(pick.id)
+
+    def redraw(self, new: NewPick, image: WellImage) -> None:
+        """Draw the selected pick afresh. It must be one of the interpreter's own."""
+        pick = self._in_pixels(self.session.selection)
+        self.session.do(Edit("Redraw a pick", removed=pick, added=_drawn(pick, new, image)))
 
     def delete(self) -> None:
         session = self.session
@@ -210,6 +244,12 @@ class Review:
     def _predictions(self) -> PixelPicks:
         return self.session.proposals.in_pixels
 
+    def _note_verdict(self, ids: Ints) -> None:
+        if len(ids) == 1:
+            if (pick_id := int(ids[0])) in self._latest_ids:
+                self._latest_ids.remove(pick_id)
+            self._latest_ids.append(pick_id)
+
     def _in_pixels(self, rows: Picks) -> PixelPicks:
         return self.session.placed.in_pixels(rows.id)
 
@@ -231,6 +271,17 @@ class Review:
         if self.order == "priority" and self.priority is not None:
             return np.argsort(-self.priority(rows), kind="stable")
         return np.arange(len(rows))
+
+
+def _drawn(pick: PixelPicks, new: NewPick, image: WellImage) -> PixelPicks:
+    """A pick of the interpreter's own, with the plane, class and origin of `new`."""
+    source_traces = image.frame.to_source_traces(new.trace[None])
+    return pick.along(image.id, source_traces).changed(
+        class_name=new.pick_class.name,
+        group=new.pick_class.group,
+        column_arcs=source_arcs(np.fromiter([new.seen], object), source_traces, image.frame),
+        origin=Origin.MODEL_AIDED if new.model_aided else Origin.DRAWN,
+    )
 
 
 def _likeness(feature: WallFeature) -> tuple[object, ...]:

@@ -56,6 +56,8 @@ class Session:
         self.selected: Ints = np.empty(0, np.int64)
         self.selected_feature: WallFeature | None = None
         self.selected_span_m: tuple[float, float] | None = None
+        self.revealed_id: int | None = None
+        """A weak prediction that is among the rows for as long as it is selected."""
         self.reference_in_use: Reference | None = None
         self.agreement: Agreement | None = None
         self.agreement_problem = ""
@@ -137,7 +139,17 @@ class Session:
     ) -> None:
         self.selected = self.rows.id[np.isin(self.rows.id, np.fromiter(ids, np.int64))]
         self.selected_feature, self.selected_span_m = feature, span_m
+        if self.revealed_id is not None and self.selected.tolist() != [self.revealed_id]:
+            self._set_revealed(None)
+            self._trim_selection_and_notify(Change.PICKS)
+            return
         self.notify(Change.SELECTION)
+
+    def reveal(self, prediction_id: int) -> None:
+        """Show and select one prediction, however weak."""
+        self._set_revealed(prediction_id)
+        self.selected, self.selected_feature, self.selected_span_m = np.array([prediction_id]), None, None
+        self._trim_selection_and_notify(Change.PICKS)
 
     def select_span(self, top_m: float, bottom_m: float) -> None:
         self.select(self.rows.id[self.rows_between(top_m, bottom_m) & self.standing], span_m=(top_m, bottom_m))
@@ -277,6 +289,12 @@ class Session:
             self.selected_feature = next((each for each in self.wall_features if each.id == selected.id), None)
         self.notify(change | Change.SELECTION)
 
+    def _set_revealed(self, prediction_id: int | None) -> None:
+        current = self.proposals.current
+        changed = (current.id == self.revealed_id) | (current.id == prediction_id)
+        self.revealed_id = prediction_id
+        self._gather_rows_around(current.depth_m[changed])
+
     def _gather_all(self) -> None:
         self._gather_rows()
         self.wall_features = self.placed.wall_features(self.image)
@@ -298,7 +316,8 @@ class Session:
         picks = self.placed.picks[_depth_slice(self.placed.picks, top_m, bottom_m)]
         within = _depth_slice(self.proposals.current, top_m, bottom_m)
         current = self.proposals.current[within]
-        offered = (current.confidence >= self.shown_from) & ~self.proposals.has_verdict[within]
+        offered = (current.confidence >= self.shown_from) | (current.id == self.revealed_id)
+        offered &= ~self.proposals.has_verdict[within]
         offered &= ~intervals.contains(self.placed.poor_m, current.depth_m)
         return self.on_image(Picks.join([picks, current.where(offered)]).sorted_by("depth_m"))
 

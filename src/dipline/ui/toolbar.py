@@ -41,7 +41,7 @@ class Toolbar(QToolBar):
         self.addWidget(self.slider)
         self.addWidget(self._confidence)
         self.addSeparator()
-        self._add(points="Points", copy="Copy", snap="Snap")
+        self._add(one_click="One click", points="Points", copy="Copy", snap="Snap")
         self.addSeparator()
         self.normalisation = DropDown(
             [("Static", False), ("Dynamic", True)], lambda on: view_model.change_style("picks", dynamic=on)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QPoint, QTimer, Signal
 
 from dipline.evaluation.comparison import Comparison
 from dipline.geometry.arrays import Bools, Floats
@@ -32,6 +32,7 @@ class WellViewModel(QObject):
     display_changed = Signal()
     saving_changed = Signal()
     tool_moved = Signal()
+    menu_wanted = Signal(QPoint)
     message = Signal(str)
 
     def __init__(self, session: Session, tasks: Tasks, parent: QObject) -> None:

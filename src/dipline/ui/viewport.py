@@ -1,6 +1,7 @@
 """The depths on screen, shared by every track."""
 
 import math
+import time
 
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 from PySide6.QtGui import QGuiApplication
@@ -27,6 +28,7 @@ class Viewport(QObject):
         self.top_m = geometry.top_m
         self.m_per_px = SCALES[1] * _screen_m_per_px()
         self.columns = 1
+        self._moved_at_s = 0.0
         self.column_height_px = 600
         self._glide = QVariantAnimation(self)
         self._glide.setDuration(_GLIDE_MS)
@@ -62,6 +64,11 @@ class Viewport(QObject):
     def gliding(self) -> bool:
         return self._glide.state() == QVariantAnimation.State.Running
 
+    @property
+    def still_s(self) -> float:
+        """For how long the same depths have been on screen."""
+        return 0.0 if self.gliding else time.monotonic() - self._moved_at_s
+
     def y_of(self, depth_m: float) -> float:
         return (depth_m - self.top_m) / self.m_per_px
 
@@ -80,6 +87,11 @@ class Viewport(QObject):
     def jump_to(self, top_m: float) -> None:
         self._glide.stop()
         self._move(top_m)
+
+    def land(self) -> None:
+        """Go at once to where a glide would end."""
+        if self.gliding:
+            self.jump_to(self._glide.endValue())
 
     def glide_to(self, top_m: float) -> None:
         """Slide, so that the eye can follow. Farther than a column or two there is nothing to follow."""
@@ -151,6 +163,7 @@ class Viewport(QObject):
 
     def _move(self, top_m: float) -> None:
         self.top_m = self._within_log(top_m)
+        self._moved_at_s = time.monotonic()
         self.changed.emit()
 
 

@@ -122,6 +122,7 @@ class MainWindow(QMainWindow):
     def show_well(self, well_view: "WellView") -> None:
         self.equip()
         from dipline.ui.actions import plugin_action
+        from dipline.ui.actions.image_menu import show_image_menu
         from dipline.ui.toolbar import Toolbar
 
         self.well_view = well_view
@@ -138,6 +139,7 @@ class MainWindow(QMainWindow):
         self.status.follow(well_view)
         well_view.tracks.picks.tool_changed.connect(self._refresh)
         well_view.loader.loaded.connect(self._refresh)
+        well_view.view_model.menu_wanted.connect(partial(show_image_menu, well_view, self.qt_actions))
         well_view.take_keys()
         self._refresh()
 

@@ -12,7 +12,7 @@ from dipline.well.interpretation import Edit, Interpretation
 from dipline.well.pixels import PixelPicks
 
 OPPOSITE_CLASSES = {DARK_FRACTURE: BRIGHT_FRACTURE, BRIGHT_FRACTURE: DARK_FRACTURE}
-_NEW_CLASS_COLOUR = "#bdbdbd"
+NEW_CLASS_COLOUR = "#bdbdbd"
 
 
 def classes_by_name(classes: tuple[PickClass, ...]) -> dict[str, PickClass]:
@@ -72,7 +72,7 @@ def with_new_classes(interpretation: Interpretation, edit: Edit) -> Edit:
     for name in sorted(unknown_names):  # of two spellings, the one with capitals comes first
         if name.casefold() not in known:
             group = min(edit.added.group[edit.added.class_name == name])
-            new.setdefault(name.casefold(), PickClass(name, group, _NEW_CLASS_COLOUR))
+            new.setdefault(name.casefold(), PickClass(name, group, NEW_CLASS_COLOUR))
     every = (*classes, *(new[key] for key in sorted(new)))
     edit = replace(edit, added=in_classes(edit.added, every))
     if not new:

@@ -19,7 +19,7 @@ from dipline.plotting.tracks.transform import TrackTransform
 # With more traces than these on screen they are drawn thin, and then as ticks: they would hide the rock, and take long.
 _MOST_BOLD = 45
 _MOST_PLAIN = 130
-_MOST_TRACES = 300
+MOST_TRACES = 300
 _TICK_PX = 12
 
 
@@ -83,7 +83,7 @@ class TracePen:
             line = Qt.PenStyle.DashLine if style.dashes else Qt.PenStyle.SolidLine
             path = transform.path(traces[rows], picks.arcs[rows].tolist(), 48)
             painter.strokePath(path, QPen(style.colour, width_px, line))
-        elif self._count > _MOST_TRACES:
+        elif self._count > MOST_TRACES:
             draw_depth_ticks(painter, transform, traces[rows, 0], style.lane * (_TICK_PX + 1), _TICK_PX, style.colour)
         else:
             segments = 24 if self._weight == "faint" else 48

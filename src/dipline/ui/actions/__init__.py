@@ -37,6 +37,7 @@ _GESTURES = (
     ("Scroll", "wheel"),
     ("Zoom about the cursor", "Ctrl+wheel"),
     ("Select a pick; add one", "click; Ctrl+click"),
+    ("Menu for a pick or the rock", "right-click"),
     ("Move a pick in depth", "drag it"),
     ("Change dip and azimuth", "drag ○"),
     ("Select a depth range", "drag on the rock"),

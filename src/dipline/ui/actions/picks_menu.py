@@ -5,8 +5,11 @@ from functools import partial
 from dipline.ui.actions.action import Action, Menu, key_only, on_model, on_well, repeating, tool_action
 from dipline.ui.commands import edit, picks
 from dipline.ui.tracks import drawing_tools, wall_feature_tools
+from dipline.ui.tracks.one_click_tool import OneClickTool
 
 MENU: Menu = [
+    tool_action("one_click", "Pick with one click", "O", OneClickTool),
+    on_well("next_plane", "Try the next plane through the point", "Z", picks.next_plane),
     tool_action("points", "Pick by three or more points", "P", drawing_tools.PointsTool),
     Action(
         "finish",

@@ -2,9 +2,11 @@
 
 from dipline.geometry.arrays import Floats
 from dipline.picks import Picks
+from dipline.picks.classes import PickClass
 from dipline.session.session import Session
 from dipline.session.snapping import SnapCounts, find_snapped_traces, move_to_snapped_traces
 from dipline.ui.dialogs.classes import ClassesDialog
+from dipline.ui.tracks.one_click_tool import OneClickTool
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
 
@@ -14,17 +16,33 @@ _SCROLL_PX = 40
 
 
 def set_class(well_view: WellView, key: str) -> None:
-    """Give the class that has this key to the pick being drawn, or else to the selection."""
+    """Give the class that has this key."""
     view_model, session = well_view.view_model, well_view.session
     pick_class = next((each for each in session.interpretation.classes if each.key == key), None)
     if pick_class is None:
         view_model.say(f"No class has the key {key}. Add one under Picks ▸ Classes.")
-    elif well_view.tool.unfinished:
+    else:
+        give_class(well_view, pick_class)
+
+
+def give_class(well_view: WellView, pick_class: PickClass) -> None:
+    """Give a class to the pick being drawn, or else to the selection, or else to the next new pick."""
+    view_model, session = well_view.view_model, well_view.session
+    name = session.image.class_name(pick_class.name)
+    if well_view.tool.unfinished or not len(session.selected):
         view_model.review.pen = pick_class
+        view_model.say(f"Class of the next new pick: {name}.")
         view_model.tool_moved.emit()
     elif not well_view.reveal_selected_pick():
         view_model.review.reclassify(pick_class)
-        view_model.say(f"Class: {session.image.class_name(pick_class.name)}.")
+        view_model.say(f"Class: {name}.")
+
+
+def next_plane(well_view: WellView) -> None:
+    if isinstance(tool := well_view.tool, OneClickTool):
+        tool.next_plane()
+    else:
+        well_view.view_model.say("Press O first, and point at a feature.")
 
 
 def edit_classes(well_view: WellView) -> None:

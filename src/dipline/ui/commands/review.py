@@ -5,8 +5,9 @@ from typing import Literal
 from PySide6.QtWidgets import QCheckBox
 
 from dipline.errors import DiplineError
-from dipline.picks import Status
+from dipline.session import pages
 from dipline.session.review import Verdict
+from dipline.ui.commands import by_exception
 from dipline.ui.dialogs.form import Form
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
@@ -22,21 +23,19 @@ def judge(well_view: WellView, verdict: Verdict) -> None:
     view_model, session = well_view.view_model, well_view.session
     if well_view.reveal_selected_pick():
         return
-    several = len(session.selected) > 1
+    count = len(session.selected)
+    is_likely_miss = session.selected.tolist() == [session.revealed_id]
     view_model.review.judge(verdict, session.selection)
-    if several:
-        view_model.say(f"{len(session.selected):,} picks {verdict}ed.")
+    if count > 1:
+        view_model.say(f"{count:,} picks {verdict}ed.")
+    elif is_likely_miss:
+        by_exception.visit_likely_miss(view_model)
+    elif count and view_model.review.order == "depth" and pages.is_next_page(session, view_model.viewport.top_m):
+        by_exception.stay_on_page(view_model)
     elif view_model.review.to_next_proposal(view_model.viewport.top_m):
         view_model.centre_selection()
     else:
-        view_model.say("Every proposal has a verdict. R marks the depths in view as reviewed; Ctrl+E exports.")
-
-
-def accept_in_view(view_model: WellViewModel) -> None:
-    session, viewport = view_model.session, view_model.viewport
-    rows = session.rows_between(viewport.top_m, viewport.bottom_m) & (session.rows.status == Status.PROPOSED)
-    view_model.review.judge("accept", session.rows[rows], in_bulk=True)
-    view_model.say(f"{rows.sum():,} proposals accepted.")
+        view_model.say("Every proposal has a verdict. U visits likely misses; E marks the page as reviewed.")
 
 
 def step(view_model: WellViewModel, by: Literal[1, -1]) -> None:

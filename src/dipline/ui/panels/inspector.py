@@ -22,6 +22,7 @@ _ORIGIN_TEXTS = {
     Origin.ACCEPTED_IN_BULK: "Proposed, then accepted in bulk",
     Origin.CORRECTED: "Proposed, then corrected by hand",
     Origin.DRAWN: "Drawn by hand",
+    Origin.MODEL_AIDED: "Picked with the model's help",
     Origin.ADOPTED: "Adopted from a reference",
     Origin.UNKNOWN: "Origin not recorded",
 }

@@ -17,7 +17,7 @@ from dipline.ui.view_model import WellViewModel
 def draw_picks(painter: QPainter, view_model: WellViewModel, transform: TrackTransform, only_by_hand: bool) -> None:
     """Draw the reference, then the rejected, standing and selected picks. `only_by_hand` is for blind intervals."""
     session = view_model.session
-    wanted = session.rows.status == Status.MANUAL if only_by_hand else view_model.drawn
+    wanted = session.rows.unaided & session.standing if only_by_hand else view_model.drawn
     rows = np.flatnonzero(wanted & transform.shows(session.traces))
     reference_rows = np.empty(0, np.intp)
     if view_model.display.reference and not only_by_hand:

@@ -72,7 +72,7 @@ class _ToolTrack(ImageTrack):
         self._note_pointer(event)
         adding = bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))
         if event.button() == Qt.MouseButton.RightButton:
-            tool.finish(transform)
+            tool.right_click(transform, event.position(), event.globalPosition().toPoint())
         elif event.button() == Qt.MouseButton.LeftButton and tool.press(transform, event.position(), adding):
             tool.pressed = tool.pointer
             tool.dragging = False

@@ -6,16 +6,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import amplitudes_m, basis, to_angles
 from dipline.plotting import colours
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks.tools import RangeTool
-from dipline.ui.tracks.wall_feature_tools import WallFeatureDrag
+from dipline.ui.tracks.wall_feature_tools import WallFeatureDrag, feature_at
 from dipline.ui.view_model import WellViewModel
 
-_REACH_PX = 7
 _HANDLE_PX = 5
 
 
@@ -49,7 +47,10 @@ class SelectTool(RangeTool):
         if (pick_id := self._pick_at(transform, point)) is not None:
             session.select(np.setxor1d(session.selected, [pick_id]) if adding else [pick_id])
             return not adding and bool(session.standing[session.selected_rows].all())
-        return self._wall_features.press(transform, point, adding)
+        if self._wall_features.press(transform, point, adding):
+            return True
+        self.view_model.say("A feature with no pick? Press O, and click it.")
+        return False
 
     def release(self, transform: TrackTransform) -> None:
         if (trace := self.preview(transform)) is not None:
@@ -71,7 +72,7 @@ class SelectTool(RangeTool):
 
     def draw(self, painter: QPainter, transform: TrackTransform) -> None:
         if (trace := self.preview(transform)) is not None:
-            self._draw_angles(painter, transform, trace)
+            self._draw_caption(painter, transform, self._angles_text(transform, trace))
         self._wall_features.draw(painter, transform)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("black"), 1))
@@ -83,6 +84,9 @@ class SelectTool(RangeTool):
             else:
                 painter.drawEllipse(box)
 
+    def _select_beside_picks(self, transform: TrackTransform, point: QPointF) -> None:
+        self.session.select(feature=feature_at(self.session, transform, point))
+
     def _handles(self, transform: TrackTransform) -> list[tuple[_Grip, QPointF]]:
         if (row := self.session.current_row) is None or not self.session.standing[row]:
             return []
@@ -92,14 +96,3 @@ class SelectTool(RangeTool):
         return [
             (grip, transform.point_of(azimuth_deg + turn, trace[0] + grip * amplitude_m)) for grip, turn in _HANDLES
         ]
-
-    def _pick_at(self, transform: TrackTransform, point: QPointF) -> int | None:
-        session = self.session
-        rows = np.flatnonzero(self.view_model.drawn & transform.shows(session.traces))
-        distances_px = transform.distances_px(session.traces[rows], point)
-        azimuth_deg = np.array(transform.azimuth_at(point))
-        count_in_reach = np.count_nonzero(distances_px <= _REACH_PX)
-        for nearest in np.argsort(distances_px)[:count_in_reach]:
-            if arcs.covers(session.rows.arcs[rows[nearest]], azimuth_deg):
-                return int(session.rows.id[rows[nearest]])
-        return None

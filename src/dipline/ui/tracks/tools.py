@@ -2,18 +2,24 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
+from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import amplitudes_m, to_angles
+from dipline.plotting import colours
 from dipline.plotting.tracks import highlights
 from dipline.plotting.tracks.strokes import stroke
 from dipline.plotting.tracks.transform import TrackTransform
-from dipline.session.drawing import WallPoint
+from dipline.session.drawing import NewPick, WallPoint
 from dipline.ui.tracks.base import DRAG_FROM_PX
 from dipline.ui.view_model import WellViewModel
 from dipline.well import WellImage
+
+_REACH_PX = 7
+_CAPTION_GAP_PX = 18
 
 
 class MouseTool:
@@ -42,7 +48,21 @@ class MouseTool:
         """The left button came up after a press that the tool took."""
 
     def finish(self, transform: TrackTransform) -> None:
-        """Enter or the right button was pressed."""
+        """Enter was pressed."""
+
+    def right_click(self, transform: TrackTransform, point: QPointF, on_screen: QPoint) -> None:
+        """Finish the pick that is being drawn, or else open the menu for whatever is at the point."""
+        session = self.session
+        if self.unfinished:
+            self.finish(transform)
+        elif not self.let_go():
+            pick_id, span_m = self._pick_at(transform, point), session.selected_span_m
+            in_range = span_m is not None and span_m[0] <= transform.depth_at(point) <= span_m[1]
+            if not in_range and pick_id is None:
+                self._select_beside_picks(transform, point)
+            elif not in_range and pick_id is not None and pick_id not in session.selected:
+                session.select([pick_id])
+            self.view_model.menu_wanted.emit(on_screen)
 
     def take_back(self) -> bool:
         """Drop the last step of what is being drawn. Returns whether there was one."""
@@ -73,22 +93,60 @@ class MouseTool:
         if self.pressed is not None:
             self.dragging |= (transform.point_of(*self.pressed) - inside).manhattanLength() > DRAG_FROM_PX
 
+    def _select_beside_picks(self, transform: TrackTransform, point: QPointF) -> None:
+        """Select whatever lies at a point that has no pick."""
+        self.session.select()
+
+    def _pick_at(self, transform: TrackTransform, point: QPointF) -> int | None:
+        """The id of the nearest pick or proposal that is drawn within reach of a point."""
+        session = self.session
+        if transform.image_id != session.image.id:
+            return None
+        rows = np.flatnonzero(self.view_model.drawn & transform.shows(session.traces))
+        distances_px = transform.distances_px(session.traces[rows], point)
+        azimuth_deg = np.array(transform.azimuth_at(point))
+        count_in_reach = np.count_nonzero(distances_px <= _REACH_PX)
+        for nearest in np.argsort(distances_px)[:count_in_reach]:
+            if arcs.covers(session.rows.arcs[rows[nearest]], azimuth_deg):
+                return int(session.rows.id[rows[nearest]])
+        return None
+
     def _image(self, transform: TrackTransform) -> WellImage:
         """The image on the track in use. The bare track may show another than the one being worked on."""
         return self.session.placed.frames[transform.image_id]
 
-    def _draw_new_trace(self, painter: QPainter, transform: TrackTransform, trace: Floats, colour: str) -> None:
+    def _draw_new_pick(self, painter: QPainter, transform: TrackTransform, new: NewPick) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        stroke(painter, transform.path(trace[None]), QColor(colour))
-        self._draw_angles(painter, transform, trace)
+        stroke(painter, transform.path(new.trace[None]), QColor(new.pick_class.colour))
+        name = self._image(transform).class_name(new.pick_class.name)
+        self._draw_caption(painter, transform, name, self._angles_text(transform, new.trace))
 
-    def _draw_angles(self, painter: QPainter, transform: TrackTransform, trace: Floats) -> None:
-        if self.pointer is not None:
-            diameter_m, _ = self._image(transform).frame.hole.imaged_at(trace[:1], amplitudes_m(trace[None]))
-            dip_deg, azimuth_deg = to_angles(trace, diameter_m[0])
-            at = transform.point_of(*self.pointer)
-            corner = QPointF(min(at.x() + 14, transform.width_px - 150), at.y() + 14)
-            highlights.draw_caption(painter, corner, f"apparent {dip_deg:.1f}° / {azimuth_deg:03.0f}°")
+    def _draw_points(self, painter: QPainter, transform: TrackTransform, points: list[WallPoint]) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor("black"), 1))
+        painter.setBrush(colours.SELECTED)
+        for point in points:
+            painter.drawEllipse(transform.point_of(*point), 3.5, 3.5)
+
+    def _angles_text(self, transform: TrackTransform, trace: Floats) -> str:
+        diameter_m, _ = self._image(transform).frame.hole.imaged_at(trace[:1], amplitudes_m(trace[None]))
+        dip_deg, azimuth_deg = to_angles(trace, diameter_m[0])
+        return f"apparent {dip_deg:.1f}° / {round(float(azimuth_deg)) % 360:03d}°"
+
+    def _draw_caption(self, painter: QPainter, transform: TrackTransform, *lines: str) -> None:
+        """Write beside the pointer, in the column that it is in."""
+        if self.pointer is None or not transform.top_m <= self.pointer.depth_m <= transform.bottom_m:
+            return
+        at, metrics = transform.point_of(*self.pointer), painter.fontMetrics()
+        texts = [line for line in lines if line]
+        line_px = metrics.height() + 4
+        width_px, height_px = max(map(metrics.horizontalAdvance, texts)) + 10, len(texts) * line_px
+        left_px = max(min(at.x() + _CAPTION_GAP_PX, transform.width_px - width_px), 0)
+        top_px = at.y() + _CAPTION_GAP_PX
+        if top_px + height_px > transform.height_px:
+            top_px = at.y() - _CAPTION_GAP_PX - height_px
+        for index, text in enumerate(texts):
+            highlights.draw_caption(painter, QPointF(left_px, round(top_px) + index * line_px), text)
 
 
 class RangeTool(MouseTool):

@@ -1,0 +1,150 @@
+"""Picking with one click: the planes on offer at a point, and what taking one does."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from dipline.geometry import intervals
+from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.sinusoid import amplitudes_m
+from dipline.image_log import ImageLog
+from dipline.picker import Model
+from dipline.picker.through_point import planes_through
+from dipline.picks import Picks
+from dipline.picks.classes import PickClass
+from dipline.picks.placing import traces_of
+from dipline.session.class_choice import likely_class
+from dipline.session.drawing import NewPick, WallPoint, traces_on
+from dipline.session.review import Review
+from dipline.session.session import Session
+from dipline.well import WellImage
+from dipline.well.classes import NEW_CLASS_COLOUR, classes_by_name
+from dipline.well.same_feature import close_pairs
+
+# A plane is one that is picked already within the larger of this distance and this share of its amplitude.
+_SAME_PLANE_M = 0.012
+_SAME_PLANE_SHARE = 0.15
+_PICKED_FAVOUR = 0.3  # the pointer is more likely on a miss than on a pick that lies beside it
+
+
+@dataclass(frozen=True, eq=False)
+class PlaneRequest:
+    """A point to search through, on an image. `earlier` are the points already clicked on the same feature."""
+
+    image: WellImage
+    log: ImageLog
+    point: WallPoint
+    earlier: tuple[WallPoint, ...]
+    closed_m: Floats
+    """The depths at which the model may not help."""
+
+
+@dataclass(frozen=True, eq=False)
+class FoundPlanes:
+    request: PlaneRequest
+    planes: Picks
+    model_aided: bool
+
+
+@dataclass(frozen=True, eq=False)
+class PlaneOffer(NewPick):
+    """A plane that a click can take. If a pick or proposal lies on it already, `picked_id` is that one's."""
+
+    picked_id: int | None = None
+
+
+def closed_to_model_m(session: Session) -> Floats:
+    """Blind intervals, and the depths that no run has reached, since those may yet become blind."""
+    open_m = intervals.subtract(intervals.widened(session.proposals.covered_m), session.placed.hidden_m)
+    return intervals.subtract(session.geometry.logged_m, open_m)
+
+
+def find_planes(request: PlaneRequest, model: Model) -> FoundPlanes:
+    """The planes through the points. It is slow, and touches no session, so it may run on any thread."""
+    log, (azimuth_deg, depth_m) = request.log, request.point
+    others = [(point.depth_m, point.azimuth_deg) for point in request.earlier]
+    if not intervals.contains(request.closed_m, np.array(depth_m)):
+        planes = planes_through(log, model, depth_m, azimuth_deg, True, others)
+        tells_too_much = _reach_into(traces_of(planes), request.closed_m)
+        if not tells_too_much[:1].any():
+            return FoundPlanes(request, planes.where(~tells_too_much), model_aided=True)
+    return FoundPlanes(request, planes_through(log, model, depth_m, azimuth_deg, False, others), model_aided=False)
+
+
+def offers_of(review: Review, found: FoundPlanes, replaced_id: int | None = None) -> list[PlaneOffer]:
+    """The planes, best first, with their classes. `replaced_id` is the pick that one of them would replace."""
+    session, image, planes = review.session, found.request.image, found.planes
+    traces = traces_of(planes)
+    rows = np.flatnonzero(session.standing & (session.rows.id != replaced_id))
+    picked_traces = traces_on(session, image, rows)
+    reach_m = np.maximum(max(_SAME_PLANE_M, image.frame.step_m), _SAME_PLANE_SHARE * amplitudes_m(traces))
+    own, other = close_pairs(traces, picked_traces, reach_m)
+    nearest = dict(zip(own[::-1].tolist(), other[::-1].tolist(), strict=True))
+    favour = np.where(np.isin(np.arange(len(planes)), own), _PICKED_FAVOUR, 1.0)
+
+    offers: list[PlaneOffer] = []
+    for index in np.argsort(-favour * planes.confidence, kind="stable").tolist():
+        if index in nearest:
+            pick = session.rows[int(rows[nearest[index]])]
+            offer = PlaneOffer(picked_traces[nearest[index]], session.pick_class(pick.class_name), picked_id=pick.id)
+        else:
+            pick_class = _class_of(review, found, index)
+            offer = PlaneOffer(traces[index], pick_class, planes.arcs[index], found.model_aided)
+        if offer.picked_id is None or all(offer.picked_id != earlier.picked_id for earlier in offers):
+            offers.append(offer)
+    return offers
+
+
+@dataclass(eq=False)
+class ClickedPick:
+    """The pick that the latest clicks made. Further clicks and the alternatives can still replace it."""
+
+    review: Review
+    image: WellImage
+    points: list[WallPoint]
+    offer: PlaneOffer
+    alternatives: list[PlaneOffer]
+    """What was on offer at the last click, with `offer` among it."""
+    id: int = field(init=False)
+    _left_as: Picks = field(init=False)
+    _given_class: PickClass | None = field(init=False)
+
+    def add(self) -> None:
+        self._given_class = self.review.pen
+        self.review.add_pick(self.offer, self.image)
+        self._left_as = self.review.session.selection
+        self.id = int(self._left_as.id[0])
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is still the one selected, and lies where the last click left it."""
+        session = self.review.session
+        if session.selected.tolist() != [self.id]:
+            return False
+        now = session.selection
+        return bool(now.standing[0]) and np.array_equal(traces_of(now), traces_of(self._left_as))
+
+    def move_to(self, offer: PlaneOffer) -> None:
+        """Lay the pick on another plane. A class that the interpreter has given it since stays."""
+        session = self.review.session
+        pick_class = session.pick_class(session.selection.class_name[0])
+        if session.selection.class_name[0] != self._left_as.class_name[0]:
+            self._given_class = pick_class
+        self.review.redraw(replace(offer, pick_class=self._given_class or offer.pick_class), self.image)
+        self.offer, self._left_as = offer, session.selection
+
+
+def _class_of(review: Review, found: FoundPlanes, index: int) -> PickClass:
+    plane = found.planes[index : index + 1]
+    name, group = plane.class_name[0], plane.group[0]
+    # A model's own class joins the project with its first pick.
+    known = classes_by_name(review.session.interpretation.classes)
+    named = known.get(name) or PickClass(name, group, NEW_CLASS_COLOUR)
+    predicted = named if found.model_aided else None
+    return likely_class(review, found.request.image, traces_of(plane)[0], named.name, predicted)
+
+
+def _reach_into(traces: Floats, spans_m: Floats) -> Bools:
+    amplitude_m = amplitudes_m(traces)[:, None]
+    overlaps = (traces[:, :1] + amplitude_m > spans_m[:, 0]) & (traces[:, :1] - amplitude_m < spans_m[:, 1])
+    return np.asarray(overlaps.any(1))

@@ -1,0 +1,123 @@
+"""Reviewing by exception: a page or a trend at once, and then the likely misses."""
+
+import numpy as np
+
+from dipline.formats.tables.columns import counted
+from dipline.geometry import intervals
+from dipline.plotting.tracks.picks import MOST_TRACES
+from dipline.session import pages
+from dipline.ui.view_model import WellViewModel
+from dipline.ui.viewport import Viewport
+from dipline.ui.well_view import WellView
+
+# The foot of a page comes again at the head of the next, so that every trace is seen whole on one or across both.
+_OVERLAP_SHARE = 0.15
+# A page that has been on screen for less than this was not looked at: the key has bounced, or was pressed twice.
+LEAST_LOOK_S = 0.15
+_COARSEST_SCALE = 100
+
+
+def accept_in_view(well_view: WellView) -> None:
+    """Accept the proposals on screen. Just after a page key, that is the page that it leads to."""
+    view_model, viewport = well_view.view_model, well_view.view_model.viewport
+    viewport.land()
+    well_view.tracks.repaint()
+    waiting = pages.waiting_between(view_model.session, viewport.top_m, viewport.bottom_m)
+    view_model.review.judge("accept", waiting, in_bulk=True)
+    view_model.say(f"{counted(len(waiting), 'proposal')} accepted.")
+
+
+def accept_page(well_view: WellView) -> None:
+    """Accept the proposals on the page, mark it reviewed, and go to the next depths that are still to do."""
+    view_model, session, viewport = well_view.view_model, well_view.session, well_view.view_model.viewport
+    if reason := _why_not_seen(well_view):
+        view_model.say(f"Nothing was accepted. {reason}")
+        return
+    end_m = page_end_m(viewport)
+    accepted = f"{counted(pages.accept_page(session, viewport.top_m, end_m), 'proposal')} accepted."
+    if (top_m := pages.next_page_top_m(session, end_m)) is None:
+        session.select()
+        rest = "Only blind intervals are left." if len(session.placed.hidden_m) else "The whole log is reviewed."
+        view_model.say(f"{accepted} {rest} U visits likely misses; Ctrl+E exports.")
+        return
+    session.select(pages.waiting_between(session, top_m, top_m + _page_length_m(viewport)).id[:1])
+    viewport.glide_to(top_m)
+    going = "E accepts this page too." if top_m > viewport.top_m - viewport.m_per_px else "These depths were skipped."
+    view_model.say(f"{accepted} Correct what is wrong, and pick what is missed with O. {going}")
+
+
+def page_end_m(viewport: Viewport) -> float:
+    """The depth down to which the page on screen would be accepted."""
+    shows_the_end = viewport.bottom_m >= viewport.geometry.bottom_m
+    return viewport.bottom_m + viewport.geometry.step_m if shows_the_end else viewport.top_m + _page_length_m(viewport)
+
+
+def stay_on_page(view_model: WellViewModel) -> None:
+    """After a verdict, select the next proposal of this page, if it has one, and keep the view still."""
+    session, viewport = view_model.session, view_model.viewport
+    waiting = pages.waiting_between(session, viewport.top_m, page_end_m(viewport))
+    below = waiting.where(waiting.depth_m >= session.selection.depth_m.min(initial=np.inf))
+    session.select((below if len(below) else waiting).id[:1])
+    if not len(waiting):
+        view_model.say("No proposal is left on this page. E marks it reviewed; A goes to the next proposal.")
+
+
+def accept_trend(view_model: WellViewModel) -> None:
+    """Accept the beds that follow their neighbours, in the selected range or the whole log, and go to the rest."""
+    session = view_model.session
+    span_m = session.selected_span_m or (-np.inf, np.inf)
+    count = view_model.review.accept_trend(*span_m)
+    left = pages.waiting_between(session, *span_m)
+    beds = int(np.count_nonzero(left.group == "bedding"))
+    session.select(left.id[:1])
+    if not _shows_selection(view_model):
+        view_model.centre_selection()
+    done = f"{counted(count, 'bed')} on trend accepted in bulk." if count else "No proposed bed follows a trend."
+    view_model.say(
+        f"{done} Left to judge: {counted(beds, 'doubtful bed')} and {counted(len(left) - beds, 'other plane')}."
+    )
+
+
+def visit_likely_miss(view_model: WellViewModel) -> None:
+    session = view_model.session
+    if not session.proposals.runs:
+        view_model.say("Likely misses come from the model. Ctrl+R runs it.")
+    elif left := view_model.review.miss_tour.to_next():
+        view_model.centre_selection()
+        confidence = session.selection.confidence[0]
+        view_model.say(f"Likely miss at confidence {confidence:.2f}, {left - 1:,} more. A accepts, X rejects, U skips.")
+    else:
+        view_model.say("There are no more likely misses. O picks what the model has not seen at all.")
+
+
+def _shows_selection(view_model: WellViewModel) -> bool:
+    viewport, session = view_model.viewport, view_model.session
+    return bool((session.rows_between(viewport.top_m, viewport.bottom_m) & session.selected_rows).any())
+
+
+def _page_length_m(viewport: Viewport) -> float:
+    return viewport.length_m - _OVERLAP_SHARE * viewport.column_length_m
+
+
+def _why_not_seen(well_view: WellView) -> str:
+    """Why the interpreter cannot have checked the page on screen, or "" if they can."""
+    view_model, session, viewport = well_view.view_model, well_view.session, well_view.view_model.viewport
+    page_m = intervals.intersect(intervals.union([viewport.top_m, viewport.bottom_m]), session.geometry.logged_m)
+    unpicked_m = intervals.length_m(intervals.subtract(page_m, session.proposals.covered_m))
+    columns = well_view.tracks.picks.in_each_column[: viewport.columns]
+    if viewport.still_s < LEAST_LOOK_S:
+        return "This page has only just come on screen."
+    if view_model.image_in("picks") is None:
+        return "The image is not on screen."
+    if view_model.picks_hidden:
+        return "The picks are hidden."
+    if well_view.tool.unfinished:
+        return "Finish the pick that you are drawing, or press Esc."
+    if well_view.model_run.running and unpicked_m > session.geometry.step_m:
+        return "The model has not finished this page."
+    crowded = any(
+        np.count_nonzero(view_model.drawn & each.transform.shows(session.traces)) > MOST_TRACES for each in columns
+    )
+    if crowded or round(viewport.scale) > _COARSEST_SCALE:
+        return "Zoom in until each trace can be seen."
+    return ""
