@@ -9,6 +9,7 @@ from dipline.ui.actions import (
     help_menu,
     picker_menu,
     picks_menu,
+    processing_menu,
     review_menu,
     score_menu,
     view_menu,
@@ -21,6 +22,7 @@ __all__ = ["ACTIONS", "MENUS", "Action", "key_sections", "plugin_action"]
 MENUS: dict[str, Menu] = {
     "File": file_menu.MENU,
     "Edit": edit_menu.MENU,
+    "Image": [action and after_reading(action) for action in processing_menu.MENU],
     "Picker": [action and after_reading(action) for action in picker_menu.MENU],
     "Review": review_menu.MENU,
     "Picks": picks_menu.MENU,

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QVBoxLayout, QWidget
 
 from dipline.ui.widgets import label, row
 
-_COLUMNS = (("Picker", "Review", "Score", "Classes"), ("Picks", "Mouse", "Help"), ("View", "Edit", "File"))
+_COLUMNS = (("Picker", "Review", "Score", "Classes"), ("Picks", "Mouse", "Image", "Help"), ("View", "Edit", "File"))
 
 
 def native_key_text(keys: str) -> str:

@@ -1,0 +1,1 @@
+"""The dialogs that clean an image and show the hole's shape."""
