@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from ui import wells
 
@@ -22,9 +23,10 @@ from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.curve import CurvePainter
 from dipline.plotting.tracks.density import DensityPainter
 from dipline.plotting.tracks.depth import DepthPainter
+from dipline.plotting.tracks.headings import draw_heading
 from dipline.plotting.tracks.image import ImagePainter
 from dipline.plotting.tracks.layout import LayoutTrack, LogLayout
-from dipline.plotting.tracks.painter import TrackStyle
+from dipline.plotting.tracks.painter import Heading, ScaleMark, TrackStyle
 from dipline.plotting.tracks.tadpoles import TadpolePainter
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.project import read_project
@@ -131,3 +133,18 @@ def test_each_label_names_its_own_depth(unit, unit_m):
         depth_m, labels = zip(*(tick for tick in ticks if tick.label), strict=True)
         assert np.array(labels, float) * unit_m == pytest.approx(depth_m, abs=1e-8)
         assert (np.diff(depth_m) > 0.999 * spacing_m).all() and (np.diff(depth_m) < 2.501 * spacing_m).all()
+
+
+@pytest.mark.parametrize(("width_px", "title", "north"), [(200, "FMI · Logged N", "N"), (900, "FMI", "Logged N")])
+def test_a_long_name_for_north_moves_to_the_title_before_it_crowds_east(qapp, width_px, title, north):
+    written = []
+
+    class Recorder(QPainter):
+        def drawText(self, box, flags, text):
+            written.append(text)
+
+    marks = [ScaleMark(0, "Logged N", "N"), ScaleMark(width_px / 4, "E")]
+    page = QImage(width_px, 40, QImage.Format.Format_RGB32)
+    with Recorder(page) as painter:
+        draw_heading(painter, QRectF(page.rect()), Heading("FMI", marks), TrackStyle(PAPER, on_paper=True))
+    assert written == [title, north, "E"]

@@ -9,8 +9,12 @@ from PySide6.QtWidgets import QApplication, QLabel
 from ui.driver import clicking, enter, filling
 from ui.wells import PLANES, trace_of
 
+from dipline.evaluation.comparison import Comparison
+from dipline.evaluation.live import Outcome
 from dipline.files import user_folder
 from dipline.image_log import LogOptions
+from dipline.picks import Picks
+from dipline.plotting.colours import OUTCOME_COLOURS
 from dipline.ui import theme
 from dipline.ui.actions import ACTIONS
 from dipline.ui.app import report_error
@@ -152,3 +156,46 @@ def test_a_shortcut_works_before_the_menus_have_been_loaded(qapp):
     assert QTest.qWaitForWindowActive(window)
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Q, Qt.KeyboardModifier.ControlModifier)
     assert not window.isVisible()
+
+
+def colours_of(widget):
+    """[rows, columns, RGB]."""
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3].astype(int)
+
+
+def test_the_selected_picks_feature_stays_in_view(opened):
+    bare = colours_of(opened.track)
+    opened.view_model.review.add(trace_of(*PLANES[0]))
+    assert opened.session.current_row is not None
+    covered = np.abs(colours_of(opened.track) - bare).max(2) > 30
+    points = [opened.on_trace(trace_of(*PLANES[0]), azimuth_deg) for azimuth_deg in range(2, 358)]
+    across = np.array([covered[point.y() - 12 : point.y() + 13, point.x()] for point in points])
+    assert across[:, 7:18].mean() < 0.15
+    assert across[:, :5].any(1).mean() > 0.9 and across[:, -5:].any(1).mean() > 0.9
+
+
+def test_a_reference_has_tadpoles_and_its_miss_is_clear_of_the_false_pick(app, log):
+    app.window.opener.open(OpenRequest(log, LogOptions(vertical=True), confirm=False))
+    app.settle()
+    viewport, tadpoles = app.view_model.viewport, app.well_view.tracks.tadpoles
+    viewport.zoom_to(0.0025)
+    viewport.jump_to(1000)
+    app.view_model.review.add(trace_of(1000.6, 20, 40))
+    app.session.add_reference("core", Picks.of([1000.6], true_dip_deg=60, true_azimuth_deg=90))
+    app.view_model.score.compare(Comparison.ME_REFERENCE)
+    app.settle()
+    assert app.counts == (0, 1, 1)
+    margin = colours_of(app.track)[:, -app.track.margin_px :]
+    crosses_x, triangles_x = (
+        np.flatnonzero((np.abs(margin - OUTCOME_COLOURS[outcome].getRgb()[:3]).max(2) < 40).any(0))
+        for outcome in (Outcome.FALSE, Outcome.MISS)
+    )
+    assert crosses_x.max() < triangles_x.min()
+
+    shown = colours_of(tadpoles)
+    app.menu("reference")
+    y_px, x_px = np.nonzero((shown != colours_of(tadpoles)).any(2))
+    (sixty_px,) = [mark.x_px for mark in tadpoles.heading().marks if mark.label == "60"]
+    assert y_px.mean() == pytest.approx(0.6 / 0.0025, abs=1.5)
+    assert 5 < sixty_px - x_px.min() < 9 < 12 < x_px.max() - sixty_px, "a head at 60°, and a tail to the east"

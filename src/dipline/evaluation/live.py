@@ -8,7 +8,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.evaluation.comparison import Comparison, CountedPicks, ScoredPicks
-from dipline.geometry.arrays import Ints
+from dipline.geometry.arrays import Floats, Ints
 from dipline.scoring import DEFAULT_RULES, Counts, LiveMatch, Planes, Tolerance
 from dipline.scoring.thinned import with_thinned
 from dipline.well import PlacedProject
@@ -51,7 +51,16 @@ class LiveScore:
 
     def planes_of(self, outcome: Outcome) -> Planes:
         """The hits or the false picks among the candidates, or the misses among the truth."""
-        return self._by_outcome[outcome]
+        side, rows = self._by_outcome[outcome]
+        return side[rows]
+
+    def depths_of(self, outcome: Outcome) -> Floats:
+        """The depths of `planes_of`, which rise. It is quick enough for every frame."""
+        return self._depths_m[outcome]
+
+    def ids_of(self, outcome: Outcome) -> Ints:
+        side, rows = self._by_outcome[outcome]
+        return side.id[rows]
 
     def outcomes_of(self, ids: Ints, placed: PlacedProject) -> Ints:
         """How each of these picks and proposals came out. A pick dragged out of tolerance shows as a miss."""
@@ -72,14 +81,23 @@ class LiveScore:
         return by_id[ids].astype(np.int64)
 
     @cached_property
-    def _by_outcome(self) -> dict[Outcome, Planes]:
+    def _depths_m(self) -> dict[Outcome, Floats]:
+        return {outcome: side.depth_m[rows] for outcome, (side, rows) in self._by_outcome.items()}
+
+    @cached_property
+    def _by_outcome(self) -> dict[Outcome, tuple[Planes, Ints]]:
+        """The side that each outcome is on, and its rows there."""
         candidates, truth = self.candidates.planes, self.scored.truth.planes
         if self.pairs is None:
-            return dict.fromkeys(Outcome, candidates[:0])
+            return dict.fromkeys(Outcome, (candidates, np.empty(0, np.int64)))
         hit_ids, found_ids = self.pairs
         hit = np.isin(candidates.id, hit_ids)
         found = np.isin(truth.id, found_ids)
-        return {Outcome.HIT: candidates[hit], Outcome.FALSE: candidates[~hit], Outcome.MISS: truth[~found]}
+        return {
+            Outcome.HIT: (candidates, np.flatnonzero(hit)),
+            Outcome.FALSE: (candidates, np.flatnonzero(~hit)),
+            Outcome.MISS: (truth, np.flatnonzero(~found)),
+        }
 
 
 class _RuleMatch:

@@ -72,6 +72,18 @@ class WellSnapshot:
         features = placed.wall_features(image)
         return cls(path, project, placed, image, rows, traces_of(rows), features, reference, dict(open_images))
 
+    def is_of(self, session: Session, open_images: Mapping[int, ShownImage]) -> bool:
+        """Whether nothing has changed since `of_session` gave this snapshot."""
+        return (
+            self.project is session.document.project
+            and self.placed.project is session.placed.project
+            and self.rows is session.rows
+            and self.wall_features is session.wall_features
+            and self.reference_in_use is session.reference_in_use
+            and self.path == session.document.path
+            and self.open_images == open_images
+        )
+
     def as_delivered(self, include_proposed: bool) -> Self:
         """The snapshot whose rows are only the interpretation, and perhaps the undecided proposals."""
         rows = self.interpreted
@@ -97,6 +109,12 @@ class WellSnapshot:
     def classes(self) -> tuple[PickClass, ...]:
         """The project's classes, under the names that `rows` have for them."""
         return classes_as_named(self.interpretation, self.image)
+
+    @cached_property
+    def greatest_amplitude_m(self) -> float:
+        """How far above and below its depth any of the traces reaches."""
+        squared_m2 = self.traces[:, 1] ** 2 + self.traces[:, 2] ** 2
+        return float(np.sqrt(np.fmax.reduce(squared_m2, initial=0)))
 
     @cached_property
     def interpreted(self) -> Picks:

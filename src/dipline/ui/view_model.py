@@ -45,6 +45,7 @@ class WellViewModel(QObject):
         self.display = Display(images=dict.fromkeys(("clean", "picks"), session.image.id))
         self.images: dict[int, ShownImage] = {}
         """By id. One whose file cannot be found is absent."""
+        self._snapshot: WellSnapshot | None = None
         self.picks_hidden = False
         self.spotlight: Floats | None = None
         """The trace of the disagreement being looked at, which may not be one of our own picks."""
@@ -84,8 +85,10 @@ class WellViewModel(QObject):
         return None if reference is None else reference.table_id
 
     def snapshot(self) -> WellSnapshot:
-        """The well as it stands, to draw from."""
-        return WellSnapshot.of_session(self.session, self.images)
+        """The well as it stands, to draw from. It is the same one until something changes, as it caches its work."""
+        if self._snapshot is None or not self._snapshot.is_of(self.session, self.images):
+            self._snapshot = WellSnapshot.of_session(self.session, self.images)
+        return self._snapshot
 
     def image_id_in(self, slot: Slot) -> int:
         """The image that a track shows. The picks' track always shows the one being worked on."""

@@ -1,15 +1,17 @@
 """The depth tracks: measured depth, with a bar that shows the state of each interval, and true vertical depth."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPen
 
 from dipline.geometry.arrays import Floats
 from dipline.plotting import colours
 from dipline.plotting.depth_scale import DepthTick, depth_ticks
+from dipline.plotting.paths import path_through
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.painter import Heading, LegendLine, TrackPainter, TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
@@ -42,12 +44,12 @@ class DepthPainter(TrackPainter):
         _draw_interval_bar(painter, well, transform, style)
         painter.setPen(QPen(QColor(style.colours.text), style.line_px))
         right_px = transform.width_px
-        for tick in _ticks(well, transform, style):
-            y_px = transform.y_of(tick.depth_m)
-            length_px = 2 * style.tick_px if tick.label else style.tick_px
-            painter.drawLine(QLineF(right_px - length_px, y_px, right_px, y_px))
-            if tick.label:
-                _draw_label(painter, transform, tick, right_px - length_px - 2)
+        ticks = _ticks(well, transform, style)
+        y_px = transform.ys_of(np.array([tick.depth_m for tick in ticks]))
+        lengths_px = np.array([2 * style.tick_px if tick.label else style.tick_px for tick in ticks])
+        x_px = right_px - np.outer(lengths_px, (1, 0))
+        painter.strokePath(path_through(x_px, y_px[:, None], np.array([True, False])), painter.pen())
+        _draw_labels(painter, transform, [tick for tick in ticks if tick.label], right_px - 2 * style.tick_px - 2)
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         states = [state for state in interval_states(well.placed) if len(state.spans_m)]
@@ -66,9 +68,9 @@ class TvdPainter(TrackPainter):
         depth_m = np.array([tick.depth_m for tick in _ticks(well, transform, style) if tick.label])
         tvd_m = geometry.orientation.tvd_m(depth_m)
         painter.setPen(QColor(style.colours.quiet))
-        for row in np.flatnonzero(np.isfinite(tvd_m)):
-            tick = DepthTick(depth_m[row], f"{in_unit(tvd_m[row], geometry.depth_unit):.2f}")
-            _draw_label(painter, transform, tick, transform.width_px - style.tick_px)
+        known = np.flatnonzero(np.isfinite(tvd_m))
+        ticks = [DepthTick(depth_m[row], f"{in_unit(tvd_m[row], geometry.depth_unit):.2f}") for row in known]
+        _draw_labels(painter, transform, ticks, transform.width_px - style.tick_px)
 
 
 def _ticks(well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> list[DepthTick]:
@@ -78,6 +80,8 @@ def _ticks(well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> 
 
 def _draw_interval_bar(painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
     for state in interval_states(well.placed):
+        if not len(state.spans_m):
+            continue
         tops_m, bottoms_m = state.spans_m.T
         in_view = (bottoms_m > transform.top_m) & (tops_m < transform.bottom_m)
         brush = QBrush(state.brush.color()) if style.on_paper else state.brush
@@ -87,10 +91,12 @@ def _draw_interval_bar(painter: QPainter, well: WellSnapshot, transform: TrackTr
             painter.fillRect(band, brush)
 
 
-def _draw_label(painter: QPainter, transform: TrackTransform, tick: DepthTick, right_px: float) -> None:
-    """Write a tick's label, unless the track's top or bottom would cut it."""
-    metrics, y_px = painter.fontMetrics(), transform.y_of(tick.depth_m)
-    reach_px = metrics.capHeight() / 2 + 1
-    if reach_px < y_px < transform.height_px - reach_px:
-        box = QRectF(0, y_px - metrics.height(), right_px, 2 * metrics.height())
-        painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, tick.label)
+def _draw_labels(painter: QPainter, transform: TrackTransform, ticks: Sequence[DepthTick], right_px: float) -> None:
+    """Write the ticks' labels, but for those that the track's top or bottom would cut."""
+    metrics = QFontMetricsF(painter.font(), painter.device())
+    half_height_px = metrics.capHeight() / 2
+    for tick in ticks:
+        y_px = transform.y_of(tick.depth_m)
+        if half_height_px + 1 < y_px < transform.height_px - half_height_px - 1:
+            left_px = right_px - metrics.horizontalAdvance(tick.label)
+            painter.drawText(QPointF(left_px, y_px + half_height_px), tick.label)

@@ -1,9 +1,11 @@
 """The title and scale above a track."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from dipline.plotting.tracks.painter import Heading, TrackStyle
+from dipline.plotting.tracks.painter import Heading, ScaleMark, TrackStyle
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -15,15 +17,19 @@ def draw_heading(painter: QPainter, box: QRectF, heading: Heading, style: TrackS
     """
     metrics = QFontMetricsF(painter.fontMetrics())
     line_px = box.height() / 2
+    marks = list(heading.marks)
+    for number, mark in enumerate(marks):
+        if mark.short_label not in ("", mark.label) and _crowds_another(mark, marks, metrics, box.width()):
+            marks[number] = ScaleMark(mark.x_px, mark.short_label)
+            suffix = f" · {mark.label}{suffix}"
     room_px = box.width() - metrics.horizontalAdvance(suffix)
     title = metrics.elidedText(" ".join(heading.title.split()), Qt.TextElideMode.ElideMiddle, room_px)
     painter.setPen(QColor(style.colours.text))
     painter.drawText(QRectF(box.left(), box.top(), box.width(), line_px), _CENTRED, title + suffix)
 
-    # Without a gap, "Logged N" and "E" would read as north-east.
     gap_px = style.tick_px + 1
     label_boxes: list[QRectF] = []
-    for mark in heading.marks:
+    for mark in marks:
         width_px = metrics.horizontalAdvance(mark.label) + gap_px
         left_px = min(max(mark.x_px - width_px / 2, 0), box.width() - width_px)
         label_box = QRectF(box.left() + left_px, box.center().y() - style.tick_px, width_px, line_px)
@@ -34,3 +40,11 @@ def draw_heading(painter: QPainter, box: QRectF, heading: Heading, style: TrackS
         x_px = box.left() + mark.x_px
         painter.setPen(QPen(QColor(style.colours.quiet), style.line_px))
         painter.drawLine(QLineF(x_px, box.bottom() - gap_px, x_px, box.bottom()))
+
+
+def _crowds_another(mark: ScaleMark, marks: Sequence[ScaleMark], metrics: QFontMetricsF, track_px: float) -> bool:
+    """Whether a label comes so near another mark that the two would read as one, as "Logged N E" does."""
+    width_px = metrics.horizontalAdvance(mark.label)
+    left_px = min(max(mark.x_px - width_px / 2, 0), track_px - width_px)
+    clear_px = 1.5 * metrics.height()
+    return any(left_px - clear_px < other.x_px < left_px + width_px + clear_px for other in marks if other is not mark)

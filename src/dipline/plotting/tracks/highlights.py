@@ -5,15 +5,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from dipline.geometry.arrays import Floats
-from dipline.geometry.sinusoid import to_traces
-from dipline.picks import Picks, Status
+from dipline.geometry.sinusoid import amplitudes_m, to_traces
+from dipline.picks import Picks
 from dipline.picks.placing import traces_of
 from dipline.plotting import colours
-from dipline.plotting.tracks.strokes import PROPOSED_DASHES, REJECTED_DASHES, draw_rails, stroke
+from dipline.plotting.tracks.strokes import RAILS_PX, draw_rails, stroke
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.scoring import Tolerance
 
-_DASHES = {Status.PROPOSED: PROPOSED_DASHES, Status.REJECTED: REJECTED_DASHES}
+_SPARSE_DOTS = (3, 9)
 
 
 def draw_interval(painter: QPainter, box: QRectF, colour: QColor, caption: str, hatched: bool) -> None:
@@ -36,23 +36,35 @@ def draw_caption(painter: QPainter, corner: QPointF, text: str) -> None:
 
 
 def draw_highlight(painter: QPainter, transform: TrackTransform, pick: Picks, trace: Floats, colour: QColor) -> None:
-    """Draw the selected pick between two white rails that leave its feature in view. It is dotted where unseen."""
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if pick.arcs[0]:
-        stroke(painter, transform.path(trace[None]), colours.SELECTED, (1, 4), "faint")
-    path = transform.path(trace[None], pick.arcs.tolist(), 90)
-    dashes = _DASHES.get(Status(pick.status[0]), ())
-    draw_rails(painter, transform, trace, pick.arcs[0], colours.SELECTED)
-    stroke(painter, path, colour, dashes)
+    """Draw the selected pick as sparse dots, which leave its feature in view, with white rails where it is seen."""
+    if transform.shows(trace[None])[0]:
+        draw_rails(painter, transform, trace, pick.arcs[0], colours.SELECTED)
+        stroke(painter, transform.path(trace[None]), colour, _SPARSE_DOTS)
 
 
-def draw_tolerance(painter: QPainter, transform: TrackTransform, pick: Picks, tolerance: Tolerance) -> None:
-    """Draw the limits of what would match a pick: its trace moved by the depth window, and tilted by the dip window."""
+def draw_tolerance(
+    painter: QPainter, transform: TrackTransform, pick: Picks, tolerance: Tolerance, between_rails: bool = True
+) -> None:
+    """Draw the limits of what would match a pick: its trace moved by the depth window, and tilted by the dip window.
+
+    Unless `between_rails`, what lies close to the trace is left out, since it would cover the feature.
+    """
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     both_ways = np.array([-1.0, 1.0])
-    moved = traces_of(pick) + both_ways[:, None] * np.array([tolerance.depth_m, 0, 0])
-    stroke(painter, transform.path(moved), colours.SELECTED, (3, 4), "plain")
-    if tolerance.dip_deg is not None:
-        dips_deg = pick.apparent_dip_deg + both_ways * tolerance.dip_deg
-        tilted = to_traces(pick.depth_m, dips_deg, pick.apparent_azimuth_deg, pick.diameter_m)
-        stroke(painter, transform.path(tilted), colours.SPOTLIGHT, weight="plain")
+    trace = traces_of(pick)
+    least_m = 0 if between_rails else RAILS_PX * transform.m_per_px
+    moved = trace + both_ways[:, None] * np.array([tolerance.depth_m, 0, 0])
+    if tolerance.depth_m > least_m and transform.shows(moved).any():
+        stroke(painter, transform.path(moved), colours.SELECTED, (3, 4), "plain")
+    if tolerance.dip_deg is None:
+        return
+    dips_deg = pick.apparent_dip_deg + both_ways * tolerance.dip_deg
+    tilted = to_traces(pick.depth_m, dips_deg, pick.apparent_azimuth_deg, pick.diameter_m)
+    apart_m = amplitudes_m(tilted - trace)
+    shown = np.flatnonzero((apart_m > least_m) & transform.shows(tilted))
+    if len(shown):
+        # The traces part as a cosine does, from the crest and from the trough.
+        half_widths_deg = np.degrees(np.arccos(least_m / apart_m[shown]))
+        ends_deg = pick.apparent_azimuth_deg[0] + np.array([0, 180])
+        seen = [tuple((end - half, end + half) for end in ends_deg) for half in half_widths_deg]
+        stroke(painter, transform.path(tilted[shown], seen), colours.SPOTLIGHT, weight="plain")

@@ -1,8 +1,8 @@
 """The track of an unrolled image."""
 
 import math
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -14,7 +14,7 @@ from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.painter import Heading, LegendLine, ScaleMark, TrackPainter, TrackStyle
-from dipline.plotting.tracks.picks import TracePen, rows_by_class
+from dipline.plotting.tracks.picks import draw_traces, groups_by_class, print_traces, rows_by_class, rows_in_view
 from dipline.plotting.tracks.transform import TrackTransform, quarter_names
 from dipline.plotting.tracks.wall_features import WALL_FEATURE_COLOURS, draw_wall_features
 from dipline.plotting.unrolled import TileSource, UnrolledWall, opaque_tile, unroll
@@ -23,10 +23,6 @@ _CACHED_TILES = 160
 _MOST_PRINTED_COLUMNS = 720
 # On paper, thin lines need a paler ground than on a screen.
 _PALED = (96 + np.arange(256) * 159 / 255).astype(np.uint8)
-
-
-def _tile_cache() -> TileSource:
-    return lru_cache(_CACHED_TILES)(opaque_tile)
 
 
 @dataclass(frozen=True)
@@ -42,11 +38,15 @@ class ImagePainter(TrackPainter):
     most_rows_per_px: float
     with_picks: bool = False
     enough_columns: int | None = None
-    _tiles: TileSource = field(default_factory=_tile_cache, init=False, compare=False, repr=False)
+
+    @cached_property
+    def _tiles(self) -> TileSource:
+        return lru_cache(_CACHED_TILES)(opaque_tile)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
         names = quarter_names(well.placed.frames[self.image_id].frame)
         marks = [ScaleMark(transform.x_of(90 * quarter), name) for quarter, name in enumerate(names)]
+        marks[0] = marks[0]._replace(short_label=names[0].split()[-1])
         if not style.on_paper:
             # The seam is at both edges. "True N" is only "N" on the right, where the next track's label follows.
             marks += [ScaleMark(transform.width_px - 1, mark.label.split()[-1]) for mark in marks if mark.x_px == 0]
@@ -57,8 +57,8 @@ class ImagePainter(TrackPainter):
         painter.setClipRect(transform.rect)
         self._draw_image(painter, well, transform, style)
         if self.with_picks:
-            rows = _rows_in_view(well, transform)
-            TracePen(painter, transform, len(rows), style.on_paper).draw_by_class(well, rows)
+            draw = print_traces if style.on_paper else draw_traces
+            draw(painter, transform, groups_by_class(well, _standing_in_view(well, transform)))
             draw_wall_features(
                 painter, transform, well.wall_features, well.geometry.hole.imaged_diameter_m, line_px=1.5
             )
@@ -67,7 +67,7 @@ class ImagePainter(TrackPainter):
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine | None:
         if not self.with_picks:
             return None
-        rows = _rows_in_view(well, transform)
+        rows = _standing_in_view(well, transform)
         entries = [(group.name, group.colour) for group in rows_by_class(well, rows)]
         kinds = {feature.kind for feature in well.wall_features}
         entries += [(f"{kind} (box)", colour) for kind, colour in WALL_FEATURE_COLOURS.items() if kind in kinds]
@@ -100,8 +100,9 @@ class ImagePainter(TrackPainter):
             _draw_smoothly(painter, wall, image.log, transform)
 
 
-def _rows_in_view(well: WellSnapshot, transform: TrackTransform) -> Ints:
-    return np.flatnonzero(transform.shows(well.traces) & well.rows.standing)
+def _standing_in_view(well: WellSnapshot, transform: TrackTransform) -> Ints:
+    rows = rows_in_view(well, transform)
+    return rows[well.rows.standing[rows]]
 
 
 def _draw_smoothly(painter: QPainter, wall: UnrolledWall, log: ImageLog, transform: TrackTransform) -> None:

@@ -33,8 +33,11 @@ class TrackStyle:
 
 
 class ScaleMark(NamedTuple):
+    """`short_label` stands in where `label` would crowd another, and `label` then ends the title."""
+
     x_px: float
     label: str
+    short_label: str = ""
 
 
 class Heading(NamedTuple):

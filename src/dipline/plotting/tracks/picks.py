@@ -1,19 +1,22 @@
 """Picks and wall features over an image."""
 
+import math
 from collections.abc import Sequence
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.intervals import SLIVER_M
 from dipline.picks import Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.plotting import colours
 from dipline.plotting.snapshot import WellSnapshot
-from dipline.plotting.tracks.strokes import PROPOSED_DASHES, REFERENCE_DASHES, REJECTED_DASHES, Weight, stroke
+from dipline.plotting.tracks.strokes import PROPOSED_DASHES, REJECTED_DASHES, Weight, stroke
 from dipline.plotting.tracks.transform import TrackTransform
 
 # With more traces than these on screen they are drawn thin, and then as ticks: they would hide the rock, and take long.
@@ -21,6 +24,7 @@ _MOST_BOLD = 45
 _MOST_PLAIN = 130
 MOST_TRACES = 300
 _TICK_PX = 12
+_MOST_SEGMENTS = 48
 
 
 class TraceStyle(NamedTuple):
@@ -32,7 +36,8 @@ class TraceStyle(NamedTuple):
 
 
 REJECTED_TRACE = TraceStyle(colours.REJECTED, REJECTED_DASHES, lane=2)
-REFERENCE_TRACE = TraceStyle(colours.REFERENCE, REFERENCE_DASHES, lane=3)
+# Unbroken, so that a proposal on the same feature shows as dashes along it.
+REFERENCE_TRACE = TraceStyle(colours.REFERENCE, lane=3)
 SELECTED_TRACE = TraceStyle(colours.SELECTED, lane=4)
 
 
@@ -58,51 +63,84 @@ def class_numbers(names: Sequence[str], classes: Sequence[PickClass]) -> Ints:
     return np.fromiter(map(places.get, names, repeat(0)), np.int64, len(names))
 
 
-class TracePen:
-    """Draws traces as heavily as suits their `count` in the track, so that the rock still shows between them."""
+class TraceGroup(NamedTuple):
+    """Traces that are drawn alike, and the arcs in which each is seen."""
 
-    def __init__(self, painter: QPainter, transform: TrackTransform, count: int, on_paper: bool = False) -> None:
-        self._painter, self._transform, self._count, self._on_paper = painter, transform, count, on_paper
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _MOST_BOLD)
+    traces: Floats
+    arcs: list[Arcs]
+    style: TraceStyle
 
-    def draw_by_class(self, well: WellSnapshot, rows: Ints) -> None:
-        """Draw some of the well's rows in their classes' colours, with proposals dashed."""
-        for group in rows_by_class(well, rows):
-            proposed = well.rows.status[group.rows] == Status.PROPOSED
-            self.draw(well.rows, well.traces, group.rows[proposed], TraceStyle(group.colour, PROPOSED_DASHES, lane=1))
-            self.draw(well.rows, well.traces, group.rows[~proposed], TraceStyle(group.colour))
+    @classmethod
+    def of(cls, picks: Picks, traces: Floats, rows: Ints, style: TraceStyle) -> "TraceGroup":
+        """Some rows of a table of picks, whose traces are `traces`."""
+        return cls(traces.take(rows, 0), picks.arcs[rows].tolist(), style)
 
-    def draw(self, picks: Picks, traces: Floats, rows: Ints, style: TraceStyle) -> None:
-        """Draw some rows of a table of picks, whose traces are `traces`."""
-        if not len(rows):
-            return
-        painter, transform = self._painter, self._transform
-        if self._on_paper:
-            spacing_px = transform.height_px / self._count
-            width_px = min(max(spacing_px / 9, 0.6), 1.8)
-            line = Qt.PenStyle.DashLine if style.dashes else Qt.PenStyle.SolidLine
-            path = transform.path(traces[rows], picks.arcs[rows].tolist(), 48)
-            painter.strokePath(path, QPen(style.colour, width_px, line))
-        elif self._count > MOST_TRACES:
-            draw_depth_ticks(painter, transform, traces[rows, 0], style.lane * (_TICK_PX + 1), _TICK_PX, style.colour)
-        else:
-            segments = 24 if self._weight == "faint" else 48
-            path = transform.path(traces[rows], picks.arcs[rows].tolist(), segments)
-            stroke(painter, path, style.colour, style.dashes, self._weight)
 
-    @property
-    def _weight(self) -> Weight:
-        if self._count <= _MOST_BOLD:
-            return "bold"
-        return "plain" if self._count <= _MOST_PLAIN else "faint"
+def rows_in_view(well: WellSnapshot, transform: TrackTransform) -> Ints:
+    """The well's rows whose traces reach into a track's depths."""
+    reach_m = well.greatest_amplitude_m + SLIVER_M
+    first, stop = well.rows.depth_m.searchsorted((transform.top_m - reach_m, transform.bottom_m + reach_m))
+    return first + np.flatnonzero(transform.shows(well.traces[first:stop]))
+
+
+def groups_by_class(well: WellSnapshot, rows: Ints) -> list[TraceGroup]:
+    """Some of the well's rows in their classes' colours, with proposals dashed."""
+    groups = []
+    for _, colour, of_class in rows_by_class(well, rows):
+        proposed = well.rows.status[of_class] == Status.PROPOSED.value
+        for chosen, style in ((proposed, TraceStyle(colour, PROPOSED_DASHES, lane=1)), (~proposed, TraceStyle(colour))):
+            if chosen.any():
+                groups.append(TraceGroup.of(well.rows, well.traces, of_class[chosen], style))
+    return groups
+
+
+def draw_traces(painter: QPainter, transform: TrackTransform, groups: Sequence[TraceGroup], columns: int = 1) -> None:
+    """Draw traces on a screen, as heavily as suits their number, so that the rock still shows between them.
+
+    `columns` is how many the log is wrapped into. A narrow column looks crowded sooner.
+    """
+    count = sum(len(group.traces) for group in groups if group.style is not SELECTED_TRACE)
+    own_count = count - sum(len(group.traces) for group in groups if group.style is REFERENCE_TRACE)
+    crowding = count * (columns + 1) / 2
+    weight: Weight = "bold" if crowding <= _MOST_BOLD else "plain" if crowding <= _MOST_PLAIN else "faint"
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, weight == "bold")
+    for traces, seen, style in groups:
+        if not len(traces):
+            continue
+        # A reference gives way first: it must not turn the picks that are under review into ticks.
+        if (count if style is REFERENCE_TRACE else own_count) > MOST_TRACES:
+            draw_depth_ticks(painter, transform, traces[:, 0], style.lane * (_TICK_PX + 1), _TICK_PX, style.colour)
+            continue
+        segments = _MOST_SEGMENTS if any(seen) else _enough_segments(traces, transform)
+        stroke(painter, transform.path(traces, seen, segments), style.colour, style.dashes, weight)
+
+
+def print_traces(painter: QPainter, transform: TrackTransform, groups: Sequence[TraceGroup]) -> None:
+    """Draw traces on paper, where the closer they lie the finer they are."""
+    count = sum(len(group.traces) for group in groups)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _MOST_BOLD)
+    for traces, seen, style in groups:
+        width_px = min(max(transform.height_px / count / 9, 0.6), 1.8)
+        line = Qt.PenStyle.DashLine if style.dashes else Qt.PenStyle.SolidLine
+        painter.strokePath(transform.path(traces, seen, _MOST_SEGMENTS), QPen(style.colour, width_px, line))
+
+
+def _enough_segments(traces: Floats, transform: TrackTransform) -> int:
+    """How many straight segments keep within a quarter of a pixel of these traces, up to `_MOST_SEGMENTS`."""
+    # A chord of a turn's nth part falls short of a crest by the amplitude times (pi / n)² / 2.
+    amplitude_px = np.hypot(traces[:, 1], traces[:, 2]).max() / transform.m_per_px
+    needed = math.pi * math.sqrt(2 * amplitude_px)
+    return next((count for count in (8, 12, 16, 24, 32) if count >= needed), _MOST_SEGMENTS)
 
 
 def draw_depth_ticks(
-    painter: QPainter, transform: TrackTransform, depth_m: Floats, left_px: float, length_px: float, colour: QColor
+    painter: QPainter, transform: TrackTransform, depth_m: Floats, left_px: float, length_px: int, colour: QColor
 ) -> None:
     """Draw a short level line in each pair of pixel rows that holds any of the depths."""
+    height_px = math.ceil(transform.height_px)
     y_px = transform.ys_of(depth_m).astype(int)
-    y_px = y_px[(y_px >= 0) & (y_px < transform.height_px)]
-    pairs = np.flatnonzero(np.bincount(y_px // 2))
-    painter.setPen(QPen(colour, 0))
-    painter.drawLines([QLineF(left_px, y, left_px + length_px, y) for y in (2 * pairs).tolist()])
+    shades = np.zeros(height_px, np.uint32)
+    shades[y_px[(y_px >= 0) & (y_px < height_px)] // 2 * 2] = colour.rgba()
+    pixels = shades.repeat(length_px)
+    ticks = QImage(pixels.data, length_px, height_px, QImage.Format.Format_ARGB32_Premultiplied)
+    painter.drawImage(QPointF(left_px, 0), ticks)

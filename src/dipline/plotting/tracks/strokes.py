@@ -14,7 +14,8 @@ from dipline.plotting.tracks.transform import TrackTransform
 
 PROPOSED_DASHES = (7, 5)
 REJECTED_DASHES = (2, 6)
-REFERENCE_DASHES = (12, 3, 2, 3)
+RAILS_PX = 9
+"""How far a rail is from its trace."""
 
 Weight = Literal["bold", "plain", "faint"]
 
@@ -48,8 +49,9 @@ def thick_stroke(painter: QPainter, path: QPainterPath, colour: QColor, half_wid
 
 
 def draw_rails(painter: QPainter, transform: TrackTransform, trace: Floats, seen: arcs.Arcs, colour: QColor) -> None:
-    """Draw a line on each side of a trace, edged in black to stand out on any rock."""
-    for shade, offsets_px in ((QColor("black"), (3.4, 6.2)), (colour, (4.3, 4.8, 5.3))):
+    """Draw a fine line on each side of a trace, well clear of its feature. A dark outer edge shows it on any rock."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for shade, offsets_px in ((colours.SHADOW, [RAILS_PX + 1.4]), (colour, [RAILS_PX, RAILS_PX + 0.5])):
         both_sides_px = np.outer((-1, 1), offsets_px).ravel()
         stroke(painter, transform.parallels(trace, seen, both_sides_px), shade, weight="faint")
 

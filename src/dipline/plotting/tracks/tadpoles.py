@@ -14,6 +14,7 @@ from dipline.picks import Angles, Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import DipZone
 from dipline.plotting import colours
+from dipline.plotting.paths import path_through
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.painter import Heading, NearViewCache, ScaleMark, TrackPainter, TrackStyle
 from dipline.plotting.tracks.picks import class_numbers
@@ -47,7 +48,7 @@ class Tadpoles:
     def of(cls, picks: Picks, classes: Sequence[PickClass], angles: Angles) -> Self:
         dip_deg, azimuth_deg = picks.angles(angles)
         azimuth = np.radians(azimuth_deg, dtype=np.float32)
-        proposed = picks.status == Status.PROPOSED
+        proposed = picks.status == Status.PROPOSED.value
         numbers = class_numbers(picks.class_name.tolist(), classes)
         return cls(picks.id, picks.depth_m, dip_deg, np.sin(azimuth), np.cos(azimuth), proposed, numbers)
 
@@ -122,9 +123,11 @@ class TadpolePainter(TrackPainter):
         strong = QColor(scale.style.colours.grid).darker(115 if scale.style.on_paper else 100)
         weak = colours.translucent(strong, 90)
         dips_deg = np.arange(0.0, 91, 10)
-        for dip_deg, x_px in zip(dips_deg.tolist(), scale.x_of(dips_deg).tolist(), strict=True):
-            painter.setPen(QPen(strong if dip_deg in _LABELLED_DIPS_DEG else weak, scale.style.line_px))
-            painter.drawLine(QLineF(x_px, 0, x_px, scale.transform.height_px))
+        labelled = dips_deg % 30 == 0
+        for colour, chosen in ((strong, labelled), (weak, ~labelled)):
+            painter.setPen(QPen(colour, scale.style.line_px))
+            places_px = scale.x_of(dips_deg[chosen]).tolist()
+            painter.drawLines([QLineF(x_px, 0, x_px, scale.transform.height_px) for x_px in places_px])
 
     def removed_zones(self, well: WellSnapshot) -> Sequence[DipZone]:
         return well.interpretation.zones if self.remove_dip and well.shows_true_dips else ()
@@ -136,6 +139,11 @@ class TadpolePainter(TrackPainter):
         top_m, bottom_m = transform.top_m - reach_m, transform.bottom_m + reach_m
         near = self._near.get(well, top_m, bottom_m, lambda picks: self._tadpoles_of(picks, well))
         return near.between(top_m, bottom_m)
+
+    def reference_in_view(self, well: WellSnapshot, reference: Picks, scale: DipScale) -> Tadpoles:
+        """Those of a reference, by depth and on the well's `image`, that have the kind of dip which the track shows."""
+        first, stop = reference.depth_m.searchsorted((scale.transform.top_m, scale.transform.bottom_m))
+        return self._tadpoles_of(reference[first:stop], well).tadpoles
 
     def _tadpoles_of(self, picks: Picks, well: WellSnapshot) -> TadpolesInView:
         if zones := self.removed_zones(well):
@@ -172,6 +180,23 @@ def draw_tadpoles(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, classe
             for x_px, y_px in heads[of_class & chosen].tolist():
                 painter.drawEllipse(QPointF(x_px, y_px), radius_px, radius_px)
     painter.setBrush(Qt.BrushStyle.NoBrush)
+
+
+def draw_reference_tadpoles(painter: QPainter, scale: DipScale, tadpoles: Tadpoles) -> None:
+    """Draw a reference's tadpoles as open diamonds, large enough to frame the head of a pick that agrees."""
+    colour = scale.style.colours.line(colours.REFERENCE.name())
+    if len(tadpoles) > _MOST_SMOOTH and painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        _stamp(painter, scale, tadpoles, np.full(len(tadpoles), colour.rgba()))
+        return
+    heads = scale.heads_px(tadpoles)[:, None]
+    radius_px = 1.9 * scale.style.tadpole_head_px
+    corners = heads + radius_px * np.array([(0, -1), (1, 0), (0, 1), (-1, 0), (0, -1)])
+    directions = np.column_stack([tadpoles.east, -tadpoles.north])[:, None]
+    edge_px = radius_px / np.abs(directions).sum(2, keepdims=True)
+    points = np.concatenate([corners, heads + edge_px * directions, heads + 1.2 * scale.tail_px * directions], axis=1)
+    joins_next = np.array([True, True, True, True, False, True, False])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.strokePath(path_through(points[..., 0], points[..., 1], joins_next), QPen(colour, scale.style.line_px))
 
 
 def draw_selected_tadpoles(painter: QPainter, scale: DipScale, selected: Tadpoles) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -89,7 +90,10 @@ class TrackTransform:
     def parallels(self, trace: Floats, seen: arcs.Arcs, offsets_px: Floats) -> QPainterPath:
         """Lines that keep these distances from one trace, measured across it."""
         x_px, y_px, joins_next = self._points(trace[None], [seen], 90)
-        heading = np.arctan2(np.gradient(y_px[0]), np.gradient(x_px))
+        _, _, quarter_turn_on = _samples(self.seam_deg + 90, 90)
+        # A sinusoid's slope is its own height a quarter of a turn further on.
+        down_px_per_radian = trace[1:] @ quarter_turn_on[1:] / self.m_per_px
+        heading = np.arctan2(down_px_per_radian, self.width_px / (2 * np.pi))
         across_px = offsets_px[:, None]
         return path_through(x_px - across_px * np.sin(heading), y_px + across_px * np.cos(heading), joins_next)
 
@@ -104,15 +108,22 @@ class TrackTransform:
 
     def _points(self, traces: Floats, seen: Sequence[arcs.Arcs], segments: int) -> tuple[Floats, Floats, Bools]:
         """x as [points], and y and whether each point joins the next as [traces, points]."""
-        share = np.arange(segments + 1) / segments
-        azimuth_deg = self.seam_deg + 360 * share
-        y_px = self.ys_of(traces @ basis(azimuth_deg))
+        share, azimuth_deg, round_the_hole = _samples(self.seam_deg, segments)
+        y_px = self.ys_of(traces @ round_the_hole)
         joins_next = np.ones(y_px.shape, bool)
         for row, seen_arcs in enumerate(seen):
             if seen_arcs:
                 joins_next[row] = arcs.covers(seen_arcs, azimuth_deg + 180 / segments)
         joins_next[:, -1] = False
         return share * self.width_px, y_px, joins_next
+
+
+@lru_cache(maxsize=32)
+def _samples(seam_deg: float, segments: int) -> tuple[Floats, Floats, Floats]:
+    """Even places across a track: their shares of its width, their azimuths, and the `basis` of those."""
+    share = np.arange(segments + 1) / segments
+    azimuth_deg = seam_deg + 360 * share
+    return share, azimuth_deg, basis(azimuth_deg)
 
 
 def quarter_names(geometry: LogGeometry) -> tuple[str, ...]:

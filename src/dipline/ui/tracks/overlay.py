@@ -1,55 +1,107 @@
 """What the window's switches, selection and live score put over the image."""
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 from dipline.evaluation.comparison import Comparison
 from dipline.evaluation.live import Outcome
+from dipline.geometry.arrays import Ints
 from dipline.picks import Status
 from dipline.picks.placing import traces_of
 from dipline.plotting.colours import OUTCOME_COLOURS
 from dipline.plotting.tracks.outcomes import draw_outcome_signs
-from dipline.plotting.tracks.picks import REFERENCE_TRACE, REJECTED_TRACE, SELECTED_TRACE, TracePen
+from dipline.plotting.tracks.picks import (
+    REFERENCE_TRACE,
+    REJECTED_TRACE,
+    SELECTED_TRACE,
+    TraceGroup,
+    draw_traces,
+    groups_by_class,
+    rows_in_view,
+)
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.view_model import WellViewModel
 
 
-def draw_picks(painter: QPainter, view_model: WellViewModel, transform: TrackTransform, only_by_hand: bool) -> None:
-    """Draw the reference, then the rejected, standing and selected picks. `only_by_hand` is for blind intervals."""
-    session = view_model.session
-    wanted = session.rows.unaided & session.standing if only_by_hand else view_model.drawn
-    rows = np.flatnonzero(wanted & transform.shows(session.traces))
-    reference_rows = np.empty(0, np.intp)
-    if view_model.display.reference and not only_by_hand:
-        reference_rows = np.flatnonzero(transform.shows(session.reference_traces))
-    pen = TracePen(painter, transform, len(rows) + len(reference_rows))
-    pen.draw(session.reference_rows, session.reference_traces, reference_rows, REFERENCE_TRACE)
-    if view_model.display.rejected and not only_by_hand:
-        _draw_abandoned_predictions(pen, view_model, transform)
-    rejected = session.rows.status[rows] == Status.REJECTED
-    pen.draw(session.rows, session.traces, rows[rejected], REJECTED_TRACE)
-    pen.draw_by_class(view_model.snapshot(), rows[~rejected])
-    if len(session.selected) > 1:
-        pen.draw(session.rows, session.traces, rows[session.selected_rows[rows]], SELECTED_TRACE)
+class TraceLayer:
+    """The traces over one column's image.
+
+    In a wrapped log it keeps their picture, since an edit or a move of the mouse leaves most columns as they were.
+    """
+
+    def __init__(self, view_model: WellViewModel, only_by_hand: bool) -> None:
+        """`only_by_hand` is for blind intervals."""
+        self._view_model, self._only_by_hand = view_model, only_by_hand
+        self._picture = QImage()
+        self._picture_key: object = None
+
+    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
+        groups = _trace_groups(self._view_model, transform, self._only_by_hand)
+        columns, pixel_ratio = self._view_model.viewport.columns, painter.device().devicePixelRatioF()
+        if columns == 1 or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            draw_traces(painter, transform, groups, columns)
+            return
+        key = transform, pixel_ratio, columns, [(group.traces.tobytes(), group.arcs, group.style) for group in groups]
+        if key != self._picture_key:
+            size = (transform.rect.size() * pixel_ratio).toSize()
+            self._picture, self._picture_key = QImage(size, QImage.Format.Format_ARGB32_Premultiplied), key
+            self._picture.setDevicePixelRatio(pixel_ratio)
+            self._picture.fill(0)
+            with QPainter(self._picture) as on_picture:
+                draw_traces(on_picture, transform, groups, columns)
+        painter.drawImage(0, 0, self._picture)
 
 
 def draw_outcomes(painter: QPainter, view_model: WellViewModel, transform: TrackTransform) -> None:
     """Draw the live score's hits, false picks and misses in the margin."""
     if (live := view_model.score.live) is not None:
-        depths_m = {outcome: live.planes_of(outcome).depth_m for outcome in OUTCOME_COLOURS}
-        draw_outcome_signs(painter, transform, depths_m)
+        draw_outcome_signs(painter, transform, {outcome: live.depths_of(outcome) for outcome in OUTCOME_COLOURS})
 
 
-def _draw_abandoned_predictions(pen: TracePen, view_model: WellViewModel, transform: TrackTransform) -> None:
-    """Draw as rejected each prediction whose pick was dragged out of tolerance, since the score counts it as false."""
-    live, session = view_model.score.live, view_model.session
-    if live is None or live.scored.comparison is Comparison.ME_REFERENCE:
-        return
-    false_ids = live.planes_of(Outcome.FALSE).id
-    edited_ids = session.rows.id[session.rows.status == Status.EDITED]
-    moved_ids = false_ids[np.isin(false_ids, edited_ids)]
-    if len(moved_ids):
-        current = session.proposals.current
-        predictions = session.on_image(current.where(np.isin(current.id, moved_ids)))
-        traces = traces_of(predictions)
-        pen.draw(predictions, traces, np.flatnonzero(transform.shows(traces)), REJECTED_TRACE)
+def _trace_groups(view_model: WellViewModel, transform: TrackTransform, only_by_hand: bool) -> list[TraceGroup]:
+    """From the bottom up: the reference, then the rejected, standing and selected picks.
+
+    A single selected pick is left out. It is drawn between rails instead, so that its feature can be seen.
+    """
+    session, well = view_model.session, view_model.snapshot()
+    wanted = session.rows.unaided & session.standing if only_by_hand else view_model.drawn
+    rows = rows_in_view(well, transform)
+    rows = rows[wanted[rows]]
+    if len(session.selected) == 1:
+        rows = rows[session.rows.id[rows] != session.selected[0]]
+    groups = []
+    if view_model.display.reference and not only_by_hand and len(session.reference_rows):
+        reference_rows = np.flatnonzero(transform.shows(session.reference_traces))
+        groups.append(TraceGroup.of(session.reference_rows, session.reference_traces, reference_rows, REFERENCE_TRACE))
+    if view_model.display.rejected and not only_by_hand:
+        groups += _abandoned_predictions(view_model, transform)
+    rejected = session.rows.status[rows] == Status.REJECTED.value
+    groups.append(TraceGroup.of(session.rows, session.traces, rows[rejected], REJECTED_TRACE))
+    groups += groups_by_class(well, rows[~rejected])
+    if len(session.selected) > 1:
+        groups.append(TraceGroup.of(session.rows, session.traces, rows[session.selected_rows[rows]], SELECTED_TRACE))
+    return groups
+
+
+def _abandoned_predictions(view_model: WellViewModel, transform: TrackTransform) -> list[TraceGroup]:
+    """Each prediction whose pick was dragged out of tolerance. It is drawn as rejected, since it counts as false."""
+    moved_ids, session = _moved_ids(view_model), view_model.session
+    if not len(moved_ids):
+        return []
+    every = session.proposals.all_predictions
+    predictions = session.on_image(every[every.id.searchsorted(moved_ids)])
+    traces = traces_of(predictions)
+    return [TraceGroup.of(predictions, traces, np.flatnonzero(transform.shows(traces)), REJECTED_TRACE)]
+
+
+def _moved_ids(view_model: WellViewModel) -> Ints:
+    """The ids of the false predictions that have been edited."""
+    score, rows = view_model.score, view_model.session.rows
+    # A score that is still being worked out may be of predictions that have since gone.
+    if score.live is None or not score.settled or score.live.scored.comparison is Comparison.ME_REFERENCE:
+        return rows.id[:0]
+    edited_ids = rows.id[rows.status == Status.EDITED.value]
+    if not len(edited_ids):
+        return edited_ids
+    false_ids = score.live.ids_of(Outcome.FALSE)
+    return false_ids[np.isin(false_ids, edited_ids)]

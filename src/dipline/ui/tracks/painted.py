@@ -16,6 +16,8 @@ class PaintedTrack(TrackWidget, Generic[P]):
     """A subclass says which painter the view's settings call for, and adds what the mouse does."""
 
     _kept_painter: P | None = None
+    _kept_style: TrackStyle | None = None
+    _palette_key = 0
 
     def make_painter(self) -> P:
         raise NotImplementedError
@@ -34,7 +36,10 @@ class PaintedTrack(TrackWidget, Generic[P]):
 
     @property
     def track_style(self) -> TrackStyle:
-        return TrackStyle(ColourScheme.of(self.palette()))
+        palette = self.palette()
+        if self._kept_style is None or palette.cacheKey() != self._palette_key:
+            self._kept_style, self._palette_key = TrackStyle(ColourScheme.of(palette)), palette.cacheKey()
+        return self._kept_style
 
     def heading(self) -> Heading:
         return self.track_painter.heading(self.view_model.snapshot(), self.transform, self.track_style)

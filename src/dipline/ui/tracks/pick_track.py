@@ -121,6 +121,8 @@ class PickTrack(_ToolTrack):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model, "picks")
         self._tool = SelectTool(view_model)
+        self._traces = overlay.TraceLayer(view_model, only_by_hand=False)
+        self._blind_traces = overlay.TraceLayer(view_model, only_by_hand=True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         for signal in (view_model.changed, view_model.score.changed):
             signal.connect(self.redraw)
@@ -170,10 +172,10 @@ class PickTrack(_ToolTrack):
         whole, blind = painter.clipRegion(), QRegion()
         for top_m, bottom_m in self.in_view(self.view_model.session.placed.hidden_m):
             blind += self.band(top_m, bottom_m, 0, transform.width_px).toRect()
-        for region, by_hand in ((whole - blind, False), (blind, True)):
+        for region, layer in ((whole - blind, self._traces), (blind, self._blind_traces)):
             if not region.isEmpty():
                 painter.setClipRegion(region)
-                overlay.draw_picks(painter, self.view_model, transform, only_by_hand=by_hand)
+                layer.draw(painter, transform)
         painter.setClipRegion(whole)
 
     def _draw_current(self, painter: QPainter, transform: TrackTransform) -> None:
@@ -181,7 +183,7 @@ class PickTrack(_ToolTrack):
         if (row := session.current_row) is not None:
             pick, preview = session.rows[row : row + 1], self.tool.preview(transform)
             if view_model.display.tolerance_window:
-                highlights.draw_tolerance(painter, transform, pick, view_model.score.tolerance)
+                highlights.draw_tolerance(painter, transform, pick, view_model.score.tolerance, between_rails=False)
             colour = colours.REJECTED
             if session.standing[row]:
                 colour = QColor(session.pick_class(pick.class_name[0]).colour)
@@ -189,7 +191,6 @@ class PickTrack(_ToolTrack):
                 painter, transform, pick, session.traces[row] if preview is None else preview, colour
             )
         if view_model.spotlight is not None:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw_rails(painter, transform, view_model.spotlight, (), colours.SPOTLIGHT)
 
 

@@ -86,5 +86,5 @@ class WellStrip(TrackWidget):
         bars(rows.depth_m[rows.status == Status.PROPOSED], _TO_DO, colours.TO_DO, in_proportion=True)
         if live is not None:
             for outcome, columns in _DISAGREEMENTS.items():
-                bars(live.planes_of(outcome).depth_m, columns, colours.OUTCOME_COLOURS[outcome], in_proportion=False)
+                bars(live.depths_of(outcome), columns, colours.OUTCOME_COLOURS[outcome], in_proportion=False)
         return QImage(pixels.data, _WIDTH_PX, self.height(), QImage.Format.Format_ARGB32).copy()

@@ -10,6 +10,7 @@ from dipline.plotting.tracks.tadpoles import (
     DipScale,
     TadpolePainter,
     TadpolesInView,
+    draw_reference_tadpoles,
     draw_selected_tadpoles,
     draw_tadpoles,
     north_text,
@@ -28,7 +29,10 @@ class TadpoleTrack(PaintedTrack[TadpolePainter]):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
         self.setFixedWidth(112)
-        self.setToolTip("The head lies at the dip, and the tail points down dip. Proposals are hollow.")
+        self.setToolTip(
+            "The head lies at the dip, and the tail points down dip.\n"
+            "Proposals are hollow, and the reference's are violet diamonds."
+        )
         view_model.changed.connect(self.redraw)
 
     def make_painter(self) -> TadpolePainter:
@@ -55,6 +59,9 @@ class TadpoleTrack(PaintedTrack[TadpolePainter]):
             return
         self.draw_selected_span(painter)
         tadpoles, unknown_m = track_painter.in_view(well, scale)
+        if self.view_model.display.reference and len(self.view_model.session.reference_rows):
+            reference = track_painter.reference_in_view(well, self.view_model.session.reference_rows, scale)
+            draw_reference_tadpoles(painter, scale, reference)
         draw_tadpoles(painter, scale, tadpoles, well.classes)
         if len(selected := self.view_model.session.selected):
             draw_selected_tadpoles(painter, scale, tadpoles[np.flatnonzero(np.isin(tadpoles.id, selected))])
@@ -78,7 +85,8 @@ class TadpoleTrack(PaintedTrack[TadpolePainter]):
 class TadpoleHeader(PaintedHeader):
     def __init__(self, track: TadpoleTrack) -> None:
         super().__init__(track)
-        track.view_model.changed.connect(lambda: self.update())
+        self._drawn_state: object = None
+        track.view_model.changed.connect(self._redraw_if_changed)
 
     def choices(self) -> list[HeaderChoice | None]:
         well, removing = self.view_model.snapshot(), self.view_model.display.remove_dip
@@ -86,3 +94,10 @@ class TadpoleHeader(PaintedHeader):
             return []
         toggle = partial(self.view_model.change_display, remove_dip=not removing)
         return [HeaderChoice("Remove each zone's structural dip", removing, toggle)]
+
+    def _redraw_if_changed(self) -> None:
+        well = self.view_model.snapshot()
+        state = well.shows_true_dips, bool(well.interpretation.zones)
+        if state != self._drawn_state:
+            self._drawn_state = state
+            self.update()
