@@ -11,6 +11,7 @@ from dipline.geometry.arrays import Bools, Floats
 from dipline.picks import Picks, Status
 from dipline.progress import Progress, no_progress
 from dipline.scoring import Metrics, Planes, Tolerance, compute_metrics
+from dipline.scoring.result import count_in_bulk
 from dipline.scoring.thinned import without_thinned
 from dipline.well import PlacedProject, WellImage
 from dipline.well.references import PlacedReference
@@ -82,13 +83,19 @@ class ScoredPicks:
         """The reference table for `dipline.score`, which knows thinned beds by their status."""
         return Picks.join([self.truth.picks, self.thinned.picks])
 
+    @cached_property
+    def accepted_in_bulk(self) -> int | None:
+        """How many picks of the truth were accepted in bulk, or None if their origins are not known."""
+        return count_in_bulk(self.truth.table.origin[self.truth.counted])
+
     def unexcused(self, rule: Tolerance) -> Planes:
         """The candidates that count under a hit rule."""
         return without_thinned(self.candidates.planes, self.truth.planes, self.thinned.planes, rule)
 
     def metrics(self, rule: Tolerance, progress: Progress = no_progress) -> Metrics:
         """The score under a hit rule."""
-        return compute_metrics(self.unexcused(rule), self.truth.planes, rule, self.spans_m, progress)
+        metrics = compute_metrics(self.unexcused(rule), self.truth.planes, rule, self.spans_m, progress)
+        return replace(metrics, accepted_in_bulk=self.accepted_in_bulk)
 
     def within(self, spans_m: Floats) -> "ScoredPicks":
         """The same comparison, over those of its depths that are in `spans_m`."""

@@ -24,6 +24,7 @@ class Metrics:
     """The score under one tolerance. A figure that is undefined is None.
 
     The mean absolute error (MAE) in depth is that of the hits. Angle errors are those of pairs made by depth alone.
+    `accepted_in_bulk` counts the reference's picks that were accepted together, and so not judged one by one.
     """
 
     tolerance: Tolerance
@@ -37,6 +38,7 @@ class Metrics:
     dip_within_3_deg: float | None
     azimuth_within_15_deg: float | None
     by_group: dict[str, "Metrics"]
+    accepted_in_bulk: int | None = None
 
     @classmethod
     def of_counts(cls, tolerance: Tolerance, counts: Counts, chance_f1: float | None = None) -> "Metrics":

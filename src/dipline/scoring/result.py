@@ -1,7 +1,7 @@
 """Scoring one pick table against another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Floats, Ints
 from dipline.option_names import option
-from dipline.picks import Angles, Picks, Status
+from dipline.picks import Angles, Origin, Picks, Status
 from dipline.progress import Progress, no_progress, stage
 from dipline.scoring.chance import extent
 from dipline.scoring.matching import count
@@ -93,8 +93,16 @@ def score(
     for done, rule in enumerate(rules):
         counted = without_thinned(candidates, references, thinned, rule)
         rule_progress = stage(progress, done / len(rules), (done + 1) / len(rules))
-        by_rule.append(compute_metrics(counted, references, rule, scored_m, rule_progress))
+        metrics = compute_metrics(counted, references, rule, scored_m, rule_progress)
+        by_rule.append(replace(metrics, accepted_in_bulk=count_in_bulk(reference.origin)))
     return Score(compared, tuple(by_rule), offsets(candidates, references), notes)
+
+
+def count_in_bulk(origins: Ints) -> int | None:
+    """How many picks with these origins were accepted in bulk, or None if no origin is known, as in a table."""
+    if (origins == Origin.UNKNOWN.value).all():
+        return None
+    return int(np.count_nonzero(origins == Origin.ACCEPTED_IN_BULK.value))
 
 
 def _other_zero_notes(picks: Picks, reference: Picks) -> tuple[str, ...]:

@@ -94,7 +94,7 @@ class ScoreRow:
 class ScoreTable:
     """Scores as rows of text. `old_columns` follow the others, and show the score that a row is compared with.
 
-    A table with F1 in it remarks on each score that is no better than chance.
+    A table with F1 in it remarks on each score that is no better than chance, or rests on picks accepted in bulk.
     """
 
     columns: Sequence[ScoreColumn]
@@ -111,8 +111,8 @@ class ScoreTable:
         cells = [column.text(metrics, self.style) for column in self.columns]
         cells += [column.text(old, self.style) for column in self.old_columns]
         remarks = list(remarks)
-        if F1 in self.columns and metrics.no_better_than_chance:
-            remarks.append(NO_BETTER_THAN_CHANCE)
+        if F1 in self.columns:
+            remarks += _remarks_on(metrics)
         self.rows.append(ScoreRow(name, cells, remarks))
 
     def add_with_groups(
@@ -132,8 +132,19 @@ class ScoreTable:
 
 def f1_phrase(metrics: Metrics) -> str:
     """A score within a sentence, such as "F1 0.40, chance 0.45, no better than chance"."""
-    phrase = f"F1 {F1.text(metrics)}, chance {CHANCE.text(metrics)}"
-    return f"{phrase}, {NO_BETTER_THAN_CHANCE}" if metrics.no_better_than_chance else phrase
+    return ", ".join([f"F1 {F1.text(metrics)}", f"chance {CHANCE.text(metrics)}", *_remarks_on(metrics)])
+
+
+def bulk_phrase(count: int) -> str:
+    """Such as "1,200 accepted in bulk"."""
+    return f"{count:,} accepted in bulk" if count else "none accepted in bulk"
+
+
+def _remarks_on(metrics: Metrics) -> list[str]:
+    remarks = [NO_BETTER_THAN_CHANCE] if metrics.no_better_than_chance else []
+    if metrics.accepted_in_bulk:
+        remarks.append(bulk_phrase(metrics.accepted_in_bulk))
+    return remarks
 
 
 def counts_phrase(metrics: Metrics) -> str:

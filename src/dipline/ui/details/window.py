@@ -9,7 +9,7 @@ from dipline.evaluation.comparison import Comparison, what_counts
 from dipline.geometry import intervals
 from dipline.progress import stage
 from dipline.scoring import Metrics
-from dipline.scoring.table import NO_BETTER_THAN_CHANCE
+from dipline.scoring.table import NO_BETTER_THAN_CHANCE, bulk_phrase
 from dipline.ui.details.classes import ClassConfusion
 from dipline.ui.details.computing import DetailCurves, DetailsRequest, ScoreDetails, compute_curves, compute_details
 from dipline.ui.details.figures import FiguresTable, SignedHistory, warning
@@ -216,6 +216,7 @@ def _cautions(request: DetailsRequest, metrics: Metrics | None) -> list[str]:
     cautions, agreement = [], request.agreement
     if request.scored.comparison is Comparison.ASSISTED:
         cautions.append("An accepted proposal matches by construction, so this score flatters the model.")
+        cautions.append(f"{bulk_phrase(request.scored.accepted_in_bulk or 0).capitalize()}.")
     if request.tolerance.is_below(request.floor_m):
         cautions.append(f"The depth window is below the sensor floor of {request.floor_m * 100:.3g} cm.")
     if agreement is not None and request.tolerance != agreement.tolerance:
