@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,13 +11,14 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints, Objects
 from dipline.image_log import ImageLog
 from dipline.picks import Origin, Picks, Status
+from dipline.picks.placing import traces_of
 from dipline.progress import Progress, no_progress
 from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.suggestions.evidence import IMAGE_COLUMNS, image_evidence, plane_evidence
 from dipline.suggestions.learning import NOT_JUDGED, REJECT, Validation, could_pass, learn
 from dipline.suggestions.likeness import likeness
-from dipline.well import PixelPicks
+from dipline.well.frames import Frames
 
 # These keep a round of learning within a second, however long the well. The nearest to the work in hand are used.
 MOST_VERDICTS = 400
@@ -51,19 +53,27 @@ class ReviewSnapshot:
 
     current: Picks
     above_threshold: Bools
-    predictions: PixelPicks
     picks: Picks
     reviews: tuple[Ints, Ints]
     rows: Picks
     adopted_m: Floats
+    frames: Frames
     logs: Mapping[int, ImageLog]
 
     @classmethod
     def of(cls, session: Session, logs: Mapping[int, ImageLog]) -> "ReviewSnapshot":
         """`logs` are the images that are open, by id."""
         placed, proposals = session.placed, session.proposals
-        offered = proposals.current, proposals.above_threshold, proposals.in_pixels
-        return cls(*offered, placed.picks, proposals.reviews, session.rows, placed.adopted_m, logs)
+        return cls(
+            current=proposals.current,
+            above_threshold=proposals.above_threshold,
+            picks=placed.picks,
+            reviews=proposals.reviews,
+            rows=session.rows,
+            adopted_m=placed.adopted_m,
+            frames=placed.frames,
+            logs=logs,
+        )
 
     def waiting(self) -> Ints:
         """The rows of `current` that are on show and have no verdict."""
@@ -93,7 +103,7 @@ class Suggester:
     """Makes suggestions, and remembers what it has measured on each image."""
 
     def __init__(self) -> None:
-        self._measured: dict[int, tuple[ImageLog, dict[tuple[object, ...], Floats]]] = {}
+        self._measured: WeakKeyDictionary[ImageLog, dict[tuple[object, ...], Floats]] = WeakKeyDictionary()
 
     def suggest(self, snapshot: ReviewSnapshot, focus_m: float, progress: Progress = no_progress) -> Suggestions:
         """Learn from the verdicts so far, and suggest one for each of the waiting proposals nearest `focus_m`."""
@@ -117,45 +127,44 @@ class Suggester:
         }
         return Suggestions(habits.validation, by_id)
 
-    def most_like(
-        self, snapshot: ReviewSnapshot, pick: Picks, in_pixels: PixelPicks, progress: Progress = no_progress
-    ) -> Ints:
-        """The ids of the other waiting proposals, the most like one pick first. The pick is on the first image."""
+    def most_like(self, snapshot: ReviewSnapshot, pick_id: int, progress: Progress = no_progress) -> Ints:
+        """The ids of the other waiting proposals, the most like one pick or proposal first."""
+        pick = Picks.join([table.where(table.id == pick_id) for table in (snapshot.picks, snapshot.current)])[:1]
         waiting = _on_open_images(snapshot, snapshot.waiting())
-        others = snapshot.current.take(waiting[snapshot.current.id[waiting] != pick.id[0]])
-        both = PixelPicks.join([in_pixels, snapshot.predictions.with_ids(others.id)])
-        planes = plane_evidence(Picks.join([pick, others]), _beds(snapshot))
-        evidence = np.column_stack([planes, self._on_image(snapshot, both, progress)])
+        others = snapshot.current.take(waiting[snapshot.current.id[waiting] != pick_id])
+        both = Picks.join([pick, others])
+        evidence = np.column_stack([plane_evidence(both, _beds(snapshot)), self._on_images(snapshot, both, progress)])
         return others.id[np.argsort(-likeness(evidence[1:], evidence[0]), kind="stable")]
 
     def _evidence(self, snapshot: ReviewSnapshot, rows: Ints, progress: Progress) -> Floats:
         """The evidence for some rows of `current`, as they were predicted and never as they were corrected."""
         proposals = snapshot.current.take(rows)
-        in_pixels = snapshot.predictions.with_ids(proposals.id)
         of_class = proposals.class_name[:, None] == np.unique(proposals.class_name)
-        of_network = np.column_stack([proposals.confidence, of_class])
         planes = plane_evidence(proposals, _beds(snapshot))
-        return np.column_stack([of_network, planes, self._on_image(snapshot, in_pixels, progress)])
+        return np.column_stack([proposals.confidence, of_class, planes, self._on_images(snapshot, proposals, progress)])
 
-    def _on_image(self, snapshot: ReviewSnapshot, picks: PixelPicks, progress: Progress) -> Floats:
+    def _on_images(self, snapshot: ReviewSnapshot, picks: Picks, progress: Progress) -> Floats:
+        """What each pick's own image shows along it."""
         evidence = np.zeros((len(picks), len(IMAGE_COLUMNS)))
-        traces = picks.pixel_traces
-        keys = list(zip(*traces.T.tolist(), picks.column_arcs, strict=True))
+        frames = snapshot.frames
         for image_id, log in snapshot.logs.items():
-            measured_on, measured = self._measured.get(image_id, (None, {}))
-            if measured_on is not log:
-                measured = {}
-                self._measured[image_id] = log, measured
-            own = np.flatnonzero(picks.image_id == image_id)
-            new = [row for row in own[np.argsort(picks.row[own])].tolist() if keys[row] not in measured]
-            for start in range(0, len(new), _MEASURED_AT_ONCE):
-                progress(start / len(new))
-                rows = new[start : start + _MEASURED_AT_ONCE]
-                found = image_evidence(log, traces[rows], picks.column_arcs[rows].tolist())
-                measured.update(zip((keys[row] for row in rows), found, strict=True))
-            for row in own.tolist():
-                evidence[row] = measured[keys[row]]
+            rows = np.flatnonzero(picks.image == frames[image_id].label)
+            own = frames.carry(picks.take(rows), frames.first, frames[image_id])
+            evidence[rows] = self._on_image(log, own, progress)
         return evidence
+
+    def _on_image(self, log: ImageLog, picks: Picks, progress: Progress) -> Floats:
+        measured = self._measured.setdefault(log, {})
+        traces = log.geometry.to_pixel_traces(traces_of(picks))
+        seen = [arcs and log.geometry.to_column_arcs(arcs) for arcs in picks.arcs]
+        keys = list(zip(*traces.T.tolist(), seen, strict=True))
+        new = [row for row in np.argsort(traces[:, 0]).tolist() if keys[row] not in measured]
+        for start in range(0, len(new), _MEASURED_AT_ONCE):
+            progress(start / len(new))
+            rows = new[start : start + _MEASURED_AT_ONCE]
+            found = image_evidence(log, traces[rows], [seen[row] for row in rows])
+            measured.update(zip((keys[row] for row in rows), found, strict=True))
+        return np.reshape([measured[key] for key in keys], (-1, len(IMAGE_COLUMNS)))
 
 
 def take_suggestion(review: Review, proposal: Picks, suggestion: Suggestion) -> None:
@@ -184,9 +193,8 @@ def _examples(snapshot: ReviewSnapshot, focus_m: float) -> tuple[Ints, Objects]:
 
 def _on_open_images(snapshot: ReviewSnapshot, rows: Ints) -> Ints:
     """Those rows of `current` whose image is there to be looked at."""
-    predictions = snapshot.predictions
-    image_ids = predictions.image_id[predictions.id.searchsorted(snapshot.current.id[rows])]
-    return rows[np.isin(image_ids, list(snapshot.logs))]
+    labels = [snapshot.frames[image_id].label for image_id in snapshot.logs]
+    return rows[np.isin(snapshot.current.image[rows], labels)]
 
 
 def _beds(snapshot: ReviewSnapshot) -> Picks:

@@ -51,7 +51,7 @@ def image_evidence(log: ImageLog, pixel_traces: Floats, column_arcs: Sequence[ar
         top_row, bottom_row = (centre_rows - reach_rows).min(), (centre_rows + reach_rows).max()
         excerpt = read_excerpt(log, Brightness.of(log), top_row, bottom_row)
         if len(excerpt.values):
-            evidence[rows] = _measure(excerpt, pixel_traces[rows], unit, [column_arcs[row] for row in rows])
+            evidence[rows] = _measure(excerpt, pixel_traces[rows], unit, [column_arcs[row] for row in rows.tolist()])
     return np.nan_to_num(evidence, posinf=0, neginf=0)
 
 

@@ -20,14 +20,12 @@ class Forest:
 
     A node sends an example to its second child if the value in `column` is over `threshold`.
     `shares` is [trees, nodes, labels], and `seen` is [trees, examples]: which ones each tree was grown from.
-    `importance` says how much each column did to tell the labels apart, and sums to 1 unless none did anything.
     """
 
     column: Ints
     threshold: Floats
     shares: Floats
     seen: Bools
-    importance: Floats
 
     def votes(self, evidence: Floats) -> Floats:
         """[rows, labels]: the share of the forest's vote that each label gets."""
@@ -55,7 +53,6 @@ def grow_forest(evidence: Floats, labels: Ints, progress: Progress = no_progress
     column = np.full(_TREES * nodes, _LEAF)
     threshold = np.zeros(_TREES * nodes)
     shares = np.zeros((_TREES * nodes, label_count))
-    importance = np.zeros(evidence.shape[1])
     seen = random.random((_TREES, len(labels))).argsort(1) < _SHARE_SEEN * len(labels)
     # Each entry is one example in one tree. `place` numbers its node through the whole forest.
     tree, example = np.nonzero(seen)
@@ -75,13 +72,11 @@ def grow_forest(evidence: Floats, labels: Ints, progress: Progress = no_progress
         best_column, best_threshold, gain = _best_splits(evidence[example], labels[example], counts[mixed], random)
         column[places] = np.where(gain > 0, best_column, _LEAF)
         threshold[places] = best_threshold
-        np.add.at(importance, best_column, gain)
         goes_on = column[place] != _LEAF
         place, example = place[goes_on], example[goes_on]
         place = place + place % nodes + 1 + (evidence[example, column[place]] > threshold[place])
-    importance /= importance.sum() or 1
     shape = _TREES, nodes
-    return Forest(column.reshape(shape), threshold.reshape(shape), shares.reshape(*shape, -1), seen, importance)
+    return Forest(column.reshape(shape), threshold.reshape(shape), shares.reshape(*shape, -1), seen)
 
 
 def _best_splits(
