@@ -8,7 +8,7 @@ from session.striped import DEPTHS_M, IS_DARK, propose, striped_log
 from dipline.picks.classes import PickClass
 from dipline.session import blind
 from dipline.session.review import Review
-from dipline.session.suggestions import ReviewSnapshot, Suggester, take_suggestion
+from dipline.session.suggestions import ReviewSnapshot, Suggester
 from dipline.suggestions.evidence import IMAGE_COLUMNS, image_evidence
 
 VEIN = PickClass("vein", "fracture", "#ffffff")
@@ -66,21 +66,6 @@ def test_a_reopened_project_gives_the_same_suggestions_and_undo_takes_them_away(
         session.undo()
     assert suggested(session, log) == {}
     session.document.close()
-
-
-def test_taking_a_suggestion_is_one_step_of_undo(session, log):
-    propose(session)
-    judge(session)
-    by_id = suggested(session, log)
-    for row in (JUDGED + IS_DARK[JUDGED:].argmax(), JUDGED + IS_DARK[JUDGED:].argmin()):
-        session.select([session.rows.id[row]])
-        take_suggestion(Review(session), session.selection, by_id[session.rows.id[row]])
-        taken = session.rows[row]
-        assert (taken.status.label, taken.class_name) == (
-            ("rejected", "bedding") if IS_DARK[row] else ("edited", "vein")
-        )
-        session.undo()
-        assert session.rows[row].status.label == "proposed"
 
 
 def test_a_blind_interval_gets_no_suggestion_and_no_likeness(session, log):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PySide6.QtCore import QPoint
 from ui.driver import choosing, click, clicking, enter, filling, retype
@@ -17,8 +19,15 @@ def signing(depth_cm, note=""):
     return answer
 
 
+def unfolded(app):
+    panel = app.well_view.score_panel
+    if not panel.dials.isVisible():
+        click(panel, "Tolerance")
+    return panel
+
+
 def set_window(app, text):
-    retype(app.well_view.score_panel.dials.window_field, text)
+    retype(unfolded(app).dials.window_field, text)
     app.keys("Return")
 
 
@@ -36,6 +45,10 @@ def move_first_pick(app, down_m):
 def test_the_dial_rescores_and_the_depth_rules_always_show(picked):
     move_first_pick(picked, 0.04)
     panel = picked.well_view.score_panel
+    assert panel.headline.text().startswith("5 cm, 3°, 15°: F1 1.00")
+    assert re.match("3 cm: F1 0.00, .* 5 cm: F1 1.00", panel.depth_rules.text())
+    assert panel.height() < 0.2 * picked.well_view.height()
+    unfolded(picked)
     assert [[cell.text() for cell in line][:4:3] for line in panel.figures] == [
         ["5 cm, 3°, 15°", "1.00"],
         ["3 cm", "0.00"],
@@ -89,7 +102,7 @@ def test_a_window_under_the_floor_is_labelled_and_cannot_be_signed(picked):
 def test_signing_locks_the_dials_and_an_amendment_shows_both_scores_for_good(picked, log, tmp_path):
     picked.menu("sign", signing(3))
     assert not picked.session.agreement.entries[0].scores_seen
-    assert not picked.well_view.score_panel.dials.isEnabled()
+    assert not unfolded(picked).dials.isEnabled()
     move_first_pick(picked, 0.04)
     picked.keys("Ctrl+Shift+A")
     picked.keys("R", answers=[clicking("Accept them")])

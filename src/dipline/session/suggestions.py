@@ -13,7 +13,6 @@ from dipline.image_log import ImageLog
 from dipline.picks import Origin, Picks, Status
 from dipline.picks.placing import traces_of
 from dipline.progress import Progress, no_progress
-from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.suggestions.evidence import IMAGE_COLUMNS, image_evidence, plane_evidence
 from dipline.suggestions.learning import NOT_JUDGED, REJECT, Validation, could_pass, learn
@@ -165,16 +164,6 @@ class Suggester:
             found = image_evidence(log, traces[rows], [seen[row] for row in rows])
             measured.update(zip((keys[row] for row in rows), found, strict=True))
         return np.reshape([measured[key] for key in keys], (-1, len(IMAGE_COLUMNS)))
-
-
-def take_suggestion(review: Review, proposal: Picks, suggestion: Suggestion) -> None:
-    """Give the selected proposal the suggested verdict, as one step of undo."""
-    if suggestion.class_name is None:
-        review.judge("reject", proposal)
-    elif suggestion.class_name == proposal.class_name[0]:
-        review.judge("accept", proposal)
-    else:
-        review.reclassify(review.session.pick_class(suggestion.class_name))
 
 
 def _examples(snapshot: ReviewSnapshot, focus_m: float) -> tuple[Ints, Objects]:

@@ -2,15 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar
 
 from dipline.ui.tasks import Tasks
-from dipline.ui.widgets import button, label, tooltip
+from dipline.ui.widgets import OneLine, button, label, tooltip
 from dipline.ui.wording import for_window
 
 if TYPE_CHECKING:
     from dipline.ui.well_view import WellView
+
+_READING_MS_PER_LETTER = 70
 
 
 class StatusBar(QStatusBar):
@@ -18,13 +21,22 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._tasks = tasks
         self._well_view: WellView | None = None
-        self.message, self.pointer, self.task, self.reviewed, self.device, self.saved = (label() for _ in range(6))
-        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.message = OneLine()
+        self.pointer, self.task, self.reviewed, self.device, self.saved = (label() for _ in range(5))
+        self.whole_message = label(wrap=True)
+        """Lies over the foot of the window for a while, when a message is too long for the bar."""
+        self.whole_message.setAutoFillBackground(True)
+        self.whole_message.setBackgroundRole(QPalette.ColorRole.ToolTipBase)
+        self.whole_message.setForegroundRole(QPalette.ColorRole.ToolTipText)
+        self.whole_message.setContentsMargins(8, 4, 8, 4)
+        self.whole_message.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._reading = QTimer(self, singleShot=True)
+        self._reading.timeout.connect(self.whole_message.hide)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedSize(110, 12)
         self.cancel = button("Cancel", self._cancel)
         self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
-        self.saved.setMinimumWidth(self.fontMetrics().horizontalAdvance("saving…") + 16)
+        _fix_size(self.saved, "NOT SAVED")
         self.setSizeGripEnabled(False)
         self.setMinimumHeight(self.cancel.height() + 6)
         self.addWidget(self.message, 1)
@@ -37,7 +49,8 @@ class StatusBar(QStatusBar):
 
     def follow(self, well_view: "WellView | None") -> None:
         self._well_view = well_view
-        for part in (self.message, self.pointer, self.reviewed, self.device, self.saved):
+        self.say("")
+        for part in (self.pointer, self.reviewed, self.device, self.saved):
             part.clear()
         if well_view is not None:
             well_view.view_model.message.connect(self.say)
@@ -50,9 +63,21 @@ class StatusBar(QStatusBar):
             self._show_review()
 
     def say(self, text: str) -> None:
-        text = for_window(text)
-        self.message.setText(text)
-        self.message.setToolTip(tooltip(text))
+        self.message.setText(for_window(text))
+        if self.isVisible() and self.message.is_cut_short:
+            self._show_whole_message()
+        else:
+            self.whole_message.hide()
+
+    def _show_whole_message(self) -> None:
+        whole, text = self.whole_message, self.message.text()
+        whole.setParent(self.window())
+        whole.setText(text)
+        width_px = max(self.message.width(), self.width() // 2)
+        height_px = max(whole.heightForWidth(width_px), self.height())
+        whole.setGeometry(0, self.window().height() - height_px, width_px, height_px)
+        whole.show()
+        self._reading.start(_READING_MS_PER_LETTER * len(text))
 
     def _show_review(self) -> None:
         if self._well_view is None:
@@ -61,6 +86,8 @@ class StatusBar(QStatusBar):
         judged = int(session.proposals.has_verdict.sum())
         total = judged + len(session.rows) - len(session.interpretation.picks)
         self.reviewed.setText(f"{judged:,} of {total:,} reviewed" if total else "")
+        # With a fixed size, a new count does not make the window lay itself out again.
+        _fix_size(self.reviewed, f"{total:,} of {total:,} reviewed" if total else "")
         self.device.setText(model.device if model else "")
         self.device.setToolTip(tooltip(" ".join([f"{model.name} {model.version}.", *model.notes])) if model else "")
         self._show_saving()
@@ -89,3 +116,8 @@ class StatusBar(QStatusBar):
         if shown := self._tasks.shown:
             shown[-1].cancel()
         self._show_tasks()
+
+
+def _fix_size(part: QLabel, widest_text: str) -> None:
+    metrics = part.fontMetrics()
+    part.setFixedSize(metrics.horizontalAdvance(widest_text) + 16, metrics.height())

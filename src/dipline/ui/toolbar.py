@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSlider, QToolBar
 
 from dipline.image_log.colour_maps import COLOUR_MAPS
 from dipline.picker import KEEP_FROM
 from dipline.plotting.depth_scale import SCALES
+from dipline.session.session import Change
+from dipline.ui.icons import icon
 from dipline.ui.model_run import ModelRun
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import DropDown, button, label
@@ -25,18 +27,23 @@ class Toolbar(QToolBar):
         self._model_run = model_run
         self._actions = actions
         self.setObjectName("toolbar")
+        self._iconed: list[str] = []
+        self._shows_stop = False
         self.setMovable(False)
+        self.setIconSize(QSize(18, 18))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)
         if (layout := self.layout()) is not None:
             layout.setSpacing(4)
-        self._add(open="Open")
+        self._add(open="", undo="", redo="")
+        self.addSeparator()
         self._add(pick="Pick")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.slider.setRange(round(100 * KEEP_FROM), _MOST_CONFIDENT_PERCENT)
         self.slider.setFixedWidth(110)
         self.slider.setToolTip("Show proposals from this confidence up. The score stays at the run's threshold.")
-        self.slider.valueChanged.connect(lambda percent: view_model.session.show_from(percent / 100))
+        self.slider.valueChanged.connect(self._show_from)
         self._confidence = label()
         self.addWidget(self.slider)
         self.addWidget(self._confidence)
@@ -54,31 +61,58 @@ class Toolbar(QToolBar):
         for widget in (self.normalisation, self.colour_map, self.scale):
             self.addWidget(widget)
         self.addSeparator()
-        self._add(export="Export", keys="Keys")
+        self._add(export="", keys="")
         adjust = button("Adjust…", actions["adjust_reference"].trigger)
         self._reference_parts = [
             self.addSeparator(),
             *map(self.addWidget, (label("Reference"), self.reference, adjust)),
         ]
-        for signal in (view_model.changed, view_model.display_changed, model_run.changed):
+        view_model.changed.connect(self._follow)
+        for signal in (view_model.display_changed, model_run.changed):
             signal.connect(self._refresh)
         view_model.viewport.changed.connect(self._show_scale)
         self._refresh()
         self._show_scale()
+        self._draw_icons()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._draw_icons()
 
     def _add(self, **texts: str) -> None:
+        """Add actions by name, each with the icon of that name. One with no text shows only its icon."""
         for name, text in texts.items():
             action = self._actions[name]
             action.setIconText(text)
             action.setToolTip(f"{action.text().rstrip('…')} ({action.shortcut().toString()})")
+            action.setIconVisibleInMenu(False)
+            action.setPriority(QAction.Priority.NormalPriority if text else QAction.Priority.LowPriority)
             self.addAction(action)
+            self._iconed.append(name)
+
+    def _draw_icons(self) -> None:
+        colour = self.palette().buttonText().color().name()
+        for name in self._iconed:
+            self._actions[name].setIcon(icon("stop" if name == "pick" and self._shows_stop else name, colour))
+
+    def _follow(self, change: Change) -> None:
+        if Change.SETUP in change or self.slider.value() != round(100 * self._view_model.session.shown_from):
+            self._refresh()
+
+    def _show_from(self, percent: int) -> None:
+        self._view_model.session.show_from(percent / 100)
+        self._refresh()
 
     def _set_colour_map(self, name: str) -> None:
         self._view_model.change_style("clean", "picks", colour_map=name)
 
     def _refresh(self) -> None:
         view_model, session = self._view_model, self._view_model.session
-        self._actions["pick"].setIconText("■ Stop" if self._model_run.running else "▶ Pick")
+        if self._shows_stop != self._model_run.running:
+            self._shows_stop = self._model_run.running
+            self._actions["pick"].setIconText("Stop" if self._shows_stop else "Pick")
+            self._draw_icons()
         self.slider.blockSignals(True)
         self.slider.setValue(round(100 * session.shown_from))
         self.slider.blockSignals(False)

@@ -15,6 +15,7 @@ from dipline.session.session import Change, Session
 from dipline.session.ungrouped import UngroupedClasses
 from dipline.ui.builtin import own_panels, own_tracks
 from dipline.ui.image_loader import ImageLoader
+from dipline.ui.live_suggestions import SuggestionKeeper
 from dipline.ui.log_reading import LogReading
 from dipline.ui.model_run import ModelRun
 from dipline.ui.panels.pick_table import PickPanel
@@ -30,8 +31,6 @@ from dipline.ui.widgets import button, label, menu_text, row
 from dipline.ui.wording import for_open_log
 from dipline.ui.workspace import PluginWorkspace
 
-_PANEL_WIDTH_PX = 370
-
 
 class WellView(QMainWindow):
     """`run` runs an action of `dipline.ui.actions` by its name."""
@@ -45,7 +44,8 @@ class WellView(QMainWindow):
         self.reading = LogReading(self, view_model, self.loader, self.notice, run)
         self.tracks = TrackArea(view_model)
         self.score_panel = ScorePanel(view_model, lambda: run("sign"), lambda: run("score_details"))
-        self.pick_panel = PickPanel(view_model)
+        self.suggestions = SuggestionKeeper(view_model)
+        self.pick_panel = PickPanel(view_model, self.suggestions)
         self.docks: dict[str, QDockWidget] = {}
         self.workspaces: list[PluginWorkspace] = []
         """One for each track and panel plugin that has started."""
@@ -60,6 +60,7 @@ class WellView(QMainWindow):
             typed.connect(self.take_keys)
         self.tracks.picks.installEventFilter(self)
         self.loader.loaded.connect(self._on_images)
+        self.loader.loaded.connect(self.suggestions.learn_soon)
         view_model.saving_changed.connect(self._on_saving)
         view_model.changed.connect(self._on_change)
         view_model.score.refresh()
@@ -159,11 +160,11 @@ class WellView(QMainWindow):
         tabbed = list(self.docks.values())[1:]
         for first, second in pairwise(tabbed):
             self.tabifyDockWidget(first, second)
-        for dock in tabbed:
-            dock.setTitleBarWidget(QWidget())  # its tab names it
+        for dock in self.docks.values():
+            dock.setTitleBarWidget(QWidget())  # its tab names it, or the comparison that it shows
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.docks["Picks"].raise_()
-        self.resizeDocks([self.docks["Picks"]], [_PANEL_WIDTH_PX], Qt.Orientation.Horizontal)
+        self.resizeDocks([self.docks["Picks"]], [self.pick_panel.sizeHint().width()], Qt.Orientation.Horizontal)
         self.resizeDocks([self.docks["Agreement"], self.docks["Picks"]], [1, 10_000], Qt.Orientation.Vertical)
         if (layout := settings().value("layout")) is not None:
             self.restoreState(layout)

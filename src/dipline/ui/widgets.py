@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap, QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPalette, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMessageBox,
     QPushButton,
+    QSizePolicy,
     QWidget,
 )
 
@@ -34,6 +35,50 @@ def label(text: str = "", *, wrap: bool = False, quiet: bool = False, bold: bool
         font.setPointSizeF(font.pointSizeF() * size)
         made.setFont(font)
     return made
+
+
+class OneLine(QWidget):
+    """A line of text that changes often. Unlike a QLabel, it never makes the window lay itself out again.
+
+    What does not fit ends in an ellipsis, and the tooltip has all of it.
+    """
+
+    def __init__(self, *, quiet: bool = False, bold: bool = False) -> None:
+        super().__init__()
+        self._text = ""
+        if quiet:
+            self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        if bold:
+            font = self.font()
+            font.setBold(True)
+            self.setFont(font)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self.fontMetrics().horizontalAdvance(self._text) > self.contentsRect().width()
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tooltip(self._text))
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.contentsRect()
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, box.width())
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
 def tooltip(text: str) -> str:

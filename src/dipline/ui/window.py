@@ -156,6 +156,7 @@ class MainWindow(QMainWindow):
         settings().setValue("layout", well_view.saveState())
         self._remove_plugin_actions()
         well_view.close_plugins()
+        well_view.suggestions.stop()
         self.well_view = None
         self.status.follow(None)
         well_view.view_model.close()

@@ -18,4 +18,6 @@ MENU: Menu = [
     on_well("escape", "Put down the tool, or select nothing", "Esc", edit.escape),
     None,
     on_well("delete", "Delete", "Del", edit.delete),
+    None,
+    on_well("columns", "Columns of the pick table…", "", edit.choose_columns),
 ]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from dipline.ui.actions.action import Menu, on_model, on_well, repeating
-from dipline.ui.commands import by_exception, review
+from dipline.ui.commands import by_exception, review, suggestions
 
 MENU: Menu = [
     on_well("accept", "Accept, and go to the next", "A", partial(review.judge, verdict="accept")),
@@ -20,8 +20,15 @@ MENU: Menu = [
         "Least certain first",
         "L",
         review.toggle_order,
-        lambda model: model.review.order != "depth",
+        lambda model: model.review.order == "least certain",
     ),
+    None,
+    on_well("take_suggestion", "Take the suggestion, and go to the next", "Y", suggestions.take),
+    on_well(
+        "doubt_order", "Least sure suggestion first", "Shift+L", suggestions.toggle_doubt_order, suggestions.is_by_doubt
+    ),
+    on_well("more_like_this", "More like this one", "M", suggestions.toggle_more_like_this, suggestions.is_by_likeness),
+    None,
     on_well("thin", "Thin out bedding…", "Ctrl+T", review.thin_bedding),
     None,
     on_well("reviewed", "Mark the range or view reviewed", "R", partial(review.mark_interval, state="reviewed")),

@@ -80,3 +80,11 @@ def select_range(well_view: WellView) -> None:
     fields = form.length_field("From", round(top_m, 3), unit), form.length_field("To", round(bottom_m, 3), unit)
     if span_m := form.run("Select", lambda: sorted(parse_length_m(field.text(), unit) for field in fields)):
         session.select_span(*span_m)
+
+
+def choose_columns(well_view: WellView) -> None:
+    """Show the pick table, and over it the menu of its columns."""
+    well_view.docks["Picks"].show()
+    well_view.docks["Picks"].raise_()
+    grid = well_view.pick_panel.grid
+    grid.columns_menu().popup(grid.mapToGlobal(grid.rect().topLeft()))

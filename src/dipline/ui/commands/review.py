@@ -49,7 +49,7 @@ def step(view_model: WellViewModel, by: Literal[1, -1]) -> None:
 
 def toggle_order(view_model: WellViewModel) -> None:
     review = view_model.review
-    review.order = "least certain" if review.order == "depth" else "depth"
+    review.order = "depth" if review.order == "least certain" else "least certain"
     view_model.session.select()
     review.to_next_proposal(view_model.viewport.top_m)
     view_model.centre_selection()

@@ -42,16 +42,24 @@ class Form(QDialog):
         self._attempt = lambda: results.append(attempt())
         self.rows.addRow(self.problem)
         self.rows.addRow(dialog_buttons(self, accept_text))
-        # A form does not by itself make room for labels that wrap.
-        width_px = max(self.minimumWidth(), self.sizeHint().width())
-        self.setMinimumSize(width_px, max(self.rows.heightForWidth(width_px), self.rows.minimumSize().height()))
+        self.setMinimumWidth(max(self.minimumWidth(), self.sizeHint().width()))
+        self._make_room()
         return results[0] if accepted(self) else None
+
+    def show_problem(self, text: str) -> None:
+        self.problem.setText(for_window(text))
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """A form does not by itself make room for labels that wrap."""
+        self.rows.invalidate()
+        self.setMinimumHeight(max(self.rows.heightForWidth(self.minimumWidth()), self.rows.minimumSize().height()))
 
     def accept(self) -> None:
         try:
             self._attempt()
         except DiplineError as error:
-            self.problem.setText(for_window(str(error)))
+            self.show_problem(str(error))
         else:
             super().accept()
 

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.geometry.orientation import north_name
 from dipline.picks import Origin, Picks, WallFeature
+from dipline.session.session import Change
+from dipline.session.typed_values import LONGEST_NOTE, read_aperture_mm, read_quality
 from dipline.ui.view_model import WellViewModel
-from dipline.ui.widgets import DropDown, label, row, tooltip
+from dipline.ui.widgets import DropDown, OneLine, label, row
 
-_LONGEST_NOTE = 2000
 _ORIGIN_TEXTS = {
     Origin.PREDICTED: "Proposed by the model",
     Origin.ACCEPTED_SINGLY: "Proposed, then accepted singly",
@@ -37,17 +38,15 @@ class Inspector(QWidget):
         self._session = view_model.session
         self._ids: Ints = np.empty(0, np.int64)
         self._feature: WallFeature | None = None
-        self.summary = label()
-        self.origin = label(quiet=True)
-        for line in (self.summary, self.origin):
-            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.summary = OneLine()
+        self.origin = OneLine(quiet=True)
         self.pick_class = DropDown(
             chosen=lambda name: view_model.review.reclassify(view_model.session.pick_class(name))
         ).narrow(8)
-        self.aperture = self._field("aperture_mm", lambda text: _number(text, "An aperture in mm", 10_000), "mm")
-        self.quality = self._field("quality", lambda text: _number(text, "Quality", 1), "0–1")
+        self.aperture = self._field("aperture_mm", read_aperture_mm, "mm")
+        self.quality = self._field("quality", read_quality, "0–1")
         self.note = self._field("note", str.strip, "Note")
-        self.note.setMaxLength(_LONGEST_NOTE)
+        self.note.setMaxLength(LONGEST_NOTE)
         for field in (self.aperture, self.quality):
             field.setFixedWidth(self.fontMetrics().horizontalAdvance("000.0") + 10)
         layout = QVBoxLayout(self)
@@ -59,9 +58,8 @@ class Inspector(QWidget):
             row(self.pick_class, label(" Aperture"), self.aperture, label(" Quality"), self.quality, grow=0)
         )
         layout.addWidget(self.note)
-        for signal in (view_model.changed, view_model.display_changed):
-            signal.connect(self._refresh)
-        self._refresh()
+        view_model.changed.connect(self._follow)
+        self._follow(Change.SETUP)
 
     def _field(self, column: str, read: Callable[[str], object], placeholder: str) -> QLineEdit:
         field = QLineEdit(placeholderText=placeholder)
@@ -87,14 +85,17 @@ class Inspector(QWidget):
         else:
             review.annotate(session.rows[np.isin(session.rows.id, self._ids)], **{column: value})
 
+    def _follow(self, change: Change) -> None:
+        if Change.SETUP in change:
+            self.pick_class.set_items((known.name, known.name) for known in self._session.classes)
+        self._refresh()
+
     def _refresh(self) -> None:
         session = self._session
         picks, feature = session.selection, session.selected_feature
-        self.pick_class.set_items((known.name, known.name) for known in session.classes)
         self.pick_class.value = _shared(picks.class_name.tolist()) if len(picks) else None
-        for line, text in ((self.summary, self._summary(picks)), (self.origin, self._origin_text(picks))):
-            line.setText(text)
-            line.setToolTip(tooltip(text))
+        self.summary.setText(self._summary(picks))
+        self.origin.setText(self._origin_text(picks))
         fields = self.aperture, self.quality, self.note
         same_selection = np.array_equal(picks.id, self._ids) and feature == self._feature
         if not same_selection and any(field.hasFocus() for field in fields):
@@ -104,8 +105,9 @@ class Inspector(QWidget):
             return
         self._ids, self._feature = picks.id, feature
         for field, values in ((self.aperture, picks.aperture_mm), (self.quality, picks.quality)):
-            field.setText(_shared([f"{value:g}" if math.isfinite(value) else "" for value in np.unique(values)]))
-        self.note.setText(feature.note if feature else _shared(picks.note.tolist()))
+            is_shared = len(values) > 0 and (values == values[0]).all()
+            _fill(field, f"{values[0]:g}" if is_shared else "")
+        _fill(self.note, feature.note if feature else _shared(picks.note.tolist()))
         for widget in (self.pick_class, self.aperture, self.quality):
             widget.setEnabled(len(picks) > 0)
         self.note.setEnabled(len(picks) > 0 or feature is not None)
@@ -152,14 +154,7 @@ def _shared(values: list[str]) -> str:
     return values[0] if len(set(values)) == 1 else ""
 
 
-def _number(text: str, what: str, most: float) -> float:
-    """The number that was typed, from 0 to `most`, or NaN for an empty field."""
-    if not text.strip():
-        return math.nan
-    try:
-        value = float(text.replace(",", "."))
-    except ValueError:
-        value = math.nan
-    if not 0 <= value <= most:
-        raise DiplineError(f"{what} is a number from 0 to {most:g}, so '{text}' was not kept.")
-    return value
+def _fill(field: QLineEdit, text: str) -> None:
+    """Setting a field repaints it, even with the text that it has."""
+    if text != field.text():
+        field.setText(text)

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from dipline.evaluation.live import Outcome
 from dipline.picks import Status
 from dipline.session.session import Change
+from dipline.ui.live_suggestions import SuggestionKeeper
 from dipline.ui.panels.inspector import Inspector
 from dipline.ui.panels.pick_grid import PickGrid
+from dipline.ui.panels.suggestion_line import SuggestionLine
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import DropDown, button, row
 
 _FOLLOW_AFTER_MS = 120
+_WIDTH_IN_DIGITS = 54
 # Each value is tagged with its kind, because a status and an outcome are both integers and may compare equal.
 _FILTERS: list[tuple[str, object]] = [
     ("Any status", None),
@@ -27,12 +30,14 @@ _FILTERS: list[tuple[str, object]] = [
 class PickPanel(QWidget):
     typed = Signal()
 
-    def __init__(self, view_model: WellViewModel) -> None:
+    def __init__(self, view_model: WellViewModel, suggestions: SuggestionKeeper) -> None:
         super().__init__()
         self._view_model = view_model
         self.grid = PickGrid(view_model)
         self.inspector = Inspector(view_model)
-        self.inspector.typed.connect(self.typed)
+        self.suggestion = SuggestionLine(suggestions)
+        for part in (self.grid, self.inspector):
+            part.typed.connect(self.typed)
         self.classes = DropDown(chosen=lambda _: self._filter()).narrow(6)
         self.only = DropDown(_FILTERS, lambda _: self._filter()).narrow(7)
         self.search = QLineEdit(placeholderText="Notes")
@@ -47,6 +52,7 @@ class PickPanel(QWidget):
         layout.setSpacing(4)
         layout.addLayout(row(self.classes, self.only, self.search, select, grow=2))
         layout.addWidget(self.grid, 1)
+        layout.addWidget(self.suggestion)
         layout.addWidget(self.inspector)
         self._list_classes()
         view_model.changed.connect(self._follow)
@@ -55,6 +61,10 @@ class PickPanel(QWidget):
         at_rest = QTimer(self, singleShot=True, interval=_FOLLOW_AFTER_MS)
         at_rest.timeout.connect(self.grid.follow_view)
         view_model.viewport.changed.connect(at_rest.start)
+
+    def sizeHint(self) -> QSize:
+        """Wide enough for the table's usual columns."""
+        return QSize(self.fontMetrics().horizontalAdvance("0" * _WIDTH_IN_DIGITS), super().sizeHint().height())
 
     def list_outcome(self, outcome: Outcome) -> None:
         """List only the picks with this outcome or, if that is so already, everything again."""
@@ -86,5 +96,6 @@ class PickPanel(QWidget):
 
     def _follow(self, change: Change) -> None:
         if Change.SETUP in change:
+            self.grid.arrange_columns()
             self._list_classes()
         self.grid.show_selection()

@@ -4,18 +4,19 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QVBoxLayout, QWidget
 
 from dipline.evaluation.comparison import Comparison
 from dipline.evaluation.live import DEPTH_RULES, Outcome
 from dipline.geometry import intervals
 from dipline.plotting import colours
 from dipline.scoring import Metrics, Signature, Tolerance
-from dipline.scoring.table import CHANCE, FN, FP, RATIO_COLUMNS, TP, f1_phrase
+from dipline.scoring.table import CHANCE, F1, FN, FP, RATIO_COLUMNS, TP, bulk_phrase, f1_phrase
 from dipline.ui.live_score import SlowScores
 from dipline.ui.panels.dials import Dials
+from dipline.ui.settings import settings
 from dipline.ui.view_model import WellViewModel
-from dipline.ui.widgets import DropDown, button, label, row, sign_icon, tooltip
+from dipline.ui.widgets import DropDown, OneLine, button, label, row, sign_icon, tooltip
 
 _COUNTS = {Outcome.HIT: TP, Outcome.FALSE: FP, Outcome.MISS: FN}
 _TITLES = ("Hit rule", *(column.title for column in RATIO_COLUMNS))
@@ -29,13 +30,15 @@ WAITING = "…"
 
 
 class ScorePanel(QWidget):
+    """Folded, it is a few lines. Unfolded, it has the dials, every figure of each rule, and signing."""
+
     outcome_clicked = Signal(Outcome)
 
     def __init__(self, view_model: WellViewModel, sign: Callable[[], object], details: Callable[[], object]) -> None:
         super().__init__()
         self._view_model = view_model
         self._slow, self._slow_for = SlowScores({}, {}), view_model.score.comparison
-        self.comparison = DropDown(chosen=view_model.score.compare).narrow(18)
+        self.comparison = DropDown(chosen=view_model.score.compare).narrow(12)
         self.dials = Dials()
         self.dials.turned.connect(view_model.score.set_dials)
         self.dials.refused.connect(view_model.say)
@@ -43,7 +46,17 @@ class ScorePanel(QWidget):
         for outcome, cell in self.cells.items():
             cell.setIcon(sign_icon(colours.OUTCOME_SIGNS[outcome], colours.OUTCOME_COLOURS[outcome]))
             cell.setToolTip(f"{_COUNTS[outcome].meaning}. Click to list them.")
+            # With a fixed size, a new count does not make the window lay itself out again.
+            cell.setFixedSize(self.fontMetrics().horizontalAdvance("TP 00,000") + 28, self.fontMetrics().height() + 8)
         self.figures = [[label(bold=line == 0) for _ in _TITLES] for line in range(1 + len(DEPTH_RULES))]
+        self.headline, self.depth_rules = OneLine(bold=True), OneLine(quiet=True)
+        self.in_bulk = OneLine()
+        self.unfold = button("Tolerance", self._fold_or_unfold)
+        self.unfold.setCheckable(True)
+        self.unfold.setChecked(settings().value("score_unfolded", False, bool) is True)
+        self.unfold.setToolTip("Show the dials, precision and recall, and sign a tolerance")
+        self._tolerance_part = QWidget()
+        self._fitted_to: object = None
         self.caution = label(wrap=True)
         self.caution.setForegroundRole(QPalette.ColorRole.BrightText)
         self.signature = label(wrap=True, quiet=True)
@@ -54,6 +67,7 @@ class ScorePanel(QWidget):
         self.explore.clicked.connect(view_model.score.explore)
         self.sign = button("", sign)
         self._lay_out(button("Details…", details))
+        self._show_parts()
         view_model.score.changed.connect(self._refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -64,6 +78,16 @@ class ScorePanel(QWidget):
         height_px = self.heightForWidth(self.width()) if self.hasHeightForWidth() else self.sizeHint().height()
         if height_px != self.maximumHeight():
             self.setFixedHeight(height_px)
+
+    def _fold_or_unfold(self) -> None:
+        settings().setValue("score_unfolded", self.unfold.isChecked())
+        self._show_parts()
+        self._refresh()
+
+    def _show_parts(self) -> None:
+        self._tolerance_part.setVisible(self.unfold.isChecked())
+        for line in (self.headline, self.depth_rules):
+            line.setVisible(not self.unfold.isChecked())
 
     def _clicker(self, outcome: Outcome) -> Callable[[], None]:
         return lambda: self.outcome_clicked.emit(outcome)
@@ -79,16 +103,19 @@ class ScorePanel(QWidget):
                     cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                     cell.setMinimumWidth(self.fontMetrics().horizontalAdvance("00.00"))
                 grid.addWidget(cell, line, column)
+        unfolded = QVBoxLayout(self._tolerance_part)
+        unfolded.setContentsMargins(0, 0, 0, 0)
+        unfolded.setSpacing(4)
+        unfolded.addLayout(grid)
+        unfolded.addWidget(self.dials)
+        unfolded.addLayout(row(self.unsigned, self.explore, None, self.sign))
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(6, 4, 6, 4)
-        layout.setSpacing(4)
-        layout.addLayout(row(self.comparison, details, grow=0))
-        layout.addWidget(self.dials)
-        layout.addLayout(row(*self.cells.values()))
-        layout.addLayout(grid)
-        layout.addWidget(self.caution)
-        layout.addWidget(self.signature)
-        layout.addLayout(row(self.unsigned, self.explore, None, self.sign))
+        layout.setContentsMargins(6, 4, 6, 0)
+        layout.setSpacing(3)
+        layout.addLayout(row(self.comparison, self.unfold, details, grow=0))
+        layout.addLayout(row(*self.cells.values(), None))
+        for part in (self.headline, self.depth_rules, self._tolerance_part, self.in_bulk, self.caution, self.signature):
+            layout.addWidget(part)
 
     def _refresh(self) -> None:
         session, score = self._view_model.session, self._view_model.score
@@ -98,35 +125,54 @@ class ScorePanel(QWidget):
         self.comparison.set_items((comparison.value, comparison) for comparison in self._view_model.score.comparisons)
         self.comparison.value = score.comparison
         self.comparison.setToolTip(tooltip(_MEANINGS[score.comparison]))
-        self.dials.show_tolerance(score.tolerance, session.geometry.floor_m)
-        self.dials.setEnabled(score.agreement is None or score.exploring)
         counts = score.live.counts if score.live and score.settled else {}
         by_rule = {rule: Metrics.of_counts(rule, own_counts) for rule, own_counts in counts.items()}
         own = by_rule.get(score.tolerance)
         for outcome, cell in self.cells.items():
             column = _COUNTS[outcome]
             cell.setText(f"{column.title} {column.text(own) if score.settled else WAITING}")
-        for cells, rule in zip(self.figures, (score.tolerance, *DEPTH_RULES), strict=True):
-            self._show_rule(cells, rule, by_rule.get(rule))
+        if self.unfold.isChecked():
+            self._show_tolerance(by_rule)
+        else:
+            self._show_headline(by_rule)
+        self.in_bulk.setVisible(score.comparison is Comparison.ASSISTED)
+        if score.live is not None:
+            self.in_bulk.setText(f"Assisted, with {bulk_phrase(score.live.scored.accepted_in_bulk or 0)}")
         self._show_signature()
         cautions = self._cautions()
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))
-        self._fit()
+        if (shape := (cautions, self.signature.text(), self.unfold.isChecked(), score.comparison)) != self._fitted_to:
+            self._fitted_to = shape
+            self._fit()
         if own is not None and own.counts.f1 is not None and not session.document.record.scores_seen:
             session.document.set_record(scores_seen=True)
 
-    def _show_rule(self, cells: list[QLabel], rule: Tolerance, metrics: Metrics | None) -> None:
-        """Fill one line of figures. Its chance level comes later than the others."""
-        name, *ratios = cells
-        below_floor = rule.is_below(self._view_model.session.geometry.floor_m)
-        name.setText(f"{rule.label} *" if below_floor else rule.label)
+    def _show_headline(self, by_rule: dict[Tolerance, Metrics]) -> None:
+        score = self._view_model.score
+        phrases = [
+            f"{self._rule_text(rule)}: F1 {F1.text(by_rule.get(rule))}, chance {self._chance_text(rule)}"
+            for rule in (score.tolerance, *DEPTH_RULES)
+        ]
+        self.headline.setText(phrases[0] if score.agreement else f"{phrases[0]} (unsigned)")
+        self.depth_rules.setText(" · ".join(phrases[1:]))
+
+    def _show_tolerance(self, by_rule: dict[Tolerance, Metrics]) -> None:
+        score = self._view_model.score
+        self.dials.show_tolerance(score.tolerance, self._view_model.session.geometry.floor_m)
+        self.dials.setEnabled(score.agreement is None or score.exploring)
+        for (name, *ratios), rule in zip(self.figures, (score.tolerance, *DEPTH_RULES), strict=True):
+            name.setText(self._rule_text(rule))
+            for cell, column in zip(ratios, RATIO_COLUMNS, strict=True):
+                cell.setText(self._chance_text(rule) if column is CHANCE else column.text(by_rule.get(rule)))
+
+    def _rule_text(self, rule: Tolerance) -> str:
+        return f"{rule.label} *" if rule.is_below(self._view_model.session.geometry.floor_m) else rule.label
+
+    def _chance_text(self, rule: Tolerance) -> str:
+        """A rule's chance level, which comes later than its other figures."""
         slow = self._view_model.score.slow
-        for cell, column in zip(ratios, RATIO_COLUMNS, strict=True):
-            if column is not CHANCE:
-                cell.setText(column.text(metrics))
-            else:
-                cell.setText(WAITING if slow is None else column.text(slow.live.get(rule)))
+        return WAITING if slow is None else CHANCE.text(slow.live.get(rule))
 
     def _cautions(self) -> list[str]:
         session, score = self._view_model.session, self._view_model.score
