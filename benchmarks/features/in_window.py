@@ -1,0 +1,172 @@
+"""What the window does, from the action until it is saved, scored and painted. Each feature gets a WindowDriver.
+
+It starts on a fresh copy of the project, with a proposal selected. Stalls count until the background work has ended.
+"""
+
+import statistics
+from contextlib import contextmanager
+
+from features import Feature, now_s
+
+
+def doing(*actions, **answers):
+    return lambda driver: driver.do(*actions, **answers)
+
+
+def typing(*texts):
+    """Fills a dialog's first text fields."""
+
+    def fill(dialog):
+        from PySide6.QtWidgets import QLineEdit
+
+        fields = [field for field in dialog.findChildren(QLineEdit) if field.isVisible()]
+        for field, text in zip(fields, texts, strict=False):
+            field.setText(text)
+
+    return fill
+
+
+def _new_diameter(dialog):
+    dialog.editors["diameter_m"].textEdited.emit("250mm")
+
+
+def _as_svg(dialog):
+    from PySide6.QtWidgets import QComboBox
+
+    dialog.findChildren(QComboBox)[-1].setCurrentIndex(1)
+
+
+def _signed(dialog):
+    dialog.name.setText("A. Geologist")
+
+
+def _first_opening(name, kind):
+    def first_image(driver):
+        driver.open(name)
+
+    def whole_image(driver):
+        driver.open(name)
+        driver.until_idle()
+
+    def cancel(driver):
+        first_image(driver)
+        driver.window.tasks.cancel_all()
+
+    return [
+        Feature(f"new {kind}, to the first image", cancel, lambda driver: driver.forget(name)),
+        Feature(f"new {kind}, to the whole image", whole_image, lambda driver: driver.forget(name)),
+    ]
+
+
+def _scroll(driver):
+    driver.model.viewport.jump_to(driver.model.viewport.depth_at(15))
+    driver.until_answered()
+
+
+def _jump(driver):
+    driver.model.viewport.jump_to(driver.model.viewport.top_m - 1.5)
+    driver.until_answered()
+
+
+def _three_points(driver):
+    driver.do("points")
+    for place in ((0.15, 0.4), (0.5, 0.5), (0.8, 0.42)):
+        driver.click(*place)
+    driver.do("finish")
+
+
+def _breakout(driver):
+    driver.do("breakout")
+    driver.drag((0.2, 0.3), (0.3, 0.5))
+
+
+def _in_other_window(action):
+    def run(driver):
+        driver.do(action)
+        for window in driver.other_windows():
+            driver.visit_tabs(window)
+            window.close()
+
+    return run
+
+
+def _structure(driver):
+    driver.show_panel("Structure")
+    driver.visit_tabs(driver.view.structure)
+
+
+def _select_all(driver):
+    driver.do("select_log")
+
+
+_reference = doing("import_reference", file="truth.csv")
+
+FEATURES = [
+    Feature("open a project", lambda driver: driver.open("copy.dipline"), lambda driver: driver.close()),
+    Feature("close the project", doing("close")),
+    Feature("save as", doing("save_as", file="out/other.dipline")),
+    Feature("correct the geometry", doing("geometry", fill=_new_diameter)),
+    Feature("undo a correction of the geometry", doing("undo"), doing("geometry", fill=_new_diameter)),
+    Feature("scroll", _scroll, repeats=9),
+    Feature("jump", _jump, repeats=5),
+    Feature("zoom out", doing("zoom_out"), repeats=9),
+    Feature("show the whole log", doing("whole_log")),
+    Feature("static or dynamic", doing("dynamic"), repeats=3),
+    Feature("fill gaps", doing("fill_gaps"), repeats=3),
+    Feature("contrast", doing("contrast")),
+    Feature("wrap into columns", doing("wrap"), repeats=3),
+    Feature("density track", doing("density")),
+    Feature("dark theme", doing("dark"), repeats=2),
+    Feature("accept", doing("accept"), repeats=9),
+    Feature("nudge", doing("down"), repeats=9),
+    Feature("snap", doing("snap")),
+    Feature("undo", doing("undo"), doing(*["accept"] * 5), repeats=5),
+    Feature("pick by three points", _three_points),
+    Feature("mark a breakout", _breakout),
+    Feature("least certain first", doing("order")),
+    Feature("select all", _select_all),
+    Feature("accept all", doing("accept"), _select_all),
+    Feature("nudge all", doing("down"), _select_all, repeats=3),
+    Feature("mark all as reviewed", doing("reviewed"), _select_all),
+    Feature("thin out bedding", doing("thin")),
+    Feature("classes", doing("classes")),
+    Feature("structure panel", _structure),
+    Feature("core panel", lambda driver: driver.show_panel("Core")),
+    Feature("import a reference", _reference),
+    Feature("next disagreement", doing("next_disagreement"), _reference, repeats=5),
+    Feature("details of the score", _in_other_window("score_details")),
+    Feature("sign the tolerance", doing("sign", fill=_signed)),
+    Feature("export picks", doing("export", file="out/picks.csv")),
+    Feature("export density", doing("export_density", file="out/density.las")),
+    Feature("save a picture as PNG", doing("export_picture", file="out/view.png")),
+    Feature("save a picture as SVG", doing("export_picture", file="out/view.svg", fill=_as_svg)),
+    Feature("report", doing("report", file="out/report.pdf")),
+    Feature("run the model", doing("pick")),
+    Feature("manual", _in_other_window("manual"), only="small"),
+    *_first_opening("new.las", "LAS"),
+    *_first_opening("new.dlis", "DLIS"),
+]
+
+
+@contextmanager
+def measuring():
+    from features.window_driver import WindowDriver
+
+    driver = WindowDriver()
+
+    def measure(feature):
+        driver.start_afresh()
+        if feature.before is not None:
+            feature.before(driver)
+            driver.until_idle()
+        driver.watch_afresh()
+        times_s = []
+        for _ in range(feature.repeats):
+            start = now_s()
+            feature.run(driver)
+            times_s.append(now_s() - start)
+        driver.until_idle()
+        return {"seconds": statistics.median(times_s), "stall_s": driver.stall_s}
+
+    yield measure
+    driver.window.close()
