@@ -1,5 +1,6 @@
 """The tadpole and density tracks, the core, and what the File menu makes of them."""
 
+import gc
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -208,8 +209,10 @@ def test_a_view_is_saved_as_png_and_as_svg(faulted, tmp_path):
         deliverables.save_picture(tracks, tmp_path / "view.jpg")
 
 
-def test_the_report_is_written_from_the_menu(faulted, tmp_path):
+def test_the_report_is_written_from_the_menu(faulted, tmp_path, qtlog):
     faulted.menu("report", filling("1001", "1003"), choosing(tmp_path / "report.pdf"))
+    gc.collect()
+    assert not [record.message for record in qtlog.records if "Timer" in record.message]
     written = (tmp_path / "report.pdf").read_bytes()
     assert (
         written.startswith(b"%PDF") and b"/DCTDecode" in written and "Wrote the report, 3 pages" in faulted.status_text

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import QMarginsF
+from PySide6.QtCore import QEventLoop, QMarginsF
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QPageSize, QPainter, QPdfWriter
 
 from dipline.errors import DiplineError
@@ -46,6 +46,8 @@ def write_report(
     """
     if not QFontDatabase.families():
         raise DiplineError("The report needs a font, and none is installed. On Debian or Ubuntu: fonts-dejavu-core.")
+    # Laying out text starts timers, which need an event dispatcher. A Python thread has none until it makes a loop.
+    QEventLoop()
     well = well.as_delivered(include_proposed)
     with replacing(path) as scratch:
         scratch.touch()
