@@ -1,4 +1,4 @@
-"""The Python functions, with Dipline imported. `run` gets the package, and then what `before` returned, if it has one."""
+"""The Python functions, with Dipline imported. `run` gets the package, and what `before` returns if there is one."""
 
 import statistics
 from contextlib import contextmanager

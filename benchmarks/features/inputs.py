@@ -47,7 +47,9 @@ class Inputs:
         if not truth.exists():
             simulate = ["simulate", "-o", str(well), "--length", f"{self.size.length_m}m", "--compact", "--overwrite"]
             subprocess.run([sys.executable, "-m", "dipline", *simulate], check=True, capture_output=True)
-        new = {f"new{suffix}": import_logs.generated(self.folder, self.size.rows, suffix) for suffix in (".las", ".dlis")}
+        new = {
+            f"new{suffix}": import_logs.generated(self.folder, self.size.rows, suffix) for suffix in (".las", ".dlis")
+        }
         return {"well.las": well, "truth.csv": truth, **new}
 
     def lay_out(self, work_folder):
