@@ -217,6 +217,19 @@ def test_a_change_by_another_program_is_not_written_over(session, path):
     assert (stored(path), stored(session.document.path)) == ([], [101.0, 102.0])
 
 
+@pytest.mark.parametrize(
+    ("name", "in_old", "in_new"), [("new.dipline", [101.0], [101.0, 102.0]), ("no/new", [101.0, 102.0], None)]
+)
+def test_an_edit_made_during_save_as_goes_to_whichever_file_is_in_use_after_it(session, path, name, in_old, in_new):
+    document, may_go_on = session.document, Event()
+    document.autosave.submit(lambda _: may_go_on.wait())
+    moved = document.start_save_as(path.parent / name)
+    Review(session).add(trace(102.0))
+    may_go_on.set()
+    assert document.autosave.wait() and stored(path) == in_old
+    assert stored(document.path) == in_new if in_new else isinstance(moved.exception(), DiplineError)
+
+
 @posix
 @pytest.mark.parametrize("name", ["well.dipline", "new.dipline"])
 def test_a_project_deleted_while_open_is_saved_again_from_memory(session, path, name):

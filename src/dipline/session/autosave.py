@@ -3,12 +3,22 @@
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 
 from dipline.errors import DiplineError
 from dipline.project.store import ProjectFile, Write
 
 _LOOK_AGAIN_S = 3.0
+
+
+@dataclass(frozen=True)
+class _Move:
+    """A change of file, at its place among the writes. `open_new` is given the old file."""
+
+    open_new: Callable[[ProjectFile], ProjectFile]
+    outcome: Future[None] = field(default_factory=Future)
 
 
 class Autosave:
@@ -22,7 +32,7 @@ class Autosave:
         self.failure: str | None = None
         self.on_change: Callable[[], None] = lambda: None
         """Called on the saving thread after each attempt to write, and when `failure` changes."""
-        self._pending: list[Write] = []
+        self._pending: list[Write | _Move] = []
         self._wanted = False
         self._busy = False
         self._closing = False
@@ -47,6 +57,19 @@ class Autosave:
             else:
                 self._wanted = True
                 self._state.notify_all()
+
+    def move(self, open_new: Callable[[ProjectFile], ProjectFile]) -> Future[None]:
+        """Queue a change to another file, which must hold all that has been submitted so far. Later writes go there.
+
+        If `open_new` raises, so does the result, and saving goes on in the old file.
+        """
+        move = _Move(open_new)
+        with self._state:
+            if self._closing:
+                raise DiplineError(f"{self.file.path.name} has been closed.")
+            self._pending.append(move)
+            self.submit()
+        return move.outcome
 
     def together(self) -> AbstractContextManager[object]:
         """All that is submitted within this block is one transaction."""
@@ -75,12 +98,17 @@ class Autosave:
                 self._state.wait_for(lambda: self._wanted or self._closing, _LOOK_AGAIN_S)
                 if self._closing:
                     return
-                batch, self._wanted, self._busy = list(self._pending), False, True
+                batch, move = self._next_batch()
+                self._wanted, self._busy = len(self._pending) > len(batch) + 1, True
             failure = self._attempt(batch)
+            if move is not None and self._attempt_move(move):
+                failure = None
             with self._state:
+                if move is not None:
+                    del self._pending[len(batch)]
                 if failure is None:
                     del self._pending[: len(batch)]
-                is_news = bool(batch) or failure != self.failure
+                is_news = bool(batch or move) or failure != self.failure
                 self.failure, self._busy = failure, False
                 self._state.notify_all()
             try:
@@ -88,6 +116,27 @@ class Autosave:
                     self.on_change()
             except Exception:  # saving must outlive a listener's fault
                 logging.getLogger(__name__).exception("Reporting a save failed")
+
+    def _next_batch(self) -> tuple[list[Write], _Move | None]:
+        """The pending writes up to the first move, and that move."""
+        batch: list[Write] = []
+        for pending in self._pending:
+            if isinstance(pending, _Move):
+                return batch, pending
+            batch.append(pending)
+        return batch, None
+
+    def _attempt_move(self, move: _Move) -> bool:
+        old = self.file
+        try:
+            self.file = move.open_new(old)
+        except Exception as error:
+            move.outcome.set_exception(error)
+            return False
+        if old.path != self.file.path:
+            old.close()
+        move.outcome.set_result(None)
+        return True
 
     def _attempt(self, batch: list[Write]) -> str | None:
         try:

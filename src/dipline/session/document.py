@@ -1,6 +1,7 @@
 """An open project: every change is made in memory and queued for the disk in the same call."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -137,16 +138,29 @@ class Document:
 
     def save_as(self, path: Path) -> None:
         """Go on in a new file, written from memory, so that it holds even what the old one could not take."""
-        old = self.autosave
-        create_project(path, replace(self.project, record=rerouted(self.record, self.path, path)))
-        if path.resolve() == self.path:  # it was deleted while open, and we still hold its lock
-            old.close()
-        file = ProjectFile(path)
-        self.project = replace(self.project, record=file.opened_with.record)
-        self.autosave = Autosave(file)
-        self.autosave.on_change = old.on_change
-        old.close()
-        record_save_as(old.file.path, path)
+        old_path, moved = self.path, self.start_save_as(path)
+        self.autosave.wait()
+        moved.result()
+        self.reroute_from(old_path)
+        self.autosave.wait()
+
+    def start_save_as(self, path: Path) -> Future[None]:
+        """`save_as` on the saving thread, while editing goes on. When it has succeeded, call `reroute_from`."""
+        project = replace(self.project, history=list(self._history))
+
+        def open_new(old: ProjectFile) -> ProjectFile:
+            create_project(path, replace(project, record=rerouted(project.record, old.path, path)))
+            if path.resolve() == old.path:  # it was deleted while open, and we still hold its lock
+                old.close()
+            file = ProjectFile(path)
+            record_save_as(old.path, path)
+            return file
+
+        return self.autosave.move(open_new)
+
+    def reroute_from(self, old_path: Path) -> None:
+        """Count the paths of the logs from the project's new file."""
+        self.set_record(paths=rerouted(self.record, old_path, self.path).paths)
 
     def close(self) -> None:
         self.autosave.close()

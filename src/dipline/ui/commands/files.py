@@ -133,7 +133,16 @@ def save_as(well_view: WellView) -> None:
     view_model, document = well_view.view_model, well_view.session.document
     suggestion = document.path.with_name(f"{document.path.stem}-copy{PROJECT_SUFFIX}")
     kinds = file_filter("Projects", [PROJECT_SUFFIX])
-    if path := choose_output(well_view, "Save As", suggestion, kinds, may_replace=False):
-        document.save_as(path if path.suffix.lower() == PROJECT_SUFFIX else path.with_name(path.name + PROJECT_SUFFIX))
-        view_model.saving_changed.emit()
+    if (path := choose_output(well_view, "Save As", suggestion, kinds, may_replace=False)) is None:
+        return
+    if path.suffix.lower() != PROJECT_SUFFIX:
+        path = path.with_name(path.name + PROJECT_SUFFIX)
+    old_path, moved = document.path, document.start_save_as(path)
+
+    def announce(_: None) -> None:
+        document.reroute_from(old_path)
         view_model.say(f"From now on your work is saved in {document.path}.")
+
+    # It has no title, and so no Cancel: the status bar says "saving…".
+    view_model.tasks.start("", lambda _: moved.result(), announce)
+    view_model.saving_changed.emit()
