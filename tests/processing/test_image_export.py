@@ -68,6 +68,16 @@ def test_an_image_comes_back_with_the_same_geometry_and_dips(tmp_path, suffix, o
     assert ("anticlockwise" in notes) == ours.anticlockwise
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_what_would_be_doubted_in_another_file_is_taken_as_written(tmp_path, suffix):
+    values = np.random.default_rng(0).integers(1, 200, (300, 24)).astype(np.float32)
+    values[::7] = -100
+    log = replace(a_log(), name="T2", values=values, geometry=LogGeometry(-50.0, 0.01, 300, Hole(0.1)))
+    back, _ = read_back(log, tmp_path / f"a.{suffix}")
+    np.testing.assert_array_equal(back.values, values)
+    assert back.geometry.top_m == -50
+
+
 def test_other_libraries_read_the_same_values(tmp_path):
     log = a_log(orientation=ORIENTATIONS[2])
     dipline.write_image(log, tmp_path / "a.las")

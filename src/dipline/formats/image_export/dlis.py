@@ -19,6 +19,7 @@ from dipline.formats.image_export.description import (
     row_blocks,
 )
 from dipline.formats.image_export.rp66 import DlisAttribute
+from dipline.formats.logs.arrays import BOREHOLE_IMAGE
 from dipline.image_log import ImageLog
 from dipline.progress import Progress
 from dipline.units import in_unit
@@ -40,7 +41,7 @@ def _header(log: ImageLog) -> Iterator[bytes]:
     geometry, name, unit = log.geometry, channel_name(log), log.geometry.depth_unit
     channels = {"TDEP": _channel("Measured depth", unit)}
     channels |= {item.name: _channel(item.description, item.unit) for item in hole_curves(geometry, np.empty(0))}
-    channels[name] = _channel("Borehole image", log.unit, rp66.FSINGL, log.columns)
+    channels[name] = _channel(BOREHOLE_IMAGE, log.unit, rp66.FSINGL, log.columns)
     frame = {
         "CHANNELS": DlisAttribute(rp66.OBNAME, [rp66.object_name(each) for each in channels]),
         "INDEX-TYPE": DlisAttribute(rp66.IDENT, [rp66.ident("BOREHOLE-DEPTH")]),

@@ -15,6 +15,7 @@ from dipline.formats.image_export.description import (
     row_blocks,
 )
 from dipline.formats.las_writer import NULL, LasItem, LasOutputHeader, write_las
+from dipline.formats.logs.arrays import BOREHOLE_IMAGE
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
@@ -29,7 +30,7 @@ def write_las_image(log: ImageLog, path: Path, progress: Progress) -> list[str]:
     geometry, name, unit = log.geometry, channel_name(log), log.geometry.depth_unit
     curves = [LasItem("DEPT", unit.upper(), description="Measured depth")]
     curves += [LasItem(*item) for item in hole_curves(geometry, np.empty(0))]
-    curves += [LasItem(f"{name}[{column}]", log.unit, description="Borehole image") for column in range(log.columns)]
+    curves += [LasItem(f"{name}[{column}]", log.unit, description=BOREHOLE_IMAGE) for column in range(log.columns)]
     parameters = [LasItem(each.name, each.unit, each.text, each.description) for each in parameters_of(log)]
     start, stop, step = (f"{in_unit(m, unit):.12g}" for m in (geometry.top_m, geometry.bottom_m, geometry.step_m))
     write_las(path, LasOutputHeader(log.well, start, stop, step, curves, parameters), _lines(log, progress))

@@ -17,6 +17,9 @@ from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
 _NAME_PUNCTUATION = " _-[(#:."
 _DEGREES = re.compile(r"°|deg(rees?)?|dega", re.IGNORECASE)
 _TIME_LABEL = re.compile(r"[uµμmn]?s(ec)?", re.IGNORECASE)
+BOREHOLE_IMAGE = "Borehole image"
+"""How an export describes its array."""
+
 _PAD_NAME = re.compile(r"^F[CB][A-D][1-4]$|(^|_)(PAD|FLAP)_?([1-8A-H](?![A-Z])|$)|^P[1-8]_?BTN|^BTN?[1-8][LU]?$")
 _PAD_WORDS = re.compile(r"\b(pad|flap) ?[1-8a-h]\b|\bbuttons\b")
 _UNORIENTED = re.compile(r"\b(un|non|not)[ -]?orient")
@@ -76,7 +79,8 @@ def why_unusable(array: Array) -> str | None:
 
 def is_doubtful(array: Array) -> bool:
     """Whether its name or description is that of NMR bins, a waveform or the like."""
-    return bool(_OTHER_ARRAY.search(words(f"{array.name} {array.description}")))
+    is_other = _OTHER_ARRAY.search(words(f"{array.name} {array.description}"))
+    return bool(is_other) and not array.description.startswith(BOREHOLE_IMAGE)
 
 
 def find_arrays(columns: Sequence[Item], unnamed: str) -> list[Array]:

@@ -22,7 +22,7 @@ def downward_depths(parsed: ParsedLog, frame: SpooledFrame) -> tuple[Floats, lis
     depth = np.concatenate([np.empty(0), *frame.depths])
     depth[~has_depth(depth, frame.nulls)] = np.nan
     known = depth[~np.isnan(depth)]
-    if np.sign(known).sum() >= 0:
+    if np.sign(known).sum() >= 0 or parsed.is_exported:
         return depth, []
     parsed.decisive_options.add("negative_depths")
     if parsed.options.negative_depths == "below":
@@ -71,7 +71,7 @@ def repeats_differ(frame: SpooledFrame, depth: Floats) -> bool:
 
 def mask_undeclared_nulls(parsed: ParsedLog, frame: SpooledFrame) -> None:
     """Turn into gaps each value that is plainly a null, in the frame's images and curves, and note it on the image."""
-    if parsed.options.null_value is not None:
+    if parsed.options.null_value is not None or parsed.is_exported:
         return
     curve_nulls: set[float] = set()
     for array, spool in frame.arrays:

@@ -127,6 +127,11 @@ class ParsedLog:
         self.holdings: list[str] = []
         self._unusable: dict[str, list[str]] = {}
 
+    @property
+    def is_exported(self) -> bool:
+        """Whether Dipline wrote the file, so that its depths rise down the hole and its gaps are all marked."""
+        return any(item.name == "EXPORTED" and item.value.startswith("Dipline") for item in self.parameters.get(0, ()))
+
     def usable(self, arrays: Sequence[Array], problem: str | None = None) -> list[Array]:
         """Those that may be wall images. The others are noted, all of them if their frame has a `problem`."""
         kept = []

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from dipline.formats.logs.arrays import Array
+from dipline.formats.logs.arrays import BOREHOLE_IMAGE, Array
 from dipline.formats.logs.colours import packed_deep_colours, to_8_bits
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.pictures.caption import caption_of
@@ -38,7 +38,7 @@ def read_picture(path: Path, parsed: ParsedLog, progress: Progress) -> None:
         if picture.strip(0, 1).dtype == np.uint16:
             array.deep_colour_range = colour_range
         if caption:
-            array.name, array.unit, array.has_own_gaps = caption.name, caption.unit, True
+            array.name, array.unit, array.description = caption.name, caption.unit, BOREHOLE_IMAGE
             caption.add_header(parsed)
         frame = parsed.add_frame("", caption.depth_unit if caption else None, [], [array])
         for top, pixels in _strips(picture):

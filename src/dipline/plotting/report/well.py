@@ -99,6 +99,8 @@ def _image_text(well: WellSnapshot) -> str:
     log = well.open_images[well.image.id].log
     kind = "" if log.kind == "other" else f"{log.kind}, "
     text = f"{log.name}: {kind}{log.columns} columns, high values {log.high_is}"
+    if well.image.steps:
+        text += f". Processing: {'; '.join(step.title.lower() for step in well.image.steps)}"
     if others := [image.label for image in well.interpretation.images if image.id != well.image.id]:
         text += f". Picks made on {', '.join(others)} are drawn on it as the same planes."
     return text
