@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     from dipline.api.processing import cross_section, process, set_steps, write_image
     from dipline.api.projects import open_project
     from dipline.api.scores import score
+    from dipline.api.ties import suggest_ties
     from dipline.errors import DiplineError
     from dipline.formats.logs import open_log
     from dipline.formats.tables import read_picks
+    from dipline.formats.tables.curves import read_curve
     from dipline.picks import Picks
     from dipline.scoring import Tolerance
     from dipline.ui.embedding import review
@@ -35,10 +37,12 @@ __all__ = [
     "pick",
     "pick_at",
     "process",
+    "read_curve",
     "read_picks",
     "review",
     "score",
     "set_steps",
+    "suggest_ties",
     "write_image",
     "write_picks",
 ]
@@ -54,10 +58,12 @@ _HOMES = {
     "pick": "api.picking",
     "pick_at": "api.picking",
     "process": "api.processing",
+    "read_curve": "formats.tables.curves",
     "read_picks": "formats.tables",
     "review": "ui.embedding",
     "score": "api.scores",
     "set_steps": "api.processing",
+    "suggest_ties": "api.ties",
     "write_image": "api.processing",
     "write_picks": "api.exporting",
 }

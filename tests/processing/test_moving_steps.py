@@ -263,6 +263,14 @@ def test_spliced_runs_are_one_image_and_the_picks_of_both_are_true(tmp_path, clo
     assert np.abs(log.values - truth).mean() < 2.5
     assert opened(session, 1).geometry.azimuth_offset_deg == pytest.approx(47, abs=0.5)
 
+    spliced = session.rows
+    set_steps(session, splice, MatchDepths(ties=[(101, 102), (123, 124.22)]))
+    np.testing.assert_allclose(session.rows.depth_m, 102 + 1.01 * (spliced.depth_m - 101), atol=1e-3)
+    assert opened(session, 1).geometry.top_m == session.interpretation.images[1].frame.top_m
+    with pytest.raises(DiplineError, match="must come before the splice"):
+        set_steps(session, splice, Crop(left_columns=2))
+    session.undo()
+
     draw(session, [traced(log, well, on_second[4])])
     with pytest.raises(DiplineError, match="would not follow"):
         set_steps(session, MatchDepths(ties=[(112, 112.38)]), index=1)

@@ -94,7 +94,7 @@ class CaliperFromTravelTime(_HoleShapeStep):
         others = [curve for curve in image.curves if curve.name not in widths]
         note = f"Dips use the caliper from {radii.name}, whose median is {np.nanmedian(diameter):.1f} mm."
         measured = replace(image, geometry=replace(image.geometry, hole=hole), curves=(*others, *curves))
-        return measured.noting(*radii.notes, note)
+        return replace(measured, own_caliper=True).noting(*radii.notes, note)
 
 
 def _check_fits_hole(stations: HoleStations, image: LazyImage) -> None:

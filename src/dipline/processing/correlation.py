@@ -20,12 +20,14 @@ _PARTS = 4
 
 @dataclass(frozen=True)
 class WindowFit:
-    """The window's middle lies `lag_cells` below the middle of the reference, and is turned by `turn_deg` there.
+    """The part of the window that fits is centred `at_cells` below its middle, and belongs `lag_cells` deeper.
 
+    There it is turned by `turn_deg`. A lag of 0 puts the middle of the window on that of the reference.
     `chance` is the probability that an unrelated log of the same texture fits as well at one of the places tried.
     `rival` is the best correlation at any other depth. `even` is whether the fit holds along most of the window.
     """
 
+    at_cells: float
     lag_cells: float
     turn_deg: float
     correlation: float
@@ -51,18 +53,17 @@ def fit_window(window: Floats, reference: Floats, stretches: Floats, sign: int =
     theirs = _spectra(reference, shape)
     best = None
     for stretch in stretches:
-        stretched = sign * _stretched(window, stretch)
-        ours = _spectra(stretched, shape)
+        ours = _spectra(sign * _stretched(window, stretch), shape)
         pairs = ((0, 0), (1, 2), (2, 1), (2, 2))
-        products = np.stack([ours[first].conj() * theirs[second] for first, second in pairs])
-        shared, our_energy, their_energy, overlap = fft.irfft2(products, shape)[..., :lags]
+        spectra = np.stack([ours[first].conj() * theirs[second] for first, second in pairs])
+        shared, our_energy, their_energy, overlap = fft.irfft2(spectra, shape)[..., :lags]
         enough = (overlap >= _LEAST_OVERLAP * _most_overlap(window, reference)) & (our_energy * their_energy > 1)
         correlation = np.where(enough, shared / np.sqrt(np.where(enough, our_energy * their_energy, 1)), 0)
         if enough.any() and (best is None or correlation.max() > best[0].max()):
-            best = correlation, overlap, stretched, _free_share(ours[0], theirs[0], shape)
+            best = correlation, overlap, stretch, _free_share(ours[0], theirs[0], shape)
     if best is None:
         return None
-    correlation, overlap, stretched, free_share = best
+    correlation, overlap, stretch, free_share = best
     turn, lag = np.unravel_index(correlation.argmax(), correlation.shape)
     if lag in (0, lags - 1):
         return None  # the peak may lie beyond the search
@@ -73,15 +74,19 @@ def fit_window(window: Floats, reference: Floats, stretches: Floats, sign: int =
     score = np.arctanh(min(peak, 0.9999)) * np.sqrt(max(overlap[turn, lag] * free_share - 3, 0))
     by_lag = correlation.max(axis=0)
     other_peaks = (by_lag == maximum_filter1d(by_lag, 5)) & (np.abs(np.arange(lags) - lag) > 2)
+    products = sign * np.roll(_stretched(window, stretch), turn, axis=1) * reference[lag : lag + cells]
+    # At the end of a log only a part of the window has anything to fit.
+    centre = np.flatnonzero(np.isfinite(products).any(axis=1)).mean() - (cells - 1) / 2
     return WindowFit(
-        lag_cells=lag + _peak_offset(correlation[turn, lag - 1 : lag + 2]) - (lags - 1) / 2,
+        at_cells=centre / stretch,
+        lag_cells=centre - centre / stretch + lag + _peak_offset(correlation[turn, lag - 1 : lag + 2]) - (lags - 1) / 2,
         turn_deg=(turn + _peak_offset(correlation[:, lag].take([turn - 1, turn, turn + 1], mode="wrap")))
         * 360
         / sectors,
         correlation=peak,
         chance=min(1.0, float(ndtr(-score)) * correlation.size * len(stretches)),
         rival=float(by_lag[other_peaks].max(initial=0)),
-        even=_is_even(np.roll(stretched, turn, axis=1) * reference[lag : lag + cells]),
+        even=_is_even(products),
     )
 
 

@@ -1,6 +1,7 @@
 """Moving an image to other depths, by ties."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,8 +35,13 @@ class MatchDepths(Step):
     ties: tuple[tuple[float, float], ...] = parameter(
         "ties", "Ties", "pairs of a depth on the image and the depth that it belongs at"
     )
+    image_only: bool = parameter(
+        "switch", "Move only the image", "leave the run's curves, caliper and survey where they are", default=False
+    )
 
     def __post_init__(self) -> None:
+        with suppress(TypeError):  # suggested ties become pairs, and what is neither is refused next
+            object.__setattr__(self, "ties", [tuple(tie) for tie in self.ties])
         super().__post_init__()
         object.__setattr__(self, "ties", tuple(sorted(set(self.ties))))
         if not 0 < len(self.ties) <= MOST_TIES:
@@ -48,9 +54,19 @@ class MatchDepths(Step):
         from_m, to_m = np.transpose(self.ties)
         return depth_m + np.interp(depth_m, from_m, to_m - from_m)
 
+    def logged_m(self, depth_m: Floats) -> Floats:
+        """The inverse of `matched_m`."""
+        from_m, to_m = np.transpose(self.ties)
+        return depth_m + np.interp(depth_m, to_m, from_m - to_m)
+
     def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
+        self.check_ties(image.name, image.geometry)
+        self._check_not_turned(image)
+        return self.matched(image)
+
+    def matched(self, image: LazyImage) -> LazyImage:
+        """The image at the matched depths, unchecked."""
         before = image.geometry
-        self._check_suits(image)
         from_m, to_m = np.transpose(self.ties)
         top_m, bottom_m = self.matched_m(np.array([before.top_m, before.bottom_m])).tolist()
         geometry = replace(
@@ -59,7 +75,8 @@ class MatchDepths(Step):
             orientation=self.moved_survey(before.orientation) if image.own_survey else before.orientation,
             unoriented_m=(),
         ).with_unoriented(self.matched_m(np.reshape(before.unoriented_m, (-1, 2))))
-        image = replace(image, curves=_moved_curves(image.curves, self.matched_m))
+        if not self.image_only:
+            image = replace(image, curves=_moved_curves(image.curves, self.matched_m))
         if np.ptp(to_m - from_m) < _SAME_SHIFT_M:
             return replace(image, geometry=geometry.moved(RowMove.shift(0), top_m=top_m))
 
@@ -71,16 +88,18 @@ class MatchDepths(Step):
             return read_at_rows(image, source_rows.clip(0, before.rows - 1))
 
         matched = replace(image, geometry=geometry.moved(move, top_m=top_m, rows=rows), read=read)
-        return matched.noting(self._stretch_note(before))
+        return matched.noting(self.effect(before))
 
     def moved_hole(self, hole: Hole) -> Hole:
         """The hole with its caliper and bit sizes at the matched depths."""
+        if self.image_only:
+            return hole
         return replace(hole, caliper=self._moved(hole.caliper), bit_sizes=self._moved(hole.bit_sizes))
 
     def moved_survey(self, orientation: Orientation) -> Orientation:
         """The orientation with its survey's stations at the matched depths."""
         survey = orientation.survey
-        if survey is None or survey.is_straight:
+        if survey is None or survey.is_straight or self.image_only:
             return orientation
         # A vertical depth that was logged beside the image moves by as much as the hole falls over the shift.
         tie_m = survey.tie_m
@@ -92,8 +111,8 @@ class MatchDepths(Step):
     def _moved(self, caliper: Caliper | None) -> Caliper | None:
         return None if caliper is None else replace(caliper, depth_m=self.matched_m(caliper.depth_m))
 
-    def _check_suits(self, image: LazyImage) -> None:
-        geometry, survey = image.geometry, image.geometry.orientation.survey
+    def check_ties(self, name: str, geometry: LogGeometry) -> None:
+        """Raise DiplineError if the ties cannot be right for the image with this name and geometry."""
         from_m, to_m = np.transpose(self.ties)
         logged_m, matched_m = np.diff(from_m), np.diff(to_m)
         for at in np.flatnonzero((logged_m <= 0) | (matched_m <= 0))[:1]:
@@ -106,13 +125,20 @@ class MatchDepths(Step):
         # Ties that all miss the image are likely to be in another unit, or the wrong way round.
         if from_m[0] > geometry.bottom_m + geometry.step_m or from_m[-1] < geometry.top_m - geometry.step_m:
             ends = (format_length(depth_m, geometry.depth_unit, 2) for depth_m in (geometry.top_m, geometry.bottom_m))
-            raise DiplineError(f"No tie lies on {image.name}, which runs from {' to '.join(ends)}.")
-        survey_stays = survey is not None and not survey.is_straight and not image.own_survey
-        if survey_stays and any(isinstance(move, ZeroTurn) for move in geometry.moves):
+            raise DiplineError(f"No tie lies on {name}, which runs from {' to '.join(ends)}.")
+
+    def _check_not_turned(self, image: LazyImage) -> None:
+        survey = image.geometry.orientation.survey
+        survey_stays = survey is not None and not survey.is_straight and (self.image_only or not image.own_survey)
+        if survey_stays and any(isinstance(move, ZeroTurn) for move in image.geometry.moves):
             raise DiplineError("Match depths before turning to north or high side, which reads the survey by depth.")
 
-    def _stretch_note(self, geometry: LogGeometry) -> str:
+    def effect(self, geometry: LogGeometry) -> str:
+        """What the ties do to an image and its dips, in words."""
         from_m, to_m = np.transpose(self.ties)
+        if np.ptp(to_m - from_m) < _SAME_SHIFT_M:
+            shift = format_length(abs(to_m[0] - from_m[0]), geometry.depth_unit, 3)
+            return f"The whole image moves {'up' if to_m[0] < from_m[0] else 'down'} by {shift}, unstretched."
         stretches = np.diff(to_m) / np.diff(from_m)
         at = int(np.abs(np.log(stretches)).argmax())
         dip_deg = np.degrees(np.arctan(stretches[at]))
@@ -124,6 +150,14 @@ class MatchDepths(Step):
     def _pair(self, at: int, geometry: LogGeometry) -> str:
         """The depths on the image of a tie and the next, in words."""
         return " and ".join(format_length(from_m, geometry.depth_unit, 2) for from_m, _ in self.ties[at : at + 2])
+
+
+@dataclass(frozen=True, kw_only=True)
+class FollowTies(MatchDepths):
+    """The ties of a spliced image, for a run in it. They have been checked there, and need not lie on the run."""
+
+    def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
+        return self.matched(image)
 
 
 def _moved_curves(curves: tuple[Curve, ...], matched_m: Callable[[Floats], Floats]) -> tuple[Curve, ...]:

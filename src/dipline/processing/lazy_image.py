@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dipline.errors import DiplineError
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import Curve, HighIs, ImageKind, ImageLog
 from dipline.image_log.log import Colours, Values
@@ -56,11 +57,20 @@ class LazyImage:
         """An opened log, as the input of a first step."""
         whole = Block(log.values, log.colours)
         shown = {name: getattr(log, name) for name in ("kind", "high_is", "unit", "curves", "notes")}
+        shown["own_survey"] = log.sources.get("survey", "").startswith("curves ")
         return cls(log.name, log.geometry, log.columns, log.colours is not None, whole.rows, key=key, **shown)
 
     @property
     def rows(self) -> int:
         return self.geometry.rows
+
+    def curve(self, name: str) -> Curve:
+        """A curve that was logged with the image. Raises a DiplineError that lists those there are."""
+        for curve in self.curves:
+            if curve.name.casefold() == name.casefold():
+                return curve
+        names = ", ".join(curve.name for curve in self.curves) or "none"
+        raise DiplineError(f"No curve named '{name}' was logged with {self.name}. Its curves are: {names}.")
 
     def spans(self) -> Iterator[tuple[int, int]]:
         """(top, bottom) of blocks that cover the image, each small enough to hold in memory."""

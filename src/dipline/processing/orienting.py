@@ -51,7 +51,8 @@ class OrientByBearing(Step):
     )
 
     def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
-        geometry, curve = image.geometry, _own_curve(image, self.curve)
+        # A bearing from another run would be that of another tool, so only the image's own curves will do.
+        geometry, curve = image.geometry, image.curve(self.curve)
         self._check_suits(image, curve)
         measured = np.isfinite(curve.values)
         depth_m, bearing_deg = curve.depth_m[measured], self._in_degrees(curve)[measured]
@@ -163,15 +164,6 @@ def _blanked(image: LazyImage, spans_m: Floats) -> LazyImage:
         return Block(np.where(blank[:, None], np.float32(np.nan), block.values), block.colours)
 
     return replace(image, read=read)
-
-
-def _own_curve(image: LazyImage, name: str) -> Curve:
-    """A bearing from another run would be that of another tool, so only the image's own curves will do."""
-    for curve in image.curves:
-        if curve.name.casefold() == name.casefold():
-            return curve
-    names = ", ".join(curve.name for curve in image.curves) or "none"
-    raise DiplineError(f"No curve named '{name}' was logged with {image.name}. Its curves are: {names}.")
 
 
 def _unknown_m(depth_m: Floats, bearing_deg: Floats) -> Floats:

@@ -23,7 +23,8 @@ from dipline.processing.run_fit import LevelMatch, fit_runs, overlap_m
 from dipline.processing.step import Step, StepInputs
 from dipline.units import format_length
 
-_NOTABLE_OFFSET_M = 0.02
+_NOTABLE_OFFSET_M = 0.01
+_MOST_OFFSET_M = 0.05
 _MOST_ROWS_AT_ONCE = 2048
 
 
@@ -51,7 +52,10 @@ class Splice(Step):
     keep_levels: bool = parameter("switch", "Keep the run's own levels", "do not match its levels", default=False)
 
     def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
-        run = inputs.image(self.run)
+        return self.joined(image, inputs.image(self.run))
+
+    def joined(self, image: LazyImage, run: LazyImage) -> LazyImage:
+        """The image, going on with the run."""
         _check_alike(image, run, self.run)
         cut_m, taken_m = self.cut_m(image.geometry, run.geometry), self.taken_m(image.geometry, run.geometry)
         by_deg, notes = self.turn_of(image, run)
@@ -73,7 +77,7 @@ class Splice(Step):
             return levelled(_stacked([at_column_angles(read_at_rows(run, each), run_angle_deg) for each in pieces]))
 
         upper, lower = (image.read, read_run) if is_below else (read_run, image.read)
-        geometry = _joined_geometry(image.geometry, run.geometry, taken_m)
+        geometry = _joined_geometry(image.geometry, run, taken_m)
         geometry = geometry.moved(RowMove.shift(-first), top_m=geometry.depth_at(float(first)), rows=last - first)
         curves = _joined_curves(image.curves, run.curves, taken_m)
         cut = format_length(cut_m, geometry.depth_unit, 2)
@@ -110,12 +114,13 @@ class Splice(Step):
             advice = f"Match their depths first, cut elsewhere, or give {option('turn_deg')}."
             raise MissingInformationError(problem, ["turn_deg"], advice)
         notes = [f"That turn was found with a correlation of {fit.correlation:.2f}."]
+        offset = format_length(abs(fit.deeper_m), image.geometry.depth_unit, 2)
+        misfit = f"Near the cut, {self.run} shows the same rock {offset} {'deeper' if fit.deeper_m > 0 else 'higher'}."
+        if abs(fit.deeper_m) > max(_MOST_OFFSET_M, image.geometry.step_m):
+            advice = f"Match their depths first, or give {option('turn_deg', fit.turn_deg)} to splice them as they are."
+            raise MissingInformationError(misfit, ["turn_deg"], advice)
         if abs(fit.deeper_m) > max(_NOTABLE_OFFSET_M, image.geometry.step_m):
-            offset = format_length(abs(fit.deeper_m), image.geometry.depth_unit, 2)
-            raise DiplineError(
-                f"Near the cut, {self.run} shows the same rock {offset} {'deeper' if fit.deeper_m > 0 else 'higher'} "
-                f"than this image. Match their depths first, or give {option('turn_deg')} to splice them as they are."
-            )
+            notes.append(misfit)
         return fit.turn_deg, notes
 
 
@@ -155,10 +160,10 @@ def _stacked(blocks: list[Block]) -> Block:
     return Block(np.concatenate([block.values for block in blocks]), np.concatenate(colours) if colours else None)
 
 
-def _joined_geometry(ours: LogGeometry, theirs: LogGeometry, taken_m: Floats) -> LogGeometry:
-    """Our geometry, with their caliper and their unoriented depths on their side of the cut."""
-    hole = ours.hole
-    if theirs.hole.caliper is not None and theirs.hole.caliper is not hole.caliper:
+def _joined_geometry(ours: LogGeometry, run: LazyImage, taken_m: Floats) -> LogGeometry:
+    """Our geometry, with the run's own caliper and its unoriented depths on its side of the cut."""
+    hole, theirs = ours.hole, run.geometry
+    if run.own_caliper and theirs.hole.caliper is not None and theirs.hole.caliper is not hole.caliper:
         own = hole.caliper or Caliper(np.empty(0), np.empty(0))
         other = theirs.hole.caliper
         readings = _joined((own.depth_m, own.diameter_m), (other.depth_m, other.diameter_m), taken_m)

@@ -1,6 +1,7 @@
 """Suggesting depth ties, by correlating a log with a reference."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
-from dipline.image_log import Curve
+from dipline.image_log import Curve, ImageLog
 from dipline.option_names import option
 from dipline.processing.correlation import WindowFit, fit_window
 from dipline.processing.depth_signals import DepthSignal
@@ -17,10 +18,14 @@ from dipline.progress import Progress, no_progress, stage
 
 SEARCH_M = 5.0
 MOST_SEARCH_M = 100.0
+NO_TIES = "No tie is suggested: within the search, no part of the log fits the reference clearly and in one place only."
+Log = ImageLog | LazyImage | Curve
 
 _SECTORS = 24
 _WINDOW_CELLS = 200
-_FINEST_CELL_M = 0.02
+_FINEST_CELL_M = 0.01
+# A longer log gets longer windows, which keeps the ties few enough to check.
+_MOST_WINDOWS = 200
 # Longer windows of coarser cells are tried in turn, while a tie is still good to a fraction of this.
 _COARSEST_CELL_M = 0.25
 _STRETCHES = np.array([0.96, 0.98, 0.99, 1.0, 1.01, 1.02, 1.04])
@@ -45,6 +50,10 @@ class SuggestedTie:
     rival: float
     chance: float
 
+    def __iter__(self) -> Iterator[float]:
+        """The two depths, so that it serves as a tie."""
+        return iter((self.from_m, self.to_m))
+
     @property
     def sureness(self) -> str:
         """ "sure" if the fit is far beyond both luck and its rival, and else "likely"."""
@@ -52,7 +61,7 @@ class SuggestedTie:
 
 
 def suggest_ties(
-    log: LazyImage | Curve, reference: LazyImage | Curve, search_m: float = SEARCH_M, progress: Progress = no_progress
+    log: Log, reference: Log, search_m: float = SEARCH_M, progress: Progress = no_progress
 ) -> tuple[SuggestedTie, ...]:
     """Ties from a log to a reference that it misses by up to `search_m`, by depth. Unrelated logs get none.
 
@@ -60,29 +69,29 @@ def suggest_ties(
     """
     if not 0 < search_m <= MOST_SEARCH_M:
         raise DiplineError(f"{option('search_m')} must be more than 0, and at most {MOST_SEARCH_M:g} m.")
-    sectors = _SECTORS if isinstance(log, LazyImage) and isinstance(reference, LazyImage) else 1
-    ours = signal_of(log, sectors, stage(progress, 0, 0.25))
-    theirs = signal_of(reference, sectors, stage(progress, 0.25, 0.5))
+    sectors = 1 if isinstance(log, Curve) or isinstance(reference, Curve) else _SECTORS
+    ours = _signal_of(log, sectors, stage(progress, 0, 0.25))
+    theirs = _signal_of(reference, sectors, stage(progress, 0.25, 0.5))
     # The mean round the hole still serves where one image spins against the other.
     pairs = [(ours, theirs)] + ([(ours.round_the_hole(), theirs.round_the_hole())] if sectors > 1 else [])
-    finest_m = max(_FINEST_CELL_M, ours.spacing_m, theirs.spacing_m)
+    length_m = min(np.ptp(ours.edges_m), np.ptp(theirs.edges_m))
+    finest_m = max(_FINEST_CELL_M, ours.spacing_m, theirs.spacing_m, length_m / _MOST_WINDOWS / _WINDOW_CELLS)
     scales = 1 + max(0, int(math.log2(_COARSEST_CELL_M / finest_m)))
     trials = list(product(range(scales), pairs, (1, -1)))
     best: list[SuggestedTie] = []
-    best_cover = 0.0
     for done, (scale, pair, sign) in enumerate(trials):
         watched = stage(progress, 1 - 0.5 ** (done + 1), 1 - 0.5 ** (done + 2))
         ties, windows = _ties_at_scale(*pair, finest_m * 2**scale, sign, search_m, _MOST_CHANCE / len(trials), watched)
-        # Longer windows give fewer and rougher ties, so they must cover clearly more to be preferred.
-        if len(ties) > 1.25 * best_cover * windows:
-            best, best_cover = ties, len(ties) / windows
-        if best_cover >= _ENOUGH_COVER:
+        best = max(best, ties, key=len)
+        if ties and len(ties) >= _ENOUGH_COVER * windows:
             break
     return tuple(best)
 
 
-def signal_of(log: LazyImage | Curve, sectors: int = 1, progress: Progress = no_progress) -> DepthSignal:
-    return DepthSignal.of_curve(log) if isinstance(log, Curve) else DepthSignal.of_image(log, sectors, None, progress)
+def _signal_of(log: Log, sectors: int, progress: Progress) -> DepthSignal:
+    if isinstance(log, Curve):
+        return DepthSignal.of_curve(log)
+    return DepthSignal.of_image(LazyImage.of(log) if isinstance(log, ImageLog) else log, sectors, None, progress)
 
 
 def _ties_at_scale(
@@ -117,7 +126,7 @@ def _ties_at_scale(
 
 
 def _tie(middle_m: float, fit: WindowFit, cell_m: float) -> SuggestedTie:
-    from_m = round(float(middle_m), 3)
+    from_m = round(float(middle_m + fit.at_cells * cell_m), 3)
     return SuggestedTie(
         from_m, round(from_m + float(fit.lag_cells) * cell_m, 3), fit.correlation, fit.rival, fit.chance
     )

@@ -15,7 +15,7 @@ from dipline.processing.orienting import OrientByBearing, TurnTo
 from dipline.processing.step import Step
 from dipline.well.images import WellImage
 from dipline.well.interpretation import Reference
-from dipline.well.other_runs import splice_of
+from dipline.well.other_runs import splice_of, steps_after_splice
 from dipline.well.processed import WellFiles
 from dipline.well.project import Project
 
@@ -43,6 +43,12 @@ def check_spliced_picks(project: Project, before: WellFiles, images: Sequence[We
     Those are held on the spliced image, so they would follow its steps and not the run's.
     """
     for run, new_run in zip(before.images, images, strict=True):
+        for later in steps_after_splice(new_run, images):
+            cuts_sides = isinstance(later, Crop) and (later.left_columns or later.right_columns)
+            if cuts_sides or isinstance(later, OrientByBearing):
+                raise DiplineError(
+                    f"“{later.title}” must come before the splice of {run.label}, on each run by itself."
+                )
         old_splice, new_splice = splice_of(run, before.images), splice_of(new_run, images)
         if old_splice is None or new_splice is None:
             continue

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.processing.depth_matching import MatchDepths
+from dipline.processing.depth_matching import FollowTies, MatchDepths
 from dipline.processing.splicing import Splice
+from dipline.processing.step import Step
 from dipline.well.images import FROM_FIRST_IMAGE, WellImage
 
 
@@ -28,7 +29,7 @@ def frame_before_steps(image: WellImage, first: WellImage) -> LogGeometry:
         return frame
     borrows_survey = image.sources.get("survey") == FROM_FIRST_IMAGE and has_own_survey(first, first)
     for step in first.steps:
-        if isinstance(step, MatchDepths):
+        if isinstance(step, MatchDepths) and not step.image_only:
             orientation = step.moved_survey(frame.orientation) if borrows_survey else frame.orientation
             frame = replace(frame, hole=step.moved_hole(frame.hole), orientation=orientation)
     return frame
@@ -40,6 +41,24 @@ def with_frame(image: WellImage, frame: LogGeometry) -> WellImage:
     if frame is source.frame and not image.steps:
         return source
     return replace(image, source_frame=source.frame, frame=frame)
+
+
+def steps_after_splice(run: WellImage, images: Sequence[WellImage]) -> tuple[Step, ...]:
+    """The steps that come after a run has been spliced into an image, and after that has been into another."""
+    steps: list[Step] = []
+    for _ in images:
+        if (found := splice_of(run, images)) is None:
+            break
+        host, _step = found
+        run = next(image for image in images if image.id == host.id)
+        steps += run.steps[len(host.steps) + 1 :]
+    return tuple(steps)
+
+
+def with_later_ties(run: WellImage, images: Sequence[WellImage]) -> WellImage:
+    """A run with the ties that are made after it is spliced in, which its own picks must follow too."""
+    later = [FollowTies(**vars(step)) for step in steps_after_splice(run, images) if isinstance(step, MatchDepths)]
+    return replace(run, steps=(*run.steps, *later)) if later else run
 
 
 def splice_of(run: WellImage, images: Sequence[WellImage]) -> tuple[WellImage, Splice] | None:

@@ -13,7 +13,14 @@ from dipline.processing.chain import apply_steps, digest
 from dipline.processing.lazy_image import LazyImage
 from dipline.progress import Progress, no_progress
 from dipline.well.images import FROM_FIRST_IMAGE, WellImage, is_regridded
-from dipline.well.other_runs import frame_before_steps, has_own_caliper, has_own_survey, splice_of, with_frame
+from dipline.well.other_runs import (
+    frame_before_steps,
+    has_own_caliper,
+    has_own_survey,
+    splice_of,
+    with_frame,
+    with_later_ties,
+)
 
 FileFinder = Callable[[WellImage], LogFile]
 """Gives the file that holds an image, or raises DiplineError."""
@@ -45,7 +52,7 @@ class WellFiles:
 
     def open(self, image: WellImage, file: LogFile, progress: Progress = no_progress) -> ImageLog:
         """An image after its steps, mapped from the cache with its pyramid. Slow only the first time."""
-        log = open_source(image, file)
+        log, image = open_source(image, file), with_later_ties(image, self.images)
         if not image.steps:
             return log if image.source_frame is None else replace(log, geometry=image.frame.with_rows(len(log.values)))
         source = self._source(log, image, file)
@@ -59,8 +66,8 @@ class WellFiles:
         return tuple(with_frame(image, self._frame(image)) for image in self.images)
 
     def _frame(self, image: WellImage) -> LogGeometry:
+        turn_deg, image = self._spliced_turn_deg(image), with_later_ties(image, self.images)
         frame = self.lazy(image).geometry if image.steps else frame_before_steps(image, self.images[0])
-        turn_deg = self._spliced_turn_deg(image)
         return replace(frame, azimuth_offset_deg=(frame.azimuth_offset_deg + turn_deg) % 360) if turn_deg else frame
 
     def _spliced_turn_deg(self, run: WellImage) -> float:

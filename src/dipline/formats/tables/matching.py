@@ -33,7 +33,7 @@ _OTHER_TITLE = re.compile("collar|struct|pick|fract|joint|bed", re.IGNORECASE)
 
 def read_table(path: str | Path, purpose: Purpose | None = None) -> Table:
     """The file's table as text. Of several sheets or sections, the first that best fits the purpose, or any purpose."""
-    purposes = [purpose] if purpose else list(ROLES)
+    purposes = [purpose] if purpose else [each for each in ROLES if each != "curves"]
     return min(read_tables(Path(path)), key=lambda table: min(_misfit(table, each, {}) for each in purposes))
 
 
@@ -109,6 +109,8 @@ def match_columns(table: Table, purpose: Purpose, columns: Mapping[str, str] | N
 def lacking(purpose: Purpose, matched: Mapping[str, str]) -> list[str]:
     """The roles still to be filled before the table can be read."""
     has = matched.keys()
+    if purpose == "curves":
+        return [] if "depth" in has else ["depth"]
     has_interval = "depth" not in has and has & {"top", "bottom"} and purpose != "survey"
     needed = ["top", "bottom"] if has_interval and (purpose == "marks" or has >= {"top", "bottom"}) else ["depth"]
     if purpose == "marks":

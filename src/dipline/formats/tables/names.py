@@ -7,7 +7,7 @@ from typing import Literal
 from dipline.formats.delimited.names import DEPTH_KEY, MEASURED_DEPTH_KEY, WELL_KEY, split_name
 from dipline.geometry.survey import North
 
-Purpose = Literal["picks", "survey", "marks"]
+Purpose = Literal["picks", "survey", "marks", "curves"]
 
 
 @dataclass(frozen=True)
@@ -165,6 +165,7 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         "well": _WELL,
         **_MARK_SHAPE,
     },
+    "curves": {"depth": Role("Depth", _DEPTH_NAMES), "well": _WELL},
 }
 # Compiling this takes 20 ms, so it waits for its first use.
 _ANY_ROLE = "|".join(p for roles in ROLES.values() for role in roles.values() for p in role.patterns)

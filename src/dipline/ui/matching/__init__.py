@@ -1,0 +1,1 @@
+"""The dialogs that match depths and splice runs, with logs side by side."""
