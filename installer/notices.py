@@ -13,9 +13,11 @@ from pathlib import Path
 
 _KEPT = Path(__file__).with_name("licences")
 _LGPL = ("LGPL-3.0.txt", "GPL-3.0.txt")
-# These wheels carry no licence text.
+# These wheels lack their own licence text, or that of code that is compiled into them.
 _LACKING = {
-    "dlisio": ("dlisio.txt", *_LGPL),
+    "contourpy": ("pybind11.txt",),
+    "dlisio": ("dlisio.txt", "dlisio-third-party.txt", "pybind11.txt", *_LGPL),
+    "python_calamine": ("calamine-third-party.txt",),
     "pyside6_essentials": ("Qt.txt", "Qt-third-party.txt", "ICU.txt", *_LGPL),
     "shiboken6": ("Qt.txt", *_LGPL),
 }
@@ -49,11 +51,13 @@ def package_owner(package: Distribution) -> Owner:
         for file in files
         if _LICENCE_NAME.search(file.name) and file.suffix not in (".py", ".pyc")
     ]
+    # A wheel that is built with Rust lists its crates, with their authors and licences.
+    crates = [(file.name, Path(file.locate())) for file in files if file.match("*.dist-info/sboms/*.cyclonedx.json")]
     texts += [(name, _KEPT / name) for name in _LACKING.get(package.name.lower().replace("-", "_"), ())]
     if not texts:
         raise SystemExit(f"{package.name} has no licence text. Add it to {_KEPT}, and name it in {__file__}.")
     metadata = next(Path(file.locate()) for file in files if file.match("*.dist-info/METADATA"))
-    return Owner(package.name, package.version, tuple(texts), metadata)
+    return Owner(package.name, package.version, (*texts, *crates), metadata)
 
 
 def write(owners: list[Owner], folder: Path) -> None:

@@ -68,6 +68,13 @@ def test_what_is_kept(script, place, from_system, kept):
         ("imagecodecs", "PNG Reference Library"),
         ("tifffile", "Christoph Gohlke"),
         ("contourpy", "ContourPy"),
+        ("contourpy", "Wenzel Jakob"),
+        ("dlisio", "Wenzel Jakob"),
+        ("dlisio", "Victor Zverovich"),
+        ("dlisio", "Michael Park"),
+        ("dlisio", "layered-file-protocols"),
+        ("python-calamine", "Johann Tuffe"),
+        ("python-calamine", "WHATWG"),
     ],
 )
 def test_licence_texts_are_written(script, tmp_path, package, words):
