@@ -4,14 +4,17 @@ import re
 import sys
 import sysconfig
 from collections.abc import Iterable
+from importlib.metadata import distribution, packages_distributions, requires
 from importlib.util import find_spec
 from pathlib import Path, PurePath
 
 # PyInstaller's record of a file: its place in the folder, its source, and its kind.
 Entry = tuple[str, str, str]
 
-# pyqtgraph imports the two OpenGL modules whether or not it draws with them.
-_QT_USED = ("Core", "Gui", "Widgets", "Svg", "OpenGL", "OpenGLWidgets")
+_PACKAGE = Path(find_spec("dipline").origin).parent
+_SOURCE = "\n".join(path.read_text(encoding="utf-8") for path in _PACKAGE.rglob("*.py"))
+# pyqtgraph imports the last three, whether or not it draws with them.
+_QT_USED = {*re.findall(r"^\s*from PySide6\.Qt(\w+) import", _SOURCE, re.MULTILINE), "Svg", "OpenGL", "OpenGLWidgets"}
 # The platform plugins link to these.
 _QT_LIBRARIES = (*_QT_USED, "DBus", "XcbQpa", "WaylandClient")
 _QT_PLUGINS = {
@@ -38,7 +41,7 @@ UNUSED_MODULES = [
     *sorted(_UNUSED_STANDARD),
     *("_crypt", "_curses", "_curses_panel", "_dbm", "_gdbm", "_tkinter"),
     *("onnx", "torch", "setuptools", "pkg_resources", "sympy", "pyqtgraph.opengl", "PIL._avif"),
-    *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "PrintSupport", "Test", "UiTools")),
+    *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "PrintSupport", "Test", "UiTools") if name not in _QT_USED),
 ]
 
 
@@ -52,6 +55,24 @@ def modules_in(package: Path) -> list[str]:
     """Commands and plugins are imported by name, which PyInstaller cannot follow."""
     paths = (path.relative_to(package.parent).with_suffix("") for path in package.rglob("*.py"))
     return sorted(".".join(path.parts).removesuffix(".__init__") for path in paths if path.name != "__main__")
+
+
+def packages_with_data() -> list[str]:
+    """Dipline and its dependencies that are pure Python. Their fonts and tables are bundled whole.
+
+    PyInstaller has rules of its own for the large compiled ones.
+    """
+    required = {_plain(re.match(r"[\w.-]+", line)[0]) for line in requires("dipline") if "extra ==" not in line}
+    packages = ["dipline"]
+    for package, [owner, *_] in packages_distributions().items():
+        is_pure = "-none-any" in (distribution(owner).read_text("WHEEL") or "")
+        if _plain(owner) in required and is_pure and package.isidentifier():
+            packages.append(package)
+    return packages
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def standard_library() -> list[str]:

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from PIL import Image
-from PyInstaller.utils.hooks import collect_dynamic_libs, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
 from dipline import resources
 
@@ -19,7 +19,11 @@ analysis = Analysis(
     # onnxruntime loads the GPU provider by its path, and on Windows that loads a shader compiler from beside it.
     binaries=collect_dynamic_libs("onnxruntime_ep_webgpu"),
     excludes=contents.UNUSED_MODULES,
-    datas=[(str(resources.FOLDER), resources.FOLDER.name), *copy_metadata("dipline", recursive=False)],
+    datas=[
+        (str(resources.FOLDER), resources.FOLDER.name),
+        *copy_metadata("dipline", recursive=False),
+        *(file for name in contents.packages_with_data() for file in collect_data_files(name, excludes=["examples"])),
+    ],
 )
 binaries, datas = contents.needed(analysis.binaries), contents.needed(analysis.datas)
 sources = {Path(source) for _, source, kind in [*analysis.pure, *binaries, *datas] if kind != "SYMLINK" and source != "-"}

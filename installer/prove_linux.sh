@@ -24,6 +24,12 @@ DIPLINE_HOME="$scratch/home" python "$here/example_as_dlis.py" "$scratch/given" 
 uv build --quiet --wheel "$here/../examples/dipline-geotech" -o "$scratch/given"
 chmod -R a+rX "$scratch/given"
 
+# How many times Up must be pressed in the File menu to reach "Save a view as a picture".
+PICTURE_FROM_END=$(python -c "
+from dipline.ui.actions.file_menu import MENU
+print([action.name for action in MENU if action and action.listed][::-1].index('export_picture') + 1)")
+export PICTURE_FROM_END
+
 depends=$(dpkg-deb --field "$scratch/given/dipline.deb" Depends)
 echo "== A minimal Debian 12, with only what the package depends on: $depends"
 [ -x "$base/usr/bin/apt-get" ] || debootstrap --variant=minbase bookworm "$base" >/dev/null

@@ -32,6 +32,8 @@ prove() {
   as_user bash /given/main_job.sh "$dipline" /given/example.dlis /given/example.picks.csv
   as_user sh -c 'mkdir -p .config/Dipline/plugins && cp /given/*.whl .config/Dipline/plugins'
   as_user "$dipline" doctor | grep "strike.*: loaded" || fail "the example plugin did not load"
+  # Only a plugin that has loaded offers a software adapter. There is no driver here to run one.
+  as_user ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER=1 "$dipline" doctor | grep "^  WebGPU" || fail "WebGPU did not load"
   as_user "$dipline" pick "$image" -o expected.csv "${options[@]}"
   expected=$(tail -n +2 "$home/expected.csv" | wc -l)
   ((expected > 0)) || fail "no picks on $image"
@@ -47,8 +49,7 @@ prove() {
   sleep 2
   import -window root "$dist/$kind.png"
 
-  # "Save a view as a picture" is fifth from the end of the File menu.
-  xdotool key --delay 300 alt+f Up Up Up Up Up Return
+  xdotool key --delay 300 alt+f $(yes Up | head -n "$PICTURE_FROM_END") Return
   wait_for focused "Save a picture"
   xdotool key --delay 300 Tab Down Return
   sleep 2

@@ -1,8 +1,10 @@
-; A per-user installer. build.py defines FOLDER, ICON, VERSION and SETUP.
+; A per-user installer. build.py defines FOLDER, ICON, VERSION and SETUP, and QUICK for light compression.
 Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
-SetCompressor /SOLID lzma
+!ifndef QUICK
+  SetCompressor /SOLID lzma
+!endif
 Name "Dipline"
 OutFile "${SETUP}"
 InstallDir "$LOCALAPPDATA\Programs\Dipline"
