@@ -12,6 +12,7 @@ from dipline.image_log.log import Values
 from dipline.picks import WallFeature
 from dipline.simulation.beds import Beds
 from dipline.simulation.borehole import TOP_M, Borehole
+from dipline.simulation.damage import WallDamage
 from dipline.simulation.features import Fracture
 from dipline.simulation.noise import Drift, textures
 
@@ -44,6 +45,7 @@ class WallImager:
         self._fractures = sorted(fractures, key=lambda fracture: fracture.depth_m)
         self._vugs = vugs
         self._breakouts = breakouts
+        self.damage: WallDamage | None = None
         self._bed_reach_m = float(borehole.reach_m(beds.normal).max())
         self._strengths = np.array(
             [(facies.streaks, facies.grain, facies.mottle) for facies in beds.facies], np.float32
@@ -66,6 +68,12 @@ class WallImager:
             return level * _ECHO_MV_PER_LEVEL
         return np.exp(level * np.float32(np.log(10)))
 
+    def radii_m(self, rows: Ints) -> Values:
+        """[rows, columns]: the distance from the probe to a wall that has `damage`."""
+        assert self.damage is not None
+        mottle, grain = (texture.take(rows, 0, mode="wrap") for texture in (self._mottle, self._grain))
+        return self.damage.radius_m(TOP_M + rows * self._tool.step_m, mottle, grain)
+
     def _level(self, rows: Ints) -> Values:
         """[rows, columns]: the level of the beds and all that cuts them, as the pads read it."""
         depth_m = TOP_M + rows * self._tool.step_m
@@ -77,6 +85,8 @@ class WallImager:
             self._add_fracture(level, depth_m, fracture, mottle, grain)
         for mark in self._breakouts[_near(self._breakout_m, depth_m, self._breakout_reach_m)]:
             self._add_breakout(level, depth_m, mark, mottle, grain)
+        if self.damage is not None:
+            self.damage.darken(level, depth_m, mottle, grain)
         turns = self._first_turn + 0.35 * self._turning(depth_m) + (depth_m - TOP_M) / 90
         level += self._pads.take((turns * self._tool.columns).astype(np.int64), 0, mode="wrap")
         return level

@@ -17,6 +17,7 @@ from dipline.picks.placing import as_reference
 from dipline.simulation import features
 from dipline.simulation.beds import Beds
 from dipline.simulation.borehole import TOP_M, Borehole
+from dipline.simulation.damage import WallDamage
 from dipline.simulation.noise import Drift
 from dipline.simulation.rough import RoughWallImager
 from dipline.simulation.tools import INCH_M, TOOLS
@@ -26,6 +27,7 @@ SHORTEST_M = 0.1
 LONGEST_M = 20_000.0
 _BREAKOUT_SPACING_M = {"clear": 14, "hard": 14, "massive": 2}
 ROCKS = tuple(_BREAKOUT_SPACING_M)
+DAMAGES = ("plain", "varied", "decoys")
 _HORIZONTAL_DEG = 88.0
 _GAMMA_SPREAD_M = np.linspace(-0.2, 0.2, 9)
 
@@ -43,8 +45,10 @@ class Well:
     """A synthetic well with known picks.
 
     The same arguments give the same well, and a longer one starts with the same rock.
-    `picks` holds every bed boundary and fracture in the image, by depth. `marks` holds the breakouts.
+    `picks` holds every bed boundary and fracture in the image, by depth. `marks` holds the wall features.
     `rock` is clear; hard, which is the same planes logged in poor conditions; or massive, which has no planes.
+    `damage` is plain, a few simple breakouts; decoys, which are keyseats, scratches and an off-centre probe; or
+    varied, which adds ragged breakouts and induced fractures to the decoys.
     `tool` is fmi, cmi, televiewer or lwd. Depths are in metres from 1500 m down, and angles in degrees.
 
     >>> well = Well(length_m=2, seed=1, tool="lwd")
@@ -62,7 +66,13 @@ class Well:
 
     @checked()
     def __init__(
-        self, length_m: float, seed: int, tool: str = "fmi", horizontal: bool = False, rock: str = "clear"
+        self,
+        length_m: float,
+        seed: int,
+        tool: str = "fmi",
+        horizontal: bool = False,
+        rock: str = "clear",
+        damage: str = "plain",
     ) -> None:
         if not SHORTEST_M <= length_m <= LONGEST_M:
             refuse_value("length_m", length_m, f"from {SHORTEST_M:g} m to {LONGEST_M:g} m long")
@@ -72,6 +82,8 @@ class Well:
             refuse_value("tool", tool, f"one of {', '.join(TOOLS)}")
         if rock not in ROCKS:
             refuse_value("rock", rock, f"one of {', '.join(ROCKS)}")
+        if damage not in DAMAGES:
+            refuse_value("damage", damage, f"one of {', '.join(DAMAGES)}")
         self._rock = rock
         self.tool = TOOLS[tool]
         self.name = f"Synthetic {tool} {seed}"
@@ -91,7 +103,11 @@ class Well:
             *self._fracture_set(bright, features.BRIGHT_SET, azimuth_deg),
         ]
         self._vugs = features.vugs(pores, self._borehole, self._beds)
-        self.marks = tuple(features.breakouts(stress, self._borehole, _BREAKOUT_SPACING_M[rock]))
+        self._damage = None if damage == "plain" else WallDamage(stress, self._borehole, damage == "varied")
+        if self._damage is None:
+            self.marks = tuple(features.breakouts(stress, self._borehole, _BREAKOUT_SPACING_M[rock]))
+        else:
+            self.marks = self._damage.features
         self.geometry = self._borehole.geometry
         self.picks = self._true_picks()
         if rock == "massive":
@@ -136,6 +152,15 @@ class Well:
             curves=curves,
         )
 
+    def to_radius_log(self) -> ImageLog:
+        """The distance from the probe to the wall in millimetres, as a televiewer's travel time gives it."""
+        if self._damage is None:
+            refuse_value("damage", "plain", "varied or decoys for an image of the radius")
+        radius_mm = 1000 * self._wall.radii_m(np.arange(self.geometry.rows))
+        return ImageLog(
+            "RADIUS", radius_mm, self.geometry, "acoustic", "dark", unit="mm", well=self.name, synthetic=True
+        )
+
     def _fracture_set(
         self, random: np.random.Generator, fracture_set: features.SimulatedFractureSet, azimuth_deg: float
     ) -> list[features.Fracture]:
@@ -149,10 +174,15 @@ class Well:
 
     @cached_property
     def _wall(self) -> WallImager:
-        parts = self._wall_random, self._borehole, self._beds, self._fractures, self._vugs, self.marks
-        if self._rock == "clear":
-            return WallImager(*parts)
-        return RoughWallImager(*parts, with_losses=self._rock == "massive")
+        plain_breakouts = self.marks if self._damage is None else ()
+        parts = self._wall_random, self._borehole, self._beds, self._fractures, self._vugs, plain_breakouts
+        wall = (
+            WallImager(*parts)
+            if self._rock == "clear"
+            else RoughWallImager(*parts, with_losses=self._rock == "massive")
+        )
+        wall.damage = self._damage
+        return wall
 
     @cached_property
     def _gamma_totals(self) -> Floats:
