@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
+from dipline.breakouts.hiding import hide_breakouts
 from dipline.geometry.arrays import Bools
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.sinusoid import STEEPEST_DIP_DEG
@@ -94,6 +95,7 @@ def cut_tile(log: ImageLog, brightness: Brightness, level: Level, index: int, co
     bottom_row = top_row + level.tile_px * rows_per_px
     stride = max(1, int(rows_per_px / _MOST_EXCERPT_ROWS_PER_PX))
     excerpt = read_excerpt(log, brightness, top_row - 1, bottom_row + 1, stride)
+    hide_breakouts(log, excerpt.values, excerpt.first_row, excerpt.stride)
     first_row = top_row + rows_per_px / 2
     value, measured = resample(excerpt, first_row, rows_per_px, (level.tile_px, columns))
     if measured.sum() < _FEWEST_MEASURED_ROWS * columns:
