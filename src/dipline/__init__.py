@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from dipline.api.projects import open_project
     from dipline.api.scores import score
     from dipline.api.ties import suggest_ties
+    from dipline.api.wall_features import read_wall_features, score_wall_features, write_wall_features
     from dipline.errors import DiplineError
     from dipline.formats.logs import open_log
     from dipline.formats.tables import read_picks
@@ -39,12 +40,15 @@ __all__ = [
     "process",
     "read_curve",
     "read_picks",
+    "read_wall_features",
     "review",
     "score",
+    "score_wall_features",
     "set_steps",
     "suggest_ties",
     "write_image",
     "write_picks",
+    "write_wall_features",
 ]
 
 # Loaded on first use, so that each command starts with only the libraries it needs.
@@ -60,12 +64,15 @@ _HOMES = {
     "process": "api.processing",
     "read_curve": "formats.tables.curves",
     "read_picks": "formats.tables",
+    "read_wall_features": "api.wall_features",
     "review": "ui.embedding",
     "score": "api.scores",
     "set_steps": "api.processing",
     "suggest_ties": "api.ties",
     "write_image": "api.processing",
+    "score_wall_features": "api.wall_features",
     "write_picks": "api.exporting",
+    "write_wall_features": "api.wall_features",
 }
 _PUBLIC_MODULES = ("picks", "plugins", "resources", "simulation", "steps")
 

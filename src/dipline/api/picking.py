@@ -2,18 +2,48 @@
 
 import math
 from pathlib import Path
+from typing import Literal, overload
 
 from dipline import picker
 from dipline.api.image_names import ImageName
 from dipline.arguments import check_depth_range, checked, refuse_value
+from dipline.breakouts import THRESHOLD, find_wall_features
 from dipline.errors import DiplineError
 from dipline.image_log import ImageLog
 from dipline.option_names import option
 from dipline.picker import KEEP_FROM, Device, Model
 from dipline.picker.point_cache import model_on_cpu
 from dipline.picker.through_point import planes_through
-from dipline.picks import Picks
+from dipline.picks import Picks, WallFeature
 from dipline.progress import Progress, no_progress
+
+
+@overload
+def pick(
+    log: ImageLog,
+    model: Model | str | Path | None = None,
+    *,
+    breakouts: Literal[False] = False,
+    device: Device = "auto",
+    threshold: float | None = None,
+    from_m: float | None = None,
+    to_m: float | None = None,
+    progress: Progress = no_progress,
+) -> Picks: ...
+
+
+@overload
+def pick(
+    log: ImageLog,
+    model: None = None,
+    *,
+    breakouts: Literal[True],
+    device: Device = "auto",
+    threshold: float | None = None,
+    from_m: float | None = None,
+    to_m: float | None = None,
+    progress: Progress = no_progress,
+) -> tuple[WallFeature, ...]: ...
 
 
 @checked()
@@ -21,18 +51,21 @@ def pick(
     log: ImageLog,
     model: Model | str | Path | None = None,
     *,
+    breakouts: bool = False,
     device: Device = "auto",
     threshold: float | None = None,
     from_m: float | None = None,
     to_m: float | None = None,
     progress: Progress = no_progress,
-) -> Picks:
+) -> Picks | tuple[WallFeature, ...]:
     """The planes that a model proposes on a log, by depth, with depths in metres and angles in degrees.
 
     `model` is an ONNX file, or None for the shipped one. `threshold` is the least confidence, from 0.2 to 1, and is
     the model's own unless given. `from_m` and `to_m` limit the depths. `progress` is called with the share done.
     True dips are NaN unless the log knows its orientation and the hole's direction. A GPU that fails gives a
     RuntimeWarning, and the CPU does the work.
+
+    With `breakouts`, rules propose breakouts and induced fractures instead, as a tuple of WallFeature.
 
     >>> from dipline.simulation import Well
     >>> picks = pick(Well(length_m=1, seed=1).to_log(), threshold=0.6)
@@ -48,6 +81,11 @@ def pick(
         raise DiplineError(f"{option('from_m', float(from_m))} lies {extent}.")
     if to_m is not None and to_m < top_m:
         raise DiplineError(f"{option('to_m', float(to_m))} lies {extent}.")
+    if breakouts:
+        if model is not None:
+            raise DiplineError(f"Breakouts are found by rules, so leave out {option('model')}.")
+        least = THRESHOLD if threshold is None else threshold
+        return find_wall_features(log, threshold=least, from_m=from_m, to_m=to_m, progress=progress)
     picks = picker.pick(log, model, device=device, threshold=threshold, from_m=from_m, to_m=to_m, progress=progress)
     return _named(picks, log)
 

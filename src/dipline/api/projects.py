@@ -12,11 +12,12 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
 from dipline.option_names import option
-from dipline.picks import Picks
+from dipline.picks import Picks, WallFeature
 from dipline.project import read_project
 from dipline.project.images import find_log, open_image, project_files
 from dipline.project.log_paths import project_inputs
 from dipline.well import PlacedProject, Project, WellImage
+from dipline.well.feature_proposals import FeatureProposals
 
 
 class ProjectImage:
@@ -61,6 +62,10 @@ class OpenedProject:
     """The interpretation: the accepted, edited and manual picks, by depth."""
     proposals: Picks
     """The proposals that have no verdict, outside poor image and unfinished blind intervals."""
+    wall_features: tuple[WallFeature, ...]
+    """The accepted, edited and manual breakouts and induced fractures, by depth."""
+    wall_feature_proposals: tuple[WallFeature, ...]
+    """The proposed ones that have no verdict, outside poor image and unfinished blind intervals."""
     images: tuple[ProjectImage, ...]
     header: dict[str, str]
     """What is recorded about the well. Its name is under "well"."""
@@ -81,6 +86,8 @@ class OpenedProject:
         }
         self.picks = self._for_caller(placed.interpreted)
         self.proposals = self._for_caller(placed.undecided)
+        self.wall_features = placed.wall_features(project.picked_image)
+        self.wall_feature_proposals = FeatureProposals.of(placed, project.picked_image).waiting
 
     def _for_caller(self, picks: Picks) -> Picks:
         """A copy, with each pick's apparent angles on its own image."""

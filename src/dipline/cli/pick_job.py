@@ -1,20 +1,28 @@
 """One log's part of `dipline pick`."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from dipline import breakouts
 from dipline.cli.options import progress_line, tell
 from dipline.files import Inputs, check_writable, is_project
 from dipline.formats.logs import LogFile, load_image, scan_log
-from dipline.formats.tables import write_picks
+from dipline.formats.tables import write_picks, write_wall_features
 from dipline.formats.tables.export import ExportSummary, check_pick_output
 from dipline.geometry import intervals
+from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog, LogOptions
 from dipline.picker import KEEP_FROM, Model, pick
 from dipline.picker.stream import range_m
 from dipline.picker.trained import trained_spans_m
-from dipline.picks import Picks
+from dipline.picks import Picks, WallFeature
 from dipline.processing.step import Step
+
+if TYPE_CHECKING:
+    from dipline.well import Project
 
 
 def check_job_output(output: Path, inputs: Inputs, overwrite: bool) -> None:
@@ -38,8 +46,8 @@ class PickJob:
     overwrite: bool
     steps: tuple[Step, ...] = ()
 
-    def run(self, model: Model) -> None:
-        told = len(model.notes)
+    def _open(self) -> tuple[LogFile, ImageLog]:
+        """The log's file, and its image after the steps."""
         with progress_line(f"Reading {self.log.name}") as progress:
             file = scan_log(self.log, progress, self.options)
             log = load_image(file.image(self.options.image), self.options)
@@ -49,6 +57,28 @@ class PickJob:
             with progress_line(f"Processing {log.name}") as progress:
                 log = open_with_steps(file, self.options, self.steps, progress)
         tell(log.notes)
+        return file, log
+
+    def run_for_breakouts(self) -> None:
+        """Propose breakouts and induced fractures in place of planes."""
+        file, log = self._open()
+        top_m, bottom_m = range_m(log.geometry, self.from_m, self.to_m)
+        least = breakouts.KEEP_FROM if is_project(self.output) else self.threshold
+        with progress_line(f"Picking {log.name}") as progress:
+            features = breakouts.find_wall_features(
+                log, threshold=least, from_m=top_m, to_m=bottom_m, progress=progress
+            )
+        if is_project(self.output):
+            self._write_feature_project(file, log, features, intervals.union([top_m, bottom_m]))
+        else:
+            write_wall_features(features, self.output, log.geometry, overwrite=self.overwrite)
+        counts = Counter(each.kind for each in features if (each.confidence or 0.0) >= self.threshold)
+        made = f"{counts['breakout']} breakouts and {counts['induced fracture']} induced fractures"
+        tell([f"{self.log.name}: {made}, counting each side of the hole, written to {self.output}"])
+
+    def run(self, model: Model) -> None:
+        told = len(model.notes)
+        file, log = self._open()
         least = KEEP_FROM if is_project(self.output) else self.threshold
         with progress_line(f"Picking {log.name}") as progress:
             picks = pick(log, model, threshold=least, from_m=self.from_m, to_m=self.to_m, progress=progress)
@@ -60,14 +90,29 @@ class PickJob:
         made = f"{summary.written} picks by {model.name} {model.version} on {model.device}"
         tell([*model.notes[told:], f"{self.log.name}: {made}, written to {self.output}", *summary.notes])
 
-    def _write_project(self, file: LogFile, log: ImageLog, model: Model, predictions: Picks) -> None:
-        from dipline.project import create_project
+    def _new_project(self, file: LogFile, log: ImageLog) -> "Project":
         from dipline.session.opening import new_project
-        from dipline.well.runs import new_run, with_finished_run
         from dipline.well.step_edits import started_with_steps
 
         project = new_project(self.output, file, load_image(file.image(log.name), self.options), self.options)
-        project = started_with_steps(project, file, self.steps)
+        return started_with_steps(project, file, self.steps)
+
+    def _write_feature_project(
+        self, file: LogFile, log: ImageLog, features: Sequence[WallFeature], spans_m: Floats
+    ) -> None:
+        from dipline.project import create_project
+        from dipline.well.runs import new_feature_run
+
+        project = self._new_project(file, log)
+        run = new_feature_run(project.record.next_id, project.picked_image, self.threshold, spans_m, features)
+        record = replace(project.record, next_id=run.id + 1 + len(features))
+        create_project(self.output, replace(project, feature_runs=(run,), record=record))
+
+    def _write_project(self, file: LogFile, log: ImageLog, model: Model, predictions: Picks) -> None:
+        from dipline.project import create_project
+        from dipline.well.runs import new_run, with_finished_run
+
+        project = self._new_project(file, log)
         trained_m = trained_spans_m(model.trained_on, log.well, [file.fingerprint], log)
         run = new_run(project.record.next_id, project.picked_image, model, self.threshold, trained_m)
         spans_m = intervals.union([range_m(log.geometry, self.from_m, self.to_m)])

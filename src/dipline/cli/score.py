@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("picks", type=Path, metavar="PICKS", help="a pick table or a project")
     add("reference", type=Path, metavar="REFERENCE", help="a pick table or a project, taken as the truth")
     add("--blind", action="store_true", help="score a table against a project's finished blind intervals")
+    add("--breakouts", action="store_true", help="score breakouts and induced fractures, by length")
     add("--json", action="store_true", help="print JSON")
     add_range_options(parser)
     add("--depth-unit", choices=get_args(DepthUnit), help="unit of a table's depths, where it does not say")
@@ -47,6 +48,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.breakouts:
+        from dipline.cli.score_breakouts import score_breakouts
+
+        return score_breakouts(arguments)
     agreement = None if arguments.agreement is None else Agreement.from_file(arguments.agreement)
     rules = _rules(arguments, agreement)
     if arguments.blind and (is_project(arguments.picks) or not is_project(arguments.reference)):

@@ -69,6 +69,13 @@ def pick_table_keywords(path: Path, arguments: argparse.Namespace) -> dict[str, 
     return keywords_for(path, "picks", vars(arguments), _input_files(arguments))
 
 
+def keywords_for_wall_features(path: Path, arguments: argparse.Namespace) -> dict[str, Any]:
+    """The keywords of `read_wall_features` for one of the command's files."""
+    from dipline.formats.tables import keywords_for
+
+    return keywords_for(path, "marks", vars(arguments), _input_files(arguments))
+
+
 def _input_files(arguments: argparse.Namespace) -> list[Path | None]:
     return [*(getattr(arguments, name, None) for name in _FILE_ARGUMENTS), *getattr(arguments, "logs", ())]
 

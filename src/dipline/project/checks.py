@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Origin, Picks, Status
-from dipline.well import Edit, Interpretation, PixelPicks, Project
+from dipline.well import Edit, Interpretation, PixelFeature, PixelPicks, Project
 
 _LARGEST_ID = 2**31
 
@@ -33,14 +33,18 @@ def checked(project: Project) -> Project:
     _require((np.diff(predictions.id) > 0).all(), "predictions are not in order of id")
     _require((predictions.status == Status.PROPOSED).all(), "a prediction has a verdict")
     _require((predictions.origin == Origin.PREDICTED).all(), "a prediction comes from no model")
+    predicted_features = [feature for run in project.feature_runs for feature in run.predictions]
+    check_features(predicted_features)
     marked_on = [*record.blind, *record.seen, *(run.image_id for run in project.runs)]
+    marked_on += [run.image_id for run in project.feature_runs] + [each.image_id for each in predicted_features]
     marked_on += [image_id for done in project.finished_blind for image_id in (*done.spans, *done.poor)]
     _check_images(marked_on, interpretation, project)
     _require(0 <= project.position <= len(project.history), "the history is shorter than the work")
     _require(record.identity.isalnum(), "the identity is not fit for a file name")
 
     ids = [*project.tables, *(run.id for run in project.runs), *(done.id for done in project.finished_blind)]
-    ids += [feature.id for feature in interpretation.features]
+    ids += [feature.id for feature in (*interpretation.features, *predicted_features)]
+    ids += [run.id for run in project.feature_runs]
     ids += [int(picks.id.max(initial=-1)) for picks in (interpretation.picks, predictions, blind_picks)]
     next_id = max(record.next_id, max(ids) + 1)
     _require(next_id < _LARGEST_ID, "an id is too large")
@@ -66,6 +70,11 @@ def check_picks(picks: PixelPicks) -> None:
     _check_ids(picks.id)
 
 
+def check_features(features: Iterable[PixelFeature]) -> None:
+    places = [each.top_row + each.bottom_row + each.column_deg + each.width_deg + each.twist_deg for each in features]
+    _require(np.isfinite(places).all(), "a wall feature has no place")
+
+
 def check_table(picks: Picks) -> None:
     _require(np.isfinite(picks.depth_m).all(), "a pick has no depth")
     _check_ids(picks.id)
@@ -83,11 +92,12 @@ def _check_interpretation(interpretation: Interpretation, project: Project) -> N
     _require((picks.status != Status.PROPOSED).all(), "a proposal is among the verdicts")
     _require(all(use.table_id in project.tables for use in references), "a reference has lost its table")
     _require(all(math.isfinite(use.shift_m + use.turn_deg) for use in references), "a reference has no place")
-    places = [each.top_row + each.bottom_row + each.column_deg + each.width_deg + each.twist_deg for each in features]
-    _require(np.isfinite(places).all(), "a wall feature has no place")
+    check_features(features)
+    _require(all(each.status != Status.PROPOSED for each in features), "a proposal is among the verdicts")
     _require(len(interpretation.classes) > 0, "there are no classes")
     image_ids = [*np.unique(picks.image_id).tolist(), *(feature.image_id for feature in features)]
     image_ids += [reference.image_id for reference in references]
+    image_ids += [interpretation.feature_reference.image_id] if interpretation.feature_reference else []
     image_ids += [*interpretation.reviewed, *interpretation.poor, *interpretation.adopted]
     _check_images(image_ids, interpretation, project)
 

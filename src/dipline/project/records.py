@@ -15,7 +15,8 @@ from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.wall_features import WallFeatureKind
 from dipline.project.image_records import ImageRecord, images_from
 from dipline.project.record_text import Record, Spans, fields_of, from_text, to_text
-from dipline.well import PixelFeature, Reference
+from dipline.well import FeatureRun, PixelFeature, Reference
+from dipline.well.interpretation import FeatureReference, ReferenceFeature
 from dipline.well.pixels import RowSpans
 
 _T = TypeVar("_T")
@@ -79,6 +80,30 @@ class RunRecord(Record):
     rows: Spans
 
 
+class FeatureRunRecord(Record):
+    image_id: int
+    detector: str
+    threshold: float
+    started: str
+    rows: Spans
+    predictions: list[FeatureRecord]
+
+
+class ReferenceFeatureRecord(Record):
+    kind: WallFeatureKind
+    top_m: float
+    bottom_m: float
+    azimuth_deg: float
+    width_deg: float
+    tilt_deg: float
+
+
+class FeatureReferenceRecord(Record):
+    name: str
+    image_id: int
+    features: list[ReferenceFeatureRecord]
+
+
 class BlindRecord(Record):
     spans: dict[int, Spans]
     poor: dict[int, Spans]
@@ -89,7 +114,28 @@ def feature_from(record: FeatureRecord) -> PixelFeature:
 
 
 def feature_text(feature: PixelFeature) -> str:
-    return to_text(vars(feature) | {"status": feature.status.label}, FeatureRecord)
+    return to_text(_feature_fields(feature), FeatureRecord)
+
+
+def _feature_fields(feature: PixelFeature) -> dict[str, Any]:
+    return vars(feature) | {"status": feature.status.label}
+
+
+def feature_run_text(run: FeatureRun) -> str:
+    details = {name: getattr(run, name) for name in FeatureRunRecord.__struct_fields__}
+    return to_text(details | {"predictions": list(map(_feature_fields, run.predictions))}, FeatureRunRecord)
+
+
+def feature_run_from(run_id: int, text: str) -> FeatureRun:
+    record = from_text(text, FeatureRunRecord)
+    predictions = tuple(map(feature_from, record.predictions))
+    return FeatureRun(id=run_id, **fields_of(record, rows=intervals.union(record.rows), predictions=predictions))
+
+
+def _feature_reference_from(record: FeatureReferenceRecord | None) -> FeatureReference | None:
+    if record is None:
+        return None
+    return FeatureReference(**fields_of(record, features=_each(ReferenceFeature)(list(record.features))))
 
 
 def row_spans_from(record: Mapping[int, Spans]) -> RowSpans:
@@ -119,6 +165,7 @@ INTERPRETATION_PARTS = {
     "header": Part("header", dict[str, str]),
     "classes": Part("classes", list[ClassRecord], _each(PickClass)),
     "references": Part("references", list[ReferenceRecord], _each(Reference)),
+    "feature_reference": Part("feature_reference", FeatureReferenceRecord | None, _feature_reference_from),
     "sets": Part("sets", list[SetRecord], _each(FractureSet)),
     "zones": Part("zones", list[ZoneRecord], _each(DipZone)),
     "reviewed": Part("reviewed", dict[int, Spans], row_spans_from),

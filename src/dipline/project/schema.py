@@ -6,6 +6,7 @@ Every write can be repeated, since a commit that reports an error may still have
 import sqlite3
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import starmap
 from typing import Any
 
 from dipline.geometry import intervals
@@ -16,7 +17,7 @@ from dipline.project.image_records import ImageFileRecord
 from dipline.project.pick_columns import PIXEL_PICKS, PLANES
 from dipline.project.record_text import UNREADABLE, fields_of, from_text, to_text
 from dipline.project.records import INTERPRETATION_PARTS, PARTS, REVIEW_RECORD_PARTS, BlindRecord, RunRecord
-from dipline.well import Edit, FinishedBlind, Interpretation, PixelPicks, Project, ReviewRecord, Run
+from dipline.well import Edit, FeatureRun, FinishedBlind, Interpretation, PixelPicks, Project, ReviewRecord, Run
 
 APPLICATION_ID = int.from_bytes(b"DIPL")
 FORMAT_VERSION = 2
@@ -33,6 +34,7 @@ CREATE TABLE parts (name TEXT PRIMARY KEY, value TEXT NOT NULL, crc) WITHOUT ROW
 CREATE TABLE picks ({_PIXEL_COLUMNS}) WITHOUT ROWID;
 CREATE TABLE wall_features (id INTEGER PRIMARY KEY, record TEXT NOT NULL, crc);
 CREATE TABLE runs (id INTEGER PRIMARY KEY, record TEXT NOT NULL, crc);
+CREATE TABLE wall_feature_runs (id INTEGER PRIMARY KEY, record TEXT NOT NULL, crc);
 CREATE TABLE predictions ({_PIXEL_COLUMNS}) WITHOUT ROWID;
 CREATE TABLE blind_intervals (id INTEGER PRIMARY KEY, record TEXT NOT NULL, crc);
 CREATE TABLE blind_picks ({_PIXEL_COLUMNS}) WITHOUT ROWID;
@@ -74,6 +76,10 @@ def put_run(database: sqlite3.Connection, run: Run, new_predictions: PixelPicks)
     rows.put_picks(database, "predictions", PIXEL_PICKS, run.id, new_predictions)
 
 
+def put_feature_run(database: sqlite3.Connection, run: FeatureRun) -> None:
+    rows.put_values(database, "wall_feature_runs", [(run.id, records.feature_run_text(run))])
+
+
 def put_blind(database: sqlite3.Connection, finished: FinishedBlind) -> None:
     text = to_text({"spans": finished.spans, "poor": finished.poor}, BlindRecord)
     rows.put_values(database, "blind_intervals", [(finished.id, text)])
@@ -95,6 +101,8 @@ def put_project(database: sqlite3.Connection, project: Project) -> None:
     put_history(database, 0, project.history)
     for run in project.runs:
         put_run(database, run, run.predictions)
+    for feature_run in project.feature_runs:
+        put_feature_run(database, feature_run)
     for finished in project.finished_blind:
         put_blind(database, finished)
     for table_id, picks in project.tables.items():
@@ -129,6 +137,7 @@ def get_project(database: sqlite3.Connection, with_history: bool) -> Project:
     (picks,) = _owned(rows.get_picks(database, "picks", PIXEL_PICKS), [_INTERPRETATION], PixelPicks.empty())
     feature_texts = rows.get_texts(database, "wall_features", "id", "record").values()
     features = tuple(records.feature_from(from_text(text, records.FeatureRecord)) for text in feature_texts)
+    feature_run_texts = rows.get_texts(database, "wall_feature_runs", "id", "record")
     steps = rows.get_blobs(database, "history", "step", "edit") if with_history else {}
     return Project(
         Interpretation(**parts, picks=picks, features=features),
@@ -138,6 +147,7 @@ def get_project(database: sqlite3.Connection, with_history: bool) -> Project:
         _get_tables(database),
         history=[steps[step] for step in range(len(steps))],
         position=position if with_history else 0,
+        feature_runs=tuple(starmap(records.feature_run_from, feature_run_texts.items())),
     )
 
 

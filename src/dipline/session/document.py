@@ -14,14 +14,14 @@ from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.picks import Picks
 from dipline.project import ProjectFile, create_project, schema
-from dipline.project.checks import check_edit, check_picks, check_step, check_table
+from dipline.project.checks import check_edit, check_features, check_picks, check_step, check_table
 from dipline.project.history import edit_from
 from dipline.project.log_paths import rerouted, routes_to, with_survey_paths
 from dipline.project.project_paths import record_save_as
 from dipline.project.record_text import UNREADABLE
 from dipline.project.store import Write
 from dipline.session.autosave import Autosave
-from dipline.well import Edit, FinishedBlind, PixelPicks, Project, ReviewRecord, Run
+from dipline.well import Edit, FeatureRun, FinishedBlind, PixelPicks, Project, ReviewRecord, Run
 from dipline.well.growing import Growth
 from dipline.well.project import time_now
 
@@ -116,6 +116,13 @@ class Document:
         earlier = tuple(other for other in self.project.runs if other.id != run.id)
         self.project = replace(self.project, runs=(*earlier, run))
         self._save(partial(schema.put_run, run=run, new_predictions=new_predictions))
+
+    def add_feature_run(self, run: FeatureRun) -> None:
+        self.check_log_is_read()
+        with _refusing():
+            check_features(run.predictions)
+        self.project = replace(self.project, feature_runs=(*self.project.feature_runs, run))
+        self._save(partial(schema.put_feature_run, run=run))
 
     def add_blind(self, finished: FinishedBlind) -> None:
         self.project = replace(self.project, finished_blind=(*self.project.finished_blind, finished))

@@ -20,6 +20,7 @@ from dipline.session.session import Session
 from dipline.well import Edit, PixelPicks, WellImage, verdicts
 from dipline.well.adoption import adoption
 from dipline.well.bed_trend import beds_on_trend
+from dipline.well.feature_proposals import change_feature, delete_feature
 from dipline.well.frames import feature_to_pixels, source_arcs
 from dipline.well.interval_edits import IntervalState, mark_interval
 from dipline.well.same_feature import close_pairs
@@ -158,8 +159,7 @@ class Review:
     def delete(self) -> None:
         session = self.session
         if (feature := session.selected_feature) is not None:
-            stored = tuple(each for each in session.interpretation.features if each.id == feature.id)
-            session.do(Edit(f"Delete the {feature.kind}", features_removed=stored))
+            session.do(delete_feature(session.document.project, feature.id))
         else:
             session.do(verdicts.delete(self._in_pixels(session.selection)))
 
@@ -176,7 +176,10 @@ class Review:
             return 0
         with session.document.autosave.together():
             ids = session.document.new_ids(len(new)).tolist()
-            added = tuple(feature_to_pixels(replace(each, id=key), image) for each, key in zip(new, ids, strict=True))
+            added = tuple(
+                feature_to_pixels(replace(each, id=key, status=Status.MANUAL), image)
+                for each, key in zip(new, ids, strict=True)
+            )
             session.do(Edit("Add wall features" if len(new) > 1 else f"Mark a {new[0].kind}", features_added=added))
         shown = [feature for feature in session.wall_features if feature.id in ids]
         session.select(feature=shown[0] if len(shown) == 1 else None)
@@ -185,10 +188,8 @@ class Review:
     def change_feature(self, changed: WallFeature) -> None:
         """Replace the wall feature that has this one's id."""
         session = self.session
-        old = tuple(each for each in session.interpretation.features if each.id == changed.id)
-        if changed not in session.wall_features:
-            new = (feature_to_pixels(changed, session.image),)
-            session.do(Edit(f"Change the {changed.kind}", features_removed=old, features_added=new))
+        if changed not in session.feature_rows:
+            session.do(change_feature(session.document.project, feature_to_pixels(changed, session.image)))
 
     def thin(self, top_m: float, bottom_m: float, length_m: float, spare_own: bool = False) -> int:
         """Leave one bed in each `length_m`, or also every one drawn or corrected by hand. Returns how many went."""

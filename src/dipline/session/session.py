@@ -17,6 +17,7 @@ from dipline.scoring import Agreement
 from dipline.session.document import Document
 from dipline.well import Edit, Interpretation, PixelPicks, PlacedProject, Reference, Run, WellImage
 from dipline.well.classes import classes_as_named, classes_by_name, with_new_classes
+from dipline.well.feature_proposals import FeatureProposals, from_confidence
 from dipline.well.frames import with_depths
 from dipline.well.proposals import Proposals
 from dipline.well.references import PlacedReference, covered_range_m
@@ -41,6 +42,10 @@ class Session:
     traces: Floats
     """The trace of each of `rows`, as [picks, 3]."""
     wall_features: tuple[WallFeature, ...]
+    """The accepted, edited and manual breakouts and induced fractures, by depth."""
+    feature_rows: tuple[WallFeature, ...]
+    """By depth, every wall feature and each unreviewed proposal from `shown_from` up."""
+    feature_proposals: FeatureProposals
     reference: PlacedReference | None
     """The table of `reference_in_use`, on the project's first image as scores need it."""
     reference_rows: Picks
@@ -157,6 +162,7 @@ class Session:
     def show_from(self, confidence: float) -> None:
         """Reveal or hide weak proposals. The score stays at the run's threshold."""
         self.shown_from = confidence
+        self._gather_features()
         self._gather_rows()
         self._trim_selection_and_notify(Change.PICKS)
 
@@ -261,9 +267,9 @@ class Session:
 
     def _select_changed(self, change: Edit) -> None:
         """After undo or redo, select what changed, so that the user sees what it was."""
-        feature_ids = [feature.id for feature in change.features_added]
+        feature_ids = {feature.id for feature in (*change.features_added, *change.features_removed)}
         self.selected = np.union1d(change.removed.id, change.added.id)
-        self.selected_feature = next((feature for feature in self.wall_features if feature.id in feature_ids), None)
+        self.selected_feature = next((feature for feature in self.feature_rows if feature.id in feature_ids), None)
         self.selected_span_m = None
 
     def _follow(self, change: Edit) -> None:
@@ -274,8 +280,8 @@ class Session:
             self._gather_rows_around(changed_m)
         if "images" in change.after:
             self.selected_span_m = None
-        if "images" in change.after or change.features_removed or change.features_added:
-            self.wall_features = self.placed.wall_features(self.image)
+        if change.after.keys() & {"images", "poor"} or change.features_removed or change.features_added:
+            self._gather_features()
         if change.after.keys() & {"images", "references"}:
             references = self.interpretation.references
             touched = set(references) - set(change.before.get("references", references))
@@ -286,7 +292,7 @@ class Session:
     def _trim_selection_and_notify(self, change: Change) -> None:
         self.selected = self.rows.id[self.selected_rows]
         if (selected := self.selected_feature) is not None:
-            self.selected_feature = next((each for each in self.wall_features if each.id == selected.id), None)
+            self.selected_feature = next((each for each in self.feature_rows if each.id == selected.id), None)
         self.notify(change | Change.SELECTION)
 
     def _set_revealed(self, prediction_id: int | None) -> None:
@@ -297,8 +303,15 @@ class Session:
 
     def _gather_all(self) -> None:
         self._gather_rows()
-        self.wall_features = self.placed.wall_features(self.image)
+        self._gather_features()
         self._place_reference(self.reference_in_use.table_id if self.reference_in_use else None)
+
+    def _gather_features(self) -> None:
+        judged = self.placed.features_on(self.interpretation.features, self.image)
+        self.wall_features = tuple(feature for feature in judged if feature.interpreted)
+        self.feature_proposals = FeatureProposals.of(self.placed, self.image)
+        offered = from_confidence(self.feature_proposals.undecided, self.shown_from)
+        self.feature_rows = tuple(sorted(judged + offered, key=lambda feature: (feature.top_m, feature.id)))
 
     def _gather_rows(self) -> None:
         self.rows = self._rows_within(-np.inf, np.inf)

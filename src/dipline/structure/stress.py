@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
@@ -15,6 +17,19 @@ NEAR_VERTICAL_DEG = 10.0
 WIDEST_SPREAD_DEG = 40.0
 # Directions with no mean at all have an infinite circular deviation.
 _SPREAD_CAP_DEG = 90.0
+# Marks closer than this along the hole are one zone, so that a broken strip or a stack of cracks counts once.
+ZONE_GAP_M = 0.5
+RANK_CAUTION = "The lengths in Dipline's table of World Stress Map ranks are unconfirmed."
+
+
+class _Rank(NamedTuple):
+    letter: str
+    fewest_zones: int
+    shortest_m: float
+    widest_spread_deg: float
+
+
+_RANKS = (_Rank("A", 10, 100, 12), _Rank("B", 6, 40, 20), _Rank("C", 4, 20, 25), _Rank("D", 1, 0, WIDEST_SPREAD_DEG))
 
 
 @dataclass(frozen=True)
@@ -22,12 +37,26 @@ class MeanDirection:
     """A length-weighted mean direction, 0 to 180, with its circular standard deviation.
 
     `length_m` is the length of hole with marks, so the two sides of one breakout count once in it.
+    They are also one of its `zones`.
     """
 
     azimuth_deg: float
     spread_deg: float
     count: int
     length_m: float
+    zones: int
+
+    @property
+    def rank(self) -> str:
+        """The World Stress Map's quality for image logs, from A to E. It is meant for one kind of mark at a time."""
+        for letter, fewest_zones, shortest_m, widest_spread_deg in _RANKS:
+            if (
+                self.zones >= fewest_zones
+                and self.length_m >= shortest_m - 1e-9
+                and self.spread_deg <= widest_spread_deg
+            ):
+                return letter
+        return "E"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +86,13 @@ def axial_mean(azimuth_deg: Floats, weights: Floats) -> tuple[float, float]:
     return float(mean_deg), min(float(spread_deg), _SPREAD_CAP_DEG)
 
 
-def stress_summary(marks: Sequence[WallFeature], orientation: Orientation) -> StressSummary:
-    """SHmax from these marks, or why there is none. Induced fractures open along it, and breakouts across it."""
+def stress_summary(
+    marks: Sequence[WallFeature], orientation: Orientation, unoriented_m: ArrayLike = ()
+) -> StressSummary:
+    """SHmax from these marks, or why there is none. Induced fractures open along it, and breakouts across it.
+
+    `unoriented_m` are depths at which the image could not be oriented.
+    """
     if orientation.lacks is not None:
         return _without_marks(f"Azimuths are apparent, so there is no stress direction. Give {orientation.lacks}.")
     if not marks:
@@ -68,6 +102,7 @@ def stress_summary(marks: Sequence[WallFeature], orientation: Orientation) -> St
     reasons = orientation.cautions(middle_m)
     inclination_deg, _ = orientation.hole_direction(middle_m)
     reasons[inclination_deg > NEAR_VERTICAL_DEG + 1e-9] = f"hole more than {NEAR_VERTICAL_DEG:.0f}° from vertical"
+    reasons[intervals.contains(intervals.union(unoriented_m), middle_m)] = "no bearing"
     reasons[spans_m[:, 1] <= spans_m[:, 0]] = "no length"
     left_out = dict(Counter(reasons[reasons != ""]))
     used = tuple(mark for mark, reason in zip(marks, reasons, strict=True) if not reason)
@@ -98,4 +133,6 @@ def _mean_direction(azimuth_deg: Floats, spans_m: Floats) -> MeanDirection | Non
     if not len(azimuth_deg):
         return None
     mean_deg, spread_deg = axial_mean(azimuth_deg, spans_m[:, 1] - spans_m[:, 0])
-    return MeanDirection(mean_deg, spread_deg, len(azimuth_deg), intervals.length_m(intervals.union(spans_m)))
+    marked_m = intervals.union(spans_m)
+    zones = len(intervals.widened(marked_m, ZONE_GAP_M / 2))
+    return MeanDirection(mean_deg, spread_deg, len(azimuth_deg), intervals.length_m(marked_m), zones)

@@ -14,6 +14,7 @@ from dipline.ui.tracks.density import DensityHeader, DensityTrack
 from dipline.ui.tracks.headers import TrackHeader
 from dipline.ui.tracks.tadpoles import TadpoleHeader, TadpoleTrack
 from dipline.ui.view_model import WellViewModel
+from dipline.ui.wall_feature_panel import WallFeaturePanel
 
 T = TypeVar("T", bound=TrackWidget)
 
@@ -37,6 +38,10 @@ def own_tracks(view_model: WellViewModel) -> dict[str, OptionalTrack]:
     }
 
 
-def own_panels(view_model: WellViewModel) -> dict[str, QWidget]:
-    """The panels by title."""
-    return {"Structure": StructurePanel(view_model), "Core": CoreView(view_model)}
+def own_panels(view_model: WellViewModel, run: Callable[[str], None]) -> dict[str, QWidget]:
+    """The panels by title. `run` runs an action by its name."""
+    return {
+        "Structure": StructurePanel(view_model),
+        "Core": CoreView(view_model),
+        "Breakouts": WallFeaturePanel(view_model, run),
+    }

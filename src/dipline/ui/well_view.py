@@ -153,7 +153,7 @@ class WellView(QMainWindow):
         self._add_dock("Picks", "Picks", self.pick_panel)
         for title, track in own_tracks(self.view_model).items():
             self.tracks.add_track(title, track)
-        for title, panel in own_panels(self.view_model).items():
+        for title, panel in own_panels(self.view_model, self._run).items():
             self._add_dock(title, title, panel)
         for plugin in plugins("tracks", "panels"):
             self._start(plugin)

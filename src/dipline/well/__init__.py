@@ -4,10 +4,11 @@ from dipline.well.images import WellImage
 from dipline.well.interpretation import Edit, Interpretation, Reference
 from dipline.well.pixels import PixelFeature, PixelPicks
 from dipline.well.placed import PlacedProject
-from dipline.well.project import FinishedBlind, Project, ReviewRecord, Run
+from dipline.well.project import FeatureRun, FinishedBlind, Project, ReviewRecord, Run
 
 __all__ = [
     "Edit",
+    "FeatureRun",
     "FinishedBlind",
     "Interpretation",
     "PixelFeature",

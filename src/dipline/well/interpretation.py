@@ -9,6 +9,7 @@ import numpy as np
 from dipline.geometry.orientation import NorthRule, OrientedTo
 from dipline.picks.classes import STANDARD_CLASSES, PickClass
 from dipline.picks.groupings import DipZone, FractureSet
+from dipline.picks.wall_features import WallFeatureKind
 from dipline.well.images import WellImage
 from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
 
@@ -31,6 +32,27 @@ class Reference:
     north_rule: NorthRule | None = None
 
 
+@dataclass(frozen=True)
+class ReferenceFeature:
+    """A row of an imported table of wall features, with the fields of a WallFeature that place it."""
+
+    kind: WallFeatureKind
+    top_m: float
+    bottom_m: float
+    azimuth_deg: float
+    width_deg: float
+    tilt_deg: float
+
+
+@dataclass(frozen=True)
+class FeatureReference:
+    """An imported table of wall features to score against, in the well's depths. Its azimuths are on one image."""
+
+    name: str
+    image_id: int
+    features: tuple[ReferenceFeature, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Interpretation:
     """`picks` holds the verdicts and the hand-made picks, by id, and never a bare proposal.
@@ -45,6 +67,7 @@ class Interpretation:
     features: tuple[PixelFeature, ...] = ()
     classes: tuple[PickClass, ...] = STANDARD_CLASSES
     references: tuple[Reference, ...] = ()
+    feature_reference: FeatureReference | None = None
     sets: tuple[FractureSet, ...] = ()
     zones: tuple[DipZone, ...] = ()
     reviewed: RowSpans = field(default_factory=dict)

@@ -59,7 +59,11 @@ def check_spliced_picks(project: Project, before: WellFiles, images: Sequence[We
         frame = before.lazy(host).geometry
         on_host = [project.interpretation.picks, *(each.predictions for each in project.runs)]
         rows = [picks.row[picks.image_id == host.id] for picks in on_host]
-        rows.append(np.array([each.top_row for each in project.interpretation.features if each.image_id == host.id]))
+        features = [
+            *project.interpretation.features,
+            *(each for run in project.feature_runs for each in run.predictions),
+        ]
+        rows.append(np.array([each.top_row for each in features if each.image_id == host.id]))
         depth_m = frame.depth_at_source_row(np.concatenate(rows))
         taken_m = step.taken_m(frame, before.lazy(run).geometry)
         if intervals.contains(taken_m, depth_m).any():

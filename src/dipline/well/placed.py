@@ -1,5 +1,7 @@
 """A project in depths and dips."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from dipline.errors import DiplineError
@@ -8,7 +10,7 @@ from dipline.geometry.arrays import Floats, Ints
 from dipline.picks import Picks, WallFeature
 from dipline.well.images import WellImage
 from dipline.well.interpretation import Edit, Reference
-from dipline.well.pixels import PixelPicks
+from dipline.well.pixels import PixelFeature, PixelPicks
 from dipline.well.project import Project
 from dipline.well.proposals import Proposals
 from dipline.well.references import PlacedReference, place_reference
@@ -102,9 +104,14 @@ class PlacedProject:
         raise DiplineError(message)
 
     def wall_features(self, on: WellImage) -> tuple[WallFeature, ...]:
-        """The breakouts and induced fractures by depth, with their azimuths on an image."""
-        features = (self.frames.place_feature(feature, on) for feature in self.project.interpretation.features)
-        return tuple(sorted(features, key=lambda feature: (feature.top_m, feature.id)))
+        """The accepted, edited and manual breakouts and induced fractures by depth, with their azimuths on an image."""
+        return tuple(each for each in self.features_on(self.project.interpretation.features, on) if each.interpreted)
+
+    def features_on(self, features: Iterable[PixelFeature], on: WellImage) -> tuple[WallFeature, ...]:
+        """Some wall features by depth, with their azimuths on an image. Each is placed once while the frames stay."""
+        known = self._placed_features.setdefault(on, {})
+        placed = [known.get(each) or known.setdefault(each, self.frames.place_feature(each, on)) for each in features]
+        return tuple(sorted(placed, key=lambda feature: (feature.top_m, feature.id)))
 
     def reference(self, reference: Reference) -> PlacedReference:
         """One of the project's references, without its picks in unfinished blind intervals."""
@@ -112,6 +119,7 @@ class PlacedProject:
 
     def _place_all(self) -> None:
         self.frames = self.project.frames
+        self._placed_features: dict[WellImage, dict[PixelFeature, WallFeature]] = {}
         self.picks = self.frames.place(self.project.interpretation.picks, self.frames.first).sorted_by("depth_m")
         self.follow_record(self.project)
 

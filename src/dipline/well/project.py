@@ -16,7 +16,7 @@ from dipline.picks import Origin, Picks, Status
 from dipline.well.frames import Frames
 from dipline.well.images import WellImage
 from dipline.well.interpretation import Edit, Interpretation
-from dipline.well.pixels import PixelPicks, RowSpans
+from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
 
 
 def time_now() -> str:
@@ -48,6 +48,19 @@ class Run:
         numbered = predictions.changed(id=ids, status=Status.PROPOSED, origin=Origin.PREDICTED)
         every = PixelPicks.join([self.predictions, numbered])
         return replace(self, rows=intervals.union(self.rows, rows), predictions=every)
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureRun:
+    """The breakouts and induced fractures that a detector proposed in some `rows` of one image. It never changes."""
+
+    id: int
+    image_id: int
+    detector: str
+    threshold: float
+    rows: Floats
+    predictions: tuple[PixelFeature, ...]
+    started: str = field(default_factory=time_now)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +109,7 @@ class Project:
     tables: Mapping[int, Picks] = field(default_factory=dict)
     history: Sequence[Edit | bytes] = ()
     position: int = 0
+    feature_runs: tuple[FeatureRun, ...] = ()
 
     @property
     def well_name(self) -> str:
@@ -117,9 +131,17 @@ class Project:
         return [run for run in self.runs if run.image_id in image_ids]
 
     @property
+    def feature_runs_in_use(self) -> list[FeatureRun]:
+        """The runs for wall features, less those on an image that undo has taken away."""
+        image_ids = {image.id for image in self.interpretation.images}
+        return [run for run in self.feature_runs if run.image_id in image_ids]
+
+    @property
     def picked_image(self) -> WellImage:
         """The image that the project stands for: the one last run on, or else the one with most picks."""
         if runs := self.runs_in_use:
             return self.frames[runs[-1].image_id]
         picks = self.interpretation.picks
+        if not len(picks) and (feature_runs := self.feature_runs_in_use):
+            return self.frames[feature_runs[-1].image_id]
         return max(self.interpretation.images, key=lambda image: np.count_nonzero(picks.image_id == image.id))

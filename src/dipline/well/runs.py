@@ -1,19 +1,21 @@
 """Turning what a picker says into a run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dipline.breakouts import DETECTOR
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
-from dipline.picks import Picks
+from dipline.picks import Picks, WallFeature
 from dipline.picks.placing import traces_of
-from dipline.well.frames import along_traces
+from dipline.well.frames import along_traces, feature_to_pixels
 from dipline.well.images import WellImage
 from dipline.well.pixels import PixelPicks
-from dipline.well.project import Project, Run
+from dipline.well.project import FeatureRun, Project, Run
 
 
 class NamedModel(Protocol):
@@ -48,3 +50,12 @@ def with_finished_run(project: Project, run: Run, spans_m: Floats, predictions: 
     finished = run.grown(rows, curves, first_id + np.arange(len(curves)))
     record = replace(project.record, next_id=first_id + len(curves))
     return replace(project, runs=(*project.runs, finished), record=record)
+
+
+def new_feature_run(
+    first_id: int, image: WellImage, threshold: float, spans_m: Floats, proposals: Sequence[WallFeature]
+) -> FeatureRun:
+    """The run that proposed these wall features at these depths. It takes `first_id`, and they the ids that follow."""
+    numbered = (replace(proposal, id=key) for key, proposal in enumerate(proposals, first_id + 1))
+    predictions = tuple(feature_to_pixels(proposal, image) for proposal in numbered)
+    return FeatureRun(first_id, image.id, DETECTOR, threshold, image.frame.source_row_at(spans_m), predictions)

@@ -7,7 +7,7 @@ import numpy as np
 
 from dipline.files import check_outputs
 from dipline.formats.tables.cells import guarded
-from dipline.formats.tables.recognising import WALL_FEATURES_TABLE
+from dipline.formats.tables.recognising import PROPOSED_FEATURES_TABLE, WALL_FEATURES_TABLE
 from dipline.formats.tables.writing import OutputColumn, check_table_name, write_grid
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import AS_LOGGED, Orientation
@@ -19,23 +19,27 @@ def write_wall_features(
 ) -> None:
     """Write the wall features by depth, as CSV or as a workbook if the name ends in .xlsx.
 
-    Their azimuths are those on the image, which no declination turns. The last two columns say what they count from.
+    Their azimuths are those on the image, which no declination turns. Two columns say what they count from.
+    Proposals alone never replace an interpretation without `overwrite`.
     """
     path = Path(path)
-    check_table_name(path, (".csv", ".xlsx"))
-    check_outputs({path: WALL_FEATURES_TABLE}, overwrite=overwrite)
     features = sorted(features, key=lambda feature: feature.top_m)
+    only_proposals = bool(features) and not any(feature.interpreted for feature in features)
+    check_table_name(path, (".csv", ".xlsx"))
+    check_outputs({path: PROPOSED_FEATURES_TABLE if only_proposals else WALL_FEATURES_TABLE}, overwrite=overwrite)
     orientation = geometry.orientation if geometry else Orientation()
     north = {"north": orientation.north or AS_LOGGED, "high-side": "", None: AS_LOGGED}[orientation.oriented_to]
-    numbers = [
-        OutputColumn(name, "", np.array([getattr(feature, name) for feature in features], float))
-        for name in ("top_m", "bottom_m", "azimuth_deg", "width_deg")
-    ]
+
+    def numbers(*names: str) -> list[OutputColumn]:
+        return [OutputColumn(name, "", np.array([getattr(each, name) for each in features], float)) for name in names]
+
     columns = [
         OutputColumn("kind", "", [feature.kind for feature in features]),
-        *numbers,
+        *numbers("top_m", "bottom_m", "azimuth_deg", "width_deg"),
         OutputColumn("note", "", [guarded(feature.note) for feature in features]),
         OutputColumn("oriented_to", "", [orientation.oriented_to or ""] * len(features)),
         OutputColumn("north", "", [north] * len(features)),
+        *numbers("tilt_deg", "confidence"),
+        OutputColumn("status", "", [feature.status.label for feature in features]),
     ]
     write_grid(path, columns)

@@ -164,6 +164,7 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         "note": _NOTE,
         "well": _WELL,
         **_MARK_SHAPE,
+        "tilt": Role("Tilt", ("tilt|brkt",)),
     },
     "curves": {"depth": Role("Depth", _DEPTH_NAMES), "well": _WELL},
 }

@@ -41,7 +41,8 @@ _COLUMNS = {
     "HEIGHT, NOTES, QUALITY, TILT, TVD_PLANE?, VISIBLE_ARCS?, APERTURE?, STATUS?, GROUP?, FLAG?, NORTH?",
     "las": "DEPTH, DPTR, DPAZ, ADIP, AAZI, DEVI, HAZI, ACAL, DIPQ, APERTURE, TVD?, DIPT, ARCS?, STATUS?, GROUP?, "
     "FLAG?, NORTH?",
-    "marks": "kind, top_m, bottom_m, azimuth_deg, width_deg, note, oriented_to?, north?",
+    "marks": "kind, top_m, bottom_m, azimuth_deg, width_deg, note, oriented_to?, north?, "
+    "tilt_deg?, confidence?, status?",
 }
 _DEPTH_COLUMNS = {"dipline": "depth_m", "techlog": "tdep", "marks": "top_m"}
 _DESCRIPTIONS: dict[PickSource, str] = {
@@ -207,4 +208,10 @@ def _is_small_workbook(path: Path) -> bool:
     return 0 < sheet_bytes <= _MOST_WORKBOOK_BYTES and sum(sizes.values()) <= _MOST_SIDE_PART_BYTES
 
 
+def _is_table_of_proposed_features(path: Path) -> bool:
+    table = _read_if_ours(path, "marks")
+    return table is not None and table.has("status") and _holds_only_proposals(table)
+
+
+PROPOSED_FEATURES_TABLE = OutputKind("a table of proposed wall features", _is_table_of_proposed_features)
 WALL_FEATURES_TABLE = OutputKind("a table of wall features", lambda path: _read_if_ours(path, "marks") is not None)

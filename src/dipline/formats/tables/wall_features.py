@@ -66,10 +66,22 @@ def wall_features_in(
     width_deg = np.nan_to_num(np.where(np.isnan(width_deg), tips_deg, width_deg))
     placed = np.isfinite(top_m + azimuth_deg)
     table.skip(wanted & ~placed, "of drilling damage with no depth or azimuth")
-    numbers = np.column_stack([top_m, bottom_m, azimuth_deg, width_deg]).tolist()
+    tilt_deg = _tilts_deg(table, wanted)
+    numbers = np.column_stack([top_m, bottom_m, azimuth_deg, width_deg, tilt_deg]).tolist()
     rows = zip(kinds, numbers, table.texts("note"), placed, strict=True)
     return tuple(
-        WallFeature(kind, top, bottom, azi, width, note)
-        for kind, (top, bottom, azi, width), note, ok in rows
+        WallFeature(kind, top, bottom, azi, width, note, tilt_deg=tilt)
+        for kind, (top, bottom, azi, width, tilt), note, ok in rows
         if kind and ok
     )
+
+
+def _tilts_deg(table: Columns, wanted: Bools) -> Floats:
+    """Each row's tilt, or 0. In a table of planes, a column of that name has been taken for the hole's."""
+    beside_planes = split_name(table.names.get("hole_inclination", "")).key == "tilt"
+    role = "hole_inclination" if beside_planes else "tilt"
+    if role not in table.names:
+        return np.zeros(len(wanted))
+    tilt_deg = np.nan_to_num(table.extras(role, degrees_per, "deg"))
+    table.refuse(role, wanted & (np.abs(tilt_deg) >= 90), "is not between -90 and 90 degrees")
+    return tilt_deg

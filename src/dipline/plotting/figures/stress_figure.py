@@ -1,6 +1,6 @@
 """The figure of stress direction: a rose of breakouts and induced fractures, and their azimuths against depth."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,6 +27,7 @@ from dipline.plotting.figures.scope import FigureScope
 from dipline.plotting.figures.series import PlaneSeries
 from dipline.structure import MeanDirection, StressSummary, stress_summary
 from dipline.structure.roses import rose_counts
+from dipline.structure.stress import RANK_CAUTION
 
 _KINDS = (("breakout", "#e69f00", SQUARE), ("induced fracture", "#56b4e9", TRIANGLE_UP))
 
@@ -36,15 +37,26 @@ def axis_text(axis: MeanDirection) -> str:
     return f"{round(axis.azimuth_deg) % 180:03d}° ± {axis.spread_deg:.0f}°"
 
 
+def rank_sentences(stress: StressSummary, length_text: Callable[[float, int], str]) -> list[str]:
+    """For each kind of mark, its direction and its World Stress Map rank. Then a caution about the ranks."""
+    sentences = [
+        f"{name} {axis_text(axis)} over {length_text(axis.length_m, 1)} in {axis.zones:,} "
+        f"{'zone' if axis.zones == 1 else 'zones'}: rank {axis.rank}."
+        for name, axis in (("Breakouts", stress.breakouts), ("Induced fractures", stress.induced))
+        if axis is not None
+    ]
+    return [*sentences, RANK_CAUTION] if sentences else []
+
+
 def stress_figure(scope: FigureScope) -> StructureFigure:
     well, whole_of = scope.well, _parts_plotted(scope)
-    stress = stress_summary(list(whole_of), well.geometry.orientation)
+    stress = stress_summary(list(whole_of), well.geometry.orientation, well.geometry.unoriented_m)
     title = scope.title(f"Stress direction: SHmax {axis_text(stress.shmax)}" if stress.shmax else "Stress direction")
     cautions = [f"{count:,} left out: {reason}." for reason, count in stress.left_out.items()]
     if not stress.marks:
         message = stress.problem
         if not well.wall_features and scope.angles == "true":
-            message += " Press B or I, and drag on the image."
+            message += " Ctrl+B proposes some. Or press B or I, and drag on the image."
         return StructureFigure(title, message, cautions=cautions)
     if stress.problem:
         cautions.insert(0, stress.problem)
@@ -60,12 +72,7 @@ def stress_figure(scope: FigureScope) -> StructureFigure:
         places = _draw_against_depth(painter, axis, stress, series, scheme)
         return ClickTargets(np.arange(len(places)), places, features=features)
 
-    notes = [
-        f"{name} {axis_text(axis)} over {well.length_text(axis.length_m, 1)}."
-        for name, axis in (("Breakouts", stress.breakouts), ("Induced fractures", stress.induced))
-        if axis is not None
-    ]
-    notes.append("Length-weighted mean ± standard deviation.")
+    notes = [*rank_sentences(stress, well.length_text), "Length-weighted mean ± standard deviation."]
     return StructureFigure(title, plot, series, cautions, notes, aspect=1.7)
 
 

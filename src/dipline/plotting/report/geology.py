@@ -19,7 +19,7 @@ from dipline.plotting.figures.stereonet import (
     hole_axes,
     series_contours,
 )
-from dipline.plotting.figures.stress_figure import axis_text
+from dipline.plotting.figures.stress_figure import axis_text, rank_sentences
 from dipline.plotting.report.pages import BODY, MM, NOTE, SMALL, SUBHEADING
 from dipline.plotting.report.summary import Summary
 from dipline.plotting.snapshot import WellSnapshot
@@ -78,13 +78,14 @@ def _write_stress(summary: Summary, well: WellSnapshot) -> None:
     if not well.wall_features:
         return
     summary.heading("Stress direction", SUBHEADING, keep_mm=5)
-    stress = stress_summary(well.wall_features, well.geometry.orientation)
+    stress = stress_summary(well.wall_features, well.geometry.orientation, well.geometry.unoriented_m)
     text = stress.problem
     if (axis := stress.shmax) is not None:
         text = (
             f"The greatest horizontal stress trends {axis_text(axis)} from {_north(well)} (length-weighted mean and "
             f"standard deviation). Marks: {axis.count:,}, over {well.length_text(axis.length_m)}."
         )
+    text = " ".join([text, *rank_sentences(stress, well.length_text)])
     for reason, count in stress.left_out.items():
         text += f" Left out, {reason}: {count:,}."
     summary.text(text)

@@ -13,12 +13,7 @@ from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import north_label
 from dipline.geometry.sinusoid import basis
-from dipline.picks import WallFeature
 from dipline.plotting.paths import path_through
-
-_THINNEST_FEATURE_PX = 4.0
-# A box is cut this far outside the track, so that its outline does not show at the cut.
-_OVERSHOOT_PX = 9
 
 
 @dataclass(frozen=True)
@@ -96,15 +91,6 @@ class TrackTransform:
         heading = np.arctan2(down_px_per_radian, self.width_px / (2 * np.pi))
         across_px = offsets_px[:, None]
         return path_through(x_px - across_px * np.sin(heading), y_px + across_px * np.cos(heading), joins_next)
-
-    def boxes(self, feature: WallFeature) -> list[QRectF]:
-        """A wall feature's box, or two if it crosses the seam."""
-        width_px = max(feature.width_deg / 360 * self.width_px, _THINNEST_FEATURE_PX)
-        ends_px = self.ys_of(np.array([feature.top_m, feature.bottom_m]))
-        top_px, bottom_px = ends_px.clip(-_OVERSHOOT_PX, self.height_px + _OVERSHOOT_PX).tolist()
-        box = QRectF(self.x_of(feature.azimuth_deg) - width_px / 2, top_px, width_px, bottom_px - top_px)
-        copies = (box.translated(turns * self.width_px, 0) for turns in (-1, 0, 1))
-        return [copy for copy in copies if copy.right() > 0 and copy.left() < self.width_px]
 
     def _points(self, traces: Floats, seen: Sequence[arcs.Arcs], segments: int) -> tuple[Floats, Floats, Bools]:
         """x as [points], and y and whether each point joins the next as [traces, points]."""

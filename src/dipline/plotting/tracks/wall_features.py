@@ -1,7 +1,7 @@
 """Breakouts and induced fractures over an image."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
@@ -22,7 +22,7 @@ def draw_wall_features(
     transform: TrackTransform,
     features: Iterable[WallFeature],
     diameter_m: float,
-    selected: WallFeature | None = None,
+    selected_ids: Container[int] = (),
     line_px: float = 2,
 ) -> None:
     """Outline each feature in the colour of its kind. Proposals are dashed, and rejected ones dotted."""
@@ -30,7 +30,7 @@ def draw_wall_features(
         if feature.bottom_m > transform.top_m and feature.top_m < transform.bottom_m:
             colour = colours.REJECTED if feature.status == Status.REJECTED else WALL_FEATURE_COLOURS[feature.kind]
             line = _LINES.get(feature.status, Qt.PenStyle.SolidLine)
-            pen = QPen(colours.SELECTED if feature == selected else colour, line_px, line)
+            pen = QPen(colours.SELECTED if feature.id in selected_ids else colour, line_px, line)
             draw_outline(painter, transform, feature, diameter_m, pen)
 
 

@@ -57,6 +57,7 @@ MENU: Menu = [
     panel_action("picks", "Picks", "Picks"),
     panel_action("structure", "Structure", "Structure"),
     panel_action("core", "Core", "Core"),
+    panel_action("breakouts", "Breakouts", "Breakouts"),
     None,
     on_window("dark", "Dark theme", "", lambda _: theme.set_dark(not theme.is_dark()), lambda _: theme.is_dark()),
 ]

@@ -8,6 +8,7 @@ from dipline.errors import DiplineError
 from dipline.session import pages
 from dipline.session.review import Verdict
 from dipline.ui.commands import by_exception
+from dipline.ui.commands.wall_features import judge_feature, step_feature
 from dipline.ui.dialogs.form import Form
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
@@ -21,7 +22,7 @@ _SHORTEST_THINNING_M = 0.01
 def judge(well_view: WellView, verdict: Verdict) -> None:
     """Judge the selection and go on."""
     view_model, session = well_view.view_model, well_view.session
-    if well_view.reveal_selected_pick():
+    if well_view.reveal_selected_pick() or judge_feature(view_model, verdict):
         return
     count = len(session.selected)
     is_likely_miss = session.selected.tolist() == [session.revealed_id]
@@ -40,6 +41,9 @@ def judge(well_view: WellView, verdict: Verdict) -> None:
 
 def step(view_model: WellViewModel, by: Literal[1, -1]) -> None:
     """Select the next or previous pick in the queue."""
+    if view_model.session.selected_feature is not None:
+        step_feature(view_model, by)
+        return
     from_m = view_model.viewport.top_m if by > 0 else view_model.viewport.bottom_m
     if view_model.review.step(by, view_model.drawn, from_m):
         view_model.centre_selection()

@@ -80,7 +80,7 @@ class Inspector(QWidget):
             self._refresh()
             return
         # To what was selected when the typing began, whatever is selected now.
-        if self._feature is not None and self._feature in session.wall_features:
+        if self._feature is not None and self._feature in session.feature_rows:
             review.change_feature(replace(self._feature, note=str(value)))
         else:
             review.annotate(session.rows[np.isin(session.rows.id, self._ids)], **{column: value})

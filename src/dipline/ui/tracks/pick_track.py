@@ -13,11 +13,11 @@ from dipline.plotting.tracks.image import ImagePainter
 from dipline.plotting.tracks.outcomes import MARGIN_PX
 from dipline.plotting.tracks.strokes import draw_rails
 from dipline.plotting.tracks.transform import TrackTransform
-from dipline.plotting.tracks.wall_features import draw_wall_features
 from dipline.ui.tracks import overlay
 from dipline.ui.tracks.image_track import ImageTrack
 from dipline.ui.tracks.select_tool import SelectTool
 from dipline.ui.tracks.tools import MouseTool, RangeTool
+from dipline.ui.tracks.wall_feature_tools import draw_session_features
 from dipline.ui.view_model import WellViewModel
 
 
@@ -156,13 +156,7 @@ class PickTrack(_ToolTrack):
                 box = self.band(top_m, bottom_m, 0, transform.width_px)
                 highlights.draw_interval(painter, box, colour, caption, hatched=colour is colours.POOR)
         self.draw_selected_span(painter)
-        draw_wall_features(
-            painter,
-            transform,
-            view_model.session.wall_features,
-            view_model.session.geometry.hole.imaged_diameter_m,
-            view_model.session.selected_feature,
-        )
+        draw_session_features(painter, view_model, transform)
         self._draw_picks(painter, transform)
         self._draw_current(painter, transform)
         self.tool.draw(painter, transform)

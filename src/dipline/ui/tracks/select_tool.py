@@ -44,6 +44,8 @@ class SelectTool(RangeTool):
                 self._grip = grip
                 return True
         self._grip = _Grip.CENTRE
+        if not adding and self._wall_features.press_edge(transform, point):
+            return True
         if (pick_id := self._pick_at(transform, point)) is not None:
             session.select(np.setxor1d(session.selected, [pick_id]) if adding else [pick_id])
             return not adding and bool(session.standing[session.selected_rows].all())
