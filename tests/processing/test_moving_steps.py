@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from processing.made_images import lazy, picture_project, rock, whole
-from processing.made_wells import Rock, Run, least_squares, opened, pole, set_steps, traced
+from processing.made_wells import Rock, Run, files_of, least_squares, opened, pole, set_steps, traced
 
 import dipline
 from dipline.errors import DiplineError, MissingInformationError
@@ -26,6 +26,7 @@ from dipline.session.document import Document
 from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.well import PlacedProject
+from dipline.well.image_edits import correcting_image
 from dipline.well.interpretation import Reference
 from dipline.well.project import Run as ModelRun
 from dipline.well.runs import with_finished_run
@@ -274,6 +275,10 @@ def test_spliced_runs_are_one_image_and_the_picks_of_both_are_true(tmp_path, clo
     draw(session, [traced(log, well, on_second[4])])
     with pytest.raises(DiplineError, match="would not follow"):
         set_steps(session, MatchDepths(ties=[(112, 112.38)]), index=1)
+    files = files_of(session)
+    run, turned = files.images[1], replace(files.images[1].options, azimuth_offset_deg=5.0)
+    with pytest.raises(DiplineError, match="would not follow"):
+        correcting_image(session.document.project, run, files.file_of(run), turned, files.file_of)
     set_steps(session)
     assert len(session.rows) == 24
     np.testing.assert_array_equal(planes(session.rows[np.isin(session.rows.id, before.id)]), planes(before))

@@ -23,7 +23,7 @@ from dipline.well.classes import OPPOSITE_CLASSES
 from dipline.well.frames import check_comparable
 from dipline.well.images import FROM_FIRST_IMAGE, WellImage, is_regridded
 from dipline.well.interpretation import Edit
-from dipline.well.moving_steps import following_parts
+from dipline.well.moving_steps import check_spliced_picks, following_parts
 from dipline.well.other_runs import frame_before_steps, with_frame
 from dipline.well.pixels import PixelPicks
 from dipline.well.processed import FileFinder, WellFiles
@@ -219,6 +219,7 @@ def _replacing_image(
     images = list(WellFiles(images, file_of).with_frames())
     new = next(image for image in images if image.id == new.id)
     check_comparable(images)
+    check_spliced_picks(project, WellFiles(interpretation.images, file_of), images)
     parts: dict[str, Any] = {"images": tuple(images), **following_parts(project, images)}
     if header is not None:
         parts["header"] = header

@@ -12,7 +12,6 @@ from dipline.geometry.pixel_moves import ZeroTurn
 from dipline.processing.crop import Crop
 from dipline.processing.depth_matching import MatchDepths
 from dipline.processing.orienting import OrientByBearing, TurnTo
-from dipline.processing.step import Step
 from dipline.well.images import WellImage
 from dipline.well.interpretation import Reference
 from dipline.well.other_runs import splice_of, steps_after_splice
@@ -53,8 +52,8 @@ def check_spliced_picks(project: Project, before: WellFiles, images: Sequence[We
         if old_splice is None or new_splice is None:
             continue
         (host, step), (new_host, new_step) = old_splice, new_splice
-        old_moves = _moving(host.steps), _moving(run.steps), step.turn_deg
-        if old_moves == (_moving(new_host.steps), _moving(new_run.steps), new_step.turn_deg):
+        old_moves = _placing(host), _placing(run), step.turn_deg
+        if old_moves == (_placing(new_host), _placing(new_run), new_step.turn_deg):
             continue
         frame = before.lazy(host).geometry
         on_host = [project.interpretation.picks, *(each.predictions for each in project.runs)]
@@ -74,8 +73,11 @@ def check_spliced_picks(project: Project, before: WellFiles, images: Sequence[We
             )
 
 
-def _moving(steps: Sequence[Step]) -> list[Step]:
-    return [step for step in steps if isinstance(step, Crop | MatchDepths | OrientByBearing | TurnTo)]
+def _placing(image: WellImage) -> list[object]:
+    """All that decides the depths and azimuths of an image's pixels."""
+    source = image.unprocessed.frame
+    moving = [step for step in image.steps if isinstance(step, Crop | MatchDepths | OrientByBearing | TurnTo)]
+    return [source.top_m, source.step_m, source.azimuth_offset_deg, source.anticlockwise, *moving]
 
 
 def _keeping_its_zero(reference: Reference, old: WellImage, new: WellImage) -> Reference:
