@@ -76,7 +76,7 @@ def test_the_interpretation(path):
     features = [("breakout", 104, 104.5, 45, 40, "wide"), ("induced fracture", 105, 105.25, 135, 0, "")]
     assert [astuple(each)[:6] for each in placed.wall_features(placed.frames.first)] == features
     classes = interpretation.classes
-    assert (len(classes), astuple(classes[-1])) == (7, ("vein", "fracture", "#123456", "7"))
+    assert (len(classes), astuple(classes[-1])) == (7, ("vein", "fracture", "#123456", "7", ""))
     assert list(map(astuple, interpretation.references)) == [
         (10, "theirs.csv", 0, 0.03125, 5, (100.5, 105), None, None)
     ]

@@ -9,6 +9,7 @@ import numpy as np
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats
 from dipline.picks import Picks, Status
+from dipline.picks.classes import NEUTRAL_NAMES, own_names, renamed
 from dipline.progress import Progress, no_progress
 from dipline.scoring import Metrics, Planes, Tolerance, compute_metrics
 from dipline.scoring.result import count_in_bulk
@@ -147,7 +148,7 @@ def what_counts(
     if comparison is Comparison.BLIND:
         # Only what was fixed before the reveal counts, so that no later edit or poor-image mark can move the score.
         picks, blind_m = _fixed_at_reveal(placed)
-        truth, thinned = _interpreted_and_thinned(placed, picks, on)
+        truth, thinned = _interpreted_and_thinned(placed, _in_own_names(placed, picks), on)
         allowed_m = complete_m = intervals.intersect(blind_m, run_m)
     elif comparison is Comparison.ASSISTED:
         truth, thinned = _interpreted_and_thinned(placed, placed.picks, on)
@@ -157,7 +158,7 @@ def what_counts(
         complete_m = placed.reviewed_m
     else:
         assert reference is not None
-        truth = CountedPicks.whole(reference.picks)
+        truth = CountedPicks.whole(_in_own_names(placed, reference.picks))
         thinned = CountedPicks.whole(reference.thinned)
         if comparison is Comparison.ME_REFERENCE:
             candidate_side, _ = _interpreted_and_thinned(placed, placed.picks, on)
@@ -172,6 +173,13 @@ def what_counts(
     predictions = CountedPicks.whole(candidate_side.table) if every_confidence else None
     scored = ScoredPicks(comparison, candidate_side, truth, thinned, intervals.EVERYWHERE, complete_m, predictions)
     return scored.within(allowed_m)
+
+
+def _in_own_names(placed: PlacedProject, picks: Picks) -> Picks:
+    """Picks that a renaming of standard classes did not reach, under the names that those now have."""
+    names = own_names(placed.project.interpretation.classes)
+    names |= {neutral: names[name] for name, neutral in NEUTRAL_NAMES.items() if name in names}
+    return picks.changed(class_name=renamed(picks.class_name, names)) if names else picks
 
 
 def _without(spans_m: Floats, *left_out_m: Floats) -> Floats:

@@ -1,13 +1,14 @@
 """What kinds of plane there are."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from dipline.geometry.arrays import Objects
 
 BEDDING = "bedding"
+CROSS_BED = "cross-bed"
 DARK_FRACTURE = "conductive fracture"
 BRIGHT_FRACTURE = "resistive fracture"
 NEUTRAL_NAMES = {DARK_FRACTURE: "dark fracture", BRIGHT_FRACTURE: "bright fracture"}
@@ -17,12 +18,21 @@ GROUPS = ("bedding", "fracture")
 
 @dataclass(frozen=True)
 class PickClass:
-    """`group` is one of GROUPS or "". `key` is a digit from 1 to 9, or ""."""
+    """`group` is one of GROUPS or "". `key` is a digit from 1 to 9, or "".
+
+    A standard class that the user has renamed keeps its first name, which models know it by, in `renamed_from`.
+    """
 
     name: str
     group: str
     colour: str
     key: str = ""
+    renamed_from: str = ""
+
+    @property
+    def standard_name(self) -> str:
+        """A standard class's first name, and any other class's only one."""
+        return self.renamed_from or self.name
 
 
 # Colours from the Okabe-Ito set, which colour-blind users can tell apart.
@@ -32,7 +42,7 @@ STANDARD_CLASSES = (
     PickClass(BRIGHT_FRACTURE, "fracture", "#e88cc0", "3"),
     PickClass("fault", "fracture", "#d55e00", "4"),
     PickClass("stylolite", "", "#0072b2", "5"),
-    PickClass("cross-bed", "bedding", "#f0e442", "6"),
+    PickClass(CROSS_BED, "bedding", "#f0e442", "6"),
 )
 
 _GROUP_WORDS = {
@@ -53,6 +63,11 @@ def guess_group(class_name: str) -> str:
 def names_on_image(shows_conductivity: bool) -> Mapping[str, str]:
     """The classes that go by another name on an image, with those names."""
     return {} if shows_conductivity else NEUTRAL_NAMES
+
+
+def own_names(classes: Iterable[PickClass]) -> dict[str, str]:
+    """The standard classes that the user has renamed, with their new names."""
+    return {each.renamed_from: each.name for each in classes if each.renamed_from}
 
 
 def renamed(class_names: Objects, new_names: Mapping[str, str]) -> Objects:

@@ -27,6 +27,7 @@ class ClassRecord(Record):
     group: str
     colour: str
     key: str
+    renamed_from: str = ""
 
 
 class ReferenceRecord(Record):

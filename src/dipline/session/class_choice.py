@@ -42,7 +42,7 @@ def likely_class(
         latest, near = latest.where(latest.unaided), near.where(near.unaided)
 
     habit = _majority(_parallel(latest, plane)[-_HABIT_VERDICTS:])
-    if habit is not None and session.pick_class(habit).name not in _PLAIN_CLASSES:
+    if habit is not None and session.pick_class(habit).standard_name not in _PLAIN_CLASSES:
         return session.pick_class(habit)
     return predicted or session.pick_class(_from_evidence(plane, look, near, latest))
 

@@ -84,7 +84,7 @@ def check_zone_span(session: Session, top_m: float, bottom_m: float) -> None:
 
 def zone_of_mean_dip(session: Session, top_m: float, bottom_m: float) -> DipZone:
     """A zone with the mean dip of its beds, to a tenth of a degree."""
-    zone = fitted_zone(session.placed.picks, top_m, bottom_m)
+    zone = fitted_zone(session.placed.picks, top_m, bottom_m, session.classes)
     return replace(zone, dip_deg=round(zone.dip_deg, 1), azimuth_deg=round(zone.azimuth_deg, 1) % 360)
 
 

@@ -9,6 +9,7 @@ from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.planes import direction, plane_angles, pole, pole_angle_deg
 from dipline.picks import Picks
+from dipline.picks.classes import CROSS_BED, PickClass, own_names
 from dipline.picks.groupings import DipZone
 from dipline.structure.statistics import mean_plane
 
@@ -45,9 +46,9 @@ def without_structural_dip(picks: Picks, zones: Sequence[DipZone]) -> Picks:
     return picks.changed(true_dip_deg=dip_deg, true_azimuth_deg=azimuth_deg)
 
 
-def fitted_zone(picks: Picks, top_m: float, bottom_m: float) -> DipZone:
+def fitted_zone(picks: Picks, top_m: float, bottom_m: float, classes: Sequence[PickClass] = ()) -> DipZone:
     """The zone whose dip is the mean of the structural beds between these depths."""
-    beds = structural_beds(picks[(picks.depth_m >= top_m) & (picks.depth_m <= bottom_m)])
+    beds = structural_beds(picks[(picks.depth_m >= top_m) & (picks.depth_m <= bottom_m)], classes)
     if not len(beds):
         raise DiplineError(
             "These depths hold no accepted or hand-made bed with a true dip to take the zone's dip from."
@@ -55,9 +56,9 @@ def fitted_zone(picks: Picks, top_m: float, bottom_m: float) -> DipZone:
     return DipZone(top_m, bottom_m, *mean_plane(*beds.angles("true")))
 
 
-def outdated_zones(picks: Picks, zones: Sequence[DipZone]) -> list[DipZone]:
+def outdated_zones(picks: Picks, zones: Sequence[DipZone], classes: Sequence[PickClass] = ()) -> list[DipZone]:
     """The zones whose dip is no longer that of their beds, as after more picking or a corrected orientation."""
-    beds = structural_beds(picks)
+    beds = structural_beds(picks, classes)
     members = zone_members(beds.depth_m, zones)
     dip_deg, azimuth_deg = beds.angles("true")
     outdated = []
@@ -69,9 +70,13 @@ def outdated_zones(picks: Picks, zones: Sequence[DipZone]) -> list[DipZone]:
     return outdated
 
 
-def structural_beds(picks: Picks) -> Picks:
-    """Interpreted beds with a true dip. Cross-beds were never level, so they say nothing of structural dip."""
-    beds = picks.interpreted & (picks.group == "bedding") & (picks.class_name != "cross-bed")
+def structural_beds(picks: Picks, classes: Sequence[PickClass] = ()) -> Picks:
+    """Interpreted beds with a true dip. Cross-beds were never level, so they say nothing of structural dip.
+
+    A project's `classes` say what it calls them.
+    """
+    cross_bed = own_names(classes).get(CROSS_BED, CROSS_BED)
+    beds = picks.interpreted & (picks.group == "bedding") & (picks.class_name != cross_bed)
     return picks[np.flatnonzero(beds & np.isfinite(picks.true_dip_deg))]
 
 

@@ -11,7 +11,7 @@ from dipline.image_log import ImageLog
 from dipline.picker import Model
 from dipline.picker.trained import is_same_well, trained_spans_m
 from dipline.picks import Picks, Status
-from dipline.picks.classes import renamed
+from dipline.picks.classes import own_names, renamed
 from dipline.picks.placing import traces_of
 from dipline.progress import Progress
 from dipline.project import read_project
@@ -74,10 +74,9 @@ def read_well(path: Path, progress: Progress) -> ReviewedWell:
     if (file := find_log(path, project.record, image, progress)) is None:
         raise DiplineError(f"The log of {path.name} cannot be found. Open the project and locate it.")
     picks = placed.frames.carry(placed.picks, placed.frames.first, image)
-    # The model has one pair of classes for dark and bright, whatever they are called on this image.
-    picks = picks.changed(
-        class_name=renamed(picks.class_name, {shown: name for name, shown in image.class_names.items()})
-    )
+    # The model has one pair of classes for dark and bright, whatever they are called here.
+    names = {**image.class_names, **own_names(project.interpretation.classes)}
+    picks = picks.changed(class_name=renamed(picks.class_name, {shown: name for name, shown in names.items()}))
     assisted = what_counts(placed, Comparison.ASSISTED, candidates=Picks.of(), on=image)
     blind = what_counts(placed, Comparison.BLIND, candidates=Picks.of(), on=image)
     agreement = project.record.agreement

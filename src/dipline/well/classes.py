@@ -2,26 +2,55 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.picks.classes import BRIGHT_FRACTURE, DARK_FRACTURE, NEUTRAL_NAMES, STANDARD_CLASSES, PickClass, renamed
+from dipline.picks.classes import (
+    BRIGHT_FRACTURE,
+    DARK_FRACTURE,
+    NEUTRAL_NAMES,
+    STANDARD_CLASSES,
+    PickClass,
+    own_names,
+    renamed,
+)
 from dipline.well.images import WellImage
 from dipline.well.interpretation import Edit, Interpretation
 from dipline.well.pixels import PixelPicks
 
-OPPOSITE_CLASSES = {DARK_FRACTURE: BRIGHT_FRACTURE, BRIGHT_FRACTURE: DARK_FRACTURE}
 NEW_CLASS_COLOUR = "#bdbdbd"
+_STANDARD_GROUPS = {standard.name: standard.group for standard in STANDARD_CLASSES}
 
 
 def classes_by_name(classes: tuple[PickClass, ...]) -> dict[str, PickClass]:
     """Each class under every name that its picks may go by, in the project's order."""
     by_name = {pick_class.name: pick_class for pick_class in classes}
-    for name, neutral_name in NEUTRAL_NAMES.items():
-        if name in by_name:
-            by_name.setdefault(neutral_name, by_name[name])
+    for pick_class in classes:
+        for name in _names_from_models(pick_class):
+            by_name.setdefault(name, pick_class)
     return by_name
+
+
+def opposite_classes(classes: tuple[PickClass, ...]) -> dict[str, str]:
+    """The project's names for dark and bright fractures, each with the other."""
+    dark, bright = (own_names(classes).get(name, name) for name in (DARK_FRACTURE, BRIGHT_FRACTURE))
+    return {dark: bright, bright: dark}
+
+
+def with_name(pick_class: PickClass, name: str) -> PickClass:
+    """The class under another name. A standard one remembers its first, and either of its first names restores it."""
+    if pick_class.standard_name not in _STANDARD_GROUPS:
+        return replace(pick_class, name=name)
+    if name in _names_from_models(pick_class):
+        return replace(pick_class, name=pick_class.standard_name, renamed_from="")
+    return replace(pick_class, name=name, renamed_from=pick_class.standard_name)
+
+
+def _names_from_models(pick_class: PickClass) -> set[str]:
+    """What a model or a table may call a class."""
+    return {pick_class.standard_name, NEUTRAL_NAMES.get(pick_class.standard_name, pick_class.standard_name)}
 
 
 def classes_as_named(interpretation: Interpretation, image: WellImage) -> tuple[PickClass, ...]:
@@ -88,6 +117,9 @@ def _check_classes(classes: tuple[PickClass, ...]) -> None:
         raise DiplineError("Each class needs a name of its own.")
     if len(set(keys)) < len(keys):
         raise DiplineError("Two classes have the same key.")
-    groups = {pick_class.name: pick_class.group for pick_class in classes}
-    if any(groups.get(standard.name) != standard.group for standard in STANDARD_CLASSES):
-        raise DiplineError("The standard classes keep their names and groups.")
+    for one, other in permutations(classes, 2):
+        if (one.renamed_from or other.renamed_from) and one.name.casefold() in _names_from_models(other):
+            raise DiplineError(f"The name '{one.name}' is taken: models and tables use it for '{other.name}'.")
+    groups = {pick_class.standard_name: pick_class.group for pick_class in classes}
+    if any(groups.get(name) != group for name, group in _STANDARD_GROUPS.items()):
+        raise DiplineError("The standard classes cannot be removed, and keep their groups.")

@@ -19,7 +19,7 @@ from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import Survey
 from dipline.image_log import ImageLog, LogOptions
 from dipline.picks.classes import renamed
-from dipline.well.classes import OPPOSITE_CLASSES
+from dipline.well.classes import opposite_classes
 from dipline.well.frames import check_comparable
 from dipline.well.images import FROM_FIRST_IMAGE, WellImage, is_regridded
 from dipline.well.interpretation import Edit
@@ -233,10 +233,11 @@ def _swapping_classes(project: Project, image_id: int) -> Edit:
     picks = project.interpretation.picks
     picks = picks.where(np.isin(picks.id, predictions.id))
     by_model = picks.class_name == predictions.with_ids(picks.id).class_name
-    opposite = renamed(picks.class_name, OPPOSITE_CLASSES)
+    opposites = opposite_classes(project.interpretation.classes)
+    opposite = renamed(picks.class_name, opposites)
     swapped = picks.changed(class_name=np.where(by_model, opposite, picks.class_name))
     # A class that the interpreter had put right may now be what the model says, so the status is found again.
-    swapped_predictions = predictions.changed(class_name=renamed(predictions.class_name, OPPOSITE_CLASSES))
+    swapped_predictions = predictions.changed(class_name=renamed(predictions.class_name, opposites))
     swapped = taken_unless_set_aside(swapped, swapped_predictions)
     differs = (swapped.class_name != picks.class_name) | (swapped.status != picks.status)
     return Edit("", picks.where(differs), swapped.where(differs))

@@ -9,7 +9,7 @@ from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.picks import Picks
 from dipline.picks.classes import renamed
 from dipline.picks.placing import traces_of
-from dipline.well.classes import OPPOSITE_CLASSES, in_classes
+from dipline.well.classes import in_classes, opposite_classes
 from dipline.well.pixels import PixelPicks
 from dipline.well.project import Project, Run
 from dipline.well.same_feature import NO_ROW, reaches_any, same_feature_rows
@@ -22,7 +22,8 @@ def predictions_of(project: Project, run: Run, first_row: int = 0) -> PixelPicks
     predictions = in_classes(run.predictions.take(slice(first_row, None)), project.interpretation.classes)
     if run.high_is == project.frames[run.image_id].high_is:
         return predictions
-    return predictions.changed(class_name=renamed(predictions.class_name, OPPOSITE_CLASSES))
+    opposites = opposite_classes(project.interpretation.classes)
+    return predictions.changed(class_name=renamed(predictions.class_name, opposites))
 
 
 class Proposals:

@@ -74,7 +74,7 @@ class FigureScope:
 
     @property
     def zone_cautions(self) -> list[str]:
-        count = len(outdated_zones(self.well.rows, self.well.interpretation.zones))
+        count = len(outdated_zones(self.well.rows, self.well.interpretation.zones, self.well.classes))
         return [f"{count} of the zones over {OUTDATED_ZONE_DEG:.0f}° off their beds' mean."] if count else []
 
     def plotted(self, show: str, removed: tuple[DipZone, ...], keep_unzoned: bool = False) -> "PlottedPicks":

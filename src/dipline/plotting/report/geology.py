@@ -58,7 +58,7 @@ def _write_sets(summary: Summary, well: WellSnapshot) -> None:
 
 
 def _write_bedding(summary: Summary, well: WellSnapshot) -> None:
-    beds, zones = structural_beds(well.interpreted), well.interpretation.zones
+    beds, zones = structural_beds(well.interpreted, well.classes), well.interpretation.zones
     if not len(beds):
         return
     summary.heading(f"Structural dip, {_north(well)}", SUBHEADING)

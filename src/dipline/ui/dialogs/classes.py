@@ -1,6 +1,7 @@
 """The list of classes: name, group, colour and key."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -11,7 +12,7 @@ from dipline.picks.classes import GROUPS, STANDARD_CLASSES, PickClass
 from dipline.ui.dialogs.form import Form
 from dipline.ui.widgets import DropDown, button, label, row, sign_icon
 from dipline.well import Edit, Interpretation, WellImage
-from dipline.well.classes import set_classes
+from dipline.well.classes import set_classes, with_name
 
 _NEW_COLOURS = ("#e69f00", "#a6d854", "#b39ddb", "#80deea", "#ffab91", "#bdbdbd")
 _KEYS = "123456789"
@@ -61,6 +62,7 @@ class _ClassRow:
     """One class's widgets. `old_name` is empty for a class that is being added, whose group is not chosen yet."""
 
     def __init__(self, pick_class: PickClass, shown_name: str, grid: QGridLayout) -> None:
+        self._old = pick_class
         self.old_name = pick_class.name
         self.colour = pick_class.colour
         self.removed = False
@@ -72,9 +74,10 @@ class _ClassRow:
         self._swatch.setIcon(sign_icon("■", QColor(self.colour)))
         remove = button("Remove", self._remove, focus=True)
         self._widgets = self.name, self.group, self._swatch, self.key, remove
-        self._is_standard = any(pick_class.name == standard.name for standard in STANDARD_CLASSES)
-        if self._is_standard:
-            for widget in (self.name, self.group, remove):
+        if any(pick_class.standard_name == standard.name for standard in STANDARD_CLASSES):
+            self.name.setPlaceholderText(pick_class.standard_name)
+            self.name.setToolTip(f"The standard class “{pick_class.standard_name}”. Empty the field to get that back.")
+            for widget in (self.group, remove):
                 widget.setEnabled(False)
         line = grid.rowCount()
         for column, part in enumerate(self._widgets):
@@ -82,10 +85,9 @@ class _ClassRow:
 
     @property
     def value(self) -> PickClass:
-        # A standard class keeps its name, whatever it is called on this image.
-        name = self.old_name if self._is_standard else " ".join(self.name.text().split())
+        name = " ".join(self.name.text().split()) or self.name.placeholderText()
         group = _chosen_group(name, self.group) if name else ""
-        return PickClass(name, group, self.colour, self.key.value)
+        return replace(with_name(self._old, name), group=group, colour=self.colour, key=self.key.value)
 
     def _choose_colour(self) -> None:
         if (colour := QColorDialog.getColor(QColor(self.colour), self._swatch)).isValid():
