@@ -97,3 +97,17 @@ def test_help_shows_every_page_and_follows_links(qapp):
     assert manual.page.toPlainText().startswith("Scoring")
     assert manual.page.verticalScrollBar().value() > 0
     manual.close()
+
+
+def test_help_opens_the_model_card(qapp):
+    from PySide6.QtCore import QUrl
+    from PySide6.QtWidgets import QWidget
+
+    from dipline import resources
+    from dipline.ui.manual import Manual
+
+    parent = QWidget()
+    manual = Manual(parent)
+    manual.page.anchorClicked.emit(QUrl("../resources/model-card.md"))
+    title = resources.MODEL_CARD.read_text(encoding="utf-8").splitlines()[0].lstrip("# ")
+    assert manual.page.toPlainText().startswith(title)

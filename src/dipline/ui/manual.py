@@ -42,7 +42,8 @@ class Manual(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Dipline manual")
-        self._names = list(titles := pages())
+        titles = pages() | {resources.MODEL_CARD.name: "The model card"}
+        self._names = list(titles)
         self.contents = QListWidget()
         self.contents.addItems(list(titles.values()))
         self.contents.setSpacing(3)
@@ -56,11 +57,13 @@ class Manual(QWidget):
         self.contents.setCurrentRow(0)
 
     def _show(self, index: int) -> None:
-        self.page.setMarkdown((resources.MANUAL / self._names[index]).read_text(encoding="utf-8"))
+        name = self._names[index]
+        path = resources.MODEL_CARD if name == resources.MODEL_CARD.name else resources.MANUAL / name
+        self.page.setMarkdown(path.read_text(encoding="utf-8"))
 
     def _follow(self, link: QUrl) -> None:
-        if link.path() in self._names:
-            self.contents.setCurrentRow(self._names.index(link.path()))
+        if link.fileName() in self._names:
+            self.contents.setCurrentRow(self._names.index(link.fileName()))
         block = self.page.document().begin()
         while link.hasFragment() and block.isValid():
             slug = re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")
