@@ -65,6 +65,8 @@ class Driver:
         self.window = window
         self.messages = []
         """The text of every message box that has come up."""
+        self.declines_blind_offers = True
+        """Whether an offer of blind intervals for a reference is declined, if no answer is expected."""
         self._answers, self._failures, self._handled = [], [], []
         self._timer = QTimer(interval=5)
         self._timer.timeout.connect(self._watch)
@@ -114,6 +116,7 @@ class Driver:
     def settle(self):
         def quiet():
             QApplication.processEvents()
+            self._answer_blind_offer()
             if self._answers or not self.window.tasks.idle:
                 return False
             if self.well_view is None:
@@ -170,6 +173,16 @@ class Driver:
             QTest.mouseMove(widget, point)
         QTest.mouseRelease(widget, LEFT, PLAIN, end)
         self.settle()
+
+    def _answer_blind_offer(self):
+        """Answer the bar over the log as if it were a dialog."""
+        bar = self.well_view.notices.get("blind") if self.well_view else None
+        if bar is None or not bar.isVisible() or QApplication.activeModalWidget() is not None:
+            return
+        if self._answers:
+            self._answers.pop(0)(bar)
+        elif self.declines_blind_offers and "the reference picks" in bar.accessibleName():
+            click(bar, "Show all")
 
     def _watch(self):
         dialog = QApplication.activeModalWidget()

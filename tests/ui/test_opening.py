@@ -302,8 +302,12 @@ def test_options_on_the_command_line_correct_an_existing_project(opened, log):
 
 def test_a_project_from_the_pick_command_offers_blind_intervals_before_showing_anything(app, log):
     assert main(["pick", str(log), "-o", str(log.with_suffix(".dipline"))]) == 0
+    app.open(log)
+    assert app.track.isVisible() and "Reserve blind intervals" in notice(app, "blind")
+    assert not len(app.session.rows) and not app.session.document.record.seen
+    app.keys("Ctrl+W")
     app.open(log, clicking("Show all"))
-    assert len(app.session.rows) == 6
+    assert len(app.session.rows) == 6 and app.session.document.record.seen
 
 
 @pytest.mark.parametrize("command", ["info", "pick", "score", "export", "gate", "simulate"])

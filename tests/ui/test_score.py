@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from ui.driver import choosing, click, clicking, enter, filling, retype
@@ -167,3 +168,29 @@ def test_blind_intervals_are_offered_before_the_first_run(opened):
     assert not any(
         top_m <= depth_m <= bottom_m for depth_m in opened.session.rows.depth_m for top_m, bottom_m in hidden_m
     )
+
+
+def test_blind_intervals_are_offered_before_a_reference_is_shown(opened, tmp_path):
+    depths_m = np.arange(1000.05, 1007, 0.1)
+    table = tmp_path / "theirs.csv"
+    table.write_text("depth_m,apparent_dip_deg,apparent_azimuth_deg\n" + "".join(f"{z},30,90\n" for z in depths_m))
+    opened.menu("import_reference", choosing(table), clicking("Cancel"))
+    assert opened.session.reference is None and not opened.session.document.record.seen
+    opened.menu("import_reference", choosing(table), clicking("Reserve"))
+    ((top_m, bottom_m),) = opened.session.placed.hidden_m
+    assert opened.session.reference_rows.depth_m == pytest.approx(depths_m[(depths_m < top_m) | (depths_m > bottom_m)])
+
+
+def test_signing_shows_a_real_pick_in_its_colour_or_says_that_it_is_an_illustration(opened):
+    seen = []
+
+    def look(dialog):
+        seen.append((dialog.caption.text(), dialog.rock.colour.name()))
+        dialog.reject()
+
+    opened.menu("sign", look)
+    fault = opened.session.pick_class("fault")
+    opened.view_model.review.add(trace_of(*PLANES[1]), fault)
+    opened.menu("sign", look)
+    assert seen[0][0].startswith("An illustration, not a feature of this well")
+    assert seen[1][0].startswith("Your pick at 1001.400 m, fault") and seen[1][1] == fault.colour

@@ -39,6 +39,18 @@ def suggest(session: Session, first_data_m: float, random: np.random.Generator) 
     return intervals.intersect(np.column_stack([tops_m, tops_m + length_m]), free_m)
 
 
+def would_end_chance(session: Session, shown_m: Floats) -> bool:
+    """Whether showing a model's or a reference's picks at these depths uses up some that could still become blind."""
+    return intervals.length_m(intervals.intersect(unseen_m(session), shown_m)) > _ROUNDING_M
+
+
+def withhold(session: Session, is_withheld: bool) -> None:
+    """Hide every proposal and reference while blind intervals are on offer, or show them at last. It is not saved."""
+    session.placed.is_withheld = is_withheld
+    session.record_changed()
+    session.note_seen()
+
+
 def reserve(session: Session, spans_m: Floats) -> None:
     """Hide proposals and references at these depths, until the interpreter has picked there. It cannot be undone."""
     if intervals.length_m(intervals.subtract(spans_m, unseen_m(session))) > _ROUNDING_M:
@@ -52,6 +64,8 @@ def reserve(session: Session, spans_m: Floats) -> None:
 
 def unfinished_at(session: Session, top_m: float, bottom_m: float) -> Floats | None:
     """The unfinished blind interval that most overlaps these depths, as [top, bottom]."""
+    if session.placed.is_withheld:
+        raise DiplineError("No blind interval is reserved yet. Answer the offer over the log first.")
     hidden_m = session.placed.hidden_m
     overlap_m = np.minimum(hidden_m[:, 1], bottom_m) - np.maximum(hidden_m[:, 0], top_m)
     return hidden_m[overlap_m.argmax()] if (overlap_m > 0).any() else None

@@ -19,10 +19,10 @@ from dipline.image_log import LogOptions
 from dipline.progress import Progress
 from dipline.project import ProjectFile, project_paths
 from dipline.project.store import DamagedProjectError, ProjectSummary, ReadOnlyProjectError
-from dipline.session import opening
+from dipline.session import blind, opening
 from dipline.session.document import Document
 from dipline.session.session import Session
-from dipline.ui.commands import images, picker, reference
+from dipline.ui.commands import images, reference
 from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.dialogs.project_choice import ProjectChoiceDialog
 from dipline.ui.dialogs.scan_question import ask_scan_question
@@ -161,9 +161,10 @@ class ProjectOpener:
         if not host.close_project():
             document.close()
             return
-        well_view = WellView(session, host.tasks, host.run_action)
         if session.proposals.runs and not document.record.seen:
-            picker.offer_blind(well_view, well_view.view_model, cancel=None)
+            blind.withhold(session, True)
+        well_view = WellView(session, host.tasks, host.run_action)
+        well_view.blind_offer.before_withheld_proposals()
         session.note_seen()
         if log_fingerprint is not None:
             document.note_path(log_fingerprint, request.path)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar
 
 from dipline.ui.tasks import Tasks
-from dipline.ui.widgets import OneLine, button, label, tooltip
+from dipline.ui.widgets import OneLine, button, depth_unit_of, label, tooltip
 from dipline.ui.wording import for_window
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class StatusBar(QStatusBar):
             self._show_review()
 
     def say(self, text: str) -> None:
-        self.message.setText(for_window(text))
+        self.message.setText(for_window(text, depth_unit_of(self._well_view)))
         if self.isVisible() and self.message.is_cut_short:
             self._show_whole_message()
         else:

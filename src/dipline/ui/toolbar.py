@@ -31,7 +31,6 @@ class Toolbar(QToolBar):
         self._shows_stop = False
         self.setMovable(False)
         self.setIconSize(QSize(18, 18))
-        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)
         if (layout := self.layout()) is not None:
             layout.setSpacing(4)
@@ -126,6 +125,9 @@ class Toolbar(QToolBar):
         self.reference.value = view_model.reference_table_id
         for part in self._reference_parts:
             part.setVisible(bool(items))
+        # On a laptop there is no room for both the reference and the buttons' words.
+        styles = Qt.ToolButtonStyle
+        self.setToolButtonStyle(styles.ToolButtonIconOnly if items else styles.ToolButtonTextBesideIcon)
 
     def _show_scale(self) -> None:
         scale = round(self._view_model.viewport.scale, 1)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTa
 from dipline.plugins.registry import Plugin, plugins
 from dipline.session.session import Change, Session
 from dipline.session.ungrouped import UngroupedClasses
+from dipline.ui.blind_offer import BlindOffer
 from dipline.ui.builtin import own_panels, own_tracks
 from dipline.ui.image_loader import ImageLoader
 from dipline.ui.live_suggestions import SuggestionKeeper
@@ -27,8 +28,8 @@ from dipline.ui.tracks.area import TrackArea
 from dipline.ui.tracks.column import OptionalTrack
 from dipline.ui.tracks.tools import MouseTool
 from dipline.ui.view_model import WellViewModel
-from dipline.ui.widgets import button, label, menu_text, row
-from dipline.ui.wording import for_open_log
+from dipline.ui.widgets import DEPTH_UNIT, button, label, menu_text, row
+from dipline.ui.wording import for_open_log, for_window
 from dipline.ui.workspace import PluginWorkspace
 
 
@@ -39,9 +40,11 @@ class WellView(QMainWindow):
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self._run = run
+        self.setProperty(DEPTH_UNIT, session.geometry.depth_unit)
         self.view_model = view_model = WellViewModel(session, tasks, self)
         self.loader, self.model_run = ImageLoader(view_model), ModelRun(view_model)
         self.reading = LogReading(self, view_model, self.loader, self.notice, run)
+        self.blind_offer = BlindOffer(view_model, self.notice)
         self.tracks = TrackArea(view_model)
         self.score_panel = ScorePanel(view_model, lambda: run("sign"), lambda: run("score_details"))
         self.suggestions = SuggestionKeeper(view_model)
@@ -118,13 +121,14 @@ class WellView(QMainWindow):
             bar.setAutoFillBackground(True)
             bar.setBackgroundRole(QPalette.ColorRole.ToolTipBase)
             bar.setAccessibleName(text)
-            message = label(text, wrap=True)
+            message = label(for_window(text, self.session.geometry.depth_unit), wrap=True)
             message.setForegroundRole(QPalette.ColorRole.ToolTipText)
             buttons = buttons or {"Close": lambda: self.notice(key, "")}
             layout = row(message, *(button(title, run) for title, run in buttons.items()), grow=0)
             layout.setContentsMargins(8, 3, 6, 3)
             bar.setLayout(layout)
             self._column.insertWidget(0, bar)
+            bar.show()
 
     def acknowledge_ungrouped(self, class_names: Iterable[str]) -> None:
         """Stop saying that these classes have no group."""
@@ -202,6 +206,7 @@ class WellView(QMainWindow):
 
     def _on_change(self, change: Change) -> None:
         if Change.SETUP in change:
+            self.setProperty(DEPTH_UNIT, self.session.geometry.depth_unit)
             self._tell_of_ungrouped()
 
     def _tell_of_ungrouped(self) -> None:

@@ -24,6 +24,18 @@ from PySide6.QtWidgets import (
 from dipline.ui.settings import settings
 from dipline.ui.wording import for_window
 
+DEPTH_UNIT = "depth_unit"
+"""The Qt property in which a project's widget keeps the unit of its depths."""
+
+
+def depth_unit_of(widget: QWidget | None) -> str:
+    """The depth unit of the project that a widget or dialog belongs to, or metres if it belongs to none."""
+    while widget is not None:
+        if unit := widget.property(DEPTH_UNIT):
+            return str(unit)
+        widget = widget.parentWidget()
+    return "m"
+
 
 def label(text: str = "", *, wrap: bool = False, quiet: bool = False, bold: bool = False, size: float = 1) -> QLabel:
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
@@ -175,7 +187,7 @@ def ask(
 ) -> str | None:
     """The answer that was clicked, or None. Enter gives the first, or cancels where that is `risky`."""
     icon = QMessageBox.Icon.Question if answers else QMessageBox.Icon.Warning
-    box = QMessageBox(icon, "Dipline", for_window(text), parent=parent)
+    box = QMessageBox(icon, "Dipline", for_window(text, depth_unit_of(parent)), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     ways_out = [] if cancel is None else [box.addButton(cancel, QMessageBox.ButtonRole.RejectRole)]

@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.well_view: WellView | None = None
         self.tasks: Tasks = Tasks(self)
-        self.tasks.failed.connect(partial(warn, self))
+        self.tasks.failed.connect(lambda text: warn(self.well_view or self, text))
         self._without = without
         self._actions: dict[str, Action] = {}
         self.qt_actions: dict[str, QAction] = {}
@@ -91,7 +91,7 @@ class MainWindow(QMainWindow):
         try:
             action.run(self._target_of(action))
         except DiplineError as error:
-            warn(self, str(error))
+            warn(self._target_of(action), str(error))
         if action.ticked is not None:
             self._refresh()
 

@@ -31,7 +31,9 @@ class PlacedProject:
     adopted_m: Floats
     blind_m: Floats
     hidden_m: Floats
-    """The blind intervals that are not finished."""
+    """The blind intervals that are not finished, or every depth while `is_withheld`."""
+    is_withheld = False
+    """Whether proposals and references wait unseen, until the interpreter has said if blind intervals are wanted."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -61,6 +63,11 @@ class PlacedProject:
         self.project = project
         self._place_intervals()
         self.proposals = Proposals(project, self.picks, self.hidden_m)
+
+    @property
+    def unfinished_blind_m(self) -> Floats:
+        """The hidden depths, less those that are only withheld."""
+        return intervals.intersect(self.hidden_m, self.blind_m) if self.is_withheld else self.hidden_m
 
     @property
     def interpreted(self) -> Picks:
@@ -133,3 +140,7 @@ class PlacedProject:
         finished_m = intervals.union(*(depths_m(done.spans) for done in self.project.finished_blind))
         # Widened, so that rounding leaves no sliver hidden beside a part that is finished.
         self.hidden_m = intervals.subtract(self.blind_m, intervals.widened(finished_m))
+        if self.is_withheld:
+            self.hidden_m = intervals.widened(
+                intervals.union(*(image.frame.logged_m for image in interpretation.images))
+            )

@@ -60,7 +60,7 @@ def write_counts(summary: Summary, well: WellSnapshot) -> None:
     thinned = np.count_nonzero(placed.picks.status == Status.THINNED)
     left_out = f"{rejected:,} rejected, {thinned:,} thinned out, {len(placed.undecided):,} proposals with no verdict"
     facts = [("Left out", left_out), ("Poor image", well.length_text(intervals.length_m(placed.poor_m)))]
-    if hidden_m := intervals.length_m(placed.hidden_m):
+    if hidden_m := intervals.length_m(placed.unfinished_blind_m):
         facts.append(("Blind, not finished", f"{well.length_text(hidden_m)}, whose proposals stay hidden"))
     if well.wall_features:
         breakouts = sum(feature.kind == "breakout" for feature in well.wall_features)

@@ -31,7 +31,9 @@ def interval_states(placed: PlacedProject) -> list[IntervalState]:
     return [
         IntervalState("reviewed", placed.reviewed_m, QBrush(colours.REVIEWED)),
         IntervalState("poor image", placed.poor_m, QBrush(colours.POOR, Qt.BrushStyle.Dense4Pattern)),
-        IntervalState("blind, not finished", placed.hidden_m, QBrush(colours.BLIND, Qt.BrushStyle.Dense2Pattern)),
+        IntervalState(
+            "blind, not finished", placed.unfinished_blind_m, QBrush(colours.BLIND, Qt.BrushStyle.Dense2Pattern)
+        ),
     ]
 
 

@@ -1,6 +1,7 @@
 """Importing, adjusting and adopting a reference."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,14 @@ def import_reference(well_view: WellView, path: Path | None = None, **keywords: 
     def add(table: PickTable) -> None:
         well_view.imported.append(path)
         picks = _with_consistent_dips(well_view, path.name, table.picks, session.geometry.orientation)
-        if picks is None:
+        if picks is not None:
+            covered_m = intervals.union(covered_range_m(picks))
+            well_view.blind_offer.before_reference(covered_m, partial(compare, table, picks, session.image.id))
+
+    def compare(table: PickTable, picks: Picks, image_id: int) -> None:
+        if (session.image.id, session.geometry.orientation) != (image_id, orientation):
+            # Its angles were worked out for the image as it was before the offer of blind intervals.
+            import_reference(well_view, path, **keywords)
             return
         session.add_reference(path.name, picks)
         view_model.change_display(reference=True)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from dipline.errors import DiplineError
-from dipline.ui.widgets import accepted, dialog_buttons, label
+from dipline.ui.widgets import accepted, depth_unit_of, dialog_buttons, label
 from dipline.ui.wording import for_window
 from dipline.units import format_length, parse_length_m
 
@@ -47,7 +47,7 @@ class Form(QDialog):
         return results[0] if accepted(self) else None
 
     def show_problem(self, text: str) -> None:
-        self.problem.setText(for_window(text))
+        self.problem.setText(for_window(text, depth_unit_of(self)))
         self._make_room()
 
     def _make_room(self) -> None:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
 from dipline.geometry.sinusoid import amplitudes_m
@@ -23,20 +23,39 @@ from dipline.ui.viewport import Viewport
 from dipline.ui.widgets import button, label, row
 
 _ROCK_HEIGHT_PX = 300
-_ASKING = "Name the tightest window within which you would call another pick of this feature correct."
+_BLANK_WALL = QColor("#565c66")
+_ASKING = "Name the tightest window within which you would call another pick of one feature correct."
+_ILLUSTRATION = (
+    "An illustration, not a feature of this well: a plane of 30° in a hole of this size. To judge on the rock, "
+    "pick a feature or run the model first."
+)
+_KEY = "Dotted: the depth window. Yellow: the dip window."
 
 
 class _Rock(ImageTrack):
+    """A pick on its rock or, for an illustration, a trace on a blank wall."""
+
     def __init__(self, view_model: WellViewModel, viewport: Viewport) -> None:
         super().__init__(view_model, "picks", viewport)
         self.pick, self.tolerance = Picks.of(), view_model.score.tolerance
+        self.is_illustration = not view_model.session.standing.any()
         self.setFixedHeight(_ROCK_HEIGHT_PX)
         viewport.set_height(_ROCK_HEIGHT_PX)
 
     def draw(self, painter: QPainter) -> None:
-        super().draw(painter)
+        if self.is_illustration:
+            painter.fillRect(self.rect(), _BLANK_WALL)
+        else:
+            super().draw(painter)
         highlights.draw_tolerance(painter, self.transform, self.pick, self.tolerance)
-        stroke(painter, self.transform.path(traces_of(self.pick)), colours.REVIEWED)
+        stroke(painter, self.transform.path(traces_of(self.pick), self.pick.arcs.tolist()), self.colour)
+
+    @property
+    def colour(self) -> QColor:
+        """That of the pick's class. An illustration has none."""
+        if self.is_illustration:
+            return colours.SELECTED
+        return QColor(self.view_model.session.pick_class(self.pick.class_name[0]).colour)
 
 
 class SigningDialog(Form):
@@ -50,10 +69,12 @@ class SigningDialog(Form):
         self.rock = _Rock(view_model, Viewport(view_model.session.geometry, self))
         self.dials = Dials()
         self.dials.turned.connect(self._turn)
-        self.dials.refused.connect(self.problem.setText)
-        self._where = label(quiet=True)
+        self.dials.refused.connect(self.show_problem)
+        self.caption = label(wrap=True)
+        another = button("Another pick", self._next_example)
         self.rows.addRow(self.rock)
-        self.rows.addRow(row(self._where, button("Another feature", self._next_example), grow=0))
+        self.rows.addRow(row(self.caption, another, grow=0))
+        another.setVisible(len(self._examples) > 1)
         self.rows.addRow(self.dials)
         self.name = self.text_field("Your name", str(settings().value("signer", "")))
         self.note = self.text_field("Reason" if self._agreement else "Note")
@@ -77,7 +98,7 @@ class SigningDialog(Form):
         floor_m = self._session.geometry.floor_m
         self.rock.tolerance = tolerance
         self.dials.show_tolerance(tolerance, floor_m)
-        self.problem.setText("Below the sensor floor: this cannot be signed." if tolerance.is_below(floor_m) else "")
+        self.show_problem("Below the sensor floor: this cannot be signed." if tolerance.is_below(floor_m) else "")
         self.rock.update()
 
     def _next_example(self) -> None:
@@ -89,13 +110,14 @@ class SigningDialog(Form):
         )
         viewport.zoom_to(height_m / _ROCK_HEIGHT_PX)
         viewport.jump_to(pick.depth_m[0] - viewport.length_m / 2)
-        has_picks = self._session.standing.any()
-        where = self._view_model.depth_text(pick.depth_m[0]) if has_picks else "A made-up plane"
-        self._where.setText(f"{where}. Dotted: the depth window. Yellow: the dip window.")
+        whose = "Your pick" if pick.interpreted[0] else "The model's proposal"
+        what = f"{whose} at {self._view_model.depth_text(pick.depth_m[0])}, {pick.class_name[0]}."
+        self.caption.setText(f"{_ILLUSTRATION if self.rock.is_illustration else what} {_KEY}")
+        self.rock.update()
 
 
 def _examples(view_model: WellViewModel) -> Picks:
-    """Picks from the selected one outward or, before there are any, a plane of 30° through the rock in view."""
+    """Picks from the selected one outward or, before there are any, a plane of 30° as an illustration."""
     session = view_model.session
     picks = session.rows[session.standing]
     if not len(picks):

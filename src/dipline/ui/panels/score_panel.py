@@ -17,6 +17,7 @@ from dipline.ui.panels.dials import Dials
 from dipline.ui.settings import settings
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import DropDown, OneLine, button, label, row, sign_icon, tooltip
+from dipline.ui.wording import for_window
 
 _COUNTS = {Outcome.HIT: TP, Outcome.FALSE: FP, Outcome.MISS: FN}
 _TITLES = ("Hit rule", *(column.title for column in RATIO_COLUMNS))
@@ -189,7 +190,7 @@ class ScorePanel(QWidget):
             cautions.append(f"Leaves out {self._view_model.depth_text(adopted_m, 1)} adopted from a reference.")
         if lucky := [rule.label for rule, metrics in self._slow.live.items() if metrics.no_better_than_chance]:
             cautions.append(f"No better than chance at {' and at '.join(lucky)}.")
-        return [caution for caution in cautions if caution]
+        return [for_window(caution, session.geometry.depth_unit) for caution in cautions if caution]
 
     def _show_signature(self) -> None:
         score, agreement = self._view_model.score, self._view_model.score.agreement

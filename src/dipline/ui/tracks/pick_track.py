@@ -150,7 +150,7 @@ class PickTrack(_ToolTrack):
         painter.setClipRect(0, 0, int(transform.width_px), self.height())
         for spans_m, colour, caption in (
             (view_model.session.placed.poor_m, colours.POOR, "Poor image"),
-            (view_model.session.placed.hidden_m, colours.BLIND, "Blind: pick by hand, then press F"),
+            (view_model.session.placed.unfinished_blind_m, colours.BLIND, "Blind: pick by hand, then press F"),
         ):
             for top_m, bottom_m in self.in_view(spans_m):
                 box = self.band(top_m, bottom_m, 0, transform.width_px)
