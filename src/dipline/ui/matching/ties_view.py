@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from dipline.errors import DiplineError
-from dipline.plotting.colours import REVIEWED, SPOTLIGHT, TO_DO
+from dipline.plotting.colours import REFERENCE, REVIEWED, WALL_FEATURE
 from dipline.session.tie_draft import DraftTie, TieDraft
 from dipline.ui.matching.side_by_side import SideBySide, draw_mark
 from dipline.units import in_unit, parse_length_m
@@ -44,11 +44,11 @@ class TiesCanvas(SideBySide):
                 (reference.left(), to_px),
                 (reference.right(), to_px),
             ]
-            colour = SPOTLIGHT if tie in self.selected else REVIEWED.lighter(140) if tie.accepted else TO_DO
+            colour = REFERENCE if tie in self.selected else REVIEWED.lighter(140) if tie.accepted else WALL_FEATURE
             draw_mark(painter, [QPointF(*corner) for corner in corners], colour, dashed=not tie.accepted)
         if self._first_end is not None:
             box, y_px = self.box(self._first_end[0]), self.y_of(self._first_end[1])
-            draw_mark(painter, [QPointF(box.left(), y_px), QPointF(box.right(), y_px)], SPOTLIGHT)
+            draw_mark(painter, [QPointF(box.left(), y_px), QPointF(box.right(), y_px)], REFERENCE)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         lane, depth_m = self.lane_at(event.position()), self._depth_m(event)
