@@ -19,7 +19,7 @@ from dipline.suggestions.learning import NOT_JUDGED, REJECT, Validation, could_p
 from dipline.suggestions.likeness import likeness
 from dipline.well.frames import Frames
 
-# These keep a round of learning within a second, however long the well. The nearest to the work in hand are used.
+# These keep a round of learning quick, however long the well. The nearest to the work in hand are used.
 MOST_VERDICTS = 400
 MOST_SUGGESTED = 600
 _MOST_BULK = 400

@@ -11,6 +11,7 @@ from dipline.ui.widgets import OneLine, button, depth_unit_of, label, tooltip
 from dipline.ui.wording import for_window
 
 if TYPE_CHECKING:
+    from dipline.session.session import Change
     from dipline.ui.well_view import WellView
 
 _READING_MS_PER_LETTER = 70
@@ -57,8 +58,8 @@ class StatusBar(QStatusBar):
             well_view.tracks.picks.tool_changed.connect(lambda: self.say(well_view.tool.hint))
             for track in (well_view.tracks.clean, well_view.tracks.picks):
                 track.pointed.connect(self.pointer.setText)
-            for signal in (well_view.view_model.changed, well_view.model_run.changed):
-                signal.connect(self._show_review)
+            well_view.view_model.changed.connect(self._follow)
+            well_view.model_run.changed.connect(self._show_review)
             well_view.view_model.saving_changed.connect(self._show_saving)
             self._show_review()
 
@@ -78,6 +79,10 @@ class StatusBar(QStatusBar):
         whole.setGeometry(0, self.window().height() - height_px, width_px, height_px)
         whole.show()
         self._reading.start(_READING_MS_PER_LETTER * len(text))
+
+    def _follow(self, change: "Change") -> None:
+        if change is not change.SELECTION:
+            self._show_review()
 
     def _show_review(self) -> None:
         if self._well_view is None:

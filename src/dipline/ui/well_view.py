@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtGui import QKeyEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QVBoxLayout, QWidget
 
 from dipline.plugins.registry import Plugin, plugins
@@ -57,6 +57,7 @@ class WellView(QMainWindow):
         self.notices: dict[str, QFrame] = {}
         self.ungrouped = UngroupedClasses(session)
         self._has_first_view = view_model.has_saved_view
+        self._has_panel_width = False
         self._lay_out()
         self.score_panel.outcome_clicked.connect(self.pick_panel.list_outcome)
         for typed in (self.score_panel.dials.typed, self.pick_panel.typed):
@@ -135,6 +136,13 @@ class WellView(QMainWindow):
         self.ungrouped.acknowledge(class_names)
         self._tell_of_ungrouped()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Give the panels their first width. Until now there was no room for it."""
+        super().showEvent(event)
+        if not self._has_panel_width:
+            self._has_panel_width = True
+            self.resizeDocks([self.docks["Picks"]], [self.pick_panel.sizeHint().width()], Qt.Orientation.Horizontal)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Holding Space hides the picks. An action cannot do this, since it never hears the key come up."""
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
@@ -168,10 +176,9 @@ class WellView(QMainWindow):
             dock.setTitleBarWidget(QWidget())  # its tab names it, or the comparison that it shows
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.docks["Picks"].raise_()
-        self.resizeDocks([self.docks["Picks"]], [self.pick_panel.sizeHint().width()], Qt.Orientation.Horizontal)
         self.resizeDocks([self.docks["Agreement"], self.docks["Picks"]], [1, 10_000], Qt.Orientation.Vertical)
-        if (layout := settings().value("layout")) is not None:
-            self.restoreState(layout)
+        layout = settings().value("layout")
+        self._has_panel_width = layout is not None and self.restoreState(layout)
         for tabs in self.findChildren(QTabBar):
             tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 

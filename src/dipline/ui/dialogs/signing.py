@@ -73,7 +73,8 @@ class SigningDialog(Form):
         self.caption = label(wrap=True)
         another = button("Another pick", self._next_example)
         self.rows.addRow(self.rock)
-        self.rows.addRow(row(self.caption, another, grow=0))
+        self.rows.addRow(self.caption)
+        self.rows.addRow(row(label(_KEY, quiet=True), another, grow=0))
         another.setVisible(len(self._examples) > 1)
         self.rows.addRow(self.dials)
         self.name = self.text_field("Your name", str(settings().value("signer", "")))
@@ -112,7 +113,7 @@ class SigningDialog(Form):
         viewport.jump_to(pick.depth_m[0] - viewport.length_m / 2)
         whose = "Your pick" if pick.interpreted[0] else "The model's proposal"
         what = f"{whose} at {self._view_model.depth_text(pick.depth_m[0])}, {pick.class_name[0]}."
-        self.caption.setText(f"{_ILLUSTRATION if self.rock.is_illustration else what} {_KEY}")
+        self.caption.setText(_ILLUSTRATION if self.rock.is_illustration else what)
         self.rock.update()
 
 

@@ -235,7 +235,7 @@ class PickGrid(QAbstractScrollArea):
         states = zip(
             zip(*texts, strict=True),
             picks.class_name[rows].tolist(),
-            self._session.selected_rows[rows].tolist(),
+            np.isin(picks.id[rows], self._session.selected).tolist(),
             is_standing(picks.status[rows]).tolist(),
             self._view_model.score.row_outcomes[rows].tolist(),
             strict=True,

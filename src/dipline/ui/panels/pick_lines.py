@@ -13,9 +13,10 @@ from dipline.ui.panels.pick_columns import CLASS, OUTCOME, PickColumn
 
 PAD_PX = 3
 SWATCH_PX = 5
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_UNCLIPPED = Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+_UNCLIPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+_LEFT = int(_UNCLIPPED | Qt.AlignmentFlag.AlignLeft)
+_RIGHT = int(_UNCLIPPED | Qt.AlignmentFlag.AlignRight)
+_CENTRE = int(_UNCLIPPED | Qt.AlignmentFlag.AlignHCenter)
 
 
 class TableLine(NamedTuple):
@@ -60,7 +61,7 @@ def draw_line(widget: QWidget, layout: TableLayout, line: TableLine) -> QPixmap:
                     painter.fillRect(box.left(), 3, 3, layout.line_px - 6, QColor(line.swatch))
                 box.setLeft(box.left() + SWATCH_PX)
                 text = widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-            painter.drawText(box, (_LEFT if column.is_words else _RIGHT) | _UNCLIPPED, text)
+            painter.drawText(box, _LEFT if column.is_words else _RIGHT, text)
     return picture
 
 
@@ -69,6 +70,6 @@ def _draw_headings(painter: QPainter, texts: tuple[str, ...], boxes: list[QRect]
         spanned = [box for _, box in cells]
         box = spanned[0].united(spanned[-1])
         if text:
-            painter.drawText(box, (Qt.AlignmentFlag.AlignCenter if spanned[1:] else _RIGHT) | _UNCLIPPED, text)
+            painter.drawText(box, _CENTRE if spanned[1:] else _RIGHT, text)
         if text and spanned[1:]:
             painter.drawLine(box.bottomLeft(), box.bottomRight())
