@@ -37,6 +37,10 @@ FEATURES = [
     Feature("export CSV", "export well.dipline -o out/picks.csv --include-proposed"),
     Feature("export xlsx", "export well.dipline -o out/picks.xlsx --include-proposed"),
     Feature("export LAS", "export well.dipline -o out/picks.las --layout las"),
+    Feature("export the image as DLIS", "export well.dipline --image IMG -o out/image.dlis"),
+    Feature("export the image as PNG", "export well.dipline --image IMG -o out/image.png"),
+    Feature("export the image as LAS", "export well.dipline --image IMG -o out/image.las"),
+    Feature("remove stripes", "export well.dipline --image IMG --process remove-stripes -o out/image.dlis"),
     Feature("report", "report well.dipline -o out/report.pdf"),
 ]
 

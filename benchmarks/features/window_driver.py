@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from unittest.mock import MagicMock
 
-from PySide6.QtCore import QPoint, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QTabBar
 
@@ -93,6 +93,7 @@ class WindowDriver:
 
     def close(self):
         self.window.close_project()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
         self.until_idle()
 
     def start_afresh(self):
@@ -107,6 +108,9 @@ class WindowDriver:
         viewport.set_scale(10)
         viewport.jump_to(geometry.depth_at(0.6 * geometry.rows))
         self.view.docks["Picks"].raise_()
+        self.window.activateWindow()
+        self.view.take_keys()
+        self.until(self.view.tracks.picks.hasFocus)
         self.do("next")
         self.until_idle()
 

@@ -206,7 +206,7 @@ def test_a_view_is_saved_as_png_and_as_svg(faulted, tmp_path):
         clip.startswith(f"M{left},{top} L{left + int(tracks.picks.transform.width_px)},{top} ") for clip in clips
     )
     with pytest.raises(DiplineError, match=r"\.png or \.svg"):
-        deliverables.save_picture(tracks, tmp_path / "view.jpg")
+        deliverables.save_picture(faulted.view_model, tracks, tmp_path / "view.jpg")
 
 
 def test_the_report_is_written_from_the_menu(faulted, tmp_path, qtlog):

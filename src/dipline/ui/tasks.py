@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -100,6 +100,19 @@ class Tasks(QObject):
         self._threads[task].start()
         self.changed.emit()
         return task
+
+    def start_in_steps(self, title: str, steps: Generator[None, None, T], done: Callable[[T], object]) -> None:
+        """Run on the UI thread what only it may do, letting the window answer at each `yield`."""
+
+        def step(_: None) -> None:
+            try:
+                next(steps)
+            except StopIteration as end:
+                done(end.value)
+            else:
+                self.start_in_steps(title, steps, done)
+
+        self.start(title, lambda _: None, step, dropped=lambda _: steps.close())
 
     def cancel_all(self) -> None:
         for task in self._threads:

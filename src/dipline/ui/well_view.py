@@ -92,8 +92,11 @@ class WellView(QMainWindow):
 
     def views(self) -> dict[str, QWidget]:
         """What is on screen and can be saved as a picture."""
-        views = {"Tracks": self.tracks, "Structure": self.structure.picture_widget(), "Core": self.core}
-        return {name: view for name, view in views.items() if not view.visibleRegion().isEmpty()}
+        views = {"Tracks": self.tracks, "Structure": self.structure, "Core": self.core}
+        shown = {name: view for name, view in views.items() if not view.visibleRegion().isEmpty()}
+        if "Structure" in shown:
+            shown["Structure"] = self.structure.picture_widget()
+        return shown
 
     def take_keys(self) -> None:
         """Give the keyboard back to the image. A field that was being typed in is kept as it loses it."""

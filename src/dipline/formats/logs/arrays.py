@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -56,6 +57,7 @@ class Array:
     deep_colour_range: tuple[float, float] | None = None
 
 
+@lru_cache(maxsize=4096)
 def words(text: str) -> str:
     """Lower case, with single spaces for all that parts words."""
     return re.sub(r"[\W_]+", " ", text.lower()).strip()

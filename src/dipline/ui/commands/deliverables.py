@@ -4,13 +4,10 @@ import math
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPainter, QPicture
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from dipline.errors import DiplineError
-from dipline.files import check_writable, replacing
+from dipline.files import check_writable
 from dipline.formats.las_writer import LasItem, write_curves
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.plotting.depth_scale import SCALES
@@ -18,12 +15,12 @@ from dipline.plotting.report import Paging, default_scale, write_report
 from dipline.structure.density import FractureDensity
 from dipline.ui.commands.files import export, inputs_of
 from dipline.ui.dialogs.form import Form, typed_length_m
+from dipline.ui.view_pictures import save_picture
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import DropDown, choose_output, file_filter
 from dipline.units import in_unit
 
 _DENSITY_STEPS = {"m": 0.1, "ft": 0.5}
-_PNG_PIXEL_RATIO = 2
 
 
 def export_report(well_view: WellView) -> None:
@@ -114,46 +111,4 @@ def export_picture(well_view: WellView) -> None:
     suggestion = project.with_name(f"{project.stem}-{'-'.join(name.lower().split())}{suffix}")
     if path := choose_output(well_view, "Save a picture", suggestion, file_filter("Pictures", [suffix])):
         check_writable(path, inputs_of(well_view))
-        save_picture(widgets[name], path)
-        well_view.view_model.say(f"Saved the picture as {path}.")
-
-
-def save_picture(widget: QWidget, path: Path) -> None:
-    """Save a widget as PNG or SVG, whichever the name ends in."""
-    suffix, buffer = path.suffix.lower(), QBuffer()
-    if suffix == ".svg":
-        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
-        drawing.setOutputDevice(buffer)
-        drawing.setSize(widget.size())
-        drawing.setViewBox(widget.rect())
-        drawing.setResolution(widget.logicalDpiY())
-        drawing.setTitle("Dipline")
-        drawing.setDescription("")
-        with QPainter(drawing) as painter:
-            painter.fillRect(widget.rect(), widget.palette().window())
-            _draw_widget(painter, widget)
-    elif suffix == ".png":
-        picture = QImage(widget.size() * _PNG_PIXEL_RATIO, QImage.Format.Format_RGB32)
-        picture.setDevicePixelRatio(_PNG_PIXEL_RATIO)
-        picture.fill(widget.palette().window().color())
-        widget.render(picture)
-        QImageWriter(buffer, b"png").write(picture)
-    else:
-        raise DiplineError(f"Cannot write {path}: a picture's name ends in .png or .svg.")
-    with replacing(path) as scratch:
-        scratch.write_bytes(buffer.data().data())
-
-
-def _draw_widget(painter: QPainter, widget: QWidget) -> None:
-    """Draw a widget and then each child. Rendered together into an SVG, they would misplace their clipping."""
-    recorded = QPicture()
-    widget.render(recorded, renderFlags=QWidget.RenderFlag(0))
-    painter.save()
-    painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
-    painter.drawPicture(0, 0, recorded)
-    for child in widget.children():
-        if isinstance(child, QWidget) and not child.isHidden() and not child.isWindow():
-            painter.translate(child.pos())
-            _draw_widget(painter, child)
-            painter.translate(-child.pos())
-    painter.restore()
+        save_picture(well_view.view_model, widgets[name], path)

@@ -10,7 +10,7 @@ from dipline.image_log import LogOptions
 from dipline.ui.dialogs.import_dialog import ImportDialog
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import accepted, ask, choose_file, file_filter
-from dipline.well import WellImage, image_edits
+from dipline.well import Edit, WellImage, image_edits
 from dipline.well.growing import Growth
 from dipline.well.image_edits import HOLE_OPTIONS
 
@@ -36,11 +36,26 @@ def correct_geometry(well_view: WellView) -> None:
         explanation += f" This changes {image.label} alone, but the hole's diameter and direction hold for every image."
     dialog = ImportDialog(well_view, file, [file.image(image.name)], options, "Apply", explanation, fixed)
     if accepted(dialog):
-        session.do(
-            image_edits.correcting_image(
-                session.document.project, image, file, dialog.options, well_view.loader.file_of
-            )
-        )
+        _correct_in_background(well_view, image.id, file, dialog.options)
+
+
+def _correct_in_background(well_view: WellView, image_id: int, file: LogFile, options: LogOptions) -> None:
+    """Work out the correction, which runs through the image's processing steps, and then make it."""
+    session, file_of = well_view.session, well_view.loader.file_of
+    project = session.document.project
+    image = next((each for each in project.interpretation.images if each.id == image_id), None)
+    if image is None:  # undo has taken it away
+        return
+
+    def make(edit: Edit) -> None:
+        if session.interpretation is project.interpretation:
+            session.do(edit)
+        else:  # the edit would put back what the user has changed meanwhile
+            _correct_in_background(well_view, image_id, file, options)
+
+    well_view.view_model.tasks.start(
+        "Correcting the geometry", lambda _: image_edits.correcting_image(project, image, file, options, file_of), make
+    )
 
 
 def add_image(well_view: WellView, from_another_file: bool) -> None:
