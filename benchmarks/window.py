@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
+from features.inputs import prepare_project
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -20,20 +21,13 @@ from PySide6.QtWidgets import QApplication
 from dipline.cli import main as command
 from dipline.evaluation.live import DEPTH_RULES
 from dipline.formats.logs import load_image, scan_log
-from dipline.geometry.sinusoid import basis, to_traces
+from dipline.geometry.sinusoid import basis
 from dipline.image_log import LogOptions
-from dipline.picker import load_model
-from dipline.picks import Status
-from dipline.picks.placing import from_traces
 from dipline.project import create_project
 from dipline.scoring import count
-from dipline.session import opening
-from dipline.session.review import Review
-from dipline.session.session import Session
 from dipline.ui.opening import OpenRequest
 from dipline.ui.theme import apply_theme
 from dipline.ui.window import MainWindow
-from dipline.well.runs import new_run
 
 STEP_M = 0.00254
 TARGET_MS = 16
@@ -46,31 +40,6 @@ class PaintCounter(QObject):
     def eventFilter(self, watched, event):
         self.painted += event.type() == QEvent.Type.Paint
         return False
-
-
-def prepare(log_path, picks):
-    """A project whose upper half is reviewed, nine proposals in ten accepted, and whose lower half is waiting."""
-    log_path.with_suffix(".dipline").unlink(missing_ok=True)
-    session = Session(opening.start_project(scan_log(log_path), LogOptions()))
-    geometry, random = session.geometry, np.random.default_rng(0)
-    depths_m = np.sort(random.uniform(geometry.top_m, geometry.bottom_m, picks))
-    fracture = random.random(picks) < 0.2
-    dips_deg = np.where(fracture, random.uniform(45, 82, picks), random.normal(25, 4, picks).clip(0))
-    azimuths_deg = np.where(fracture, random.uniform(0, 360, picks), random.normal(170, 12, picks))
-    predictions = from_traces(
-        to_traces(depths_m, dips_deg, azimuths_deg, geometry.hole.imaged_diameter_m),
-        geometry,
-        class_name=np.where(fracture, "conductive fracture", "bedding").tolist(),
-        confidence=random.uniform(0.5, 1, picks),
-        status=Status.PROPOSED.value,
-    )
-    session.begin_run(new_run(session.document.new_id(), session.image, load_model(), 0.5), session.image)
-    session.extend_run(np.array([[geometry.top_m, geometry.bottom_m]]), predictions)
-    review, middle_m = Review(session), float(depths_m[picks // 2])
-    review.judge("reject", session.rows[: picks // 2 : 10])
-    review.mark_interval(geometry.top_m, middle_m, "reviewed", "accept")
-    session.document.close()
-    return middle_m
 
 
 def until(condition):
@@ -216,7 +185,7 @@ def main():
     log_path = arguments.folder / f"well-{arguments.rows}.las"
     if not log_path.exists():
         command(["simulate", "-o", str(log_path), "--length", f"{arguments.rows * STEP_M}m", "--compact"])
-    middle_m = prepare(log_path, arguments.picks)
+    middle_m = prepare_project(log_path, arguments.picks)
 
     window, opening_s = open_window(OpenRequest(log_path, confirm=False), (arguments.width, 740))
     print(f"Synthetic log of {arguments.rows:,} x 360 with {arguments.picks:,} picks, on {QApplication.platformName()}")

@@ -31,6 +31,7 @@ FEATURES = [
     Feature("simulate 20 m", "simulate -o out/well.las --length 20m", only="small"),
     Feature("info, of a cached log", "info well.las"),
     Feature("pick", "pick well.las -o out/picks.csv"),
+    Feature("pick breakouts", "pick well.las --breakouts -o out/breakouts.csv"),
     Feature("score a table", "score truth.csv truth.csv"),
     Feature("score a project", "score well.dipline truth.csv"),
     Feature("gate", "gate gate.toml", only="small"),

@@ -149,6 +149,7 @@ FEATURES = [
     Feature("save a picture as SVG", doing("export_picture", file="out/view.svg", fill=_as_svg)),
     Feature("report", doing("report", file="out/report.pdf")),
     Feature("run the model", doing("pick")),
+    Feature("propose breakouts", doing("propose_breakouts")),
     Feature("manual", _in_other_window("manual"), only="small"),
     *_first_opening("new.las", "LAS"),
     *_first_opening("new.dlis", "DLIS"),
