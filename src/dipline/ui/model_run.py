@@ -44,7 +44,7 @@ class ModelRun(QObject):
         self._begun = False
         self.model: Picker | None = None
         self._timer = QTimer(self)
-        self._timer.timeout.connect(self._deliver)
+        self._timer.timeout.connect(self._deliver_in_turn)
 
     @property
     def running(self) -> bool:
@@ -78,18 +78,35 @@ class ModelRun(QObject):
             self._task.cancel()
             self._deliver()
 
-    def _deliver(self) -> None:
+    @property
+    def _has_image(self) -> bool:
+        """Whether the image is still in the project, from which undo can take it."""
+        return any(image.id == self._image.id for image in self._view_model.session.interpretation.images)
+
+    def _deliver_in_turn(self) -> None:
+        """Beginning a run and adding to it each rebuild the proposals, so the window answers in between."""
+        if self._blocks and not self._begun and self._has_image:
+            self._begin()
+        else:
+            self._deliver()
+
+    def _begin(self) -> None:
         session, model = self._view_model.session, self.model
-        if self._task is not None and all(image.id != self._image.id for image in session.interpretation.images):
-            self._task.cancel()  # undo has taken the image away
+        assert model is not None
+        project = session.document.project
+        trained_m = model.trained_m(project.well_name, project.record.paths.keys(), self._log)
+        session.begin_run(
+            new_run(session.document.new_id(), self._image, model, model.threshold, trained_m), self._image
+        )
+        self._begun = True
+
+    def _deliver(self) -> None:
+        session = self._view_model.session
+        if self._task is not None and not self._has_image:
+            self._task.cancel()
         elif blocks := [self._blocks.popleft() for _ in range(len(self._blocks))]:
-            assert model is not None
             if not self._begun:
-                project = session.document.project
-                trained_m = model.trained_m(project.well_name, project.record.paths.keys(), self._log)
-                run = new_run(session.document.new_id(), self._image, model, model.threshold, trained_m)
-                session.begin_run(run, self._image)
-                self._begun = True
+                self._begin()
             spans_m = intervals.union([(block.top_m, block.bottom_m) for block in blocks])
             session.extend_run(spans_m, Picks.join([block.picks for block in blocks]))
             self._timer.start(round(_DELIVER_EVERY_MS + _MS_PER_PREDICTION * len(session.proposals.all_predictions)))
