@@ -1,6 +1,7 @@
 """Working on the first part of a log while the rest is read."""
 
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -14,7 +15,8 @@ from ui.driver import choosing, click, clicking, enter
 import dipline
 from dipline.files import user_folder
 from dipline.formats.logs import scan_log, scanning
-from dipline.ui import log_reading
+from dipline.ui import log_reading, plane_search
+from dipline.ui.plane_search import find_planes
 
 PLANE = wells.PLANES[-1]
 
@@ -182,12 +184,31 @@ def test_the_log_does_not_grow_under_a_dialog(app, rest, tmp_path):
 
     def keep_open(dialog):
         rest.may_finish.set()
-        app.wait_until(lambda: app.window.tasks.idle)
+        app.wait_until(lambda: not app.window.tasks.shown)
         assert app.session.geometry.rows < wells.ROWS
         dialog.reject()
 
     app.menu("classes", keep_open)
     app.wait_until(lambda: app.session.geometry.rows == wells.ROWS)
+
+
+def test_a_click_that_is_still_being_searched_is_not_lost(app, rest, tmp_path, monkeypatch):
+    def find_once_all_is_read(request, model):
+        rest.may_finish.set()
+        while any(task.title for task in app.window.tasks.running):
+            time.sleep(0.01)
+        return find_planes(request, model)
+
+    app.open(upward_log(tmp_path / "well.las"), enter)
+    app.view_model.viewport.zoom_to(0.001)
+    app.view_model.viewport.jump_to(PLANE[0] - 0.2)
+    app.keys("O")
+    monkeypatch.setattr(plane_search, "find_planes", find_once_all_is_read)
+    app.click_at(app.on_trace(wells.trace_of(*PLANE), 100))
+    rest()
+    assert app.session.rows.depth_m == pytest.approx([PLANE[0]], abs=wells.STEP_M)
+    app.click_at(app.on_trace(wells.trace_of(*PLANE), 250))
+    assert app.session.rows.depth_m == pytest.approx([PLANE[0]], abs=wells.STEP_M)
 
 
 def test_the_user_can_have_it_all_read_first(app, rest, tmp_path):

@@ -44,10 +44,6 @@ class Autosave:
     def saved(self) -> bool:
         return not self._pending and self.failure is None
 
-    @property
-    def closed(self) -> bool:
-        return self._closing
-
     def submit(self, *writes: Write) -> None:
         """Queue writes, which go to disk together. With none, try again what has failed."""
         with self._state:

@@ -117,9 +117,9 @@ class ClickedPick:
 
     @property
     def is_open(self) -> bool:
-        """Whether it is still the one selected, and lies where the last click left it."""
+        """Whether it is still the one selected, and lies where the last click left it, on the same rows."""
         session = self.review.session
-        if session.selected.tolist() != [self.id]:
+        if session.selected.tolist() != [self.id] or session.placed.frames[self.image.id] is not self.image:
             return False
         now = session.selection
         return bool(now.standing[0]) and np.array_equal(traces_of(now), traces_of(self._left_as))

@@ -1,10 +1,11 @@
 """Reading the rest of a large log while the user works on its first part."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from dipline.errors import DiplineError, MissingInformationError
@@ -26,7 +27,7 @@ from dipline.ui.wording import for_open_log, for_window
 from dipline.well import Edit, WellImage
 from dipline.well.growing import Growth, channel_of
 
-_LOOK_AGAIN_MS = 100
+_LOOK_AGAIN_S = 0.05
 
 
 @dataclass(frozen=True)
@@ -137,11 +138,14 @@ class LogReading(QObject):
         self._part = self._view_model.tasks.start("", read, self._take, lambda _: None)
 
     def _take(self, read: _Read | None) -> None:
-        if read is None or self._image.part is None or self._session.document.autosave.closed:
+        if read is None or self._image.part is None:
             return
-        # A dialog or a drag may hold an edit that is counted in the present rows.
-        if QApplication.activeModalWidget() or QApplication.mouseButtons() != Qt.MouseButton.NoButton:
-            QTimer.singleShot(_LOOK_AGAIN_MS, self, lambda: self._take(read))
+        if self._edit_may_be_under_way():
+            later = self._view_model.tasks.start("", lambda _: time.sleep(_LOOK_AGAIN_S), lambda _: self._take(read))
+            if read.file.first_bytes is None:
+                self._whole = later
+            else:
+                self._part = later
             return
         self._grow(read)
         if read.file.first_bytes is None:
@@ -151,6 +155,12 @@ class LogReading(QObject):
             self._tell_of_reading()
         else:
             self._tell_again()
+
+    def _edit_may_be_under_way(self) -> bool:
+        """A dialog, a drag or a search for a clicked plane may hold an edit that is counted in the present rows."""
+        has_other_task = any(task not in (self._whole, self._part) for task in self._view_model.tasks.running)
+        is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        return has_other_task or is_dragging or QApplication.activeModalWidget() is not None
 
     def _grow(self, read: _Read) -> None:
         session, viewport = self._session, self._view_model.viewport

@@ -39,7 +39,11 @@ class Tasks(QObject):
 
     @property
     def shown(self) -> list[Task]:
-        return [task for task in self._threads if task.title and not task.cancelled]
+        return [task for task in self.running if task.title]
+
+    @property
+    def running(self) -> list[Task]:
+        return [task for task in self._threads if not task.cancelled]
 
     @property
     def idle(self) -> bool:
