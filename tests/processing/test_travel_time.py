@@ -89,6 +89,11 @@ def test_centralised_amplitude_lies_at_its_true_azimuths(mirrored):
     truth = np.sin(3 * np.radians(log.geometry.azimuth_at(np.degrees(AZIMUTH))))
     assert np.abs(amplitude.values - truth).mean() > 0.25
     assert np.abs(log.values - truth).mean() < 0.02
+    centred_radii = dipline.process(times(), [replace(step, travel_time=None)])
+    again = dipline.process(amplitude, ["centralise:travel-time=TT"], [centred_radii])
+    assert np.abs(again.values - truth).mean() < 0.02
+    with pytest.raises(DiplineError, match="centralised already"):
+        dipline.process(log, [step], [times()])
 
 
 def test_the_caliper_puts_a_dip_right_where_the_hole_is_wide():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dipline.errors import DiplineError
+from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.hole import Caliper
 from dipline.image_log import Curve
 from dipline.option_names import option
@@ -17,6 +18,7 @@ from dipline.processing.travel_time import RADIUS_UNIT, TravelTimeStep
 from dipline.processing.wall_fit import Circles
 
 _METRES_PER_RADIUS_UNIT = 0.001
+_OFFSET, _AZIMUTH = "PROBE_OFFSET", "PROBE_AZIMUTH"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +52,8 @@ class Centralise(_HoleShapeStep):
     title = "Centralise"
 
     def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
+        if _probe_curves(image):
+            raise DiplineError(f"{image.name} has been centralised already.")
         radii, stations = self.measured(image, inputs)
         ours, theirs = image.geometry, radii.geometry
         if {ours.orientation.oriented_to, theirs.orientation.oriented_to} == {"north", "high-side"}:
@@ -57,6 +61,10 @@ class Centralise(_HoleShapeStep):
         known = np.isfinite(stations.circles.radius)
         depth_m, (x, y, radius) = stations.depth_m[known], (each[known] for each in stations.circles)
         offset, to_centre_deg = np.hypot(x, y), theirs.azimuth_at(np.degrees(np.arctan2(y, x)))
+        if earlier := _probe_curves(radii):
+            # Radii that are centralised no longer show where the probe was, but their curves do.
+            offset, probe_deg = (curve.values[_nearest(curve.depth_m, depth_m)] for curve in earlier)
+            to_centre_deg = probe_deg + 180
         to_centre = np.radians(ours.column_angle_at(to_centre_deg))
         own = Circles(offset * np.cos(to_centre), offset * np.sin(to_centre), radius)
 
@@ -70,8 +78,8 @@ class Centralise(_HoleShapeStep):
             return centred(image.read(top, bottom), circles)
 
         curves = (
-            Curve("PROBE_OFFSET", RADIUS_UNIT, depth_m, offset),
-            Curve("PROBE_AZIMUTH", "deg", depth_m, (to_centre_deg + 180) % 360),
+            Curve(_OFFSET, RADIUS_UNIT, depth_m, offset),
+            Curve(_AZIMUTH, "deg", depth_m, (to_centre_deg + 180) % 360),
         )
         unit = radii.unit if self.travel_time is None else image.unit
         note = f"The probe was {np.median(offset):.1f} mm off centre, and at most {offset.max():.1f} mm."
@@ -95,6 +103,16 @@ class CaliperFromTravelTime(_HoleShapeStep):
         note = f"Dips use the caliper from {radii.name}, whose median is {np.nanmedian(diameter):.1f} mm."
         measured = replace(image, geometry=replace(image.geometry, hole=hole), curves=(*others, *curves))
         return replace(measured, own_caliper=True).noting(*radii.notes, note)
+
+
+def _probe_curves(image: LazyImage) -> list[Curve]:
+    """The probe's offset and azimuth if the image has been centralised, and else nothing."""
+    by_name = {curve.name: curve for curve in image.curves}
+    return [by_name[_OFFSET], by_name[_AZIMUTH]] if {_OFFSET, _AZIMUTH} <= by_name.keys() else []
+
+
+def _nearest(known_m: Floats, wanted_m: Floats) -> Ints:
+    return np.searchsorted((known_m[:-1] + known_m[1:]) / 2, wanted_m)
 
 
 def _check_fits_hole(stations: HoleStations, image: LazyImage) -> None:

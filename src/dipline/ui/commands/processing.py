@@ -17,6 +17,14 @@ _FORMATS = {
 }
 
 
+def process_image(well_view: WellView) -> None:
+    from dipline.ui.processing.dialog import ProcessingDialog
+
+    view_model, session = well_view.view_model, well_view.session
+    files, viewport = well_view.loader.files, view_model.viewport
+    accepted(ProcessingDialog(well_view, session, view_model.tasks, files, viewport.centre_m))
+
+
 def export_image(well_view: WellView) -> None:
     from dipline.formats.image_export import write_image
     from dipline.formats.image_export.description import channel_name

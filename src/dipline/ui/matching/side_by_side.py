@@ -1,4 +1,4 @@
-"""Three logs side by side on one depth axis, which scrolls and zooms."""
+"""Two or three logs side by side on one depth axis, which scrolls and zooms."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -63,12 +63,12 @@ class SideBySide(QWidget):
 
     def box(self, index: int) -> QRect:
         """Where a lane is drawn."""
-        width_px = (self.width() - _AXIS_PX - self._link_px - _GAP_PX - 2) // 3
+        width_px = (self.width() - _AXIS_PX - self._link_px - _GAP_PX - 2) // len(self.lanes)
         left_px = _AXIS_PX + index * width_px + (0, self._link_px, self._link_px + _GAP_PX)[index]
         return QRect(left_px, _HEADING_PX, width_px, self.height() - _HEADING_PX)
 
     def lane_at(self, point: QPointF) -> int | None:
-        return next((index for index in range(3) if self.box(index).contains(point.toPoint())), None)
+        return next((index for index in range(len(self.lanes)) if self.box(index).contains(point.toPoint())), None)
 
     def depth_at(self, y_px: float) -> float:
         return self.middle_m + ((y_px - _HEADING_PX) / self.box(0).height() - 0.5) * self.shown_m

@@ -75,6 +75,8 @@ class StepForm(QWidget):
         return field
 
     def _text(self, described: StepParameter, value: Any) -> str:
+        if described.kind == "angle":
+            return f"{value:g}°"
         if described.kind != "length":
             return parameter_text(described, value)
         is_small = described.plausible is not None and described.plausible[1] <= _SMALL_LENGTH_M
