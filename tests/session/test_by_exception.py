@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from session.making import GEOMETRY, at, begin_run, new_session, open_session, run_model, shown, trace
+from session.making import GEOMETRY, at, begin_run, new_session, open_session, predictions, run_model, shown, trace
 
 from dipline.errors import DiplineError
 from dipline.evaluation.comparison import Comparison, what_counts
@@ -14,6 +14,7 @@ from dipline.session import blind, pages
 from dipline.session.class_choice import likely_class
 from dipline.session.drawing import NewPick, WallPoint, copy_of_nearest_plane
 from dipline.session.likely_misses import likely_misses
+from dipline.session.one_click import FoundPlanes, PlaneRequest, closed_to_model_m, offers_of
 from dipline.session.review import Review
 
 DARK, BRIGHT = "conductive fracture", "resistive fracture"
@@ -104,6 +105,21 @@ def test_likely_misses_are_weak_unpicked_and_strongest_first(session, review):
     review.judge("accept", session.selection)
     assert review.miss_tour.to_next() == 0
     assert shown(session) == [(101, "proposed"), (102, "accepted"), (104, "manual")]
+
+
+def test_a_faint_bed_is_offered_parallel_to_its_neighbours_but_not_to_the_models_in_a_blind_interval(session, review):
+    blind.reserve(session, intervals.union([101.6, 103]))
+    propose(session, beds(101, 6))
+
+    def offers_at(depth_m):
+        request = PlaneRequest(session.image, None, WallPoint(90, depth_m), (), closed_to_model_m(session))
+        return offers_of(review, FoundPlanes(request, predictions([]), model_aided=False))
+
+    (between,) = offers_at(101.25)
+    assert between.trace == pytest.approx(to_traces(101.25, 20, 0, 0.2), abs=0.002)
+    assert (between.is_copy, between.model_aided, between.picked_id) == (True, True, None)
+    assert [offer.picked_id for offer in offers_at(101.205)] == at(session, 101.2).id.tolist()
+    assert offers_at(101.59) == offers_at(101.7) == []
 
 
 def class_of(review, depth_m, dip_deg, azimuth_deg, look=None):

@@ -8,7 +8,7 @@ import numpy as np
 
 from dipline.geometry import arcs, intervals
 from dipline.geometry.arcs import Arcs
-from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, basis, fit_trace, to_angles
 from dipline.picks.classes import PickClass
 from dipline.picks.placing import traces_of
@@ -43,14 +43,17 @@ def trace_through(points: Sequence[WallPoint], diameter_m: float) -> Floats | No
     return None if dip_deg > STEEPEST_DIP_DEG else trace
 
 
-def copy_of_nearest_plane(session: Session, image: WellImage, point: WallPoint) -> NewPick | None:
+def copy_of_nearest_plane(
+    session: Session, image: WellImage, point: WallPoint, among: Bools | None = None
+) -> NewPick | None:
     """The pick nearest a point on `image`, moved in depth to pass through it. None if there is no pick to copy.
 
+    `among` limits the rows that are looked at.
     In a blind interval only hand-made picks are copied, since the model's plane would not be the interpreter's own.
     """
     is_blind = intervals.contains(session.placed.hidden_m, np.array(point.depth_m))
     may_be_copied = session.standing & session.rows.unaided if is_blind else session.standing
-    rows = np.flatnonzero(may_be_copied)
+    rows = np.flatnonzero(may_be_copied if among is None else may_be_copied & among)
     if not len(rows):
         return None
     traces = traces_on(session, image, rows)

@@ -14,7 +14,7 @@ from dipline.picks import Picks
 from dipline.picks.classes import PickClass
 from dipline.picks.placing import traces_of
 from dipline.session.class_choice import likely_class
-from dipline.session.drawing import NewPick, WallPoint, traces_on
+from dipline.session.drawing import NewPick, WallPoint, copy_of_nearest_plane, traces_on
 from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.well import WellImage
@@ -24,7 +24,13 @@ from dipline.well.same_feature import close_pairs
 # A plane is one that is picked already within the larger of this distance and this share of its amplitude.
 _SAME_PLANE_M = 0.012
 _SAME_PLANE_SHARE = 0.15
-_PICKED_FAVOUR = 0.3  # the pointer is more likely on a miss than on a pick that lies beside it
+_PICKED_FAVOUR = 0.2  # the pointer is more likely on a miss than on a pick that lies beside it
+# Most misses are beds too faint to follow, which lie parallel to those round them. Such a plane ranks above the
+# search's chance alignments, and below a feature that it sees clearly.
+_PARALLEL_SCORE = 0.2
+_PARALLEL_SCORE_WITHOUT_MODEL = 0.05
+_PARALLEL_WITHIN_M = 0.5
+_FEWEST_BEDS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +57,8 @@ class PlaneOffer(NewPick):
     """A plane that a click can take. If a pick or proposal lies on it already, `picked_id` is that one's."""
 
     picked_id: int | None = None
+    is_copy: bool = False
+    """Whether its dip is that of the nearest bed, and not measured on the image."""
 
 
 def closed_to_model_m(session: Session) -> Floats:
@@ -73,26 +81,24 @@ def find_planes(request: PlaneRequest, model: Model) -> FoundPlanes:
 
 def offers_of(review: Review, found: FoundPlanes, replaced_id: int | None = None) -> list[PlaneOffer]:
     """The planes, best first, with their classes. `replaced_id` is the pick that one of them would replace."""
-    session, image, planes = review.session, found.request.image, found.planes
-    traces = traces_of(planes)
-    rows = np.flatnonzero(session.standing & (session.rows.id != replaced_id))
-    picked_traces = traces_on(session, image, rows)
-    reach_m = np.maximum(max(_SAME_PLANE_M, image.frame.step_m), _SAME_PLANE_SHARE * amplitudes_m(traces))
-    own, other = close_pairs(traces, picked_traces, reach_m)
-    nearest = dict(zip(own[::-1].tolist(), other[::-1].tolist(), strict=True))
-    favour = np.where(np.isin(np.arange(len(planes)), own), _PICKED_FAVOUR, 1.0)
+    session, planes = review.session, found.planes
+    offers = [
+        PlaneOffer(trace, _class_of(review, found, index), planes.arcs[index], found.model_aided)
+        for index, trace in enumerate(traces_of(planes))
+    ]
+    scores = planes.confidence.tolist()
+    if (parallel := _parallel_bed(session, found.request)) is not None:
+        offers.append(replace(parallel, pick_class=review.pen or parallel.pick_class))
+        scores.append(_PARALLEL_SCORE if found.model_aided else _PARALLEL_SCORE_WITHOUT_MODEL)
+    offers = _with_picked(session, found.request.image, offers, replaced_id)
+    favour = [1.0 if offer.picked_id is None else _PICKED_FAVOUR for offer in offers]
 
-    offers: list[PlaneOffer] = []
-    for index in np.argsort(-favour * planes.confidence, kind="stable").tolist():
-        if index in nearest:
-            pick = session.rows[int(rows[nearest[index]])]
-            offer = PlaneOffer(picked_traces[nearest[index]], session.pick_class(pick.class_name), picked_id=pick.id)
-        else:
-            pick_class = _class_of(review, found, index)
-            offer = PlaneOffer(traces[index], pick_class, planes.arcs[index], found.model_aided)
-        if offer.picked_id is None or all(offer.picked_id != earlier.picked_id for earlier in offers):
-            offers.append(offer)
-    return offers
+    ranked: list[PlaneOffer] = []
+    for index in np.argsort(-np.multiply(scores, favour), kind="stable").tolist():
+        offer = offers[index]
+        if offer.picked_id is None or all(offer.picked_id != better.picked_id for better in ranked):
+            ranked.append(offer)
+    return ranked
 
 
 @dataclass(eq=False)
@@ -132,6 +138,37 @@ class ClickedPick:
             self._given_class = pick_class
         self.review.redraw(replace(offer, pick_class=self._given_class or offer.pick_class), self.image)
         self.offer, self._left_as = offer, session.selection
+
+
+def _parallel_bed(session: Session, request: PlaneRequest) -> PlaneOffer | None:
+    """The nearest bed's plane through a first point, where the rock is bedded."""
+    depth_m = request.point.depth_m
+    near = session.rows_between(depth_m - _PARALLEL_WITHIN_M, depth_m + _PARALLEL_WITHIN_M)
+    beds = near & session.standing
+    beds[beds] = session.rows.group[beds] == "bedding"
+    if request.earlier or np.count_nonzero(beds) < _FEWEST_BEDS:
+        return None
+    copy = copy_of_nearest_plane(session, request.image, request.point, beds)
+    if copy is None or (copy.model_aided and _reach_into(copy.trace[None], request.closed_m)[0]):
+        return None
+    return PlaneOffer(copy.trace, copy.pick_class, model_aided=copy.model_aided, is_copy=True)
+
+
+def _with_picked(
+    session: Session, image: WellImage, offers: list[PlaneOffer], replaced_id: int | None
+) -> list[PlaneOffer]:
+    """The offers, with each that would double a pick or a proposal replaced by that one."""
+    rows = np.flatnonzero(session.standing & (session.rows.id != replaced_id))
+    picked_traces = traces_on(session, image, rows)
+    traces = np.reshape([offer.trace for offer in offers], (-1, 3))
+    reach_m = np.maximum(max(_SAME_PLANE_M, image.frame.step_m), _SAME_PLANE_SHARE * amplitudes_m(traces))
+    own, other = close_pairs(traces, picked_traces, reach_m)
+    offers = list(offers)
+    # Backwards, so that the nearest pick is the one that stays.
+    for index, row in zip(own[::-1].tolist(), other[::-1].tolist(), strict=True):
+        pick = session.rows[int(rows[row])]
+        offers[index] = PlaneOffer(picked_traces[row], session.pick_class(pick.class_name), picked_id=pick.id)
+    return offers
 
 
 def _class_of(review: Review, found: FoundPlanes, index: int) -> PickClass:

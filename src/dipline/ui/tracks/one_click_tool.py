@@ -19,6 +19,7 @@ from dipline.ui.view_model import WellViewModel
 
 # Within this of a point or a trace, the pointer is on it. A hand is no steadier.
 _ON_PX = 4.0
+_ON_TRACE_PX = 2.5
 
 
 @dataclass(eq=False)
@@ -105,6 +106,8 @@ class OneClickTool(MouseTool):
         stroke(painter, path, QColor(offer.pick_class.colour))
         stroke(painter, path, colours.SELECTED, (3, 3))
         name = self._image(transform).class_name(offer.pick_class.name)
+        if offer.is_copy:
+            name += ", copied from the nearest"
         self._draw_caption(painter, transform, name, self._angles_text(transform, offer.trace), _advice(preview))
 
     def _open_pick(self) -> ClickedPick | None:
@@ -163,12 +166,27 @@ class OneClickTool(MouseTool):
         if refines is None and clicked is not None and clicked.image.id == request.image.id:
             # Where the best plane here also runs through the earlier clicks, they were all on its feature.
             through_all = [each for each in offers if all(_passes(transform, each.trace, at) for at in clicked.points)]
-            if through_all and through_all[0] is offers[0] and offers[0].picked_id is None:
+            if through_all and through_all[0] is offers[0] and offers[0].picked_id is None and not offers[0].is_copy:
                 refines, offers = clicked, through_all
         if refines is not None:
             unpicked = [offer for offer in offers if offer.picked_id is None]
             offers = _by_hand(refines, request.point) if len(refines.points) > 1 else unpicked
+        else:
+            offers = self._with_drawn_trace_first(transform, request.point, offers)
         self._show(_Preview(request.point, request.image.id, offers, refines, self._state()), take)
+
+    def _with_drawn_trace_first(
+        self, transform: TrackTransform, point: WallPoint, offers: list[PlaneOffer]
+    ) -> list[PlaneOffer]:
+        """A click right on a standing trace selects it, so that a false one can be rejected with this tool in hand."""
+        session = self.session
+        pick_id = self._pick_at(transform, transform.point_of(*point), _ON_TRACE_PX)
+        rows = np.flatnonzero(session.standing & (session.rows.id == pick_id))
+        if not len(rows):
+            return offers
+        pick = session.rows[int(rows[0])]
+        drawn = PlaneOffer(session.traces[rows[0]], session.pick_class(pick.class_name), pick.arcs, picked_id=pick.id)
+        return [drawn, *(offer for offer in offers if offer.picked_id != pick.id)]
 
     def _show(self, preview: _Preview, take: bool) -> None:
         if take:

@@ -97,7 +97,7 @@ class MouseTool:
         """Select whatever lies at a point that has no pick."""
         self.session.select()
 
-    def _pick_at(self, transform: TrackTransform, point: QPointF) -> int | None:
+    def _pick_at(self, transform: TrackTransform, point: QPointF, reach_px: float = _REACH_PX) -> int | None:
         """The id of the nearest pick or proposal that is drawn within reach of a point."""
         session = self.session
         if transform.image_id != session.image.id:
@@ -105,7 +105,7 @@ class MouseTool:
         rows = np.flatnonzero(self.view_model.drawn & transform.shows(session.traces))
         distances_px = transform.distances_px(session.traces[rows], point)
         azimuth_deg = np.array(transform.azimuth_at(point))
-        count_in_reach = np.count_nonzero(distances_px <= _REACH_PX)
+        count_in_reach = np.count_nonzero(distances_px <= reach_px)
         for nearest in np.argsort(distances_px)[:count_in_reach]:
             if arcs.covers(session.rows.arcs[rows[nearest]], azimuth_deg):
                 return int(session.rows.id[rows[nearest]])
