@@ -78,8 +78,9 @@ def test_a_page_is_one_edit_that_spares_blind_and_poor_depths(session, review):
     assert shown(session) == [(100.5, "accepted"), (101.8, "accepted"), (103.5, "proposed")]
     assert session.placed.reviewed_m == pytest.approx(np.array([[100.2, 101], [101.5, 102], [102.5, 103]]))
     assert session.placed.poor_m == pytest.approx(np.array([[102, 102.5]]))
-    assert pages.next_page_top_m(session, 103) == pytest.approx(103)
-    assert pages.next_page_top_m(session, 111) == pytest.approx(100, abs=0.005)
+    assert pages.next_page_top_m(session, 102.5, 103) == pytest.approx(103)
+    assert pages.next_page_top_m(session, 100.2, 103) == pytest.approx(100, abs=0.005)
+    assert pages.next_page_top_m(session, 109, 110) == pytest.approx(100, abs=0.005)
     session.undo()
     assert not len(session.placed.reviewed_m)
     assert not session.rows.interpreted.any()
@@ -120,6 +121,8 @@ def test_a_faint_bed_is_offered_parallel_to_its_neighbours_but_not_to_the_models
     assert (between.is_copy, between.model_aided, between.picked_id) == (True, True, None)
     assert [offer.picked_id for offer in offers_at(101.205)] == at(session, 101.2).id.tolist()
     assert offers_at(101.59) == offers_at(101.7) == []
+    review.reshape(at(session, 101.3), to_traces([101.3], 35, 0, 0.2))
+    assert offers_at(101.25) == []
 
 
 def class_of(review, depth_m, dip_deg, azimuth_deg, look=None):

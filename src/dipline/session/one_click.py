@@ -6,6 +6,7 @@ import numpy as np
 
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.planes import pole, pole_angle_deg
 from dipline.geometry.sinusoid import amplitudes_m
 from dipline.image_log import ImageLog
 from dipline.picker import Model
@@ -28,9 +29,10 @@ _PICKED_FAVOUR = 0.2  # the pointer is more likely on a miss than on a pick that
 # Most misses are beds too faint to follow, which lie parallel to those round them. Such a plane ranks above the
 # search's chance alignments, and below a feature that it sees clearly.
 _PARALLEL_SCORE = 0.2
-_PARALLEL_SCORE_WITHOUT_MODEL = 0.05
+_SHARE_WITHOUT_MODEL = 0.25  # the image alone gives lower scores
 _PARALLEL_WITHIN_M = 0.5
-_FEWEST_BEDS = 2
+_PARALLEL_DEG = 6.0
+_WEAK_SCORE = 0.1  # texture alone often gives this much
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,8 @@ class PlaneOffer(NewPick):
     """A plane that a click can take. If a pick or proposal lies on it already, `picked_id` is that one's."""
 
     picked_id: int | None = None
+    is_weak: bool = False
+    """Whether the image shows little along it."""
     is_copy: bool = False
     """Whether its dip is that of the nearest bed, and not measured on the image."""
 
@@ -82,14 +86,14 @@ def find_planes(request: PlaneRequest, model: Model) -> FoundPlanes:
 def offers_of(review: Review, found: FoundPlanes, replaced_id: int | None = None) -> list[PlaneOffer]:
     """The planes, best first, with their classes. `replaced_id` is the pick that one of them would replace."""
     session, planes = review.session, found.planes
-    offers = [
-        PlaneOffer(trace, _class_of(review, found, index), planes.arcs[index], found.model_aided)
-        for index, trace in enumerate(traces_of(planes))
-    ]
-    scores = planes.confidence.tolist()
+    offers, scores = [], planes.confidence.tolist()
+    weak_score = _WEAK_SCORE if found.model_aided else _WEAK_SCORE * _SHARE_WITHOUT_MODEL
+    for index, trace in enumerate(traces_of(planes)):
+        pick_class, is_weak = _class_of(review, found, index), scores[index] < weak_score
+        offers.append(PlaneOffer(trace, pick_class, planes.arcs[index], found.model_aided, is_weak=is_weak))
     if (parallel := _parallel_bed(session, found.request)) is not None:
         offers.append(replace(parallel, pick_class=review.pen or parallel.pick_class))
-        scores.append(_PARALLEL_SCORE if found.model_aided else _PARALLEL_SCORE_WITHOUT_MODEL)
+        scores.append(_PARALLEL_SCORE if found.model_aided else _PARALLEL_SCORE * _SHARE_WITHOUT_MODEL)
     offers = _with_picked(session, found.request.image, offers, replaced_id)
     favour = [1.0 if offer.picked_id is None else _PICKED_FAVOUR for offer in offers]
 
@@ -141,17 +145,23 @@ class ClickedPick:
 
 
 def _parallel_bed(session: Session, request: PlaneRequest) -> PlaneOffer | None:
-    """The nearest bed's plane through a first point, where the rock is bedded."""
+    """The nearest bed's plane through a first point, where the rock is evenly bedded."""
     depth_m = request.point.depth_m
     near = session.rows_between(depth_m - _PARALLEL_WITHIN_M, depth_m + _PARALLEL_WITHIN_M)
     beds = near & session.standing
     beds[beds] = session.rows.group[beds] == "bedding"
-    if request.earlier or np.count_nonzero(beds) < _FEWEST_BEDS:
+    if request.earlier or not _nearest_two_are_parallel(session.rows.where(beds), depth_m):
         return None
     copy = copy_of_nearest_plane(session, request.image, request.point, beds)
     if copy is None or (copy.model_aided and _reach_into(copy.trace[None], request.closed_m)[0]):
         return None
     return PlaneOffer(copy.trace, copy.pick_class, model_aided=copy.model_aided, is_copy=True)
+
+
+def _nearest_two_are_parallel(beds: Picks, depth_m: float) -> bool:
+    nearest = beds[np.argsort(np.abs(beds.depth_m - depth_m))[:2]]
+    poles = pole(nearest.apparent_dip_deg, nearest.apparent_azimuth_deg)
+    return len(nearest) == 2 and bool(pole_angle_deg(*poles) <= _PARALLEL_DEG)
 
 
 def _with_picked(

@@ -40,11 +40,15 @@ def accept_page(session: Session, top_m: float, bottom_m: float) -> int:
     return len(waiting)
 
 
-def next_page_top_m(session: Session, after_m: float) -> float | None:
-    """The first depth below `after_m` that is still to review, or else the first of all, or None if all is done."""
+def next_page_top_m(session: Session, top_m: float, bottom_m: float) -> float | None:
+    """Where to go on after the page between two depths, or None if all is reviewed.
+
+    That is a short gap just above, as going from one proposal to the next leaves. Otherwise it is the first depth
+    below that is still to do, or else the first of all.
+    """
     to_do_m = intervals.subtract(_reviewable_m(session), intervals.widened(session.placed.reviewed_m))
     to_do_m = to_do_m[to_do_m[:, 1] - to_do_m[:, 0] > session.geometry.step_m]
-    below_m = intervals.intersect(to_do_m, intervals.union([after_m, np.inf]))
+    below_m = to_do_m[to_do_m[:, 0] > top_m - (bottom_m - top_m)]
     spans_m = below_m if len(below_m) else to_do_m
     # A little higher, so that rounding leaves no sliver between two pages.
     return float(spans_m[0, 0]) - 2 * intervals.SLIVER_M if len(spans_m) else None

@@ -118,8 +118,8 @@ class ModelRun(QObject):
         self._deliver()
         proposals = self._view_model.session.proposals
         waiting = int((proposals.above_threshold & ~proposals.has_verdict).sum())
-        advice = f"{waiting:,} proposals to review: A accepts, X rejects, ? lists the keys."
-        self._end(advice if waiting else "No new proposals. The slider shows weaker ones, and P picks by hand.")
+        advice = f"{waiting:,} proposals to review: A accepts, X rejects, E accepts the page, ? lists the keys."
+        self._end(advice if waiting else "No new proposals. U visits likely misses, and O picks with one click.")
 
     def _fail(self, error: DiplineError) -> None:
         self._deliver()

@@ -10,7 +10,7 @@ MENU: Menu = [
     on_well("reject", "Reject, and go to the next", "X", partial(review.judge, verdict="reject")),
     on_well("accept_in_view", "Accept every proposal in view", "Shift+A", by_exception.accept_in_view),
     on_well("accept_page", "Accept the page, and go to the next", "E", by_exception.accept_page),
-    on_model("accept_trend", "Accept the beds that follow the trend", "Ctrl+Shift+T", by_exception.accept_trend),
+    on_well("accept_trend", "Accept the beds that follow the trend", "Ctrl+Shift+T", by_exception.accept_trend),
     on_model("likely_miss", "Next likely miss", "U", by_exception.visit_likely_miss),
     None,
     repeating(on_model("next", "Next pick", "J", partial(review.step, by=1))),

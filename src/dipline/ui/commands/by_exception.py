@@ -35,14 +35,14 @@ def accept_page(well_view: WellView) -> None:
         return
     end_m = page_end_m(viewport)
     accepted = f"{counted(pages.accept_page(session, viewport.top_m, end_m), 'proposal')} accepted."
-    if (top_m := pages.next_page_top_m(session, end_m)) is None:
+    if (top_m := pages.next_page_top_m(session, viewport.top_m, end_m)) is None:
         session.select()
         rest = "Only blind intervals are left." if len(session.placed.hidden_m) else "The whole log is reviewed."
         view_model.say(f"{accepted} {rest} U visits likely misses; Ctrl+E exports.")
         return
     session.select(pages.waiting_between(session, top_m, top_m + _page_length_m(viewport)).id[:1])
+    going = "Then press E again." if top_m > viewport.top_m else "These depths were skipped."
     viewport.glide_to(top_m)
-    going = "E accepts this page too." if top_m > viewport.top_m - viewport.m_per_px else "These depths were skipped."
     view_model.say(f"{accepted} Correct what is wrong, and pick what is missed with O. {going}")
 
 
@@ -62,9 +62,12 @@ def stay_on_page(view_model: WellViewModel) -> None:
         view_model.say("No proposal is left on this page. E marks it reviewed; A goes to the next proposal.")
 
 
-def accept_trend(view_model: WellViewModel) -> None:
+def accept_trend(well_view: WellView) -> None:
     """Accept the beds that follow their neighbours, in the selected range or the whole log, and go to the rest."""
-    session = view_model.session
+    view_model, session = well_view.view_model, well_view.session
+    if well_view.model_run.running:
+        view_model.say("The model is still picking, so the trend is not known yet.")
+        return
     span_m = session.selected_span_m or (-np.inf, np.inf)
     count = view_model.review.accept_trend(*span_m)
     left = pages.waiting_between(session, *span_m)

@@ -43,7 +43,6 @@ class OneClickTool(MouseTool):
         self._preview: _Preview | None = None
         self._clicked: ClickedPick | None = None
         self._adding = False
-        self._transform: TrackTransform | None = None
         if (image := view_model.image_in("picks")) is not None:
             self._search.prepare_view(image.log)
 
@@ -55,7 +54,6 @@ class OneClickTool(MouseTool):
 
     def note_pointer(self, transform: TrackTransform, point: QPointF) -> None:
         super().note_pointer(transform, point)
-        self._transform = transform
         if self.pressed is not None or self.pointer is None:
             return
         self._adding = bool(QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -108,7 +106,11 @@ class OneClickTool(MouseTool):
         name = self._image(transform).class_name(offer.pick_class.name)
         if offer.is_copy:
             name += ", copied from the nearest"
-        self._draw_caption(painter, transform, name, self._angles_text(transform, offer.trace), _advice(preview))
+        elif offer.is_weak:
+            name += ", on weak evidence"
+        self._draw_caption(
+            painter, transform, offer.trace, name, self._angles_text(transform, offer.trace), _advice(preview)
+        )
 
     def _open_pick(self) -> ClickedPick | None:
         return self._clicked if self._clicked is not None and self._clicked.is_open else None

@@ -74,7 +74,7 @@ class SelectTool(RangeTool):
 
     def draw(self, painter: QPainter, transform: TrackTransform) -> None:
         if (trace := self.preview(transform)) is not None:
-            self._draw_caption(painter, transform, self._angles_text(transform, trace))
+            self._draw_caption(painter, transform, trace, self._angles_text(transform, trace))
         self._wall_features.draw(painter, transform)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("black"), 1))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
-from dipline.geometry.sinusoid import amplitudes_m, to_angles
+from dipline.geometry.sinusoid import amplitudes_m, basis, to_angles
 from dipline.plotting import colours
 from dipline.plotting.tracks import highlights
 from dipline.plotting.tracks.strokes import stroke
@@ -34,6 +34,8 @@ class MouseTool:
         self.pressed: WallPoint | None = None
         self.pointer: WallPoint | None = None
         self.dragging = False
+        self._transform: TrackTransform | None = None
+        """That of the track which the pointer was last in."""
 
     @property
     def unfinished(self) -> bool:
@@ -89,6 +91,7 @@ class MouseTool:
     def note_pointer(self, transform: TrackTransform, point: QPointF) -> None:
         # Beyond the edges the azimuth would wrap round, and a drag would flip.
         inside = QPointF(min(max(point.x(), 0), transform.width_px - 0.01), point.y())
+        self._transform = transform
         self.pointer = WallPoint(transform.azimuth_at(inside), transform.depth_at(inside))
         if self.pressed is not None:
             self.dragging |= (transform.point_of(*self.pressed) - inside).manhattanLength() > DRAG_FROM_PX
@@ -119,7 +122,7 @@ class MouseTool:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         stroke(painter, transform.path(new.trace[None]), QColor(new.pick_class.colour))
         name = self._image(transform).class_name(new.pick_class.name)
-        self._draw_caption(painter, transform, name, self._angles_text(transform, new.trace))
+        self._draw_caption(painter, transform, new.trace, name, self._angles_text(transform, new.trace))
 
     def _draw_points(self, painter: QPainter, transform: TrackTransform, points: list[WallPoint]) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -133,18 +136,20 @@ class MouseTool:
         dip_deg, azimuth_deg = to_angles(trace, diameter_m[0])
         return f"apparent {dip_deg:.1f}° / {round(float(azimuth_deg)) % 360:03d}°"
 
-    def _draw_caption(self, painter: QPainter, transform: TrackTransform, *lines: str) -> None:
-        """Write beside the pointer, in the column that it is in."""
-        if self.pointer is None or not transform.top_m <= self.pointer.depth_m <= transform.bottom_m:
+    def _draw_caption(self, painter: QPainter, transform: TrackTransform, trace: Floats, *lines: str) -> None:
+        """Write near the pointer, on the track that it is in, and clear of the trace if there is room."""
+        if self.pointer is None or transform != self._transform:
             return
         at, metrics = transform.point_of(*self.pointer), painter.fontMetrics()
         texts = [line for line in lines if line]
         line_px = metrics.height() + 4
         width_px, height_px = max(map(metrics.horizontalAdvance, texts)) + 10, len(texts) * line_px
         left_px = max(min(at.x() + _CAPTION_GAP_PX, transform.width_px - width_px), 0)
-        top_px = at.y() + _CAPTION_GAP_PX
-        if top_px + height_px > transform.height_px:
-            top_px = at.y() - _CAPTION_GAP_PX - height_px
+        beside_deg = [transform.azimuth_at(QPointF(x_px, 0)) for x_px in np.linspace(left_px, left_px + width_px, 9)]
+        taken_px = np.append(transform.ys_of(trace @ basis(beside_deg)), at.y())
+        below_px, above_px = taken_px.max() + _CAPTION_GAP_PX, taken_px.min() - _CAPTION_GAP_PX - height_px
+        fitting_px = [top_px for top_px in (below_px, above_px) if 0 <= top_px <= transform.height_px - height_px]
+        top_px = min(fitting_px, key=lambda each: abs(each + height_px / 2 - at.y()), default=0)
         for index, text in enumerate(texts):
             highlights.draw_caption(painter, QPointF(left_px, round(top_px) + index * line_px), text)
 
