@@ -14,7 +14,7 @@ from dipline.session import blind, pages
 from dipline.session.class_choice import likely_class
 from dipline.session.drawing import NewPick, WallPoint, copy_of_nearest_plane
 from dipline.session.likely_misses import likely_misses
-from dipline.session.one_click import FoundPlanes, PlaneRequest, closed_to_model_m, offers_of
+from dipline.session.one_click import ClickedPick, FoundPlanes, PlaneOffer, PlaneRequest, closed_to_model_m, offers_of
 from dipline.session.review import Review
 
 DARK, BRIGHT = "conductive fracture", "resistive fracture"
@@ -123,6 +123,17 @@ def test_a_faint_bed_is_offered_parallel_to_its_neighbours_but_not_to_the_models
     assert offers_at(101.59) == offers_at(101.7) == []
     review.reshape(at(session, 101.3), to_traces([101.3], 35, 0, 0.2))
     assert offers_at(101.25) == []
+
+
+def test_another_plane_replaces_the_clicked_pick_until_it_is_moved_by_hand(session, review):
+    first, second = (PlaneOffer(trace(101 + n), session.pick_class(name)) for n, name in enumerate([DARK, BRIGHT]))
+    clicked = ClickedPick(review, session.image, [WallPoint(0, 101)], first, [first, second])
+    clicked.add()
+    clicked.move_to(second)
+    assert [(round(pick.depth_m, 6), pick.class_name) for pick in session.rows] == [(102, BRIGHT)]
+    assert clicked.is_open
+    review.nudge(depth_m=0.01)
+    assert not clicked.is_open
 
 
 def class_of(review, depth_m, dip_deg, azimuth_deg, look=None):

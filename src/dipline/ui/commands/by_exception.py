@@ -4,6 +4,7 @@ import numpy as np
 
 from dipline.formats.tables.columns import counted
 from dipline.geometry import intervals
+from dipline.picks import Status
 from dipline.plotting.tracks.picks import MOST_TRACES
 from dipline.session import pages
 from dipline.ui.view_model import WellViewModel
@@ -38,6 +39,8 @@ def accept_page(well_view: WellView) -> None:
     if (top_m := pages.next_page_top_m(session, viewport.top_m, end_m)) is None:
         session.select()
         rest = "Only blind intervals are left." if len(session.placed.hidden_m) else "The whole log is reviewed."
+        if any(feature.status == Status.PROPOSED for feature in session.feature_rows):
+            rest += " Wall features still wait for A or X."
         view_model.say(f"{accepted} {rest} U visits likely misses; Ctrl+E exports.")
         return
     session.select(pages.waiting_between(session, top_m, top_m + _page_length_m(viewport)).id[:1])
