@@ -55,3 +55,20 @@ def test_groups_follow_from_class_names(name, group):
 def test_only_an_electrical_image_says_conductive():
     assert names_on_image(shows_conductivity=False)["conductive fracture"] == "dark fracture"
     assert names_on_image(shows_conductivity=True) == {}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_replacing_rows_is_as_in_a_list(seed):
+    random = np.random.default_rng(seed)
+
+    def table(count):
+        notes = random.choice(["", "open"], count).tolist()
+        return Picks.of(random.integers(0, 2, count), note=notes, confidence=random.choice([0.5, 1], count))
+
+    for _ in range(30):
+        picks, fresh = table(5), table(random.integers(3))
+        rows = slice(start := random.integers(5), start + random.integers(3))
+        expected = list(map(repr, picks))
+        expected[rows] = map(repr, fresh)
+        assert list(map(repr, picks.replaced(rows, fresh))) == expected
+        assert picks.has_id(fresh.id).tolist() == [pick.id in fresh.id for pick in picks]

@@ -8,7 +8,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.evaluation.comparison import Comparison, CountedPicks, ScoredPicks
-from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.scoring import DEFAULT_RULES, Counts, LiveMatch, Planes, Tolerance
 from dipline.scoring.thinned import with_thinned
 from dipline.well import PlacedProject
@@ -106,16 +106,26 @@ class _RuleMatch:
     def __init__(self, rule: Tolerance) -> None:
         self._match = LiveMatch(rule)
         self.excused_ids: Ints = np.empty(0, np.int64)
-        self.hits = self.excused_ids, self.excused_ids
+        self._excused: Bools | None = None
+
+    @property
+    def hits(self) -> tuple[Ints, Ints]:
+        """The candidate ids and the truth ids of the pairs that are not with a thinned bed."""
+        candidate_ids, partner_ids = self._match.pairs
+        if self._excused is None:
+            return candidate_ids, partner_ids
+        return candidate_ids[~self._excused], partner_ids[~self._excused]
 
     def update(self, scored: ScoredPicks, partners: Planes) -> Counts:
         """`partners` are the truth with the thinned beds."""
         candidates = scored.candidates.planes
         self._match.update(candidates, partners)
+        if not len(scored.thinned.planes):
+            self._excused, self.excused_ids = None, candidates.id[:0]
+            return self._match.counts
         candidate_ids, partner_ids = self._match.pairs
-        excused = np.isin(partner_ids, scored.thinned.planes.id)
-        self.excused_ids = candidate_ids[excused]
-        self.hits = candidate_ids[~excused], partner_ids[~excused]
+        self._excused = np.isin(partner_ids, scored.thinned.planes.id)
+        self.excused_ids = candidate_ids[self._excused]
         hit_count = len(candidate_ids) - len(self.excused_ids)
         return Counts.of(hit_count, len(candidates) - len(self.excused_ids), len(scored.truth.planes))
 
@@ -131,11 +141,13 @@ class Scorer:
         self._matches = {rule: self._matches.get(rule) or _RuleMatch(rule) for rule in (tolerance, *DEPTH_RULES)}
         partners = with_thinned(scored.truth.planes, scored.thinned.planes)
         counts, problem = {}, ""
-        for rule, rule_match in self._matches.items():
+        # The widest depth rule goes first, since the weights of its links mostly serve the others too.
+        for rule, rule_match in reversed(self._matches.items()):
             try:
                 counts[rule] = rule_match.update(scored, partners)
             except DiplineError as error:
-                problem = problem or _in_window_words(error, partners, rule)
+                problem = _in_window_words(error, partners, rule)
+        counts = dict(reversed(counts.items()))
         own = self._matches[tolerance]
         pairs = own.hits if tolerance in counts else None
         return LiveScore(scored, tolerance, counts, pairs, own.excused_ids, problem)

@@ -13,12 +13,12 @@ SLIVER_M = 1e-6
 def union(*spans: ArrayLike) -> Floats:
     rows = np.concatenate([np.empty((0, 2)), *(np.asarray(span, float).reshape(-1, 2) for span in spans)])
     rows = rows[rows[:, 1] > rows[:, 0]]
-    if not len(rows):
+    if len(rows) < 2:
         return rows
     rows = rows[rows[:, 0].argsort()]
     reach_m = np.maximum.accumulate(rows[:, 1])
-    opens = np.append(True, rows[1:, 0] > reach_m[:-1])
-    return np.column_stack([rows[opens, 0], reach_m[np.roll(opens, -1)]])
+    apart = np.concatenate([[True], rows[1:, 0] > reach_m[:-1], [True]])
+    return np.column_stack([rows[apart[:-1], 0], reach_m[apart[1:]]])
 
 
 def complement(spans: Floats) -> Floats:

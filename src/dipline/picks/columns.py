@@ -51,6 +51,25 @@ class ColumnTable:
         """The rows where `chosen` holds. It is quicker than `take`, and copies nothing if it holds for all."""
         return self if chosen.all() else self.take(np.flatnonzero(chosen))
 
+    def has_id(self, ids: Ints) -> Bools:
+        """Which rows have one of these ids. Most edits ask for one, which a comparison finds far sooner than `isin`."""
+        if len(ids) == 1:
+            return np.equal(self.id, ids[0])
+        return np.isin(self.id, ids) if len(ids) else np.zeros(len(self), bool)
+
+    def replaced(self, rows: slice, fresh: Self) -> Self:
+        """The table with `fresh` in place of a slice of rows. A column that this leaves the same is not copied."""
+        start, stop, _ = rows.indices(len(self))
+        columns = {}
+        for name, values in vars(self).items():
+            new = getattr(fresh, name)
+            # By their bytes, NaN equals NaN, and an object equals only itself.
+            if stop - start == len(new) and values[start:stop].tobytes() == new.tobytes():
+                columns[name] = values
+            else:
+                columns[name] = np.concatenate([values[:start], new, values[stop:]])
+        return type(self)(**columns)
+
     def changed(self, **columns: Any) -> Self:
         """The same rows with other values in some columns."""
         made = {name: self._column(name, values, len(self)) for name, values in columns.items()}
@@ -65,7 +84,7 @@ class ColumnTable:
 
     def spliced(self, column: str, removed_ids: Ints, added: Self) -> Self:
         """A table that is sorted by a column, after some rows have gone and others have come. It stays sorted."""
-        values, gone = getattr(self, column), np.isin(self.id, removed_ids)
+        values, gone = getattr(self, column), self.has_id(removed_ids)
         touched = np.append(values[gone], getattr(added, column))
         if not len(touched):
             return self
@@ -73,7 +92,7 @@ class ColumnTable:
         start, stop = values.searchsorted(touched.min(), "left"), values.searchsorted(touched.max(), "right")
         kept = self.take(slice(start, stop)).where(~gone[start:stop])
         middle = self.join([kept, added]).sorted_by(column)
-        return self.join([self.take(slice(0, start)), middle, self.take(slice(stop, None))])
+        return self.replaced(slice(start, stop), middle)
 
     @classmethod
     def _column(cls, name: str, values: Any, count: int) -> Any:

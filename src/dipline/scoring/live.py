@@ -75,34 +75,40 @@ class LiveMatch:
         """Tells the solver of the changes to each side."""
         # All that can be refused comes first, so that a refusal changes nothing.
         check_judgeable(changes[_CANDIDATES].added, changes[_REFERENCES].added, self.tolerance)
-        new_links = [
-            self._links_of(changes[_CANDIDATES].added, _CANDIDATES, references),
-            self._links_of(changes[_REFERENCES].added, _REFERENCES, candidates),
-        ]
+        new_links = self._new_links(candidates, references, changes)
         for nodes, change in zip(self._nodes, changes, strict=True):
             for pick_id in change.removed_ids.tolist():
                 self._solver.unlink(nodes[pick_id])
-        for side, side_links in enumerate(new_links):
-            for pick_id, other_id, weight in side_links:
-                self._solver.link(self._node(side, pick_id), self._node(1 - side, other_id), weight)
+        added_candidates = set(changes[_CANDIDATES].added.id.tolist())
+        for candidate_id, reference_id, weight in new_links:
+            candidate, reference = self._node(_CANDIDATES, candidate_id), self._node(_REFERENCES, reference_id)
+            # The solver wants the end that was added first.
+            ends = (candidate, reference) if candidate_id in added_candidates else (reference, candidate)
+            self._solver.link(*ends, weight)
         for side, change in enumerate(changes):
             for pick_id in change.added.id.tolist():
                 self._node(side, pick_id)
 
-    def _links_of(self, added: Planes, side: int, others: Planes) -> list[tuple[int, int, int]]:
-        """The own id, the other id and the weight of each link of the picks that were added to a side."""
-        if not len(added):
+    def _new_links(self, candidates: Planes, references: Planes, changes: list[_Changes]) -> list[tuple[int, int, int]]:
+        """The candidate id, the reference id and the weight of each link of the picks that were added."""
+        added_m = np.concatenate([change.added.depth_m for change in changes])
+        if not len(added_m):
             return []
+        known = _known_weights(candidates, references)
         reach_m = 2 * self.tolerance.depth_m + 1e-6
-        top_m = added.depth_m.min() - reach_m
-        bottom_m = added.depth_m.max() + reach_m
-        near = others[np.flatnonzero((others.depth_m >= top_m) & (others.depth_m <= bottom_m))]
-        candidates, references = (added, near) if side == _CANDIDATES else (near, added)
-        candidate_rows, reference_rows = links(candidates, references, self.tolerance)
-        ids = candidates.id[candidate_rows].tolist(), references.id[reference_rows].tolist()
-        return list(
-            zip(ids[side], ids[1 - side], weights(candidates, references, candidate_rows, reference_rows), strict=True)
+        top_m, bottom_m = added_m.min() - reach_m, added_m.max() + reach_m
+        candidates, references = (
+            side[np.flatnonzero((side.depth_m >= top_m) & (side.depth_m <= bottom_m))]
+            for side in (candidates, references)
         )
+        candidate_rows, reference_rows = links(candidates, references, self.tolerance)
+        added_candidates, added_references = (set(change.added.id.tolist()) for change in changes)
+        pairs = list(zip(candidates.id[candidate_rows].tolist(), references.id[reference_rows].tolist(), strict=True))
+        new = [link for link, (own, other) in enumerate(pairs) if own in added_candidates or other in added_references]
+        if unknown := [link for link in new if pairs[link] not in known]:
+            worth = weights(candidates, references, candidate_rows[unknown], reference_rows[unknown])
+            known.update(zip((pairs[link] for link in unknown), worth, strict=True))
+        return [(*pairs[link], known[pairs[link]]) for link in new]
 
     def _node(self, side: int, pick_id: int) -> int:
         """The solver's node for a pick, which is added if it has none."""
@@ -116,6 +122,12 @@ class LiveMatch:
         self._last = candidates, references
         hits = int(np.count_nonzero(self._solver.mates() != UNPAIRED)) // 2
         self.counts = Counts.of(hits, len(candidates), len(references))
+
+
+@lru_cache(maxsize=1)
+def _known_weights(candidates: Planes, references: Planes) -> dict[tuple[int, int], int]:
+    """The weights worked out so far between two sides, by pair of ids. They are the same under every rule."""
+    return {}
 
 
 @lru_cache(maxsize=2)  # the matches for other rules ask the same of the same sides

@@ -99,7 +99,7 @@ class Session:
 
     @property
     def selected_rows(self) -> Bools:
-        return np.isin(self.rows.id, self.selected)
+        return self.rows.has_id(self.selected)
 
     @property
     def selection(self) -> Picks:
@@ -142,7 +142,7 @@ class Session:
     def select(
         self, ids: Iterable[int] = (), feature: WallFeature | None = None, span_m: tuple[float, float] | None = None
     ) -> None:
-        self.selected = self.rows.id[np.isin(self.rows.id, np.fromiter(ids, np.int64))]
+        self.selected = self.rows.id[self.rows.has_id(np.fromiter(ids, np.int64))]
         self.selected_feature, self.selected_span_m = feature, span_m
         if self.revealed_id is not None and self.selected.tolist() != [self.revealed_id]:
             self._set_revealed(None)
@@ -322,7 +322,7 @@ class Session:
         if len(depth_m):
             ends_m = depth_m.min(), depth_m.max()
             stale, fresh = _depth_slice(self.rows, *ends_m), self._rows_within(*ends_m)
-            self.rows = Picks.join([self.rows[: stale.start], fresh, self.rows[stale.stop :]])
+            self.rows = self.rows.replaced(stale, fresh)
             self.traces = np.concatenate([self.traces[: stale.start], traces_of(fresh), self.traces[stale.stop :]])
 
     def _rows_within(self, top_m: float, bottom_m: float) -> Picks:

@@ -47,7 +47,7 @@ class PlacedProject:
             return None
         if edit.after:
             self._place_intervals()
-        removed_m = self.picks.depth_m[np.isin(self.picks.id, edit.removed.id)]
+        removed_m = self.picks.depth_m[self.picks.has_id(edit.removed.id)]
         added = self.frames.place(edit.added, self.frames.first)
         self.picks = self.picks.spliced("depth_m", edit.removed.id, added)
         touched_m = self.proposals.update(edit.removed.id, added)
