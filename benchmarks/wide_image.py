@@ -63,10 +63,9 @@ def main():
     jumps(view_model, counter, "as opened")
     window.run_action("dynamic")
     jumps(view_model, counter, "static beside dynamic")
-    if "wrap" in window.qt_actions:  # so that this also runs in a release that cannot wrap
-        window.run_action("dynamic")
-        window.run_action("wrap")
-        jumps(view_model, counter, f"{view_model.viewport.columns} columns")
+    window.run_action("dynamic")
+    window.run_action("wrap")
+    jumps(view_model, counter, f"{view_model.viewport.columns} columns")
     window.close()
 
 

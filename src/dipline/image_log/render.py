@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -151,6 +151,7 @@ def _tile_planes(stored: Colours, rows_per_row: int, columns: int) -> Values:
     return np.moveaxis(rows, 2, 0).astype(np.float32, order="C")
 
 
+@lru_cache(maxsize=16)
 def _columns_at(share: float, columns: int, stored_columns: int) -> Ints:
     """The stored column that lies a share of the way across each of fewer `columns`."""
     return ((np.arange(columns) + share) * (stored_columns / columns)).astype(np.intp)

@@ -59,6 +59,7 @@ class Session:
         self._image_id = document.project.picked_image.id
         self.shown_from = self.threshold
         self.selected: Ints = np.empty(0, np.int64)
+        self._last_current_row = 0
         self.selected_feature: WallFeature | None = None
         self.selected_span_m: tuple[float, float] | None = None
         self.revealed_id: int | None = None
@@ -108,7 +109,13 @@ class Session:
     @property
     def current_row(self) -> int | None:
         """The row of the selected pick, if there is just one."""
-        return int(np.flatnonzero(self.rows.id == self.selected[0])[0]) if len(self.selected) == 1 else None
+        if len(self.selected) != 1:
+            return None
+        # It is asked for many times a frame, and is nearly always where it was.
+        ids = self.rows.id
+        if self._last_current_row >= len(ids) or ids[self._last_current_row] != self.selected[0]:
+            self._last_current_row = int(np.flatnonzero(ids == self.selected[0])[0])
+        return self._last_current_row
 
     @property
     def standing(self) -> Bools:

@@ -97,8 +97,11 @@ def _draw_labels(painter: QPainter, transform: TrackTransform, ticks: Sequence[D
     """Write the ticks' labels, but for those that the track's top or bottom would cut."""
     metrics = QFontMetricsF(painter.font(), painter.device())
     half_height_px = metrics.capHeight() / 2
+    # Digits are all one width, so one label of each length is measured.
+    by_length = {len(tick.label): tick.label for tick in ticks}
+    widths_px = {length: metrics.horizontalAdvance(label) for length, label in by_length.items()}
     for tick in ticks:
         y_px = transform.y_of(tick.depth_m)
         if half_height_px + 1 < y_px < transform.height_px - half_height_px - 1:
-            left_px = right_px - metrics.horizontalAdvance(tick.label)
+            left_px = right_px - widths_px[len(tick.label)]
             painter.drawText(QPointF(left_px, y_px + half_height_px), tick.label)

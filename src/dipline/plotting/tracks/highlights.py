@@ -1,5 +1,7 @@
 """What is picked out on an image: an interval, the current pick and its tolerance."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
@@ -49,6 +51,8 @@ def draw_tolerance(
 
     Unless `between_rails`, what lies close to the trace is left out, since it would cover the feature.
     """
+    if not _limits_reach(transform, pick, tolerance):
+        return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     both_ways = np.array([-1.0, 1.0])
     trace = traces_of(pick)
@@ -68,3 +72,10 @@ def draw_tolerance(
         ends_deg = pick.apparent_azimuth_deg[0] + np.array([0, 180])
         seen = [tuple((end - half, end + half) for end in ends_deg) for half in half_widths_deg]
         stroke(painter, transform.path(tilted[shown], seen), colours.SPOTLIGHT, weight="plain")
+
+
+def _limits_reach(transform: TrackTransform, pick: Picks, tolerance: Tolerance) -> bool:
+    """Whether the limits round a pick may reach into a track. In most columns of a wrapped log they do not."""
+    steepest_deg = min(float(pick.apparent_dip_deg[0]) + (tolerance.dip_deg or 0), 90)
+    reach_m = float(pick.diameter_m[0]) / 2 * math.tan(math.radians(steepest_deg)) + tolerance.depth_m
+    return transform.top_m - reach_m <= float(pick.depth_m[0]) <= transform.bottom_m + reach_m

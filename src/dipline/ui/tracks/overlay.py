@@ -26,19 +26,21 @@ from dipline.ui.view_model import WellViewModel
 class TraceLayer:
     """The traces over one column's image.
 
-    In a wrapped log it keeps their picture, since an edit or a move of the mouse leaves most columns as they were.
+    While a wrapped log is still it keeps their picture, since an edit or the mouse leaves most columns as they were.
     """
 
     def __init__(self, view_model: WellViewModel, only_by_hand: bool) -> None:
         """`only_by_hand` is for blind intervals."""
         self._view_model, self._only_by_hand = view_model, only_by_hand
+        self._last_transform: TrackTransform | None = None
         self._picture = QImage()
         self._picture_key: object = None
 
     def draw(self, painter: QPainter, transform: TrackTransform) -> None:
         groups = _trace_groups(self._view_model, transform, self._only_by_hand)
         columns, pixel_ratio = self._view_model.viewport.columns, painter.device().devicePixelRatioF()
-        if columns == 1 or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+        scrolled, self._last_transform = transform != self._last_transform, transform
+        if columns == 1 or scrolled or painter.paintEngine().type() != QPaintEngine.Type.Raster:
             draw_traces(painter, transform, groups, columns)
             return
         key = transform, pixel_ratio, columns, [(group.traces.tobytes(), group.arcs, group.style) for group in groups]
