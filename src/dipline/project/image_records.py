@@ -15,7 +15,6 @@ from dipline.geometry.survey import North, Survey
 from dipline.image_log import LogOptions
 from dipline.image_log.log import HighIs, ImageKind
 from dipline.image_log.options import NegativeDepths, PaintedGaps
-from dipline.processing.registry import make_step
 from dipline.processing.step import Step
 from dipline.project.record_text import Record, fields_of, inflated
 from dipline.well import WellImage
@@ -184,6 +183,8 @@ def _image_from(record: ImageRecord) -> WellImage:
 
 
 def _step_from(record: ProcessingStepRecord) -> Step:
+    from dipline.processing.registry import make_step  # slow to import, and most projects have no steps
+
     try:
         return make_step(record.name, record.values)
     except DiplineError as error:
