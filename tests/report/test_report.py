@@ -139,6 +139,7 @@ def test_the_scores_stand_apart_under_every_tolerance_ever_signed(start):
     assert "4 cm, 3° 1. signed 1 1 1 0.50 0.50 0.50 –" in blind_text
     assert "8 cm, 3° 2. loosened, in force 2 0 0 1.00 1.00 1.00 –" in blind_text
     assert "8 cm, 3° 2. loosened, in force 3 1 0 0.75 1.00 0.86 –" in assisted_text and "flatters" in assisted_text
+    assert re.search(r"with \d+ accepted in bulk", assisted_text) and "in bulk" not in blind_text
     assert re.search(r"predictions against theirs.csv.*?1. signed 6 0 0 1.00 1.00 1.00 0.\d\d", text)
     assert "3 cm depth only; below the sensor" in assisted_text and "5 cm depth only 3 1 0" in assisted_text
     for words in (

@@ -95,11 +95,13 @@ class ScoreTable:
     """Scores as rows of text. `old_columns` follow the others, and show the score that a row is compared with.
 
     A table with F1 in it remarks on each score that is no better than chance, or rests on picks accepted in bulk.
+    Turn `remarks_on_bulk` off where that number is given once for the whole table.
     """
 
     columns: Sequence[ScoreColumn]
     style: NumberStyle = DISPLAY
     old_columns: Sequence[ScoreColumn] = ()
+    remarks_on_bulk: bool = True
     rows: list[ScoreRow] = field(default_factory=list)
 
     @property
@@ -112,7 +114,7 @@ class ScoreTable:
         cells += [column.text(old, self.style) for column in self.old_columns]
         remarks = list(remarks)
         if F1 in self.columns:
-            remarks += _remarks_on(metrics)
+            remarks += _remarks_on(metrics, self.remarks_on_bulk)
         self.rows.append(ScoreRow(name, cells, remarks))
 
     def add_with_groups(
@@ -140,9 +142,9 @@ def bulk_phrase(count: int) -> str:
     return f"{count:,} accepted in bulk" if count else "none accepted in bulk"
 
 
-def _remarks_on(metrics: Metrics) -> list[str]:
+def _remarks_on(metrics: Metrics, on_bulk: bool = True) -> list[str]:
     remarks = [NO_BETTER_THAN_CHANCE] if metrics.no_better_than_chance else []
-    if metrics.accepted_in_bulk:
+    if on_bulk and metrics.accepted_in_bulk:
         remarks.append(bulk_phrase(metrics.accepted_in_bulk))
     return remarks
 

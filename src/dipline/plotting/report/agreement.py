@@ -12,7 +12,7 @@ from dipline.plotting.report.summary import Summary
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.progress import Progress, stage
 from dipline.scoring import Agreement, Tolerance
-from dipline.scoring.table import FN, FP, RATIO_COLUMNS, TP, ScoreTable, f1_phrase
+from dipline.scoring.table import FN, FP, RATIO_COLUMNS, TP, ScoreTable, bulk_phrase, f1_phrase
 
 _COLUMNS = (replace(TP, title="Hits"), replace(FP, title="False"), replace(FN, title="Missed"), *RATIO_COLUMNS)
 _BELOW_FLOOR = "below the sensor floor"
@@ -131,8 +131,11 @@ def _write_score(
     named = reference.name if reference else ""
     if reference and (reference.shift_m or reference.turn_deg):
         named += f", shifted down by {reference.shift_m * 100:g} cm and turned by {reference.turn_deg:g}°"
-    summary.text(f"{meaning.format(named)} Scored over {well.length_text(scored_m, 1)}.")
-    table, problems = ScoreTable(_COLUMNS), []
+    over = well.length_text(scored_m, 1)
+    if comparison is Comparison.ASSISTED:
+        over += f", with {bulk_phrase(scored.accepted_in_bulk or 0)}"
+    summary.text(f"{meaning.format(named)} Scored over {over}.")
+    table, problems = ScoreTable(_COLUMNS, remarks_on_bulk=False), []
     for done, (rule, standing) in enumerate(rules):
         share = stage(progress, done / len(rules), (done + 1) / len(rules))
         remarks = [standing, _BELOW_FLOOR] if rule.is_below(well.geometry.floor_m) else [standing]
