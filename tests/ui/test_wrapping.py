@@ -133,3 +133,38 @@ def test_the_page_keeps_still_until_the_selection_leaves_it_and_turns_with_no_ga
     bottom_m = viewport.bottom_m
     wrapped.keys("PgDown")
     assert bottom_m - 0.2 * wrapped.track.height() * viewport.m_per_px < viewport.top_m < bottom_m
+
+
+def test_a_breakout_is_boxed_across_a_columns_end(wrapped):
+    wrapped.keys("B")
+    drag(wrapped, place(wrapped, 90, 1001.2), place(wrapped, 150, 1001.7))
+    (feature,) = wrapped.session.wall_features
+    assert (feature.top_m, feature.bottom_m) == pytest.approx((1001.2, 1001.7), abs=M_PER_PX)
+    assert (feature.azimuth_deg, feature.width_deg) == pytest.approx((120, 60), abs=2)
+
+
+def test_a_column_that_keeps_its_picture_still_follows_edits(wrapped):
+    track, _ = on_plane(wrapped, PLANES[3], 0)
+    brightness(track)
+    bare = brightness(track)
+    wrapped.view_model.review.add(trace_of(*PLANES[3]))
+    wrapped.session.select()
+    image = np.s_[:, : -track.margin_px]
+    as_bed = brightness(track)[image]
+    assert (as_bed != bare[image]).any()
+    wrapped.session.select(wrapped.session.rows.id)
+    wrapped.view_model.review.reclassify(wrapped.session.pick_class("cross-bed"))
+    wrapped.session.select()
+    assert (brightness(track)[image] != as_bed).any()
+    wrapped.keys("Ctrl+Z", "Ctrl+Z")
+    assert (brightness(track) == bare).all()
+
+
+def test_a_project_opens_as_it_was_wrapped(wrapped):
+    path, viewport = wrapped.view_model.project_path, wrapped.view_model.viewport
+    top_m = viewport.top_m
+    wrapped.keys("Ctrl+W")
+    wrapped.open(path)
+    viewport = wrapped.view_model.viewport
+    assert viewport.columns == 3
+    assert viewport.top_m == pytest.approx(top_m)
