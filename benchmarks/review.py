@@ -3,6 +3,7 @@
 A scripted interpreter, who knows the truth, reviews synthetic clear and hard rock in the real window at 1366 × 740:
 one by one in the last release, and by exception here. Each release uses its own model. Every key, click and notch of
 the wheel counts, from when the model has run until the log is marked reviewed. Moving the pointer does not.
+Through the queue is by exception, but with a verdict of its own for each proposal that is not on trend.
 The rules for bulk acceptance were made on seeds under 10.
 """
 
@@ -25,6 +26,7 @@ from dipline.scoring import Planes, Tolerance, chance_f1, count
 from dipline.simulation import Well
 
 RULE = Tolerance(0.03, 3, 15)
+ROCKS = ("clear", "hard")
 ROUTES = ("one by one", "by exception", "through the queue")
 _INTERPRETER = Path(__file__).with_name("scripted_interpreter.py")
 
@@ -86,8 +88,10 @@ def main():
     parser.add_argument("--seed", type=int, default=7100, help="of the clear rock; the hard rock has the next")
     parser.add_argument("--length", type=float, default=100, help="of each well, in metres")
     parser.add_argument("--routes", nargs="+", choices=ROUTES, default=ROUTES)
+    parser.add_argument("--rocks", nargs="+", choices=ROCKS, default=ROCKS)
     given = parser.parse_args()
-    for seed, rock in enumerate(("clear", "hard"), given.seed):
+    for rock in given.rocks:
+        seed = given.seed + ROCKS.index(rock)
         with tempfile.TemporaryDirectory() as folder:
             well = Well(given.length, seed, rock=rock)
             log_path, truth_path = Path(folder) / "well.las", Path(folder) / "truth.pickle"

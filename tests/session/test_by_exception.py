@@ -125,6 +125,15 @@ def test_a_faint_bed_is_offered_parallel_to_its_neighbours_but_not_to_the_models
     assert offers_at(101.25) == []
 
 
+def test_a_proposal_that_reaches_into_a_blind_interval_is_not_offered_there(session, review):
+    blind.reserve(session, intervals.union([101.02, 103]))
+    run_model(session, [101])
+    request = PlaneRequest(session.image, None, WallPoint(53, 101.05), (), closed_to_model_m(session))
+    (offer,) = offers_of(review, FoundPlanes(request, predictions([101.004]), model_aided=False))
+    assert offer.picked_id is None
+    assert offer.trace[0] == pytest.approx(101.004)
+
+
 def test_another_plane_replaces_the_clicked_pick_until_it_is_moved_by_hand(session, review):
     first, second = (PlaneOffer(trace(101 + n), session.pick_class(name)) for n, name in enumerate([DARK, BRIGHT]))
     clicked = ClickedPick(review, session.image, [WallPoint(0, 101)], first, [first, second])

@@ -51,8 +51,7 @@ def copy_of_nearest_plane(
     `among` limits the rows that are looked at.
     In a blind interval only hand-made picks are copied, since the model's plane would not be the interpreter's own.
     """
-    is_blind = intervals.contains(session.placed.hidden_m, np.array(point.depth_m))
-    may_be_copied = session.standing & session.rows.unaided if is_blind else session.standing
+    may_be_copied = usable_at(session, point.depth_m)
     rows = np.flatnonzero(may_be_copied if among is None else may_be_copied & among)
     if not len(rows):
         return None
@@ -62,6 +61,12 @@ def copy_of_nearest_plane(
     copied = session.rows[rows[[nearest]]]
     trace = traces[nearest] + np.array([shifts_m[nearest], 0, 0])
     return NewPick(trace, session.pick_class(copied.class_name[0]), model_aided=not copied.unaided[0])
+
+
+def usable_at(session: Session, depth_m: float) -> Bools:
+    """The rows that a tool may draw on at a depth: all that stand, but in a blind interval none of the model's."""
+    is_blind = intervals.contains(session.placed.hidden_m, np.array(depth_m))
+    return session.standing & session.rows.unaided if is_blind else session.standing
 
 
 def traces_on(session: Session, image: WellImage, rows: Ints) -> Floats:

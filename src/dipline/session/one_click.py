@@ -15,7 +15,7 @@ from dipline.picks import Picks
 from dipline.picks.classes import PickClass
 from dipline.picks.placing import traces_of
 from dipline.session.class_choice import likely_class
-from dipline.session.drawing import NewPick, WallPoint, copy_of_nearest_plane, traces_on
+from dipline.session.drawing import NewPick, WallPoint, copy_of_nearest_plane, traces_on, usable_at
 from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.well import WellImage
@@ -94,7 +94,7 @@ def offers_of(review: Review, found: FoundPlanes, replaced_id: int | None = None
     if (parallel := _parallel_bed(session, found.request)) is not None:
         offers.append(replace(parallel, pick_class=review.pen or parallel.pick_class))
         scores.append(_PARALLEL_SCORE if found.model_aided else _PARALLEL_SCORE * _SHARE_WITHOUT_MODEL)
-    offers = _with_picked(session, found.request.image, offers, replaced_id)
+    offers = _with_picked(session, found.request, offers, replaced_id)
     favour = [1.0 if offer.picked_id is None else _PICKED_FAVOUR for offer in offers]
 
     ranked: list[PlaneOffer] = []
@@ -148,7 +148,7 @@ def _parallel_bed(session: Session, request: PlaneRequest) -> PlaneOffer | None:
     """The nearest bed's plane through a first point, where the rock is evenly bedded."""
     depth_m = request.point.depth_m
     near = session.rows_between(depth_m - _PARALLEL_WITHIN_M, depth_m + _PARALLEL_WITHIN_M)
-    beds = near & session.standing
+    beds = near & usable_at(session, depth_m)
     beds[beds] = session.rows.group[beds] == "bedding"
     if request.earlier or not _nearest_two_are_parallel(session.rows.where(beds), depth_m):
         return None
@@ -165,10 +165,11 @@ def _nearest_two_are_parallel(beds: Picks, depth_m: float) -> bool:
 
 
 def _with_picked(
-    session: Session, image: WellImage, offers: list[PlaneOffer], replaced_id: int | None
+    session: Session, request: PlaneRequest, offers: list[PlaneOffer], replaced_id: int | None
 ) -> list[PlaneOffer]:
     """The offers, with each that would double a pick or a proposal replaced by that one."""
-    rows = np.flatnonzero(session.standing & (session.rows.id != replaced_id))
+    image = request.image
+    rows = np.flatnonzero(usable_at(session, request.point.depth_m) & (session.rows.id != replaced_id))
     picked_traces = traces_on(session, image, rows)
     traces = np.reshape([offer.trace for offer in offers], (-1, 3))
     reach_m = np.maximum(max(_SAME_PLANE_M, image.frame.step_m), _SAME_PLANE_SHARE * amplitudes_m(traces))

@@ -11,7 +11,7 @@ from dipline.geometry.arrays import Floats
 from dipline.plotting import colours
 from dipline.plotting.tracks.strokes import stroke
 from dipline.plotting.tracks.transform import TrackTransform
-from dipline.session.drawing import WallPoint, trace_through
+from dipline.session.drawing import WallPoint, trace_through, usable_at
 from dipline.session.one_click import ClickedPick, FoundPlanes, PlaneOffer, PlaneRequest, closed_to_model_m, offers_of
 from dipline.ui.plane_search import PlaneSearch
 from dipline.ui.tracks.tools import MouseTool
@@ -183,7 +183,7 @@ class OneClickTool(MouseTool):
         """A click right on a standing trace selects it, so that a false one can be rejected with this tool in hand."""
         session = self.session
         pick_id = self._pick_at(transform, transform.point_of(*point), _ON_TRACE_PX)
-        rows = np.flatnonzero(session.standing & (session.rows.id == pick_id))
+        rows = np.flatnonzero(usable_at(session, point.depth_m) & (session.rows.id == pick_id))
         if not len(rows):
             return offers
         pick = session.rows[int(rows[0])]
