@@ -2,7 +2,7 @@
 
     python benchmarks/every_feature.py [WORD ...] [--full] [--folder DIR]
 
-A WORD keeps the features whose way, input or name holds it, as in `window large export`. All inputs are synthetic.
+A WORD keeps the features whose way, input or name holds it, as in `window large png,svg`. All inputs are synthetic.
 The features are listed in benchmarks/features. The window uses the display if there is one, and is offscreen if not.
 A row's rank is the greatest of: its stall over 100 ms, its time over the last release's, and its time over 10 s.
 """
@@ -27,9 +27,12 @@ _FIGURES = "figures "
 
 
 def wanted_features(way, inputs, words):
-    features = import_module(WAYS[way]).FEATURES
-    fitting = [feature for feature in features if feature.only in (None, inputs.size.name)]
-    return [each for each in fitting if all(word in f"{way} {inputs.size.name} {each.name}".lower() for word in words)]
+    def is_wanted(feature):
+        title = f"{way} {inputs.size.name} {feature.name}".lower()
+        has_words = all(any(choice in title for choice in word.split(",")) for word in words)
+        return has_words and feature.only in (None, inputs.size.name)
+
+    return list(filter(is_wanted, import_module(WAYS[way]).FEATURES))
 
 
 def measure_here(way, inputs, words):

@@ -75,6 +75,11 @@ def _three_points(driver):
     driver.do("finish")
 
 
+def _one_click(driver):
+    driver.click(0.4, 0.5)
+    driver.until(lambda: len(driver.session.selected) or driver.window.tasks.idle)
+
+
 def _breakout(driver):
     driver.do("breakout")
     driver.drag((0.2, 0.3), (0.3, 0.5))
@@ -122,7 +127,7 @@ FEATURES = [
     Feature("snap", doing("snap")),
     Feature("undo", doing("undo"), doing(*["accept"] * 5), repeats=5),
     Feature("pick by three points", _three_points),
-    Feature("pick with one click", lambda driver: driver.click(0.4, 0.5), doing("one_click")),
+    Feature("pick with one click", _one_click, doing("escape", "one_click")),
     Feature("accept the page", doing("accept_page"), repeats=3),
     Feature("accept the trend", doing("accept_trend")),
     Feature("next likely miss", doing("likely_miss")),

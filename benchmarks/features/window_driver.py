@@ -93,8 +93,8 @@ class WindowDriver:
 
     def close(self):
         self.window.close_project()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
         self.until_idle()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
 
     def start_afresh(self):
         """Open a new copy of the project, at 1:10 on the first of its proposals."""

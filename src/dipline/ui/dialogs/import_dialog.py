@@ -38,8 +38,8 @@ from dipline.units import format_length
 _WITHOUT_A_ROW = ("image", "vertical", "columns")
 _STRAIGHT_HOLE = ("inclination_deg", "hole_azimuth_deg")
 _ONLY_THE_START = (
-    "This is the start of a large file, and the rest is read while you work. "
-    "Read it all first to choose an image that comes later in it, or to give another first depth or step."
+    "The rest of this large file is read while you work. "
+    "Read it all first to choose a later image in it, or another first depth or step."
 )
 _HOLE_DIRECTIONS = [
     ("as in the file", "file"),
