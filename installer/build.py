@@ -12,6 +12,7 @@ import sys
 import tempfile
 import tomllib
 from collections.abc import Callable
+from ctypes.util import find_library
 from pathlib import Path
 
 import linux_packages
@@ -57,6 +58,9 @@ def _check_tools(kinds: list[str]) -> None:
         tools += ["dpkg-deb", "dpkg-shlibdeps", "objdump", "xz"]
     if missing := [tool for tool in tools if shutil.which(tool) is None]:
         raise SystemExit(f"The build needs {', '.join(missing)} on the PATH.")
+    # dpkg-shlibdeps would miss these only at the very end. A machine that runs the window on X may well lack them.
+    if "deb" in kinds and not all(map(find_library, ("wayland-cursor", "wayland-egl"))):
+        raise SystemExit("The .deb needs Wayland's libraries: sudo apt install libwayland-cursor0 libwayland-egl1")
 
 
 def _freeze_here(source: Path, scratch: Path) -> Path:

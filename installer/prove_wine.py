@@ -179,7 +179,9 @@ def _killed_batch() -> None:
 
 
 def _copies_running() -> int:
-    return _wine("tasklist").count("dipline.exe")
+    """Wine's own list of tasks is empty, but Linux shows each under its Windows name."""
+    listing = subprocess.check_output(["ps", "-ewwo", "args"], encoding="utf-8", errors="replace")
+    return sum(line.startswith(_APP) for line in listing.splitlines())
 
 
 def _windowed_launcher() -> None:
