@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from dipline.breakouts.grid import diameter_rows, read_grid, rows_per_cell
+from dipline.breakouts.grid import WallGrid, diameter_rows, read_grid, rows_per_cell
 from dipline.breakouts.induced import FINE_SECTORS, induced_strips
-from dipline.breakouts.pairs import THRESHOLD
+from dipline.breakouts.pairs import KEEP_FROM, THRESHOLD
 from dipline.breakouts.spalling import CELL_DIAMETERS, SECTORS, breakout_strips
 from dipline.breakouts.strips import Strip, features_of, joined
 from dipline.errors import DiplineError
@@ -39,14 +39,22 @@ class LogBlocks:
     def count(self) -> int:
         return math.ceil(len(self.log.values) / self.rows)
 
-    def strips(self, block: int, with_induced: bool) -> list[Strip]:
-        """The breakouts in a block, and perhaps the induced fractures, cut off at its ends."""
+    def breakouts(self, block: int) -> list[Strip]:
+        """The breakouts in a block that reach the usual threshold, cut off at its ends."""
+        return self._cut_to(block, breakout_strips(self._grid(block, SECTORS), THRESHOLD))
+
+    def strips(self, block: int) -> list[Strip]:
+        """The breakouts and induced fractures in a block, weak ones included, cut off at its ends."""
+        breakouts = breakout_strips(self._grid(block, SECTORS), KEEP_FROM)
+        sure = [strip for strip in breakouts if strip.confidence >= THRESHOLD]
+        return self._cut_to(block, breakouts + induced_strips(self._grid(block, FINE_SECTORS), sure))
+
+    def _grid(self, block: int, most_sectors: int) -> WallGrid:
         margin = round(_MARGIN_DIAMETERS * diameter_rows(self.log))
-        extent = block * self.rows - margin, (block + 1) * self.rows + margin, self.cell_rows
-        strips = breakout_strips(read_grid(self.log, *extent, SECTORS))
-        if with_induced:
-            sure = [strip for strip in strips if strip.confidence >= THRESHOLD]
-            strips += induced_strips(read_grid(self.log, *extent, FINE_SECTORS), sure)
+        top_row, bottom_row = block * self.rows - margin, (block + 1) * self.rows + margin
+        return read_grid(self.log, top_row, bottom_row, self.cell_rows, most_sectors)
+
+    def _cut_to(self, block: int, strips: list[Strip]) -> list[Strip]:
         parts = (strip.between(block * _BLOCK_CELLS, (block + 1) * _BLOCK_CELLS) for strip in strips)
         return [part for part in parts if len(part.column_deg)]
 
@@ -74,14 +82,14 @@ def find_wall_features(
     first, last = (round(geometry.row_at(depth_m)) // blocks.rows for depth_m in (top_m, bottom_m))
     strips: list[Strip] = []
     for block in range(first, last + 1):
-        strips += blocks.strips(block, with_induced=True)
+        strips += blocks.strips(block)
         progress((block + 1 - first) / (last + 1 - first))
     while first > 0 and any(strip.first_cell == first * _BLOCK_CELLS for strip in strips):
         first -= 1
-        strips += blocks.strips(first, with_induced=True)
+        strips += blocks.strips(first)
     while last + 1 < blocks.count and any(strip.stop_cell == (last + 1) * _BLOCK_CELLS for strip in strips):
         last += 1
-        strips += blocks.strips(last, with_induced=True)
+        strips += blocks.strips(last)
     sure = (strip for strip in joined(strips, blocks.rows) if strip.confidence >= threshold)
     features = (feature for strip in sure for feature in features_of(strip, geometry))
     within = (feature for feature in features if feature.bottom_m > top_m and feature.top_m < bottom_m)

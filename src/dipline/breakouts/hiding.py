@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from dipline.breakouts.detector import FEWEST_COLUMNS, LogBlocks
-from dipline.breakouts.pairs import THRESHOLD
 from dipline.breakouts.strips import Strip
 from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
@@ -45,7 +44,5 @@ def _breakouts_in(blocks: LogBlocks, block: int) -> list[Strip]:
     with _LOCK:
         known = _STRIPS_BY_BLOCK.setdefault(blocks.log, {})
         if block not in known:
-            known[block] = [
-                strip for strip in blocks.strips(block, with_induced=False) if strip.confidence >= THRESHOLD
-            ]
+            known[block] = blocks.breakouts(block)
         return known[block]

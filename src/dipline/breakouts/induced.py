@@ -17,6 +17,7 @@ from dipline.breakouts.pairs import (
     confidence_of,
     from_track,
     is_stuck,
+    median,
     median_down,
     opposed_rows,
     pair_strength,
@@ -38,7 +39,8 @@ _SHORTEST_LINE_DIAMETERS = 1.2
 _LEAST_LINE_DEPTH = 2.5  # times the roughness
 _SIGNIFICANT_LINE = 6.0
 _MOST_CLOSING_DEG = 14
-_MOST_OTHER_PAIR = 0.45
+_OTHER_ARMS_DEG = np.add.outer([45, 60, 90, 120, 135], [-4, -2, 0, 2, 4]).ravel()  # of tools with 4, 6 or 8
+_MOST_OTHER_PAIR = 0.55
 _LEAST_CONTRAST = 0.25  # of the grid's standard deviation
 _CRACK_TILTS_DEG = (14, 20, 27, 35)
 _STACK_HALF_DEG = 14
@@ -85,11 +87,12 @@ def _lines(grid: WallGrid, depth: Values, noise: Floats, least: float) -> Iterat
     for run in runs_in(pairs, depth.shape[1], grid.sectors_in(5), bridged, fewest_rows):
         rows, sectors = _every_row(run, grid.rows_in(0.7))
         profiles = np.quantile(from_track(wavering, rows, sectors), 0.7, axis=2)
-        own = float((profiles[:, 0] - np.median(profiles, 1)).min())
-        others = pair_strength(profiles - np.median(profiles), slack)[:, 2 * slack : depth.shape[1] // 2 - 2 * slack]
+        own = float((profiles[:, 0] - median(profiles)).min())
+        others = pair_strength(profiles - median(profiles.ravel()), slack)
+        others = others[:, np.rint(_OTHER_ARMS_DEG / grid.sector_deg).astype(int)]
         diameters = min(len(run.rows) / grid.per_diameter, _LONG_DIAMETERS)
         confidence = confidence_of(own / noise[rows].mean() * math.sqrt(diameters), _SIGNIFICANT_LINE)
-        is_scratch = others.max(initial=0) > _MOST_OTHER_PAIR * own
+        is_scratch = others.max() > _MOST_OTHER_PAIR * own
         is_steep_plane = closing(run.sectors) * grid.sector_deg > _MOST_CLOSING_DEG
         if (
             confidence >= KEEP_FROM
@@ -118,7 +121,7 @@ def _cracks_in_echelon(grid: WallGrid, depth: Values, noise: Floats, least: floa
     for run in runs_in(pairs, depth.shape[1], reach, grid.rows_in(_BRIDGED_DIAMETERS), fewest_rows):
         rows, sectors = _every_row(run, grid.rows_in(2))
         centre = sectors[around(stacked, rows, sectors).sum(1).argmax()]
-        profiles = np.array([np.median(from_track(side, rows, centre), 1) for side in widened])
+        profiles = np.array([median(from_track(side, rows, centre)) for side in widened])
         beside = profiles[:, [-3 * reach, 3 * reach]].max(1)
         own = float((profiles[:, 0] - beside).min())
         diameters = min(len(run.rows) / grid.per_diameter, _LONG_DIAMETERS)
@@ -161,7 +164,7 @@ def _cracks(grid: WallGrid, leaning: Values, rows: Ints, centre: Floats, way: in
     offsets = np.arange(-reach, reach + 1)[:, None]
     depth = around(leaning, rows, centre + offsets)
     sectors = np.rint(centre) + offsets[depth.argmax(0), 0]
-    shown = depth.max(0) > 0.4 * np.median(depth.max(0))
+    shown = depth.max(0) > 0.4 * median(depth.max(0))
     steps = way * np.diff(sectors)
     goes_on = shown[:-1] & shown[1:] & (steps >= 0) & (steps <= grid.sectors_in(110 / grid.per_diameter))
     for crack in np.split(np.arange(len(rows)), np.flatnonzero(~goes_on) + 1):

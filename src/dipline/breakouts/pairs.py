@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 from dipline.breakouts.grid import WallGrid
@@ -40,6 +42,12 @@ def valley_depth(brightness: Values, widest_sectors: int) -> Values:
     size = widest_sectors // 2 * 2 + 1
     rims = minimum_filter1d(maximum_filter1d(brightness, size, mode="wrap"), size, mode="wrap")
     return np.subtract(rims, brightness, out=rims)
+
+
+def median(values: NDArray[Any]) -> NDArray[np.floating]:
+    """The median along the last axis. On the small arrays here, `np.median` takes several times as long."""
+    ordered, count = np.sort(values), values.shape[-1]
+    return (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2
 
 
 def median_down(values: Values, rows: int) -> Values:
@@ -111,7 +119,7 @@ def runs_in(
 def closing(sectors: Floats | Ints) -> float:
     """By how many sectors the two sides, [2, rows], come together or part along a run, as far as both share in it."""
     half = sectors.shape[1] // 2
-    first, second = 2 * (np.median(sectors[:, -half:], 1) - np.median(sectors[:, :half], 1))
+    first, second = 2 * (median(sectors[:, -half:]) - median(sectors[:, :half]))
     return float(2 * min(abs(first), abs(second))) if first * second < 0 else 0.0
 
 
@@ -131,9 +139,9 @@ def is_stuck(grid: WallGrid, brightness: Values, rows: Ints) -> bool:
 
     def change(upper_rows: Ints) -> float:
         down = brightness[upper_rows + apart] - brightness[upper_rows]
-        return float(np.median(np.abs(down - np.roll(down, aside, 1))))
+        return float(median(np.abs(down - np.roll(down, aside, 1)).ravel()))
 
-    pattern = np.median(np.abs(brightness[rows] - np.roll(brightness[rows], aside, 1)))
+    pattern = median(np.abs(brightness[rows] - np.roll(brightness[rows], aside, 1)).ravel())
     own = change(rows[:-apart])
     return bool(own <= _STUCK_SHARE * pattern and own < _STUCK_SHARE * change(np.arange(0, len(brightness) - apart, 8)))
 

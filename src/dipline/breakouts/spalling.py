@@ -9,13 +9,13 @@ from scipy.ndimage import binary_opening, median_filter, minimum_filter1d, unifo
 
 from dipline.breakouts.grid import WallGrid
 from dipline.breakouts.pairs import (
-    KEEP_FROM,
     OpposedRun,
     around,
     closing,
     confidence_of,
     from_track,
     is_stuck,
+    median,
     median_down,
     opposed_rows,
     pair_strength,
@@ -110,8 +110,8 @@ class _Valleys:
     spread: float
 
 
-def breakout_strips(grid: WallGrid) -> list[Strip]:
-    """Both sides of each breakout in a grid."""
+def breakout_strips(grid: WallGrid, least_confidence: float) -> list[Strip]:
+    """Both sides of each breakout in a grid, from a confidence up."""
     if not grid.measured.any():
         return []
     brightness = without_one_sided_shading(grid)
@@ -131,8 +131,9 @@ def breakout_strips(grid: WallGrid) -> list[Strip]:
         sides = _steady_part(grid, _measure(valleys, run))
         if len(sides.rows) < max(fewest_rows, _LEAST_STEADY_SHARE * len(run.rows)):
             continue
-        confidence = _evidence(valleys, sides).confidence
-        if confidence >= KEEP_FROM and not is_stuck(grid, brightness, sides.rows):
+        evidence = _evidence(valleys, sides, least_confidence)
+        confidence = evidence.confidence if evidence else 0.0
+        if confidence >= least_confidence and not is_stuck(grid, brightness, sides.rows):
             found.append((confidence, sides))
     found.sort(key=lambda each: -each[0])
     taken = np.zeros(len(depth), bool)
@@ -155,31 +156,35 @@ def _steady_part(grid: WallGrid, sides: _Sides) -> _Sides:
     centre = sides.centre
     apart = centre[1] - centre[0]
     course = median_filter(centre, (1, grid.rows_in(4) // 2 * 2 + 1), mode="mirror")
-    strays = np.abs([apart - np.median(apart), *(centre - course)]).max(0)
+    strays = np.abs([apart - median(apart), *(centre - course)]).max(0)
     steady = strays * grid.sector_deg <= _STEADY_DEG
     return _Sides(sides.rows[steady], sides.left[:, steady], sides.right[:, steady])
 
 
-def _evidence(valleys: _Valleys, sides: _Sides) -> _Evidence:
+def _evidence(valleys: _Valleys, sides: _Sides, least_confidence: float) -> _Evidence | None:
+    """What a pair shows, or None if its contrast alone rules out that confidence."""
     grid, rows = valleys.grid, sides.rows
     rim = grid.sectors_in(_RIM_DEG)
     rims = [around(valleys.brightness, rows, sectors) for sectors in (sides.left - rim, sides.right + rim)]
     inside = _middle(valleys.brightness, rows, sides.centre, sides.width).mean(0)
-    contrast, other_contrast = sorted(np.median(np.min(rims, 0) - inside, 1).tolist())
-    depth = np.maximum(np.median(around(valleys.depth, rows, sides.centre), 1), 1e-12)
-    profiles = np.median(from_track(valleys.brightness, rows, sides.centre), 2)
+    contrast, other_contrast = sorted(median(np.min(rims, 0) - inside).tolist())
+    diameters = len(rows) / grid.per_diameter
+    significance = contrast / valleys.noise[rows].mean() * min(diameters, np.sqrt(min(diameters, _LONG_DIAMETERS)))
+    if confidence_of(significance, _SIGNIFICANT) < least_confidence:
+        return None
+    depth = np.maximum(median(around(valleys.depth, rows, sides.centre)), 1e-12)
+    profiles = median(from_track(valleys.brightness, rows, sides.centre))
     detail = np.abs(profiles - uniform_filter1d(profiles, grid.sectors_in(22) * 2 + 1, mode="wrap"))
     edge = detail[:, np.arange(-grid.sectors_in(50), grid.sectors_in(50) + 1)].max(1)
-    profile = np.median(from_track(valleys.depth, rows, sides.centre[0]), 1)
+    profile = median(from_track(valleys.depth, rows, sides.centre[0]))
     across = pair_strength(profile[None], rim)[0, grid.sectors_in(60) : grid.sectors_in(120) + 1].max()
-    diameters = len(rows) / grid.per_diameter
     return _Evidence(
-        significance=contrast / valleys.noise[rows].mean() * min(diameters, np.sqrt(min(diameters, _LONG_DIAMETERS))),
+        significance=significance,
         contrast=contrast / valleys.spread,
         sharpness=(edge / depth).min(),
-        width_deg=np.median(sides.width, 1).min() * grid.sector_deg,
+        width_deg=median(sides.width).min() * grid.sector_deg,
         balance=contrast / max(other_contrast, 1e-12),
-        askew_deg=abs(float(np.median(sides.centre[1] - sides.centre[0])) * grid.sector_deg % 360 - 180),
+        askew_deg=abs(float(median(sides.centre[1] - sides.centre[0])) * grid.sector_deg % 360 - 180),
         diameters=diameters,
         closing_deg=closing(sides.centre) * grid.sector_deg,
         across=across / depth.min(),
@@ -205,10 +210,10 @@ def _strips(valleys: _Valleys, sides: _Sides, confidence: float, taken: Bools) -
     depth = _middle(valleys.depth, rows, centre, width).max(0)
     brightness = _middle(valleys.brightness, rows, centre, width).min(0)
     paired = sides.rows - rows[0]
-    usual_depth = np.median(depth[:, paired], 1, keepdims=True)
+    usual_depth = median(depth[:, paired])[:, None]
     dark = depth > usual_depth / 2
     # In a dark bed a breakout has little contrast, but is no brighter than elsewhere.
-    intact = ~dark & (brightness > np.median(brightness[:, paired], 1, keepdims=True) + usual_depth / 2)
+    intact = ~dark & (brightness > median(brightness[:, paired])[:, None] + usual_depth / 2)
     crossed = intact.all(0) | ~grid.measured[rows].any(1) | taken[rows]
     for side in (0, 1):
         spalled = dark[side].copy()

@@ -23,7 +23,7 @@ _Index = QModelIndex | QPersistentModelIndex
 _SUMMARY_AFTER_MS = 120
 _HEADINGS = {
     "Top": "The depth of its top",
-    "Kind": "Breakout, or drilling-induced fracture",
+    "Kind": "BO is a breakout, and DIF a drilling-induced fracture",
     "Length": "Along the hole",
     "Azi": "The azimuth of its middle, on the image",
     "Width": "The angle that it spans",
@@ -79,7 +79,7 @@ class _FeatureList(QAbstractTableModel):
         view_model, is_proposed = self._view_model, feature.status == Status.PROPOSED
         return [
             view_model.depth_number(feature.top_m, 2),
-            feature.kind.split()[0],
+            "BO" if feature.kind == "breakout" else "DIF",
             view_model.depth_text(feature.length_m, 2),
             f"{round(feature.azimuth_deg) % 360:03d}°",
             f"{feature.width_deg:.0f}°",
@@ -131,7 +131,7 @@ class WallFeaturePanel(QWidget):
         header.setMinimumSectionSize(20)
         header.setResizeContentsPrecision(0)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setStretchLastSection(True)
+        header.setSectionResizeMode(len(_HEADINGS) - 1, QHeaderView.ResizeMode.Stretch)
         header.setHighlightSections(False)
         table.clicked.connect(self._choose)
 
