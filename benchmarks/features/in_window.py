@@ -80,6 +80,23 @@ def _one_click(driver):
     driver.until(lambda: len(driver.session.selected) or driver.window.tasks.idle)
 
 
+def _look_at_page(driver):
+    driver.model.viewport.set_scale(2)  # where even the densest picks can be told apart
+    driver.until(lambda: driver.model.viewport.still_s > 1)
+
+
+def _accept_page(driver):
+    position = driver.session.document.project.position
+    driver.do("accept_page")
+    assert driver.session.document.project.position > position, driver.window.status.message.text()
+
+
+def _removing_stripes(dialog):
+    from dipline.processing.registry import STEPS
+
+    dialog.add_step(STEPS["remove-stripes"])
+
+
 def _breakout(driver):
     driver.do("breakout")
     driver.drag((0.2, 0.3), (0.3, 0.5))
@@ -128,11 +145,11 @@ FEATURES = [
     Feature("undo", doing("undo"), doing(*["accept"] * 5), repeats=5),
     Feature("pick by three points", _three_points),
     Feature("pick with one click", _one_click, doing("escape", "one_click")),
-    Feature("accept the page", doing("accept_page"), repeats=3),
+    Feature("accept the page", _accept_page, _look_at_page),
     Feature("accept the trend", doing("accept_trend")),
     Feature("next likely miss", doing("likely_miss")),
     Feature("more like this", doing("more_like_this")),
-    Feature("least sure suggestion first", doing("doubt_order")),
+    Feature("remove stripes", doing("processing", fill=_removing_stripes)),
     Feature("export the image", doing("export_image", file="out/image.dlis")),
     Feature("mark a breakout", _breakout),
     Feature("least certain first", doing("order")),

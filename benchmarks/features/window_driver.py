@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QTabBar
 from features import own_now_s
 
 _PATIENCE_S = 300
+_DIALOG_PATIENCE_S = 30
 _NAMES_IN_LAST_RELEASE = {
     "save_as": "save_elsewhere",
     "import_wall_features": "import_marks",
@@ -203,6 +204,8 @@ class WindowDriver:
             self._beat()
             if dialog.isVisible():
                 dialog.accept()
+                given_up_at = time.perf_counter() + _DIALOG_PATIENCE_S
+                self.until(lambda: not dialog.isVisible() or time.perf_counter() > given_up_at)
         finally:
             if dialog.isVisible():
                 self._problems.append(f"{dialog.windowTitle()} stayed open")
