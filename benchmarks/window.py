@@ -35,10 +35,16 @@ SCALES = (5, 10, 20, 50, 100, 200, 500, 2000, 10_000)
 
 
 class PaintCounter(QObject):
+    """Counts the frames that were painted while `up_to_date` held."""
+
     painted = 0
 
+    def __init__(self, up_to_date=lambda: True):
+        super().__init__()
+        self._up_to_date = up_to_date
+
     def eventFilter(self, watched, event):
-        self.painted += event.type() == QEvent.Type.Paint
+        self.painted += event.type() == QEvent.Type.Paint and self._up_to_date()
         return False
 
 
@@ -54,11 +60,10 @@ def rest(seconds):
 
 
 def timed_ms(act, counter, done=lambda: True):
-    """From an action until `done` holds and the window has been painted again: by the clock, and in CPU time."""
+    """From an action until the window has been painted again and `done` holds: by the clock, and in CPU time."""
     painted, start = counter.painted, clocks_ms()
     act()
     until(lambda: counter.painted > painted and done())
-    QApplication.processEvents()  # paints what `done` was waiting for
     return clocks_ms() - start
 
 
@@ -191,7 +196,8 @@ def main():
     print(f"Synthetic log of {arguments.rows:,} x 360 with {arguments.picks:,} picks, on {QApplication.platformName()}")
     print(f"second opening, to first image: {opening_s:.2f} s\n")
 
-    view_model, counter = window.well_view.view_model, PaintCounter()
+    view_model = window.well_view.view_model
+    counter = PaintCounter(lambda: view_model.score.settled)
     window.run_action("curve")
     window.well_view.tracks.picks.installEventFilter(counter)
     until(lambda: view_model.score.slow is not None)
