@@ -16,6 +16,7 @@ from dipline.image_log.value_scale import ValueScale, first_data_row
 
 TILE_ROWS = 128
 
+_TILES_PER_STRETCH = 4  # the dynamic contrast of these is found at once, for little more than that of one
 _FEWEST_WINDOW_ROWS = 32  # zoomed out, a window of a few screen rows would flatten the beds themselves
 _NARROWEST_CONTRAST = 1e-3
 _WIDEST_FILL_DEG = 90
@@ -44,7 +45,7 @@ class DisplayStyle:
 class Renderer:
     """Turns a log into tiles of pixels.
 
-    It reads only a sample of the rows to start with, and changes nothing afterwards, so threads may share it.
+    It reads only a sample of the rows to start with, and threads may share it.
     """
 
     def __init__(self, log: ImageLog) -> None:
@@ -52,6 +53,7 @@ class Renderer:
         self._values = _levels(log.values, log.pyramid)
         self._colours = None if log.colours is None else _levels(log.colours, log.colour_pyramid)
         self._scale = ValueScale.of(self._values[1], may_be_logarithmic=log.colours is None)
+        self._latest_contrast: tuple[object, tuple[Values, Values] | None] = None, None
         self.histogram: Ints = self._scale.histogram
         self.automatic_contrast = self._scale.contrast
         self.first_data_row = first_data_row(self._values[1])
@@ -107,8 +109,19 @@ class Renderer:
 
     def _local_contrast(self, window_m: float, factor: int, index: int, row_count: int) -> tuple[Values, Values]:
         """The start and span of the contrast at each row of a tile, both [rows, 1]."""
+        stretch, place = divmod(index, _TILES_PER_STRETCH)
+        key, contrast = self._latest_contrast
+        if contrast is None or key != (window_m, factor, stretch):
+            contrast = self._contrast_of_stretch(window_m, factor, stretch)
+            self._latest_contrast = (window_m, factor, stretch), contrast
+        start, span = contrast
+        rows = slice(place * TILE_ROWS, place * TILE_ROWS + row_count)
+        return start[rows], span[rows]
+
+    def _contrast_of_stretch(self, window_m: float, factor: int, stretch: int) -> tuple[Values, Values]:
+        row_count = _TILES_PER_STRETCH * TILE_ROWS
         stored = _nearest_stored_factor(self._values, factor)
-        stored_rows = (index * TILE_ROWS + np.arange(row_count) + 0.5) * (factor // stored)
+        stored_rows = (stretch * row_count + np.arange(row_count) + 0.5) * (factor // stored)
         window_image_rows = max(window_m / self._log.geometry.step_m, _FEWEST_WINDOW_ROWS * factor)
         return self._scale.local_contrast(self._values[stored], stored_rows, window_image_rows / stored)
 
