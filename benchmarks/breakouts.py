@@ -1,7 +1,7 @@
 """Breakouts and induced fractures: python benchmarks/breakouts.py [wells] [real] [beds] [speed] [--data FOLDER]
 
 - wells: precision and recall by length on synthetic wells, and the proposals in wells that hold only decoys.
-  The detector's constants were set on seeds under 1000.
+  The detector's constants were set on seeds under 4000.
 - real: the proposals on the public images in FOLDER, and the major breakouts that are found on the one that has any.
 - beds: what hiding breakouts from the plane picker does to its picks there, and what it costs.
 - speed: the time and memory for 1,700 m of a synthetic image.
@@ -85,7 +85,7 @@ def beds(arguments):
     hiding_s = picking_s = 0.0
     settings = itertools.product(("fmi", "televiewer"), ("clear", "hard", "massive"))
     for seed, (tool, rock) in enumerate(settings, arguments.seed):
-        well = Well(arguments.length / 3, seed, tool, rock=rock, damage="varied")
+        well = Well(arguments.length * 2 / 3, seed, tool, rock=rock, damage="varied")
         log = well.to_log()
         spans_m = [(each.top_m - 0.03, each.bottom_m + 0.03) for each in well.marks if each.kind == "breakout"]
         hiding = mock.Mock(wraps=hide_breakouts)
@@ -126,7 +126,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=["wells"], metavar="PART")
     parser.add_argument("--data", type=Path, help="the folder of public logs")
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=4000)
     parser.add_argument("--length", type=float, default=30.0, help="of each well, in metres")
     arguments = parser.parse_args()
     for name in arguments.parts:

@@ -35,7 +35,7 @@ _WIDEST_DEG = 14
 _SLACK_DEG = 14
 _BRIDGED_DIAMETERS = 1.5
 _LONG_DIAMETERS = 8.0  # more length than this adds no confidence
-_SHORTEST_LINE_DIAMETERS = 1.2
+_SHORTEST_LINE_DIAMETERS = 2.0
 _LEAST_LINE_DEPTH = 2.5  # times the roughness
 _SIGNIFICANT_LINE = 6.0
 _MOST_CLOSING_DEG = 14
@@ -49,6 +49,8 @@ _LEAST_STACK_DEPTH = 0.45
 _SIGNIFICANT_STACK = 2.5
 _MOST_BESIDE_STACK = 0.42
 _LEAST_CRACKED_SHARE = 0.7  # of the rows of a stack, where the wall is measured
+_WIDEST_CRACK_DEG = 40
+_MOST_SCATTER_DEG = 12
 _FEWEST_CRACKS = 5
 
 
@@ -131,9 +133,17 @@ def _cracks_in_echelon(grid: WallGrid, depth: Values, noise: Floats, least: floa
         sides = [list(_cracks(grid, side, rows, centre, way)) for side, way in zip(leaning, (1, -1), strict=True)]
         cracked_rows = min(sum(len(crack) for _, crack in cracks) for cracks in sides)
         measured_rows = len(rows) * around(grid.measured, rows, centre + np.arange(-reach, reach + 1)[:, None]).mean()
-        if min(map(len, sides)) >= _FEWEST_CRACKS and cracked_rows >= _LEAST_CRACKED_SHARE * measured_rows:
+        is_stack = min(map(len, sides)) >= _FEWEST_CRACKS and cracked_rows >= _LEAST_CRACKED_SHARE * measured_rows
+        if is_stack and all(_lie_in_a_column(grid, [crack for _, crack in cracks]) for cracks in sides):
             for turn, cracks in zip((0, half_turn), sides, strict=True):
                 yield from (_strip(grid, row, crack + turn, confidence) for row, crack in cracks)
+
+
+def _lie_in_a_column(grid: WallGrid, cracks: Sequence[Floats]) -> bool:
+    """Whether some cracks are short and above each other. The limbs of steep planes run on, and vugs are scattered."""
+    usual_span = median(np.concatenate([np.full(len(crack), np.ptp(crack)) for crack in cracks]))
+    scatter = np.std([crack.mean() for crack in cracks])
+    return bool(usual_span * grid.sector_deg <= _WIDEST_CRACK_DEG and scatter * grid.sector_deg <= _MOST_SCATTER_DEG)
 
 
 def _leaning_lines(grid: WallGrid, depth: Values, way: int) -> Values:

@@ -37,8 +37,8 @@ class Strip:
 
     def covers(self, column_deg: Floats, margin_deg: float) -> Bools:
         """[cells, columns]: which of these column angles lie in the strip, or within a margin of it."""
-        away_deg = np.abs(turn_deg(column_deg, self.column_deg[:, None]))
-        return away_deg <= self.width_deg[:, None] / 2 + margin_deg
+        away_deg = np.abs(column_deg - self.column_deg[:, None] % 360)
+        return np.minimum(away_deg, 360 - away_deg) <= self.width_deg[:, None] / 2 + margin_deg
 
     def between(self, first_cell: int, stop_cell: int) -> "Strip":
         """The part in these cells, which may be empty."""
