@@ -25,6 +25,10 @@ def read_wall_features(
     """The breakouts and induced fractures in Dipline's table, Geolog's sticks or WellCAD's breakouts.
 
     Rows of any other class are left out. The keywords are as for `read_picks`.
+
+    >>> _ = Path("theirs.csv").write_text("kind,top_m,bottom_m,azimuth_deg\\nbreakout,10,11.5,105\\n")
+    >>> read_wall_features("theirs.csv")[0].azimuth_deg
+    105.0
     """
     features, _ = tables.read_wall_features(path, depth_unit=depth_unit, columns=columns, well=well)
     return features
