@@ -30,7 +30,7 @@ class Size:
         return f"{self.name.capitalize()}: {self.length_m:,} m, {self.rows:,} rows of 360, {self.picks:,} picks."
 
 
-SMALL, LARGE, FULL = Size("small", 20, 200), Size("large", 150, 20_000), Size("large", 1694, 20_000)
+SMALL, LARGE, FULL = Size("small", 20, 200), Size("large", 80, 5_000), Size("large", 1694, 20_000)
 
 
 @dataclass(frozen=True)
