@@ -10,7 +10,7 @@ import dipline
 from dipline.errors import DiplineError
 from dipline.image_log.pyramid import build_pyramid
 from dipline.processing import registry
-from dipline.processing.lazy_image import Block
+from dipline.processing.lazy_image import RowBlock
 from dipline.processing.parameters import parameter
 from dipline.processing.step import Step
 from dipline.processing.stripes import RemoveStripes
@@ -30,7 +30,9 @@ class AddImage(Step):
     def apply(self, image, inputs):
         other = inputs.image(self.other)
         geometry = replace(image.geometry, top_m=image.geometry.top_m + self.deeper_m)
-        return replace(image, geometry=geometry, read=lambda *rows: Block(image.read(*rows)[0] + other.read(*rows)[0]))
+        return replace(
+            image, geometry=geometry, read=lambda *rows: RowBlock(image.read(*rows)[0] + other.read(*rows)[0])
+        )
 
 
 def set_steps(document, index, *steps):

@@ -11,7 +11,7 @@ from dipline.image_log import Curve
 from dipline.option_names import option
 from dipline.processing.chain import digest
 from dipline.processing.hole_shape import HoleStations, centred, centred_radii, hole_stations
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.parameters import parameter
 from dipline.processing.step import StepInputs
 from dipline.processing.travel_time import RADIUS_UNIT, TravelTimeStep
@@ -68,13 +68,13 @@ class Centralise(_HoleShapeStep):
         to_centre = np.radians(ours.column_angle_at(to_centre_deg))
         own = Circles(offset * np.cos(to_centre), offset * np.sin(to_centre), radius)
 
-        def read(top: int, bottom: int) -> Block:
+        def read(top: int, bottom: int) -> RowBlock:
             at_m = ours.depth_at(np.arange(top, bottom, dtype=float))
             x, y, radius = (np.interp(at_m, depth_m, each) for each in own)
             is_measured = (at_m > theirs.top_m - theirs.step_m) & (at_m < theirs.bottom_m + theirs.step_m)
             circles = Circles(x * is_measured, y * is_measured, radius)
             if self.travel_time is None:
-                return Block(centred_radii(radii.read(top, bottom).values, circles))
+                return RowBlock(centred_radii(radii.read(top, bottom).values, circles))
             return centred(image.read(top, bottom), circles)
 
         curves = (

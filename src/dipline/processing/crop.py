@@ -6,7 +6,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.geometry.pixel_moves import ColumnCrop, RowMove, Turn
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.parameters import parameter
 from dipline.processing.step import Step, StepInputs
 from dipline.units import format_length
@@ -47,9 +47,9 @@ class Crop(Step):
             raise DiplineError("Crop the sides before turning the image: afterwards its margins are no longer there.")
         kept = np.s_[:, self.left_columns : self.left_columns + columns]
 
-        def read(top: int, bottom: int) -> Block:
+        def read(top: int, bottom: int) -> RowBlock:
             block = image.read(top, bottom)
-            return Block(block.values[kept], None if block.colours is None else block.colours[kept])
+            return RowBlock(block.values[kept], None if block.colours is None else block.colours[kept])
 
         column_deg = 360 / image.columns
         geometry = image.geometry.moved(ColumnCrop(self.left_columns * column_deg, columns * column_deg))
@@ -63,7 +63,7 @@ class Crop(Step):
                 f"A crop must leave at least {_FEWEST_LEFT}."
             )
 
-        def read(top: int, bottom: int) -> Block:
+        def read(top: int, bottom: int) -> RowBlock:
             return image.read(top + self.top_rows, bottom + self.top_rows)
 
         top_m = image.geometry.depth_at(float(self.top_rows))

@@ -13,7 +13,7 @@ from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.pixel_moves import RowMove, ZeroTurn
 from dipline.image_log import Curve
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.parameters import parameter
 from dipline.processing.resampling import read_at_rows
 from dipline.processing.step import Step, StepInputs
@@ -83,7 +83,7 @@ class MatchDepths(Step):
         move = RowMove(before.row_at(from_m), (to_m - top_m) / before.step_m)
         rows = 1 + round((bottom_m - top_m) / before.step_m)
 
-        def read(top: int, bottom: int) -> Block:
+        def read(top: int, bottom: int) -> RowBlock:
             source_rows = move.rows_back(np.arange(top, bottom, dtype=float))
             return read_at_rows(image, source_rows.clip(0, before.rows - 1))
 

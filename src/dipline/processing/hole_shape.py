@@ -11,7 +11,7 @@ from dipline.geometry.arrays import Floats
 from dipline.image_log.log import Values
 from dipline.option_names import option
 from dipline.processing.chain import digest
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.profiles import nan_median
 from dipline.processing.resampling import at_column_angles
 from dipline.processing.step import StepInputs
@@ -86,7 +86,7 @@ def cross_section(radii: LazyImage, depth_m: float) -> CrossSection:
     return CrossSection(depth_m, azimuth_deg, centred[0].astype(float), 2 * radius_m, least_m, most_m, *probe)
 
 
-def centred(block: Block, circles: Circles) -> Block:
+def centred(block: RowBlock, circles: Circles) -> RowBlock:
     """The block as a probe at the centre of each row's circle would have seen it."""
     x, y = circles.wall_from_probe(column_angles(block.values.shape[1]))
     return at_column_angles(block, np.degrees(np.nan_to_num(np.arctan2(y, x))))
@@ -96,7 +96,7 @@ def centred_radii(radii: Values, circles: Circles) -> Values:
     """[rows, columns] distances from the probe, as distances from the centre of each row's circle."""
     angle = column_angles(radii.shape[1])
     from_centre = np.hypot(radii * np.cos(angle) - circles.x[:, None], radii * np.sin(angle) - circles.y[:, None])
-    return centred(Block(from_centre.astype(np.float32)), circles).values
+    return centred(RowBlock(from_centre.astype(np.float32)), circles).values
 
 
 def _measured(radii: Values) -> Values:

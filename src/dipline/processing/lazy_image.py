@@ -14,7 +14,7 @@ from dipline.image_log.log import Colours, Values
 _BLOCK_CELLS = 1 << 21
 
 
-class Block(NamedTuple):
+class RowBlock(NamedTuple):
     """Some rows of an image: `values`, [rows, columns] with NaN for a gap, and `colours` if it has any.
 
     The arrays may be views of the source, so never write to them.
@@ -23,9 +23,9 @@ class Block(NamedTuple):
     values: Values
     colours: Colours | None = None
 
-    def rows(self, top: int, bottom: int) -> "Block":
+    def rows(self, top: int, bottom: int) -> "RowBlock":
         """The rows from `top` up to `bottom`, counted from this block's first."""
-        return Block(self.values[top:bottom], None if self.colours is None else self.colours[top:bottom])
+        return RowBlock(self.values[top:bottom], None if self.colours is None else self.colours[top:bottom])
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class LazyImage:
     geometry: LogGeometry
     columns: int
     coloured: bool
-    read: Callable[[int, int], Block]
+    read: Callable[[int, int], RowBlock]
     kind: ImageKind = "other"
     high_is: HighIs = "bright"
     unit: str = ""
@@ -55,7 +55,7 @@ class LazyImage:
     @classmethod
     def of(cls, log: ImageLog, key: str = "") -> "LazyImage":
         """An opened log, as the input of a first step."""
-        whole = Block(log.values, log.colours)
+        whole = RowBlock(log.values, log.colours)
         shown = {name: getattr(log, name) for name in ("kind", "high_is", "unit", "curves", "notes")}
         shown["own_survey"] = log.sources.get("survey", "").startswith("curves ")
         return cls(log.name, log.geometry, log.columns, log.colours is not None, whole.rows, key=key, **shown)
@@ -77,7 +77,7 @@ class LazyImage:
         size = max(1, _BLOCK_CELLS // self.columns)
         return ((top, min(top + size, self.rows)) for top in range(0, self.rows, size))
 
-    def read_padded(self, top: int, bottom: int) -> Block:
+    def read_padded(self, top: int, bottom: int) -> RowBlock:
         """As `read`, with gaps for the rows that lie beyond the image's ends."""
         values = np.full((bottom - top, self.columns), np.nan, np.float32)
         colours = np.zeros((*values.shape, 3), np.uint8) if self.coloured else None
@@ -87,12 +87,12 @@ class LazyImage:
             values[first - top : last - top] = inside.values
             if colours is not None and inside.colours is not None:
                 colours[first - top : last - top] = inside.colours
-        return Block(values, colours)
+        return RowBlock(values, colours)
 
-    def filtered(self, change: Callable[[Block], Block], margin_rows: int) -> "LazyImage":
+    def filtered(self, change: Callable[[RowBlock], RowBlock], margin_rows: int) -> "LazyImage":
         """The image after `change`, in which a row depends only on those within `margin_rows` of it."""
 
-        def read(top: int, bottom: int) -> Block:
+        def read(top: int, bottom: int) -> RowBlock:
             changed = change(self.read_padded(top - margin_rows, bottom + margin_rows))
             return changed.rows(margin_rows, margin_rows + bottom - top)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dipline.image_log.log import LUMA, Values
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.profiles import DepthProfile, nan_median
 
 _SAMPLES = 16
@@ -36,13 +36,13 @@ class LevelScale:
         typical = float(np.median(sample[sample > 0]))
         return cls(_FLOOR_SHARE * typical, math.log((1 + _FLOOR_SHARE) * typical))
 
-    def of_block(self, block: Block) -> Values:
+    def of_block(self, block: RowBlock) -> Values:
         """[rows, columns]: the levels, with NaN for a gap."""
         if self.floor is None:
             return block.values
         return np.log(np.maximum(block.values, 0) + np.float32(self.floor))
 
-    def column_offsets(self, block: Block) -> Values:
+    def column_offsets(self, block: RowBlock) -> Values:
         """[rows, columns]: how far each level lies above its row's median."""
         levels = self.of_block(block)
         return levels - nan_median(levels, axis=1)[:, None]
@@ -51,16 +51,16 @@ class LevelScale:
         """The image with a profile of [rows, columns] levels taken away."""
         return replace(image, read=lambda top, bottom: self.lowered(image.read(top, bottom), excess.at(top, bottom)))
 
-    def lowered(self, block: Block, by_levels: Values) -> Block:
+    def lowered(self, block: RowBlock, by_levels: Values) -> RowBlock:
         """The block with its levels lowered. Colours keep their hue, and NaN in `by_levels` changes nothing."""
         by_levels = np.nan_to_num(by_levels).astype(np.float32)
         if self.floor is None:
-            return Block(block.values - by_levels, block.colours)
+            return RowBlock(block.values - by_levels, block.colours)
         gain = np.exp(-by_levels)
         if block.colours is None:
-            return Block(block.values * gain)
+            return RowBlock(block.values * gain)
         colours = np.minimum(np.rint(block.colours * gain[..., None]), 255).astype(np.uint8)
-        return Block(brightness(colours, np.isnan(block.values)), colours)
+        return RowBlock(brightness(colours, np.isnan(block.values)), colours)
 
 
 def brightness(colours: np.ndarray, gaps: np.ndarray) -> Values:

@@ -13,7 +13,7 @@ from dipline.geometry.orientation import AS_LOGGED, NorthRule, Orientation, Orie
 from dipline.geometry.pixel_moves import CurveTurn, Turn, ZeroTurn
 from dipline.image_log import Curve
 from dipline.option_names import option
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.parameters import parameter
 from dipline.processing.resampling import rolled
 from dipline.processing.step import Step, StepInputs
@@ -151,17 +151,17 @@ def counting_from(zero: OrientedTo, before: Orientation, north_rule: NorthRule) 
 
 
 def _turned(image: LazyImage, turn: Turn, geometry: LogGeometry) -> LazyImage:
-    def read(top: int, bottom: int) -> Block:
+    def read(top: int, bottom: int) -> RowBlock:
         return rolled(image.read(top, bottom), turn.turn_deg(np.arange(top, bottom, dtype=float)))
 
     return replace(image, geometry=geometry, read=read)
 
 
 def _blanked(image: LazyImage, spans_m: Floats) -> LazyImage:
-    def read(top: int, bottom: int) -> Block:
+    def read(top: int, bottom: int) -> RowBlock:
         block = image.read(top, bottom)
         blank = intervals.contains(spans_m, image.geometry.depth_at(np.arange(top, bottom, dtype=float)))
-        return Block(np.where(blank[:, None], np.float32(np.nan), block.values), block.colours)
+        return RowBlock(np.where(blank[:, None], np.float32(np.nan), block.values), block.colours)
 
     return replace(image, read=read)
 

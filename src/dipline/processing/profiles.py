@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from dipline.image_log.log import Values
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 
 FAR_DEVIATIONS = 4.0
 """How many median deviations away a value is an outlier. That is 2.7 standard deviations of plain noise."""
@@ -29,7 +29,7 @@ class DepthProfile:
         self,
         image: LazyImage,
         window_m: float,
-        measure: Callable[[Block], Values],
+        measure: Callable[[RowBlock], Values],
         finish: Callable[[Values], Values] = np.asarray,
     ) -> None:
         self._image, self._measure, self._finish = image, measure, finish
@@ -57,7 +57,7 @@ class DepthProfile:
         top = cell * self._cell_rows
         block = self._image.read(top, min(top + self._cell_rows, self._image.rows))
         every = -(-self._cell_rows // _MOST_ROWS_PER_CELL)
-        return nan_median(self._measure(Block(block.values[::every])), axis=0)
+        return nan_median(self._measure(RowBlock(block.values[::every])), axis=0)
 
 
 def _steady_median(values: Values) -> Values:

@@ -7,7 +7,7 @@ from scipy.ndimage import correlate1d, maximum_filter1d
 
 from dipline.geometry.arrays import Bools
 from dipline.image_log.log import Values
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.levels import LevelScale
 from dipline.processing.parameters import parameter
 from dipline.processing.profiles import nan_median
@@ -35,7 +35,7 @@ class Repair(Step):
     def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
         scale = LevelScale.of(image)
 
-        def repaired(block: Block) -> Block:
+        def repaired(block: RowBlock) -> RowBlock:
             block = _bridged(block, _dead_pixels(block.values, self.most_columns), self.most_columns, axis=1)
             bad = _bad_rows(scale.of_block(block), self.most_rows)
             return _bridged(block, np.broadcast_to(bad[:, None], block.values.shape), self.most_rows, axis=0)
@@ -96,7 +96,7 @@ def _misfit(first: Values, second: Values) -> Values:
         return np.nansum(spread, axis=1) / np.isfinite(spread).sum(axis=1)
 
 
-def _bridged(block: Block, faulty: Bools, reach: int, axis: int) -> Block:
+def _bridged(block: RowBlock, faulty: Bools, reach: int, axis: int) -> RowBlock:
     """The block with each faulty pixel on the line between the nearest sound ones along an axis, if both are near."""
     at = np.nonzero(faulty)
 
@@ -113,11 +113,11 @@ def _bridged(block: Block, faulty: Bools, reach: int, axis: int) -> Block:
     values = block.values.copy()
     values[at] = np.where(can_fill, filled, values[at])
     if block.colours is None:
-        return Block(values)
+        return RowBlock(values)
     colours = block.colours.copy()
     blend = colours[first] + (colours[second].astype(np.float32) - colours[first]) * share[:, None]
     colours[at] = np.where(can_fill[:, None], np.rint(blend), colours[at])
-    return Block(values, colours)
+    return RowBlock(values, colours)
 
 
 def _shifted(at: tuple[np.ndarray, ...], axis: int, by: np.ndarray, shape: tuple[int, ...]) -> tuple[np.ndarray, ...]:

@@ -12,7 +12,7 @@ from dipline.image_log.value_scale import ValueScale
 from dipline.option_names import option
 from dipline.processing.correlation import fit_window
 from dipline.processing.depth_signals import DepthSignal
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.levels import brightness
 
 _WINDOW_M = 4.0
@@ -78,13 +78,13 @@ class LevelMatch:
         gain = np.divide(our_high - our_low, high - low, out=np.ones_like(low), where=spread)
         return cls(gain, our_middle - gain * middle, logarithmic)
 
-    def apply(self, block: Block) -> Block:
+    def apply(self, block: RowBlock) -> RowBlock:
         """A block of the run, at the image's levels."""
         levels = _channels(block, self.logarithmic) * self.gain.astype(np.float32) + self.offset.astype(np.float32)
         if block.colours is None:
-            return Block(np.exp(levels[..., 0]) if self.logarithmic else levels[..., 0])
+            return RowBlock(np.exp(levels[..., 0]) if self.logarithmic else levels[..., 0])
         colours = np.rint(levels).clip(0, 255).astype(np.uint8)
-        return Block(brightness(colours, np.isnan(block.values)), colours)
+        return RowBlock(brightness(colours, np.isnan(block.values)), colours)
 
 
 def _window_m(image: LazyImage, run: LazyImage, near_m: float) -> Floats:
@@ -101,12 +101,12 @@ def _pattern(image: LazyImage, top_m: float, cell_m: float, cells: int) -> Float
     return azimuthal.detail(top_m, cell_m, cells)
 
 
-def _read_between(image: LazyImage, ends_m: Floats) -> Block:
+def _read_between(image: LazyImage, ends_m: Floats) -> RowBlock:
     top, bottom = np.rint(image.geometry.row_at(ends_m)).astype(int).tolist()
     return image.read_padded(top, bottom + 1)
 
 
-def _channels(block: Block, logarithmic: bool) -> np.ndarray:
+def _channels(block: RowBlock, logarithmic: bool) -> np.ndarray:
     """[rows, columns, 1 or 3]: what a gain and an offset apply to."""
     if block.colours is not None:
         return block.colours.astype(np.float32)

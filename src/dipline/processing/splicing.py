@@ -16,7 +16,7 @@ from dipline.geometry.pixel_moves import RowMove
 from dipline.geometry.sinusoid import turn_deg
 from dipline.image_log import Curve
 from dipline.option_names import option
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.parameters import parameter
 from dipline.processing.resampling import at_column_angles, read_at_rows
 from dipline.processing.run_fit import LevelMatch, fit_runs, overlap_m
@@ -70,7 +70,7 @@ class Splice(Step):
         azimuth_deg = image.geometry.azimuth_at((np.arange(image.columns) + 0.5) * 360 / image.columns)
         run_angle_deg = run.geometry.column_angle_at(azimuth_deg - by_deg)
 
-        def read_run(top: int, bottom: int) -> Block:
+        def read_run(top: int, bottom: int) -> RowBlock:
             rows = run.geometry.row_at(image.geometry.depth_at(np.arange(top, bottom, dtype=float)))
             # A finer run has many rows for each of these, so it is read in pieces.
             pieces = np.array_split(rows, min(len(rows), math.ceil((rows[-1] - rows[0] + 1) / _MOST_ROWS_AT_ONCE)))
@@ -143,11 +143,11 @@ def _check_alike(image: LazyImage, run: LazyImage, name: str) -> None:
 
 
 def _reader(
-    upper: Callable[[int, int], Block], lower: Callable[[int, int], Block], cut_row: int, first: int
-) -> Callable[[int, int], Block]:
+    upper: Callable[[int, int], RowBlock], lower: Callable[[int, int], RowBlock], cut_row: int, first: int
+) -> Callable[[int, int], RowBlock]:
     """Reads from `upper` down to `cut_row`, and from `lower` after that. Row 0 is their row `first`."""
 
-    def read(top: int, bottom: int) -> Block:
+    def read(top: int, bottom: int) -> RowBlock:
         top, bottom = top + first, bottom + first
         parts = (upper, top, min(bottom, cut_row)), (lower, max(top, cut_row), bottom)
         return _stacked([read_part(start, end) for read_part, start, end in parts if start < end])
@@ -155,9 +155,9 @@ def _reader(
     return read
 
 
-def _stacked(blocks: list[Block]) -> Block:
+def _stacked(blocks: list[RowBlock]) -> RowBlock:
     colours = [block.colours for block in blocks if block.colours is not None]
-    return Block(np.concatenate([block.values for block in blocks]), np.concatenate(colours) if colours else None)
+    return RowBlock(np.concatenate([block.values for block in blocks]), np.concatenate(colours) if colours else None)
 
 
 def _joined_geometry(ours: LogGeometry, run: LazyImage, taken_m: Floats) -> LogGeometry:

@@ -10,7 +10,7 @@ from dipline.geometry.arrays import Floats
 from dipline.image_log.log import Values
 from dipline.option_names import option
 from dipline.processing.chain import digest
-from dipline.processing.lazy_image import Block, LazyImage
+from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.parameters import parameter
 from dipline.processing.step import Step, StepInputs
 from dipline.processing.wall_fit import fit_circles
@@ -81,10 +81,10 @@ class TravelTimeStep(Step):
         else:
             least, offset_m, per_unit_m, notes = self._conversion(times)
 
-        def read(top: int, bottom: int) -> Block:
+        def read(top: int, bottom: int) -> RowBlock:
             values = times.read(top, bottom).values
             radii = (values - np.float32(least)) * np.float32(1000 * per_unit_m) + np.float32(1000 * offset_m)
-            return Block(np.where(values > least, radii, np.float32(np.nan)))
+            return RowBlock(np.where(values > least, radii, np.float32(np.nan)))
 
         key = digest(times.key, least, offset_m, per_unit_m)
         return replace(times, read=read, key=key, unit=RADIUS_UNIT, notes=tuple(notes))

@@ -22,7 +22,7 @@ from dipline.formats.logs.frames import ParsedLog, Spool, SpooledFrame
 from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
 from dipline.formats.logs.questions import ParseOptions
 from dipline.geometry.arrays import Floats, Ints
-from dipline.image_log.log import gaps_per_row, nearly_empty
+from dipline.image_log.log import LUMA, gaps_per_row, nearly_empty
 from dipline.image_log.pyramid import level_rows, pyramid_pieces
 from dipline.plugins.registry import Plugin
 from dipline.progress import Progress, stage
@@ -30,7 +30,6 @@ from dipline.units import in_unit, metres_per
 
 _READING_SHARE = 0.8
 _BLOCK_CELLS = 1 << 18
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 def parse(reader: Plugin, path: Path, folder: Path, options: ParseOptions, progress: Progress) -> Manifest:
@@ -171,7 +170,7 @@ def _rewrite(array: Array, spool: Spool, grid: DepthGrid, path: Path, progress: 
         if array.coloured:
             gap = ~(values >= 0)
             channels = unpacked_colours(np.where(gap, 0, values), 16 if array.deep_colour_range else 8)
-            values = np.where(gap, np.float32(np.nan), np.einsum("ijk,k->ij", channels, _LUMA))
+            values = np.where(gap, np.float32(np.nan), np.einsum("ijk,k->ij", channels, LUMA))
             colours = to_8_bits(channels, *array.deep_colour_range) if array.deep_colour_range else channels
             with path.with_suffix(".colours").open("ab") as stream:
                 stream.write(colours.data)
