@@ -124,13 +124,17 @@ class LogGeometry:
 
     def source_angles_deg(self, column_angle_deg: Floats, source_traces: Floats) -> Floats:
         """The inverse of `moved_angles_deg`."""
+        for move, traces in reversed(self.stages(source_traces)):
+            column_angle_deg = move.angles_back_deg(column_angle_deg, traces)
+        return column_angle_deg
+
+    def stages(self, source_traces: Floats) -> list[tuple[PixelMove, Floats]]:
+        """Each move in order, with the pixel traces as they lie just before it."""
         stages = []
         for move in self.moves:
             stages.append((move, source_traces))
             source_traces = move.traces(source_traces)
-        for move, traces in reversed(stages):
-            column_angle_deg = move.angles_back_deg(column_angle_deg, traces)
-        return column_angle_deg
+        return stages
 
     @property
     def widening(self) -> float:

@@ -44,6 +44,14 @@ class PixelMove:
         """Where an angle on each trace came from. Here too, the traces are those before the move."""
         return angle_deg
 
+    def sectors_deg(self, middle_deg: Floats, width_deg: Floats, traces: Floats) -> tuple[Floats, Floats]:
+        """Where the middle of a sector of the wall goes, and its new width."""
+        return self.angles_deg(middle_deg, traces), width_deg * self.widening
+
+    def sectors_back_deg(self, middle_deg: Floats, width_deg: Floats, traces: Floats) -> tuple[Floats, Floats]:
+        """The inverse of `sectors_deg`."""
+        return self.angles_back_deg(middle_deg, traces), width_deg / self.widening
+
     @property
     def widening(self) -> float:
         """The factor by which a width round the hole grows."""
@@ -59,8 +67,8 @@ class RowMove(PixelMove):
     kind: str = field(default="rows", init=False)
 
     def __post_init__(self) -> None:
-        _require_curve(self.from_rows, self.to_rows)
-        _require_curve(self.to_rows, self.from_rows)
+        require_curve(self.from_rows, self.to_rows)
+        require_curve(self.to_rows, self.from_rows)
 
     @classmethod
     def shift(cls, rows: float) -> "RowMove":
@@ -130,7 +138,7 @@ class CurveTurn(Turn):
     kind: str = field(default="curve turn", init=False)
 
     def __post_init__(self) -> None:
-        _require_curve(self.at_rows, self.by_deg)
+        require_curve(self.at_rows, self.by_deg)
 
     def turn_deg(self, rows: Floats) -> Floats:
         return np.interp(rows, self.at_rows, self.by_deg)
@@ -139,6 +147,10 @@ class CurveTurn(Turn):
         # The best fit, to first order in the twist: turning a flank moves the curve, and turning a crest hardly does.
         weights = 1 - _HEIGHTS**2
         return self.turn_deg(_points(_extents(traces))) @ (weights / weights.sum())
+
+    def twist_deg(self, traces: Floats) -> Floats:
+        """[picks, points]: how much further the rows along each trace turn than the trace as a whole."""
+        return self.turn_deg(_points(_extents(traces))) - self.trace_turn_deg(traces)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,7 +214,8 @@ class ColumnCrop(PixelMove):
         return basis(after_deg) @ np.linalg.pinv(basis(self.left_deg + after_deg / self.widening))
 
 
-def _require_curve(rows: Floats, values: Floats) -> None:
+def require_curve(rows: Floats, values: Floats) -> None:
+    """Raise ValueError unless there is one finite value at each of some rising rows."""
     if not (len(rows) == len(values) > 0 and np.isfinite(rows + values).all() and (np.diff(rows) > 0).all()):
         raise ValueError("a move needs a finite value at each of some rising rows")
 

@@ -7,6 +7,8 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.hole import Caliper
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.recentring import Recentring
 from dipline.image_log import Curve
 from dipline.option_names import option
 from dipline.processing.chain import digest
@@ -19,6 +21,9 @@ from dipline.processing.wall_fit import Circles
 
 _METRES_PER_RADIUS_UNIT = 0.001
 _OFFSET, _AZIMUTH = "PROBE_OFFSET", "PROBE_AZIMUTH"
+# The project stores where the probe was, for picks to follow: this often, and to this many decimals of a radius.
+_STORED_EVERY_M, _STORED_DECIMALS = 0.04, 3
+_MOST_OFFSET_RADII = 0.9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +36,7 @@ class _HoleShapeStep(TravelTimeStep):
         """The radii, and the hole's shape along them."""
         times = image if self.travel_time is None else inputs.image(self.travel_time)
         ours, theirs = image.geometry, times.geometry
-        if digest(ours.moves) != digest(theirs.moves):
+        if _placing(ours) != _placing(theirs):
             raise DiplineError(
                 f"{image.name} and {times.name} have been cropped, turned or depth-matched differently. "
                 "Put this step before those, or give both images the same ones."
@@ -68,11 +73,14 @@ class Centralise(_HoleShapeStep):
         to_centre = np.radians(ours.column_angle_at(to_centre_deg))
         own = Circles(offset * np.cos(to_centre), offset * np.sin(to_centre), radius)
 
-        def read(top: int, bottom: int) -> RowBlock:
-            at_m = ours.depth_at(np.arange(top, bottom, dtype=float))
+        def circles_at(rows: Floats) -> Circles:
+            at_m = ours.depth_at(rows)
             x, y, radius = (np.interp(at_m, depth_m, each) for each in own)
             is_measured = (at_m > theirs.top_m - theirs.step_m) & (at_m < theirs.bottom_m + theirs.step_m)
-            circles = Circles(x * is_measured, y * is_measured, radius)
+            return Circles(x * is_measured, y * is_measured, radius)
+
+        def read(top: int, bottom: int) -> RowBlock:
+            circles = circles_at(np.arange(top, bottom, dtype=float))
             if self.travel_time is None:
                 return RowBlock(centred_radii(radii.read(top, bottom).values, circles))
             return centred(image.read(top, bottom), circles)
@@ -83,12 +91,15 @@ class Centralise(_HoleShapeStep):
         )
         unit = radii.unit if self.travel_time is None else image.unit
         note = f"The probe was {np.median(offset):.1f} mm off centre, and at most {offset.max():.1f} mm."
-        return replace(image, read=read, unit=unit, curves=(*image.curves, *curves)).noting(*radii.notes, note)
+        stored_rows = np.arange(0, image.rows, max(1, round(_STORED_EVERY_M / ours.step_m)), dtype=float)
+        geometry = ours.moved(_recentring(stored_rows, circles_at(stored_rows)))
+        centralised = replace(image, geometry=geometry, read=read, unit=unit, curves=(*image.curves, *curves))
+        return centralised.noting(*radii.notes, note)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CaliperFromTravelTime(_HoleShapeStep):
-    """Work out this image's dips with the diameter that travel times give, breakouts aside."""
+    """Work out the well's dips with the diameter that travel times give, breakouts aside."""
 
     name = "caliper"
     title = "Caliper from travel time"
@@ -103,6 +114,17 @@ class CaliperFromTravelTime(_HoleShapeStep):
         note = f"Dips use the caliper from {radii.name}, whose median is {np.nanmedian(diameter):.1f} mm."
         measured = replace(image, geometry=replace(image.geometry, hole=hole), curves=(*others, *curves))
         return replace(measured, own_caliper=True).noting(*radii.notes, note)
+
+
+def _placing(geometry: LogGeometry) -> str:
+    """A name for the moves of an image's pixels, centralising aside."""
+    return digest([move for move in geometry.moves if not isinstance(move, Recentring)])
+
+
+def _recentring(rows: Floats, circles: Circles) -> Recentring:
+    # A stray circle may leave the probe outside it.
+    radius = np.maximum(circles.radius, np.hypot(circles.x, circles.y) / _MOST_OFFSET_RADII)
+    return Recentring(rows, (circles.x / radius).round(_STORED_DECIMALS), (circles.y / radius).round(_STORED_DECIMALS))
 
 
 def _probe_curves(image: LazyImage) -> list[Curve]:

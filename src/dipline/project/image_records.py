@@ -11,6 +11,7 @@ from dipline.geometry.hole import Caliper, Hole
 from dipline.geometry.log_geometry import DepthUnit, LogGeometry
 from dipline.geometry.orientation import NorthRule, Orientation, OrientedTo
 from dipline.geometry.pixel_moves import ColumnCrop, CurveTurn, PixelMove, RowMove, ZeroTurn
+from dipline.geometry.recentring import Recentring
 from dipline.geometry.survey import North, Survey
 from dipline.image_log import LogOptions
 from dipline.image_log.log import HighIs, ImageKind
@@ -76,7 +77,13 @@ class ColumnCropRecord(Record, tag_field="kind", tag="column crop"):
     kept_deg: float
 
 
-MoveRecord = RowMoveRecord | CurveTurnRecord | ZeroTurnRecord | ColumnCropRecord
+class RecentringRecord(Record, tag_field="kind", tag="recentring"):
+    at_rows: bytes
+    x: bytes
+    y: bytes
+
+
+MoveRecord = RowMoveRecord | CurveTurnRecord | ZeroTurnRecord | ColumnCropRecord | RecentringRecord
 
 
 class FrameRecord(Record, omit_defaults=True):
@@ -149,6 +156,7 @@ class ImageRecord(Record, omit_defaults=True):
     steps: tuple[ProcessingStepRecord, ...] = ()
     source_frame: FrameRecord | None = None
     part: FilePartRecord | None = None
+    twisted_traces: tuple[tuple[float, float, float], ...] = ()
 
 
 class ImageFileRecord(msgspec.Struct):
@@ -206,6 +214,8 @@ def _move_from(record: MoveRecord) -> PixelMove:
             return ZeroTurn(**fields_of(record, before=before, after=after))
         case ColumnCropRecord():
             return ColumnCrop(**fields_of(record))
+        case RecentringRecord():
+            return Recentring(_curve(record.at_rows), _curve(record.x), _curve(record.y))
 
 
 def _curve(packed: bytes) -> Floats:

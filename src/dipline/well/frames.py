@@ -11,7 +11,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.geometry import arcs, intervals
-from dipline.geometry.arrays import Floats, Objects
+from dipline.geometry.arrays import Bools, Floats, Objects
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import AS_LOGGED, Orientation, north_name
 from dipline.geometry.sinusoid import amplitudes_m, to_traces, wrap_deg
@@ -29,6 +29,7 @@ _DEPTH_DECIMALS = 9
 # A dip and the caliper's median along its trace depend on each other. They settle within a few rounds.
 _DIAMETER_ROUNDS = 4
 NO_BEARING_FLAG = "no bearing"
+TWISTED_FLAG = "redraw: picked before orienting"
 _SHARED_BY_FEATURES = ("id", "kind", "width_deg", "note", "status", "confidence")
 
 
@@ -251,15 +252,20 @@ def _place(picks: PixelPicks, image: WellImage) -> Picks:
     columns["arcs"] = _each_arcs(column_arcs, frame.from_column_arcs)
     columns["image"] = image.label
     placed = on_traces(Picks.from_columns(len(picks), columns), traces, frame)
-    return _without_unoriented_dips(placed, frame) if frame.unoriented_m else placed
+    if twisted := set(image.twisted_traces):
+        is_twisted = np.array([tuple(trace) in twisted for trace in picks.pixel_traces.tolist()], bool)
+        placed = _without_true_dips(placed, is_twisted, TWISTED_FLAG)
+    if frame.unoriented_m:
+        is_unoriented = intervals.contains(intervals.union(frame.unoriented_m), placed.depth_m)
+        placed = _without_true_dips(placed, is_unoriented, NO_BEARING_FLAG)
+    return placed
 
 
-def _without_unoriented_dips(picks: Picks, frame: LogGeometry) -> Picks:
-    """The picks, with no true dip where the image could not be oriented."""
-    unoriented = intervals.contains(intervals.union(frame.unoriented_m), picks.depth_m)
-    true_dip_deg, true_azimuth_deg = np.where(unoriented, np.nan, picks.angles("true"))
-    flag = np.where(unoriented, NO_BEARING_FLAG, picks.flag)
-    return picks.changed(true_dip_deg=true_dip_deg, true_azimuth_deg=true_azimuth_deg, flag=flag)
+def _without_true_dips(picks: Picks, unknown: Bools, flag: str) -> Picks:
+    """The picks, with a flag in place of the true dips that are unknown."""
+    true_dip_deg, true_azimuth_deg = np.where(unknown, np.nan, picks.angles("true"))
+    flags = np.where(unknown, flag, picks.flag)
+    return picks.changed(true_dip_deg=true_dip_deg, true_azimuth_deg=true_azimuth_deg, flag=flags)
 
 
 def _depths_m(rows: Floats, image: WellImage) -> Floats:

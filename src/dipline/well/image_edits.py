@@ -29,6 +29,7 @@ from dipline.well.pixels import PixelPicks
 from dipline.well.processed import FileFinder, WellFiles
 from dipline.well.project import Project
 from dipline.well.proposals import predictions_of
+from dipline.well.shared_caliper import with_shared_caliper
 from dipline.well.verdicts import taken_unless_set_aside
 
 HOLE_OPTIONS = ("diameter_m", "survey", "vertical", "inclination_deg", "hole_azimuth_deg")
@@ -111,7 +112,7 @@ def adding_image(project: Project, file: LogFile, options: LogOptions) -> Edit:
         raise DiplineError(f"{name} lies at other depths than this project's log. Open it on its own.")
     added = with_frame(replace(added, label=distinct_label(name, images)), frame_before_steps(added, images[0]))
     check_comparable([*images, added])
-    return interpretation.changing("Add an image", images=(*images, added))
+    return interpretation.changing("Add an image", images=(*images, with_shared_caliper(added, images)))
 
 
 def correcting_image(
@@ -215,7 +216,11 @@ def _replacing_image(
     images = [new if image.id == new.id else image.unprocessed for image in interpretation.images]
     if reaches_others and new.id == images[0].id:
         images[1:] = [_in_hole_of(new, image) for image in images[1:]]
-    images = [replace(image, steps=project.frames[image.id].steps) for image in images]
+    held = [project.frames[image.id] for image in images]
+    images = [
+        replace(image, steps=was.steps, twisted_traces=was.twisted_traces)
+        for image, was in zip(images, held, strict=True)
+    ]
     images = list(WellFiles(images, file_of).with_frames())
     new = next(image for image in images if image.id == new.id)
     check_comparable(images)

@@ -31,6 +31,7 @@ class WellImage:
     An image is not `framed` if it came from a format 1 project whose log was missing. Nothing is picked on it.
     `steps` process the file's image, in order. `frame` is then that of the result, and `source_frame` the file's.
     It is a `part` until its file has been read to the end. Until then it is the only image, with no steps and no runs.
+    `twisted_traces` are the pixel traces that were drawn before it was oriented, where the tool spun too fast for that.
     """
 
     id: int
@@ -47,6 +48,7 @@ class WellImage:
     steps: tuple[Step, ...] = ()
     source_frame: LogGeometry | None = None
     part: FilePart | None = None
+    twisted_traces: tuple[tuple[float, float, float], ...] = ()
 
     @property
     def unprocessed(self) -> "WellImage":

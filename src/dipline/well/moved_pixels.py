@@ -26,16 +26,20 @@ def moved_arcs(column: Objects, source_traces: Floats, move: Callable[[Floats, F
 
 def feature_moved(feature: PixelFeature, frame: LogGeometry) -> PixelFeature:
     """The feature with its angles as the processed image has them. Its rows stay those of the source."""
-    column_deg = frame.moved_angles_deg(np.array([feature.column_deg]), _over_same_rows(feature)).item()
+    column_deg, width_deg = np.array([feature.column_deg]), np.array([feature.width_deg])
+    for move, traces in frame.stages(_over_same_rows(feature)):
+        column_deg, width_deg = move.sectors_deg(column_deg, width_deg, traces)
     twist_deg = feature.twist_deg * frame.widening + _added_twist_deg(feature, frame)
-    return replace(feature, column_deg=column_deg, width_deg=feature.width_deg * frame.widening, twist_deg=twist_deg)
+    return replace(feature, column_deg=column_deg.item(), width_deg=width_deg.item(), twist_deg=twist_deg)
 
 
 def feature_moved_back(feature: PixelFeature, frame: LogGeometry) -> PixelFeature:
     """The inverse of `feature_moved`."""
-    column_deg = frame.source_angles_deg(np.array([feature.column_deg]), _over_same_rows(feature)).item()
-    twist_deg = (feature.twist_deg - _added_twist_deg(feature, frame)) / frame.widening
-    return replace(feature, column_deg=column_deg, width_deg=feature.width_deg / frame.widening, twist_deg=twist_deg)
+    column_deg, width_deg = np.array([feature.column_deg]), np.array([feature.width_deg])
+    for move, traces in reversed(frame.stages(_over_same_rows(feature))):
+        column_deg, width_deg = move.sectors_back_deg(column_deg, width_deg, traces)
+    source = replace(feature, column_deg=column_deg.item(), width_deg=width_deg.item())
+    return replace(source, twist_deg=(feature.twist_deg - _added_twist_deg(source, frame)) / frame.widening)
 
 
 def _over_same_rows(feature: PixelFeature) -> Floats:
@@ -46,5 +50,5 @@ def _over_same_rows(feature: PixelFeature) -> Floats:
 def _added_twist_deg(feature: PixelFeature, frame: LogGeometry) -> float:
     """How much further processing has turned the feature's top than its bottom."""
     flat_traces = np.array([[feature.top_row, 0.0, 0.0], [feature.bottom_row, 0.0, 0.0]])
-    top_deg, bottom_deg = frame.moved_angles_deg(np.full(2, 180.0), flat_traces)
+    top_deg, bottom_deg = frame.moved_angles_deg(np.full(2, feature.column_deg), flat_traces)
     return float(turn_deg(top_deg, bottom_deg))

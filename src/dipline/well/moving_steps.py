@@ -9,6 +9,7 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.pixel_moves import ZeroTurn
+from dipline.processing.centralising import Centralise
 from dipline.processing.crop import Crop
 from dipline.processing.depth_matching import MatchDepths
 from dipline.processing.orienting import OrientByBearing, TurnTo
@@ -17,6 +18,8 @@ from dipline.well.interpretation import Reference
 from dipline.well.other_runs import splice_of, steps_after_splice
 from dipline.well.processed import WellFiles
 from dipline.well.project import Project
+
+_MOVING_STEPS = Centralise, Crop, MatchDepths, OrientByBearing, TurnTo
 
 
 def following_parts(project: Project, images: Sequence[WellImage]) -> dict[str, Any]:
@@ -76,7 +79,7 @@ def check_spliced_picks(project: Project, before: WellFiles, images: Sequence[We
 def _placing(image: WellImage) -> list[object]:
     """All that decides the depths and azimuths of an image's pixels."""
     source = image.unprocessed.frame
-    moving = [step for step in image.steps if isinstance(step, Crop | MatchDepths | OrientByBearing | TurnTo)]
+    moving = [step for step in image.steps if isinstance(step, _MOVING_STEPS)]
     return [source.top_m, source.step_m, source.azimuth_offset_deg, source.anticlockwise, *moving]
 
 

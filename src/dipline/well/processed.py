@@ -21,6 +21,7 @@ from dipline.well.other_runs import (
     with_frame,
     with_later_ties,
 )
+from dipline.well.shared_caliper import with_shared_calipers
 
 FileFinder = Callable[[WellImage], LogFile]
 """Gives the file that holds an image, or raises DiplineError."""
@@ -57,13 +58,13 @@ class WellFiles:
             return log if image.source_frame is None else replace(log, geometry=image.frame.with_rows(len(log.values)))
         source = self._source(log, image, file)
         after = apply_steps(source, image.steps, _Inputs(self, image, file, (image.id,)))
-        # A splice in another image may have turned this one, which the frame in the project knows.
-        geometry = replace(after.geometry, azimuth_offset_deg=image.frame.azimuth_offset_deg)
+        # A step of another image may have turned this one or measured its caliper, which the project's frame knows.
+        geometry = replace(after.geometry, azimuth_offset_deg=image.frame.azimuth_offset_deg, hole=image.frame.hole)
         return processed_log(log, source, replace(after, geometry=geometry), progress)
 
     def with_frames(self) -> tuple[WellImage, ...]:
         """The images, each with the frame that its steps give."""
-        return tuple(with_frame(image, self._frame(image)) for image in self.images)
+        return with_shared_calipers([with_frame(image, self._frame(image)) for image in self.images])
 
     def _frame(self, image: WellImage) -> LogGeometry:
         turn_deg, image = self._spliced_turn_deg(image), with_later_ties(image, self.images)

@@ -14,6 +14,7 @@ from dipline.well.interpretation import Edit
 from dipline.well.moving_steps import check_spliced_picks, following_parts
 from dipline.well.processed import FileFinder, WellFiles
 from dipline.well.project import Project
+from dipline.well.twisted_picks import with_twisted_traces
 
 
 def open_with_steps(file: LogFile, options: LogOptions, steps: Sequence[Step], progress: Progress) -> ImageLog:
@@ -41,6 +42,7 @@ def changing_steps(project: Project, image: WellImage, steps: Sequence[Step], fi
     changed = replace(image, steps=tuple(steps))
     images = [changed if each.id == image.id else each for each in project.interpretation.images]
     framed = WellFiles(images, file_of).with_frames()
+    framed = tuple(with_twisted_traces(project, each) if each.id == image.id else each for each in framed)
     check_comparable(framed)
     check_spliced_picks(project, WellFiles(project.interpretation.images, file_of), framed)
     return project.interpretation.changing("Change the processing", images=framed, **following_parts(project, framed))
