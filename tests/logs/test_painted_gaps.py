@@ -72,6 +72,34 @@ def test_two_black_bands_are_breakouts_unless_the_user_says_otherwise(tmp_path):
     assert gaps_read(tmp_path / "a.png", painted_gaps="black")[bands].mean() > 0.98
 
 
+def strips(*middles_and_widths_deg):
+    column_deg = (np.indices((ROWS, COLUMNS))[1] + 0.5) * 360 / COLUMNS
+    return np.any([abs((column_deg - at + 180) % 360 - 180) < width / 2 for at, width in middles_and_widths_deg], 0)
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        pytest.param([(90, 40), (270, 40), (0, 4), (180, 4)], id="breakouts and induced fractures"),
+        pytest.param([(90, 40), (270, 40), (180, 25)], id="breakouts and a keyseat"),
+        pytest.param([(40, 4), (100, 4), (220, 4), (300, 4)], id="vertical fractures"),
+    ],
+)
+def test_black_rock_that_runs_along_the_hole_is_no_pad_gap(tmp_path, features):
+    painted(strips(*features), 0).save(tmp_path / "a.png")
+    assert not gaps_read(tmp_path / "a.png").any()
+
+
+def test_black_induced_fractures_between_black_gaps_are_kept(tmp_path):
+    row, column = np.indices((ROWS, COLUMNS))
+    gaps = strips(*((at, 24) for at in range(45, 360, 90)))
+    fractures = (column + 5 * np.sin(row / 40)) % (COLUMNS // 2) < 3
+    painted(gaps | fractures, 0).save(tmp_path / "a.png")
+    found = gaps_read(tmp_path / "a.png")
+    assert found[gaps].mean() > 0.98
+    assert found[fractures].mean() < 0.1
+
+
 def test_real_pictures_have_painted_gaps_only_where_they_were_published_so(data):
     for path in [*data.glob("televiewer/*.png"), *data.glob("rock/[ao]*.png"), *data.glob("rock/fractured*.png")]:
         share = gaps_read(path).mean()

@@ -64,8 +64,8 @@ class Runs(NamedTuple):
         return image[self.row, columns % image.shape[1]]
 
 
-def banded_runs(distances: Distances, tolerance: float) -> tuple[Runs, Bools]:
-    """The runs within `tolerance` of the paint that lie in bands like a pad gap's, and which are *telling*.
+def banded_runs(distances: Distances, tolerance: float) -> tuple[Runs, Bools, Ints]:
+    """The runs within `tolerance` of the paint in bands like a pad gap's, which are *telling*, and their bands.
 
     A telling band is so long, even and sharp that rock seldom makes one.
     """
@@ -74,7 +74,7 @@ def banded_runs(distances: Distances, tolerance: float) -> tuple[Runs, Bools]:
     runs = runs.where(runs.width <= _WIDEST_SHARE * columns)
     rock = distances[distances > tolerance]
     if not len(runs.row) or not len(rock):
-        return runs.where(np.zeros(len(runs.row), bool)), np.zeros(0, bool)
+        return runs.where(np.zeros(len(runs.row), bool)), np.zeros(0, bool), np.zeros(0, int)
     lower, upper = _links(runs, columns)
     graph = coo_array((np.ones(len(lower), bool), (lower, upper)), shape=(len(runs.row),) * 2)
     count, band = connected_components(graph, directed=False)
@@ -101,7 +101,7 @@ def banded_runs(distances: Distances, tolerance: float) -> tuple[Runs, Bools]:
     parts = np.bincount(band, _parts_nearby(runs, painted), count) > 0
     kept &= (is_parallel & ~parts) | (rows >= _LONG_ROWS)
     telling = (rows >= _TELLING_ROWS) & (width_change <= _TELLING_WIDTH_CHANGE) & (contrast >= _TELLING_CONTRAST_SHARE)
-    return runs.where(kept[band]), telling[band[kept[band]]]
+    return runs.where(kept[band]), telling[band[kept[band]]], band[kept[band]]
 
 
 def _links(runs: Runs, columns: int) -> tuple[Ints, Ints]:

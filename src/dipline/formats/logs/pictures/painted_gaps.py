@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from dipline.formats.logs.pictures.pad_pattern import PadPattern
 from dipline.formats.logs.pictures.picture import Picture, Pixels
 from dipline.geometry.arrays import Bools
 from dipline.image_log.log import LUMA
@@ -19,6 +20,8 @@ _SAMPLE_ROWS = 256
 _MARGIN_ROWS = 192
 # Breakouts and induced fractures come in pairs, and a tool has at least three gaps.
 _FEWEST_GAPS = 3
+# Much that runs along a hole is dark, so black needs a longer series of gaps.
+_SERIES_LENGTHS = {"white": 3, "black": 4}
 _LEAST_ROW_SHARE = 0.5
 _MOST_PAINT_DISTANCE = 6 / 255
 _LEAST_PAINTED_SHARE = 0.01
@@ -41,7 +44,9 @@ class Paint:
 
         first = max(top - _MARGIN_ROWS, 0)
         distances = _distances(picture.strip(first, bottom + _MARGIN_ROWS), self.colour)
-        runs, _ = banded_runs(distances, self.tolerance)
+        runs, _, band = banded_runs(distances, self.tolerance)
+        if self.colour == "black":
+            runs = runs.where(~PadPattern(*runs, distances.shape, _SERIES_LENGTHS["black"]).strays(band))
         gaps = _continued(runs.mask(distances.shape), distances <= self.tolerance)
         for _ in range(self.fringe):
             gaps |= np.roll(gaps, 1, axis=1) | np.roll(gaps, -1, axis=1)
@@ -59,14 +64,15 @@ def find_paint(picture: Picture, said: PaintedGaps | None) -> Paint | None:
     tops = np.linspace(0, max(picture.rows - _SAMPLE_ROWS, 0), count).astype(int).tolist()
     strips = [picture.strip(top, top + _SAMPLE_ROWS) for top in tops]
     colours: tuple[PaintColour, ...] = ("white", "black") if said is None else (said,)
-    found = [_weighed(strips, colour, _FEWEST_GAPS if said is None else 1) for colour in colours]
+    found = [_weighed(strips, colour, is_said=said is not None) for colour in colours]
     return max(found, key=lambda weighed: weighed[0])[1]
 
 
-def _weighed(strips: list[Pixels], colour: PaintColour, fewest_gaps: int) -> tuple[int, Paint | None]:
+def _weighed(strips: list[Pixels], colour: PaintColour, is_said: bool) -> tuple[int, Paint | None]:
     """How many runs speak for this colour, and its paint if they are enough."""
     samples = [_distances(strip, colour) for strip in strips]
-    evidence = {tolerance: _evidence(samples, tolerance, fewest_gaps) for tolerance in _TOLERANCES}
+    series_length = None if is_said else _SERIES_LENGTHS[colour]
+    evidence = {tolerance: _evidence(samples, tolerance, series_length) for tolerance in _TOLERANCES}
     most = max(len(edges) for edges in evidence.values())
     if not most:
         return 0, None
@@ -76,7 +82,7 @@ def _weighed(strips: list[Pixels], colour: PaintColour, fewest_gaps: int) -> tup
     return most, Paint(colour, tolerance, int(np.cumprod(is_blended).sum()))
 
 
-def _evidence(samples: list[np.ndarray], tolerance: float, fewest_gaps: int) -> np.ndarray:
+def _evidence(samples: list[np.ndarray], tolerance: float, series_length: int | None) -> np.ndarray:
     """[edges, columns outward]: the distances beside the runs in those samples that show a pad tool's gaps."""
     edges = [np.zeros((0, _WIDEST_FRINGE + 1))]
     for distances in samples:
@@ -84,9 +90,11 @@ def _evidence(samples: list[np.ndarray], tolerance: float, fewest_gaps: int) -> 
             continue
         from dipline.formats.logs.pictures.bands import banded_runs  # slow to import
 
-        runs, telling = banded_runs(distances, tolerance)
+        runs, telling, _ = banded_runs(distances, tolerance)
         gaps_by_row = np.bincount(runs.row[telling], minlength=len(distances))
-        if np.mean(gaps_by_row >= fewest_gaps) < _LEAST_ROW_SHARE:
+        if np.mean(gaps_by_row >= (1 if series_length is None else _FEWEST_GAPS)) < _LEAST_ROW_SHARE:
+            continue
+        if series_length and PadPattern(*runs, distances.shape, series_length).row_share < _LEAST_ROW_SHARE:
             continue
         runs = runs.where(telling)
         if np.median(distances[runs.mask(distances.shape)]) <= _MOST_PAINT_DISTANCE:
