@@ -28,6 +28,7 @@ from dipline.plotting.report import Paging, write_report
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.scoring import Tolerance, sign
 from dipline.session import blind, opening
+from dipline.session.drawing import NewPick
 from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.well import Run
@@ -120,6 +121,19 @@ def test_image_picks_and_tadpoles_lie_at_the_stated_scale(start, scale):
         assert (np.abs(near - (0xD5, 0x5E, 0x00)).sum(-1).min(1) < 60).all()
 
 
+def test_the_counts_tell_the_models_share_from_the_interpreters(start):
+    session = start(vertical=True)
+    review, fracture = Review(session), session.pick_class("conductive fracture")
+    propose(session)
+    review.judge("accept", session.rows[:1])
+    review.judge("accept", session.rows[1:4])
+    for depth_m in (1006.2, 1006.4):
+        review.add_pick(NewPick(wells.trace_of(depth_m, 20, 0), fracture, model_aided=True), session.image)
+    text = text_of(report(session))
+    assert "Accepted In bulk Edited Model aided By hand Total" in text
+    assert "All classes 1 3 0 2 0 6" in text
+
+
 def test_the_scores_stand_apart_under_every_tolerance_ever_signed(start):
     session = start(vertical=True, resolution_m=0.04)
     review, fracture = Review(session), session.pick_class("conductive fracture")
@@ -149,7 +163,8 @@ def test_the_scores_stand_apart_under_every_tolerance_ever_signed(start):
         "Sensor floor 4 cm",
         "loosened since it was first signed",
         f"Name Net 7 SHA-256 {HASH}",
-        "All classes 3 0 2 5",
+        "Accepted In bulk Edited By hand Total",
+        "All classes 0 3 0 2 5",
         "0.75 per m as counted",
         "Easterly 2 ",
         "Fractures, true dips",

@@ -6,9 +6,10 @@ import numpy as np
 
 from dipline.formats.tables.columns import counted
 from dipline.geometry import intervals
+from dipline.geometry.arrays import Bools
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import north_name
-from dipline.picks import Picks, Status
+from dipline.picks import Origin, Picks, Status
 from dipline.plotting.report.agreement import headline
 from dipline.plotting.report.pages import CAUTION, NOTE, SUBHEADING, TITLE
 from dipline.plotting.report.summary import Summary
@@ -16,6 +17,11 @@ from dipline.plotting.snapshot import WellSnapshot
 from dipline.units import format_length, in_unit
 
 _SURVEY_SAMPLES = 2001
+_KIND_NOTES = {
+    "In bulk": "In bulk: proposals accepted a page, a trend or a selection at a time.",
+    "Model aided": "Model aided: placed by the interpreter, on a plane that the model gave.",
+    "Adopted": "Adopted: taken from a reference.",
+}
 
 
 def write_header(summary: Summary, well: WellSnapshot) -> None:
@@ -47,14 +53,16 @@ def write_header(summary: Summary, well: WellSnapshot) -> None:
 def write_counts(summary: Summary, well: WellSnapshot) -> None:
     picks, placed = well.interpreted, well.placed
     summary.heading("Interpretation")
-    rows = []
+    kinds, rows = _kinds(picks), []
     for pick_class in well.classes:
-        of_class = picks.where(picks.class_name == pick_class.name)
-        if len(of_class):
-            rows.append([pick_class.name, pick_class.group or "–", *_count_cells(of_class)])
-    rows.append(["All classes", "", *_count_cells(picks)])
-    titles = ["Class", "Group", "Accepted", "Edited", "By hand", "Total"]
-    summary.table(titles, [3, 1.4, 1, 1, 1, 1], rows, text_columns=2)
+        of_class = picks.class_name == pick_class.name
+        if of_class.any():
+            rows.append([pick_class.name, pick_class.group or "–", *_count_cells(kinds, of_class)])
+    rows.append(["All classes", "", *_count_cells(kinds, np.ones(len(picks), bool))])
+    titles = ["Class", "Group", *(title for title, _ in kinds), "Total"]
+    summary.table(titles, [2.6, 1.2, *[1.3] * len(kinds), 0.9], rows, text_columns=2)
+    if notes := [_KIND_NOTES[title] for title, _ in kinds if title in _KIND_NOTES]:
+        summary.text(" ".join(notes), NOTE)
 
     rejected = np.count_nonzero(placed.picks.status == Status.REJECTED)
     thinned = np.count_nonzero(placed.picks.status == Status.THINNED)
@@ -73,10 +81,27 @@ def write_counts(summary: Summary, well: WellSnapshot) -> None:
         summary.text(f"Flagged picks: {listed}.", NOTE)
 
 
-def _count_cells(picks: Picks) -> list[str]:
-    """How many were accepted, edited and made by hand, and the total."""
-    counts = [np.count_nonzero(picks.status == status) for status in (Status.ACCEPTED, Status.EDITED, Status.MANUAL)]
-    return [f"{count:,}" for count in (*counts, len(picks))]
+def _kinds(picks: Picks) -> list[tuple[str, Bools]]:
+    """The title and the rows of each way that picks came to be. The rarer ways are left out if no pick came so."""
+    accepted, manual = picks.status == Status.ACCEPTED, picks.status == Status.MANUAL
+    in_bulk = accepted & (picks.origin == Origin.ACCEPTED_IN_BULK)
+    aided = manual & (picks.origin == Origin.MODEL_AIDED)
+    adopted = manual & (picks.origin == Origin.ADOPTED)
+    kinds = [
+        ("Accepted", accepted & ~in_bulk),
+        ("In bulk", in_bulk),
+        ("Edited", picks.status == Status.EDITED),
+        ("Model aided", aided),
+        ("By hand", manual & ~aided & ~adopted),
+        ("Adopted", adopted),
+    ]
+    return [(title, rows) for title, rows in kinds if title not in _KIND_NOTES or rows.any()]
+
+
+def _count_cells(kinds: list[tuple[str, Bools]], among: Bools) -> list[str]:
+    """How many of some rows are of each kind, and the total."""
+    counts = [np.count_nonzero(rows & among) for _, rows in kinds]
+    return [f"{count:,}" for count in (*counts, np.count_nonzero(among))]
 
 
 def _in_brief(well: WellSnapshot) -> str:
