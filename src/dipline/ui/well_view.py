@@ -142,8 +142,10 @@ class WellView(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         """Give the panels their first width. Until now there was no room for it."""
         super().showEvent(event)
-        if not self._has_panel_width:
-            self._has_panel_width = True
+        if self._has_panel_width:
+            return
+        self._has_panel_width = True
+        if not self._restore_layout():
             self.resizeDocks([self.docks["Picks"]], [self.pick_panel.sizeHint().width()], Qt.Orientation.Horizontal)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -180,10 +182,15 @@ class WellView(QMainWindow):
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.docks["Picks"].raise_()
         self.resizeDocks([self.docks["Agreement"], self.docks["Picks"]], [1, 10_000], Qt.Orientation.Vertical)
+        self._restore_layout()
+
+    def _restore_layout(self) -> bool:
+        """Put the panels as the user last left them, and return whether that is known."""
         layout = settings().value("layout")
-        self._has_panel_width = layout is not None and self.restoreState(layout)
+        is_restored = layout is not None and self.restoreState(layout)
         for tabs in self.findChildren(QTabBar):
             tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return is_restored
 
     def _add_dock(self, key: str, title: str, panel: QWidget) -> None:
         dock = self.docks[key] = QDockWidget(menu_text(title), self)
