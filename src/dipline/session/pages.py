@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.geometry import intervals
+from dipline.geometry import arcs, intervals
 from dipline.geometry.arrays import Floats
+from dipline.geometry.sinusoid import basis
 from dipline.picks import Picks, Status
+from dipline.picks.placing import traces_of
 from dipline.session.session import Session
 from dipline.well import verdicts
 from dipline.well.interval_edits import mark_interval
@@ -18,6 +20,23 @@ def waiting_between(session: Session, top_m: float, bottom_m: float) -> Picks:
     rows = session.rows
     waiting = session.rows_between(top_m, bottom_m) & (rows.status == Status.PROPOSED)
     return rows.where(waiting & ((rows.id != session.revealed_id) | (rows.confidence >= session.shown_from)))
+
+
+def features_waiting_between(session: Session, top_m: float, bottom_m: float) -> int:
+    """How many proposed wall features reach between two depths. Marking those reviewed gives them no verdict."""
+    waiting = [feature for feature in session.feature_rows if feature.status == Status.PROPOSED]
+    return sum(feature.bottom_m > top_m and feature.top_m < bottom_m for feature in waiting)
+
+
+def nearest_drawn_m(picks: Picks, depth_m: float) -> Floats:
+    """For each pick, the depth nearest to `depth_m` at which its trace is drawn. A partial one may miss its centre."""
+    azimuths_deg = np.arange(0.5, 360)
+    drawn_m = traces_of(picks) @ basis(azimuths_deg)
+    distances_m = np.abs(drawn_m - depth_m)
+    for row, seen in enumerate(picks.arcs):
+        if seen:
+            distances_m[row, ~arcs.covers(seen, azimuths_deg)] = np.inf
+    return np.asarray(drawn_m[np.arange(len(picks)), distances_m.argmin(1)])
 
 
 def accept_page(session: Session, top_m: float, bottom_m: float) -> int:

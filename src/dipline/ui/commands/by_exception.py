@@ -4,9 +4,10 @@ import numpy as np
 
 from dipline.formats.tables.columns import counted
 from dipline.geometry import intervals
-from dipline.picks import Status
+from dipline.picks import Picks
 from dipline.plotting.tracks.picks import MOST_TRACES
 from dipline.session import pages
+from dipline.session.session import Session
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 from dipline.ui.well_view import WellView
@@ -35,18 +36,27 @@ def accept_page(well_view: WellView) -> None:
         view_model.say(f"Nothing was accepted. {reason}")
         return
     end_m = page_end_m(viewport)
+    if _show_partial_off_screen(view_model, pages.waiting_between(session, viewport.top_m, end_m)):
+        view_model.say("Nothing was accepted. This partial trace was off screen: A accepts it, X rejects it.")
+        return
     accepted = f"{counted(pages.accept_page(session, viewport.top_m, end_m), 'proposal')} accepted."
     if (top_m := pages.next_page_top_m(session, viewport.top_m, end_m)) is None:
         session.select()
         rest = "Only blind intervals are left." if len(session.placed.hidden_m) else "The whole log is reviewed."
-        if any(feature.status == Status.PROPOSED for feature in session.feature_rows):
-            rest += " Wall features still wait for A or X."
+        rest = features_left_text(session, -np.inf, np.inf) or rest
         view_model.say(f"{accepted} {rest} U visits likely misses; Ctrl+E exports.")
         return
     session.select(pages.waiting_between(session, top_m, top_m + _page_length_m(viewport)).id[:1])
     going = "Then press E again." if top_m > viewport.top_m else "These depths were skipped."
+    advice = features_left_text(session, viewport.top_m, end_m)
     viewport.glide_to(top_m)
-    view_model.say(f"{accepted} Correct what is wrong, and pick what is missed with O. {going}")
+    view_model.say(f"{accepted} {advice or 'Correct what is wrong, and pick what is missed with O.'} {going}")
+
+
+def features_left_text(session: Session, top_m: float, bottom_m: float) -> str:
+    """A sentence on the wall features that still wait between two depths, or "" if none does."""
+    count = pages.features_waiting_between(session, top_m, bottom_m)
+    return f"Not accepted: {counted(count, 'proposed wall feature')}. See the Breakouts tab." if count else ""
 
 
 def page_end_m(viewport: Viewport) -> float:
@@ -94,6 +104,18 @@ def visit_likely_miss(view_model: WellViewModel) -> None:
         view_model.say(f"Likely miss at confidence {confidence:.2f}, {left - 1:,} more. A accepts, X rejects, U skips.")
     else:
         view_model.say("There are no more likely misses. O picks what the model has not seen at all.")
+
+
+def _show_partial_off_screen(view_model: WellViewModel, waiting: Picks) -> bool:
+    """Go to the first of these proposals that has no drawn part on screen, and return whether there is one."""
+    viewport = view_model.viewport
+    partial = waiting.where(waiting.arcs.astype(bool))
+    drawn_m = pages.nearest_drawn_m(partial, viewport.centre_m)
+    off_screen = np.flatnonzero((drawn_m < viewport.top_m) | (drawn_m > viewport.bottom_m))
+    if len(off_screen):
+        view_model.session.select(partial.id[off_screen[:1]])
+        viewport.centre_on(float(drawn_m[off_screen[0]]))
+    return bool(len(off_screen))
 
 
 def _shows_selection(view_model: WellViewModel) -> bool:

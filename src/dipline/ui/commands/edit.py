@@ -1,5 +1,6 @@
 """Undoing, selecting and deleting."""
 
+from dipline.geometry import intervals
 from dipline.session.session import Session
 from dipline.ui.dialogs.form import Form
 from dipline.ui.tracks.select_tool import SelectTool
@@ -20,17 +21,30 @@ def redo(view_model: WellViewModel) -> None:
 
 
 def _show_change(view_model: WellViewModel, change: Edit | None, verb: str) -> None:
-    """Say what was undone or redone, and scroll to it if it is a change of picks that are off screen."""
+    """Say what was undone or redone, and scroll to it if it is a change of picks or of reviewed depths off screen."""
     if change is None:
         view_model.say(f"Nothing to be {verb}.")
         return
     view_model.say(f"{verb.capitalize()}: {change.label.lower()}.")
+    if change.after.keys() <= {"reviewed", "poor"} and "reviewed" in change.after:
+        _show_marked_depths(view_model, change)
     if change.after:
         return
     viewport = view_model.viewport
     nearest_m = min(_changed_depths_m(view_model.session, change), key=lambda each: abs(each - viewport.centre_m))
     if not viewport.top_m < nearest_m < viewport.bottom_m:
         viewport.centre_on(nearest_m)
+
+
+def _show_marked_depths(view_model: WellViewModel, change: Edit) -> None:
+    """Go back to a page whose acceptance was undone. Otherwise the next E would take the page after it."""
+    frames, viewport = view_model.session.placed.frames, view_model.viewport
+    before_m, after_m = frames.depths_m(change.before["reviewed"]), frames.depths_m(change.after["reviewed"])
+    changed_m = intervals.union(intervals.subtract(before_m, after_m), intervals.subtract(after_m, before_m))
+    on_screen_m = intervals.intersect(changed_m, intervals.union([viewport.top_m, viewport.bottom_m]))
+    if len(changed_m) and intervals.length_m(on_screen_m) < min(intervals.length_m(changed_m), viewport.length_m) / 2:
+        viewport.glide_to(float(changed_m[0, 0]))
+        view_model.session.select()
 
 
 def _changed_depths_m(session: Session, change: Edit) -> list[float]:

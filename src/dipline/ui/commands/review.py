@@ -74,7 +74,8 @@ def mark_interval(well_view: WellView, state: IntervalState) -> None:
             the_rest = "reject" if answer == "Reject them" else "accept"
     review.mark_interval(*span_m, state, the_rest)
     view_model.session.select()
-    view_model.say(f"{view_model.span_text(*span_m)} marked as {state}.")
+    features = by_exception.features_left_text(view_model.session, *span_m) if state == "reviewed" else ""
+    view_model.say(f"{view_model.span_text(*span_m)} marked as {state}. {features}".strip())
 
 
 def thin_bedding(well_view: WellView) -> None:
