@@ -105,6 +105,13 @@ def offers_of(review: Review, found: FoundPlanes, replaced_id: int | None = None
     return ranked
 
 
+def offer_of_picked(session: Session, row: int, trace: Floats) -> PlaneOffer:
+    """The offer to select one of the session's rows, which lies along `trace` on the image under the pointer."""
+    pick = session.rows[row : row + 1]
+    pick_class = session.pick_class(pick.class_name[0])
+    return PlaneOffer(trace, pick_class, model_aided=not pick.unaided[0], picked_id=int(pick.id[0]))
+
+
 @dataclass(eq=False)
 class ClickedPick:
     """The pick that the latest clicks made. Further clicks and the alternatives can still replace it."""
@@ -177,8 +184,7 @@ def _with_picked(
     offers = list(offers)
     # Backwards, so that the nearest pick is the one that stays.
     for index, row in zip(own[::-1].tolist(), other[::-1].tolist(), strict=True):
-        pick = session.rows[int(rows[row])]
-        offers[index] = PlaneOffer(picked_traces[row], session.pick_class(pick.class_name), picked_id=pick.id)
+        offers[index] = offer_of_picked(session, int(rows[row]), picked_traces[row])
     return offers
 
 

@@ -30,8 +30,15 @@ class PlaneSearch:
         self._clicks: deque[_Job] = deque()
         self._hover: _Job | None = None
         self._searching: Task | None = None
+        self._is_searching_click = False
         self._preparing: Task | None = None
         self._prepared_for: object = None
+
+    @property
+    def has_click(self) -> bool:
+        """Whether a click is still waiting for its planes."""
+        is_searching = self._searching is not None and not self._searching.cancelled
+        return bool(self._clicks) or (is_searching and self._is_searching_click)
 
     def hover(self, request: PlaneRequest, done: Callable[[FoundPlanes], None]) -> None:
         self._hover = request, done
@@ -67,6 +74,7 @@ class PlaneSearch:
     def _start_next(self) -> None:
         if self._searching is not None and not self._searching.cancelled:
             return
+        self._is_searching_click = bool(self._clicks)
         if self._clicks:
             request, done = self._clicks.popleft()
         elif self._hover is not None:

@@ -1,6 +1,6 @@
 """The tool that previews the plane under the pointer, and takes it with a click."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -12,8 +12,17 @@ from dipline.plotting import colours
 from dipline.plotting.tracks.strokes import stroke
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.session.drawing import WallPoint, trace_through, usable_at
-from dipline.session.one_click import ClickedPick, FoundPlanes, PlaneOffer, PlaneRequest, closed_to_model_m, offers_of
+from dipline.session.one_click import (
+    ClickedPick,
+    FoundPlanes,
+    PlaneOffer,
+    PlaneRequest,
+    closed_to_model_m,
+    offer_of_picked,
+    offers_of,
+)
 from dipline.ui.plane_search import PlaneSearch
+from dipline.ui.tracks.overlay import kept_out_of_blind
 from dipline.ui.tracks.tools import MouseTool
 from dipline.ui.view_model import WellViewModel
 
@@ -52,6 +61,11 @@ class OneClickTool(MouseTool):
         preview = self._valid_preview()
         return preview.offers[preview.index] if preview is not None and preview.offers else None
 
+    @property
+    def unfinished(self) -> bool:
+        """While a click is being searched, a class key is meant for its pick, and not for the one before."""
+        return self._search.has_click
+
     def note_pointer(self, transform: TrackTransform, point: QPointF) -> None:
         super().note_pointer(transform, point)
         if self.pressed is not None or self.pointer is None:
@@ -87,7 +101,7 @@ class OneClickTool(MouseTool):
         elif preview is None and clicked is not None and len(clicked.alternatives) > 1:
             index = (clicked.alternatives.index(clicked.offer) + 1) % len(clicked.alternatives)
             clicked.move_to(clicked.alternatives[index])
-            self.view_model.say(f"Plane {index + 1} of {len(clicked.alternatives)}.")
+            self.view_model.say(f"Plane {index + 1} of {len(clicked.alternatives)}{_doubt(clicked.offer)}.")
         else:
             self.view_model.say("No other plane stands out here. Shift+click another point on the feature.")
         self.view_model.tool_moved.emit()
@@ -101,13 +115,10 @@ class OneClickTool(MouseTool):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # White dashes run in the class's colour, so that a preview is taken for neither a pick nor a proposal.
         path = transform.path(offer.trace[None], [offer.seen])
-        stroke(painter, path, QColor(offer.pick_class.colour))
-        stroke(painter, path, colours.SELECTED, (3, 3))
-        name = self._image(transform).class_name(offer.pick_class.name)
-        if offer.is_copy:
-            name += ", copied from the nearest"
-        elif offer.is_weak:
-            name += ", on weak evidence"
+        with kept_out_of_blind(painter, self.session, transform, offer.model_aided):
+            stroke(painter, path, QColor(offer.pick_class.colour))
+            stroke(painter, path, colours.SELECTED, (3, 3))
+        name = self._image(transform).class_name(offer.pick_class.name) + _doubt(offer)
         self._draw_caption(
             painter, transform, offer.trace, name, self._angles_text(transform, offer.trace), _advice(preview)
         )
@@ -186,9 +197,9 @@ class OneClickTool(MouseTool):
         rows = np.flatnonzero(usable_at(session, point.depth_m) & (session.rows.id == pick_id))
         if not len(rows):
             return offers
-        pick = session.rows[int(rows[0])]
-        drawn = PlaneOffer(session.traces[rows[0]], session.pick_class(pick.class_name), pick.arcs, picked_id=pick.id)
-        return [drawn, *(offer for offer in offers if offer.picked_id != pick.id)]
+        row = int(rows[0])
+        drawn = replace(offer_of_picked(session, row, session.traces[row]), seen=session.rows.arcs[row])
+        return [drawn, *(offer for offer in offers if offer.picked_id != pick_id)]
 
     def _show(self, preview: _Preview, take: bool) -> None:
         if take:
@@ -218,13 +229,20 @@ class OneClickTool(MouseTool):
             image = self.session.placed.frames[preview.image_id]
             self._clicked = ClickedPick(self.view_model.review, image, [point], offer, alternatives)
             self._clicked.add()
-            say("Picked. If it is wrong: Z gives another plane, and Shift+click on the feature adds a point.")
+            say(f"Picked{_doubt(offer)}. If it is wrong: Z gives another plane, and Shift+click adds a point.")
 
 
 def _by_hand(clicked: ClickedPick, point: WallPoint) -> list[PlaneOffer]:
     """The plane that the points alone define, if they do."""
     trace = trace_through([*clicked.points, point], clicked.image.frame.hole.imaged_diameter_m)
     return [] if trace is None else [PlaneOffer(trace, clicked.offer.pick_class)]
+
+
+def _doubt(offer: PlaneOffer) -> str:
+    """A clause that warns of a plane which the image does not bear out, or ""."""
+    if offer.is_copy:
+        return ", copied from the nearest"
+    return ", on weak evidence" if offer.is_weak else ""
 
 
 def _advice(preview: _Preview) -> str:

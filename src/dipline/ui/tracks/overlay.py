@@ -1,7 +1,10 @@
 """What the window's switches, selection and live score put over the image."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
-from PySide6.QtGui import QImage, QPaintEngine, QPainter
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QRegion
 
 from dipline.evaluation.comparison import Comparison
 from dipline.evaluation.live import Outcome
@@ -20,6 +23,7 @@ from dipline.plotting.tracks.picks import (
     rows_in_view,
 )
 from dipline.plotting.tracks.transform import TrackTransform
+from dipline.session.session import Session
 from dipline.ui.view_model import WellViewModel
 
 
@@ -52,6 +56,29 @@ class TraceLayer:
             with QPainter(self._picture) as on_picture:
                 draw_traces(on_picture, transform, groups, columns)
         painter.drawImage(0, 0, self._picture)
+
+
+def blind_region(session: Session, transform: TrackTransform) -> QRegion:
+    """The part of a track in which the model's traces are hidden."""
+    region = QRegion()
+    for top_m, bottom_m in session.placed.hidden_m.tolist():
+        region += transform.band(top_m, bottom_m).toRect()
+    return region
+
+
+@contextmanager
+def kept_out_of_blind(
+    painter: QPainter, session: Session, transform: TrackTransform, is_models: bool
+) -> Iterator[None]:
+    """Meanwhile nothing is painted in a blind interval, if what is painted follows a plane of the model's."""
+    painter.save()
+    if is_models and len(session.placed.hidden_m):
+        outside = QRegion(transform.rect.toRect()) - blind_region(session, transform)
+        painter.setClipRegion(outside & painter.clipRegion() if painter.hasClipping() else outside)
+    try:
+        yield
+    finally:
+        painter.restore()
 
 
 def draw_outcomes(painter: QPainter, view_model: WellViewModel, transform: TrackTransform) -> None:

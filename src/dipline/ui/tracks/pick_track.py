@@ -3,7 +3,7 @@
 from typing import Self
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QRegion
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from dipline.plotting import colours
@@ -19,6 +19,8 @@ from dipline.ui.tracks.select_tool import SelectTool
 from dipline.ui.tracks.tools import MouseTool, RangeTool
 from dipline.ui.tracks.wall_feature_tools import draw_session_features
 from dipline.ui.view_model import WellViewModel
+
+_BLIND_CAPTION = "Blind: pick by hand, then press F"
 
 
 class _ToolTrack(ImageTrack):
@@ -148,9 +150,14 @@ class PickTrack(_ToolTrack):
             return
         overlay.draw_outcomes(painter, view_model, transform)
         painter.setClipRect(0, 0, int(transform.width_px), self.height())
+        has_room = painter.fontMetrics().horizontalAdvance(_BLIND_CAPTION + "MM") < transform.width_px
         for spans_m, colour, caption in (
             (view_model.session.placed.poor_m, colours.POOR, "Poor image"),
-            (view_model.session.placed.unfinished_blind_m, colours.BLIND, "Blind: pick by hand, then press F"),
+            (
+                view_model.session.placed.unfinished_blind_m,
+                colours.BLIND,
+                _BLIND_CAPTION if has_room else "Blind: F ends it",
+            ),
         ):
             for top_m, bottom_m in self.in_view(spans_m):
                 box = self.band(top_m, bottom_m, 0, transform.width_px)
@@ -163,9 +170,7 @@ class PickTrack(_ToolTrack):
 
     def _draw_picks(self, painter: QPainter, transform: TrackTransform) -> None:
         """Draw the traces. Only hand-made ones cross a blind interval, where others would give away the dip."""
-        whole, blind = painter.clipRegion(), QRegion()
-        for top_m, bottom_m in self.in_view(self.view_model.session.placed.hidden_m):
-            blind += self.band(top_m, bottom_m, 0, transform.width_px).toRect()
+        whole, blind = painter.clipRegion(), overlay.blind_region(self.view_model.session, transform)
         for region, layer in ((whole - blind, self._traces), (blind, self._blind_traces)):
             if not region.isEmpty():
                 painter.setClipRegion(region)
@@ -176,16 +181,17 @@ class PickTrack(_ToolTrack):
         view_model, session = self.view_model, self.view_model.session
         if (row := session.current_row) is not None:
             pick, preview = session.rows[row : row + 1], self.tool.preview(transform)
-            if view_model.display.tolerance_window:
-                highlights.draw_tolerance(painter, transform, pick, view_model.score.tolerance, between_rails=False)
             colour = colours.REJECTED
             if session.standing[row]:
                 colour = QColor(session.pick_class(pick.class_name[0]).colour)
-            highlights.draw_highlight(
-                painter, transform, pick, session.traces[row] if preview is None else preview, colour
-            )
+            trace = session.traces[row] if preview is None else preview
+            with overlay.kept_out_of_blind(painter, session, transform, not pick.unaided[0]):
+                if view_model.display.tolerance_window:
+                    highlights.draw_tolerance(painter, transform, pick, view_model.score.tolerance, between_rails=False)
+                highlights.draw_highlight(painter, transform, pick, trace, colour)
         if view_model.spotlight is not None:
-            draw_rails(painter, transform, view_model.spotlight, (), colours.SPOTLIGHT)
+            with overlay.kept_out_of_blind(painter, session, transform, is_models=True):
+                draw_rails(painter, transform, view_model.spotlight, (), colours.SPOTLIGHT)
 
 
 class CleanTrack(_ToolTrack):

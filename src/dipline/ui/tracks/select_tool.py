@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import amplitudes_m, basis, to_angles
 from dipline.plotting import colours
@@ -95,6 +96,10 @@ class SelectTool(RangeTool):
         trace = self.preview(transform)
         trace = self.session.traces[row] if trace is None else trace
         azimuth_deg, amplitude_m = float(to_angles(trace, 1.0)[1]), float(amplitudes_m(trace))
-        return [
-            (grip, transform.point_of(azimuth_deg + turn, trace[0] + grip * amplitude_m)) for grip, turn in _HANDLES
-        ]
+        handles = []
+        for grip, turn_deg in _HANDLES:
+            depth_m = trace[0] + grip * amplitude_m
+            is_blind = intervals.contains(self.session.placed.hidden_m, np.array(depth_m))
+            if not is_blind or self.session.selection.unaided[0]:
+                handles.append((grip, transform.point_of(azimuth_deg + turn_deg, depth_m)))
+        return handles

@@ -3,23 +3,24 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from dipline.geometry import arcs
+from dipline.geometry import arcs, intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import amplitudes_m, basis, to_angles
 from dipline.plotting import colours
-from dipline.plotting.tracks import highlights
 from dipline.plotting.tracks.strokes import stroke
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.session.drawing import NewPick, WallPoint
 from dipline.ui.tracks.base import DRAG_FROM_PX
+from dipline.ui.tracks.overlay import kept_out_of_blind
 from dipline.ui.view_model import WellViewModel
 from dipline.well import WellImage
 
 _REACH_PX = 7
 _CAPTION_GAP_PX = 18
+_CAPTION_PAD_PX = 4
 
 
 class MouseTool:
@@ -105,7 +106,10 @@ class MouseTool:
         session = self.session
         if transform.image_id != session.image.id:
             return None
-        rows = np.flatnonzero(self.view_model.drawn & transform.shows(session.traces))
+        drawn = self.view_model.drawn & transform.shows(session.traces)
+        if intervals.contains(session.placed.hidden_m, np.array(transform.depth_at(point))):
+            drawn &= session.rows.unaided & session.standing
+        rows = np.flatnonzero(drawn)
         distances_px = transform.distances_px(session.traces[rows], point)
         azimuth_deg = np.array(transform.azimuth_at(point))
         count_in_reach = np.count_nonzero(distances_px <= reach_px)
@@ -120,7 +124,8 @@ class MouseTool:
 
     def _draw_new_pick(self, painter: QPainter, transform: TrackTransform, new: NewPick) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        stroke(painter, transform.path(new.trace[None]), QColor(new.pick_class.colour))
+        with kept_out_of_blind(painter, self.session, transform, new.model_aided):
+            stroke(painter, transform.path(new.trace[None]), QColor(new.pick_class.colour))
         name = self._image(transform).class_name(new.pick_class.name)
         self._draw_caption(painter, transform, new.trace, name, self._angles_text(transform, new.trace))
 
@@ -134,24 +139,29 @@ class MouseTool:
     def _angles_text(self, transform: TrackTransform, trace: Floats) -> str:
         diameter_m, _ = self._image(transform).frame.hole.imaged_at(trace[:1], amplitudes_m(trace[None]))
         dip_deg, azimuth_deg = to_angles(trace, diameter_m[0])
-        return f"apparent {dip_deg:.1f}° / {round(float(azimuth_deg)) % 360:03d}°"
+        angles = f"{dip_deg:.1f}° / {round(float(azimuth_deg)) % 360:03d}°"
+        return "apparent " + angles.replace(" ", "\N{NO-BREAK SPACE}")
 
     def _draw_caption(self, painter: QPainter, transform: TrackTransform, trace: Floats, *lines: str) -> None:
         """Write near the pointer, on the track that it is in, and clear of the trace if there is room."""
         if self.pointer is None or transform != self._transform:
             return
         at, metrics = transform.point_of(*self.pointer), painter.fontMetrics()
-        texts = [line for line in lines if line]
-        line_px = metrics.height() + 4
-        width_px, height_px = max(map(metrics.horizontalAdvance, texts)) + 10, len(texts) * line_px
+        text = "\n".join(line for line in lines if line)
+        # A wrapped column is narrow, and an azimuth that lost its last digit would read as another.
+        room = QRect(0, 0, int(transform.width_px) - 2 * _CAPTION_PAD_PX, 0)
+        size = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text).size()
+        width_px, height_px = size.width() + 2 * _CAPTION_PAD_PX, size.height() + 2 * _CAPTION_PAD_PX
         left_px = max(min(at.x() + _CAPTION_GAP_PX, transform.width_px - width_px), 0)
         beside_deg = [transform.azimuth_at(QPointF(x_px, 0)) for x_px in np.linspace(left_px, left_px + width_px, 9)]
         taken_px = np.append(transform.ys_of(trace @ basis(beside_deg)), at.y())
         below_px, above_px = taken_px.max() + _CAPTION_GAP_PX, taken_px.min() - _CAPTION_GAP_PX - height_px
         fitting_px = [top_px for top_px in (below_px, above_px) if 0 <= top_px <= transform.height_px - height_px]
         top_px = min(fitting_px, key=lambda each: abs(each + height_px / 2 - at.y()), default=0)
-        for index, text in enumerate(texts):
-            highlights.draw_caption(painter, QPointF(left_px, round(top_px) + index * line_px), text)
+        box = QRect(round(left_px), round(top_px), width_px, height_px)
+        painter.fillRect(box, colours.SHADOW)
+        painter.setPen(colours.SELECTED)
+        painter.drawText(box.adjusted(_CAPTION_PAD_PX, _CAPTION_PAD_PX, 0, 0), Qt.TextFlag.TextWordWrap, text)
 
 
 class RangeTool(MouseTool):

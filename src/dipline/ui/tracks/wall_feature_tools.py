@@ -1,7 +1,7 @@
 """Drawing, selecting and dragging breakouts and induced fractures."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.evaluation.wall_features import reference_features
@@ -108,7 +108,7 @@ def draw_session_features(painter: QPainter, view_model: WellViewModel, transfor
     """Draw the wall features, their proposals and any table of them. All that A or X would judge is highlighted."""
     session = view_model.session
     diameter_m = session.geometry.hole.imaged_diameter_m
-    pen = QPen(colours.REFERENCE, 1.5, Qt.PenStyle.DashDotLine)
+    pen = QPen(colours.REFERENCE, 1.5)
     for feature in reference_features(session.placed, session.image, (transform.top_m, transform.bottom_m)):
         draw_outline(painter, transform, feature, diameter_m, pen)
     zone = zone_of(session, session.selected_feature) if session.selected_feature else []
