@@ -129,6 +129,9 @@ def plain_frames(log, traces, middle_m, size, m_per_px, steps):
     for trace in traces[np.abs(traces[:, 0] - middle_m) < 2 * length_m]:
         plot.addItem(pg.PlotCurveItem(azimuths_deg, trace @ basis(azimuths_deg)))
 
+    # On a short log the steps are shorter, so that there are still rows in view at the last.
+    step_m = min(15 * m_per_px, (geometry.bottom_m - middle_m) / (2 * steps))
+
     def scroll(top_m):
         first = max(round(geometry.row_at(top_m)), 0)
         rows = log.values[first : first + round(length_m / STEP_M)]
@@ -136,7 +139,7 @@ def plain_frames(log, traces, middle_m, size, m_per_px, steps):
         plot.setRange(xRange=(0, 360), yRange=(top_m, top_m + length_m), padding=0)
 
     rest(0.2)
-    times_ms = [timed_ms(lambda step=step: scroll(middle_m + 15 * step * m_per_px), counter) for step in range(steps)]
+    times_ms = [timed_ms(lambda step=step: scroll(middle_m + step * step_m), counter) for step in range(steps)]
     plot.close()
     return times_ms
 
