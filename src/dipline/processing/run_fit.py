@@ -10,8 +10,6 @@ from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.sinusoid import turn_deg
 from dipline.image_log.value_scale import ValueScale
 from dipline.option_names import option
-from dipline.processing.correlation import fit_window
-from dipline.processing.depth_signals import DepthSignal
 from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.levels import brightness
 
@@ -41,6 +39,8 @@ def overlap_m(image: LogGeometry, run: LogGeometry) -> tuple[float, float]:
 
 def fit_runs(image: LazyImage, run: LazyImage, near_m: float) -> RunFit | None:
     """How a run fits an image near a depth, or None if no pattern round the hole says so clearly."""
+    from dipline.processing.correlation import fit_window  # SciPy is slow to load, and few projects splice
+
     top_m, bottom_m = _window_m(image, run, near_m)
     cell_m = max(_CELL_M, image.geometry.step_m, run.geometry.step_m)
     cells, reach = int((bottom_m - top_m) / cell_m), round(_SEARCH_M / cell_m) + 1
@@ -96,6 +96,8 @@ def _window_m(image: LazyImage, run: LazyImage, near_m: float) -> Floats:
 
 def _pattern(image: LazyImage, top_m: float, cell_m: float, cells: int) -> Floats:
     """[cells, sectors]: the detail less its mean round the hole, since flat beds fit at any turn."""
+    from dipline.processing.depth_signals import DepthSignal  # SciPy is slow to load
+
     signal = DepthSignal.of_image(image, _SECTORS, np.array([top_m, top_m + cells * cell_m]))
     azimuthal = DepthSignal(signal.edges_m, signal.values - signal.round_the_hole().values)
     return azimuthal.detail(top_m, cell_m, cells)

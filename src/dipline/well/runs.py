@@ -7,7 +7,6 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dipline.breakouts import DETECTOR
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.picks import Picks, WallFeature
@@ -56,6 +55,8 @@ def new_feature_run(
     first_id: int, image: WellImage, threshold: float, spans_m: Floats, proposals: Sequence[WallFeature]
 ) -> FeatureRun:
     """The run that proposed these wall features at these depths. It takes `first_id`, and they the ids that follow."""
+    from dipline.breakouts import DETECTOR  # it brings SciPy, which is slow to load
+
     numbered = (replace(proposal, id=key) for key, proposal in enumerate(proposals, first_id + 1))
     predictions = tuple(feature_to_pixels(proposal, image) for proposal in numbered)
     return FeatureRun(first_id, image.id, DETECTOR, threshold, image.frame.source_row_at(spans_m), predictions)
