@@ -128,7 +128,7 @@ class ScoreKeeper(QObject):
                 _metrics_by_rule(live.scored, live.counts, progress), _metrics_by_rule(signed, signed_rules, progress)
             )
 
-        self._slow_task = self._tasks.start("", compute, self._publish_slow)
+        self._slow_task = self._tasks.start_in_pauses(compute, self._publish_slow)
 
     def _publish_slow(self, slow: SlowScores) -> None:
         self.slow = slow

@@ -76,8 +76,8 @@ class SuggestionKeeper(QObject):
         if not len(self._session.interpretation.picks) and not self.latest.validation.tested:
             return
         snapshot, focus_m = self.snapshot(), self._view_model.viewport.centre_m
-        self._task = self._view_model.tasks.start(
-            "", lambda progress: self.suggester.suggest(snapshot, focus_m, progress), self._publish
+        self._task = self._view_model.tasks.start_in_pauses(
+            lambda progress: self.suggester.suggest(snapshot, focus_m, progress), self._publish
         )
 
     def _publish(self, suggestions: Suggestions) -> None:

@@ -1,5 +1,6 @@
 """Slow work on other threads, with progress and a way to stop it."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Generator
@@ -12,6 +13,8 @@ from dipline.progress import Progress
 
 T = TypeVar("T")
 _REPORT_EVERY_S = 0.05
+# Long enough for an edit to be saved, scored and painted on a slow machine.
+_GIVE_WAY_S = 0.1
 
 
 class Task:
@@ -35,6 +38,7 @@ class Tasks(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._threads: dict[Task, threading.Thread] = {}
+        self._giving_way_until = 0.0
         self._call.connect(self._run_call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -104,6 +108,30 @@ class Tasks(QObject):
         self._threads[task].start()
         self.changed.emit()
         return task
+
+    def start_in_pauses(self, job: Callable[[Progress], T], done: Callable[[T], object]) -> Task:
+        """Start an unseen job that stands still for a moment after each `give_way`.
+
+        Python runs one thread at a time, so a busy one makes a key take several times as long. A job may report its
+        progress too seldom to stop for a key, so this one is checked at each call that it makes.
+        """
+
+        def wait_for_pause(_frame: object, _event: str, _argument: object) -> None:
+            while (left_s := self._giving_way_until - time.monotonic()) > 0:
+                time.sleep(left_s)
+
+        def run(progress: Progress) -> T:
+            sys.setprofile(wait_for_pause)  # for this thread alone
+            try:
+                return job(progress)
+            finally:
+                sys.setprofile(None)
+
+        return self.start("", run, done)
+
+    def give_way(self) -> None:
+        """Hold up the jobs of `start_in_pauses`, since the user is waiting for the window."""
+        self._giving_way_until = time.monotonic() + _GIVE_WAY_S
 
     def start_in_steps(self, title: str, steps: Generator[None, None, T], done: Callable[[T], object]) -> None:
         """Run on the UI thread what only it may do, letting the window answer at each `yield`."""

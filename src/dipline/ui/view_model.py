@@ -53,6 +53,7 @@ class WellViewModel(QObject):
         self._restore(session.document.record.view)
         session.listeners.append(self._on_change)
         session.document.autosave.on_change = lambda: tasks.on_ui_thread(self.saving_changed.emit)
+        self.viewport.changed.connect(tasks.give_way)
         self._remember = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
         self._remember.timeout.connect(self.remember_view)
         for signal in (self.viewport.changed, self.display_changed, self.score.changed):
@@ -178,6 +179,7 @@ class WellViewModel(QObject):
         self.session.select(view["current"])
 
     def _on_change(self, change: Change) -> None:
+        self.tasks.give_way()
         self.spotlight = None
         self._follow_frame()
         if Change.PICKS in change:

@@ -72,8 +72,10 @@ class MainWindow(QMainWindow):
 
     def preload(self) -> None:
         """Import the rest of the window in the background, while the user reads the start page."""
-        if not self._actions:
-            self.tasks.start("", lambda _: _import_the_rest(), lambda _: self.equip())
+        if self._actions:
+            self._preload_plots()
+        else:
+            self.tasks.start("", lambda _: _import_the_rest(), lambda _: self._finish_preloading())
 
     def equip(self) -> None:
         """Make the actions if that is still to do, and bring them up to date."""
@@ -83,6 +85,7 @@ class MainWindow(QMainWindow):
         self._refresh()
 
     def run_action(self, name: str) -> None:
+        self.tasks.give_way()
         if not self._actions:
             self.equip()
         action = self._actions[name]
@@ -180,6 +183,14 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         QTimer.singleShot(0, lambda: self.open_path(path))
+
+    def _finish_preloading(self) -> None:
+        self.equip()
+        self._preload_plots()
+
+    def _preload_plots(self) -> None:
+        """pyqtgraph takes half a second to import. Only two dialogs need it, so nothing waits for it."""
+        self.tasks.start("", lambda _: import_module("pyqtgraph"), lambda _: None)
 
     def _target_of(self, action: "Action") -> "MainWindow | WellView | None":
         return self if action.always else self.well_view
