@@ -15,9 +15,11 @@ FRACTURE = "conductive fracture"
 RADIUS_ROWS = 128 / (2 * np.pi)
 
 
-def candidate(row, tilt=(10, 0), sure=0.9, name="bedding", scale=1, strength=1, significance=30, error=0.01):
-    fit = TraceFit(np.array([row, *tilt], float), scale, 0, 1, 1, strength, 0.1, significance, error)
-    return Candidate(fit, sure, name, (), scale, is_tool_mark=False, in_finer_reach=scale > 1 and np.hypot(*tilt) < 64)
+def candidate(row, tilt=(10, 0), sure=0.9, name="bedding", scale=1, strength=1, significance=30, error=0.01, shape=0):
+    fit = TraceFit(np.array([row, *tilt], float), scale, shape, 1, 1, strength, 0.1, significance, error)
+    return Candidate(
+        fit, sure, name, FRACTURE, (), scale, is_tool_mark=False, in_finer_reach=scale > 1 and np.hypot(*tilt) < 64
+    )
 
 
 def proposed(*candidates):
@@ -130,3 +132,18 @@ def test_the_end_of_a_stall_is_a_tool_mark_but_a_flat_bed_under_scratches_is_not
     values = np.vstack([np.tile(scratches, (40, 1)), 2 + (rock[40:] if stuck else np.tile(scratches, (40, 1)))])
     values += random.normal(0, 0.3, values.shape)
     assert is_tool_mark(values, np.array([39.5, 0.4, 0]), 1) == stuck
+
+
+@pytest.mark.parametrize(
+    ("tilt", "shape", "weighing", "expected"),
+    [
+        ((-5, 8), 4, 0.25, FRACTURE),
+        ((11, 1), 4, 0.25, "bedding"),  # a thin bed
+        ((-5, 8), 0, 0.25, "bedding"),  # an edge at an angle, such as a scour
+        ((-5, 8), 4, 0, "bedding"),  # a taught model keeps its word
+    ],
+)
+def test_a_thin_line_that_cuts_across_parallel_beds_is_a_fracture(tilt, shape, weighing, expected):
+    candidates = [candidate(80), candidate(100, tilt, shape=shape), candidate(125)]
+    kept, _, _ = merge(candidates, 1, RADIUS_ROWS, weighing)
+    assert [each.class_name for each in kept] == ["bedding", expected, "bedding"]

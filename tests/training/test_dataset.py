@@ -10,7 +10,9 @@ from training.reviewed import STEP_M, TOP_M
 torch = pytest.importorskip("torch", reason="training needs torch: install the train extra")
 
 from dipline.geometry import intervals  # noqa: E402
-from dipline.picker import load_model, pick  # noqa: E402
+from dipline.picker.excerpt import RunBrightness  # noqa: E402
+from dipline.picker.facing import Facing  # noqa: E402
+from dipline.picker.tiles import cut_tile  # noqa: E402
 from dipline.picks import Status  # noqa: E402
 from dipline.training.curves import row_basis  # noqa: E402
 from dipline.training.dataset import ReviewedDataset, WellDataset, collate  # noqa: E402
@@ -40,22 +42,14 @@ def test_labels_lie_on_the_lines_however_the_patch_is_turned(shipped, turn):
         assert batch.image[patch, 0, rows[inside], torch.arange(128)[inside]].median() < -1.5
 
 
-def test_a_patch_is_what_the_picker_shows_the_model():
-    well, model, shown = reviewed.well(length_m=1.0), load_model(device="cpu"), []
+def test_a_patch_is_what_the_picker_shows_the_model(shipped, monkeypatch):
+    monkeypatch.setattr(Facing, "of", lambda _: Facing())  # training turns its patches at random instead
+    well = reviewed.well(length_m=1.0)
     well = replace(well, log=replace(well.log, values=np.exp(well.log.values / 10), high_is="dark"))
-    run = model.devices.run
-
-    def record_and_run(images):
-        shown.extend(images)
-        return run(images)
-
-    model.devices.run = record_and_run
-    pick(well.log, model)
-    dataset = WellDataset(all_taught(well), model.description)
+    dataset = WellDataset(all_taught(well), replace(shipped.description, rows=256))
     for level in dataset.levels:
-        first_row = level.core_rows / 2 - 0.5 - 127.5 * level.rows_per_px
-        ours = dataset.image(first_row, level.rows_per_px)
-        assert any(np.allclose(ours, theirs, atol=1e-4) for theirs in shown)
+        tile = cut_tile(well.log, RunBrightness(well.log), level, 0, 128)
+        assert dataset.image(tile.first_row, level.rows_per_px) == pytest.approx(tile.image, abs=1e-4)
 
 
 def test_nothing_that_is_held_out_reaches_training(shipped):

@@ -30,8 +30,8 @@ _LOCK = threading.Lock()
 def hide_breakouts(log: ImageLog, values: Values, first_row: int, stride: int = 1) -> None:
     """Turn the breakouts in some rows of a log into gaps, in place. Beds that cross them still show on either side.
 
-    Row i of `values` stands for `stride` rows of the log from `first_row` + i·`stride`.
-    What is hidden depends only on the log, and not on which rows are asked for.
+    Row i of `values` stands for `stride` rows of the log from `first_row` + i·`stride`, and a column may stand
+    for several. What is hidden depends only on the log, and not on which rows are asked for.
     """
     if log.columns < FEWEST_COLUMNS or not len(values):
         return
@@ -45,6 +45,7 @@ def hide_breakouts(log: ImageLog, values: Values, first_row: int, stride: int = 
             if first_cell <= last_cell and first_cell + len(packed) > top_cell:
                 start, stop = cells.searchsorted([first_cell, first_cell + len(packed)])
                 hidden = np.unpackbits(packed[cells[start:stop] - first_cell], axis=1, count=log.columns)
+                hidden = hidden[:, :: log.columns // values.shape[1]]
                 np.copyto(values[start:stop], np.nan, where=hidden.view(bool))
 
 

@@ -12,6 +12,7 @@ from dipline.picker.contract import KEEP_FROM, Detections
 from dipline.picker.refit import TraceFit, refit
 from dipline.picker.tiles import SEAM_PX, Tile
 from dipline.picker.tool_marks import is_tool_mark
+from dipline.picks.classes import guess_group
 
 _SAME_PX = 1.5
 _LEAST_SUPPORT = 0.3
@@ -22,11 +23,13 @@ class Candidate:
     """One query's curve, with the model's confidence. The trace of its `fit` is a pixel trace of the log.
 
     `in_finer_reach` says that it is gentle enough for the next finer level to have drawn it.
+    `fracture_class` is the likeliest of the model's classes of fracture, if it has any.
     """
 
     fit: TraceFit
     confidence: float
     class_name: str
+    fracture_class: str | None
     column_arcs: arcs.Arcs
     rows_per_px: float
     is_tool_mark: bool
@@ -36,6 +39,7 @@ class Candidate:
 def candidates_of(tile: Tile, detections: Detections, classes: Sequence[str]) -> list[Candidate]:
     """One candidate for each feature that the network found in the tile's core."""
     level, excerpt = tile.level, tile.excerpt
+    detections = tile.facing.undo(detections)
     confidence_of = dict(pool_duplicates(detections.curves, _confidence_in_core(tile, detections)))
     if not confidence_of:
         return []
@@ -49,6 +53,7 @@ def candidates_of(tile: Tile, detections: Detections, classes: Sequence[str]) ->
             fit=fit,
             confidence=confidence_of[query],
             class_name=classes[detections.probability[query].argmax()],
+            fracture_class=_fracture_class(classes, detections.probability[query]),
             column_arcs=column_arcs,
             rows_per_px=level.rows_per_px,
             is_tool_mark=is_tool_mark(excerpt.values, excerpt.from_log(fit.trace), level.unit_rows / excerpt.stride),
@@ -56,6 +61,11 @@ def candidates_of(tile: Tile, detections: Detections, classes: Sequence[str]) ->
         )
         for query, fit, column_arcs, amplitude_px in zip(queries, fits, seen, amplitudes_m(curves), strict=True)
     ]
+
+
+def _fracture_class(classes: Sequence[str], probability: Floats) -> str | None:
+    likeliest_first = (classes[index] for index in np.argsort(-probability))
+    return next((name for name in likeliest_first if guess_group(name) == "fracture"), None)
 
 
 def _confidence_in_core(tile: Tile, detections: Detections) -> Floats:
@@ -85,12 +95,13 @@ def pool_duplicates(curves: Floats, confidence: Floats) -> Iterator[tuple[int, f
     pulls scores towards a half, which a plain sum would count twice. Summing cubes allows for that:
     two at 0.5 make 0.63, and two at 0.3 make only 0.38.
     """
-    left = confidence.copy()
+    queries = np.flatnonzero(confidence)
+    left = confidence[queries]
+    is_same = separation_m(curves[queries, None], curves[queries]) < _SAME_PX
     while left.any():
-        query = int(left.argmax())
-        apart_px = separation_m(curves, curves[query])
-        yield query, min(1.0, float(np.cbrt((left[apart_px < _SAME_PX] ** 3).sum())))
-        left[apart_px < _SAME_PX] = 0
+        strongest = left.argmax()
+        yield int(queries[strongest]), min(1.0, float(is_same[strongest] @ left**3) ** (1 / 3))
+        left[is_same[strongest]] = 0
 
 
 def _support(curves: Floats, measured: Bools) -> Floats:

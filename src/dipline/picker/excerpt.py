@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,14 +13,17 @@ from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
 from dipline.image_log.value_scale import ValueScale
 
-_CHUNK_ROWS = 4096
+_CHUNK_CELLS = 2**20
+_BLOCK_ROWS, _CONTEXT_ROWS = 1024, 64
+_MOST_CACHED_CELLS = 2**23
+_FEWEST_COLUMNS = 180  # more than the network sees, and five or more for each sector of the refit
 _FEWEST_LIVE_SHARE = 0.15
 _FEWEST_STUCK_ROWS = 8
 _RESISTIVITY = re.compile("ohm|Ω|mho|s/m", re.IGNORECASE)
 _WIDEST_RATIO = 30  # values that are spread evenly from near 0 have been equalised, whatever their unit says
 
 
-@dataclass(frozen=True)
+@dataclass
 class Brightness:
     """How a log's values become brightness.
 
@@ -47,12 +51,56 @@ class Brightness:
         return _BRIGHTNESS_OF[log]
 
     def apply(self, values: Values) -> Values:
-        """The brightness of some values, as a new array. What it holds in the gaps is undefined."""
-        if self.floor is None:
-            return values * np.float32(self.sign)
-        bright = np.fmax(values, np.float32(self.floor))  # also in gaps, since the logarithm of NaN is slow
-        np.log(bright, out=bright)
-        return np.negative(bright, out=bright) if self.sign < 0 else bright
+        """The brightness of some whole rows, as a new array, with NaN in gaps and in rows that show no rock."""
+        values = np.asarray(values, np.float32)
+        live = np.isfinite(values)
+        live[dead_rows(values, live)] = False
+        bright = values if self.floor is None else np.log(np.fmax(values, np.float32(self.floor)))
+        bright = bright * np.float32(self.sign)
+        np.copyto(bright, np.nan, where=~live)
+        return bright
+
+    def of_rows(self, log: ImageLog, start: int, stop: int) -> Values:
+        """The brightness of these rows of a log, as a new array."""
+        return self.apply(log.values[start:stop])
+
+    def columns(self, log: ImageLog) -> int:
+        """The width of what `of_rows` returns."""
+        return log.columns
+
+
+class RunBrightness(Brightness):
+    """One log's brightness for a run of the picker, which reads every row once for each scale.
+
+    Recent blocks are kept, and the columns of a wide image are averaged in pairs while enough are left.
+    """
+
+    def __init__(self, log: ImageLog) -> None:
+        whole = Brightness.of(log)
+        super().__init__(whole.sign, whole.floor)
+        self._columns = log.columns
+        while self._columns % 2 == 0 and self._columns >= 2 * _FEWEST_COLUMNS:
+            self._columns //= 2
+        remembering = lru_cache(max(_MOST_CACHED_CELLS // (_BLOCK_ROWS * self._columns), 2))
+        self._block = remembering(partial(_read_block, whole, self._columns))
+
+    def of_rows(self, log: ImageLog, start: int, stop: int) -> Values:
+        firsts = range(start - start % _BLOCK_ROWS, stop, _BLOCK_ROWS)
+        return np.concatenate([self._block(log, first)[max(start - first, 0) : stop - first] for first in firsts])
+
+    def columns(self, log: ImageLog) -> int:
+        return self._columns
+
+
+def _read_block(brightness: Brightness, columns: int, log: ImageLog, first: int) -> Values:
+    """The brightness of the block of rows that starts at `first`, narrowed to `columns`."""
+    # A run of stuck or filled rows is judged with the rows beside the block, since it may cross the block's edge.
+    above = min(first, _CONTEXT_ROWS)
+    values = np.asarray(log.values[first - above : first + _BLOCK_ROWS + _CONTEXT_ROWS], np.float32)
+    while values.shape[1] > columns:
+        left, right = values[:, ::2], values[:, 1::2]
+        values = np.fmin(left, right) / 2 + np.fmax(left, right) / 2  # beside a gap, the one that was measured
+    return brightness.apply(values)[above : above + _BLOCK_ROWS]
 
 
 _BRIGHTNESS_OF: WeakKeyDictionary[ImageLog, Brightness] = WeakKeyDictionary()
@@ -83,28 +131,21 @@ def read_excerpt(log: ImageLog, brightness: Brightness, top_row: float, bottom_r
     """The log's rows from `top_row` to `bottom_row`, or as many of them as exist."""
     first = int(np.clip(np.floor(top_row), 0, len(log.values)))
     count = max(0, int(min(np.ceil(bottom_row) + 1, len(log.values)) - first) // stride)
-    values = np.empty((count, log.columns), np.float32)
-    chunks = math.ceil(count * stride / _CHUNK_ROWS)
+    values = np.empty((count, brightness.columns(log)), np.float32)
+    chunks = min(math.ceil(count * stride * values.shape[1] / _CHUNK_CELLS), count)
     for chunk in range(chunks):
         start, stop = count * chunk // chunks, count * (chunk + 1) // chunks
-        if start < stop:
-            raw = np.asarray(log.values[first + start * stride : first + stop * stride], np.float32)
-            live = np.isfinite(raw)
-            live[dead_rows(raw, live)] = False
-            bright = brightness.apply(raw)
-            if stride == 1:
-                np.copyto(bright, np.nan, where=~live)
-                values[start:stop] = bright
-            else:
-                values[start:stop] = _means(bright, live, stride)
+        bright = brightness.of_rows(log, first + start * stride, first + stop * stride)
+        values[start:stop] = bright if stride == 1 else _means(bright, stride)
     return Excerpt(values, first, stride)
 
 
-def _means(values: Values, live: Bools, stride: int) -> Values:
-    """The mean of every `stride` rows, or NaN where at most half are live. It sets the other `values` to 0."""
-    np.copyto(values, 0, where=~live)
+def _means(values: Values, stride: int) -> Values:
+    """The mean of every `stride` rows, or NaN where at most half are measured. It sets the gaps of `values` to 0."""
+    gap = np.isnan(values)
+    np.copyto(values, 0, where=gap)
     shape = (-1, stride, values.shape[1])
-    count = live.reshape(shape).sum(1, dtype=np.float32)
+    count = stride - gap.reshape(shape).sum(1, dtype=np.float32)
     return values.reshape(shape).sum(1) / np.where(2 * count > stride, count, np.nan)
 
 

@@ -5,6 +5,7 @@ Pairwise arrays have a row for the candidate being judged, and a column for each
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -34,6 +35,8 @@ _FLANK_WIDTHS = 3.0
 _FLAT_DEG = 2.5
 _BED_SCATTER_DEG = 1.2
 _ERROR_MARGIN = 1.5  # a fit's own standard error knows nothing of the roughness of the whole trace
+_CUTTING_DEG = 15.0  # more than most cross-beds differ from their neighbours
+_PARALLEL_DEG = 8.0
 _SAME_TILT = 2.0  # standard errors
 
 
@@ -57,7 +60,14 @@ def merge(
     confidence = odds / (1 + odds) * np.where(is_artefact, _MOST_FOR_ARTEFACT, 1)
     kept = (confidence >= KEEP_FROM) & ~comparison.has_better_duplicate(confidence)
     traces = comparison.traces_with_shared_dip(trusted=kept & (confidence >= _SURE))
+    if weighing:  # a taught model has the interpreter's own classes
+        cuts = comparison.cuts_across_beds(trusted=kept & (confidence >= _SURE))
+        candidates = [_as_fracture(each) if cut else each for each, cut in zip(candidates, cuts, strict=True)]
     return list(compress(candidates, kept)), traces[kept], confidence[kept]
+
+
+def _as_fracture(candidate: Candidate) -> Candidate:
+    return replace(candidate, class_name=candidate.fracture_class or candidate.class_name)
 
 
 class _Comparison:
@@ -130,6 +140,17 @@ class _Comparison:
         steepness = self._is_bed * np.minimum(self._amplitude_rows / self._rows_per_px / _STEEP_PX, 1)
         duplicate_px *= 1 + np.minimum(steepness[:, None], steepness)
         return ((self._apart_px < duplicate_px) & (rank > rank[:, None])).any(1)
+
+    def cuts_across_beds(self, trusted: Bools) -> Bools:
+        """Whether a bed is a thin line at an angle to all the beds round it, which are parallel to each other."""
+        poles = np.column_stack([np.full(len(self._traces), self._radius_rows), self._traces[:, 1:]])
+        poles /= np.linalg.norm(poles, axis=1, keepdims=True)
+        angle_deg = np.degrees(np.arccos(np.abs(poles @ poles.T).clip(max=1)))
+        beds = trusted & self._is_bed & (self._along_px < _NEAR_PX) & (self._apart_px > 2 * _DUPLICATE_PX)
+        is_alone = ~(beds & (angle_deg < _CUTTING_DEG)).any(1)
+        parallel = (angle_deg < _PARALLEL_DEG) & (self._apart_px > _DUPLICATE_PX)
+        among_parallel_beds = ((beds.astype(float) @ parallel) * beds).any(1)
+        return self._is_bed & (self._line_sign != 0) & is_alone & among_parallel_beds
 
     def traces_with_shared_dip(self, trusted: Bools) -> Floats:
         """The traces, with each bed's tilt drawn towards those of its neighbours as far as its own is in doubt.

@@ -96,7 +96,7 @@ def _tile_queries(log: ImageLog, model: Model, level: Level, index: int) -> Quer
     tile = cut_tile(log, Brightness.of(log), level, index, model.description.columns)
     if tile is None:
         return Queries.join([])
-    curves, probability, visible = model.run(tile.image)
+    curves, probability, visible = tile.facing.undo(model.run(tile.image))
     confidence = np.minimum(probability.sum(1), 1.0)
     least_px, most_px = level.amplitudes_px
     wanted = confidence >= LEAST_CONFIDENCE

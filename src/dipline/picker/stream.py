@@ -30,7 +30,7 @@ from dipline.picks.classes import names_on_image, renamed
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress
 
-_TILES_PER_BLOCK = 3
+_TILES_PER_BLOCK = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,11 +101,13 @@ def stream_picks(
     edges_m = _block_edges_m(geometry, levels[0], *range_m(geometry, from_m, to_m))
     reach = reach_rows(levels[0].rows_per_px, levels[-1].rows_per_px)
 
+    def rows_for(block: int) -> tuple[float, float]:
+        """The rows between which a candidate can be one of the block's predictions, or bear on one."""
+        return geometry.row_at(edges_m[block]) - reach, geometry.row_at(edges_m[block + 1]) + reach
+
     @cache
     def tiles_for(block: int) -> list[TileKey]:
-        """The tiles that can give the block a prediction, or a neighbour that bears on one."""
-        rows = geometry.row_at(edges_m[block]) - reach, geometry.row_at(edges_m[block + 1]) + reach
-        return [(level, index) for level in levels for index in level.tiles_reaching(*rows, geometry.rows)]
+        return [(level, index) for level in levels for index in level.tiles_reaching(*rows_for(block), geometry.rows)]
 
     class_names = names_on_image(shows_conductivity(log.kind, log.high_is_known))
     waiting = list(range(len(edges_m) - 1))
@@ -116,6 +118,8 @@ def stream_picks(
             blocks = _nearest_first(waiting, edges_m, focus_m() if focus_m else geometry.top_m)
             block = next(blocks)
             candidates = queue.candidates(tiles_for(block), upcoming=chain.from_iterable(map(tiles_for, blocks)))
+            first_row, last_row = rows_for(block)
+            candidates = [each for each in candidates if first_row <= each.fit.trace[0] <= last_row]
             waiting.remove(block)
             top_m, bottom_m = float(edges_m[block]), float(edges_m[block + 1])
             limit_m = np.nextafter(bottom_m, np.inf) if block == last_block else bottom_m

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dipline.image_log import ImageLog
 from dipline.picker.candidates import Candidate, candidates_of
 from dipline.picker.cpu import picking_threads
-from dipline.picker.excerpt import Brightness
+from dipline.picker.excerpt import RunBrightness
 from dipline.picker.gpu import BATCH_TILES
 from dipline.picker.model import Model
 from dipline.picker.tiles import Level, cut_tile
@@ -24,7 +24,7 @@ class TileQueue:
     def __init__(self, log: ImageLog, model: Model) -> None:
         self._log = log
         self._model = model
-        self._brightness = Brightness.of(log)
+        self._brightness = RunBrightness(log)
         self._threads = picking_threads()
         self._cpu_pool = ThreadPoolExecutor(self._threads, "picker")
         self._gpu_batches = min(self._threads + 1, _MOST_GPU_BATCHES)

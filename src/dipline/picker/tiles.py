@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +15,7 @@ from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
 from dipline.picker.contract import Description
 from dipline.picker.excerpt import Brightness, Excerpt, read_excerpt
+from dipline.picker.facing import Facing
 from dipline.picker.refit import FARTHEST_MOVE
 
 _MARGIN = 1 / 8
@@ -31,18 +31,19 @@ _MOST_EXCERPT_ROWS_PER_PX = 16
 class Level:
     """One vertical scale. Squeezing depth keeps a sinusoid a sinusoid, so one network reaches any dip.
 
-    A tile answers for the middle three quarters of its rows, its core, and sees an eighth more on each side.
+    A tile answers for its core, and sees a margin of more rows on each side.
     The level before this one reaches amplitudes up to `finer_reach_px`.
     """
 
     rows_per_px: float
     tile_px: int
+    margin_px: float
     amplitudes_px: tuple[float, float]
     finer_reach_px: float
 
     @property
     def core_rows(self) -> float:
-        return self.rows_per_px * self.tile_px * (1 - 2 * _MARGIN)
+        return self.rows_per_px * (self.tile_px - 2 * self.margin_px)
 
     @property
     def unit_rows(self) -> float:
@@ -58,13 +59,17 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    """`image` is the network's input, [1, 2, rows, columns]. Its first row is centred on `first_row` of the log."""
+    """`image` is the network's input, [1, 2, rows, columns]. Its first row is centred on `first_row` of the log.
+
+    The image is turned as `facing` says, and the excerpt is not.
+    """
 
     level: Level
     excerpt: Excerpt
     first_row: float
     image: Values
     measured: Bools
+    facing: Facing
 
 
 def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
@@ -77,53 +82,83 @@ def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
     least_rows = min(max(_FINE_PX_M / geometry.step_m, 0.5), 0.7)
     finest *= 2 ** max(0, math.ceil(math.log2(least_rows / finest)))
     steepest_rows = radius_rows * math.tan(math.radians(STEEPEST_DIP_DEG))
-    reach_px = model.rows / 4
+    reach_px = model.patch_px / 4
     levels = []
     for finer, squeeze in pairwise((0, *_SQUEEZES)):
         # A squeezed level also finds gentler features that were too broad for the one before it.
-        least_px = 0.0 if squeeze == _SQUEEZES[0] else model.rows * _LEAST_SQUEEZED
+        least_px = 0.0 if squeeze == _SQUEEZES[0] else model.patch_px * _LEAST_SQUEEZED
         most_px = min(math.inf if squeeze == _SQUEEZES[-1] else reach_px + 2, steepest_rows / (finest * squeeze))
         if least_px < most_px:
-            levels.append(Level(finest * squeeze, model.rows, (least_px, most_px), reach_px * finer / squeeze))
+            levels.append(
+                Level(
+                    finest * squeeze,
+                    model.rows,
+                    model.patch_px * _MARGIN,
+                    (least_px, most_px),
+                    reach_px * finer / squeeze,
+                )
+            )
     return levels
+
+
+def excerpt_stride(rows_per_px: float) -> int:
+    """How many rows of the log to average into one, so that a squeezed tile's excerpt stays small."""
+    return math.ceil(rows_per_px / _MOST_EXCERPT_ROWS_PER_PX)
 
 
 def cut_tile(log: ImageLog, brightness: Brightness, level: Level, index: int, columns: int) -> Tile | None:
     """One tile of a level, or None if it is blank. It depends on no other, so tiles may be picked in any order."""
     rows_per_px = level.rows_per_px
-    top_row = index * level.core_rows - level.tile_px * _MARGIN * rows_per_px - 0.5
+    top_row = index * level.core_rows - level.margin_px * rows_per_px - 0.5
     bottom_row = top_row + level.tile_px * rows_per_px
-    stride = max(1, int(rows_per_px / _MOST_EXCERPT_ROWS_PER_PX))
+    stride = excerpt_stride(rows_per_px)
     excerpt = read_excerpt(log, brightness, top_row - 1, bottom_row + 1, stride)
     hide_breakouts(log, excerpt.values, excerpt.first_row, excerpt.stride)
     first_row = top_row + rows_per_px / 2
-    value, measured = resample(excerpt, first_row, rows_per_px, (level.tile_px, columns))
+    total, weight = _row_means(excerpt, first_row, rows_per_px, level.tile_px)
+    facing = _facing(total, weight)
+    value, measured = _column_means(total, weight, columns, facing)
     if measured.sum() < _FEWEST_MEASURED_ROWS * columns:
         return None
     image = standardise(value, measured)
-    return None if image is None else Tile(level, excerpt, first_row, image, measured)
+    return None if image is None else Tile(level, excerpt, first_row, image, measured, facing)
 
 
 def resample(excerpt: Excerpt, first_row: float, rows_per_px: float, shape: tuple[int, int]) -> tuple[Values, Bools]:
     """The means of the measured values in each pixel, and whether most of the pixel was measured."""
+    total, weight = _row_means(excerpt, first_row, rows_per_px, shape[0])
+    return _column_means(total, weight, shape[1], Facing())
+
+
+def _row_means(excerpt: Excerpt, first_row: float, rows_per_px: float, rows: int) -> tuple[Values, Values]:
+    """[rows, the excerpt's columns], twice: the mean with gaps taken as 0, and the share that was measured."""
     first = excerpt.from_log(np.array([first_row, 0, 0]))[0]
-    down = _box_means(first, rows_per_px / excerpt.stride, shape[0], len(excerpt.values), periodic=False)
-    around = _column_means(excerpt.values.shape[1], shape[1])
+    down = _box_means(first, rows_per_px / excerpt.stride, rows, len(excerpt.values), periodic=False)
     gap = np.isnan(excerpt.values)
     filled = excerpt.values.copy()
     np.copyto(filled, 0, where=gap)
-    total, weight = (down @ each @ around for each in (filled, (~gap).astype(np.float32)))
+    return down @ filled, down @ (~gap).astype(np.float32)
+
+
+def _facing(total: Values, weight: Values) -> Facing:
+    column_total, column_weight = total.sum(0, dtype=float), weight.sum(0, dtype=float)
+    mean = column_total.sum() / max(column_weight.sum(), 1)
+    return Facing.of(column_total - mean * column_weight)
+
+
+def _column_means(total: Values, weight: Values, columns: int, facing: Facing) -> tuple[Values, Bools]:
+    """What `resample` returns, from what `_row_means` does."""
+    samples = total.shape[1]
+    spacing = facing.sense * samples / columns
+    first = facing.start_deg / 360 * samples + (spacing - 1) / 2
+    around = _box_means(first, spacing, columns, samples, periodic=True).T
+    total, weight = np.ascontiguousarray(total @ around), np.ascontiguousarray(weight @ around)
     return total / np.maximum(weight, 1e-6), weight > 0.5
-
-
-@lru_cache(maxsize=4)
-def _column_means(columns: int, count: int) -> csr_array:
-    return _box_means((columns / count - 1) / 2, columns / count, count, columns, periodic=True).T
 
 
 def _box_means(first: float, spacing: float, count: int, samples: int, periodic: bool) -> csr_array:
     """[count, samples]: means over boxes centred `spacing` apart. Boxes under a sample wide interpolate linearly."""
-    width = max(spacing, 1.0)
+    width = max(abs(spacing), 1.0)
     start = first + spacing * np.arange(count)[:, None] - width / 2 + 0.5
     sample = np.floor(start).astype(int) + np.arange(math.ceil(width) + 1)
     share = (np.minimum(sample + 1, start + width) - np.maximum(sample, start)) / width
@@ -136,9 +171,9 @@ def _box_means(first: float, spacing: float, count: int, samples: int, periodic:
 def standardise(value: Values, measured: Bools) -> Values | None:
     """The network's input, or None for a blank tile, whose rounding errors would be blown up into a picture."""
     count = np.count_nonzero(measured)
-    mean = (value * measured).sum(dtype=float) / count
+    mean = float((value * measured).sum(dtype=float) / count)
     centred = (value - mean) * measured
-    spread = np.abs(centred).sum() / count
+    spread = float(np.abs(centred).sum(dtype=float) / count)
     if not spread > 1e-6 * abs(mean):
         return None
     return np.stack([np.arcsinh((centred / spread).astype(np.float32)), measured], dtype=np.float32)[None]

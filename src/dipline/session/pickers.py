@@ -10,7 +10,7 @@ from dipline import resources
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.image_log import ImageLog
-from dipline.picker import KEEP_FROM, PickedBlock, load_model, stream_picks
+from dipline.picker import KEEP_FROM, Device, PickedBlock, load_model, stream_picks
 from dipline.picker.trained import trained_spans_m
 from dipline.picks import Status
 from dipline.plugins import Block, Picker
@@ -25,8 +25,8 @@ _TEXTS = ("name", "version", "card", "sha256", "device")
 class OnnxPicker(Picker):
     """The shipped model, or the one in a file. `card` is its metadata, followed by the model card beside the file."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        self._model = model = load_model(path)
+    def __init__(self, path: Path | None = None, device: Device = "auto") -> None:
+        self._model = model = load_model(path, device)
         self.name, self.version, self.threshold, self.sha256 = model.name, model.version, model.threshold, model.sha256
         self.device, self.notes = model.device, model.notes
         properties = {"file": path or resources.MODEL, "SHA-256": model.sha256, **dict(sorted(model.metadata.items()))}
@@ -35,6 +35,10 @@ class OnnxPicker(Picker):
         if card.is_file():
             with suppress(OSError), card.open(encoding="utf-8", errors="replace") as stream:
                 self.card += f"\n\n{stream.read(_LONGEST_CARD)}"
+
+    @property
+    def gpu_failed(self) -> bool:
+        return self._model.devices.gpu_failed
 
     def trained_m(self, well: str, fingerprints: Collection[str], log: ImageLog) -> Sequence[Sequence[float]]:
         return trained_spans_m(self._model.trained_on, well, fingerprints, log).tolist()
@@ -46,9 +50,12 @@ class OnnxPicker(Picker):
 
 
 class ChosenPicker:
-    """`choice` is "" for the shipped model, an ONNX file, or PLUGIN_CHOICE and a plugin's name. Making one is slow."""
+    """`choice` is "" for the shipped model, an ONNX file, or PLUGIN_CHOICE and a plugin's name. Making one is slow.
 
-    def __init__(self, choice: str) -> None:
+    `device` is for ONNX models. A plugin's picker chooses its own.
+    """
+
+    def __init__(self, choice: str, device: Device = "auto") -> None:
         is_plugin = choice.startswith(PLUGIN_CHOICE)
         name = choice.removeprefix(PLUGIN_CHOICE) if is_plugin else "onnx"
         if (plugin := find("pickers", name)) is None:
@@ -56,8 +63,14 @@ class ChosenPicker:
         self._plugin = plugin
         with plugin.guarded():
             picker_class = plugin.load()
-            self.picker: Picker = picker_class(Path(choice)) if choice and not is_plugin else picker_class()
+            path = Path(choice) if choice else None
+            self.picker: Picker = picker_class() if is_plugin else picker_class(path, device)
             self._check_description()
+
+    @property
+    def gpu_failed(self) -> bool:
+        """Whether a GPU went wrong during the run, which puts its earlier blocks in doubt too."""
+        return isinstance(self.picker, OnnxPicker) and self.picker.gpu_failed
 
     def blocks(self, log: ImageLog, focus_m: Callable[[], float]) -> Iterator[PickedBlock]:
         """The picker's blocks of proposals, each checked. An invalid one raises an error that ends the run."""

@@ -15,7 +15,7 @@ from dipline.geometry.sinusoid import amplitudes_m
 from dipline.image_log.log import Values
 from dipline.picker.contract import Description
 from dipline.picker.excerpt import Brightness, read_excerpt
-from dipline.picker.tiles import Level, levels_for, resample, standardise
+from dipline.picker.tiles import Level, excerpt_stride, levels_for, resample, standardise
 from dipline.picks import Picks
 from dipline.training.batch import Batch
 from dipline.training.curves import CLASSES, COLUMNS, ROWS, SECTORS, row_basis
@@ -23,7 +23,6 @@ from dipline.training.holdout import Split
 from dipline.training.simulator import LEAST_VISIBLE_SHARE, on_logged_rows
 
 _FEWEST_JUDGED_ROWS = 8
-_MOST_WINDOW_ROWS_PER_PX = 16
 _MOST_ATTEMPTS = 200
 _SECTOR_DEG = (np.arange(SECTORS) + 0.5) * 360 / SECTORS
 _KINDS_OF_GROUP = {"bedding": (True, False, False), "fracture": (False, True, True), "": (True, True, True)}
@@ -58,7 +57,7 @@ class WellDataset:
     def image(self, first_row: float, rows_per_px: float) -> Values | None:
         """The network's input, with its first row of pixels centred on `first_row` of the log."""
         geometry, top_row = self.log.geometry, first_row - rows_per_px / 2
-        stride = max(1, int(rows_per_px / _MOST_WINDOW_ROWS_PER_PX))
+        stride = excerpt_stride(rows_per_px)
         window = read_excerpt(self.log, Brightness.of(self.log), top_row - 1, top_row + ROWS * rows_per_px + 1, stride)
         rows = window.first_row + (stride - 1) / 2 + stride * np.arange(len(window.values))
         unseen_m = intervals.union(self.split.unseen_m + np.array([-1, 1]) * (stride - 1) / 2 * geometry.step_m)

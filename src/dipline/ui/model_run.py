@@ -2,12 +2,13 @@
 
 from collections import deque
 from pathlib import Path
+from typing import get_args
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
-from dipline.picker import PickedBlock
+from dipline.picker import Device, PickedBlock
 from dipline.picks import Picks
 from dipline.plugins import Picker
 from dipline.progress import Progress
@@ -33,6 +34,12 @@ def chosen_model() -> Path | None:
     return Path(choice) if choice and not choice.startswith(PLUGIN_CHOICE) else None
 
 
+def chosen_device() -> Device:
+    """The device that the user has chosen for ONNX models."""
+    chosen = settings().value("device")
+    return next((device for device in get_args(Device) if device == chosen), "auto")
+
+
 class ModelRun(QObject):
     changed = Signal()
 
@@ -42,6 +49,7 @@ class ModelRun(QObject):
         self._task: Task | None = None
         self._blocks: deque[PickedBlock] = deque()
         self._begun = False
+        self._earlier_notes: tuple[str, ...] = ()
         self.model: Picker | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._deliver_in_turn)
@@ -50,7 +58,10 @@ class ModelRun(QObject):
     def running(self) -> bool:
         return self._task is not None
 
-    def start(self) -> None:
+    def start(self, device: Device | None = None, earlier_notes: tuple[str, ...] = ()) -> None:
+        """Pick on `device`, or on the chosen one. `earlier_notes` are told with this run's own when it ends."""
+        device = device or chosen_device()
+        self._earlier_notes = earlier_notes
         view_model, image, choice = self._view_model, self._view_model.image_in("picks"), chosen_picker()
         if image is None:
             raise DiplineError("The model needs the image. Locate the log first.")
@@ -60,15 +71,19 @@ class ModelRun(QObject):
         self._begun = False
         blocks = self._blocks = deque()
 
-        def run(progress: Progress) -> None:
-            chosen = ChosenPicker(choice)
+        def run(progress: Progress) -> bool:
+            """Returns False if a GPU failed on the way."""
+            chosen = ChosenPicker(choice, device)
             progress(0)
             self.model = chosen.picker
             for block in chosen.blocks(image.log, lambda: view_model.viewport.centre_m):
+                if chosen.gpu_failed:
+                    return False
                 blocks.append(block)
                 progress(block.share_done)
+            return True
 
-        self._task = view_model.tasks.start("Picking", run, lambda _: self._finish(), self._fail)
+        self._task = view_model.tasks.start("Picking", run, self._finish, self._fail)
         self._timer.start(_DELIVER_EVERY_MS // 3)
         self.changed.emit()
 
@@ -114,7 +129,10 @@ class ModelRun(QObject):
         if self._task is not None and self._task.cancelled:
             self._end("Picking stopped. The proposals so far are kept.")
 
-    def _finish(self) -> None:
+    def _finish(self, is_whole: bool) -> None:
+        if not is_whole and self.model is not None:
+            self.start("cpu", tuple(self.model.notes))  # its proposals replace those of the GPU
+            return
         self._deliver()
         proposals = self._view_model.session.proposals
         waiting = int((proposals.above_threshold & ~proposals.has_verdict).sum())
@@ -130,5 +148,5 @@ class ModelRun(QObject):
         self._timer.stop()
         self._task = None
         notes = self.model.notes if self.model else ()
-        self._view_model.say(" ".join([*notes, message]))
+        self._view_model.say(" ".join([*self._earlier_notes, *notes, message]))
         self.changed.emit()

@@ -3,19 +3,21 @@
 import json
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QListWidget, QPlainTextEdit, QVBoxLayout, QWidget
 
 from dipline.plugins import Picker
 from dipline.plugins.registry import plugins
 from dipline.session.pickers import PLUGIN_CHOICE, ChosenPicker
-from dipline.ui.model_run import chosen_picker
+from dipline.ui.model_run import chosen_device, chosen_picker
 from dipline.ui.settings import settings
 from dipline.ui.tasks import Task, Tasks
 from dipline.ui.widgets import button, choose_file, file_filter, row
 
+_DEVICES = {"auto": "The faster device", "cpu": "The CPU", "gpu": "The GPU"}
+
 
 class ModelsDialog(QDialog):
-    """Chooses the model that picks. One can be chosen only once it has loaded."""
+    """Chooses the model that picks, and its device. They can be chosen only once the model has loaded there."""
 
     def __init__(self, parent: QWidget, tasks: Tasks) -> None:
         super().__init__(parent)
@@ -32,10 +34,16 @@ class ModelsDialog(QDialog):
         self.remove.setToolTip("Take it off this list. The file stays.")
         self.use = button("Use this model", self._use, focus=True)
         self.use.setDefault(True)
+        self.device = QComboBox()
+        self.device.setAccessibleName("Device")
+        for device, title in _DEVICES.items():
+            self.device.addItem(title, device)
+        self.device.setCurrentIndex(self.device.findData(chosen_device()))
+        self.device.currentIndexChanged.connect(lambda _: self._load(self.listing.currentRow()))
         add, close = button("Add…", self._add, focus=True), button("Close", self.reject, focus=True)
         column = QVBoxLayout(self)
         column.addLayout(row(self.listing, self.card, grow=1))
-        column.addLayout(row(add, self.remove, None, self.use, close))
+        column.addLayout(row(add, self.remove, None, QLabel("Pick on"), self.device, self.use, close))
         self.finished.connect(self._stop_loading)
         self._list(chosen_picker())
 
@@ -60,11 +68,15 @@ class ModelsDialog(QDialog):
         self._stop_loading()
         self.use.setEnabled(False)
         if index >= 0:
-            choice = self._choice
+            choice, device = self._choice, self.device.currentData()
+            self.device.setEnabled(not choice.startswith(PLUGIN_CHOICE))
             self.remove.setEnabled(choice in self._files)
             self.card.setPlainText("Loading…")
             self._task = self._tasks.start(
-                "", lambda _: ChosenPicker(choice).picker, self._show, lambda error: self.card.setPlainText(str(error))
+                "",
+                lambda _: ChosenPicker(choice, device).picker,
+                self._show,
+                lambda error: self.card.setPlainText(str(error)),
             )
 
     def _show(self, picker: Picker) -> None:
@@ -90,4 +102,5 @@ class ModelsDialog(QDialog):
 
     def _use(self) -> None:
         settings().setValue("model", self._choice)
+        settings().setValue("device", self.device.currentData())
         self.accept()
