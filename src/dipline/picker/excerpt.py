@@ -99,7 +99,8 @@ def _read_block(brightness: Brightness, columns: int, log: ImageLog, first: int)
     values = np.asarray(log.values[first - above : first + _BLOCK_ROWS + _CONTEXT_ROWS], np.float32)
     while values.shape[1] > columns:
         left, right = values[:, ::2], values[:, 1::2]
-        values = np.fmin(left, right) / 2 + np.fmax(left, right) / 2  # beside a gap, the one that was measured
+        values = np.fmin(left, right) + np.fmax(left, right)  # beside a gap, twice the one that was measured
+        values /= 2
     return brightness.apply(values)[above : above + _BLOCK_ROWS]
 
 

@@ -152,8 +152,9 @@ def _column_means(total: Values, weight: Values, columns: int, facing: Facing) -
     spacing = facing.sense * samples / columns
     first = facing.start_deg / 360 * samples + (spacing - 1) / 2
     around = _box_means(first, spacing, columns, samples, periodic=True).T
-    total, weight = np.ascontiguousarray(total @ around), np.ascontiguousarray(weight @ around)
-    return total / np.maximum(weight, 1e-6), weight > 0.5
+    total, weight = (np.ascontiguousarray(each @ around) for each in (total, weight))
+    total /= np.maximum(weight, 1e-6)
+    return total, weight > 0.5
 
 
 def _box_means(first: float, spacing: float, count: int, samples: int, periodic: bool) -> csr_array:
