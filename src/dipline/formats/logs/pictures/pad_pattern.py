@@ -13,7 +13,8 @@ _WIDTH_RATIO, _WIDTH_SLACK = 2, 3  # the slack is in columns
 _MOST_RUNS_IN_A_ROW = 20
 _EVERY_ROWS = 4
 _LEAST_PATTERN_SHARE = 0.25
-_MOST_SHIFT = 1.0  # columns
+# What turns with the tool keeps its distance from a gap, to within so many columns, in this share of the rows.
+_MOST_SHIFT, _LEAST_STEADY_SHARE = 1.5, 0.5
 
 
 class PadPattern:
@@ -40,11 +41,17 @@ class PadPattern:
 
     def strays(self, band: Ints) -> Bools:
         """The runs of those bands that neither belong to the pattern nor turn with it, as a dead button does."""
-        from_gap = np.where(self._in_series[:, :, None], self._apart, np.inf).min(axis=1)
+        is_other_gap = self._in_series[:, :, None] & (self._apart > 0)
+        from_gap = np.where(is_other_gap, self._apart, np.inf).min(axis=1)
         judged = (self._runs >= 0) & np.isfinite(from_gap)
-        bands, from_gap, in_series = band[self._runs[judged]], from_gap[judged], self._in_series[judged]
+        bands, own_from_gap, in_series = band[self._runs[judged]], from_gap[judged], self._in_series[judged]
         is_outside = np.bincount(bands, in_series) < _LEAST_PATTERN_SHARE * np.bincount(bands)
-        strays = [each for each in np.flatnonzero(is_outside) if _spread(from_gap[bands == each]) >= _MOST_SHIFT]
+        from_gap = from_gap[judged.any(axis=1)]
+        strays = []
+        for each in np.flatnonzero(is_outside):
+            is_there = np.abs(from_gap - np.median(own_from_gap[bands == each])) <= _MOST_SHIFT
+            if is_there.any(axis=1).mean() < _LEAST_STEADY_SHARE:
+                strays.append(each)
         return np.isin(band, strays)
 
 
@@ -59,7 +66,3 @@ def _in_series(apart_turns: np.ndarray, widths: Floats, length: int) -> Bools:
         is_led, is_followed = triples.any(axis=1), triples.any(axis=3)
         triples &= is_led[:, :, :, None] | is_followed[:, None, :, :]
     return np.asarray(triples.any(axis=(2, 3)) | triples.any(axis=(1, 3)) | triples.any(axis=(1, 2)))
-
-
-def _spread(values: Floats) -> float:
-    return float(np.median(np.abs(values - np.median(values))))
