@@ -1,5 +1,7 @@
 """Pad gaps painted white or black become gaps, and saturated rock does not."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -100,7 +102,18 @@ def test_black_induced_fractures_between_black_gaps_are_kept(tmp_path):
     assert found[fractures].mean() < 0.1
 
 
+@pytest.mark.parametrize(("name", "blurred_columns"), [("a.png", 0), ("a.jpg", 1)])
+def test_plain_margins_are_pointed_out(tmp_path, name, blurred_columns):
+    Image.fromarray(np.pad(wall(), ((60, 0), (32, 16), (0, 0)), constant_values=255)).save(tmp_path / name, quality=95)
+    log = open_log(tmp_path / name, **GEOMETRY)
+    counts = re.search(r"(\d+) columns on the left and (\d+) on the right", " ".join(log.notes)).groups()
+    assert list(map(int, counts)) == pytest.approx([32, 16], abs=blurred_columns)
+    assert not np.isnan(log.values).any()
+
+
 def test_real_pictures_have_painted_gaps_only_where_they_were_published_so(data):
     for path in [*data.glob("televiewer/*.png"), *data.glob("rock/[ao]*.png"), *data.glob("rock/fractured*.png")]:
-        share = gaps_read(path).mean()
+        log = open_log(path, **GEOMETRY)
+        assert "margins" not in " ".join(log.notes)
+        share = np.isnan(log.values).mean()
         assert 0.12 < share < 0.22 if "white-gaps" in path.name else share == 0, path.name

@@ -2,12 +2,16 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtWidgets import QComboBox, QMenu
 from ui import wells
 from ui.driver import choosing, click, clicking, enter, retype
 
 import dipline
+from dipline.image_log import LogOptions
+from dipline.session.review import Review
 from dipline.steps import Crop, RemoveStripes
+from dipline.ui.opening import OpenRequest
 
 
 def test_the_image_is_exported_in_the_chosen_format(opened, tmp_path):
@@ -64,6 +68,28 @@ def test_a_step_is_previewed_applied_edited_and_undone(opened):
     assert opened.session.image.steps == (RemoveStripes(),)
     opened.keys("Ctrl+Z", "Ctrl+Z")
     np.testing.assert_allclose(opened.view_model.image_in("picks").log.values, wells.wall()[1], atol=1e-3)
+
+
+def test_painted_gaps_are_turned_off_in_an_existing_project(app, tmp_path):
+    def open_with(**options):
+        app.window.opener.open(OpenRequest(tmp_path / "pads.png", LogOptions(**options), confirm=False))
+        app.settle()
+
+    def gap_share():
+        return np.isnan(app.view_model.image_in("picks").log.values).mean()
+
+    grey = np.random.default_rng(0).integers(60, 180, (400, 120), np.uint8)
+    grey[:, np.arange(120) % 30 < 6] = 255
+    Image.fromarray(grey).save(tmp_path / "pads.png")
+    open_with(top_m=10.0, step_m=0.005, diameter_m=0.2)
+    Review(app.session).add(np.array([11.0, 0.05, 0.0]))
+    assert gap_share() == pytest.approx(0.2)
+    app.keys("Ctrl+W")
+    open_with(painted_gaps="none")
+    assert gap_share() == 0
+    assert app.session.rows.depth_m == pytest.approx([11])
+    app.keys("Ctrl+Z")
+    assert gap_share() == pytest.approx(0.2)
 
 
 def test_travel_times_are_asked_about_and_then_give_a_cross_section(opened):

@@ -24,10 +24,16 @@ class Crop(Step):
     name = "crop"
     title = "Crop the margins"
 
-    left_columns: int = parameter("integer", "Left", "columns to cut on the left", default=0, plausible=_ANY_MARGIN)
-    right_columns: int = parameter("integer", "Right", "columns to cut on the right", default=0, plausible=_ANY_MARGIN)
-    top_rows: int = parameter("integer", "Top", "rows to cut at the top", default=0, plausible=_ANY_MARGIN)
-    bottom_rows: int = parameter("integer", "Bottom", "rows to cut at the bottom", default=0, plausible=_ANY_MARGIN)
+    left_columns: int = parameter(
+        "integer", "Left columns", "columns to cut on the left", default=0, plausible=_ANY_MARGIN
+    )
+    right_columns: int = parameter(
+        "integer", "Right columns", "columns to cut on the right", default=0, plausible=_ANY_MARGIN
+    )
+    top_rows: int = parameter("integer", "Top rows", "rows to cut at the top", default=0, plausible=_ANY_MARGIN)
+    bottom_rows: int = parameter(
+        "integer", "Bottom rows", "rows to cut at the bottom", default=0, plausible=_ANY_MARGIN
+    )
 
     def apply(self, image: LazyImage, inputs: StepInputs) -> LazyImage:
         if self.left_columns or self.right_columns:

@@ -37,7 +37,7 @@ class OrientByBearing(Step):
     name = "orient"
     title = "Orient by a bearing curve"
 
-    curve: str = parameter("curve", "Bearing", "the curve of the bearing of the image's azimuth 0")
+    curve: str = parameter("curve", "Bearing", "the curve that says where the image's azimuth 0 points")
     to: OrientedTo = parameter("choice", "Counts from", "what the bearing counts from", choices=_ZEROS)
     offset_deg: float = parameter(
         "angle", "Offset", "an angle to add to the bearing", default=0.0, plausible=(-360, 360)

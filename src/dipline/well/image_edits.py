@@ -30,6 +30,7 @@ from dipline.well.processed import FileFinder, WellFiles
 from dipline.well.project import Project
 from dipline.well.proposals import predictions_of
 from dipline.well.shared_caliper import with_shared_caliper
+from dipline.well.twisted_picks import with_twisted_traces
 from dipline.well.verdicts import taken_unless_set_aside
 
 HOLE_OPTIONS = ("diameter_m", "survey", "vertical", "inclination_deg", "hole_azimuth_deg")
@@ -221,7 +222,7 @@ def _replacing_image(
         replace(image, steps=was.steps, twisted_traces=was.twisted_traces)
         for image, was in zip(images, held, strict=True)
     ]
-    images = list(WellFiles(images, file_of).with_frames())
+    images = [with_twisted_traces(project, image) for image in WellFiles(images, file_of).with_frames()]
     new = next(image for image in images if image.id == new.id)
     check_comparable(images)
     check_spliced_picks(project, WellFiles(interpretation.images, file_of), images)

@@ -15,9 +15,9 @@ _MOST_TWIST_DEG = 20.0
 
 
 def with_twisted_traces(project: Project, image: WellImage) -> WellImage:
-    """One of the project's images, which has new steps, with the `twisted_traces` that those leave it."""
+    """One of the project's images, which has a new frame, with the `twisted_traces` that this leaves it."""
     if not any(isinstance(move, CurveTurn) for move in image.frame.moves):
-        return replace(image, twisted_traces=())
+        return replace(image, twisted_traces=()) if image.twisted_traces else image
     tables = [project.interpretation.picks, *(run.predictions for run in project.runs)]
     traces = np.concatenate([picks.pixel_traces[picks.image_id == image.id] for picks in tables])
     added_deg = _twist_deg(traces, image.frame) - _twist_deg(traces, project.frames[image.id].frame)

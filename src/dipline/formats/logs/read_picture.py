@@ -11,6 +11,7 @@ from dipline.formats.logs.colours import packed_deep_colours, to_8_bits
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.pictures.caption import caption_of
 from dipline.formats.logs.pictures.decoding import decoded_picture
+from dipline.formats.logs.pictures.margins import margins_note
 from dipline.formats.logs.pictures.painted_gaps import find_paint
 from dipline.formats.logs.pictures.picture import Picture, Pixels
 from dipline.option_names import option
@@ -31,6 +32,9 @@ def read_picture(path: Path, parsed: ParsedLog, progress: Progress) -> None:
         caption = caption_of(picture, parsed.notes)
         said = parsed.options.painted_gaps or ("none" if caption else None)
         paint, painted = find_paint(picture, said), 0
+        # Beside painted gaps, a plain side is as likely to be one of them.
+        if caption is None and paint is None and (note := margins_note(picture)):
+            parsed.notes.append(note)
         coloured = any(_has_colour(pixels) for _, pixels in _strips(picture))
         deep_colour = coloured and picture.strip(0, 1).dtype != np.uint8
         colour_range = _colour_range(picture, parsed.notes) if deep_colour else None

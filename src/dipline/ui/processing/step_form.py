@@ -99,9 +99,13 @@ class StepForm(QWidget):
 
 def in_form_words(message: str) -> str:
     """The message with each step's option named as its field is."""
-    titles = {f"{name}:{each.keyword}": each.title for name, step in STEPS.items() for each in step.parameters()}
+    fields = {f"{name}:{each.keyword}": each for name, step in STEPS.items() for each in step.parameters()}
 
     def spell(keyword: str, value: Any) -> str:
-        return f"“{titles[keyword]}”" if keyword in titles else for_window(option(keyword, value))
+        if keyword not in fields:
+            return for_window(option(keyword, value))
+        field = fields[keyword]
+        choice = dict(field.choices).get(value)
+        return f"“{field.title}”" if choice is None else f"“{field.title}” as “{choice}”"
 
     return respelled(message, spell)
