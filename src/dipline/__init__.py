@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dipline.api.apertures import electrical_apertures, measure_apertures
     from dipline.api.exporting import write_picks
     from dipline.api.picking import pick, pick_at
     from dipline.api.processing import cross_section, process, set_steps, write_image
@@ -33,6 +34,8 @@ __all__ = [
     "Picks",
     "Tolerance",
     "cross_section",
+    "electrical_apertures",
+    "measure_apertures",
     "open_log",
     "open_project",
     "pick",
@@ -57,6 +60,8 @@ _HOMES = {
     "Picks": "picks",
     "Tolerance": "scoring",
     "cross_section": "api.processing",
+    "electrical_apertures": "api.apertures",
+    "measure_apertures": "api.apertures",
     "open_log": "formats.logs",
     "open_project": "api.projects",
     "pick": "api.picking",

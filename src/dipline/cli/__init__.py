@@ -25,6 +25,7 @@ COMMANDS = {
     "score": "match picks against a reference under a tolerance",
     "process": "list or change the steps that clean a project's image",
     "ties": "suggest depth ties for a project's image, from a curve or another image",
+    "aperture": "measure the widths of a project's fractures, as seen or electrically",
     "export": "write a project's interpretation as a table, or an image as processed",
     "report": "write a project's report as a PDF",
     "gate": "check a model against wells with reference picks, under a tolerance",

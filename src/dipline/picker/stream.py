@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dipline.aperture.predictions import context_m, with_apertures
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
@@ -99,7 +100,7 @@ def stream_picks(
     geometry = log.geometry
     levels = levels_for(geometry, model.description)
     edges_m = _block_edges_m(geometry, levels[0], *range_m(geometry, from_m, to_m))
-    reach = reach_rows(levels[0].rows_per_px, levels[-1].rows_per_px)
+    reach = reach_rows(levels[0].rows_per_px, levels[-1].rows_per_px) + context_m(log) / geometry.step_m
 
     def rows_for(block: int) -> tuple[float, float]:
         """The rows between which a candidate can be one of the block's predictions, or bear on one."""
@@ -112,7 +113,7 @@ def stream_picks(
     class_names = names_on_image(shows_conductivity(log.kind, log.high_is_known))
     waiting = list(range(len(edges_m) - 1))
     last_block = waiting[-1]
-    done_m = 0.0
+    done_m, end_m = 0.0, np.nextafter(geometry.bottom_m, np.inf)
     with closing(TileQueue(log, model)) as queue:
         while waiting:
             blocks = _nearest_first(waiting, edges_m, focus_m() if focus_m else geometry.top_m)
@@ -123,7 +124,9 @@ def stream_picks(
             waiting.remove(block)
             top_m, bottom_m = float(edges_m[block]), float(edges_m[block + 1])
             limit_m = np.nextafter(bottom_m, np.inf) if block == last_block else bottom_m
-            picks = _place(candidates, geometry, levels[0].rows_per_px, model.description.weighing, top_m, limit_m)
+            around_m = max(top_m - context_m(log), geometry.top_m), min(limit_m + context_m(log), end_m)
+            picks = _place(candidates, geometry, levels[0].rows_per_px, model.description.weighing, *around_m)
+            picks = with_apertures(log, picks, top_m, limit_m)
             picks = picks.changed(class_name=renamed(picks.class_name, class_names))
             done_m += bottom_m - top_m
             share_done = done_m / float(edges_m[-1] - edges_m[0]) if waiting else 1.0

@@ -92,6 +92,9 @@ class Pick(NamedTuple):
     flag: str
     image: str
     origin: Origin
+    aperture_source: str
+    electrical_aperture_mm: float
+    electrical_basis: str
 
     def __repr__(self) -> str:
         """The fields that hold anything."""
@@ -120,6 +123,8 @@ class Picks(ColumnTable):
     where they cannot be taken for either. `diameter_m` is the imaged diameter behind the apparent dip.
     `group` is "bedding", "fracture" or "". `flag` warns of a doubtful diameter or true dip.
     `image` names the image that a project's pick was made on.
+    `aperture_mm` is the true width across the plane. `aperture_source` is "measured", "dragged" or "unresolved", or ""
+    for a width that was typed or read. `electrical_basis` lists the constants behind `electrical_aperture_mm`.
 
     >>> picks = Picks.of([10.0, 12.5], true_dip_deg=[20, 65], true_azimuth_deg=[90, 180], class_name="fault")
     >>> picks
@@ -153,6 +158,9 @@ class Picks(ColumnTable):
         "flag": "",
         "image": "",
         "origin": Origin.UNKNOWN.value,
+        "aperture_source": "",
+        "electrical_aperture_mm": np.nan,
+        "electrical_basis": "",
     }
 
     id: Ints
@@ -176,6 +184,9 @@ class Picks(ColumnTable):
     flag: Objects
     image: Objects
     origin: Ints
+    aperture_source: Objects
+    electrical_aperture_mm: Floats
+    electrical_basis: Objects
 
     @classmethod
     def of(cls, depth_m: Any = (), **columns: Any) -> Self:

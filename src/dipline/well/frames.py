@@ -20,6 +20,7 @@ from dipline.picks.classes import renamed
 from dipline.picks.placing import on_traces
 from dipline.picks.table import NO_PREDICTION
 from dipline.picks.wall_features import tilt_of_twist_deg
+from dipline.well.apertures import placed_widths, with_walls
 from dipline.well.images import WellImage
 from dipline.well.moved_pixels import feature_moved, feature_moved_back, moved_arcs
 from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
@@ -214,7 +215,7 @@ def along_traces(picks: Picks, traces: Floats, image: WellImage) -> PixelPicks:
     source_traces = image.frame.to_source_traces(traces)
     column_arcs = source_arcs(picks.arcs, source_traces, image.frame)
     pixel_picks = PixelPicks.from_columns(len(picks), shared | {"column_arcs": column_arcs})
-    return pixel_picks.along(image.id, source_traces)
+    return with_walls(pixel_picks.along(image.id, source_traces), picks, image.frame)
 
 
 def source_arcs(azimuth_arcs: Objects, source_traces: Floats, frame: LogGeometry) -> Objects:
@@ -251,7 +252,7 @@ def _place(picks: PixelPicks, image: WellImage) -> Picks:
     columns["prediction_id"] = np.where(picks.from_model, picks.id, NO_PREDICTION)
     columns["arcs"] = _each_arcs(column_arcs, frame.from_column_arcs)
     columns["image"] = image.label
-    placed = on_traces(Picks.from_columns(len(picks), columns), traces, frame)
+    placed = placed_widths(on_traces(Picks.from_columns(len(picks), columns), traces, frame), picks, frame)
     if twisted := set(image.twisted_traces):
         is_twisted = np.array([tuple(trace) in twisted for trace in picks.pixel_traces.tolist()], bool)
         placed = _without_true_dips(placed, is_twisted, TWISTED_FLAG)

@@ -13,6 +13,7 @@ from dipline.geometry.sinusoid import separation_m
 from dipline.picks import Origin, Status
 from dipline.picks.classes import PickClass
 from dipline.picks.table import is_standing
+from dipline.well.apertures import without_walls
 from dipline.well.interpretation import Edit
 from dipline.well.pixels import PixelPicks
 
@@ -49,8 +50,9 @@ def reclassify(picks: PixelPicks, pick_class: PickClass, predictions: PixelPicks
 
 
 def annotate(picks: PixelPicks, predictions: PixelPicks, **columns: Any) -> Edit:
-    """Set the column arcs, aperture, quality or note."""
-    return _replacing("Describe", picks, taken_unless_set_aside(picks.changed(**columns), predictions))
+    """Set the column arcs, aperture, quality or note. A typed aperture, even an empty one, replaces any other."""
+    described = (without_walls(picks) if "aperture_mm" in columns else picks).changed(**columns)
+    return _replacing("Describe", picks, taken_unless_set_aside(described, predictions))
 
 
 def reshape(picks: PixelPicks, moved: PixelPicks, predictions: PixelPicks, verb: str) -> Edit:

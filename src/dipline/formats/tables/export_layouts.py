@@ -212,9 +212,19 @@ def _dipline(table: LayoutInput) -> list[OutputColumn]:
         *([table.same("well", table.well)] if table.well else []),
         *([_text("image", picks.image)] if any(picks.image) else []),
         *([_text("origin", origins)] if (picks.origin != Origin.UNKNOWN).any() else []),
+        *_aperture_details(picks),
         table.norths("true_azimuth_north"),
         table.same("source", table.source),
     ]
+
+
+def _aperture_details(picks: Picks) -> list[OutputColumn]:
+    """Where the widths came from, and the electrical apertures with their constants, if there are any."""
+    columns = [_text("aperture_source", picks.aperture_source)] if any(picks.aperture_source) else []
+    if any(picks.electrical_basis):
+        columns.append(OutputColumn("electrical_aperture_mm", "", picks.electrical_aperture_mm))
+        columns.append(_text("electrical_basis", picks.electrical_basis))
+    return columns
 
 
 def _techlog(table: LayoutInput) -> list[OutputColumn]:

@@ -32,7 +32,7 @@ _COLUMNS = {
     "status, group, tvd_m, depth_ft?, tvd_ft?, diameter_m, visible_arcs_deg, aperture_mm, quality, note, flag, "
     "unstated_dip_deg?, unstated_azimuth_deg?, hole_inclination_deg, hole_azimuth_deg, oriented_to, north, north_rule, "
     "declination_deg, azimuth_offset_deg, image_sense, investigation_m, well?, image?, origin?, "
-    "true_azimuth_north?, source?",
+    "aperture_source?, electrical_aperture_mm?, electrical_basis?, true_azimuth_north?, source?",
     "techlog": "wellName, datasetName, TDEP, AvgCali, Azimuth, Dip_TRU, HAzi, HDev, Quality, IMAGE_Azimuth, "
     "IMAGE_DipHeight, IMAGE_Dip_APP, Type, TVD?, VisibleArcs?, Aperture?, Notes?, Status?, Group?, Flag?, North?",
     "wellcad": "Feature Depth, Depth, Azimuth, Dip, Aperture, Visible Azimuth Ranges, Type, NOTES, TVD?, Status?, "

@@ -13,6 +13,7 @@ from dipline.image_log import ImageLog
 from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
 from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.apertures import draw_bands
 from dipline.plotting.tracks.painter import Heading, LegendLine, ScaleMark, TrackPainter, TrackStyle
 from dipline.plotting.tracks.picks import draw_traces, groups_by_class, print_traces, rows_by_class, rows_in_view
 from dipline.plotting.tracks.transform import TrackTransform, quarter_names
@@ -57,6 +58,7 @@ class ImagePainter(TrackPainter):
         painter.setClipRect(transform.rect)
         self._draw_image(painter, well, transform, style)
         if self.with_picks:
+            draw_bands(painter, well, transform, _standing_in_view(well, transform), style.on_paper)
             draw = print_traces if style.on_paper else draw_traces
             draw(painter, transform, groups_by_class(well, _standing_in_view(well, transform)))
             draw_wall_features(

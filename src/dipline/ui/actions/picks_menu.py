@@ -3,8 +3,9 @@
 from functools import partial
 
 from dipline.ui.actions.action import Action, Menu, key_only, on_model, on_well, repeating, tool_action
-from dipline.ui.commands import edit, picks
+from dipline.ui.commands import apertures, edit, picks
 from dipline.ui.tracks import drawing_tools, wall_feature_tools
+from dipline.ui.tracks.aperture_tool import ApertureTool
 from dipline.ui.tracks.one_click_tool import OneClickTool
 
 MENU: Menu = [
@@ -23,6 +24,10 @@ MENU: Menu = [
     on_well("snap", "Snap to the image", "S", picks.snap_selection),
     tool_action("arcs", "Mark where a trace is seen", "V", drawing_tools.ArcTool),
     on_model("whole", "Make the trace whole", "Shift+V", picks.make_whole),
+    None,
+    tool_action("walls", "Drag a fracture's walls", "Shift+D", ApertureTool),
+    on_well("apertures", "Measure apertures", "Shift+M", apertures.measure),
+    on_well("electrical_apertures", "Electrical aperture…", "", apertures.electrical),
     None,
     tool_action("breakout", "Mark breakouts", "B", wall_feature_tools.BreakoutTool),
     tool_action("induced", "Mark induced fractures", "I", wall_feature_tools.InducedTool),

@@ -106,7 +106,7 @@ class Inspector(QWidget):
         self._ids, self._feature = picks.id, feature
         for field, values in ((self.aperture, picks.aperture_mm), (self.quality, picks.quality)):
             is_shared = len(values) > 0 and (values == values[0]).all()
-            _fill(field, f"{values[0]:g}" if is_shared else "")
+            _fill(field, f"{values[0]:.4g}" if is_shared else "")
         _fill(self.note, feature.note if feature else _shared(picks.note.tolist()))
         for widget in (self.pick_class, self.aperture, self.quality):
             widget.setEnabled(len(picks) > 0)
@@ -142,6 +142,10 @@ class Inspector(QWidget):
         pick = picks[0]
         parts = [f"⚠ {pick.flag}"] if pick.flag else []
         parts.append(_ORIGIN_TEXTS[pick.origin])
+        if pick.aperture_source:
+            parts.append(f"aperture {pick.aperture_source}")
+        if pick.electrical_basis:
+            parts.append(f"electrical aperture {pick.electrical_aperture_mm:.2g} mm")
         if len(self._session.interpretation.images) > 1:
             parts.append(f"on {pick.image}")
         if math.isfinite(tvd_m := self._session.geometry.orientation.tvd_m(picks.depth_m)[0]):

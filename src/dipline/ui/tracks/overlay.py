@@ -12,6 +12,7 @@ from dipline.geometry.arrays import Ints
 from dipline.picks import Status
 from dipline.picks.placing import traces_of
 from dipline.plotting.colours import OUTCOME_COLOURS
+from dipline.plotting.tracks.apertures import draw_bands
 from dipline.plotting.tracks.outcomes import draw_outcome_signs
 from dipline.plotting.tracks.picks import (
     REFERENCE_TRACE,
@@ -41,6 +42,7 @@ class TraceLayer:
         self._picture_key: object = None
 
     def draw(self, painter: QPainter, transform: TrackTransform) -> None:
+        _draw_bands(painter, self._view_model, transform, self._only_by_hand)
         groups = _trace_groups(self._view_model, transform, self._only_by_hand)
         columns, pixel_ratio = self._view_model.viewport.columns, painter.device().devicePixelRatioF()
         scrolled, self._last_transform = transform != self._last_transform, transform
@@ -85,6 +87,13 @@ def draw_outcomes(painter: QPainter, view_model: WellViewModel, transform: Track
     """Draw the live score's hits, false picks and misses in the margin."""
     if (live := view_model.score.live) is not None:
         draw_outcome_signs(painter, transform, {outcome: live.depths_of(outcome) for outcome in OUTCOME_COLOURS})
+
+
+def _draw_bands(painter: QPainter, view_model: WellViewModel, transform: TrackTransform, only_by_hand: bool) -> None:
+    session, well = view_model.session, view_model.snapshot()
+    rows = rows_in_view(well, transform)
+    wanted = session.rows.unaided if only_by_hand else view_model.drawn
+    draw_bands(painter, well, transform, rows[wanted[rows] & session.standing[rows]])
 
 
 def _trace_groups(view_model: WellViewModel, transform: TrackTransform, only_by_hand: bool) -> list[TraceGroup]:

@@ -179,7 +179,7 @@ class PickTrack(_ToolTrack):
 
     def _draw_current(self, painter: QPainter, transform: TrackTransform) -> None:
         view_model, session = self.view_model, self.view_model.session
-        if (row := session.current_row) is not None:
+        if (row := session.current_row) is not None and not self.tool.shows_walls:
             pick, preview = session.rows[row : row + 1], self.tool.preview(transform)
             colour = colours.REJECTED
             if session.standing[row]:

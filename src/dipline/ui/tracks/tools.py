@@ -29,6 +29,8 @@ class MouseTool:
     hint = ""
     cursor = Qt.CursorShape.CrossCursor
     draws = True
+    shows_walls = False
+    """Whether it draws the selected pick itself, whose rails would be taken for walls."""
 
     def __init__(self, view_model: WellViewModel) -> None:
         self.view_model, self.session = view_model, view_model.session

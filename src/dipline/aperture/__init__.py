@@ -1,0 +1,1 @@
+"""The widths of fractures: as the image shows them, and from the current that they draw."""
