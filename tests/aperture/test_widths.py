@@ -60,7 +60,10 @@ def test_the_beds_that_bound_a_dark_layer_stay(count, confidence):
 def test_the_widest_fracture_on_the_optical_image_is_one_pick(data):
     path = data / "televiewer/optical-north-33m.png"
     log = dipline.open_log(path, top_m=0.0, step_m=0.0021, diameter_m=0.096, oriented_to="north")
-    (pick,) = dipline.pick(log, from_m=0.87, to_m=0.95)
+    near = dipline.pick(log, from_m=0.85, to_m=0.95)
+    assert "bedding" not in near.group
+    # Its walls lie within 0.87 to 0.93 m on the hole's axis.
+    (pick,) = near[(near.depth_m > 0.87) & (near.depth_m < 0.93)]
     assert pick.group == "fracture" and pick.aperture_mm > 10
 
 

@@ -15,8 +15,7 @@ _MOST_SHIFT = 0.15
 _FARTHEST_WALL = 0.35
 _BEDDING_WITHIN = 1.0
 
-_MEASURED_FROM = 0.2  # weaker predictions are many, and are seldom looked at
-_SURE = 0.5
+_SURE = 0.5  # weaker predictions are not measured: they are many, and are seldom looked at
 _MOST_FOR_A_WALL = 0.25
 _WIDE_ROWS = 6.0
 _ON_BAND_SHARE = 0.7
@@ -41,13 +40,13 @@ def with_apertures(log: ImageLog, picks: Picks, top_m: float, limit_m: float) ->
     geometry = log.geometry
     reach_m = (_MOST_SHIFT + _FARTHEST_WALL) * geometry.hole.imaged_diameter_m
     near = (picks.depth_m >= top_m - reach_m) & (picks.depth_m <= limit_m + reach_m)
-    is_measured = near & (picks.group == "fracture") & (picks.confidence >= _MEASURED_FROM)
+    is_measured = near & (picks.group == "fracture") & (picks.confidence >= _SURE)
     pixel_traces, traces = pixel_traces_of(log, picks), traces_of(picks)
     found: list[Walls | None] = [None] * len(picks)
     is_wall, is_moved = np.zeros((2, len(picks)), bool)
     for row in np.flatnonzero(is_measured).tolist():
         found[row] = walls = find_walls(log, pixel_traces[row], picks.arcs[row], picks.class_name[row])
-        if not (walls and walls.is_resolved and walls.separation_rows >= _WIDE_ROWS and picks.confidence[row] >= _SURE):
+        if not (walls and walls.is_resolved and walls.separation_rows >= _WIDE_ROWS):
             continue
         is_wall |= _follow_walls(picks, pixel_traces, row, walls, diameter_rows(log))
         if (centred := _centred(log, pixel_traces[row], walls)) is not None:
