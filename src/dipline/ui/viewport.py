@@ -33,7 +33,7 @@ class Viewport(QObject):
         self._glide = QVariantAnimation(self)
         self._glide.setDuration(_GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self._glide.valueChanged.connect(self._move)
+        self._glide.valueChanged.connect(self._glide_on)
 
     @property
     def height_px(self) -> int:
@@ -160,6 +160,11 @@ class Viewport(QObject):
         margin_m = _MARGIN_SHARE * self.column_length_m
         least_m, most_m = sorted((self.geometry.top_m - margin_m, self.geometry.bottom_m + margin_m - self.length_m))
         return min(max(top_m, least_m), most_m)
+
+    def _glide_on(self, top_m: float) -> None:
+        # A glide's first step goes nowhere, and repainting every track for it would delay the edit that began it.
+        if top_m != self.top_m:
+            self._move(top_m)
 
     def _move(self, top_m: float) -> None:
         self.top_m = self._within_log(top_m)
