@@ -2,13 +2,15 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from ui import wells
-from ui.driver import LEFT, PLAIN
+from ui.driver import LEFT, PLAIN, clicking
 from ui.test_one_click import FIRST, hover, look_at_page
 from ui.test_view import brightness
 
+from dipline.cli import main
 from dipline.geometry import intervals
 from dipline.picks import Status, WallFeature
 from dipline.picks.placing import from_traces
@@ -74,6 +76,23 @@ def test_marking_a_page_says_that_its_breakouts_still_wait(opened):
     look_at_page(app)
     app.keys("E")
     assert "wall feature" not in app.status_text
+
+
+def test_the_page_key_works_at_the_scale_that_a_coarse_log_opens_at(app, tmp_path):
+    picture, project = tmp_path / "density.png", tmp_path / "well.dipline"
+    Image.fromarray(np.random.default_rng(0).integers(0, 255, (3000, 16), np.uint8)).save(picture)
+    options = ["--top", "2000m", "--step", "0.1m", "--diameter", "8.5in", "--to", "2010m"]
+    assert main(["pick", str(picture), "-o", str(project), *options]) == 0
+    app.open(project, clicking("Show all"))
+    viewport = app.view_model.viewport
+    assert viewport.scale > 150
+    look_at_page(app)
+    app.keys("E")
+    assert len(app.session.placed.reviewed_m)
+    viewport.zoom_to(0.4)
+    look_at_page(app)
+    app.keys("E")
+    assert "Zoom in" in app.status_text
 
 
 def test_undoing_a_page_goes_back_to_it(opened):

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from session.making import new_session
 from session.striped import IS_DARK, propose, striped_log
+from ui.test_one_click import look_at_page
 
 from dipline.image_log.render import Renderer
-from dipline.picks import Status
+from dipline.picks import Origin, Status
 from dipline.plotting.display import ShownImage
 from dipline.ui.well_view import WellView
 
@@ -49,6 +50,13 @@ def test_y_waits_for_a_habit_then_takes_its_suggestion(striped):
     shares = {key: each.share for key, each in striped.well_view.suggestions.latest.by_id.items()}
     striped.keys("Shift+L")
     assert shares[session.selected[0]] == min(shares.values())
+
+    # The habit agrees with the model on no proposal at all.
+    learned(striped)
+    look_at_page(striped)
+    striped.keys("E")
+    count = session.document.project.interpretation.picks.origin.tolist().count(Origin.ACCEPTED_IN_BULK)
+    assert f"accepted, {count} against a suggestion" in striped.status_text
 
 
 def test_m_brings_up_the_like_until_it_is_pressed_again(striped):

@@ -17,6 +17,7 @@ _OVERLAP_SHARE = 0.15
 # A page that has been on screen for less than this was not looked at: the key has bounced, or was pressed twice.
 LEAST_LOOK_S = 0.15
 _COARSEST_SCALE = 100
+_MOST_ROWS_PER_PX = 2
 
 
 def accept_in_view(well_view: WellView) -> None:
@@ -36,10 +37,13 @@ def accept_page(well_view: WellView) -> None:
         view_model.say(f"Nothing was accepted. {reason}")
         return
     end_m = page_end_m(viewport)
-    if _show_partial_off_screen(view_model, pages.waiting_between(session, viewport.top_m, end_m)):
+    waiting = pages.waiting_between(session, viewport.top_m, end_m)
+    if _show_partial_off_screen(view_model, waiting):
         view_model.say("Nothing was accepted. This partial trace was off screen: A accepts it, X rejects it.")
         return
-    accepted = f"{counted(pages.accept_page(session, viewport.top_m, end_m), 'proposal')} accepted."
+    against = _count_against_suggestions(well_view, waiting)
+    accepted = f"{counted(pages.accept_page(session, viewport.top_m, end_m), 'proposal')} accepted"
+    accepted += f", {against:,} against a suggestion (Ctrl+Z undoes it)." if against else "."
     if (top_m := pages.next_page_top_m(session, viewport.top_m, end_m)) is None:
         session.select()
         rest = "Only blind intervals are left." if len(session.placed.hidden_m) else "The whole log is reviewed."
@@ -106,6 +110,13 @@ def visit_likely_miss(view_model: WellViewModel) -> None:
         view_model.say("There are no more likely misses. O picks what the model has not seen at all.")
 
 
+def _count_against_suggestions(well_view: WellView, waiting: Picks) -> int:
+    """How many of these proposals the interpreter's habits would reject, or give another class."""
+    by_id = well_view.suggestions.latest.by_id
+    proposed = zip(waiting.id.tolist(), waiting.class_name.tolist(), strict=True)
+    return sum(key in by_id and by_id[key].class_name != class_name for key, class_name in proposed)
+
+
 def _show_partial_off_screen(view_model: WellViewModel, waiting: Picks) -> bool:
     """Go to the first of these proposals that has no drawn part on screen, and return whether there is one."""
     viewport = view_model.viewport
@@ -146,6 +157,8 @@ def _why_not_seen(well_view: WellView) -> str:
     crowded = any(
         np.count_nonzero(view_model.drawn & each.transform.shows(session.traces)) > MOST_TRACES for each in columns
     )
-    if crowded or round(viewport.scale) > _COARSEST_SCALE:
+    # A log with rows a decimetre apart is read at 1:200 or more, and shows nothing further when zoomed in.
+    drops_rows = viewport.m_per_px > _MOST_ROWS_PER_PX * session.geometry.step_m
+    if crowded or (drops_rows and round(viewport.scale) > _COARSEST_SCALE):
         return "Zoom in until each trace can be seen."
     return ""
