@@ -11,6 +11,8 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import basis
 from dipline.picker.contract import Detections
 
+_PAST_BRIGHTEST_DEG = 45  # of 0°, 22.5° and 45°, the one with the fewest errors on the simulated development wells
+
 
 class Facing(NamedTuple):
     """The tile's angle θ lies at the log's column angle `start_deg` + `sense`·θ. `sense` is -1 for a mirrored tile."""
@@ -20,12 +22,13 @@ class Facing(NamedTuple):
 
     @classmethod
     def of(cls, column_brightness: Floats) -> "Facing":
-        """The facing that starts at the brightest side of the wall, and turns towards its brighter diagonal."""
+        """The facing that is fixed by the brightest side of the wall, and turns towards its brighter diagonal."""
         angle_deg = (np.arange(len(column_brightness)) + 0.5) * 360 / len(column_brightness)
         _, along_cos, along_sin = basis(angle_deg) @ column_brightness
-        start_deg = float(np.degrees(np.arctan2(along_sin, along_cos)))
-        on_diagonal = np.sin(2 * np.radians(angle_deg - start_deg)) @ column_brightness
-        return cls(start_deg, -1 if on_diagonal < 0 else 1)
+        brightest_deg = float(np.degrees(np.arctan2(along_sin, along_cos)))
+        on_diagonal = np.sin(2 * np.radians(angle_deg - brightest_deg)) @ column_brightness
+        sense = -1 if on_diagonal < 0 else 1
+        return cls(brightest_deg + sense * _PAST_BRIGHTEST_DEG, sense)
 
     def undo(self, detections: Detections) -> Detections:
         """Detections on a tile that faces this way, against the log's own column angles."""

@@ -27,7 +27,7 @@ _SUREST = 0.98
 _AMPLE_FOR_BED, _AMPLE_FOR_OTHERS = 9.0, 6.0
 # A rough or chipped fracture strays from any sinusoid, so little support says little against it.
 _LEAST_FOR_OTHERS = 0.5  # the most that added no false pick on the simulated development wells
-_AMPLE_WHEN_SQUEEZED = 7.0
+_AMPLE_WHEN_SQUEEZED = 9.0
 _SHADOW_PX = 20.0
 _SHADOW_ON_OTHERS = 0.15
 _MOST_FOR_ARTEFACT = 0.25
