@@ -67,8 +67,9 @@ def as_reference(picks: Picks, geometry: LogGeometry) -> Picks:
 
 def without_high_side_azimuths(picks: Picks, orientation: Orientation) -> Picks:
     """The picks for an image. Unless it counts from high side, those from alpha and beta get true dips instead."""
-    flagged = picks.flag == HIGH_SIDE_FLAG
-    picks = picks.changed(flag=np.where(flagged, "", picks.flag))
+    other_flags = [flag.removesuffix(HIGH_SIDE_FLAG).removesuffix("; ") for flag in picks.flag]
+    flagged = np.array([flag.endswith(HIGH_SIDE_FLAG) for flag in picks.flag], bool)
+    picks = picks.changed(flag=other_flags)
     if not flagged.any() or orientation.oriented_to == "high-side":
         return picks
     true = replace(orientation, oriented_to="high-side").to_true(picks.depth_m, *picks.angles("apparent"))

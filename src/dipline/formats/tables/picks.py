@@ -160,7 +160,9 @@ def picks_in_tables(
     picks = Picks.of(depth_m, class_name=classes, group=groups_of(classes, groups), **planes, **_details(table))
     picks = picks[~is_mark & has_plane & np.isfinite(depth_m)]
     north = _north(table)
-    picks = picks.changed(id=np.arange(len(picks)), flag=HIGH_SIDE_FLAG if from_high_side else "")
+    picks = picks.changed(id=np.arange(len(picks)))
+    if from_high_side:
+        picks = picks.changed(flag=[f"{flag}; {HIGH_SIDE_FLAG}" if flag else HIGH_SIDE_FLAG for flag in picks.flag])
     return PickTable(picks, marks, tuple(table.notes), table.well, north, from_high_side, table.names)
 
 
