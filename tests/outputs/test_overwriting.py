@@ -116,8 +116,12 @@ def test_links_cannot_lead_a_file_astray(refusal):
 
 @pytest.mark.parametrize("name", ["b.las", "B.LAS", "b.dlis", "b.png", "b.npy"])
 def test_csv_never_goes_into_a_file_named_like_a_log(refusal, name):
-    for command in ("pick log.las", "export a.dipline", "export a.dipline --marks"):
-        assert "ends in .csv" in refusal(f"{command} -o {name} --overwrite")
+    assert "ends in .csv" in refusal(f"pick log.las -o {name} --overwrite")
+    if name.endswith((".dlis", ".png")):  # under these names, export writes the image
+        assert "is for a table" in refusal(f"export a.dipline --marks -o {name} --overwrite")
+    else:
+        for command in ("export a.dipline", "export a.dipline --marks"):
+            assert "ends in .csv" in refusal(f"{command} -o {name} --overwrite")
 
 
 def test_no_kind_of_table_replaces_another(refusal):
