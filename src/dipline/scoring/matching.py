@@ -85,7 +85,7 @@ def _most_by_sweep(candidate_rows: Ints, reference_rows: Ints) -> int:
     for top, bottom in zip(tops, bottoms, strict=True):
         if last_taken < bottom:
             hits += 1
-            last_taken = max(last_taken + 1, top)
+            last_taken = top if top > last_taken else last_taken + 1  # a call of max() would be slow here
     return hits
 
 
