@@ -5,9 +5,17 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QGridLayout, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QPalette, QTransform
+from PySide6.QtWidgets import (
+    QApplication,
+    QGraphicsRectItem,
+    QGraphicsSimpleTextItem,
+    QGridLayout,
+    QStackedLayout,
+    QVBoxLayout,
+    QWidget,
+)
 
 from dipline.evaluation.live import Outcome
 from dipline.geometry.arrays import Floats
@@ -22,6 +30,7 @@ _Role, _Line = QPalette.ColorRole, Qt.PenStyle
 _BLUE, _ORANGE = colours.OUTCOME_COLOURS[Outcome.MISS], colours.TO_DO
 _SHARE_TICKS = [[(fifths / 5, f"{fifths / 5:g}") for fifths in range(6)]]
 _BINS = 21
+_TEXT_MARGIN_PX = 4
 _LABELLED_THRESHOLDS = (0.2, 0.5, 0.7, 0.9)
 
 
@@ -34,12 +43,7 @@ class PlotCard(QWidget):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.view = pg.PlotWidget(enableMenu=False)
-        self.plot = self.view.getPlotItem()
-        self.plot.setMouseEnabled(False, False)
-        self.plot.hideButtons()
-        self.plot.setContentsMargins(0, 6, 10, 2)
-        self.plot.getAxis("left").setWidth(36)
+        self._view: pg.PlotWidget | None = None
         self.key, self.message = label(quiet=True, size=0.9), label(wrap=True, quiet=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(16)
@@ -53,7 +57,30 @@ class PlotCard(QWidget):
         self._pages = QStackedLayout()
         layout.addLayout(self._pages, 1)
         self._pages.addWidget(self.message)
-        self._pages.addWidget(self.view)
+
+    @property
+    def view(self) -> pg.PlotWidget:
+        self.make_view()
+        return self._view
+
+    @property
+    def plot(self) -> pg.PlotItem:
+        return self.view.getPlotItem()
+
+    def make_view(self) -> None:
+        """Make the plot's widget, if that is still to do. It takes some 15 ms."""
+        if self._view is not None:
+            return
+        self._view = pg.PlotWidget(enableMenu=False)
+        self.plot.setMouseEnabled(False, False)
+        self.plot.hideButtons()
+        self.plot.setContentsMargins(0, 6, 10, 2)
+        self.plot.getAxis("left").setWidth(36)
+        self._pages.addWidget(self._view)
+
+    def dim(self) -> None:
+        if self._view is not None:
+            self.plot.setOpacity(0.4)
 
     def say(self, text: str) -> None:
         self.key.clear()
@@ -80,11 +107,18 @@ class PlotCard(QWidget):
         self.plot.addItem(pg.InfiniteLine(x, pen=pg.mkPen(colour, style=_Line.DashLine)))
 
     def write(self, text: str, x: float, y: float, colour: QColor, anchor: tuple[float, float], size: float) -> None:
-        item, font = pg.TextItem(text, colour, anchor=anchor), self.font()
+        """Write at a place in the plot. Qt's plain item is made many times sooner than pyqtgraph's."""
+        item, font = QGraphicsSimpleTextItem(text), self.font()
         font.setPointSizeF(font.pointSizeF() * size)
         item.setFont(font)
+        item.setBrush(colour)
+        item.setFlag(item.GraphicsItemFlag.ItemIgnoresTransformations)
+        box = item.boundingRect().adjusted(-_TEXT_MARGIN_PX, -_TEXT_MARGIN_PX, _TEXT_MARGIN_PX, _TEXT_MARGIN_PX)
+        across, down = anchor
+        right_px, down_px = box.left() + across * box.width(), box.top() + down * box.height()
+        item.setTransform(QTransform.fromTranslate(-right_px, -down_px))
         item.setPos(x, y)
-        self.plot.addItem(item)
+        self.plot.addItem(item, ignoreBounds=True)
 
     def box(self, area: QRectF, fill: QColor | None, edge: Any = None) -> None:
         item = QGraphicsRectItem(area)
@@ -105,11 +139,20 @@ class ScorePlots(QWidget):
         layout = QGridLayout(self)
         layout.setSpacing(10)
         layout.setContentsMargins(0, 8, 0, 0)
-        for place, card in enumerate((self.by_depth, self.grid, self.by_confidence, *self.errors)):
+        curves = self.by_depth, self.grid, self.by_confidence
+        for place, card in enumerate((*curves, *self.errors)):
             layout.addWidget(card, *divmod(place, 3))
             layout.setColumnStretch(place % 3, 1)
         layout.setRowStretch(0, 5)
         layout.setRowStretch(1, 3)
+        self._make_views_in_turn([*self.errors, *curves])
+
+    def _make_views_in_turn(self, cards: list[PlotCard]) -> None:
+        """Make the plots' widgets while the figures are worked out, and let the window answer between them."""
+        first, *rest = cards
+        first.make_view()
+        if rest:
+            QTimer.singleShot(0, self, lambda: self._make_views_in_turn(rest))
 
     def show_details(self, request: DetailsRequest, details: ScoreDetails) -> None:
         rule, errors = request.tolerance, details.residuals
@@ -120,7 +163,7 @@ class ScorePlots(QWidget):
     def await_curves(self, keep: bool) -> None:
         """Dim the old curves while new ones are worked out, or clear them unless they are to `keep`."""
         for card in (self.by_depth, self.grid, self.by_confidence):
-            card.plot.setOpacity(0.4)
+            card.dim()
             if not keep:
                 card.say("…")
 
