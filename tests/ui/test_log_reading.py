@@ -13,10 +13,13 @@ from ui import wells
 from ui.driver import choosing, click, clicking, enter
 
 import dipline
+from dipline.aperture.electrical import ElectricalConstants, ExcessConductance
 from dipline.files import user_folder
 from dipline.formats.logs import scan_log, scanning
 from dipline.ui import log_reading, plane_search
 from dipline.ui.plane_search import find_planes
+from dipline.well import Edit
+from dipline.well.apertures import with_electrical, with_walls
 
 PLANE = wells.PLANES[-1]
 
@@ -121,6 +124,27 @@ def test_work_on_the_first_part_stays_on_its_rock(app, rest, tmp_path, change, n
     assert_all_is_as_it_was()
 
 
+def test_widths_that_were_measured_on_the_first_part_stay(app, rest, tmp_path):
+    def finer_above(rows):
+        return rows[:600] + with_depths(rows[600:], lambda depth: 1004 - 0.7 * (1004 - depth))
+
+    app.open(upward_log(tmp_path / "well.las", finer_above), enter)
+    pick_by_hand(app)
+    session = app.session
+    before = session.placed.in_pixels(session.rows.id)
+    fracture = before.changed(class_name="dark fracture", group="fracture")
+    measured = session.rows.changed(aperture_mm=12.0, aperture_source="measured")
+    walled = with_walls(fracture, measured, session.geometry)
+    constants = ElectricalConstants(rm_ohmm=0.1)
+    both = with_electrical(walled, [ExcessConductance(2.0, 50.0)], constants, session.geometry)
+    session.do(Edit("Measure", removed=before, added=both))
+    widths_mm = 12.0, session.rows.electrical_aperture_mm[0]
+    rest()
+    session.undo()
+    session.redo()
+    assert (session.rows.aperture_mm[0], session.rows.electrical_aperture_mm[0]) == pytest.approx(widths_mm)
+
+
 def test_a_run_follows_on_by_itself_in_a_dlis(app, rest, tmp_path):
     sample = Sample(wells.wall()[1], wells.TOP_M, wells.STEP_M, wells.DIAMETER_M, investigation_m=0, unit="")
     app.open(write_dlis(tmp_path / "well.dlis", sample), enter)
@@ -145,6 +169,8 @@ def test_stopping_and_closing_lose_nothing_and_leave_nothing(app, rest, tmp_path
     rest()
     project = dipline.open_project(tmp_path / "well.dipline")
     assert_is_the_plane(project.picks)
+    with pytest.raises(dipline.DiplineError, match="let the reading finish"):
+        dipline.set_steps(tmp_path / "well.dipline", ["repair"])
     app.open(tmp_path / "well.las")
     assert app.session.geometry.rows == wells.ROWS
     assert_is_the_plane(app.session.rows)

@@ -34,6 +34,10 @@ class _OnCurve(msgspec.Struct):
         moved_rows = math.sqrt(row**2 + (a**2 + b**2) / 2)
         return image_id == self.image_id and moved_rows <= max(slack_rows, _LEAST_SLACK_ROWS)
 
+    def trace_on_other_rows(self, shift: float, scale: float) -> tuple[float, float, float]:
+        row, a, b = self.trace
+        return shift + scale * row, scale * a, scale * b
+
 
 class _StoredWalls(_OnCurve):
     """`mm` is the width when it was dragged, which serves if the pick is moved to another image."""
@@ -76,7 +80,7 @@ def placed_widths(placed: Picks, picks: PixelPicks, frame: LogGeometry) -> Picks
                 aperture_mm[row] = walls.separation_rows * row_mm if image_id == walls.image_id else walls.mm
             elif not is_bed and walls.holds_for(image_id, trace, walls.separation_rows / 2):
                 sources[row] = walls.source
-                aperture_mm[row] = walls.separation_rows * row_mm or math.nan
+                aperture_mm[row] = walls.separation_rows * row_mm if walls.separation_rows else math.nan
         if (stored := widths.electrical) and not is_bed and stored.holds_for(image_id, trace):
             electrical_mm[row] = stored.excess.aperture_mm(stored.constants, row_mm * stored.row_share)
             bases[row] = stored.excess.basis(stored.constants, row_mm * stored.row_share)
@@ -116,6 +120,22 @@ def with_electrical(
             stored = _StoredElectrical(*_curve(picks, row), constants, excess, row_shares[row])
         attributes[row] = _with_attribute(attributes[row], "electrical", stored)
     return picks.changed(attributes=attributes)
+
+
+def on_other_rows(picks: PixelPicks, shift: float, scale: float) -> PixelPicks:
+    """The picks, with their widths, once row r of their image's source has become row `shift` + `scale`·r."""
+    attributes = picks.attributes.copy()
+    for row in np.flatnonzero(attributes != "").tolist():
+        widths = _widths_in(attributes[row])
+        if walls := widths.walls:
+            walls.trace = walls.trace_on_other_rows(shift, scale)
+            walls.separation_rows *= abs(scale)
+            attributes[row] = _with_attribute(attributes[row], "walls", walls)
+        if electrical := widths.electrical:
+            electrical.trace = electrical.trace_on_other_rows(shift, scale)
+            electrical.row_share *= abs(scale)
+            attributes[row] = _with_attribute(attributes[row], "electrical", electrical)
+    return picks.changed(row=shift + scale * picks.row, a=scale * picks.a, b=scale * picks.b, attributes=attributes)
 
 
 def _widths_in(attributes: str) -> _Widths:

@@ -13,6 +13,7 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.image_log import LogOptions
 from dipline.picks.groupings import DipZone
+from dipline.well.apertures import on_other_rows
 from dipline.well.image_edits import differences, image_of
 from dipline.well.images import FilePart, WellImage
 from dipline.well.interpretation import Edit
@@ -87,7 +88,7 @@ class Growth:
         return self.shift + self.scale * rows
 
     def _picks(self, picks: PixelPicks) -> PixelPicks:
-        return picks.changed(row=self._rows(picks.row), a=self.scale * picks.a, b=self.scale * picks.b)
+        return on_other_rows(picks, self.shift, self.scale)
 
     def _features(self, features: tuple[PixelFeature, ...]) -> tuple[PixelFeature, ...]:
         moved = []

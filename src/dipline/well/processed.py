@@ -115,6 +115,11 @@ def open_source(image: WellImage, file: LogFile) -> ImageLog:
         options = replace(options, diameter_m=frame.hole.diameter_m)
     log = load_image(channel, options)
     if channel.rows != frame.rows and not is_regridded(frame, log.geometry):
+        if image.part is not None:
+            raise DiplineError(
+                f"The project was closed before {file.path.name} had been read to its end. "
+                "Open it in the window, and let the reading finish."
+            )
         raise DiplineError(f"{file.path.name} has {channel.rows:,} rows, but the project has {frame.rows:,}.")
     frame = frame.with_rows(channel.rows)
     return replace(log, geometry=frame, high_is=image.high_is, high_is_known=image.high_is_known, sources=image.sources)
