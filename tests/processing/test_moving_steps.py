@@ -9,6 +9,7 @@ from processing.made_wells import Rock, Run, files_of, least_squares, opened, po
 
 import dipline
 from dipline.errors import DiplineError, MissingInformationError
+from dipline.evaluation.wall_features import reference_features
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import Survey
 from dipline.image_log import Curve
@@ -21,8 +22,9 @@ from dipline.processing.crop import Crop
 from dipline.processing.depth_matching import MatchDepths
 from dipline.processing.orienting import OrientByBearing, TurnTo
 from dipline.processing.splicing import Splice
-from dipline.project import ProjectFile
+from dipline.project import ProjectFile, read_project
 from dipline.session.document import Document
+from dipline.session.feature_review import use_feature_reference
 from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.well import PlacedProject
@@ -182,6 +184,20 @@ def test_turning_leaves_true_dips_as_they_are(tmp_path, closing, options, to):
     np.testing.assert_allclose(turned.angles("true"), theirs.angles("true"), atol=1e-6)
     set_steps(session)
     assert session.interpretation.references == (Reference(0, "Theirs"),)
+
+
+def test_a_table_of_breakouts_stays_on_its_rock_when_the_image_is_turned(tmp_path, closing):
+    well = Rock(bottom_m=106, inclination_deg=28)
+    session = closing(Run(well, bottom_m=106).session(tmp_path))
+    use_feature_reference(session, "theirs.csv", [WallFeature("breakout", 102.0, 102.5, 80.0, 30.0)])
+    set_steps(session, TurnTo(to="north"))
+    north_deg = np.degrees(np.arctan2(well.right[0], well.high[0]))
+    assert session.document.autosave.wait()
+    for placed in (session.placed, PlacedProject(read_project(session.document.path))):
+        (turned,) = reference_features(placed, placed.frames.first)
+        assert turned.azimuth_deg == pytest.approx((80 - north_deg) % 360, abs=1e-6)
+    set_steps(session)
+    assert reference_features(session.placed, session.image)[0].azimuth_deg == 80
 
 
 def test_north_after_a_turn_is_north_projected_across_the_hole(tmp_path, closing):

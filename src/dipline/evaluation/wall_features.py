@@ -12,6 +12,7 @@ from dipline.picks import WallFeature
 from dipline.scoring.wall_features import DEFAULT_AZIMUTH_DEG, WallFeatureScore, score_wall_features
 from dipline.well import PlacedProject, WellImage
 from dipline.well.feature_proposals import FeatureProposals, outside_blind
+from dipline.well.references import turn_since_import_deg
 
 Side = Sequence[WallFeature] | PlacedProject
 """A table of wall features, or a project that stands for its interpretation."""
@@ -46,9 +47,11 @@ def reference_features(
         WallFeature(**vars(row)) for row in reference.features if row.bottom_m > span_m[0] and row.top_m < span_m[1]
     ]
     middle_m = np.array([feature.middle_m for feature in features])
-    turns_deg = placed.frames.turn_deg(placed.frames[reference.image_id], on, middle_m).tolist()
+    own = placed.frames[reference.image_id]
+    turn_deg = turn_since_import_deg(reference, own.frame, middle_m) + placed.frames.turn_deg(own, on, middle_m)
     turned = [
-        replace(each, azimuth_deg=(each.azimuth_deg + by) % 360) for each, by in zip(features, turns_deg, strict=True)
+        replace(each, azimuth_deg=(each.azimuth_deg + by) % 360)
+        for each, by in zip(features, turn_deg.tolist(), strict=True)
     ]
     return outside_blind(turned, placed)
 

@@ -103,6 +103,8 @@ class FeatureReferenceRecord(Record):
     name: str
     image_id: int
     features: list[ReferenceFeatureRecord]
+    oriented_to: OrientedTo | None = None
+    north_rule: NorthRule | None = None
 
 
 class BlindRecord(Record):

@@ -46,11 +46,16 @@ class ReferenceFeature:
 
 @dataclass(frozen=True)
 class FeatureReference:
-    """An imported table of wall features to score against, in the well's depths. Its azimuths are on one image."""
+    """An imported table of wall features to score against, in the well's depths. Its azimuths are on one image.
+
+    If that has since been turned between north and high side, `oriented_to` and `north_rule` are as in a Reference.
+    """
 
     name: str
     image_id: int
     features: tuple[ReferenceFeature, ...]
+    oriented_to: OrientedTo | None = None
+    north_rule: NorthRule | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,11 +14,12 @@ from dipline.processing.crop import Crop
 from dipline.processing.depth_matching import MatchDepths
 from dipline.processing.orienting import OrientByBearing, TurnTo
 from dipline.well.images import WellImage
-from dipline.well.interpretation import Reference
+from dipline.well.interpretation import FeatureReference, Reference
 from dipline.well.other_runs import splice_of, steps_after_splice
 from dipline.well.processed import WellFiles
 from dipline.well.project import Project
 
+_Table = TypeVar("_Table", Reference, FeatureReference)
 _MOVING_STEPS = Centralise, Crop, MatchDepths, OrientByBearing, TurnTo
 
 
@@ -35,7 +36,9 @@ def following_parts(project: Project, images: Sequence[WellImage]) -> dict[str, 
         _keeping_its_zero(each, project.frames[each.image_id], by_id[each.image_id])
         for each in interpretation.references
     )
-    parts = {"zones": zones, "references": references}
+    parts: dict[str, Any] = {"zones": zones, "references": references}
+    if (table := interpretation.feature_reference) is not None:
+        parts["feature_reference"] = _keeping_its_zero(table, project.frames[table.image_id], by_id[table.image_id])
     return {name: part for name, part in parts.items() if part != getattr(interpretation, name)}
 
 
@@ -83,7 +86,7 @@ def _placing(image: WellImage) -> list[object]:
     return [source.top_m, source.step_m, source.azimuth_offset_deg, source.anticlockwise, *moving]
 
 
-def _keeping_its_zero(reference: Reference, old: WellImage, new: WellImage) -> Reference:
+def _keeping_its_zero(reference: _Table, old: WellImage, new: WellImage) -> _Table:
     """A table's apparent azimuths go on counting from what they did, when its image is turned or turned back."""
     if _is_turned(old) == _is_turned(new):
         return reference

@@ -13,7 +13,7 @@ from dipline.picks import Picks, Status
 from dipline.picks.placing import as_reference
 from dipline.processing.orienting import counting_from
 from dipline.well.frames import Frames
-from dipline.well.interpretation import Reference
+from dipline.well.interpretation import FeatureReference, Reference
 
 # A table covers a little more than its first and last picks, or their partners could fall outside it.
 _END_MARGIN_M = 0.05
@@ -55,14 +55,21 @@ def covered_range_m(picks: Picks) -> tuple[float, float]:
     return float(picks.depth_m.min()) - _END_MARGIN_M, float(picks.depth_m.max()) + _END_MARGIN_M
 
 
-def _from_zero_of(geometry: LogGeometry, picks: Picks, reference: Reference) -> Picks:
-    """A reference's picks with the apparent azimuths of its image, if that has been turned since they came."""
+def turn_since_import_deg(reference: Reference | FeatureReference, geometry: LogGeometry, depth_m: Floats) -> Floats:
+    """What to add to a table's apparent azimuths, at each depth, because its image has been turned since it came."""
     now, zero = geometry.orientation, reference.oriented_to
     if zero is None or now.survey is None:
-        return picks
+        return np.zeros(len(depth_m))
     earlier = (move.before for move in geometry.moves if isinstance(move, ZeroTurn) and move.before.oriented_to == zero)
     then = next(earlier, None) or counting_from(zero, now, reference.north_rule or "projected")
-    turn_deg = then.zero_from_high_side_deg(picks.depth_m) - now.zero_from_high_side_deg(picks.depth_m)
+    return then.zero_from_high_side_deg(depth_m) - now.zero_from_high_side_deg(depth_m)
+
+
+def _from_zero_of(geometry: LogGeometry, picks: Picks, reference: Reference) -> Picks:
+    """A reference's picks with the apparent azimuths of its image, if that has been turned since they came."""
+    if reference.oriented_to is None:
+        return picks
+    turn_deg = turn_since_import_deg(reference, geometry, picks.depth_m)
     return picks.changed(
         apparent_azimuth_deg=wrap_deg(picks.apparent_azimuth_deg + turn_deg),
         arcs=[seen and arcs.turned(seen, by_deg) for seen, by_deg in zip(picks.arcs, turn_deg.tolist(), strict=True)],
