@@ -7,7 +7,7 @@ from dipline.breakouts.grid import WallGrid, diameter_rows, read_grid, rows_per_
 from dipline.breakouts.induced import FINE_SECTORS, induced_strips
 from dipline.breakouts.pairs import KEEP_FROM, THRESHOLD
 from dipline.breakouts.spalling import CELL_DIAMETERS, SECTORS, breakout_strips
-from dipline.breakouts.strips import Strip, features_of, joined
+from dipline.breakouts.strips import FeatureStrip, features_of, joined
 from dipline.errors import DiplineError
 from dipline.image_log import ImageLog
 from dipline.picks import WallFeature
@@ -39,11 +39,11 @@ class LogBlocks:
     def count(self) -> int:
         return math.ceil(len(self.log.values) / self.rows)
 
-    def breakouts(self, block: int) -> list[Strip]:
+    def breakouts(self, block: int) -> list[FeatureStrip]:
         """The breakouts in a block that reach the usual threshold, cut off at its ends."""
         return self._cut_to(block, breakout_strips(self._grid(block, SECTORS), THRESHOLD))
 
-    def strips(self, block: int) -> list[Strip]:
+    def strips(self, block: int) -> list[FeatureStrip]:
         """The breakouts and induced fractures in a block, weak ones included, cut off at its ends."""
         breakouts = breakout_strips(self._grid(block, SECTORS), KEEP_FROM)
         sure = [strip for strip in breakouts if strip.confidence >= THRESHOLD]
@@ -54,7 +54,7 @@ class LogBlocks:
         top_row, bottom_row = block * self.rows - margin, (block + 1) * self.rows + margin
         return read_grid(self.log, top_row, bottom_row, self.cell_rows, most_sectors)
 
-    def _cut_to(self, block: int, strips: list[Strip]) -> list[Strip]:
+    def _cut_to(self, block: int, strips: list[FeatureStrip]) -> list[FeatureStrip]:
         parts = (strip.between(block * _BLOCK_CELLS, (block + 1) * _BLOCK_CELLS) for strip in strips)
         return [part for part in parts if len(part.column_deg)]
 
@@ -80,7 +80,7 @@ def find_wall_features(
     top_m = geometry.top_m if from_m is None else max(from_m, geometry.top_m)
     bottom_m = geometry.bottom_m if to_m is None else min(to_m, geometry.bottom_m)
     first, last = (round(geometry.row_at(depth_m)) // blocks.rows for depth_m in (top_m, bottom_m))
-    strips: list[Strip] = []
+    strips: list[FeatureStrip] = []
     for block in range(first, last + 1):
         strips += blocks.strips(block)
         progress((block + 1 - first) / (last + 1 - first))

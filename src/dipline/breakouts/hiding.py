@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dipline.breakouts.detector import FEWEST_COLUMNS, LogBlocks
-from dipline.breakouts.strips import Strip
+from dipline.breakouts.strips import FeatureStrip
 from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
 
@@ -58,7 +58,7 @@ def _masks_in(blocks: LogBlocks, block: int) -> list[_Mask]:
         return known[block]
 
 
-def _mask_of(strip: Strip, columns: int) -> _Mask:
+def _mask_of(strip: FeatureStrip, columns: int) -> _Mask:
     packed = np.packbits(strip.covers((np.arange(columns) + 0.5) * 360 / columns, _MARGIN_DEG), axis=1)
     cells = np.arange(-_MARGIN_CELLS, len(packed) + _MARGIN_CELLS)
     return _Mask(strip.first_cell - _MARGIN_CELLS, packed.take(cells, 0, mode="clip"))

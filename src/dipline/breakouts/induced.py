@@ -17,7 +17,6 @@ from dipline.breakouts.pairs import (
     confidence_of,
     from_track,
     is_stuck,
-    median,
     median_down,
     opposed_rows,
     pair_strength,
@@ -26,8 +25,9 @@ from dipline.breakouts.pairs import (
     valley_depth,
     without_one_sided_shading,
 )
-from dipline.breakouts.strips import Strip, straight_line
+from dipline.breakouts.strips import FeatureStrip, straight_line
 from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.medians import median
 from dipline.image_log.log import Values
 
 FINE_SECTORS = 180
@@ -54,7 +54,7 @@ _MOST_SCATTER_DEG = 12
 _FEWEST_CRACKS = 5
 
 
-def induced_strips(grid: WallGrid, breakouts: Sequence[Strip]) -> list[Strip]:
+def induced_strips(grid: WallGrid, breakouts: Sequence[FeatureStrip]) -> list[FeatureStrip]:
     """The induced fractures in a grid, outside its breakouts."""
     if not grid.measured.any():
         return []
@@ -70,7 +70,7 @@ def induced_strips(grid: WallGrid, breakouts: Sequence[Strip]) -> list[Strip]:
     return [*cracks, *_lines(grid, depth, noise, least)]
 
 
-def _clear(depth: Values, grid: WallGrid, strips: Sequence[Strip]) -> None:
+def _clear(depth: Values, grid: WallGrid, strips: Sequence[FeatureStrip]) -> None:
     """Set the depth to 0 in and beside some strips."""
     column_deg = (np.arange(depth.shape[1]) + 0.5) * grid.sector_deg
     for strip in strips:
@@ -78,7 +78,7 @@ def _clear(depth: Values, grid: WallGrid, strips: Sequence[Strip]) -> None:
         depth[rows][strip.covers(column_deg, margin_deg=8)] = 0
 
 
-def _lines(grid: WallGrid, depth: Values, noise: Floats, least: float) -> Iterator[Strip]:
+def _lines(grid: WallGrid, depth: Values, noise: Floats, least: float) -> Iterator[FeatureStrip]:
     """Pairs of lines along the hole. The arms of a tool scratch more than one pair."""
     wavering = maximum_filter1d(depth, grid.sectors_in(2) * 2 + 1, mode="wrap") if grid.sector_deg < 4 else depth
     lasting = median_down(wavering, grid.rows_in(0.9))
@@ -107,7 +107,7 @@ def _lines(grid: WallGrid, depth: Values, noise: Floats, least: float) -> Iterat
                 yield _strip(grid, rows[0], side, confidence)
 
 
-def _cracks_in_echelon(grid: WallGrid, depth: Values, noise: Floats, least: float) -> Iterator[Strip]:
+def _cracks_in_echelon(grid: WallGrid, depth: Values, noise: Floats, least: float) -> Iterator[FeatureStrip]:
     """Stacks of cracks that lean opposite ways on the two sides. The limbs of steep planes are not so confined."""
     half_turn = depth.shape[1] // 2
     # Turned by half, the far side's cracks lie on those of the near side.
@@ -189,7 +189,7 @@ def _every_row(run: OpposedRun, steadied_rows: int) -> tuple[Ints, Floats]:
     return rows, np.array([np.interp(rows, run.rows, side) for side in steady])
 
 
-def _strip(grid: WallGrid, first_row: int, sectors: Floats, confidence: float) -> Strip:
+def _strip(grid: WallGrid, first_row: int, sectors: Floats, confidence: float) -> FeatureStrip:
     column_deg = (sectors + 0.5) * grid.sector_deg
     first_cell = grid.first_cell + int(first_row)
-    return Strip("induced fracture", first_cell, grid.cell_rows, column_deg, np.zeros(len(sectors)), confidence)
+    return FeatureStrip("induced fracture", first_cell, grid.cell_rows, column_deg, np.zeros(len(sectors)), confidence)

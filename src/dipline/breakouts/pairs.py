@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 from dipline.breakouts.grid import WallGrid
 from dipline.geometry.arrays import Bools, Floats, Ints
+from dipline.geometry.medians import median
 from dipline.image_log.log import Values
 
 THRESHOLD = 0.5
@@ -42,12 +41,6 @@ def valley_depth(brightness: Values, widest_sectors: int) -> Values:
     size = widest_sectors // 2 * 2 + 1
     rims = minimum_filter1d(maximum_filter1d(brightness, size, mode="wrap"), size, mode="wrap")
     return np.subtract(rims, brightness, out=rims)
-
-
-def median(values: NDArray[Any]) -> NDArray[np.floating]:
-    """The median along the last axis. On the small arrays here, `np.median` takes several times as long."""
-    ordered, count = np.sort(values), values.shape[-1]
-    return (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2
 
 
 def median_down(values: Values, rows: int) -> Values:
@@ -144,12 +137,6 @@ def is_stuck(grid: WallGrid, brightness: Values, rows: Ints) -> bool:
     pattern = median(np.abs(brightness[rows] - np.roll(brightness[rows], aside, 1)).ravel())
     own = change(rows[:-apart])
     return bool(own <= _STUCK_SHARE * pattern and own < _STUCK_SHARE * change(np.arange(0, len(brightness) - apart, 8)))
-
-
-def runs_of(flags: Bools) -> list[tuple[int, int]]:
-    """The start and stop of each run of True."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def confidence_of(significance: float, at_threshold: float) -> float:

@@ -15,18 +15,17 @@ from dipline.breakouts.pairs import (
     confidence_of,
     from_track,
     is_stuck,
-    median,
     median_down,
     opposed_rows,
     pair_strength,
     roughness,
     runs_in,
-    runs_of,
     valley_depth,
     without_one_sided_shading,
 )
-from dipline.breakouts.strips import Strip
-from dipline.geometry.arrays import Bools, Floats, Ints
+from dipline.breakouts.strips import FeatureStrip
+from dipline.geometry.arrays import Bools, Floats, Ints, true_runs
+from dipline.geometry.medians import median
 from dipline.image_log.log import Values
 
 CELL_DIAMETERS = 0.1
@@ -110,7 +109,7 @@ class _Valleys:
     spread: float
 
 
-def breakout_strips(grid: WallGrid, least_confidence: float) -> list[Strip]:
+def breakout_strips(grid: WallGrid, least_confidence: float) -> list[FeatureStrip]:
     """Both sides of each breakout in a grid, from a confidence up."""
     if not grid.measured.any():
         return []
@@ -196,7 +195,7 @@ def _middle(values: Values, rows: Ints, centre: Floats, width: Floats) -> Values
     return around(values, rows, centre + np.array([-0.2, 0, 0.2])[:, None, None] * width)
 
 
-def _strips(valleys: _Valleys, sides: _Sides, confidence: float, taken: Bools) -> Iterator[Strip]:
+def _strips(valleys: _Valleys, sides: _Sides, confidence: float, taken: Bools) -> Iterator[FeatureStrip]:
     """Each side from its own top to its own bottom, in pieces where intact wall crosses it.
 
     A depth has one pair at most, so the rows are taken only if they are not yet, and are then marked in `taken`.
@@ -219,14 +218,14 @@ def _strips(valleys: _Valleys, sides: _Sides, confidence: float, taken: Bools) -
         spalled = dark[side].copy()
         spalled[paired[0] : paired[-1]] = True
         spalled &= ~crossed & ~binary_opening(intact[side], np.ones(grid.rows_in(_SHORTEST_DIAMETERS)))
-        for start, stop in runs_of(spalled):
+        for start, stop in true_runs(spalled).tolist():
             shown = start + np.flatnonzero(~intact[side, start:stop])
             if len(shown) >= grid.rows_in(_SHORTEST_DIAMETERS) and np.isin(shown, paired).sum() >= 2:
                 part = slice(shown[0], shown[-1] + 1)
                 taken[rows[part]] = True
                 column_deg = (centre[side, part] + 0.5) * grid.sector_deg
                 first_cell = grid.first_cell + int(rows[part.start])
-                yield Strip(
+                yield FeatureStrip(
                     "breakout", first_cell, grid.cell_rows, column_deg, width[side, part] * grid.sector_deg, confidence
                 )
 

@@ -18,7 +18,7 @@ _SHORTEST_HALF_DIAMETERS = 5.0
 
 
 @dataclass(frozen=True, eq=False)
-class Strip:
+class FeatureStrip:
     """One side of a pair. Its arrays have a value for each cell of `cell_rows` rows of the log, from `first_cell`.
 
     `column_deg` is the column angle of its centre line, which runs on past the seam.
@@ -40,16 +40,16 @@ class Strip:
         away_deg = np.abs(column_deg - self.column_deg[:, None] % 360)
         return np.minimum(away_deg, 360 - away_deg) <= self.width_deg[:, None] / 2 + margin_deg
 
-    def between(self, first_cell: int, stop_cell: int) -> "Strip":
+    def between(self, first_cell: int, stop_cell: int) -> "FeatureStrip":
         """The part in these cells, which may be empty."""
         part = slice(max(first_cell - self.first_cell, 0), max(stop_cell - self.first_cell, 0))
         first_cell = max(first_cell, self.first_cell)
         return replace(self, first_cell=first_cell, column_deg=self.column_deg[part], width_deg=self.width_deg[part])
 
 
-def joined(strips: Iterable[Strip], block_rows: int) -> list[Strip]:
+def joined(strips: Iterable[FeatureStrip], block_rows: int) -> list[FeatureStrip]:
     """The strips, with those that were cut at the end of a block made whole again."""
-    whole: list[Strip] = []
+    whole: list[FeatureStrip] = []
     cut_off: dict[tuple[WallFeatureKind, int], list[int]] = {}
     for strip in sorted(strips, key=lambda strip: strip.first_cell * strip.cell_rows):
         above = cut_off.get((strip.kind, strip.first_cell), [])
@@ -65,7 +65,7 @@ def joined(strips: Iterable[Strip], block_rows: int) -> list[Strip]:
     return whole
 
 
-def _followed_by(upper: Strip, lower: Strip) -> Strip:
+def _followed_by(upper: FeatureStrip, lower: FeatureStrip) -> FeatureStrip:
     turns_deg = 360 * round((upper.column_deg[-1] - lower.column_deg[0]) / 360)
     return replace(
         upper,
@@ -81,7 +81,7 @@ def straight_line(values: Floats) -> tuple[float, float]:
     return float(values.mean()), float(steps @ values / max(steps @ steps, 1e-9))
 
 
-def features_of(strip: Strip, geometry: LogGeometry) -> Iterator[WallFeature]:
+def features_of(strip: FeatureStrip, geometry: LogGeometry) -> Iterator[WallFeature]:
     """The proposal that outlines a strip, or several if it wanders."""
     cells, diameter_m = len(strip.column_deg), geometry.hole.imaged_diameter_m
     top_m = max(geometry.depth_at(strip.first_cell * strip.cell_rows - 0.5), geometry.top_m)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dipline.geometry.arrays import Ints
 from dipline.image_log.colour_maps import COLOUR_MAPS, DEFAULT_COLOUR_MAP
-from dipline.image_log.log import Colours, ImageLog, Values, gaps_per_row, nearly_empty
+from dipline.image_log.log import LUMA, Colours, ImageLog, Values, gaps_per_row, nearly_empty
 from dipline.image_log.pyramid import reduce_rows
 from dipline.image_log.value_scale import ValueScale, first_data_row
 
@@ -23,7 +23,6 @@ _WIDEST_FILL_DEG = 90
 _HATCH_ALPHAS = np.array([120, 120, 215, 215, 215, 215], np.uint8)
 # True colour stops short of black and white, where it would have no hue.
 _COLOUR_BRIGHTNESS = (20, 225)
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _OPAQUE = np.int32(-1 << 24)
 
 
@@ -208,7 +207,7 @@ def _with_brightness(planes: Values, shades: Values) -> Colours:
     wanted = shades * (brightest - darkest)
     wanted[gaps] = 0
     wanted += darkest
-    brightness = np.einsum("c,crw->rw", _LUMA, planes)
+    brightness = np.einsum("c,crw->rw", LUMA, planes)
     planes -= brightness
     # Dark pixels hold mostly colour noise, so the gain is bounded.
     gain = wanted / np.maximum(brightness, wanted * 0.5, out=brightness)

@@ -9,13 +9,13 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from dipline.geometry import arcs
-from dipline.geometry.arrays import Bools, Floats, Ints
+from dipline.geometry.arrays import Bools, Floats, Ints, true_runs
 from dipline.geometry.sinusoid import basis
 from dipline.image_log.render import DisplayStyle
 from dipline.picks import Status
 from dipline.plotting import colours
 from dipline.plotting.display import ShownImage
-from dipline.plotting.paths import path_through, true_runs
+from dipline.plotting.paths import path_through
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.picks import rows_by_class
 from dipline.plotting.tracks.strokes import PROPOSED_DASHES, Weight, stroke

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QByteArray, QDataStream
 from PySide6.QtGui import QPainterPath
 
-from dipline.geometry.arrays import Bools, Floats, Ints
+from dipline.geometry.arrays import Bools, Floats
 
 # Qt streams a path as the number of elements, the elements, the start of the last subpath and the fill rule.
 _ELEMENT = np.dtype([("draws_line", ">i4"), ("x", ">f8"), ("y", ">f8")])
@@ -36,8 +36,3 @@ def curve_path(x_px: Floats, y_px: Floats) -> QPainterPath:
     """The path of a log curve. It breaks where `x_px` is not known."""
     known = np.isfinite(x_px)
     return path_through(np.where(known, x_px, 0), y_px, known & np.roll(known, -1))
-
-
-def true_runs(chosen: Bools) -> Ints:
-    """[runs, (start, stop)]: the slices over which `chosen` is true."""
-    return np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)

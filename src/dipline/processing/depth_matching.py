@@ -115,9 +115,13 @@ class MatchDepths(Step):
         """Raise DiplineError if the ties cannot be right for the image with this name and geometry."""
         from_m, to_m = np.transpose(self.ties)
         logged_m, matched_m = np.diff(from_m), np.diff(to_m)
-        for at in np.flatnonzero((logged_m <= 0) | (matched_m <= 0))[:1]:
+        is_crossed = (logged_m <= 0) | (matched_m <= 0)
+        if is_crossed.any():
+            at = int(is_crossed.argmax())
             raise DiplineError(f"The ties at {self._pair(at, geometry)} meet or cross. Depths must keep their order.")
-        for at in np.flatnonzero(np.abs(np.log(matched_m / logged_m)) > np.log(_MOST_STRETCH) + 1e-9)[:1]:
+        is_overstretched = np.abs(np.log(matched_m / logged_m)) > np.log(_MOST_STRETCH) + 1e-9
+        if is_overstretched.any():
+            at = int(is_overstretched.argmax())
             raise DiplineError(
                 f"The ties at {self._pair(at, geometry)} would make the image {matched_m[at] / logged_m[at]:.2g} times "
                 "as long between them. The limits are a half and twice."

@@ -8,11 +8,11 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
+from dipline.geometry.medians import nan_median
 from dipline.image_log.log import Values
 from dipline.option_names import option
 from dipline.processing.chain import digest
 from dipline.processing.lazy_image import LazyImage, RowBlock
-from dipline.processing.profiles import nan_median
 from dipline.processing.resampling import at_column_angles
 from dipline.processing.step import StepInputs
 from dipline.processing.wall_fit import Circles, column_angles, fit_circles

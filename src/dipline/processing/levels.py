@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dipline.geometry.medians import nan_median
 from dipline.image_log.log import LUMA, Values
 from dipline.processing.lazy_image import LazyImage, RowBlock
-from dipline.processing.profiles import DepthProfile, nan_median
+from dipline.processing.profiles import DepthProfile
 
 _SAMPLES = 16
 _SAMPLE_ROWS = 16

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from dipline.geometry.medians import nan_median
 from dipline.image_log.log import Values
 from dipline.processing.lazy_image import LazyImage, RowBlock
 
@@ -67,11 +68,3 @@ def _steady_median(values: Values) -> Values:
     near = deviation <= FAR_DEVIATIONS * nan_median(deviation.ravel(), axis=0)
     total, count = np.where(near, values, 0).sum(axis=0), near.sum(axis=0)
     return np.where(count, total / np.maximum(count, 1), median).astype(np.float32)
-
-
-def nan_median(values: np.ndarray, axis: int) -> np.ndarray:
-    """The median of the numbers along an axis, or NaN where there is none. Far quicker than NumPy's, and silent."""
-    ordered = np.sort(values, axis=axis)  # which puts NaN last
-    counts = np.count_nonzero(~np.isnan(ordered), axis=axis, keepdims=True)
-    lower, upper = (np.take_along_axis(ordered, index, axis) for index in ((counts - 1) // 2, counts // 2))
-    return ((lower + upper) / 2).squeeze(axis)

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.ndimage import correlate1d, maximum_filter1d
 
 from dipline.geometry.arrays import Bools
+from dipline.geometry.medians import nan_median
 from dipline.image_log.log import Values
 from dipline.processing.lazy_image import LazyImage, RowBlock
 from dipline.processing.levels import LevelScale
 from dipline.processing.parameters import parameter
-from dipline.processing.profiles import nan_median
 from dipline.processing.step import Step, StepInputs
 
 _QUIET_ROWS = 25  # odd, so that a window has a middle row

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
+from dipline.geometry.medians import nan_median
 from dipline.image_log.log import Values
 from dipline.processing.lazy_image import LazyImage
 from dipline.processing.levels import LevelScale
 from dipline.processing.parameters import parameter
-from dipline.processing.profiles import FAR_DEVIATIONS, DepthProfile, nan_median
+from dipline.processing.profiles import FAR_DEVIATIONS, DepthProfile
 from dipline.processing.step import Step, StepInputs
 from dipline.processing.wall_fit import column_angles, robust_fit
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dipline.geometry.arrays import Floats
-from dipline.processing.profiles import FAR_DEVIATIONS, nan_median
+from dipline.geometry.medians import nan_median
+from dipline.processing.profiles import FAR_DEVIATIONS
 
 _TRIMMING_ROUNDS = 4
 _LEAST_MEASURED_SHARE = 0.25

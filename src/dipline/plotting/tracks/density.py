@@ -9,9 +9,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Floats, true_runs
 from dipline.plotting.colours import PAPER, translucent
-from dipline.plotting.paths import curve_path, true_runs
+from dipline.plotting.paths import curve_path
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.painter import Heading, LegendLine, NearViewCache, ScaleMark, TrackPainter, TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
