@@ -97,7 +97,8 @@ class PlaneSearch:
             self._start_next()
 
         tasks = self._view_model.tasks
-        self._searching = tasks.start("", lambda _: find_planes(request, model_on_cpu(path)), finish, fail)
+        title = "Finding the plane" if self._is_searching_click else ""
+        self._searching = tasks.start(title, lambda _: find_planes(request, model_on_cpu(path)), finish, fail)
 
     def _say(self, error: DiplineError) -> None:
         """In the status bar, since a dialog would come back with every move of the pointer."""

@@ -18,6 +18,7 @@ from dipline.ui.dialogs.form import Form
 from dipline.ui.panels.dials import Dials
 from dipline.ui.settings import settings
 from dipline.ui.tracks.image_track import ImageTrack
+from dipline.ui.tracks.overlay import kept_out_of_blind
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 from dipline.ui.widgets import button, label, row
@@ -47,8 +48,10 @@ class _Rock(ImageTrack):
             painter.fillRect(self.rect(), _BLANK_WALL)
         else:
             super().draw(painter)
-        highlights.draw_tolerance(painter, self.transform, self.pick, self.tolerance)
-        stroke(painter, self.transform.path(traces_of(self.pick), self.pick.arcs.tolist()), self.colour)
+        is_models = not (self.is_illustration or self.pick.unaided.all())
+        with kept_out_of_blind(painter, self.view_model.session, self.transform, is_models):
+            highlights.draw_tolerance(painter, self.transform, self.pick, self.tolerance)
+            stroke(painter, self.transform.path(traces_of(self.pick), self.pick.arcs.tolist()), self.colour)
 
     @property
     def colour(self) -> QColor:

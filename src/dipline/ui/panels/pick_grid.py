@@ -137,7 +137,7 @@ class PickGrid(QAbstractScrollArea):
             painter.fillRect(below if below.isValid() else QRect(), self.palette().base())
             if not len(rows):
                 has_picks = len(self._session.rows) > 0
-                advice = "No pick fits the filters." if has_picks else "Ctrl+R runs the model.\nP picks by hand."
+                advice = "No pick fits the filters." if has_picks else "Ctrl+R runs the model.\nO and P pick by hand."
                 painter.setPen(self.palette().placeholderText().color())
                 painter.drawText(below, Qt.AlignmentFlag.AlignCenter, advice)
 
