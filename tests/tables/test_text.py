@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dipline.errors import DiplineError
-from dipline.formats.text import WHITESPACE, has_decimal_commas, open_text, sniff_delimiter, split_line
+from dipline.formats.text import WHITESPACE, open_text, sniff_delimiter, split_line
 
 LINE = "1,5;20°;Klüfte “offen”\n"
 
@@ -34,7 +34,6 @@ def test_a_binary_file_is_not_text(saved):
 def test_separators(lines, delimiter):
     assert sniff_delimiter(lines) == delimiter
     assert len(split_line(lines[-1], delimiter)) == 2
-    assert has_decimal_commas(split_line(lines[-1], delimiter)) == (delimiter in ";\t")
 
 
 @given(st.text(st.characters(codec="utf-8", min_codepoint=32), max_size=12))

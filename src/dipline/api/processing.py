@@ -11,7 +11,7 @@ import numpy as np
 from dipline.arguments import checked, refuse_value
 from dipline.errors import DiplineError
 from dipline.formats import image_export
-from dipline.image_log import Curve, ImageLog
+from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
 from dipline.option_names import option
 from dipline.processing import hole_shape
@@ -43,7 +43,7 @@ def process(
     True
     """
     source = _lazy(log)
-    after = apply_steps(source, _checked_steps(steps), _GivenInputs(log, others))
+    after = apply_steps(source, _checked_steps(steps), _GivenInputs(others))
     inputs = tuple(path for each in (log, *others) for path in each.inputs)
     return replace(processed_log(log, source, after, progress), inputs=inputs)
 
@@ -115,7 +115,6 @@ def _lazy(log: ImageLog) -> LazyImage:
 
 @dataclass(frozen=True)
 class _GivenInputs:
-    own: ImageLog
     others: Sequence[ImageLog]
 
     def image(self, name: str) -> LazyImage:
@@ -124,14 +123,6 @@ class _GivenInputs:
                 return _lazy(log)
         names = ", ".join(log.name for log in self.others) or "none"
         raise DiplineError(f"There is no image named '{name}' among {option('others')}, which are: {names}.")
-
-    def curve(self, name: str) -> Curve:
-        curves = [curve for log in (self.own, *self.others) for curve in log.curves]
-        for curve in curves:
-            if curve.name.casefold() == name.casefold():
-                return curve
-        names = ", ".join(dict.fromkeys(curve.name for curve in curves)) or "none"
-        raise DiplineError(f"There is no curve named '{name}'. The curves are: {names}.")
 
     def remembered(self, key: str, shape: tuple[int, int], blocks: Iterable[Values]) -> Values:
         return cached_table(key, shape, blocks)

@@ -2,9 +2,8 @@
 
 import csv
 import math
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
@@ -19,7 +18,6 @@ WHITESPACE = " "
 _HEAD_BYTES = 1 << 18
 _BINARY_WITHIN = 512
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1"]
-_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
 
 
 def open_text(path: Path) -> TextIO:
@@ -68,11 +66,6 @@ def split_line(line: str, delimiter: str) -> list[str]:
         return [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])]
     except csv.Error as error:
         raise DiplineError(f"A line cannot be parted into cells: {error}.") from error
-
-
-def has_decimal_commas(cells: Iterable[str]) -> bool:
-    """Whether any of these cells is a number written like 12,5."""
-    return any(_DECIMAL_COMMA.fullmatch(cell) for cell in cells)
 
 
 def _agreeing_lines(lines: Sequence[str], separator: str) -> int:

@@ -6,7 +6,6 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
-from dipline.image_log import Curve
 from dipline.image_log.log import Values
 from dipline.processing.lazy_image import LazyImage
 from dipline.processing.step import Step, StepInputs, naming_step, with_step_name
@@ -62,11 +61,6 @@ class _WatchedInputs:
         image = self._inputs.image(name)
         self.used.append((image.key, image.geometry))
         return image
-
-    def curve(self, name: str) -> Curve:
-        curve = self._inputs.curve(name)
-        self.used.append(curve)
-        return curve
 
     def remembered(self, key: str, shape: tuple[int, int], blocks: Iterable[Values]) -> Values:
         return self._inputs.remembered(digest(_REVISION, key), shape, blocks)

@@ -11,7 +11,6 @@ import numpy as np
 
 from dipline.arguments import check_value
 from dipline.errors import ArgumentError, DiplineError, MissingInformationError
-from dipline.image_log import Curve
 from dipline.image_log.log import Values
 from dipline.option_names import option, respelled
 from dipline.processing.lazy_image import LazyImage
@@ -19,13 +18,13 @@ from dipline.processing.parameters import StepParameter
 
 
 class StepInputs(Protocol):
-    """The well's other images and curves, by name. Each method raises a DiplineError that lists those there are."""
+    """What a step may ask for besides its own image."""
 
     def image(self, name: str) -> LazyImage:
-        """The project's image of this name as processed, or else the one in the same file."""
+        """The project's image of this name as processed, or else the one in the same file.
 
-    def curve(self, name: str) -> Curve:
-        """A curve at the depths that its file gives, before any step. `LazyImage.curves` are those after steps."""
+        Raises a DiplineError that lists those there are.
+        """
 
     def remembered(self, key: str, shape: tuple[int, int], blocks: Iterable[Values]) -> Values:
         """A table that takes a pass over a whole image. Its `blocks` of rows are asked for only the first time."""

@@ -66,7 +66,7 @@ def open_image(
 ) -> ImageLog:
     """A project's image after its processing steps, with the geometry and polarity that the project holds for it.
 
-    `others`, from `project_files`, are needed if a step names an image or a curve of another file.
+    `others`, from `project_files`, are needed if a step names an image of another file.
     """
     return (others or WellFiles.in_one_file([image], file)).open(image, file, progress)
 

@@ -7,7 +7,7 @@ from dipline.errors import DiplineError
 from dipline.formats.logs import LogFile, cache, load_image
 from dipline.formats.logs.derived import cached_levels
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.image_log import Curve, ImageLog
+from dipline.image_log import ImageLog
 from dipline.image_log.log import Values
 from dipline.processing.chain import apply_steps, digest
 from dipline.processing.lazy_image import LazyImage
@@ -151,17 +151,6 @@ class _Inputs:
         names = [other.label for other in self.well.images] + [channel.name for channel in self.file.images]
         others = [each for each in dict.fromkeys(names) if each not in (self.own.label, self.own.name)]
         raise DiplineError(f"There is no image named '{name}'. The others are: {', '.join(others) or 'none'}.")
-
-    def curve(self, name: str) -> Curve:
-        names = []
-        for image in [self.own, *(other for other in self.well.images if other.fingerprint != self.own.fingerprint)]:
-            file = self.file if image is self.own else self.well.file_of(image)
-            for curve in open_source(image, file).curves:
-                if curve.name.casefold() == name.casefold():
-                    return curve
-                names.append(curve.name)
-        listed = ", ".join(dict.fromkeys(names)) or "none"
-        raise DiplineError(f"There is no curve named '{name}'. The curves are: {listed}.")
 
     def remembered(self, key: str, shape: tuple[int, int], blocks: Iterable[Values]) -> Values:
         return cached_table(key, shape, blocks)

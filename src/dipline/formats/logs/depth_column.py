@@ -99,9 +99,6 @@ class DepthColumnFinder:
             raise self._question(problem, [first, *rivals], offer_none=False)
         return first
 
-    def _key(self, index: int) -> str:
-        return split_name(self._columns[index].name).key
-
     def _values(self, index: int) -> Floats:
         numbers = [parse_number(row[index]) for row in self._sample]
         return np.array([math.nan if number is None else number.value for number in numbers])
