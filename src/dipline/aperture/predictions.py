@@ -44,8 +44,8 @@ def with_apertures(log: ImageLog, picks: Picks, top_m: float, limit_m: float) ->
     pixel_traces, traces = pixel_traces_of(log, picks), traces_of(picks)
     found: list[Walls | None] = [None] * len(picks)
     is_wall, is_moved = np.zeros((2, len(picks)), bool)
-    for row in np.flatnonzero(is_measured).tolist():
-        found[row] = walls = find_walls(log, pixel_traces[row], picks.arcs[row], picks.class_name[row])
+    for row, walls in zip(np.flatnonzero(is_measured).tolist(), find_walls(log, picks[is_measured]), strict=True):
+        found[row] = walls
         if not (walls and walls.is_resolved and walls.separation_rows >= _WIDE_ROWS):
             continue
         is_wall |= _follow_walls(picks, pixel_traces, row, walls, diameter_rows(log))

@@ -63,13 +63,20 @@ def profiles_across(log: ImageLog, pixel_trace: Floats, seen: arcs.Arcs = ()) ->
     column = (column + beside[:, None]) % columns
     angle_deg = (column + 0.5) * 360 / columns
     middle_row = np.rint(pixel_trace @ basis(angle_deg.ravel())).reshape(column.shape)
-    row = middle_row.astype(int)[..., None] + np.arange(-reach, reach + 1)
-    top = int(np.clip(row.min(initial=rows), 0, rows - 1))
-    part = np.asarray(log.values[top : row.max(initial=top) + 1])
-    samples = part[(row - top).clip(0, len(part) - 1), column[..., None]]
-    values = samples.mean(axis=0, dtype=float)
+    middle = middle_row.astype(int)
+    row = middle[..., None] + np.arange(-reach, reach + 1)
+    top, bottom = int(middle.min(initial=rows + reach)) - reach, int(middle.max(initial=-reach)) + reach
+    is_logged = np.ones(row.shape[1:], bool)
+    if top < 0 or bottom >= rows:
+        is_logged = (row[0] >= 0) & (row[0] < rows)
+        row = row.clip(0, rows - 1)
+        top, bottom = max(min(top, rows - 1), 0), max(bottom, 0)
+    part = np.asarray(log.values[top : bottom + 1])
+    row *= columns
+    samples = part.take(row + (column - top * columns)[..., None])
+    values = samples.sum(axis=0, dtype=float) / len(beside)
     measured = np.isfinite(values)
-    usable = (measured & (row[0] >= 0) & (row[0] < rows)).mean(axis=1) >= _LEAST_MEASURED
+    usable = (measured & is_logged).sum(axis=1) / values.shape[1] >= _LEAST_MEASURED
     for place in np.flatnonzero(usable & ~measured.all(axis=1)):
         known = np.flatnonzero(measured[place])
         values[place] = np.interp(np.arange(2 * reach + 1), known, values[place, known])
@@ -87,4 +94,4 @@ def middle_value(values: Floats) -> Floats:
 def flanks(values: Floats) -> Floats:
     """[profiles, 2, samples]: the first and last quarter of each profile, which show the rock beside the fracture."""
     quarter = values.shape[1] // 4
-    return np.stack([values[:, :quarter], values[:, -quarter:]], axis=1)
+    return np.concatenate([values[:, None, :quarter], values[:, None, -quarter:]], axis=1)

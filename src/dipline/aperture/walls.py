@@ -5,12 +5,13 @@ the apparent dip, is the true width. A hairline shows as the tool's blur, which 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from dipline.aperture.profiles import Profiles, diameter_rows, flanks, middle_value, pixel_traces_of, profiles_across
-from dipline.geometry.arcs import Arcs
-from dipline.geometry.arrays import Floats, Ints
+from dipline.aperture.bands import Band, find_bands
+from dipline.aperture.profiles import Profiles, diameter_rows, middle_value, pixel_traces_of, profiles_across
+from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog
 from dipline.picks import Picks
 from dipline.picks.classes import BRIGHT_FRACTURE, DARK_FRACTURE, NEUTRAL_NAMES
@@ -24,9 +25,8 @@ _IS_DARK = {DARK_FRACTURE: True, BRIGHT_FRACTURE: False}
 _IS_DARK |= {NEUTRAL_NAMES[name]: is_dark for name, is_dark in _IS_DARK.items()}
 
 _ROUGHNESS_DIAMETERS = 0.06  # how far from its sinusoid a fracture is looked for
-_TRIED_HALF_WIDTHS = np.array([1, 2, 4, 7, 12, 20, 33, 55, 90])
+_BATCH_PICKS = 64
 
-_KEPT_WIDTHS = 1.4  # on each side of the band's middle
 _LEAST_PLACES = 5
 _LEAST_SHARE = 0.3  # of the profiles, that must show the band
 _LEAST_CONTRAST = 2.5  # in standard deviations of the rock beside it
@@ -39,7 +39,6 @@ _LEAST_SQUARENESS = 0.58
 # Blur is seldom this wide, in both pixels and metres, so such a band may have soft walls.
 _BEYOND_BLUR_PIXELS = 6.0
 _BEYOND_BLUR_M = 0.012
-_MAD_TO_DEVIATION = 1.48
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +51,7 @@ class Walls:
     contrast: float
     is_resolved: bool
 
-    @property
+    @cached_property
     def separation_rows(self) -> float:
         """The median distance between the walls down the hole."""
         return float(middle_value(self.lower_row - self.upper_row))
@@ -60,10 +59,7 @@ class Walls:
 
 def measure_apertures(log: ImageLog, picks: Picks, progress: Progress = no_progress) -> Picks:
     """The picks, which must lie on the log, each with its measured width or as unresolved."""
-    found = []
-    for row, trace in enumerate(pixel_traces_of(log, picks)):
-        progress(row / len(picks))
-        found.append(find_walls(log, trace, picks.arcs[row], picks.class_name[row]))
+    found = find_walls(log, picks, progress)
     return with_widths(picks, found, log.geometry.step_m)
 
 
@@ -74,101 +70,49 @@ def with_widths(picks: Picks, found: list[Walls | None], step_m: float) -> Picks
     return picks.changed(aperture_mm=aperture_mm, aperture_source=np.where(np.isnan(aperture_mm), UNRESOLVED, MEASURED))
 
 
-def find_walls(log: ImageLog, pixel_trace: Floats, seen: Arcs, class_name: str) -> Walls | None:
-    """The walls of the band along a trace, or None if it shows none. A class such as "fault" may be dark or bright."""
-    profiles = profiles_across(log, pixel_trace, seen)
-    if len(profiles.values) < _LEAST_PLACES:
-        return None
-    shades = [_IS_DARK[class_name]] if class_name in _IS_DARK else [True, False]
-    found = [_walls(log, profiles, is_high=is_dark == (log.high_is == "dark")) for is_dark in shades]
-    return max(filter(None, found), key=lambda walls: walls.contrast * len(walls.angle_deg), default=None)
+def find_walls(log: ImageLog, picks: Picks, progress: Progress = no_progress) -> list[Walls | None]:
+    """The walls of the band along each pick, or None where it shows none."""
+    found = []
+    for first in range(0, len(picks), _BATCH_PICKS):
+        progress(first / len(picks))
+        found += _walls_of_batch(log, picks[first : first + _BATCH_PICKS])
+    return found
 
 
-def _walls(log: ImageLog, profiles: Profiles, is_high: bool) -> Walls | None:
-    values, first_sample, band_rows = _about_band(
-        profiles.values if is_high else -profiles.values, _ROUGHNESS_DIAMETERS * diameter_rows(log) + 1
-    )
-    excess, noise = _above_rock(values)
-    peak, level = _peaks(excess, band_rows / 2)
-    upper, lower = _crossings(excess, peak, level / 2)
-    # The peak of a wide band is partly noise, so its level is taken again from its middle half.
-    from_middle = np.abs(np.arange(excess.shape[1]) - (upper + lower)[:, None] / 2)
-    middle = from_middle <= np.maximum((lower - upper)[:, None] / 4, 0.5)
-    level = (excess * middle).sum(axis=1) / np.maximum(middle.sum(axis=1), 1)
-    peak = np.where(middle, excess, -np.inf).argmax(axis=1)
-    upper, lower = _crossings(excess, peak, level / 2)
+def _walls_of_batch(log: ImageLog, picks: Picks) -> list[Walls | None]:
+    tried, signed_values = [], []
+    for row, trace in enumerate(pixel_traces_of(log, picks)):
+        profiles = profiles_across(log, trace, picks.arcs[row])
+        if len(profiles.values) < _LEAST_PLACES:
+            continue
+        class_name = picks.class_name[row]
+        # A class such as "fault" may be dark or bright.
+        for is_dark in [_IS_DARK[class_name]] if class_name in _IS_DARK else [True, False]:
+            is_high = is_dark == (log.high_is == "dark")
+            tried.append((row, profiles))
+            signed_values.append(profiles.values if is_high else -profiles.values)
+    bands = find_bands(signed_values, _ROUGHNESS_DIAMETERS * diameter_rows(log) + 1)
+    found: list[list[Walls]] = [[] for _ in range(len(picks))]
+    for (row, profiles), band in zip(tried, bands, strict=True):
+        if walls := _walls(log, profiles, band):
+            found[row].append(walls)
+    return [max(each, key=lambda walls: walls.contrast * len(walls.angle_deg), default=None) for each in found]
 
+
+def _walls(log: ImageLog, profiles: Profiles, band: Band) -> Walls | None:
+    excess, level, upper, lower = band.excess, band.level, band.upper, band.lower
     clear_level = np.sort(level)[len(level) * 3 // 4]
-    shows = level > max(_LEAST_CONTRAST * noise, _FADED * clear_level)
+    shows = level > max(_LEAST_CONTRAST * band.noise, _FADED * clear_level)
     shows &= (upper > 1) & (lower < excess.shape[1] - 2)
     if shows.sum() < max(_LEAST_PLACES, _LEAST_SHARE * len(shows)):
         return None
     excess, level, upper, lower = excess[shows], level[shows], upper[shows], lower[shows]
     squareness = _squareness(excess / level[:, None], upper, lower)
-    jump = middle_value(np.abs(np.diff(first_sample[shows] + (upper + lower) / 2)))
+    jump = middle_value(np.abs(np.diff(band.first_sample[shows] + (upper + lower) / 2)))
     is_one_band = bool(jump <= _MOST_JUMP * middle_value(lower - upper) + 0.5)
     is_resolved = is_one_band and _is_resolved(log, lower - upper, profiles.slope[shows], squareness)
-    first_row = (profiles.middle_row - profiles.reach + first_sample)[shows]
+    first_row = (profiles.middle_row - profiles.reach + band.first_sample)[shows]
     return Walls(profiles.angle_deg[shows], first_row + upper, first_row + lower, float(clear_level), is_resolved)
-
-
-def _about_band(values: Floats, roughness_rows: float) -> tuple[Floats, Ints, int]:
-    """The part of each profile about the band, the sample at which each part starts, and the band's rough width.
-
-    That width is the one at which a band stands out most from the rock right beside it, on both sides.
-    So a hairline within a dark bed is not given the bed's thickness.
-    """
-    reach = values.shape[1] // 2
-    halves = _TRIED_HALF_WIDTHS[: _TRIED_HALF_WIDTHS.searchsorted(0.55 * reach)][:, None]
-    offsets = np.arange(-(farthest := min(round(2 * roughness_rows), reach // 2)), farthest + 1)
-    edges = reach + offsets + np.stack([-3 * halves - 1, -halves, halves + 1, 3 * halves + 2])
-    edges = edges.clip(0, values.shape[1] - 1)
-    totals = np.cumsum(values, axis=1) - values
-    above, band, below = np.diff(totals.T[edges], axis=0) / np.maximum(np.diff(edges, axis=0), 1)[..., None]
-    contrast = (band - np.maximum(above, below)) / (1 + (offsets[:, None] / (roughness_rows + halves[..., None])) ** 2)
-    best = contrast.max(axis=1).mean(axis=1).argmax()
-    band_rows = 2 * int(halves[best, 0]) + 1
-    kept = min(round(_KEPT_WIDTHS * band_rows) + 3, reach)
-    first = reach + offsets[contrast[best].argmax(axis=0)] - kept
-    samples = (first[:, None] + np.arange(2 * kept + 1)).clip(0, 2 * reach)
-    return np.take_along_axis(values, samples, axis=1), first, band_rows
-
-
-def _above_rock(values: Floats) -> tuple[Floats, float]:
-    """The profiles less the rock's level, which may differ on the two sides, and the rock's standard deviation."""
-    rock = flanks(values)
-    levels = middle_value(rock)
-    noise = _MAD_TO_DEVIATION * float(middle_value(np.abs(rock - levels[..., None]).ravel()))
-    downward = np.clip(np.linspace(-1, 2, values.shape[1]), 0, 1)
-    return values - levels[:, :1] - (levels[:, 1:] - levels[:, :1]) * downward, noise
-
-
-def _peaks(excess: Floats, within_rows: float) -> tuple[Ints, Floats]:
-    """The place and height of each profile's peak, favouring those near the trace."""
-    from_trace = np.arange(1, excess.shape[1] - 1) - excess.shape[1] // 2
-    smoothed = excess[:, :-2] + 2 * excess[:, 1:-1] + excess[:, 2:]
-    peak = 1 + (smoothed / (1 + (from_trace / within_rows) ** 2)).argmax(axis=1)
-    return peak, excess[np.arange(len(peak)), peak]
-
-
-def _crossings(excess: Floats, peak: Ints, threshold: Floats) -> tuple[Floats, Floats]:
-    """Where each profile falls to its threshold above and below its peak, to a part of a sample.
-
-    The band is the run about the peak with the greatest sum over the threshold, so a speck within it does not end it.
-    Rock counts double against it, so that it does not leap to the next fracture.
-    """
-    over = excess - threshold[:, None]
-    count = over.shape[1]
-    total = np.cumsum(np.where(over > 0, over, 2 * over), axis=1)
-    is_above_peak = np.arange(count) < peak[:, None]
-    before = np.stack(
-        [np.where(is_above_peak, total, np.inf).argmin(axis=1), np.where(is_above_peak, -np.inf, total).argmax(axis=1)]
-    ).clip(0, count - 2)
-    places = np.arange(len(over))
-    first, second = over[places, before], over[places, before + 1]
-    part = np.divide(first, first - second, out=np.zeros_like(first), where=first != second)
-    upper, lower = before + part.clip(0, 1)
-    return upper, lower
 
 
 def _squareness(shares: Floats, upper: Floats, lower: Floats) -> float:

@@ -43,13 +43,16 @@ def flatten(
     start = np.floor(top).astype(int)
     # Differences down each column are blind to a pad's offset, and are simply absent in a gap.
     slope = np.diff(_gather(values, start, length + 2), axis=0)
-    slope = slope[:-1] + (top - start).astype(np.float32) * np.diff(slope, axis=0)
+    between = np.diff(slope, axis=0)
+    between *= (top - start).astype(np.float32)
+    slope = np.add(between, slope[:-1], out=between)
     gap = np.isnan(slope)
     live = ~gap[length // 2]
     for row, partial in zip(live, seen, strict=True):
         if partial:
             row &= arcs.covers(partial, angle_deg)
-    np.copyto(slope, 0, where=gap | ~live)
+    gap |= ~live
+    np.copyto(slope, 0, where=gap)
     count = np.add.reduceat(live.astype(np.float32), firsts, axis=1)
     share = 1 / np.maximum(count, 1)
     mean = (np.add.reduceat(slope, firsts, axis=2) * share).swapaxes(0, 1)
@@ -65,7 +68,13 @@ def _offsets(reach: int) -> Floats:
 def _gather(values: Values, start: Ints, length: int) -> Values:
     """[length, traces, columns]: each column from its own start, NaN beyond the image."""
     columns, down = values.shape[1], np.arange(length)[:, None, None]
-    cells = values.take(start * columns + np.arange(columns) + down * columns, mode="clip")
+    first_cells = start * columns + np.arange(columns)
+    cells = np.empty((length, *start.shape), values.dtype)
+    flat = values.ravel()
+    # Row by row, since one array of all the indices would be twice the size of the cells.
+    for row in cells:
+        flat.take(first_cells, out=row, mode="clip")
+        first_cells += columns
     if start.min() < 0 or start.max() + length > len(values):
         np.copyto(cells, np.nan, where=(down < -start) | (down >= len(values) - start))
     return cells

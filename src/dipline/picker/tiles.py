@@ -166,15 +166,20 @@ def _box_means(first: float, spacing: float, count: int, samples: int, periodic:
     if periodic:
         sample %= samples
     used = (share > 0) & (sample >= 0) & (sample < samples)
-    return csr_array((share[used].astype(np.float32), (used.nonzero()[0], sample[used])), shape=(count, samples))
+    row_starts = np.append(0, used.sum(1).cumsum())
+    means = csr_array((share[used].astype(np.float32), sample[used], row_starts), shape=(count, samples))
+    means.sum_duplicates()
+    return means
 
 
 def standardise(value: Values, measured: Bools) -> Values | None:
     """The network's input, or None for a blank tile, whose rounding errors would be blown up into a picture."""
     count = np.count_nonzero(measured)
     mean = float((value * measured).sum(dtype=float) / count)
-    centred = (value - mean) * measured
+    centred = value - mean
+    centred *= measured
     spread = float(np.abs(centred).sum(dtype=float) / count)
     if not spread > 1e-6 * abs(mean):
         return None
-    return np.stack([np.arcsinh((centred / spread).astype(np.float32)), measured], dtype=np.float32)[None]
+    centred /= spread
+    return np.stack([np.arcsinh(centred, dtype=np.float32), measured], dtype=np.float32)[None]
