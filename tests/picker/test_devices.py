@@ -15,12 +15,12 @@ from dipline.picker.contract import Detections
 from dipline.picks import Picks
 from dipline.picks.placing import traces_of
 
-DEPTHS_M = TOP_M + np.arange(0.5, 20, 0.7)
+DEPTHS_M = TOP_M + np.arange(0.5, 9, 0.7)
 
 
 @pytest.fixture(scope="module")
 def log():
-    geometry = geometry_of(20.5)
+    geometry = geometry_of(9.3)
     values = sum(draw(geometry, depth_m, 50, 100, "dark line") for depth_m in DEPTHS_M)
     values[:, :8] = np.nan
     return log_of(values, geometry)

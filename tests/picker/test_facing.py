@@ -2,10 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from picker.models import saved, tiny_model
 
-from dipline.errors import DiplineError
-from dipline.picker import load_model, pick
+from dipline.picker import pick
 from dipline.picker.contract import Detections
 from dipline.picker.facing import Facing
 from dipline.picks.placing import traces_of
@@ -38,9 +36,3 @@ def test_a_turned_and_mirrored_image_gives_the_same_picks(model):
     assert found.class_name.tolist() == expected.class_name.tolist()
     assert np.median(np.abs(found.confidence - expected.confidence)) < 0.002
     assert traces_of(found) == pytest.approx(traces_of(expected), abs=0.003)
-
-
-@pytest.mark.parametrize("text", ["", "half", "16", "2048", "64.5"])
-def test_a_patch_that_does_not_fit_in_the_tile_is_refused(tmp_path, text):
-    with pytest.raises(DiplineError, match="patch_rows must be"):
-        load_model(saved(tiny_model({"dipline.patch_rows": text}), tmp_path))

@@ -14,7 +14,7 @@ from dipline.simulation import Well
 
 @pytest.fixture(scope="module")
 def log():
-    return Well(17.8, seed=3, tool="televiewer", rock="hard").to_log()
+    return Well(11.2, seed=3, tool="televiewer", rock="hard").to_log()
 
 
 @pytest.fixture(scope="module")
@@ -39,13 +39,13 @@ def test_blocks_tile_the_log_and_hold_their_own_picks(log, blocks):
     ]
     for block in blocks:
         assert ((block.picks.depth_m >= block.top_m) & (block.picks.depth_m <= block.bottom_m)).all()
-        assert block.share_done == pytest.approx((block.bottom_m - blocks[0].top_m) / 17.796)
+        assert block.share_done == pytest.approx((block.bottom_m - blocks[0].top_m) / 11.196)
     assert KEEP_FROM <= joined(blocks).confidence.min() < 0.5
 
 
 def test_blocks_follow_the_focus_and_the_picks_do_not(log, model, blocks):
     top_m = log.geometry.top_m
-    focus_m = iter([top_m + 10.6, top_m + 99, top_m - 5, top_m + 9, top_m + 9])
+    focus_m = iter([top_m + 6.8, top_m + 99, top_m - 5, top_m + 5.8, top_m + 5.8])
     seen = list(stream_picks(log, model, focus_m=lambda: next(focus_m)))
     assert [block.top_m for block in seen] == [blocks[index].top_m for index in (2, 4, 0, 1, 3)]
     assert rows_of(joined(seen)) == pytest.approx(rows_of(joined(blocks)), abs=1e-9)

@@ -46,7 +46,7 @@ def test_a_patch_is_what_the_picker_shows_the_model(shipped, monkeypatch):
     monkeypatch.setattr(Facing, "of", lambda _: Facing())  # training turns its patches at random instead
     well = reviewed.well(length_m=1.0)
     well = replace(well, log=replace(well.log, values=np.exp(well.log.values / 10), high_is="dark"))
-    dataset = WellDataset(all_taught(well), replace(shipped.description, rows=256))
+    dataset = WellDataset(all_taught(well), shipped.description)
     for level in dataset.levels:
         tile = cut_tile(well.log, RunBrightness(well.log), level, 0, 128)
         assert dataset.image(tile.first_row, level.rows_per_px) == pytest.approx(tile.image, abs=1e-4)

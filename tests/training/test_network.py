@@ -6,7 +6,7 @@ torch = pytest.importorskip("torch", reason="training needs torch: install the t
 from dipline.errors import DiplineError  # noqa: E402
 from dipline.picker import tiles  # noqa: E402
 from dipline.training import export, hough, patch_evaluation, simulator  # noqa: E402
-from dipline.training.decoder import DecoderLayer, arctangent, feature_table  # noqa: E402
+from dipline.training.decoder import QUERIES, DecoderLayer, arctangent, feature_table  # noqa: E402
 from dipline.training.loop import new_network  # noqa: E402
 
 THETA = (np.arange(32) + 0.5) * 2 * np.pi / 32
@@ -17,24 +17,23 @@ def random(*shape):
     return torch.rand(shape, generator=torch.Generator().manual_seed(0))
 
 
-@pytest.mark.parametrize("rows", [128, 256])
-def test_the_hough_transform_sums_evidence_along_each_curve(rows):
-    queries, evidence = hough.HoughQueries(2 * rows), random(2, 18, 32, rows)
-    total = queries.transform(queries.lay_out(evidence)).flatten(1, 2).numpy()
-    lanes = np.pad(evidence.numpy().reshape(4, 9, 32, rows), [(0, 0)] * 3 + [(64, 64)])
+def test_the_hough_transform_sums_evidence_along_each_curve():
+    queries, evidence = hough.HoughQueries(), random(2, 18, 32, 128)
+    total = queries.transform(hough.lay_out(evidence)).flatten(1, 2).numpy()
+    lanes = np.pad(evidence.numpy().reshape(4, 9, 32, 128), [(0, 0)] * 3 + [(64, 64)])
     for cell in range(0, hough.STEPS**2, 17):
         a, b = queries.tilts[cell].tolist()
         shift = np.rint((a * np.cos(THETA) + b * np.sin(THETA)) / 2).astype(int)
         angle_deg = np.degrees(np.arctan((b * np.cos(THETA) - a * np.sin(THETA)) * 2 * np.pi / 128))
         slope = np.rint(angle_deg / 18).clip(-4, 4).astype(int) + 4
-        expected = sum(lanes[:, slope[s], s, 64 + shift[s] : 64 + rows + shift[s]] for s in range(0, 32, 2))
+        expected = sum(lanes[:, slope[s], s, 64 + shift[s] : 192 + shift[s]] for s in range(0, 32, 2))
         np.testing.assert_allclose(total[:, cell], expected, atol=1e-4)
 
 
 def test_the_highest_votes_are_those_of_a_full_sort():
     length = hough.STEPS**2 * 128
     values = torch.stack([torch.randperm(length, generator=torch.Generator().manual_seed(0)), torch.arange(length)])
-    assert hough.HoughQueries()._highest(values.float()).tolist() == np.argsort(-values.numpy())[:, :80].tolist()
+    assert hough._highest(values.float()).tolist() == np.argsort(-values.numpy())[:, :128].tolist()
 
 
 def test_the_arctangent_is_numpys():
@@ -43,7 +42,7 @@ def test_the_arctangent_is_numpys():
 
 
 def test_the_fit_is_damped_least_squares():
-    offset, weight = (random(2, 1, 56, 32) - torch.tensor([0.5, 0])[:, None, None, None]).unbind()
+    offset, weight = (random(2, 1, QUERIES, 32) - torch.tensor([0.5, 0])[:, None, None, None]).unbind()
     fitted = DecoderLayer(2.0).fit(offset, weight)[0].numpy()
     for own, y, w in zip(fitted, offset[0].numpy(), weight[0].numpy(), strict=True):
         assert own == pytest.approx(np.linalg.solve(BASIS * w @ BASIS.T + 0.02 * np.eye(3), BASIS @ (w * y)), abs=1e-4)
@@ -51,7 +50,7 @@ def test_the_fit_is_damped_least_squares():
 
 def test_features_are_read_along_the_curve_and_are_zero_beyond_the_patch():
     features, curves = random(2, 32, 32, 128), torch.tensor([[[100.0, 5, -9]], [[240.3, 30, 11]]])
-    sampled = DecoderLayer(3.0).sample(feature_table(features, 128), curves).view(2, 32, 5, 32).numpy()
+    sampled = DecoderLayer(3.0).sample(feature_table(features), curves).view(2, 32, 5, 32).numpy()
     for patch, sector in np.ndindex(2, 32):
         rows = (curves[patch, 0].numpy() @ BASIS)[sector] + 3 * np.arange(-2, 3)
         expected = np.interp(rows, 2 * np.arange(-1, 129) + 0.5, np.pad(features[patch, 7, sector], 1))

@@ -52,15 +52,15 @@ def test_no_tensor_of_a_full_batch_outgrows_the_128_mib_that_webgpu_promises_a_b
     options = onnxruntime.SessionOptions()
     options.enable_profiling, options.profile_file_prefix = True, str(tmp_path / "profile")
     session = onnxruntime.InferenceSession(resources.MODEL, options)
-    session.run(None, {"image": np.ones((BATCH_TILES, 2, 512, 128), np.float32)})
+    session.run(None, {"image": np.ones((BATCH_TILES, 2, 256, 128), np.float32)})
     events = json.loads(Path(session.end_profiling()).read_text())
     assert 2**20 < max(int(event["args"].get("output_size", 0)) for event in events) <= 2**27
 
 
 def test_a_batch_gives_what_its_tiles_give_alone(shipped):
-    row, theta = np.arange(512)[:, None], (np.arange(128) + 0.5) * 2 * np.pi / 128
-    truth = np.array([[100, 20, 0], [256, 0, -35], [450, -10, 10]])
-    images = np.ones((3, 2, 512, 128), np.float32)
+    row, theta = np.arange(256)[:, None], (np.arange(128) + 0.5) * 2 * np.pi / 128
+    truth = np.array([[100, 20, 0], [128, 0, -35], [150, -10, 10]])
+    images = np.ones((3, 2, 256, 128), np.float32)
     for image, (z, a, b) in zip(images, truth, strict=True):
         line = np.exp(-(((row - z - a * np.cos(theta) - b * np.sin(theta)) / 2) ** 2))
         image[0] = np.arcsinh(np.random.default_rng(z).normal(size=line.shape) - 8 * line)

@@ -30,22 +30,21 @@ from dipline.training import evaluation, export, loop, patch_evaluation  # noqa:
 from dipline.training.config import TrainingConfig  # noqa: E402
 from dipline.training.job import train  # noqa: E402
 from dipline.training.loop import Checkpoint, Trainer, new_network  # noqa: E402
-from dipline.training.losses import evidence_loss  # noqa: E402
+from dipline.training.losses import set_loss  # noqa: E402
 from dipline.training.simulator import simulate  # noqa: E402
 from dipline.training.weights import digest, interpolate_weights, load_network, read_arrays, write_arrays  # noqa: E402
 
 
 def test_training_lowers_the_loss_on_patches_that_it_never_saw():
     network, unseen = new_network(0), simulate(8, 1)
-    trainer = Trainer(network, TrainingConfig(steps=32, batch_size=2, learning_rate=1e-2, from_scratch=True), "cpu")
+    trainer = Trainer(network, TrainingConfig(steps=16, batch_size=2, learning_rate=1e-2, from_scratch=True), "cpu")
 
     def loss():
-        """Of the evidence alone. The whole loss can rise at first, as more queries come near enough to be taught."""
         with torch.no_grad():
-            return float(evidence_loss(network(unseen.image).evidence, unseen))
+            return float(set_loss(network(unseen.image), unseen))
 
     before = loss()
-    for _ in range(32):
+    for _ in range(16):
         trainer.step()
     assert loss() < 0.9 * before
 

@@ -73,12 +73,6 @@ class Description:
     trained_on: tuple[TrainedDepths, ...] = ()
     weighing: float = 1.0
     """From 0 to 1: how far a faint trace loses confidence. A model that has learned to leave laminae needs less."""
-    patch_rows: int | None = None
-    """The rows that it learned from at once, if its tiles are taller. They set its reach and the tiles' overlap."""
-
-    @property
-    def patch_px(self) -> int:
-        return self.patch_rows or self.rows
 
 
 class Detections(NamedTuple):
@@ -123,17 +117,14 @@ def describe(metadata: Mapping[str, str]) -> Description:
     texts = {key: metadata[f"dipline.{key}"].strip() for key in _KEYS}
     if texts["format"] != _FORMAT:
         raise ContractError(f"its dipline.format is {texts['format']!r}, and this version reads {_FORMAT!r}")
-    rows, columns = _input_size(texts["input_size"])
     return Description(
         texts["name"],
         texts["version"],
-        rows,
-        columns,
+        *_input_size(texts["input_size"]),
         _classes(texts["classes"]),
         _number("threshold", texts["threshold"], KEEP_FROM),
         _trained_on(metadata.get("dipline.trained_on", "[]")),
         _number("weighing", metadata.get("dipline.weighing", "1"), 0),
-        _patch_rows(metadata.get("dipline.patch_rows"), rows),
     )
 
 
@@ -149,8 +140,7 @@ def metadata_of(description: Description) -> dict[str, str]:
         )
         for each in description.trained_on
     ]
-    patch_rows = {"dipline.patch_rows": str(description.patch_rows)} if description.patch_rows else {}
-    return patch_rows | {
+    return {
         "dipline.format": _FORMAT,
         "dipline.name": description.name,
         "dipline.version": description.version,
@@ -170,14 +160,6 @@ def _input_size(text: str) -> tuple[int, int]:
             "with ROWS a multiple of 4"
         )
     return int(size[1]), int(size[2])
-
-
-def _patch_rows(text: str | None, tile_rows: int) -> int | None:
-    if text is None:
-        return None
-    if not re.fullmatch(r"\d{2,4}", text.strip()) or not _SIDES[0] <= int(text) <= tile_rows:
-        raise ContractError(f"its dipline.patch_rows must be a whole number from {_SIDES[0]} to {tile_rows}")
-    return int(text)
 
 
 def _classes(text: str) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import basis
 from dipline.picker.contract import Detections
 
-_PAST_BRIGHTEST_DEG = 45  # of 0°, 22.5° and 45°, the one with the fewest errors on the simulated development wells
+_PAST_BRIGHTEST_DEG = 45  # any angle would do: this made the fewest errors on the simulated development wells
 
 
 class Facing(NamedTuple):

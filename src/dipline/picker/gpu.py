@@ -16,11 +16,11 @@ from dipline.picker.contract import BATCH_AXIS, KEEP_FROM, ContractError, Detect
 from dipline.picker.cpu import CpuSession
 from dipline.picker.providers import Provider, brief
 
-BATCH_TILES = 8
+BATCH_TILES = 16
 """At this size the shipped model's largest tensor is half of the 128 MiB that WebGPU promises a buffer."""
 
-_BATCH_PIXELS = BATCH_TILES * 512 * 128
-_SOFTWARE_BATCH_TILES = 2  # it gains nothing from a batch, and pays for every empty place in one
+_BATCH_PIXELS = BATCH_TILES * 256 * 128
+_SOFTWARE_BATCH_TILES = 4  # it gains nothing from a batch, and pays for every empty place in one
 _DRIVER_TIMEOUT_S = 30
 _COMPILING_TIMEOUT_S = 180
 _LEAST_RUN_TIMEOUT_S = 20

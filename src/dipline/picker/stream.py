@@ -31,7 +31,7 @@ from dipline.picks.classes import names_on_image, renamed
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress
 
-_TILES_PER_BLOCK = 2
+_TILES_PER_BLOCK = 3
 
 
 @dataclass(frozen=True, eq=False)

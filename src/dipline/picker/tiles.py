@@ -31,19 +31,18 @@ _MOST_EXCERPT_ROWS_PER_PX = 16
 class Level:
     """One vertical scale. Squeezing depth keeps a sinusoid a sinusoid, so one network reaches any dip.
 
-    A tile answers for its core, and sees a margin of more rows on each side.
+    A tile answers for the middle three quarters of its rows, its core, and sees an eighth more on each side.
     The level before this one reaches amplitudes up to `finer_reach_px`.
     """
 
     rows_per_px: float
     tile_px: int
-    margin_px: float
     amplitudes_px: tuple[float, float]
     finer_reach_px: float
 
     @property
     def core_rows(self) -> float:
-        return self.rows_per_px * (self.tile_px - 2 * self.margin_px)
+        return self.rows_per_px * self.tile_px * (1 - 2 * _MARGIN)
 
     @property
     def unit_rows(self) -> float:
@@ -82,18 +81,17 @@ def levels_for(geometry: LogGeometry, model: Description) -> list[Level]:
     least_rows = min(max(_FINE_PX_M / geometry.step_m, 0.5), 0.7)
     finest *= 2 ** max(0, math.ceil(math.log2(least_rows / finest)))
     steepest_rows = radius_rows * math.tan(math.radians(STEEPEST_DIP_DEG))
-    reach_px = model.patch_px / 4
+    reach_px = model.rows / 4
     levels = []
     for finer, squeeze in pairwise((0, *_SQUEEZES)):
         # A squeezed level also finds gentler features that were too broad for the one before it.
-        least_px = 0.0 if squeeze == _SQUEEZES[0] else model.patch_px * _LEAST_SQUEEZED
+        least_px = 0.0 if squeeze == _SQUEEZES[0] else model.rows * _LEAST_SQUEEZED
         most_px = min(math.inf if squeeze == _SQUEEZES[-1] else reach_px + 2, steepest_rows / (finest * squeeze))
         if least_px < most_px:
             levels.append(
                 Level(
                     finest * squeeze,
                     model.rows,
-                    model.patch_px * _MARGIN,
                     (least_px, most_px),
                     reach_px * finer / squeeze,
                 )
@@ -109,7 +107,7 @@ def excerpt_stride(rows_per_px: float) -> int:
 def cut_tile(log: ImageLog, brightness: Brightness, level: Level, index: int, columns: int) -> Tile | None:
     """One tile of a level, or None if it is blank. It depends on no other, so tiles may be picked in any order."""
     rows_per_px = level.rows_per_px
-    top_row = index * level.core_rows - level.margin_px * rows_per_px - 0.5
+    top_row = index * level.core_rows - level.tile_px * _MARGIN * rows_per_px - 0.5
     bottom_row = top_row + level.tile_px * rows_per_px
     stride = excerpt_stride(rows_per_px)
     excerpt = read_excerpt(log, brightness, top_row - 1, bottom_row + 1, stride)

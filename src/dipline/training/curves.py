@@ -12,8 +12,6 @@ from torch import Tensor
 from dipline.picks.classes import BEDDING, BRIGHT_FRACTURE, DARK_FRACTURE
 
 ROWS, COLUMNS = 256, 128
-TILE_ROWS = 2 * ROWS
-"""The network learns from patches of ROWS, and picks on taller tiles, which lose less to their overlap."""
 FEATURE_ROWS, SECTORS = ROWS // 2, 32
 MOST_AMPLITUDE_PX = 64.0
 SLOPE_BINS = 9

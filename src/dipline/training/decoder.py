@@ -6,16 +6,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from dipline.training.curves import CLASSES, MOST_AMPLITUDE_PX, SECTORS, row_basis, slope_basis
+from dipline.training.curves import CLASSES, FEATURE_ROWS, MOST_AMPLITUDE_PX, SECTORS, row_basis, slope_basis
+from dipline.training.hough import BED_QUERIES, FRACTURE_QUERIES
 
 FEATURES, STATE = 32, 96
+QUERIES = BED_QUERIES + FRACTURE_QUERIES
 
 _WIDTH = 48
 _HEADS = 4
 _TAPS = 5
+_LINE = FEATURE_ROWS + 2  # a sector's features, between two rows of zeros
 _DAMPING = 0.02
-# A tile is taller than a patch. A query that heeded others farther off than it has ever seen would grow too sure.
-_HEEDED_PX, _FADING_PX = 220.0, 8.0
 
 
 class Guess(NamedTuple):
@@ -37,18 +38,15 @@ class FeatureTable(NamedTuple):
     values: Tensor
     steps: Tensor
     starts: Tensor
-    line_length: int
-    """The length of a sector's features, between two rows of zeros."""
 
 
-def feature_table(features: Tensor, feature_rows: int) -> FeatureTable:
+def feature_table(features: Tensor) -> FeatureTable:
     """The backbone's features, [batch, features, sectors, feature rows], laid out for `DecoderLayer.sample`."""
-    lines = features.permute(0, 2, 3, 1).reshape(-1, SECTORS, feature_rows * FEATURES)
-    line_length = feature_rows + 2
+    lines = features.permute(0, 2, 3, 1).reshape(-1, SECTORS, FEATURE_ROWS * FEATURES)
     values = functional.pad(lines, (FEATURES, FEATURES)).reshape(-1, FEATURES)
     below = functional.pad(lines, (0, 2 * FEATURES)).reshape(-1, FEATURES)
-    starts = torch.arange(features.shape[0] * SECTORS, device=features.device).float() * line_length
-    return FeatureTable(values, below - values, starts.view(-1, 1, SECTORS, 1), line_length)
+    starts = torch.arange(features.shape[0] * SECTORS, device=features.device).float() * _LINE
+    return FeatureTable(values, below - values, starts.view(-1, 1, SECTORS, 1))
 
 
 def arctangent(slope: Tensor) -> Tensor:
@@ -93,13 +91,12 @@ class DecoderLayer(nn.Module):
         nn.init.constant_(self.classify.bias, -3.0)
 
     def forward(self, table: FeatureTable, curves: Tensor, state: Tensor) -> tuple[Guess, Tensor]:
-        queries = curves.shape[1]
         x = self.along(table, curves, state)
-        offset, weight, visible = self.per_sector(x).view(-1, queries, SECTORS, 3).permute(3, 0, 1, 2).unbind()
+        offset, weight, visible = self.per_sector(x).view(-1, QUERIES, SECTORS, 3).permute(3, 0, 1, 2).unbind()
         curves = curves + self.fit(offset * self.spacing_px, weight.sigmoid())
         refitted = curves.detach()
         amplitude = _length(refitted[..., 1:2], refitted[..., 2:])
-        x = x.view(-1, queries, SECTORS, _WIDTH)
+        x = x.view(-1, QUERIES, SECTORS, _WIDTH)
         summary = torch.cat([x.mean(2), x.amax(2), amplitude / MOST_AMPLITUDE_PX, amplitude.log1p() / 4], -1)
         state = self.norms[0](state + self.pool(summary))
         state = self.norms[1](state + self.compete(state, refitted))
@@ -108,10 +105,9 @@ class DecoderLayer(nn.Module):
 
     def along(self, table: FeatureTable, curves: Tensor, state: Tensor) -> Tensor:
         """[batch × queries × sectors, width]: what each query sees of each sector and its neighbours."""
-        queries = curves.shape[1]
         angle = arctangent(curves @ self.slopes).view(-1, 1)
         sampled = torch.cat([self.sample(table, curves), angle, angle.abs()], 1)
-        x = (self.read(sampled).view(-1, queries, SECTORS, _WIDTH) + self.recall(state)[:, :, None]).relu()
+        x = (self.read(sampled).view(-1, QUERIES, SECTORS, _WIDTH) + self.recall(state)[:, :, None]).relu()
         x = x.view(-1, _WIDTH)
         for neighbours, mix in zip(self.neighbours, self.mix, strict=True):
             x = x + mix(x.view(-1, SECTORS, _WIDTH).index_select(1, neighbours).view(-1, 3 * _WIDTH)).relu()
@@ -119,36 +115,33 @@ class DecoderLayer(nn.Module):
 
     def sample(self, table: FeatureTable, curves: Tensor) -> Tensor:
         """[batch × queries × sectors, taps × features], interpolated in depth."""
-        at = ((curves @ self.rows / 2)[..., None] + self.taps).clamp(0, table.line_length - 1 - 1e-3)
+        at = ((curves @ self.rows / 2)[..., None] + self.taps).clamp(0, _LINE - 1 - 1e-3)
         low = at.floor()
-        index = (low + table.starts).view(-1).long()  # floats count exactly up to batches of 2,000
+        index = (low + table.starts).view(-1).long()  # floats count exactly up to batches of 4,000
         sampled = table.values.index_select(0, index) + table.steps.index_select(0, index) * (at - low).view(-1, 1)
         return sampled.view(-1, _TAPS * FEATURES)
 
     def fit(self, offset_px: Tensor, weight: Tensor) -> Tensor:
         """The weighted least-squares sinusoid through an offset in each sector, by Cramer's rule."""
-        queries = weight.shape[1]
         normal = weight @ self.products + self.damping
         first, second, third, fourth = (normal.index_select(2, entries) for entries in self.entries)
         cofactor = first * second - third * fourth
         determinant = (normal * cofactor)[..., :3].sum(-1, keepdim=True)
         target = (weight * offset_px) @ self.rows.T
-        return (cofactor.view(-1, queries, 3, 3) * target[:, :, None]).sum(-1) / determinant
+        return (cofactor.view(-1, QUERIES, 3, 3) * target[:, :, None]).sum(-1) / determinant
 
     def compete(self, state: Tensor, curves: Tensor) -> Tensor:
         """Self-attention that knows how each pair of curves lie to each other."""
-        queries = curves.shape[1]
         depth, a, b = (each[..., None] - each[:, None] for each in curves.unbind(-1))
         tilt, apart = _length(a, b), depth.abs()
         pair = torch.stack([tilt.log1p(), apart.log1p(), ((tilt + apart) / -4).exp(), ((apart - tilt) / 4).tanh()])
-        related = self.relation(pair.view(4, -1).T).T.reshape(_HEADS + 4, -1, queries, queries)
+        related = self.relation(pair.view(4, -1).T).T.reshape(_HEADS + 4, -1, QUERIES, QUERIES)
         bias, geometry = related[:_HEADS].transpose(0, 1), related[_HEADS:].permute(1, 2, 3, 0)
-        bias = bias - (apart - _HEEDED_PX).relu()[:, None] / _FADING_PX
         size = STATE // _HEADS
-        query, key, value = self.qkv(state).view(-1, queries, 3, _HEADS, size).permute(2, 0, 3, 1, 4).unbind()
+        query, key, value = self.qkv(state).view(-1, QUERIES, 3, _HEADS, size).permute(2, 0, 3, 1, 4).unbind()
         attention = (query @ key.transpose(2, 3) / size**0.5 + bias).softmax(-1)
         attended = torch.cat([(attention @ value).transpose(1, 2), attention.transpose(1, 2) @ geometry], -1)
-        return self.merge(attended.view(-1, queries, STATE + 4 * _HEADS))
+        return self.merge(attended.view(-1, QUERIES, STATE + 4 * _HEADS))
 
 
 def _length(a: Tensor, b: Tensor) -> Tensor:

@@ -11,14 +11,11 @@ from torch import Tensor, nn
 from dipline.errors import DiplineError
 from dipline.picker import Model
 from dipline.picker.contract import BATCH_AXIS, Description, Detections, metadata_of
-from dipline.training.curves import COLUMNS, ROWS, TILE_ROWS
-from dipline.training.decoder import Guess
 from dipline.training.network import SinusoidDetr
 from dipline.training.simulator import simulate
 from dipline.training.weights import DIGEST_KEY, digest
 
 _OPSET = 18
-_EARLIER_SHARE = 0.3  # the last two decoder layers err partly apart, so their mean is steadier than the last
 _CHECK_PATCHES, _CHECK_SEED = 8, 1
 _CLOSE = 0.01  # in pixels and in probability
 # Where two Hough peaks tie to the last bit, the runtimes may seed different queries.
@@ -26,18 +23,14 @@ _LEAST_AGREEMENT = 0.75
 
 
 class Deployed(nn.Module):
-    """The network for tiles, with the outputs of the model contract, as probabilities."""
+    """The network with the outputs of the model contract: the last decoder layer's, as probabilities."""
 
-    def __init__(self, trained: SinusoidDetr) -> None:
+    def __init__(self, network: SinusoidDetr) -> None:
         super().__init__()
-        self.network = SinusoidDetr(TILE_ROWS)
-        self.network.load_state_dict(trained.state_dict())
+        self.network = network
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        *_, earlier, last = self.network(image).guesses
-        curves = last.curves + _EARLIER_SHARE * (earlier.curves - last.curves)
-        logits = last.logits + _EARLIER_SHARE * (earlier.logits - last.logits)
-        guess = Guess(curves, logits, last.visible)
+        guess = self.network(image).guesses[-1]
         return guess.curves, guess.probability, guess.visible.sigmoid()
 
 
@@ -49,7 +42,7 @@ def export(network: SinusoidDetr) -> onnx.ModelProto:
         warnings.simplefilter("ignore")
         torch.onnx.export(
             Deployed(network).eval(),
-            (torch.zeros(2, 2, TILE_ROWS, COLUMNS),),
+            (simulate(2, _CHECK_SEED).image,),
             content,
             input_names=["image"],
             output_names=list(Detections._fields),
@@ -71,8 +64,7 @@ def stamped(graph: onnx.ModelProto, description: Description) -> bytes:
 
 def check(model: Model, network: SinusoidDetr) -> float:
     """The share of queries that the model answers as torch does. A model that differs is refused."""
-    patches = simulate(_CHECK_PATCHES, _CHECK_SEED).image
-    images = torch.cat(patches.chunk(TILE_ROWS // ROWS), 2)
+    images = simulate(_CHECK_PATCHES, _CHECK_SEED).image
     with torch.no_grad():
         expected = torch.cat(Deployed(network).eval()(images), -1)
     answers = [np.concatenate(model.run(image.numpy()), -1) for image in images.split(1)]

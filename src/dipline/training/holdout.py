@@ -138,7 +138,7 @@ def _split_of(well: ReviewedWell, tune_m: Floats, test_m: Floats, unseen_m: Floa
 
 def _patch_m(well: ReviewedWell, model: Model) -> float:
     finest = levels_for(well.log.geometry, model.description)[0]
-    return model.description.patch_px * finest.rows_per_px * well.log.geometry.step_m
+    return model.description.rows * finest.rows_per_px * well.log.geometry.step_m
 
 
 def _counts(splits: list[Split]) -> list[int]:

@@ -19,7 +19,7 @@ from dipline.picker.model_files import card_beside, checkpoint_beside, is_checkp
 from dipline.progress import Progress, no_progress, stage
 from dipline.training import export, patch_evaluation
 from dipline.training.config import TrainingConfig
-from dipline.training.curves import CLASSES, COLUMNS, ROWS, TILE_ROWS
+from dipline.training.curves import CLASSES, COLUMNS, ROWS
 from dipline.training.dataset import ReviewedDataset
 from dipline.training.evaluation import compare_models
 from dipline.training.holdout import Split, split
@@ -122,13 +122,12 @@ def _description(output: Path, old: Model | None, splits: Sequence[Split]) -> De
     return Description(
         output.stem,
         f"{datetime.now(UTC):%Y-%m-%d}",
-        TILE_ROWS,
+        ROWS,
         COLUMNS,
         CLASSES,
         threshold,
         tuple(each for each in trained.values() if len(each.spans_m)),
         _WEIGHING_AFTER_REVIEW if splits else weighing,
-        patch_rows=ROWS,
     )
 
 

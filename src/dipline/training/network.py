@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from dipline.training.curves import COLUMNS, ROWS, SECTORS, SLOPE_BINS
+from dipline.training.curves import COLUMNS, SECTORS, SLOPE_BINS
 from dipline.training.decoder import FEATURES, STATE, DecoderLayer, Guess, feature_table
 from dipline.training.hough import HoughQueries
 
@@ -73,22 +73,20 @@ class Backbone(nn.Module):
 
 
 class SinusoidDetr(nn.Module):
-    """The weights do not depend on `rows`, so those learned on patches also serve for taller tiles."""
-
-    def __init__(self, rows: int = ROWS) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.backbone = Backbone()
         self.evidence = nn.Conv2d(FEATURES, 2 * SLOPE_BINS, 1)
         nn.init.constant_(self.evidence.bias, -3.0)
-        self.seed = HoughQueries(rows)
+        self.seed = HoughQueries()
         self.layers = nn.ModuleList(DecoderLayer(spacing_px) for spacing_px in (3.0, 2.0, 2.0))
 
     def forward(self, image: Tensor) -> Output:
-        """`image` is [batch, 2, rows, COLUMNS]: the standardised value, and 1 where it was measured."""
+        """`image` is [batch, 2, ROWS, COLUMNS]: the standardised value, and 1 where it was measured."""
         features = self.backbone(image.transpose(2, 3).contiguous())
         evidence = self.evidence(features)
         curves = seeds = self.seed(evidence.detach().sigmoid())
-        table = feature_table(features, self.seed.feature_rows)
+        table = feature_table(features)
         state = (curves[..., :1] * 0).repeat(1, 1, STATE)  # zeros, for a batch of any size
         guesses = []
         for layer in self.layers:

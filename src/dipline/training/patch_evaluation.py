@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from dipline.picker import Model
 from dipline.picks.classes import GROUPS
@@ -42,8 +41,7 @@ def _scores(model: Model, batches: list[Batch]) -> dict[str, PatchScore]:
     counts = {group: torch.zeros(4) for group in GROUPS}
     chance_counts = {group: torch.zeros(4) for group in GROUPS}
     for batch in batches:
-        tiles = functional.pad(batch.image, (0, 0, 0, model.description.rows - ROWS))  # unmeasured below the patch
-        answers = [model.run(tile.numpy()) for tile in tiles.split(1)]
+        answers = [model.run(image.numpy()) for image in batch.image.split(1)]
         curves = torch.stack([torch.tensor(answer.curves).float() for answer in answers])
         probability = torch.stack([torch.tensor(answer.probability).float() for answer in answers])
         excused = on_excused(separation_px(curves, batch.curves), batch, HIT_PX)
