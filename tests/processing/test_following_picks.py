@@ -12,6 +12,7 @@ from dipline.formats.logs import scan_log
 from dipline.geometry.recentring import Recentring
 from dipline.image_log import LogOptions
 from dipline.picks import WallFeature
+from dipline.picks.placing import traces_of
 from dipline.session.opening import start_project
 from dipline.session.review import Review
 from dipline.session.session import Session
@@ -123,7 +124,11 @@ def test_picks_from_before_orienting_a_spinning_image_are_right_or_have_no_dip(t
     session.do(correcting_image(project(), session.image, file, replace(session.image.options, resolution_m=0.02)))
     session.do(rereading_image(project(), session.image, file))
     first = np.flatnonzero(twisted)[0]
-    Review(session).reshape(session.rows[[first]], traced(opened(session), well, first)[None])
+    with pytest.raises(dipline.DiplineError, match="Delete it and pick again"):
+        Review(session).reshape(session.rows[[first]], traces_of(session.rows[[first]]) + 0.001)
+    session.select(session.rows.id[[first]])
+    Review(session).delete()
+    Review(session).add(traced(opened(session), well, first))
     twisted[first] = False
     session.document.close()
     picks = dipline.open_project(session.document.path).picks

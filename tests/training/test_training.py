@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -35,9 +36,13 @@ from dipline.training.simulator import simulate  # noqa: E402
 from dipline.training.weights import digest, interpolate_weights, load_network, read_arrays, write_arrays  # noqa: E402
 
 
-def test_training_lowers_the_loss_on_patches_that_it_never_saw():
-    network, unseen = new_network(0), simulate(8, 1)
-    trainer = Trainer(network, TrainingConfig(steps=16, batch_size=2, learning_rate=1e-2, from_scratch=True), "cpu")
+def test_training_lowers_the_loss_on_patches_that_it_never_saw(network):
+    """It starts from a damaged network: a new one learns too little in a few steps to tell from chance."""
+    network, unseen = deepcopy(network), simulate(8, 1)
+    with torch.no_grad():
+        for layer in network.layers:
+            layer.classify.bias[0] += 2
+    trainer = Trainer(network, TrainingConfig(steps=16, batch_size=2, learning_rate=3e-4), "cpu")
 
     def loss():
         with torch.no_grad():
@@ -46,7 +51,7 @@ def test_training_lowers_the_loss_on_patches_that_it_never_saw():
     before = loss()
     for _ in range(16):
         trainer.step()
-    assert loss() < 0.9 * before
+    assert loss() < 0.7 * before
 
 
 def test_an_interrupted_run_ends_as_an_unbroken_one_does(tmp_path, monkeypatch):

@@ -21,7 +21,7 @@ from dipline.well import Edit, PixelPicks, WellImage, verdicts
 from dipline.well.adoption import adoption
 from dipline.well.bed_trend import beds_on_trend
 from dipline.well.feature_proposals import change_feature, delete_feature
-from dipline.well.frames import feature_to_pixels, source_arcs
+from dipline.well.frames import TWISTED_FLAG, feature_to_pixels, source_arcs
 from dipline.well.interval_edits import IntervalState, mark_interval
 from dipline.well.same_feature import close_pairs
 from dipline.well.thinning import surplus_beds
@@ -255,6 +255,10 @@ class Review:
         return self.session.placed.in_pixels(rows.id)
 
     def _reshape(self, rows: Picks, pixel_traces: Floats, verb: str) -> None:
+        if (rows.flag == TWISTED_FLAG).any():  # once moved, it would be given the true dip of a wrong curve
+            raise DiplineError(
+                "A pick from before the image was oriented is off its feature. Delete it and pick again."
+            )
         image, picks = self.session.image, self._in_pixels(rows)
         moved = picks.along(image.id, pixel_traces)
         if image.frame.moves or (picks.image_id != image.id).any():
