@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dipline.aperture.profiles import flanks, middle_value
+from dipline.aperture.profiles import flanks
 from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.medians import median
 
 _TRIED_HALF_WIDTHS = np.array([1, 2, 4, 7, 12, 20, 33, 55, 90])
 _KEPT_WIDTHS = 1.4  # on each side of the band's middle
@@ -49,7 +50,7 @@ def find_bands(fractures: Sequence[Floats], roughness_rows: float) -> list[Band]
         start = 0
         for index in indices:
             own = slice(start, start + len(parts[index]))
-            noise = _MAD_TO_DEVIATION * float(middle_value(deviations[own].ravel()))
+            noise = _MAD_TO_DEVIATION * float(median(deviations[own].ravel()))
             bands[index] = Band(excess[own], first_samples[index], upper[own], lower[own], level[own], noise)
             start = own.stop
     return [bands[index] for index in range(len(fractures))]
@@ -119,7 +120,7 @@ def _about_band(values: Floats, roughness_rows: float) -> tuple[Floats, Ints, in
 def _above_rock(values: Floats) -> tuple[Floats, Floats]:
     """The profiles less the rock's level, which may differ on the two sides, and the rock's distances from it."""
     rock = flanks(values)
-    levels = middle_value(rock)
+    levels = median(rock)
     deviations = np.abs(rock - levels[..., None])
     downward = np.clip(np.linspace(-1, 2, values.shape[1]), 0, 1)
     return values - levels[:, :1] - (levels[:, 1:] - levels[:, :1]) * downward, deviations

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dipline.aperture.profiles import flanks, middle_value, pixel_traces_of, profiles_across
+from dipline.aperture.profiles import flanks, pixel_traces_of, profiles_across
 from dipline.arguments import refuse_value
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
+from dipline.geometry.medians import median
 from dipline.image_log import ImageLog
 from dipline.picks import Picks
 from dipline.progress import Progress, no_progress
@@ -124,8 +125,8 @@ def _unit(log: ImageLog) -> str:
 def _excess(conductivity: Floats) -> ExcessConductance | None:
     """From [profiles, samples] in S/m. The middle half of each is summed, and its flanks are the rock."""
     quarter = conductivity.shape[1] // 4
-    rock = middle_value(flanks(conductivity)).mean(axis=1)
+    rock = median(flanks(conductivity)).mean(axis=1)
     sums = (conductivity[:, quarter:-quarter] - rock[:, None]).sum(axis=1)
     if sums.mean() <= _LEAST_STANDARD_ERRORS * sums.std() / np.sqrt(len(sums)) + 1e-3 * rock.mean():
         return None
-    return ExcessConductance(float(sums.mean()), float(1 / middle_value(rock)))
+    return ExcessConductance(float(sums.mean()), float(1 / median(rock)))

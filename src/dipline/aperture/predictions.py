@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from dipline.aperture.profiles import diameter_rows, middle_value, pixel_traces_of
+from dipline.aperture.profiles import diameter_rows, pixel_traces_of
 from dipline.aperture.walls import Walls, find_walls, with_widths
 from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.medians import median
 from dipline.geometry.sinusoid import basis, fit_trace, separation_m
 from dipline.image_log import ImageLog
 from dipline.picks import Picks
@@ -94,7 +95,7 @@ def _centred(log: ImageLog, pixel_trace: Floats, walls: Walls) -> Floats | None:
             return None
         fitted = refitted
         misfit = np.abs(middle_row - fitted @ basis(walls.angle_deg))
-        kept = misfit <= 3 * middle_value(misfit) + 0.5
+        kept = misfit <= 3 * median(misfit) + 0.5
     is_off_centre = separation_m(fitted, pixel_trace) > _OFF_CENTRE * walls.separation_rows
     is_near = abs(fitted[0] - pixel_trace[0]) <= _MOST_SHIFT * diameter_rows(log)
     return fitted if is_off_centre and is_near and 0 < fitted[0] < log.geometry.rows - 1 else None

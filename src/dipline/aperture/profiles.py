@@ -85,12 +85,6 @@ def profiles_across(log: ImageLog, pixel_trace: Floats, seen: arcs.Arcs = ()) ->
     return Profiles(values[usable], angle_deg, middle_row[0, usable], slope)
 
 
-def middle_value(values: Floats) -> Floats:
-    """The median along the last axis, which on short rows is several times quicker than NumPy's."""
-    ordered, count = np.sort(values), values.shape[-1]
-    return (ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2
-
-
 def flanks(values: Floats) -> Floats:
     """[profiles, 2, samples]: the first and last quarter of each profile, which show the rock beside the fracture."""
     quarter = values.shape[1] // 4

@@ -10,8 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from dipline.aperture.bands import Band, find_bands
-from dipline.aperture.profiles import Profiles, diameter_rows, middle_value, pixel_traces_of, profiles_across
+from dipline.aperture.profiles import Profiles, diameter_rows, pixel_traces_of, profiles_across
 from dipline.geometry.arrays import Floats
+from dipline.geometry.medians import median
 from dipline.image_log import ImageLog
 from dipline.picks import Picks
 from dipline.picks.classes import BRIGHT_FRACTURE, DARK_FRACTURE, NEUTRAL_NAMES
@@ -54,7 +55,7 @@ class Walls:
     @cached_property
     def separation_rows(self) -> float:
         """The median distance between the walls down the hole."""
-        return float(middle_value(self.lower_row - self.upper_row))
+        return float(median(self.lower_row - self.upper_row))
 
 
 def measure_apertures(log: ImageLog, picks: Picks, progress: Progress = no_progress) -> Picks:
@@ -108,8 +109,8 @@ def _walls(log: ImageLog, profiles: Profiles, band: Band) -> Walls | None:
         return None
     excess, level, upper, lower = excess[shows], level[shows], upper[shows], lower[shows]
     squareness = _squareness(excess / level[:, None], upper, lower)
-    jump = middle_value(np.abs(np.diff(band.first_sample[shows] + (upper + lower) / 2)))
-    is_one_band = bool(jump <= _MOST_JUMP * middle_value(lower - upper) + 0.5)
+    jump = median(np.abs(np.diff(band.first_sample[shows] + (upper + lower) / 2)))
+    is_one_band = bool(jump <= _MOST_JUMP * median(lower - upper) + 0.5)
     is_resolved = is_one_band and _is_resolved(log, lower - upper, profiles.slope[shows], squareness)
     first_row = (profiles.middle_row - profiles.reach + band.first_sample)[shows]
     return Walls(profiles.angle_deg[shows], first_row + upper, first_row + lower, float(clear_level), is_resolved)
@@ -121,15 +122,15 @@ def _squareness(shares: Floats, upper: Floats, lower: Floats) -> float:
     near = from_middle <= 0.8 * (lower - upper)[:, None] + 1
     floor = (np.clip(2 * shares - 1, 0, 1) * near).sum(axis=1)
     rim = (np.clip(2 * shares, 0, 1) * near).sum(axis=1)
-    return float(middle_value(floor / rim))
+    return float(median(floor / rim))
 
 
 def _is_resolved(log: ImageLog, separation_rows: Floats, slope: Floats, squareness: float) -> bool:
     """Whether the band is wider than the pixels and the tool's blur, measured across its trace on the wall."""
     geometry = log.geometry
-    pixels = middle_value(separation_rows / np.hypot(1, slope))
+    pixels = median(separation_rows / np.hypot(1, slope))
     column_rows = np.pi * diameter_rows(log) / log.columns
-    across_m = geometry.step_m * middle_value(separation_rows / np.hypot(1, slope / column_rows))
+    across_m = geometry.step_m * median(separation_rows / np.hypot(1, slope / column_rows))
     if pixels < _LEAST_PIXELS or across_m < _LEAST_RESOLUTIONS * (geometry.resolution_m or 0):
         return False
     return bool(squareness >= _LEAST_SQUARENESS or (pixels >= _BEYOND_BLUR_PIXELS and across_m >= _BEYOND_BLUR_M))

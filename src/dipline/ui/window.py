@@ -125,7 +125,7 @@ class MainWindow(QMainWindow):
     def show_well(self, well_view: "WellView") -> None:
         self.equip()
         from dipline.ui.actions import plugin_action
-        from dipline.ui.actions.image_menu import show_image_menu
+        from dipline.ui.actions.context_menu import show_image_menu
         from dipline.ui.toolbar import Toolbar
 
         self.well_view = well_view
