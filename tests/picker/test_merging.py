@@ -147,3 +147,10 @@ def test_a_thin_line_that_cuts_across_parallel_beds_is_a_fracture(tilt, shape, w
     candidates = [candidate(80), candidate(100, tilt, shape=shape), candidate(125)]
     kept, _, _ = merge(candidates, 1, RADIUS_ROWS, weighing)
     assert [each.class_name for each in kept] == ["bedding", expected, "bedding"]
+
+
+@pytest.mark.parametrize(("others_sure", "expected"), [(0.45, FRACTURE), (0.3, "bedding")])
+def test_a_line_takes_the_group_that_its_duplicates_vote_for(others_sure, expected):
+    others = [candidate(row, sure=others_sure, name=FRACTURE, shape=4) for row in (98.5, 101.5)]
+    (kept,), _, _ = merge([candidate(100, sure=0.8, shape=4), *others], 1, RADIUS_ROWS, 0.25)
+    assert kept.class_name == expected

@@ -221,7 +221,7 @@ def test_the_log_does_not_grow_under_a_dialog(app, rest, tmp_path):
 def test_a_click_that_is_still_being_searched_is_not_lost(app, rest, tmp_path, monkeypatch):
     def find_once_all_is_read(request, model):
         rest.may_finish.set()
-        while any(task.title for task in app.window.tasks.running):
+        while any(task.title not in ("", "Finding the plane") for task in app.window.tasks.running):
             time.sleep(0.01)
         return find_planes(request, model)
 

@@ -6,6 +6,7 @@ Pairwise arrays have a row for the candidate being judged, and a column for each
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -61,8 +62,10 @@ def merge(
     kept = (confidence >= KEEP_FROM) & ~comparison.has_better_duplicate(confidence)
     traces = comparison.traces_with_shared_dip(trusted=kept & (confidence >= _SURE))
     if weighing:  # a taught model has the interpreter's own classes
-        cuts = comparison.cuts_across_beds(trusted=kept & (confidence >= _SURE))
-        candidates = [_as_fracture(each) if cut else each for each, cut in zip(candidates, cuts, strict=True)]
+        is_fracture = comparison.cuts_across_beds(trusted=kept & (confidence >= _SURE)) | comparison.is_outvoted_bed()
+        candidates = [
+            _as_fracture(each) if changes else each for each, changes in zip(candidates, is_fracture, strict=True)
+        ]
     return list(compress(candidates, kept)), traces[kept], confidence[kept]
 
 
@@ -136,10 +139,19 @@ class _Comparison:
         """
         fineness = (confidence >= _SURE) / self._rows_per_px
         rank = np.lexsort((self._traces[:, 0], confidence, fineness)).argsort()
+        return (self._is_duplicate & (rank > rank[:, None])).any(1)
+
+    def is_outvoted_bed(self) -> Bools:
+        """Whether a bed is a line that its duplicates, by their summed confidence, take for a fracture."""
+        votes = self._is_duplicate @ np.where(self._is_bed, -self.confidence, self.confidence)
+        return self._is_bed & (self._line_sign != 0) & (votes > 0)
+
+    @cached_property
+    def _is_duplicate(self) -> Bools:
         duplicate_px = _DUPLICATE_PX * np.maximum(self._rows_per_px[:, None], self._rows_per_px) / self._px_rows
         steepness = self._is_bed * np.minimum(self._amplitude_rows / self._rows_per_px / _STEEP_PX, 1)
         duplicate_px *= 1 + np.minimum(steepness[:, None], steepness)
-        return ((self._apart_px < duplicate_px) & (rank > rank[:, None])).any(1)
+        return self._apart_px < duplicate_px
 
     def cuts_across_beds(self, trusted: Bools) -> Bools:
         """Whether a bed is a thin line at an angle to all the beds round it, which are parallel to each other."""
