@@ -143,7 +143,7 @@ class _Comparison:
 
     def is_outvoted_bed(self) -> Bools:
         """Whether a bed is a line that its duplicates, by their summed confidence, take for a fracture."""
-        votes = self._is_duplicate @ np.where(self._is_bed, -self.confidence, self.confidence)
+        votes = (self._is_duplicate * np.where(self._is_bed, -self.confidence, self.confidence)).sum(1)
         return self._is_bed & (self._line_sign != 0) & (votes > 0)
 
     @cached_property
@@ -157,12 +157,14 @@ class _Comparison:
         """Whether a bed is a thin line at an angle to all the beds round it, which are parallel to each other."""
         poles = np.column_stack([np.full(len(self._traces), self._radius_rows), self._traces[:, 1:]])
         poles /= np.linalg.norm(poles, axis=1, keepdims=True)
-        angle_deg = np.degrees(np.arccos(np.abs(poles @ poles.T).clip(max=1)))
+        cosine = np.abs(np.einsum("ik,jk->ij", poles, poles))
         beds = trusted & self._is_bed & (self._along_px < _NEAR_PX) & (self._apart_px > 2 * _DUPLICATE_PX)
-        is_alone = ~(beds & (angle_deg < _CUTTING_DEG)).any(1)
-        parallel = (angle_deg < _PARALLEL_DEG) & (self._apart_px > _DUPLICATE_PX)
-        among_parallel_beds = ((beds.astype(float) @ parallel) * beds).any(1)
-        return self._is_bed & (self._line_sign != 0) & is_alone & among_parallel_beds
+        has_like_bed = (beds & (cosine > np.cos(np.radians(_CUTTING_DEG)))).any(1)
+        cuts = self._is_bed & (self._line_sign != 0) & ~has_like_bed
+        parallel = (cosine > np.cos(np.radians(_PARALLEL_DEG))) & (self._apart_px > _DUPLICATE_PX)
+        # A product of floats this large would wake BLAS's threads, which then spin and slow the network.
+        cuts[cuts] = ((beds[cuts] @ parallel) & beds[cuts]).any(1)
+        return cuts
 
     def traces_with_shared_dip(self, trusted: Bools) -> Floats:
         """The traces, with each bed's tilt drawn towards those of its neighbours as far as its own is in doubt.
