@@ -139,7 +139,7 @@ class _Comparison:
         """
         fineness = (confidence >= _SURE) / self._rows_per_px
         rank = np.lexsort((self._traces[:, 0], confidence, fineness)).argsort()
-        return (self._is_duplicate & (rank > rank[:, None])).any(1)
+        return np.asarray((self._is_duplicate & (rank > rank[:, None])).any(1))
 
     def is_outvoted_bed(self) -> Bools:
         """Whether a bed is a line that its duplicates, by their summed confidence, take for a fracture."""
