@@ -6,7 +6,7 @@ from dipline.aperture.profiles import diameter_rows, pixel_traces_of
 from dipline.aperture.walls import Walls, find_walls, with_widths
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.medians import median
-from dipline.geometry.sinusoid import basis, fit_trace, separation_m
+from dipline.geometry.sinusoid import basis, fit_trace, poles_of, separation_m
 from dipline.image_log import ImageLog
 from dipline.picks import Picks
 from dipline.picks.placing import on_traces, traces_of
@@ -73,10 +73,9 @@ def _follow_walls(picks: Picks, pixel_traces: Floats, fracture: int, walls: Wall
     on_band = ((from_middle <= widths / 2 + slack).mean(axis=1) >= _ON_BAND_SHARE) & (apart <= _FARTHEST_WALL)
     is_bed, is_weaker = picks.group == "bedding", picks.confidence < picks.confidence[fracture]
 
-    normals = np.column_stack([np.full(len(picks), diameter / 2), pixel_traces[:, 1:]])
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    bedding = normals[is_bed & ~on_band & (apart <= _BEDDING_WITHIN) & (picks.confidence >= _SURE)]
-    along_bedding = (normals @ bedding.T >= np.cos(np.radians(_PARALLEL_DEG))).any(axis=1)
+    poles = poles_of(pixel_traces, diameter / 2)
+    bedding = poles[is_bed & ~on_band & (apart <= _BEDDING_WITHIN) & (picks.confidence >= _SURE)]
+    along_bedding = (poles @ bedding.T >= np.cos(np.radians(_PARALLEL_DEG))).any(axis=1)
     # With no bedding to go by, a band of even width may be a layer, and the surer pick decides.
     is_uneven = np.ptp(np.percentile(widths, [25, 75])) > _UNEVEN * walls.separation_rows
     is_open = is_weaker | is_uneven | (len(bedding) > 0)

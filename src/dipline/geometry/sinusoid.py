@@ -30,6 +30,12 @@ def to_angles(traces: Floats, diameter_m: ArrayLike) -> tuple[Floats, Floats]:
     return dip_deg, wrap_deg(np.degrees(np.arctan2(traces[..., 2], traces[..., 1])))
 
 
+def poles_of(traces: Floats, radius: float) -> Floats:
+    """[traces, 3]: unit vectors that lie at the same angles to each other as the planes. `radius` is in their unit."""
+    poles = np.column_stack([np.full(len(traces), radius), traces[:, 1:]])
+    return poles / np.linalg.norm(poles, axis=1, keepdims=True)
+
+
 def basis(azimuth_deg: ArrayLike) -> Floats:
     """[3, azimuths]: `traces @ basis` is each trace's depth at each azimuth."""
     theta = np.radians(np.atleast_1d(azimuth_deg))

@@ -12,7 +12,7 @@ from itertools import compress
 import numpy as np
 
 from dipline.geometry.arrays import Bools, Floats
-from dipline.geometry.sinusoid import amplitudes_m, separation_m
+from dipline.geometry.sinusoid import amplitudes_m, poles_of, separation_m
 from dipline.picker.candidates import Candidate
 from dipline.picker.contract import KEEP_FROM
 from dipline.picker.strip import IS_LINE, WIDTHS
@@ -155,8 +155,7 @@ class _Comparison:
 
     def cuts_across_beds(self, trusted: Bools) -> Bools:
         """Whether a bed is a thin line at an angle to all the beds round it, which are parallel to each other."""
-        poles = np.column_stack([np.full(len(self._traces), self._radius_rows), self._traces[:, 1:]])
-        poles /= np.linalg.norm(poles, axis=1, keepdims=True)
+        poles = poles_of(self._traces, self._radius_rows)
         cosine = np.abs(np.einsum("ik,jk->ij", poles, poles))
         beds = trusted & self._is_bed & (self._along_px < _NEAR_PX) & (self._apart_px > 2 * _DUPLICATE_PX)
         has_like_bed = (beds & (cosine > np.cos(np.radians(_CUTTING_DEG)))).any(1)
