@@ -76,7 +76,7 @@ class OpenedProject:
         self.path = path.absolute()
         project = read_project(path)
         self._placed = placed = PlacedProject(project)
-        self.header = {"well": "", **project.interpretation.header}
+        self.header = {"well": project.well_name}
         self.images = tuple(ProjectImage(self.path, project, image) for image in project.interpretation.images)
         self.reviewed_m = placed.reviewed_m.copy()
         inputs = tuple(project_inputs(self.path, project.record))

@@ -98,7 +98,7 @@ def _check_interpretation(interpretation: Interpretation, project: Project) -> N
     image_ids = [*np.unique(picks.image_id).tolist(), *(feature.image_id for feature in features)]
     image_ids += [reference.image_id for reference in references]
     image_ids += [interpretation.feature_reference.image_id] if interpretation.feature_reference else []
-    image_ids += [*interpretation.reviewed, *interpretation.poor, *interpretation.adopted]
+    image_ids += [*interpretation.reviewed, *interpretation.poor, *interpretation.adopted, *interpretation.crushed]
     _check_images(image_ids, interpretation, project)
 
 

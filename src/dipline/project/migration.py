@@ -27,6 +27,7 @@ from dipline.well.frames import Frames, along_traces, feature_to_pixels, to_pixe
 from dipline.well.images import WellImage
 from dipline.well.pixels import RowSpans
 from dipline.well.references import covered_range_m
+from dipline.well_header import WellHeader
 
 _UNCHANGED_PARTS = ("classes", "references", "sets", "zones")
 _UNCHANGED_RECORDS = ("next_id", "paths", "view", "agreement", "scores_seen", "identity")
@@ -60,7 +61,7 @@ class _Migration:
         parts = self._parts(state, ["images", "reviewed_m", "poor_m", *_UNCHANGED_PARTS])
         interpretation = Interpretation(
             **parts,
-            header={"well": msgspec.convert(old.fields["well"], str)},
+            header=WellHeader(msgspec.convert(old.fields["well"], str)),
             picks=self._picks(old.picks, parts["images"]),
             features=self._features(old.marks, state),
             adopted=self._adopted(self._position),

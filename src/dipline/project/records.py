@@ -12,12 +12,22 @@ from dipline.image_log.log import HighIs
 from dipline.picks import Status
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import DipZone, FractureSet
+from dipline.picks.logged_intervals import LoggedInterval
 from dipline.picks.wall_features import WallFeatureKind
 from dipline.project.image_records import ImageRecord, images_from
+from dipline.project.logging_records import (
+    AttributeListRecord,
+    HeaderRecord,
+    IntervalRecord,
+    LayoutRecord,
+    attribute_lists_from,
+    layout_from,
+)
 from dipline.project.record_text import Record, Spans, fields_of, from_text, to_text
 from dipline.well import FeatureRun, PixelFeature, Reference
 from dipline.well.interpretation import FeatureReference, ReferenceFeature
 from dipline.well.pixels import RowSpans
+from dipline.well_header import WellHeader
 
 _T = TypeVar("_T")
 
@@ -165,7 +175,7 @@ class Part(NamedTuple):
 
 INTERPRETATION_PARTS = {
     "images": Part("images", list[ImageRecord], images_from),
-    "header": Part("header", dict[str, str]),
+    "header": Part("header", HeaderRecord, lambda record: WellHeader(**fields_of(record))),
     "classes": Part("classes", list[ClassRecord], _each(PickClass)),
     "references": Part("references", list[ReferenceRecord], _each(Reference)),
     "feature_reference": Part("feature_reference", FeatureReferenceRecord | None, _feature_reference_from),
@@ -174,6 +184,10 @@ INTERPRETATION_PARTS = {
     "reviewed": Part("reviewed", dict[int, Spans], row_spans_from),
     "poor": Part("poor", dict[int, Spans], row_spans_from),
     "adopted": Part("adopted", dict[int, Spans], row_spans_from),
+    "crushed": Part("crushed", dict[int, Spans], row_spans_from),
+    "intervals": Part("intervals", list[IntervalRecord], _each(LoggedInterval)),
+    "attribute_lists": Part("attribute_lists", list[AttributeListRecord], attribute_lists_from),
+    "layout": Part("layout", LayoutRecord | None, layout_from),
 }
 """By the attribute of Interpretation that each holds."""
 REVIEW_RECORD_PARTS = {

@@ -21,7 +21,7 @@ from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
 from dipline.well.project import Project
 
 _OneOrMany = TypeVar("_OneOrMany", float, Floats)
-_SPANS = ("reviewed", "poor", "adopted")
+_SPANS = ("reviewed", "poor", "adopted", "crushed")
 # What a longer stretch of the same log may change.
 _MAY_DIFFER = {"depths", "diameter", "bit sizes"}
 

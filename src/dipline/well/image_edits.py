@@ -32,6 +32,7 @@ from dipline.well.proposals import predictions_of
 from dipline.well.shared_caliper import with_shared_caliper
 from dipline.well.twisted_picks import with_twisted_traces
 from dipline.well.verdicts import taken_unless_set_aside
+from dipline.well_header import WellHeader
 
 HOLE_OPTIONS = ("diameter_m", "survey", "vertical", "inclination_deg", "hole_azimuth_deg")
 ZERO_OPTIONS = ("oriented_to", "north", "north_rule", "declination_deg")
@@ -142,7 +143,7 @@ def correcting_image(
     if "high_is" in named:
         corrected = replace(corrected, high_is=after.high_is, high_is_known=after.high_is_known)
     reaches_others = any(name in _REACH_OTHER_IMAGES for name in named)
-    header = {**project.interpretation.header, "well": options.well} if "well" in named and options.well else None
+    header = replace(project.interpretation.header, well=options.well) if "well" in named and options.well else None
     return _replacing_image(project, "Correct the geometry", corrected, file_of or _only(file), reaches_others, header)
 
 
@@ -210,7 +211,7 @@ def _replacing_image(
     new: WellImage,
     file_of: FileFinder,
     reaches_others: bool,
-    header: dict[str, str] | None = None,
+    header: WellHeader | None = None,
 ) -> Edit:
     """The edit that puts `new`, which is without steps, in its namesake's place. Every image keeps its steps."""
     interpretation, old = project.interpretation, project.frames[new.id]

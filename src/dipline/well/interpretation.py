@@ -7,11 +7,15 @@ from typing import Any
 import numpy as np
 
 from dipline.geometry.orientation import NorthRule, OrientedTo
+from dipline.layout import LogTemplate
+from dipline.picks.attributes import AttributeList
 from dipline.picks.classes import STANDARD_CLASSES, PickClass
 from dipline.picks.groupings import DipZone, FractureSet
+from dipline.picks.logged_intervals import LoggedInterval
 from dipline.picks.wall_features import WallFeatureKind
 from dipline.well.images import WellImage
 from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
+from dipline.well_header import WellHeader
 
 
 @dataclass(frozen=True)
@@ -63,11 +67,12 @@ class Interpretation:
     """`picks` holds the verdicts and the hand-made picks, by id, and never a bare proposal.
 
     `reviewed`, `poor` and `adopted` are the intervals that are finished, that cannot be read, and that were taken
-    from a reference. `header` describes the well, and has its name under "well".
+    from a reference, and `crushed` those where the rock is too broken to pick.
+    `layout` is None until the user has changed the one for reviewing, or chosen another.
     """
 
     images: tuple[WellImage, ...]
-    header: Mapping[str, str] = field(default_factory=dict)
+    header: WellHeader = field(default_factory=WellHeader)
     picks: PixelPicks = field(default_factory=PixelPicks.empty)
     features: tuple[PixelFeature, ...] = ()
     classes: tuple[PickClass, ...] = STANDARD_CLASSES
@@ -78,6 +83,10 @@ class Interpretation:
     reviewed: RowSpans = field(default_factory=dict)
     poor: RowSpans = field(default_factory=dict)
     adopted: RowSpans = field(default_factory=dict)
+    crushed: RowSpans = field(default_factory=dict)
+    intervals: tuple[LoggedInterval, ...] = ()
+    attribute_lists: tuple[AttributeList, ...] = ()
+    layout: LogTemplate | None = None
 
     def reference_or_latest(self, table_id: int | None) -> Reference | None:
         """The reference with this table, or else the latest, or None if there are none."""

@@ -1,6 +1,7 @@
 """A project in depths and dips."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats, Ints
 from dipline.picks import Picks, WallFeature
+from dipline.picks.interpreted_well import InterpretedWell
+from dipline.well.classes import classes_as_named
 from dipline.well.images import WellImage
 from dipline.well.interpretation import Edit, Reference
 from dipline.well.pixels import PixelFeature, PixelPicks
@@ -29,6 +32,7 @@ class PlacedProject:
     reviewed_m: Floats
     poor_m: Floats
     adopted_m: Floats
+    crushed_m: Floats
     blind_m: Floats
     hidden_m: Floats
     """The blind intervals that are not finished, or every depth while `is_withheld`."""
@@ -110,6 +114,26 @@ class PlacedProject:
             message += f" {len(undecided):,} proposals have no verdict yet: review them, or {advice}."
         raise DiplineError(message)
 
+    def interpreted_well(self, unnamed: str, include_proposed: bool = False) -> InterpretedWell:
+        """The finished work, and perhaps the undecided proposals. A well with no name is given `unnamed`."""
+        interpretation, image = self.project.interpretation, self.project.picked_image
+        picks = Picks.join([self.interpreted, self.undecided]).by_depth() if include_proposed else self.interpreted
+        return InterpretedWell(
+            replace(interpretation.header, well=self.project.well_name or unnamed),
+            self.on_own_images(picks),
+            image.frame,
+            self.project.geometry_by_image,
+            self.wall_features(image),
+            classes_as_named(interpretation, image),
+            interpretation.attribute_lists,
+            interpretation.sets,
+            interpretation.zones,
+            interpretation.intervals,
+            self.reviewed_m,
+            self.poor_m,
+            self.crushed_m,
+        )
+
     def wall_features(self, on: WellImage) -> tuple[WallFeature, ...]:
         """The accepted, edited and manual breakouts and induced fractures by depth, with their azimuths on an image."""
         return tuple(each for each in self.features_on(self.project.interpretation.features, on) if each.interpreted)
@@ -136,6 +160,7 @@ class PlacedProject:
         # Intervals on two images can come to overlap when the depths of one are corrected.
         self.reviewed_m = intervals.subtract(depths_m(interpretation.reviewed), self.poor_m)
         self.adopted_m = depths_m(interpretation.adopted)
+        self.crushed_m = depths_m(interpretation.crushed)
         self.blind_m = depths_m(self.project.record.blind)
         finished_m = intervals.union(*(depths_m(done.spans) for done in self.project.finished_blind))
         # Widened, so that rounding leaves no sliver hidden beside a part that is finished.

@@ -113,7 +113,7 @@ class Project:
 
     @property
     def well_name(self) -> str:
-        return self.interpretation.header.get("well", "")
+        return self.interpretation.header.well
 
     @property
     def frames(self) -> Frames:

@@ -1,0 +1,1 @@
+"""A campaign: a folder of projects, with one small file for what they share."""
