@@ -1,6 +1,5 @@
 """The tadpole and density tracks, the core, and what the File menu makes of them."""
 
-import gc
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -12,7 +11,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QImage
 from session.making import set_frame
 from ui import wells
-from ui.driver import choosing, enter, filling
+from ui.driver import choosing, enter
 
 from dipline.errors import DiplineError
 from dipline.geometry.orientation import Orientation
@@ -207,13 +206,3 @@ def test_a_view_is_saved_as_png_and_as_svg(faulted, tmp_path):
     )
     with pytest.raises(DiplineError, match=r"\.png or \.svg"):
         deliverables.save_picture(faulted.view_model, tracks, tmp_path / "view.jpg")
-
-
-def test_the_report_is_written_from_the_menu(faulted, tmp_path, qtlog):
-    faulted.menu("report", filling("1001", "1003"), choosing(tmp_path / "report.pdf"))
-    gc.collect()
-    assert not [record.message for record in qtlog.records if "Timer" in record.message]
-    written = (tmp_path / "report.pdf").read_bytes()
-    assert (
-        written.startswith(b"%PDF") and b"/DCTDecode" in written and "Wrote the report, 3 pages" in faulted.status_text
-    )

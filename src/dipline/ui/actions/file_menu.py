@@ -3,7 +3,7 @@
 from functools import partial
 
 from dipline.ui.actions.action import Action, Menu, after_reading, on_well, on_window
-from dipline.ui.commands import deliverables, files, images, reference
+from dipline.ui.commands import deliverables, files, images, reference, report
 
 MENU: Menu = [
     on_window("open", "Open a log or project…", "Ctrl+O", lambda host: host.choose_file()),
@@ -29,7 +29,7 @@ MENU: Menu = [
     ),
     after_reading(on_well("export_density", "Export fracture density…", "", deliverables.export_density)),
     on_well("export_picture", "Save a view as a picture…", "", deliverables.export_picture),
-    after_reading(on_well("report", "Write the report…", "Ctrl+P", deliverables.export_report)),
+    after_reading(on_well("report", "Write the report…", "Ctrl+P", report.export_report)),
     None,
     on_well("save_as", "Save As…", "Ctrl+Shift+S", files.save_as),
     on_window("close", "Close the project", "Ctrl+W", lambda host: host.close_project()),
