@@ -216,9 +216,9 @@ def test_models_are_added_shown_and_removed(app, tmp_path):
     assert broken.exists()
 
 
-def test_the_start_page_comes_before_the_heavy_libraries():
+def test_the_start_page_comes_before_the_heavy_libraries_and_no_thread_outlives_it():
     script = """if True:
-        import os, sys
+        import sys, threading
         from dipline.cli import main
         from dipline.ui.window import MainWindow
         preload, equip = MainWindow.preload, MainWindow.equip
@@ -226,6 +226,7 @@ def test_the_start_page_comes_before_the_heavy_libraries():
         MainWindow.preload = lambda self: (print(heavy()), preload(self))
         MainWindow.equip = lambda self: (equip(self), print("open" in self.qt_actions), self.close())
         main([])
+        print("threads left:", threading.active_count() - 1)
     """
     done = python("-c", script)
-    assert (done.stdout, done.returncode) == ("[]\nTrue\n", 0), done.stderr
+    assert (done.stdout, done.returncode) == ("[]\nTrue\nthreads left: 0\n", 0), done.stderr

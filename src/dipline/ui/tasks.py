@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
 from dipline.errors import Cancelled, DiplineError
 from dipline.progress import Progress
@@ -40,6 +40,9 @@ class Tasks(QObject):
         self._threads: dict[Task, threading.Thread] = {}
         self._giving_way_until = 0.0
         self._call.connect(self._run_call, Qt.ConnectionType.QueuedConnection)
+        # A thread that is still at work while Python ends can crash it.
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.stop)
 
     @property
     def shown(self) -> list[Task]:
@@ -150,6 +153,11 @@ class Tasks(QObject):
         for task in self._threads:
             task.cancel()
         self.changed.emit()
+
+    def stop(self) -> None:
+        """Cancel every task, and wait until its thread has ended."""
+        self.cancel_all()
+        self.join()
 
     def join(self) -> None:
         for thread in list(self._threads.values()):

@@ -173,8 +173,7 @@ class MainWindow(QMainWindow):
         event.setAccepted(self.close_project())
         if event.isAccepted():
             settings().setValue("window", self.saveGeometry())
-            self.tasks.cancel_all()
-            self.tasks.join()
+            self.tasks.stop()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
