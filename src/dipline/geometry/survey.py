@@ -81,7 +81,11 @@ class Survey:
     def tvd_m(self, depth_m: Floats) -> Floats:
         """True vertical depth below measured depth 0. NaN unless the survey reaches up to there or is tied in."""
         tie_depth_m, tie_tvd_m = self.tie_m if len(self.tie_m) else (0.0, 0.0)
-        return tie_tvd_m + self._drop_m(depth_m) - self._drop_m(np.array(tie_depth_m))
+        return tie_tvd_m + self.offsets_m(depth_m, tie_depth_m)[..., 2]
+
+    def offsets_m(self, depth_m: Floats, from_depth_m: float = 0.0) -> Floats:
+        """How far [north, east, down] each depth lies from another, by minimum curvature. NaN beyond the survey."""
+        return self._from_first_station_m(depth_m) - self._from_first_station_m(np.array(from_depth_m))
 
     def tied_to(self, stated_tvd_m: Floats) -> "Survey":
         """Hung from the first station that has a TVD, if that is possible and the others bear it out; else as it is."""
@@ -99,12 +103,12 @@ class Survey:
             return np.where(np.isfinite(depth_m), 0.0, np.nan)
         return np.maximum(self.depth_m[0] - depth_m, depth_m - self.depth_m[-1]) - _END_SLACK_M
 
-    def _drop_m(self, depth_m: Floats) -> Floats:
-        """How far below the first station each depth lies."""
+    def _from_first_station_m(self, depth_m: Floats) -> Floats:
+        """How far [north, east, down] each depth lies from the first station."""
         above = np.maximum(np.searchsorted(self.depth_m, depth_m, "right") - 1, 0)
         upper = _station_directions(self)[0][above]
-        rest_m = _arc_drop_m(depth_m - self.depth_m[above], upper, direction(*self.at(depth_m)))
-        return _station_drops_m(self)[above] + rest_m
+        rest_m = _chords_m(depth_m - self.depth_m[above], upper, direction(*self.at(depth_m)))
+        return _station_offsets_m(self)[above] + rest_m
 
 
 @lru_cache(maxsize=4)
@@ -116,13 +120,14 @@ def _station_directions(survey: Survey) -> tuple[Floats, Floats]:
 
 
 @lru_cache(maxsize=2)
-def _station_drops_m(survey: Survey) -> Floats:
-    """How far below the first station each one lies."""
+def _station_offsets_m(survey: Survey) -> Floats:
+    """How far [north, east, down] each station lies from the first."""
     along, _ = _station_directions(survey)
-    return np.append(0.0, _arc_drop_m(np.diff(survey.depth_m), along[:-1], along[1:]).cumsum())
+    return np.vstack([np.zeros(3), _chords_m(np.diff(survey.depth_m), along[:-1], along[1:]).cumsum(0)])
 
 
-def _arc_drop_m(length_m: Floats, upper: Floats, lower: Floats) -> Floats:
-    """The fall along circular arcs, from the hole's direction at both ends."""
+def _chords_m(length_m: Floats, upper: Floats, lower: Floats) -> Floats:
+    """The vectors from end to end of circular arcs, from the hole's direction at both ends."""
     half_dogleg = np.arccos(np.clip((upper * lower).sum(-1), -1, 1)) / 2
-    return length_m * (upper[..., 2] + lower[..., 2]) / 2 * np.sinc(half_dogleg / np.pi) / np.cos(half_dogleg)
+    scale_m = length_m * np.sinc(half_dogleg / np.pi) / np.cos(half_dogleg)
+    return scale_m[..., None] * (upper + lower) / 2

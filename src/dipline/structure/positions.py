@@ -1,0 +1,48 @@
+"""Where a well's depths lie on the map."""
+
+import numpy as np
+
+from dipline.geometry.arrays import Floats
+from dipline.geometry.hole_path import hole_path_m, map_survey, path_north
+from dipline.geometry.orientation import AS_LOGGED, Orientation
+from dipline.picks.interpreted_well import InterpretedWell
+
+
+def positions(well: InterpretedWell, depth_m: Floats) -> Floats:
+    """[depths, (easting_m, northing_m, elevation_m)] of the hole's axis, NaN where that is not known.
+
+    Each needs that coordinate of the collar, and the hole's path from there. `position_notes` says what is lacking.
+    """
+    depth_m = np.asarray(depth_m, float)
+    path_m = hole_path_m(hole_orientation(well), depth_m)
+    path_m[depth_m == 0] = 0.0  # the collar is where it is, with or without a survey
+    header = well.header
+    return np.array([header.easting_m, header.northing_m, header.elevation_m], float) + path_m
+
+
+def position_notes(well: InterpretedWell) -> list[str]:
+    """Why the well's positions are missing or rest on an assumption, as phrases such as "the collar is not given"."""
+    header, orientation = well.header, hole_orientation(well)
+    collar = {"easting": header.easting_m, "northing": header.northing_m, "elevation": header.elevation_m}
+    missing = [name for name, value_m in collar.items() if value_m is None]
+    if len(missing) == len(collar):
+        return ["the collar is not given"]
+    notes = [f"the collar has no {' or '.join(missing)}"] if missing else []
+    survey, north = map_survey(orientation), path_north(orientation)
+    if survey is None:
+        notes.append("there is no survey")
+    elif np.isnan(survey.offsets_m(survey.depth_m[:1])).any():
+        notes.append("the survey does not reach up to the collar")
+    elif north == "magnetic":
+        notes.append("the survey counts from magnetic north, and the declination is not given")
+    elif north == "true":
+        notes.append("the survey's true north is taken for the north of the collar's grid")
+    elif north == AS_LOGGED:
+        notes.append("the survey's north is not stated, and is taken for that of the collar's grid")
+    return notes
+
+
+def hole_orientation(well: InterpretedWell) -> Orientation:
+    """The orientation that says where the hole goes: that of the well's own image, or else of the first that knows."""
+    orientations = [geometry.orientation for geometry in (well.geometry, *well.geometry_by_image.values())]
+    return next((each for each in orientations if each.vertical or each.survey is not None), orientations[0])

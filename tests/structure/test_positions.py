@@ -1,0 +1,54 @@
+"""Positions along a hole, against circles and straight lines worked out by hand."""
+
+import numpy as np
+import pytest
+
+from dipline.geometry.hole import Hole
+from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.orientation import Orientation
+from dipline.geometry.survey import Survey
+from dipline.picks import Picks
+from dipline.picks.interpreted_well import InterpretedWell
+from dipline.structure.positions import position_notes, positions
+from dipline.well_header import WellHeader
+
+COLLAR = WellHeader("BH1", easting_m=5000.0, northing_m=7000.0, elevation_m=300.0)
+
+
+def well_of(orientation, header=COLLAR):
+    return InterpretedWell(header, Picks.of(), LogGeometry(0.0, 0.01, 100, Hole(0.1), orientation))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_hole_that_builds_evenly_lies_on_a_circle(seed):
+    random = np.random.default_rng(seed)
+    radius_m, azimuth_deg = random.uniform(200, 900), random.uniform(0, 360)
+    stations_m = np.append(0, np.sort(random.uniform(1, 1.9 * radius_m, 6)))
+    survey = Survey(stations_m, np.degrees(stations_m / radius_m), np.full(7, azimuth_deg), north="grid")
+    depth_m = random.uniform(0, stations_m[-1], 50)
+    out_m, down_m = radius_m * (1 - np.cos(depth_m / radius_m)), radius_m * np.sin(depth_m / radius_m)
+    azimuth = np.radians(azimuth_deg)
+    expected = np.column_stack([5000 + out_m * np.sin(azimuth), 7000 + out_m * np.cos(azimuth), 300 - down_m])
+    well = well_of(Orientation("high-side", survey=survey))
+    assert positions(well, depth_m) == pytest.approx(expected, abs=1e-6)
+    assert position_notes(well) == []
+
+
+def test_magnetic_azimuths_place_nothing_until_the_declination_is_given():
+    survey = Survey.straight(30, 80, "magnetic")
+    well = well_of(Orientation("high-side", survey=survey))
+    assert positions(well, [100.0])[0] == pytest.approx([np.nan, np.nan, 300 - 50 * 3**0.5], nan_ok=True)
+    assert "declination" in position_notes(well)[0]
+    corrected = well_of(Orientation("high-side", survey=survey, declination_deg=10.0))
+    assert positions(corrected, [100.0])[0, :2] == pytest.approx([5050, 7000])
+
+
+def test_what_is_not_known_is_not_made_up():
+    no_collar = well_of(Orientation("north", vertical=True), WellHeader(elevation_m=20.0))
+    assert positions(no_collar, [5.0])[0] == pytest.approx([np.nan, np.nan, 15], nan_ok=True)
+    assert position_notes(no_collar) == ["the collar has no easting or northing"]
+    assert np.isnan(positions(well_of(Orientation("north")), [5.0])).all()
+    deep = Survey(np.array([500.0, 600]), np.array([60.0, 60]), np.zeros(2)).tied_to(np.array([400.0, 450]))
+    well = well_of(Orientation("high-side", survey=deep))
+    assert positions(well, [550.0])[0] == pytest.approx([np.nan, np.nan, -125], nan_ok=True)
+    assert position_notes(well) == ["the survey does not reach up to the collar"]
