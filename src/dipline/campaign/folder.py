@@ -1,0 +1,118 @@
+"""A campaign's folder, and what can be read from it. Reading changes no file in it."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dipline.campaign.holes import Attention, HoleSummary, summarise_hole
+from dipline.campaign.shared import SharedSettings
+from dipline.errors import DiplineError
+from dipline.files import is_project
+from dipline.picks.interpreted_well import InterpretedWell
+from dipline.progress import Progress, no_progress
+from dipline.project import read_project
+from dipline.well import PlacedProject
+
+SHARED_FILE = "campaign.toml"
+
+
+class Campaign:
+    """The projects in one folder. Each property and method gives what the folder holds at that moment."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def project_paths(self) -> list[Path]:
+        """In order of name, with BH2 before BH10. Folders inside the campaign's are not searched."""
+        return _projects_in(self.folder)
+
+    @property
+    def shared(self) -> SharedSettings:
+        """What campaign.toml holds. A folder without that file shares nothing."""
+        return SharedSettings()
+
+    def holes(self, progress: Progress = no_progress) -> list[HoleSummary]:
+        """A summary of each hole, including those that cannot be read. No image is loaded."""
+        paths = self.project_paths
+        holes = []
+        for done, path in enumerate(paths):
+            progress(done / len(paths))
+            try:
+                holes.append(summarise_hole(path, read_project(path)))
+            except DiplineError as error:
+                attention = (Attention("damaged project", str(error)),)
+                holes.append(HoleSummary(path, path.stem, str(error), attention=attention))
+        return holes
+
+    def wells(self, include_proposed: bool = False, progress: Progress = no_progress) -> list[InterpretedWell]:
+        """Each hole's finished work, and perhaps its undecided proposals. A project that cannot be read is an error."""
+        return list(self.wells_by_path(include_proposed, progress).values())
+
+    def wells_by_path(
+        self,
+        include_proposed: bool = False,
+        progress: Progress = no_progress,
+        on_problem: Callable[[Path, DiplineError], None] | None = None,
+    ) -> dict[Path, InterpretedWell]:
+        """`wells`, by the path of each project. Given `on_problem`, one that cannot be read goes to it instead.
+
+        Holes of one name get their files' names as well, so that nothing takes them for one hole.
+        """
+        paths = self.project_paths
+        wells = {}
+        for done, path in enumerate(paths):
+            progress(done / len(paths))
+            try:
+                wells[path] = PlacedProject(read_project(path)).interpreted_well(path.stem, include_proposed)
+            except DiplineError as error:
+                if on_problem is None:
+                    raise
+                on_problem(path, error)
+        counts = Counter(well.name.casefold() for well in wells.values())
+        for path, well in wells.items():
+            if counts[well.name.casefold()] > 1:
+                wells[path] = replace(well, header=replace(well.header, well=f"{well.name} ({path.name})"))
+        return wells
+
+
+def open_campaign(folder: str | Path) -> Campaign:
+    """The campaign in a folder, which need not hold any project yet."""
+    if not os.path.isdir(folder):  # noqa: PTH112
+        raise DiplineError(f"Cannot open the campaign {folder}: there is no such folder.")
+    return Campaign(Path(folder))
+
+
+def is_campaign(path: Path) -> bool:
+    """Whether this is a folder that holds campaign.toml or a project."""
+    return os.path.isdir(path) and (os.path.isfile(path / SHARED_FILE) or bool(_projects_in(path)))  # noqa: PTH112, PTH113
+
+
+def next_with_work(holes: Sequence[HoleSummary], after: Path | None = None) -> HoleSummary | None:
+    """The first hole with work left that follows the project `after`, going round the list. It is never that one."""
+    paths = [hole.path for hole in holes]
+    if after is not None and after.resolve() in paths:
+        place = paths.index(after.resolve())
+        holes = [*holes[place + 1 :], *holes[:place]]
+    return next((hole for hole in holes if hole.has_work), None)
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A key that sorts BH2 before BH10."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
+
+
+def _projects_in(folder: Path) -> list[Path]:
+    try:
+        paths = [path for path in folder.iterdir() if is_project(path) and not path.name.startswith(".")]
+    except OSError as error:
+        raise DiplineError(f"Cannot read the folder {folder}: {error.strerror}.") from error
+    return sorted(paths, key=lambda path: (natural_order(path.stem), path.name))
