@@ -31,13 +31,12 @@ _MOST_FINE_PAGES = 20
 
 def composite_layout(well: WellSnapshot, display: Display, paging: Paging) -> LogLayout:
     """Depth, TVD if it is known, the image bare and with its picks, tadpoles and fracture density."""
-    row_mm = _FINE_ROW_MM if paging.count <= _MOST_FINE_PAGES else _COARSE_ROW_MM
 
     def image_track(slot: Slot) -> LayoutTrack:
         image_style = display.looks[slot]
         if display.images[slot] != display.images["picks"]:
             image_style = replace(image_style, contrast=None)  # it was set for another image
-        painter = ImagePainter(well.image.id, image_style, 1 / (row_mm * MM), with_picks=slot == "picks")
+        painter = ImagePainter(with_picks=slot == "picks", **vars(image_style))
         return LayoutTrack(painter, IMAGE_WIDTH_MM - 1, gap_mm=1)
 
     tvd_m = well.geometry.orientation.tvd_m(np.linspace(paging.top_m, paging.bottom_m, 2001))
@@ -59,7 +58,7 @@ def write_composite(
 ) -> None:
     """Write the layout on as many new pages as the depths need. Only one page's image is in memory at a time."""
     transforms = [_page_transform(paging, page) for page in range(paging.count)]
-    layout, style = layout.scaled_to(well, transforms), _paper_style(paging.scale)
+    layout, style = layout.scaled_to(well, transforms), _paper_style(paging)
     for page, transform in enumerate(transforms):
         progress(page / paging.count)
         pages.new_page()
@@ -84,7 +83,8 @@ def _page_transform(paging: Paging, page: int) -> TrackTransform:
     return TrackTransform(BODY.width(), (bottom_m - top_m) / paging.m_per_px, top_m, paging.m_per_px)
 
 
-def _paper_style(scale: int) -> TrackStyle:
+def _paper_style(paging: Paging) -> TrackStyle:
+    row_mm = _FINE_ROW_MM if paging.count <= _MOST_FINE_PAGES else _COARSE_ROW_MM
     return TrackStyle(
         PAPER,
         on_paper=True,
@@ -92,7 +92,8 @@ def _paper_style(scale: int) -> TrackStyle:
         tick_px=MM,
         interval_bar_px=2 * MM,
         depth_label_spacing_px=12 * MM,
-        tadpole_head_px=0.75 * MM if scale < 100 else 0.5 * MM,
+        tadpole_head_px=0.75 * MM if paging.scale < 100 else 0.5 * MM,
+        image_rows_per_px=1 / (row_mm * MM),
     )
 
 

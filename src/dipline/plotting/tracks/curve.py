@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.image_log import Curve
+from dipline.layout.settings import setting
 from dipline.plotting import colours
 from dipline.plotting.display import ShownImage
 from dipline.plotting.paths import curve_path
@@ -29,7 +30,7 @@ def curves_by_name(images: Iterable[ShownImage]) -> dict[str, Curve]:
 class CurvePainter(TrackPainter):
     """The track is blank if the well has no curve of this name."""
 
-    name: str
+    name: str = setting("Curve", "", names="curve")
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
         if (curve := self._curve(well)) is None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from dipline.geometry.arrays import Floats, true_runs
+from dipline.layout.settings import setting
 from dipline.plotting.colours import PAPER, translucent
 from dipline.plotting.paths import curve_path
 from dipline.plotting.snapshot import WellSnapshot
@@ -40,8 +41,8 @@ class DensityCurves(NamedTuple):
 class DensityPainter(TrackPainter):
     """Fractures are counted over `window_m`. `full_scale` is the density at the right edge, per depth unit."""
 
-    window_m: float
-    full_scale: float = 1.0
+    window_m: float = setting("Count over", 1.0, limits=(0.05, 100))
+    full_scale: float = setting("Full scale", 1.0, limits=(0.01, 10_000), in_dialog=False)
     _near: NearViewCache[FractureDensity] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:

@@ -10,42 +10,57 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 
 from dipline.geometry.arrays import Ints
 from dipline.image_log import ImageLog
+from dipline.image_log.colour_maps import COLOUR_MAPS, DEFAULT_COLOUR_MAP
 from dipline.image_log.render import DisplayStyle
+from dipline.layout.settings import setting
 from dipline.picks import Status
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.apertures import draw_bands
+from dipline.plotting.tracks.image_names import find_image, no_image_text
 from dipline.plotting.tracks.painter import Heading, LegendLine, ScaleMark, TrackPainter, TrackStyle
 from dipline.plotting.tracks.picks import draw_traces, groups_by_class, print_traces, rows_by_class, rows_in_view
 from dipline.plotting.tracks.transform import TrackTransform, quarter_names
 from dipline.plotting.tracks.wall_features import WALL_FEATURE_COLOURS, draw_wall_features
 from dipline.plotting.unrolled import TileSource, UnrolledWall, opaque_tile, unroll
+from dipline.well import WellImage
 
 _CACHED_TILES = 160
 _MOST_PRINTED_COLUMNS = 720
+# A wide image is narrowed to a multiple of this, so that not every change of width draws its tiles anew.
+_COLUMNS_STEP = 32
 # On paper, thin lines need a paler ground than on a screen.
 _PALED = (96 + np.arange(256) * 159 / 255).astype(np.uint8)
 
 
 @dataclass(frozen=True)
 class ImagePainter(TrackPainter):
-    """Rows are merged until no more than `most_rows_per_px` fall on one pixel of the device.
+    """`with_picks` draws the well's picks and wall features too. The other settings are those of a DisplayStyle."""
 
-    `with_picks` draws the well's picks and wall features too, and is for the well's own `image`.
-    `enough_columns` is as many as the screen can show, to which a wider image is narrowed.
-    """
+    image: str = setting("Image", "", names="image", empty="the one being picked")
+    with_picks: bool = setting("Draw the picks", False)
+    dynamic: bool = setting("Dynamic normalisation", False)
+    window_m: float = setting("Dynamic window", 1.0, limits=(0.05, 100))
+    colour_map: str = setting("Colours", DEFAULT_COLOUR_MAP, choices={name: name for name in COLOUR_MAPS})
+    contrast: tuple[float, float] | None = setting("Contrast", None, limits=(0, 1), in_dialog=False)
+    fill_gaps: bool = setting("Fill pad gaps, hatched", False)
 
-    image_id: int
-    image_style: DisplayStyle
-    most_rows_per_px: float
-    with_picks: bool = False
-    enough_columns: int | None = None
+    @cached_property
+    def image_style(self) -> DisplayStyle:
+        return DisplayStyle(self.dynamic, self.colour_map, self.contrast, self.window_m, self.fill_gaps)
+
+    def image_of(self, well: WellSnapshot) -> WellImage:
+        """The image that the track shows. Where the well `lacks` it, that is the one being picked."""
+        return find_image(well, self.image) or well.image
+
+    def lacks(self, well: WellSnapshot) -> str:
+        return no_image_text(self.image) if find_image(well, self.image) is None else ""
 
     @cached_property
     def _tiles(self) -> TileSource:
         return lru_cache(_CACHED_TILES)(opaque_tile)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
-        names = quarter_names(well.placed.frames[self.image_id].frame)
+        names = quarter_names(self.image_of(well).frame)
         marks = [ScaleMark(transform.x_of(90 * quarter), name) for quarter, name in enumerate(names)]
         marks[0] = marks[0]._replace(short_label=names[0].split()[-1])
         if not style.on_paper:
@@ -77,9 +92,9 @@ class ImagePainter(TrackPainter):
         return LegendLine("Picks; proposals are dashed and hollow" if has_proposals else "Picks", entries)
 
     def _title(self, well: WellSnapshot, style: TrackStyle) -> str:
-        if self.image_id not in well.open_images:
+        image = self.image_of(well)
+        if image.id not in well.open_images:
             return "No image"
-        image = well.placed.frames[self.image_id]
         parts = [image.label, "dynamic" if self.image_style.dynamic else "static"]
         if self.image_style.fill_gaps:
             parts.append("gaps filled")
@@ -88,14 +103,15 @@ class ImagePainter(TrackPainter):
         return " · ".join(parts)
 
     def _draw_image(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
-        image = well.open_images.get(self.image_id)
+        image = well.open_images.get(self.image_of(well).id)
         if image is None:
             return
-        finest_row_m = transform.m_per_px / painter.device().devicePixelRatioF() / self.most_rows_per_px
+        pixel_ratio = painter.device().devicePixelRatioF()
+        finest_row_m = transform.m_per_px / pixel_ratio / style.image_rows_per_px
+        on_screen = math.ceil(transform.width_px * pixel_ratio / _COLUMNS_STEP) * _COLUMNS_STEP
+        columns = None if style.on_paper else on_screen
         tiles = opaque_tile if style.on_paper else self._tiles  # a page is never drawn twice
-        wall = unroll(
-            image, self.image_style, transform.top_m, transform.bottom_m, finest_row_m, tiles, self.enough_columns
-        )
+        wall = unroll(image, self.image_style, transform.top_m, transform.bottom_m, finest_row_m, tiles, columns)
         if wall is not None and style.on_paper:
             _draw_resampled(painter, wall, image.log, transform, paled=self.with_picks)
         elif wall is not None:

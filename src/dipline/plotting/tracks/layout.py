@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from dipline.errors import DiplineError
+from dipline.layout import LogTemplate
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.headings import draw_heading
+from dipline.plotting.tracks.kinds import TRACK_KINDS, painters_of
 from dipline.plotting.tracks.painter import LegendLine, TrackPainter, TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
 
@@ -29,10 +32,28 @@ class LogLayout:
     """
 
     tracks: tuple[LayoutTrack, ...]
+    notes: tuple[str, ...] = ()
+    """A sentence for each track that is left out, or does without something, since the well lacks it."""
+
+    @classmethod
+    def of(cls, template: LogTemplate, well: WellSnapshot) -> "LogLayout":
+        """Those of a template's tracks that this well can fill. Raises DiplineError if it is wrong, or none is left."""
+        painters = painters_of(template)
+        pairs = zip(painters, template.tracks, strict=True)
+        tracks = tuple(LayoutTrack(painter, spec.width_mm) for painter, spec in pairs if not painter.lacks(well))
+        notes = notes_on(template, painters, well)
+        if not tracks:
+            raise DiplineError(f"The template {template.name} has no track for this well. {' '.join(notes)}")
+        return cls(tracks, notes)
+
+    def heading_lines(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> int:
+        """How many lines of text the tallest heading has. Allow `headings.line_height_px` for each."""
+        return max(painter.heading(well, own, style).line_count for painter, _, own in self._placed(transform))
 
     def scaled_to(self, well: WellSnapshot, transforms: Sequence[TrackTransform]) -> "LogLayout":
         """The layout with scales that hold all these depth ranges, so that every page can have the same."""
-        return LogLayout(tuple(replace(each, painter=each.painter.scaled_to(well, transforms)) for each in self.tracks))
+        tracks = tuple(replace(each, painter=each.painter.scaled_to(well, transforms)) for each in self.tracks)
+        return replace(self, tracks=tracks)
 
     def paint(
         self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle, heading_px: float
@@ -61,3 +82,14 @@ class LogLayout:
         for track in self.tracks:
             yield track.painter, left_px, replace(transform, width_px=track.width_mm * px_per_mm)
             left_px += (track.width_mm + track.gap_mm) * px_per_mm
+
+
+def notes_on(template: LogTemplate, painters: Sequence[TrackPainter], well: WellSnapshot) -> tuple[str, ...]:
+    """What the well lacks for a template's tracks, whose painters these are. Nothing is said twice."""
+    notes = []
+    for spec, painter in zip(template.tracks, painters, strict=True):
+        if lack := painter.lacks(well):
+            notes.append(f"{lack.rstrip('.')}, so a track is left out ({TRACK_KINDS[spec.kind].title}).")
+        elif note := painter.note(well):
+            notes.append(f"{note.rstrip('.')}.")
+    return tuple(dict.fromkeys(notes))

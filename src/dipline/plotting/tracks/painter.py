@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dipline.picks import Picks
@@ -21,6 +22,7 @@ class TrackStyle:
     """The colours and sizes that all tracks share. The defaults are for a screen, and a line of 0 px is a hairline.
 
     Off paper, a crowded track is drawn more simply, so that scrolling stays smooth.
+    An image's rows are merged until no more than `image_rows_per_px` fall on one pixel of the device.
     """
 
     colours: ColourScheme
@@ -30,6 +32,7 @@ class TrackStyle:
     interval_bar_px: float = 5
     depth_label_spacing_px: float = 44
     tadpole_head_px: float = 3.2
+    image_rows_per_px: float = 1.25
 
 
 class ScaleMark(NamedTuple):
@@ -40,11 +43,31 @@ class ScaleMark(NamedTuple):
     short_label: str = ""
 
 
+class HeadingScale(NamedTuple):
+    """A line of a heading, with a `label` between the values at the track's two edges.
+
+    Under those goes a line in a curve's `colour` and `line` style, or a colour bar through the colours of `ramp`.
+    """
+
+    label: str
+    left: str = ""
+    right: str = ""
+    colour: QColor | None = None
+    line: Qt.PenStyle = Qt.PenStyle.SolidLine
+    ramp: Sequence[QColor] = ()
+
+
 class Heading(NamedTuple):
-    """What stands above a track: its title, and the marks of its scale."""
+    """What stands above a track: its title, a line for each curve or colour bar, and the marks of its scale."""
 
     title: str
     marks: Sequence[ScaleMark] = ()
+    scales: Sequence[HeadingScale] = ()
+
+    @property
+    def line_count(self) -> int:
+        """How many lines of text it needs. The title may be empty where there are `scales`."""
+        return max(bool(self.title) + len(self.scales) + bool(self.marks), 2)
 
 
 class LegendLine(NamedTuple):
@@ -55,7 +78,17 @@ class LegendLine(NamedTuple):
 
 
 class TrackPainter(ABC):
-    """One kind of track. A subclass is a frozen dataclass of its settings, so a layout of them is plain data."""
+    """One kind of track. A subclass is a frozen dataclass of its settings, so a layout of them is plain data.
+
+    Describe each setting with `dipline.layout.settings.setting`, and list the class in `kinds.TRACK_KINDS`.
+    """
+
+    in_strips: ClassVar[bool] = False
+    """Set it if what is painted at a depth does not depend on where the transform starts and ends, but for 40 px at
+    each end. The screen then keeps painted strips, and paints only what scrolls into view."""
+
+    shows_picks: ClassVar[bool] = True
+    """Clear it if the track owes nothing to the picks. The screen then keeps it while the picks are hidden."""
 
     @abstractmethod
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading: ...
@@ -67,6 +100,17 @@ class TrackPainter(ABC):
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine | None:
         """What the colours at these depths mean, if that needs saying."""
         return None
+
+    def lacks(self, well: WellSnapshot) -> str:
+        """Why the track is left out of this well's log, such as "The well has no curve GR", or "" if it is not.
+
+        It is asked after every edit, so it must be quick.
+        """
+        return ""
+
+    def note(self, well: WellSnapshot) -> str:
+        """What the track does without on this well, such as one curve of three, in the manner of `lacks`."""
+        return ""
 
     def scaled_to(self, well: WellSnapshot, transforms: Sequence[TrackTransform]) -> Self:
         """The painter with one scale that holds all these depth ranges, if its scale depends on the values."""

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.orientation import north_label
+from dipline.layout.settings import setting
 from dipline.picks import Angles, Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import DipZone
@@ -98,7 +99,7 @@ class DipScale:
 class TadpolePainter(TrackPainter):
     """True and apparent dips never share the track. `remove_dip` takes each zone's structural dip out of its picks."""
 
-    remove_dip: bool = False
+    remove_dip: bool = setting("Remove each zone's structural dip", False)
     _near: NearViewCache[TadpolesInView] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:

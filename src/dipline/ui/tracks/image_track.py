@@ -11,16 +11,11 @@ from dipline.image_log import ImageLog
 from dipline.plotting import colours
 from dipline.plotting.display import Slot
 from dipline.plotting.tracks.image import ImagePainter
+from dipline.plotting.tracks.image_names import image_name
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks.painted import PaintedTrack
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
-
-# Smooth scaling reads every row up to this many rows a pixel, so no thin fracture falls between them.
-# The two tracks differ, so that a zoom step does not have to draw a new level for both.
-_MOST_ROWS_PER_PX = {"picks": 1.25, "clean": 1.7}
-# A wide image is narrowed to a multiple of this, so that not every change of width draws its tiles anew.
-_COLUMNS_STEP = 32
 
 
 class ImageTrack(PaintedTrack[ImagePainter]):
@@ -45,13 +40,8 @@ class ImageTrack(PaintedTrack[ImagePainter]):
 
     def make_painter(self) -> ImagePainter:
         view_model, slot = self.view_model, self.slot
-        device_px = (self.width() - self.margin_px) * self.devicePixelRatioF()
-        return ImagePainter(
-            view_model.image_id_in(slot),
-            view_model.display.looks[slot],
-            _MOST_ROWS_PER_PX[slot],
-            enough_columns=math.ceil(device_px / _COLUMNS_STEP) * _COLUMNS_STEP,
-        )
+        image = image_name(view_model.snapshot(), view_model.image_id_in(slot))
+        return ImagePainter(image, **vars(view_model.display.looks[slot]))
 
     @property
     def track_painter(self) -> ImagePainter:

@@ -209,7 +209,7 @@ class CleanTrack(_ToolTrack):
     def track_painter(self) -> ImagePainter:
         """That of the picks' track where both show the same, so that each tile is made once."""
         own, other = super().track_painter, self._picks.track_painter
-        return other if (own.image_id, own.image_style) == (other.image_id, other.image_style) else own
+        return other if own == other else own
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
