@@ -12,12 +12,11 @@ from dipline.formats.logs import scan_log
 from dipline.geometry.recentring import Recentring
 from dipline.image_log import LogOptions
 from dipline.picks import WallFeature
-from dipline.picks.placing import traces_of
+from dipline.picks.placing import TWISTED_FLAG, traces_of
 from dipline.session.opening import start_project
 from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.steps import CaliperFromTravelTime, Centralise, MatchDepths, OrientByBearing
-from dipline.well.frames import TWISTED_FLAG
 from dipline.well.image_edits import adding_image, correcting_image, rereading_image
 
 DEPTH_M = 100 + 0.01 * np.arange(300)

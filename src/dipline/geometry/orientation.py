@@ -12,6 +12,8 @@ from dipline.geometry.survey import North, Survey
 
 OrientedTo = Literal["north", "high-side"]
 NorthRule = Literal["projected", "turned-back"]
+BetaFrom = Literal["top", "bottom"]
+"""The line along the hole from which beta counts: its high side, or its low side."""
 HoleDirection = tuple[Floats, Floats]
 """The inclination and the azimuth of the hole at some depths."""
 AzimuthNorth = Literal["true", "grid", "magnetic", "as logged"]
@@ -21,7 +23,7 @@ PROJECTED_FLAG = "survey projected"
 
 # Up to this inclination the two meanings of "north" differ by under half a degree.
 _NORTH_RULES_AGREE_DEG = 10.0
-_HIGH_SIDE_NEEDS_DEG = 1.0
+HIGH_SIDE_NEEDS_DEG = 1.0
 # This close to a level north-south line, half a degree of survey error turns projected north by six.
 _PROJECTED_NORTH_NEEDS_DEG = 5.0
 
@@ -154,7 +156,7 @@ class Orientation:
         deviated = inclination_deg > _NORTH_RULES_AGREE_DEG
         reasons = {"beyond the survey": np.isnan(inclination_deg)}
         if self.oriented_to == "high-side":
-            reasons["high side in near-vertical hole"] = inclination_deg < _HIGH_SIDE_NEEDS_DEG
+            reasons["high side in near-vertical hole"] = inclination_deg < HIGH_SIDE_NEEDS_DEG
         elif self.north_rule is None:
             reasons["north rule needed in deviated hole"] = deviated
         elif self.north_rule == "projected":

@@ -13,6 +13,10 @@ from dipline.geometry.sinusoid import amplitudes_m, to_angles, to_traces
 from dipline.picks.table import Picks
 
 BIT_SIZE_FLAG = "bit size used for caliper"
+NO_BEARING_FLAG = "no bearing"
+TWISTED_FLAG = "redraw: picked before orienting"
+OTHER_NORTH_FLAG = "azimuth from"
+"""With a north's name after it, marks a pick whose true azimuth counts from another north than the well's."""
 HIGH_SIDE_FLAG = "azimuth from high side"
 """Marks a pick from alpha and beta angles, until it is put on an image."""
 

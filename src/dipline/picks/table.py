@@ -13,6 +13,7 @@ from dipline.arguments import refuse_value
 from dipline.errors import ArgumentError, DiplineError
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Bools, Floats, Ints, Objects
+from dipline.picks.attributes import LoggedCodes, with_codes
 from dipline.picks.classes import guess_group
 from dipline.picks.columns import ColumnTable, Rows
 from dipline.text_table import UNDEFINED, aligned, number_cell
@@ -95,6 +96,7 @@ class Pick(NamedTuple):
     aperture_source: str
     electrical_aperture_mm: float
     electrical_basis: str
+    attributes: LoggedCodes
 
     def __repr__(self) -> str:
         """The fields that hold anything."""
@@ -125,6 +127,7 @@ class Picks(ColumnTable):
     `image` names the image that a project's pick was made on.
     `aperture_mm` is the true width across the plane. `aperture_source` is "measured", "dragged" or "unresolved", or ""
     for a width that was typed or read. `electrical_basis` lists the constants behind `electrical_aperture_mm`.
+    `attributes` holds what was logged of each, as (list name, code) pairs; `attribute` gives one list's codes.
 
     >>> picks = Picks.of([10.0, 12.5], true_dip_deg=[20, 65], true_azimuth_deg=[90, 180], class_name="fault")
     >>> picks
@@ -161,6 +164,7 @@ class Picks(ColumnTable):
         "aperture_source": "",
         "electrical_aperture_mm": np.nan,
         "electrical_basis": "",
+        "attributes": (),
     }
 
     id: Ints
@@ -187,6 +191,7 @@ class Picks(ColumnTable):
     aperture_source: Objects
     electrical_aperture_mm: Floats
     electrical_basis: Objects
+    attributes: Objects
 
     @classmethod
     def of(cls, depth_m: Any = (), **columns: Any) -> Self:
@@ -263,7 +268,32 @@ class Picks(ColumnTable):
         columns["image"] = list(map(str, self.image))
         columns["status"] = [Status(status).label for status in self.status.tolist()]
         columns["origin"] = [Origin(origin).label for origin in self.origin.tolist()]
+        del columns["attributes"]
+        columns |= {name: self.attribute(name) for name in self.attribute_names if name not in columns}
         return pandas.DataFrame(columns, copy=True).rename(columns={"class_name": "class"}).set_index("id")
+
+    def attribute(self, name: str) -> Objects:
+        """Each pick's code from one attribute list, or "".
+
+        >>> picks = Picks.of([10.0, 12.5]).with_attribute("infill", ["clay", ""])
+        >>> picks.attribute("infill").tolist(), picks.attribute_names
+        (['clay', ''], ('infill',))
+        """
+        rows = self.attributes.tolist()
+        codes = {pairs: dict(pairs).get(name, "") for pairs in set(rows)}
+        return np.fromiter(map(codes.__getitem__, rows), object, len(rows))
+
+    @property
+    def attribute_names(self) -> tuple[str, ...]:
+        """The names of the attribute lists from which any pick has a code, in alphabetical order."""
+        return tuple(sorted({name for pairs in set(self.attributes.tolist()) for name, _ in pairs}))
+
+    def with_attribute(self, name: str, codes: Any) -> "Picks":
+        """The picks with codes from one attribute list: one for each pick, or one for all. "" takes a code away."""
+        codes = self._column("note", codes, len(self))
+        rows = list(zip(self.attributes.tolist(), codes.tolist(), strict=True))
+        changed = {(pairs, code): with_codes(pairs, {name: code}) for pairs, code in set(rows)}
+        return self.changed(attributes=list(map(changed.__getitem__, rows)))
 
     def angles(self, which: Angles) -> tuple[Floats, Floats]:
         """Dip and azimuth of one kind."""

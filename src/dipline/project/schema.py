@@ -14,6 +14,7 @@ from dipline.picks import Picks
 from dipline.project import records, rows
 from dipline.project.history import step_bytes
 from dipline.project.image_records import ImageFileRecord
+from dipline.project.logging_records import table_text, with_table_text
 from dipline.project.pick_columns import PIXEL_PICKS, PLANES
 from dipline.project.record_text import UNREADABLE, fields_of, from_text, to_text
 from dipline.project.records import INTERPRETATION_PARTS, PARTS, REVIEW_RECORD_PARTS, BlindRecord, RunRecord
@@ -87,7 +88,7 @@ def put_blind(database: sqlite3.Connection, finished: FinishedBlind) -> None:
 
 
 def put_table(database: sqlite3.Connection, table_id: int, picks: Picks) -> None:
-    rows.put_values(database, "reference_tables", [(table_id, "{}")])
+    rows.put_values(database, "reference_tables", [(table_id, table_text(picks))])
     rows.put_picks(database, "reference_picks", PLANES, table_id, picks)
 
 
@@ -178,7 +179,7 @@ def _get_tables(database: sqlite3.Connection) -> dict[int, Picks]:
     if not all(texts.values()):
         raise ValueError("a reference does not fit its checksum")
     tables = _owned(rows.get_picks(database, "reference_picks", PLANES), texts, Picks.of())
-    return dict(zip(texts, tables, strict=True))
+    return {key: with_table_text(table, text) for (key, text), table in zip(texts.items(), tables, strict=True)}
 
 
 def _owned(picks_by_owner: Mapping[int, Any], owners: Iterable[int], empty: Any) -> list[Any]:

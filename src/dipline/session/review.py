@@ -14,6 +14,7 @@ from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, to_traces
 from dipline.picks import Origin, Picks, Status, WallFeature
 from dipline.picks.classes import PickClass
+from dipline.picks.placing import TWISTED_FLAG
 from dipline.session.drawing import NewPick
 from dipline.session.likely_misses import MissTour
 from dipline.session.session import Session
@@ -21,7 +22,7 @@ from dipline.well import Edit, PixelPicks, WellImage, verdicts
 from dipline.well.adoption import adoption
 from dipline.well.bed_trend import beds_on_trend
 from dipline.well.feature_proposals import change_feature, delete_feature
-from dipline.well.frames import TWISTED_FLAG, feature_to_pixels, source_arcs
+from dipline.well.frames import feature_to_pixels, source_arcs
 from dipline.well.interval_edits import IntervalState, mark_interval
 from dipline.well.same_feature import close_pairs
 from dipline.well.thinning import surplus_beds

@@ -5,10 +5,8 @@ A measurement remembers the curve that it was made on, and lapses while the pick
 A typed width is the pick's own `aperture_mm`, and goes before any of these.
 """
 
-import json
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -18,6 +16,7 @@ from dipline.aperture.walls import DRAGGED, MEASURED, UNRESOLVED
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Picks
+from dipline.well.pick_attributes import rows_with_entries, with_entry
 from dipline.well.pixels import PixelPicks
 
 _LEAST_SLACK_ROWS = 3.0
@@ -65,7 +64,7 @@ _decode = msgspec.json.Decoder(_Widths).decode
 
 def placed_widths(placed: Picks, picks: PixelPicks, frame: LogGeometry) -> Picks:
     """`placed`, which are `picks` as planes, with the widths that their attributes give."""
-    rows = np.flatnonzero(picks.attributes != "")
+    rows = rows_with_entries(picks, "walls", "electrical")
     if not len(rows):
         return placed
     aperture_mm, sources = placed.aperture_mm.copy(), placed.aperture_source.copy()
@@ -99,13 +98,13 @@ def with_walls(picks: PixelPicks, placed: Picks, frame: LogGeometry) -> PixelPic
     separations = widths_mm / _source_row_across_mm(picks.row[rows], placed.apparent_dip_deg[rows], frame)
     for row, width_mm, separation_rows in zip(rows.tolist(), widths_mm.tolist(), separations.tolist(), strict=True):
         walls = _StoredWalls(*_curve(picks, row), str(placed.aperture_source[row]), separation_rows, width_mm)
-        attributes[row] = _with_attribute(attributes[row], "walls", walls)
+        attributes[row] = with_entry(attributes[row], "walls", walls)
     typed_mm[rows] = np.nan
     return picks.changed(attributes=attributes, aperture_mm=typed_mm)
 
 
 def without_walls(picks: PixelPicks) -> PixelPicks:
-    return picks.changed(attributes=[_with_attribute(text, "walls", None) for text in picks.attributes])
+    return picks.changed(attributes=[with_entry(text, "walls", None) for text in picks.attributes])
 
 
 def with_electrical(
@@ -118,7 +117,7 @@ def with_electrical(
         stored = None
         if excess is not None and excess.rock_ohmm > constants.rm_ohmm:
             stored = _StoredElectrical(*_curve(picks, row), constants, excess, row_shares[row])
-        attributes[row] = _with_attribute(attributes[row], "electrical", stored)
+        attributes[row] = with_entry(attributes[row], "electrical", stored)
     return picks.changed(attributes=attributes)
 
 
@@ -130,11 +129,11 @@ def on_other_rows(picks: PixelPicks, shift: float, scale: float) -> PixelPicks:
         if walls := widths.walls:
             walls.trace = walls.trace_on_other_rows(shift, scale)
             walls.separation_rows *= abs(scale)
-            attributes[row] = _with_attribute(attributes[row], "walls", walls)
+            attributes[row] = with_entry(attributes[row], "walls", walls)
         if electrical := widths.electrical:
             electrical.trace = electrical.trace_on_other_rows(shift, scale)
             electrical.row_share *= abs(scale)
-            attributes[row] = _with_attribute(attributes[row], "electrical", electrical)
+            attributes[row] = with_entry(attributes[row], "electrical", electrical)
     return picks.changed(row=shift + scale * picks.row, a=scale * picks.a, b=scale * picks.b, attributes=attributes)
 
 
@@ -148,17 +147,6 @@ def _widths_in(attributes: str) -> _Widths:
 
 def _curve(picks: PixelPicks, row: int) -> tuple[int, tuple[float, float, float]]:
     return int(picks.image_id[row]), (float(picks.row[row]), float(picks.a[row]), float(picks.b[row]))
-
-
-def _with_attribute(text: str, name: str, value: msgspec.Struct | None) -> str:
-    """The JSON text with one attribute set, or removed if `value` is None."""
-    if value is None and f'"{name}"' not in text:
-        return text
-    attributes: dict[str, Any] = json.loads(text or "{}")
-    attributes.pop(name, None)
-    if value is not None:
-        attributes[name] = value
-    return msgspec.json.encode(attributes, enc_hook=float, order="sorted").decode() if attributes else ""
 
 
 def _source_row_m(source_row: Floats, frame: LogGeometry) -> Floats:

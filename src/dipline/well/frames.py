@@ -17,20 +17,21 @@ from dipline.geometry.orientation import AS_LOGGED, Orientation, north_name
 from dipline.geometry.sinusoid import amplitudes_m, to_traces, wrap_deg
 from dipline.picks import Picks, WallFeature
 from dipline.picks.classes import renamed
-from dipline.picks.placing import on_traces
+from dipline.picks.placing import NO_BEARING_FLAG, OTHER_NORTH_FLAG, TWISTED_FLAG, on_traces
 from dipline.picks.table import NO_PREDICTION
 from dipline.picks.wall_features import tilt_of_twist_deg
 from dipline.well.apertures import placed_widths, with_walls
 from dipline.well.images import WellImage
 from dipline.well.moved_pixels import feature_moved, feature_moved_back, moved_arcs
+from dipline.well.pick_attributes import logged_codes, with_logged_codes
 from dipline.well.pixels import PixelFeature, PixelPicks, RowSpans
 
 # To the nanometre, so that a depth that went into rows comes back as it was, and intervals that met still meet.
 _DEPTH_DECIMALS = 9
 # A dip and the caliper's median along its trace depend on each other. They settle within a few rounds.
 _DIAMETER_ROUNDS = 4
-NO_BEARING_FLAG = "no bearing"
-TWISTED_FLAG = "redraw: picked before orienting"
+# A project holds `attributes` as text, and a table of planes as pairs.
+_SHARED_BY_PICKS = tuple(name for name in PixelPicks.BLANKS if name in Picks.BLANKS and name != "attributes")
 _SHARED_BY_FEATURES = ("id", "kind", "width_deg", "note", "status", "confidence")
 
 
@@ -134,7 +135,7 @@ class Frames:
             return picks
         flags, foreign_ids = picks.flag.copy(), [image.id for image in self._of_another_north(shown)]
         for image in self._by_id.values():
-            north_flag = f"azimuth from {north_name(image.frame.orientation.true_azimuth_north)}"
+            north_flag = f"{OTHER_NORTH_FLAG} {north_name(image.frame.orientation.true_azimuth_north)}"
             applies = image.id in foreign_ids
             own = (picks.image == image.label) & np.isfinite(picks.true_dip_deg)
             for flag in set(picks.flag[own]):
@@ -211,10 +212,11 @@ def to_pixels(picks: Picks, image: WellImage) -> PixelPicks:
 
 def along_traces(picks: Picks, traces: Floats, image: WellImage) -> PixelPicks:
     """Picks that lie along these traces on an image, with the classes and all else that `picks` have."""
-    shared = {name: getattr(picks, name) for name in PixelPicks.BLANKS if name in Picks.BLANKS}
+    shared = {name: getattr(picks, name) for name in _SHARED_BY_PICKS}
     source_traces = image.frame.to_source_traces(traces)
     column_arcs = source_arcs(picks.arcs, source_traces, image.frame)
     pixel_picks = PixelPicks.from_columns(len(picks), shared | {"column_arcs": column_arcs})
+    pixel_picks = with_logged_codes(pixel_picks, picks.attributes)
     return with_walls(pixel_picks.along(image.id, source_traces), picks, image.frame)
 
 
@@ -247,7 +249,8 @@ def _place(picks: PixelPicks, image: WellImage) -> Picks:
         column_arcs = moved_arcs(column_arcs, picks.pixel_traces, frame.moved_angles_deg)
     else:
         traces[:, 0] = _depths_m(picks.row, image)
-    columns = {name: getattr(picks, name) for name in PixelPicks.BLANKS if name in Picks.BLANKS}
+    columns = {name: getattr(picks, name) for name in _SHARED_BY_PICKS}
+    columns["attributes"] = logged_codes(picks)
     columns["class_name"] = renamed(picks.class_name, image.class_names)
     columns["prediction_id"] = np.where(picks.from_model, picks.id, NO_PREDICTION)
     columns["arcs"] = _each_arcs(column_arcs, frame.from_column_arcs)

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any, Literal, get_args
 
 from dipline.errors import DiplineError, MissingInformationError
+from dipline.geometry.orientation import BetaFrom as BetaFrom
 from dipline.option_names import option
 
 StatedAngles = Literal["apparent", "true"]
-BetaFrom = Literal["top", "bottom"]
 StrikeRule = Literal["right-hand", "left-hand"]
 DownIs = Literal["negative", "positive"]
 
