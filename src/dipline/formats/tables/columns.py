@@ -23,6 +23,7 @@ from dipline.option_names import option
 from dipline.units import degrees_per, metres_per
 
 DEPTH_ROLES = ("depth", "plane_depth", "top", "bottom")
+COLLAR_LENGTH_ROLES = ("easting", "northing", "elevation", "total_depth")
 _DIP_ROLES = tuple(dip for dip, _, _ in PLANE_ROLES.values())
 _DIRECTION_ROLES = tuple(role for _, *directions in PLANE_ROLES.values() for role in directions)
 _ANGLE_ROLES = ("inclination", "alpha", "beta", *_DIP_ROLES, *_DIRECTION_ROLES)
@@ -59,10 +60,12 @@ class Columns:
         self.notes = [*passed_over, *table.notes]
         self.given = given_columns(table, purpose, columns or {})
         self.names = settled_columns(table, purpose, self.given)
+        self._length_roles = COLLAR_LENGTH_ROLES if purpose == "collars" else DEPTH_ROLES
         self._purpose, self._given_depth_unit = purpose, depth_unit
         self._parsed: dict[str, list[Number | None]] = {}
 
-        holes = hole_of_each_row(table, self.given)
+        # A collar table has a row for each hole, and is read whole.
+        holes = [""] * len(table.rows) if purpose == "collars" else hole_of_each_row(table, self.given)
         self.well = choose_hole(table, holes, well)
         if well and self.well and not find_hole([self.well, table.sheet], well):
             self.notes.append(f"{self.source} is of one hole, which it calls {self.well} and not {well}.")
@@ -73,7 +76,7 @@ class Columns:
             self.notes.append(f"Dropped {counted(repeats, 'repeated row')}.")
         self._rows = [table.rows[at] for at in kept]
         self.lines = np.array([table.lines[at] for at in kept], np.int64)
-        if len(own_rows) == len(holes) and "well" not in self.given:
+        if len(own_rows) == len(holes) and "well" not in self.given and purpose != "collars":
             self._ask_about_unnamed_holes()
 
     def __len__(self) -> int:
@@ -110,13 +113,17 @@ class Columns:
         """Without a unit of its own, a column takes that of the other depths or a title, and then the user's."""
         values = self._scaled(role, metres_per, self._depth_unit(role))
         if values is None:
-            unit = self._unit(role)
+            unit = self.unit(role)
             problem = f"gives '{unit}' as the unit of" if unit else "does not give the unit of"
             answers = {"Metres": {"depth_unit": "m"}, "Feet": {"depth_unit": "ft"}}
             advice = f"Give {option('depth_unit', 'm')} or {option('depth_unit', 'ft')}."
             raise TableQuestion(f"{self.source} {problem} '{self.names[role]}'.", "Depths are in", answers, advice)
         self.refuse(role, np.abs(values) > _DEEPEST_M, "is too large for a depth")
         return values
+
+    def scaled_m(self, role: str, default_unit: str | None) -> Floats | None:
+        """Lengths in the column's own unit, or else in this one. None where a unit is needed and unknown."""
+        return self._scaled(role, metres_per, self.unit(role) or default_unit)
 
     def extra_depths_m(self, role: str) -> Floats:
         """As `extras`, for lengths that share the unit of the depths unless they have their own."""
@@ -131,9 +138,9 @@ class Columns:
         return self._quietly(role, degrees_per, "deg")
 
     def angles_deg(self, role: str, least: float, most: float) -> Floats:
-        values = self._scaled(role, degrees_per, self._unit(role) or "deg")
+        values = self._scaled(role, degrees_per, self.unit(role) or "deg")
         if values is None:
-            raise DiplineError(f"{self.source}: '{self.names[role]}' must be in degrees, not '{self._unit(role)}'.")
+            raise DiplineError(f"{self.source}: '{self.names[role]}' must be in degrees, not '{self.unit(role)}'.")
         # An angle in radians may have been rounded just past its limit.
         self.refuse(role, (values < least) | (values > most + 0.005), f"is not between {least:g} and {most:g} degrees")
         return np.minimum(values, most)
@@ -147,7 +154,7 @@ class Columns:
     def extras(self, role: str, size_of: UnitSize, default_unit: str | None = None) -> Floats:
         """Numbers that a pick can do without: a column that cannot be read is left out, with a note."""
         try:
-            values = self._scaled(role, size_of, self._unit(role) or default_unit)
+            values = self._scaled(role, size_of, self.unit(role) or default_unit)
         except DiplineError as error:
             self.notes.append(f"Left out the column '{self.names[role]}'. {error}")
             return np.full(len(self), np.nan)
@@ -175,17 +182,18 @@ class Columns:
             lines = self.lines[rows].tolist()
             self.notes.append(f"{SKIPPED} {counted(len(lines), 'row')} {reason} ({name_lines(lines)}).")
 
-    def _unit(self, role: str) -> str:
+    def unit(self, role: str) -> str:
+        """The unit that the header gives a role's column, or ""."""
         return self.table.unit(self.names[role]) if role in self.names else ""
 
     def _depth_unit(self, role: str = "") -> str | None:
-        own = self._unit(role)
-        stated = [own] if own else [*map(self._unit, DEPTH_ROLES), depth_unit_in(self.table.titles) or ""]
+        own = self.unit(role)
+        stated = [own] if own else [*map(self.unit, DEPTH_ROLES), depth_unit_in(self.table.titles) or ""]
         return next((unit for unit in stated if metres_per(unit)), self._given_depth_unit)
 
     def _quietly(self, role: str, size_of: UnitSize, default_unit: str | None) -> Floats:
         try:
-            values = self._scaled(role, size_of, self._unit(role) or default_unit)
+            values = self._scaled(role, size_of, self.unit(role) or default_unit)
         except DiplineError:
             values = None
         return np.full(len(self), np.nan) if values is None else np.where(np.abs(values) < 1e9, values, np.nan)
@@ -196,7 +204,7 @@ class Columns:
             return np.full(len(self), np.nan)
         self.refuse(role, [number is None for number in self._parse(role)], "is not a number")
         numbers = [number for number in self._parse(role) if number is not None]
-        if role in DEPTH_ROLES:
+        if role in self._length_roles:
             self._refuse_doubtful_marks(role, numbers)
         own_units = [number.unit for number in numbers]
         sizes = {own: size_of(own or unit or "") for own in set(own_units)}
@@ -235,7 +243,7 @@ class Columns:
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """The marks that are surely decimal. No angle runs to thousands."""
-        depths = (number for role in DEPTH_ROLES for number in self._parse(role) if number)
+        depths = (number for role in self._length_roles for number in self._parse(role) if number)
         angles = (number for role in _ANGLE_ROLES for number in self._parse(role) if number)
         marks = {number.decimal_mark for number in depths if not number.may_be_thousands}
         return (marks | {number.decimal_mark for number in angles}) - {""}

@@ -19,6 +19,7 @@ _KEYWORDS: dict[Purpose, tuple[str, ...]] = {
     "picks": (*_SHARED_KEYWORDS, "angles", "beta_from", "strike_rule"),
     "survey": (*_SHARED_KEYWORDS, *_SURVEY_ONLY_KEYWORDS),
     "marks": _SHARED_KEYWORDS,
+    "collars": ("depth_unit", "coordinate_unit", "columns", "down_is"),
 }
 
 

@@ -24,6 +24,7 @@ PLANE_ROLES = {
 
 # Two candidates for one of these are a question. For any other role the first is taken.
 _DECISIVE = {"depth", "plane_depth", "inclination"} | {role for roles in PLANE_ROLES.values() for role in roles}
+_DECISIVE |= {"easting", "northing"}
 _DECISIVE_WITHOUT_DEPTH = {"top", "bottom"}
 _ROWS_SAMPLED = 200
 _MOST_ADVISED = 3
@@ -33,7 +34,7 @@ _OTHER_TITLE = re.compile("collar|struct|pick|fract|joint|bed", re.IGNORECASE)
 
 def read_table(path: str | Path, purpose: Purpose | None = None) -> Table:
     """The file's table as text. Of several sheets or sections, the first that best fits the purpose, or any purpose."""
-    purposes = [purpose] if purpose else [each for each in ROLES if each != "curves"]
+    purposes = [purpose] if purpose else [each for each in ROLES if each not in ("curves", "collars")]
     return min(read_tables(Path(path)), key=lambda table: min(_misfit(table, each, {}) for each in purposes))
 
 
@@ -111,6 +112,11 @@ def lacking(purpose: Purpose, matched: Mapping[str, str]) -> list[str]:
     has = matched.keys()
     if purpose == "curves":
         return [] if "depth" in has else ["depth"]
+    if purpose == "collars":
+        has_only_directions = "azimuth" in has and not has & {"easting", "northing"}
+        return [
+            role for role in (["well"] if has_only_directions else ["well", "easting", "northing"]) if role not in has
+        ]
     has_interval = "depth" not in has and has & {"top", "bottom"} and purpose != "survey"
     needed = ["top", "bottom"] if has_interval and (purpose == "marks" or has >= {"top", "bottom"}) else ["depth"]
     if purpose == "marks":
@@ -158,6 +164,8 @@ def _unmatched(table: Table, problem: str, roles: Sequence[str]) -> MissingInfor
 
 def _is_of_another_kind(table: Table, purpose: Purpose) -> bool:
     """Collars, surveys and structures all have a depth, a dip and an azimuth, and often share a workbook."""
+    if purpose == "collars":
+        return "collar" not in table.sheet.lower()
     if purpose != "survey":
         return _SURVEY_TITLE.search(table.sheet) is not None or "collar" in table.sheet.lower()
     if _SURVEY_TITLE.search(table.sheet):
@@ -204,9 +212,9 @@ def _candidates(table: Table, purpose: Purpose, columns: Mapping[str, str]) -> d
         found[role] = names if decisive and not one_in_several_units else names[:1]
     if purpose == "picks":
         _pair_angles(found, keys, columns)
-    elif purpose == "survey" and columns.get("dip") and "inclination" not in columns:
+    elif purpose in ("survey", "collars") and columns.get("dip") and "inclination" not in columns:
         found.pop("inclination", None)
-    elif purpose == "survey" and columns.get("inclination"):
+    elif purpose in ("survey", "collars") and columns.get("inclination"):
         found.pop("dip", None)
     return found | {role: [name] for role, name in columns.items() if name}
 

@@ -7,7 +7,7 @@ from typing import Literal
 from dipline.formats.delimited.names import DEPTH_KEY, MEASURED_DEPTH_KEY, WELL_KEY, split_name
 from dipline.geometry.survey import North
 
-Purpose = Literal["picks", "survey", "marks", "curves"]
+Purpose = Literal["picks", "survey", "marks", "curves", "collars"]
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,15 @@ _MARK_SHAPE = {
     "arc_start": Role("Arc start", ("azistart",)),
     "arc_end": Role("Arc end", ("aziend",)),
 }
+
+_COLLAR = r"collar|(?:bore|drill)?hole|bh|surface|nat|local|grid|mine|final|actual|(?:utm|mga|amg|nztm|bng|osgb)\d*"
+
+
+def _coordinate(label: str, words: str, *others: str) -> Role:
+    """A collar's coordinate, with or without the name of its grid."""
+    word = f"(?:{words})(?:coord(?:inate)?s?)?"
+    return Role(label, (f"{word}|coord(?:{words})", _qualified(word, _COLLAR), *others))
+
 
 ROLES: dict[Purpose, dict[str, Role]] = {
     "picks": {
@@ -170,6 +179,29 @@ ROLES: dict[Purpose, dict[str, Role]] = {
 }
 # Compiling this takes 20 ms, so it waits for its first use.
 _ANY_ROLE = "|".join(p for roles in ROLES.values() for role in roles.values() for p in role.patterns)
+# Added afterwards, since words such as "Client" and "Date" stand in titles, and must not mark a row as the header.
+ROLES["collars"] = {
+    "well": Role("Hole", (WELL_KEY, *_WELL.patterns, "id|name|traverse(?:id)?")),
+    "easting": _coordinate("Easting", "eastings?|east|x|e", "rechtswert|eastings?.+"),
+    "northing": _coordinate("Northing", "northings?|north|y|n", "hochwert|northings?.+"),
+    "elevation": _coordinate(
+        "Elevation", "elevation|elev|rl|z", "(?:ground|reduced)?level|gl|groundelevation|height|(?:elevation|elev|rl).+"
+    ),
+    "total_depth": Role(
+        "Total depth", ("(?:max(?:imum)?|total|final|end|eoh|hole|drilled)(?:depth|length)|eoh|td", "depth|length")
+    ),
+    **{role: ROLES["survey"][role] for role in ("inclination", "dip", "azimuth", "north_reference")},
+    "grid": Role("Grid", ("grid(?:id|name)?|crs|epsg|coord(?:inate)?sys(?:tem)?|projection",)),
+    "datum": Role("Depth datum", ("depth(?:datum|reference)|collardatum",)),
+    "client": Role("Client", ("client|operator",)),
+    "site": Role("Site", ("site(?:name)?", "project(?:name)?|prospect|field")),
+    "drilled": Role("Drilled", ("(?:date)?(?:drilled|completed|finished)|(?:drill(?:ed|ing)?|end|completion)date",)),
+    "logged": Role("Logged", ("(?:date)?logged|log(?:ged|ging)?date",)),
+    "interpreted": Role("Interpreted", ("(?:date)?interpreted",)),
+    "tool": Role("Tool", ("tool|probe|sonde",)),
+    "contractor": Role("Contractor", ("(?:logging)?contractor",)),
+    "interpreter": Role("Interpreter", ("interpreter|interpretedby",)),
+}
 
 
 def is_known_name(name: str) -> bool:

@@ -90,7 +90,7 @@ def survey_in_tables(
     survey = Survey(stations.depth_m, stations.inclination_deg, stations.azimuth_deg)
     if np.isnan(survey.tvd_m(survey.depth_m[:1])).all() or survey.depth_m[0] > 0:
         survey = _tied_in(table, survey, table.extra_depths_m("tvd")[stations.rows])
-    return replace(survey, north=_north(table)), tuple(table.notes)
+    return replace(survey, north=stated_north(table)), tuple(table.notes)
 
 
 def _distinct_stations(table: Columns, depth_m: Floats, inclination_deg: Floats, azimuth_deg: Floats) -> Stations:
@@ -120,7 +120,7 @@ def _tied_in(table: Columns, survey: Survey, stated_tvd_m: Floats) -> Survey:
     return tied
 
 
-def _north(table: Columns) -> North | None:
+def stated_north(table: Columns) -> North | None:
     """The north that the azimuths count from, if the table says. A note says which, and names any other azimuths."""
     name = table.names["azimuth"]
     north = north_in_name(name) or north_of(table.texts("north_reference")) or north_in(table.table.titles)
