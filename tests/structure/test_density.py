@@ -7,7 +7,10 @@ from dipline.geometry import intervals
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Picks, Status
-from dipline.structure.density import FractureDensity, counted_spans_m
+from dipline.picks.interpreted_well import InterpretedWell
+from dipline.structure.counting import counted_depths_m
+from dipline.structure.density import FractureDensity
+from dipline.well_header import WellHeader
 
 
 def fractures(depth_m, dip_deg=60.0, **columns):
@@ -41,10 +44,11 @@ def test_there_is_no_density_in_a_sliver_or_with_nothing_reviewed():
         assert np.isnan(FractureDensity.of(fractures([5.0]), spans_m).at(np.array([5.0]), 1.0)).all()
 
 
-def test_poor_image_and_depths_beyond_the_log_are_not_counted():
+def test_poor_image_crushed_zones_and_depths_beyond_the_log_are_not_counted():
     geometry = LogGeometry(10.05, 0.1, 100, Hole(0.2))
-    spans_m = counted_spans_m(geometry, intervals.union([0, 30]), intervals.union([12, 13]))
-    assert spans_m == pytest.approx(np.array([[10, 12], [13, 20]]))
+    spans = {"reviewed_m": intervals.union([0, 30]), "poor_m": intervals.union([12, 13])}
+    well = InterpretedWell(WellHeader(), Picks.of(), geometry, crushed_m=intervals.union([15, 16]), **spans)
+    assert counted_depths_m(well) == pytest.approx(np.array([[10, 12], [13, 15], [16, 20]]))
 
 
 @given(st.integers(0, 10_000), st.sampled_from([0.25, 1.0, 5.0]))

@@ -52,3 +52,12 @@ def widened(spans: Floats, margin_m: float = SLIVER_M) -> Floats:
 
 def length_m(spans: Floats) -> float:
     return float((spans[:, 1] - spans[:, 0]).sum())
+
+
+def length_above_m(spans: Floats, depth_m: Floats) -> Floats:
+    """How much of the spans, which must be finite, lies above each depth."""
+    if not len(spans):
+        return np.zeros(np.shape(depth_m))
+    summed_lengths_m = np.append(0.0, np.diff(spans).cumsum())
+    # A span's bottom and the next one's top have the same length of spans above them.
+    return np.interp(depth_m, spans.ravel(), summed_lengths_m.repeat(2)[1:-1])

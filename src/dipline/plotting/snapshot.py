@@ -14,11 +14,13 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Picks, WallFeature
 from dipline.picks.classes import PickClass
+from dipline.picks.interpreted_well import InterpretedWell
 from dipline.picks.placing import traces_of
 from dipline.plotting.display import ShownImage
 from dipline.scoring import Agreement
 from dipline.session.session import Session
-from dipline.structure.density import FractureDensity, counted_spans_m
+from dipline.structure.counting import counted_depths_m, reviewed_depths_m
+from dipline.structure.density import FractureDensity
 from dipline.units import format_length
 from dipline.well import Interpretation, PlacedProject, Project, Reference, WellImage
 from dipline.well.classes import classes_as_named
@@ -127,9 +129,24 @@ class WellSnapshot:
         return self.geometry.orientation.lacks is None and (not len(self.rows) or self.rows.has("true"))
 
     @cached_property
+    def interpreted_well(self) -> InterpretedWell:
+        """The finished work as exports take it, with each pick on its own image."""
+        return self.placed.interpreted_well(self.name)
+
+    @cached_property
+    def as_shown(self) -> InterpretedWell:
+        """The well whose picks are `rows`, proposals among them. It copies no table, so an edit can afford it."""
+        return self.placed.well_with(self.name, self.rows, self.image, self.wall_features)
+
+    @cached_property
+    def reviewed_m(self) -> Floats:
+        """[spans, (top_m, bottom_m)]: the logged depths that are finished and not poor, or are crushed."""
+        return reviewed_depths_m(self.as_shown)
+
+    @cached_property
     def counted_m(self) -> Floats:
         """[spans, (top_m, bottom_m)]: the depths at which fractures can be counted."""
-        return counted_spans_m(self.geometry, self.placed.reviewed_m, self.placed.poor_m)
+        return counted_depths_m(self.as_shown)
 
     @cached_property
     def density(self) -> FractureDensity:

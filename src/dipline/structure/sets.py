@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from dipline.geometry import intervals
-from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.planes import pole
 from dipline.picks import Picks
 from dipline.picks.groupings import FractureSet
+from dipline.picks.interpreted_well import InterpretedWell
+from dipline.structure.counting import natural_fractures, oriented_depths_m
 from dipline.structure.statistics import FisherStatistics, fisher, terzaghi_weights
 
 NO_SET = -1
-_ORIENTED_SAMPLES = 2000
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,12 @@ def set_members(picks: Picks, sets: Sequence[FractureSet]) -> Ints:
     return np.where(in_cone.any(1), nearest, NO_SET)
 
 
+def members_of_set(well: InterpretedWell, set_name: str) -> Bools:
+    """Which of the well's picks belong to the set of this name, in any letter case."""
+    indices = [index for index, each in enumerate(well.sets) if each.name.casefold() == set_name.casefold()]
+    return np.isin(set_members(well.picks, well.sets), indices)
+
+
 def set_statistics(
     picks: Picks, sets: Sequence[FractureSet], reviewed_m: Floats, orientation: Orientation
 ) -> list[SetStatistics]:
@@ -52,8 +59,9 @@ def set_statistics(
         return []
     members = set_members(picks, sets)
     weights = terzaghi_weights(picks)
-    reviewed = picks.interpreted & intervals.contains(reviewed_m, picks.depth_m)
-    length_m = _oriented_length_m(reviewed_m, orientation)
+    reviewed = natural_fractures(picks) & intervals.contains(reviewed_m, picks.depth_m)
+    # Where true dips are not known no fracture can join a set, so counting that length would widen every spacing.
+    length_m = intervals.length_m(intervals.intersect(reviewed_m, oriented_depths_m(orientation)))
     statistics = []
     for index, fracture_set in enumerate(sets):
         in_set = members == index
@@ -65,20 +73,3 @@ def set_statistics(
             SetStatistics(**vars(mean), fracture_set=fracture_set, reviewed_count=count, spacing_m=spacing_m)
         )
     return statistics
-
-
-def _oriented_length_m(spans_m: Floats, orientation: Orientation) -> float:
-    """The length of the spans in which true dips are known, estimated from evenly spread depths.
-
-    Elsewhere no fracture can join a set, so counting that length would widen every spacing.
-    """
-    if not len(spans_m):
-        return 0.0
-    summed_lengths_m = np.cumsum(spans_m[:, 1] - spans_m[:, 0])
-    total_m = summed_lengths_m[-1]
-    along_m = (np.arange(_ORIENTED_SAMPLES) + 0.5) * total_m / _ORIENTED_SAMPLES
-    span = np.searchsorted(summed_lengths_m, along_m)
-    depth_m = spans_m[span, 1] - summed_lengths_m[span] + along_m
-    flat_deg = np.zeros(_ORIENTED_SAMPLES)
-    dip_deg, _ = orientation.to_true(depth_m, flat_deg, flat_deg)
-    return float(total_m * np.isfinite(dip_deg).mean())

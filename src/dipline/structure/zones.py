@@ -75,9 +75,14 @@ def structural_beds(picks: Picks, classes: Sequence[PickClass] = ()) -> Picks:
 
     A project's `classes` say what it calls them.
     """
+    return picks[structural_bed_rows(picks, classes)]
+
+
+def structural_bed_rows(picks: Picks, classes: Sequence[PickClass] = ()) -> Ints:
+    """The rows of `structural_beds`."""
     cross_bed = own_names(classes).get(CROSS_BED, CROSS_BED)
     beds = picks.interpreted & (picks.group == "bedding") & (picks.class_name != cross_bed)
-    return picks[np.flatnonzero(beds & np.isfinite(picks.true_dip_deg))]
+    return np.flatnonzero(beds & np.isfinite(picks.true_dip_deg))
 
 
 def with_zone(zones: Sequence[DipZone], new: DipZone) -> tuple[DipZone, ...]:

@@ -116,14 +116,21 @@ class PlacedProject:
 
     def interpreted_well(self, unnamed: str, include_proposed: bool = False) -> InterpretedWell:
         """The finished work, and perhaps the undecided proposals. A well with no name is given `unnamed`."""
-        interpretation, image = self.project.interpretation, self.project.picked_image
+        image = self.project.picked_image
         picks = Picks.join([self.interpreted, self.undecided]).by_depth() if include_proposed else self.interpreted
+        return self.well_with(unnamed, self.on_own_images(picks), image, self.wall_features(image))
+
+    def well_with(
+        self, unnamed: str, picks: Picks, image: WellImage, wall_features: tuple[WallFeature, ...]
+    ) -> InterpretedWell:
+        """The well as one of its images shows it, with these picks and wall features."""
+        interpretation = self.project.interpretation
         return InterpretedWell(
             replace(interpretation.header, well=self.project.well_name or unnamed),
-            self.on_own_images(picks),
+            picks,
             image.frame,
             self.project.geometry_by_image,
-            self.wall_features(image),
+            wall_features,
             classes_as_named(interpretation, image),
             interpretation.attribute_lists,
             interpretation.sets,

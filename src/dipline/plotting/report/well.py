@@ -107,7 +107,7 @@ def _count_cells(kinds: list[tuple[str, Bools]], among: Bools) -> list[str]:
 def _in_brief(well: WellSnapshot) -> str:
     picks = well.interpreted
     logged_m = well.geometry.rows * well.geometry.step_m
-    reviewed_m = intervals.length_m(well.counted_m)
+    reviewed_m = intervals.length_m(well.reviewed_m)
     # Rounded down, so that 100 % means all of it, give or take the half rows at the ends.
     percent = np.floor(100 * reviewed_m / logged_m + 0.05)
     beds = counted(int(np.count_nonzero(picks.group == "bedding")), "bed")
