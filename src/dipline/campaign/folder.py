@@ -9,14 +9,13 @@ from pathlib import Path
 
 from dipline.campaign.holes import Attention, HoleSummary, summarise_hole
 from dipline.campaign.shared import SharedSettings
+from dipline.campaign.shared_file import SHARED_FILE, read_shared, write_shared
 from dipline.errors import DiplineError
 from dipline.files import is_project
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.progress import Progress, no_progress
 from dipline.project import read_project
 from dipline.well import PlacedProject
-
-SHARED_FILE = "campaign.toml"
 
 
 class Campaign:
@@ -37,7 +36,11 @@ class Campaign:
     @property
     def shared(self) -> SharedSettings:
         """What campaign.toml holds. A folder without that file shares nothing."""
-        return SharedSettings()
+        return read_shared(self.folder)
+
+    def set_shared(self, shared: SharedSettings) -> None:
+        """Write campaign.toml. No hole changes until `dipline.campaign.saving.apply_shared` is called on it."""
+        write_shared(self.folder, shared)
 
     def holes(self, progress: Progress = no_progress) -> list[HoleSummary]:
         """A summary of each hole, including those that cannot be read. No image is loaded."""

@@ -1,6 +1,9 @@
 """What the holes of a campaign share."""
 
+import hashlib
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from dipline.errors import DiplineError
@@ -30,6 +33,15 @@ class SharedSettings:
     header: WellHeader = field(default_factory=WellHeader)
     model: Path | None = None
     agreement: Agreement | None = None
+
+    @cached_property
+    def model_sha256(self) -> str:
+        """What a run records of the `model`, or "" if there is none or it cannot be read."""
+        with suppress(OSError):
+            if self.model is not None and self.model.is_file():
+                with self.model.open("rb") as stream:
+                    return hashlib.file_digest(stream, "sha256").hexdigest()
+        return ""
 
 
 def shared_from(project: Project) -> SharedSettings:

@@ -48,8 +48,7 @@ def write_template(path: Path, template: LogTemplate) -> None:
     chunks = [tomli_w.dumps({"name": template.name})]
     if template.report:
         chunks.append(tomli_w.dumps({"report": dict(template.report)}))
-    for track in template.tracks:
-        keys = {"kind": track.kind, "width_mm": round(track.width_mm, 1), **track.settings}
+    for keys in template_table(template)["track"]:
         # Written as one table and then marked as one of many, since the library would put short tracks on one line.
         chunks.append(tomli_w.dumps({"track": keys}).replace("[track]", "[[track]]", 1))
     with replacing(path) as scratch:
@@ -60,7 +59,7 @@ def _read_file(path: Path) -> LogTemplate:
     try:
         if path.stat().st_size > _LARGEST_BYTES:
             raise DiplineError(f"It is larger than the limit of {_LARGEST_BYTES // 1000} kB.")
-        return _template(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.stem)
+        return template_from_table(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.stem)
     except OSError as error:
         raise DiplineError(f"Cannot read {path}: {error.strerror or error}.") from error
     except (ValueError, RecursionError) as error:
@@ -69,7 +68,14 @@ def _read_file(path: Path) -> LogTemplate:
         raise DiplineError(f"Cannot use {path.name} as a template. {error}") from error
 
 
-def _template(document: dict[str, Any], file_name: str) -> LogTemplate:
+def template_table(template: LogTemplate) -> dict[str, Any]:
+    """The template as the keys of a TOML table."""
+    tracks = [{"kind": track.kind, "width_mm": round(track.width_mm, 1), **track.settings} for track in template.tracks]
+    return {"name": template.name, "report": dict(template.report), "track": tracks}
+
+
+def template_from_table(document: dict[str, Any], file_name: str) -> LogTemplate:
+    """The template in a TOML table. `file_name` names one that has no name."""
     if unknown := [key for key in document if key not in _KEYS]:
         raise DiplineError(f"It has the key {unknown[0]!r:.60}, and a template has only {', '.join(_KEYS)}.")
     name, tables, report = document.get("name", file_name), document.get("track"), document.get("report", {})

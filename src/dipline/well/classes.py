@@ -66,7 +66,7 @@ def classes_as_named(interpretation: Interpretation, image: WellImage) -> tuple[
 
 def set_classes(interpretation: Interpretation, classes: tuple[PickClass, ...], new_names: Mapping[str, str]) -> Edit:
     """The edit that replaces the list of classes. Picks follow `new_names`, and take their class's group."""
-    _check_classes(classes)
+    check_classes(classes)
     groups = {pick_class.name: pick_class.group for pick_class in classes}
     old = interpretation.picks
     names = renamed(old.class_name, new_names)
@@ -110,7 +110,8 @@ def with_new_classes(interpretation: Interpretation, edit: Edit) -> Edit:
     return replace(edit, before=before, after={**edit.after, "classes": every})
 
 
-def _check_classes(classes: tuple[PickClass, ...]) -> None:
+def check_classes(classes: tuple[PickClass, ...]) -> None:
+    """Raise DiplineError for a list that a project cannot have."""
     names = [pick_class.name.casefold() for pick_class in classes]
     keys = [pick_class.key for pick_class in classes if pick_class.key]
     if "" in names or len(set(names)) < len(names):
