@@ -120,7 +120,7 @@ def test_only_uncovered_clusters_become_sets_and_only_while_there_is_room(sessio
     assert groupings.add_clusters_as_sets(session, many) == 7
     assert [each.name for each in session.interpretation.sets] == [f"Set {number}" for number in range(1, 9)]
     with pytest.raises(DiplineError, match="up to 8"):
-        groupings.check_room_for_set(session)
+        groupings.set_round_selection(session)
 
 
 def test_a_zone_starts_from_the_selected_picks_and_replaces_the_one_edited(session):

@@ -2,35 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.geometry.planes import pole, pole_angle_deg
+from dipline.geometry.planes import pole
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.session.session import Session
-from dipline.structure import mean_plane
 from dipline.structure.clusters import Cluster
+from dipline.structure.new_sets import check_room_for_set, set_round, with_clusters
 from dipline.structure.zones import fitted_zone, with_zone
-
-_SET_COLOURS = ("#56b4e9", "#d55e00", "#cc79a7", "#009e73", "#e69f00", "#0072b2", "#f0e442", "#a58bd6")
-MOST_SETS = len(_SET_COLOURS)
-_NARROWEST_CONE_DEG = 5.0
-
-
-def check_room_for_set(session: Session) -> None:
-    if len(session.interpretation.sets) >= MOST_SETS:
-        raise DiplineError(f"A project holds up to {MOST_SETS} sets. Remove one first.")
 
 
 def add_clusters_as_sets(session: Session, clusters: Sequence[Cluster]) -> int:
     """Add a set for each cluster that no set covers yet, while there is room. Returns how many were added."""
     known = session.interpretation.sets
-    uncovered = [cluster for cluster in clusters if not any(_covers(each, cluster) for each in known)]
-    sets = known
-    for cluster in uncovered[: MOST_SETS - len(known)]:
-        sets = (*sets, _next_set(sets, cluster))
+    sets = with_clusters(known, clusters)
     if sets != known:
         session.do(session.interpretation.changing("Suggest fracture sets", sets=sets))
     return len(sets) - len(known)
@@ -38,22 +25,12 @@ def add_clusters_as_sets(session: Session, clusters: Sequence[Cluster]) -> int:
 
 def set_round_selection(session: Session) -> FractureSet:
     """A new, unsaved set whose cone just holds the selected fractures."""
-    check_room_for_set(session)
+    check_room_for_set(session.interpretation.sets)
     picks = session.selection
     fractures = picks[(picks.group == "fracture") & np.isfinite(picks.true_dip_deg)]
     if not len(fractures):
         raise DiplineError("Select some fractures first: draw round their poles, or choose them in the table.")
-    mean = mean_plane(*fractures.angles("true"))
-    farthest_deg = pole_angle_deg(pole(*fractures.angles("true")), pole(*mean)).max()
-    cone_deg = float(np.clip(np.ceil(farthest_deg + 0.1), _NARROWEST_CONE_DEG, 90.0))
-    return _next_set(session.interpretation.sets, Cluster(*mean, cone_deg))
-
-
-def check_set_name(session: Session, name: str, renamed: FractureSet) -> None:
-    """Refuse a name that is empty, or that a set other than `renamed` has in any letter case."""
-    taken = {other.name.casefold() for other in session.interpretation.sets if other != renamed}
-    if not name or name.casefold() in taken:
-        raise DiplineError("Each set needs a name of its own.")
+    return set_round(session.interpretation.sets, pole(*fractures.angles("true")))
 
 
 def save_set(session: Session, old: FractureSet, new: FractureSet) -> None:
@@ -104,17 +81,3 @@ def remove_grouping(session: Session, grouping: FractureSet | DipZone) -> None:
     else:
         zones = tuple(each for each in interpretation.zones if each != grouping)
         session.do(interpretation.changing("Remove a zone", zones=zones))
-
-
-def _covers(known: FractureSet, cluster: Cluster) -> bool:
-    angle_deg = pole_angle_deg(pole(known.dip_deg, known.azimuth_deg), pole(cluster.dip_deg, cluster.azimuth_deg))
-    return bool(angle_deg <= known.cone_deg)
-
-
-def _next_set(sets: Sequence[FractureSet], cluster: Cluster) -> FractureSet:
-    """The cluster as a set, with the first name and colour that `sets` do not use."""
-    names = {each.name.casefold() for each in sets}
-    colours = {each.colour for each in sets}
-    name = next(f"Set {number}" for number in count(1) if f"set {number}" not in names)
-    colour = next(colour for colour in _SET_COLOURS if colour not in colours)
-    return FractureSet(name, colour, round(cluster.dip_deg, 1), round(cluster.azimuth_deg, 1) % 360, cluster.cone_deg)

@@ -11,7 +11,7 @@ from dipline.progress import Progress, no_progress
 from dipline.structure.statistics import mean_pole
 
 FEWEST_MEMBERS = 5
-_MOST_POLES = 2000
+MOST_POLES = 2000
 _MOST_SEEDS = 10
 _LEAST_SEPARATION_DEG = 20.0
 _SEED_KAPPA = 40.0
@@ -52,12 +52,19 @@ def suggest_clusters(picks: Picks, progress: Progress = no_progress) -> list[Clu
     criterion improves. The mixture also holds scatter as a hole samples it, or the hole's own direction would be a set.
     """
     rows = np.flatnonzero((picks.group == "fracture") & np.isfinite(picks.true_dip_deg))
-    if len(rows) < FEWEST_MEMBERS:
+    fractures = picks[np.random.default_rng(0).permutation(rows)[:MOST_POLES]]
+    return clusters_among(pole(*fractures.angles("true")), np.cos(np.radians(fractures.apparent_dip_deg)), progress)
+
+
+def clusters_among(poles: Floats, facing: Floats, progress: Progress = no_progress) -> list[Cluster]:
+    """The clusters among up to MOST_POLES `poles` [poles, 3], largest first.
+
+    `facing` is the cosine of the angle between each pole and the hole, or its mean over several holes.
+    """
+    if len(poles) < FEWEST_MEMBERS:
         return []
-    fractures = picks[np.random.default_rng(0).permutation(rows)[:_MOST_POLES]]
-    poles = pole(*fractures.angles("true"))
     # The density of scattered fractures: spread evenly, and as a hole meets an even spread.
-    background = np.column_stack([np.ones(len(poles)), 2 * np.cos(np.radians(fractures.apparent_dip_deg))])
+    background = np.column_stack([np.ones(len(poles)), 2 * facing])
     best = _fit_mixture(poles, background, np.empty((0, 3)))
     seeds = _density_peaks(poles)
     for index, seed in enumerate(seeds):

@@ -80,12 +80,13 @@ def contours_of(poles: Floats, projection: Projection, weights: Floats | None = 
 
 def _pooled(poles: Floats, shares: Floats) -> tuple[Floats, Floats]:
     """The mean pole and summed share of each cell of about 2°, so that the time stops growing with the poles."""
-    poles = np.where(poles[:, 2:] < 0, -poles, poles)
-    east, north = np.rint((project(poles, "equal-area") + 1) * _POOL_CELLS / 2).astype(int).T
-    _, cell = np.unique(east * (_POOL_CELLS + 1) + north, return_inverse=True)
-    sums = np.column_stack([np.bincount(cell, component * shares) for component in poles.T])
-    mean_poles = sums / np.linalg.norm(sums, axis=1, keepdims=True)
-    return mean_poles, np.bincount(cell, shares).astype(np.float64)
+    east, north = np.rint((project(poles, "equal-area").T + 1) * (_POOL_CELLS / 2)).astype(int)
+    cell = east * (_POOL_CELLS + 1) + north
+    summed_shares = np.bincount(cell, shares).astype(np.float64)
+    filled = summed_shares > 0
+    downward_shares = np.where(poles[:, 2] < 0, -shares, shares)
+    sums = np.column_stack([np.bincount(cell, component * downward_shares)[filled] for component in poles.T])
+    return sums / np.linalg.norm(sums, axis=1, keepdims=True), summed_shares[filled]
 
 
 def _contour_segments(nodes: Floats, grid: Floats, levels: Floats) -> Floats:

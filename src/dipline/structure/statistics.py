@@ -9,6 +9,8 @@ from dipline.geometry.planes import plane_angles, pole
 from dipline.picks import Picks
 
 TERZAGHI_CAP_DEG = 85.0
+BLIND_DEG = 20.0
+"""A plane within this angle of the hole is met a third as often as one across it, or less."""
 _OUTSIDE_CONE = 0.05
 
 
@@ -49,21 +51,29 @@ def mean_plane(dip_deg: Floats, azimuth_deg: Floats) -> tuple[float, float]:
 def fisher(dip_deg: Floats, azimuth_deg: Floats) -> FisherStatistics:
     """The Fisher statistics of the planes whose dip and azimuth are known."""
     known = np.isfinite(dip_deg + azimuth_deg)
-    poles = pole(dip_deg[known], azimuth_deg[known])
+    return fisher_of_poles(pole(dip_deg[known], azimuth_deg[known]))
+
+
+def fisher_of_poles(poles: Floats, weights: Floats | None = None) -> FisherStatistics:
+    """The Fisher statistics of `poles` [poles, 3], each of which may have a positive weight."""
     count = len(poles)
     if not count:
         return FisherStatistics(0, np.nan, np.nan, np.nan, np.nan)
-    mean = mean_pole(poles)
+    shares = np.full(count, 1 / count) if weights is None else weights / weights.sum()
+    mean = mean_pole(poles, weights)
     mean_dip_deg, mean_azimuth_deg = map(float, plane_angles(mean))
     if count == 1:
         return FisherStatistics(1, mean_dip_deg, mean_azimuth_deg, np.nan, np.nan)
     # Poles are turned to the side of their mean, so that a steep set is not split by the horizon.
-    signs = np.where(poles @ mean < 0, -1.0, 1.0)
-    resultant = float(np.linalg.norm(signs @ poles))
-    shortfall = count - resultant
-    if shortfall < 1e-12 * count:
+    cosines = poles @ mean
+    resultant = float(np.linalg.norm(np.copysign(shares, cosines) @ poles))
+    shortfall = 1 - resultant
+    if shortfall < 1e-12:
         return FisherStatistics(count, mean_dip_deg, mean_azimuth_deg, np.inf, 0.0)
-    cosine = 1 - shortfall / resultant * (_OUTSIDE_CONE ** (-1 / (count - 1)) - 1)
+    # So many poles of equal weight would fix the mean as well as these do.
+    scatter = shares * (1 - np.abs(cosines))
+    effective = count if weights is None else max(float(scatter.sum() / (shares @ scatter)), 1.1)
+    cosine = 1 - shortfall / resultant * (_OUTSIDE_CONE ** (-1 / (effective - 1)) - 1)
     # A cone of 90° about an axis holds every plane.
     cone_deg = float(np.degrees(np.arccos(max(cosine, 0.0))))
-    return FisherStatistics(count, mean_dip_deg, mean_azimuth_deg, (count - 1) / shortfall, cone_deg)
+    return FisherStatistics(count, mean_dip_deg, mean_azimuth_deg, (1 - 1 / effective) / shortfall, cone_deg)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtCore import QBuffer, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
@@ -12,7 +12,7 @@ from dipline.errors import DiplineError
 from dipline.files import replacing
 from dipline.ui.view_model import WellViewModel
 
-_PNG_PIXEL_RATIO = 2
+PNG_PIXEL_RATIO = 2
 
 
 def save_picture(view_model: WellViewModel, widget: QWidget, path: Path) -> None:
@@ -28,7 +28,7 @@ def save_picture(view_model: WellViewModel, widget: QWidget, path: Path) -> None
 
     if path.suffix.lower() == ".png":
         picture = _as_image(widget)
-        write(lambda: _png_bytes(picture))
+        write(lambda: png_bytes(picture))
     elif path.suffix.lower() == ".svg":
         tasks.start_in_steps(title, _steady_svg(view_model, widget), lambda drawing: write(lambda: drawing))
     else:
@@ -36,14 +36,14 @@ def save_picture(view_model: WellViewModel, widget: QWidget, path: Path) -> None
 
 
 def _as_image(widget: QWidget) -> QImage:
-    picture = QImage(widget.size() * _PNG_PIXEL_RATIO, QImage.Format.Format_RGB32)
-    picture.setDevicePixelRatio(_PNG_PIXEL_RATIO)
+    picture = QImage(widget.size() * PNG_PIXEL_RATIO, QImage.Format.Format_RGB32)
+    picture.setDevicePixelRatio(PNG_PIXEL_RATIO)
     picture.fill(widget.palette().window().color())
     widget.render(picture)
     return picture
 
 
-def _png_bytes(picture: QImage) -> bytes:
+def png_bytes(picture: QImage) -> bytes:
     buffer = QBuffer()
     QImageWriter(buffer, b"png").write(picture)
     return bytes(buffer.data().data())
@@ -62,16 +62,22 @@ def _steady_svg(view_model: WellViewModel, widget: QWidget) -> Generator[None, N
             return drawing
 
 
+def svg_generator(buffer: QBuffer, size: QSize, dots_per_inch: int) -> QSvgGenerator:
+    """A paint device that writes SVG into the buffer."""
+    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
+    drawing.setOutputDevice(buffer)
+    drawing.setSize(size)
+    drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
+    drawing.setResolution(dots_per_inch)
+    drawing.setTitle("Dipline")
+    drawing.setDescription("")
+    return drawing
+
+
 def _svg(widget: QWidget) -> Generator[None, None, bytes]:
     """The widget as SVG, in short steps."""
     buffer = QBuffer()
-    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
-    drawing.setOutputDevice(buffer)
-    drawing.setSize(widget.size())
-    drawing.setViewBox(widget.rect())
-    drawing.setResolution(widget.logicalDpiY())
-    drawing.setTitle("Dipline")
-    drawing.setDescription("")
+    drawing = svg_generator(buffer, widget.size(), widget.logicalDpiY())
     with QPainter(drawing) as painter:
         painter.fillRect(widget.rect(), widget.palette().window())
         yield from _draw_widget(painter, widget)

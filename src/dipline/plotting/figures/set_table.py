@@ -56,16 +56,16 @@ def _write_row(painter: QPainter, row: QRectF, name: str, cells: Sequence[str], 
 def _cells(one: SetStatistics, unit: str) -> list[str]:
     cone = "–" if np.isnan(one.cone_deg) else f"{one.cone_deg:.1f}°"
     plane = plane_text(one.dip_deg, one.azimuth_deg)
-    return [f"{one.count:,}", plane, _kappa_text(one.kappa), cone, _spacing_text(one.spacing_m, unit)]
+    return [f"{one.count:,}", plane, kappa_text(one.kappa), cone, spacing_text(one.spacing_m, unit)]
 
 
-def _kappa_text(kappa: float) -> str:
+def kappa_text(kappa: float) -> str:
     if np.isnan(kappa):
         return "–"
     return ">999" if kappa > 999 else f"{kappa:.0f}"
 
 
-def _spacing_text(spacing_m: float, unit: str) -> str:
+def spacing_text(spacing_m: float, unit: str) -> str:
     spacing = in_unit(spacing_m, unit)
     if np.isnan(spacing):
         return "–"

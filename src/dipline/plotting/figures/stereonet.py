@@ -25,14 +25,12 @@ from dipline.plotting.figures.drawing import (
     scaled_pen,
 )
 from dipline.plotting.figures.series import PlaneSeries
-from dipline.structure import NO_ZONE, fisher, zone_members
+from dipline.structure import NO_ZONE, FisherStatistics, fisher, zone_members
 from dipline.structure.contours import Contours, contours_of
 from dipline.structure.projection import Projection, circle, project, unproject
-from dipline.structure.statistics import mean_pole
+from dipline.structure.statistics import BLIND_DEG, mean_pole
 from dipline.structure.zones import untilted
 
-BLIND_DEG = 20.0
-"""A plane within this angle of the hole is met a third as often as one across it, or less."""
 HOLE_AMONG_APPARENT = np.array([[0.0, 0.0, 1.0]])
 """Apparent angles are measured from the hole, so among them it is at the centre of the net."""
 _HOLE_SAMPLES = 24
@@ -78,34 +76,39 @@ def draw_stereonet(painter: QPainter, rect: QRectF, net: Stereonet, scheme: Colo
     transform = PlotTransform.disc_in(rect, 1.15 * height)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    _draw_shading(painter, transform, net, scheme)
-    _draw_grid(painter, transform, net.projection, scheme)
+    draw_shading(painter, transform, _best_seen(net), net.contours, scheme)
+    draw_net_grid(painter, transform, net.projection, scheme)
     draw_compass(painter, transform, scheme, north=net.angles == "true")
     crowded = sum(len(one.rows) for one in net.series) > MOST_SYMBOLS
     if not crowded:
-        _draw_contour_lines(painter, transform, net.contours, translucent(QColor(scheme.quiet), 170))
+        draw_contour_lines(painter, transform, net.contours, translucent(QColor(scheme.quiet), 170))
     if net.poles:
         places = [transform.place(project(one.poles, net.projection)) for one in net.series]
         radius = float(np.clip(transform.scale / 42, 0.16 * height, 0.27 * height))
         draw_series(painter, net.series, places, radius, scheme)
     if crowded:
-        _draw_contour_lines(painter, transform, net.contours, translucent(QColor(scheme.text), 130))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for fracture_set in net.cones:
-        painter.setPen(scaled_pen(painter, scheme.line(fracture_set.colour), 1, Qt.PenStyle.DashLine))
-        _draw_circle(
-            painter,
-            transform,
-            pole(fracture_set.dip_deg, fracture_set.azimuth_deg),
-            fracture_set.cone_deg,
-            net.projection,
-        )
+        draw_contour_lines(painter, transform, net.contours, translucent(QColor(scheme.text), 130))
+    draw_cones(painter, transform, net.cones, net.projection, scheme)
     for one in net.series:
         if net.means and one.has_mean:
-            _draw_mean(painter, transform, one, net.projection, scheme)
-    _draw_hole(painter, transform, net, scheme)
+            draw_mean(painter, transform, fisher(one.dip_deg, one.azimuth_deg), one.colour, net.projection, scheme)
+    draw_hole(painter, transform, net.hole, net.projection, scheme)
     painter.restore()
     return transform
+
+
+def draw_cones(
+    painter: QPainter,
+    transform: PlotTransform,
+    sets: Sequence[FractureSet],
+    projection: Projection,
+    scheme: ColourScheme,
+) -> None:
+    """Outline the cone of each set."""
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for each in sets:
+        painter.setPen(scaled_pen(painter, scheme.line(each.colour), 1, Qt.PenStyle.DashLine))
+        _draw_circle(painter, transform, pole(each.dip_deg, each.azimuth_deg), each.cone_deg, projection)
 
 
 def _draw_circle(
@@ -115,7 +118,7 @@ def _draw_circle(
         painter.drawPolyline(polygon(transform.place(arc[::2])))
 
 
-def _draw_grid(painter: QPainter, transform: PlotTransform, projection: Projection, scheme: ColourScheme) -> None:
+def draw_net_grid(painter: QPainter, transform: PlotTransform, projection: Projection, scheme: ColourScheme) -> None:
     """Draw a polar grid, with rings where the poles of planes that dip 30° and 60° lie."""
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(scaled_pen(painter, translucent(QColor(scheme.grid), 200)))
@@ -125,25 +128,45 @@ def _draw_grid(painter: QPainter, transform: PlotTransform, projection: Projecti
         painter.drawLine(transform.towards(azimuth_deg, -1), transform.towards(azimuth_deg, 1))
 
 
-def _draw_shading(painter: QPainter, transform: PlotTransform, net: Stereonet, scheme: ColourScheme) -> None:
-    """Tint the blind zone, and shade the net by the density of its poles."""
+def shading_axes(projection: Projection) -> Floats:
+    """[rows, columns, 3]: the direction at each pixel of the blind zone's tint."""
+    steps = (np.arange(_SHADE_PX) + 0.5) * 2 / _SHADE_PX - 1
+    return unproject(np.stack(np.meshgrid(steps, -steps), -1), projection)
+
+
+def _best_seen(net: Stereonet) -> Floats | None:
+    if not len(net.hole):
+        return None
+    axes = shading_axes(net.projection)
+    # Blind at every depth shown: what one part of a curved hole misses, another may meet.
+    best_seen = np.zeros(axes.shape[:2])
+    for axis in np.unique(net.hole.round(2), axis=0):
+        np.maximum(best_seen, np.abs(axes @ axis), out=best_seen)
+    return best_seen
+
+
+def draw_shading(
+    painter: QPainter,
+    transform: PlotTransform,
+    best_seen: Floats | None,
+    contours: Contours | None,
+    scheme: ColourScheme,
+) -> None:
+    """Tint the blind zone, and shade the net by the density of its poles.
+
+    `best_seen` is the cosine of the least angle between each of `shading_axes` and the hole.
+    """
     painter.save()
     disc = QPainterPath()
     disc.addEllipse(transform.square())
     painter.setClipPath(disc, Qt.ClipOperation.IntersectClip)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    if len(net.hole):
-        steps = (np.arange(_SHADE_PX) + 0.5) * 2 / _SHADE_PX - 1
-        axes = unproject(np.stack(np.meshgrid(steps, -steps), -1), net.projection)
-        # Blind at every depth shown: what one part of a curved hole misses, another may meet.
-        best_seen = np.zeros(axes.shape[:2])
-        for axis in np.unique(net.hole.round(2), axis=0):
-            np.maximum(best_seen, np.abs(axes @ axis), out=best_seen)
+    if best_seen is not None:
         inside = np.clip((np.sin(np.radians(BLIND_DEG)) - best_seen) * _SHADE_PX / 3 + 0.5, 0, 1)
         painter.drawImage(transform.square(), _tint(TO_DO, 0.14 * inside))
-    if net.contours is not None:
-        grid = net.contours.grid
-        shade = _tint(QColor(scheme.quiet), 0.45 * np.minimum(grid / net.contours.peak, 1) ** 0.7)
+    if contours is not None:
+        grid = contours.grid
+        shade = _tint(QColor(scheme.quiet), 0.45 * np.minimum(grid / contours.peak, 1) ** 0.7)
         painter.drawImage(transform.square(len(grid) / (len(grid) - 1)), shade)
     painter.restore()
 
@@ -155,7 +178,7 @@ def _tint(colour: QColor, opacity: Floats) -> QImage:
     return QImage(pixels.tobytes(), opacity.shape[1], opacity.shape[0], QImage.Format.Format_ARGB32).copy()
 
 
-def _draw_contour_lines(painter: QPainter, transform: PlotTransform, contours: Contours | None, colour: QColor) -> None:
+def draw_contour_lines(painter: QPainter, transform: PlotTransform, contours: Contours | None, colour: QColor) -> None:
     if contours is not None and len(contours.lines):
         line = scaled_pen(painter, colour)
         line.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -163,16 +186,20 @@ def _draw_contour_lines(painter: QPainter, transform: PlotTransform, contours: C
         painter.drawLines([QLineF(*ends) for ends in transform.place(contours.lines).reshape(-1, 4).tolist()])
 
 
-def _draw_mean(
-    painter: QPainter, transform: PlotTransform, series: PlaneSeries, projection: Projection, scheme: ColourScheme
+def draw_mean(
+    painter: QPainter,
+    transform: PlotTransform,
+    mean: FisherStatistics,
+    colour: str,
+    projection: Projection,
+    scheme: ColourScheme,
 ) -> None:
     """Draw the mean plane as a great circle, and its pole inside its confidence cone."""
-    mean = fisher(series.dip_deg, series.azimuth_deg)
     if mean.count < 2:
         return
     axis = pole(mean.dip_deg, mean.azimuth_deg)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(scaled_pen(painter, scheme.line(series.colour), 1.6))
+    painter.setPen(scaled_pen(painter, scheme.line(colour), 1.6))
     _draw_circle(painter, transform, axis, 90, projection)
     painter.setPen(scaled_pen(painter, scheme.text))
     if mean.cone_deg < 90:
@@ -183,15 +210,17 @@ def _draw_mean(
         painter.drawLines([QLineF(at - reach, at + reach) for reach in (QPointF(arm, 0), QPointF(0, arm))])
 
 
-def _draw_hole(painter: QPainter, transform: PlotTransform, net: Stereonet, scheme: ColourScheme) -> None:
+def draw_hole(
+    painter: QPainter, transform: PlotTransform, axes: Floats, projection: Projection, scheme: ColourScheme
+) -> None:
     """Draw a ringed dot at the hole's mean direction, and a trail of dots where it turns."""
-    if not len(net.hole):
+    if not len(axes):
         return
     height = line_height(painter)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(scheme.warning))
-    mean = transform.place(project(mean_pole(net.hole), net.projection))
-    draw_symbols(painter, np.vstack([transform.place(project(net.hole, net.projection)), mean]), CIRCLE, 0.09 * height)
+    mean = transform.place(project(mean_pole(axes), projection))
+    draw_symbols(painter, np.vstack([transform.place(project(axes, projection)), mean]), CIRCLE, 0.09 * height)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(scaled_pen(painter, scheme.warning, 1.5))
     painter.drawEllipse(QPointF(*mean), 0.33 * height, 0.33 * height)

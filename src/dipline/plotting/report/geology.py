@@ -12,7 +12,6 @@ from dipline.plotting.figures.figure import plane_text
 from dipline.plotting.figures.rose import draw_rose
 from dipline.plotting.figures.series import PlaneSeries, class_series, set_series
 from dipline.plotting.figures.stereonet import (
-    BLIND_DEG,
     HOLE_AMONG_APPARENT,
     Stereonet,
     draw_stereonet,
@@ -24,6 +23,7 @@ from dipline.plotting.report.pages import BODY, MM, NOTE, SMALL, SUBHEADING
 from dipline.plotting.report.summary import Summary
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.structure import fisher, set_members, set_statistics, stress_summary
+from dipline.structure.statistics import BLIND_DEG
 from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones, structural_beds
 
 _NET_MM = 76

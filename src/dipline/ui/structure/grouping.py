@@ -1,5 +1,7 @@
 """The forms and commands for fracture sets and dip zones."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QWidget
 
 from dipline.picks import Picks
@@ -7,6 +9,7 @@ from dipline.picks.groupings import DipZone, FractureSet
 from dipline.session import groupings
 from dipline.session.session import Session
 from dipline.structure.clusters import Cluster, suggest_clusters
+from dipline.structure.new_sets import check_room_for_set, check_set_name
 from dipline.ui.dialogs.form import Form, typed_angle_deg
 from dipline.ui.view_model import WellViewModel
 from dipline.units import parse_length_m
@@ -23,12 +26,18 @@ def suggest_sets(view_model: WellViewModel, fractures: Picks) -> None:
             subject = "No further cluster" if clusters else "No cluster"
             view_model.say(f"{subject} stands out among {len(fractures):,} fractures.")
 
-    groupings.check_room_for_set(view_model.session)
+    check_room_for_set(view_model.session.interpretation.sets)
     view_model.tasks.start("Looking for fracture sets", lambda progress: suggest_clusters(fractures, progress), add)
 
 
 def edit_set(parent: QWidget, session: Session, old: FractureSet) -> None:
     """Show a set in a form and save it. `old` may be one that is not saved yet."""
+    if (new := set_from_form(parent, session.interpretation.sets, old)) is not None:
+        groupings.save_set(session, old, new)
+
+
+def set_from_form(parent: QWidget, sets: Sequence[FractureSet], old: FractureSet) -> FractureSet | None:
+    """The set as the user changes it in a form, or None if they cancel. Its name differs from the other `sets`."""
     form = Form(parent, "Fracture set", "A fracture joins the nearest set whose cone holds its pole. Angles are true.")
     name = form.text_field("Name", old.name)
     dip = form.text_field("Dip, °", f"{old.dip_deg:g}")
@@ -37,13 +46,12 @@ def edit_set(parent: QWidget, session: Session, old: FractureSet) -> None:
 
     def read() -> FractureSet:
         new_name = " ".join(name.text().split())
-        groupings.check_set_name(session, new_name, old)
+        check_set_name(sets, new_name, old)
         dip_deg = typed_angle_deg(dip, "dip", 0, 90)
         azimuth_deg = typed_angle_deg(azimuth, "dip azimuth", 0, 360) % 360
         return FractureSet(new_name, old.colour, dip_deg, azimuth_deg, typed_angle_deg(cone, "cone", 1, 90))
 
-    if (new := form.run("Save", read)) is not None:
-        groupings.save_set(session, old, new)
+    return form.run("Save", read)
 
 
 def edit_zone(parent: QWidget, session: Session, span_m: tuple[float, float], old: DipZone | None = None) -> None:
