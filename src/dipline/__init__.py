@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from dipline.api.picking import pick, pick_at
     from dipline.api.processing import cross_section, process, set_steps, write_image
     from dipline.api.projects import open_project
-    from dipline.api.scores import score
+    from dipline.api.scores import score, score_campaign
     from dipline.api.ties import suggest_ties
     from dipline.api.wall_features import read_wall_features, score_wall_features, write_wall_features
     from dipline.errors import DiplineError
@@ -46,6 +46,7 @@ __all__ = [
     "read_wall_features",
     "review",
     "score",
+    "score_campaign",
     "score_wall_features",
     "set_steps",
     "suggest_ties",
@@ -72,6 +73,7 @@ _HOMES = {
     "read_wall_features": "api.wall_features",
     "review": "ui.embedding",
     "score": "api.scores",
+    "score_campaign": "api.scores",
     "set_steps": "api.processing",
     "suggest_ties": "api.ties",
     "write_image": "api.processing",

@@ -16,6 +16,7 @@ from dipline.scoring import Tolerance, sign
 from dipline.well import FinishedBlind, Project, ReviewRecord
 from dipline.well.frames import with_depths
 from dipline.well.image_edits import image_of
+from dipline.well_header import WellHeader
 
 RULE = '[tolerance]\ndepth = "5cm"\ndip = 3\n'
 NEED = "[require]\nf1 = 0.2\n"
@@ -252,3 +253,26 @@ def test_projects_that_cannot_be_scored(refused, project, tmp_path):
     assert "no reviewed depths" in refused(RULE + NEED + PROJECT.replace("a.d", "b.d"))
     (tmp_path / "a.las").write_text("another file")
     assert "moved or changed" in refused(RULE + NEED + PROJECT)
+
+
+def test_a_campaign_is_judged_on_the_whole_holes_that_no_model_learned_from(gate, project, model, tmp_path, capsys):
+    def hole(name, **parts):
+        interpretation = replace(project.interpretation, header=WellHeader(name), **parts)
+        return replace(project, interpretation=interpretation)
+
+    create_project(tmp_path / "a.dipline", hole("A"))
+    create_project(tmp_path / "b.dipline", replace(hole("B", reviewed={}), finished_blind=()))
+    text = RULE + NEED + '[[well]]\ncampaign = "."\n'
+    status, result, err = gate(text, "--json")
+    assert {(well["name"], well["comparison"]): counts(well["score"]) for well in result["wells"]} == {
+        ("A", "assisted"): (7, 1, 0),
+        ("A", "blind"): (3, 1, 0),
+    }
+    assert status == 0 and "no picks to score against: B." in err
+    # A sliver far from the scored depths is enough.
+    elsewhere = {"well": "", "fingerprint": fingerprint(tmp_path / "a.las"), "image": "other", "spans_m": [[0, 1]]}
+    status, _, err = gate(text, "--model", model(trained_on=[elsewhere]))
+    assert status == 2 and "learned from every reviewed hole" in err
+    assert main(["gate", str(tmp_path), "--against", str(dipline.resources.MODEL)]) == 0
+    assert "A (blind)" in capsys.readouterr().out
+    assert main(["gate", str(tmp_path)]) == 2

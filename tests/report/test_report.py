@@ -32,6 +32,7 @@ from dipline.session.drawing import NewPick
 from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.well import Run
+from dipline.well_header import WellHeader
 
 pytestmark = [
     pytest.mark.skipif(shutil.which("pdftoppm") is None, reason="poppler-utils is not installed"),
@@ -193,7 +194,7 @@ def test_without_orientation_the_report_says_apparent_and_users_text_stays_text(
     reason = " ".join(f"word{number}" for number in range(1500))
     first = sign("<b>Me</b> & 𝒳 &amp;", Tolerance(0.05, 3), 0.005, scores_seen=False)
     session.agree(first.amend("Me", Tolerance(0.04, 3), 0.005, reason))
-    session.do(session.interpretation.changing("Name the well", header={"well": "<h1>A&B</h1>"}))
+    session.do(session.interpretation.changing("Name the well", header=WellHeader("<h1>A&B</h1>")))
     text = text_of(report(session))
     assert (
         "Bedding, apparent dips" in text and "Apparent dip, °" in text and not re.search("True (dip,|strike)|TVD", text)

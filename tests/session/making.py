@@ -15,6 +15,7 @@ from dipline.session.document import Document
 from dipline.session.session import Session
 from dipline.well import Interpretation, PlacedProject, Project, Run, WellImage
 from dipline.well.frames import feature_to_pixels, to_pixels, with_depths
+from dipline.well_header import WellHeader
 
 GEOMETRY = LogGeometry(top_m=100.0, step_m=0.005, rows=2001, hole=Hole(0.2))
 
@@ -30,7 +31,7 @@ def project_with(geometry, picks=None, well="", features=(), reviewed_m=(), poor
     drawn = to_pixels(picks.changed(id=np.arange(len(picks)), origin=Origin.DRAWN), image)
     boxes = tuple(feature_to_pixels(replace(each, id=10_000 + n), image) for n, each in enumerate(features))
     reviewed, poor = (with_depths({}, image, intervals.union(spans_m)) for spans_m in (reviewed_m, poor_m))
-    return Project(Interpretation((image,), {"well": well}, drawn, boxes, reviewed=reviewed, poor=poor, **parts))
+    return Project(Interpretation((image,), WellHeader(well), drawn, boxes, reviewed=reviewed, poor=poor, **parts))
 
 
 def stored_picks(path):

@@ -17,7 +17,7 @@ from dipline.picks import Origin, Picks
 from dipline.progress import no_progress
 from dipline.scoring import Counts, Planes, Tolerance
 from dipline.training.evaluation import PredictionSet, basis_of, choose_model, compare_models
-from dipline.training.holdout import FOLDS, blocks_of, split
+from dipline.training.holdout import FOLDS, blocks_of, split, split_by_hole
 
 
 def shared_m(first, second):
@@ -150,3 +150,22 @@ def test_a_model_does_not_beat_itself_at_the_signed_tolerance(shipped):
 
     assert with_new(counts=Counts(6, 0, 2), chance_f1=0.2).new_wins
     assert not with_new(counts=Counts(6, 0, 2), chance_f1=0.9).new_wins
+
+
+@pytest.mark.parametrize(("holes", "held_out"), [(3, 1), (5, 1), (10, 2)])
+def test_each_hole_of_a_campaign_has_one_role(shipped, holes, held_out):
+    splits = split_by_hole([reviewed.well(f"BH{number}", 4.0) for number in range(holes)], shipped)
+    roles = [[part for part in ("train_m", "tune_m", "test_m") if len(getattr(each, part))] for each in splits]
+    assert sorted(roles) == [["test_m"]] * held_out + [["train_m"]] * (holes - 2 * held_out) + [["tune_m"]] * held_out
+
+
+def test_a_campaign_is_tested_on_a_blind_hole_and_never_on_one_that_was_learned_from(shipped):
+    blind = reviewed.well("A", blind_m=intervals.union([TOP_M, TOP_M + 4]))
+    first, *others = split_by_hole([blind, reviewed.well("B"), reviewed.well("C")], shipped)
+    assert first.test_m == pytest.approx(blind.blind_m) and not len(first.train_m)
+    assert not any(len(each.test_m) for each in others)
+    start = having_learned(shipped, TrainedDepths("A", "", "", intervals.union([TOP_M + 5, TOP_M + 5.1])))
+    first, second = split_by_hole([blind, reviewed.well("B")], start)
+    assert not len(first.test_m) and second.test_m == pytest.approx(second.well.spans_m)
+    with pytest.raises(DiplineError, match="hold out whole holes"):
+        split_by_hole([blind], shipped)

@@ -1,7 +1,8 @@
-"""`dipline.score`."""
+"""`dipline.score` and `dipline.score_campaign`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +11,9 @@ from dipline import scoring
 from dipline.api.image_names import ImageName
 from dipline.api.projects import OpenedProject, placed_project
 from dipline.arguments import check_depth_range, checked, refuse_value
+from dipline.campaign import scores as campaign_scores
+from dipline.campaign.folder import Campaign, open_campaign
+from dipline.campaign.scores import CampaignScore
 from dipline.errors import DiplineError
 from dipline.evaluation import external_picks
 from dipline.formats.tables import PickTable
@@ -79,6 +83,19 @@ def score(
         progress=progress,
     )
     return replace(result, notes=(*notes, *result.notes))
+
+
+@checked()
+def score_campaign(
+    campaign: Campaign | str | Path, tolerance: Tolerance | None = None, *, progress: Progress = no_progress
+) -> CampaignScore:
+    """Model against interpreter in each of a campaign's `.holes`, and `.pooled("blind")` or `.pooled("assisted")`.
+
+    The hit rule is the campaign's signed tolerance unless one is given, or else 5 cm with 3° and 15°.
+    """
+    campaign = campaign if isinstance(campaign, Campaign) else open_campaign(campaign)
+    rules = None if tolerance is None else {tolerance: "as given"}
+    return campaign_scores.score_campaign(campaign, rules, progress)[0]
 
 
 def _table_on(placed: PlacedProject, table: Picks | PickTable) -> Picks:

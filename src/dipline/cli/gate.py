@@ -9,7 +9,7 @@ from dipline import resources
 from dipline.cli.options import add_overwrite_option, progress_line, tell
 from dipline.errors import DiplineError
 from dipline.files import OutputKind, check_outputs, check_writable, read_head, replacing
-from dipline.gate import as_dict, as_junit, as_text, judge, open_wells, read_gate
+from dipline.gate import Gate, GateWell, as_dict, as_junit, as_text, gate_of_campaign, judge, open_wells, read_gate
 from dipline.picker import Device, load_model
 
 _FAILED = 1
@@ -18,7 +18,7 @@ _JUNIT = OutputKind("a gate's JUnit report", lambda path: b'\n<testsuites name="
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("gate", type=Path, metavar="GATE.toml", help="the tolerance, the requirements and the wells")
+    add("gate", type=Path, metavar="GATE.toml", help="the tolerance, requirements and wells, or a campaign's folder")
     add("--model", type=Path, metavar="FILE", help="an ONNX model (default: the shipped one)")
     add("--against", type=Path, metavar="OLD.onnx", help="also fail where F1 is under this model's, less the margin")
     add("--device", choices=get_args(Device), default="auto", help="gpu fails where there is none (default: auto)")
@@ -28,7 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    gate = read_gate(arguments.gate)
+    if arguments.gate.is_dir() and arguments.against is None:
+        raise DiplineError(
+            "A campaign alone requires nothing, so any model would pass. Give --against OLD.onnx, or a gate file "
+            'with a [require] table and campaign = "FOLDER" under [[well]].'
+        )
+    gate = gate_of_campaign(arguments.gate) if arguments.gate.is_dir() else read_gate(arguments.gate)
     unconstrained = [entry.name for entry in gate.entries if not entry.requirements]
     if unconstrained and arguments.against is None:
         raise DiplineError(
@@ -44,6 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         wells = open_wells(gate, [model] if old_model is None else [model, old_model], progress)
     if arguments.junit is not None:
         check_writable(arguments.junit, [well.log_path for well in wells])  # a project's log is known only now
+    tell(_left_out(gate, wells))
     tell(f"{well.entry.name}: {note}" for well in wells for note in well.notes)
     with progress_line("Picking") as progress:
         result = judge(gate, wells, model, old_model, progress)
@@ -56,3 +62,11 @@ def run(arguments: argparse.Namespace) -> int:
         with replacing(arguments.junit) as scratch:
             scratch.write_bytes(as_junit(result))
     return 0 if result.passed else _FAILED
+
+
+def _left_out(gate: Gate, wells: list[GateWell]) -> list[str]:
+    """Sentences that name the holes of a campaign which are not judged."""
+    judged = {well.entry.source for well in wells}
+    learned = dict.fromkeys(entry.name for entry in gate.entries if entry.source not in judged)
+    reasons = {"they have no picks to score against": gate.unreviewed, "a model has learned from them": tuple(learned)}
+    return [f"Left out, since {reason}: {', '.join(names)}." for reason, names in reasons.items() if names]

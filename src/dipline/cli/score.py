@@ -31,8 +31,8 @@ _HIGH_SIDE_NOTE = (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("picks", type=Path, metavar="PICKS", help="a pick table or a project")
-    add("reference", type=Path, metavar="REFERENCE", help="a pick table or a project, taken as the truth")
+    add("picks", type=Path, metavar="PICKS", help="a pick table or a project, or a campaign's folder alone")
+    add("reference", nargs="?", type=Path, metavar="REFERENCE", help="a pick table or a project, taken as the truth")
     add("--blind", action="store_true", help="score a table against a project's finished blind intervals")
     add("--breakouts", action="store_true", help="score breakouts and induced fractures, by length")
     add("--json", action="store_true", help="print JSON")
@@ -48,12 +48,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.breakouts:
+    if arguments.breakouts and arguments.reference is not None:
         from dipline.cli.score_breakouts import score_breakouts
 
         return score_breakouts(arguments)
     agreement = None if arguments.agreement is None else Agreement.from_file(arguments.agreement)
-    rules = _rules(arguments, agreement)
+    given = _given_rules(arguments, agreement)
+    if arguments.reference is None:
+        from dipline.cli.score_campaign import score_folder
+
+        return score_folder(arguments, given, agreement)
+    rules = given or (agreement.tolerances if agreement else DEFAULT_RULES)
     if arguments.blind and (is_project(arguments.picks) or not is_project(arguments.reference)):
         raise DiplineError("--blind scores a table of picks against a project. Give the table first.")
     if is_project(arguments.picks) or is_project(arguments.reference):
@@ -83,9 +88,10 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _rules(arguments: argparse.Namespace, agreement: Agreement | None) -> Sequence[Tolerance]:
+def _given_rules(arguments: argparse.Namespace, agreement: Agreement | None) -> Sequence[Tolerance]:
+    """The hit rule in the options, or none."""
     if (arguments.depth, arguments.dip, arguments.azimuth) == (None, None, None):
-        return agreement.tolerances if agreement else DEFAULT_RULES
+        return []
     if agreement:
         raise DiplineError("An agreement fixes the hit rule. Leave out --depth, --dip and --azimuth, or --agreement.")
     depth_m = _DEFAULT_DEPTH_M if arguments.depth is None else arguments.depth

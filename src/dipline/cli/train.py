@@ -25,7 +25,7 @@ _LOG_EVERY_S = 2.0
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("projects", nargs="*", type=Path, metavar="PROJECT", help="of several wells, the last is held out as the test")
+    add("projects", nargs="*", type=Path, metavar="PROJECT", help="or a campaign's folder; whole wells are held out")
     add("-o", "--output", required=True, type=Path, metavar="MODEL.onnx", help="its card and weights go beside it")
     add("--start", type=Path, metavar="MODEL.onnx", help="a model to go on from (default: the shipped one)")
     add("--from-scratch", action="store_true", help="start from random weights, on simulation alone")

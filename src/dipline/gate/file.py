@@ -8,9 +8,12 @@ from typing import Any, Literal
 
 from msgspec.structs import asdict
 
+from dipline.campaign.folder import open_campaign
+from dipline.campaign.scores import campaign_rules
 from dipline.errors import DiplineError
 from dipline.files import is_project
 from dipline.gate import schema
+from dipline.gate.campaigns import scorable_holes
 from dipline.gate.error_context import naming
 from dipline.image_log import LogOptions
 from dipline.image_log.option_table import LOG_OPTIONS
@@ -38,19 +41,21 @@ class GateEntry:
     """One [[well]]. `source` is a log, or with no `reference` a project. `options` lacks the survey.
 
     `requirements` are the gate's, then the well's own. `table_keywords` say how to read the reference and the survey.
+    A hole `of_campaign` is held out whole: it is left out if a model has learned from any of it.
     """
 
     name: str
     source: Path
-    reference: Path | None
-    survey: Path | None
-    options: LogOptions
-    angles: Stated | None
-    blind: bool
-    from_m: float | None
-    to_m: float | None
-    requirements: tuple[Requirement, ...]
+    reference: Path | None = None
+    survey: Path | None = None
+    options: LogOptions = field(default_factory=LogOptions)
+    angles: Stated | None = None
+    blind: bool = False
+    from_m: float | None = None
+    to_m: float | None = None
+    requirements: tuple[Requirement, ...] = ()
     table_keywords: Mapping[str, Any] = field(default_factory=dict)
+    of_campaign: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,8 @@ class Gate:
     margin: float
     entries: tuple[GateEntry, ...]
     inputs: tuple[Path | None, ...]
+    unreviewed: tuple[str, ...] = ()
+    """The holes of a campaign that have no picks to score against."""
 
     @property
     def rules(self) -> tuple[Tolerance, ...]:
@@ -78,9 +85,17 @@ def read_gate(path: Path) -> Gate:
         agreement = None if agreement_path is None else Agreement.from_file(agreement_path)
         with naming("[tolerance]"):
             tolerance = agreement.tolerance if agreement else _tolerance(keys.tolerance)
-        entries = _entries(keys.well, _requirements(keys.require), folder)
+        entries, unreviewed = _entries(keys.well, _requirements(keys.require), folder)
     named = (file for entry in entries for file in (entry.source, entry.reference, entry.survey))
-    return Gate(tolerance, agreement, keys.require.margin, entries, (path, agreement_path, *named))
+    return Gate(tolerance, agreement, keys.require.margin, entries, (path, agreement_path, *named), unreviewed)
+
+
+def gate_of_campaign(folder: Path) -> Gate:
+    """A gate with every reviewed hole of a campaign, under its signed tolerance. It has no requirement of its own."""
+    agreement = open_campaign(folder).shared.agreement
+    tolerance = next(iter(campaign_rules(agreement)))
+    entries, unreviewed = _campaign_entries(folder, None, ())
+    return Gate(tolerance, agreement, 0.0, tuple(entries), tuple(entry.source for entry in entries), tuple(unreviewed))
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -126,18 +141,44 @@ def _requirements(keys: schema.RequireKeys) -> tuple[Requirement, ...]:
 
 def _entries(
     wells: Sequence[schema.WellKeys], requirements: tuple[Requirement, ...], folder: Path
-) -> tuple[GateEntry, ...]:
+) -> tuple[tuple[GateEntry, ...], tuple[str, ...]]:
+    """The entries, and the names of the holes in campaigns that give none."""
     if not wells:
         raise DiplineError("List at least one well, each under [[well]], with two brackets.")
     entries: dict[str, GateEntry] = {}
+    of_campaigns, unreviewed = [], []
     for number, well in enumerate(wells, 1):
         log_keys = {key: getattr(well, key) for key in schema.LOG_KEYS}
+        if well.campaign is not None:
+            with naming(f"[[well]] {number}"):
+                _check_campaign_keys(well, log_keys)
+                own_requirements = requirements + _requirements(well.require)
+                holes, left_out = _campaign_entries(folder / well.campaign, well.blind, own_requirements)
+            of_campaigns += holes
+            unreviewed += left_out
+            continue
         name = well.name or well.project or log_keys["log"] or ""
         while name in entries:
             name += f" ({number})"
         with naming(f"[[well]] {number}"):
             entries[name] = _entry(well, log_keys, name, requirements, folder)
-    return tuple(entries.values())
+    return (*entries.values(), *of_campaigns), tuple(unreviewed)
+
+
+def _check_campaign_keys(well: schema.WellKeys, log_keys: Mapping[str, Any]) -> None:
+    keys = {"name": well.name, "project": well.project, "from": well.from_, "to": well.to, **log_keys}
+    if stray := [key for key, value in keys.items() if value is not None]:
+        raise DiplineError(f"A campaign brings its own holes, each scored whole. Leave out {', '.join(stray)}.")
+
+
+def _campaign_entries(
+    folder: Path, blind: bool | None, requirements: tuple[Requirement, ...]
+) -> tuple[list[GateEntry], list[str]]:
+    holes, unreviewed = scorable_holes(folder, blind)
+    entries = [
+        GateEntry(hole.name, hole.path, blind=hole.blind, requirements=requirements, of_campaign=True) for hole in holes
+    ]
+    return entries, unreviewed
 
 
 def _entry(

@@ -1,7 +1,7 @@
 """Picking the wells, and holding the scores to the requirements."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +14,7 @@ from dipline.geometry.arrays import Floats
 from dipline.picker import Model, pick
 from dipline.picks import Picks
 from dipline.progress import Progress, no_progress, stage
-from dipline.scoring import Counts, Metrics, Score, Tolerance, score
+from dipline.scoring import Metrics, Score, Tolerance, score
 from dipline.scoring.tolerance import ROUNDING
 
 
@@ -86,27 +86,6 @@ def judge(
             checks += _checks_against_old(requirements, gate.margin, new.rules[0], old.rules[0])
         results.append(WellResult(well, new, old, tuple(checks)))
     return GateResult(gate, model, old_model, tuple(results))
-
-
-def total(scores: Sequence[Metrics]) -> Metrics:
-    """Several wells' scores as one. Counts are summed and chance is averaged; errors and intervals are left out."""
-    counts = Counts(
-        tp=sum(each.counts.tp for each in scores),
-        fp=sum(each.counts.fp for each in scores),
-        fn=sum(each.counts.fn for each in scores),
-    )
-    by_group = {group: total([each.by_group[group] for each in scores]) for group in scores[0].by_group}
-    return replace(Metrics.of_counts(scores[0].tolerance, counts, _mean_chance(scores)), by_group=by_group)
-
-
-def _mean_chance(scores: Sequence[Metrics]) -> float | None:
-    """Each well weighs as its picks do in F1. None if a well with picks has no chance level."""
-    picked = [each for each in scores if each.counts.f1 is not None]
-    chances = [each.chance_f1 for each in picked if each.chance_f1 is not None]
-    if not picked or len(chances) < len(picked):
-        return None
-    weights = [2 * each.counts.tp + each.counts.fp + each.counts.fn for each in picked]
-    return float(np.average(chances, weights=weights))
 
 
 def _check(requirement: Requirement, metrics: Metrics) -> RequirementCheck:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 from xml.etree import ElementTree
 
-from dipline.gate.judging import GateResult, RequirementCheck, WellResult, total
+from dipline.gate.judging import GateResult, RequirementCheck, WellResult
 from dipline.option_names import for_command_line
 from dipline.picker import Model
 from dipline.scoring import Metrics, Tolerance
+from dipline.scoring.pooling import pooled
 from dipline.scoring.table import CHANCE, COUNT_COLUMNS, F1, LIFT, TERMINAL, ScoreTable
 
 _ASSISTED = "Assisted: these picks were made with a model's proposals on screen, so the score flatters that model."
@@ -122,12 +123,12 @@ def _by_kind(result: GateResult) -> dict[str, list[WellResult]]:
 
 
 def _total(wells: Sequence[WellResult], rule_index: int) -> Metrics:
-    return total([each.score.rules[rule_index] for each in wells])
+    return pooled([each.score.rules[rule_index] for each in wells])
 
 
 def _old_total(wells: Sequence[WellResult], rule_index: int) -> Metrics | None:
     scores = [each.old_score.rules[rule_index] for each in wells if each.old_score is not None]
-    return total(scores) if scores else None
+    return pooled(scores) if scores else None
 
 
 def _well_dict(result: WellResult) -> dict[str, Any]:

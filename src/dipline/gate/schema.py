@@ -67,6 +67,7 @@ class WellKeys(Keys):
 
     name: Text | None = None
     project: Text | None = None
+    campaign: Text | None = None
     blind: Switch | None = None
     from_: Length | None = msgspec.field(default=None, name="from")
     to: Length | None = None

@@ -48,17 +48,24 @@ class GateWell:
 
 
 def open_wells(gate: Gate, models: Sequence[Model], progress: Progress = no_progress) -> list[GateWell]:
-    """The gate's wells, each with its image and its truth. Raises DiplineError for one that cannot be scored fairly."""
+    """The gate's wells, each with its image and its truth. Raises DiplineError for one that cannot be scored fairly.
+
+    A campaign's holes that a model has learned from are left out.
+    """
     wells = []
     for done, entry in enumerate(gate.entries):
         part = stage(progress, done / len(gate.entries), (done + 1) / len(gate.entries))
         with naming(entry.name):
             well = _of_project(entry, gate, part) if entry.reference is None else _of_log(entry, entry.reference, part)
+            if entry.of_campaign and any(len(_trained_m(well, model)) for model in models):
+                continue
             well = _within_range(well)
             _check_rule(well, gate)
             for model in models:
                 _check_unseen(well, model)
         wells.append(well)
+    if not wells:
+        raise DiplineError("The models have learned from every reviewed hole, so none can judge them. Review another.")
     return wells
 
 
@@ -143,10 +150,13 @@ def _check_rule(well: GateWell, gate: Gate) -> None:
         check_judgeable(references[:0], references, rule)
 
 
+def _trained_m(well: GateWell, model: Model) -> Floats:
+    return trained_spans_m(model.trained_on, well.log.well, well.fingerprints, well.log)
+
+
 def _check_unseen(well: GateWell, model: Model) -> None:
     """Refuse depths that the model has learned from."""
-    trained_m = trained_spans_m(model.trained_on, well.log.well, well.fingerprints, well.log)
-    shared_m = intervals.intersect(trained_m, well.spans_m)
+    shared_m = intervals.intersect(_trained_m(well, model), well.spans_m)
     shared_m = shared_m[shared_m[:, 1] - shared_m[:, 0] > intervals.SLIVER_M]
     if len(shared_m):
         raise DiplineError(

@@ -65,6 +65,45 @@ def split(wells: Sequence[ReviewedWell], start: Model, fold: int = 0) -> list[Sp
     return splits
 
 
+def split_by_hole(wells: Sequence[ReviewedWell], start: Model) -> list[Split]:
+    """A campaign's holes, each held out whole or not at all: about a fifth for the test, and a fifth for the threshold.
+
+    Holes that `start` has learned from only train. Where no hole can be spared for the threshold, blocks choose it.
+    """
+    _check_depths_agree(wells)
+    holes = [_Hole.of(own, start) for own in _by_hole(wells)]
+    fresh = [hole for hole in holes if not any(len(well.trained_m(start)) for well in hole.wells)]
+    share = max(round(len(holes) / FOLDS), 1)
+    # Those with blind intervals make the best test. Otherwise the choice is spread over the campaign.
+    spread = [hole for first in range(FOLDS) for hole in fresh[::-1][first::FOLDS]]
+    by_merit = sorted(spread, key=lambda hole: not len(hole.blind_m))
+    tested = _enough(by_merit, share)
+    blind_picks = sum(well.count_in(hole.blind_m) for hole in tested for well in hole.wells)
+    for tuning in (_enough(by_merit[len(tested) :], share), []):
+        splits = []
+        for hole in holes:
+            if hole in tested:
+                splits += hole.held_out(_NOWHERE_M, hole.blind_m if blind_picks >= _FAIR_PICKS else hole.fresh_m)
+            elif hole in tuning:
+                splits += hole.held_out(hole.fresh_m, _NOWHERE_M)
+            else:
+                splits += hole.in_blocks(("train",) if tuning else _WITHOUT_TEST, _NOWHERE_M)
+        train, tune, test = _counts(splits)
+        if min(train, test) >= _FAIR_PICKS and tune >= _FEWEST_PICKS and (train >= tune or not tuning):
+            return splits
+    raise DiplineError(
+        f"Too little has been reviewed to hold out whole holes. It takes {_FAIR_PICKS} reviewed picks in holes that "
+        f"the starting model has not learned from, and {_FAIR_PICKS + _FEWEST_PICKS} in others. Review more, or give "
+        "the projects themselves to hold out depths instead."
+    )
+
+
+def _enough(holes: Sequence["_Hole"], count: int) -> list["_Hole"]:
+    """The first `count` holes, and as many more as it takes to have a fair number of picks."""
+    picks = np.cumsum([sum(well.count_in(hole.fresh_m) for well in hole.wells) for hole in holes])
+    return list(holes[: max(count, int(np.searchsorted(picks, _FAIR_PICKS)) + 1)])
+
+
 @dataclass(frozen=True, eq=False)
 class _Hole:
     """`fresh_m` are its reviewed depths that the starting model has not learned from, and `blind_m` part of those."""
@@ -81,6 +120,10 @@ class _Hole:
         blind_m = intervals.intersect(fresh_m, intervals.union(*(well.blind_m for well in wells)))
         return cls(wells, fresh_m, blind_m, _BLOCK_PATCHES * max(_patch_m(well, start) for well in wells))
 
+    def held_out(self, tune_m: Floats, test_m: Floats) -> list[Split]:
+        """Training sees none of the hole."""
+        return [_split_of(well, tune_m, test_m, intervals.complement(_NOWHERE_M)) for well in self.wells]
+
     def in_blocks(self, pattern: tuple[str, ...], test_m: Floats) -> list[Split]:
         """The fresh depths outside `test_m` take the roles in `pattern`, block by block."""
         parts_m = {"train": _NOWHERE_M, "tune": _NOWHERE_M, "test": test_m}
@@ -95,7 +138,7 @@ def _around_test(hole: _Hole, tested: _Hole, test_m: Floats, alone: bool) -> lis
         return hole.in_blocks(_WITHOUT_TEST, _NOWHERE_M)
     if alone:
         return hole.in_blocks(_WITHOUT_TEST, test_m)
-    return [_split_of(well, _NOWHERE_M, test_m, intervals.complement(_NOWHERE_M)) for well in hole.wells]
+    return hole.held_out(_NOWHERE_M, test_m)
 
 
 def blocks_of(spans_m: Floats, least_m: float) -> list[Floats]:

@@ -22,12 +22,12 @@ from dipline.training.config import TrainingConfig
 from dipline.training.curves import CLASSES, COLUMNS, ROWS
 from dipline.training.dataset import ReviewedDataset
 from dipline.training.evaluation import compare_models
-from dipline.training.holdout import Split, split
+from dipline.training.holdout import Split, split, split_by_hole
 from dipline.training.loop import Checkpoint, Trainer, new_network, torch_device
 from dipline.training.network import SinusoidDetr
 from dipline.training.outcome import TrainingOutcome
 from dipline.training.weights import digest, interpolate_weights, load_network, write_arrays
-from dipline.training.wells import read_well
+from dipline.training.wells import read_well, reviewed_projects
 
 _THRESHOLD_FROM_SCRATCH = 0.5
 _WEIGHING_FROM_SCRATCH = 0.5
@@ -48,13 +48,18 @@ def train(
     progress: Progress = no_progress,
     tell: Callable[[str], None] = lambda note: None,
 ) -> TrainingOutcome:
-    """Go on from `start`, or from the shipped model. An interrupted run resumes when it is asked for again."""
+    """Go on from `start`, or from the shipped model. An interrupted run resumes when it is asked for again.
+
+    A folder among the `projects` is a campaign, and then only whole holes are held out.
+    """
     if config.from_scratch and (projects or start):
         raise DiplineError(
             f"{option('from_scratch')} trains on simulation alone. Train it further afterwards, with {option('start')}."
         )
     start = start or resources.MODEL
     device = torch_device(device)
+    by_hole = any(path.is_dir() for path in projects)
+    projects = [each for path in projects for each in (reviewed_projects(path, tell) if path.is_dir() else [path])]
     _check_outputs(output, [*projects, start, weights_beside(start), resources.MODEL], overwrite)
     old = None if config.from_scratch else load_model(start, "cpu")
     network = new_network(config.seed) if old is None else load_network(old, start)
@@ -65,7 +70,9 @@ def train(
         for done, project in enumerate(projects)
     ]
     _check_outputs(output, [well.log_path for well in wells], overwrite)
-    splits = split(wells, old, fold) if old and wells else []
+    splits = []
+    if old and wells:
+        splits = split_by_hole(wells, old) if by_hole else split(wells, old, fold)
     description = _description(output, old, splits)
 
     checkpoint = Checkpoint(checkpoint_beside(output), _job_digest(network, config, splits))

@@ -1,8 +1,10 @@
 """What a project offers for training: an image, and the interpretation of its reviewed depths."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from dipline.campaign.folder import open_campaign
 from dipline.errors import DiplineError
 from dipline.evaluation import Comparison, what_counts
 from dipline.geometry import intervals
@@ -60,6 +62,17 @@ class ReviewedWell:
     def count_in(self, spans_m: Floats) -> int:
         """How many picks of the interpretation lie at these depths."""
         return int(intervals.contains(intervals.intersect(self.spans_m, spans_m), self.picks.depth_m).sum())
+
+
+def reviewed_projects(folder: Path, tell: Callable[[str], None]) -> list[Path]:
+    """Those projects of a campaign that have reviewed depths. `tell` hears of the rest."""
+    paths = open_campaign(folder).project_paths
+    reviewed = [path for path in paths if len(PlacedProject(read_project(path)).reviewed_m)]
+    if not reviewed:
+        raise DiplineError(f"No hole in {folder} has reviewed depths to learn from.")
+    if left_out := [path.stem for path in paths if path not in reviewed]:
+        tell(f"Left out, since they have no reviewed depths: {', '.join(left_out)}.")
+    return reviewed
 
 
 def read_well(path: Path, progress: Progress) -> ReviewedWell:
