@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from dipline.api.apertures import electrical_apertures, measure_apertures
     from dipline.api.exporting import write_picks
+    from dipline.api.headers import set_header
     from dipline.api.picking import pick, pick_at
     from dipline.api.processing import cross_section, process, set_steps, write_image
     from dipline.api.projects import open_project
@@ -48,6 +49,7 @@ __all__ = [
     "score",
     "score_campaign",
     "score_wall_features",
+    "set_header",
     "set_steps",
     "suggest_ties",
     "write_image",
@@ -74,6 +76,7 @@ _HOMES = {
     "review": "ui.embedding",
     "score": "api.scores",
     "score_campaign": "api.scores",
+    "set_header": "api.headers",
     "set_steps": "api.processing",
     "suggest_ties": "api.ties",
     "write_image": "api.processing",

@@ -16,6 +16,7 @@ from dipline.formats.las_writer import LasItem, write_curves
 from dipline.formats.tables import read_pick_table
 from dipline.geometry.orientation import Orientation
 from dipline.picks import Picks
+from dipline.well_header import WellHeader
 
 vendor_layouts = pytest.mark.parametrize("layout", VENDOR_TABLES)
 
@@ -104,7 +105,9 @@ def test_las_is_ascii_and_keeps_classes_apart():
     classes = {"Kluft öffen": "fracture", "Kluft offen": "fracture", "Kluft øffen": "", "трещина": "fracture"}
     write_project("a.dipline", depths_m=(101, 102, 103, 104), classes=classes, well="Brønn: Łódź")
     assert export("las")["dipt"] == ["Kluft offen (2)", "Kluft offen", "Kluft offen (3)", "treshchina"]
-    write_curves(Path("curves.las"), "Brønn: Łódź", {LasItem("DEPT", "m", "", "Dybde på"): np.arange(3.0)}, 1, [])
+    write_curves(
+        Path("curves.las"), WellHeader("Brønn: Łódź"), {LasItem("DEPT", "m", "", "Dybde på"): np.arange(3.0)}, 1, []
+    )
     for name in ("out.las", "curves.las"):
         assert Path(name).read_bytes().isascii() and lasio.read(name).well.WELL.value == "Bronn Lodz"
 

@@ -8,6 +8,7 @@ from dipline import resources
 from dipline.cli import main
 from dipline.formats.las_writer import LasItem, LasOutputHeader, image_lines, write_las
 from dipline.simulation import Well
+from dipline.well_header import WellHeader
 
 
 def simulated(tmp_path, options):
@@ -63,7 +64,7 @@ def test_bad_options_write_nothing(tmp_path, capsys, name, options, cause):
 
 @pytest.mark.parametrize("value", [-1, 10_000, np.inf])
 def test_the_writer_refuses_a_value_it_cannot_spell(tmp_path, value):
-    header = LasOutputHeader("well", "0", "0", "0.1", [LasItem("DEPT", "m"), LasItem("IMG[0]")])
+    header = LasOutputHeader(WellHeader("well"), "0", "0", "0.1", [LasItem("DEPT", "m"), LasItem("IMG[0]")])
     chunk = np.zeros(1), np.full((1, 1), value, np.float32), np.empty((1, 0))
     with pytest.raises(ValueError, match="0 to 9999"):
         write_las(tmp_path / "a.las", header, image_lines([chunk]))

@@ -23,6 +23,7 @@ from dipline.ui.commands import deliverables
 from dipline.ui.tracks.density import DensityHeader
 from dipline.ui.tracks.tadpoles import TadpoleHeader
 from dipline.ui.widgets import DropDown
+from dipline.well_header import WellHeader
 
 FAULT = (0xD5, 0x5E, 0x00)
 
@@ -138,7 +139,7 @@ def test_density_of_a_log_in_feet_is_per_foot_with_tvd(opened, tmp_path):
     geometry = replace(opened.session.geometry, depth_unit="ft", orientation=Orientation(vertical=True))
     picks = Picks.of(np.arange(1000.05, 1007, 0.1), apparent_dip_deg=0.0, class_name="fault")
     density = FractureDensity.of(picks, np.array([[1000.0, 1007]]))
-    deliverables.write_density(tmp_path / "density.las", density, 2.0, geometry, "A: 1\n~C")
+    deliverables.write_density(tmp_path / "density.las", density, 2.0, geometry, WellHeader("A: 1\n~C"))
     las = lasio.read(tmp_path / "density.las")
     assert las.curves.P10.unit == "1/ft" and las["P10"][20] == pytest.approx(3.048) and las.well.WELL.value == "A 1 ~C"
     assert las.depth_m[[0, -1]] == pytest.approx([1000, 1007], abs=0.16) and (las["TVD"] == las.index).all()

@@ -18,6 +18,7 @@ from dipline.project.images import find_log, open_image, project_files
 from dipline.project.log_paths import project_inputs
 from dipline.well import PlacedProject, Project, WellImage
 from dipline.well.feature_proposals import FeatureProposals
+from dipline.well_header import WellHeader
 
 
 class ProjectImage:
@@ -47,7 +48,8 @@ class ProjectImage:
                 raise DiplineError(f"{option('path', str(path))} is not the file that {self.name} came from.")
         log = open_image(image, file, project_files(self._project_path, self._project))
         inputs = (file.path.absolute(), *project_inputs(self._project_path, self._project.record))
-        return replace(log, name=self.name, well=self._project.well_name, inputs=inputs)
+        header = self._project.interpretation.header
+        return replace(log, name=self.name, well=header.well, stated_header=header, inputs=inputs)
 
     def __repr__(self) -> str:
         if self.geometry is None:
@@ -67,8 +69,8 @@ class OpenedProject:
     wall_feature_proposals: tuple[WallFeature, ...]
     """The proposed ones that have no verdict, outside poor image and unfinished blind intervals."""
     images: tuple[ProjectImage, ...]
-    header: dict[str, str]
-    """What is recorded about the well. Its name is under "well"."""
+    header: WellHeader
+    """The well's name, client, site, collar and the rest. `set_header` changes them."""
     reviewed_m: Floats
     """The reviewed intervals, as [top_m, bottom_m] rows."""
 
@@ -76,7 +78,7 @@ class OpenedProject:
         self.path = path.absolute()
         project = read_project(path)
         self._placed = placed = PlacedProject(project)
-        self.header = {"well": project.well_name}
+        self.header = project.interpretation.header
         self.images = tuple(ProjectImage(self.path, project, image) for image in project.interpretation.images)
         self.reviewed_m = placed.reviewed_m.copy()
         inputs = tuple(project_inputs(self.path, project.record))
@@ -95,7 +97,7 @@ class OpenedProject:
         return copy.changed(image=[self._names[label] for label in copy.image])
 
     def __repr__(self) -> str:
-        well = f", well {self.header['well']}" if self.header["well"] else ""
+        well = f", well {self.header.well}" if self.header.well else ""
         counts = f"picks: {len(self.picks):,}, proposals: {len(self.proposals):,}"
         reviewed = f"reviewed: {intervals.length_m(self.reviewed_m):.2f} m"
         return "\n".join([f"Project {self.path.name}{well}", *map(repr, self.images), f"{counts}, {reviewed}"])

@@ -85,6 +85,7 @@ def _export_image(arguments: argparse.Namespace, project: Project) -> None:
         log = files.open(image, files.file_of(image), progress)
     geometry = replace(log.geometry, depth_unit=arguments.depth_unit or log.geometry.depth_unit)
     log = replace(log, name=image.label, well=project.well_name, geometry=geometry)
+    log = replace(log, stated_header=project.interpretation.header)
     with progress_line(f"Writing {arguments.output.name}") as progress:
         notes = write_image(log, arguments.output, arguments.overwrite, progress)
     tell([f"{image.label}, {geometry.rows:,} rows × {log.columns} columns, written to {arguments.output}", *notes])

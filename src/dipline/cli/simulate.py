@@ -18,6 +18,7 @@ from dipline.image_log.log import Values
 from dipline.progress import Progress
 from dipline.simulation import ROCKS, TOOLS, Well
 from dipline.units import in_unit
+from dipline.well_header import WellHeader
 
 _SYNTHETIC = LasItem("SYNTHETIC", "", "YES", "Made by dipline simulate")
 
@@ -84,7 +85,9 @@ def _header(well: Well, compact: bool) -> LasOutputHeader:
     curves = [LasItem("DEPT", "m", "", "Measured depth"), *image, *others]
     geometry = well.geometry
     start, stop, step = (f"{depth_m:.5f}" for depth_m in (geometry.top_m, geometry.bottom_m, geometry.step_m))
-    return LasOutputHeader(well.name, start, stop, step, curves, parameters, COMPACT_NULL if compact else NULL)
+    return LasOutputHeader(
+        WellHeader(well.name), start, stop, step, curves, parameters, COMPACT_NULL if compact else NULL
+    )
 
 
 def _rows(well: Well, progress: Progress) -> Iterator[tuple[Floats, Values, Floats]]:

@@ -10,8 +10,10 @@ from anyascii import anyascii
 from numpy.typing import NDArray
 
 from dipline.files import replacing
+from dipline.formats.header_items import header_items
 from dipline.geometry.arrays import Floats
 from dipline.image_log.log import Values
+from dipline.well_header import WellHeader
 
 NULL = "-999.25"
 COMPACT_NULL = "-9"
@@ -33,7 +35,7 @@ class LasItem(NamedTuple):
 class LasOutputHeader:
     """The first of `curves` is depth. `start`, `stop` and `step` are in its unit, and an uneven step is 0."""
 
-    well: str
+    well: WellHeader
     start: str
     stop: str
     step: str
@@ -50,7 +52,7 @@ def write_las(path: Path, header: LasOutputHeader, data: Iterable[bytes]) -> Non
 
 
 def write_curves(
-    path: Path, well: str, curves: Mapping[LasItem, Floats], step: float, parameters: Sequence[LasItem]
+    path: Path, well: WellHeader, curves: Mapping[LasItem, Floats], step: float, parameters: Sequence[LasItem]
 ) -> None:
     """Write curves with four decimals. The first is depth, in even steps. NaN is written as the null value."""
     values = np.column_stack(list(curves.values()))
@@ -146,6 +148,9 @@ def _padded(layout: str, rows: Floats) -> NDArray[np.uint8]:
 
 def _header_text(header: LasOutputHeader) -> str:
     depth_unit = header.curves[0].unit
+    # The standard asks for these lines even where there is nothing to say.
+    required = {mnemonic: LasItem(mnemonic) for mnemonic in ("COMP", "FLD", "LOC", "CTRY", "SRVC", "DATE", "UWI")}
+    stated = {item.name: LasItem(*item) for item in header_items(header.well)}
     sections = {
         "Version": [
             LasItem("VERS", "", "2.0", "CWLS log ASCII standard"),
@@ -156,9 +161,8 @@ def _header_text(header: LasOutputHeader) -> str:
             LasItem("STOP", depth_unit, header.stop, "Last depth"),
             LasItem("STEP", depth_unit, header.step, "Depth step"),
             LasItem("NULL", "", header.null, "No measurement"),
-            LasItem("WELL", "", header.well, "Well"),
-            # The standard asks for these lines even where there is nothing to say.
-            *(LasItem(mnemonic) for mnemonic in ("COMP", "FLD", "LOC", "CTRY", "SRVC", "DATE", "UWI")),
+            LasItem("WELL", "", header.well.well, "Well"),
+            *(required | stated).values(),
         ],
         "Curve": header.curves,
         "Parameter": header.parameters,

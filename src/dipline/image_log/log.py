@@ -1,7 +1,7 @@
 """An opened image log."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.well_header import WellHeader
 
 HighIs = Literal["dark", "bright"]
 ImageKind = Literal["electrical", "acoustic", "optical", "other"]
@@ -59,6 +60,12 @@ class ImageLog:
     notes: tuple[str, ...] = ()
     sources: Mapping[str, str] = field(default_factory=dict)
     inputs: tuple[Path, ...] = ()
+    stated_header: WellHeader = field(default_factory=WellHeader)
+
+    @property
+    def header(self) -> WellHeader:
+        """What the file or the project says of the well, under the name `well`."""
+        return replace(self.stated_header, well=self.well)
 
     @property
     def columns(self) -> int:

@@ -14,13 +14,12 @@ from dipline.well import Interpretation, Project, ReviewRecord
 from dipline.well.growing import part_of
 from dipline.well.image_edits import image_of
 from dipline.well.project import time_now
-from dipline.well_header import WellHeader
 
 
 def new_project(path: Path, file: LogFile, log: ImageLog, options: LogOptions) -> Project:
     """A project with one image and no picks, which is to be saved at `path`."""
     image = replace(image_of(log, file.fingerprint, options), part=part_of(file, file.image(log.name)))
-    interpretation = Interpretation((image,), header=WellHeader(log.well))
+    interpretation = Interpretation((image,), header=log.header)
     record = ReviewRecord(paths={file.fingerprint: routes_to(file.path, path)}, last_edited=time_now())
     return Project(interpretation, replace(record, paths=with_survey_paths(record, interpretation.images, path)))
 

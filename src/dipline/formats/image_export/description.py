@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dipline.formats.header_items import header_items
 from dipline.formats.las import Item
 from dipline.formats.las_writer import las_text
 from dipline.geometry.arrays import Floats
@@ -56,6 +57,14 @@ def parameters_of(log: ImageLog) -> list[HeaderParameter]:
         ("SYNTHETIC", "", "YES" if log.synthetic else None, "Made by a simulation"),
     ]
     return [HeaderParameter(name, unit, value, text) for name, unit, value, text in items if value is not None]
+
+
+def well_parameters(log: ImageLog) -> list[HeaderParameter]:
+    """The well's header, for a format that has no section of its own for it."""
+    return [
+        HeaderParameter(item.name, item.unit, float(item.value) if item.unit else item.value, item.description)
+        for item in header_items(log.header)
+    ]
 
 
 def hole_curves(geometry: LogGeometry, depth_m: Floats) -> dict[Item, Floats]:

@@ -17,12 +17,14 @@ from dipline.formats.image_export.description import (
     hole_curves,
     parameters_of,
     row_blocks,
+    well_parameters,
 )
 from dipline.formats.image_export.rp66 import DlisAttribute
 from dipline.formats.logs.arrays import BOREHOLE_IMAGE
 from dipline.image_log import ImageLog
 from dipline.progress import Progress
 from dipline.units import in_unit
+from dipline.well_header import WellHeader
 
 _NULL = -9999.0
 _FRAME = "IMAGE"
@@ -52,8 +54,9 @@ def _header(log: ImageLog) -> Iterator[bytes]:
     }
     yield rp66.storage_label()
     yield from rp66.file_header(name)
-    yield from rp66.object_set("ORIGIN", {"DEFINING_ORIGIN": _origin(name, log.well)})
-    yield from rp66.object_set("PARAMETER", {each.name: _parameter(each) for each in parameters_of(log)})
+    yield from rp66.object_set("ORIGIN", {"DEFINING_ORIGIN": _origin(name, log.header)})
+    parameters = (*parameters_of(log), *well_parameters(log))
+    yield from rp66.object_set("PARAMETER", {each.name: _parameter(each) for each in parameters})
     yield from rp66.object_set("CHANNEL", channels)
     yield from rp66.object_set("FRAME", {_FRAME: frame})
 
@@ -69,7 +72,7 @@ def _rows(log: ImageLog, progress: Progress) -> Iterator[bytes]:
             yield from rp66.frame_row(frame_name, number, row.tobytes())
 
 
-def _origin(file_id: str, well: str) -> dict[str, DlisAttribute]:
+def _origin(file_id: str, header: WellHeader) -> dict[str, DlisAttribute]:
     now = datetime.now(UTC)
     time = bytes([now.year - 1900, _GREENWICH | now.month, now.day, now.hour, now.minute, now.second, 0, 0])
     origin = {
@@ -79,7 +82,13 @@ def _origin(file_id: str, well: str) -> dict[str, DlisAttribute]:
         "PRODUCT": _text("Dipline"),
         "CREATION-TIME": DlisAttribute(rp66.DTIME, [time]),
     }
-    return origin | {"WELL-NAME": _text(well)} if well else origin
+    names = {
+        "WELL-NAME": header.well,
+        "FIELD-NAME": header.site,
+        "PRODUCER-NAME": header.contractor,
+        "COMPANY": header.client,
+    }
+    return origin | {label: _text(name) for label, name in names.items() if name}
 
 
 def _channel(description: str, unit: str, code: int = rp66.FDOUBL, columns: int = 1) -> dict[str, DlisAttribute]:

@@ -33,7 +33,7 @@ def write_las_image(log: ImageLog, path: Path, progress: Progress) -> list[str]:
     curves += [LasItem(f"{name}[{column}]", log.unit, description=BOREHOLE_IMAGE) for column in range(log.columns)]
     parameters = [LasItem(each.name, each.unit, each.text, each.description) for each in parameters_of(log)]
     start, stop, step = (f"{in_unit(m, unit):.12g}" for m in (geometry.top_m, geometry.bottom_m, geometry.step_m))
-    write_las(path, LasOutputHeader(log.well, start, stop, step, curves, parameters), _lines(log, progress))
+    write_las(path, LasOutputHeader(log.header, start, stop, step, curves, parameters), _lines(log, progress))
     return [] if log.colours is None else [f"A LAS file {BRIGHTNESS_ONLY}"]
 
 

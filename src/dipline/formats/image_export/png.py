@@ -12,7 +12,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.files import replacing
-from dipline.formats.image_export.description import depths_of, hole_curves, parameters_of, row_blocks
+from dipline.formats.image_export.description import depths_of, hole_curves, parameters_of, row_blocks, well_parameters
 from dipline.formats.logs.pictures.caption import CAPTION_KEYWORD, Caption, CaptionCurve
 from dipline.formats.logs.pictures.picture import check_picture_size
 from dipline.image_log import ImageLog
@@ -93,7 +93,7 @@ def _caption(log: ImageLog, coding: _Coding) -> Caption:
         for item, values in hole_curves(geometry, depth_m).items()
     ]
     return Caption(
-        parameters=[(each.name, each.unit, each.text) for each in parameters_of(log)],
+        parameters=[(each.name, each.unit, each.text) for each in (*parameters_of(log), *well_parameters(log))],
         name=log.name,
         well=log.well,
         unit=log.unit,

@@ -1,5 +1,6 @@
 """From an image in a file and what the user says about it, to an image log."""
 
+from dipline.formats.header_items import header_in
 from dipline.formats.logs.channels import ImageChannel
 from dipline.formats.logs.header_values import parameters_named
 from dipline.formats.logs.hole_curves import CurveDepthScale
@@ -30,6 +31,7 @@ def load_image(image: ImageChannel, options: LogOptions, progress: Progress = no
         curves=_curves(image, resolved.depth_scale),
         notes=(*image.notes, *resolved.notes),
         sources={name: each.source for name, each in resolved.values.items()},
+        stated_header=header_in(image.parameters),
     )
 
 

@@ -23,6 +23,8 @@ from dipline.progress import Progress, stage
 _BLOCK_BYTES = 1 << 21
 _MOST_PARAMETER_VALUES = 16
 _LOADING_SHARE = 0.15
+# An origin's attributes, under the mnemonics that LAS has for them.
+_ORIGIN_ITEMS = {"WELL": "well_name", "COMP": "company", "FLD": "field_name", "SRVC": "producer_name"}
 
 
 def read_dlis(path: Path, parsed: ParsedLog, progress: Progress) -> None:
@@ -131,16 +133,26 @@ def _wrong_index_kind(index_type: str, first: Item) -> str:
 
 
 def _parameters(file: Any) -> list[Item]:
-    items = [Item("WELL", value=str(origin.well_name).strip()) for origin in file.origins if origin.well_name]
+    items = [
+        Item(mnemonic, value=str(value).strip())
+        for origin in file.origins
+        for mnemonic, attribute in _ORIGIN_ITEMS.items()
+        if (value := getattr(origin, attribute))
+    ]
     items += [Item("TOOL", value=f"{tool.name} {tool.trademark_name or ''}") for tool in file.tools]
     for parameter in file.parameters:
         # The raw attribute carries the unit, and does not fail where the stated dimensions are wrong.
         if "VALUES" in parameter.attic.keys():  # noqa: SIM118
             attribute = parameter.attic["VALUES"]
             for value in (attribute.value or [])[:_MOST_PARAMETER_VALUES]:
-                text = f"{value:.7g}" if isinstance(value, float) else str(value).strip()
+                text = _number_text(value) if isinstance(value, float) else str(value).strip()
                 items.append(Item(str(parameter.name), str(attribute.units or ""), text))
     return items
+
+
+def _number_text(value: float) -> str:
+    """Seven digits hide the noise of a single float, but a map coordinate needs its millimetres."""
+    return f"{value:.3f}" if 1e4 <= abs(value) < 1e9 else f"{value:.7g}"
 
 
 def _problem(message: str) -> str:

@@ -19,10 +19,9 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.survey import Survey
 from dipline.option_names import option
 from dipline.units import metres_per
-from dipline.well_header import WellHeader
+from dipline.well_header import DATE_FIELDS, WellHeader
 
 _TEXT_ROLES = ("well", "grid", "datum", "client", "site", "tool", "contractor", "interpreter")
-_DATE_ROLES = ("drilled", "logged", "interpreted")
 # Few holes start further from the vertical than this, and many start this far from the horizontal.
 _DOUBTED_INCLINATION_DEG = 45.0
 
@@ -94,7 +93,7 @@ def _collar_columns(
 def _headers(table: Columns, depth_unit: str | None, coordinate_unit: str | None) -> list[WellHeader]:
     """A header for each row."""
     fields: dict[str, list[Any]] = {role: table.texts(role) for role in _TEXT_ROLES}
-    fields |= {role: [iso_date(text) for text in table.texts(role)] for role in _DATE_ROLES}
+    fields |= {role: [iso_date(text) for text in table.texts(role)] for role in DATE_FIELDS}
     _check_names(table, fields["well"])
     lengths_m = _lengths_m(table, depth_unit, coordinate_unit)
     _check_coordinates(table, lengths_m["easting"], lengths_m["northing"])

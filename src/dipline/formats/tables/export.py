@@ -19,6 +19,7 @@ from dipline.option_names import option
 from dipline.picks import Picks, Status
 from dipline.plugins import ExportJob, PickExporter
 from dipline.plugins.registry import Plugin, find, plugins
+from dipline.well_header import WellHeader
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,7 @@ def _write_layout(layout: str, path: Path, table: LayoutInput) -> None:
     ascii_names = distinct_las_texts(table.picks.class_name)
     picks = table.picks.changed(class_name=[ascii_names[name] for name in table.picks.class_name])
     north = LasItem("NORTH", "", _north_of(picks, table.geometry).upper(), "North that true azimuths count from")
-    write_las_table(path, chosen.columns(replace(table, picks=picks)), table.well, [north])
+    write_las_table(path, chosen.columns(replace(table, picks=picks)), WellHeader(table.well), [north])
 
 
 def _exporter(layout: str) -> PickExporter:

@@ -13,6 +13,7 @@ from dipline.formats import las_writer
 from dipline.formats.las_writer import LasItem, LasOutputHeader
 from dipline.formats.tables.cells import number_text, unguarded
 from dipline.geometry.arrays import Floats
+from dipline.well_header import WellHeader
 
 SHEET_NAME = "Dipline"
 
@@ -80,7 +81,9 @@ def write_grid(path: Path, columns: Sequence[OutputColumn], *, for_vendor: bool 
                 csv.writer(stream).writerows([*header, *rows])
 
 
-def write_las_table(path: Path, columns: Sequence[OutputColumn], well: str, parameters: Sequence[LasItem]) -> None:
+def write_las_table(
+    path: Path, columns: Sequence[OutputColumn], well: WellHeader, parameters: Sequence[LasItem]
+) -> None:
     """Write LAS with uneven depths, which are the first column."""
     rows = _rows(columns, las_writer.NULL)
     start, stop = (rows[0][0], rows[-1][0]) if rows else (las_writer.NULL, las_writer.NULL)

@@ -3,12 +3,13 @@
 from functools import partial
 
 from dipline.ui.actions.action import Action, Menu, after_reading, on_well, on_window
-from dipline.ui.commands import deliverables, files, images, reference, report
+from dipline.ui.commands import deliverables, files, header, images, reference, report
 
 MENU: Menu = [
     on_window("open", "Open a log or project…", "Ctrl+O", lambda host: host.choose_file()),
     on_window("example", "Open the synthetic example", "", lambda host: host.open_example()),
     None,
+    on_well("header", "The well's header…", "", header.edit_header),
     after_reading(on_well("geometry", "Geometry…", "Ctrl+I", images.correct_geometry)),
     after_reading(
         on_well("add_image", "Add another image of this file…", "", partial(images.add_image, from_another_file=False))

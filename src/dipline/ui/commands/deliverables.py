@@ -16,6 +16,7 @@ from dipline.ui.view_pictures import save_picture
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import DropDown, choose_output, file_filter
 from dipline.units import in_unit
+from dipline.well_header import WellHeader
 
 _DENSITY_STEPS = {"m": 0.1, "ft": 0.5}
 
@@ -26,7 +27,7 @@ def export_density(well_view: WellView) -> None:
     density, geometry, well = (
         well_view.view_model.snapshot().density,
         session.geometry,
-        session.document.project.well_name,
+        session.document.project.interpretation.header,
     )
     if not len(density.spans_m):
         raise DiplineError("There is no fracture density yet: it is counted only in intervals marked as reviewed.")
@@ -41,7 +42,9 @@ def export_density(well_view: WellView) -> None:
     )
 
 
-def write_density(path: Path, density: FractureDensity, window_m: float, geometry: LogGeometry, well: str) -> None:
+def write_density(
+    path: Path, density: FractureDensity, window_m: float, geometry: LogGeometry, well: WellHeader
+) -> None:
     """Write a LAS file over the whole log, in its depth unit, with nulls where there is no density."""
     unit = geometry.depth_unit
     per_m, step = in_unit(1.0, unit), _DENSITY_STEPS[unit]

@@ -43,6 +43,7 @@ def export_image(well_view: WellView) -> None:
         raise DiplineError(f"{well_image.label} is not open. Try again when it is on screen.")
     project = session.document.path
     log = replace(view_model.images[well_image.id].log, name=well_image.label, well=session.document.project.well_name)
+    log = replace(log, stated_header=session.document.project.interpretation.header)
     suggestion = project.with_name(f"{channel_name(log).lower()}-processed{suffix}")
     if (path := choose_output(well_view, "Export the image", suggestion, file_filter("Images", [suffix]))) is None:
         return

@@ -1,0 +1,96 @@
+"""The dialog for a well's header."""
+
+import base64
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QWidget
+
+from dipline.errors import DiplineError
+from dipline.formats.logo import LOGO_SUFFIXES, read_logo
+from dipline.ui.dialogs.form import Form, typed_length_m
+from dipline.ui.tasks import Tasks
+from dipline.ui.widgets import button, choose_file, file_filter, row
+from dipline.units import format_length
+from dipline.well_header import DATE_FIELDS, HEADER_LABELS, LENGTH_FIELDS, WellHeader
+
+_COLUMNS = (
+    ("well", "client", "site", "contractor", "tool", "interpreter", *DATE_FIELDS),
+    ("easting_m", "northing_m", "grid", "elevation_m", "datum", "total_depth_m"),
+)
+_HINTS = {
+    **dict.fromkeys(DATE_FIELDS, "year-month-day"),
+    "grid": "such as UTM 32N, or mine grid",
+    "datum": "such as ground level, or KB",
+}
+_LOGO_SIZE = QSize(200, 56)
+
+
+class HeaderForm(Form):
+    """`fields` are by the names of WellHeader's. A bare number is in metres, but the total depth is in `depth_unit`."""
+
+    def __init__(self, parent: QWidget, tasks: Tasks, header: WellHeader, depth_unit: str) -> None:
+        explanation = "It goes into every export and the report. The collar is where measured depth is 0."
+        super().__init__(parent, "The well's header", explanation)
+        self.setMinimumWidth(740)
+        self._tasks, self._header = tasks, header
+        self._units = dict.fromkeys(LENGTH_FIELDS, "m") | {"total_depth_m": depth_unit}
+        self.fields = {name: QLineEdit(self._text_of(name)) for names in _COLUMNS for name in names}
+        columns = [QFormLayout() for _ in _COLUMNS]
+        for column, names in zip(columns, _COLUMNS, strict=True):
+            for name in names:
+                self.fields[name].setPlaceholderText(_HINTS.get(name) or self._units.get(name, ""))
+                self.fields[name].setCursorPosition(0)
+                column.addRow(HEADER_LABELS[name], self.fields[name])
+        self._logo = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self._logo.setFixedSize(_LOGO_SIZE)
+        # As on paper, where a dark logo with a clear ground can be seen.
+        self._logo.setStyleSheet("background: white; color: #666")
+        self._remove = button("Remove", lambda: self._show_logo(""), focus=True)
+        columns[1].addRow("Logo", self._logo)
+        columns[1].addRow("", row(button("Choose…", self._choose_logo, focus=True), self._remove, None))
+        both = row(*columns)
+        both.setSpacing(24)
+        for column in columns:
+            column.setSpacing(self.rows.verticalSpacing())
+        self.rows.addRow(both)
+        self._show_logo(header.logo_png)
+
+    def header(self) -> WellHeader:
+        """The header as it is typed. A field that was left alone keeps every digit."""
+        changes: dict[str, Any] = {}
+        for name, field in self.fields.items():
+            if field.text() == self._text_of(name):
+                continue
+            try:
+                changes[name] = typed_length_m(field, self._units[name]) if name in LENGTH_FIELDS else field.text()
+            except DiplineError as error:
+                field.setFocus()
+                raise DiplineError(f"{HEADER_LABELS[name]}: {error}") from error
+        return replace(self._header, **changes)
+
+    def _text_of(self, name: str) -> str:
+        value = getattr(self._header, name)
+        if name in LENGTH_FIELDS:
+            return "" if value is None else format_length(value, self._units[name], 2)
+        return str(value)
+
+    def _choose_logo(self) -> None:
+        if path := choose_file(self, "Choose a logo", file_filter("Pictures", LOGO_SUFFIXES)):
+            self.problem.clear()
+            task = self._tasks.start(
+                "", lambda _: read_logo(path), self._show_logo, lambda error: self.show_problem(str(error))
+            )
+            self.finished.connect(lambda _: task.cancel())
+
+    def _show_logo(self, logo_png: str) -> None:
+        self._header = replace(self._header, logo_png=logo_png)
+        self._remove.setEnabled(bool(logo_png))
+        pixmap = QPixmap()
+        if logo_png and pixmap.loadFromData(base64.b64decode(logo_png)):
+            smooth = Qt.TransformationMode.SmoothTransformation
+            self._logo.setPixmap(pixmap.scaled(_LOGO_SIZE, Qt.AspectRatioMode.KeepAspectRatio, smooth))
+        else:
+            self._logo.setText("No logo")
