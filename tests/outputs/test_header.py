@@ -28,7 +28,9 @@ def log_with(*lines):
     curves = "".join(f"IMG[{column}]. :\n" for column in range(16))
     rows = "".join(f"{100 + row / 100} {' '.join(map(str, range(row, row + 16)))}\n" for row in range(20))
     items = "".join(f"{line} :\n" if ":" not in line else f"{line}\n" for line in lines)
-    Path("log.las").write_text(f"~V\nVERS. 2.0 :\n~W\nNULL. -777 :\nBS.mm 96 :\n{items}~C\nDEPT.m :\n{curves}~A\n{rows}")
+    Path("log.las").write_text(
+        f"~V\nVERS. 2.0 :\n~W\nNULL. -777 :\nBS.mm 96 :\n{items}~C\nDEPT.m :\n{curves}~A\n{rows}"
+    )
     return dipline.open_log("log.las", investigation_m=0.0)
 
 
@@ -36,7 +38,10 @@ def log_with(*lines):
     ("lines", "expected"),
     [
         (["WELL. A-1", "COMP. Oil Co", "FLD. UNKNOWN", "LOC. Block 7"], WellHeader("A-1", "Oil Co", "Block 7")),
-        (["X.m 512300.5", "Y.m 6100200", "TDD.ft 1000"], WellHeader("", "", "", 512300.5, 6100200, total_depth_m=304.8)),
+        (
+            ["X.m 512300.5", "Y.m 6100200", "TDD.ft 1000"],
+            WellHeader("", "", "", 512300.5, 6100200, total_depth_m=304.8),
+        ),
         (["X. 512300.5", "Y.m -777", "TDD.m -999.25", "EREF.m 12,345"], WellHeader()),
         (["X.m 0", "Y.m 0", "TDD.m 0", "EGL.m 20"], WellHeader()),
         (["LMF. K.B.", "EKB.ft 100", "EGL.ft 80"], WellHeader(datum="K.B.", elevation_m=30.48)),

@@ -23,6 +23,8 @@ _UNIT = re.compile(r"0?\.1 in\b|[^\s:]*", re.IGNORECASE)
 _POINT_BEFORE_NAME = re.compile(r"\A\.\s*(?=[A-Za-z_][^\s.:]*\s*\.)")
 # Baker Hughes ends some names in ".H", as in "DEVST.H.deg".
 _NAME = re.compile(r"(?:[^.]*\.H(?=\s*\.)|[^.]*)")
+# LAS 3 follows a description with a format and associations. A date cannot be read without its format.
+_AFTER_DESCRIPTION = re.compile(r"\{(?!DD|MM)|\|")
 _VALUE_FIRST_IN_LAS_1 = ("STRT", "STOP", "STEP", "NULL")
 
 
@@ -270,7 +272,7 @@ def _item(line: str) -> Item:
         value, description = rest, ""
     if unit.upper() == "1IN":  # ".1IN", sharing its point with the divider
         unit = ".1IN"
-    return Item(name.strip(), unit, value.strip(), re.split(r"[{|]", description)[0].strip())
+    return Item(name.strip(), unit, value.strip(), _AFTER_DESCRIPTION.split(description)[0].strip())
 
 
 def _curve(item: Item) -> Item:

@@ -97,6 +97,7 @@ class MainWindow(QMainWindow):
             warn(self._target_of(action), str(error))
         if action.ticked is not None:
             self._refresh()
+        self._show_title()
 
     def open_path(self, path: Path, confirm: bool = True) -> None:
         opener = self.opener
@@ -256,6 +257,9 @@ class MainWindow(QMainWindow):
             self.qt_actions[name].setEnabled(usable)
             if action.ticked is not None:
                 self.qt_actions[name].setChecked(usable and action.ticked(self._target_of(action)))
+        self._show_title()
+
+    def _show_title(self) -> None:
         parts = []
         if self.well_view is not None:
             document = self.well_view.session.document
