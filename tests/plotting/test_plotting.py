@@ -95,7 +95,7 @@ def test_a_file_and_its_session_deliver_the_same_well(session, include_proposed,
 @pytest.mark.parametrize("seam_deg", [0, 135])
 def test_an_image_lies_at_its_depths_and_azimuths_anywhere_in_a_layout(qapp, session, on_paper, seam_deg):
     image = LayoutTrack(ImagePainter(), 36)
-    layout = LogLayout((LayoutTrack(CurvePainter("GR"), 9, gap_mm=1), image, LayoutTrack(TadpolePainter(), 10)))
+    layout = LogLayout((LayoutTrack(CurvePainter(), 9, gap_mm=1), image, LayoutTrack(TadpolePainter(), 10)))
     pixels = painted(layout, from_file(session), TrackTransform(560, 400, 1000.0, 0.005, seam_deg), on_paper)
     depth_m, dip_deg, stored_azimuth_deg = wells.PLANES[1]
     for at_deg in (20, 100, 200, 300):

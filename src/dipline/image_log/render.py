@@ -55,6 +55,7 @@ class Renderer:
         self._latest_contrast: tuple[object, tuple[Values, Values] | None] = None, None
         self.histogram: Ints = self._scale.histogram
         self.automatic_contrast = self._scale.contrast
+        self.is_logarithmic = self._scale.logarithmic
         self.first_data_row = first_data_row(self._values[1])
 
     def value_at(self, share: float) -> float:

@@ -61,6 +61,14 @@ def draw_petals(
         painter.drawEllipse(transform.square(share**0.5))
     for azimuth_deg in range(0, 180, 30):
         painter.drawLine(transform.towards(azimuth_deg, -1), transform.towards(azimuth_deg, 1))
+    rim = fill_petals(painter, transform, petals)
+    draw_compass(painter, transform, scheme, north)
+    painter.restore()
+    return rim
+
+
+def fill_petals(painter: QPainter, transform: PlotTransform, petals: Sequence[tuple[str, Floats]]) -> float:
+    """Draw the petals alone, without a grid or a compass. Returns the count at the rim."""
     stacked = np.cumsum([counts for _, counts in petals], axis=0)
     rim = float(stacked.max(initial=0))
     # The outermost first, since each is drawn from the centre.
@@ -70,6 +78,4 @@ def draw_petals(
             # Qt counts sixteenths of a degree, anticlockwise from east.
             square = transform.square(float(np.sqrt(reach[sector] / rim)))
             painter.drawPie(square, 16 * (90 - sector * SECTOR_DEG), -16 * SECTOR_DEG)
-    draw_compass(painter, transform, scheme, north)
-    painter.restore()
     return rim

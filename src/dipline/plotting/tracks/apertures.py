@@ -7,6 +7,7 @@ from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats, Ints
 from dipline.picks import Picks
 from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.class_marks import casing_pen
 from dipline.plotting.tracks.picks import rows_by_class
 from dipline.plotting.tracks.strokes import stroke
 from dipline.plotting.tracks.transform import TrackTransform
@@ -54,6 +55,8 @@ def draw_walls(
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if on_paper:
-        painter.strokePath(transform.path(walls, seen), QPen(colour, _PRINTED_PX))
+        path = transform.path(walls, seen)
+        painter.strokePath(path, casing_pen(_PRINTED_PX))
+        painter.strokePath(path, QPen(colour.darker(170), _PRINTED_PX))
     else:
         stroke(painter, transform.path(walls, seen), colour, weight="plain")

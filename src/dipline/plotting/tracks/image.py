@@ -1,26 +1,33 @@
 """The track of an unrolled image."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from dipline.geometry.arrays import Ints
 from dipline.image_log import ImageLog
 from dipline.image_log.colour_maps import COLOUR_MAPS, DEFAULT_COLOUR_MAP
 from dipline.image_log.render import DisplayStyle
 from dipline.layout.settings import setting
-from dipline.picks import Status
+from dipline.plotting.display import ShownImage
 from dipline.plotting.snapshot import WellSnapshot
-from dipline.plotting.tracks.apertures import draw_bands
+from dipline.plotting.tracks.azimuth_marks import quarter_marks
+from dipline.plotting.tracks.curve_scales import value_text
 from dipline.plotting.tracks.image_names import find_image, no_image_text
-from dipline.plotting.tracks.painter import Heading, LegendLine, ScaleMark, TrackPainter, TrackStyle
-from dipline.plotting.tracks.picks import draw_traces, groups_by_class, print_traces, rows_by_class, rows_in_view
-from dipline.plotting.tracks.transform import TrackTransform, quarter_names
-from dipline.plotting.tracks.wall_features import WALL_FEATURE_COLOURS, draw_wall_features
+from dipline.plotting.tracks.image_picks import carried_to, draw_picks, picks_legend
+from dipline.plotting.tracks.painter import (
+    Heading,
+    HeadingScale,
+    LegendLine,
+    NearViewCache,
+    ScaleMark,
+    TrackPainter,
+    TrackStyle,
+)
+from dipline.plotting.tracks.transform import TrackTransform
 from dipline.plotting.unrolled import TileSource, UnrolledWall, opaque_tile, unroll
 from dipline.well import WellImage
 
@@ -28,8 +35,7 @@ _CACHED_TILES = 160
 _MOST_PRINTED_COLUMNS = 720
 # A wide image is narrowed to a multiple of this, so that not every change of width draws its tiles anew.
 _COLUMNS_STEP = 32
-# On paper, thin lines need a paler ground than on a screen.
-_PALED = (96 + np.arange(256) * 159 / 255).astype(np.uint8)
+_WORDS_NEED_LABEL_SPACINGS = 3.3
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,8 @@ class ImagePainter(TrackPainter):
     colour_map: str = setting("Colours", DEFAULT_COLOUR_MAP, choices={name: name for name in COLOUR_MAPS})
     contrast: tuple[float, float] | None = setting("Contrast", None, limits=(0, 1), in_dialog=False)
     fill_gaps: bool = setting("Fill pad gaps, hatched", False)
+    colour_bar: bool = setting("Colour bar", True)
+    _carried: NearViewCache[WellSnapshot] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     @cached_property
     def image_style(self) -> DisplayStyle:
@@ -60,36 +68,46 @@ class ImagePainter(TrackPainter):
         return lru_cache(_CACHED_TILES)(opaque_tile)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
-        names = quarter_names(self.image_of(well).frame)
-        marks = [ScaleMark(transform.x_of(90 * quarter), name) for quarter, name in enumerate(names)]
-        marks[0] = marks[0]._replace(short_label=names[0].split()[-1])
+        image = self.image_of(well)
+        is_narrow = transform.width_px < _WORDS_NEED_LABEL_SPACINGS * style.depth_label_spacing_px
+        marks = quarter_marks(image.frame, transform, letters=is_narrow)
         if not style.on_paper:
             # The seam is at both edges. "True N" is only "N" on the right, where the next track's label follows.
             marks += [ScaleMark(transform.width_px - 1, mark.label.split()[-1]) for mark in marks if mark.x_px == 0]
-        return Heading(self._title(well, style), marks)
+        shown = well.open_images.get(image.id)
+        has_bar = self.colour_bar and shown is not None and shown.log.colours is None
+        return Heading(self._title(well, style), marks, [self._colour_bar(shown)] if shown and has_bar else [])
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         painter.save()
-        painter.setClipRect(transform.rect)
+        painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
         self._draw_image(painter, well, transform, style)
         if self.with_picks:
-            draw_bands(painter, well, transform, _standing_in_view(well, transform), style.on_paper)
-            draw = print_traces if style.on_paper else draw_traces
-            draw(painter, transform, groups_by_class(well, _standing_in_view(well, transform)))
-            draw_wall_features(
-                painter, transform, well.wall_features, well.geometry.hole.imaged_diameter_m, line_px=1.5
-            )
+            draw_picks(painter, self._on_own_image(well, transform), transform, style)
         painter.restore()
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine | None:
-        if not self.with_picks:
-            return None
-        rows = _standing_in_view(well, transform)
-        entries = [(group.name, group.colour) for group in rows_by_class(well, rows)]
-        kinds = {feature.kind for feature in well.wall_features}
-        entries += [(f"{kind} (box)", colour) for kind, colour in WALL_FEATURE_COLOURS.items() if kind in kinds]
-        has_proposals = (well.rows.status[rows] == Status.PROPOSED).any()
-        return LegendLine("Picks; proposals are dashed and hollow" if has_proposals else "Picks", entries)
+        return picks_legend(self._on_own_image(well, transform), transform) if self.with_picks else None
+
+    def _on_own_image(self, well: WellSnapshot, transform: TrackTransform) -> WellSnapshot:
+        """The well with the traces that this track's image shows, at least of the picks in view."""
+        image = self.image_of(well)
+        if image.id == well.image.id:
+            return well
+        widening = max(image.frame.hole.imaged_diameter_m / well.geometry.hole.imaged_diameter_m, 1)
+        reach_m = 2 * widening * well.greatest_amplitude_m
+        top_m, bottom_m = transform.top_m - reach_m, transform.bottom_m + reach_m
+        return self._carried.get(well, top_m, bottom_m, partial(carried_to, image, well))
+
+    def _colour_bar(self, shown: ShownImage) -> HeadingScale:
+        """The colours from the lowest value to the highest. A dynamic image's colours stand for no fixed values."""
+        ramp = _ramp(self.colour_map)[:: -1 if shown.log.high_is == "dark" else 1]
+        if self.dynamic:
+            return HeadingScale("", "low", "high", ramp=ramp)
+        renderer = shown.renderer
+        low, high = (value_text(renderer.value_at(share), 3) for share in self.contrast or renderer.automatic_contrast)
+        label = ", ".join(filter(None, [shown.log.unit, "log" if renderer.is_logarithmic else ""]))
+        return HeadingScale(label, low, high, ramp=ramp)
 
     def _title(self, well: WellSnapshot, style: TrackStyle) -> str:
         image = self.image_of(well)
@@ -113,14 +131,14 @@ class ImagePainter(TrackPainter):
         tiles = opaque_tile if style.on_paper else self._tiles  # a page is never drawn twice
         wall = unroll(image, self.image_style, transform.top_m, transform.bottom_m, finest_row_m, tiles, columns)
         if wall is not None and style.on_paper:
-            _draw_resampled(painter, wall, image.log, transform, paled=self.with_picks)
+            _draw_resampled(painter, wall, image.log, transform)
         elif wall is not None:
             _draw_smoothly(painter, wall, image.log, transform)
 
 
-def _standing_in_view(well: WellSnapshot, transform: TrackTransform) -> Ints:
-    rows = rows_in_view(well, transform)
-    return rows[well.rows.standing[rows]]
+@cache
+def _ramp(colour_map: str) -> tuple[QColor, ...]:
+    return tuple(QColor(*colour) for colour in COLOUR_MAPS[colour_map][::15].tolist())
 
 
 def _draw_smoothly(painter: QPainter, wall: UnrolledWall, log: ImageLog, transform: TrackTransform) -> None:
@@ -140,15 +158,11 @@ def _draw_smoothly(painter: QPainter, wall: UnrolledWall, log: ImageLog, transfo
     painter.restore()
 
 
-def _draw_resampled(
-    painter: QPainter, wall: UnrolledWall, log: ImageLog, transform: TrackTransform, paled: bool
-) -> None:
+def _draw_resampled(painter: QPainter, wall: UnrolledWall, log: ImageLog, transform: TrackTransform) -> None:
     """Draw the wall as one picture that starts at the seam, so that a PDF holds it only once."""
     # At least a column a degree, so that an offset that is no whole number of columns is still honoured.
     count = min(log.columns * math.ceil(360 / log.columns), _MOST_PRINTED_COLUMNS)
     pixels = wall.at_azimuths(log, transform.seam_deg + (np.arange(count) + 0.5) * 360 / count)
-    if paled:
-        pixels = _PALED.take(pixels)
     picture = QImage(pixels.data, count, len(pixels), QImage.Format.Format_RGB32).copy()
     height_px = len(pixels) * wall.row_m / transform.m_per_px
     painter.drawImage(QRectF(0, transform.y_of(wall.top_m), transform.width_px, height_px), picture)

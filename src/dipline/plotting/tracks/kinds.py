@@ -5,10 +5,15 @@ from typing import NamedTuple
 from dipline.errors import DiplineError
 from dipline.layout import LogTemplate, TrackSpec
 from dipline.layout.settings import from_settings, to_settings
+from dipline.plotting.tracks.aperture_bars import AperturePainter
+from dipline.plotting.tracks.breakouts import BreakoutPainter
 from dipline.plotting.tracks.curve import CurvePainter
 from dipline.plotting.tracks.density import DensityPainter
 from dipline.plotting.tracks.depth import DepthPainter, TvdPainter
 from dipline.plotting.tracks.image import ImagePainter
+from dipline.plotting.tracks.interval_plots import RosePainter, StereonetPainter
+from dipline.plotting.tracks.labels import LabelPainter
+from dipline.plotting.tracks.logged_intervals import LoggedIntervalPainter
 from dipline.plotting.tracks.painter import TrackPainter
 from dipline.plotting.tracks.tadpoles import TadpolePainter
 
@@ -27,6 +32,12 @@ TRACK_KINDS: dict[str, TrackKind] = {
     "image": TrackKind("Image", ImagePainter, 50),
     "curves": TrackKind("Curves", CurvePainter, 25),
     "tadpoles": TrackKind("Tadpoles", TadpolePainter, 35),
+    "labels": TrackKind("Labelled picks", LabelPainter, 42),
+    "breakouts": TrackKind("Breakouts", BreakoutPainter, 22),
+    "aperture": TrackKind("Aperture", AperturePainter, 18),
+    "stereonet": TrackKind("Stereonets", StereonetPainter, 26),
+    "rose": TrackKind("Roses", RosePainter, 26),
+    "intervals": TrackKind("Lithology, tops and comments", LoggedIntervalPainter, 32),
     "density": TrackKind("Fracture density", DensityPainter, 18),
 }
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dipline.picks import Picks
@@ -71,10 +71,21 @@ class Heading(NamedTuple):
 
 
 class LegendLine(NamedTuple):
-    """The names of a track's colours."""
+    """The names of a track's colours. `samples`, if given, draw each entry's symbol, line or pattern."""
 
     title: str
     entries: Sequence[tuple[str, QColor]]
+    samples: Sequence[Callable[[QPainter, QRectF], None]] = ()
+
+    def draw_sample(self, painter: QPainter, box: QRectF, number: int) -> None:
+        """Draw what stands before an entry's name. On paper, a box of 8 by 3 mm shows any line or pattern."""
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.samples:
+            self.samples[number](painter, box)
+        else:
+            painter.fillRect(box, self.entries[number][1])
+        painter.restore()
 
 
 class TrackPainter(ABC):

@@ -6,8 +6,8 @@ from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats, Ints
@@ -16,6 +16,7 @@ from dipline.picks import Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.plotting import colours
 from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.class_marks import PrintedLine, casing_pen
 from dipline.plotting.tracks.strokes import PROPOSED_DASHES, REJECTED_DASHES, Weight, stroke
 from dipline.plotting.tracks.transform import TrackTransform
 
@@ -115,14 +116,32 @@ def draw_traces(painter: QPainter, transform: TrackTransform, groups: Sequence[T
         stroke(painter, transform.path(traces, seen, segments), style.colour, style.dashes, weight)
 
 
-def print_traces(painter: QPainter, transform: TrackTransform, groups: Sequence[TraceGroup]) -> None:
-    """Draw traces on paper, where the closer they lie the finer they are."""
-    count = sum(len(group.traces) for group in groups)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _MOST_BOLD)
-    for traces, seen, style in groups:
-        width_px = min(max(transform.height_px / count / 9, 0.6), 1.8)
-        line = Qt.PenStyle.DashLine if style.dashes else Qt.PenStyle.SolidLine
-        painter.strokePath(transform.path(traces, seen, _MOST_SEGMENTS), QPen(style.colour, width_px, line))
+def print_traces(painter: QPainter, well: WellSnapshot, transform: TrackTransform, rows: Ints) -> None:
+    """Draw some of the well's rows on paper, each class in its own line. The closer they lie the finer they are."""
+    if not len(rows):
+        return
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    width_px = min(max(transform.height_px / len(rows) / 12, 0.6), 1.5)
+    paths = []
+    for _, line, alike in printed_lines(well, rows):
+        paths.append((transform.path(well.traces[alike], well.rows.arcs[alike].tolist(), _MOST_SEGMENTS), line))
+    # All the casings first, so that none cuts a line that it crosses.
+    for path, _ in paths:
+        painter.strokePath(path, casing_pen(width_px))
+    for path, line in paths:
+        painter.strokePath(path, line.pen(width_px))
+
+
+def printed_lines(well: WellSnapshot, rows: Ints) -> list[tuple[str, PrintedLine, Ints]]:
+    """Some of the well's rows, split by the line that they have on paper, with its name in a legend."""
+    numbers = {pick_class.name: number for number, pick_class in enumerate(well.classes)}
+    lines = []
+    for name, colour, of_class in rows_by_class(well, rows):
+        is_proposed = well.rows.status[of_class] == Status.PROPOSED.value
+        for proposed in np.unique(is_proposed).tolist():
+            line = PrintedLine.of(numbers[name], colour, proposed)
+            lines.append((f"{name}, proposed" if proposed else name, line, of_class[is_proposed == proposed]))
+    return lines
 
 
 def _enough_segments(traces: Floats, transform: TrackTransform) -> int:

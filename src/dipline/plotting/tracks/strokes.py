@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from dipline.geometry import arcs
 from dipline.geometry.arrays import Floats
 from dipline.plotting import colours
+from dipline.plotting.tracks.painter import TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
 
 PROPOSED_DASHES = (7, 5)
@@ -54,6 +55,17 @@ def draw_rails(painter: QPainter, transform: TrackTransform, trace: Floats, seen
     for shade, offsets_px in ((colours.SHADOW, [RAILS_PX + 1.4]), (colour, [RAILS_PX, RAILS_PX + 0.5])):
         both_sides_px = np.outer((-1, 1), offsets_px).ravel()
         stroke(painter, transform.parallels(trace, seen, both_sides_px), shade, weight="faint")
+
+
+def draw_grid(
+    painter: QPainter, transform: TrackTransform, style: TrackStyle, strong_px: Floats, fine_px: Floats
+) -> None:
+    """Draw a track's upright grid lines at these distances from its left edge."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    strong = QColor(style.colours.grid).darker(115 if style.on_paper else 100)
+    for colour, places_px in ((strong, strong_px), (colours.translucent(strong, 90), fine_px)):
+        painter.setPen(QPen(colour, style.line_px))
+        painter.drawLines([QLineF(x_px, 0, x_px, transform.height_px) for x_px in places_px.tolist()])
 
 
 def _hairlines(colour: QColor, weight: Weight, pixel_ratio: float) -> list[_Hairline]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,10 +16,14 @@ from dipline.picks import Angles, Picks, Status
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import DipZone
 from dipline.plotting import colours
+from dipline.plotting.figures.drawing import draw_symbols
 from dipline.plotting.paths import path_through
 from dipline.plotting.snapshot import WellSnapshot
-from dipline.plotting.tracks.painter import Heading, NearViewCache, ScaleMark, TrackPainter, TrackStyle
+from dipline.plotting.tracks.chosen_picks import DipsPainter, picks_between
+from dipline.plotting.tracks.class_marks import draw_class_symbols, outline_colour, symbols_legend
+from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, NearViewCache, ScaleMark, TrackStyle
 from dipline.plotting.tracks.picks import class_numbers
+from dipline.plotting.tracks.strokes import draw_grid
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure import without_structural_dip
 
@@ -28,8 +33,6 @@ _TAIL_IN_HEAD_RADII = 3.6
 _MOST_SMOOTH = 70
 _MOST_TAILS = 1200
 # The pixels of a stamp, as (right, down) from its centre.
-_DISC = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if abs(x * y) < 4])
-_RING = _DISC[np.abs(_DISC).max(1) == 2]
 _DOT = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 
 
@@ -96,20 +99,25 @@ class DipScale:
 
 
 @dataclass(frozen=True)
-class TadpolePainter(TrackPainter):
-    """True and apparent dips never share the track. `remove_dip` takes each zone's structural dip out of its picks."""
+class TadpolePainter(DipsPainter):
+    """A head has its class's symbol. `remove_dip` takes each zone's structural dip out of its picks."""
 
     remove_dip: bool = setting("Remove each zone's structural dip", False)
     _near: NearViewCache[TadpolesInView] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
-        title = "True dip" if well.shows_true_dips else "Apparent dip"
+        title = f"{self.angles(well).capitalize()} dip"
         if self.removed_zones(well):
             title = "Dip removed"
         if style.on_paper:
-            title += f", ° · {north_text(well)}" if well.shows_true_dips else ", °"
+            title += f", ° · {north_text(well)}" if self.angles(well) == "true" else ", °"
         x_px = DipScale(transform, style).x_of(np.array(_LABELLED_DIPS_DEG, float)).tolist()
-        return Heading(title, [ScaleMark(x, str(dip_deg)) for x, dip_deg in zip(x_px, _LABELLED_DIPS_DEG, strict=True)])
+        marks = [ScaleMark(x, str(dip_deg)) for x, dip_deg in zip(x_px, _LABELLED_DIPS_DEG, strict=True)]
+        return Heading(title, marks, [HeadingScale(self.choice_text)] if self.choice_text else [])
+
+    def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
+        picks = picks_between(well, transform.top_m, transform.bottom_m)
+        return symbols_legend(picks.where(self.chosen(picks, well)), well.classes)
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         scale = DipScale(transform, style)
@@ -121,17 +129,11 @@ class TadpolePainter(TrackPainter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for zone in self.removed_zones(well):
             painter.fillRect(scale.transform.band(zone.top_m, zone.bottom_m), colours.translucent(colours.TO_DO, 36))
-        strong = QColor(scale.style.colours.grid).darker(115 if scale.style.on_paper else 100)
-        weak = colours.translucent(strong, 90)
-        dips_deg = np.arange(0.0, 91, 10)
-        labelled = dips_deg % 30 == 0
-        for colour, chosen in ((strong, labelled), (weak, ~labelled)):
-            painter.setPen(QPen(colour, scale.style.line_px))
-            places_px = scale.x_of(dips_deg[chosen]).tolist()
-            painter.drawLines([QLineF(x_px, 0, x_px, scale.transform.height_px) for x_px in places_px])
+        places_px = scale.x_of(np.arange(0.0, 91, 10))
+        draw_grid(painter, scale.transform, scale.style, places_px[::3], np.delete(places_px, np.s_[::3]))
 
     def removed_zones(self, well: WellSnapshot) -> Sequence[DipZone]:
-        return well.interpretation.zones if self.remove_dip and well.shows_true_dips else ()
+        return well.interpretation.zones if self.remove_dip and self.angles(well) == "true" else ()
 
     def in_view(self, well: WellSnapshot, scale: DipScale) -> TadpolesInView:
         """The tadpoles in the track. On a screen that includes those outside it whose tails may reach in."""
@@ -147,10 +149,10 @@ class TadpolePainter(TrackPainter):
         return self._tadpoles_of(reference[first:stop], well).tadpoles
 
     def _tadpoles_of(self, picks: Picks, well: WellSnapshot) -> TadpolesInView:
+        standing = self.chosen(picks, well)
         if zones := self.removed_zones(well):
             picks = without_structural_dip(picks, zones)
-        every = Tadpoles.of(picks, well.classes, "true" if well.shows_true_dips else "apparent")
-        standing = picks.standing
+        every = Tadpoles.of(picks, well.classes, self.angles(well))
         known = np.isfinite(every.dip_deg)
         return TadpolesInView(every[np.flatnonzero(standing & known)], picks.depth_m[standing & ~known])
 
@@ -163,7 +165,7 @@ def north_text(well: WellSnapshot) -> str:
 def draw_tadpoles(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, classes: Sequence[PickClass]) -> None:
     """Draw tadpoles whose dips are known, in their classes' colours. A proposal is hollow."""
     fills = [QColor(pick_class.colour) for pick_class in classes]
-    outlines = [fill.darker(145) for fill in fills] if scale.style.colours.is_light else fills
+    outlines = [outline_colour(pick_class, scale.style.colours) for pick_class in classes]
     if len(tadpoles) > _MOST_SMOOTH and painter.paintEngine().type() == QPaintEngine.Type.Raster:
         _stamp(painter, scale, tadpoles, np.array([colour.rgba() for colour in outlines])[tadpoles.class_number])
         return
@@ -174,13 +176,11 @@ def draw_tadpoles(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, classe
     tails = np.hstack([heads, tips])
     for number in np.unique(tadpoles.class_number).tolist():
         of_class = tadpoles.class_number == number
-        painter.setPen(QPen(outlines[number], scale.style.line_px))
+        pen = QPen(outlines[number], scale.style.line_px)
+        painter.setPen(pen)
         painter.drawLines([QLineF(*tail) for tail in tails[of_class].tolist()])
         for chosen, fill in ((tadpoles.proposed, background), (~tadpoles.proposed, fills[number])):
-            painter.setBrush(fill)
-            for x_px, y_px in heads[of_class & chosen].tolist():
-                painter.drawEllipse(QPointF(x_px, y_px), radius_px, radius_px)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+            draw_class_symbols(painter, heads[of_class & chosen], number, fill, pen, radius_px)
 
 
 def draw_reference_tadpoles(painter: QPainter, scale: DipScale, tadpoles: Tadpoles) -> None:
@@ -222,15 +222,31 @@ def _stamp(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, rgba: Ints) -
     shades = rgba.astype(np.uint32)
     head_rows = (scale.y_of(tadpoles.depth_m) + margin).astype(np.intp)
     centres = head_rows * width + scale.x_of(tadpoles.dip_deg).astype(np.intp)
-    hollow, filled = _DOT[:1], _DOT
-    if len(tadpoles) <= _MOST_TAILS:
-        hollow, filled = _RING, _DISC
-        along_tail_px = np.arange(3, 9)[:, None]
+    with_tails = len(tadpoles) <= _MOST_TAILS
+    if with_tails:
+        along_tail_px = np.arange(3, round(scale.tail_px) - 1)[:, None]
         down = np.rint(along_tail_px * -tadpoles.north).astype(np.intp)
         right = np.rint(along_tail_px * tadpoles.east).astype(np.intp)
         pixels[centres + down * width + right] = shades
-    for chosen, shape in ((tadpoles.proposed, hollow), (~tadpoles.proposed, filled)):
-        rows = np.flatnonzero(chosen)
+    looks = 2 * tadpoles.class_number * with_tails + tadpoles.proposed
+    for look in np.flatnonzero(np.bincount(looks)).tolist():
+        number, hollow = divmod(look, 2)
+        shape = _symbol_pixels(number, bool(hollow)) if with_tails else _DOT[: 1 if hollow else None]
+        rows = np.flatnonzero(looks == look)
         offsets = shape[:, 1] * width + shape[:, 0]
         pixels[centres[rows] + offsets[:, None]] = shades[rows]
     painter.drawImage(0, -margin, QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied))
+
+
+@cache
+def _symbol_pixels(class_number: int, hollow: bool) -> Ints:
+    """[pixels, (right, down)] of a class's symbol at the size of a stamp."""
+    reach = 4
+    picture = QImage(2 * reach + 1, 2 * reach + 1, QImage.Format.Format_ARGB32_Premultiplied)
+    picture.fill(0)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(Qt.BrushStyle.NoBrush if hollow else Qt.BrushStyle.SolidPattern)
+        draw_symbols(painter, np.full((1, 2), reach + 0.5), class_number, 2.1)
+    opacity = np.frombuffer(picture.constBits(), np.uint32).reshape(picture.height(), -1) >> 24
+    return np.argwhere(opacity > 110)[:, ::-1] - reach

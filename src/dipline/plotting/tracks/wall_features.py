@@ -3,7 +3,7 @@
 import math
 from collections.abc import Container, Iterable
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from dipline.picks import Status, WallFeature
@@ -47,12 +47,24 @@ def draw_outline(
             painter.drawPolygon(outline)
 
 
-def outlines(transform: TrackTransform, feature: WallFeature, diameter_m: float) -> list[QPolygonF]:
+def draw_feature_sample(kind: str, painter: QPainter, box: QRectF) -> None:
+    """Draw the outline of a kind of feature, for a legend: a broad box or a narrow one."""
+    outline = QRectF(0, 0, box.height() * (1.3 if kind == "breakout" else 0.4), 0.9 * box.height())
+    outline.moveCenter(box.center())
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for colour, width_px in ((colours.SHADOW, box.height() / 6), (WALL_FEATURE_COLOURS[kind], box.height() / 12)):
+        painter.setPen(QPen(colour, width_px))
+        painter.drawRect(outline)
+
+
+def outlines(
+    transform: TrackTransform, feature: WallFeature, diameter_m: float, thinnest_px: float = _THINNEST_PX
+) -> list[QPolygonF]:
     """A feature's outline, clockwise from its top left corner. One that crosses the seam has two."""
     px_per_deg = transform.width_px / 360
     twist_deg = feature.twist_deg(diameter_m)
     width_deg = feature.width_deg if feature.kind == "breakout" else feature.width_deg - abs(twist_deg)
-    half_px = max(width_deg * px_per_deg, _THINNEST_PX) / 2
+    half_px = max(width_deg * px_per_deg, thinnest_px) / 2
     top_px, bottom_px = transform.y_of(feature.top_m), transform.y_of(feature.bottom_m)
     right_per_px_up = twist_deg * px_per_deg / (bottom_px - top_px) if bottom_px > top_px else 0.0
     corners = []

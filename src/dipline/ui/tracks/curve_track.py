@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from dipline.image_log import Curve
-from dipline.plotting.tracks.curve import CurvePainter, curves_by_name
+from dipline.plotting.tracks.curve import CurvePainter, TrackCurve
 from dipline.ui.tracks.headers import HeaderChoice, PaintedHeader
 from dipline.ui.tracks.painted import PaintedTrack
 from dipline.ui.view_model import WellViewModel
@@ -13,7 +13,7 @@ from dipline.ui.view_model import WellViewModel
 
 def curves_of(view_model: WellViewModel) -> dict[str, Curve]:
     """The curves that the user can choose from, by name."""
-    return curves_by_name(view_model.images.values())
+    return {curve.name: curve for image in view_model.images.values() for curve in image.log.curves}
 
 
 def shown_curve(view_model: WellViewModel) -> Curve | None:
@@ -26,7 +26,7 @@ class CurveTrack(PaintedTrack[CurvePainter]):
         self.setFixedWidth(76)
 
     def make_painter(self) -> CurvePainter:
-        return CurvePainter(self.view_model.display.curve or "")
+        return CurvePainter((TrackCurve(self.view_model.display.curve or ""),))
 
 
 class CurveHeader(PaintedHeader):

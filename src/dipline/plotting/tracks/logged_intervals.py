@@ -1,0 +1,214 @@
+"""The track of what is logged by depth: lithology, formation tops, comments and crushed zones."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from dipline.geometry.arrays import Floats
+from dipline.layout.settings import setting
+from dipline.picks.logged_intervals import LoggedInterval
+from dipline.plotting.colours import PAPER
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.crushed import CRUSHED_NAME, column_box, draw_crushed, spans_in_track
+from dipline.plotting.tracks.label_places import most_telling, spread_tops_px
+from dipline.plotting.tracks.labels import draw_left_out_note
+from dipline.plotting.tracks.painter import Heading, LegendLine, TrackPainter, TrackStyle
+from dipline.plotting.tracks.rock_patterns import (
+    CRUSHED,
+    PATTERN_INK,
+    draw_pattern,
+    draw_pattern_sample,
+    ornaments,
+    pattern_pen,
+)
+from dipline.plotting.tracks.transform import TrackTransform
+from dipline.plotting.tracks.wrapping import shortened, wrapped
+
+# In lines of text.
+_COLUMN_LINES = 2.0
+_GUTTER_LINES = 0.7
+_LEAST_TEXT_LINES = 2.5
+_TILE_LINES = 1.0
+_IMPORTANCE = {"top": 2.0, "lithology": 1.0, "comment": 0.0}
+_MOST_LEGEND_ENTRIES = 12
+
+
+class PlacedText(NamedTuple):
+    interval: LoggedInterval
+    top_px: float
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class LoggedIntervalPainter(TrackPainter):
+    """Ornaments fill a column at the left, and texts stand beside it. A narrow track has only the column."""
+
+    lithology: bool = setting("Lithology", True)
+    tops: bool = setting("Tops", True)
+    comments: bool = setting("Comments", True)
+    crushed: bool = setting("Crushed zones", True)
+    shows_picks: ClassVar[bool] = False
+
+    def lacks(self, well: WellSnapshot) -> str:
+        if self._intervals(well) or len(self._crushed_m(well)):
+            return ""
+        return f"The well has no {' or '.join(self._names) or 'intervals'}"
+
+    def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
+        kinds = {each.kind for each in self._intervals(well)}
+        if len(kinds) > 1:
+            return Heading("Geology")
+        titles = {"lithology": "Lithology", "top": "Tops", "comment": "Comments", "": "Crushed"}
+        return Heading(titles[next(iter(kinds), "")])
+
+    def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        line_px = QFontMetricsF(painter.font(), painter.device()).height()
+        column_px = self._column_px(well, transform, line_px)
+        in_view = self._in_view(well, transform)
+        painter.save()
+        painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, style.on_paper)
+        _draw_lithology(painter, in_view, self._ornaments(well), transform, column_px, style)
+        draw_crushed(painter, self._crushed_m(well), transform, column_px, style)
+        painter.setPen(QPen(QColor(style.colours.text), max(2 * style.line_px, 2), c=Qt.PenCapStyle.FlatCap))
+        tops_px = {transform.y_of(each.top_m) for each in in_view if each.kind == "top"}
+        painter.drawLines([QLineF(0, y_px, column_px + _GUTTER_LINES * line_px / 2, y_px) for y_px in tops_px])
+        if column_px < transform.width_px:
+            texts = self.placed(well, transform, painter.font(), QFontMetricsF(painter.font(), painter.device()))
+            _draw_texts(painter, texts, transform, column_px, style)
+            if left_out := len(in_view) - len(texts):
+                draw_left_out_note(painter, transform, style, left_out)
+        painter.restore()
+
+    def placed(
+        self, well: WellSnapshot, transform: TrackTransform, font: QFont, metrics: QFontMetricsF
+    ) -> list[PlacedText]:
+        """The texts from the top down. With too little room the longest are cut short, and then some are left out."""
+        line_px, in_view = metrics.height(), self._in_view(well, transform)
+        room_lines = math.floor(transform.height_px / line_px)
+        depth_m = np.array([max(each.top_m, transform.top_m) for each in in_view])
+        if len(in_view) > room_lines:
+            room_lines = max(room_lines - 1, 0)
+            importance = np.array([_IMPORTANCE[each.kind] for each in in_view])
+            kept = most_telling(depth_m, importance, line_px * transform.m_per_px, room_lines)
+            in_view, depth_m = [in_view[row] for row in kept], depth_m[kept]
+        width_px = transform.width_px - self._column_px(well, transform, line_px) - (_GUTTER_LINES + 0.2) * line_px
+        fonts = [_font_of(each, font) for each in in_view]
+        lines = [wrapped(each.text, own, width_px) for each, own in zip(in_view, fonts, strict=True)]
+        counts = np.array([len(each) for each in lines], int)
+        most = next(n for n in range(max(room_lines, 1), 0, -1) if n == 1 or np.minimum(counts, n).sum() <= room_lines)
+        lines = [shortened(each, most, own, width_px) for each, own in zip(lines, fonts, strict=True)]
+        heights_px = line_px * np.minimum(counts, most).astype(float)
+        at_one_depth = np.array([each.top_m == each.bottom_m for each in in_view], bool)
+        wanted_px = transform.ys_of(depth_m) - at_one_depth * line_px / 2
+        tops_px = spread_tops_px(wanted_px, heights_px, room_lines * line_px).tolist()
+        return [PlacedText(*each) for each in zip(in_view, tops_px, lines, strict=True)]
+
+    def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
+        ornament_of = self._ornaments(well)
+        names: dict[tuple[str, str], str] = {}
+        for each in self._in_view(well, transform):
+            if each.kind == "lithology":
+                names.setdefault(_ornament(each, ornament_of), each.text.partition(",")[0].strip())
+        if len(spans_in_track(self._crushed_m(well), transform)):
+            names[CRUSHED, PAPER.background] = CRUSHED_NAME
+        shown = list(names.items())[:_MOST_LEGEND_ENTRIES]
+        entries = [(name, QColor(colour)) for (_, colour), name in shown]
+        return LegendLine("Rock", entries, [partial(draw_pattern_sample, *ornament) for ornament, _ in shown])
+
+    @property
+    def _names(self) -> list[str]:
+        wanted = {"lithology": self.lithology, "tops": self.tops, "comments": self.comments}
+        return [name for name, shown in (wanted | {"crushed zones": self.crushed}).items() if shown]
+
+    def _intervals(self, well: WellSnapshot) -> list[LoggedInterval]:
+        shown = {"lithology": self.lithology, "top": self.tops, "comment": self.comments}
+        return [each for each in well.interpretation.intervals if shown[each.kind]]
+
+    def _in_view(self, well: WellSnapshot, transform: TrackTransform) -> list[LoggedInterval]:
+        top_m, bottom_m = transform.top_m, transform.bottom_m
+        near = (each for each in self._intervals(well) if each.top_m < bottom_m)
+        in_view = (each for each in near if each.bottom_m > top_m or each.top_m >= top_m)
+        return sorted(in_view, key=lambda each: (max(each.top_m, top_m), -_IMPORTANCE[each.kind]))
+
+    def _crushed_m(self, well: WellSnapshot) -> Floats:
+        return well.placed.crushed_m if self.crushed else well.placed.crushed_m[:0]
+
+    def _ornaments(self, well: WellSnapshot) -> dict[str, tuple[str, str]]:
+        return _ornaments_of(tuple(each.text for each in self._intervals(well) if each.kind == "lithology"))
+
+    def _column_px(self, well: WellSnapshot, transform: TrackTransform, line_px: float) -> float:
+        intervals = self._intervals(well)
+        if not len(self._crushed_m(well)) and all(each.kind != "lithology" for each in intervals):
+            return 0.0
+        has_texts = bool(intervals) and transform.width_px >= (_COLUMN_LINES + _LEAST_TEXT_LINES) * line_px
+        return _COLUMN_LINES * line_px if has_texts else transform.width_px
+
+
+_ornaments_of = lru_cache(maxsize=2)(ornaments)
+
+
+def _ornament(interval: LoggedInterval, ornament_of: dict[str, tuple[str, str]]) -> tuple[str, str]:
+    pattern, usual_colour = ornament_of[interval.text]
+    return pattern, interval.colour if QColor.isValidColorName(interval.colour) else usual_colour
+
+
+def _font_of(interval: LoggedInterval, font: QFont) -> QFont:
+    own = QFont(font)
+    own.setBold(interval.kind == "top")
+    own.setItalic(interval.kind == "comment")
+    return own
+
+
+def _draw_lithology(
+    painter: QPainter,
+    intervals: Sequence[LoggedInterval],
+    ornament_of: dict[str, tuple[str, str]],
+    transform: TrackTransform,
+    width_px: float,
+    style: TrackStyle,
+) -> None:
+    boxes_by_ornament: dict[tuple[str, str], list[QRectF]] = {}
+    for each in intervals:
+        if each.kind == "lithology":
+            box = column_box(transform, each.top_m, each.bottom_m, width_px)
+            boxes_by_ornament.setdefault(_ornament(each, ornament_of), []).append(box)
+    tile_px = _TILE_LINES * painter.fontMetrics().height()
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for (pattern, colour), boxes in boxes_by_ornament.items():
+        fill = QColor(colour)
+        for box in boxes:
+            painter.fillRect(box, fill)
+        draw_pattern(painter, pattern, boxes, tile_px, pattern_pen(fill, style.line_px), -transform.y_of(0))
+        painter.setPen(QPen(PATTERN_INK, style.line_px))
+        painter.drawRects(boxes)
+
+
+def _draw_texts(
+    painter: QPainter, texts: Sequence[PlacedText], transform: TrackTransform, column_px: float, style: TrackStyle
+) -> None:
+    """Write each text, with a line to its top. A comment on a range has a bracket along it."""
+    font, metrics = painter.font(), QFontMetricsF(painter.font(), painter.device())
+    line_px = metrics.height()
+    bracket_px, left_px = column_px + 0.25 * line_px, column_px + _GUTTER_LINES * line_px
+    for interval, top_px, lines in texts:
+        band = transform.band(interval.top_m, interval.bottom_m)
+        first_line_px = top_px + line_px / 2
+        from_px = min(max(first_line_px, band.top()), band.bottom())
+        painter.setPen(QPen(QColor(style.colours.quiet), style.line_px))
+        start_px = bracket_px if interval.kind == "comment" and band.height() else column_px
+        painter.drawLine(QLineF(start_px, from_px, left_px - 0.12 * line_px, first_line_px))
+        if start_px > column_px:
+            ends = [(column_px, band.top()), (start_px, band.top()), (start_px, band.bottom())]
+            painter.drawPolyline([QPointF(*point) for point in (*ends, (column_px, band.bottom()))])
+        painter.setPen(QColor(style.colours.text))
+        painter.setFont(_font_of(interval, font))
+        for number, line in enumerate(lines):
+            painter.drawText(QPointF(left_px, top_px + number * line_px + metrics.ascent()), line)
+    painter.setFont(font)
