@@ -58,7 +58,7 @@ class ChosenPicksPainter(TrackPainter):
     def _class_names(self, well: WellSnapshot) -> list[str]:
         """The chosen classes as this well calls them. A standard class answers to its standard names too."""
         wanted = {name.casefold() for name in self.classes}
-        names = []
+        names: list[str] = []
         for each in well.interpretation.classes:
             own_names = {image.class_name(each.name) for image in well.interpretation.images}
             aliases = {*own_names, each.name, each.standard_name, NEUTRAL_NAMES.get(each.standard_name, each.name)}

@@ -23,7 +23,7 @@ def draw_crushed(
     over_image: bool = False,
 ) -> None:
     """Cross-hatch the spans from the left edge. Each line is dark beside white, to show on any ground."""
-    boxes = [column_box(transform, *span_m, width_px) for span_m in spans_in_track(spans_m, transform).tolist()]
+    boxes = [column_box(transform, top_m, bottom_m, width_px) for top_m, bottom_m in spans_in_track(spans_m, transform)]
     if not boxes:
         return
     line_px = 0.6 * style.line_px

@@ -54,8 +54,10 @@ class CurveScale(NamedTuple):
         low, high = sorted((self.left, self.right))
         if not self.logarithmic:
             return np.array([(low + high) / 2]), low + (high - low) * np.array([0.25, 0.75])
-        decades = 10.0 ** np.arange(math.floor(math.log10(low)), math.ceil(math.log10(high)))
-        multiples = np.outer(decades, range(2, 10) if len(decades) <= _MOST_DECADES_WITH_FINE_LINES else ()).ravel()
+        decades = np.power(10.0, np.arange(math.floor(math.log10(low)), math.ceil(math.log10(high))), dtype=np.float64)
+        multiples = np.outer(
+            decades, np.arange(2.0, 10 if len(decades) <= _MOST_DECADES_WITH_FINE_LINES else 0)
+        ).ravel()
         return decades[(decades > low) & (decades < high)], multiples[(multiples > low) & (multiples < high)]
 
 

@@ -71,9 +71,13 @@ class LogLayout:
             painter.restore()
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> list[LegendLine]:
-        """A line for each track that has colours to explain at these depths."""
+        """What the tracks have to explain at these depths. Lines of one title are joined."""
         lines = (track.painter.legend(well, transform) for track in self.tracks)
-        return [line for line in lines if line is not None and line.entries]
+        by_title: dict[str, LegendLine] = {}
+        for line in lines:
+            if line is not None and line.entries:
+                by_title[line.title] = by_title.get(line.title, line).joined(line)
+        return list(by_title.values())
 
     def _placed(self, transform: TrackTransform) -> Iterator[tuple[TrackPainter, float, TrackTransform]]:
         """Each track's painter, left edge and transform."""

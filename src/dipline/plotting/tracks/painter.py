@@ -77,6 +77,13 @@ class LegendLine(NamedTuple):
     entries: Sequence[tuple[str, QColor]]
     samples: Sequence[Callable[[QPainter, QRectF], None]] = ()
 
+    def joined(self, other: "LegendLine") -> "LegendLine":
+        """The line with those entries of a like one whose names it lacks."""
+        names = {name for name, _ in self.entries}
+        new = [number for number, (name, _) in enumerate(other.entries) if name not in names]
+        samples = [*self.samples, *(other.samples[number] for number in new)] if other.samples else ()
+        return LegendLine(self.title, [*self.entries, *(other.entries[number] for number in new)], samples)
+
     def draw_sample(self, painter: QPainter, box: QRectF, number: int) -> None:
         """Draw what stands before an entry's name. On paper, a box of 8 by 3 mm shows any line or pattern."""
         painter.save()

@@ -36,7 +36,7 @@ class TadpoleTrack(PaintedTrack[TadpolePainter]):
         view_model.changed.connect(self.redraw)
 
     def make_painter(self) -> TadpolePainter:
-        return TadpolePainter(self.view_model.display.remove_dip)
+        return TadpolePainter(remove_dip=self.view_model.display.remove_dip)
 
     @property
     def scale(self) -> DipScale:
