@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from dipline.api.picking import pick, pick_at
     from dipline.api.processing import cross_section, process, set_steps, write_image
     from dipline.api.projects import open_project
+    from dipline.api.reports import write_report
     from dipline.api.scores import score, score_campaign
     from dipline.api.ties import suggest_ties
     from dipline.api.wall_features import read_wall_features, score_wall_features, write_wall_features
@@ -54,6 +55,7 @@ __all__ = [
     "suggest_ties",
     "write_image",
     "write_picks",
+    "write_report",
     "write_wall_features",
 ]
 
@@ -82,6 +84,7 @@ _HOMES = {
     "write_image": "api.processing",
     "score_wall_features": "api.wall_features",
     "write_picks": "api.exporting",
+    "write_report": "api.reports",
     "write_wall_features": "api.wall_features",
 }
 _PUBLIC_MODULES = ("picks", "plugins", "resources", "simulation", "steps")

@@ -1,25 +1,15 @@
-"""`dipline report`: a project as a PDF."""
+"""`dipline report`: a project or a campaign as a PDF."""
 
 import argparse
 import re
+from dataclasses import fields
 from pathlib import Path
+from typing import get_args
 
-from dipline.cli.options import add_overwrite_option, add_range_options, progress_line, tell
+from dipline.cli.options import add_overwrite_option, add_range_options, length_m, progress_line, tell
 from dipline.errors import DiplineError
-from dipline.files import OutputKind, check_outputs, check_writable, read_head, read_tail
-from dipline.project import read_project
-from dipline.project.log_paths import project_inputs
-
-# Qt writes a PDF's creator in UTF-16, after a byte-order mark.
-_OUR_CREATOR = b"/Creator (\xfe\xff" + "Dipline ".encode("utf-16-be")
-# A viewer that saves comments or a signature adds another index, whose trailer points back to the first.
-_TRAILER = re.compile(rb"trailer\s*<<(.*)>>\s*startxref\s+\d+\s+%%EOF\s*$", re.DOTALL)
-
-
-def _is_report(path: Path) -> bool:
-    """Whether this is a PDF that we wrote, and that nobody has added to."""
-    head, trailer = read_head(path), _TRAILER.search(read_tail(path, 1024))
-    return head.startswith(b"%PDF") and _OUR_CREATOR in head and trailer is not None and b"/Prev" not in trailer[1]
+from dipline.formats.tables.columns import counted
+from dipline.layout.report_options import FIGURES, PARTS, PROJECT_TEMPLATE, PaperName, ReportOptions
 
 
 def _scale(text: str) -> int:
@@ -28,26 +18,36 @@ def _scale(text: str) -> int:
     return int(found[1])
 
 
+def _names(text: str) -> list[str]:
+    return text.lower().replace(",", " ").split()
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("project", type=Path, metavar="PROJECT")
+    add("project", type=Path, metavar="PROJECT|FOLDER")
     add("-o", "--output", required=True, type=Path, metavar="OUT.pdf")
+    add(
+        "--template",
+        metavar="NAME|FILE",
+        help=f"geotechnical, reservoir, a template file, or {PROJECT_TEMPLATE} for the layout on screen "
+        "(default: none, which gives a summary with the scores)",
+    )
+    add("--paper", type=str.lower, choices=get_args(PaperName), help="(default: the template's, or a4)")
     add("--scale", type=_scale, metavar="1:N", help="of the composite log (default: the finest that suits the log)")
     add_range_options(parser)
-    add("--include-proposed", action="store_true", help="also draw the proposals that have no verdict")
+    add("--parts", type=_names, metavar="PART,...", help=f"of {', '.join(PARTS)} (default: all but the appendix)")
+    add("--appendix", action="store_true", help="add the appendix on agreement and model")
+    add("--intervals", dest="intervals_m", type=length_m, metavar="LENGTH", help="of a row in the table of intervals")
+    add("--figures", type=_names, metavar="GROUP,...", help=f"in that table, of {', '.join(FIGURES)}")
+    add("--beta-from", choices=("top", "bottom"), help="the reference line of beta angles (default: bottom)")
+    add("--include-proposed", action="store_true", default=None, help="also show the proposals that have no verdict")
     add_overwrite_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    path, output = arguments.project, arguments.output
-    project = read_project(path)
-    inputs = project_inputs(path, project.record)
-    check_writable(output, inputs)
-    if output.suffix.lower() != ".pdf":
-        raise DiplineError(f"The report is a PDF, so the name {output} must end in .pdf.")
-    check_outputs({output: OutputKind("a report", _is_report)}, inputs, overwrite=arguments.overwrite)
     try:
-        from dipline.plotting.report import Paging, open_last_view, start_without_display, write_report
+        from dipline.plotting.report import ReportRequest
+        from dipline.plotting.report.from_files import report_on
     except ImportError as error:
         if "PySide6" not in (error.path or ""):
             raise
@@ -55,13 +55,10 @@ def run(arguments: argparse.Namespace) -> int:
             f"The report needs a system library that is missing ({error}). On Debian or Ubuntu: "
             "sudo apt install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0"
         ) from error
-    start_without_display()
-    with progress_line("Opening the image") as progress:
-        well, display, image_problem = open_last_view(path, project, progress)
-    paging = Paging.of(well.geometry, arguments.scale, arguments.from_m, arguments.to_m)
-    if image_problem:
-        tell([f"{image_problem} The report has no image."])
+    names = ["appendix", *(each.name for each in fields(ReportOptions))]
+    request = ReportRequest.of(arguments.template, {name: getattr(arguments, name) for name in names})
     with progress_line("Writing") as progress:
-        pages = write_report(output, well, display, paging, arguments.include_proposed, progress)
-    tell([f"{pages:,} pages written to {output}, with the composite log at 1:{paging.scale}"])
-    return 0
+        written = report_on(arguments.project, arguments.output, request, arguments.overwrite, progress)
+    scale = "" if written.scale is None else f", with the composite log at 1:{written.scale}"
+    tell([*written.notes, f"{counted(written.pages, 'page')} written to {arguments.output}{scale}"])
+    return 1 if written.left_out else 0

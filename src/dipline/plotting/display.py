@@ -44,6 +44,8 @@ class Display:
     density_window_m: float = 1.0
     remove_dip: bool = False
     structure: dict[str, Any] = field(default_factory=dict)
+    report: dict[str, Any] = field(default_factory=dict)
+    """What was last chosen in the report's dialog."""
     blind_offered: bool = False
 
     @classmethod

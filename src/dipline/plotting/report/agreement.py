@@ -7,8 +7,9 @@ from dipline.errors import DiplineError
 from dipline.evaluation.comparison import Comparison, available, what_counts
 from dipline.evaluation.live import DEPTH_RULES, STARTING_TOLERANCE
 from dipline.geometry import intervals
-from dipline.plotting.report.pages import CAUTION, NOTE, SUBHEADING
-from dipline.plotting.report.summary import Summary
+from dipline.plotting.report.flow import Flow
+from dipline.plotting.report.rows import table_columns
+from dipline.plotting.report.text import CAUTION, NOTE, SUBHEADING
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.progress import Progress, stage
 from dipline.scoring import Agreement, Tolerance
@@ -56,19 +57,19 @@ def headline(well: WellSnapshot) -> str:
     )
 
 
-def write_agreement(summary: Summary, well: WellSnapshot, progress: Progress) -> None:
+def write_agreement(flow: Flow, well: WellSnapshot, progress: Progress, title: str = "Agreement") -> None:
     agreement, problem = well.read_agreement()
-    summary.heading("Agreement", keep_mm=110)
+    flow.heading(title, keep_mm=40)
     floor = f"{well.geometry.floor_m * 100:.3g} cm, the finest depth difference that this log can show"
     if agreement is None:
-        summary.text(problem or "No tolerance has been signed, so the scores below bind nobody.", CAUTION)
-        summary.facts([("Sensor floor", floor)])
+        flow.text(problem or "No tolerance has been signed, so the scores below bind nobody.", CAUTION)
+        flow.facts([("Sensor floor", floor)])
     else:
         last = agreement.entries[-1]
-        summary.facts([("Tolerance in force", last.tolerance.label), ("Signed by", last.name), ("Sensor floor", floor)])
+        flow.facts([("Tolerance in force", last.tolerance.label), ("Signed by", last.name), ("Sensor floor", floor)])
         for number, sentence in enumerate(agreement.describe(), 1):
-            summary.text(f"{number}. {sentence}")
-    summary.text(
+            flow.text(f"{number}. {sentence}")
+    flow.text(
         "A hit rule says how far apart two picks of one feature may be: in depth, then in apparent dip and azimuth. "
         "F1 runs from 0, no agreement, to 1. Chance is the F1 of the same picks slid along the hole.",
         NOTE,
@@ -77,22 +78,22 @@ def write_agreement(summary: Summary, well: WellSnapshot, progress: Progress) ->
     for done, comparison in enumerate(_SCORES):
         if comparison in (Comparison.BLIND, *available(well.placed, well.reference)):
             share = stage(progress, done / len(_SCORES), (done + 1) / len(_SCORES))
-            _write_score(summary, well, comparison, rules, share)
+            _write_score(flow, well, comparison, rules, share)
 
 
-def write_models(summary: Summary, well: WellSnapshot) -> None:
-    summary.heading("Model")
+def write_models(flow: Flow, well: WellSnapshot) -> None:
+    flow.heading("Model")
     runs = well.placed.proposals.runs
     if not runs:
-        summary.text("No model has been run on this log.")
+        flow.text("No model has been run on this log.")
     if len(runs) > 1:
-        summary.text("Newest first. At each depth, the scores are those of the newest run that reached it.", NOTE)
+        flow.text("Newest first. At each depth, the scores are those of the newest run that reached it.", NOTE)
     for run in reversed(runs):
         frames = well.placed.frames
         over = well.length_text(intervals.length_m(frames.depths_m({run.image_id: run.rows})), 1)
         started = run.started[:16].replace("T", " ")
         how = f"{started} UTC, over {over} of {frames[run.image_id].label}, threshold {run.threshold:g}"
-        summary.facts([("Name", run.model_name), ("SHA-256", run.model_sha256), ("Run", how)])
+        flow.facts([("Name", run.model_name), ("SHA-256", run.model_sha256), ("Run", how)])
 
 
 def _rules(agreement: Agreement | None) -> Sequence[tuple[Tolerance, str]]:
@@ -111,7 +112,7 @@ def _rules(agreement: Agreement | None) -> Sequence[tuple[Tolerance, str]]:
 
 
 def _write_score(
-    summary: Summary,
+    flow: Flow,
     well: WellSnapshot,
     comparison: Comparison,
     rules: Sequence[tuple[Tolerance, str]],
@@ -120,12 +121,12 @@ def _write_score(
     title, meaning = _SCORES[comparison]
     scored = what_counts(well.placed, comparison, well.reference)
     scored_m = intervals.length_m(scored.spans_m)
-    summary.heading(title, SUBHEADING, keep_mm=20 + 5 * min(len(rules), 8) if scored_m else 5)
+    flow.heading(title, SUBHEADING, keep_mm=20 + 5 * min(len(rules), 8) if scored_m else 5)
     if not scored_m:
         why = _WHY_NONE.get(comparison, "the two share no finished depths")
         if comparison is Comparison.ME_REFERENCE and len(well.placed.adopted_m):
             why = "the interpretation was adopted from a reference, and is not scored against it"
-        summary.text(f"None: {why}.")
+        flow.text(f"None: {why}.")
         return
     reference = well.reference_in_use
     named = reference.name if reference else ""
@@ -134,7 +135,7 @@ def _write_score(
     over = well.length_text(scored_m, 1)
     if comparison is Comparison.ASSISTED:
         over += f", with {bulk_phrase(scored.accepted_in_bulk or 0)}"
-    summary.text(f"{meaning.format(named)} Scored over {over}.")
+    flow.text(f"{meaning.format(named)} Scored over {over}.")
     table, problems = ScoreTable(_COLUMNS, remarks_on_bulk=False), []
     for done, (rule, standing) in enumerate(rules):
         share = stage(progress, done / len(rules), (done + 1) / len(rules))
@@ -144,6 +145,6 @@ def _write_score(
         except DiplineError as error:
             problems.append(f"Not scored at {rule.label}. {error}")
     rows = [[row.name, "; ".join(row.remarks), *row.cells] for row in table.rows]
-    summary.table(["Hit rule", "", *table.titles], [2.4, 3.6, 1, 1, 1, 1.3, 1, 0.9, 1.1], rows, text_columns=2)
+    flow.table(table_columns(["Hit rule", "", *table.titles], text_columns=2), rows)
     for problem in problems:
-        summary.text(problem, CAUTION)
+        flow.text(problem, CAUTION)

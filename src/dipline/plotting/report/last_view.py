@@ -13,24 +13,32 @@ from dipline.well import Project, WellImage
 
 
 class LastView(NamedTuple):
-    """`image_problem` says why the image could not be opened, and is empty if it could."""
+    """`image_problem` says why an image could not be opened, and is empty if all could."""
 
     well: WellSnapshot
     display: Display
     image_problem: str
 
 
-def open_last_view(path: Path, project: Project, progress: Progress = no_progress) -> LastView:
-    """The well on the image that was last worked on, in the style that it had. It takes no lock and changes nothing."""
+def open_last_view(
+    path: Path, project: Project, progress: Progress = no_progress, all_images: bool = False
+) -> LastView:
+    """The well on the image that was last worked on, in the style that it had. It takes no lock and changes nothing.
+
+    Only that image is opened, unless `all_images` are asked for.
+    """
     usual_id = project.picked_image.id
     stored = project.record.view.get("display", {"images": {"clean": usual_id, "picks": usual_id}})
     display, images = Display.from_plain(stored), project.interpretation.images
     image = next((each for each in images if each.id == display.images["picks"] and each.framed), images[0])
-    try:
-        open_images, problem = {image.id: _open(path, project, image, progress)}, ""
-    except DiplineError as error:
-        open_images, problem = {}, str(error)
-    return LastView(WellSnapshot.of_project(path, project, image, open_images), display, problem)
+    wanted = [each for each in images if each.id == image.id or (all_images and each.framed)]
+    open_images, problems = {}, []
+    for each in wanted:
+        try:
+            open_images[each.id] = _open(path, project, each, progress)
+        except DiplineError as error:
+            problems.append(f"{each.label}: {error}" if len(wanted) > 1 else str(error))
+    return LastView(WellSnapshot.of_project(path, project, image, open_images), display, " ".join(problems))
 
 
 def _open(path: Path, project: Project, image: WellImage, progress: Progress) -> ShownImage:

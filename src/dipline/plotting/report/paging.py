@@ -1,26 +1,31 @@
-"""Which depths go on which page of the composite log."""
+"""The depths and the scale of the composite log, and which depths go on which page."""
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 from dipline.errors import DiplineError
 from dipline.geometry.log_geometry import LogGeometry
-from dipline.plotting.depth_scale import SCALES
-from dipline.plotting.report.pages import MM
+from dipline.layout.report_options import ReportOptions
+from dipline.plotting.depth_scale import SCALES, round_step
+from dipline.plotting.report.paper import MM
+from dipline.units import in_unit
 
 TRACK_HEIGHT_MM = 240
+"""How much log a usual page holds."""
 IMAGE_WIDTH_MM = 47
 _USUAL_PAGES, _MOST_PAGES = 100, 5000
+_LEAST_BREAK_STEP_MM = 6
+_SLIVER_MM = 1.5
 
 
-def default_scale(geometry: LogGeometry, length_m: float | None = None) -> int:
-    """The finest usual scale that suits the log, or `length_m` of it.
+def default_scale(geometry: LogGeometry, length_m: float, image_width_mm: float = IMAGE_WIDTH_MM) -> int:
+    """The finest usual scale that suits `length_m` of a log.
 
     The wall is drawn no taller than its true shape, a row is at most 1 mm high, and there are at most 100 pages.
     """
-    length_m = length_m or geometry.rows * geometry.step_m
-    for_true_shape = math.pi * geometry.hole.imaged_diameter_m * 1000 / IMAGE_WIDTH_MM
+    for_true_shape = math.pi * geometry.hole.imaged_diameter_m * 1000 / image_width_mm
     for_thin_rows = geometry.step_m * 1000
     for_few_pages = length_m * 1000 / TRACK_HEIGHT_MM / _USUAL_PAGES
     least = max(for_true_shape, for_thin_rows, for_few_pages)
@@ -37,21 +42,23 @@ class Paging:
 
     @classmethod
     def of(
-        cls, geometry: LogGeometry, scale: int | None, from_m: float | None = None, to_m: float | None = None
+        cls,
+        geometry: LogGeometry,
+        logged_m: tuple[float, float],
+        options: ReportOptions,
+        image_width_mm: float = IMAGE_WIDTH_MM,
     ) -> Self:
-        """The paging of the depths asked for, as far as the log has them. By default that is the whole log."""
-        if from_m is not None and to_m is not None and from_m >= to_m:
-            raise DiplineError(f"The top of the depth range, {from_m:g} m, must lie above its bottom, {to_m:g} m.")
-        first_m, last_m = geometry.top_m - geometry.step_m / 2, geometry.bottom_m + geometry.step_m / 2
-        top_m = first_m if from_m is None else max(first_m, from_m)
-        bottom_m = last_m if to_m is None else min(last_m, to_m)
+        """The paging of the depths asked for, as far as they lie between the two of `logged_m`."""
+        first_m, last_m = logged_m
+        top_m = first_m if options.from_m is None else max(first_m, options.from_m)
+        bottom_m = last_m if options.to_m is None else min(last_m, options.to_m)
         if top_m >= bottom_m:
             raise DiplineError(f"Those depths are outside the log, which runs from {first_m:.2f} to {last_m:.2f} m.")
-        paging = cls(scale or default_scale(geometry, bottom_m - top_m), top_m, bottom_m)
-        if paging.count > _MOST_PAGES:
+        paging = cls(options.scale or default_scale(geometry, bottom_m - top_m, image_width_mm), top_m, bottom_m)
+        if paging.usual_pages > _MOST_PAGES and "log" in options.parts:
             raise DiplineError(
-                f"At 1:{paging.scale} these depths fill {paging.count:,} pages, and the limit is {_MOST_PAGES:,}. "
-                "Choose a coarser scale or fewer depths."
+                f"At 1:{paging.scale} these depths fill {paging.usual_pages:,} pages of A4, and the limit is "
+                f"{_MOST_PAGES:,}. Choose a coarser scale or fewer depths."
             )
         return paging
 
@@ -60,14 +67,29 @@ class Paging:
         return self.scale / 1000 / MM
 
     @property
-    def page_m(self) -> float:
-        return TRACK_HEIGHT_MM * self.scale / 1000
+    def height_px(self) -> float:
+        return (self.bottom_m - self.top_m) / self.m_per_px
 
     @property
-    def count(self) -> int:
-        return max(math.ceil((self.bottom_m - self.top_m) / self.page_m - 1e-6), 1)
+    def usual_pages(self) -> int:
+        """How many pages of A4 the log would fill."""
+        return math.ceil(self.height_px / MM / TRACK_HEIGHT_MM - 1e-6)
 
-    def span_m(self, page: int) -> tuple[float, float]:
-        """The top and bottom of a page, counted from 0."""
-        top_m = self.top_m + page * self.page_m
-        return top_m, min(top_m + self.page_m, self.bottom_m)
+    def even_spans_m(self, room_px: float) -> list[tuple[float, float]]:
+        """The top and bottom of each page, where all but the last are filled."""
+        page_m = room_px * self.m_per_px
+        count = max(math.ceil((self.bottom_m - self.top_m) / page_m - 1e-6), 1)
+        return list(pairwise([*(self.top_m + page * page_m for page in range(count)), self.bottom_m]))
+
+    def round_spans_m(self, first_room_px: float, room_px: float, unit: str) -> list[tuple[float, float]]:
+        """The top and bottom of each page, where pages break at round depths. The first page may have less room."""
+        units_per_m = in_unit(1.0, unit)
+        step_m = round_step(_LEAST_BREAK_STEP_MM * MM * self.m_per_px * units_per_m) / units_per_m
+        sliver_m = _SLIVER_MM * MM * self.m_per_px
+        breaks_m, page_m = [self.top_m], first_room_px * self.m_per_px
+        while self.bottom_m - breaks_m[-1] > page_m:
+            break_m = math.floor((breaks_m[-1] + page_m) / step_m) * step_m
+            # The half row by which a log overhangs a round depth must not get a page to itself.
+            breaks_m.append(break_m - step_m if self.bottom_m - break_m < sliver_m else break_m)
+            page_m = room_px * self.m_per_px
+        return list(pairwise([*breaks_m, self.bottom_m]))

@@ -1,27 +1,56 @@
-"""The report's parts, in order, as one file."""
+"""A report's pages as a PDF file."""
 
 import re
 import sys
-from datetime import UTC, datetime
-from importlib.metadata import version
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import QEventLoop, QMarginsF
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QMarginsF, QSize
+from PySide6.QtGui import QGuiApplication, QPageSize, QPainter, QPdfWriter
 
-from dipline.errors import DiplineError
 from dipline.files import replacing
 from dipline.plotting.display import Display
-from dipline.plotting.report.agreement import write_agreement, write_models
-from dipline.plotting.report.composite import composite_layout, write_composite
-from dipline.plotting.report.geology import write_structure
-from dipline.plotting.report.pages import DOTS_PER_INCH, ReportPages
-from dipline.plotting.report.paging import Paging
-from dipline.plotting.report.summary import Summary
-from dipline.plotting.report.well import write_counts, write_header
+from dipline.plotting.report.margins import maker
+from dipline.plotting.report.page import Page
+from dipline.plotting.report.paper import DOTS_PER_INCH
+from dipline.plotting.report.plan import ReportRequest, plan_report
 from dipline.plotting.snapshot import WellSnapshot
-from dipline.plotting.tracks.layout import LogLayout
 from dipline.progress import Progress, no_progress, stage
+
+
+class WrittenReport(NamedTuple):
+    """`scale` is the N of the log's 1:N, or None if there is no one scale. `notes` say what the report lacks.
+
+    `left_out` names the holes of a campaign that have no report in it.
+    """
+
+    pages: int
+    scale: int | None
+    notes: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+
+
+class PdfPages:
+    """Each page goes to disk as the next is begun, so only one page's pictures are in memory at a time."""
+
+    def __init__(self, pdf: QPdfWriter, painter: QPainter) -> None:
+        self._pdf, self._painter = pdf, painter
+        self.count = 0
+
+    def add(self, pages: Sequence[Page], progress: Progress = no_progress) -> None:
+        for done, page in enumerate(pages):
+            progress(done / len(pages))
+            points = QSize(*(round(px * 72 / DOTS_PER_INCH) for px in (page.width_px, page.height_px)))
+            self._pdf.setPageSize(QPageSize(points, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch))
+            self._pdf.setPageMargins(QMarginsF())
+            if self.count:
+                self._pdf.newPage()
+            elif not self._painter.begin(self._pdf):
+                raise OSError("it cannot be opened")
+            page.paint(self._painter)
+            self.count += 1
 
 
 def start_without_display() -> None:
@@ -33,28 +62,31 @@ def start_without_display() -> None:
 
 
 def write_report(
-    path: Path,
-    well: WellSnapshot,
-    display: Display,
-    paging: Paging,
-    include_proposed: bool = False,
-    progress: Progress = no_progress,
-) -> int:
-    """Write the PDF, and return its number of pages. Each goes to disk as it is finished, and any thread may do this.
+    path: Path, well: WellSnapshot, display: Display, request: ReportRequest, progress: Progress = no_progress
+) -> WrittenReport:
+    """Write one hole's report. Any thread may do this."""
+    plan = plan_report(well, display, request, stage(progress, 0, 0.2))
+    with writing_pdf(path, f"{plan.title}: image log interpretation") as pdf:
+        pdf.add(plan.pages, stage(progress, 0.2, 1))
+    return WrittenReport(pdf.count, plan.scale, plan.notes)
 
-    The images have the styles in `display`. With `include_proposed`, the composite log draws undecided proposals too.
-    """
-    if not QFontDatabase.families():
-        raise DiplineError("The report needs a font, and none is installed. On Debian or Ubuntu: fonts-dejavu-core.")
-    # Laying out text starts timers, which need an event dispatcher. A Python thread has none until it makes a loop.
-    QEventLoop()
-    well = well.as_delivered(include_proposed)
+
+@contextmanager
+def writing_pdf(path: Path, title: str) -> Iterator[PdfPages]:
+    """A PDF to add pages to. It takes the place of `path` only once it is whole."""
     with replacing(path) as scratch:
         scratch.touch()
-        pages = _write_pages(scratch, well, composite_layout(well, display, paging), paging, progress)
+        pdf, painter = QPdfWriter(str(scratch)), QPainter()
+        pdf.setResolution(DOTS_PER_INCH)
+        pdf.setTitle(title)
+        pdf.setCreator(maker())
+        try:
+            yield PdfPages(pdf, painter)
+        finally:
+            if painter.isActive():
+                painter.end()
         if not _is_whole(scratch):
             raise OSError("the disk is full, failing or unplugged")
-    return pages
 
 
 def _is_whole(path: Path) -> bool:
@@ -68,30 +100,3 @@ def _is_whole(path: Path) -> bool:
             return False
         file.seek(int(ending[1]))
         return file.read(4) == b"xref"
-
-
-def _write_pages(path: Path, well: WellSnapshot, layout: LogLayout, paging: Paging, progress: Progress) -> int:
-    pdf, maker = QPdfWriter(str(path)), f"Dipline {version('dipline')}"
-    pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    pdf.setPageMargins(QMarginsF())
-    pdf.setResolution(DOTS_PER_INCH)
-    pdf.setTitle(f"{well.name}: image log interpretation")
-    pdf.setCreator(maker)
-    caution = "Synthetic data" if well.image.synthetic else ""
-    foot = f"{maker} · {datetime.now(UTC):%Y-%m-%d %H:%M} UTC · {well.path.name}"
-    with QPainter(pdf) as painter:
-        pages = ReportPages(pdf, painter, well.name, caution, foot)
-        _write_summary(pages, well, stage(progress, 0, 0.2))
-        write_composite(pages, well, layout, paging, stage(progress, 0.2, 1))
-    return pages.count
-
-
-def _write_summary(pages: ReportPages, well: WellSnapshot, progress: Progress) -> None:
-    summary = Summary(pages)
-    write_header(summary, well)
-    write_counts(summary, well)
-    progress(0.1)
-    write_structure(summary, well)
-    write_agreement(summary, well, stage(progress, 0.2, 0.9))
-    write_models(summary, well)
-    summary.write()

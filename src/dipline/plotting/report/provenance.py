@@ -1,0 +1,67 @@
+"""The line that every report has: how the picks were made, and how much of the log was reviewed."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+
+from dipline.formats.tables.columns import counted
+from dipline.geometry import intervals
+from dipline.picks import Origin, Status
+from dipline.plotting.report.scope import ReportScope
+
+_ORIGINS = {
+    Origin.DRAWN: "drawn by hand",
+    Origin.MODEL_AIDED: "placed by hand on the model's plane",
+    Origin.ACCEPTED_SINGLY: "of the model's accepted singly",
+    Origin.ACCEPTED_IN_BULK: "of the model's accepted in bulk",
+    Origin.CORRECTED: "of the model's corrected",
+    Origin.ADOPTED: "adopted from a reference",
+}
+_FEATURE_STATUSES = {
+    Status.MANUAL: "drawn or imported",
+    Status.ACCEPTED: "detected and accepted",
+    Status.EDITED: "detected and corrected",
+}
+
+
+def provenance_line(scope: ReportScope, include_proposed: bool) -> str:
+    """Such as "12 planes: 9 drawn by hand, 3 of the model's corrected. 2.4 of 3.0 m reviewed (80 %)."."""
+    placed = scope.well.placed
+    sentences = [planes_sentence(Counter(scope.picks.origin.tolist()))]
+    if statuses := Counter(feature.status for feature in scope.wall_features):
+        ways = [f"{statuses[status]:,} {words}" for status, words in _FEATURE_STATUSES.items() if statuses[status]]
+        sentences.append(f"Breakouts and induced fractures: {', '.join(ways)}.")
+    sentences.append(proposals_sentence(int(scope.holds(placed.undecided.depth_m).sum()), include_proposed))
+    reviewed_m = intervals.intersect(scope.well.reviewed_m, scope.logged_m)
+    logged_m = intervals.length_m(scope.logged_m)
+    reviewed = f"Reviewed: {share_text(scope.well.length_text, intervals.length_m(reviewed_m), logged_m)}"
+    if poor_m := intervals.length_m(intervals.intersect(placed.poor_m, scope.logged_m)):
+        reviewed += f"; {scope.well.length_text(poor_m, 1)} is poor image"
+    return " ".join([*filter(None, sentences), f"{reviewed}."])
+
+
+def planes_sentence(origins: Counter[int]) -> str:
+    """How many planes there are of each origin."""
+    if not origins.total():
+        return "No planes picked."
+    ways = [f"{origins[origin]:,} {words}" for origin, words in _ORIGINS.items() if origins[origin]]
+    if unknown := origins.total() - sum(origins[origin] for origin in _ORIGINS):
+        ways.append(f"{unknown:,} of unrecorded origin")
+    return f"{counted(origins.total(), 'plane')}: {', '.join(ways)}."
+
+
+def proposals_sentence(count: int, shown: bool) -> str:
+    """What became of the proposals that have no verdict, or "" if there are none."""
+    fate = "shown as such, and in no statistic" if shown else "left out"
+    return f"{counted(count, 'unreviewed proposal')} of the model {fate}." if count else ""
+
+
+def share_text(length_text: Callable[[float, int], str], reviewed_m: float, logged_m: float) -> str:
+    """Such as "2.4 m of 3.0 m (80 %)"."""
+    return f"{length_text(reviewed_m, 1)} of {length_text(logged_m, 1)} ({percent_of(reviewed_m, logged_m)} %)"
+
+
+def percent_of(reviewed_m: float, logged_m: float) -> int:
+    """Rounded down, so that 100 % means all of it, give or take the half rows at the ends."""
+    return int(np.floor(100 * reviewed_m / logged_m + 0.1)) if logged_m else 0
