@@ -37,7 +37,7 @@ def jumps(view_model, counter, name):
         times_ms = []
         for top_m in np.linspace(0, last_top_m, JUMPS):
             # Another contrast empties the cache of tiles.
-            view_model.change_style("clean", "picks", contrast=(0.1, 0.9 + top_m * 1e-6))
+            view_model.change_every_style(contrast=(0.1, 0.9 + top_m * 1e-6))
             times_ms.append(timed_ms(lambda top_m=top_m: viewport.jump_to(top_m), counter))
         line(f"jump at 1:{scale}, {name}", times_ms)
 

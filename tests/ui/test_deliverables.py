@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage
 from session.making import set_frame
 from ui import wells
 from ui.driver import choosing, enter
+from ui.test_layouts import choose_on_header
 
 from dipline.errors import DiplineError
 from dipline.geometry.orientation import Orientation
@@ -20,8 +21,6 @@ from dipline.picks.groupings import DipZone
 from dipline.plotting.tracks import tadpoles
 from dipline.structure.density import FractureDensity
 from dipline.ui.commands import deliverables
-from dipline.ui.tracks.density import DensityHeader
-from dipline.ui.tracks.tadpoles import TadpoleHeader
 from dipline.ui.widgets import DropDown
 from dipline.well_header import WellHeader
 
@@ -62,7 +61,7 @@ def head(track, depth_m, dip_deg):
 def test_tadpoles_point_down_dip_and_are_true_only_when_oriented(faulted, monkeypatch, most_smooth):
     monkeypatch.setattr(tadpoles, "_MOST_SMOOTH", most_smooth)
     track = faulted.well_view.tracks.tadpoles
-    header, (depth_m, dip_deg, azimuth_deg) = TadpoleHeader(track), wells.PLANES[0]
+    header, (depth_m, dip_deg, azimuth_deg) = faulted.well_view.tracks.headers[3], wells.PLANES[0]
 
     def tail_deg():
         at = head(track, depth_m, dip_deg)
@@ -96,27 +95,30 @@ def test_removing_structural_dip_moves_only_the_tadpoles_in_a_zone(faulted):
     orient(faulted, Orientation("north", vertical=True))
     track, session = faulted.well_view.tracks.tadpoles, faulted.session
     session.do(session.interpretation.changing("Zone", zones=(DipZone(1000, 1001, 25, 40),)))
-    header = TadpoleHeader(track)
-    header.choices()[0].run()
+    header = faulted.well_view.tracks.headers[3]
+    choose_on_header(faulted, 3, "Remove each zone's structural dip")
     assert header.heading().title == "Dip removed" and track.shown().tadpoles.dip_deg[:2] == pytest.approx([10, 50])
-    header.choices()[0].run()
+    choose_on_header(faulted, 3, "Remove each zone's structural dip")
     assert header.heading().title == "True dip" and track.north_note == "↑ Logged N"
     assert track.shown().tadpoles.dip_deg[:2] == pytest.approx([35, 50])
 
 
 def test_the_density_track_follows_review_edits_and_its_window(faulted):
-    view_model, track = faulted.view_model, faulted.well_view.tracks.density
-    view_model.change_display(density=True)
-    faulted.settle()
+    faulted.menu("density")
+    view_model, track = faulted.view_model, faulted.well_view.tracks.headers[4].track
+
+    def curves():
+        return track.track_painter.curves(view_model.snapshot(), track.transform)
 
     def p10_at(depth_m):
-        return track.curves().p10[round(view_model.viewport.y_of(depth_m))]
+        return curves().p10[round(view_model.viewport.y_of(depth_m))]
 
-    assert np.isnan(track.curves()).all() and not coloured(pixels_of(track)).any()
+    assert np.isnan(curves()).all() and not coloured(pixels_of(track)).any()
     view_model.review.mark_interval(1000, 1001.5, "reviewed")
     assert (p10_at(1000.7), p10_at(1001)) == pytest.approx((1, 2), abs=0.01) and np.isnan(p10_at(1001.6))
-    assert coloured(pixels_of(track)).any() and track.full_scale == 4
-    next(run for text, _, run in DensityHeader(track).choices() if text == "Count over 0.25 m")()
+    faulted.wait_until(lambda: track.heading().marks[-1].label == "4")
+    assert coloured(pixels_of(track)).any()
+    choose_on_header(faulted, 4, "Count over 0.25 m")
     assert p10_at(1000.7) == pytest.approx(4)
     view_model.review.judge("reject", faulted.session.rows[:1])
     assert p10_at(1000.7) == 0

@@ -210,7 +210,7 @@ def test_a_zone_is_dragged_out_and_its_dip_removed_from_the_view_only(rig):
     assert (zone.top_m, zone.bottom_m, zone.dip_deg, zone.azimuth_deg) == pytest.approx((1000, 1003, 20, 90), abs=0.06)
     rig.click("Remove dip")
     rig.click("Stereonet")
-    assert rig.app.view_model.display.remove_dip
+    assert rig.app.view_model.removes_dip
     assert "Structural dip removed. | 30 in no zone left out" in rig.text and "Mean bedding 0°" in rig.text
     assert rig.session.interpretation.picks is before
     rig.change(zones=(replace(zone, dip_deg=30),))

@@ -19,7 +19,6 @@ from dipline.ui import theme
 from dipline.ui.actions import ACTIONS
 from dipline.ui.app import report_error
 from dipline.ui.opening import OpenRequest
-from dipline.ui.tracks.curve_track import CurveTrack
 from dipline.ui.window import MainWindow
 
 
@@ -69,7 +68,7 @@ def test_the_wheel_scrolls_and_zooms_about_the_cursor(opened):
 
 def test_the_curve_track_shows_gamma_ray(opened):
     opened.menu("curve")
-    (track,) = opened.well_view.findChildren(CurveTrack)
+    track = opened.well_view.tracks.headers[1].track
     darkest_px = brightness(track)[:, track.width() // 2 + 2 :].argmin(1) + track.width() // 2 + 2
     # GR is 50 + 20 sin(depth), which peaks at 1000.597 m.
     assert opened.view_model.viewport.depth_at(np.flatnonzero(darkest_px == darkest_px.max()).mean()) == pytest.approx(

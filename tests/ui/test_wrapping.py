@@ -57,6 +57,9 @@ def test_a_wide_window_shows_five_times_the_depth_and_can_shrink_again(opened):
     opened.settle()
     assert opened.window.width() == 1200
     assert 1 < viewport.columns == sum(column.picks.isVisible() for column in tracks.columns) < 5
+    assert opened.track.width() >= 210 and viewport.columns == 2
+    opened.keys("Shift+W")
+    assert viewport.columns == 3
     opened.keys("Shift+W")
     assert viewport.columns == 2
     viewport.jump_to(top_m)

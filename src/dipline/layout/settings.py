@@ -61,6 +61,11 @@ class TrackSetting:
         first = get_args(self.annotation)[0] if get_origin(self.annotation) is tuple else None
         return first if isinstance(first, type) and is_dataclass(first) else None
 
+    @property
+    def plain_default(self) -> Any:
+        """The default as a template would hold it."""
+        return _plain(self.default)
+
     def from_plain(self, plain: Any) -> Any:
         """The value that a template's `plain` stands for. Raises DiplineError if it is not allowed."""
         if isinstance(plain, list | tuple) and len(plain) > MOST_ITEMS:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from dipline.image_log import ImageLog
-from dipline.image_log.render import DisplayStyle, Renderer
+from dipline.image_log.render import Renderer
 
 Slot = Literal["clean", "picks"]
-"""The two image tracks: one of bare rock, and one with the picks drawn on it."""
+"""The two chief image tracks of a layout: the first of bare rock, and the first on which picks are edited."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,27 +21,20 @@ class ShownImage:
 
 @dataclass
 class Display:
-    """`images` and `looks` hold the id and the style of each image track's image.
+    """Which tracks are shown, and how, is the layout's to say. `image_id` is the image being picked.
 
-    `seam_deg` is the azimuth at an image track's left edge. `structure` holds the structure panel's switches.
-    A `wrapped` log is shown in `wrap_columns` columns, or as many as fit.
+    `seam_deg` is the azimuth at an image track's left edge. `structure` holds the structure panel's switches, and
+    `remove_dip` is that panel's where the layout has not exactly one tadpole track to say.
+    A `wrapped` log is shown in `wrap_columns` columns, or with 0 in as many as leave the image a good width.
     """
 
-    images: dict[Slot, int] = field(default_factory=lambda: {"clean": 0, "picks": 0})
-    looks: dict[Slot, DisplayStyle] = field(
-        default_factory=lambda: {"clean": DisplayStyle(), "picks": DisplayStyle(dynamic=True)}
-    )
+    image_id: int = 0
     seam_deg: float = 0.0
     wrapped: bool = False
-    wrap_columns: int = 5
-    curve: str | None = None
-    clean_track: bool = True
+    wrap_columns: int = 0
     rejected: bool = True
     reference: bool = True
     tolerance_window: bool = True
-    tadpoles: bool = True
-    density: bool = False
-    density_window_m: float = 1.0
     remove_dip: bool = False
     structure: dict[str, Any] = field(default_factory=dict)
     report: dict[str, Any] = field(default_factory=dict)
@@ -52,8 +45,6 @@ class Display:
     def from_plain(cls, plain: Mapping[str, Any]) -> "Display":
         """The display that a project has stored as JSON. What is missing takes its default."""
         values = {known.name: plain[known.name] for known in fields(cls) if known.name in plain}
-        values["looks"] = cls().looks
-        for slot, stored in plain.get("looks", {}).items():
-            contrast = tuple(stored["contrast"]) if stored["contrast"] else None
-            values["looks"][slot] = DisplayStyle(**stored | {"contrast": contrast})
+        if "images" in plain:  # as format 1 has it
+            values["image_id"] = plain["images"]["picks"]
         return cls(**values)

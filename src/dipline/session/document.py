@@ -12,6 +12,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
+from dipline.layout import LogTemplate
 from dipline.picks import Picks
 from dipline.project import ProjectFile, create_project, schema
 from dipline.project.checks import check_edit, check_features, check_picks, check_step, check_table
@@ -72,6 +73,10 @@ class Document:
         """Make the last edit that was undone again, and return it."""
         step = self.project.position
         return self._apply(self._change_at(step, self.project, undoing=False), step + 1)
+
+    def keep_layout(self, layout: LogTemplate) -> Edit:
+        """Change the layout, and leave the history as it is."""
+        return self._apply(self.project.interpretation.changing("", layout=layout), self.project.position)
 
     def check_log_is_read(self) -> None:
         """Raise DiplineError while the project has only the first part of its log."""
@@ -207,7 +212,9 @@ class Document:
                 kept_ids = {image.id for image in after.images}
                 removed = tuple(image for image_id, image in known.items() if image_id not in kept_ids)
                 self.set_record(removed_images=removed)
-            self._save(*writes, partial(schema.put_change, edit=change, position=position))
+            if not change.is_of_layout:
+                self.note_edited()
+            self.autosave.submit(*writes, partial(schema.put_change, edit=change, position=position))
         return change
 
     def _save(self, *writes: Write) -> None:

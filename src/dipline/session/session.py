@@ -9,6 +9,7 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats, Ints
+from dipline.layout import LogTemplate
 from dipline.picks import Picks, WallFeature
 from dipline.scoring import Agreement
 from dipline.session.document import Document
@@ -27,6 +28,8 @@ class Change(Flag):
     SELECTION = auto()
     SETUP = auto()
     """Images, frames, classes, the list of references or the agreement."""
+    LAYOUT = auto()
+    """The log's tracks. It comes alone, since nothing that is interpreted or scored has changed."""
 
 
 class Session(ShownTables):
@@ -105,6 +108,10 @@ class Session(ShownTables):
         edit = self.interpretation.with_replaced_picks(replace(edit, added=edit.added.sorted_by("id")))
         if edit := with_new_classes(self.interpretation, edit):
             self._apply_and_save(lambda: self.document.do(edit))
+
+    def keep_layout(self, layout: LogTemplate) -> None:
+        """Save a layout that differs only in how the well is being looked at. That is no step to undo."""
+        self._apply_and_save(lambda: self.document.keep_layout(layout))
 
     def undo(self) -> Edit | None:
         """The change that took back the last edit, or None if there was none."""
@@ -193,7 +200,13 @@ class Session(ShownTables):
         """Make a change, and save it as one with the depths that it puts on show, before anyone is told."""
         with self.document.autosave.together():
             change = step()
-            self._follow(change)
+            if change.is_of_layout:
+                self.placed.project = self.document.project
+            else:
+                self._follow(change)
+        if change.is_of_layout:
+            self.notify(Change.LAYOUT)
+            return change
         if select and not change.after:
             self._select_changed(change)
         self._trim_selection_and_notify(Change.PICKS | Change.SETUP if change.after else Change.PICKS)

@@ -159,7 +159,7 @@ class CoreView(QWidget):
         key = (
             core,
             self.view_model.image_in("picks"),
-            self.view_model.display.looks["picks"],
+            self.view_model.image_style,
             self.devicePixelRatioF(),
         )
         if key != self._surface_key:

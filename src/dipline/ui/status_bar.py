@@ -56,8 +56,7 @@ class StatusBar(QStatusBar):
         if well_view is not None:
             well_view.view_model.message.connect(self.say)
             well_view.tracks.picks.tool_changed.connect(lambda: self.say(well_view.tool.hint))
-            for track in (well_view.tracks.clean, well_view.tracks.picks):
-                track.pointed.connect(self.pointer.setText)
+            well_view.tracks.picks.pointed.connect(self.pointer.setText)
             well_view.view_model.changed.connect(self._follow)
             well_view.model_run.changed.connect(self._show_review)
             well_view.view_model.saving_changed.connect(self._show_saving)

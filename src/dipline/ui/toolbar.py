@@ -50,7 +50,7 @@ class Toolbar(QToolBar):
         self._add(one_click="One click", points="Points", copy="Copy", snap="Snap")
         self.addSeparator()
         self.normalisation = DropDown(
-            [("Static", False), ("Dynamic", True)], lambda on: view_model.change_style("picks", dynamic=on)
+            [("Static", False), ("Dynamic", True)], lambda on: view_model.change_style(dynamic=on)
         )
         self.colour_map = DropDown(((name.capitalize(), name) for name in COLOUR_MAPS), self._set_colour_map)
         self.scale = DropDown(chosen=view_model.viewport.set_scale)
@@ -104,7 +104,7 @@ class Toolbar(QToolBar):
         self._refresh()
 
     def _set_colour_map(self, name: str) -> None:
-        self._view_model.change_style("clean", "picks", colour_map=name)
+        self._view_model.change_every_style(colour_map=name)
 
     def _refresh(self) -> None:
         view_model, session = self._view_model, self._view_model.session
@@ -116,7 +116,7 @@ class Toolbar(QToolBar):
         self.slider.setValue(round(100 * session.shown_from))
         self.slider.blockSignals(False)
         self._confidence.setText(f"Confidence ≥ {session.shown_from:.2f}")
-        style = view_model.display.looks["picks"]
+        style = view_model.image_style
         self.normalisation.value, self.colour_map.value = style.dynamic, style.colour_map
         self.colour_map.setEnabled(any(image.log.colours is None for image in view_model.images.values()))
         unit = session.geometry.depth_unit

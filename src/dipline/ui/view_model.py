@@ -1,6 +1,7 @@
 """One open project as the window holds it: the session, its images, the view and the score. No widgets."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,16 @@ from PySide6.QtCore import QObject, QPoint, QTimer, Signal
 from dipline.evaluation.comparison import Comparison
 from dipline.geometry.arrays import Bools, Floats
 from dipline.image_log.render import DisplayStyle
+from dipline.layout import LogTemplate, edits
 from dipline.picks import Status
 from dipline.picks.table import is_standing
 from dipline.plotting.display import Display, ShownImage, Slot
+from dipline.plotting.shown_layout import ShownLayout, has_switched_tracks
 from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.image import ImagePainter
+from dipline.plotting.tracks.image_names import image_name
+from dipline.plotting.tracks.kinds import spec_of
+from dipline.plotting.tracks.tadpoles import TadpolePainter
 from dipline.scoring import Tolerance
 from dipline.session.disagreements import DisagreementPlace
 from dipline.session.review import Review
@@ -42,15 +49,19 @@ class WellViewModel(QObject):
         self._viewport_image_id = session.image.id
         self.viewport = Viewport(session.geometry, self)
         self.score = ScoreKeeper(session, tasks, self)
-        self.display = Display(images=dict.fromkeys(("clean", "picks"), session.image.id))
-        self.images: dict[int, ShownImage] = {}
-        """By id. One whose file cannot be found is absent."""
+        self.display = Display(session.image.id)
+        self._images: dict[int, ShownImage] = {}
+        self.revision = 0
+        """It counts the changes to whatever a track may paint."""
         self._snapshot: WellSnapshot | None = None
         self.picks_hidden = False
         self.spotlight: Floats | None = None
         """The trace of the disagreement being looked at, which may not be one of our own picks."""
         self.last_disagreement = DisagreementPlace(-math.inf)
         self._restore(session.document.record.view)
+        self.layout = ShownLayout.of_well(self.snapshot())
+        if session.interpretation.layout is None and has_switched_tracks(session.document.record.view):
+            session.keep_layout(self.layout.template)
         session.listeners.append(self._on_change)
         session.document.autosave.on_change = lambda: tasks.on_ui_thread(self.saving_changed.emit)
         self.viewport.changed.connect(tasks.give_way)
@@ -58,6 +69,17 @@ class WellViewModel(QObject):
         self._remember.timeout.connect(self.remember_view)
         for signal in (self.viewport.changed, self.display_changed, self.score.changed):
             signal.connect(self._remember.start)
+
+    @property
+    def images(self) -> dict[int, ShownImage]:
+        """By id. One whose file cannot be found is absent."""
+        return self._images
+
+    @images.setter
+    def images(self, images: dict[int, ShownImage]) -> None:
+        self._images = images
+        self.revision += 1
+        self._follow_layout()
 
     @property
     def project_path(self) -> Path:
@@ -91,19 +113,67 @@ class WellViewModel(QObject):
             self._snapshot = WellSnapshot.of_session(self.session, self.images)
         return self._snapshot
 
-    def image_id_in(self, slot: Slot) -> int:
-        """The image that a track shows. The picks' track always shows the one being worked on."""
-        chosen = self.display.images[slot]
-        return chosen if slot == "clean" and chosen in self.images else self.session.image.id
-
     def image_in(self, slot: Slot) -> ShownImage | None:
-        return self.images.get(self.image_id_in(slot))
+        """The image that a track shows. The picks' track always shows the one being worked on."""
+        image = self.session.image if slot == "picks" else self.layout.image_painter(slot).image_of(self.snapshot())
+        return self.images.get(image.id)
+
+    @property
+    def image_style(self) -> DisplayStyle:
+        """That of the track on which picks are edited."""
+        return self.layout.image_painter("picks").image_style
 
     def show_image(self, slot: Slot, image_id: int) -> None:
+        """Pick on an image from now on, or show it in the clean track. An image that has a track already keeps it."""
+        layout, well = self.layout, self.snapshot()
+        shown_ids = [each.image_of(well).id for each in layout.of_class(ImagePainter).values() if not each.lacks(well)]
         if slot == "picks":
+            if image_id != well.image.id and not layout.image_painter("picks").image:
+                self.change_tracks([layout.picks_number], contrast=None)  # it was set for another image
             self.session.work_on(image_id)
-        self.change_style(slot, contrast=None)
-        self.change_display(images=self.display.images | {slot: image_id})
+            self.change_display(image_id=image_id)
+        elif image_id not in shown_ids and layout.clean_number is not None:
+            self.change_tracks([layout.clean_number], image=image_name(well, image_id), contrast=None)
+        elif image_id not in shown_ids:
+            spec = spec_of(ImagePainter(image_name(well, image_id)))
+            self.session.keep_layout(edits.with_track_added(layout.template, spec, layout.picks_number))
+
+    def edit_layout(self, label: str, template: LogTemplate) -> None:
+        """Change the layout, as a step that can be undone."""
+        if template != ShownLayout.of_well(self.snapshot()).template:
+            ShownLayout.of(template, self.snapshot())  # raises if it cannot be shown
+            self.session.do(self.session.interpretation.changing(label, layout=template))
+        else:
+            self.preview_layout(None)
+
+    def preview_layout(self, template: LogTemplate | None) -> None:
+        """Show a layout without saving it, or with None the project's own again."""
+        well = self.snapshot()
+        self._show_layout(ShownLayout.of_well(well) if template is None else ShownLayout.of(template, well))
+
+    def change_tracks(self, numbers: Iterable[int], **settings: Any) -> None:
+        """Change how some tracks look. It is saved but is no step to undo, so that looking never costs a redo."""
+        if (template := self.layout.with_settings(numbers, **settings)) != self.layout.template:
+            self.session.keep_layout(template)
+
+    def change_style(self, **settings: Any) -> None:
+        """Change how the image is drawn in the track on which picks are edited."""
+        self.change_tracks([self.layout.picks_number], **settings)
+
+    def change_every_style(self, **settings: Any) -> None:
+        self.change_tracks(self.layout.of_class(ImagePainter), **settings)
+
+    @property
+    def removes_dip(self) -> bool:
+        """Whether the structure panel takes out structural dip. A lone tadpole track does as it does."""
+        tadpoles = list(self.layout.of_class(TadpolePainter).values())
+        return tadpoles[0].remove_dip if len(tadpoles) == 1 else self.display.remove_dip
+
+    def set_removing_dip(self, removing: bool) -> None:
+        if len(tadpoles := self.layout.of_class(TadpolePainter)) == 1:
+            self.change_tracks(tadpoles, remove_dip=removing)
+        else:
+            self.change_display(remove_dip=removing)
 
     def say(self, text: str) -> None:
         """Show a message in the status bar."""
@@ -112,11 +182,6 @@ class WellViewModel(QObject):
     def change_display(self, **values: Any) -> None:
         self.display = replace(self.display, **values)
         self.display_changed.emit()
-
-    def change_style(self, *slots: Slot, **values: Any) -> None:
-        """Change how the image is drawn in these tracks."""
-        styles: dict[Slot, DisplayStyle] = {slot: replace(self.display.looks[slot], **values) for slot in slots}
-        self.change_display(looks=self.display.looks | styles)
 
     def hide_picks(self, hidden: bool) -> None:
         if hidden != self.picks_hidden:
@@ -144,7 +209,7 @@ class WellViewModel(QObject):
         """Save the view in the project. These keys are part of the file format."""
         session = self.session
         view = {
-            "display": dict(vars(self.display)),
+            "display": vars(self.display) | {"image_id": session.image.id},
             "top_m": self.viewport.top_m,
             "m_per_px": self.viewport.m_per_px,
             "order": self.review.order,
@@ -168,7 +233,7 @@ class WellViewModel(QObject):
         if "top_m" not in view:
             return
         self.display = Display.from_plain(view["display"])
-        self.session.work_on(self.display.images["picks"])
+        self.session.work_on(self.display.image_id)
         self._follow_frame()
         self.viewport.top_m, self.viewport.m_per_px = view["top_m"], view["m_per_px"]
         self.review.order = view["order"]
@@ -180,11 +245,25 @@ class WellViewModel(QObject):
 
     def _on_change(self, change: Change) -> None:
         self.tasks.give_way()
+        if change is Change.LAYOUT:
+            self._follow_layout()
+            return
         self.spotlight = None
         self._follow_frame()
+        if change is not Change.SELECTION:
+            self.revision += 1
+        if Change.SETUP in change:
+            self._follow_layout()
         if Change.PICKS in change:
             self.score.refresh()
         self.changed.emit(change)
+
+    def _follow_layout(self) -> None:
+        self._show_layout(ShownLayout.of_well(self.snapshot()))
+
+    def _show_layout(self, layout: ShownLayout) -> None:
+        self.layout = layout.reusing(self.layout)
+        self.display_changed.emit()
 
     def _follow_frame(self) -> None:
         """Keep the same rock on screen: the same depths of another image, or the same rows of a corrected one."""

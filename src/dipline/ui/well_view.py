@@ -10,12 +10,15 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QVBoxLayout, QWidget
 
+from dipline.plotting.tracks.layout import notes_on
 from dipline.plugins.registry import Plugin, plugins
 from dipline.session.session import Change, Session
 from dipline.session.ungrouped import UngroupedClasses
 from dipline.ui.blind_offer import BlindOffer
-from dipline.ui.builtin import own_panels, own_tracks
+from dipline.ui.builtin import own_panels
 from dipline.ui.image_loader import ImageLoader
+from dipline.ui.layout.header_mouse import HeaderMouse
+from dipline.ui.layout.palette import TrackPalette
 from dipline.ui.live_suggestions import SuggestionKeeper
 from dipline.ui.log_reading import LogReading
 from dipline.ui.model_run import ModelRun
@@ -46,6 +49,8 @@ class WellView(QMainWindow):
         self.reading = LogReading(self, view_model, self.loader, self.notice, run)
         self.blind_offer = BlindOffer(view_model, self.notice)
         self.tracks = TrackArea(view_model)
+        self.header_mouse = HeaderMouse(self.tracks, view_model)
+        self.track_palette = TrackPalette(view_model, self.header_mouse.marks)
         self.score_panel = ScorePanel(view_model, lambda: run("sign"), lambda: run("score_details"))
         self.suggestions = SuggestionKeeper(view_model)
         self.pick_panel = PickPanel(view_model, self.suggestions)
@@ -67,6 +72,8 @@ class WellView(QMainWindow):
         self.loader.loaded.connect(self.suggestions.learn_soon)
         view_model.saving_changed.connect(self._on_saving)
         view_model.changed.connect(self._on_change)
+        view_model.display_changed.connect(self._drop_stale_layout_notice)
+        self.tracks.add_button.clicked.connect(lambda: run("palette"))
         view_model.score.refresh()
 
     @property
@@ -134,6 +141,10 @@ class WellView(QMainWindow):
             self._column.insertWidget(0, bar)
             bar.show()
 
+    def tell_of_layout(self) -> None:
+        """Say what this well lacks for the layout's tracks."""
+        self.notice("layout", self._layout_notes())
+
     def acknowledge_ungrouped(self, class_names: Iterable[str]) -> None:
         """Stop saying that these classes have no group."""
         self.ungrouped.acknowledge(class_names)
@@ -161,6 +172,8 @@ class WellView(QMainWindow):
         self._column = QVBoxLayout(centre)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(2)
+        self._column.addWidget(self.track_palette)
+        self.track_palette.hide()
         self._column.addWidget(self.tracks, 1)
         self.setCentralWidget(centre)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -168,8 +181,6 @@ class WellView(QMainWindow):
         self.score_panel.setSizePolicy(policy)
         self._add_dock("Agreement", "Agreement", self.score_panel)
         self._add_dock("Picks", "Picks", self.pick_panel)
-        for title, track in own_tracks(self.view_model).items():
-            self.tracks.add_track(title, track)
         for title, panel in own_panels(self.view_model, self._run).items():
             self._add_dock(title, title, panel)
         for plugin in plugins("tracks", "panels"):
@@ -226,6 +237,14 @@ class WellView(QMainWindow):
             self.setProperty(DEPTH_UNIT, self.session.geometry.depth_unit)
             self._tell_of_ungrouped()
 
+    def _layout_notes(self) -> str:
+        layout = self.view_model.layout
+        return layout.problem or " ".join(notes_on(layout.template, layout.painters, self.view_model.snapshot()))
+
+    def _drop_stale_layout_notice(self) -> None:
+        if "layout" in self.notices and self.notices["layout"].accessibleName() != self._layout_notes():
+            self.notice("layout", "")
+
     def _tell_of_ungrouped(self) -> None:
         names = self.ungrouped.names
         if not names:
@@ -245,10 +264,11 @@ class WellView(QMainWindow):
         text = f"{lost} Picks and exports work without the image." if lost else ""
         self.notice("lost", text, **{"Locate the log…": lambda: self._run("locate")})
         self._tell_of_outdated()
+        if self.view_model.layout.problem:
+            self.tell_of_layout()
         if not self._has_first_view and (image := self.view_model.image_in("picks")) is not None:
             self._has_first_view = True
-            if image.log.colours is not None:
-                self.view_model.change_style("picks", dynamic=False)
+            self.tell_of_layout()
             first_m = image.log.geometry.depth_at(image.renderer.first_data_row - 0.5)
             self.view_model.viewport.first_view(first_m, self.tracks.picks.transform.width_px)
             self.notice("notes", for_open_log(" ".join(image.log.notes)))

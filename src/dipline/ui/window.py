@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from dipline.ui.well_view import WellView
 
 # An ampersand marks the letter that opens the menu with Alt.
-_MENU_TITLES = ("&File", "&Edit", "&Image", "Pic&ker", "&Review", "&Picks", "&Score", "&View", "&Help")
+_MENU_TITLES = ("&File", "&Edit", "&Image", "Pic&ker", "&Review", "&Picks", "&Score", "&View", "&Layout", "&Help")
 _PRELOADED = ("dipline.ui.actions", "dipline.ui.opening", "dipline.ui.toolbar")
 
 

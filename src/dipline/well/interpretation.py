@@ -129,6 +129,11 @@ class Edit:
     def __bool__(self) -> bool:
         return bool(len(self.removed) or len(self.added) or self.features_removed or self.features_added or self.after)
 
+    @property
+    def is_of_layout(self) -> bool:
+        """Whether it changes the log's tracks and nothing else."""
+        return self.after.keys() == {"layout"} and not replace(self, after={})
+
     def undone(self) -> "Edit":
         """The edit that takes this one back."""
         features = self.features_added, self.features_removed

@@ -28,9 +28,9 @@ def open_last_view(
     Only that image is opened, unless `all_images` are asked for.
     """
     usual_id = project.picked_image.id
-    stored = project.record.view.get("display", {"images": {"clean": usual_id, "picks": usual_id}})
+    stored = project.record.view.get("display", {"image_id": usual_id})
     display, images = Display.from_plain(stored), project.interpretation.images
-    image = next((each for each in images if each.id == display.images["picks"] and each.framed), images[0])
+    image = next((each for each in images if each.id == display.image_id and each.framed), images[0])
     wanted = [each for each in images if each.id == image.id or (all_images and each.framed)]
     open_images, problems = {}, []
     for each in wanted:

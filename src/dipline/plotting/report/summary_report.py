@@ -22,6 +22,7 @@ from dipline.plotting.report.scope import ReportScope
 from dipline.plotting.report.stress import write_stress_in_words
 from dipline.plotting.report.text import CAUTION, RIGHT, SMALL, STRONG, draw_label
 from dipline.plotting.report.well import write_counts, write_header
+from dipline.plotting.shown_layout import ShownLayout
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.density import DensityPainter
 from dipline.plotting.tracks.depth import DepthPainter, TvdPainter
@@ -52,7 +53,7 @@ def summary_pages(
     write_stereonets(flow, scope)
     write_agreement(flow, well, stage(progress, 0.2, 0.9))
     write_models(flow, well)
-    _write_log(flow, CompositeLog(well, _layout(well, display, paging), paging, flow.width_px))
+    _write_log(flow, CompositeLog(well, _layout(well, paging), paging, flow.width_px))
     pages, foot = flow.finish(), f"{made_text()} · {well.path.name}"
     for number, page in enumerate(pages, 1):
         add_head(page, well.name, SYNTHETIC if well.image.synthetic else "", CAUTION)
@@ -60,12 +61,14 @@ def summary_pages(
     return pages, paging
 
 
-def _layout(well: WellSnapshot, display: Display, paging: Paging) -> LogLayout:
+def _layout(well: WellSnapshot, paging: Paging) -> LogLayout:
     """Depth, TVD if it is known, the image bare and with its picks, tadpoles and fracture density."""
+    shown = ShownLayout.of_well(well)
 
     def image_track(slot: Slot) -> LayoutTrack:
-        image_style = display.looks[slot]
-        if display.images[slot] != display.images["picks"]:
+        on_screen = shown.image_painter(slot)
+        image_style = on_screen.image_style
+        if on_screen.image_of(well).id != well.image.id:
             image_style = replace(image_style, contrast=None)  # it was set for another image
         painter = ImagePainter(with_picks=slot == "picks", **vars(image_style))
         return LayoutTrack(painter, IMAGE_WIDTH_MM - 1, gap_mm=1)
@@ -79,7 +82,7 @@ def _layout(well: WellSnapshot, display: Display, paging: Paging) -> LogLayout:
         image_track("clean"),
         image_track("picks"),
         LayoutTrack(TadpolePainter(), 38 if has_tvd else 53, gap_mm=1),
-        LayoutTrack(DensityPainter(display.density_window_m), 19),
+        LayoutTrack(DensityPainter(shown.density_window_m), 19),
     ]
     return LogLayout(tuple(tracks))
 

@@ -7,6 +7,7 @@ from dipline.ui.actions import (
     edit_menu,
     file_menu,
     help_menu,
+    layout_menu,
     picker_menu,
     picks_menu,
     processing_menu,
@@ -28,6 +29,7 @@ MENUS: dict[str, Menu] = {
     "Picks": picks_menu.MENU,
     "Score": score_menu.MENU,
     "View": view_menu.MENU,
+    "Layout": layout_menu.MENU,
     "Help": help_menu.MENU,
 }
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from dipline.ui import theme
 from dipline.ui.actions.action import (
+    Action,
     Menu,
     key_only,
     on_model,
@@ -13,8 +14,14 @@ from dipline.ui.actions.action import (
     repeating,
     switch_action,
 )
-from dipline.ui.commands import view
-from dipline.ui.tracks.curve_track import shown_curve
+from dipline.ui.commands import layout, view
+
+
+def _tracks_action(name: str, title: str, kind: str) -> Action:
+    """Adds a track of a kind to the layout, or removes those that it has."""
+    run = partial(layout.toggle_tracks, kind=kind)
+    return on_model(name, title, "", run, lambda model: bool(layout.shown_of_kind(model, kind)))
+
 
 MENU: Menu = [
     on_well("go_to", "Go to depth…", "G Ctrl+G", view.go_to_depth),
@@ -35,7 +42,7 @@ MENU: Menu = [
         "Dynamic normalisation",
         "D",
         view.toggle_dynamic,
-        lambda model: model.display.looks["picks"].dynamic,
+        lambda model: model.image_style.dynamic,
     ),
     on_well("contrast", "Contrast…", "H", view.set_contrast),
     on_model(
@@ -43,16 +50,16 @@ MENU: Menu = [
         "Fill pad gaps, hatched",
         "",
         view.toggle_gap_filling,
-        lambda model: model.display.looks["picks"].fill_gaps,
+        lambda model: model.image_style.fill_gaps,
     ),
     None,
     switch_action("tolerance_window", "Tolerance round the selected pick", "T"),
     switch_action("rejected", "Rejected picks"),
     switch_action("reference", "Reference picks"),
-    switch_action("clean_track", "Clean image track"),
-    on_model("curve", "Curve track", "", view.toggle_curve, lambda model: shown_curve(model) is not None),
-    switch_action("tadpoles", "Tadpole track"),
-    switch_action("density", "Fracture density track"),
+    _tracks_action("clean_track", "Clean image track", "image"),
+    _tracks_action("curve", "Curve track", "curves"),
+    _tracks_action("tadpoles", "Tadpole track", "tadpoles"),
+    _tracks_action("density", "Fracture density track", "density"),
     panel_action("agreement", "Agreement", "Agreement"),
     panel_action("picks", "Picks", "Picks"),
     panel_action("structure", "Structure", "Structure"),

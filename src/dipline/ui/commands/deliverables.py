@@ -31,7 +31,7 @@ def export_density(well_view: WellView) -> None:
     )
     if not len(density.spans_m):
         raise DiplineError("There is no fracture density yet: it is counted only in intervals marked as reviewed.")
-    window_m = view_model.display.density_window_m
+    window_m = view_model.layout.density_window_m
     suggestion, kinds = project.with_name(f"{project.stem}-density.las"), file_filter("LAS", [".las"])
     export(
         well_view,

@@ -68,8 +68,10 @@ def delete(well_view: WellView) -> None:
 
 
 def escape(well_view: WellView) -> None:
-    """Leave the first of these that there is: a field being typed in, an unfinished pick, the tool, the selection."""
+    """Leave the first of these that there is: a drag, a field, an unfinished pick, the tool, the selection."""
     track = well_view.tracks.picks
+    if well_view.header_mouse.abandon():
+        return
     if not track.hasFocus():
         well_view.take_keys()
     elif track.tool.abandon():

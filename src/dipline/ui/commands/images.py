@@ -166,5 +166,4 @@ def _show_added_image(well_view: WellView, file: LogFile, options: LogOptions) -
     session.do(edit)
     added = session.interpretation.images[-1]
     view_model.show_image("clean", added.id)
-    view_model.change_display(clean_track=True)
     return added

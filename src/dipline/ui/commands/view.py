@@ -2,8 +2,7 @@
 
 from dipline.errors import DiplineError
 from dipline.ui.dialogs.form import Form
-from dipline.ui.tracks.curve_track import curves_of, shown_curve
-from dipline.ui.tracks.headers import adjust_contrast
+from dipline.ui.layout.settings_dialog import adjust_contrast
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.well_view import WellView
 from dipline.units import parse_length_m
@@ -81,18 +80,11 @@ def turn_seam(view_model: WellViewModel, by: int) -> None:
 
 
 def toggle_dynamic(view_model: WellViewModel) -> None:
-    view_model.change_style("picks", dynamic=not view_model.display.looks["picks"].dynamic)
+    view_model.change_style(dynamic=not view_model.image_style.dynamic)
 
 
 def toggle_gap_filling(view_model: WellViewModel) -> None:
-    view_model.change_style("clean", "picks", fill_gaps=not view_model.display.looks["picks"].fill_gaps)
-
-
-def toggle_curve(view_model: WellViewModel) -> None:
-    if not (names := list(curves_of(view_model))):
-        raise DiplineError("This log has no curves beside its image.")
-    gamma_ray = next((name for name in names if name.upper().startswith("GR")), names[0])
-    view_model.change_display(curve=None if shown_curve(view_model) else gamma_ray)
+    view_model.change_every_style(fill_gaps=not view_model.image_style.fill_gaps)
 
 
 def toggle(view_model: WellViewModel, name: str) -> None:
@@ -106,5 +98,4 @@ def toggle_panel(well_view: WellView, title: str) -> None:
 
 
 def set_contrast(well_view: WellView) -> None:
-    if well_view.view_model.image_in("picks") is not None:
-        adjust_contrast(well_view, well_view.view_model, "picks")
+    adjust_contrast(well_view, well_view.view_model, well_view.view_model.layout.picks_number)

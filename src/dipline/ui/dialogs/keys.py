@@ -7,7 +7,11 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QVBoxLayout, QWidget
 
 from dipline.ui.widgets import label, row
 
-_COLUMNS = (("Picker", "Review", "Score", "Classes"), ("Picks", "Mouse", "Image", "Help"), ("View", "Edit", "File"))
+_COLUMNS = (
+    ("Picker", "Review", "Score", "Classes"),
+    ("Picks", "Mouse", "Image", "Help"),
+    ("View", "Layout", "Edit", "File"),
+)
 
 
 def native_key_text(keys: str) -> str:

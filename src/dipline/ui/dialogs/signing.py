@@ -37,7 +37,7 @@ class _Rock(ImageTrack):
     """A pick on its rock or, for an illustration, a trace on a blank wall."""
 
     def __init__(self, view_model: WellViewModel, viewport: Viewport) -> None:
-        super().__init__(view_model, "picks", viewport)
+        super().__init__(view_model, viewport)
         self.pick, self.tolerance = Picks.of(), view_model.score.tolerance
         self.is_illustration = not view_model.session.standing.any()
         self.setFixedHeight(_ROCK_HEIGHT_PX)

@@ -60,7 +60,7 @@ class FigureCanvas(QWidget):
         """What a figure drawn now with these switches would show."""
         view_model = self._view_model
         view_m = view_model.viewport.top_m, view_model.viewport.bottom_m
-        return FigureScope(view_model.snapshot(), switches, view_m, view_model.display.remove_dip)
+        return FigureScope(view_model.snapshot(), switches, view_m, view_model.removes_dip)
 
     def show_rendered(self, rendered: RenderedFigure) -> None:
         self._rendered = rendered

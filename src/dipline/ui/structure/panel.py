@@ -106,7 +106,7 @@ class StructurePanel(QWidget):
 
     def switch(self, **values: Any) -> None:
         if "remove_dip" in values:
-            self._view_model.change_display(remove_dip=values.pop("remove_dip"))
+            self._view_model.set_removing_dip(values.pop("remove_dip"))
         if values:
             self._view_model.change_display(structure=self._view_model.display.structure | values)
 
@@ -194,16 +194,16 @@ class StructurePanel(QWidget):
             each.setVisible(switches.view == "Sets" or (switches.view == "Zones" and title != "Suggest"))
             each.setEnabled(self._oriented and (title in ("Suggest", "Add…") or self.canvas.chosen is not None))
         self.remove_dip.setVisible(switches.view == "Zones")
-        self.remove_dip.setChecked(self._view_model.display.remove_dip)
+        self.remove_dip.setChecked(self._view_model.removes_dip)
         self.remove_dip.setEnabled(self._can_remove_dip)
 
     @property
     def _can_remove_dip(self) -> bool:
         has_zones = bool(self._session.interpretation.zones)
-        return self._view_model.display.remove_dip or (has_zones and self._oriented)
+        return self._view_model.removes_dip or (has_zones and self._oriented)
 
     def _list_options(self) -> None:
-        menu, ticks = self.options.menu(), vars(self.switches) | {"remove_dip": self._view_model.display.remove_dip}
+        menu, ticks = self.options.menu(), vars(self.switches) | {"remove_dip": self._view_model.removes_dip}
         menu.clear()
         for name in VIEWS[self.switches.view].options:
             action = menu.addAction(_OPTIONS[name])
@@ -243,9 +243,9 @@ class StructurePanel(QWidget):
         display = self._view_model.display
         return (
             display.structure,
-            display.remove_dip,
+            self._view_model.removes_dip,
             self._view_model.image_in("picks") is None,
-            display.images["picks"],
+            display.image_id,
         )
 
     def _on_change(self, change: Change) -> None:

@@ -1,60 +1,101 @@
 """The well strip and the log, which may be wrapped into columns as the text of a newspaper is."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QFontMetricsF, QResizeEvent
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from dipline.geometry.arrays import Floats
-from dipline.ui.tracks.base import TrackWidget
-from dipline.ui.tracks.column import TRACK_GAP_PX, HeadedTrack, LogColumn, OptionalTrack
-from dipline.ui.tracks.headers import TrackHeader
+from dipline.plotting.shown_layout import edits_picks
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.depth import DepthPainter
+from dipline.plotting.tracks.headings import line_height_px
+from dipline.plotting.tracks.image import ImagePainter
+from dipline.plotting.tracks.painter import TrackPainter
+from dipline.plotting.tracks.tadpoles import TadpolePainter
+from dipline.ui.tracks.column import TRACK_GAP_PX, LogColumn, OptionalTrack, TrackClass
+from dipline.ui.tracks.depth_axis import DepthTrack
+from dipline.ui.tracks.headers import PaintedHeader, TrackHeader
+from dipline.ui.tracks.painted import PaintedTrack
+from dipline.ui.tracks.pick_track import CleanTrack, PickTrack
 from dipline.ui.tracks.strip import WellStrip
+from dipline.ui.tracks.tadpoles import TadpoleTrack
+from dipline.ui.tracks.widths import shared_widths_px
 from dipline.ui.view_model import WellViewModel
 
+T = TypeVar("T", bound=PaintedTrack[Any])
+
 MOST_COLUMNS = 5
+# A wrapped log's track of picks is never narrower than the first of these. Unless the user asks for more columns it
+# has the second, and other tracks are left out to keep it so.
+_TIGHT_IMAGE_PX, _ROOMY_IMAGE_PX = 140, 210
+_WRAPPED_PX_PER_MM = 3
+_COLUMN_GAP_PX = 6
+_BUTTON_PX = 18
+_SETTLE_AFTER_MS = 120
 
 
 class TrackArea(QWidget):
-    """`axis`, `clean` and `picks` are the first column's tracks. Its `picks` has the keyboard and the tool in hand."""
+    """It shows the view model's layout. `picks`, in the first column, has the keyboard and the tool in hand."""
 
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__()
         self._view_model = view_model
-        self.strip = WellStrip(view_model)
+        self.strip, self.strip_header = WellStrip(view_model), TrackHeader(view_model, lambda: "Well")
+        self.add_button = QToolButton(autoRaise=True)
+        self.add_button.setText("+")
+        self.add_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.add_button.setToolTip("Add tracks")
+        for widget in (self.strip, self.strip_header, self.add_button):
+            widget.setParent(self)
         self.optional: dict[str, OptionalTrack] = {}
-        """Our own by title, and the others by the names of their plugins."""
+        """The plugins' tracks, by the names of their plugins."""
         self.columns: list[LogColumn] = []
         """From left to right. Each is made when first needed, and hidden when not."""
         self.tracks_left_out = 0
-        """How many tracks are turned on, but have no room in the wrapped columns."""
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(TRACK_GAP_PX, 0, 0, 2)
-        self._row.setSpacing(TRACK_GAP_PX)
-        self._row.addWidget(HeadedTrack(TrackHeader(view_model, lambda: "Well"), self.strip))
+        """How many tracks have no room in the wrapped columns."""
+        self._header_watchers: list[QObject] = []
+        self._numbers: list[int] = []
+        self._heading_lines = 2
         self._add_column()
-        first = self.columns[0]
-        self.axis, self.clean, self.picks = first.axis, first.clean, first.picks
-        self.picks.installEventFilter(self)
+        self.picks = self.columns[0].picks
         self.setFocusProxy(self.picks)
+        self._soon = QTimer(self, singleShot=True, interval=_SETTLE_AFTER_MS)
+        self._soon.timeout.connect(self.settle)
+        for signal in (view_model.changed, view_model.viewport.changed):
+            signal.connect(lambda *_: self._soon.start())
         view_model.display_changed.connect(self._arrange)
         self._arrange()
 
     @property
-    def tadpoles(self) -> TrackWidget:
-        return self.columns[0].optional["Tadpoles"].track
+    def headers(self) -> list[PaintedHeader]:
+        """Those of the layout's tracks that are on show in the first column, from left to right."""
+        return self.columns[0].headers
+
+    def first_of(self, track_class: type[T]) -> T:
+        """The leftmost track of a class. Raises StopIteration if none is on show."""
+        return next(header.track for header in self.headers if isinstance(header.track, track_class))
 
     @property
-    def density(self) -> TrackWidget:
-        return self.columns[0].optional["Density"].track
+    def axis(self) -> DepthTrack:
+        return self.first_of(DepthTrack)
+
+    @property
+    def clean(self) -> CleanTrack:
+        return self.first_of(CleanTrack)
+
+    @property
+    def tadpoles(self) -> TadpoleTrack:
+        return self.first_of(TadpoleTrack)
 
     @property
     def most_columns(self) -> int:
         """How many columns there is room for."""
-        fitting = self._room_px // (self.columns[0].least_width_px + TRACK_GAP_PX)
-        return min(max(fitting, 1), MOST_COLUMNS)
+        return self._columns_that_fit(_TIGHT_IMAGE_PX)
 
     def shows(self, trace: Floats) -> bool:
         """Whether any part of a trace is on screen, in any column."""
@@ -67,37 +108,151 @@ class TrackArea(QWidget):
             column.add_track(name, optional)
         self._arrange()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._view_model.viewport.set_height(self.picks.height())
-        return False
+    def watch_headers(self, watcher: QObject) -> None:
+        """Give an event filter the events of every header of the layout's tracks, now and later."""
+        self._header_watchers.append(watcher)
+        for header in self.findChildren(PaintedHeader):
+            header.installEventFilter(watcher)
+
+    def settle(self) -> None:
+        """Bring scales, headers and the choice of tracks up to date. That can wait until the view is still."""
+        for header in self.headers:
+            if header.track.fit_scale():
+                for track in header.track.in_each_column:
+                    track.update()
+        if (self._filled_numbers(), self._needed_heading_lines()) != (self._numbers, self._heading_lines):
+            self._arrange()
+        for column in self.columns[: self._view_model.viewport.columns]:
+            for header in column.headers:
+                header.redraw_if_changed()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.strip.minimumWidth() + 2 * _ROOMY_IMAGE_PX, _ROOMY_IMAGE_PX)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     @property
-    def _room_px(self) -> int:
-        """The width that the columns share, with the gap before each."""
-        return self.width() - TRACK_GAP_PX - self.strip.minimumWidth()
+    def _left_px(self) -> int:
+        """Where the first column starts."""
+        return self.strip.minimumWidth() + 2 * TRACK_GAP_PX
+
+    def _columns_that_fit(self, image_px: int) -> int:
+        column_px = self.columns[0].axis.least_width_px() + TRACK_GAP_PX + image_px + _COLUMN_GAP_PX
+        return min(max((self.width() - self._left_px + _COLUMN_GAP_PX) // column_px, 1), MOST_COLUMNS)
+
+    def _column_count(self) -> int:
+        display = self._view_model.display
+        if not display.wrapped:
+            return 1
+        return min(max(display.wrap_columns or self._columns_that_fit(_ROOMY_IMAGE_PX), 2), self.most_columns)
 
     def _add_column(self) -> None:
-        column = LogColumn(self._view_model, self.columns[0] if self.columns else None)
+        column = LogColumn(self._view_model, self.columns[0] if self.columns else None, self)
+        column.header_made.connect(self._watch)
+        for header in column.findChildren(PaintedHeader):
+            self._watch(header)
         for name, optional in self.optional.items():
             column.add_track(name, optional)
         self.columns.append(column)
-        self._row.addWidget(column, 1)
+
+    def _watch(self, header: QObject) -> None:
+        for watcher in self._header_watchers:
+            header.installEventFilter(watcher)
+
+    def _filled_numbers(self) -> list[int]:
+        """The tracks for which the well has data. While its images are being opened, those are the same as before."""
+        well, painters = self._view_model.snapshot(), self._view_model.layout.painters
+        return [
+            number
+            for number, painter in enumerate(painters)
+            if not painter.lacks(well) or (not well.open_images and not isinstance(painter, ImagePainter))
+        ]
+
+    def _needed_heading_lines(self) -> int:
+        return max(header.heading().line_count for header in self.headers)
 
     def _arrange(self) -> None:
         """Show as many columns as are wanted and fit, and in each the tracks that it has room for."""
-        display = self._view_model.display
-        count = min(max(display.wrap_columns, 1), self.most_columns) if display.wrapped else 1
+        view_model, count = self._view_model, self._column_count()
+        well, layout = view_model.snapshot(), view_model.layout
         while len(self.columns) < count:
             self._add_column()
-        width_px = self._room_px // count - TRACK_GAP_PX if count > 1 else math.inf
-        # Wrapped columns follow the window's width, and must not keep it from shrinking.
-        policy = QSizePolicy.Policy.Ignored if display.wrapped else QSizePolicy.Policy.Preferred
+        pitch_px = (self.width() - self._left_px + _COLUMN_GAP_PX) // count
+        column_px = pitch_px - _COLUMN_GAP_PX
+        self._numbers = numbers = self._filled_numbers()
+        plugins = [name for name, optional in self.optional.items() if optional.shown()]
+        self.tracks_left_out = 0
+        if count > 1:
+            wanted_count = len(numbers) + len(plugins)
+            numbers, plugins = self._fitting(numbers, plugins, column_px)
+            self.tracks_left_out = wanted_count - len(numbers) - len(plugins)
+        classes = [_track_class(layout.painters[number], well) for number in numbers]
+        headers = [column.headers_for(classes) for column in self.columns]
+        for of_column in headers:
+            for number, header in zip(numbers, of_column, strict=True):
+                header.track.host(number, layout.painters[number])
+
+        plugins_px = sum(self._plugin_width_px(name) + TRACK_GAP_PX for name in plugins)
+        shared_px = column_px - plugins_px - TRACK_GAP_PX * (len(numbers) - 1)
+        widths_px = self._widths_px(headers[0], shared_px, wrapped=count > 1)
+        self.columns[0].headers = headers[0]
+        self._heading_lines = self._needed_heading_lines()
+        wanted_top_px = math.ceil(self._heading_lines * line_height_px(QFontMetricsF(self.font())))
+        height_px = self.height() - 2
+        top_px = min(wanted_top_px, max(height_px // 3, 1))
         for number, column in enumerate(self.columns):
-            self.tracks_left_out = column.show_tracks(self.optional, width_px)
-            column.setSizePolicy(policy, QSizePolicy.Policy.Preferred)
+            column.setGeometry(self._left_px + number * pitch_px, 0, column_px, height_px)
+            column.place(headers[number], widths_px, plugins, top_px)
             column.setVisible(number < count)
-        self._view_model.viewport.set_columns(count)
+        self.strip_header.setGeometry(TRACK_GAP_PX, 0, self.strip.minimumWidth(), top_px)
+        self.add_button.setGeometry(TRACK_GAP_PX, top_px - _BUTTON_PX, self.strip.minimumWidth(), _BUTTON_PX)
+        self.strip.setGeometry(TRACK_GAP_PX, top_px, self.strip.minimumWidth(), self.picks.height())
+        view_model.viewport.set_columns(count)
+        if self.isVisible() and self.picks.height() != view_model.viewport.column_height_px:
+            view_model.viewport.set_height(self.picks.height())
+
+    def _plugin_width_px(self, name: str) -> int:
+        return self.columns[0].optional[name].track.minimumWidth()
+
+    def _widths_px(self, headers: Sequence[PaintedHeader], shared_px: int, wrapped: bool) -> list[int]:
+        """In a wrapped log, the images take all the width that the other tracks do not need."""
+        tracks, specs = [header.track for header in headers], self._view_model.layout.template.tracks
+        if not wrapped:
+            widths_mm = [specs[track.number].width_mm for track in tracks]
+            return shared_widths_px(shared_px, widths_mm, [track.least_width_px() for track in tracks])
+        shares = [1.0 if isinstance(track, PickTrack | CleanTrack) else 1e-6 for track in tracks]
+        least_px = [self._wrapped_width_px(track.number) for track in tracks]
+        return shared_widths_px(shared_px, shares, least_px)
+
+    def _wrapped_width_px(self, number: int) -> int:
+        layout = self._view_model.layout
+        if isinstance(layout.painters[number], DepthPainter):
+            return self.columns[0].axis.least_width_px()
+        if isinstance(layout.painters[number], ImagePainter):
+            return _TIGHT_IMAGE_PX
+        return round(_WRAPPED_PX_PER_MM * layout.template.tracks[number].width_mm)
+
+    def _fitting(self, numbers: list[int], plugins: list[str], column_px: int) -> tuple[list[int], list[str]]:
+        """The tracks that a wrapped column has room for. It always has the picks and the first depth track."""
+        layout = self._view_model.layout
+        depths = list(layout.of_class(DepthPainter))[:1]
+        room_px = column_px - _ROOMY_IMAGE_PX - sum(self._wrapped_width_px(number) + TRACK_GAP_PX for number in depths)
+        kept: list[int | str] = [*depths, layout.picks_number]
+        images = layout.of_class(ImagePainter)
+        wanted: list[int | str] = [*(each for each in numbers if each not in images), *plugins]
+        for each in (*wanted, *(number for number in numbers if number in images)):
+            needed_px = self._plugin_width_px(each) if isinstance(each, str) else self._wrapped_width_px(each)
+            if each not in kept and needed_px + TRACK_GAP_PX <= room_px:
+                kept.append(each)
+                room_px -= needed_px + TRACK_GAP_PX
+        return [number for number in numbers if number in kept], [name for name in plugins if name in kept]
+
+
+def _track_class(painter: TrackPainter, well: WellSnapshot) -> TrackClass:
+    """The widget for a painter. Any that the mouse does nothing special on is simply painted."""
+    if isinstance(painter, ImagePainter):
+        return PickTrack if edits_picks(painter, well) else CleanTrack
+    if isinstance(painter, TadpolePainter):
+        return TadpoleTrack
+    return DepthTrack if isinstance(painter, DepthPainter) else PaintedTrack

@@ -45,7 +45,9 @@ class TrackWidget(QWidget):
 
     @property
     def top_m(self) -> float:
-        return self.viewport.top_m + self.column * self.viewport.column_length_m
+        """It is rounded to a whole pixel of the device, so that what was painted can be moved without blurring."""
+        row_m = self.viewport.m_per_px / self.devicePixelRatioF()
+        return round((self.viewport.top_m + self.column * self.viewport.column_length_m) / row_m) * row_m
 
     @property
     def bottom_m(self) -> float:

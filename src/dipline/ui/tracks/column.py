@@ -1,93 +1,109 @@
-"""One column of the log: its tracks side by side, each under its header."""
+"""One column of the log: the layout's tracks side by side, each under its header, and then the plugins' tracks."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from dipline.ui.tracks.base import TrackWidget
 from dipline.ui.tracks.depth_axis import DepthTrack
-from dipline.ui.tracks.headers import ImageHeader, TrackHeader
+from dipline.ui.tracks.headers import PaintedHeader, TrackHeader
+from dipline.ui.tracks.painted import PaintedTrack
 from dipline.ui.tracks.pick_track import CleanTrack, PickTrack
 from dipline.ui.view_model import WellViewModel
 
-TRACK_GAP_PX = 4
-# In a wrapped log, other tracks are left out before the image with the picks gets narrower than this.
-_ROOMY_IMAGE_PX = 200
+TRACK_GAP_PX = 3
+
+TrackClass = type[PaintedTrack[Any]]
 
 
-class HeadedTrack(QWidget):
-    """A track under its header."""
-
-    def __init__(self, header: TrackHeader, track: TrackWidget) -> None:
-        super().__init__()
-        self.header, self.track = header, track
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(header)
-        layout.addWidget(track, 1)
+class HeadedTrack(NamedTuple):
+    header: TrackHeader
+    track: TrackWidget
 
 
 @dataclass(frozen=True)
 class OptionalTrack:
-    """A track that the user can turn off. `make` is called once for each column of the log.
-
-    Only a plugin's needs `toggle`: our own have actions.
-    """
+    """A plugin's track, which the user can turn off. `make` is called once for each column of the log."""
 
     make: Callable[[], HeadedTrack]
     shown: Callable[[], bool]
-    toggle: Callable[[], object] = lambda: None
-    before_image: bool = False
+    toggle: Callable[[], object]
 
 
 class LogColumn(QWidget):
-    """`first` is the leftmost column, whose tracks this one's continue. It is None for that column itself."""
+    """`first` is the leftmost column, whose tracks this one's continue. It is None for that column itself.
 
-    def __init__(self, view_model: WellViewModel, first: "LogColumn | None") -> None:
-        super().__init__()
+    Widgets are made when first needed, and are hidden and used again as the layout changes.
+    """
+
+    header_made = Signal(QObject)
+
+    def __init__(self, view_model: WellViewModel, first: "LogColumn | None", parent: QWidget) -> None:
+        super().__init__(parent)
         self._view_model, self._first = view_model, first
-        self.axis, self.picks = DepthTrack(view_model), PickTrack(view_model)
-        if first is not None:
-            self.axis.continue_from(first.axis, self)
-            self.picks.continue_from(first.picks, self)
-        self.clean = CleanTrack(self.picks.first)
-        if first is not None:
-            self.clean.continue_from(first.clean, self)
+        self._made: dict[tuple[TrackClass, int], PaintedHeader] = {}
         self.optional: dict[str, HeadedTrack] = {}
-        self._headed_clean = HeadedTrack(ImageHeader(self.clean), self.clean)
-        axis_header = TrackHeader(view_model, lambda: f"MD, {view_model.session.geometry.depth_unit}")
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(TRACK_GAP_PX)
-        self._row.addWidget(HeadedTrack(axis_header, self.axis))
-        self._row.addWidget(self._headed_clean, 10)
-        self._row.addWidget(HeadedTrack(ImageHeader(self.picks), self.picks), 14)
+        self.headers: list[PaintedHeader] = []
+        """Those of the layout's tracks that are on show, from left to right."""
+        self.picks = PickTrack(view_model)
+        self._adopt((PickTrack, 0), self.picks)
 
     @property
-    def least_width_px(self) -> int:
-        """The width of the two tracks that are always shown, at their narrowest."""
-        return self.axis.minimumWidth() + TRACK_GAP_PX + self.picks.minimumWidth()
+    def axis(self) -> PaintedTrack[Any]:
+        """The first depth track."""
+        return self.header_for(DepthTrack, 0).track
+
+    def header_for(self, track_class: TrackClass, count_before: int) -> PaintedHeader:
+        """The header of a widget of some class, after so many others of that class."""
+        key = track_class, count_before
+        if key not in self._made:
+            picks = self.picks.first
+            if track_class is PickTrack:
+                self._adopt(key, PickTrack(self._view_model, picks))
+            else:
+                self._adopt(key, CleanTrack(picks) if track_class is CleanTrack else track_class(self._view_model))
+        return self._made[key]
+
+    def headers_for(self, track_classes: Sequence[TrackClass]) -> list[PaintedHeader]:
+        """A header, with its widget, for each of some tracks."""
+        counts: Counter[TrackClass] = Counter()
+        headers = []
+        for track_class in track_classes:
+            headers.append(self.header_for(track_class, counts[track_class]))
+            counts[track_class] += 1
+        return headers
 
     def add_track(self, name: str, optional: OptionalTrack) -> None:
         headed = self.optional[name] = optional.make()
         if self._first is not None:
             headed.track.continue_from(self._first.optional[name].track, self)
-        self._row.insertWidget(self._row.indexOf(self._headed_clean) if optional.before_image else -1, headed)
+        for widget in headed:
+            widget.setParent(self)
 
-    def show_tracks(self, optional: Mapping[str, OptionalTrack], width_px: float) -> int:
-        """Show the tracks that are turned on, as far as they fit in a width. Returns how many of them do not."""
-        wanted = [(self.optional[name], each.shown()) for name, each in optional.items()]
-        wanted.append((self._headed_clean, self._view_model.display.clean_track))
-        room_px = width_px - self.axis.minimumWidth() - TRACK_GAP_PX - _ROOMY_IMAGE_PX
-        left_out = 0
-        for headed, turned_on in wanted:
-            needed_px = headed.track.minimumWidth() + TRACK_GAP_PX
-            fits = needed_px <= room_px
-            headed.setVisible(turned_on and fits)
-            if turned_on and fits:
-                room_px -= needed_px
-            elif turned_on:
-                left_out += 1
-        return left_out
+    def place(
+        self, headers: list[PaintedHeader], widths_px: Sequence[int], plugins: Sequence[str], top_px: int
+    ) -> None:
+        """Show these tracks, and no others, under headers that are `top_px` high."""
+        self.headers = headers
+        shown = [HeadedTrack(header, header.track) for header in headers] + [self.optional[name] for name in plugins]
+        widths_px = [*widths_px, *(self.optional[name].track.minimumWidth() for name in plugins)]
+        left_px = 0
+        for (header, track), width_px in zip(shown, widths_px, strict=True):
+            header.setGeometry(left_px, 0, width_px, top_px)
+            track.setGeometry(left_px, top_px, width_px, max(self.height() - top_px, 1))
+            left_px += width_px + TRACK_GAP_PX
+        for headed in (*(HeadedTrack(each, each.track) for each in self._made.values()), *self.optional.values()):
+            for widget in headed:
+                widget.setVisible(headed in shown)
+
+    def _adopt(self, key: tuple[TrackClass, int], track: PaintedTrack[Any]) -> None:
+        if self._first is not None:
+            track.continue_from(self._first.header_for(*key).track, self)
+        header = self._made[key] = PaintedHeader(track)
+        for widget in (header, track):
+            widget.setParent(self)
+        self.header_made.emit(header)

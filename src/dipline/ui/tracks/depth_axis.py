@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPainter
 
-from dipline.plotting.tracks.depth import DepthPainter, interval_states
+from dipline.plotting.tracks.depth import DepthPainter
 from dipline.ui.tracks.painted import PaintedTrack
 from dipline.ui.view_model import WellViewModel
 
@@ -10,25 +10,17 @@ _BAR_AND_TICKS_PX = 16
 
 
 class DepthTrack(PaintedTrack[DepthPainter]):
+    """It is never too narrow for the log's depths, and stays while the picks are hidden."""
+
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("00000.00") + _BAR_AND_TICKS_PX)
         self.setToolTip("Drag to select a depth range")
-        self._drawn_state: object = None
-        view_model.changed.connect(self._redraw_if_changed)
 
-    def make_painter(self) -> DepthPainter:
-        return DepthPainter()
+    def least_width_px(self) -> int:
+        geometry = self.view_model.session.geometry
+        labels = (self.view_model.depth_number(end_m, 2) + "0" for end_m in (geometry.top_m, geometry.bottom_m))
+        return max(map(self.fontMetrics().horizontalAdvance, labels)) + _BAR_AND_TICKS_PX
 
     def draw(self, painter: QPainter) -> None:
-        super().draw(painter)
+        self.draw_kept(painter, self.track_painter, True, self.view_model.revision)
         self.draw_selected_span(painter)
-
-    def _redraw_if_changed(self) -> None:
-        """Most edits change nothing that this track shows."""
-        session = self.view_model.session
-        spans = [state.spans_m.tobytes() for state in interval_states(session.placed)]
-        state = spans, session.selected_span_m, session.geometry.depth_unit
-        if state != self._drawn_state:
-            self._drawn_state = state
-            self.update()

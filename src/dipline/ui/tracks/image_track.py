@@ -1,21 +1,22 @@
 """The track of an unrolled image, on screen."""
 
 import math
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from dipline.image_log import ImageLog
 from dipline.plotting import colours
-from dipline.plotting.display import Slot
 from dipline.plotting.tracks.image import ImagePainter
-from dipline.plotting.tracks.image_names import image_name
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks.painted import PaintedTrack
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
+
+_LEAST_IMAGE_PX = 48
 
 
 class ImageTrack(PaintedTrack[ImagePainter]):
@@ -29,40 +30,37 @@ class ImageTrack(PaintedTrack[ImagePainter]):
     margin_px = 0
     """How much of the widget's width is left free, to the right of the image."""
 
-    def __init__(self: Self, view_model: WellViewModel, slot: Slot, viewport: Viewport | None = None) -> None:
+    def __init__(self: Self, view_model: WellViewModel, viewport: Viewport | None = None) -> None:
         super().__init__(view_model, viewport)
-        self.slot = slot
         self._last_under = self
-        self._picture = QImage()
-        self._picture_key: object = None
-        self.setMinimumWidth(140)
+        self._bare_painter = ImagePainter()
+        self.host(view_model.layout.picks_number, view_model.layout.image_painter("picks"))
         self.setMouseTracking(True)
 
-    def make_painter(self) -> ImagePainter:
-        view_model, slot = self.view_model, self.slot
-        image = image_name(view_model.snapshot(), view_model.image_id_in(slot))
-        return ImagePainter(image, **vars(view_model.display.looks[slot]))
+    def least_width_px(self) -> int:
+        return _LEAST_IMAGE_PX + self.margin_px
+
+    def host(self, number: int, track_painter: ImagePainter) -> None:
+        super().host(number, track_painter)
+        bare = replace(track_painter, with_picks=False) if track_painter.with_picks else track_painter
+        if bare != self._bare_painter:
+            self._bare_painter = bare
 
     @property
-    def track_painter(self) -> ImagePainter:
-        """The columns share one painter, since its tiles scroll from one into the next."""
-        return super().track_painter if self is self.first else self.first.track_painter
+    def image_id(self) -> int:
+        return self.first._unscaled.image_of(self.view_model.snapshot()).id
 
     @property
     def transform(self) -> TrackTransform:
-        image_id, viewport = self.view_model.image_id_in(self.slot), self.viewport
-        width_px, seam_deg = self.width() - self.margin_px, self.view_model.display.seam_deg
-        return TrackTransform(width_px, self.height(), self.top_m, viewport.m_per_px, seam_deg, image_id)
+        width_px, seam_deg = max(self.width() - self.margin_px, 1), self.view_model.display.seam_deg
+        return TrackTransform(width_px, self.height(), self.top_m, self.viewport.m_per_px, seam_deg, self.image_id)
 
     def draw(self, painter: QPainter) -> None:
-        image = self.view_model.image_in(self.slot)
+        image = self.view_model.images.get(self.image_id)
         if image is None:
             painter.fillRect(self.rect(), colours.GAP)
-            return
-        key = (image, self.track_painter, self.transform, self.devicePixelRatioF(), self.palette().cacheKey())
-        if key != self._picture_key:
-            self._picture, self._picture_key = self._draw_picture(), key
-        painter.drawImage(0, 0, self._picture)
+        else:
+            self.draw_kept(painter, self.first._bare_painter, True, image)
 
     def track_under(self, event: QMouseEvent) -> tuple[Self, QPointF]:
         """This track in the column where the pointer is, and the pointer's place in it.
@@ -84,15 +82,6 @@ class ImageTrack(PaintedTrack[ImagePainter]):
     def leaveEvent(self, event: QEvent) -> None:
         self.first.pointed.emit("")
 
-    def _draw_picture(self) -> QImage:
-        transform, pixel_ratio = self.transform, self.devicePixelRatioF()
-        picture = QImage((transform.rect.size() * pixel_ratio).toSize(), QImage.Format.Format_RGB32)
-        picture.setDevicePixelRatio(pixel_ratio)
-        picture.fill(self.palette().base().color())
-        with QPainter(picture) as painter:
-            self.track_painter.paint(painter, self.view_model.snapshot(), transform, self.track_style)
-        return picture
-
     def _describe(self, point: QPointF) -> str:
         view_model = self.view_model
         depth_m, azimuth_deg = self.transform.depth_at(point), self.transform.azimuth_at(point)
@@ -101,7 +90,7 @@ class ImageTrack(PaintedTrack[ImagePainter]):
         if math.isfinite(tvd_m):
             parts.append(f"TVD {view_model.depth_text(tvd_m, 2)}")
         parts.append(f"{azimuth_deg:.0f}°")
-        image = view_model.image_in(self.slot)
+        image = view_model.images.get(self.image_id)
         if image is not None and (value := _value_text(image.log, depth_m, azimuth_deg)):
             parts.append(value)
         return "   ".join(parts)

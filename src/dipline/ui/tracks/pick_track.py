@@ -1,4 +1,4 @@
-"""The two images on which the interpreter works: one with the picks, and one bare."""
+"""The image tracks on which the interpreter works: those with the picks, and the bare ones."""
 
 from typing import Self
 
@@ -7,9 +7,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from dipline.plotting import colours
-from dipline.plotting.display import Slot
 from dipline.plotting.tracks import highlights
-from dipline.plotting.tracks.image import ImagePainter
 from dipline.plotting.tracks.outcomes import MARGIN_PX
 from dipline.plotting.tracks.strokes import draw_rails
 from dipline.plotting.tracks.transform import TrackTransform
@@ -29,8 +27,8 @@ class _ToolTrack(ImageTrack):
     _tool: MouseTool
     _state_at_press: object = None
 
-    def __init__(self, view_model: WellViewModel, slot: Slot) -> None:
-        super().__init__(view_model, slot)
+    def __init__(self, view_model: WellViewModel) -> None:
+        super().__init__(view_model)
         view_model.tool_moved.connect(self.redraw)
 
     @property
@@ -40,7 +38,7 @@ class _ToolTrack(ImageTrack):
 
     def continue_from(self, first: Self, column_widget: QWidget) -> None:
         super().continue_from(first, column_widget)
-        self.setFocusProxy(first)
+        self.setFocusProxy(first.focusProxy() or first)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCursor(self.tool.cursor)
 
@@ -53,6 +51,12 @@ class _ToolTrack(ImageTrack):
         for track in self.in_each_column:
             track.setCursor(tool.cursor)
             track.update()
+
+    def _defer_to(self, picks: "PickTrack") -> None:
+        """Leave the keyboard, and the telling of what is under the pointer, to the chief track of picks."""
+        self.setFocusProxy(picks)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.pointed.connect(picks.pointed)
 
     def _note_pointer(self, event: QMouseEvent) -> TrackTransform:
         """Tell the tool where the pointer is. Returns the transform of the column that it is in."""
@@ -117,17 +121,27 @@ class _ToolTrack(ImageTrack):
 
 
 class PickTrack(_ToolTrack):
+    """A layout may have several. All but the first are given that one as their `chief`, and use its tool."""
+
     tool_changed = Signal()
     margin_px = MARGIN_PX
 
-    def __init__(self, view_model: WellViewModel) -> None:
-        super().__init__(view_model, "picks")
+    def __init__(self, view_model: WellViewModel, chief: "PickTrack | None" = None) -> None:
+        super().__init__(view_model)
         self._tool = SelectTool(view_model)
         self._traces = overlay.TraceLayer(view_model, only_by_hand=False)
         self._blind_traces = overlay.TraceLayer(view_model, only_by_hand=True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         for signal in (view_model.changed, view_model.score.changed):
             signal.connect(self.redraw)
+        if chief is not None:
+            self._defer_to(chief)
+            self._hold(chief.tool)
+            chief.tool_changed.connect(self._follow_chief)
+        self._chief = chief
+
+    def _follow_chief(self) -> None:
+        self._hold((self._chief or self).tool)
 
     def take_tool(self, kind: type[MouseTool]) -> None:
         """Taking the tool that is already in hand puts it down."""
@@ -138,7 +152,7 @@ class PickTrack(_ToolTrack):
 
     def finish(self) -> None:
         """Enter in a text field only hands the keys back to the image."""
-        if self.first.hasFocus():
+        if (self._chief or self.first).hasFocus():
             super().finish()
         self.setFocus()
 
@@ -195,24 +209,26 @@ class PickTrack(_ToolTrack):
 
 
 class CleanTrack(_ToolTrack):
-    """The bare rock. Features are easiest to see here, so new picks and wall features can be drawn here too."""
+    """The bare rock. Features are easiest to see here, so new picks and wall features can be drawn here too.
+
+    On another image than the one being picked, it may show the picks. They are not edited here.
+    """
 
     def __init__(self, picks: PickTrack) -> None:
-        super().__init__(picks.view_model, "clean")
+        super().__init__(picks.view_model)
         self._picks = picks
-        self.setFocusProxy(picks)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._defer_to(picks)
         self._follow()
         picks.tool_changed.connect(self._follow)
 
-    @property
-    def track_painter(self) -> ImagePainter:
-        """That of the picks' track where both show the same, so that each tile is made once."""
-        own, other = super().track_painter, self._picks.track_painter
-        return other if own == other else own
-
     def draw(self, painter: QPainter) -> None:
-        super().draw(painter)
+        view_model = self.view_model
+        shows_picks = self.track_painter.with_picks and not view_model.picks_hidden
+        if not shows_picks or len(view_model.session.placed.hidden_m):
+            super().draw(painter)
+        if shows_picks:
+            with overlay.kept_out_of_blind(painter, view_model.session, self.transform, is_models=True):
+                self.paint_afresh(painter, self.track_painter, self.transform)
         self.tool.draw(painter, self.transform)
 
     def _follow(self) -> None:

@@ -1,7 +1,5 @@
 """The tadpole track on screen, where a click selects a pick."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QPainter
@@ -15,7 +13,6 @@ from dipline.plotting.tracks.tadpoles import (
     draw_tadpoles,
     north_text,
 )
-from dipline.ui.tracks.headers import HeaderChoice, PaintedHeader
 from dipline.ui.tracks.painted import PaintedTrack
 from dipline.ui.view_model import WellViewModel
 
@@ -28,15 +25,14 @@ _AT_FOOT = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.Tex
 class TadpoleTrack(PaintedTrack[TadpolePainter]):
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
-        self.setFixedWidth(112)
         self.setToolTip(
             "The head lies at the dip, and the tail points down dip.\n"
             "Proposals are hollow, and the reference's are violet diamonds."
         )
         view_model.changed.connect(self.redraw)
 
-    def make_painter(self) -> TadpolePainter:
-        return TadpolePainter(remove_dip=self.view_model.display.remove_dip)
+    def least_width_px(self) -> int:
+        return 56
 
     @property
     def scale(self) -> DipScale:
@@ -80,24 +76,3 @@ class TadpoleTrack(PaintedTrack[TadpolePainter]):
         distance_px = np.linalg.norm(self.scale.heads_px(tadpoles) - (point.x(), point.y()), axis=1)
         nearest = [tadpoles.id[distance_px.argmin()]] if (distance_px <= _CLICK_PX).any() else []
         session.select(np.setxor1d(session.selected, nearest) if event.modifiers() & _ADDING else nearest)
-
-
-class TadpoleHeader(PaintedHeader):
-    def __init__(self, track: TadpoleTrack) -> None:
-        super().__init__(track)
-        self._drawn_state: object = None
-        track.view_model.changed.connect(self._redraw_if_changed)
-
-    def choices(self) -> list[HeaderChoice | None]:
-        well, removing = self.view_model.snapshot(), self.view_model.display.remove_dip
-        if not well.interpretation.zones or not well.shows_true_dips:
-            return []
-        toggle = partial(self.view_model.change_display, remove_dip=not removing)
-        return [HeaderChoice("Remove each zone's structural dip", removing, toggle)]
-
-    def _redraw_if_changed(self) -> None:
-        well = self.view_model.snapshot()
-        state = well.shows_true_dips, bool(well.interpretation.zones)
-        if state != self._drawn_state:
-            self._drawn_state = state
-            self.update()

@@ -1,11 +1,14 @@
 """Setting a track's contrast on its histogram. The image follows as the handles move."""
 
+from typing import Any
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from dipline.plotting import colours
-from dipline.plotting.display import Slot
+from dipline.plotting.display import ShownImage
+from dipline.plotting.tracks.image import ImagePainter
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import DropDown, button, dialog_buttons, label, row
 
@@ -13,15 +16,13 @@ _WINDOWS_M = (0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 
 
 class ContrastDialog(QDialog):
-    def __init__(self, parent: QWidget, view_model: WellViewModel, slot: Slot) -> None:
+    def __init__(self, parent: QWidget, view_model: WellViewModel, number: int, image: ShownImage) -> None:
         super().__init__(parent)
-        image = view_model.image_in(slot)
-        assert image is not None
         self.setWindowTitle(f"Contrast of {image.log.name}")
         self._view_model = view_model
-        self._slot = slot
+        self._number = number
         self._renderer = image.renderer
-        self._before = style = view_model.display.looks[slot]
+        style = view_model.layout.of_class(ImagePainter)[number].image_style
         plot = pg.PlotWidget(background=self.palette().base().color(), enableMenu=False)
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
@@ -41,12 +42,11 @@ class ContrastDialog(QDialog):
         plot.setXRange(0, 1, padding=0.06)
         pen = pg.mkPen(self.palette().highlight().color(), width=3)
         self.region = pg.LinearRegionItem(style.contrast or image.renderer.automatic_contrast, bounds=(0, 1), pen=pen)
-        self.region.sigRegionChanged.connect(
-            lambda: view_model.change_style(slot, contrast=tuple(map(float, self.region.getRegion())))
-        )
+        self.region.sigRegionChanged.connect(lambda: self._preview(contrast=tuple(map(float, self.region.getRegion()))))
         plot.addItem(self.region)
         window = DropDown(
-            ((f"{size:g} m", size) for size in _WINDOWS_M), lambda size: view_model.change_style(slot, window_m=size)
+            ((f"{size:g} m", size) for size in sorted({*_WINDOWS_M, style.window_m})),
+            lambda size: self._preview(window_m=size),
         )
         window.value = style.window_m
         layout = QVBoxLayout(self)
@@ -57,10 +57,17 @@ class ContrastDialog(QDialog):
         )
         self.resize(520, 260)
 
+    def accept(self) -> None:
+        self._view_model.session.keep_layout(self._view_model.layout.template)
+        super().accept()
+
     def reject(self) -> None:
-        self._view_model.change_style(self._slot, **vars(self._before))
+        self._view_model.preview_layout(None)
         super().reject()
+
+    def _preview(self, **settings: Any) -> None:
+        self._view_model.preview_layout(self._view_model.layout.with_settings([self._number], **settings))
 
     def _reset(self) -> None:
         self.region.setRegion(self._renderer.automatic_contrast)
-        self._view_model.change_style(self._slot, contrast=None)
+        self._preview(contrast=None)
