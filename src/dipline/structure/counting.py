@@ -12,6 +12,7 @@ from dipline.geometry.arrays import Bools, Floats, true_runs
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import PROJECTION_M
 from dipline.picks import Picks
+from dipline.picks.attributes import AttributeList
 from dipline.picks.classes import BRIGHT_FRACTURE, NEUTRAL_NAMES, PickClass
 from dipline.picks.interpreted_well import InterpretedWell
 
@@ -88,10 +89,26 @@ def chosen_fractures(well: InterpretedWell, classes: Sequence[str] = ()) -> Bool
 def healed_fractures(well: InterpretedWell, classes: Sequence[str] = ()) -> Bools:
     """Which of the well's picks do not break the rock.
 
-    Bright fractures and veins are taken as healed, unless the user has chosen the `classes` that count.
+    A pick's logged openness decides. Without one, bright fractures and veins are taken as healed, unless the user has
+    chosen the `classes` that count.
     """
     healed_names = set() if classes else {each.name for each in well.classes if _is_healed_class(each)}
-    return _has_class(well.picks, healed_names)
+    healed = _has_class(well.picks, healed_names)
+    for openness in filter(_is_openness, well.attribute_lists):
+        codes = well.picks.attribute(openness.name)
+        meanings = {each.code: each.meaning for each in openness.values}
+        for code in set(codes.tolist()) - {""}:
+            words = f"{code} {meanings.get(code, '')}"
+            healed[codes == code] = _HEALED.search(words) is not None and not _OPEN.search(words)
+    return healed
+
+
+def missing_choice(wells: Sequence[InterpretedWell], classes: Sequence[str], set_name: str) -> list[str]:
+    """The chosen set and classes that none of the wells has, each in words such as "class 'vein'"."""
+    set_names = {each.name.casefold() for well in wells for each in well.sets}
+    missing = [f"set '{set_name}'"] if set_name and set_name.casefold() not in set_names else []
+    all_classes = [each for well in wells for each in well.classes]
+    return missing + [f"class '{name}'" for name in classes if not names_of_class(name, all_classes)]
 
 
 def names_of_class(name: str, classes: Sequence[PickClass]) -> set[str]:
@@ -107,6 +124,10 @@ def _electrical_name(name: str) -> str:
     """The name in lower case, with "conductive fracture" for "dark fracture" and "resistive" for "bright"."""
     folded = name.casefold()
     return next((electrical for electrical, neutral in NEUTRAL_NAMES.items() if neutral == folded), folded)
+
+
+def _is_openness(attribute_list: AttributeList) -> bool:
+    return attribute_list.ags_heading == "DISC_APOB" or "open" in attribute_list.name.casefold()
 
 
 def _is_healed_class(pick_class: PickClass) -> bool:

@@ -28,6 +28,8 @@ from dipline.units import format_length
 INTACT_M = 0.1
 """The shortest piece that counts toward RQD. It is also the least reviewed length that gives a figure."""
 LONGEST_INTERVAL_M = 20_000.0
+USUAL_LENGTH_M = {"m": 1.0, "ft": 1.524}
+"""The length of an interval unless the user chooses one, by the log's depth unit."""
 SPACING_CLASSES_M = (0.02, 0.06, 0.2, 0.6, 2.0)
 """Where the classes of ISO 14689 meet, from extremely close to very wide."""
 
@@ -100,6 +102,10 @@ class IntervalFigures:
     def columns(self) -> dict[str, Floats]:
         """All of COLUMNS, by name."""
         return {name: getattr(self, name) for name in COLUMNS}
+
+    def row_at(self, depth_m: Floats) -> Ints:
+        """The interval that holds each depth, or else the first or the last."""
+        return (self.edges_m.searchsorted(depth_m + ROUNDING_M, "right") - 1).clip(0, len(self) - 1)
 
     @property
     def top_m(self) -> Floats:
@@ -232,7 +238,7 @@ class IntervalFigures:
     @cached_property
     def _spacings(self) -> tuple[Ints, Floats]:
         """The interval and the length of each spacing. None reaches across crushed or unreviewed depths."""
-        rows = self._row_at(self._open_m)
+        rows = self.row_at(self._open_m)
         spans = self._counted_spans_m[:, 0].searchsorted(self._open_m + ROUNDING_M, "right")
         together = (np.diff(rows) == 0) & (np.diff(spans) == 0)
         return rows[1:][together], np.diff(self._open_m)[together]
@@ -242,12 +248,9 @@ class IntervalFigures:
         choose.at(chosen_m, *self._spacings)
         return chosen_m
 
-    def _row_at(self, depth_m: Floats) -> Ints:
-        return (self.edges_m.searchsorted(depth_m + ROUNDING_M, "right") - 1).clip(0, len(self) - 1)
-
     def _sum(self, depth_m: Floats, values: Floats) -> Floats:
         """[intervals]: the sum of the values whose depths lie in each."""
-        return np.bincount(self._row_at(depth_m), values, len(self)).astype(float)
+        return np.bincount(self.row_at(depth_m), values, len(self)).astype(float)
 
     def _count(self, depth_m: Floats) -> Floats:
         return np.where(self._counted_m > 0, self._sum(depth_m, np.ones(len(depth_m))), np.nan)

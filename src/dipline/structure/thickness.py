@@ -4,15 +4,18 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
+from dipline.geometry.orientation import Orientation
 from dipline.geometry.planes import direction, pole
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.structure.zones import structural_bed_rows, zone_members
 
 BED_REACH_M = 30.0
 """How far along the hole a bed's dip is taken to hold, if no other bed is nearer."""
+_CURVED_STEP_M = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +29,11 @@ class BedCrossings:
     top_m: Floats
     bottom_m: Floats
     thickness_m: Floats
+    dip_deg: Floats
+    azimuth_deg: Floats
 
     @classmethod
-    def of(cls, well: InterpretedWell, spans_m: Floats, cuts_m: Floats) -> Self:
+    def of(cls, well: InterpretedWell, spans_m: Floats, cuts_m: ArrayLike = ()) -> Self:
         """The steps that fill `spans_m`. None of them crosses a depth in `cuts_m`.
 
         Bedding is that of the nearest structural bed within reach, or else that of the dip zone.
@@ -39,7 +44,7 @@ class BedCrossings:
         halfway_m = (bed_m[:-1] + bed_m[1:]) / 2
         reached_m = intervals.union(bed_m[:, None] + np.array([-BED_REACH_M, BED_REACH_M]))
         zone_ends_m = [end_m for zone in well.zones for end_m in (zone.top_m, zone.bottom_m)]
-        stations_m = () if orientation.survey is None else orientation.survey.depth_m
+        stations_m = _turning_depths_m(orientation, spans_m)
         edges_m = np.unique(np.r_[spans_m.ravel(), cuts_m, halfway_m, reached_m.ravel(), zone_ends_m, stations_m])
         middle_m = (edges_m[:-1] + edges_m[1:]) / 2
         kept = intervals.contains_sorted(spans_m, middle_m) & (np.diff(edges_m) > intervals.SLIVER_M)
@@ -52,8 +57,26 @@ class BedCrossings:
         nearest = beds[halfway_m.searchsorted(middle_m[near_a_bed])]
         dip_deg[near_a_bed], azimuth_deg[near_a_bed] = picks.true_dip_deg[nearest], picks.true_azimuth_deg[nearest]
         across_beds = (direction(*orientation.hole_direction(middle_m)) * pole(dip_deg, azimuth_deg)).sum(-1)
-        return cls(top_m, bottom_m, (bottom_m - top_m) * across_beds)
+        return cls(top_m, bottom_m, (bottom_m - top_m) * across_beds, dip_deg, azimuth_deg)
+
+    @property
+    def down_section_m(self) -> Floats:
+        """[spans, (top_m, bottom_m)]: the depths at which the hole cuts down section."""
+        return intervals.union(np.column_stack([self.top_m, self.bottom_m])[self.thickness_m >= 0])
+
+    @property
+    def up_section_m(self) -> Floats:
+        return intervals.union(np.column_stack([self.top_m, self.bottom_m])[self.thickness_m < 0])
 
     @property
     def middle_m(self) -> Floats:
         return (self.top_m + self.bottom_m) / 2
+
+
+def _turning_depths_m(orientation: Orientation, spans_m: Floats) -> Floats:
+    """Depths between which the hole is as good as straight. They are the same whichever spans hold them."""
+    survey = orientation.survey
+    if survey is None or survey.is_straight or not len(spans_m):
+        return np.empty(0)
+    top_m, bottom_m = max(spans_m[0, 0], survey.depth_m[0]), min(spans_m[-1, 1], survey.depth_m[-1])
+    return np.arange(np.floor(top_m), bottom_m + _CURVED_STEP_M, _CURVED_STEP_M)

@@ -1,26 +1,47 @@
-"""The fracture density track: P10 as a filled curve, and its Terzaghi correction as a line."""
+"""The fracture density track: P10 as a filled curve, whole or by class or set, and its Terzaghi correction as a line."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
-from dipline.geometry.arrays import Floats, true_runs
+from dipline.geometry.arrays import Bools, Floats, true_runs
 from dipline.layout.settings import setting
-from dipline.plotting.colours import PAPER, translucent
+from dipline.picks import Picks
+from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.paths import curve_path
 from dipline.plotting.snapshot import WellSnapshot
-from dipline.plotting.tracks.painter import Heading, LegendLine, NearViewCache, ScaleMark, TrackPainter, TrackStyle
+from dipline.plotting.tracks.counted import (
+    BAR_COLOUR,
+    NOT_KNOWN,
+    SCALE_LIMITS,
+    CountedFracturesPainter,
+    draw_row_bars,
+    fixed_scale_setting,
+    round_maximum,
+    row_depths_m,
+    shade_unknown,
+)
+from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, NearViewCache, ScaleMark, TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
+from dipline.structure.counting import chosen_fractures, counted_depths_m
 from dipline.structure.density import FractureDensity
+from dipline.structure.sets import members_of_set, set_members
 from dipline.units import in_unit
 
-_P10 = QColor("#7d8fb3")
 _CORRECTED = QColor("#d55e00")
+_SPLITS = {"": "nothing", "class": "class", "set": "set"}
+
+
+class DensityLayer(NamedTuple):
+    """One class's or set's part of P10, for each row of pixels."""
+
+    name: str
+    colour: QColor
+    p10: Floats
 
 
 class DensityCurves(NamedTuple):
@@ -32,67 +53,135 @@ class DensityCurves(NamedTuple):
     @property
     def round_maximum(self) -> float:
         """The least round number that holds both curves, from 1 up."""
-        peak = np.fmax.reduce(self.corrected, initial=1.0)
-        power = 10 ** math.floor(math.log10(peak))
-        return next(size * power for size in (1, 2, 4, 6, 8, 10) if size * power >= peak - 1e-6)
+        return round_maximum(self.corrected)
+
+
+class _Densities(NamedTuple):
+    whole: FractureDensity
+    parts: list[tuple[str, str, FractureDensity]]
+    """The name, colour and density of each class or set that has fractures."""
 
 
 @dataclass(frozen=True)
-class DensityPainter(TrackPainter):
-    """Fractures are counted over `window_m`. `full_scale` is the density at the right edge, per depth unit."""
+class DensityPainter(CountedFracturesPainter):
+    """Fractures are counted over `window_m`. `split_by` stacks the classes or sets from left to right.
+
+    The density at the right edge, per depth unit, is `fixed_scale`, or else the `full_scale` that `scaled_to` finds.
+    """
 
     window_m: float = setting("Count over", 1.0, limits=(0.05, 100))
-    full_scale: float = setting("Full scale", 1.0, limits=(0.01, 10_000), in_dialog=False)
-    _near: NearViewCache[FractureDensity] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
+    split_by: Literal["", "class", "set"] = setting("Split by", "", choices=_SPLITS)
+    corrected: bool = setting("Terzaghi-corrected line", True)
+    fixed_scale: float | None = fixed_scale_setting()
+    full_scale: float = setting("Full scale", 1.0, limits=SCALE_LIMITS, in_dialog=False)
+    _near: NearViewCache[_Densities] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
-        marks = [ScaleMark(0, "0"), ScaleMark(transform.width_px - 1, f"{self.full_scale:g}")]
-        return Heading(f"Frac/{well.geometry.depth_unit}", marks)
+        marks = [ScaleMark(0, "0"), ScaleMark(transform.width_px - 1, f"{self._scale:g}")]
+        about = self.choice_text or (f"by {self.split_by}" if self.split_by else "")
+        return Heading(f"Frac/{well.geometry.depth_unit}", marks, [HeadingScale(about)] if about else [])
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
-        self.paint_curves(painter, self.curves(well, transform), transform, style)
+        self.paint_curves(painter, self.curves(well, transform), transform, style, self.layers(well, transform))
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
-        entries = [("P10", _P10), ("Terzaghi-corrected", _CORRECTED), ("not known", QColor(PAPER.grid))]
-        return LegendLine(f"Fractures, counted over {well.length_text(self.window_m)}", entries)
+        title = f"{self.choice_text or 'Fractures'}, counted over {well.length_text(self.window_m)}"
+        entries = [("P10", BAR_COLOUR)]
+        if layers := self.layers(well, transform):
+            title += ", from the left"
+            entries = [(layer.name, layer.colour) for layer in layers]
+        if self.corrected:
+            entries.append(("Terzaghi-corrected", _CORRECTED))
+        return LegendLine(title, [*entries, NOT_KNOWN])
 
     def scaled_to(self, well: WellSnapshot, transforms: Sequence[TrackTransform]) -> Self:
-        return replace(self, full_scale=max(self.curves(well, transform).round_maximum for transform in transforms))
+        if self.fixed_scale is not None:
+            return self
+        curves = (self.curves(well, transform) for transform in transforms)
+        peak = max(round_maximum(each.corrected if self.corrected else each.p10) for each in curves)
+        return self if peak == self.full_scale else replace(self, full_scale=peak)
 
     def curves(self, well: WellSnapshot, transform: TrackTransform) -> DensityCurves:
-        rows = max(round(transform.height_px), 2)
-        row_m = (transform.bottom_m - transform.top_m) / rows
-        depth_m = transform.top_m + (np.arange(rows, dtype=np.float64) + 0.5) * row_m
-        # A window shorter than a row would miss the fractures between rows.
-        window_m = max(self.window_m, row_m)
-        top_m, bottom_m = transform.top_m - window_m, transform.bottom_m + window_m
-        density = self._near.get(well, top_m, bottom_m, lambda picks: FractureDensity.of(picks, well.counted_m))
-        p10, corrected = density.at(depth_m, window_m)
+        return self._curves_of(self._densities(well, transform).whole, well, transform)
+
+    def layers(self, well: WellSnapshot, transform: TrackTransform) -> list[DensityLayer]:
+        """The classes or sets that have fractures at these depths. There are none unless the track is split."""
+        layers = [
+            DensityLayer(name, QColor(colour), self._curves_of(density, well, transform).p10)
+            for name, colour, density in self._densities(well, transform).parts
+        ]
+        return [layer for layer in layers if (layer.p10 > 0).any()]
+
+    def paint_curves(
+        self,
+        painter: QPainter,
+        curves: DensityCurves,
+        transform: TrackTransform,
+        style: TrackStyle,
+        layers: Sequence[DensityLayer] = (),
+    ) -> None:
+        box, rows = transform.rect, len(curves.p10)
+        y_px = (np.arange(rows, dtype=np.float64) + 0.5) * box.height() / rows
+
+        def outline(values: Floats, colour: QColor) -> None:
+            x_px = np.minimum(values / self._scale, 1) * (box.width() - 1)
+            painter.strokePath(curve_path(x_px, y_px), QPen(colour, style.line_px, Qt.PenStyle.SolidLine))
+
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        row_edges_m = np.linspace(transform.top_m, transform.bottom_m, rows + 1)
+        shade_unknown(painter, row_edges_m[true_runs(np.isfinite(curves.p10))], transform, style)
+        if not layers:
+            draw_row_bars(painter, box, curves.p10 / self._scale, BAR_COLOUR)
+        stacked = np.cumsum([layer.p10 for layer in layers], axis=0)
+        for layer, right in zip(reversed(layers), stacked[::-1], strict=True):
+            draw_row_bars(painter, box, right / self._scale, layer.colour)
+        if style.on_paper:
+            # In grey, only these lines tell one layer from the next.
+            for right in stacked:
+                outline(right, QColor(style.colours.text))
+        painter.setPen(QPen(QColor(style.colours.grid), style.line_px / 2))
+        painter.drawLine(QLineF(box.center().x(), 0, box.center().x(), box.bottom()))
+        if self.corrected:
+            outline(curves.corrected, _CORRECTED)
+
+    @property
+    def _scale(self) -> float:
+        return self.fixed_scale or self.full_scale
+
+    def _window_m(self, transform: TrackTransform) -> float:
+        """A window shorter than a row of pixels would miss the fractures between rows."""
+        return max(self.window_m, (transform.bottom_m - transform.top_m) / max(round(transform.height_px), 2))
+
+    def _curves_of(self, density: FractureDensity, well: WellSnapshot, transform: TrackTransform) -> DensityCurves:
+        p10, corrected = density.at(row_depths_m(transform), self._window_m(transform))
         units_per_m = in_unit(1.0, well.geometry.depth_unit)
         return DensityCurves(p10 / units_per_m, corrected / units_per_m)
 
-    def paint_curves(
-        self, painter: QPainter, curves: DensityCurves, transform: TrackTransform, style: TrackStyle
-    ) -> None:
-        box, grid = transform.rect, QColor(style.colours.grid)
-        row_px = box.height() / len(curves.p10)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        # Grey tells "not known" from "none".
-        for first, stop in true_runs(np.isnan(curves.p10)).tolist():
-            painter.fillRect(QRectF(0, first * row_px, box.width(), (stop - first) * row_px), translucent(grid, 150))
-        _draw_bars(painter, box, curves.p10 / self.full_scale)
-        painter.setPen(QPen(grid, style.line_px / 2))
-        painter.drawLine(QLineF(box.center().x(), 0, box.center().x(), box.bottom()))
-        x_px = np.minimum(curves.corrected / self.full_scale, 1) * (box.width() - 1)
-        y_px = (np.arange(len(x_px), dtype=np.float64) + 0.5) * row_px
-        painter.strokePath(curve_path(x_px, y_px), QPen(_CORRECTED, style.line_px))
+    def _densities(self, well: WellSnapshot, transform: TrackTransform) -> _Densities:
+        def work_out(picks: Picks) -> _Densities:
+            near = replace(well.as_shown, picks=picks)
+            chosen, spans_m = chosen_fractures(near, self.classes), well.counted_m
+            if self.set_name:
+                chosen &= members_of_set(near, self.set_name)
+                spans_m = counted_depths_m(near, self.set_name)
+            parts = [
+                (name, colour, FractureDensity.of(picks, spans_m, chosen & members))
+                for name, colour, members in self._parts(near, chosen)
+                if (chosen & members).any()
+            ]
+            return _Densities(FractureDensity.of(picks, spans_m, chosen), parts)
 
+        window_m = self._window_m(transform)
+        return self._near.get(well, transform.top_m - window_m, transform.bottom_m + window_m, work_out)
 
-def _draw_bars(painter: QPainter, box: QRectF, shares: Floats) -> None:
-    """Fill each row to its share of the box's width. An image does this much faster than a filled path."""
-    columns = round(box.width())
-    lengths = (shares * columns).astype(np.float32)
-    filled = np.arange(0.5, columns, dtype=np.float32) < lengths[:, None]
-    bars = QImage(filled.view(np.uint8).data, columns, len(shares), columns, QImage.Format.Format_Indexed8)
-    bars.setColorTable([0, _P10.rgba()])
-    painter.drawImage(box, bars)
+    def _parts(self, well: InterpretedWell, chosen: Bools) -> list[tuple[str, str, Bools]]:
+        """The name, colour and members of each class or set. Between them they hold all the chosen picks."""
+        if not self.split_by:
+            return []
+        if self.split_by == "class":
+            parts = [(each.name, each.colour, well.picks.class_name == each.name) for each in well.classes]
+        else:
+            members = set_members(well.picks, well.sets)
+            parts = [(each.name, each.colour, members == number) for number, each in enumerate(well.sets)]
+        others = chosen & ~np.any([members for _, _, members in parts], axis=0)
+        return [*parts, (f"in no {self.split_by}", BAR_COLOUR.name(), others)]
