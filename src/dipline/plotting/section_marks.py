@@ -1,17 +1,37 @@
-"""The marks of a section along the hole, which its track and its figure share."""
+"""What the track and the figure of a section along the hole share."""
+
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.geometry.arrays import Floats
-from dipline.plotting.colours import ColourScheme
 from dipline.plotting.paths import path_through
+from dipline.plotting.snapshot import WellSnapshot
+from dipline.structure.section import HIGH_ANGLE_DEG, SectionPath
 
 DOWN_SECTION = QColor("#0072b2")
-UP_SECTION = QColor("#f0b429")
+UP_SECTION = QColor("#ffc94d")
 """It is far lighter than DOWN_SECTION, so the two differ in grey too."""
-_STICK_SPACING = 0.3
+BED_STICK = "#00c08b"
+_STICK_SPACING = 0.15
+
+_cached_path = lru_cache(maxsize=4)(SectionPath.of)
+
+
+def logged_path(well: WellSnapshot) -> SectionPath | None:
+    """The hole's path over the whole log, or None if no survey reaches it."""
+    return _cached_path(well.geometry.orientation, well.geometry.top_m, well.geometry.bottom_m)
+
+
+def section_lacks(well: WellSnapshot) -> str:
+    """Why the well has no section, or "" if it has one."""
+    if well.geometry.orientation.lacks:
+        return "The well has no true dips"
+    path = logged_path(well)
+    if path is None and not well.geometry.orientation.vertical:
+        return "The survey does not reach the log"
+    return "" if path is not None and path.is_high_angle else f"The hole leans less than {HIGH_ANGLE_DEG:.0f}°"
 
 
 def draw_sticks(painter: QPainter, places: Floats, directions: Floats, length_px: float, pen: QPen) -> None:
@@ -22,26 +42,3 @@ def draw_sticks(painter: QPainter, places: Floats, directions: Floats, length_px
     halves = directions / np.hypot(*directions.T)[:, None] * length_px / 2
     ends = np.stack([places - halves, places + halves], 1)
     painter.strokePath(path_through(ends[..., 0], ends[..., 1], np.array([True, False])), pen)
-
-
-def draw_hole(
-    painter: QPainter, places: Floats, thickness_m: Floats, width_px: float, scheme: ColourScheme
-) -> None:
-    """Draw the hole through [points, (x, y)]. `thickness_m` is what it cuts from each to the next, or NaN.
-
-    It breaks at a place that is NaN.
-    """
-    known = np.isfinite(places).all(1)
-    drawn = known[:-1] & known[1:]
-    x_px, y_px = np.nan_to_num(places).T
-
-    def path_of(steps: Floats) -> QPainterPath:
-        return path_through(x_px, y_px, np.append(drawn & steps.astype(bool), False))
-
-    def pen(colour: QColor | str, width: float) -> QPen:
-        return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
-
-    painter.strokePath(path_of(np.isnan(thickness_m)), pen(scheme.quiet, width_px / 3))
-    painter.strokePath(path_of(np.isfinite(thickness_m)), pen(scheme.text, width_px))
-    painter.strokePath(path_of(thickness_m >= 0), pen(DOWN_SECTION, 0.6 * width_px))
-    painter.strokePath(path_of(thickness_m < 0), pen(UP_SECTION, 0.6 * width_px))

@@ -39,6 +39,7 @@ class Switches:
     means: bool = True
     hole: bool = True
     weighted: bool = False
+    true_scale: bool = False
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any]) -> Self:

@@ -51,9 +51,9 @@ def fixed_scale_setting() -> Any:
     return setting("Full scale", None, limits=SCALE_LIMITS, empty="automatic", help="The value at the right edge")
 
 
-def round_maximum(values: Floats) -> float:
-    """The least round number that holds all the known values, from 1 up."""
-    peak = np.fmax.reduce(values, axis=None, initial=1.0)
+def round_maximum(values: Floats, least: float = 1.0) -> float:
+    """The least round number that holds all the known values, from `least` up."""
+    peak = np.fmax.reduce(values, axis=None, initial=least)
     power = 10 ** math.floor(math.log10(peak))
     return next(size * power for size in (1, 2, 4, 6, 8, 10) if size * power >= peak - 1e-6)
 

@@ -1,4 +1,4 @@
-"""The fracture density track: P10 as a filled curve, whole or by class or set, and its Terzaghi correction as a line."""
+"""The fracture density track: P10 filled, whole or by class or set, and its Terzaghi correction as a line."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

@@ -112,9 +112,12 @@ class IntervalBarsPainter(CountedFracturesPainter):
         has_room = seen_bottom_px - seen_top_px >= 0.9 * metrics.height()
         middles_px = ((seen_top_px + seen_bottom_px) / 2)[has_room].tolist()
         painter.setPen(QColor(style.colours.text))
-        for value, middle_px in zip(bars.values[rows][has_room].tolist(), middles_px, strict=True):
+        for row, middle_px in zip(rows[has_room].tolist(), middles_px, strict=True):
+            # The label takes the side where no end of the bar runs through it.
+            side = Qt.AlignmentFlag.AlignLeft if bars.right[row] > 0.5 else Qt.AlignmentFlag.AlignRight
             box = QRectF(0, middle_px - metrics.height(), transform.width_px, 2 * metrics.height())
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self._label(value))
+            box.adjust(style.tick_px, 0, -style.tick_px, 0)
+            painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, self._label(bars.values[row]))
 
     def _length_m(self, well: WellSnapshot) -> float:
         return self.length_m or USUAL_LENGTH_M[well.geometry.depth_unit]
@@ -165,17 +168,16 @@ _MEASURES = {
     "spacing": _Measure("mean_spacing_m", "Spacing", "mean spacing of open fractures"),
     "thickness": _Measure("tst_m", "TST", "true stratigraphic thickness (+ down section)"),
 }
-_Figure = Literal["frequency", "p10", "p10-corrected", "p21", "p32", "spacing", "thickness"]
 
 
 @dataclass(frozen=True)
 class IntensityPainter(IntervalBarsPainter):
     """One figure by interval, in the log's depth unit. Spacing has a log scale, and thickness has 0 in the middle.
 
-    The others run from 0 to `fixed_scale`, or else to the `full_scale` that `scaled_to` finds.
+    The right edge is at `fixed_scale`, or else at the `full_scale` that `scaled_to` finds.
     """
 
-    figure: _Figure = setting("Figure", "frequency", choices={name: each.meaning for name, each in _MEASURES.items()})
+    figure: Literal["frequency", "p10", "p10-corrected", "p21", "p32", "spacing", "thickness"] = setting("Figure", "frequency", choices={name: each.meaning for name, each in _MEASURES.items()})
     fixed_scale: float | None = fixed_scale_setting()
     full_scale: float = setting("Full scale", 10.0, limits=SCALE_LIMITS, in_dialog=False)
 
@@ -198,13 +200,13 @@ class IntensityPainter(IntervalBarsPainter):
         return super().lacks(well)
 
     def scaled_to(self, well: WellSnapshot, transforms: Sequence[TrackTransform]) -> Self:
-        if self.fixed_scale is not None or not self._is_rate:
+        if self.fixed_scale is not None or self.figure == "spacing":
             return self
-        peak = 1.0
+        peak = 0.0
         for transform in transforms:
             figures = self.figures(well, transform)
             in_view = (figures.bottom_m > transform.top_m) & (figures.top_m < transform.bottom_m)
-            peak = max(peak, round_maximum(self._values(figures)[in_view]))
+            peak = max(peak, round_maximum(np.abs(self._values(figures)[in_view]), least=1 if self._is_rate else 0.1))
         return self if peak == self.full_scale else replace(self, full_scale=peak)
 
     @property
@@ -221,7 +223,7 @@ class IntensityPainter(IntervalBarsPainter):
             return self.fixed_scale
         if self.figure == "spacing":
             return _LEAST_SPACING_M * 10.0**_SPACING_DECADES
-        return in_unit(length_m, unit) if self.figure == "thickness" else self.full_scale
+        return min(in_unit(length_m, unit), self.full_scale) if self.figure == "thickness" else self.full_scale
 
     def _values(self, figures: IntervalFigures) -> Floats:
         values: Floats = getattr(figures, _MEASURES[self.figure].column)

@@ -14,7 +14,9 @@ from dipline.plotting.tracks.image import ImagePainter
 from dipline.plotting.tracks.interval_plots import RosePainter, StereonetPainter
 from dipline.plotting.tracks.labels import LabelPainter
 from dipline.plotting.tracks.logged_intervals import LoggedIntervalPainter
+from dipline.plotting.tracks.interval_bars import IntensityPainter, RqdPainter
 from dipline.plotting.tracks.painter import TrackPainter
+from dipline.plotting.tracks.section import SectionPainter
 from dipline.plotting.tracks.tadpoles import TadpolePainter
 
 
@@ -39,6 +41,9 @@ TRACK_KINDS: dict[str, TrackKind] = {
     "rose": TrackKind("Roses", RosePainter, 26),
     "intervals": TrackKind("Lithology, tops and comments", LoggedIntervalPainter, 32),
     "density": TrackKind("Fracture density", DensityPainter, 18),
+    "rqd": TrackKind("RQD", RqdPainter, 15),
+    "intensity": TrackKind("Frequency, intensity, spacing or thickness", IntensityPainter, 15),
+    "section": TrackKind("Section along the hole", SectionPainter, 35),
 }
 
 

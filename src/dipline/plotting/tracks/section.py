@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats, true_runs
-from dipline.geometry.orientation import Orientation
 from dipline.layout.settings import setting
 from dipline.picks import Picks
 from dipline.plotting.depth_scale import round_step
 from dipline.plotting.paths import path_through
-from dipline.plotting.section_marks import DOWN_SECTION, UP_SECTION, draw_sticks
+from dipline.plotting.section_marks import BED_STICK, DOWN_SECTION, UP_SECTION, draw_sticks, logged_path, section_lacks
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.counted import NOT_KNOWN, row_depths_m
 from dipline.plotting.tracks.painter import (
@@ -29,7 +27,7 @@ from dipline.plotting.tracks.painter import (
     TrackStyle,
 )
 from dipline.plotting.tracks.transform import TrackTransform
-from dipline.structure.section import HIGH_ANGLE_DEG, SectionPath, section_slopes
+from dipline.structure.section import SectionPath, section_slopes
 from dipline.structure.thickness import BED_REACH_M, BedCrossings
 from dipline.structure.zones import structural_bed_rows
 from dipline.units import in_unit
@@ -59,13 +57,10 @@ class SectionPainter(TrackPainter):
     _near: NearViewCache[_Beds] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     def lacks(self, well: WellSnapshot) -> str:
-        path = _path_of(well)
-        if path is None or well.geometry.orientation.lacks:
-            return "The well has no survey, or no true dips"
-        return "" if path.is_high_angle else f"The hole leans less than {HIGH_ANGLE_DEG:.0f}°"
+        return section_lacks(well)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
-        path, unit = _path_of(well), well.geometry.depth_unit
+        path, unit = logged_path(well), well.geometry.depth_unit
         if path is None:
             return Heading("Section")
         shallow_m, across_m = self._range_m(path, unit)
@@ -82,7 +77,7 @@ class SectionPainter(TrackPainter):
         return LegendLine("Section, with beds as sticks. The hole cuts", entries)
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
-        if (path := _path_of(well)) is None:
+        if (path := logged_path(well)) is None:
             return
         beds = self._beds(well, transform)
         shallow_m, across_m = self._range_m(path, well.geometry.depth_unit)
@@ -104,8 +99,10 @@ class SectionPainter(TrackPainter):
 
         stick_px = _STICK_IN_HEADS * style.tadpole_head_px
         shown = np.abs(transform.ys_of(beds.depth_m) - transform.height_px / 2) < (transform.height_px + stick_px) / 2
-        directions = np.column_stack([-beds.falls[shown] * width_px / across_m, np.ones(shown.sum()) / transform.m_per_px])
-        pen = QPen(style.colours.line("#00c08b"), style.line_px)
+        directions = np.column_stack(
+            [-beds.falls[shown] * width_px / across_m, np.ones(shown.sum()) / transform.m_per_px]
+        )
+        pen = QPen(style.colours.line(BED_STICK), style.line_px)
         draw_sticks(painter, places(beds.depth_m[shown]), directions, stick_px, pen)
         painter.restore()
 
@@ -127,7 +124,9 @@ class SectionPainter(TrackPainter):
             inclination_deg, hole_azimuth_deg = near.geometry.orientation.hole_direction(picks.depth_m[rows])
             slopes = section_slopes(picks.true_dip_deg[rows], picks.true_azimuth_deg[rows], hole_azimuth_deg)
             known = np.isfinite(slopes)
-            spans_m = intervals.intersect(well.reviewed_m, intervals.union([2 * top_m - bottom_m, 2 * bottom_m - top_m]))
+            spans_m = intervals.intersect(
+                well.reviewed_m, intervals.union([2 * top_m - bottom_m, 2 * bottom_m - top_m])
+            )
             steps = BedCrossings.of(near, spans_m)
             falls = slopes * np.sin(np.radians(inclination_deg))
             return _Beds(picks.depth_m[rows][known], falls[known], steps.down_section_m, steps.up_section_m)
@@ -147,12 +146,3 @@ def _paint_cutting_bar(painter: QPainter, beds: _Beds, transform: TrackTransform
     for spans_m, colour in ((beds.down_m, DOWN_SECTION), (beds.up_m, UP_SECTION)):
         for first, stop in true_runs(intervals.contains(spans_m, depth_m)).tolist():
             painter.fillRect(QRectF(0, first * row_px, style.interval_bar_px, (stop - first) * row_px), colour)
-
-
-def _path_of(well: WellSnapshot) -> SectionPath | None:
-    return _whole_path(well.geometry.orientation, well.geometry.top_m, well.geometry.bottom_m)
-
-
-@lru_cache(maxsize=4)
-def _whole_path(orientation: Orientation, top_m: float, bottom_m: float) -> SectionPath | None:
-    return SectionPath.of(orientation, top_m, bottom_m)

@@ -15,6 +15,7 @@ from dipline.plotting.figures.figure import StructureFigure
 from dipline.plotting.figures.pole_figures import roses_figure, sets_figure, stereonet_figure
 from dipline.plotting.figures.render_target import RenderedFigure
 from dipline.plotting.figures.scope import BY_SET, FigureScope, Switches
+from dipline.plotting.figures.section_figure import has_section, section_figure
 from dipline.plotting.figures.stress_figure import stress_figure
 from dipline.plotting.figures.walkout_figure import walkout_figure
 from dipline.plotting.figures.zones_figure import zones_figure
@@ -37,7 +38,9 @@ _OPTIONS = {
     "equal_angle": "Equal-angle projection",
     "weighted": "Weight for sampling bias (Terzaghi)",
     "remove_dip": "Remove structural dip",
+    "true_scale": "No vertical exaggeration",
 }
+_NET_OPTIONS = ("poles", "contours", "means", "hole", "equal_angle", "weighted")
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,13 @@ class FigureView:
 
 
 VIEWS = {
-    "Stereonet": FigureView(stereonet_figure, "show", tuple(_OPTIONS)),
+    "Stereonet": FigureView(stereonet_figure, "show", (*_NET_OPTIONS, "remove_dip")),
     "Roses": FigureView(roses_figure, "show", ("weighted", "remove_dip")),
-    "Sets": FigureView(sets_figure, "", tuple(name for name in _OPTIONS if name != "remove_dip")),
+    "Sets": FigureView(sets_figure, "", _NET_OPTIONS),
     "Walkout": FigureView(walkout_figure, "beds", ("remove_dip",)),
     "Zones": FigureView(zones_figure, "beds"),
     "Stress": FigureView(stress_figure),
+    "Section": FigureView(section_figure, "", ("true_scale",)),
 }
 
 
@@ -128,7 +132,7 @@ class StructurePanel(QWidget):
         return not self.visibleRegion().isEmpty()
 
     def _tab(self, title: str) -> QToolButton:
-        """A button that acts as a tab. A real tab bar pads its titles too much for six of them to fit the dock."""
+        """A button that acts as a tab. A real tab bar pads its titles too much for all of them to fit the dock."""
         tab = QToolButton(autoRaise=True)
         tab.setText(title)
         tab.setCheckable(True)
@@ -182,6 +186,7 @@ class StructurePanel(QWidget):
         switches = self.switches
         view = VIEWS[switches.view]
         self.tabs[switches.view].setChecked(True)
+        self.tabs["Section"].setVisible(switches.view == "Section" or has_section(self._view_model.snapshot()))
         self.which.setVisible(bool(view.chooses))
         if view.chooses:
             self.which.set_items(self._choices(view.chooses))
