@@ -13,6 +13,7 @@ from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import Survey
 from dipline.picks import Picks, Status
+from dipline.picks.attributes import AttributeList, AttributeValue
 from dipline.picks.classes import STANDARD_CLASSES, PickClass
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.interpreted_well import InterpretedWell
@@ -125,6 +126,15 @@ def test_which_fractures_count_and_which_break_the_rock():
     assert figures.rqd_percent == approx([95, 100, 100, 95, 100, 100, 100])
     chosen = interval_figures(well, 1, ["Bright Fracture", "bedding", "no such class"])
     assert chosen.fractures.tolist() == chosen.open_fractures.tolist() == [0, 1, 0, 0, 0, 1, 0]
+
+
+def test_logged_openness_overrules_the_class():
+    values = (AttributeValue("He", "healed"), AttributeValue("Op", "open"), AttributeValue("Ti", "tight"))
+    picks = fractures(np.arange(5) + 0.05, ["fault"] * 3 + ["resistive fracture"] * 2)
+    picks = picks.with_attribute("Openness", ["He", "Ti", "", "Op", ""])
+    well = well_of(picks, 0, 5, attribute_lists=(AttributeList("Openness", values),))
+    assert interval_figures(well, 1).open_fractures.tolist() == [0, 1, 1, 1, 0]
+    assert interval_figures(well, 1, ["fault", "resistive fracture"]).open_fractures.tolist() == [0, 1, 1, 1, 1]
 
 
 def test_a_set_is_counted_only_where_true_dips_are_known_and_as_its_statistics_count_it():

@@ -1,11 +1,12 @@
 """A well at one moment, which is all that a track, a figure or the report draws from."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -25,6 +26,9 @@ from dipline.units import format_length
 from dipline.well import Interpretation, PlacedProject, Project, Reference, WellImage
 from dipline.well.classes import classes_as_named
 from dipline.well.references import PlacedReference
+
+_T = TypeVar("_T")
+_MOST_KEPT = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +141,35 @@ class WellSnapshot:
     def as_shown(self) -> InterpretedWell:
         """The well whose picks are `rows`, proposals among them. It copies no table, so an edit can afford it."""
         return self.placed.well_with(self.name, self.rows, self.image, self.wall_features)
+
+    def worked_out_near(
+        self,
+        key: Hashable,
+        span_m: tuple[float, float],
+        reach_m: float,
+        work_out: Callable[[InterpretedWell, float, float], _T],
+    ) -> _T:
+        """What `work_out` makes of the picks within reach of two depths, which it is given and which hold `span_m`.
+
+        An edit then costs the same in a long well as in a short one. The result is kept while the view stays near, and
+        serves every track that asks with the same `key`.
+        """
+        block_m = 2.0 ** math.ceil(math.log2(max(span_m[1] - span_m[0], 1.0)))
+        top_m = block_m * math.floor(span_m[0] / block_m)
+        bottom_m = block_m * math.ceil(span_m[1] / block_m)
+        full_key = (key, top_m, bottom_m, reach_m)
+        result: _T | None = self._worked_out.get(full_key)
+        if result is None:
+            first, stop = self.rows.depth_m.searchsorted([top_m - reach_m, bottom_m + reach_m])
+            result = work_out(replace(self.as_shown, picks=self.rows[first:stop]), top_m, bottom_m)
+            if len(self._worked_out) >= _MOST_KEPT:
+                self._worked_out.clear()
+            self._worked_out[full_key] = result
+        return result
+
+    @cached_property
+    def _worked_out(self) -> dict[Hashable, Any]:
+        return {}
 
     @cached_property
     def reviewed_m(self) -> Floats:

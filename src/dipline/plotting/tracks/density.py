@@ -74,7 +74,6 @@ class DensityPainter(CountedFracturesPainter):
     corrected: bool = setting("Terzaghi-corrected line", True)
     fixed_scale: float | None = fixed_scale_setting()
     full_scale: float = setting("Full scale", 1.0, limits=SCALE_LIMITS, in_dialog=False)
-    _near: NearViewCache[_Densities] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
         marks = [ScaleMark(0, "0"), ScaleMark(transform.width_px - 1, f"{self._scale:g}")]
@@ -158,8 +157,8 @@ class DensityPainter(CountedFracturesPainter):
         return DensityCurves(p10 / units_per_m, corrected / units_per_m)
 
     def _densities(self, well: WellSnapshot, transform: TrackTransform) -> _Densities:
-        def work_out(picks: Picks) -> _Densities:
-            near = replace(well.as_shown, picks=picks)
+        def work_out(near: InterpretedWell, _top_m: float, _bottom_m: float) -> _Densities:
+            picks = near.picks
             chosen, spans_m = chosen_fractures(near, self.classes), well.counted_m
             if self.set_name:
                 chosen &= members_of_set(near, self.set_name)
@@ -171,8 +170,8 @@ class DensityPainter(CountedFracturesPainter):
             ]
             return _Densities(FractureDensity.of(picks, spans_m, chosen), parts)
 
-        window_m = self._window_m(transform)
-        return self._near.get(well, transform.top_m - window_m, transform.bottom_m + window_m, work_out)
+        key = ("density", self.classes, self.set_name, self.split_by)
+        return well.worked_out_near(key, (transform.top_m, transform.bottom_m), self._window_m(transform), work_out)
 
     def _parts(self, well: InterpretedWell, chosen: Bools) -> list[tuple[str, str, Bools]]:
         """The name, colour and members of each class or set. Between them they hold all the chosen picks."""

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats, Ints
 from dipline.layout.settings import setting
-from dipline.picks import Picks
+from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.counted import (
     NOT_KNOWN,
@@ -50,7 +50,6 @@ class IntervalBarsPainter(CountedFracturesPainter):
     """A bar covers only the reviewed depths of its interval, and carries its value where there is room."""
 
     length_m: float | None = setting("Interval", None, limits=(INTACT_M, 1000), empty="1 m, or 5 ft")
-    _near: NearViewCache[IntervalFigures] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     @abstractmethod
     def _bars(self, figures: IntervalFigures) -> _Bars: ...
@@ -67,17 +66,14 @@ class IntervalBarsPainter(CountedFracturesPainter):
         return 0.0
 
     def figures(self, well: WellSnapshot, transform: TrackTransform) -> IntervalFigures:
-        """Figures that are right for the intervals in view. They may hold others, which are not."""
+        """The figures of the intervals in view, and of some more."""
         length_m = self._length_m(well)
-        reach_m = length_m + self._reach_m
-        top_m, bottom_m = transform.top_m - reach_m, transform.bottom_m + reach_m
 
-        def work_out(picks: Picks) -> IntervalFigures:
-            # The cache serves views that lie up to half of this one's height away.
-            edges_m = interval_edges_m(2 * top_m - bottom_m, 2 * bottom_m - top_m, length_m)
-            return IntervalFigures(replace(well.as_shown, picks=picks), edges_m, self.classes, self.set_name)
+        def work_out(near: InterpretedWell, top_m: float, bottom_m: float) -> IntervalFigures:
+            return IntervalFigures(near, interval_edges_m(top_m, bottom_m, length_m), self.classes, self.set_name)
 
-        return self._near.get(well, top_m, bottom_m, work_out)
+        key = ("intervals", self.classes, self.set_name, length_m)
+        return well.worked_out_near(key, (transform.top_m, transform.bottom_m), length_m + self._reach_m, work_out)
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         figures = self.figures(well, transform)

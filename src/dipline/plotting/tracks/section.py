@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats, true_runs
 from dipline.layout.settings import setting
-from dipline.picks import Picks
+from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.depth_scale import round_step
 from dipline.plotting.paths import path_through
 from dipline.plotting.section_marks import BED_STICK, DOWN_SECTION, UP_SECTION, draw_sticks, logged_path, section_lacks
@@ -27,6 +27,7 @@ from dipline.plotting.tracks.painter import (
     TrackStyle,
 )
 from dipline.plotting.tracks.transform import TrackTransform
+from dipline.structure.counting import reviewed_depths_m
 from dipline.structure.section import SectionPath, section_slopes
 from dipline.structure.thickness import BED_REACH_M, BedCrossings
 from dipline.structure.zones import structural_bed_rows
@@ -54,7 +55,6 @@ class SectionPainter(TrackPainter):
     """
 
     across_m: float | None = setting("Vertical depth across", None, limits=(0.1, 10_000), empty="automatic")
-    _near: NearViewCache[_Beds] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     def lacks(self, well: WellSnapshot) -> str:
         return section_lacks(well)
@@ -79,7 +79,7 @@ class SectionPainter(TrackPainter):
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         if (path := logged_path(well)) is None:
             return
-        beds = self._beds(well, transform)
+        beds = well.worked_out_near("section", (transform.top_m, transform.bottom_m), BED_REACH_M, _beds_of)
         shallow_m, across_m = self._range_m(path, well.geometry.depth_unit)
         width_px = _plot_width_px(transform, style)
 
@@ -115,23 +115,16 @@ class SectionPainter(TrackPainter):
         across = min(deep - shallow, round_step(0.8 * _WIDEST_M * units_per_m))
         return shallow / units_per_m, self.across_m or across / units_per_m
 
-    def _beds(self, well: WellSnapshot, transform: TrackTransform) -> _Beds:
-        top_m, bottom_m = transform.top_m - BED_REACH_M, transform.bottom_m + BED_REACH_M
 
-        def work_out(picks: Picks) -> _Beds:
-            near = replace(well.as_shown, picks=picks)
-            rows = structural_bed_rows(picks, near.classes)
-            inclination_deg, hole_azimuth_deg = near.geometry.orientation.hole_direction(picks.depth_m[rows])
-            slopes = section_slopes(picks.true_dip_deg[rows], picks.true_azimuth_deg[rows], hole_azimuth_deg)
-            known = np.isfinite(slopes)
-            spans_m = intervals.intersect(
-                well.reviewed_m, intervals.union([2 * top_m - bottom_m, 2 * bottom_m - top_m])
-            )
-            steps = BedCrossings.of(near, spans_m)
-            falls = slopes * np.sin(np.radians(inclination_deg))
-            return _Beds(picks.depth_m[rows][known], falls[known], steps.down_section_m, steps.up_section_m)
 
-        return self._near.get(well, top_m, bottom_m, work_out)
+def _beds_of(well: InterpretedWell, top_m: float, bottom_m: float) -> _Beds:
+    picks, rows = well.picks, structural_bed_rows(well.picks, well.classes)
+    inclination_deg, hole_azimuth_deg = well.geometry.orientation.hole_direction(picks.depth_m[rows])
+    slopes = section_slopes(picks.true_dip_deg[rows], picks.true_azimuth_deg[rows], hole_azimuth_deg)
+    falls = slopes * np.sin(np.radians(inclination_deg))
+    known = np.isfinite(falls)
+    steps = BedCrossings.of(well, intervals.intersect(reviewed_depths_m(well), intervals.union([top_m, bottom_m])))
+    return _Beds(picks.depth_m[rows][known], falls[known], steps.down_section_m, steps.up_section_m)
 
 
 def _plot_width_px(transform: TrackTransform, style: TrackStyle) -> float:
