@@ -122,7 +122,9 @@ def test_density_is_split_by_class_or_kept_to_a_set(broken):
     well = WellSnapshot.of_session(broken, {})
     assert track("density", set_name="East").curves(well, VIEW).corrected[150] == pytest.approx(10)
     assert [layer.name for layer in track("density", split_by="set").layers(well, VIEW)] == ["East", "in no set"]
-    assert len(np.unique(painted(track("density", split_by="set", fixed_scale=10), broken)[150, [50, 110]], axis=0)) == 2
+    assert (
+        len(np.unique(painted(track("density", split_by="set", fixed_scale=10), broken)[150, [50, 110]], axis=0)) == 2
+    )
 
 
 def test_a_scale_holds_the_values_and_a_missing_class_is_named(broken):
@@ -155,7 +157,9 @@ def test_the_tracks_show_where_a_level_hole_turns_up_section(level):
 
 @pytest.mark.parametrize(("true_scale", "exaggeration"), [(True, 1), (False, 2)])
 def test_the_section_draws_dips_at_the_exaggeration_that_it_states(level, true_scale, exaggeration):
-    figure = section_figure(FigureScope(WellSnapshot.of_session(level, {}), Switches(true_scale=true_scale), (0, 0), False))
+    figure = section_figure(
+        FigureScope(WellSnapshot.of_session(level, {}), Switches(true_scale=true_scale), (0, 0), False)
+    )
     assert "toward 090°" in figure.title and figure.notes[0] == "It cuts 0.3 m down section and 0.4 m up."
     written = []
 

@@ -22,6 +22,8 @@ from dipline.plotting.figures.series import class_series
 from dipline.plotting.figures.stereonet import Stereonet, draw_stereonet
 from dipline.ui.structure.canvas import encloses
 from dipline.ui.structure.panel import VIEWS
+
+VIEWS_OF_A_VERTICAL_HOLE = [view for view in VIEWS if view != "Section"]
 from dipline.well import Edit
 from dipline.well.frames import to_pixels
 
@@ -143,9 +145,17 @@ def test_proposals_are_plotted_only_on_request_and_then_labelled(picked):
 @pytest.mark.parametrize(("north", "name"), [(None, "north as logged"), ("magnetic", "magnetic north")])
 def test_every_view_of_true_angles_names_its_north(rig, north, name):
     rig.orient(Orientation("north", north, vertical=True))
-    for view in VIEWS:
+    for view in VIEWS_OF_A_VERTICAL_HOLE:
         rig.click(view)
         assert name in rig.text
+
+
+def test_a_high_angle_hole_gets_a_section_whose_beds_can_be_clicked(rig):
+    assert not rig.panel.tabs["Section"].isVisible()
+    rig.orient(straight_hole(80, 30, bottom_m=2000))
+    rig.click("Section")
+    assert "toward 030°, north as logged" in rig.text
+    assert set(rig.canvas.clickable.ids) == set(rig.picks.id[rig.picks.group == "bedding"])
 
 
 def test_true_and_apparent_angles_are_never_mixed(rig):
@@ -154,7 +164,7 @@ def test_true_and_apparent_angles_are_never_mixed(rig):
     assert rig.canvas.clickable.ids.tolist() == rig.picks.id[:20].tolist()
     rig.orient(Orientation())
     assert len(rig.canvas.clickable.ids) == 50
-    for view in VIEWS:
+    for view in VIEWS_OF_A_VERTICAL_HOLE:
         rig.click(view)
         assert "apparent" in rig.text.lower() and "True" not in rig.text
 
@@ -238,7 +248,7 @@ def test_stress_and_its_marks(rig):
 def test_every_view_exports_up_to_date_as_vectors(rig):
     rig.change(sets=(FractureSet("A & B", "#56b4e9", 70, 200, 20),), zones=(DipZone(1000, 1003, 20, 90),))
     rig.app.view_model.review.add_features([WallFeature("breakout", 1001, 1002, 120, 30)])
-    words = ["True poles", "True strike", "A &amp; B", "Walkout", "20°/090°", "SHmax"]
+    words = ["True poles", "True strike", "A &amp; B", "Walkout", "20°/090°", "SHmax", "leans less"]
     for view, word in zip(VIEWS, words, strict=True):
         rig.panel.switch(view=view)
         buffer, svg = QBuffer(), QSvgGenerator()

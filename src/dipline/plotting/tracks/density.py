@@ -1,7 +1,7 @@
 """The fracture density track: P10 filled, whole or by class or set, and its Terzaghi correction as a line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.geometry.arrays import Bools, Floats, true_runs
 from dipline.layout.settings import setting
-from dipline.picks import Picks
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.paths import curve_path
 from dipline.plotting.snapshot import WellSnapshot
@@ -25,7 +24,7 @@ from dipline.plotting.tracks.counted import (
     row_depths_m,
     shade_unknown,
 )
-from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, NearViewCache, ScaleMark, TrackStyle
+from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, ScaleMark, TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure.counting import chosen_fractures, counted_depths_m
 from dipline.structure.density import FractureDensity

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -24,7 +24,7 @@ from dipline.plotting.tracks.counted import (
     row_depths_m,
     shade_unknown,
 )
-from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, NearViewCache, ScaleMark, TrackStyle
+from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, ScaleMark, TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure.interval_figures import INTACT_M, USUAL_LENGTH_M, IntervalFigures, interval_edges_m
 from dipline.structure.statistics import TERZAGHI_CAP_DEG
@@ -173,7 +173,9 @@ class IntensityPainter(IntervalBarsPainter):
     The right edge is at `fixed_scale`, or else at the `full_scale` that `scaled_to` finds.
     """
 
-    figure: Literal["frequency", "p10", "p10-corrected", "p21", "p32", "spacing", "thickness"] = setting("Figure", "frequency", choices={name: each.meaning for name, each in _MEASURES.items()})
+    figure: Literal["frequency", "p10", "p10-corrected", "p21", "p32", "spacing", "thickness"] = setting(
+        "Figure", "frequency", choices={name: each.meaning for name, each in _MEASURES.items()}
+    )
     fixed_scale: float | None = fixed_scale_setting()
     full_scale: float = setting("Full scale", 10.0, limits=SCALE_LIMITS, in_dialog=False)
 
@@ -266,7 +268,7 @@ def _paint_rows(
 ) -> None:
     """Paint intervals that are too thin for outlines. A row of pixels that holds several shows their mean."""
     depth_m = row_depths_m(transform)
-    half_row_m = (depth_m[1] - depth_m[0]) / 2
+    half_row_m = (depth_m[1] - depth_m[0]) / 2 - intervals.SLIVER_M
     first, last = figures.row_at(depth_m - half_row_m), figures.row_at(depth_m + half_row_m)
     known = np.isfinite(bars.values)
 

@@ -11,10 +11,10 @@ from dipline.plotting.tracks.curve import CurvePainter
 from dipline.plotting.tracks.density import DensityPainter
 from dipline.plotting.tracks.depth import DepthPainter, TvdPainter
 from dipline.plotting.tracks.image import ImagePainter
+from dipline.plotting.tracks.interval_bars import IntensityPainter, RqdPainter
 from dipline.plotting.tracks.interval_plots import RosePainter, StereonetPainter
 from dipline.plotting.tracks.labels import LabelPainter
 from dipline.plotting.tracks.logged_intervals import LoggedIntervalPainter
-from dipline.plotting.tracks.interval_bars import IntensityPainter, RqdPainter
 from dipline.plotting.tracks.painter import TrackPainter
 from dipline.plotting.tracks.section import SectionPainter
 from dipline.plotting.tracks.tadpoles import TadpolePainter

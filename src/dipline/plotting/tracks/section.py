@@ -1,7 +1,7 @@
 """The section track: the hole's vertical depth against measured depth, the beds that it meets, and how it cuts them."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,6 @@ from dipline.plotting.tracks.painter import (
     Heading,
     HeadingScale,
     LegendLine,
-    NearViewCache,
     ScaleMark,
     TrackPainter,
     TrackStyle,
@@ -114,7 +113,6 @@ class SectionPainter(TrackPainter):
         shallow, deep = step * math.floor(least / step - 0.5), step * math.ceil(most / step + 0.5)
         across = min(deep - shallow, round_step(0.8 * _WIDEST_M * units_per_m))
         return shallow / units_per_m, self.across_m or across / units_per_m
-
 
 
 def _beds_of(well: InterpretedWell, top_m: float, bottom_m: float) -> _Beds:
