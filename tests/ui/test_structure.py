@@ -22,10 +22,10 @@ from dipline.plotting.figures.series import class_series
 from dipline.plotting.figures.stereonet import Stereonet, draw_stereonet
 from dipline.ui.structure.canvas import encloses
 from dipline.ui.structure.panel import VIEWS
-
-VIEWS_OF_A_VERTICAL_HOLE = [view for view in VIEWS if view != "Section"]
 from dipline.well import Edit
 from dipline.well.frames import to_pixels
+
+VIEWS_OF_A_VERTICAL_HOLE = [view for view in VIEWS if view != "Section"]
 
 
 class Rig:

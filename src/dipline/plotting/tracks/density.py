@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.geometry.arrays import Bools, Floats, true_runs
@@ -49,11 +49,6 @@ class DensityCurves(NamedTuple):
     p10: Floats
     corrected: Floats
 
-    @property
-    def round_maximum(self) -> float:
-        """The least round number that holds both curves, from 1 up."""
-        return round_maximum(self.corrected)
-
 
 class _Densities(NamedTuple):
     whole: FractureDensity
@@ -78,9 +73,6 @@ class DensityPainter(CountedFracturesPainter):
         marks = [ScaleMark(0, "0"), ScaleMark(transform.width_px - 1, f"{self._scale:g}")]
         about = self.choice_text or (f"by {self.split_by}" if self.split_by else "")
         return Heading(f"Frac/{well.geometry.depth_unit}", marks, [HeadingScale(about)] if about else [])
-
-    def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
-        self.paint_curves(painter, self.curves(well, transform), transform, style, self.layers(well, transform))
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         title = f"{self.choice_text or 'Fractures'}, counted over {well.length_text(self.window_m)}"
@@ -110,20 +102,14 @@ class DensityPainter(CountedFracturesPainter):
         ]
         return [layer for layer in layers if (layer.p10 > 0).any()]
 
-    def paint_curves(
-        self,
-        painter: QPainter,
-        curves: DensityCurves,
-        transform: TrackTransform,
-        style: TrackStyle,
-        layers: Sequence[DensityLayer] = (),
-    ) -> None:
+    def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        curves, layers = self.curves(well, transform), self.layers(well, transform)
         box, rows = transform.rect, len(curves.p10)
         y_px = (np.arange(rows, dtype=np.float64) + 0.5) * box.height() / rows
 
         def outline(values: Floats, colour: QColor) -> None:
             x_px = np.minimum(values / self._scale, 1) * (box.width() - 1)
-            painter.strokePath(curve_path(x_px, y_px), QPen(colour, style.line_px, Qt.PenStyle.SolidLine))
+            painter.strokePath(curve_path(x_px, y_px), QPen(colour, style.line_px))
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         row_edges_m = np.linspace(transform.top_m, transform.bottom_m, rows + 1)
