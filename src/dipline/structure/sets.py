@@ -37,12 +37,17 @@ def set_members(picks: Picks, sets: Sequence[FractureSet]) -> Ints:
     """
     if not sets:
         return np.full(len(picks), NO_SET)
-    dip_deg, azimuth_deg, cone_deg = np.array([(s.dip_deg, s.azimuth_deg, s.cone_deg) for s in sets]).T
-    cosines = np.abs(pole(*picks.angles("true")) @ pole(dip_deg, azimuth_deg).T)
-    is_fracture = picks.group == "fracture"
-    in_cone = (cosines >= np.cos(np.radians(cone_deg)) - 1e-12) & is_fracture[:, None]
-    nearest = np.where(in_cone, cosines, -1).argmax(1)
-    return np.where(in_cone.any(1), nearest, NO_SET)
+    return np.where(picks.group == "fracture", nearest_sets(pole(*picks.angles("true")), sets), NO_SET)
+
+
+def nearest_sets(poles: Floats, sets: Sequence[FractureSet]) -> Ints:
+    """[poles]: the index of the nearest set whose cone holds each of `poles` [poles, 3], or NO_SET."""
+    nearest, nearest_cosines = np.full(len(poles), NO_SET), np.full(len(poles), -1.0)
+    for index, each in enumerate(sets):
+        cosines = np.abs(poles @ pole(each.dip_deg, each.azimuth_deg))
+        nearer = (cosines >= np.cos(np.radians(each.cone_deg)) - 1e-12) & (cosines > nearest_cosines)
+        nearest[nearer], nearest_cosines[nearer] = index, cosines[nearer]
+    return nearest
 
 
 def members_of_set(well: InterpretedWell, set_name: str) -> Bools:
