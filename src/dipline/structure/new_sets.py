@@ -34,7 +34,7 @@ def with_clusters(known: Sequence[FractureSet], clusters: Sequence[Cluster]) -> 
     uncovered = [cluster for cluster in clusters if not any(_covers(each, cluster) for each in known)]
     sets = tuple(known)
     for cluster in uncovered[: max(MOST_SETS - len(known), 0)]:
-        sets = (*sets, _next_set(sets, cluster))
+        sets = (*sets, next_set(sets, cluster))
     return sets
 
 
@@ -44,7 +44,7 @@ def set_round(known: Sequence[FractureSet], poles: Floats) -> FractureSet:
     farthest_deg = pole_angle_deg(poles, mean).max()
     cone_deg = float(np.clip(np.ceil(farthest_deg + 0.1), _NARROWEST_CONE_DEG, 90.0))
     dip_deg, azimuth_deg = map(float, plane_angles(mean))
-    return _next_set(known, Cluster(dip_deg, azimuth_deg, cone_deg))
+    return next_set(known, Cluster(dip_deg, azimuth_deg, cone_deg))
 
 
 def _covers(known: FractureSet, cluster: Cluster) -> bool:
@@ -52,7 +52,7 @@ def _covers(known: FractureSet, cluster: Cluster) -> bool:
     return bool(angle_deg <= known.cone_deg)
 
 
-def _next_set(sets: Sequence[FractureSet], cluster: Cluster) -> FractureSet:
+def next_set(sets: Sequence[FractureSet], cluster: Cluster) -> FractureSet:
     """The cluster as a set, with the first name and colour that `sets` do not use."""
     names = {each.name.casefold() for each in sets}
     colours = {each.colour for each in sets}

@@ -164,7 +164,9 @@ class HoleColumn:
             bands.append(QRectF(left, band.top(), right - left, band.height()))
         return bands
 
-    def _draw_lithology(self, painter: QPainter, transform: TrackTransform, strips: _Strips, scheme: ColourScheme) -> None:
+    def _draw_lithology(
+        self, painter: QPainter, transform: TrackTransform, strips: _Strips, scheme: ColourScheme
+    ) -> None:
         line = line_height(painter)
         units = [each for each in self.hole.well.intervals if each.kind == "lithology"]
         spans_m = np.array([(each.top_m, each.bottom_m) for each in units]).reshape(-1, 2)
@@ -176,7 +178,9 @@ class HoleColumn:
                 painter.translate(band.center())
                 painter.rotate(-90)
                 painter.setPen(QColor("#000000" if fill.lightness() > 110 else "#ffffff"))
-                text = painter.fontMetrics().elidedText(each.text, Qt.TextElideMode.ElideRight, round(band.height()) - 2)
+                text = painter.fontMetrics().elidedText(
+                    each.text, Qt.TextElideMode.ElideRight, round(band.height()) - 2
+                )
                 draw_centred(painter, QPointF(), text)
                 painter.restore()
 

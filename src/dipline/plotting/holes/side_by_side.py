@@ -135,10 +135,14 @@ class SideBySide:
             well_index = column.hole.well_index
             ids.append(np.column_stack([np.full(len(pick_ids), well_index), pick_ids]))
             places.append(heads + np.array([left, body.top()]))
-            regions.append(ClickRegion(box_path(QRectF(left, rect.top(), pitch, rect.height())), np.array([well_index])))
+            regions.append(
+                ClickRegion(box_path(QRectF(left, rect.top(), pitch, rect.height())), np.array([well_index]))
+            )
         return ColumnTargets(np.vstack(ids), np.vstack(places), regions, body=body)
 
-    def _draw_axis(self, painter: QPainter, body: QRectF, width: float, view: ColumnsView, scheme: ColourScheme) -> None:
+    def _draw_axis(
+        self, painter: QPainter, body: QRectF, width: float, view: ColumnsView, scheme: ColourScheme
+    ) -> None:
         """Write round depths or elevations on the left, each with a line across the holes."""
         line = line_height(painter)
         sign = 1 if self.levelled.axis == "depth" else -1

@@ -112,9 +112,7 @@ class _NetPlot:
         net_box, panel = _net_and_panel(rect, line_height(painter), len(self.sets))
         places = self._draw_net(painter, net_box, scheme)
         regions = self._draw_panel(painter, panel, scheme)
-        if not self.options.poles:
-            return ClickTargets(self.selection.rows, places, regions, places_select=False)
-        return ClickTargets(self.selection.rows, places, regions)
+        return ClickTargets(self.selection.rows, places, regions, places_select=self.options.poles)
 
     def _draw_net(self, painter: QPainter, rect: QRectF, scheme: ColourScheme) -> Floats:
         """Draw the net, and return the places of its poles."""
@@ -167,18 +165,12 @@ class _NetPlot:
             regions = draw_pooled_set_table(painter, table, self.sets, self._unit, scheme)
             rect = rect.adjusted(0, table.height() + 0.7 * line, 0, 0)
         is_crowded = self.options.colour_by == "hole" and len(self.series) > _MOST_HOLES_APART
-        # The table is the legend of the sets.
-        legend = self.series[-1:] if self.options.colour_by == "set" else self.series
-        legend = [one for one in legend if not is_crowded and one.name not in self._set_names]
+        legend = [] if is_crowded else self.series
         draw_legend(painter, rect, legend, scheme)
         rect = rect.adjusted(0, legend_height(painter, rect.width(), legend) + 0.5 * line, 0, 0)
         if rect.height() > 6 * line:
             self._draw_roses(painter, rect, is_crowded, scheme)
         return regions
-
-    @property
-    def _set_names(self) -> set[str]:
-        return {one.fracture_set.name for one in self.sets} if self.options.colour_by == "set" else set()
 
     def _draw_roses(self, painter: QPainter, rect: QRectF, in_one_colour: bool, scheme: ColourScheme) -> None:
         line = line_height(painter)

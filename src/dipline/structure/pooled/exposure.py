@@ -62,6 +62,10 @@ class Exposure:
     def best_seen_at(self, poles: Floats) -> Floats:
         return GridPlaces.of(poles).read(self.best_seen)
 
+    @property
+    def has_blind_zone(self) -> bool:
+        return bool(self.length_m and _is_blind(self.best_seen).any())
+
     def is_blind_to(self, poles: Floats) -> Bools:
         """Which planes lie within BLIND_DEG of every hole."""
         return _is_blind(self.best_seen_at(poles))
@@ -111,7 +115,7 @@ def hole_pieces(orientation: Orientation, spans_m: Floats, turn_deg: float = 0.0
     axes = axes[np.isfinite(axes).all(1)]
     _, piece = np.unique(np.rint(axes / _DIRECTION_STEP).astype(int), axis=0, return_inverse=True)
     sums = np.column_stack([np.bincount(piece, component) for component in axes.T])
-    return sums / np.linalg.norm(sums, axis=1, keepdims=True), np.bincount(piece) * piece_m
+    return sums / np.linalg.norm(sums, axis=1, keepdims=True), np.bincount(piece).astype(np.float64) * piece_m
 
 
 def _is_blind(best_seen: Floats) -> Bools:

@@ -27,7 +27,7 @@ class NorthChoice:
 
 @dataclass(frozen=True, eq=False)
 class PooledNorth:
-    """The north that is pooled in. `holes_by_north` has the indices of the wells whose azimuths count from each north."""
+    """The north that is pooled in. `holes_by_north` has the indices of the wells that count from each north."""
 
     north: str
     turns_deg: Mapping[str, float]
@@ -63,7 +63,9 @@ class PooledNorth:
         known_deg = _named_turns_deg(well, frame, self.several_grids)
         if self.north in known_deg:
             return known_deg[self.north]
-        return next((turn + self.turns_deg[north] for north, turn in known_deg.items() if north in self.turns_deg), None)
+        return next(
+            (turn + self.turns_deg[north] for north, turn in known_deg.items() if north in self.turns_deg), None
+        )
 
 
 def north_phrase(north: str) -> str:

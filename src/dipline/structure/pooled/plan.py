@@ -129,10 +129,12 @@ def _map_turn_deg(frame: LogGeometry) -> float | None:
 
 def _on_plan(index: int, well: InterpretedWell) -> HoleOnPlan:
     frame, picks = well.geometry, well.picks
-    bottom_m = max(well.header.total_depth_m or 0, *(each.bottom_m for each in (frame, *well.geometry_by_image.values())))
+    bottom_m = max(
+        well.header.total_depth_m or 0, *(each.bottom_m for each in (frame, *well.geometry_by_image.values()))
+    )
     depth_m = np.append(np.linspace(0, bottom_m, _PATH_POINTS), (frame.top_m + frame.bottom_m) / 2)
     places_m = positions(well, depth_m)[:, :2]
-    known = np.isfinite(places_m).all(1)
+    known = np.isfinite(places_m.sum(1))
     middle_m = places_m[-1 if known[-1] else 0]
     strike_deg = np.full(len(picks), np.nan)
     for image, own_frame in frames_of_picks(well):

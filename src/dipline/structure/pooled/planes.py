@@ -35,8 +35,8 @@ class PooledPlanes:
     classes: tuple[PickClass, ...]
     well_index: Ints
     pick_id: Ints
-    depth_m: Floats
     class_number: Ints
+    dip_deg: Floats
     azimuth_deg: Floats
     poles: Floats
     places: GridPlaces
@@ -61,7 +61,7 @@ class PooledPlanes:
             holes.append(PooledHole.of(well, north, unreviewed_too))
         if not unreviewed_too and not any(hole.exposure.length_m for hole in holes):
             return cls.of(wells, choice, True, progress)
-        classes = _classes_with_picks(holes)
+        classes = classes_with_picks([well for well, hole in zip(wells, holes, strict=True) if len(hole.picks)])
         numbers = {each.name: number for number, each in enumerate(classes)}
 
         def joined(parts: Sequence[np.ndarray], kind: type) -> np.ndarray:
@@ -69,7 +69,8 @@ class PooledPlanes:
 
         tables = [hole.picks for hole in holes]
         azimuth_deg = joined([picks.true_azimuth_deg for picks in tables], float)
-        poles = pole(joined([picks.true_dip_deg for picks in tables], float), azimuth_deg)
+        dip_deg = joined([picks.true_dip_deg for picks in tables], float)
+        poles = pole(dip_deg, azimuth_deg)
         return cls(
             tuple(holes),
             north,
@@ -77,8 +78,8 @@ class PooledPlanes:
             classes,
             well_index=np.repeat(np.arange(len(holes)), np.array([len(picks) for picks in tables], int)),
             pick_id=joined([picks.id for picks in tables], int),
-            depth_m=joined([picks.depth_m for picks in tables], float),
             class_number=np.fromiter((numbers[name] for picks in tables for name in picks.class_name.tolist()), int),
+            dip_deg=dip_deg,
             azimuth_deg=azimuth_deg,
             poles=poles,
             places=GridPlaces.of(poles),
@@ -107,13 +108,13 @@ class PooledPlanes:
         return members
 
 
-def _classes_with_picks(holes: Sequence[PooledHole]) -> tuple[PickClass, ...]:
-    """Each class that some hole has picks of, as the first such hole defines it."""
+def classes_with_picks(wells: Sequence[InterpretedWell]) -> tuple[PickClass, ...]:
+    """Each class that some well has picks of, as the first such well defines it."""
     classes: dict[str, PickClass] = {}
-    for hole in holes:
-        names = set(hole.picks.class_name.tolist())
+    for well in wells:
+        names = set(well.picks.class_name.tolist())
         unlisted = [PickClass(name, "", _UNLISTED_COLOUR) for name in sorted(names)]
-        for each in (*hole.well.classes, *unlisted):
+        for each in (*well.classes, *unlisted):
             if each.name in names:
                 classes.setdefault(each.name, each)
     return tuple(classes.values())

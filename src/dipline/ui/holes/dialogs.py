@@ -33,7 +33,9 @@ def choose_north(parent: QWidget, pool: PooledPlanes) -> NorthChoice | None:
     for name, indices in north.holes_by_north.items():
         known = f"{north.turns_deg[name]:g}" if name in north.turns_deg else ""
         fields[name] = form.text_field(f"{_capitalised(north_phrase(name))}, ° east".replace("&", "&&"), known)
-        form.rows.addRow("", label(names_text([pool.holes[index].well.name for index in indices]), wrap=True, quiet=True))
+        form.rows.addRow(
+            "", label(names_text([pool.holes[index].well.name for index in indices]), wrap=True, quiet=True)
+        )
 
     def show_others() -> None:
         for name, field in fields.items():
@@ -47,7 +49,9 @@ def choose_north(parent: QWidget, pool: PooledPlanes) -> NorthChoice | None:
 
     def read() -> NorthChoice:
         given = {name: field for name, field in fields.items() if field.isEnabled() and field.text().strip()}
-        return NorthChoice(chosen.value, {name: typed_angle_deg(field, "angle", -180, 180) for name, field in given.items()})
+        return NorthChoice(
+            chosen.value, {name: typed_angle_deg(field, "angle", -180, 180) for name, field in given.items()}
+        )
 
     chosen.currentIndexChanged.connect(forget_angles)
     show_others()
@@ -60,7 +64,8 @@ def show_sets_by_hole(parent: QWidget, pooled: Sequence[PooledSet], by_hole: Seq
     dialog = QDialog(parent)
     dialog.setWindowTitle("Sets by hole")
     dialog.resize(820, 520)
-    table = QTableView(alternatingRowColors=True)
+    table = QTableView()
+    table.setAlternatingRowColors(True)
     table.setModel(_SetRows(dialog, rows, unit))
     table.verticalHeader().hide()
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout
 from dipline.errors import DiplineError
 from dipline.files import check_writable
 from dipline.formats.tables.export_sets import write_pooled_sets
+from dipline.geometry.arrays import Floats
 from dipline.picks.groupings import FractureSet
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.colours import translucent
@@ -24,7 +25,7 @@ from dipline.plotting.holes.stereonet import NetOptions, pooled_net_figure
 from dipline.plotting.holes.wording import common_unit
 from dipline.progress import Progress
 from dipline.structure.clusters import Cluster
-from dipline.structure.new_sets import check_room_for_set, set_round, with_clusters
+from dipline.structure.new_sets import check_room_for_set, next_set, set_round, with_clusters
 from dipline.structure.pooled.norths import NorthChoice
 from dipline.structure.pooled.planes import PooledPlanes
 from dipline.structure.pooled.selection import PooledSelection
@@ -135,7 +136,9 @@ class HolesStereonet(HolesView):
             ticks.setFixedWidth(12 * self.fontMetrics().height())
             lists.addWidget(ticks, stretch)
         right = QVBoxLayout()
-        right.addLayout(row(self.colour_by, self.corrected, self.unreviewed_too, layers, norths, None, self.picture_button))
+        right.addLayout(
+            row(self.colour_by, self.corrected, self.unreviewed_too, layers, norths, None, self.picture_button)
+        )
         right.addWidget(self.canvas, 1)
         hint = label("Draw round poles to make a set. Click a pole to open its pick.", quiet=True)
         hint.setMinimumWidth(1)
@@ -197,7 +200,7 @@ class HolesStereonet(HolesView):
 
     def _add(self) -> None:
         check_room_for_set(self.sets)
-        self._edit_set(with_clusters(self.sets, [Cluster(np.nan, 0.0, 20.0)])[-1])
+        self._edit_set(next_set(self.sets, Cluster(45.0, 0.0, 20.0)))
 
     def _edit(self) -> None:
         if self.chosen_set is not None:
@@ -238,7 +241,9 @@ class HolesStereonet(HolesView):
             return sets_across_holes(selection, sets), sets_by_hole(selection, sets, progress)
 
         unit = common_unit(self._wells)
-        self._tasks.start("Working out the sets by hole", work, lambda rows: show_sets_by_hole(self, rows[0], rows[1], unit))
+        self._tasks.start(
+            "Working out the sets by hole", work, lambda rows: show_sets_by_hole(self, rows[0], rows[1], unit)
+        )
 
     def _choose_table(self) -> None:
         if path := self._choose_output("Save the table of sets", "sets.csv", "Tables (*.csv *.xlsx)"):
@@ -258,7 +263,8 @@ class HolesStereonet(HolesView):
         if pick := self._pick_at(point):
             return self._pick_text(*pick)
         if one := self._set_at(point):
-            return f"{one.name}: within {one.cone_deg:g}° of {plane_text(one.dip_deg, one.azimuth_deg)}. Double-click to edit."
+            centre = plane_text(one.dip_deg, one.azimuth_deg)
+            return f"{one.name}: within {one.cone_deg:g}° of {centre}. Double-click to edit."
         return ""
 
     def _click(self, point: QPointF) -> None:

@@ -27,7 +27,7 @@ class TickList(QWidget):
         super().__init__()
         self._ticks: dict[str, bool] = {}
         """What the user has chosen, by name."""
-        self.list = QListWidget(uniformItemSizes=True)
+        self.list = QListWidget()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.itemChanged.connect(lambda _: self.tick_only(self.ticked_rows))
@@ -54,7 +54,9 @@ class TickList(QWidget):
         for name, colour, problem in entries:
             item = QListWidgetItem(name)
             item.setData(Qt.ItemDataRole.DecorationRole, QColor(colour))
-            item.setToolTip(tooltip(f"{name} is left out: {problem}." if problem else f"{name}. Double-click for it alone."))
+            item.setToolTip(
+                tooltip(f"{name} is left out: {problem}." if problem else f"{name}. Double-click for it alone.")
+            )
             if problem:
                 item.setForeground(self.palette().placeholderText())
             item.setCheckState(_state(self._ticks.get(name, usually_ticked is None or name in usually_ticked)))
