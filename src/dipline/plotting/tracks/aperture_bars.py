@@ -1,7 +1,8 @@
 """The aperture track: a bar for each pick whose width is known, and a cross for one too fine to resolve."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -22,8 +23,10 @@ from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, T
 from dipline.plotting.tracks.picks import class_numbers
 from dipline.plotting.tracks.strokes import draw_grid
 from dipline.plotting.tracks.transform import TrackTransform
+from dipline.plotting.tracks.well_cache import WholeWellCache
 
 _UNRESOLVED = "unresolved"
+_USUAL_RANGE_MM = 2.0, 10.0
 _PAIRS = np.array([True, False])
 
 
@@ -34,16 +37,17 @@ class AperturePainter(ChosenPicksPainter):
     aperture: Literal["visible", "electrical"] = setting("Aperture", "visible")
     scale: Literal["log", "linear"] = setting("Scale", "log")
     widest_mm: float | None = setting("Right edge, mm", None, limits=(0.001, 10_000), empty="automatic")
+    _range_mm: WholeWellCache[tuple[float, float] | None] = field(
+        default_factory=WholeWellCache, init=False, compare=False, repr=False
+    )
 
     def lacks(self, well: WellSnapshot) -> str:
-        if not (self._widths_mm(well.rows) > 0).any() and not self._unresolved(well.rows).any():
+        if self._range_mm.get(well, partial(self._find_range_mm, well)) is None:
             return "No pick has an aperture" if self.aperture == "visible" else "No pick has an electrical aperture"
         return super().lacks(well)
 
     def scale_of(self, well: WellSnapshot) -> CurveScale:
-        widths_mm = self._widths_mm(well.rows)
-        widths_mm = widths_mm[(widths_mm > 0) & well.rows.standing]
-        least_mm, most_mm = (float(widths_mm.min()), float(widths_mm.max())) if len(widths_mm) else (2.0, 10.0)
+        least_mm, most_mm = self._range_mm.get(well, partial(self._find_range_mm, well)) or _USUAL_RANGE_MM
         if self.scale == "linear":
             return CurveScale(0, self.widest_mm or round_step(most_mm))
         right_mm = self.widest_mm or 10.0 ** math.ceil(math.log10(most_mm))
@@ -53,9 +57,10 @@ class AperturePainter(ChosenPicksPainter):
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
         scale = self.scale_of(well)
-        title = "Aperture" if self.aperture == "visible" else "Electrical aperture"
-        values = HeadingScale("mm", value_text(scale.left), value_text(scale.right), QColor(style.colours.quiet))
-        return Heading(f"{title}: {self.choice_text}" if self.choice_text else title, scales=[values])
+        notes = ["electrical" if self.aperture == "electrical" else "", self.choice_text, "mm"]
+        lines = [HeadingScale(note) for note in notes if note]
+        ends = HeadingScale("", value_text(scale.left), value_text(scale.right), QColor(style.colours.quiet))
+        return Heading("Aperture", scales=[*lines, ends])
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         scale = self.scale_of(well)
@@ -82,6 +87,14 @@ class AperturePainter(ChosenPicksPainter):
         if not (self.chosen(picks, well) & self._unresolved(picks)).any():
             return None
         return LegendLine("Aperture", [("too fine to resolve", QColor(PAPER.text))], [_draw_cross_sample])
+
+    def _find_range_mm(self, well: WellSnapshot) -> tuple[float, float] | None:
+        """The finest and the widest aperture in the well, or None if the track has nothing to show."""
+        widths_mm = self._widths_mm(well.rows)
+        widths_mm = widths_mm[(widths_mm > 0) & well.rows.standing]
+        if len(widths_mm):
+            return float(widths_mm.min()), float(widths_mm.max())
+        return _USUAL_RANGE_MM if (self._unresolved(well.rows) & well.rows.standing).any() else None
 
     def _widths_mm(self, picks: Picks) -> Floats:
         return picks.aperture_mm if self.aperture == "visible" else picks.electrical_aperture_mm

@@ -19,7 +19,7 @@ from dipline.plotting.tracks.painter import LegendLine
 _DASHES = ((7, 2.5), (), (7, 2, 1.5, 2), (16, 2, 4, 2), (3, 2.5), (7, 2, 1.5, 2, 1.5, 2), (16, 4), (3, 2, 3, 6))
 _PROPOSAL_DOTS = (1, 2)
 _CASING = QColor("#ffffff")
-_CASING_WIDTHS = 2.3
+_CASING_WIDTHS = 2.1
 _DARKEST_INK_GREY = 95
 
 

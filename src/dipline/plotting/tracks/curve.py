@@ -28,6 +28,7 @@ _LINES = {
     "dash-dot": Qt.PenStyle.DashDotLine,
 }
 _COLOURS = ("#4d5663", "#0072b2", "#b36b00", "#6a3d9a", "#008a5e", "#c23b00")
+_MOST_WITH_TWO_LINES = 2
 _LIMITS = -1e12, 1e12
 _PRINTED_ROWS_PER_PX = 2
 
@@ -95,11 +96,15 @@ class CurvePainter(TrackPainter):
         return f"The well has no {' or '.join(missing)} curve" if missing else ""
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
-        scales = []
-        for curve in self.drawn(well):
-            label = ", ".join(filter(None, [curve.source.label, curve.source.unit]))
+        scales, curves = [], self.drawn(well)
+        for curve in curves:
+            name, unit = curve.source.label, curve.source.unit
             left, right = value_text(curve.scale.left), value_text(curve.scale.right)
-            scales.append(HeadingScale(label, left, right, curve.ink(style), curve.line))
+            # A screen cannot spare two lines for each of many curves.
+            if style.on_paper or len(curves) <= _MOST_WITH_TWO_LINES:
+                scales += [HeadingScale(name), HeadingScale(unit, left, right, curve.ink(style), curve.line)]
+            else:
+                scales.append(HeadingScale(f"{name} {unit}", left, right, curve.ink(style), curve.line))
         return Heading("", scales=scales)
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:

@@ -32,6 +32,8 @@ class CurveScale(NamedTuple):
         if not len(values):
             return cls(1.0, 10.0, True) if logarithmic else cls(0.0, 1.0)
         low, high = np.percentile(values, _HELD_PERCENTILES).tolist()
+        if logarithmic and 1.0001 * low < high < 10 * low:  # whole decades would flatten it
+            return cls(1 / round_step(1 / low), round_step(high), True)
         if logarithmic:
             last = math.ceil(math.log10(high))
             first = min(max(math.floor(math.log10(low)), last - _MOST_DECADES), last - 1)

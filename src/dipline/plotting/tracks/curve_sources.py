@@ -176,12 +176,13 @@ def find_curve(sources: Sequence[CurveSource], name: str) -> CurveSource | None:
 
 
 def _of_hole(geometry: LogGeometry) -> list[CurveSource]:
-    """The caliper and the hole's direction, as they are used for dips."""
+    """The caliper and the hole's direction, as they are used for dips. A straight hole has no curve of direction."""
     curves = []
     if (caliper := geometry.hole.caliper) is not None:
         unit = "in" if geometry.depth_unit == "ft" else "mm"
         curves.append(Curve(CALIPER, unit, caliper.depth_m, caliper.diameter_m * in_unit(1.0, unit)))
-    if geometry.orientation.survey is not None and not geometry.orientation.vertical:
+    survey = geometry.orientation.survey
+    if survey is not None and not survey.is_straight and not geometry.orientation.vertical:
         depth_m = np.linspace(geometry.top_m, geometry.bottom_m, _SURVEY_SAMPLES)
         inclination_deg, azimuth_deg = geometry.orientation.hole_direction(depth_m)
         curves += [Curve(INCLINATION, "°", depth_m, inclination_deg), Curve(HOLE_AZIMUTH, "°", depth_m, azimuth_deg)]

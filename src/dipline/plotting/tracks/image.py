@@ -75,14 +75,26 @@ class ImagePainter(TrackPainter):
             # The seam is at both edges. "True N" is only "N" on the right, where the next track's label follows.
             marks += [ScaleMark(transform.width_px - 1, mark.label.split()[-1]) for mark in marks if mark.x_px == 0]
         shown = well.open_images.get(image.id)
-        has_bar = self.colour_bar and shown is not None and shown.log.colours is None
-        return Heading(self._title(well, style), marks, [self._colour_bar(shown)] if shown and has_bar else [])
+        scales = []
+        title, *notes = self._title_parts(well, style)
+        if style.on_paper:  # which has the height for another line, and seldom the width for a long one
+            north, marks[0] = marks[0].label, ScaleMark(marks[0].x_px, marks[0].short_label)
+            scales.append(HeadingScale(" · ".join(notes if north == marks[0].label else [*notes, north])))
+        else:
+            title = " · ".join([title, *notes])
+        if self.colour_bar and shown is not None and shown.log.colours is None:
+            scales.append(self._colour_bar(shown))
+        return Heading(title, marks, scales)
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         painter.save()
         painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
         self._draw_image(painter, well, transform, style)
         if self.with_picks:
+            if style.on_paper:
+                painter.setClipRect(
+                    transform.band(*self.image_of(well).frame.logged_m[0]), Qt.ClipOperation.IntersectClip
+                )
             draw_picks(painter, self._on_own_image(well, transform), transform, style)
         painter.restore()
 
@@ -109,16 +121,16 @@ class ImagePainter(TrackPainter):
         label = ", ".join(filter(None, [shown.log.unit, "log" if renderer.is_logarithmic else ""]))
         return HeadingScale(label, low, high, ramp=ramp)
 
-    def _title(self, well: WellSnapshot, style: TrackStyle) -> str:
+    def _title_parts(self, well: WellSnapshot, style: TrackStyle) -> list[str]:
         image = self.image_of(well)
         if image.id not in well.open_images:
-            return "No image"
+            return ["No image"]
         parts = [image.label, "dynamic" if self.image_style.dynamic else "static"]
         if self.image_style.fill_gaps:
             parts.append("gaps filled")
         if image.synthetic and not style.on_paper:  # a page says so at its top
             parts.append("synthetic")
-        return " · ".join(parts)
+        return parts
 
     def _draw_image(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         image = well.open_images.get(self.image_of(well).id)

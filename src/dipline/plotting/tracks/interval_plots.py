@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from dipline.layout.settings import setting
 from dipline.picks import Angles, Picks
@@ -21,16 +21,17 @@ from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.chosen_picks import DipsPainter, picks_between
 from dipline.plotting.tracks.class_marks import symbols_legend
 from dipline.plotting.tracks.curve_scales import value_text
-from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, NearViewCache, TrackStyle
+from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, TrackStyle
 from dipline.plotting.tracks.tadpoles import north_text
+from dipline.plotting.tracks.text_lines import smaller
 from dipline.plotting.tracks.transform import TrackTransform
+from dipline.plotting.tracks.well_cache import WholeWellCache
 from dipline.structure import without_structural_dip
 from dipline.structure.projection import Projection, project
 from dipline.structure.roses import rose_counts
 from dipline.units import in_unit
 
 _CAPTION_LINES = 2
-_FONT_SHARE = 0.85
 _KEPT_PICTURES = 60
 
 
@@ -48,8 +49,8 @@ class IntervalPlotPainter(DipsPainter):
 
     interval_m: float | None = setting("Interval", None, limits=(0.05, 10_000), empty="to suit the scale")
     remove_dip: bool = setting("Remove each zone's structural dip", False)
-    _pictures: NearViewCache[dict[object, QImage]] = field(
-        default_factory=NearViewCache, init=False, compare=False, repr=False
+    _pictures: WholeWellCache[dict[object, QImage]] = field(
+        default_factory=WholeWellCache, init=False, compare=False, repr=False
     )
 
     @abstractmethod
@@ -61,7 +62,7 @@ class IntervalPlotPainter(DipsPainter):
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         painter.save()
         painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
-        painter.setFont(_smaller(painter.font()))
+        painter.setFont(smaller(painter.font()))
         line_px = QFontMetricsF(painter.font(), painter.device()).height()
         for interval in self.intervals(well, transform, style, _CAPTION_LINES * line_px):
             painter.setPen(QPen(QColor(style.colours.quiet), style.line_px))
@@ -106,9 +107,9 @@ class IntervalPlotPainter(DipsPainter):
             picks = without_structural_dip(picks, well.interpretation.zones)
         return class_series(picks, well.classes, self.angles(well))
 
-    def _heading(self, title: str, well: WellSnapshot) -> Heading:
+    def _heading(self, title: str, well: WellSnapshot, *notes: str) -> Heading:
         frame = north_text(well) if self.angles(well) == "true" else "apparent"
-        words = [self.choice_text, "dip removed" if self._removes_dip(well) else "", frame]
+        words = [*notes, self.choice_text, "dip removed" if self._removes_dip(well) else "", frame]
         return Heading(title, scales=[HeadingScale(text) for text in words if text])
 
     def _removes_dip(self, well: WellSnapshot) -> bool:
@@ -127,7 +128,7 @@ class IntervalPlotPainter(DipsPainter):
         self, painter: QPainter, size: QSizeF, interval: PlottedInterval, well: WellSnapshot, scheme: ColourScheme
     ) -> QImage:
         """The plot as pixels, which are kept until the picks are edited."""
-        pictures = self._pictures.get(well, 0, 0, lambda _: {})
+        pictures = self._pictures.get(well, dict)
         pixel_ratio = painter.device().devicePixelRatioF()
         key = interval.top_m, interval.bottom_m, size.width(), pixel_ratio, scheme, painter.font().key()
         if key not in pictures:
@@ -166,7 +167,7 @@ class StereonetPainter(IntervalPlotPainter):
     projection: Projection = setting("Projection", "equal-area")
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
-        return self._heading("Poles", well)
+        return self._heading("Poles", well, *(("lower hemi.", self.projection) if style.on_paper else ()))
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         return symbols_legend(self._picks(well, transform.top_m, transform.bottom_m), well.classes)
@@ -176,7 +177,7 @@ class StereonetPainter(IntervalPlotPainter):
     ) -> None:
         disc = _draw_frame(painter, box, angles, scheme)
         places = [disc.place(project(one.poles, self.projection)) for one in series]
-        draw_series(painter, series, places, float(np.clip(disc.scale / 22, 1.5, 3.2)), scheme)
+        draw_series(painter, series, places, float(np.clip(disc.scale / 17, 1.8, 3.2)), scheme)
 
 
 @dataclass(frozen=True)
@@ -211,12 +212,3 @@ def _draw_frame(painter: QPainter, box: QRectF, angles: Angles, scheme: ColourSc
     painter.drawEllipse(rim)
     draw_centred(painter, QPointF(disc.x, rim.top() - 0.5 * line_px), "N" if angles == "true" else "0°")
     return disc
-
-
-def _smaller(font: QFont) -> QFont:
-    smaller = QFont(font)
-    if font.pixelSize() > 0:
-        smaller.setPixelSize(round(_FONT_SHARE * font.pixelSize()))
-    else:
-        smaller.setPointSizeF(_FONT_SHARE * font.pointSizeF())
-    return smaller

@@ -18,6 +18,7 @@ from dipline.plotting.tracks.class_marks import draw_class_symbols, outline_colo
 from dipline.plotting.tracks.label_places import most_telling, spread_tops_px
 from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, NearViewCache, TrackStyle
 from dipline.plotting.tracks.picks import class_numbers
+from dipline.plotting.tracks.text_lines import draw_left_out_note
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure import set_members
 from dipline.text_table import UNDEFINED
@@ -26,19 +27,21 @@ from dipline.units import in_unit
 _LEADER_LINES = 1.1
 _SYMBOL_LINES = 0.85
 _MOST_LINES = 3
+_FULLEST = 0.85
 _SEPARATOR = "  "
 _MORE = "…"
+_INDENT = "   "
 _DIGIT_SPACE = "\u2007"
 
 
 class _NearPicks(NamedTuple):
-    """The chosen picks near the view, and each one's lines of text as they are found, by row, width and line count."""
+    """The chosen picks near the view, and each one's lines of text as they are found, by row and room."""
 
     picks: Picks
     class_number: Ints
     set_number: Ints
     importance: Floats
-    lines: dict[tuple[int, float, int], list[str]]
+    lines: dict[tuple[int, float, float, int], list[str]]
 
 
 class PlacedLabels(NamedTuple):
@@ -64,7 +67,8 @@ class LabelPainter(DipsPainter):
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
         title = f"Structures: {self.choice_text}" if self.choice_text else "Structures"
-        return Heading(title, scales=[HeadingScale(f"{well.geometry.depth_unit} · {self.angles(well)} dip/azimuth")])
+        lines = [f"depth, {well.geometry.depth_unit}", f"{self.angles(well)} dip/azimuth"]
+        return Heading(title, scales=[HeadingScale(line) for line in lines])
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         picks = picks_between(well, transform.top_m, transform.bottom_m)
@@ -100,9 +104,10 @@ class LabelPainter(DipsPainter):
                 most_telling(depth_m[in_view], near.importance[in_view], line_px * transform.m_per_px, room_lines)
             ]
         width_px = transform.width_px - (_LEADER_LINES + _SYMBOL_LINES + 0.1) * line_px
+        # A label gets more lines only where that leaves slack, so that the labels stay near their depths.
         for most_lines in range(min(_MOST_LINES, room_lines - len(rows) + 1), 0, -1):
             lines = [self._lines(near, row, well, metrics, width_px, most_lines) for row in rows.tolist()]
-            if sum(map(len, lines)) <= room_lines:
+            if sum(map(len, lines)) <= _FULLEST * room_lines:
                 break
         heights_px = line_px * np.array([len(each) for each in lines], float)
         room_px = transform.height_px if rows is in_view else room_lines * line_px
@@ -123,7 +128,7 @@ class LabelPainter(DipsPainter):
     def _lines(
         self, near: _NearPicks, row: int, well: WellSnapshot, metrics: QFontMetricsF, width_px: float, most_lines: int
     ) -> list[str]:
-        key = row, width_px, most_lines
+        key = row, width_px, metrics.height(), most_lines
         if key not in near.lines:
             near.lines[key] = _packed(self._parts(near, row, well), metrics, width_px, most_lines)
         return near.lines[key]
@@ -149,31 +154,28 @@ class LabelPainter(DipsPainter):
         return [part.replace("\n", " ") for part in parts if part]
 
 
-def draw_left_out_note(painter: QPainter, transform: TrackTransform, style: TrackStyle, count: int) -> None:
-    """Say on the track's last line that some labels had no room."""
-    metrics = QFontMetricsF(painter.font(), painter.device())
-    wordings = f"{count:,} more: no room at this scale", f"{count:,} more: no room", f"+{count:,}"
-    text = next((each for each in wordings if metrics.horizontalAdvance(each) < transform.width_px), wordings[-1])
-    box = transform.rect
-    box.setTop(box.bottom() - metrics.height())
-    painter.fillRect(box, QColor(style.colours.background))
-    painter.setPen(QColor(style.colours.warning))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-
 def _packed(parts: list[str], metrics: QFontMetricsF, width_px: float, most_lines: int) -> list[str]:
     """The parts on lines of this width. One that does not fit is left out whole, since half a number misleads."""
-    lines = [parts[0]]
-    for part in parts[1:]:
-        if metrics.horizontalAdvance(lines[-1] + _SEPARATOR + part) <= width_px:
-            lines[-1] += _SEPARATOR + part
-        elif len(lines) < most_lines and metrics.horizontalAdvance(part) <= width_px:
-            lines.append(part)
+
+    def fits(line: list[str]) -> bool:
+        return metrics.horizontalAdvance(_SEPARATOR.join(line)) <= width_px
+
+    if fits(parts):
+        return [_SEPARATOR.join(parts)]
+    lines: list[list[str]] = [[]]
+    for part in parts:
+        if fits([*lines[-1], part]):
+            lines[-1].append(part)
+        elif lines[-1] and len(lines) < most_lines and fits([_INDENT + part]):
+            lines.append([_INDENT + part])
         else:
-            if metrics.horizontalAdvance(f"{lines[-1]} {_MORE}") <= width_px:
-                lines[-1] += f" {_MORE}"
+            # The depth and the dip stay, even where that leaves no room for the sign.
+            while len(lines[-1]) > (2 if len(lines) == 1 else 0) and not fits([*lines[-1], _MORE]):
+                lines[-1].pop()
+            if fits([*lines[-1], _MORE]):
+                lines[-1].append(_MORE)
             break
-    return lines if metrics.horizontalAdvance(parts[0]) <= width_px else [_MORE]
+    return [_SEPARATOR.join(line).replace(_SEPARATOR + _MORE, " " + _MORE) for line in lines]
 
 
 def _draw_leaders(

@@ -1,9 +1,10 @@
 """The track of what is logged by depth: lithology, formation tops, comments and crushed zones."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache, partial
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -17,7 +18,6 @@ from dipline.plotting.colours import PAPER
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.crushed import CRUSHED_NAME, column_box, draw_crushed, spans_in_track
 from dipline.plotting.tracks.label_places import most_telling, spread_tops_px
-from dipline.plotting.tracks.labels import draw_left_out_note
 from dipline.plotting.tracks.painter import Heading, LegendLine, TrackPainter, TrackStyle
 from dipline.plotting.tracks.rock_patterns import (
     CRUSHED,
@@ -27,16 +27,18 @@ from dipline.plotting.tracks.rock_patterns import (
     ornaments,
     pattern_pen,
 )
+from dipline.plotting.tracks.text_lines import draw_left_out_note, shortened, smaller, wrapped
 from dipline.plotting.tracks.transform import TrackTransform
-from dipline.plotting.tracks.wrapping import shortened, wrapped
+from dipline.plotting.tracks.well_cache import WholeWellCache
 
 # In lines of text.
-_COLUMN_LINES = 2.0
-_GUTTER_LINES = 0.7
-_LEAST_TEXT_LINES = 2.5
-_TILE_LINES = 1.0
+_COLUMN_LINES = 1.8
+_GUTTER_LINES = 0.6
+_LEAST_TEXT_LINES = 4.0
+_TILE_LINES = 1.2
+_LONGEST_NAME = 32
 _IMPORTANCE = {"top": 2.0, "lithology": 1.0, "comment": 0.0}
-_MOST_LEGEND_ENTRIES = 12
+_TITLES = {"lithology": "Lithology", "top": "Tops", "comment": "Comments", "": "Crushed"}
 
 
 class PlacedText(NamedTuple):
@@ -54,27 +56,28 @@ class LoggedIntervalPainter(TrackPainter):
     comments: bool = setting("Comments", True)
     crushed: bool = setting("Crushed zones", True)
     shows_picks: ClassVar[bool] = False
+    _logged: WholeWellCache["_Logged"] = field(default_factory=WholeWellCache, init=False, compare=False, repr=False)
 
     def lacks(self, well: WellSnapshot) -> str:
-        if self._intervals(well) or len(self._crushed_m(well)):
+        if self._of(well).intervals or len(self._crushed_m(well)):
             return ""
-        return f"The well has no {' or '.join(self._names) or 'intervals'}"
+        wanted = {"lithology": self.lithology, "tops": self.tops, "comments": self.comments}
+        names = [name for name, shown in wanted.items() if shown] or ["crushed zones"]
+        return f"The well has no {' or '.join(names) if len(names) < len(wanted) else 'logged intervals'}"
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
-        kinds = {each.kind for each in self._intervals(well)}
-        if len(kinds) > 1:
-            return Heading("Geology")
-        titles = {"lithology": "Lithology", "top": "Tops", "comment": "Comments", "": "Crushed"}
-        return Heading(titles[next(iter(kinds), "")])
+        kinds = self._of(well).kinds
+        return Heading("Geology" if len(kinds) > 1 else _TITLES[next(iter(kinds), "")])
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        painter.save()
+        painter.setFont(smaller(painter.font()))
         line_px = QFontMetricsF(painter.font(), painter.device()).height()
         column_px = self._column_px(well, transform, line_px)
-        in_view = self._in_view(well, transform)
-        painter.save()
+        in_view = self._of(well).in_view(transform)
         painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, style.on_paper)
-        _draw_lithology(painter, in_view, self._ornaments(well), transform, column_px, style)
+        _draw_lithology(painter, in_view, self._of(well).ornament_of, transform, column_px, style)
         draw_crushed(painter, self._crushed_m(well), transform, column_px, style)
         painter.setPen(QPen(QColor(style.colours.text), max(2 * style.line_px, 2), c=Qt.PenCapStyle.FlatCap))
         tops_px = {transform.y_of(each.top_m) for each in in_view if each.kind == "top"}
@@ -90,7 +93,7 @@ class LoggedIntervalPainter(TrackPainter):
         self, well: WellSnapshot, transform: TrackTransform, font: QFont, metrics: QFontMetricsF
     ) -> list[PlacedText]:
         """The texts from the top down. With too little room the longest are cut short, and then some are left out."""
-        line_px, in_view = metrics.height(), self._in_view(well, transform)
+        line_px, in_view = metrics.height(), self._of(well).in_view(transform)
         room_lines = math.floor(transform.height_px / line_px)
         depth_m = np.array([max(each.top_m, transform.top_m) for each in in_view])
         if len(in_view) > room_lines:
@@ -98,7 +101,7 @@ class LoggedIntervalPainter(TrackPainter):
             importance = np.array([_IMPORTANCE[each.kind] for each in in_view])
             kept = most_telling(depth_m, importance, line_px * transform.m_per_px, room_lines)
             in_view, depth_m = [in_view[row] for row in kept], depth_m[kept]
-        width_px = transform.width_px - self._column_px(well, transform, line_px) - (_GUTTER_LINES + 0.2) * line_px
+        width_px = transform.width_px - self._column_px(well, transform, line_px) - (_GUTTER_LINES + 0.1) * line_px
         fonts = [_font_of(each, font) for each in in_view]
         lines = [wrapped(each.text, own, width_px) for each, own in zip(in_view, fonts, strict=True)]
         counts = np.array([len(each) for each in lines], int)
@@ -111,52 +114,57 @@ class LoggedIntervalPainter(TrackPainter):
         return [PlacedText(*each) for each in zip(in_view, tops_px, lines, strict=True)]
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
-        ornament_of = self._ornaments(well)
+        ornament_of = self._of(well).ornament_of
         names: dict[tuple[str, str], str] = {}
-        for each in self._in_view(well, transform):
+        for each in self._of(well).in_view(transform):
             if each.kind == "lithology":
-                names.setdefault(_ornament(each, ornament_of), each.text.partition(",")[0].strip())
+                names.setdefault(_ornament(each, ornament_of), _short_name(each.text))
         if len(spans_in_track(self._crushed_m(well), transform)):
             names[CRUSHED, PAPER.background] = CRUSHED_NAME
-        shown = list(names.items())[:_MOST_LEGEND_ENTRIES]
+        shown = list(names.items())
         entries = [(name, QColor(colour)) for (_, colour), name in shown]
         return LegendLine("Rock", entries, [partial(draw_pattern_sample, *ornament) for ornament, _ in shown])
 
-    @property
-    def _names(self) -> list[str]:
-        wanted = {"lithology": self.lithology, "tops": self.tops, "comments": self.comments}
-        return [name for name, shown in (wanted | {"crushed zones": self.crushed}).items() if shown]
-
-    def _intervals(self, well: WellSnapshot) -> list[LoggedInterval]:
+    def _of(self, well: WellSnapshot) -> "_Logged":
         shown = {"lithology": self.lithology, "top": self.tops, "comment": self.comments}
-        return [each for each in well.interpretation.intervals if shown[each.kind]]
-
-    def _in_view(self, well: WellSnapshot, transform: TrackTransform) -> list[LoggedInterval]:
-        top_m, bottom_m = transform.top_m, transform.bottom_m
-        near = (each for each in self._intervals(well) if each.top_m < bottom_m)
-        in_view = (each for each in near if each.bottom_m > top_m or each.top_m >= top_m)
-        return sorted(in_view, key=lambda each: (max(each.top_m, top_m), -_IMPORTANCE[each.kind]))
+        return self._logged.get(
+            well, lambda: _Logged(each for each in well.interpretation.intervals if shown[each.kind])
+        )
 
     def _crushed_m(self, well: WellSnapshot) -> Floats:
         return well.placed.crushed_m if self.crushed else well.placed.crushed_m[:0]
 
-    def _ornaments(self, well: WellSnapshot) -> dict[str, tuple[str, str]]:
-        return _ornaments_of(tuple(each.text for each in self._intervals(well) if each.kind == "lithology"))
-
     def _column_px(self, well: WellSnapshot, transform: TrackTransform, line_px: float) -> float:
-        intervals = self._intervals(well)
-        if not len(self._crushed_m(well)) and all(each.kind != "lithology" for each in intervals):
+        kinds = self._of(well).kinds
+        if "lithology" not in kinds and not len(self._crushed_m(well)):
             return 0.0
-        has_texts = bool(intervals) and transform.width_px >= (_COLUMN_LINES + _LEAST_TEXT_LINES) * line_px
+        has_texts = bool(kinds) and transform.width_px >= (_COLUMN_LINES + _LEAST_TEXT_LINES) * line_px
         return _COLUMN_LINES * line_px if has_texts else transform.width_px
 
 
-_ornaments_of = lru_cache(maxsize=2)(ornaments)
+class _Logged:
+    """The intervals that a track shows, by their tops."""
+
+    def __init__(self, intervals: Iterable[LoggedInterval]) -> None:
+        self.intervals = sorted(intervals, key=lambda each: (each.top_m, -_IMPORTANCE[each.kind]))
+        self.kinds = {each.kind for each in self.intervals}
+        self.ornament_of = ornaments([each.text for each in self.intervals if each.kind == "lithology"])
+        self._spans_m = np.array([(each.top_m, each.bottom_m) for each in self.intervals]).reshape(-1, 2)
+
+    def in_view(self, transform: TrackTransform) -> list[LoggedInterval]:
+        tops_m, bottoms_m = self._spans_m.T
+        reaches_in = (tops_m < transform.bottom_m) & ((bottoms_m > transform.top_m) | (tops_m >= transform.top_m))
+        return [self.intervals[row] for row in np.flatnonzero(reaches_in).tolist()]
 
 
 def _ornament(interval: LoggedInterval, ornament_of: dict[str, tuple[str, str]]) -> tuple[str, str]:
     pattern, usual_colour = ornament_of[interval.text]
     return pattern, interval.colour if QColor.isValidColorName(interval.colour) else usual_colour
+
+
+def _short_name(description: str) -> str:
+    """The start of a description, for a legend."""
+    return textwrap.shorten(description.partition(",")[0], _LONGEST_NAME, placeholder=" …")
 
 
 def _font_of(interval: LoggedInterval, font: QFont) -> QFont:

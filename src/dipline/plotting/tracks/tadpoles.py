@@ -24,11 +24,12 @@ from dipline.plotting.tracks.class_marks import draw_class_symbols, outline_colo
 from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, NearViewCache, ScaleMark, TrackStyle
 from dipline.plotting.tracks.picks import class_numbers
 from dipline.plotting.tracks.strokes import draw_grid
+from dipline.plotting.tracks.text_lines import draw_foot_note
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure import without_structural_dip
 
 _LABELLED_DIPS_DEG = (0, 30, 60, 90)
-_TAIL_IN_HEAD_RADII = 3.6
+_TAIL_IN_HEAD_RADII, _PRINTED_TAIL_IN_HEAD_RADII = 3.6, 4.4
 # With more than these on screen, tadpoles are stamped pixel by pixel, and then lose their tails: curves take too long.
 _MOST_SMOOTH = 70
 _MOST_TAILS = 1200
@@ -84,7 +85,8 @@ class DipScale:
 
     @property
     def tail_px(self) -> float:
-        return _TAIL_IN_HEAD_RADII * self.style.tadpole_head_px
+        radii = _PRINTED_TAIL_IN_HEAD_RADII if self.style.on_paper else _TAIL_IN_HEAD_RADII
+        return radii * self.style.tadpole_head_px
 
     def x_of(self, dip_deg: Floats) -> Floats:
         px_per_deg = (self.transform.width_px - 2 * self.tail_px) / 90
@@ -109,11 +111,13 @@ class TadpolePainter(DipsPainter):
         title = f"{self.angles(well).capitalize()} dip"
         if self.removed_zones(well):
             title = "Dip removed"
+        notes = [self.choice_text]
         if style.on_paper:
-            title += f", ° · {north_text(well)}" if self.angles(well) == "true" else ", °"
+            title += ", °"
+            notes.append(north_text(well) if self.angles(well) == "true" else "")
         x_px = DipScale(transform, style).x_of(np.array(_LABELLED_DIPS_DEG, float)).tolist()
         marks = [ScaleMark(x, str(dip_deg)) for x, dip_deg in zip(x_px, _LABELLED_DIPS_DEG, strict=True)]
-        return Heading(title, marks, [HeadingScale(self.choice_text)] if self.choice_text else [])
+        return Heading(title, marks, [HeadingScale(note) for note in notes if note])
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         picks = picks_between(well, transform.top_m, transform.bottom_m)
@@ -122,7 +126,10 @@ class TadpolePainter(DipsPainter):
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         scale = DipScale(transform, style)
         self.paint_grid(painter, well, scale)
-        draw_tadpoles(painter, scale, self.in_view(well, scale).tadpoles, well.classes)
+        tadpoles, unknown_m = self.in_view(well, scale)
+        draw_tadpoles(painter, scale, tadpoles, well.classes)
+        if count := len(unknown_m):
+            draw_foot_note(painter, transform, style, f"{count:,} here with no true dip", f"{count:,}: no true dip")
 
     def paint_grid(self, painter: QPainter, well: WellSnapshot, scale: DipScale) -> None:
         """Draw a line for every 10° of dip, and tint the zones whose dip is removed."""
@@ -177,7 +184,7 @@ def draw_tadpoles(painter: QPainter, scale: DipScale, tadpoles: Tadpoles, classe
     for number in np.unique(tadpoles.class_number).tolist():
         of_class = tadpoles.class_number == number
         pen = QPen(outlines[number], scale.style.line_px)
-        painter.setPen(pen)
+        painter.setPen(QPen(outlines[number], 1.4 * scale.style.line_px, c=Qt.PenCapStyle.FlatCap))
         painter.drawLines([QLineF(*tail) for tail in tails[of_class].tolist()])
         for chosen, fill in ((tadpoles.proposed, background), (~tadpoles.proposed, fills[number])):
             draw_class_symbols(painter, heads[of_class & chosen], number, fill, pen, radius_px)
