@@ -122,7 +122,7 @@ def test_image_picks_and_tadpoles_lie_at_the_stated_scale(start, scale):
         assert np.abs(darkness.argmin(1) - 12).max() <= 2
         # A fault's line is a darker shade of its colour, and has gaps of half a millimetre.
         near = page[rows[:, 10:15, None], column + 47 * DOTS_A_MM + np.arange(-4, 5)]
-        assert (np.abs(near - (0xAA, 0x4B, 0x00)).sum(-1).min((1, 2)) < 30).all()
+        assert (np.abs(near - (0x6B, 0x2F, 0x00)).sum(-1).min((1, 2)) < 30).all()
 
 
 def test_the_counts_tell_the_models_share_from_the_interpreters(start):

@@ -12,7 +12,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.plotting.report.paper import MM
-from dipline.plotting.report.text import TextStyle, one_line, wrapped
+from dipline.plotting.report.text import TextStyle, one_line
+from dipline.plotting.wrapping import wrapped
 
 CELL_GAP_PX = 2 * MM
 _RULE_PX = 0.8

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from dipline.plotting.colours import PAPER
 from dipline.plotting.report.paper import DOTS_PER_INCH
@@ -64,22 +64,3 @@ def draw_label(painter: QPainter, box: QRectF, text: str, style: TextStyle, side
     style.give_to(painter)
     text = style.metrics().elidedText(one_line(text), Qt.TextElideMode.ElideRight, box.width())
     painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
-
-
-def wrapped(text: str, font: QFont, width_px: float) -> list[str]:
-    """The lines into which Qt breaks a text: between words where it can, and anywhere in a word that is too long."""
-    option = QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    option.setUseDesignMetrics(True)
-    layout = QTextLayout(text, font)
-    layout.setTextOption(option)
-    # Qt counts in UTF-16, where some characters take two places.
-    units = text.encode("utf-16-le", "surrogatepass")
-    lines = []
-    layout.beginLayout()
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width_px)
-        first, stop = 2 * line.textStart(), 2 * (line.textStart() + line.textLength())
-        lines.append(units[first:stop].decode("utf-16-le", "replace").rstrip())
-    layout.endLayout()
-    return lines

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.layout.settings import setting
 from dipline.picks import WallFeature
@@ -17,7 +17,7 @@ from dipline.plotting.tracks.azimuth_marks import quarter_marks
 from dipline.plotting.tracks.painter import Heading, LegendLine, TrackPainter, TrackStyle
 from dipline.plotting.tracks.strokes import draw_grid
 from dipline.plotting.tracks.transform import TrackTransform
-from dipline.plotting.tracks.wall_features import outlines
+from dipline.plotting.tracks.wall_features import are_crowded, features_in_view, outlines, upright_boxes
 
 # A pale block and a dark line, so that the two differ in grey.
 _FILLS = {"breakout": QColor("#9fd8ea"), "induced fracture": QColor("#8f1d68")}
@@ -45,9 +45,16 @@ class BreakoutPainter(TrackPainter):
         painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, style.on_paper)
         diameter_m = well.geometry.hole.imaged_diameter_m
-        for feature in self._in_view(well, transform):
-            for outline in outlines(transform, feature, diameter_m, thinnest_px=2):
-                _draw(painter, outline, feature.kind, style.colours, style.line_px)
+        in_view = self._in_view(well, transform)
+        for kind in KINDS:
+            _use_colours(painter, kind, style.colours, style.line_px)
+            features = [feature for feature in in_view if feature.kind == kind]
+            if are_crowded(painter, features):
+                painter.drawRects(upright_boxes(transform, features))
+                continue
+            for feature in features:
+                for outline in outlines(transform, feature, diameter_m, thinnest_px=2):
+                    painter.drawPolygon(outline)
         painter.restore()
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
@@ -60,19 +67,17 @@ class BreakoutPainter(TrackPainter):
         return self.with_induced or feature.kind == "breakout"
 
     def _in_view(self, well: WellSnapshot, transform: TrackTransform) -> list[WallFeature]:
-        top_m, bottom_m = transform.top_m, transform.bottom_m
-        near = (each for each in well.wall_features if each.bottom_m > top_m and each.top_m < bottom_m)
-        return [feature for feature in near if self._shows(feature)]
+        return [feature for feature in features_in_view(well.wall_features, transform) if self._shows(feature)]
 
 
-def _draw(painter: QPainter, outline: QPolygonF, kind: str, scheme: ColourScheme, line_px: float) -> None:
+def _use_colours(painter: QPainter, kind: str, scheme: ColourScheme, line_px: float) -> None:
     fill = _FILLS[kind] if scheme.is_light or kind == "breakout" else _FILLS[kind].lighter(170)
     painter.setPen(QPen(fill.darker(190) if kind == "breakout" else fill, line_px))
     painter.setBrush(fill)
-    painter.drawPolygon(outline)
 
 
 def _draw_sample(kind: str, painter: QPainter, box: QRectF) -> None:
     mark = QRectF(0, 0, box.height() * (1.2 if kind == "breakout" else 0.12), box.height())
     mark.moveCenter(box.center())
-    _draw(painter, QPolygonF(mark), kind, PAPER, box.height() / 14)
+    _use_colours(painter, kind, PAPER, box.height() / 14)
+    painter.drawRect(mark)

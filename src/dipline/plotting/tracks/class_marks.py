@@ -19,8 +19,8 @@ from dipline.plotting.tracks.painter import LegendLine
 _DASHES = ((7, 2.5), (), (7, 2, 1.5, 2), (16, 2, 4, 2), (3, 2.5), (7, 2, 1.5, 2, 1.5, 2), (16, 4), (3, 2, 3, 6))
 _PROPOSAL_DOTS = (1, 2)
 _CASING = QColor("#ffffff")
-_CASING_WIDTHS = 2.1
-_DARKEST_INK_GREY = 95
+_CASING_WIDTHS = 1.9
+_INK_GREY = 60
 
 
 class PrintedLine(NamedTuple):
@@ -32,7 +32,7 @@ class PrintedLine(NamedTuple):
     @classmethod
     def of(cls, class_number: int, colour: QColor, proposed: bool) -> "PrintedLine":
         grey = 0.299 * colour.red() + 0.587 * colour.green() + 0.114 * colour.blue()
-        ink = colour.darker(max(round(100 * grey / _DARKEST_INK_GREY), 100))
+        ink = colour.darker(max(round(100 * grey / _INK_GREY), 100))
         return cls(ink, _PROPOSAL_DOTS if proposed else _DASHES[class_number % len(_DASHES)])
 
     def pen(self, width_px: float) -> QPen:

@@ -26,7 +26,7 @@ def draw_crushed(
     boxes = [column_box(transform, top_m, bottom_m, width_px) for top_m, bottom_m in spans_in_track(spans_m, transform)]
     if not boxes:
         return
-    line_px = 0.6 * style.line_px
+    line_px = (1.0 if over_image else 0.6) * style.line_px
     casing, ink = casing_pen(line_px), QPen(PATTERN_INK, line_px)
     tile_px = (_TILE_LINES_OVER_IMAGE if over_image else _TILE_LINES) * painter.fontMetrics().height()
     # A hairline cannot be cased, so on a screen the white one lies a pixel higher.

@@ -19,7 +19,12 @@ from dipline.plotting.tracks.painter import LegendLine, TrackStyle
 from dipline.plotting.tracks.picks import draw_traces, groups_by_class, print_traces, printed_lines, rows_in_view
 from dipline.plotting.tracks.rock_patterns import CRUSHED, draw_pattern_sample
 from dipline.plotting.tracks.transform import TrackTransform
-from dipline.plotting.tracks.wall_features import WALL_FEATURE_COLOURS, draw_feature_sample, draw_wall_features
+from dipline.plotting.tracks.wall_features import (
+    WALL_FEATURE_COLOURS,
+    draw_feature_sample,
+    draw_wall_features,
+    features_in_view,
+)
 from dipline.well import WellImage
 
 
@@ -50,8 +55,7 @@ def picks_legend(well: WellSnapshot, transform: TrackTransform) -> LegendLine:
     lines = printed_lines(well, _standing_in_view(well, transform))
     entries = [(name, line.colour) for name, line, _ in lines]
     samples = [line.draw_sample for _, line, _ in lines]
-    top_m, bottom_m = transform.top_m, transform.bottom_m
-    kinds = {each.kind for each in well.wall_features if each.bottom_m > top_m and each.top_m < bottom_m}
+    kinds = {feature.kind for feature in features_in_view(well.wall_features, transform)}
     for kind in sorted(kinds):
         entries.append((kind, WALL_FEATURE_COLOURS[kind]))
         samples.append(partial(draw_feature_sample, kind))

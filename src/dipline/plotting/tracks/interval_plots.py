@@ -4,6 +4,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ from dipline.units import in_unit
 
 _CAPTION_LINES = 2
 _KEPT_PICTURES = 60
+_SLACK = 1e-6
 
 
 class PlottedInterval(NamedTuple):
@@ -78,16 +80,11 @@ class IntervalPlotPainter(DipsPainter):
     def intervals(
         self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle, caption_px: float
     ) -> list[PlottedInterval]:
-        """The intervals that reach into the track, cut to the logged depths. Each plot keeps to the part in view."""
+        """The intervals that reach into the track. Each plot keeps to the part in view."""
         needed_px = transform.width_px + caption_px
-        length_m = self._length_m(needed_px * transform.m_per_px, well.geometry.depth_unit)
-        (logged_top_m, logged_bottom_m), slack = well.geometry.logged_m[0].tolist(), 1e-9
-        first = math.floor(max(transform.top_m, logged_top_m) / length_m + slack)
-        stop = math.ceil(min(transform.bottom_m, logged_bottom_m) / length_m - slack)
+        edges_m = self._edges_m(well, transform, needed_px * transform.m_per_px)
         intervals = []
-        for number in range(first, stop):
-            top_m, bottom_m = number * length_m, (number + 1) * length_m
-            logged_px = (min(bottom_m, logged_bottom_m) - max(top_m, logged_top_m)) / transform.m_per_px
+        for top_m, bottom_m in pairwise(edges_m):
             part = transform.band(top_m, bottom_m)
             box = QRectF(0, 0, transform.width_px, needed_px)
             if style.on_paper:
@@ -95,8 +92,9 @@ class IntervalPlotPainter(DipsPainter):
             box.moveCenter(part.center())
             if box.height() > part.height():  # it scrolls out of view with its interval
                 box.moveTop(part.top() if top_m > transform.top_m else part.bottom() - needed_px)
+            whole_px = (bottom_m - top_m) / transform.m_per_px
             # Of the pages that share an interval, any with room for the plot has it, and else the larger part.
-            has_room = part.height() >= min(needed_px, logged_px / 2) - 1e-6 and part.height() > 2 * caption_px
+            has_room = part.height() >= min(needed_px, whole_px / 2) - 1e-6 and part.height() > 1.5 * caption_px
             intervals.append(PlottedInterval(top_m, bottom_m, box if has_room or not style.on_paper else None))
         return intervals
 
@@ -118,6 +116,19 @@ class IntervalPlotPainter(DipsPainter):
     def _picks(self, well: WellSnapshot, top_m: float, bottom_m: float) -> Picks:
         picks = picks_between(well, top_m, bottom_m)
         return picks.where(self.chosen(picks, well))
+
+    def _edges_m(self, well: WellSnapshot, transform: TrackTransform, least_m: float) -> list[float]:
+        """The ends of the intervals in view. Where the log ends, one too short for a plot joins its neighbour."""
+        geometry = well.geometry
+        length_m, tenth_m = self._length_m(least_m, geometry.depth_unit), 0.1 / in_unit(1.0, geometry.depth_unit)
+        top_m = math.floor(geometry.top_m / tenth_m + _SLACK) * tenth_m
+        bottom_m = math.ceil(geometry.bottom_m / tenth_m - _SLACK) * tenth_m
+        first = max(math.ceil((top_m + least_m) / length_m - _SLACK), math.floor(transform.top_m / length_m) - 1)
+        last = min(math.floor((bottom_m - least_m) / length_m + _SLACK), math.ceil(transform.bottom_m / length_m) + 1)
+        edges_m = np.array([top_m, *(number * length_m for number in range(first, last + 1)), bottom_m])
+        above = np.searchsorted(edges_m, transform.top_m + _SLACK) - 1
+        below = np.searchsorted(edges_m, transform.bottom_m - _SLACK)
+        return list(edges_m[max(above, 0) : below + 1].tolist())
 
     def _length_m(self, least_m: float, unit: str) -> float:
         if self.interval_m is not None:

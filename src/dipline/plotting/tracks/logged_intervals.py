@@ -27,7 +27,7 @@ from dipline.plotting.tracks.rock_patterns import (
     ornaments,
     pattern_pen,
 )
-from dipline.plotting.tracks.text_lines import draw_left_out_note, shortened, smaller, wrapped
+from dipline.plotting.tracks.text_lines import draw_left_out_note, lines_of, shortened, smaller
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.plotting.tracks.well_cache import WholeWellCache
 
@@ -102,10 +102,13 @@ class LoggedIntervalPainter(TrackPainter):
             kept = most_telling(depth_m, importance, line_px * transform.m_per_px, room_lines)
             in_view, depth_m = [in_view[row] for row in kept], depth_m[kept]
         width_px = transform.width_px - self._column_px(well, transform, line_px) - (_GUTTER_LINES + 0.1) * line_px
-        fonts = [_font_of(each, font) for each in in_view]
-        lines = [wrapped(each.text, own, width_px) for each, own in zip(in_view, fonts, strict=True)]
+        font_of = _fonts(font)
+        fonts = [font_of[each.kind] for each in in_view]
+        lines = [lines_of(each.text, own, width_px) for each, own in zip(in_view, fonts, strict=True)]
         counts = np.array([len(each) for each in lines], int)
-        most = next(n for n in range(max(room_lines, 1), 0, -1) if n == 1 or np.minimum(counts, n).sum() <= room_lines)
+        most = int(min(counts.max(initial=1), max(room_lines, 1)))
+        while most > 1 and np.minimum(counts, most).sum() > room_lines:
+            most -= 1
         lines = [shortened(each, most, own, width_px) for each, own in zip(lines, fonts, strict=True)]
         heights_px = line_px * np.minimum(counts, most).astype(float)
         at_one_depth = np.array([each.top_m == each.bottom_m for each in in_view], bool)
@@ -167,11 +170,12 @@ def _short_name(description: str) -> str:
     return textwrap.shorten(description.partition(",")[0], _LONGEST_NAME, placeholder=" …")
 
 
-def _font_of(interval: LoggedInterval, font: QFont) -> QFont:
-    own = QFont(font)
-    own.setBold(interval.kind == "top")
-    own.setItalic(interval.kind == "comment")
-    return own
+def _fonts(font: QFont) -> dict[str, QFont]:
+    """The font of each kind of interval."""
+    bold, italic = QFont(font), QFont(font)
+    bold.setBold(True)
+    italic.setItalic(True)
+    return {"lithology": font, "top": bold, "comment": italic}
 
 
 def _draw_lithology(
@@ -203,20 +207,21 @@ def _draw_texts(
 ) -> None:
     """Write each text, with a line to its top. A comment on a range has a bracket along it."""
     font, metrics = painter.font(), QFontMetricsF(painter.font(), painter.device())
-    line_px = metrics.height()
+    line_px, ascent_px, font_of = metrics.height(), metrics.ascent(), _fonts(font)
+    leader_pen, text_pen = QPen(QColor(style.colours.quiet), style.line_px), QPen(QColor(style.colours.text))
     bracket_px, left_px = column_px + 0.25 * line_px, column_px + _GUTTER_LINES * line_px
     for interval, top_px, lines in texts:
         band = transform.band(interval.top_m, interval.bottom_m)
         first_line_px = top_px + line_px / 2
         from_px = min(max(first_line_px, band.top()), band.bottom())
-        painter.setPen(QPen(QColor(style.colours.quiet), style.line_px))
+        painter.setPen(leader_pen)
         start_px = bracket_px if interval.kind == "comment" and band.height() else column_px
         painter.drawLine(QLineF(start_px, from_px, left_px - 0.12 * line_px, first_line_px))
         if start_px > column_px:
             ends = [(column_px, band.top()), (start_px, band.top()), (start_px, band.bottom())]
             painter.drawPolyline([QPointF(*point) for point in (*ends, (column_px, band.bottom()))])
-        painter.setPen(QColor(style.colours.text))
-        painter.setFont(_font_of(interval, font))
+        painter.setPen(text_pen)
+        painter.setFont(font_of[interval.kind])
         for number, line in enumerate(lines):
-            painter.drawText(QPointF(left_px, top_px + number * line_px + metrics.ascent()), line)
+            painter.drawText(QPointF(left_px, top_px + number * line_px + ascent_px), line)
     painter.setFont(font)

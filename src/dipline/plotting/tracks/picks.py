@@ -121,7 +121,7 @@ def print_traces(painter: QPainter, well: WellSnapshot, transform: TrackTransfor
     if not len(rows):
         return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    width_px = min(max(transform.height_px / len(rows) / 16, 0.6), 1.5)
+    width_px = min(max(transform.height_px / len(rows) / 14, 0.6), 1.8)
     paths = []
     for _, line, alike in printed_lines(well, rows):
         paths.append((transform.path(well.traces[alike], well.rows.arcs[alike].tolist(), _MOST_SEGMENTS), line))

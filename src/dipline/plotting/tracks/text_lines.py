@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from dipline.plotting.tracks.painter import TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
+from dipline.plotting.wrapping import wrapped
 
 _SMALLER = 0.85
 
 
-def wrapped(text: str, font: QFont, width_px: float) -> Sequence[str]:
-    """At least one line. A word is broken only if it is longer than a line."""
-    return _wrapped(" ".join(text.split()), font, round(width_px, 1))
+@lru_cache(maxsize=512)
+def lines_of(text: str, font: QFont, width_px: float) -> Sequence[str]:
+    """A text as one paragraph of at least one line."""
+    return wrapped(" ".join(text.split()), font, width_px) or [""]
 
 
 def shortened(lines: Sequence[str], most: int, font: QFont, width_px: float) -> Sequence[str]:
@@ -49,18 +51,3 @@ def draw_left_out_note(painter: QPainter, transform: TrackTransform, style: Trac
     """Say that some labels had no room."""
     more = f"{count:,} more"
     draw_foot_note(painter, transform, style, f"{more}: no room at this scale", f"{more}: no room", more, f"+{count:,}")
-
-
-@lru_cache(maxsize=512)
-def _wrapped(text: str, font: QFont, width_px: float) -> tuple[str, ...]:
-    layout, option = QTextLayout(text, font), QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(option)
-    units, lines = text.encode("utf-16-le", "replace"), []  # Qt counts in units of 16 bits
-    layout.beginLayout()
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width_px)
-        start, stop = 2 * line.textStart(), 2 * (line.textStart() + line.textLength())
-        lines.append(units[start:stop].decode("utf-16-le", "replace").rstrip())
-    layout.endLayout()
-    return tuple(lines) or ("",)

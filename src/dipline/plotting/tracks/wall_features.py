@@ -1,16 +1,18 @@
 """Breakouts and induced fractures over an image."""
 
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sized
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from dipline.picks import Status, WallFeature
 from dipline.plotting import colours
 from dipline.plotting.tracks.transform import TrackTransform
 
 _THINNEST_PX = 8.0
+_MOST_OUTLINES = 60
 # An outline is cut this far outside the track, so that the cut does not show.
 _OVERSHOOT_PX = 9
 _LINES = {Status.PROPOSED: Qt.PenStyle.DashLine, Status.REJECTED: Qt.PenStyle.DotLine}
@@ -26,12 +28,41 @@ def draw_wall_features(
     line_px: float = 2,
 ) -> None:
     """Outline each feature in the colour of its kind. Proposals are dashed, and rejected ones dotted."""
-    for feature in features:
-        if feature.bottom_m > transform.top_m and feature.top_m < transform.bottom_m:
-            colour = colours.REJECTED if feature.status == Status.REJECTED else WALL_FEATURE_COLOURS[feature.kind]
-            line = _LINES.get(feature.status, Qt.PenStyle.SolidLine)
-            pen = QPen(colours.SELECTED if feature.id in selected_ids else colour, line_px, line)
-            draw_outline(painter, transform, feature, diameter_m, pen)
+    in_view = features_in_view(features, transform)
+    if are_crowded(painter, in_view):
+        for kind, colour in WALL_FEATURE_COLOURS.items():
+            standing = [each for each in in_view if each.kind == kind and each.status != Status.REJECTED]
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(colour, 0))
+            painter.drawRects(upright_boxes(transform, standing))
+        in_view = [feature for feature in in_view if feature.id in selected_ids]
+    for feature in in_view:
+        colour = colours.REJECTED if feature.status == Status.REJECTED else WALL_FEATURE_COLOURS[feature.kind]
+        line = _LINES.get(feature.status, Qt.PenStyle.SolidLine)
+        pen = QPen(colours.SELECTED if feature.id in selected_ids else colour, line_px, line)
+        draw_outline(painter, transform, feature, diameter_m, pen)
+
+
+def features_in_view(features: Iterable[WallFeature], transform: TrackTransform) -> list[WallFeature]:
+    top_m, bottom_m = transform.top_m, transform.bottom_m
+    return [feature for feature in features if feature.bottom_m > top_m and feature.top_m < bottom_m]
+
+
+def are_crowded(painter: QPainter, features: Sized) -> bool:
+    """Whether a screen has so many features that it gets their `upright_boxes`. Outlines would take too long."""
+    return len(features) > _MOST_OUTLINES and painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+def upright_boxes(transform: TrackTransform, features: Iterable[WallFeature]) -> list[QRectF]:
+    """The depths and azimuths that each feature spans. One that crosses the seam has two boxes."""
+    rows = np.array([(each.top_m, each.bottom_m, each.azimuth_deg, each.width_deg) for each in features]).reshape(-1, 4)
+    tops_px, bottoms_px = np.clip(transform.ys_of(rows[:, :2]), -_OVERSHOOT_PX, transform.height_px + _OVERSHOOT_PX).T
+    px_per_deg = transform.width_px / 360
+    lefts_px = (rows[:, 2] - rows[:, 3] / 2 - transform.seam_deg) % 360 * px_per_deg
+    boxes = np.column_stack([lefts_px, tops_px, rows[:, 3] * px_per_deg, bottoms_px - tops_px])
+    beyond_seam = boxes[lefts_px + boxes[:, 2] > transform.width_px] - (transform.width_px, 0, 0, 0)
+    return [QRectF(*box) for box in np.vstack([boxes, beyond_seam]).tolist()]
 
 
 def draw_outline(
