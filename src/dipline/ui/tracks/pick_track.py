@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from dipline.plotting import colours
 from dipline.plotting.tracks import highlights
+from dipline.plotting.tracks.crushed import draw_crushed
 from dipline.plotting.tracks.outcomes import MARGIN_PX
 from dipline.plotting.tracks.strokes import draw_rails
 from dipline.plotting.tracks.transform import TrackTransform
@@ -176,6 +177,8 @@ class PickTrack(_ToolTrack):
             for top_m, bottom_m in self.in_view(spans_m):
                 box = self.band(top_m, bottom_m, 0, transform.width_px)
                 highlights.draw_interval(painter, box, colour, caption, hatched=colour is colours.POOR)
+        crushed_m = view_model.session.placed.crushed_m
+        draw_crushed(painter, crushed_m, transform, transform.width_px, self.track_style, over_image=True)
         self.draw_selected_span(painter)
         draw_session_features(painter, view_model, transform)
         self._draw_picks(painter, transform)

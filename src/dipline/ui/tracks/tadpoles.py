@@ -42,7 +42,7 @@ class TadpoleTrack(PaintedTrack[TadpolePainter]):
     def north_note(self) -> str:
         """Which north an upward tail points to. It stands under the header, which is too narrow for it."""
         well = self.view_model.snapshot()
-        return f"↑ {north_text(well)}" if well.shows_true_dips else ""
+        return f"↑ {north_text(well)}" if self.track_painter.angles(well) == "true" else ""
 
     def shown(self) -> TadpolesInView:
         return self.track_painter.in_view(self.view_model.snapshot(), self.scale)
