@@ -29,6 +29,7 @@ def _files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("manual")
     assert main(["simulate", "-o", str(folder / "well.las"), "--length", "2.5m"]) == 0
     assert main(["pick", str(folder / "well.las"), "-o", str(folder / "picked.dipline")]) == 0
+    (folder / "geology.csv").write_text("Hole,From (m),To (m),Lithology\nBH-7,1500,1502,Shale\n")
     return folder
 
 

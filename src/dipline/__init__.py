@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dipline.api.apertures import electrical_apertures, measure_apertures
+    from dipline.api.describing import describe, read_intervals
     from dipline.api.exporting import write_picks
     from dipline.api.headers import set_header
     from dipline.api.picking import pick, pick_at
@@ -36,6 +37,7 @@ __all__ = [
     "Picks",
     "Tolerance",
     "cross_section",
+    "describe",
     "electrical_apertures",
     "measure_apertures",
     "open_log",
@@ -44,6 +46,7 @@ __all__ = [
     "pick_at",
     "process",
     "read_curve",
+    "read_intervals",
     "read_picks",
     "read_wall_features",
     "review",
@@ -65,6 +68,7 @@ _HOMES = {
     "Picks": "picks",
     "Tolerance": "scoring",
     "cross_section": "api.processing",
+    "describe": "api.describing",
     "electrical_apertures": "api.apertures",
     "measure_apertures": "api.apertures",
     "open_log": "formats.logs",
@@ -73,6 +77,7 @@ _HOMES = {
     "pick_at": "api.picking",
     "process": "api.processing",
     "read_curve": "formats.tables.curves",
+    "read_intervals": "api.describing",
     "read_picks": "formats.tables",
     "read_wall_features": "api.wall_features",
     "review": "ui.embedding",

@@ -27,6 +27,7 @@ COMMANDS = {
     "ties": "suggest depth ties for a project's image, from a curve or another image",
     "aperture": "measure the widths of a project's fractures, as seen or electrically",
     "header": "list or change a project's header: client, site, collar, dates and logo",
+    "describe": "list or add to a project's lithology, tops, comments, crushed zones and attribute lists",
     "export": "write a project's or a campaign's picks as a table or AGS, or an image as processed",
     "report": "write a project's report as a PDF",
     "gate": "check a model against wells with reference picks, under a tolerance",

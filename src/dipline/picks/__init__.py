@@ -5,7 +5,8 @@
 [10.0]
 """
 
+from dipline.picks.logged_intervals import LoggedInterval
 from dipline.picks.table import Angles, Origin, Pick, Picks, Status
 from dipline.picks.wall_features import WallFeature
 
-__all__ = ["Angles", "Origin", "Pick", "Picks", "Status", "WallFeature"]
+__all__ = ["Angles", "LoggedInterval", "Origin", "Pick", "Picks", "Status", "WallFeature"]

@@ -3,6 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from dipline.geometry.arrays import Objects
+
+AGS_HEADINGS = {
+    "DISC_RGH": "small-scale roughness",
+    "DISC_PLAN": "planarity",
+    "DISC_JRC": "joint roughness coefficient",
+    "DISC_APP": "surface appearance",
+    "DISC_APOB": "aperture observation",
+    "DISC_INFM": "infill",
+    "DISC_TERM": "termination",
+    "DISC_WETH": "wall weathering",
+    "DISC_SEEP": "seepage",
+}
+"""The headings of the AGS group DISC that a list can fill."""
+
 LoggedCodes = tuple[tuple[str, str], ...]
 """How one pick is described: (list name, code) pairs, in order of name. No code is empty."""
 
@@ -27,3 +44,10 @@ class AttributeList:
 def with_codes(pairs: LoggedCodes, codes: Mapping[str, str]) -> LoggedCodes:
     """A pick's pairs with other codes from some lists, by name. "" takes a code away."""
     return tuple(sorted((name, code) for name, code in (dict(pairs) | dict(codes)).items() if code))
+
+
+def codes_from(attributes: Objects, name: str) -> Objects:
+    """For a column of picks' pairs, each pick's code from one list, or ""."""
+    rows = attributes.tolist()
+    codes = {pairs: dict(pairs).get(name, "") for pairs in set(rows)}
+    return np.fromiter(map(codes.__getitem__, rows), object, len(rows))

@@ -13,7 +13,7 @@ from dipline.arguments import refuse_value
 from dipline.errors import ArgumentError, DiplineError
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Bools, Floats, Ints, Objects
-from dipline.picks.attributes import LoggedCodes, with_codes
+from dipline.picks.attributes import LoggedCodes, codes_from, with_codes
 from dipline.picks.classes import guess_group
 from dipline.picks.columns import ColumnTable, Rows
 from dipline.text_table import UNDEFINED, aligned, number_cell
@@ -279,9 +279,7 @@ class Picks(ColumnTable):
         >>> picks.attribute("infill").tolist(), picks.attribute_names
         (['clay', ''], ('infill',))
         """
-        rows = self.attributes.tolist()
-        codes = {pairs: dict(pairs).get(name, "") for pairs in set(rows)}
-        return np.fromiter(map(codes.__getitem__, rows), object, len(rows))
+        return codes_from(self.attributes, name)
 
     @property
     def attribute_names(self) -> tuple[str, ...]:
@@ -290,7 +288,7 @@ class Picks(ColumnTable):
 
     def with_attribute(self, name: str, codes: Any) -> "Picks":
         """The picks with codes from one attribute list: one for each pick, or one for all. "" takes a code away."""
-        codes = self._column("note", codes, len(self))
+        codes = self._column("note", codes, len(self))  # any column of text would do
         rows = list(zip(self.attributes.tolist(), codes.tolist(), strict=True))
         changed = {(pairs, code): with_codes(pairs, {name: code}) for pairs, code in set(rows)}
         return self.changed(attributes=list(map(changed.__getitem__, rows)))

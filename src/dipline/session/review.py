@@ -24,6 +24,7 @@ from dipline.well.bed_trend import beds_on_trend
 from dipline.well.feature_proposals import change_feature, delete_feature
 from dipline.well.frames import feature_to_pixels, source_arcs
 from dipline.well.interval_edits import IntervalState, mark_interval
+from dipline.well.pick_attributes import with_logged_codes
 from dipline.well.same_feature import close_pairs
 from dipline.well.thinning import surplus_beds
 
@@ -105,6 +106,12 @@ class Review:
         """Set the aperture, quality or note."""
         self.session.do(verdicts.annotate(self._in_pixels(rows), self._predictions, **columns))
 
+    def describe(self, rows: Picks, codes: Mapping[str, str]) -> None:
+        """Give picks a code from each of some attribute lists, by name. "" takes a code away."""
+        for name, code in codes.items():
+            rows = rows.with_attribute(name, code)
+        self.session.do(verdicts.describe(self._in_pixels(rows), self._predictions, rows.attributes))
+
     def set_arcs(self, rows: Picks, seen: Arcs) -> None:
         """Say at which azimuths the picks are seen. With no arcs, they are whole."""
         session, picks = self.session, self._in_pixels(rows)
@@ -147,6 +154,7 @@ class Review:
         session = self.session
         with session.document.autosave.together():
             pick = _drawn(PixelPicks.from_columns(1, {"id": session.document.new_id()}), new, image)
+            pick = with_logged_codes(pick, np.fromiter([new.attributes], object))
             session.do(Edit("Add a pick", added=pick))
         self.pen = None
         self._note_verdict(pick.id)

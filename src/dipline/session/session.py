@@ -15,6 +15,7 @@ from dipline.scoring import Agreement
 from dipline.session.document import Document
 from dipline.session.shown_tables import ShownTables
 from dipline.well import Edit, PixelPicks, Reference, Run, WellImage
+from dipline.well.attribute_lists import with_new_codes
 from dipline.well.classes import with_new_classes
 from dipline.well.frames import with_depths
 from dipline.well.proposals import Proposals
@@ -106,6 +107,7 @@ class Session(ShownTables):
     def do(self, edit: Edit) -> None:
         """Make an edit, unless it changes nothing."""
         edit = self.interpretation.with_replaced_picks(replace(edit, added=edit.added.sorted_by("id")))
+        edit = with_new_codes(self.interpretation, edit)
         if edit := with_new_classes(self.interpretation, edit):
             self._apply_and_save(lambda: self.document.do(edit))
 

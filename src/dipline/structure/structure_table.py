@@ -40,7 +40,26 @@ class StructureColumns:
 def structure_columns(well: InterpretedWell, beta_from: BetaFrom = USUAL_BETA_FROM) -> StructureColumns:
     """The columns for `well.picks`, in their order."""
     beta_deg = beta_on_own_images(well.picks, well.geometry, well.geometry_by_image, beta_from)
-    return _columns(well.picks, beta_deg, well.sets, well.zones, beta_from)
+    names, removed_deg = set_names(well.picks, well.sets), with_structure_removed_deg(well.picks, well.zones)
+    return StructureColumns(names, alpha_deg(well.picks), beta_deg, *removed_deg, beta_from)
+
+
+def alpha_deg(picks: Picks) -> Floats:
+    """The angle between each plane and the hole."""
+    return 90 - picks.apparent_dip_deg
+
+
+def set_names(picks: Picks, sets: Sequence[FractureSet]) -> Objects:
+    """The name of each pick's set, or ""."""
+    names = np.array([*(each.name for each in sets), ""], object)  # NO_SET picks the last
+    return names[set_members(_from_own_north(picks), sets)]
+
+
+def with_structure_removed_deg(picks: Picks, zones: Sequence[DipZone]) -> tuple[Floats, Floats]:
+    """Each pick's true dip and azimuth once its zone's structural dip is removed. Outside the zones they are NaN."""
+    angles = without_structural_dip(_from_own_north(picks), zones).angles("true")
+    dip_deg, azimuth_deg = np.where(zone_members(picks.depth_m, zones) == NO_ZONE, np.nan, angles)
+    return dip_deg, azimuth_deg
 
 
 def beta_on_own_images(
@@ -55,19 +74,9 @@ def beta_on_own_images(
     return beta_deg
 
 
-def _columns(
-    picks: Picks, beta_deg: Floats, sets: Sequence[FractureSet], zones: Sequence[DipZone], beta_from: BetaFrom
-) -> StructureColumns:
-    # Sets and zones count from the well's own north, so a pick from another north cannot be held against them.
-    other_north = _flagged(picks, OTHER_NORTH_FLAG)
-    comparable = picks.changed(true_dip_deg=np.where(other_north, np.nan, picks.true_dip_deg))
-    set_names = np.array([*(each.name for each in sets), ""], object)  # NO_SET picks the last
-    unknown = other_north | (zone_members(picks.depth_m, zones) == NO_ZONE)
-    dip_deg, azimuth_deg = np.where(unknown, np.nan, without_structural_dip(comparable, zones).angles("true"))
-    alpha_deg = 90 - picks.apparent_dip_deg
-    return StructureColumns(
-        set_names[set_members(comparable, sets)], alpha_deg, beta_deg, dip_deg, azimuth_deg, beta_from
-    )
+def _from_own_north(picks: Picks) -> Picks:
+    """Sets and zones count from the well's own north, so a pick from another north has no true dip for them."""
+    return picks.changed(true_dip_deg=np.where(_flagged(picks, OTHER_NORTH_FLAG), np.nan, picks.true_dip_deg))
 
 
 def _beta_deg(picks: Picks, orientation: Orientation, beta_from: BetaFrom) -> Floats:

@@ -48,11 +48,13 @@ _FORM: dict[Purpose, list[tuple[str, ...]]] = {
     ],
     "survey": [("depth", "azimuth"), ("inclination", "dip"), ("tvd", "well")],
     "marks": [("top", "bottom"), ("depth", "length"), ("azimuth", "width"), ("class", "note"), ("well",)],
+    "intervals": [("top", "bottom"), ("depth", "well"), ("lithology", "formation"), ("description", "note")],
 }
 _HINTS: dict[Purpose, str] = {
     "picks": "A pick needs its depth, and a dip with its azimuth or strike, or else alpha and beta.",
     "survey": "Depth is along the hole. Inclination counts from the vertical, and dip from the horizontal.",
     "marks": "A wall feature needs its azimuth on the image, a class, and its top and bottom or its middle depth.",
+    "intervals": "A row needs its depths along the hole, and its lithology, the formation that begins, or a comment.",
 }
 
 

@@ -19,9 +19,11 @@ from dipline.ui.builtin import own_panels
 from dipline.ui.image_loader import ImageLoader
 from dipline.ui.layout.header_mouse import HeaderMouse
 from dipline.ui.layout.palette import TrackPalette
+from dipline.ui.list_offer import offer_lists
 from dipline.ui.live_suggestions import SuggestionKeeper
 from dipline.ui.log_reading import LogReading
 from dipline.ui.model_run import ModelRun
+from dipline.ui.panels.describing_bar import DescribingBar
 from dipline.ui.panels.pick_table import PickPanel
 from dipline.ui.panels.score_panel import ScorePanel
 from dipline.ui.settings import settings
@@ -54,6 +56,9 @@ class WellView(QMainWindow):
         self.score_panel = ScorePanel(view_model, lambda: run("sign"), lambda: run("score_details"))
         self.suggestions = SuggestionKeeper(view_model)
         self.pick_panel = PickPanel(view_model, self.suggestions)
+        self.describing_bar = DescribingBar(view_model, self.tracks.picks, self.reveal_selected_pick)
+        self.describing_bar.toggled.connect(self.pick_panel.grid.show_describing)
+        offer_lists(view_model, self.notice, run)
         self.docks: dict[str, QDockWidget] = {}
         self.workspaces: list[PluginWorkspace] = []
         """One for each track and panel plugin that has started."""
@@ -175,6 +180,7 @@ class WellView(QMainWindow):
         self._column.addWidget(self.track_palette)
         self.track_palette.hide()
         self._column.addWidget(self.tracks, 1)
+        self._column.addWidget(self.describing_bar)
         self.setCentralWidget(centre)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         policy.setRetainSizeWhenHidden(True)

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from dipline.geometry.arrays import Bools
+from dipline.geometry.arrays import Bools, Objects
 from dipline.geometry.sinusoid import separation_m
 from dipline.picks import Origin, Status
 from dipline.picks.classes import PickClass
 from dipline.picks.table import is_standing
 from dipline.well.apertures import without_walls
 from dipline.well.interpretation import Edit
+from dipline.well.pick_attributes import with_logged_codes
 from dipline.well.pixels import PixelPicks
 
 _UNMOVED_ROWS = 1e-4
@@ -53,6 +54,13 @@ def annotate(picks: PixelPicks, predictions: PixelPicks, **columns: Any) -> Edit
     """Set the column arcs, aperture, quality or note. A typed aperture, even an empty one, replaces any other."""
     described = (without_walls(picks) if "aperture_mm" in columns else picks).changed(**columns)
     return _replacing("Describe", picks, taken_unless_set_aside(described, predictions))
+
+
+def describe(picks: PixelPicks, predictions: PixelPicks, codes: Objects) -> Edit:
+    """Give each pick its (list name, code) pairs. A proposal that is given any is accepted as it is."""
+    described = with_logged_codes(picks, codes)
+    changes = described.attributes != picks.attributes
+    return _replacing("Describe", picks.where(changes), taken_unless_set_aside(described.where(changes), predictions))
 
 
 def reshape(picks: PixelPicks, moved: PixelPicks, predictions: PixelPicks, verb: str) -> Edit:

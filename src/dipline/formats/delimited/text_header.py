@@ -80,11 +80,12 @@ def _best_attempt(lines: list[str], is_known: NameTest) -> _Attempt:
     """The delimiter that Excel declares, else the one that makes the best header, else the most regular one."""
     declared = _DECLARED_SEPARATOR.fullmatch(lines[0]) if lines else None
     present = [separator for separator in SEPARATORS if any(separator in line for line in lines)]
-    attempts = []
+    attempts: list[_Attempt] = []
     for delimiter in [declared[1]] if declared else [*present, WHITESPACE]:
         rows = _rows(lines, delimiter)
         attempt = _Attempt(delimiter, rows, find_names_row(rows, is_known))
-        if declared or (attempt.names_row and attempt.names_row.certain):
+        cuts_names = delimiter == WHITESPACE and any(_has_known_phrases(other, is_known) for other in attempts)
+        if declared or (attempt.names_row and attempt.names_row.certain and not cuts_names):
             return attempt
         attempts.append(attempt)
     regular = sniff_delimiter([line for line in lines if not line.lstrip().startswith("#")])
@@ -98,6 +99,12 @@ def _best_attempt(lines: list[str], is_known: NameTest) -> _Attempt:
         return known_names >= 2 and not splits_names, attempt.delimiter == regular
 
     return max(attempts, key=merit)
+
+
+def _has_known_phrases(attempt: _Attempt, is_known: NameTest) -> bool:
+    """Whether the header has two known names with spaces in them, as "Depth from" and "Depth to"."""
+    names = attempt.rows[attempt.names_row.at] if attempt.names_row else []
+    return sum(" " in name and is_known(name) for name in names) >= 2
 
 
 def _rows(lines: list[str], delimiter: str) -> list[list[str]]:

@@ -34,7 +34,7 @@ _OTHER_TITLE = re.compile("collar|struct|pick|fract|joint|bed", re.IGNORECASE)
 
 def read_table(path: str | Path, purpose: Purpose | None = None) -> Table:
     """The file's table as text. Of several sheets or sections, the first that best fits the purpose, or any purpose."""
-    purposes = [purpose] if purpose else [each for each in ROLES if each not in ("curves", "collars")]
+    purposes = [purpose] if purpose else [each for each in ROLES if each not in ("curves", "collars", "intervals")]
     return min(read_tables(Path(path)), key=lambda table: min(_misfit(table, each, {}) for each in purposes))
 
 
@@ -112,6 +112,8 @@ def lacking(purpose: Purpose, matched: Mapping[str, str]) -> list[str]:
     has = matched.keys()
     if purpose == "curves":
         return [] if "depth" in has else ["depth"]
+    if purpose == "intervals":
+        return [] if has & {"top", "depth"} else ["top"]
     if purpose == "collars":
         has_only_directions = "azimuth" in has and not has & {"easting", "northing"}
         return [

@@ -7,7 +7,7 @@ from typing import Literal
 from dipline.formats.delimited.names import DEPTH_KEY, MEASURED_DEPTH_KEY, WELL_KEY, split_name
 from dipline.geometry.survey import North
 
-Purpose = Literal["picks", "survey", "marks", "curves", "collars"]
+Purpose = Literal["picks", "survey", "marks", "curves", "collars", "intervals"]
 
 
 @dataclass(frozen=True)
@@ -176,10 +176,29 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         "tilt": Role("Tilt", ("tilt|brkt",)),
     },
     "curves": {"depth": Role("Depth", _DEPTH_NAMES), "well": _WELL},
+    "intervals": {
+        "top": Role("From", (*_TOP.patterns, "(?:md|interval|geol|lith|litho)(?:top|from)|frommd|start(?:depth)?")),
+        "bottom": Role(
+            "To", (*_BOTTOM.patterns, "(?:md|interval|geol|lith|litho)(?:base|bottom|to)|tomd|end(?:depth)?")
+        ),
+        "depth": Role("Single depth", _DEPTH_NAMES),
+        "lithology": Role(
+            "Lithology",
+            ("lith(?:o|ology)?(?:1|name)?|rock(?:type|name)?", "(?:litho?|lithology|rock)code1?|geology|facies"),
+        ),
+        "formation": Role(
+            "Formation",
+            ("(?:formation|fm|surface|marker|horizon)(?:top|name)?|topname|strat(?:igraphy|unit)?|geolform|geolgeol",),
+        ),
+        "description": Role("Description", ("(?:geol|lith|litho|lithology|rock)?desc(?:r|ription)?",)),
+        "note": Role("Comment", _NOTE.patterns),
+        "well": _WELL,
+    },
 }
 # Compiling this takes 20 ms, so it waits for its first use.
 _ANY_ROLE = "|".join(p for roles in ROLES.values() for role in roles.values() for p in role.patterns)
 # Added afterwards, since words such as "Client" and "Date" stand in titles, and must not mark a row as the header.
+ROLES["intervals"]["colour"] = Role("Colour", ("colou?r|rgb|hex",))
 ROLES["collars"] = {
     "well": Role("Hole", (WELL_KEY, *_WELL.patterns, "id|name|traverse(?:id)?")),
     "easting": _coordinate("Easting", "eastings?|east|x|e", "rechtswert|eastings?.+"),

@@ -9,6 +9,7 @@ import numpy as np
 from dipline.errors import DiplineError
 from dipline.formats.tables.cells import number_text
 from dipline.formats.tables.columns import counted
+from dipline.formats.tables.logged_intervals import IntervalTable, intervals_in_tables
 from dipline.formats.tables.matching import choose_table, fitting_tables, match_columns, present_columns
 from dipline.formats.tables.names import Purpose
 from dipline.formats.tables.picks import PickTable, picks_in_tables
@@ -52,6 +53,9 @@ def preview_table(tables: Sequence[Table], purpose: Purpose, keywords: Mapping[s
             pick_table = picks_in_tables(tables, **keywords)
             rows, read_columns = _picks(pick_table), pick_table.columns
             check_angles_are_stated(table.source, pick_table)
+        elif purpose == "intervals":
+            interval_table = intervals_in_tables(tables, **keywords)
+            rows, read_columns = _intervals(interval_table), interval_table.columns
         else:
             rows = _stations(tables, keywords) if purpose == "survey" else _wall_features(tables, keywords)
     except DiplineError as raised:
@@ -114,6 +118,17 @@ def _wall_features(tables: Sequence[Table], keywords: Mapping[str, Any]) -> Unde
         "Kind": [str(feature.kind) for feature in first],
     }
     return UnderstoodRows(counted(len(features), "wall feature"), cells, notes)
+
+
+def _intervals(table: IntervalTable) -> UnderstoodRows:
+    first = table.intervals[:PREVIEW_ROWS]
+    cells = {
+        "From, m": _numbers([interval.top_m for interval in first], 3),
+        "To, m": _numbers([interval.bottom_m for interval in first], 3),
+        "Kind": [str(interval.kind) for interval in first],
+        "Text": [interval.text for interval in first],
+    }
+    return UnderstoodRows(table.summary, cells, table.notes)
 
 
 def _numbers(values: Floats | list[float], decimals: int = 1) -> list[str]:

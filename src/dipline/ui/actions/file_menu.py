@@ -3,7 +3,7 @@
 from functools import partial
 
 from dipline.ui.actions.action import Action, Menu, after_reading, on_well, on_window
-from dipline.ui.commands import deliverables, files, header, images, reference, report
+from dipline.ui.commands import deliverables, describing, files, header, images, reference, report
 
 MENU: Menu = [
     on_window("open", "Open a log or project…", "Ctrl+O", lambda host: host.choose_file()),
@@ -24,6 +24,7 @@ MENU: Menu = [
     after_reading(
         on_well("import_wall_features", "Import breakouts and induced fractures…", "", files.import_wall_features)
     ),
+    on_well("import_intervals", "Import lithology, tops or comments…", "", describing.import_intervals),
     after_reading(on_well("export", "Export picks…", "Ctrl+E", files.export_picks)),
     after_reading(
         on_well("export_wall_features", "Export breakouts and induced fractures…", "", files.export_wall_features)

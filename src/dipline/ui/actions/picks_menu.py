@@ -3,7 +3,8 @@
 from functools import partial
 
 from dipline.ui.actions.action import Action, Menu, key_only, on_model, on_well, repeating, tool_action
-from dipline.ui.commands import apertures, edit, picks
+from dipline.ui.commands import apertures, describing, edit, picks
+from dipline.ui.panels.pick_columns import chosen_beta_from
 from dipline.ui.tracks import drawing_tools, wall_feature_tools
 from dipline.ui.tracks.aperture_tool import ApertureTool
 from dipline.ui.tracks.one_click_tool import OneClickTool
@@ -41,4 +42,14 @@ MENU: Menu = [
     None,
     *(Action(f"class_{key}", "", (key,), partial(picks.set_class, key=key), listed=False) for key in "123456789"),
     on_well("classes", "Classes…", "", picks.edit_classes),
+    None,
+    on_well("describe", "Describe fractures, or stop", "Shift+F", describing.toggle_describing),
+    on_well("attribute_lists", "Attribute lists…", "", describing.edit_lists),
+    on_well(
+        "beta_from_top",
+        "Count beta from the top of the hole",
+        "",
+        describing.toggle_beta_line,
+        lambda _: chosen_beta_from() == "top",
+    ),
 ]

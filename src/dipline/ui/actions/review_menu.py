@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from dipline.ui.actions.action import Menu, on_model, on_well, repeating
-from dipline.ui.commands import by_exception, review, suggestions
+from dipline.ui.actions.action import Menu, key_only, on_model, on_well, repeating
+from dipline.ui.commands import by_exception, describing, review, suggestions
 
 MENU: Menu = [
     on_well("accept", "Accept, and go to the next", "A", partial(review.judge, verdict="accept")),
@@ -34,4 +34,10 @@ MENU: Menu = [
     on_well("reviewed", "Mark the range or view reviewed", "R", partial(review.mark_interval, state="reviewed")),
     on_well("poor", "Mark it as poor image", "Q", partial(review.mark_interval, state="poor image")),
     on_well("to_do", "Mark it as still to do", "Shift+R", partial(review.mark_interval, state="to do")),
+    None,
+    on_well("crushed", "Mark a crushed zone", "Shift+Q", describing.mark_crushed),
+    on_well("not_crushed", "Clear crushed zones from the range or view", "", describing.clear_crushed),
+    on_well("add_interval", "Add lithology, a top or a comment…", "Shift+I", describing.add_interval),
+    key_only(on_well("edit_interval", "", "", describing.edit_interval)),
+    key_only(on_well("remove_intervals", "", "", describing.remove_intervals)),
 ]

@@ -1,4 +1,4 @@
-"""The selected pick in full, with the fields that are typed: aperture, quality and note."""
+"""The selected pick in full, with the fields that are typed: aperture, quality and note. Its attributes too."""
 
 import math
 from collections.abc import Callable
@@ -6,16 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QLineEdit, QMenu, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Ints
 from dipline.geometry.orientation import north_name
 from dipline.picks import Origin, Picks, WallFeature
+from dipline.session.describing import shared_codes
 from dipline.session.session import Change
 from dipline.session.typed_values import LONGEST_NOTE, read_aperture_mm, read_quality
+from dipline.structure.structure_table import alpha_deg, set_names, with_structure_removed_deg
+from dipline.ui.panels.attribute_menus import add_lists
+from dipline.ui.panels.pick_columns import beta_deg, chosen_beta_from
 from dipline.ui.view_model import WellViewModel
-from dipline.ui.widgets import DropDown, OneLine, label, row
+from dipline.ui.widgets import DropDown, OneLine, button, label, row
 
 _ORIGIN_TEXTS = {
     Origin.PREDICTED: "Proposed by the model",
@@ -39,7 +44,11 @@ class Inspector(QWidget):
         self._ids: Ints = np.empty(0, np.int64)
         self._feature: WallFeature | None = None
         self.summary = OneLine()
+        self.structure = OneLine()
         self.origin = OneLine(quiet=True)
+        self.attributes = OneLine()
+        self.describe = button("Describe", lambda: self.attribute_menu().popup(QCursor.pos()))
+        self.describe.setToolTip("Give the selection a value from a list. Shift+F does that from the keyboard.")
         self.pick_class = DropDown(
             chosen=lambda name: view_model.review.reclassify(view_model.session.pick_class(name))
         ).narrow(8)
@@ -53,13 +62,21 @@ class Inspector(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
         layout.addWidget(self.summary)
+        layout.addWidget(self.structure)
         layout.addWidget(self.origin)
         layout.addLayout(
             row(self.pick_class, label(" Aperture"), self.aperture, label(" Quality"), self.quality, grow=0)
         )
+        layout.addLayout(row(self.attributes, self.describe, grow=0))
         layout.addWidget(self.note)
         view_model.changed.connect(self._follow)
         self._follow(Change.SETUP)
+
+    def attribute_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        add_lists(menu, self._view_model)
+        return menu
 
     def _field(self, column: str, read: Callable[[str], object], placeholder: str) -> QLineEdit:
         field = QLineEdit(placeholderText=placeholder)
@@ -77,7 +94,7 @@ class Inspector(QWidget):
             value = read(field.text())
         except DiplineError as error:
             self._view_model.say(str(error))
-            self._refresh()
+            self.refresh()
             return
         # To what was selected when the typing began, whatever is selected now.
         if self._feature is not None and self._feature in session.feature_rows:
@@ -88,13 +105,17 @@ class Inspector(QWidget):
     def _follow(self, change: Change) -> None:
         if Change.SETUP in change:
             self.pick_class.set_items((known.name, known.name) for known in self._session.classes)
-        self._refresh()
+            for part in (self.attributes, self.describe):
+                part.setVisible(bool(self._session.interpretation.attribute_lists))
+        self.refresh()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         session = self._session
         picks, feature = session.selection, session.selected_feature
         self.pick_class.value = _shared(picks.class_name.tolist()) if len(picks) else None
         self.summary.setText(self._summary(picks))
+        self.structure.setText(self._structure_text(picks))
+        self.attributes.setText(self._attributes_text(picks))
         self.origin.setText(self._origin_text(picks))
         fields = self.aperture, self.quality, self.note
         same_selection = np.array_equal(picks.id, self._ids) and feature == self._feature
@@ -108,13 +129,13 @@ class Inspector(QWidget):
             is_shared = len(values) > 0 and (values == values[0]).all()
             _fill(field, f"{values[0]:.4g}" if is_shared else "")
         _fill(self.note, feature.note if feature else _shared(picks.note.tolist()))
-        for widget in (self.pick_class, self.aperture, self.quality):
+        for widget in (self.pick_class, self.aperture, self.quality, self.describe):
             widget.setEnabled(len(picks) > 0)
         self.note.setEnabled(len(picks) > 0 or feature is not None)
 
     def _leave(self) -> None:
         self.typed.emit()
-        self._refresh()
+        self.refresh()
 
     def _summary(self, picks: Picks) -> str:
         view_model, session = self._view_model, self._session
@@ -134,6 +155,29 @@ class Inspector(QWidget):
         else:
             parts.append("true unknown")
         return " · ".join(parts)
+
+    def _structure_text(self, picks: Picks) -> str:
+        """The one selected pick's alpha and beta, its set, and its dip with structure removed."""
+        if len(picks) != 1:
+            return ""
+        interpretation = self._session.interpretation
+        parts = [f"α {alpha_deg(picks)[0]:.0f}°"]
+        if math.isfinite(beta := beta_deg(self._session, picks)[0]):
+            parts[0] += f", β {round(beta) % 360:03d}° from {chosen_beta_from()}"
+        if interpretation.sets and (name := set_names(picks, interpretation.sets)[0]):
+            parts.append(name)
+        if interpretation.zones:
+            (dip_deg,), (azimuth_deg,) = with_structure_removed_deg(picks, interpretation.zones)
+            if math.isfinite(dip_deg):
+                parts.append(f"untilted {dip_deg:.1f}°/{round(azimuth_deg) % 360:03d}°")
+        return " · ".join(parts)
+
+    def _attributes_text(self, picks: Picks) -> str:
+        """The meanings of the codes that the selected picks share, in the order of the lists."""
+        codes, words = shared_codes(picks), []
+        for listed in self._session.interpretation.attribute_lists:
+            words += [value.meaning or value.code for value in listed.values if value.code == codes.get(listed.name)]
+        return ", ".join(words)
 
     def _origin_text(self, picks: Picks) -> str:
         """The one selected pick's flag, origin, image and TVD. The flag leads, since a long line is cut short."""

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QAbstractScrollArea, QMenu
 from dipline.geometry.arrays import Ints
 from dipline.picks.table import is_standing
 from dipline.ui.panels import pick_columns
+from dipline.ui.panels.attribute_menus import add_values
 from dipline.ui.panels.cell_editor import CellEditor
-from dipline.ui.panels.pick_columns import CLASS, COLUMNS, DEPTH, NOTE, PickColumn
+from dipline.ui.panels.pick_columns import ATTRIBUTES, BETA, CLASS, COLUMNS, DEPTH, NOTE, PickColumn
 from dipline.ui.panels.pick_lines import PAD_PX, SWATCH_PX, TableLayout, TableLine, draw_line
 from dipline.ui.panels.pick_list import PickListing
 from dipline.ui.view_model import WellViewModel
@@ -36,6 +37,7 @@ class PickGrid(QAbstractScrollArea):
         self.listing = PickListing()
         self._anchor = 0
         self._choices = pick_columns.chosen_columns()
+        self._is_describing = False
         self.line_px = self.fontMetrics().height() + 4
         self.editor = CellEditor(self.viewport(), view_model)
         self.editor.typed.connect(self.typed)
@@ -54,8 +56,7 @@ class PickGrid(QAbstractScrollArea):
     def arrange_columns(self) -> None:
         """Lay out the chosen columns. Those of true angles are left out while the log can give none."""
         geometry, advance = self._session.geometry, self.fontMetrics().horizontalAdvance
-        choices = {"", *self._choices} - ({"True angles"} if geometry.orientation.lacks else set())
-        columns = tuple(column for column in COLUMNS if column.choice in choices)
+        columns = self._chosen_columns()
         depth_px = max(advance(self._view_model.depth_number(end_m)) for end_m in (geometry.top_m, geometry.bottom_m))
         widths_px = [
             max(advance(column.widest_text), advance(column.title), depth_px if column is DEPTH else 0)
@@ -64,7 +65,8 @@ class PickGrid(QAbstractScrollArea):
             for column in columns
         ]
         spare_px = self.viewport().width() - sum(widths_px)
-        widths_px[next((columns.index(each) for each in (NOTE, CLASS) if each in columns), -1)] += max(spare_px, 0)
+        growing = next((each for each in (NOTE, CLASS) if each in columns), DEPTH)
+        widths_px[columns.index(growing)] += max(spare_px, 0)
         self.horizontalScrollBar().setRange(0, max(-spare_px, 0))
         self.horizontalScrollBar().setPageStep(self.viewport().width())
         self.table_layout = TableLayout(columns, (0, *accumulate(widths_px)), self.line_px)
@@ -73,6 +75,13 @@ class PickGrid(QAbstractScrollArea):
         if self.listing.sort_column not in columns:
             self.listing.sort_column, self.listing.descending = DEPTH, False
         self.viewport().update()
+
+    def show_describing(self, is_describing: bool) -> None:
+        """While fractures are being described, their attributes take the place of the chosen columns."""
+        self.editor.finish()
+        self._is_describing = is_describing
+        self.arrange_columns()
+        self.relist()
 
     def columns_menu(self) -> QMenu:
         menu = QMenu(self)
@@ -173,6 +182,8 @@ class PickGrid(QAbstractScrollArea):
         box = self.cell_box(line, column)
         if column is CLASS:
             self._class_menu().popup(self.viewport().mapToGlobal(box.bottomLeft()))
+        elif column.choice == ATTRIBUTES:
+            self._values_menu(column.name).popup(self.viewport().mapToGlobal(box.bottomLeft()))
         elif column.is_typed:
             (text,) = column.texts(self._view_model, self.listing.rows[[line]])
             self.editor.open(int(self._session.selected[0]), column, text, box)
@@ -180,8 +191,27 @@ class PickGrid(QAbstractScrollArea):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.columns_menu().popup(event.globalPos())
 
+    def _chosen_columns(self) -> tuple[PickColumn, ...]:
+        lacks_true_dips = self._session.geometry.orientation.lacks is not None
+        choices = {"", *self._choices} - ({"True angles"} if lacks_true_dips else set())
+        if self._is_describing:
+            choices = {"", "Apparent angles" if lacks_true_dips else "True angles", ATTRIBUTES}
+        columns = [column for column in COLUMNS if column.choice in choices]
+        if ATTRIBUTES in choices:
+            at = columns.index(NOTE) if NOTE in columns else len(columns)
+            columns[at:at] = map(pick_columns.attribute_column, self._session.interpretation.attribute_lists)
+        return tuple(columns)
+
+    def _values_menu(self, name: str) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        (listed,) = (each for each in self._session.interpretation.attribute_lists if each.name == name)
+        add_values(menu, self._view_model, listed)
+        return menu
+
     def _choose(self, choice: str, is_shown: bool) -> None:
         self.editor.finish()
+        self._is_describing = False
         self._choices = [each for each in self._choices if each != choice] + ([choice] if is_shown else [])
         pick_columns.choose_columns(self._choices)
         self.arrange_columns()
@@ -221,6 +251,8 @@ class PickGrid(QAbstractScrollArea):
         headings = [column.heading for column in columns]
         titles = [column.title for column in columns]
         headings[columns.index(DEPTH)], titles[columns.index(DEPTH)] = "Depth", self._session.geometry.depth_unit
+        if BETA in columns:
+            headings[columns.index(BETA)], titles[columns.index(BETA)] = "β from", pick_columns.chosen_beta_from()
         return [
             TableLine(tuple(headings), _Role.Button, _Role.PlaceholderText, spans=True),
             TableLine(tuple(titles), _Role.Button, _Role.PlaceholderText),

@@ -66,6 +66,11 @@ class PickPanel(QWidget):
         """Wide enough for the table's usual columns."""
         return QSize(self.fontMetrics().horizontalAdvance("0" * _WIDTH_IN_DIGITS), super().sizeHint().height())
 
+    def refresh(self) -> None:
+        """Follow a change in how the user wants picks shown."""
+        self.grid.relist()
+        self.inspector.refresh()
+
     def list_outcome(self, outcome: Outcome) -> None:
         """List only the picks with this outcome or, if that is so already, everything again."""
         self.only.value = None if self.only.value == ("outcome", outcome) else ("outcome", outcome)
