@@ -24,8 +24,8 @@ from dipline.plotting.tracks.transform import TrackTransform
 _LINES = {
     "solid": Qt.PenStyle.SolidLine,
     "dashed": Qt.PenStyle.DashLine,
-    "dotted": Qt.PenStyle.DotLine,
     "dash-dot": Qt.PenStyle.DashDotLine,
+    "dotted": Qt.PenStyle.DotLine,
 }
 _COLOURS = ("#4d5663", "#0072b2", "#b36b00", "#6a3d9a", "#008a5e", "#c23b00")
 _MOST_WITH_TWO_LINES = 2

@@ -33,7 +33,7 @@ def draw_heading(painter: QPainter, box: QRectF, heading: Heading, style: TrackS
     if heading.title or not heading.scales:
         painter.drawText(QRectF(box.left(), box.top(), box.width(), line_px), _CENTRED, title + suffix)
 
-    top_px = box.bottom() - line_px * (len(heading.scales) + bool(marks))
+    top_px = box.bottom() - line_px * len(heading.scales) - (line_px + style.tick_px if marks else 0)
     for number, scale in enumerate(heading.scales):
         _draw_scale(painter, QRectF(box.left(), top_px + number * line_px, box.width(), line_px), scale, style)
 

@@ -77,7 +77,7 @@ class ImagePainter(TrackPainter):
         shown = well.open_images.get(image.id)
         scales = []
         title, *notes = self._title_parts(well, style)
-        if style.on_paper:  # which has the height for another line, and seldom the width for a long one
+        if style.on_paper or is_narrow:  # a wide track on a screen saves the line
             north, marks[0] = marks[0].label, ScaleMark(marks[0].x_px, marks[0].short_label)
             scales.append(HeadingScale(" · ".join(notes if north == marks[0].label else [*notes, north])))
         else:

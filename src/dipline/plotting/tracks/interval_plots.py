@@ -35,6 +35,8 @@ from dipline.units import in_unit
 _CAPTION_LINES = 2
 _KEPT_PICTURES = 60
 _SLACK = 1e-6
+# An automatic interval is at least this many plots long, so that it holds enough picks and a page seldom shrinks it.
+_LEAST_PLOT_HEIGHTS = 1.3
 
 
 class PlottedInterval(NamedTuple):
@@ -133,7 +135,7 @@ class IntervalPlotPainter(DipsPainter):
     def _length_m(self, least_m: float, unit: str) -> float:
         if self.interval_m is not None:
             return self.interval_m * (1 if least_m <= self.interval_m else round_step(least_m / self.interval_m))
-        return round_step(in_unit(least_m, unit)) / in_unit(1.0, unit)
+        return round_step(_LEAST_PLOT_HEIGHTS * in_unit(least_m, unit)) / in_unit(1.0, unit)
 
     def _picture(
         self, painter: QPainter, size: QSizeF, interval: PlottedInterval, well: WellSnapshot, scheme: ColourScheme
@@ -165,7 +167,9 @@ class IntervalPlotPainter(DipsPainter):
             square = box.adjusted(0, 0, 0, -_CAPTION_LINES * line_px)
             self.draw_plot(painter, square, series, self.angles(well), scheme)
         unit = well.geometry.depth_unit
-        top, bottom = (value_text(in_unit(depth_m, unit), 7) for depth_m in (interval.top_m, interval.bottom_m))
+        top, bottom = (
+            value_text(round(in_unit(depth_m, unit), 2), 7) for depth_m in (interval.top_m, interval.bottom_m)
+        )
         painter.setPen(QColor(scheme.text if count else scheme.quiet))
         for number, text in enumerate((f"{top}–{bottom} {unit}", f"n = {count:,}" if count else "no picks")):
             draw_centred(painter, QPointF(box.center().x(), caption_y_px + (number + 0.4) * line_px), text)

@@ -18,14 +18,14 @@ from dipline.plotting.tracks.class_marks import draw_class_symbols, outline_colo
 from dipline.plotting.tracks.label_places import most_telling, spread_tops_px
 from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, NearViewCache, TrackStyle
 from dipline.plotting.tracks.picks import class_numbers
-from dipline.plotting.tracks.text_lines import draw_left_out_note
+from dipline.plotting.tracks.text_lines import draw_left_out_note, smaller
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure import set_members
 from dipline.text_table import UNDEFINED
 from dipline.units import in_unit
 
 _LEADER_LINES = 1.1
-_SYMBOL_LINES = 0.85
+_SYMBOL_LINES = 0.95
 _MOST_LINES = 3
 _FULLEST = 0.85
 _SEPARATOR = "  "
@@ -75,9 +75,10 @@ class LabelPainter(DipsPainter):
         return symbols_legend(picks.where(self.chosen(picks, well)), well.classes)
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
+        painter.save()
+        painter.setFont(smaller(painter.font()))
         metrics = QFontMetricsF(painter.font(), painter.device())
         labels, line_px = self.placed(well, transform, metrics), metrics.height()
-        painter.save()
         painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _draw_leaders(painter, labels, transform, style, line_px)
@@ -103,7 +104,7 @@ class LabelPainter(DipsPainter):
             rows = in_view[
                 most_telling(depth_m[in_view], near.importance[in_view], line_px * transform.m_per_px, room_lines)
             ]
-        width_px = transform.width_px - (_LEADER_LINES + _SYMBOL_LINES + 0.1) * line_px
+        width_px = transform.width_px - (_LEADER_LINES + _SYMBOL_LINES + 0.2) * line_px
         # A label gets more lines only where that leaves slack, so that the labels stay near their depths.
         for most_lines in range(min(_MOST_LINES, room_lines - len(rows) + 1), 0, -1):
             lines = [self._lines(near, row, well, metrics, width_px, most_lines) for row in rows.tolist()]
@@ -202,4 +203,4 @@ def _draw_symbols(
         fill = QColor(style.colours.background if is_proposed else pick_class.colour)
         outline = QPen(outline_colour(pick_class, style.colours), style.line_px)
         alike = (numbers == number) & (proposed == is_proposed)
-        draw_class_symbols(painter, places_px[alike], number, fill, outline, 0.21 * line_px)
+        draw_class_symbols(painter, places_px[alike], number, fill, outline, 0.24 * line_px)

@@ -63,11 +63,12 @@ class LogLayout:
             painter.save()
             painter.translate(left_px, 0)
             heading = track_painter.heading(well, own_transform, style)
-            draw_heading(painter, QRectF(0, -heading_px, own_transform.width_px, heading_px), heading, style)
+            heading_box = QRectF(0, -heading_px, own_transform.width_px, heading_px)
+            draw_heading(painter, heading_box, heading, style)
             track_painter.paint(painter, well, own_transform, style)
             painter.setPen(QPen(QColor(style.colours.quiet), style.line_px))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(own_transform.rect)
+            painter.drawRects([own_transform.rect, heading_box])
             painter.restore()
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> list[LegendLine]:

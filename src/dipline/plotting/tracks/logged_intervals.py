@@ -27,7 +27,7 @@ from dipline.plotting.tracks.rock_patterns import (
     ornaments,
     pattern_pen,
 )
-from dipline.plotting.tracks.text_lines import draw_left_out_note, lines_of, shortened, smaller
+from dipline.plotting.tracks.text_lines import condensed_for, draw_left_out_note, lines_of, shortened, smaller
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.plotting.tracks.well_cache import WholeWellCache
 
@@ -45,6 +45,7 @@ class PlacedText(NamedTuple):
     interval: LoggedInterval
     top_px: float
     lines: Sequence[str]
+    font: QFont
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ class LoggedIntervalPainter(TrackPainter):
             in_view, depth_m = [in_view[row] for row in kept], depth_m[kept]
         width_px = transform.width_px - self._column_px(well, transform, line_px) - (_GUTTER_LINES + 0.1) * line_px
         font_of = _fonts(font)
-        fonts = [font_of[each.kind] for each in in_view]
+        fonts = [condensed_for(each.text, font_of[each.kind], width_px) for each in in_view]
         lines = [lines_of(each.text, own, width_px) for each, own in zip(in_view, fonts, strict=True)]
         counts = np.array([len(each) for each in lines], int)
         most = int(min(counts.max(initial=1), max(room_lines, 1)))
@@ -114,7 +115,7 @@ class LoggedIntervalPainter(TrackPainter):
         at_one_depth = np.array([each.top_m == each.bottom_m for each in in_view], bool)
         wanted_px = transform.ys_of(depth_m) - at_one_depth * line_px / 2
         tops_px = spread_tops_px(wanted_px, heights_px, room_lines * line_px).tolist()
-        return [PlacedText(*each) for each in zip(in_view, tops_px, lines, strict=True)]
+        return [PlacedText(*each) for each in zip(in_view, tops_px, lines, fonts, strict=True)]
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         ornament_of = self._of(well).ornament_of
@@ -207,10 +208,10 @@ def _draw_texts(
 ) -> None:
     """Write each text, with a line to its top. A comment on a range has a bracket along it."""
     font, metrics = painter.font(), QFontMetricsF(painter.font(), painter.device())
-    line_px, ascent_px, font_of = metrics.height(), metrics.ascent(), _fonts(font)
+    line_px, ascent_px = metrics.height(), metrics.ascent()
     leader_pen, text_pen = QPen(QColor(style.colours.quiet), style.line_px), QPen(QColor(style.colours.text))
     bracket_px, left_px = column_px + 0.25 * line_px, column_px + _GUTTER_LINES * line_px
-    for interval, top_px, lines in texts:
+    for interval, top_px, lines, own_font in texts:
         band = transform.band(interval.top_m, interval.bottom_m)
         first_line_px = top_px + line_px / 2
         from_px = min(max(first_line_px, band.top()), band.bottom())
@@ -221,7 +222,7 @@ def _draw_texts(
             ends = [(column_px, band.top()), (start_px, band.top()), (start_px, band.bottom())]
             painter.drawPolyline([QPointF(*point) for point in (*ends, (column_px, band.bottom()))])
         painter.setPen(text_pen)
-        painter.setFont(font_of[interval.kind])
+        painter.setFont(own_font)
         for number, line in enumerate(lines):
             painter.drawText(QPointF(left_px, top_px + number * line_px + ascent_px), line)
     painter.setFont(font)

@@ -11,12 +11,25 @@ from dipline.plotting.tracks.transform import TrackTransform
 from dipline.plotting.wrapping import wrapped
 
 _SMALLER = 0.85
+_STRETCHES = 100, 90, 80, 72
 
 
 @lru_cache(maxsize=512)
 def lines_of(text: str, font: QFont, width_px: float) -> Sequence[str]:
     """A text as one paragraph of at least one line."""
     return wrapped(" ".join(text.split()), font, width_px) or [""]
+
+
+@lru_cache(maxsize=512)
+def condensed_for(text: str, font: QFont, width_px: float) -> QFont:
+    """The font, made narrower if that keeps the text's longest word on one line."""
+    word = max(text.split(), key=QFontMetricsF(font).horizontalAdvance, default="")
+    own = QFont(font)
+    for stretch in _STRETCHES:
+        own.setStretch(stretch)
+        if QFontMetricsF(own).horizontalAdvance(word) < width_px:
+            break
+    return own
 
 
 def shortened(lines: Sequence[str], most: int, font: QFont, width_px: float) -> Sequence[str]:
