@@ -32,6 +32,7 @@ from dipline.plotting.tracks.kinds import TRACK_KINDS, painter_of
 from dipline.plotting.tracks.label_places import spread_tops_px
 from dipline.plotting.tracks.layout import LogLayout
 from dipline.plotting.tracks.painter import TrackStyle
+from dipline.plotting.tracks.text_lines import smaller
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.session import opening
 
@@ -258,6 +259,7 @@ def test_automatic_scales_are_round_and_hold_all_but_the_spikes():
         ("DRHFM", "g/cc", ""),
         ("RHOB", "K/M3", "density"),
         ("NPCKLFM", "pu", "neutron"),
+        ("HCAL", "in", "caliper"),
         ("DTCO", "us/ft", "sonic"),
     ],
 )
@@ -333,7 +335,7 @@ def test_labels_never_overlap_and_those_left_out_are_counted(bare, count):
     random = np.random.default_rng(count)
     planes = np.column_stack([np.sort(1000 + 7 * random.random(count) ** 3), random.uniform(5, 80, (count, 2))])
     names = np.where(np.arange(count) == count // 2, "fault", "bedding").astype(object)
-    well, labels, metrics = with_picks(bare, planes, class_name=names), track("labels"), QFontMetricsF(font())
+    well, labels, metrics = with_picks(bare, planes, class_name=names), track("labels"), QFontMetricsF(smaller(font()))
     placed = labels.placed(well, VIEW, metrics)
     bottoms_px = placed.tops_px + metrics.height() * np.array([len(lines) for lines in placed.lines])
     assert placed.tops_px[0] >= 0 and bottoms_px[-1] <= 700 + 1e-6

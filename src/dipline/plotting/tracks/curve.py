@@ -153,6 +153,8 @@ def _are_alike(first: CurveSource, second: CurveSource) -> bool:
 
 
 def _scale(curve: TrackCurve, source: CurveSource, sample: Floats) -> CurveScale:
+    if source.family == "caliper":  # the roughness of a hole in gauge must not look like a washout
+        sample = np.concatenate([0.95 * sample, 1.1 * sample])
     left, right, logarithmic = CurveScale.holding(sample, curve.is_logarithmic(source))
     if source.name == HOLE_AZIMUTH and not logarithmic:
         left, right = 0.0, 360.0

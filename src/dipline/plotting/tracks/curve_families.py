@@ -28,6 +28,7 @@ FAMILIES = {
     "density": CurveFamily(
         "g(cc|cm?3)|k?gm3|km3", ".*", "RHO[BZ]|Z?DEN", "#b0306a", r"H?DR[HA].*|[DZ]COR.*|.*MUD.*|MW.*|ECD.*"
     ),
+    "caliper": CurveFamily("mm|cm|in(ch(es)?)?", r".?CAL.*|C[1-4](_.*)?|HD.*", "CALI?|CALIPER", "#4d5663"),
     "neutron": CurveFamily(".*", r"T?NP[HOCR].*|NEUT?|CNC.*|APLC", "NPHI|TNPH", "#0072b2"),
     "sonic": CurveFamily("us(ec)?(ft?|m)", r"DT.*|AC", "DT|DTCO?|AC", "#6a3d9a"),
 }

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPen
 
 from dipline.plotting.tracks.painter import Heading, HeadingScale, ScaleMark, TrackStyle
+from dipline.plotting.tracks.text_lines import condensed
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -27,11 +28,14 @@ def draw_heading(painter: QPainter, box: QRectF, heading: Heading, style: TrackS
         if mark.short_label not in ("", mark.label) and _crowds_another(mark, marks, metrics, box.width()):
             marks[number] = ScaleMark(mark.x_px, mark.short_label)
             suffix = f" · {mark.label}{suffix}"
-    room_px = box.width() - metrics.horizontalAdvance(suffix)
-    title = metrics.elidedText(" ".join(heading.title.split()), Qt.TextElideMode.ElideMiddle, room_px)
+    font, title = painter.font(), " ".join(heading.title.split())
+    painter.setFont(condensed(font, box.width() - 2, title + suffix))
+    room_px = box.width() - painter.fontMetrics().horizontalAdvance(suffix)
+    title = QFontMetricsF(painter.fontMetrics()).elidedText(title, Qt.TextElideMode.ElideMiddle, room_px)
     painter.setPen(QColor(style.colours.text))
     if heading.title or not heading.scales:
         painter.drawText(QRectF(box.left(), box.top(), box.width(), line_px), _CENTRED, title + suffix)
+    painter.setFont(font)
 
     top_px = box.bottom() - line_px * len(heading.scales) - (line_px + style.tick_px if marks else 0)
     for number, scale in enumerate(heading.scales):
@@ -54,8 +58,9 @@ def draw_heading(painter: QPainter, box: QRectF, heading: Heading, style: TrackS
 
 def _draw_scale(painter: QPainter, box: QRectF, scale: HeadingScale, style: TrackStyle) -> None:
     """Write the two values at the edges and the label between them, over the scale's line or colour bar."""
+    box, font = box.adjusted(style.tick_px / 2, 0, -style.tick_px / 2, 0), painter.font()
+    painter.setFont(condensed(font, box.width(), f"{scale.left} {scale.label} {scale.right}".strip()))
     metrics = QFontMetricsF(painter.fontMetrics())
-    box = box.adjusted(style.tick_px / 2, 0, -style.tick_px / 2, 0)
     text_box = QRectF(box.left(), box.top(), box.width(), 0.76 * box.height())
     if scale.ramp:
         gradient = QLinearGradient(box.topLeft(), box.topRight())
@@ -73,6 +78,7 @@ def _draw_scale(painter: QPainter, box: QRectF, scale: HeadingScale, style: Trac
     between = text_box.adjusted(left_px, 0, -right_px, 0)
     label = metrics.elidedText(" ".join(scale.label.split()), Qt.TextElideMode.ElideRight, between.width())
     painter.drawText(between, level | Qt.AlignmentFlag.AlignHCenter, label)
+    painter.setFont(font)
 
 
 def _crowds_another(mark: ScaleMark, marks: Sequence[ScaleMark], metrics: QFontMetricsF, track_px: float) -> bool:

@@ -24,7 +24,7 @@ from dipline.plotting.tracks.class_marks import symbols_legend
 from dipline.plotting.tracks.curve_scales import value_text
 from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, TrackStyle
 from dipline.plotting.tracks.tadpoles import north_text
-from dipline.plotting.tracks.text_lines import smaller
+from dipline.plotting.tracks.text_lines import condensed, smaller
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.plotting.tracks.well_cache import WholeWellCache
 from dipline.structure import without_structural_dip
@@ -171,8 +171,11 @@ class IntervalPlotPainter(DipsPainter):
             value_text(round(in_unit(depth_m, unit), 2), 7) for depth_m in (interval.top_m, interval.bottom_m)
         )
         painter.setPen(QColor(scheme.text if count else scheme.quiet))
-        for number, text in enumerate((f"{top}–{bottom} {unit}", f"n = {count:,}" if count else "no picks")):
+        font, caption = painter.font(), (f"{top}–{bottom} {unit}", f"n = {count:,}" if count else "no picks")
+        painter.setFont(condensed(font, box.width() - 2, *caption))
+        for number, text in enumerate(caption):
             draw_centred(painter, QPointF(box.center().x(), caption_y_px + (number + 0.4) * line_px), text)
+        painter.setFont(font)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from dipline.plotting.tracks.rock_patterns import (
     ornaments,
     pattern_pen,
 )
-from dipline.plotting.tracks.text_lines import condensed_for, draw_left_out_note, lines_of, shortened, smaller
+from dipline.plotting.tracks.text_lines import condensed, draw_left_out_note, lines_of, shortened, smaller
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.plotting.tracks.well_cache import WholeWellCache
 
@@ -104,7 +104,7 @@ class LoggedIntervalPainter(TrackPainter):
             in_view, depth_m = [in_view[row] for row in kept], depth_m[kept]
         width_px = transform.width_px - self._column_px(well, transform, line_px) - (_GUTTER_LINES + 0.1) * line_px
         font_of = _fonts(font)
-        fonts = [condensed_for(each.text, font_of[each.kind], width_px) for each in in_view]
+        fonts = [condensed(font_of[each.kind], width_px, *each.text.split()) for each in in_view]
         lines = [lines_of(each.text, own, width_px) for each, own in zip(in_view, fonts, strict=True)]
         counts = np.array([len(each) for each in lines], int)
         most = int(min(counts.max(initial=1), max(room_lines, 1)))

@@ -11,7 +11,7 @@ from dipline.plotting.tracks.transform import TrackTransform
 from dipline.plotting.wrapping import wrapped
 
 _SMALLER = 0.85
-_STRETCHES = 100, 90, 80, 72
+_STRETCHES = 90, 80, 72
 
 
 @lru_cache(maxsize=512)
@@ -21,14 +21,14 @@ def lines_of(text: str, font: QFont, width_px: float) -> Sequence[str]:
 
 
 @lru_cache(maxsize=512)
-def condensed_for(text: str, font: QFont, width_px: float) -> QFont:
-    """The font, made narrower if that keeps the text's longest word on one line."""
-    word = max(text.split(), key=QFontMetricsF(font).horizontalAdvance, default="")
-    own = QFont(font)
+def condensed(font: QFont, width_px: float, *texts: str) -> QFont:
+    """The font, made narrower as far as that helps to fit each of the texts in this width."""
+    own = font
     for stretch in _STRETCHES:
-        own.setStretch(stretch)
-        if QFontMetricsF(own).horizontalAdvance(word) < width_px:
+        if max(map(QFontMetricsF(own).horizontalAdvance, texts), default=0) < width_px:
             break
+        own = QFont(font)
+        own.setStretch(stretch)
     return own
 
 
