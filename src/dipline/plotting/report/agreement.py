@@ -9,15 +9,19 @@ from dipline.evaluation.live import DEPTH_RULES, STARTING_TOLERANCE
 from dipline.geometry import intervals
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.rows import table_columns
-from dipline.plotting.report.text import CAUTION, NOTE, SUBHEADING
+from dipline.plotting.report.text import CAUTION, NOTE, SMALL, SUBHEADING
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.progress import Progress, stage
 from dipline.scoring import Agreement, Tolerance
 from dipline.scoring.table import FN, FP, RATIO_COLUMNS, TP, ScoreTable, bulk_phrase, f1_phrase
 
+SCORE_KEY = (
+    "A hit rule says how far apart two picks of one feature may be: in depth, then in apparent dip and azimuth. "
+    "F1 runs from 0, no agreement, to 1. Chance is the F1 of the same picks slid along the hole."
+)
 _COLUMNS = (replace(TP, title="Hits"), replace(FP, title="False"), replace(FN, title="Missed"), *RATIO_COLUMNS)
 _BELOW_FLOOR = "below the sensor floor"
-_SCORES = {
+SCORE_TITLES = {
     Comparison.BLIND: (
         "Blind score",
         "The model against picks that the interpreter finished before seeing any proposal. This is the fair test.",
@@ -69,15 +73,11 @@ def write_agreement(flow: Flow, well: WellSnapshot, progress: Progress, title: s
         flow.facts([("Tolerance in force", last.tolerance.label), ("Signed by", last.name), ("Sensor floor", floor)])
         for number, sentence in enumerate(agreement.describe(), 1):
             flow.text(f"{number}. {sentence}")
-    flow.text(
-        "A hit rule says how far apart two picks of one feature may be: in depth, then in apparent dip and azimuth. "
-        "F1 runs from 0, no agreement, to 1. Chance is the F1 of the same picks slid along the hole.",
-        NOTE,
-    )
+    flow.text(SCORE_KEY, NOTE)
     rules = _rules(agreement)
-    for done, comparison in enumerate(_SCORES):
+    for done, comparison in enumerate(SCORE_TITLES):
         if comparison in (Comparison.BLIND, *available(well.placed, well.reference)):
-            share = stage(progress, done / len(_SCORES), (done + 1) / len(_SCORES))
+            share = stage(progress, done / len(SCORE_TITLES), (done + 1) / len(SCORE_TITLES))
             _write_score(flow, well, comparison, rules, share)
 
 
@@ -94,6 +94,11 @@ def write_models(flow: Flow, well: WellSnapshot) -> None:
         started = run.started[:16].replace("T", " ")
         how = f"{started} UTC, over {over} of {frames[run.image_id].label}, threshold {run.threshold:g}"
         flow.facts([("Name", run.model_name), ("SHA-256", run.model_sha256), ("Run", how)])
+
+
+def write_score_table(flow: Flow, name_title: str, table: ScoreTable) -> None:
+    rows = [[row.name, "; ".join(row.remarks), *row.cells] for row in table.rows]
+    flow.table(table_columns([name_title, "", *table.titles], text_columns=2), rows, SMALL)
 
 
 def _rules(agreement: Agreement | None) -> Sequence[tuple[Tolerance, str]]:
@@ -118,7 +123,7 @@ def _write_score(
     rules: Sequence[tuple[Tolerance, str]],
     progress: Progress,
 ) -> None:
-    title, meaning = _SCORES[comparison]
+    title, meaning = SCORE_TITLES[comparison]
     scored = what_counts(well.placed, comparison, well.reference)
     scored_m = intervals.length_m(scored.spans_m)
     flow.heading(title, SUBHEADING, keep_mm=20 + 5 * min(len(rules), 8) if scored_m else 5)
@@ -144,7 +149,6 @@ def _write_score(
             table.add(rule.label, scored.metrics(rule, share), remarks)
         except DiplineError as error:
             problems.append(f"Not scored at {rule.label}. {error}")
-    rows = [[row.name, "; ".join(row.remarks), *row.cells] for row in table.rows]
-    flow.table(table_columns(["Hit rule", "", *table.titles], text_columns=2), rows)
+    write_score_table(flow, "Hit rule", table)
     for problem in problems:
         flow.text(problem, CAUTION)

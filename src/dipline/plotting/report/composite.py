@@ -55,12 +55,8 @@ class CompositeLog:
         return lines * line_height_px(FINE.metrics()) + MM
 
     def legend(self) -> list[LegendLine]:
-        """The legend of all the depths. Tracks that would say the same say it once."""
-        lines: list[LegendLine] = []
-        for line in self.layout.legend(self.well, self._whole):
-            if line not in lines:
-                lines.append(line)
-        return lines
+        """The legend of all the depths."""
+        return self.layout.legend(self.well, self._whole)
 
     def sheets(self, spans_m: Sequence[tuple[float, float]]) -> list[tuple[float, Draw]]:
         """For each span of depths, the height of its tracks, and what draws them with their headings over them.

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from dipline.campaign.folder import open_campaign
+from dipline.plotting.report.campaign_report import campaign_inputs, write_campaign_report
 from dipline.errors import DiplineError
 from dipline.files import Inputs, OutputKind, check_outputs, check_writable, read_head, read_tail
 from dipline.plotting.report.last_view import open_last_view
@@ -22,15 +24,17 @@ def report_on(
     source: Path, output: Path, request: ReportRequest, overwrite: bool, progress: Progress = no_progress
 ) -> WrittenReport:
     """Write the report of a project file or a campaign's folder. It needs no display, and changes neither."""
+    if source.is_dir():
+        campaign = open_campaign(source)
+        _check_output(output, campaign_inputs(campaign), overwrite)
+        start_without_display()
+        return write_campaign_report(output, campaign, request, progress)
     project = read_project(source)
     _check_output(output, project_inputs(source, project.record), overwrite)
     start_without_display()
-    well, display, problem = open_last_view(source, project, stage(progress, 0, 0.1), not request.is_summary)
-    written = write_report(output, well, display, request, stage(progress, 0.1, 1))
-    if problem:
-        lack = "lacks that image" if well.open_images else "has no image"
-        written = written._replace(notes=(f"{problem} The report {lack}.", *written.notes))
-    return written
+    view = open_last_view(source, project, stage(progress, 0, 0.1), all_images=not request.is_summary)
+    written = write_report(output, view.well, view.display, request, stage(progress, 0.1, 1))
+    return written._replace(notes=(*view.notes, *written.notes))
 
 
 def _check_output(output: Path, inputs: Inputs, overwrite: bool) -> None:

@@ -19,6 +19,12 @@ class LastView(NamedTuple):
     display: Display
     image_problem: str
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a report of it will lack."""
+        lack = "lacks that image" if self.well.open_images else "has no image"
+        return (f"{self.image_problem} The report {lack}.",) if self.image_problem else ()
+
 
 def open_last_view(
     path: Path, project: Project, progress: Progress = no_progress, all_images: bool = False

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from dipline.plotting.colours import PAPER
 from dipline.plotting.report.flow import Flow
@@ -15,9 +16,15 @@ from dipline.plotting.tracks.painter import LegendLine
 
 LEGEND_LINE_PX = 3.7 * MM
 _TITLE = TextStyle(FINE.points, colour=PAPER.quiet)
-_SWATCH_PX, _GAP_PX = 6 * MM, 3.5 * MM
+_SAMPLE_PX, _GAP_PX = 7 * MM, 3 * MM
 
-LegendEntry = tuple[str, QColor]
+
+class _LegendRow(NamedTuple):
+    """Some of a line's entries: where each starts, by its number in the line. Only its first row has the title."""
+
+    line: LegendLine
+    title: str
+    lefts_px: dict[int, float]
 
 
 def legend_rows(lines: Sequence[LegendLine], width_px: float) -> list[Draw]:
@@ -25,18 +32,18 @@ def legend_rows(lines: Sequence[LegendLine], width_px: float) -> list[Draw]:
     metrics = FINE.metrics()
     titles_px = max((metrics.horizontalAdvance(one_line(line.title)) for line in lines), default=0)
     indent_px = min(titles_px + _GAP_PX, 0.4 * width_px)
-    rows: list[tuple[str, list[tuple[float, LegendEntry]]]] = []
+    rows = []
     for line in lines:
-        rows.append((line.title, []))
+        rows.append(_LegendRow(line, line.title, {}))
         left_px = indent_px
-        for entry in line.entries:
-            entry_px = _SWATCH_PX + metrics.horizontalAdvance(one_line(entry[0]))
+        for number, (name, _) in enumerate(line.entries):
+            entry_px = _SAMPLE_PX + MM + metrics.horizontalAdvance(one_line(name))
             if left_px + entry_px > width_px and left_px > indent_px:
-                rows.append(("", []))
+                rows.append(_LegendRow(line, "", {}))
                 left_px = indent_px
-            rows[-1][1].append((left_px, entry))
+            rows[-1].lefts_px[number] = left_px
             left_px += entry_px + _GAP_PX
-    return [partial(_draw_row, title, indent_px, entries) for title, entries in rows]
+    return [partial(_draw_row, row, indent_px) for row in rows]
 
 
 def write_legend(flow: Flow, rows: Sequence[Draw]) -> None:
@@ -44,14 +51,9 @@ def write_legend(flow: Flow, rows: Sequence[Draw]) -> None:
         flow.drawing(LEGEND_LINE_PX, draw)
 
 
-def _draw_row(
-    title: str, indent_px: float, entries: Sequence[tuple[float, LegendEntry]], painter: QPainter, box: QRectF
-) -> None:
-    draw_label(painter, QRectF(box.left(), box.top(), indent_px - MM, box.height()), title, _TITLE)
-    for left_px, entry in entries:
-        _draw_swatch(painter, QRectF(box.left() + left_px, box.center().y() - 1.2 * MM, 5 * MM, 2.4 * MM), entry)
-        draw_label(painter, box.adjusted(left_px + _SWATCH_PX, 0, 1, 0), entry[0], FINE)
-
-
-def _draw_swatch(painter: QPainter, box: QRectF, entry: LegendEntry) -> None:
-    painter.fillRect(box, entry[1])
+def _draw_row(row: _LegendRow, indent_px: float, painter: QPainter, box: QRectF) -> None:
+    draw_label(painter, QRectF(box.left(), box.top(), indent_px - MM, box.height()), row.title, _TITLE)
+    for number, left_px in row.lefts_px.items():
+        sample = QRectF(box.left() + left_px, box.center().y() - 1.4 * MM, _SAMPLE_PX, 2.8 * MM)
+        row.line.draw_sample(painter, sample, number)
+        draw_label(painter, box.adjusted(left_px + _SAMPLE_PX + MM, 0, 1, 0), row.line.entries[number][0], FINE)

@@ -66,7 +66,7 @@ def write_report(
 ) -> WrittenReport:
     """Write one hole's report. Any thread may do this."""
     plan = plan_report(well, display, request, stage(progress, 0, 0.2))
-    with writing_pdf(path, f"{plan.title}: image log interpretation") as pdf:
+    with writing_pdf(path, plan.title) as pdf:
         pdf.add(plan.pages, stage(progress, 0.2, 1))
     return WrittenReport(pdf.count, plan.scale, plan.notes)
 
@@ -78,7 +78,7 @@ def writing_pdf(path: Path, title: str) -> Iterator[PdfPages]:
         scratch.touch()
         pdf, painter = QPdfWriter(str(scratch)), QPainter()
         pdf.setResolution(DOTS_PER_INCH)
-        pdf.setTitle(title)
+        pdf.setTitle(f"{title}: image log interpretation")
         pdf.setCreator(maker())
         try:
             yield PdfPages(pdf, painter)

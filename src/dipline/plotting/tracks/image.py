@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache, partial
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -33,6 +34,7 @@ from dipline.well import WellImage
 
 _CACHED_TILES = 160
 _MOST_PRINTED_COLUMNS = 720
+_TALLEST_PRINTED_PX = 2400
 # A wide image is narrowed to a multiple of this, so that not every change of width draws its tiles anew.
 _COLUMNS_STEP = 32
 _WORDS_NEED_LABEL_SPACINGS = 3.3
@@ -141,11 +143,20 @@ class ImagePainter(TrackPainter):
         on_screen = math.ceil(transform.width_px * pixel_ratio / _COLUMNS_STEP) * _COLUMNS_STEP
         columns = None if style.on_paper else on_screen
         tiles = opaque_tile if style.on_paper else self._tiles  # a page is never drawn twice
-        wall = unroll(image, self.image_style, transform.top_m, transform.bottom_m, finest_row_m, tiles, columns)
-        if wall is not None and style.on_paper:
-            _draw_resampled(painter, wall, image.log, transform)
-        elif wall is not None:
-            _draw_smoothly(painter, wall, image.log, transform)
+        spans_m = _printed_spans_m(painter, transform) if style.on_paper else [(transform.top_m, transform.bottom_m)]
+        for top_m, bottom_m in spans_m:
+            wall = unroll(image, self.image_style, top_m, bottom_m, finest_row_m, tiles, columns)
+            if wall is not None and style.on_paper:
+                _draw_resampled(painter, wall, image.log, transform)
+            elif wall is not None:
+                _draw_smoothly(painter, wall, image.log, transform)
+
+
+def _printed_spans_m(painter: QPainter, transform: TrackTransform) -> list[tuple[float, float]]:
+    """The depths that the painter can reach, in pieces, so that a sheet of 5 m takes no more memory than a page."""
+    seen = painter.clipBoundingRect()
+    edges_px = np.linspace(seen.top(), seen.bottom(), math.ceil(seen.height() / _TALLEST_PRINTED_PX) + 1)
+    return list(pairwise((transform.top_m + edges_px * transform.m_per_px).tolist()))
 
 
 @cache

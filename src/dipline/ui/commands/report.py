@@ -11,7 +11,7 @@ from dipline.layout.report_options import PROJECT_TEMPLATE
 from dipline.plotting.report import ReportPlan, ReportRequest, WrittenReport, plan_report, write_report
 from dipline.progress import Progress
 from dipline.ui.commands.files import inputs_of
-from dipline.ui.report.dialog import ReportDialog
+from dipline.ui.report.dialog import ReportDialog, choose_pdf, outcome_text
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import accepted, choose_output, file_filter
 
@@ -35,18 +35,12 @@ def export_report(well_view: WellView) -> None:
         return
     request = dialog.request
     view_model.change_display(report=dialog.choices)
-    if path := _choose_pdf(well_view, project.with_name(f"{project.stem}-report.pdf")):
+    if path := choose_pdf(well_view, project.with_name(f"{project.stem}-report.pdf")):
         check_writable(path, inputs_of(well_view))
         view_model.tasks.start(
             f"Writing {path.name}",
             lambda progress: write_report(path, well, display, request, progress),
-            lambda written: view_model.say(_outcome(written, path)),
+            lambda written: view_model.say(outcome_text(written, path)),
         )
 
 
-def _choose_pdf(parent: QWidget, suggestion: Path) -> Path | None:
-    return choose_output(parent, "Write the report", suggestion, file_filter("PDF", [".pdf"]))
-
-
-def _outcome(written: WrittenReport, path: Path) -> str:
-    return f"Wrote the report, {counted(written.pages, 'page')}, to {path}."

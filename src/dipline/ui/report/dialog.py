@@ -15,13 +15,13 @@ from dipline.formats.tables.columns import counted
 from dipline.layout import LogTemplate
 from dipline.layout.files import TEMPLATE_SUFFIX, read_template
 from dipline.layout.report_options import PROJECT_TEMPLATE, ReportOptions
-from dipline.plotting.report import ReportPlan, ReportRequest
+from dipline.plotting.report import ReportPlan, ReportRequest, WrittenReport
 from dipline.plotting.tracks.kinds import check_template
 from dipline.progress import Progress
 from dipline.ui.report.fields import ReportFields
 from dipline.ui.report.preview import ReportPreview
 from dipline.ui.tasks import Task, Tasks
-from dipline.ui.widgets import DropDown, choose_file, depth_unit_of, dialog_buttons, file_filter, label, row, warn
+from dipline.ui.widgets import DropDown, choose_file, choose_output, depth_unit_of, dialog_buttons, file_filter, label, row, warn
 from dipline.ui.wording import for_window
 
 Planner = Callable[[ReportRequest, Progress], ReportPlan]
@@ -197,3 +197,11 @@ class ReportDialog(QDialog):
         for line, text in ((self.outcome, outcome), (self.problem, problem)):
             line.setText(text)
             line.setVisible(bool(text))
+
+
+def choose_pdf(parent: QWidget, suggestion: Path) -> Path | None:
+    return choose_output(parent, "Write the report", suggestion, file_filter("PDF", [".pdf"]))
+
+
+def outcome_text(written: WrittenReport, path: Path) -> str:
+    return f"Wrote the report, {counted(written.pages, 'page')}, to {path}."

@@ -1,0 +1,142 @@
+"""The sections of a campaign's report that are of all its holes: the front one, and the closing one."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from dipline.campaign.folder import Campaign
+from dipline.campaign.holes import HoleSummary
+from dipline.campaign.scores import COMPARISONS, score_campaign
+from dipline.formats.tables.columns import counted
+from dipline.layout.report_options import ReportOptions
+from dipline.picks.interpreted_well import InterpretedWell
+from dipline.plotting.report.agreement import SCORE_KEY, SCORE_TITLES, write_score_table
+from dipline.plotting.report.flow import Flow
+from dipline.plotting.report.margins import add_foot, made_text
+from dipline.plotting.report.paper import PAPERS
+from dipline.plotting.report.plan import ReportPlan
+from dipline.plotting.report.provenance import percent_of, planes_sentence, proposals_sentence, share_text
+from dipline.plotting.report.rows import FilledColumn, TableColumn, number_cells
+from dipline.plotting.report.text import CAUTION, FINE, NOTE, SMALL, SUBHEADING
+from dipline.plotting.report.title_block import CONTENT_TOP_PX, TitleBlock
+from dipline.progress import Progress
+from dipline.units import format_length
+from dipline.well_header import WellHeader
+
+# What a client must know of a hole. The other kinds of attention are the interpreter's own business.
+_REMARKS = {
+    "missing log": "image missing",
+    "no survey": "no survey, so no true dips",
+    "no true dips": "no true dips",
+    "unknown north": "north as logged",
+    "flagged dips": "some dips flagged",
+}
+
+
+def plan_front(
+    campaign: Campaign, holes: Sequence[HoleSummary], options: ReportOptions, progress: Progress
+) -> ReportPlan:
+    """The title block, the list of holes, and the plots of them all. These are of whole holes, and load no image."""
+    wells = campaign.wells_by_path(progress=progress, on_problem=lambda path, error: None)  # `holes` has the problems
+    block = _title_block(campaign, holes, list(wells.values()))
+    flow = Flow(PAPERS[options.paper], CONTENT_TOP_PX)
+    block.write(flow, "title" in options.parts)
+    flow.heading("Holes")
+    flow.table_by_columns(_list_of_holes(holes, wells), FINE)
+    return _finished(flow, block, "title" in options.parts)
+
+
+def plan_closing(
+    campaign: Campaign,
+    unreported: Sequence[tuple[str, str]],
+    with_scores: bool,
+    options: ReportOptions,
+    progress: Progress,
+) -> ReportPlan:
+    """The `unreported` holes, each with the reason, and the appendix of scores. With neither, there are no pages."""
+    if not unreported and not with_scores:
+        return ReportPlan(campaign.name, [])
+    flow = Flow(PAPERS[options.paper], CONTENT_TOP_PX)
+    if unreported:
+        flow.heading("Holes left out of this report")
+        flow.table([TableColumn("Hole"), TableColumn("Reason")], unreported, SMALL)
+    if with_scores:
+        _write_scores(flow, campaign, progress)
+    return _finished(flow, TitleBlock(campaign.name, "", "Appendix", "", (), ()), in_full=False)
+
+
+def _finished(flow: Flow, block: TitleBlock, in_full: bool) -> ReportPlan:
+    pages, foot = flow.finish(), made_text()
+    block.add_to_sheets(pages, in_full, {})
+    for page in pages:
+        add_foot(page, foot, "")
+    return ReportPlan(block.title, pages)
+
+
+def _title_block(campaign: Campaign, holes: Sequence[HoleSummary], wells: Sequence[InterpretedWell]) -> TitleBlock:
+    def values_of(name: str) -> list[str]:
+        """The distinct texts that the holes have in a field of their headers, or else the campaign's."""
+        own = dict.fromkeys(getattr(well.header, name) for well in wells)
+        return list(filter(None, own)) or list(filter(None, [getattr(campaign.shared.header, name)]))
+
+    names = ("client", "site", "contractor", "tool", "interpreter", "grid")
+    fields = [(name.capitalize(), "; ".join(values_of(name))) for name in names]
+    logged_m, reviewed_m = sum(hole.logged_m for hole in holes), sum(hole.reviewed_m for hole in holes)
+    origins = Counter(origin for well in wells for origin in well.picks.origin.tolist())
+    reviewed = share_text(lambda length_m, decimals: format_length(length_m, "m", decimals), reviewed_m, logged_m)
+    proposals = proposals_sentence(sum(hole.waiting_planes for hole in holes), shown=False)
+    line = " ".join(filter(None, [planes_sentence(origins), proposals, f"Reviewed: {reviewed}."]))
+    subject = f"Borehole image logs of {counted(len(holes), 'hole')}"
+    logo_png = next(iter(values_of("logo_png")), "")
+    return TitleBlock(campaign.name, subject, " · ".join(values_of("client")), "", fields, [("Picks", line)], logo_png)
+
+
+def _list_of_holes(holes: Sequence[HoleSummary], wells: Mapping[Path, InterpretedWell]) -> list[FilledColumn]:
+    headers = [wells[hole.path].header if hole.path in wells else WellHeader() for hole in holes]
+
+    def collar(title: str, name: str) -> FilledColumn:
+        values_m = np.array([getattr(header, name) for header in headers], float)
+        return TableColumn(f"{title} (m)", True), number_cells(values_m, 2)
+
+    def figure(title: str, values: Sequence[float], decimals: int) -> FilledColumn:
+        known = [np.nan if hole.problem else value for hole, value in zip(holes, values, strict=True)]
+        return TableColumn(title, True), number_cells(known, decimals)
+
+    return [
+        (TableColumn("Hole"), [header.well or hole.name for hole, header in zip(holes, headers, strict=True)]),
+        collar("Easting", "easting_m"),
+        collar("Northing", "northing_m"),
+        collar("Elevation", "elevation_m"),
+        figure("Logged (m)", [hole.logged_m for hole in holes], 1),
+        figure("Reviewed (m)", [hole.reviewed_m for hole in holes], 1),
+        figure("Reviewed (%)", [percent_of(hole.reviewed_m, hole.logged_m) for hole in holes], 0),
+        figure("Planes", [hole.picks for hole in holes], 0),
+        (TableColumn("Remarks"), [_remarks(hole) for hole in holes]),
+    ]
+
+
+def _remarks(hole: HoleSummary) -> str:
+    if hole.problem:
+        return "left out: it could not be read"
+    return "; ".join(_REMARKS[each.kind] for each in hole.attention if each.kind in _REMARKS)
+
+
+def _write_scores(flow: Flow, campaign: Campaign, progress: Progress) -> None:
+    flow.heading("Agreement of model and interpreter, over whole holes")
+    flow.text(SCORE_KEY, NOTE)
+    scores = score_campaign(campaign, progress=progress)
+    for score in scores:
+        for kind, comparison in COMPARISONS.items():
+            title, meaning = SCORE_TITLES[comparison]
+            table = score.table(kind)
+            flow.heading(f"{title} at {score.tolerance.label} ({score.standing})", SUBHEADING)
+            flow.text(meaning if table.rows else "No hole has such a score.", SMALL)
+            write_score_table(flow, "Hole", table)
+    for note in scores[0].notes:
+        flow.text(note, CAUTION)
+    if models := dict.fromkeys(model for hole in scores[0].holes for model in hole.models):
+        flow.heading("Model", SUBHEADING, keep_mm=5)
+        flow.text("; ".join(models), SMALL)
