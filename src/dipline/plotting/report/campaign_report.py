@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from dipline.campaign.folder import SHARED_FILE, Campaign
+from dipline.campaign.folder import Campaign
+from dipline.campaign.shared_file import SHARED_FILE
 from dipline.campaign.holes import HoleSummary
 from dipline.errors import DiplineError
 from dipline.layout.report_options import ReportOptions

@@ -18,7 +18,7 @@ from dipline.plotting.report.rows import (
     FilledColumn,
     RowFormat,
     TableColumn,
-    column_widths_px,
+    table_cells,
     wrap_rows,
 )
 from dipline.plotting.report.text import HEADING, PLAIN, TextStyle
@@ -108,11 +108,11 @@ class Flow:
         if not rows:
             return
         title_style = TextStyle(min(style.points, 7.5))
-        widths_px = column_widths_px(columns, rows, style, title_style, self.width_px)
+        cells = table_cells(columns, rows, style, title_style, self.width_px)
 
         def row_format(text_style: TextStyle, rule: str, fill: str = "") -> RowFormat:
-            cells = [CellFormat(px, text_style, each.to_right) for px, each in zip(widths_px, columns, strict=True)]
-            return RowFormat(cells, 0.07 * style.points * MM, CELL_GAP_PX / 2, rule, fill)
+            styled = [cell._replace(style=text_style) for cell in cells]
+            return RowFormat(styled, 0.07 * style.points * MM, CELL_GAP_PX / 2, rule, fill)
 
         title_format, body_format = row_format(title_style, PAPER.quiet, TINT), row_format(style, PAPER.grid)
         [titles] = wrap_rows(title_format, [[column.title for column in columns]])

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from dipline.campaign.folder import open_campaign
-from dipline.plotting.report.campaign_report import campaign_inputs, write_campaign_report
 from dipline.errors import DiplineError
 from dipline.files import Inputs, OutputKind, check_outputs, check_writable, read_head, read_tail
+from dipline.plotting.report.campaign_report import campaign_inputs, write_campaign_report
 from dipline.plotting.report.last_view import open_last_view
 from dipline.plotting.report.plan import ReportRequest
 from dipline.plotting.report.writing import WrittenReport, start_without_display, write_report

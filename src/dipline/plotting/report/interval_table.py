@@ -81,9 +81,10 @@ def write_intervals(flow: Flow, scope: ReportScope, options: ReportOptions, prog
         title = figure.title.format(unit=well.geometry.depth_unit)
         return TableColumn(title, True), number_cells(values, figure.decimals)
 
+    has_crushed = bool(np.nansum(figures.crushed_m))
     columns, key = [column(figure) for figure in _DEPTHS], []
     for group in (name for name in _GROUPS if name in options.figures):
-        own = [column(figure) for figure in _GROUPS[group]]
+        own = [column(figure) for figure in _GROUPS[group] if figure.name != "crushed_m" or has_crushed]
         if any(any(cells) for _, cells in own):
             columns += own
             key.append(_KEYS[group])

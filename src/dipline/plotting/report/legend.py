@@ -1,4 +1,4 @@
-"""The legend of a composite log: a few lines for each track that has colours to explain."""
+"""The legend of a composite log: what each track's colours, lines and symbols mean."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,34 +16,38 @@ from dipline.plotting.tracks.painter import LegendLine
 
 LEGEND_LINE_PX = 3.7 * MM
 _TITLE = TextStyle(FINE.points, colour=PAPER.quiet)
-_SAMPLE_PX, _GAP_PX = 7 * MM, 3 * MM
+_SAMPLE_PX, _GAP_PX, _GROUP_GAP_PX = 7 * MM, 2.5 * MM, 4 * MM
 
 
-class _LegendRow(NamedTuple):
-    """Some of a line's entries: where each starts, by its number in the line. Only its first row has the title."""
+class _Placed(NamedTuple):
+    """One of a line's entries by its number, or its title if that is None."""
 
+    left_px: float
     line: LegendLine
-    title: str
-    lefts_px: dict[int, float]
+    number: int | None
 
 
 def legend_rows(lines: Sequence[LegendLine], width_px: float) -> list[Draw]:
-    """What draws each row of the legend, which is LEGEND_LINE_PX high. Entries that do not fit go on the next row."""
+    """What draws each row of the legend, which is LEGEND_LINE_PX high. Short lines share a row, and long ones wrap."""
     metrics = FINE.metrics()
-    titles_px = max((metrics.horizontalAdvance(one_line(line.title)) for line in lines), default=0)
-    indent_px = min(titles_px + _GAP_PX, 0.4 * width_px)
-    rows = []
+    rows: list[list[_Placed]] = []
+    left_px = width_px
     for line in lines:
-        rows.append(_LegendRow(line, line.title, {}))
-        left_px = indent_px
-        for number, (name, _) in enumerate(line.entries):
-            entry_px = _SAMPLE_PX + MM + metrics.horizontalAdvance(one_line(name))
-            if left_px + entry_px > width_px and left_px > indent_px:
-                rows.append(_LegendRow(line, "", {}))
-                left_px = indent_px
-            rows[-1].lefts_px[number] = left_px
+        title_px = metrics.horizontalAdvance(one_line(line.title)) + _GAP_PX
+        entries_px = [_SAMPLE_PX + MM + metrics.horizontalAdvance(one_line(name)) for name, _ in line.entries]
+        if left_px + title_px + sum(entries_px) + _GAP_PX * (len(entries_px) - 1) > width_px:
+            rows.append([])
+            left_px = 0
+        rows[-1].append(_Placed(left_px, line, None))
+        left_px += title_px
+        for number, entry_px in enumerate(entries_px):
+            if left_px + entry_px > width_px:
+                rows.append([])
+                left_px = min(title_px, width_px / 4)
+            rows[-1].append(_Placed(left_px, line, number))
             left_px += entry_px + _GAP_PX
-    return [partial(_draw_row, row, indent_px) for row in rows]
+        left_px += _GROUP_GAP_PX
+    return [partial(_draw_row, row) for row in rows]
 
 
 def write_legend(flow: Flow, rows: Sequence[Draw]) -> None:
@@ -51,9 +55,11 @@ def write_legend(flow: Flow, rows: Sequence[Draw]) -> None:
         flow.drawing(LEGEND_LINE_PX, draw)
 
 
-def _draw_row(row: _LegendRow, indent_px: float, painter: QPainter, box: QRectF) -> None:
-    draw_label(painter, QRectF(box.left(), box.top(), indent_px - MM, box.height()), row.title, _TITLE)
-    for number, left_px in row.lefts_px.items():
-        sample = QRectF(box.left() + left_px, box.center().y() - 1.4 * MM, _SAMPLE_PX, 2.8 * MM)
-        row.line.draw_sample(painter, sample, number)
-        draw_label(painter, box.adjusted(left_px + _SAMPLE_PX + MM, 0, 1, 0), row.line.entries[number][0], FINE)
+def _draw_row(row: Sequence[_Placed], painter: QPainter, box: QRectF) -> None:
+    for left_px, line, number in row:
+        rest = box.adjusted(left_px, 0, 1, 0)
+        if number is None:
+            draw_label(painter, rest, line.title, _TITLE)
+        else:
+            line.draw_sample(painter, QRectF(rest.left(), rest.center().y() - 1.4 * MM, _SAMPLE_PX, 2.8 * MM), number)
+            draw_label(painter, rest.adjusted(_SAMPLE_PX + MM, 0, 0, 0), line.entries[number][0], FINE)

@@ -85,6 +85,8 @@ def plan_report(
         return ReportPlan(well.name, pages, paging.scale)
     layout = LogLayout.of(template, well)
     notes = layout.notes if "log" in options.parts else ()
+    if lacks := well.geometry.orientation.lacks:
+        notes += (f"Its dips are apparent. True dips need {lacks}.",)
     if not (title := title or well.project.well_name):
         title = UNNAMED
         notes += ("The hole has no name for the title block. Give it one in the well's header.",)

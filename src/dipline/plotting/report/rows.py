@@ -17,6 +17,9 @@ from dipline.plotting.wrapping import wrapped
 
 CELL_GAP_PX = 2 * MM
 _RULE_PX = 0.8
+# Qt breaks a line whose last letter's ink reaches past its advance.
+_OVERHANG_PX = 1.0
+_WRAPS_BEYOND_SHARE = 0.25
 
 
 class TableColumn(NamedTuple):
@@ -49,6 +52,7 @@ class CellFormat(NamedTuple):
     width_px: float
     style: TextStyle
     to_right: bool = False
+    indent_px: float = 0
 
 
 class CellLines(NamedTuple):
@@ -98,7 +102,7 @@ class RowFormat:
                 style = cell.style
                 style.give_to(painter)
             for number, line in enumerate(text.lines):
-                x_px = left_px + self.inset_px
+                x_px = left_px + self.inset_px + cell.indent_px
                 if cell.to_right:
                     width_px = text.width_px or style.metrics().horizontalAdvance(line)
                     x_px = left_px + cell.width_px - self.inset_px - width_px
@@ -109,7 +113,8 @@ def wrap_rows(row_format: RowFormat, rows: Sequence[Sequence[str]]) -> list[tupl
     """Each row's cells as they wrap. A text that recurs in a column is measured once."""
     columns = []
     for cell, texts in zip(row_format.cells, zip(*rows, strict=True), strict=True):
-        font, metrics, room_px = cell.style.font(), cell.style.metrics(), cell.width_px - 2 * row_format.inset_px
+        font, metrics = cell.style.font(), cell.style.metrics()
+        room_px = cell.width_px - cell.indent_px - 2 * row_format.inset_px
         wraps = {}
         for text in set(texts):
             line = one_line(text)
@@ -124,26 +129,40 @@ def wrap_rows(row_format: RowFormat, rows: Sequence[Sequence[str]]) -> list[tupl
     return list(zip(*columns, strict=True))
 
 
-def column_widths_px(
+def table_cells(
     columns: Sequence[TableColumn],
     rows: Sequence[Sequence[str]],
     style: TextStyle,
     title_style: TextStyle,
     total_px: float,
-) -> list[float]:
-    """Widths that add up to `total_px`. If not all the text fits, titles wrap first, and then the widest columns."""
+) -> list[CellFormat]:
+    """Cells that fill `total_px`. If not all the text fits, titles and long notes wrap first, then the widest columns."""
     metrics, title_metrics = style.metrics(), title_style.metrics()
+    # Text that follows a number needs more air, since the two are set toward each other.
+    indents_px = [0.0, *(1.5 * MM if left.to_right and not right.to_right else 0.0 for left, right in pairwise(columns))]
     needed_px, wanted_px = [], []
-    for column, texts in zip(columns, zip(*rows, strict=True), strict=True):
+    for column, indent_px, texts in zip(columns, indents_px, zip(*rows, strict=True), strict=True):
         text_px = max(metrics.horizontalAdvance(one_line(text)) for text in set(texts))
         word_px = max(map(title_metrics.horizontalAdvance, column.title.split()), default=0)
-        needed_px.append(max(text_px, word_px) + CELL_GAP_PX)
-        wanted_px.append(max(text_px, title_metrics.horizontalAdvance(one_line(column.title))) + CELL_GAP_PX)
-    for widths_px in (wanted_px, needed_px):
-        if (spare_px := total_px - sum(widths_px)) >= 0:
-            return [width_px + spare_px / len(columns) for width_px in widths_px]
-    widest_px = _widest_that_fits_px(needed_px, total_px)
-    return [min(width_px, widest_px) for width_px in needed_px]
+        margins_px = CELL_GAP_PX + indent_px + _OVERHANG_PX
+        needed_px.append(max(min(text_px, _WRAPS_BEYOND_SHARE * total_px), word_px) + margins_px)
+        wanted_px.append(max(text_px, title_metrics.horizontalAdvance(one_line(column.title))) + margins_px)
+    widths_px = _filling(total_px, needed_px, wanted_px)
+    return [
+        CellFormat(width_px, style, column.to_right, indent_px)
+        for width_px, column, indent_px in zip(widths_px, columns, indents_px, strict=True)
+    ]
+
+
+def _filling(total_px: float, needed_px: Sequence[float], wanted_px: Sequence[float]) -> list[float]:
+    """Widths that add up to `total_px`, and lie between those needed and those wanted if they can."""
+    if total_px >= sum(wanted_px):
+        return [width_px + (total_px - sum(wanted_px)) / len(wanted_px) for width_px in wanted_px]
+    if total_px < sum(needed_px):
+        widest_px = _widest_that_fits_px(needed_px, total_px)
+        return [min(width_px, widest_px) for width_px in needed_px]
+    share = (total_px - sum(needed_px)) / (sum(wanted_px) - sum(needed_px))
+    return [least + share * (most - least) for least, most in zip(needed_px, wanted_px, strict=True)]
 
 
 def _widest_that_fits_px(widths_px: Sequence[float], total_px: float) -> float:

@@ -1,19 +1,14 @@
 """Writing the PDF report from the window."""
 
-from pathlib import Path
-
-from PySide6.QtWidgets import QWidget
-
 from dipline.errors import DiplineError
 from dipline.files import check_writable
-from dipline.formats.tables.columns import counted
 from dipline.layout.report_options import PROJECT_TEMPLATE
-from dipline.plotting.report import ReportPlan, ReportRequest, WrittenReport, plan_report, write_report
+from dipline.plotting.report import ReportPlan, ReportRequest, plan_report, write_report
 from dipline.progress import Progress
 from dipline.ui.commands.files import inputs_of
 from dipline.ui.report.dialog import ReportDialog, choose_pdf, outcome_text
 from dipline.ui.well_view import WellView
-from dipline.ui.widgets import accepted, choose_output, file_filter
+from dipline.ui.widgets import accepted
 
 
 def export_report(well_view: WellView) -> None:
@@ -42,5 +37,3 @@ def export_report(well_view: WellView) -> None:
             lambda progress: write_report(path, well, display, request, progress),
             lambda written: view_model.say(outcome_text(written, path)),
         )
-
-

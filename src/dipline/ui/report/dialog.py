@@ -21,7 +21,17 @@ from dipline.progress import Progress
 from dipline.ui.report.fields import ReportFields
 from dipline.ui.report.preview import ReportPreview
 from dipline.ui.tasks import Task, Tasks
-from dipline.ui.widgets import DropDown, choose_file, choose_output, depth_unit_of, dialog_buttons, file_filter, label, row, warn
+from dipline.ui.widgets import (
+    DropDown,
+    choose_file,
+    choose_output,
+    depth_unit_of,
+    dialog_buttons,
+    file_filter,
+    label,
+    row,
+    warn,
+)
 from dipline.ui.wording import for_window
 
 Planner = Callable[[ReportRequest, Progress], ReportPlan]
