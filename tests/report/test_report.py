@@ -23,7 +23,6 @@ from dipline.layout.report_options import ReportOptions
 from dipline.picks import Status
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.placing import from_traces
-from dipline.plotting.display import Display
 from dipline.plotting.report import ReportRequest, write_report
 from dipline.plotting.report.paging import Paging
 from dipline.plotting.report.paper import MM
@@ -226,7 +225,7 @@ def test_a_long_table_repeats_its_titles_and_no_heading_ends_a_page(start):
 def test_a_worker_thread_writes_the_report_without_a_warning_from_qt(start, tmp_path, qtlog):
     well = WellSnapshot.of_session(start(), {})
     with ThreadPoolExecutor() as pool:
-        pages = pool.submit(write_report, tmp_path / "out.pdf", well, Display(), ReportRequest()).result().pages
+        pages = pool.submit(write_report, tmp_path / "out.pdf", well, ReportRequest()).result().pages
     assert f"Page {pages}" in text_of(tmp_path / "out.pdf")
     assert [record.message for record in qtlog.records] == []
 
@@ -269,7 +268,7 @@ def test_a_cancelled_report_leaves_the_old_one(start, tmp_path):
     pdf.parent.mkdir()
     pdf.write_text("old")
     with pytest.raises(Cancelled):
-        write_report(pdf, well, Display(), ReportRequest(chosen={"scale": 5}), progress=cancel)
+        write_report(pdf, well, ReportRequest(chosen={"scale": 5}), progress=cancel)
     assert list(pdf.parent.iterdir()) == [pdf] and pdf.read_text() == "old"
 
 
@@ -278,7 +277,7 @@ def test_pages_cover_the_depths_once_and_a_long_well_gets_a_coarser_scale(start)
     paging = Paging.of(geometry, (1000, 1007), ReportOptions(scale=10, from_m=1000.1, to_m=1004.9))
     assert np.ravel(paging.even_spans_m(240 * MM)) == pytest.approx([1000.1, 1002.5, 1002.5, 1004.9])
     assert np.ravel(paging.round_spans_m(105 * MM, 245 * MM, "m")) == pytest.approx(
-        [1000.1, 1001.1, 1001.1, 1003.5, 1003.5, 1004.9]
+        [1000.1, 1001.0, 1001.0, 1003.4, 1003.4, 1004.9]
     )
     assert [Paging.of(geometry, (0, length_m), ReportOptions()).scale for length_m in (7, 1700)] == [20, 100]
 
@@ -289,7 +288,7 @@ def test_a_report_that_the_disk_cannot_hold_is_an_error(start, tmp_path):
     resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
     try:
         with pytest.raises(DiplineError, match="disk is full"):
-            write_report(tmp_path / "out.pdf", well, Display(), ReportRequest(chosen={"scale": 20}))
+            write_report(tmp_path / "out.pdf", well, ReportRequest(chosen={"scale": 20}))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert not list(tmp_path.glob("*.pdf"))

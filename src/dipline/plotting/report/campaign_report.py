@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from dipline.campaign.folder import Campaign
-from dipline.campaign.shared_file import SHARED_FILE
 from dipline.campaign.holes import HoleSummary
+from dipline.campaign.shared_file import SHARED_FILE
 from dipline.errors import DiplineError
 from dipline.layout.report_options import ReportOptions
 from dipline.plotting.report.campaign_sections import plan_closing, plan_front
@@ -74,7 +74,7 @@ def plan_hole(hole: HoleSummary, request: ReportRequest, progress: Progress = no
     view = open_last_view(hole.path, read_project(hole.path), stage(progress, 0, 0.5), not request.is_summary)
     if not len(ReportScope(view.well, options.from_m, options.to_m).logged_m):
         raise _NoSuchDepthsError("Its log does not reach the depths of this report.")
-    plan = plan_report(view.well, view.display, request, stage(progress, 0.5, 1), hole.name)
+    plan = plan_report(view.well, request, stage(progress, 0.5, 1), hole.name)
     return plan._replace(notes=(*view.notes, *plan.notes))
 
 

@@ -11,8 +11,12 @@ from dipline.campaign.holes import HoleSummary
 from dipline.campaign.scores import COMPARISONS, score_campaign
 from dipline.formats.tables.columns import counted
 from dipline.layout.report_options import ReportOptions
+from dipline.picks.groupings import FractureSet
 from dipline.picks.interpreted_well import InterpretedWell
+from dipline.plotting.holes.plan import plan_figure
+from dipline.plotting.holes.stereonet import pooled_net_figure
 from dipline.plotting.report.agreement import SCORE_KEY, SCORE_TITLES, write_score_table
+from dipline.plotting.report.figures import write_figure
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.margins import add_foot, made_text
 from dipline.plotting.report.paper import PAPERS
@@ -22,9 +26,13 @@ from dipline.plotting.report.rows import FilledColumn, TableColumn, number_cells
 from dipline.plotting.report.text import CAUTION, FINE, NOTE, SMALL, SUBHEADING
 from dipline.plotting.report.title_block import CONTENT_TOP_PX, TitleBlock
 from dipline.progress import Progress
+from dipline.structure.pooled.plan import CollarPlan
+from dipline.structure.pooled.planes import PooledPlanes
+from dipline.structure.pooled.selection import PooledSelection
 from dipline.units import format_length
 from dipline.well_header import WellHeader
 
+_PLAN_MM, _NET_MM = 100, 125
 # What a client must know of a hole. The other kinds of attention are the interpreter's own business.
 _REMARKS = {
     "missing log": "image missing",
@@ -43,8 +51,8 @@ def plan_front(
     block = _title_block(campaign, holes, list(wells.values()))
     flow = Flow(PAPERS[options.paper], CONTENT_TOP_PX)
     block.write(flow, "title" in options.parts)
-    flow.heading("Holes")
-    flow.table_by_columns(_list_of_holes(holes, wells), FINE)
+    flow.keyed_table("Holes", (), _list_of_holes(holes, wells))
+    _write_plots(flow, list(wells.values()), campaign.shared.sets, options)
     return _finished(flow, block, "title" in options.parts)
 
 
@@ -121,6 +129,18 @@ def _remarks(hole: HoleSummary) -> str:
     if hole.problem:
         return "left out: it could not be read"
     return "; ".join(_REMARKS[each.kind] for each in hole.attention if each.kind in _REMARKS)
+
+
+def _write_plots(
+    flow: Flow, wells: Sequence[InterpretedWell], shared_sets: Sequence[FractureSet], options: ReportOptions
+) -> None:
+    """Add the plan if any hole has a collar, and the pooled stereonet with the sets that the holes share."""
+    if (plan := CollarPlan.of(wells)).holes:
+        write_figure(flow, "Plan", plan_figure(plan), _PLAN_MM)
+    if "stereonets" in options.parts and any(well.picks.has("true") for well in wells):
+        sets = shared_sets or (wells[0].sets if all(well.sets == wells[0].sets for well in wells) else ())
+        figure = pooled_net_figure(PooledSelection(PooledPlanes.of(wells)), sets)
+        write_figure(flow, "Stereonet of all holes", figure, _NET_MM)
 
 
 def _write_scores(flow: Flow, campaign: Campaign, progress: Progress) -> None:

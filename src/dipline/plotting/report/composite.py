@@ -12,7 +12,7 @@ from dipline.plotting.report.flow import GAP_PX, Flow
 from dipline.plotting.report.page import Draw
 from dipline.plotting.report.paging import Paging
 from dipline.plotting.report.paper import MM
-from dipline.plotting.report.text import FINE
+from dipline.plotting.report.text import FINE, TextStyle
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.headings import line_height_px
 from dipline.plotting.tracks.layout import LogLayout
@@ -22,6 +22,7 @@ from dipline.plotting.tracks.transform import TrackTransform
 # A long report gets coarser rows, or it would be too large to send.
 _FINE_ROW_MM, _COARSE_ROW_MM = 0.12, 0.2
 _MOST_FINE_PAGES = 20
+_LEAST_POINTS = 5.5
 _LEAST_LOG_PX = 45 * MM
 
 
@@ -33,6 +34,12 @@ class CompositeLog:
     layout: LogLayout
     paging: Paging
     width_px: float
+
+    @property
+    def text_style(self) -> TextStyle:
+        """Where the paper squeezes the tracks, their text shrinks with them, as far as it stays legible."""
+        share = self.width_px / MM / sum(track.width_mm for track in self.layout.tracks)
+        return TextStyle(min(max(share * FINE.points, _LEAST_POINTS), FINE.points))
 
     @property
     def style(self) -> TrackStyle:
@@ -52,7 +59,7 @@ class CompositeLog:
     def heading_px(self) -> float:
         """The height that the tracks' headings need."""
         lines = self.layout.heading_lines(self.well, self._whole, self.style)
-        return lines * line_height_px(FINE.metrics()) + MM
+        return lines * line_height_px(self.text_style.metrics()) + MM
 
     def legend(self) -> list[LegendLine]:
         """The legend of all the depths."""
@@ -76,7 +83,7 @@ class CompositeLog:
         return TrackTransform(self.width_px, (bottom_m - top_m) / m_per_px, top_m, m_per_px)
 
     def _draw(self, transform: TrackTransform, painter: QPainter, box: QRectF) -> None:
-        FINE.give_to(painter)
+        self.text_style.give_to(painter)
         heading_px = box.height() - transform.height_px
         painter.translate(box.left(), box.top() + heading_px)
         self.layout.paint(painter, self.well, transform, self.style, heading_px)

@@ -21,7 +21,7 @@ from dipline.plotting.report.rows import (
     table_cells,
     wrap_rows,
 )
-from dipline.plotting.report.text import HEADING, PLAIN, TextStyle
+from dipline.plotting.report.text import FINE, HEADING, NOTE, PLAIN, TextStyle
 from dipline.progress import Progress, no_progress
 
 FOOT_PX = 14 * MM
@@ -30,8 +30,11 @@ GAP_PX = 2 * MM
 TINT = "#eef0f3"
 _FACT_NAME = TextStyle(colour=PAPER.quiet)
 _FACT_NAME_PX = 42 * MM
+_KEY_NAME = TextStyle(FINE.points, colour=PAPER.quiet)
+_KEY_NAME_PX = 26 * MM
 # A row of more lines than this may be split between pages.
 _MOST_KEPT_LINES = 6
+_FIRST_LINES, _TABLE_START_MM = 2, 24
 _ROWS_AT_A_TIME = 2000
 
 
@@ -103,8 +106,9 @@ class Flow:
         rows: Sequence[Sequence[str]],
         style: TextStyle = PLAIN,
         progress: Progress = no_progress,
+        name: str = "",
     ) -> None:
-        """Add a table whose titles repeat on each page. Its columns are as wide as their texts need."""
+        """Add a table whose `name` and titles repeat on each page. Its columns are as wide as they need."""
         if not rows:
             return
         title_style = TextStyle(min(style.points, 7.5))
@@ -122,26 +126,42 @@ class Flow:
         def add_titles() -> None:
             self.drawing(titles_px, partial(title_format.draw, titles))
 
-        self.keep(titles_px + body_format.height_px(_MOST_KEPT_LINES))
+        def go_on() -> None:
+            if name:
+                self.text(f"{name}, continued", NOTE)
+            add_titles()
+
+        self.keep(titles_px + body_format.height_px(_FIRST_LINES))
         add_titles()
         for first in range(0, len(rows), _ROWS_AT_A_TIME):
             progress(first / len(rows))
-            self.rows(body_format, rows[first : first + _ROWS_AT_A_TIME], add_titles)
+            self.rows(body_format, rows[first : first + _ROWS_AT_A_TIME], go_on)
         self.space(GAP_PX)
 
-    def table_by_columns(
-        self, columns: Sequence[FilledColumn], style: TextStyle, progress: Progress = no_progress
+    def keyed_table(
+        self,
+        name: str,
+        key: Sequence[tuple[str, str]],
+        columns: Sequence[FilledColumn],
+        progress: Progress = no_progress,
+        heading_style: TextStyle = HEADING,
     ) -> None:
-        """Add a table of those columns that hold anything."""
+        """Add a heading, a `key` to some columns, and a table of those columns that hold anything."""
+        cells = [CellFormat(_KEY_NAME_PX, _KEY_NAME), CellFormat(self.width_px - _KEY_NAME_PX, FINE)]
+        key_format = RowFormat(cells, padding_px=0.1 * MM, inset_px=MM)
+        key_px = sum(key_format.height_px(_line_count(row)) for row in wrap_rows(key_format, key))
+        self.heading(name, heading_style, keep_mm=key_px / MM + _TABLE_START_MM)
+        self.rows(key_format, key)
+        self.space(0.7 * GAP_PX)
         filled = [(column, cells) for column, cells in columns if any(cells)]
         rows = list(zip(*(cells for _, cells in filled), strict=True))
-        self.table([column for column, _ in filled], rows, style, progress)
+        self.table([column for column, _ in filled], rows, FINE, progress, name)
 
     def rows(
         self, row_format: RowFormat, rows: Sequence[Sequence[str]], on_new_page: Callable[[], None] = lambda: None
     ) -> None:
         """Add rows of cells. A short row stays on one page, and a long one goes on over as many as it needs."""
-        for row in wrap_rows(row_format, rows) if rows else ():
+        for row in wrap_rows(row_format, rows):
             while line_count := _line_count(row):
                 fitting = math.floor((self.room_px - row_format.height_px(0)) / row_format.line_px)
                 if fitting < min(line_count, _MOST_KEPT_LINES):

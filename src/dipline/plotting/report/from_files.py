@@ -33,7 +33,7 @@ def report_on(
     _check_output(output, project_inputs(source, project.record), overwrite)
     start_without_display()
     view = open_last_view(source, project, stage(progress, 0, 0.1), all_images=not request.is_summary)
-    written = write_report(output, view.well, view.display, request, stage(progress, 0.1, 1))
+    written = write_report(output, view.well, request, stage(progress, 0.1, 1))
     return written._replace(notes=(*view.notes, *written.notes))
 
 

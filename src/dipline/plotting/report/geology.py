@@ -23,7 +23,7 @@ from dipline.plotting.report.flow import GAP_PX, Flow
 from dipline.plotting.report.paper import MM
 from dipline.plotting.report.rows import table_columns
 from dipline.plotting.report.scope import ReportScope
-from dipline.plotting.report.text import NOTE, SMALL, SUBHEADING
+from dipline.plotting.report.text import NOTE, SMALL, SUBHEADING, TextStyle
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.structure import fisher, set_members, set_statistics
 from dipline.structure.statistics import BLIND_DEG
@@ -37,11 +37,11 @@ _KEY = (
 )
 
 
-def write_sets(flow: Flow, scope: ReportScope) -> None:
+def write_sets(flow: Flow, scope: ReportScope, heading_style: TextStyle = SUBHEADING) -> None:
     well, sets = scope.well, scope.well.interpretation.sets
     if not sets or not well.shows_true_dips:
         return
-    flow.heading(f"Fracture sets, {north_of(well)}", SUBHEADING)
+    flow.heading(f"Fracture sets, {north_of(well)}", heading_style, keep_mm=20)
     rows = [
         [
             statistics.fracture_set.name,
@@ -56,12 +56,12 @@ def write_sets(flow: Flow, scope: ReportScope) -> None:
     flow.table(table_columns(["Set", "Fractures", "Mean plane", "Fisher κ", "95 % cone", "True spacing"]), rows, SMALL)
 
 
-def write_bedding(flow: Flow, scope: ReportScope) -> None:
+def write_bedding(flow: Flow, scope: ReportScope, heading_style: TextStyle = SUBHEADING) -> None:
     well, zones = scope.well, scope.well.interpretation.zones
     beds, all_beds = structural_beds(scope.picks, well.classes), structural_beds(well.interpreted, well.classes)
     if not len(beds):
         return
-    flow.heading(f"Structural dip, {north_of(well)}", SUBHEADING, keep_mm=15)
+    flow.heading(f"Structural dip, {north_of(well)}", heading_style, keep_mm=20)
     mean = fisher(*beds.angles("true"))
     rows = [["All beds, without cross-beds", f"{len(beds):,}", plane_text(mean.dip_deg, mean.azimuth_deg)]]
     outdated = outdated_zones(all_beds, zones)
@@ -86,7 +86,7 @@ def write_stereonets(flow: Flow, scope: ReportScope) -> None:
         by_group["fracture"] = set_series(picks, sets, set_members(picks, sets))
     if not any(by_group.values()):
         return
-    flow.heading("Stereonets and roses", keep_mm=_LEAST_NET_MM + 30)
+    flow.heading("Stereonets and roses", keep_mm=_LEAST_NET_MM + 26)
     flow.text(_KEY, NOTE)
     dips, hole = "apparent dips", HOLE_AMONG_APPARENT
     if angles == "true":

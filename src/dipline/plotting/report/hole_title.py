@@ -28,8 +28,8 @@ def hole_title_block(
         ("Diameter", short_diameter_text(well.geometry)),
         ("Hole", direction_text(well.geometry, top_m, bottom_m)),
         ("Tool", header.tool),
-        ("Image from", image_zero_text(well.geometry)),
-        ("Dips", _dips_text(well)),
+        ("Image from", _image_text(well)),
+        ("Dips from", north_of(well)) if well.shows_true_dips else ("Dips", "apparent, against the hole"),
         ("Drilled", header.drilled),
         ("Logged", header.logged),
         ("Interpreted", ", ".join(filter(None, (header.interpreted, header.interpreter)))),
@@ -50,11 +50,8 @@ def _collar_fields(well: WellSnapshot) -> list[Field]:
     return [("Collar", collar), ("Grid", header.grid), height]
 
 
-def _dips_text(well: WellSnapshot) -> str:
-    orientation = well.geometry.orientation
-    if not well.shows_true_dips:
-        return "Apparent, against the hole"
-    text = f"True, from {north_of(well)}"
+def _image_text(well: WellSnapshot) -> str:
+    orientation, text = well.geometry.orientation, image_zero_text(well.geometry)
     if orientation.oriented_to == "north" and orientation.declination_deg is not None:
-        text += f"; declination {orientation.declination_deg:+g}°"
+        text += f", declination {orientation.declination_deg:+g}°"
     return text

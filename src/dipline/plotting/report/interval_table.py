@@ -9,12 +9,12 @@ from dipline.plotting.depth_scale import round_step
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.rows import FilledColumn, TableColumn, number_cells
 from dipline.plotting.report.scope import ReportScope
-from dipline.plotting.report.structures import write_key
 from dipline.plotting.report.text import FINE, SMALL
 from dipline.progress import Progress
 from dipline.structure.interval_figures import IntervalFigures, interval_edges_m
 from dipline.units import in_unit
 
+_HEADING = "Figures by interval"
 _USUAL_ROWS = 50
 
 
@@ -71,8 +71,8 @@ def write_intervals(flow: Flow, scope: ReportScope, options: ReportOptions, prog
     length_m = options.intervals_m or round_step(max(bottom_m - top_m, _USUAL_ROWS) * per_m / _USUAL_ROWS) / per_m
     figures = IntervalFigures(well.interpreted_well, interval_edges_m(top_m, bottom_m, length_m))
     reviewed = figures.reviewed_m > 0
-    flow.heading("Figures by interval", keep_mm=35 if reviewed.any() else 5)
     if not reviewed.any():
+        flow.heading(_HEADING, keep_mm=5)
         flow.text("None: they are given for reviewed depths only.", SMALL)
         return
 
@@ -90,5 +90,4 @@ def write_intervals(flow: Flow, scope: ReportScope, options: ReportOptions, prog
             key.append(_KEYS[group])
     if not np.all(reviewed):
         key.append(("Reviewed", "Figures are of reviewed depths. An interval with none is left out."))
-    write_key(flow, key)
-    flow.table_by_columns(columns, FINE, progress)
+    flow.keyed_table(_HEADING, key, columns, progress)

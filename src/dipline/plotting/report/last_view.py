@@ -16,7 +16,6 @@ class LastView(NamedTuple):
     """`image_problem` says why an image could not be opened, and is empty if all could."""
 
     well: WellSnapshot
-    display: Display
     image_problem: str
 
     @property
@@ -29,7 +28,7 @@ class LastView(NamedTuple):
 def open_last_view(
     path: Path, project: Project, progress: Progress = no_progress, all_images: bool = False
 ) -> LastView:
-    """The well on the image that was last worked on, in the style that it had. It takes no lock and changes nothing.
+    """The well on the image that was last worked on. It takes no lock and changes nothing.
 
     Only that image is opened, unless `all_images` are asked for.
     """
@@ -44,7 +43,7 @@ def open_last_view(
             open_images[each.id] = _open(path, project, each, progress)
         except DiplineError as error:
             problems.append(f"{each.label}: {error}" if len(wanted) > 1 else str(error))
-    return LastView(WellSnapshot.of_project(path, project, image, open_images), display, " ".join(problems))
+    return LastView(WellSnapshot.of_project(path, project, image, open_images), " ".join(problems))
 
 
 def _open(path: Path, project: Project, image: WellImage, progress: Progress) -> ShownImage:

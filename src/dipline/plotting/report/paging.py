@@ -8,7 +8,7 @@ from typing import Self
 from dipline.errors import DiplineError
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.layout.report_options import ReportOptions
-from dipline.plotting.depth_scale import SCALES, round_step
+from dipline.plotting.depth_scale import SCALES
 from dipline.plotting.report.paper import MM
 from dipline.units import in_unit
 
@@ -16,7 +16,7 @@ TRACK_HEIGHT_MM = 240
 """How much log a usual page holds."""
 IMAGE_WIDTH_MM = 47
 _USUAL_PAGES, _MOST_PAGES = 100, 5000
-_LEAST_BREAK_STEP_MM = 6
+_MOST_UNUSED_MM = 20
 _SLIVER_MM = 1.5
 
 
@@ -83,13 +83,19 @@ class Paging:
 
     def round_spans_m(self, first_room_px: float, room_px: float, unit: str) -> list[tuple[float, float]]:
         """The top and bottom of each page, where pages break at round depths. The first page may have less room."""
-        units_per_m = in_unit(1.0, unit)
-        step_m = round_step(_LEAST_BREAK_STEP_MM * MM * self.m_per_px * units_per_m) / units_per_m
-        sliver_m = _SLIVER_MM * MM * self.m_per_px
         breaks_m, page_m = [self.top_m], first_room_px * self.m_per_px
+        # The half row by which a log overhangs a round depth must not get a page to itself.
+        last_break_m = self.bottom_m - _SLIVER_MM * MM * self.m_per_px
         while self.bottom_m - breaks_m[-1] > page_m:
-            break_m = math.floor((breaks_m[-1] + page_m) / step_m) * step_m
-            # The half row by which a log overhangs a round depth must not get a page to itself.
-            breaks_m.append(break_m - step_m if self.bottom_m - break_m < sliver_m else break_m)
+            deepest_m = min(breaks_m[-1] + page_m, last_break_m)
+            breaks_m.append(_roundest_m(deepest_m - _MOST_UNUSED_MM * MM * self.m_per_px, deepest_m, unit))
             page_m = room_px * self.m_per_px
         return list(pairwise([*breaks_m, self.bottom_m]))
+
+
+def _roundest_m(top_m: float, bottom_m: float, unit: str) -> float:
+    """The depth between two others that is the roundest number of a unit."""
+    units_per_m = in_unit(1.0, unit)
+    steps_m = (size * 10.0**power / units_per_m for power in range(3, -5, -1) for size in (5, 1))
+    depths_m = (math.floor(bottom_m / step_m + 1e-9) * step_m for step_m in steps_m)
+    return next(depth_m for depth_m in depths_m if depth_m >= top_m)

@@ -11,11 +11,11 @@ from dipline.errors import DiplineError
 from dipline.layout import LogTemplate
 from dipline.layout.files import read_template
 from dipline.layout.report_options import PROJECT_TEMPLATE, ReportOptions
-from dipline.plotting.display import Display
 from dipline.plotting.report.hole_title import UNNAMED
 from dipline.plotting.report.page import Page
 from dipline.plotting.report.summary_report import summary_pages
 from dipline.plotting.report.template_report import template_pages
+from dipline.plotting.shown_layout import ShownLayout
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.kinds import check_template
 from dipline.plotting.tracks.layout import LogLayout
@@ -51,9 +51,7 @@ class ReportRequest:
         return self.template is None and not self.in_own_layout
 
     def template_for(self, well: WellSnapshot) -> LogTemplate | None:
-        if self.in_own_layout:
-            return well.interpretation.layout or read_template("geotechnical")
-        return self.template
+        return ShownLayout.of_well(well).template if self.in_own_layout else self.template
 
 
 class ReportPlan(NamedTuple):
@@ -67,21 +65,20 @@ class ReportPlan(NamedTuple):
 
 def plan_report(
     well: WellSnapshot,
-    display: Display,
     request: ReportRequest,
     progress: Progress = no_progress,
     title: str = "",
 ) -> ReportPlan:
     """Lay out a hole's report, without reading its image. Any thread may do this, and any may paint the pages.
 
-    Without a template, the images have the styles in `display`. `title` stands in for the hole's name.
+    `title` stands in for the hole's name.
     """
     check_fonts()
     template = request.template_for(well)
     options = ReportOptions.of(template, request.chosen)
     well = well.as_delivered(options.include_proposed)
     if template is None:
-        pages, paging = summary_pages(well, display, options, progress)
+        pages, paging = summary_pages(well, options, progress)
         return ReportPlan(well.name, pages, paging.scale)
     layout = LogLayout.of(template, well)
     notes = layout.notes if "log" in options.parts else ()

@@ -111,6 +111,8 @@ class RowFormat:
 
 def wrap_rows(row_format: RowFormat, rows: Sequence[Sequence[str]]) -> list[tuple[CellLines, ...]]:
     """Each row's cells as they wrap. A text that recurs in a column is measured once."""
+    if not rows:
+        return []
     columns = []
     for cell, texts in zip(row_format.cells, zip(*rows, strict=True), strict=True):
         font, metrics = cell.style.font(), cell.style.metrics()
@@ -136,10 +138,13 @@ def table_cells(
     title_style: TextStyle,
     total_px: float,
 ) -> list[CellFormat]:
-    """Cells that fill `total_px`. If not all the text fits, titles and long notes wrap first, then the widest columns."""
+    """Cells that fill `total_px`. For want of room, titles and long notes wrap first, then the widest columns."""
     metrics, title_metrics = style.metrics(), title_style.metrics()
     # Text that follows a number needs more air, since the two are set toward each other.
-    indents_px = [0.0, *(1.5 * MM if left.to_right and not right.to_right else 0.0 for left, right in pairwise(columns))]
+    indents_px = [
+        0.0,
+        *(1.5 * MM if left.to_right and not right.to_right else 0.0 for left, right in pairwise(columns)),
+    ]
     needed_px, wanted_px = [], []
     for column, indent_px, texts in zip(columns, indents_px, zip(*rows, strict=True), strict=True):
         text_px = max(metrics.horizontalAdvance(one_line(text)) for text in set(texts))

@@ -1,13 +1,8 @@
 """The report's part on breakouts, induced fractures and the direction of stress."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
-
-from dipline.plotting.colours import PAPER
-from dipline.plotting.figures.figure import StructureFigure
-from dipline.plotting.figures.scope import FigureScope, Switches
 from dipline.plotting.figures.stress_figure import axis_text, rank_sentences, stress_figure
-from dipline.plotting.report.flow import GAP_PX, Flow
+from dipline.plotting.report.figures import figure_scope, write_figure
+from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.geology import north_of
 from dipline.plotting.report.geometry_text import image_zero_text
 from dipline.plotting.report.paper import MM
@@ -17,6 +12,7 @@ from dipline.plotting.report.text import FINE, NOTE, SMALL, SUBHEADING
 from dipline.structure import StressSummary, stress_summary
 from dipline.units import in_unit
 
+_HEADING = "Breakouts and stress"
 _FIGURE_MM = 78
 
 
@@ -39,26 +35,12 @@ def write_stress(flow: Flow, scope: ReportScope) -> None:
     if not scope.wall_features:
         return
     stress = _stress(scope)
-    flow.heading("Breakouts and stress", keep_mm=_FIGURE_MM if stress.marks else 25)
     if stress.marks:
-        is_part = scope.from_m is not None or scope.to_m is not None
-        write_figure(
-            flow, stress_figure(FigureScope(scope.well, Switches(in_view=is_part), scope.logged_span_m, False))
-        )
+        write_figure(flow, _HEADING, stress_figure(figure_scope(scope)), _FIGURE_MM)
     else:
+        flow.heading(_HEADING, keep_mm=40)
         flow.text(" ".join([stress.problem, *_left_out(stress)]), SMALL)
     _write_marks(flow, scope)
-
-
-def write_figure(flow: Flow, figure: StructureFigure, height_mm: float = _FIGURE_MM) -> None:
-    """Add a figure of the structure panel, across the page."""
-
-    def draw(painter: QPainter, box: QRectF) -> None:
-        SMALL.give_to(painter)
-        figure.draw(painter, box, PAPER)
-
-    flow.drawing(height_mm * MM, draw)
-    flow.space(GAP_PX)
 
 
 def _write_marks(flow: Flow, scope: ReportScope) -> None:
@@ -72,9 +54,8 @@ def _write_marks(flow: Flow, scope: ReportScope) -> None:
         TableColumn("Width (°)", True): number_cells([each.width_deg for each in features], 0),
         TableColumn("Notes"): [each.note for each in features],
     }
-    flow.keep(30 * MM)
-    flow.text(f"Azimuths are those on the image, from {image_zero_text(scope.well.geometry)}.", NOTE)
-    flow.table_by_columns(list(cells.items()), FINE)
+    key = [("Azimuth", f"Of its middle, on the image, from {image_zero_text(scope.well.geometry)}.")]
+    flow.keyed_table("Breakouts and induced fractures", key, list(cells.items()), heading_style=SUBHEADING)
 
 
 def _stress(scope: ReportScope) -> StressSummary:

@@ -23,9 +23,8 @@ from dipline.units import in_unit
 
 # More attributes than this share one column, or every column would be too narrow to read.
 _MOST_ATTRIBUTE_COLUMNS = 6
+_HEADING = "Structures"
 _UNRESOLVED = "n.r."
-_KEY_NAME = TextStyle(FINE.points, colour=PAPER.quiet)
-_KEY_NAME_PX = 26 * MM
 
 
 def write_structures(flow: Flow, scope: ReportScope, options: ReportOptions, progress: Progress) -> None:
@@ -33,12 +32,12 @@ def write_structures(flow: Flow, scope: ReportScope, options: ReportOptions, pro
     well = scope.well.placed.interpreted_well("", options.include_proposed)
     well = replace(well, picks=well.picks.where(scope.holds(well.picks.depth_m)))
     crushed_m = scope.within(well.crushed_m)
-    flow.heading("Structures", keep_mm=35 if len(well.picks) else 5)
     if not len(well.picks) and not len(crushed_m):
+        flow.heading(_HEADING, keep_mm=5)
         flow.text("None was picked at these depths.", SMALL)
         return
     derived = structure_columns(well, options.beta_from)
-    write_key(flow, [*_key_to_numbers(well, derived), *_key_to_codes(well)])
+    key = [*_key_to_numbers(well, derived), *_key_to_codes(well)]
     unit = well.geometry.depth_unit
     columns: list[FilledColumn] = [
         (TableColumn(f"Depth ({unit})", True), number_cells(well.picks.depth_m * in_unit(1.0, unit), 2)),
@@ -49,14 +48,7 @@ def write_structures(flow: Flow, scope: ReportScope, options: ReportOptions, pro
         *_attribute_columns(well),
         (TableColumn("Notes"), _notes(well.picks)),
     ]
-    flow.table_by_columns(_with_crushed_zones(columns, well.picks.depth_m, crushed_m, scope), FINE, progress)
-
-
-def write_key(flow: Flow, entries: Sequence[tuple[str, str]]) -> None:
-    """Add the names of some columns, each with what it means."""
-    cells = [CellFormat(_KEY_NAME_PX, _KEY_NAME), CellFormat(flow.width_px - _KEY_NAME_PX, FINE)]
-    flow.rows(RowFormat(cells, padding_px=0.1 * MM, inset_px=MM), entries)
-    flow.space(0.7 * GAP_PX)
+    flow.keyed_table(_HEADING, key, _with_crushed_zones(columns, well.picks.depth_m, crushed_m, scope), progress)
 
 
 def _angle_columns(picks: Picks, derived: StructureColumns) -> list[FilledColumn]:
@@ -131,7 +123,7 @@ def _key_to_numbers(well: InterpretedWell, derived: StructureColumns) -> list[tu
     picks, key = well.picks, []
     if picks.has("true"):
         north = north_name(well.geometry.orientation.true_azimuth_north)
-        key.append(("Dip, dip dir.", f"True, from {north}, at the measured depth where the plane cuts the axis."))
+        key.append(("Dip, dip dir.", f"True dip, and its direction from {north}. Depth: where the plane cuts the axis."))
     if np.isnan(picks.true_dip_deg).any():
         zero = image_zero_text(well.geometry)
         key.append(("Apparent", f"Not true dips: measured against the hole, with directions from {zero}."))

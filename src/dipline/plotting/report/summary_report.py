@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from dipline.layout.report_options import ReportOptions
-from dipline.plotting.display import Display, Slot
+from dipline.plotting.display import Slot
 from dipline.plotting.report.agreement import write_agreement, write_models
 from dipline.plotting.report.composite import CompositeLog
 from dipline.plotting.report.flow import Flow
@@ -37,10 +37,8 @@ _LEGEND_GAP_PX, _USUAL_LEGEND_PX = 1.5 * MM, 11 * MM
 _MOST_LEGEND_ROWS = 20
 
 
-def summary_pages(
-    well: WellSnapshot, display: Display, options: ReportOptions, progress: Progress
-) -> tuple[list[Page], Paging]:
-    """The pages, and the depths and scale of their composite log. The images have the styles in `display`."""
+def summary_pages(well: WellSnapshot, options: ReportOptions, progress: Progress) -> tuple[list[Page], Paging]:
+    """The pages, and the depths and scale of their composite log. The images look as they do on screen."""
     top_m, bottom_m = well.geometry.logged_m.ravel().tolist()
     paging = Paging.of(well.geometry, (top_m, bottom_m), options)
     flow, scope = Flow(PAPERS[options.paper], _TOP_PX), ReportScope(well)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from dipline.layout.report_options import ReportOptions
 from dipline.plotting.report.agreement import write_agreement, write_models
 from dipline.plotting.report.composite import CompositeLog, write_composite
+from dipline.plotting.report.figures import write_section
 from dipline.plotting.report.flow import GAP_PX, Flow
 from dipline.plotting.report.geology import write_bedding, write_sets, write_stereonets
 from dipline.plotting.report.hole_title import hole_title_block
@@ -17,7 +18,7 @@ from dipline.plotting.report.paper import LONGEST_SHEET_MM, PAPERS, SIDE_MARGIN_
 from dipline.plotting.report.scope import ReportScope
 from dipline.plotting.report.stress import write_stress
 from dipline.plotting.report.structures import write_structures
-from dipline.plotting.report.text import CAUTION
+from dipline.plotting.report.text import CAUTION, HEADING
 from dipline.plotting.report.title_block import CONTENT_TOP_PX
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.image import ImagePainter
@@ -57,12 +58,14 @@ def _write_tables_and_figures(flow: Flow, scope: ReportScope, options: ReportOpt
     if "intervals" in parts:
         write_intervals(flow, scope, options, stage(progress, 0.5, 0.6))
     if "stereonets" in parts:
+        write_sets(flow, scope, HEADING)
+        write_bedding(flow, scope, HEADING)
         write_stereonets(flow, scope)
-        write_sets(flow, scope)
-        write_bedding(flow, scope)
     progress(0.7)
     if "stress" in parts:
         write_stress(flow, scope)
+    if "section" in parts:
+        write_section(flow, scope)
     if "appendix" in parts:
         write_agreement(flow, scope.well, stage(progress, 0.7, 1), "Appendix: agreement, over the whole hole")
         write_models(flow, scope.well)
@@ -78,10 +81,10 @@ def _paper_for(layout: LogLayout, options: ReportOptions) -> Paper:
 
 
 def _image_width_mm(layout: LogLayout, paper: Paper) -> float:
-    """How wide the widest image track is printed."""
+    """How wide the widest image track is printed. A narrow one is no reason for a scale that crowds the picks."""
     widths_mm = [track.width_mm for track in layout.tracks if isinstance(track.painter, ImagePainter)]
     total_mm = sum(track.width_mm for track in layout.tracks)
-    return max(widths_mm) * paper.body_width_mm / total_mm if widths_mm else IMAGE_WIDTH_MM
+    return max(max(widths_mm, default=0) * paper.body_width_mm / total_mm, IMAGE_WIDTH_MM)
 
 
 def _cautions(well: WellSnapshot, layout: LogLayout) -> list[str]:

@@ -11,7 +11,6 @@ from PySide6.QtCore import QMarginsF, QSize
 from PySide6.QtGui import QGuiApplication, QPageSize, QPainter, QPdfWriter
 
 from dipline.files import replacing
-from dipline.plotting.display import Display
 from dipline.plotting.report.margins import maker
 from dipline.plotting.report.page import Page
 from dipline.plotting.report.paper import DOTS_PER_INCH
@@ -62,10 +61,10 @@ def start_without_display() -> None:
 
 
 def write_report(
-    path: Path, well: WellSnapshot, display: Display, request: ReportRequest, progress: Progress = no_progress
+    path: Path, well: WellSnapshot, request: ReportRequest, progress: Progress = no_progress
 ) -> WrittenReport:
     """Write one hole's report. Any thread may do this."""
-    plan = plan_report(well, display, request, stage(progress, 0, 0.2))
+    plan = plan_report(well, request, stage(progress, 0, 0.2))
     with writing_pdf(path, plan.title) as pdf:
         pdf.add(plan.pages, stage(progress, 0.2, 1))
     return WrittenReport(pdf.count, plan.scale, plan.notes)

@@ -116,8 +116,8 @@ class ReportDialog(QDialog):
         self.resize(min(1180, room.width() - 60), min(900, room.height() - 70))
 
     def _restore(self, remembered: Mapping[str, Any]) -> None:
-        """Show what was chosen last. A template file that has gone gives way to the summary."""
-        self._use_template(SUMMARY)
+        """Show what was chosen last. A template file that has gone gives way to a shipped template."""
+        self._use_template("geotechnical")
         with suppress(DiplineError):
             self._use_template(remembered.get("template", "geotechnical"))
             if "options" in remembered:
