@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from PIL import Image
+from report.making import HASH, NEEDS_POPPLER, TRACES, propose, report, text_of
 from scipy import ndimage
 from ui import wells
 
@@ -36,53 +37,9 @@ from dipline.well import Run
 from dipline.well_header import WellHeader
 
 pytestmark = [
-    pytest.mark.skipif(shutil.which("pdftoppm") is None, reason="poppler-utils is not installed"),
-    pytest.mark.usefixtures("qapp"),
+    NEEDS_POPPLER, pytest.mark.usefixtures("qapp")
 ]
-TRACES = np.array([wells.trace_of(*plane) for plane in wells.PLANES])
-HASH = "0123456789abcdef" * 4
 DOTS_A_MM = 6
-
-
-@pytest.fixture(scope="module")
-def written_log(tmp_path_factory):
-    return wells.write_log(tmp_path_factory.mktemp("log") / "well.las")
-
-
-@pytest.fixture
-def start(written_log, tmp_path):
-    """Start a project. It stays open for writing, as in a window, while its report is made."""
-    sessions = []
-
-    def started(**options):
-        log = shutil.copy(written_log, tmp_path / "well.las")
-        sessions.append(Session(opening.start_project(scan_log(log), LogOptions(**options))))
-        return sessions[-1]
-
-    yield started
-    for session in sessions:
-        session.document.close()
-
-
-def propose(session):
-    geometry, everywhere_m = session.geometry, intervals.union([1000, 1007])
-    run = Run(session.document.new_id(), 0, session.image.high_is, "Net 7", HASH, 0.5, "2025-01-02T03:04")
-    session.begin_run(run, session.image)
-    columns = {"class_name": "conductive fracture", "confidence": 0.9, "status": Status.PROPOSED.value}
-    session.extend_run(everywhere_m, from_traces(TRACES, geometry, **columns))
-
-
-def report(session, *options):
-    autosave, pdf = session.document.autosave, session.document.path.with_name("out.pdf")
-    while not autosave.saved:
-        assert autosave.failure is None
-        time.sleep(0.005)
-    assert main(["report", str(session.document.path), "-o", str(pdf), *options]) == 0
-    return pdf
-
-
-def text_of(pdf):
-    return " ".join(subprocess.check_output(["pdftotext", "-layout", pdf, "-"], text=True).split())
 
 
 def last_page(pdf):

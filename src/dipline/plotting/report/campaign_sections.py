@@ -19,11 +19,11 @@ from dipline.plotting.report.agreement import SCORE_KEY, SCORE_TITLES, write_sco
 from dipline.plotting.report.figures import write_figure
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.margins import add_foot, made_text
-from dipline.plotting.report.paper import PAPERS
+from dipline.plotting.report.paper import MM, PAPERS
 from dipline.plotting.report.plan import ReportPlan
 from dipline.plotting.report.provenance import percent_of, planes_sentence, proposals_sentence, share_text
 from dipline.plotting.report.rows import FilledColumn, TableColumn, number_cells
-from dipline.plotting.report.text import CAUTION, FINE, NOTE, SMALL, SUBHEADING
+from dipline.plotting.report.text import CAUTION, NOTE, SMALL, SUBHEADING
 from dipline.plotting.report.title_block import CONTENT_TOP_PX, TitleBlock
 from dipline.progress import Progress
 from dipline.structure.pooled.plan import CollarPlan
@@ -32,7 +32,7 @@ from dipline.structure.pooled.selection import PooledSelection
 from dipline.units import format_length
 from dipline.well_header import WellHeader
 
-_PLAN_MM, _NET_MM = 100, 125
+_LEAST_PLAN_MM, _NET_MM, _HEADING_MM = 75, 95, 13
 # What a client must know of a hole. The other kinds of attention are the interpreter's own business.
 _REMARKS = {
     "missing log": "image missing",
@@ -135,12 +135,18 @@ def _write_plots(
     flow: Flow, wells: Sequence[InterpretedWell], shared_sets: Sequence[FractureSet], options: ReportOptions
 ) -> None:
     """Add the plan if any hole has a collar, and the pooled stereonet with the sets that the holes share."""
+    has_net = "stereonets" in options.parts and any(well.picks.has("true") for well in wells)
     if (plan := CollarPlan.of(wells)).holes:
-        write_figure(flow, "Plan", plan_figure(plan), _PLAN_MM)
-    if "stereonets" in options.parts and any(well.picks.has("true") for well in wells):
+        # The plan takes what the net leaves of the page, or else the rest of it.
+        room_mm = flow.room_px / MM - _HEADING_MM
+        beside_net_mm = room_mm - _HEADING_MM - _NET_MM
+        height_mm = beside_net_mm if has_net and beside_net_mm >= _LEAST_PLAN_MM else room_mm
+        height_mm = min(max(height_mm, _LEAST_PLAN_MM), flow.paper.body_width_mm)
+        write_figure(flow, "Plan", plan_figure(plan), height_mm)
+    if has_net:
         sets = shared_sets or (wells[0].sets if all(well.sets == wells[0].sets for well in wells) else ())
         figure = pooled_net_figure(PooledSelection(PooledPlanes.of(wells)), sets)
-        write_figure(flow, "Stereonet of all holes", figure, _NET_MM)
+        write_figure(flow, "Stereonet of all holes", figure, 1.3 * _NET_MM)
 
 
 def _write_scores(flow: Flow, campaign: Campaign, progress: Progress) -> None:

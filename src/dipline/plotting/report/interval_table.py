@@ -9,7 +9,7 @@ from dipline.plotting.depth_scale import round_step
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.rows import FilledColumn, TableColumn, number_cells
 from dipline.plotting.report.scope import ReportScope
-from dipline.plotting.report.text import FINE, SMALL
+from dipline.plotting.report.text import SMALL
 from dipline.progress import Progress
 from dipline.structure.interval_figures import IntervalFigures, interval_edges_m
 from dipline.units import in_unit

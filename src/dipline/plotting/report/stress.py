@@ -5,10 +5,9 @@ from dipline.plotting.report.figures import figure_scope, write_figure
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.geology import north_of
 from dipline.plotting.report.geometry_text import image_zero_text
-from dipline.plotting.report.paper import MM
 from dipline.plotting.report.rows import TableColumn, azimuth_cells, number_cells
 from dipline.plotting.report.scope import ReportScope
-from dipline.plotting.report.text import FINE, NOTE, SMALL, SUBHEADING
+from dipline.plotting.report.text import SMALL, SUBHEADING
 from dipline.structure import StressSummary, stress_summary
 from dipline.units import in_unit
 

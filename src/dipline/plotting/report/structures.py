@@ -10,13 +10,11 @@ from dipline.geometry.orientation import north_name
 from dipline.layout.report_options import ReportOptions
 from dipline.picks import Picks
 from dipline.picks.interpreted_well import InterpretedWell
-from dipline.plotting.colours import PAPER
-from dipline.plotting.report.flow import GAP_PX, Flow
+from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.geometry_text import image_zero_text
-from dipline.plotting.report.paper import MM
-from dipline.plotting.report.rows import CellFormat, FilledColumn, RowFormat, TableColumn, azimuth_cells, number_cells
+from dipline.plotting.report.rows import FilledColumn, TableColumn, azimuth_cells, number_cells
 from dipline.plotting.report.scope import ReportScope
-from dipline.plotting.report.text import FINE, SMALL, TextStyle
+from dipline.plotting.report.text import SMALL
 from dipline.progress import Progress
 from dipline.structure.structure_table import StructureColumns, structure_columns
 from dipline.units import in_unit
@@ -123,7 +121,9 @@ def _key_to_numbers(well: InterpretedWell, derived: StructureColumns) -> list[tu
     picks, key = well.picks, []
     if picks.has("true"):
         north = north_name(well.geometry.orientation.true_azimuth_north)
-        key.append(("Dip, dip dir.", f"True dip, and its direction from {north}. Depth: where the plane cuts the axis."))
+        key.append(
+            ("Dip, dip dir.", f"True dip, and its direction from {north}. Depth: where the plane cuts the axis.")
+        )
     if np.isnan(picks.true_dip_deg).any():
         zero = image_zero_text(well.geometry)
         key.append(("Apparent", f"Not true dips: measured against the hole, with directions from {zero}."))
