@@ -5,7 +5,7 @@ import shutil
 import weakref
 
 import pytest
-from report.making import NEEDS_POPPLER, TRACES, page_texts, propose
+from report.making import NEEDS_POPPLER, page_texts, propose
 
 from dipline.cli import main
 from dipline.formats.logs import scan_log

@@ -2,10 +2,8 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -17,11 +15,8 @@ from ui import wells
 
 from dipline.cli import main
 from dipline.errors import Cancelled, DiplineError
-from dipline.formats.logs import scan_log
 from dipline.geometry import intervals
-from dipline.image_log import LogOptions
 from dipline.layout.report_options import ReportOptions
-from dipline.picks import Status
 from dipline.picks.groupings import DipZone, FractureSet
 from dipline.picks.placing import from_traces
 from dipline.plotting.report import ReportRequest, write_report
@@ -29,16 +24,12 @@ from dipline.plotting.report.paging import Paging
 from dipline.plotting.report.paper import MM
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.scoring import Tolerance, sign
-from dipline.session import blind, opening
+from dipline.session import blind
 from dipline.session.drawing import NewPick
 from dipline.session.review import Review
-from dipline.session.session import Session
-from dipline.well import Run
 from dipline.well_header import WellHeader
 
-pytestmark = [
-    NEEDS_POPPLER, pytest.mark.usefixtures("qapp")
-]
+pytestmark = [NEEDS_POPPLER, pytest.mark.usefixtures("qapp")]
 DOTS_A_MM = 6
 
 

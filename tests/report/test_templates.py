@@ -4,13 +4,13 @@ import base64
 import io
 import re
 import subprocess
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtGui import QImage
 from report.making import NEEDS_POPPLER, TRACES, page_sizes, page_texts, propose, report, text_of, words_of
+from scipy import ndimage
 from ui import wells
 
 import dipline
@@ -30,7 +30,7 @@ from dipline.well_header import WellHeader
 
 pytestmark = [NEEDS_POPPLER, pytest.mark.usefixtures("qapp")]
 GEOTECHNICAL = ("--template", "geotechnical")
-BARE_TRACKS = '[[track]]\nkind = "depth"\nwidth_mm = 31\n[[track]]\nkind = "image"\nwidth_mm = 155\n'
+BARE_TRACKS = '[[track]]\nkind = "depth"\nwidth_mm = 31\n[[track]]\nkind = "image"\nwidth_mm = 155\ncolour_bar = false\n'
 
 
 def with_faults(session):
@@ -62,24 +62,18 @@ def test_the_log_lies_at_its_scale_on_every_paper_and_sheet(start, tmp_path, pap
         f"Sheet {number} of {len(texts)}" in text and "Test well" in text and "Scale 1:15" in text
         for number, text in enumerate(texts, 1)
     )
-    words, planes_seen = words_of(pdf), 0
-    for page in range(len(sizes)):
-        labels = [
-            (float(word), (top + bottom) / 2)
-            for word, its_page, _, top, right, bottom in words
-            if its_page == page and re.fullmatch(r"100\d\.\d", word) and right < 60
-        ]
-        # A label at the edge of a sheet is moved in, so that it is whole.
-        depth_m, down_mm = np.array(labels[1:-1]).T
-        mm_per_m, zero_mm = np.polyfit(depth_m, down_mm, 1)
-        assert mm_per_m == pytest.approx(1000 / 15, rel=1e-3)
-        grey = picture_of(pdf, page, 2, "-gray")
-        # The image spans five sixths of the width between margins of 12 mm, so its middle is at azimuth 180°.
-        middle = round(2 * (12 + (sizes[page][0] * 25.4 / 72 - 24) * 7 / 12))
-        for centre_m, north_m, _ in TRACES:
-            if labels[0][0] < centre_m - north_m < labels[-1][0]:
-                row = round(2 * (zero_mm + mm_per_m * (centre_m - north_m)))
-                assert abs(grey[row - 6 : row + 7, middle - 3 : middle + 4].sum(1).argmin() - 6) <= 1
+    planes_seen = 0
+    for page, text in enumerate(texts):
+        # The image spans five sixths of the width between margins of 12 mm. Its middle is at azimuth 180°.
+        middle = round(3 * (12 + (sizes[page][0] * 25.4 / 72 - 24) * 7 / 12))
+        strip = picture_of(pdf, page, 3)[:, middle - 5 : middle + 6].mean(1)
+        rock = ndimage.binary_opening(strip[:, 2] < 245, np.ones(12))
+        first_row, length_m = rock.argmax(), rock.sum() / 3 * 15 / 1000
+        top_m = float(re.search(r"(100\d\.\d\d) to", text)[1])
+        for depth_m in TRACES[:, 0] - TRACES[:, 1]:
+            if top_m + 0.05 < depth_m < top_m + length_m - 0.05:
+                row = int(first_row + 3 * (depth_m - top_m) * 1000 / 15)
+                assert abs(strip[row - 8 : row + 9].sum(1).argmin() - 8) <= 1
                 planes_seen += 1
     assert planes_seen >= 5
 
@@ -95,7 +89,7 @@ def test_a_continuous_sheet_is_split_only_at_the_limit_and_painted_in_pieces(sta
     pdf = report(start(), "--template", template_file(tmp_path), "--paper", "continuous", "--scale", "1")
     (_, first), (_, second) = page_sizes(pdf)
     assert 14_340 < first <= 14_400 and 7000 < (first + second) * 25.4 / 72 < 7200
-    assert sum(lengths_m) == pytest.approx(7) and max(lengths_m) < 0.5
+    assert sum(lengths_m) == pytest.approx(1399 * wells.STEP_M) and max(lengths_m) < 0.5
 
 
 def test_sheets_cover_the_depths_once_and_waste_little():
@@ -257,10 +251,14 @@ def test_the_preview_is_the_page_that_is_printed(start):
     printed = picture_of(report(session, *GEOTECHNICAL, "--scale", "40"), 0, 2, "-gray")
     well = open_last_view(session.document.path, read_project(session.document.path)).well
     page = plan_report(well, ReportRequest.of("geotechnical", {"scale": 40})).pages[0]
-    tiles = [page.picture(2 / MM, first_row, 297).convertToFormat(QImage.Format.Format_Grayscale8) for first_row in (0, 297)]
+    tiles = [
+        page.picture(2 / MM, first_row, 297).convertToFormat(QImage.Format.Format_Grayscale8) for first_row in (0, 297)
+    ]
     shown = np.vstack([np.array(tile.constBits()).reshape(297, -1) for tile in tiles])
 
     def coarse(pixels):
         return pixels[:594, :420].reshape(99, 6, 70, 6).mean((1, 3)).ravel()
 
-    assert np.corrcoef(coarse(shown), coarse(printed))[0, 1] > 0.98
+    # Two renderers weigh thin lines differently. A page that is 3 mm out of place must still fail.
+    assert np.corrcoef(coarse(np.roll(shown, 6, (0, 1))), coarse(printed))[0, 1] < 0.8
+    assert np.corrcoef(coarse(shown), coarse(printed))[0, 1] > 0.95

@@ -64,4 +64,4 @@ def share_text(length_text: Callable[[float, int], str], reviewed_m: float, logg
 
 def percent_of(reviewed_m: float, logged_m: float) -> int:
     """Rounded down, so that 100 % means all of it, give or take the half rows at the ends."""
-    return int(np.floor(100 * reviewed_m / logged_m + 0.1)) if logged_m else 0
+    return int(np.floor(100 * reviewed_m / logged_m + 0.05)) if logged_m else 0

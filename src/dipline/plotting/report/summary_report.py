@@ -39,8 +39,8 @@ _MOST_LEGEND_ROWS = 20
 
 def summary_pages(well: WellSnapshot, options: ReportOptions, progress: Progress) -> tuple[list[Page], Paging]:
     """The pages, and the depths and scale of their composite log. The images look as they do on screen."""
-    top_m, bottom_m = well.geometry.logged_m.ravel().tolist()
-    paging = Paging.of(well.geometry, (top_m, bottom_m), options)
+    geometry, half_row_m = well.geometry, well.geometry.step_m / 2
+    paging = Paging.of(geometry, (geometry.top_m - half_row_m, geometry.bottom_m + half_row_m), options)
     flow, scope = Flow(PAPERS[options.paper], _TOP_PX), ReportScope(well)
     write_header(flow, well, options.include_proposed)
     write_counts(flow, well)
