@@ -26,11 +26,14 @@ from dipline.plotting.report.paper import MM
 from dipline.plotting.tracks import image as image_track
 from dipline.project import read_project
 from dipline.session.review import Review
+from dipline.well.pick_attributes import with_logged_codes
 from dipline.well_header import WellHeader
 
 pytestmark = [NEEDS_POPPLER, pytest.mark.usefixtures("qapp")]
 GEOTECHNICAL = ("--template", "geotechnical")
-BARE_TRACKS = '[[track]]\nkind = "depth"\nwidth_mm = 31\n[[track]]\nkind = "image"\nwidth_mm = 155\ncolour_bar = false\n'
+BARE_TRACKS = (
+    '[[track]]\nkind = "depth"\nwidth_mm = 31\n[[track]]\nkind = "image"\nwidth_mm = 155\ncolour_bar = false\n'
+)
 
 
 def with_faults(session):
@@ -67,7 +70,7 @@ def test_the_log_lies_at_its_scale_on_every_paper_and_sheet(start, tmp_path, pap
         # The image spans five sixths of the width between margins of 12 mm. Its middle is at azimuth 180°.
         middle = round(3 * (12 + (sizes[page][0] * 25.4 / 72 - 24) * 7 / 12))
         strip = picture_of(pdf, page, 3)[:, middle - 5 : middle + 6].mean(1)
-        rock = ndimage.binary_opening(strip[:, 2] < 245, np.ones(12))
+        rock = ndimage.binary_opening(strip[:, 2] < 190, np.ones(12))
         first_row, length_m = rock.argmax(), rock.sum() / 3 * 15 / 1000
         top_m = float(re.search(r"(100\d\.\d\d) to", text)[1])
         for depth_m in TRACES[:, 0] - TRACES[:, 1]:
@@ -148,7 +151,8 @@ def test_the_table_gives_each_structure_as_it_was_built(start):
     review.add(wells.trace_of(1002.5, 20, 0), fault)
     review.add(wells.trace_of(1006.0, 20, 0), fault)
     review.annotate(session.rows[:1], aperture_mm=2.5, note="=1+1 <br> открытая")
-    review.describe(session.rows[:1].with_attribute("roughness", "R"))
+    described = with_logged_codes(session.interpretation.picks[:1], np.fromiter([(("roughness", "R"),)], object))
+    review.annotate(session.rows[:1], attributes=described.attributes)
     roughness = AttributeList("roughness", (AttributeValue("R", "rough"), AttributeValue("K", "slickensided")))
     sets = (FractureSet("J1", "#0072b2", 40, 90, 15),)
     session.do(session.interpretation.changing("Lists", attribute_lists=(roughness,), sets=sets))

@@ -4,7 +4,7 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -107,11 +107,12 @@ class ImageMean(CurveSource):
         self.unit = log.unit if is_grey else ""
         self.family = family_of(log.name, self.unit)
         self._log = log
-        self._chunk = lru_cache(_CACHED_CHUNKS)(self._read_chunk)
+        # Not a method: that would make a cycle, which would keep the image after its well is done with.
+        self._chunk = lru_cache(_CACHED_CHUNKS)(partial(_read_chunk, log))
 
     @cached_property
     def sample(self) -> Floats:
-        means = self._means(slice(None, None, len(self._log.values) // _SAMPLE_ROWS + 1))
+        means = _row_means(self._log, slice(None, None, len(self._log.values) // _SAMPLE_ROWS + 1))
         return means[np.isfinite(means)]
 
     def between(self, top_m: float, bottom_m: float, row_m: float) -> tuple[Floats, Floats]:
@@ -125,14 +126,16 @@ class ImageMean(CurveSource):
         means = np.concatenate(chunks)[first % _CHUNK_ROWS :][: stop - first]
         return geometry.depth_at(np.arange(first, stop, dtype=np.float64) * stride), means
 
-    def _read_chunk(self, stride: int, index: int) -> Floats:
-        return self._means(slice(index * _CHUNK_ROWS * stride, (index + 1) * _CHUNK_ROWS * stride, stride))
 
-    def _means(self, rows: slice) -> Floats:
-        values = np.asarray(self._log.values[rows])
-        gaps, columns = gaps_per_row(values), self._log.columns
-        counts = np.where((gaps == columns) | nearly_empty(gaps, columns), np.nan, columns - gaps)
-        return values.sum(axis=1, dtype=np.float64, where=~np.isnan(values)) / counts
+def _read_chunk(log: ImageLog, stride: int, index: int) -> Floats:
+    return _row_means(log, slice(index * _CHUNK_ROWS * stride, (index + 1) * _CHUNK_ROWS * stride, stride))
+
+
+def _row_means(log: ImageLog, rows: slice) -> Floats:
+    values = np.asarray(log.values[rows])
+    gaps, columns = gaps_per_row(values), log.columns
+    counts = np.where((gaps == columns) | nearly_empty(gaps, columns), np.nan, columns - gaps)
+    return values.sum(axis=1, dtype=np.float64, where=~np.isnan(values)) / counts
 
 
 # Kept only as long as their image is, since a source holds its log.
