@@ -144,25 +144,25 @@ def test_a_hole_with_no_name_is_not_called_after_its_file(start, capsys):
 
 
 def test_the_table_gives_each_structure_as_it_was_built(start):
-    # The hole leans 30° to the east, so a plane that dips toward its low side is 30° flatter than it seems.
+    # A plane square to this hole dips 30° west. 70° more toward the low side overturns it, to 80° east.
     session = start(inclination_deg=30.0, hole_azimuth_deg=90.0, oriented_to="high-side", north="true")
     review, fault = Review(session), session.pick_class("fault")
     review.add(wells.trace_of(1001.5, 70, 180), fault)
     review.add(wells.trace_of(1002.5, 20, 0), fault)
     review.add(wells.trace_of(1006.0, 20, 0), fault)
     review.annotate(session.rows[:1], aperture_mm=2.5, note="=1+1 <br> открытая")
-    described = with_logged_codes(session.interpretation.picks[:1], np.fromiter([(("roughness", "R"),)], object))
+    described = with_logged_codes(session.placed.in_pixels(session.rows.id[:1]), np.fromiter([(("roughness", "R"),)], object))
     review.annotate(session.rows[:1], attributes=described.attributes)
     roughness = AttributeList("roughness", (AttributeValue("R", "rough"), AttributeValue("K", "slickensided")))
-    sets = (FractureSet("J1", "#0072b2", 40, 90, 15),)
+    sets = (FractureSet("J1", "#0072b2", 80, 90, 15),)
     session.do(session.interpretation.changing("Lists", attribute_lists=(roughness,), sets=sets))
-    review.mark_interval(1003, 1003.25, "crushed")
+    session.do(session.interpretation.changing("Crushed", crushed={session.image.id: np.array([[600.0, 650.0]])}))
     options = (*GEOTECHNICAL, "--parts", "structures", "--to", "1005m")
     text = text_of(report(session, *options))
-    rows = "1001.50 fault 40 090 20 000 2.5 J1 R =1+1 <br> открытая 1002.50 fault 50 270 70 180 1003.00 crushed zone"
+    rows = "1001.50 fault 80 090 20 000 2.5 J1 R =1+1 <br> открытая 1002.50 fault 10 270 70 180 1003.00 crushed zone"
     assert f"{rows} to 1003.25 m" in text and "1006.00" not in text
     assert "R: rough" in text and "slickensided" not in text and "from true north" in text
-    assert "1001.50 fault 40 090 20 180" in text_of(report(session, *options, "--beta-from", "top"))
+    assert "1001.50 fault 80 090 20 180" in text_of(report(session, *options, "--beta-from", "top"))
 
 
 def test_a_long_table_repeats_its_titles_and_loses_no_row(start):
