@@ -151,7 +151,9 @@ def test_the_table_gives_each_structure_as_it_was_built(start):
     review.add(wells.trace_of(1002.5, 20, 0), fault)
     review.add(wells.trace_of(1006.0, 20, 0), fault)
     review.annotate(session.rows[:1], aperture_mm=2.5, note="=1+1 <br> открытая")
-    described = with_logged_codes(session.placed.in_pixels(session.rows.id[:1]), np.fromiter([(("roughness", "R"),)], object))
+    described = with_logged_codes(
+        session.placed.in_pixels(session.rows.id[:1]), np.fromiter([(("roughness", "R"),)], object)
+    )
     review.annotate(session.rows[:1], attributes=described.attributes)
     roughness = AttributeList("roughness", (AttributeValue("R", "rough"), AttributeValue("K", "slickensided")))
     sets = (FractureSet("J1", "#0072b2", 80, 90, 15),)
