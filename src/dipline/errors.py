@@ -1,6 +1,7 @@
 """Exception types. The message of a DiplineError is written for the user and shown as it stands."""
 
 from collections.abc import Sequence
+from typing import Any
 
 
 class DiplineError(Exception):
@@ -19,6 +20,14 @@ class MissingInformationError(DiplineError):
         self.problem = problem
         self.advice = advice
         self.options = tuple(options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that a child process can return one. Pickle would call `__init__` with the message alone."""
+        return _without_init, (type(self), self.args), vars(self)
+
+
+def _without_init(error_class: type[Exception], args: tuple[Any, ...]) -> Exception:
+    return error_class.__new__(error_class, *args)
 
 
 class ArgumentError(DiplineError, TypeError):

@@ -84,7 +84,7 @@ def write_reviewed_project(log, name, picks):
     from dipline.image_log import LogOptions
     from dipline.picks.placing import traces_of
     from dipline.project import create_project
-    from dipline.session.opening import new_project
+    from dipline.project.starting import new_project
     from dipline.well import FinishedBlind
     from dipline.well.frames import along_traces
 

@@ -25,6 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("logs", nargs="+", type=Path, metavar="LOG")
     where = "a CSV file, a new .dipline project, or a folder for several logs"
     add("-o", "--output", required=True, type=Path, metavar="OUT", help=where)
+    add(
+        "--projects", action="store_true", help="make OUT a campaign, with a project for each well; LOG may be a folder"
+    )
+    add("--collars", type=Path, metavar="FILE", help="with --projects, a collar table (default: one among the logs)")
+    add("--coordinate-unit", choices=("m", "ft"), help="unit of a collar table's coordinates, where it gives none")
     add("--breakouts", action="store_true", help="propose breakouts and induced fractures in place of planes")
     add("--model", type=Path, metavar="FILE", help="an ONNX model (default: the shipped one)")
     add("--device", choices=get_args(Device), default="auto", help="gpu fails where there is none (default: auto)")
@@ -38,6 +43,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.threshold is not None:
         check_threshold(arguments.threshold)
+    if arguments.breakouts and arguments.model is not None:
+        raise DiplineError(f"Breakouts are found by rules, so leave out {option('model')}.")
+    if arguments.projects:
+        from dipline.cli.pick_projects import pick_projects
+
+        _check_folder(arguments.output, "A campaign needs a folder")
+        pick_projects(arguments)
+        return 0
+    for keyword in ("collars", "coordinate_unit"):
+        if getattr(arguments, keyword) is not None:
+            raise DiplineError(f"{option(keyword)} is for a campaign, so it needs {option('projects', True)}.")
     logs: list[Path] = list(dict.fromkeys(arguments.logs))
     inputs = (*logs, arguments.model, resources.MODEL, arguments.survey)
     into_folder = len(arguments.logs) > 1 or arguments.output.is_dir()
@@ -70,8 +86,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _pick_breakouts(arguments: argparse.Namespace, logs: list[Path], inputs: Inputs, into_folder: bool) -> None:
     """Propose wall features on each log in turn. One that fails does not stop the others."""
-    if arguments.model is not None:
-        raise DiplineError(f"Breakouts are found by rules, so leave out {option('model')}.")
     outputs = [arguments.output]
     if into_folder:
         _check_folder(arguments.output)
@@ -98,9 +112,9 @@ def _pick_breakouts(arguments: argparse.Namespace, logs: list[Path], inputs: Inp
         raise DiplineError(f"Of {len(logs)} logs, {len(failed)} failed: {', '.join(failed)}.")
 
 
-def _check_folder(folder: Path) -> None:
+def _check_folder(folder: Path, need: str = "Several logs need a folder for their tables") -> None:
     if not folder.is_dir() and (folder.exists() or is_project(folder) or folder.suffix.lower() in (".csv", ".xlsx")):
-        raise DiplineError(f"Several logs need a folder for their tables, and {folder} names a file.")
+        raise DiplineError(f"{need}, and {folder} names a file.")
 
 
 def _make_folder(folder: Path) -> None:

@@ -91,11 +91,13 @@ class PickJob:
         tell([*model.notes[told:], f"{self.log.name}: {made}, written to {self.output}", *summary.notes])
 
     def _new_project(self, file: LogFile, log: ImageLog) -> "Project":
-        from dipline.session.opening import new_project
+        from dipline.campaign.saving import started_with_shared
+        from dipline.campaign.shared_file import read_shared
+        from dipline.project.starting import new_project
         from dipline.well.step_edits import started_with_steps
 
         project = new_project(self.output, file, load_image(file.image(log.name), self.options), self.options)
-        return started_with_steps(project, file, self.steps)
+        return started_with_shared(started_with_steps(project, file, self.steps), read_shared(self.output.parent))
 
     def _write_feature_project(
         self, file: LogFile, log: ImageLog, features: Sequence[WallFeature], spans_m: Floats

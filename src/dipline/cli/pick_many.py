@@ -7,6 +7,7 @@ import os
 import re
 import threading
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import redirect_stderr
 from dataclasses import asdict
@@ -52,10 +53,7 @@ def check_tables(tables: list[Path], inputs: Inputs, overwrite: bool) -> None:
 
 def pick_many(jobs: list[PickJob], model: Model, model_path: Path | None, device: Device) -> None:
     """Run the jobs that are not finished yet, and sum up. Raises at the end if any failed."""
-    model.devices.wait(_GPU_WAIT_S)
-    # Two logs keep a GPU busy, and with two one can be picked while the other is read.
-    logs_at_once = max(2, (os.cpu_count() or 1) // _CORES_PER_LOG) if model.device == "CPU" else 2
-    pool = ThreadPoolExecutor(logs_at_once)
+    pool = ThreadPoolExecutor(logs_at_once(model))
     choice = _ModelChoice(model_path, model.sha256, device)
     stopping = threading.Event()
     outcomes: dict[Path, Outcome] = {}
@@ -67,10 +65,25 @@ def pick_many(jobs: list[PickJob], model: Model, model_path: Path | None, device
     finally:
         stopping.set()
         pool.shutdown(cancel_futures=True)
+    sum_up({job.log: outcomes[job.log] for job in jobs})
+
+
+def logs_at_once(model: Model) -> int:
+    """Two logs keep a GPU busy, and with two one can be picked while the other is read."""
+    model.devices.wait(_GPU_WAIT_S)
+    return max(2, (os.cpu_count() or 1) // _CORES_PER_LOG) if model.device == "CPU" else 2
+
+
+def sum_up(outcomes: Mapping[Path, Outcome], failed_tables: Sequence[Path] = ()) -> None:
+    """Tell how each kind of outcome counts. Raises if a log failed, or a table that the logs needed."""
     counts = Counter(outcomes.values())
-    summary = f"Of {len(jobs)} logs: {counts['picked']} picked, {counts['already done']} already done"
-    if failed := [str(job.log) for job in jobs if outcomes[job.log] == "failed"]:
-        raise DiplineError(f"{summary}, {len(failed)} failed: {', '.join(failed)}.")
+    summary = f"Of {len(outcomes)} logs: {counts['picked']} picked, {counts['already done']} already done"
+    if failed := [str(log) for log, outcome in outcomes.items() if outcome == "failed"]:
+        summary += f", {len(failed)} failed: {', '.join(failed)}"
+    if failed_tables:
+        summary += f". Could not use {', '.join(map(str, failed_tables))}"
+    if failed or failed_tables:
+        raise DiplineError(f"{summary}.")
     tell([f"{summary}."])
 
 

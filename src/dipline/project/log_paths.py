@@ -40,7 +40,11 @@ def with_survey_paths(record: ReviewRecord, images: Iterable[WellImage], project
 
 def log_candidates(project: Path, record: ReviewRecord, fingerprint: str) -> Iterator[Path]:
     """Files that may be the log: at its stored paths, or under its name beside the project."""
-    routes = record.paths.get(fingerprint, [])
+    return files_on_routes(project, record.paths.get(fingerprint, []))
+
+
+def files_on_routes(project: Path, routes: list[str]) -> Iterator[Path]:
+    """The files that exist at the paths from `routes_to`, or under that name beside the project."""
     for route in (*routes, *(route.rsplit("/", 1)[-1] for route in routes[:1])):
         if _may_follow(route, project) and os.path.isfile(project.parent / route):  # noqa: PTH113
             yield project.parent / route

@@ -4,32 +4,27 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from dipline.campaign.saving import started_with_shared
+from dipline.campaign.shared_file import read_shared
 from dipline.errors import DiplineError
 from dipline.formats.logs import LogFile, load_image
-from dipline.image_log import ImageLog, LogOptions
+from dipline.image_log import LogOptions
 from dipline.project import ProjectFile, create_project, project_paths, read_project
-from dipline.project.log_paths import rerouted, routes_to, with_survey_paths
+from dipline.project.log_paths import rerouted
+from dipline.project.starting import new_project
 from dipline.session.document import Document
-from dipline.well import Interpretation, Project, ReviewRecord
-from dipline.well.growing import part_of
-from dipline.well.image_edits import image_of
-from dipline.well.project import time_now
-
-
-def new_project(path: Path, file: LogFile, log: ImageLog, options: LogOptions) -> Project:
-    """A project with one image and no picks, which is to be saved at `path`."""
-    image = replace(image_of(log, file.fingerprint, options), part=part_of(file, file.image(log.name)))
-    interpretation = Interpretation((image,), header=log.header)
-    record = ReviewRecord(paths={file.fingerprint: routes_to(file.path, path)}, last_edited=time_now())
-    return Project(interpretation, replace(record, paths=with_survey_paths(record, interpretation.images, path)))
 
 
 def start_project(file: LogFile, options: LogOptions, beside_log: bool = True) -> Document:
-    """Make a log's project beside it or, where that cannot be done, in the user's documents."""
+    """Make a log's project beside it or, where that cannot be done, in the user's documents.
+
+    If the log lies in a campaign's folder, the project starts with what that shares.
+    """
     log = load_image(file.image(options.image), options)
+    shared = read_shared(file.path.parent)
 
     def start_at(path: Path) -> Document:
-        create_project(path, new_project(path, file, log, options))
+        create_project(path, started_with_shared(new_project(path, file, log, options), shared))
         return Document(ProjectFile(path))
 
     named = file.path

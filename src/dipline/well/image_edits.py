@@ -100,8 +100,8 @@ def starting_options(first: WellImage, file: LogFile, given: LogOptions) -> LogO
     return with_hole_options_of(first, replace(given, **filled))
 
 
-def adding_image(project: Project, file: LogFile, options: LogOptions) -> Edit:
-    """The edit that adds another image of the well."""
+def adding_image(project: Project, file: LogFile, options: LogOptions, at_any_depths: bool = False) -> Edit:
+    """The edit that adds another image of the well. `at_any_depths` is for one that is known to be of this well."""
     interpretation, name = project.interpretation, file.image(options.image).name
     images, removed = interpretation.images, project.record.removed_images
     if any((image.fingerprint, image.name) == (file.fingerprint, name) for image in images):
@@ -110,7 +110,7 @@ def adding_image(project: Project, file: LogFile, options: LogOptions) -> Edit:
     earlier_ids = [image.id for image in removed if (image.fingerprint, image.name) == (file.fingerprint, name)]
     image_id = earlier_ids[0] if earlier_ids else 1 + max(image.id for image in (*images, *removed))
     added = read_image(project, image_id, file, replace(options, image=name))
-    if not any(_overlap(added.frame, image.frame) for image in images):
+    if not at_any_depths and not any(_overlap(added.frame, image.frame) for image in images):
         raise DiplineError(f"{name} lies at other depths than this project's log. Open it on its own.")
     added = with_frame(replace(added, label=distinct_label(name, images)), frame_before_steps(added, images[0]))
     check_comparable([*images, added])

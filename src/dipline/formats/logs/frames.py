@@ -20,6 +20,8 @@ from dipline.formats.logs.raw import cells_of, checked_arrays
 from dipline.geometry.arrays import Floats
 from dipline.plugins import RawImage
 
+NO_IMAGE = "There is no borehole image in this file"
+"""How the refusal of a sound file of another kind begins."""
 _LARGEST_VALUE = 1e29
 _BLOCK_ROWS = 1024
 

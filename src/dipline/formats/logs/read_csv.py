@@ -9,7 +9,7 @@ from dipline.formats.las import Item
 from dipline.formats.logs.arrays import Array, find_arrays, listing
 from dipline.formats.logs.cells import RowParser
 from dipline.formats.logs.depth_column import DepthColumnFinder
-from dipline.formats.logs.frames import ParsedLog
+from dipline.formats.logs.frames import NO_IMAGE, ParsedLog
 from dipline.formats.logs.image_header import Rows, header_columns
 from dipline.formats.logs.image_table import ImageTable, sheet_table, text_table
 from dipline.formats.logs.long import read_long
@@ -24,7 +24,7 @@ def read_csv(path: Path, parsed: ParsedLog, progress: Progress) -> None:
     table = text_table(path, parsed)
     if not table.header.names:
         raise DiplineError(
-            "There is no borehole image in this file: it holds no table of numbers. "
+            f"{NO_IMAGE}: it holds no table of numbers. "
             "Dipline opens DLIS, LAS, CSV, workbooks, WellCAD text arrays and pictures."
         )
     _read_table(table, "", path.stem, parsed, progress)

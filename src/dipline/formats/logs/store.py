@@ -18,7 +18,7 @@ from dipline.formats.logs.cache import Manifest
 from dipline.formats.logs.colours import to_8_bits, unpacked_colours
 from dipline.formats.logs.depths import DepthGrid, even_grid, rising_order
 from dipline.formats.logs.frame_checks import downward_depths, mask_undeclared_nulls, repeats_differ
-from dipline.formats.logs.frames import ParsedLog, Spool, SpooledFrame
+from dipline.formats.logs.frames import NO_IMAGE, ParsedLog, Spool, SpooledFrame
 from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
 from dipline.formats.logs.questions import ParseOptions
 from dipline.geometry.arrays import Floats, Ints
@@ -80,7 +80,7 @@ def _store_frames(parsed: ParsedLog, progress: Progress) -> tuple[list[Manifest]
 
 
 def _no_image_error(parsed: ParsedLog) -> DiplineError:
-    sentences = ["There is no borehole image in this file."]
+    sentences = [f"{NO_IMAGE}."]
     sentences += parsed.refusals() or [f"That would take {FEWEST_COLUMNS} or more values round the hole at each depth."]
     if parsed.holdings:
         sentences.append(f"It holds {'; '.join(parsed.holdings[:12])}.")

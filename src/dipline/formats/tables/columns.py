@@ -60,7 +60,7 @@ class Columns:
         self.notes = [*passed_over, *table.notes]
         self.given = given_columns(table, purpose, columns or {})
         self.names = settled_columns(table, purpose, self.given)
-        self._length_roles = COLLAR_LENGTH_ROLES if purpose == "collars" else DEPTH_ROLES
+        self._length_roles = (*COLLAR_LENGTH_ROLES, "top") if purpose == "collars" else DEPTH_ROLES
         self._purpose, self._given_depth_unit = purpose, depth_unit
         self._parsed: dict[str, list[Number | None]] = {}
 

@@ -220,6 +220,13 @@ ROLES["collars"] = {
     "tool": Role("Tool", ("tool|probe|sonde",)),
     "contractor": Role("Contractor", ("(?:logging)?contractor",)),
     "interpreter": Role("Interpreter", ("interpreter|interpretedby",)),
+    # What a campaign's import gives a log that does not say so itself.
+    "top": Role("Image's top", ("(?:image|log|picture)(?:top|start|from)(?:depth)?", "top|topdepth|depthtop")),
+    "step": Role("Image's step", ("(?:image|log|picture|depth|row)?step",)),
+    "diameter": Role("Hole diameter", ("(?:(?:bore|drill)?hole|bit)?dia(?:m|meter)?|(?:hole|bit)size",)),
+    "oriented_to": Role("Image's azimuth 0", ("(?:image|log)?orientedto|(?:image|log)(?:orientation|reference)",)),
+    "image_north": Role("Image's north", ("(?:image|log)north",)),
+    "declination": Role("Declination", ("(?:mag(?:netic)?)?declination|magdec",)),
 }
 
 
