@@ -46,7 +46,9 @@ class ProjectMaker:
         for log in logs:
             holes[self._tables.hole_key(log.hole, log.entry)].append(log)
         known_holes = [made.well for made in self._record.projects.values()]
-        self._tables.place_unnamed_surveys({log.path: each[0].hole for each in holes.values() for log in each}, known_holes)
+        self._tables.place_unnamed_surveys(
+            {log.path: each[0].hole for each in holes.values() for log in each}, known_holes
+        )
         self._report_tables([route for route in routes if route in self._record.logs])
         self._find_rows(list(holes.values()))
         settle_offered([self._record.logs[route] for route in self._read if route in self._record.logs], logs)
