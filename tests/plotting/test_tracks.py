@@ -459,3 +459,10 @@ def test_a_shipped_template_leaves_out_what_the_well_lacks_and_says_so(bare, nam
     kinds = [type(each.painter) for each in layout.tracks]
     assert TRACK_KINDS["curves"].painter_class in kinds and TRACK_KINDS["intervals"].painter_class not in kinds
     assert any("no caliper" in note for note in layout.notes)
+
+
+@pytest.mark.parametrize("style", [SCREEN, PRINT])
+def test_a_label_with_room_stands_level_with_its_pick(bare, style):
+    pixels, _ = painted(track("labels"), with_picks(bare, wells.PLANES), style)
+    expected_px = [(depth_m - 1000) * 100 for depth_m, _, _ in wells.PLANES]
+    assert centres(of_colour(pixels, FAULT))[:, 1] == pytest.approx(expected_px, abs=1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from dipline.geometry.arrays import Floats, Ints
@@ -14,7 +14,8 @@ from dipline.picks import Picks, Status
 from dipline.plotting.paths import path_through
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.chosen_picks import DipsPainter, picks_between
-from dipline.plotting.tracks.class_marks import draw_class_symbols, outline_colour, symbols_legend
+from dipline.plotting.tracks.class_marks import symbols_legend
+from dipline.plotting.tracks.label_drawing import SYMBOL_LINES, PickLabel, draw_labels
 from dipline.plotting.tracks.label_places import most_telling, spread_tops_px
 from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, NearViewCache, TrackStyle
 from dipline.plotting.tracks.picks import class_numbers
@@ -25,7 +26,6 @@ from dipline.text_table import UNDEFINED
 from dipline.units import in_unit
 
 _LEADER_LINES = 1.1
-_SYMBOL_LINES = 0.95
 _MOST_LINES = 3
 _FULLEST = 0.85
 _SEPARATOR = "  "
@@ -41,7 +41,7 @@ class _NearPicks(NamedTuple):
     class_number: Ints
     set_number: Ints
     importance: Floats
-    lines: dict[tuple[int, float, float, int], list[str]]
+    lines: dict[tuple[int, float, int], list[str]]
 
 
 class PlacedLabels(NamedTuple):
@@ -80,14 +80,16 @@ class LabelPainter(DipsPainter):
         metrics = QFontMetricsF(painter.font(), painter.device())
         labels, line_px = self.placed(well, transform, metrics), metrics.height()
         painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _draw_leaders(painter, labels, transform, style, line_px)
-        _draw_symbols(painter, self._near_picks(well, transform), labels, well, style, line_px)
-        painter.setPen(QColor(style.colours.text))
-        left_px, ascent_px = (_LEADER_LINES + _SYMBOL_LINES) * line_px, metrics.ascent()
-        for top_px, lines in zip(labels.tops_px.tolist(), labels.lines, strict=True):
-            for number, line in enumerate(lines):
-                painter.drawText(QPointF(left_px, top_px + number * line_px + ascent_px), line)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        near = self._near_picks(well, transform)
+        numbers = near.class_number[labels.rows].tolist()
+        proposed = (near.picks.status[labels.rows] == Status.PROPOSED.value).tolist()
+        drawn = [
+            PickLabel(tuple(lines), number, well.classes[number], is_proposed)
+            for lines, number, is_proposed in zip(labels.lines, numbers, proposed, strict=True)
+        ]
+        draw_labels(painter, drawn, _LEADER_LINES * line_px, labels.tops_px.tolist(), style)
         if len(labels.left_out_m):
             draw_left_out_note(painter, transform, style, len(labels.left_out_m))
         painter.restore()
@@ -104,7 +106,7 @@ class LabelPainter(DipsPainter):
             rows = in_view[
                 most_telling(depth_m[in_view], near.importance[in_view], line_px * transform.m_per_px, room_lines)
             ]
-        width_px = transform.width_px - (_LEADER_LINES + _SYMBOL_LINES + 0.2) * line_px
+        width_px = transform.width_px - (_LEADER_LINES + SYMBOL_LINES + 0.2) * line_px
         # A label gets more lines only where that leaves slack, so that the labels stay near their depths.
         for most_lines in range(min(_MOST_LINES, room_lines - len(rows) + 1), 0, -1):
             lines = [self._lines(near, row, well, metrics, width_px, most_lines) for row in rows.tolist()]
@@ -129,7 +131,7 @@ class LabelPainter(DipsPainter):
     def _lines(
         self, near: _NearPicks, row: int, well: WellSnapshot, metrics: QFontMetricsF, width_px: float, most_lines: int
     ) -> list[str]:
-        key = row, width_px, metrics.height(), most_lines
+        key = row, width_px, most_lines
         if key not in near.lines:
             near.lines[key] = _packed(self._parts(near, row, well), metrics, width_px, most_lines)
         return near.lines[key]
@@ -187,20 +189,8 @@ def _draw_leaders(
     at_px, label_px = transform.ys_of(labels.depth_m), labels.tops_px + line_px / 2
     x_px = _LEADER_LINES * line_px * np.array([0, 0.2, 0.85, 1.1])
     y_px = np.column_stack([at_px, at_px, label_px, label_px])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.strokePath(path_through(x_px, y_px, np.array([True, True, True, False])), pen)
     ticks_px = np.unique(np.rint(transform.ys_of(labels.left_out_m)))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.strokePath(path_through(x_px[:2], ticks_px[:, None], np.array([True, False])), pen)
-
-
-def _draw_symbols(
-    painter: QPainter, near: _NearPicks, labels: PlacedLabels, well: WellSnapshot, style: TrackStyle, line_px: float
-) -> None:
-    x_px = np.full(len(labels.rows), (_LEADER_LINES + 0.4 * _SYMBOL_LINES) * line_px)
-    places_px = np.column_stack([x_px, labels.tops_px + line_px / 2])
-    numbers, proposed = near.class_number[labels.rows], near.picks.status[labels.rows] == Status.PROPOSED.value
-    for number, is_proposed in sorted(set(zip(numbers.tolist(), proposed.tolist(), strict=True))):
-        pick_class = well.classes[number]
-        fill = QColor(style.colours.background if is_proposed else pick_class.colour)
-        outline = QPen(outline_colour(pick_class, style.colours), style.line_px)
-        alike = (numbers == number) & (proposed == is_proposed)
-        draw_class_symbols(painter, places_px[alike], number, fill, outline, 0.24 * line_px)
