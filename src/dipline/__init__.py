@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dipline.api.exporting import write_picks
     from dipline.api.headers import set_header
     from dipline.api.picking import pick, pick_at
+    from dipline.api.pooled import pooled_sets
     from dipline.api.processing import cross_section, process, set_steps, write_image
     from dipline.api.projects import open_project
     from dipline.api.reports import write_report
@@ -44,6 +45,7 @@ __all__ = [
     "open_project",
     "pick",
     "pick_at",
+    "pooled_sets",
     "process",
     "read_curve",
     "read_intervals",
@@ -75,6 +77,7 @@ _HOMES = {
     "open_project": "api.projects",
     "pick": "api.picking",
     "pick_at": "api.picking",
+    "pooled_sets": "api.pooled",
     "process": "api.processing",
     "read_curve": "formats.tables.curves",
     "read_intervals": "api.describing",

@@ -12,6 +12,7 @@ from dipline.picks.attributes import AttributeList
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import FractureSet
 from dipline.scoring.agreement import Agreement
+from dipline.structure.pooled.norths import NorthChoice
 from dipline.well import Project
 from dipline.well_header import WellHeader
 
@@ -33,6 +34,8 @@ class SharedSettings:
     header: WellHeader = field(default_factory=WellHeader)
     model: Path | None = None
     agreement: Agreement | None = None
+    north: NorthChoice = field(default_factory=NorthChoice)
+    """How the holes are pooled in one stereonet. It is never applied to a hole."""
 
     @cached_property
     def model_sha256(self) -> str:

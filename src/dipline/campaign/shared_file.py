@@ -24,6 +24,7 @@ from dipline.picks.groupings import FractureSet
 from dipline.project.logging_records import AttributeListRecord, attribute_lists_from
 from dipline.project.record_text import Record, fields_of
 from dipline.scoring.agreement import Agreement
+from dipline.structure.pooled.norths import NorthChoice
 from dipline.well.classes import check_classes
 from dipline.well_header import WellHeader
 
@@ -65,6 +66,11 @@ class _HeaderKeys(Record):
     logo: str = ""
 
 
+class _NorthKeys(Record):
+    north: str = ""
+    turns_deg: dict[str, Annotated[float, Meta(ge=-180, le=180)]] = msgspec.field(default_factory=dict)
+
+
 class _CampaignKeys(Record):
     format: int = _FORMAT
     model: str = ""
@@ -74,6 +80,7 @@ class _CampaignKeys(Record):
     sets: list[_SetKeys] = msgspec.field(default_factory=list, name="set")
     layout: dict[str, Any] | None = None
     agreement: dict[str, Any] | None = None
+    pooling: _NorthKeys = msgspec.field(default_factory=_NorthKeys)
 
 
 def read_shared(folder: Path) -> SharedSettings:
@@ -102,6 +109,7 @@ def write_shared(folder: Path, shared: SharedSettings) -> None:
         "set": [asdict(each) for each in shared.sets],
         "layout": shared.layout and _filled(template_table(shared.layout)),
         "agreement": shared.agreement and tomllib.loads(shared.agreement.to_text()),
+        "pooling": _filled({"north": shared.north.north, "turns_deg": dict(shared.north.turns_deg)}),
     }
     _from_text(_as_text(document), folder)  # what could not be read back is refused before anything is replaced
     if shared.header.logo_png:
@@ -146,6 +154,7 @@ def _from_keys(keys: _CampaignKeys, folder: Path) -> SharedSettings:
         WellHeader(**header, logo_png=_logo_png(_named_file(folder, logo)) if logo else ""),
         _named_file(folder, keys.model) if keys.model else None,
         None if keys.agreement is None else Agreement.from_text(tomli_w.dumps(keys.agreement)),
+        NorthChoice(keys.pooling.north, keys.pooling.turns_deg),
     )
 
 

@@ -47,17 +47,21 @@ def pole_density(poles: Floats, at: Floats, weights: Floats | None = None) -> Fl
     reach_rad = np.arccos(max(1 - _CUT_OFF_EXPONENT / kappa, 0.0))
     density = np.zeros(len(at))
     # The directions are taken a patch at a time, and each patch looks only at the poles within the kernel's reach.
-    patch_numbers = np.floor(at * 4) @ (100, 10, 1)
-    for number in np.unique(patch_numbers):
-        in_patch = patch_numbers == number
-        patch = at[in_patch]
+    patch_numbers = np.floor(at * 3) @ (100, 10, 1)
+    order = np.argsort(patch_numbers)
+    poles, shares = poles.astype(np.float32), shares.astype(np.float32)
+    for in_patch in np.split(order, 1 + np.flatnonzero(np.diff(patch_numbers[order]))):
+        patch = at[in_patch].astype(np.float32)
         centre = patch.sum(0) / np.linalg.norm(patch.sum(0))
-        radius_rad = np.arccos(np.clip(patch @ centre, -1, 1)).max()
+        radius_rad = np.arccos(min(float((patch @ centre).min()), 1))
         near = np.abs(poles @ centre) >= np.cos(min(radius_rad + reach_rad, np.pi))
-        cosines = np.abs(patch.astype(np.float32) @ poles[near].T.astype(np.float32))
+        # Worked in place, since this is most of a redraw.
+        kernel = np.abs(patch @ poles.compress(near, 0).T)
+        kernel -= 1
+        kernel *= np.float32(kappa)
         # The floor keeps the kernel out of subnormal numbers, which are very slow.
-        kernel = np.exp(np.maximum(np.float32(kappa) * (cosines - 1), -30))
-        density[in_patch] = kernel @ shares[near].astype(np.float32)
+        np.exp(np.maximum(kernel, -30, out=kernel), out=kernel)
+        density[in_patch] = kernel @ shares.compress(near)
     return density * kappa / -np.expm1(-kappa)
 
 

@@ -12,7 +12,9 @@ _CIRCLE_STEPS = 180
 
 def project(axes: Floats, projection: Projection) -> Floats:
     """[..., 2]: the points of unit vectors [..., 3]. One that points up is reversed first."""
-    return _project_downward(np.where(axes[..., 2:] < 0, -axes, axes), projection)
+    north, east, down = np.moveaxis(axes, -1, 0)
+    divisor = np.where(down < 0, -1, 1) * _divisor(np.abs(down), projection)
+    return np.stack([east / divisor, north / divisor], -1)
 
 
 def unproject(points: Floats, projection: Projection) -> Floats:
@@ -53,6 +55,8 @@ def circle(axis: Floats, angle_deg: float, projection: Projection) -> list[Float
 
 def _project_downward(vectors: Floats, projection: Projection) -> Floats:
     """Like `project`, but reverses nothing, so that an arc's ends stay on their own side of the rim."""
-    east_north = vectors[..., 1::-1]
-    divisor = 1 + vectors[..., 2:]
-    return east_north / (np.sqrt(divisor) if projection == "equal-area" else divisor)
+    return vectors[..., 1::-1] / _divisor(vectors[..., 2:], projection)
+
+
+def _divisor(down: Floats, projection: Projection) -> Floats:
+    return np.sqrt(1 + down) if projection == "equal-area" else 1 + down

@@ -38,8 +38,9 @@ def terzaghi_weights(picks: Picks) -> Floats:
 
 def mean_pole(poles: Floats, weights: Floats | None = None) -> Floats:
     """[3]: the mean axis of `poles` [poles, 3], which is the first eigenvector of their orientation tensor."""
-    weighted = poles if weights is None else poles * weights[:, None]
-    return np.linalg.eigh(weighted.T @ poles).eigenvectors[:, -1]
+    components = np.ascontiguousarray(poles.T)
+    weighted = components if weights is None else components * weights
+    return np.linalg.eigh(weighted @ components.T).eigenvectors[:, -1]
 
 
 def mean_plane(dip_deg: Floats, azimuth_deg: Floats) -> tuple[float, float]:

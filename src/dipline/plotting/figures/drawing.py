@@ -1,5 +1,6 @@
 """What the figures share. They draw on any paint device, and take every size from the painter's font."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -52,12 +53,15 @@ class PlotTransform:
 
     def place(self, points: Floats) -> Floats:
         """[..., (x, y)] on the device, of [..., (east, north)]."""
-        return points * np.array([self.scale, -self.scale]) + np.array([self.x, self.y])
+        places = points * float(self.scale)
+        places[..., 0] += self.x
+        places[..., 1] = self.y - places[..., 1]
+        return places
 
     def towards(self, azimuth_deg: float, radius: float) -> QPointF:
         """The point at a distance from the origin, along an azimuth."""
-        azimuth = np.radians(azimuth_deg)
-        return QPointF(*self.place(radius * np.array([np.sin(azimuth), np.cos(azimuth)])))
+        azimuth, reach = math.radians(azimuth_deg), radius * self.scale
+        return QPointF(self.x + reach * math.sin(azimuth), self.y - reach * math.cos(azimuth))
 
     def square(self, radius: float = 1.0) -> QRectF:
         """The square round a circle about the origin."""

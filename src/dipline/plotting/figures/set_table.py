@@ -23,7 +23,7 @@ def draw_set_table(
     painter: QPainter, rect: QRectF, statistics: Sequence[SetStatistics], picks: Picks, unit: str, scheme: ColourScheme
 ) -> list[ClickRegion]:
     """Draw a row for each set. Returns the rows as regions that select their members among `picks`."""
-    rows = [(one.fracture_set, [*fisher_cells(one), spacing_text(one.spacing_m, unit)]) for one in statistics]
+    rows = [(one.fracture_set, [*fisher_cells(one), _spacing_text(one.spacing_m, unit)]) for one in statistics]
     boxes = draw_set_rows(painter, rect, COLUMNS, rows, scheme)
     members = set_members(picks, [one.fracture_set for one in statistics])
     return [
@@ -85,7 +85,7 @@ def _kappa_text(kappa: float) -> str:
     return ">999" if kappa > 999 else f"{kappa:.0f}"
 
 
-def spacing_text(spacing_m: float, unit: str) -> str:
+def _spacing_text(spacing_m: float, unit: str) -> str:
     spacing = in_unit(spacing_m, unit)
     if np.isnan(spacing):
         return "–"

@@ -3,7 +3,7 @@
 Each function gives a `StructureFigure`, which has its own title, legend, cautions and notes. It takes every size from
 the painter's font, and suits a rectangle of any shape:
 
-    selection = PooledSelection(PooledPlanes.of(wells))       # from dipline.structure.pooled.selection and .planes
+    selection = PooledSelection(PooledPlanes.of(wells, shared.north))   # dipline.structure.pooled.selection, .planes
     pooled_net_figure(selection, sets).draw(painter, rect, PAPER)       # .stereonet: net, roses and the table of sets
     plan_figure(CollarPlan.of(wells)).draw(painter, rect, PAPER)        # .plan, and dipline.structure.pooled.plan
 

@@ -16,6 +16,7 @@ from dipline.plotting import colours
 from dipline.plotting.colours import ColourScheme, translucent
 from dipline.plotting.figures.drawing import draw_centred, line_height, scaled_pen
 from dipline.plotting.paths import path_through
+from dipline.plotting.tracks.logged_intervals import ornament_for
 from dipline.plotting.tracks.painter import TrackStyle
 from dipline.plotting.tracks.tadpoles import DipScale, Tadpoles, draw_tadpoles
 from dipline.plotting.tracks.transform import TrackTransform
@@ -54,10 +55,14 @@ class _Strips(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class HoleColumn:
-    """Its painter's origin is the top left corner of the column, below the heading. `classes` are all the holes'."""
+    """Its painter's origin is the top left corner of the column, below the heading.
+
+    `classes`, and the `ornaments` of the lithologies, are those of all the holes.
+    """
 
     hole: LevelledHole
     classes: tuple[PickClass, ...]
+    ornaments: dict[str, tuple[str, str]]
 
     @cached_property
     def angles(self) -> Angles:
@@ -101,7 +106,8 @@ class HoleColumn:
         draw_centred(painter, QPointF(width / 2, -2.5 * line), short_name)
         painter.setPen(QColor(scheme.quiet))
         most = f"{scales.most_per_m / in_unit(1.0, scales.unit):g}/{scales.unit}"
-        painter.drawText(QRectF(0, -line, width, line), Qt.AlignmentFlag.AlignRight, most)
+        if metrics.horizontalAdvance(most) <= strips.frequency - strips.tadpoles:
+            painter.drawText(QRectF(0, -line, width, line), Qt.AlignmentFlag.AlignRight, most)
         if strips.tadpoles > strips.lithology:
             ends_px = strips.lithology + self._dip_scale(strips, line, None, scheme).x_of(np.array([0.0, 90.0]))
             for x, label in zip(ends_px.tolist(), ("0", "90°"), strict=True):
@@ -118,8 +124,9 @@ class HoleColumn:
         line, well = line_height(painter), self.hole.well
         strips = self._strips(transform.width_px, line)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        logged = self._bands(transform, logged_depths_m(well), 0, strips.frequency)
-        for band in logged:
+        logged = self._bands(transform, logged_depths_m(well), 0, strips.tadpoles)
+        # Depths that are not counted stay blank, so that they are not taken for unfractured rock.
+        for band in (*logged, *self._bands(transform, self.hole.density.spans_m, strips.tadpoles, strips.frequency)):
             painter.fillRect(band, translucent(scheme.grid, 60))
         for spans_m, colour in (
             (well.reviewed_m, colours.REVIEWED),
@@ -130,6 +137,7 @@ class HoleColumn:
                 painter.fillRect(band, colour)
         self._draw_lithology(painter, transform, strips, scheme)
         self._draw_frequency(painter, transform, strips, scales, scheme)
+        self._draw_tops(painter, transform, strips, scheme)
         if strips.tadpoles == strips.lithology:
             return np.empty(0, np.int64), np.empty((0, 2))
         scale = self._dip_scale(strips, line, transform, scheme)
@@ -171,7 +179,7 @@ class HoleColumn:
         units = [each for each in self.hole.well.intervals if each.kind == "lithology"]
         spans_m = np.array([(each.top_m, each.bottom_m) for each in units]).reshape(-1, 2)
         for each, band in zip(units, self._bands(transform, spans_m, strips.reviewed, strips.lithology), strict=True):
-            fill = QColor(each.colour or "#cccccc")
+            fill = QColor(ornament_for(each, self.ornaments)[1])
             painter.fillRect(band, fill)
             if band.width() > 0.8 * line and band.height() > 2 * line:
                 painter.save()
@@ -183,6 +191,16 @@ class HoleColumn:
                 )
                 draw_centred(painter, QPointF(), text)
                 painter.restore()
+
+    def _draw_tops(self, painter: QPainter, transform: TrackTransform, strips: _Strips, scheme: ColourScheme) -> None:
+        line = line_height(painter)
+        painter.setPen(scaled_pen(painter, scheme.text))
+        for each in self.hole.well.intervals:
+            y = float(transform.ys_of(self.hole.level_at(np.array([each.top_m])))[0])
+            if each.kind == "top" and -line < y < transform.height_px:
+                painter.drawLine(QLineF(0, y, strips.frequency, y))
+                if strips.tadpoles > strips.lithology:
+                    painter.drawText(QPointF(strips.lithology + 0.2 * line, y + 0.85 * line), each.text)
 
     def _draw_frequency(
         self, painter: QPainter, transform: TrackTransform, strips: _Strips, scales: ColumnScales, scheme: ColourScheme

@@ -85,13 +85,14 @@ def _draw_plan(
     for hole, (x, y) in zip(holes, middles.tolist(), strict=True):
         if options.roses and hole.fractures:
             _draw_rose(painter, PlotTransform(x, y, radius), hole.strikes, scheme)
-        if options.stress and np.isfinite(hole.shmax_deg):
-            _draw_shmax(painter, QPointF(x, y), radius, hole.shmax_deg, scheme)
     painter.setPen(scaled_pen(painter, scheme.background))
     painter.setBrush(QColor(scheme.text))
     draw_symbols(painter, collars, CIRCLE, 0.23 * line)
     if options.names:
         _draw_names(painter, frame, holes, collars, middles, radius if options.roses else 0, scheme)
+    for hole, (x, y) in zip(holes, middles.tolist(), strict=True):
+        if options.stress and np.isfinite(hole.shmax_deg):
+            _draw_shmax(painter, QPointF(x, y), radius if options.roses else line / 2, hole.shmax_deg, scheme)
     _draw_scale_bar(painter, frame, transform.scale, scheme)
     _draw_north_arrow(painter, frame, scheme)
     painter.restore()
@@ -103,7 +104,7 @@ def _fitted(holes: Sequence[HoleOnPlan], frame: QRectF, options: PlanOptions, li
     """From eastings and northings to the device, at one scale for both."""
     points_m = np.vstack([hole.path_m for hole in holes])
     extent_m = np.maximum(np.ptp(points_m, axis=0), _LEAST_EXTENT_M)
-    margin = min(4 * line, frame.height() / 8) if len(holes) < 20 else 2 * line
+    margin = min(4.5 * line, frame.height() / (8 if len(holes) < 20 else 16))
     room = np.maximum(np.array([frame.width(), frame.height()]) - 2 * margin, 1)
     scale = float((room / extent_m).min()) * options.zoom
     east_m, north_m = (points_m.min(0) + points_m.max(0)) / 2 + options.shift_m
@@ -163,7 +164,8 @@ def _draw_rose(painter: QPainter, transform: PlotTransform, counts: Floats, sche
 
 def _draw_shmax(painter: QPainter, centre: QPointF, radius: float, azimuth_deg: float, scheme: ColourScheme) -> None:
     """Draw an arrow that presses in on the rose from each end of SHmax."""
-    head = min(0.3 * line_height(painter), radius / 4)
+    line = line_height(painter)
+    head = float(np.clip(radius / 4, 0.2 * line, 0.3 * line))
     for end_deg in (azimuth_deg, azimuth_deg + 180):
         painter.save()
         painter.translate(centre)

@@ -4,21 +4,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from dipline.geometry.arrays import Floats, Ints
-from dipline.plotting.colours import ColourScheme
 from dipline.plotting.figures.drawing import PlotTransform, line_height
 from dipline.plotting.figures.series import PlaneSeries
 
-_FAINTEST = 0.4
+_FAINTEST = 0.55
 # With fewer poles than this, dots are twice as wide.
 _MANY = 30_000
 
 
-def draw_pole_cloud(
-    painter: QPainter, transform: PlotTransform, points: Floats, series: Sequence[PlaneSeries], scheme: ColourScheme
-) -> None:
+def draw_pole_cloud(painter: QPainter, transform: PlotTransform, points: Floats, series: Sequence[PlaneSeries]) -> None:
     """Draw the series' rows of `points` [points, (east, north)].
 
     A dot is stronger the more poles it holds. It has the colour of one of them, drawn by lot, so that no series hides
@@ -31,7 +28,7 @@ def draw_pole_cloud(
     cells = row * width + column
     colours = np.zeros(len(points), np.uint32)
     for one in series:
-        colours[one.rows] = scheme.line(one.colour).rgb() & 0xFFFFFF
+        colours[one.rows] = QColor(one.colour).rgb() & 0xFFFFFF
     order = _shuffled(len(points))
     pixels = np.zeros(width * width, np.uint32)
     pixels[cells.take(order)] = colours.take(order)

@@ -17,6 +17,7 @@ from dipline.plotting.figures.figure import ClickRegion, ClickTargets, Structure
 from dipline.plotting.figures.series import PlaneSeries
 from dipline.plotting.holes.hole_column import ColumnScales, HoleColumn
 from dipline.plotting.holes.wording import common_unit, holes_text
+from dipline.plotting.tracks.rock_patterns import ornaments
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure.pooled.levels import LevelledHoles
 from dipline.structure.pooled.planes import classes_with_picks
@@ -59,7 +60,9 @@ class SideBySide:
 
     @cached_property
     def columns(self) -> list[HoleColumn]:
-        return [HoleColumn(hole, self.classes) for hole in self.levelled.holes]
+        described = (each for hole in self.levelled.holes for each in hole.well.intervals)
+        rocks = ornaments(list(dict.fromkeys(each.text for each in described if each.kind == "lithology")))
+        return [HoleColumn(hole, self.classes, rocks) for hole in self.levelled.holes]
 
     @cached_property
     def unit(self) -> str:
@@ -83,8 +86,8 @@ class SideBySide:
         most_per_m = _round_up(levelled.busy_per_m(window_m) / units_per_m) * units_per_m
         scales = ColumnScales(window_m, most_per_m, self.unit)
         notes = [
-            "From the left: reviewed (green), poor (grey) or crushed (orange); lithology; tadpoles;",
-            f"fractures per {self.unit} of hole, 0 to {most_per_m / units_per_m:g}, "
+            "Left edge: reviewed (green), poor (grey) or crushed (orange). Then lithology and, with room, tadpoles.",
+            f"Bars: fractures per {self.unit} of reviewed hole, 0 to {most_per_m / units_per_m:g}, "
             f"over {format_length(window_m, self.unit)}.",
         ]
 

@@ -1,7 +1,8 @@
 """One stereonet of several holes, with its roses and its table of sets."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -9,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import AS_LOGGED
+from dipline.geometry.planes import pole
 from dipline.picks.groupings import FractureSet
 from dipline.plotting.colours import POOR, ColourScheme, translucent
 from dipline.plotting.figures import stereonet as net
@@ -31,10 +33,12 @@ from dipline.plotting.holes.pole_cloud import draw_pole_cloud
 from dipline.plotting.holes.series import ColourBy, pooled_series
 from dipline.plotting.holes.set_table import BLIND_SIGN, draw_pooled_set_table
 from dipline.plotting.holes.wording import common_unit, holes_text
+from dipline.structure.pooled.exposure import GridPlaces
 from dipline.structure.pooled.selection import PooledSelection, names_text
 from dipline.structure.pooled.sets import PooledSet, sets_across_holes
 from dipline.structure.projection import Projection, project
 from dipline.structure.roses import SECTOR_DEG, SECTORS, rose_counts
+from dipline.structure.statistics import BLIND_DEG
 from dipline.units import in_unit
 
 _PANEL_WIDTH_IN_LINES = 29
@@ -99,11 +103,16 @@ class _NetPlot:
             notes.append(f"Corrected for sampling bias over {length} {depths}.")
         else:
             notes.append("Contours and roses are not corrected for sampling bias.")
+        if options.colour_by == "hole" and len(self.series) > _MOST_HOLES_APART:
+            notes.append("Each hole has its own colour.")
         if options.contours and (contours := selection.contours(options.projection, options.corrected)):
             notes.append(f"Contours double from 2× uniform; peak {contours.peak:.0f}×.")
         if options.holes:
             is_blind = selection.exposure.has_blind_zone
-            notes.append("○ Hole. " + ("Tinted: what no hole could see well." if is_blind else "No blind zone."))
+            blind = (
+                f"Blind zone tinted: planes within {BLIND_DEG:.0f}° of every hole." if is_blind else "No blind zone."
+            )
+            notes += ["○ Hole's direction.", blind]
         if any(one.in_blind_zone for one in self.sets):
             notes.append(f"{BLIND_SIGN} In the blind zone, so its true spacing may be closer.")
         return notes
@@ -122,7 +131,7 @@ class _NetPlot:
         contours = selection.contours(projection, options.corrected) if options.contours else None
         best_seen = None
         if options.holes and selection.exposure.has_blind_zone:
-            best_seen = selection.exposure.best_seen_at(net.shading_axes(projection))
+            best_seen = _shading_places(projection).read(selection.exposure.best_seen)
         is_cloud = options.poles and len(selection.rows) > _MOST_SINGLE_POLES
         painter.save()
         net.draw_shading(painter, transform, best_seen, None if is_cloud else contours, scheme)
@@ -131,18 +140,37 @@ class _NetPlot:
         points = project(selection.poles, projection)
         places = transform.place(points)
         if is_cloud:
-            draw_pole_cloud(painter, transform, points, self.series, scheme)
+            draw_pole_cloud(painter, transform, points, self.series)
         elif options.poles:
             draw_series(painter, self.series, [places[one.rows] for one in self.series], 0.24 * line, scheme)
-        net.draw_contour_lines(painter, transform, contours, translucent(scheme.text, 170 if is_cloud else 120))
+        net.draw_contour_lines(painter, transform, contours, translucent(scheme.text, 255 if is_cloud else 120))
         if options.sets:
-            net.draw_cones(painter, transform, [one.fracture_set for one in self.sets], projection, scheme)
-            for one in self.sets:
-                net.draw_mean(painter, transform, one, one.fracture_set.colour, projection, scheme)
+            self._draw_sets(painter, transform, scheme)
         if options.holes:
             self._draw_holes(painter, transform, scheme)
         painter.restore()
         return places
+
+    def _set_ink(self, scheme: ColourScheme) -> str | None:
+        """The one colour of all sets where the poles' colours mean something else, or None."""
+        return None if self.options.colour_by == "set" else scheme.quiet
+
+    def _draw_sets(self, painter: QPainter, transform: PlotTransform, scheme: ColourScheme) -> None:
+        """Draw each set's cone and mean, with its name beside the mean pole."""
+        projection, line = self.options.projection, line_height(painter)
+        for one in self.sets:
+            colour = self._set_ink(scheme) or one.fracture_set.colour
+            net.draw_cones(painter, transform, [replace(one.fracture_set, colour=colour)], projection, scheme)
+            net.draw_mean(painter, transform, one, colour, projection, scheme)
+        for one in self.sets:
+            plane = one if one.count > 1 else one.fracture_set
+            x, y = transform.place(project(pole(plane.dip_deg, plane.azimuth_deg), projection)).tolist()
+            name = painter.fontMetrics().elidedText(one.fracture_set.name, Qt.TextElideMode.ElideRight, round(7 * line))
+            box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(name) + 0.4 * line, line)
+            box.moveCenter(QPointF(x, y + 1.3 * line * (1 if y < transform.y else -1)))
+            painter.fillRect(box, translucent(scheme.background, 210))
+            painter.setPen(QColor(scheme.text))
+            draw_centred(painter, box.center(), name)
 
     def _draw_holes(self, painter: QPainter, transform: PlotTransform, scheme: ColourScheme) -> None:
         projection = self.options.projection
@@ -162,7 +190,7 @@ class _NetPlot:
         regions = []
         if self.sets:
             table = QRectF(rect.left(), rect.top(), rect.width(), (len(self.sets) + 1) * 1.2 * line)
-            regions = draw_pooled_set_table(painter, table, self.sets, self._unit, scheme)
+            regions = draw_pooled_set_table(painter, table, self.sets, self._unit, scheme, self._set_ink(scheme))
             rect = rect.adjusted(0, table.height() + 0.7 * line, 0, 0)
         is_crowded = self.options.colour_by == "hole" and len(self.series) > _MOST_HOLES_APART
         legend = [] if is_crowded else self.series
@@ -189,12 +217,18 @@ class _NetPlot:
             box.translate(box.width(), 0)
 
 
+@cache
+def _shading_places(projection: Projection) -> GridPlaces:
+    return GridPlaces.of(net.shading_axes(projection))
+
+
 def _net_and_panel(rect: QRectF, line: float, set_count: int) -> tuple[QRectF, QRectF]:
     """The room for the net and for the rest, which goes beside it or below it, wherever it leaves the net larger."""
     width = min(_PANEL_WIDTH_IN_LINES * line, rect.width())
     height = (1.2 * set_count + 17) * line
     if rect.width() - width - line > rect.height() - height:
         side = min(rect.height(), rect.width() - width - line)
+        width = min(rect.width() - side - line, 1.35 * width)
         left = rect.left() + (rect.width() - side - width - line) / 2
         panel = QRectF(left + side + line, rect.top() + line / 2, width, rect.height() - line / 2)
         return QRectF(left, rect.top(), side, rect.height()), panel

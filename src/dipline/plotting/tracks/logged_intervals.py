@@ -122,7 +122,7 @@ class LoggedIntervalPainter(TrackPainter):
         names: dict[tuple[str, str], str] = {}
         for each in self._of(well).in_view(transform):
             if each.kind == "lithology":
-                names.setdefault(_ornament(each, ornament_of), _short_name(each.text))
+                names.setdefault(ornament_for(each, ornament_of), _short_name(each.text))
         if len(spans_in_track(self._crushed_m(well), transform)):
             names[CRUSHED, PAPER.background] = CRUSHED_NAME
         shown = list(names.items())
@@ -161,7 +161,8 @@ class _Logged:
         return [self.intervals[row] for row in np.flatnonzero(reaches_in).tolist()]
 
 
-def _ornament(interval: LoggedInterval, ornament_of: dict[str, tuple[str, str]]) -> tuple[str, str]:
+def ornament_for(interval: LoggedInterval, ornament_of: dict[str, tuple[str, str]]) -> tuple[str, str]:
+    """The pattern and the colour of a lithology."""
     pattern, usual_colour = ornament_of[interval.text]
     return pattern, interval.colour if QColor.isValidColorName(interval.colour) else usual_colour
 
@@ -191,7 +192,7 @@ def _draw_lithology(
     for each in intervals:
         if each.kind == "lithology":
             box = column_box(transform, each.top_m, each.bottom_m, width_px)
-            boxes_by_ornament.setdefault(_ornament(each, ornament_of), []).append(box)
+            boxes_by_ornament.setdefault(ornament_for(each, ornament_of), []).append(box)
     tile_px = _TILE_LINES * painter.fontMetrics().height()
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for (pattern, colour), boxes in boxes_by_ornament.items():

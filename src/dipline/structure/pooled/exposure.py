@@ -59,16 +59,13 @@ class Exposure:
         """
         return 1 / places.read(self._capped_across_m)
 
-    def best_seen_at(self, poles: Floats) -> Floats:
-        return GridPlaces.of(poles).read(self.best_seen)
-
     @property
     def has_blind_zone(self) -> bool:
         return bool(self.length_m and _is_blind(self.best_seen).any())
 
     def is_blind_to(self, poles: Floats) -> Bools:
         """Which planes lie within BLIND_DEG of every hole."""
-        return _is_blind(self.best_seen_at(poles))
+        return _is_blind(GridPlaces.of(poles).read(self.best_seen))
 
     @cached_property
     def _capped_across_m(self) -> Floats:
@@ -90,6 +87,14 @@ class GridPlaces:
         column, row = (1 + east) * (_NODES - 1) / 2, (1 - north) * (_NODES - 1) / 2
         left, above = column.astype(int).clip(0, _NODES - 2), row.astype(int).clip(0, _NODES - 2)
         return cls(above * _NODES + left, column - left, row - above)
+
+    def summed(self, rows: Ints, values: Floats) -> Floats:
+        """A grid whose nodes each hold the sum of the values at their nearest places, among `rows`."""
+        return np.bincount(self._nearest_node.take(rows), values, _NODES**2).astype(np.float64).reshape(_NODES, _NODES)
+
+    @cached_property
+    def _nearest_node(self) -> Ints:
+        return self.node + (self.right > 0.5) + _NODES * (self.down > 0.5)
 
     def read(self, grid: Floats) -> Floats:
         """The grid's value at each place, interpolated between four nodes."""

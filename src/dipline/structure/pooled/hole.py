@@ -1,6 +1,7 @@
 """One hole's share of a pool: its planes in the pool's north, and the depths in which they were counted."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -21,7 +22,7 @@ from dipline.structure.pooled.norths import PooledNorth, frames_of_picks, north_
 class PooledHole:
     """`picks` are those with a true dip, turned to the pool's north. `axes` are the hole's directions where it counts.
 
-    `problem` says why the hole is left out, or is "". `turn_deg` is what was added to the azimuths of its own image.
+    `problem` says why the hole is left out, or is "". `turns_deg` was added to the azimuths of each north in use.
     `without_dip` and `other_north` count the picks that are left out for those reasons.
     """
 
@@ -31,7 +32,7 @@ class PooledHole:
     axes: Floats
     exposure: Exposure
     problem: str = ""
-    turn_deg: float = 0.0
+    turns_deg: Mapping[str, float] = field(default_factory=dict)
     without_dip: int = 0
     other_north: int = 0
 
@@ -56,7 +57,8 @@ class PooledHole:
         exposure = Exposure.along(axes, lengths_m)
         counted &= exposure.length_m > 0
         without_dip, other_north = int((~has_dip).sum()), int((has_dip & ~has_north).sum())
-        return cls(well, picks, counted, axes, exposure, "", turn_deg, without_dip, other_north)
+        turns_deg = {north.own_north(well, frame): turn_deg for frame, turn_deg in usable}
+        return cls(well, picks, counted, axes, exposure, "", turns_deg, without_dip, other_north)
 
     @property
     def is_fracture(self) -> Bools:

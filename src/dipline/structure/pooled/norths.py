@@ -22,7 +22,7 @@ class NorthChoice:
     """
 
     north: str = ""
-    turns_deg: Mapping[str, float] = field(default_factory=dict)
+    turns_deg: Mapping[str, float] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,7 +69,9 @@ class PooledSelection:
         """The density of the counted poles with their weights, or else of all the poles as they were met."""
         key = projection, corrected
         if key not in self._contours:
-            if corrected:
+            if corrected and self.counted.all():
+                self._contours[key] = contours_of(self.poles, projection, self.weights_per_m)
+            elif corrected:
                 poles, weights = self.poles.compress(self.counted, 0), self.weights_per_m[self.counted]
                 self._contours[key] = contours_of(poles, projection, weights)
             else:
@@ -85,10 +87,15 @@ class PooledSelection:
                 names.setdefault(hole.problem, []).append(hole.well.name)
         return names
 
+    @property
+    def hole_cautions(self) -> list[str]:
+        """Sentences that name the holes which are left out, turned, or pooled without a stated north."""
+        return [*left_out_sentences(self.left_out), *self._north_cautions()]
+
     @cached_property
     def cautions(self) -> list[str]:
         """A sentence for each way in which this is not simply all the chosen picks, in one stated north."""
-        cautions = [*left_out_sentences(self.left_out), *self._north_cautions()]
+        cautions = self.hole_cautions
         holes = self.holes.values()
         if names := [hole.well.name for hole in holes if hole.other_north]:
             count = sum(hole.other_north for hole in holes)
@@ -113,13 +120,13 @@ class PooledSelection:
     def _north_cautions(self) -> list[str]:
         north = self.pool.north
         cautions = []
-        for own, indices in north.holes_by_north.items():
-            own_holes = [self.holes[index] for index in indices if index in self.holes]
+        for own in north.holes_by_north:
+            own_holes = [hole for hole in self.holes.values() if own in hole.turns_deg]
             listed = names_text([hole.well.name for hole in own_holes])
             if own == north.north == AS_LOGGED and len(own_holes) > 1:
                 cautions.append(f"North is not stated, and is taken to be the same in {listed}.")
             elif own != north.north and own_holes:
-                turns_deg = {hole.turn_deg for hole in own_holes}
+                turns_deg = {hole.turns_deg[own] for hole in own_holes}
                 by = f"{turns_deg.pop():+g}°" if len(turns_deg) == 1 else "their own angles"
                 cautions.append(f"Turned by {by} from {north_phrase(own)}: {listed}.")
         return cautions

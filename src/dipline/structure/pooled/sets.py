@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Floats, Ints
 from dipline.geometry.planes import plane_angles, pole
 from dipline.picks.groupings import FractureSet
 from dipline.progress import Progress, no_progress
@@ -16,6 +16,8 @@ from dipline.structure.statistics import FisherStatistics, fisher_of_poles, mean
 
 # Half the width of a normal distribution's middle 95 %, in standard deviations.
 _Z_95 = 1.96
+# Under this, one hole has nearly all of a set, and the others say nothing of its scatter.
+_LEAST_FREEDOM = 0.1
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,14 @@ class PooledSet(FisherStatistics):
 
 
 def sets_across_holes(selection: PooledSelection, sets: Sequence[FractureSet]) -> list[PooledSet]:
-    """Each set in all the chosen holes together."""
+    """Each set in all the chosen holes together. Its spacing's interval widens where the holes differ beyond chance."""
     members = selection.pool.members(tuple(sets)).take(selection.rows)
     figures = []
     for index, fracture_set in enumerate(sets):
         rows = np.flatnonzero((members == index) & selection.counted)
         poles, weights_per_m = selection.poles.take(rows, 0), selection.weights_per_m.take(rows)
-        figures.append(_set_of(fracture_set, "", poles, weights_per_m, selection.exposure, selection))
+        scatter = _scatter_between_holes(selection, selection.rows.take(rows), weights_per_m)
+        figures.append(_set_of(fracture_set, "", poles, weights_per_m, selection.exposure, selection, scatter))
     return figures
 
 
@@ -85,6 +88,22 @@ def suggest_pooled_clusters(selection: PooledSelection, progress: Progress = no_
     return clusters_among(selection.poles[rows], facing, progress)
 
 
+def _scatter_between_holes(selection: PooledSelection, pool_rows: Ints, weights_per_m: Floats) -> float:
+    """The variance of the summed weights, judged by how far each hole's sum is from what its exposure foretells."""
+    pool, holes = selection.pool, selection.holes
+    if len(holes) < 2 or not len(pool_rows):
+        return 0.0
+    found = np.bincount(pool.well_index.take(pool_rows), weights_per_m, len(pool.holes))[list(holes)]
+    # A hole meets a share of each plane's weight that is its own exposure times that weight.
+    per_m2 = pool.places.summed(pool_rows, weights_per_m**2).ravel()
+    shares = np.array([hole.exposure.across_m.ravel() @ per_m2 for hole in holes.values()])
+    shares /= shares.sum()
+    misfits = found - shares * found.sum()
+    # The misfits are taken from their own mean, which shrinks them by this much.
+    freedom = 1 - float(shares @ shares)
+    return float(misfits @ misfits) / freedom if freedom > _LEAST_FREEDOM else 0.0
+
+
 def _set_of(
     fracture_set: FractureSet,
     well: str,
@@ -92,12 +111,14 @@ def _set_of(
     weights_per_m: Floats,
     exposure: Exposure,
     selection: PooledSelection,
+    least_variance: float = 0.0,
 ) -> PooledSet:
     spacing_m = error_factor = along_hole_spacing_m = np.nan
     if len(poles) > 1 and not selection.pool.unreviewed_too:
         spacing_m = 1 / float(weights_per_m.sum())
         # The variance of a sum over randomly placed planes is the sum of their squared weights.
-        error_factor = float(np.exp(_Z_95 * np.sqrt(weights_per_m @ weights_per_m) * spacing_m))
+        variance = max(float(weights_per_m @ weights_per_m), least_variance)
+        error_factor = float(np.exp(_Z_95 * np.sqrt(variance) * spacing_m))
         along_hole_spacing_m = exposure.length_m / len(poles)
     uncorrected_dip_deg, uncorrected_azimuth_deg = plane_angles(mean_pole(poles)) if len(poles) else (np.nan, np.nan)
     centre = pole([fracture_set.dip_deg], [fracture_set.azimuth_deg])

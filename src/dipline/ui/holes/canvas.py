@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
+from shiboken6 import isValid
 
 from dipline.plotting.colours import ColourScheme
 from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure
@@ -140,8 +141,8 @@ class HolesCanvas(QWidget):
             self._rendered, self._drawing = rendered, False
             if make_figure is self.make_figure:
                 self._clicks_are_stale = False
-            self.setAccessibleName(rendered.figure.title)
-            self.update()
-            self._start()
+            if isValid(self):
+                self.setAccessibleName(rendered.figure.title)
+                self.update()  # which starts the next picture, if one is due
 
         self._tasks.start("", lambda _: target.render(make_figure()), finish, dropped=finish)

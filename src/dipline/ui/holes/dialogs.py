@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from dipline.plotting.holes.set_table import BLIND_SIGN, SET_COLUMNS, set_cells
@@ -71,6 +72,7 @@ def show_sets_by_hole(parent: QWidget, pooled: Sequence[PooledSet], by_hole: Seq
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
     table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
     close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    close.buttons()[0].setIcon(QIcon())
     close.rejected.connect(dialog.reject)
     layout = QVBoxLayout(dialog)
     layout.addWidget(table)

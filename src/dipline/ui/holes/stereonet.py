@@ -36,7 +36,7 @@ from dipline.ui.holes.view import HolesView, tick_box
 from dipline.ui.structure.canvas import encloses
 from dipline.ui.structure.grouping import set_from_form
 from dipline.ui.tasks import Tasks
-from dipline.ui.widgets import DropDown, label, row, warn
+from dipline.ui.widgets import DropDown, ask, label, row, warn
 
 _LAYERS = {
     "poles": "Poles",
@@ -133,7 +133,7 @@ class HolesStereonet(HolesView):
         norths, *for_sets, save_table = self.buttons.values()
         lists = QVBoxLayout()
         for ticks, stretch in ((self.holes, 3), (self.classes, 1)):
-            ticks.setFixedWidth(12 * self.fontMetrics().height())
+            ticks.setFixedWidth(13 * self.fontMetrics().height())
             lists.addWidget(ticks, stretch)
         right = QVBoxLayout()
         right.addLayout(
@@ -214,7 +214,8 @@ class HolesStereonet(HolesView):
             self._change_sets(changed if old in self.sets else (*self.sets, new))
 
     def _remove(self) -> None:
-        self._change_sets(tuple(each for each in self.sets if each != self.chosen_set))
+        if (chosen := self.chosen_set) and ask(self, f"Remove the set {chosen.name}?", "Remove", risky=True):
+            self._change_sets(tuple(each for each in self.sets if each != chosen))
 
     def _lasso(self) -> None:
         clickable, drag_px = self.canvas.clickable, self.canvas.drag_px

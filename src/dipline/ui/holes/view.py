@@ -1,13 +1,15 @@
 """What the widgets of several holes share: a canvas, work that waits until it is seen, and saving a picture."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QBuffer, QRectF, Signal
-from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+from shiboken6 import isValid
 
 from dipline.errors import DiplineError
 from dipline.files import check_writable, replacing
@@ -27,7 +29,7 @@ from dipline.units import format_length
 class HolesView(QWidget):
     """A subclass says what to work out from the wells in `_job`, and takes the result in `_show`."""
 
-    pick_chosen = Signal(int, "qlonglong")  # type: ignore[arg-type]
+    pick_chosen = Signal(int, object)
     """A well's index, and the id of one of its picks."""
     hole_chosen = Signal(int)
     said = Signal(str)
@@ -42,6 +44,7 @@ class HolesView(QWidget):
         self._stale = True
         self.canvas = HolesCanvas(tasks)
         self.picture_button = self._button("Save picture…", self._choose_picture)
+        tasks.changed.connect(self._notice_cancelling)
 
     @property
     def settled(self) -> bool:
@@ -80,9 +83,15 @@ class HolesView(QWidget):
 
         self._tasks.start(f"Writing {path.name}", write, lambda _: self.said.emit(f"Saved the picture as {path}."))
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         if self._stale:
             self._work_again()
+
+    def _notice_cancelling(self) -> None:
+        """Closing a project cancels every task. Ours starts again when the view is next painted."""
+        if self._task is not None and self._task.cancelled:
+            self._task, self._stale = None, True
+            self.update()
 
     def _job(self) -> Callable[[Progress], Any]:
         """The work on the wells, with the present choices. It runs on another thread."""
@@ -104,14 +113,18 @@ class HolesView(QWidget):
 
     def _finish(self, result: Any) -> None:
         self._task = None
-        self._show(result)
+        if isValid(self):
+            self._show(result)
 
     def _pick_text(self, well_index: int, pick_id: int) -> str:
         """Such as "BH1, 12.50 m: fault, 65°/180°", with the hole's own azimuth."""
         well = self._wells[well_index]
         pick = well.picks.where(well.picks.id == pick_id)[0]
         depth = format_length(pick.depth_m, well.geometry.depth_unit, 2)
-        return f"{well.name}, {depth}: {pick.class_name}, {plane_text(pick.true_dip_deg, pick.true_azimuth_deg)}"
+        plane = plane_text(pick.true_dip_deg, pick.true_azimuth_deg)
+        if math.isnan(pick.true_dip_deg):
+            plane = f"apparent {plane_text(pick.apparent_dip_deg, pick.apparent_azimuth_deg)}"
+        return f"{well.name}, {depth}: {pick.class_name}, {plane}"
 
     def _button(self, text: str, run: Callable[[], object]) -> QPushButton:
         def attempt() -> None:
