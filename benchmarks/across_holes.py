@@ -26,7 +26,7 @@ from dipline.picks.logged_intervals import LoggedInterval
 from dipline.plotting.colours import PAPER
 from dipline.plotting.figures.render_target import RenderTarget
 from dipline.plotting.holes.plan import plan_figure
-from dipline.plotting.holes.side_by_side import SideBySide
+from dipline.plotting.holes.side_by_side import HoleColumns
 from dipline.plotting.holes.stereonet import NetOptions, pooled_net_figure
 from dipline.structure.pooled.levels import LevelledHoles
 from dipline.structure.pooled.plan import CollarPlan
@@ -93,7 +93,7 @@ def median_ms(run, repeats):
 
 def measure(wells, target, repeats):
     pool, plan = PooledPlanes.of(wells), CollarPlan.of(wells)
-    selection, columns = PooledSelection(pool), SideBySide(LevelledHoles.of(wells, "elevation"))
+    selection, columns = PooledSelection(pool), HoleColumns(LevelledHoles.of(wells, "elevation"))
     but_one = frozenset(range(1, len(wells)))
 
     def net(chosen, colour_by="hole"):

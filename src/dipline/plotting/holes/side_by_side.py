@@ -49,7 +49,7 @@ class ColumnTargets(ClickTargets):
 
 
 @dataclass(frozen=True, eq=False)
-class SideBySide:
+class HoleColumns:
     """What is drawn of each hole. It is made once, and then drawn at any view."""
 
     levelled: LevelledHoles

@@ -9,9 +9,9 @@ import numpy as np
 from dipline.campaign.folder import Campaign
 from dipline.campaign.holes import HoleSummary
 from dipline.campaign.scores import COMPARISONS, score_campaign
+from dipline.campaign.shared import SharedSettings
 from dipline.formats.tables.columns import counted
 from dipline.layout.report_options import ReportOptions
-from dipline.picks.groupings import FractureSet
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.holes.plan import plan_figure
 from dipline.plotting.holes.stereonet import pooled_net_figure
@@ -52,7 +52,7 @@ def plan_front(
     flow = Flow(PAPERS[options.paper], CONTENT_TOP_PX)
     block.write(flow, "title" in options.parts)
     flow.keyed_table("Holes", (), _list_of_holes(holes, wells))
-    _write_plots(flow, list(wells.values()), campaign.shared.sets, options)
+    _write_plots(flow, list(wells.values()), campaign.shared, options)
     return _finished(flow, block, "title" in options.parts)
 
 
@@ -131,9 +131,7 @@ def _remarks(hole: HoleSummary) -> str:
     return "; ".join(_REMARKS[each.kind] for each in hole.attention if each.kind in _REMARKS)
 
 
-def _write_plots(
-    flow: Flow, wells: Sequence[InterpretedWell], shared_sets: Sequence[FractureSet], options: ReportOptions
-) -> None:
+def _write_plots(flow: Flow, wells: Sequence[InterpretedWell], shared: SharedSettings, options: ReportOptions) -> None:
     """Add the plan if any hole has a collar, and the pooled stereonet with the sets that the holes share."""
     has_net = "stereonets" in options.parts and any(well.picks.has("true") for well in wells)
     if (plan := CollarPlan.of(wells)).holes:
@@ -144,8 +142,8 @@ def _write_plots(
         height_mm = min(max(height_mm, _LEAST_PLAN_MM), flow.paper.body_width_mm)
         write_figure(flow, "Plan", plan_figure(plan), height_mm)
     if has_net:
-        sets = shared_sets or (wells[0].sets if all(well.sets == wells[0].sets for well in wells) else ())
-        figure = pooled_net_figure(PooledSelection(PooledPlanes.of(wells)), sets)
+        sets = shared.sets or (wells[0].sets if all(well.sets == wells[0].sets for well in wells) else ())
+        figure = pooled_net_figure(PooledSelection(PooledPlanes.of(wells, shared.north)), sets)
         write_figure(flow, "Stereonet of all holes", figure, 1.3 * _NET_MM)
 
 

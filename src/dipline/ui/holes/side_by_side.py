@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QScrollBar, QVBoxLayout
 
-from dipline.plotting.holes.side_by_side import AXIS_WIDTH_IN_LINES, ColumnsView, ColumnTargets, SideBySide
+from dipline.plotting.holes.side_by_side import AXIS_WIDTH_IN_LINES, ColumnsView, ColumnTargets, HoleColumns
 from dipline.progress import Progress
 from dipline.structure.pooled.levels import LevelledHoles
 from dipline.ui.holes.view import HolesView, offer_grids
@@ -25,7 +25,7 @@ class HolesSideBySide(HolesView):
 
     def __init__(self, tasks: Tasks) -> None:
         super().__init__(tasks, "holes-side-by-side")
-        self._drawing: SideBySide | None = None
+        self._drawing: HoleColumns | None = None
         self._levels_m: tuple[float, float] | None = None
         """The top and bottom of the view, or None while it holds everything."""
         self._columns_owed = 0.0
@@ -97,7 +97,7 @@ class HolesSideBySide(HolesView):
         self._drawing = None
 
     def _show(self, result: LevelledHoles) -> None:
-        self._drawing = SideBySide(result)
+        self._drawing = HoleColumns(result)
         offer_grids(self.grid, result.grids, result.grid)
         if self._levels_m is None:
             self._redraw()

@@ -31,7 +31,7 @@ from dipline.structure.pooled.planes import PooledPlanes
 from dipline.structure.pooled.selection import PooledSelection
 from dipline.structure.pooled.sets import PooledSet, sets_across_holes, sets_by_hole, suggest_pooled_clusters
 from dipline.ui.holes.dialogs import choose_north, show_sets_by_hole
-from dipline.ui.holes.tick_list import TickEntry, TickList
+from dipline.ui.holes.tick_list import ColourKeyList, TickEntry
 from dipline.ui.holes.view import HolesView, tick_box
 from dipline.ui.structure.canvas import encloses
 from dipline.ui.structure.grouping import set_from_form
@@ -63,7 +63,7 @@ class HolesStereonet(HolesView):
         self.selection: PooledSelection | None = None
         self.chosen_set: FractureSet | None = None
         self._north = NorthChoice()
-        self.holes, self.classes = TickList("Holes"), TickList("Classes")
+        self.holes, self.classes = ColourKeyList("Holes"), ColourKeyList("Classes")
         colourings = [(f"Colour by {name}", name) for name in ("hole", "class", "set")]
         self.colour_by = DropDown(colourings, lambda name: self.change(colour_by=name))
         tip = "Weight contours and roses by how well all the ticked holes could meet each plane"

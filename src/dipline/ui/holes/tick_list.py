@@ -18,7 +18,7 @@ class TickEntry(NamedTuple):
     problem: str = ""
 
 
-class TickList(QWidget):
+class ColourKeyList(QWidget):
     """A double click ticks one name alone. A name keeps its tick when the list is filled again."""
 
     changed = Signal()
