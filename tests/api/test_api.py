@@ -94,8 +94,11 @@ def test_two_images_of_one_name_keep_their_own_geometry(log, picks):
 
 
 def test_picks_of_two_wells_are_not_written_as_one(log, picks):
+    others = dipline.pick(replace(log, well="B"))
+    dipline.write_picks(Picks.join([picks, others]), "both.csv")
+    assert [row["well"] for row in rows("both.csv")] == [log.well] * len(picks) + ["B"] * len(others)
     with pytest.raises(DiplineError, match=r"several wells.*`well=`"):
-        dipline.write_picks(Picks.join([picks, dipline.pick(replace(log, well="B"))]), "both.csv")
+        dipline.write_picks(Picks.join([picks, others, Picks.of(10.0)]), "more.csv")
 
 
 def test_an_old_project_is_read_untouched_and_written_as_export_writes_it(old_project, tmp_path):

@@ -24,7 +24,7 @@ VENDOR_TABLES = {"techlog": "out.csv", "wellcad": "out.csv", "geolog": "out.csv"
 def write_project(path, orientation=VERTICAL, depths_m=(101, 102), classes=None, well=""):
     """Picks made by hand, and one breakout. `classes` maps a new class for each depth to its group."""
     geometry = replace(GEOMETRY, rows=20_001, orientation=orientation)
-    traces = np.array([[depth_m, 0.03, 0.04] for depth_m in depths_m])
+    traces = np.array([[depth_m, 0.03, 0.04] for depth_m in depths_m]).reshape(-1, 3)
     names = {"class_name": list(classes), "group": list(classes.values())} if classes else {"class_name": "bedding"}
     added = tuple(PickClass(name, group, "#bdbdbd") for name, group in (classes or {}).items())
     marks = (WallFeature("breakout", 103.0, 103.5, 40.0, 30.0),)

@@ -17,6 +17,7 @@ from dipline.geometry.survey import Survey
 from dipline.picks import Picks, Status
 from dipline.picks.placing import from_traces
 
+LOG_LAYOUTS = ("dipline", "techlog", "wellcad", "geolog", "las")
 SURVEY = Survey(np.array([0.0, 2000]), np.array([20.0, 60]), np.array([350.0, 30]))
 GEOMETRY = LogGeometry(
     1000, 0.005, 9000, Hole(0.2, 0.01), Orientation("north", "magnetic", -3.5, "projected", SURVEY), 12
@@ -51,6 +52,15 @@ def assert_same(read, written, names):
 def test_our_layout_keeps_everything(tmp_path, picks, name):
     unstated = Picks.of([5.0], unstated_dip_deg=10.0, unstated_azimuth_deg=20.0, class_name="induced", flag="a flag")
     picks = Picks.join([picks, unstated, picks[:1].changed(depth_m=7.0, class_name="Mine", group="fracture")])
+    widths = {
+        "aperture_source": "measured",
+        "electrical_aperture_mm": 0.012,
+        "electrical_basis": "Rm=0.1 ohm.m; b=0.86",
+    }
+    picks = Picks.join([picks, picks[:1].changed(depth_m=8.0, **widths)])
+    # Lists may have any name, also that of a column, and codes that look blank or like a formula.
+    for list_name in ("infill", "note", "Dip", "Hole", "=Type", "Spacing (m)", "x (attribute)"):
+        picks = picks.with_attribute(list_name, ["none", "", "-", "=1+1", "1,5", "", "BH1", "BH2", "ö"])
     write_picks(picks, tmp_path / name, GEOMETRY)
     assert_same(read_picks(tmp_path / name), picks, vars(picks).keys() - {"id"})
 
@@ -72,9 +82,9 @@ def test_our_layout_has_one_header_row_and_records_the_orientation(tmp_path, pic
 
 @pytest.mark.parametrize("workbook", [False, True])
 @pytest.mark.parametrize("unit", ["m", "ft"])
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", LOG_LAYOUTS)
 def test_every_layout_reads_back(tmp_path, picks, layout, unit, workbook):
-    path = tmp_path / f"picks{'.xlsx' if workbook else LAYOUTS[layout].suffix}"
+    path = tmp_path / f"picks{'.xlsx' if workbook else LAYOUTS[layout].suffixes[0]}"
     names = ["depth_m", "true_dip_deg", "true_azimuth_deg", "class_name", "arcs", "status", "aperture_mm"]
     names += [] if layout == "wellcad" else ["apparent_dip_deg", "apparent_azimuth_deg", "quality"]
     names += [] if layout == "las" else ["note"]
@@ -132,7 +142,7 @@ def test_a_folder_that_is_missing_gets_a_plain_message(tmp_path, picks):
 
 
 @pytest.mark.parametrize("unit", ["m", "ft"])
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", LOG_LAYOUTS)
 def test_every_layout_gives_tvd_where_it_is_known(tmp_path, layout, unit):
     def written(surveyed_from_m):
         survey = Survey(np.array([surveyed_from_m, 2000]), np.full(2, 60.0), np.zeros(2))

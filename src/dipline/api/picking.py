@@ -124,4 +124,4 @@ def pick_at(
 
 
 def _named(picks: Picks, log: ImageLog) -> Picks:
-    return picks.changed(image=[ImageName.of(log.name, log.geometry, log.well, log.inputs)] * len(picks))
+    return picks.changed(image=[ImageName.of_log(log)] * len(picks))

@@ -82,9 +82,9 @@ class OpenedProject:
         self.images = tuple(ProjectImage(self.path, project, image) for image in project.interpretation.images)
         self.reviewed_m = placed.reviewed_m.copy()
         inputs = tuple(project_inputs(self.path, project.record))
+        well = placed.interpreted_well(unnamed=path.stem)
         self._names = {
-            image.label: ImageName.of(image.label, image.frame, project.well_name, inputs)
-            for image in project.interpretation.images
+            image.label: ImageName.of(image.label, image.frame, well, inputs) for image in project.interpretation.images
         }
         self.picks = self._for_caller(placed.interpreted)
         self.proposals = self._for_caller(placed.undecided)

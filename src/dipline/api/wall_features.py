@@ -47,7 +47,8 @@ def write_wall_features(
     1.5
     """
     check_writable(Path(path), log.inputs if log else ())
-    tables.write_wall_features(features, path, log.geometry if log else None, overwrite=overwrite)
+    geometry, header = (log.geometry, log.header) if log else (None, None)
+    tables.write_wall_features(features, path, geometry, header, overwrite=overwrite)
 
 
 @checked()

@@ -11,7 +11,8 @@ from dipline.cli.options import progress_line, tell
 from dipline.files import Inputs, check_writable, is_project
 from dipline.formats.logs import LogFile, load_image, scan_log
 from dipline.formats.tables import write_picks, write_wall_features
-from dipline.formats.tables.export import ExportSummary, check_pick_output
+from dipline.formats.tables.export_files import check_pick_output
+from dipline.formats.tables.export_summary import ExportSummary
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.image_log import ImageLog, LogOptions
@@ -71,7 +72,7 @@ class PickJob:
         if is_project(self.output):
             self._write_feature_project(file, log, features, intervals.union([top_m, bottom_m]))
         else:
-            write_wall_features(features, self.output, log.geometry, overwrite=self.overwrite)
+            write_wall_features(features, self.output, log.geometry, log.header, overwrite=self.overwrite)
         counts = Counter(each.kind for each in features if (each.confidence or 0.0) >= self.threshold)
         made = f"{counts['breakout']} breakouts and {counts['induced fracture']} induced fractures"
         tell([f"{self.log.name}: {made}, counting each side of the hole, written to {self.output}"])
@@ -85,7 +86,7 @@ class PickJob:
         if is_project(self.output):
             self._write_project(file, log, model, picks)
         else:
-            write_picks(picks, self.output, log.geometry, well=log.well, overwrite=self.overwrite)
+            write_picks(picks, self.output, log.geometry, well=log.header, overwrite=self.overwrite)
         summary = ExportSummary.of(picks[picks.confidence >= self.threshold], log.geometry)
         made = f"{summary.written} picks by {model.name} {model.version} on {model.device}"
         tell([*model.notes[told:], f"{self.log.name}: {made}, written to {self.output}", *summary.notes])

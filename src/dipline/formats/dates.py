@@ -30,6 +30,12 @@ def iso_date(text: str) -> str:
     return dates[0].isoformat() if len(dates) == 1 else text
 
 
+def is_iso_date(text: str) -> bool:
+    """Whether the text is a real date, written as 2026-03-31."""
+    parts = re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", text, re.ASCII)
+    return parts is not None and _date(*parts.groups()) is not None
+
+
 def _date(year: str, month: str, day: str) -> date | None:
     named = [number for number, name in enumerate(_MONTHS, 1) if len(month) >= 3 and name.startswith(month)]
     try:

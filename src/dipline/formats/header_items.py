@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from dipline.formats.dates import iso_date
+from dipline.formats.dates import is_iso_date, iso_date
 from dipline.formats.delimited import is_blank, parse_number
 from dipline.formats.las import Item
 from dipline.units import metres_per
@@ -89,7 +89,7 @@ class _StatedItems:
             if order and (found := _NUMERIC_DATE.search(text)):
                 day, month = (found[1], found[2]) if order[0].upper().startswith("D") else (found[2], found[1])
                 iso = iso_date(f"{found[3]}-{month}-{day}")
-                return iso if iso == f"{found[3]}-{month:0>2}-{day:0>2}" else found[0]
+                return iso if is_iso_date(iso) else found[0]
             if self._is_filled(item):
                 return iso_date(item.value)
         return ""

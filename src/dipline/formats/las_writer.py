@@ -46,7 +46,13 @@ class LasOutputHeader:
 
 def write_las(path: Path, header: LasOutputHeader, data: Iterable[bytes]) -> None:
     """Write the header and then `data`, which holds whole lines from `image_lines` or `table_lines`."""
-    with replacing(path) as scratch, scratch.open("wb") as file:
+    with replacing(path) as scratch:
+        save_las(scratch, header, data)
+
+
+def save_las(path: Path, header: LasOutputHeader, data: Iterable[bytes]) -> None:
+    """As `write_las`, but straight to `path`."""
+    with path.open("wb") as file:
         file.write(_header_text(header).encode("ascii"))
         file.writelines(data)
 
@@ -109,16 +115,19 @@ def distinct_las_texts(names: Iterable[str]) -> dict[str, str]:
     texts = {name: name for name in different if las_text(name) == name}
     taken = {text.casefold() for text in texts}
     for name in different:
-        if name in texts:
-            continue
-        text = base = las_text(name) or "unnamed"
-        number = 1
-        while text.casefold() in taken:
-            number += 1
-            text = f"{base} ({number})"
-        texts[name] = text
-        taken.add(text.casefold())
+        if name not in texts:
+            texts[name] = take_name(las_text(name) or "unnamed", taken)
     return texts
+
+
+def take_name(wanted: str, taken: set[str]) -> str:
+    """The wanted name, numbered if `taken` has it in any letter case. The result is added to `taken`."""
+    name, number = wanted, 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{wanted} ({number})"
+    taken.add(name.casefold())
+    return name
 
 
 def items_in(head: bytes, section: str) -> list[LasItem]:

@@ -13,7 +13,7 @@ ENTRY_POINTS = {
     "readers": {ending: f"dipline.formats.logs.readers:{name}" for name in _READERS for ending in _READERS[name]},
     "exporters": {
         name: f"dipline.formats.tables.export:{name.upper()}"
-        for name in ("dipline", "techlog", "wellcad", "geolog", "las")
+        for name in ("dipline", "techlog", "wellcad", "geolog", "las", "ags4", "dips", "leapfrog")
     },
     "pickers": {"onnx": "dipline.session.pickers:OnnxPicker"},
 }

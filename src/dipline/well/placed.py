@@ -100,15 +100,12 @@ class PlacedProject:
             return picks
         return self.frames.place(self.in_pixels(picks.id))
 
-    def picks_for_export(self, include_proposed: bool, advice: str) -> Picks:
-        """The interpretation on its own images, and perhaps the undecided proposals. It is never empty.
-
-        `advice` says how to ask for the proposals.
-        """
+    def well_for_export(self, unnamed: str, include_proposed: bool, advice: str) -> InterpretedWell:
+        """As `interpreted_well`, but it always has picks. `advice` says how to ask for the proposals."""
+        well = self.interpreted_well(unnamed, include_proposed)
+        if len(well.picks):
+            return well
         undecided = self.undecided
-        picks = Picks.join([self.interpreted, undecided]) if include_proposed else self.interpreted
-        if len(picks):
-            return self.on_own_images(picks)
         message = "There is nothing to export: no pick has been accepted, edited or made by hand."
         if len(undecided):
             message += f" {len(undecided):,} proposals have no verdict yet: review them, or {advice}."

@@ -7,12 +7,14 @@ A file is read in three steps:
 3. `picks`, `surveys` and `wall_features` make sense of those, and check them against each other.
 
 Whatever stays open is a `TableQuestion`, which names the keywords that answer it.
+
+Picks are written by `export`, in the `layouts`, to the files that `export_files` names and `recognising` knows again.
 """
 
 from dipline.formats.tables.export import write_picks
-from dipline.formats.tables.export_layouts import LAYOUTS
 from dipline.formats.tables.export_wall_features import write_wall_features
 from dipline.formats.tables.keywords import keywords_for, read_given_survey, with_survey_read
+from dipline.formats.tables.layouts import LAYOUTS
 from dipline.formats.tables.matching import read_table
 from dipline.formats.tables.picks import PickTable, read_pick_table, read_picks
 from dipline.formats.tables.sources import TABLE_SUFFIXES

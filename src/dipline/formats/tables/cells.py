@@ -23,6 +23,12 @@ def guarded(text: str) -> str:
     return f"'{text}" if _needs_guard(text) else text
 
 
+def formula_guarded(text: str) -> str:
+    """As `guarded`, for a column in which words such as "none" are values, and are read as they stand."""
+    text = text.strip()
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
 def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _needs_guard(cell[1:]) else cell
 

@@ -29,7 +29,7 @@ def mark_kind(class_name: str) -> WallFeatureKind | None:
 
 def read_classes(table: Columns) -> list[str]:
     """Each row's class as it is written, except that the standard ones are in lower case."""
-    if "class" not in table.given and table.names.get("class") != "class":
+    if "class" not in table.given and table.names.get("class") != "class" and not table.is_ours:
         _choose_class_column(table)
     return [name.lower() if name.lower() in _STANDARD_GROUPS else name for name in table.texts("class")]
 

@@ -14,7 +14,6 @@ from dipline.formats.tables.questions import DownIs, TableQuestion, check_choice
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.survey_inclinations import inclinations_deg
 from dipline.formats.tables.surveys import stated_north
-from dipline.formats.tables.titles import depth_unit_in
 from dipline.geometry.arrays import Floats
 from dipline.geometry.survey import Survey
 from dipline.option_names import option
@@ -117,7 +116,8 @@ def _check_names(table: Columns, names: list[str]) -> None:
 def _lengths_m(table: Columns, depth_unit: str | None, coordinate_unit: str | None) -> dict[str, Floats]:
     """The coordinates and total depths. Holes drilled in feet are often mapped in metres, so feet never carry over."""
     stated = {role: table.unit(role) for role in COLLAR_LENGTH_ROLES if metres_per(table.unit(role))}
-    depth_unit = stated.get("total_depth") or depth_unit_in(table.table.titles) or depth_unit
+    coordinate_unit = table.stated("length_unit") or coordinate_unit
+    depth_unit = stated.get("total_depth") or table.stated_length_unit or depth_unit
     all_in_metres = {metres_per(unit) for unit in (*stated.values(), depth_unit) if unit} == {1.0}
     metres = "m" if all_in_metres else None
     map_unit = stated.get("easting") or stated.get("northing") or coordinate_unit or metres

@@ -9,6 +9,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.formats.delimited import Number, is_blank, parse_number
+from dipline.formats.tables.attribute_columns import is_our_table
 from dipline.formats.tables.cells import unguarded
 from dipline.formats.tables.compass import bearing_deg, split_dip
 from dipline.formats.tables.holes import choose_hole, find_hole, hole_of_each_row
@@ -76,7 +77,7 @@ class Columns:
             self.notes.append(f"Dropped {counted(repeats, 'repeated row')}.")
         self._rows = [table.rows[at] for at in kept]
         self.lines = np.array([table.lines[at] for at in kept], np.int64)
-        if len(own_rows) == len(holes) and "well" not in self.given and purpose != "collars":
+        if len(own_rows) == len(holes) and "well" not in self.given and purpose != "collars" and not self.is_ours:
             self._ask_about_unnamed_holes()
 
     def __len__(self) -> int:
@@ -84,7 +85,19 @@ class Columns:
 
     def unused_names(self) -> list[str]:
         """The columns that have no role."""
-        return [name for name in self.table.names if name not in self.names.values()]
+        taken = {*self.names.values(), *self.table.attribute_titles}
+        return [name for name in self.table.names if name not in taken]
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether Dipline wrote the picks, so that the columns mean what their names say."""
+        return is_our_table(self.table.names)
+
+    def stated(self, keyword: str) -> str | None:
+        """The one word in a column that is named for a convention, as "down_is" is in the surveys that we write."""
+        name = next((name for name in self.table.names if name.lower() == keyword), None)
+        words = {cell.lower() for cell in self.cells_under(name)} if name else set()
+        return words.pop() if len(words) == 1 else None
 
     def cells_under(self, name: str) -> list[str]:
         at = self.table.names.index(name)
@@ -186,9 +199,14 @@ class Columns:
         """The unit that the header gives a role's column, or ""."""
         return self.table.unit(self.names[role]) if role in self.names else ""
 
+    @cached_property
+    def stated_length_unit(self) -> str | None:
+        """The unit that a column or a title gives for all of the table's lengths."""
+        return self.stated("length_unit") or depth_unit_in(self.table.titles)
+
     def _depth_unit(self, role: str = "") -> str | None:
         own = self.unit(role)
-        stated = [own] if own else [*map(self.unit, DEPTH_ROLES), depth_unit_in(self.table.titles) or ""]
+        stated = [own] if own else [*map(self.unit, DEPTH_ROLES), self.stated_length_unit or ""]
         return next((unit for unit in stated if metres_per(unit)), self._given_depth_unit)
 
     def _quietly(self, role: str, size_of: UnitSize, default_unit: str | None) -> Floats:

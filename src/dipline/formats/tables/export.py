@@ -1,64 +1,42 @@
-"""Picks written for Dipline and for other programs."""
+"""Picks written for Dipline and for other programs: those of one hole, or of many in one file."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from dipline.errors import DiplineError, MissingInformationError
-from dipline.files import Inputs, OutputKind, check_outputs, check_writable, replacing
-from dipline.formats.las_writer import LasItem, distinct_las_texts
-from dipline.formats.tables.export_layouts import LAYOUTS, Geometries, LayoutInput, PickSource, usual_geometry
-from dipline.formats.tables.recognising import pick_table_kind
-from dipline.formats.tables.writing import check_table_name, is_workbook, write_grid, write_las_table
-from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth
+from dipline.files import PROJECT_SUFFIX, Inputs
+from dipline.formats.tables.columns import counted
+from dipline.formats.tables.export_files import check_export, layout_plugin, write_export
+from dipline.formats.tables.export_summary import ExportSummary, flag_counts, hole_names, listed_flags
+from dipline.formats.tables.layouts import LAYOUTS
+from dipline.formats.tables.layouts.layout_input import (
+    ExportOptions,
+    Geometries,
+    LayoutInput,
+    PickSource,
+    by_image,
+    usual_geometry,
+)
+from dipline.formats.tables.table import first_few
+from dipline.geometry.hole import Hole
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.option_names import option
 from dipline.picks import Picks, Status
+from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plugins import ExportJob, PickExporter
-from dipline.plugins.registry import Plugin, find, plugins
+from dipline.progress import Progress, no_progress
 from dipline.well_header import WellHeader
 
-
-@dataclass(frozen=True)
-class ExportSummary:
-    """What was written. `flags` counts the picks with each flag, and `north` is None where no dip is a true one."""
-
-    written: int
-    left_out: int
-    flagged: int
-    flags: Mapping[str, int]
-    north: AzimuthNorth | None
-
-    @classmethod
-    def of(cls, picks: Picks, geometry: Geometries, left_out: int = 0) -> "ExportSummary":
-        flagged = int((picks.flag != "").sum())
-        return cls(
-            len(picks),
-            left_out,
-            flagged,
-            _flag_counts(picks),
-            _north_of(picks, geometry) if picks.has("true") else None,
-        )
-
-    def __repr__(self) -> str:
-        return " ".join([f"{_count_of_picks(self.written)} written.", *self.notes])
-
-    @property
-    def notes(self) -> list[str]:
-        """Sentences on what the reader of the table must know."""
-        notes = []
-        if self.left_out:
-            notes.append(f"Left out {_count_of_picks(self.left_out)} with no true dip.")
-        if self.flagged:
-            notes.append(f"{_count_of_picks(self.flagged)} flagged: {_listed(self.flags)}.")
-        if self.north == AS_LOGGED:
-            notes.append("Azimuths are as logged: which north they count from is not known.")
-        elif self.north in ("grid", "magnetic"):
-            notes.append(f"Azimuths count from {self.north} north.")
-        return notes
+_NO_GEOMETRY = LogGeometry(0.0, 1.0, 1, Hole(np.nan))
+# A campaign tells holes of one name apart by their files, which is no name to give a client.
+_FILE_AFTER_NAME = re.compile(rf" \(.+{re.escape(PROJECT_SUFFIX)}\)$", re.IGNORECASE)
 
 
 def write_picks(
@@ -66,119 +44,142 @@ def write_picks(
     path: str | Path,
     geometry: Geometries = None,
     *,
-    layout: str = "dipline",
-    depth_unit: str = "m",
-    well: str = "",
-    only_true_dips: bool = False,
+    well: str | WellHeader = "",
     overwrite: bool = False,
     source: PickSource | None = None,
+    **options: Any,
 ) -> ExportSummary:
-    """Write the picks by depth, as a workbook if the name ends in .xlsx, and return a summary of what was written.
+    """Write picks that belong to no project. The `options` are the fields of ExportOptions.
 
     `geometry` is the log's, which tells the hole's direction, vertical depths and the north of the azimuths.
-    For a project's picks it is that project's `geometry_by_image`.
-    `layout` is "dipline", "techlog", "wellcad", "geolog", "las" or a plugin's. `only_true_dips` leaves out the picks
-    that have no true dip. Without `overwrite`, only an earlier table of ours with the same layout and `source` is
-    replaced. The source is "predictions" if every pick is a proposal and "interpretation" if not, unless it is given.
+    The source is "predictions" if every pick is a proposal and "interpretation" if not, unless it is given.
     """
-    path = Path(path)
-    plugin = _plugin(layout)
-    if depth_unit not in ("m", "ft"):
-        raise DiplineError(f"'{depth_unit}' is not a depth unit. Use m or ft.")
-    source = source or _source_of(picks)
-    check_pick_output(path, layout, source, overwrite=overwrite)
-    kept = picks_for_layout(layout, picks, geometry, only_true_dips).by_depth()
-    if layout in LAYOUTS:
-        _write_layout(layout, path, LayoutInput(kept, geometry, depth_unit, well, source))
-    else:
-        with plugin.guarded(), replacing(path) as scratch:
-            plugin.load().write(scratch, ExportJob(kept, usual_geometry(kept, geometry), depth_unit, well))
-    return ExportSummary.of(kept, geometry, left_out=len(picks) - len(kept))
+    header = WellHeader(well) if isinstance(well, str) else well
+    chosen = ExportOptions(source=source or source_of(picks), **options)
+    return write_holes([loose_picks(picks, geometry, header, chosen)], Path(path), overwrite=overwrite)
 
 
-def check_pick_output(path: Path, layout: str, source: PickSource, inputs: Inputs = (), *, overwrite: bool) -> None:
-    """Refuse a path that `write_picks` would refuse, or that is one of `inputs`."""
-    if layout in LAYOUTS:
-        kind, suffixes = pick_table_kind(layout, source), (LAYOUTS[layout].suffix, ".xlsx")
-    else:
-        kind = OutputKind(f"a table in the {layout} layout", recognises=lambda _: False)
-        suffixes = _plugin(layout).load().suffixes
-    check_writable(path, inputs)
-    check_table_name(path, suffixes)
-    check_outputs({path: kind}, overwrite=overwrite)
+def write_wells(
+    wells: Sequence[InterpretedWell],
+    path: Path,
+    options: ExportOptions,
+    inputs: Inputs = (),
+    *,
+    overwrite: bool = False,
+    progress: Progress = no_progress,
+) -> ExportSummary:
+    """Write the wells' picks to one file, with its side tables. Given a folder, each hole gets its own file there."""
+    return write_holes(holes_of(wells, options), path, inputs, overwrite=overwrite, progress=progress)
 
 
-def picks_for_layout(layout: str, picks: Picks, geometry: Geometries, only_true_dips: bool) -> Picks:
-    """The picks to write. Where the layout needs true dips and some have none, this asks for `only_true_dips`."""
-    lacking = np.isnan(picks.true_dip_deg)
-    needs_true_dips = layout in LAYOUTS and LAYOUTS[layout].needs_true_dips
-    if not lacking.any() or not (needs_true_dips or only_true_dips):
-        return picks
-    if only_true_dips and not lacking.all():
-        return picks[~lacking]
-    without = picks[lacking]
-    true_dips = f"The {LAYOUTS[layout].label} layout needs true dips, which" if needs_true_dips else "True dips"
-    problem = f"{true_dips} are unknown for {len(without):,} of {_count_of_picks(len(picks))}"
-    if reasons := _flag_counts(without):
-        problem += f", first at {without.depth_m.min():.2f} m: {_listed(reasons)}"
-    if not lacking.all():
+def write_holes(
+    holes: Sequence[LayoutInput],
+    path: Path,
+    inputs: Inputs = (),
+    *,
+    overwrite: bool = False,
+    progress: Progress = no_progress,
+) -> ExportSummary:
+    """Write all of an export or none of it. The holes share their options.
+
+    Without `overwrite`, only earlier files of ours from the same source are replaced. `inputs` never are.
+    """
+    options = holes[0].options
+    layout_plugin(options.layout)
+    check_distinct_names([hole.well for hole in holes])
+    layout = LAYOUTS.get(options.layout)
+    remarks = []
+    if layout and (layout.side_tables or layout.columns is None) and len(holes) == 1 and not holes[0].well.name:
+        well = holes[0].well
+        holes = [replace(holes[0], well=replace(well, header=replace(well.header, well=path.stem)))]
+        remarks.append(f"The hole has no name, so it is called {path.stem}.")
+    check_export(holes, path, inputs, overwrite=overwrite)
+    kept = with_picks_for_layout(holes)
+    paths = write_export(kept, path, progress)
+    if layout:
+        remarks += layout.remarks(kept)
+    left_out = sum(len(hole.picks) for hole in holes) - sum(len(hole.picks) for hole in kept)
+    return ExportSummary.of_holes(kept, left_out, remarks, paths)
+
+
+def holes_of(wells: Sequence[InterpretedWell], options: ExportOptions) -> list[LayoutInput]:
+    return [
+        LayoutInput(well, well.picks.by_depth(), well.geometry_by_image or well.geometry, options) for well in wells
+    ]
+
+
+def loose_picks(picks: Picks, geometry: Geometries, header: WellHeader, options: ExportOptions) -> LayoutInput:
+    """Picks that belong to no project, as a hole to export."""
+    well = InterpretedWell(header, picks, usual_geometry(picks, geometry) or _NO_GEOMETRY, by_image(geometry))
+    return LayoutInput(well, picks.by_depth(), geometry, options)
+
+
+def source_of(picks: Picks) -> PickSource:
+    return "predictions" if (picks.status == Status.PROPOSED).all() else "interpretation"
+
+
+def usual_layout(path: Path) -> str:
+    """The layout of an export that names none."""
+    return "ags4" if path.suffix.lower() == ".ags" else "dipline"
+
+
+def usual_depth_unit(wells: Sequence[InterpretedWell]) -> str:
+    """The logs' own unit, or metres where they differ."""
+    return "ft" if {well.geometry.depth_unit for well in wells} == {"ft"} else "m"
+
+
+def check_distinct_names(wells: Sequence[InterpretedWell]) -> None:
+    """Refuse holes that a reader of the export would take for one."""
+    names = [_FILE_AFTER_NAME.sub("", well.name).strip().casefold() for well in wells]
+    counts = Counter(names)
+    if alike := [well.name or "(no name)" for well, name in zip(wells, names, strict=True) if counts[name] > 1]:
+        raise DiplineError(
+            f"Some holes have the same name: {first_few(alike, most=10)}. Give each its own in the well's header."
+        )
+
+
+def check_has_picks(wells: Sequence[InterpretedWell], advice: str) -> None:
+    """Refuse a campaign in which no hole has a pick. `advice` says how to ask for the proposals."""
+    if not any(len(well.picks) for well in wells):
+        raise DiplineError(f"There is nothing to export: no hole has a pick. Review some proposals, or {advice}.")
+
+
+def with_picks_for_layout(holes: Sequence[LayoutInput]) -> list[LayoutInput]:
+    """The holes with the picks to write. Where the layout needs true dips that some lack, this asks what to do."""
+    options = holes[0].options
+    lacking = [np.isnan(hole.picks.true_dip_deg) for hole in holes]
+    count, total = sum(int(rows.sum()) for rows in lacking), sum(map(len, lacking))
+    needs_true_dips = options.layout in LAYOUTS and LAYOUTS[options.layout].needs_true_dips
+    if not count or not (needs_true_dips or options.only_true_dips):
+        return list(holes)
+    if options.only_true_dips and count < total:
+        return [replace(hole, picks=hole.picks.where(~rows)) for hole, rows in zip(holes, lacking, strict=True)]
+    without = [replace(hole, picks=hole.picks[rows]) for hole, rows in zip(holes, lacking, strict=True) if rows.any()]
+    true_dips = f"The {LAYOUTS[options.layout].label} layout needs true dips, which" if needs_true_dips else "True dips"
+    problem = f"{true_dips} are unknown for {count:,} of {counted(total, 'pick')}"
+    reasons = flag_counts(flag for hole in without for flag in hole.picks.flag)
+    if len(holes) > 1:
+        problem += f", in {hole_names(without)}"
+    elif reasons:
+        problem += f", first at {without[0].picks.depth_m.min():.2f} m"
+    if reasons:
+        problem += f": {listed_flags(reasons)}"
+    if count < total:
         advice = f"Leave them out with {option('only_true_dips', True)}, or use the Dipline layout."
         raise MissingInformationError(f"{problem}.", ["only_true_dips"], advice)
-    usual = usual_geometry(picks, geometry)
+    usual = usual_geometry(without[0].picks, without[0].geometry)
     lacks = usual.orientation.lacks if usual else "the log's orientation and a survey"
     remedy = f"Give {lacks}" if lacks else "Correct that"
     raise DiplineError(f"{problem}. {remedy}, or write them all in the Dipline layout.")
 
 
-def _plugin(layout: str) -> Plugin:
-    if (plugin := find("exporters", layout)) is None:
-        names = ", ".join(each.name for each in plugins("exporters"))
-        raise DiplineError(f"There is no layout '{layout}'. Use one of {names}.")
-    return plugin
-
-
-def _north_of(picks: Picks, geometry: Geometries) -> AzimuthNorth:
-    """The north that the true azimuths count from. A project flags any pick for which it is another."""
-    usual = usual_geometry(picks, geometry)
-    return usual.orientation.true_azimuth_north if usual else AS_LOGGED
-
-
-def _source_of(picks: Picks) -> PickSource:
-    return "predictions" if (picks.status == Status.PROPOSED).all() else "interpretation"
-
-
-def _flag_counts(picks: Picks) -> dict[str, int]:
-    counts = Counter(flag for flags in picks.flag if flags for flag in flags.split("; "))
-    return dict(counts.most_common())
-
-
-def _listed(flags: Mapping[str, int]) -> str:
-    return ", ".join(f"{flag} ({count:,})" for flag, count in flags.items())
-
-
-def _count_of_picks(count: int) -> str:
-    return "1 pick" if count == 1 else f"{count:,} picks"
-
-
-def _write_layout(layout: str, path: Path, table: LayoutInput) -> None:
-    chosen = LAYOUTS[layout]
-    if layout != "las" or is_workbook(path):
-        write_grid(path, chosen.columns(table), for_vendor=layout != "dipline", null=chosen.null)
-        return
-    # Named before the columns are made, since the name as written decides whether a group is needed.
-    ascii_names = distinct_las_texts(table.picks.class_name)
-    picks = table.picks.changed(class_name=[ascii_names[name] for name in table.picks.class_name])
-    north = LasItem("NORTH", "", _north_of(picks, table.geometry).upper(), "North that true azimuths count from")
-    write_las_table(path, chosen.columns(replace(table, picks=picks)), WellHeader(table.well), [north])
-
-
 def _exporter(layout: str) -> PickExporter:
     """One of our layouts, as the list of exporters holds it."""
-    return PickExporter(LAYOUTS[layout].label, (LAYOUTS[layout].suffix, ".xlsx"), partial(_write_job, layout))
+    return PickExporter(LAYOUTS[layout].label, LAYOUTS[layout].suffixes, partial(_write_job, layout))
 
 
 def _write_job(layout: str, path: Path, job: ExportJob) -> None:
     write_picks(job.picks, path, job.geometry, layout=layout, depth_unit=job.depth_unit, well=job.well)
 
 
-DIPLINE, TECHLOG, WELLCAD, GEOLOG, LAS = map(_exporter, ("dipline", "techlog", "wellcad", "geolog", "las"))
+DIPLINE, TECHLOG, WELLCAD, GEOLOG, LAS, AGS4, DIPS, LEAPFROG = map(_exporter, LAYOUTS)

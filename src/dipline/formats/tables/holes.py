@@ -18,6 +18,7 @@ def hole_of_each_row(table: Table, columns: Mapping[str, str]) -> list[str]:
         names = [columns["well"]] if columns["well"] else []
     else:
         names = [name for name in table.names if has_role(name, "well") and name not in columns.values()]
+        names = [name for name in names if name not in table.attribute_titles]
         names = [name for name in names if not is_unit(table.unit(name))]  # "Hole (in)" is its size
     holes_by_column = [holes for name in names if any(holes := _filled_down(table.cells(name)))]
     if not holes_by_column:

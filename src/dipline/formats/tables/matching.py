@@ -195,7 +195,8 @@ def _misfit(table: Table, purpose: Purpose, columns: Mapping[str, str]) -> tuple
 
 
 def _candidates(table: Table, purpose: Purpose, columns: Mapping[str, str]) -> dict[str, list[str]]:
-    keys = {name: split_name(name).key for name in table.names if name not in columns.values()}
+    taken = {*columns.values(), *table.attribute_titles}
+    keys = {name: split_name(name).key for name in table.names if name not in taken}
     found: dict[str, list[str]] = {}
     if purpose == "picks" and (in_letters := _directions_in_letters(table, keys)) and "quadrant" not in columns:
         found["quadrant"] = in_letters[:1]

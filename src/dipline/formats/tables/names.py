@@ -60,12 +60,15 @@ _CLASS = Role(
         "structure|feature|defect|discontinuity",
     ),
 )
-_NOTE = Role("Note", ("notes?", "comments?|remarks?"))
+_NOTE = Role("Note", ("notes?", "comments?|remarks?|discrem"))
 _WELL = Role(
-    "Hole", (f"{WELL_KEY}|.*(?:hole|well|bore)(?:id|name|number|code)|site(?:id)?|collar(?:id)?|pointid|location",)
+    "Hole",
+    (
+        f"{WELL_KEY}|.*(?:hole|well|bore)(?:id|name|number|code)|site(?:id)?|collar(?:id)?|pointid|location|traverse(?:id)?",
+    ),
 )
-_TOP = Role("Top", ("top|topdepth|depthtop|topmd|m?from|depthfrom|fromdepth",))
-_BOTTOM = Role("Bottom", ("(?:bottom|base)(?:depth|md)?|depth(?:bottom|base)|m?to|depthto|todepth",))
+_TOP = Role("Top", ("top|topdepth|depthtop|topmd|m?from|depthfrom|fromdepth|disctop",))
+_BOTTOM = Role("Bottom", ("(?:bottom|base)(?:depth|md)?|depth(?:bottom|base)|m?to|depthto|todepth|discbase",))
 _NORTH_REFERENCE = "(?:north|azimuth|azim|azi)ref(?:erence)?|northtype"
 _MARK_SHAPE = {
     "length": Role("Length", ("length|brkh", "height", ".*dipheight")),
@@ -105,8 +108,10 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         "apparent_dip": Role("Apparent dip", (_qualified(_DIP, _APPARENT) + "|adip|dpap", ".*dip.*app")),
         "apparent_azimuth": Role("Apparent azimuth", (_APPARENT_AZIMUTH,)),
         "apparent_strike": Role("Apparent strike", (_qualified(_STRIKE, _APPARENT),)),
-        "true_dip": Role("True dip", (_qualified(_DIP, _TRUE) + "|dptr|tdip", f"(?!dip{_DIRECTION}).*dip.*tru")),
-        "true_azimuth": Role("True azimuth", (_qualified(_AZIMUTH, f"{_TRUE}|truenorth|tn") + "|dpaz|tazi",)),
+        "true_dip": Role(
+            "True dip", (_qualified(_DIP, _TRUE) + "|dptr|tdip|discdip", f"(?!dip{_DIRECTION}).*dip.*tru")
+        ),
+        "true_azimuth": Role("True azimuth", (_qualified(_AZIMUTH, f"{_TRUE}|truenorth|tn") + "|dpaz|tazi|discdir",)),
         "true_strike": Role("True strike", (_qualified(_STRIKE, _TRUE),)),
         "quadrant": Role("Dip quadrant", ("(?:dip)?(?:quadrant|quad)|dip(?:sense|side|towards?)",)),
         "alpha": Role("Alpha", (f"(?:{_FEATURE}|core)?(?:alpha|alfa|α)(?:angle)?",)),
@@ -122,7 +127,10 @@ ROLES: dict[Purpose, dict[str, Role]] = {
         "status": Role("Status", ("status",)),
         "diameter": Role("Diameter", ("diameter", "diahole|holediameter|avgcali|acal")),
         "arcs": Role("Visible arcs", ("visiblearcs|visibleazimuthranges|arcs",)),
-        "aperture": Role("Aperture", ("aperture",)),
+        "aperture": Role("Aperture", ("aperture", "discapt")),
+        "aperture_source": Role("Aperture's source", ("aperturesource",)),
+        "electrical_aperture": Role("Electrical aperture", ("electricalaperture",)),
+        "electrical_basis": Role("Electrical aperture's basis", ("electricalbasis",)),
         "quality": Role("Quality", ("quality|dipq",)),
         "note": _NOTE,
         "flag": Role("Flag", ("flag",)),
@@ -200,14 +208,17 @@ _ANY_ROLE = "|".join(p for roles in ROLES.values() for role in roles.values() fo
 # Added afterwards, since words such as "Client" and "Date" stand in titles, and must not mark a row as the header.
 ROLES["intervals"]["colour"] = Role("Colour", ("colou?r|rgb|hex",))
 ROLES["collars"] = {
-    "well": Role("Hole", (WELL_KEY, *_WELL.patterns, "id|name|traverse(?:id)?")),
-    "easting": _coordinate("Easting", "eastings?|east|x|e", "rechtswert|eastings?.+"),
-    "northing": _coordinate("Northing", "northings?|north|y|n", "hochwert|northings?.+"),
+    "well": Role("Hole", (WELL_KEY, *_WELL.patterns, "id|name")),
+    "easting": _coordinate("Easting", "eastings?|east|x|e", "rechtswert|locanate|localocx|eastings?.+"),
+    "northing": _coordinate("Northing", "northings?|north|y|n", "hochwert|locanatn|localocy|northings?.+"),
     "elevation": _coordinate(
-        "Elevation", "elevation|elev|rl|z", "(?:ground|reduced)?level|gl|groundelevation|height|(?:elevation|elev|rl).+"
+        "Elevation",
+        "elevation|elev|rl|z",
+        "(?:ground|reduced)?level|(?:loca)?gl|localocz|groundelevation|height|(?:elevation|elev|rl).+",
     ),
     "total_depth": Role(
-        "Total depth", ("(?:max(?:imum)?|total|final|end|eoh|hole|drilled)(?:depth|length)|eoh|td", "depth|length")
+        "Total depth",
+        ("(?:max(?:imum)?|total|final|end|eoh|hole|drilled)(?:depth|length)|eoh|td|locafdep", "depth|length"),
     ),
     **{role: ROLES["survey"][role] for role in ("inclination", "dip", "azimuth", "north_reference")},
     "grid": Role("Grid", ("grid(?:id|name)?|crs|epsg|coord(?:inate)?sys(?:tem)?|projection",)),

@@ -10,7 +10,8 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from dipline.arguments import checked
-from dipline.formats.tables.cells import parse_arcs
+from dipline.formats.tables.attribute_columns import attribute_name
+from dipline.formats.tables.cells import parse_arcs, unguarded
 from dipline.formats.tables.classes import groups_of, mark_kind, read_classes, stated_groups
 from dipline.formats.tables.columns import SKIPPED, Columns
 from dipline.formats.tables.matching import PLANE_ROLES
@@ -26,10 +27,12 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import North
 from dipline.picks import Picks, Status, WallFeature
+from dipline.picks.attributes import LoggedCodes, with_codes
 from dipline.picks.placing import HIGH_SIDE_FLAG, without_high_side_azimuths
 from dipline.units import metres_per
 
 _STATUSES = {status.label: status.value for status in Status}
+_APERTURE_SOURCES = ("measured", "dragged", "unresolved")
 _SHARES = {"": 1.0, "unitless": 1.0, "%": 0.01}
 
 
@@ -70,7 +73,7 @@ def read_picks(
     beta_from: BetaFrom | None = None,
     strike_rule: StrikeRule | None = None,
 ) -> Picks:
-    """The picks in a table of text, a workbook or LAS, with depths in metres and angles in degrees.
+    """The picks in a table of text, a workbook, LAS or AGS, with depths in metres and angles in degrees.
 
     It warns of rows that it skips.
     The keywords supply what the table does not say, and a MissingInformationError names the one that is needed:
@@ -139,7 +142,7 @@ def picks_in_tables(
         given = {"apparent": alpha_beta_planes(table, beta_from), "true": nothing, "unstated": nothing}
     else:
         given = stated_planes(table, strike_rule)
-    planes = _whole_planes(given, angles)
+    planes = _whole_planes(given, "true" if table.stated("angles") == "true dip" else angles)
     has_plane = np.isfinite(list(planes.values())).sum(0) > 0
 
     classes, groups = read_classes(table), stated_groups(table)
@@ -233,11 +236,30 @@ def _details(table: Columns) -> dict[str, Any]:
         "confidence": confidence,
         "diameter_m": np.where(diameter_m > 0, diameter_m, np.nan),
         "arcs": _arcs(table),
-        "aperture_mm": table.extras("aperture", lambda unit: (metres_per(unit) or 0) * 1000 or None),
+        "aperture_mm": table.extras("aperture", _millimetres_per),
+        "aperture_source": [text if text in _APERTURE_SOURCES else "" for text in table.texts("aperture_source")],
+        "electrical_aperture_mm": table.extras("electrical_aperture", _millimetres_per),
+        "electrical_basis": table.texts("electrical_basis"),
+        "attributes": _attributes(table),
         "quality": table.extras("quality", _SHARES.get),
         "note": table.texts("note"),
         "flag": table.texts("flag"),
     }
+
+
+def _millimetres_per(unit: str) -> float | None:
+    return (metres_per(unit) or 0) * 1000 or None
+
+
+def _attributes(table: Columns) -> list[LoggedCodes] | LoggedCodes:
+    """Each row's codes from the columns that end one of our own tables."""
+    titles = [title for title in table.table.attribute_titles if title not in table.names.values()]
+    if not titles:
+        return ()
+    names = [attribute_name(title) for title in titles]
+    rows = list(zip(*map(table.cells_under, titles), strict=True))
+    codes = {row: with_codes((), dict(zip(names, map(unguarded, row), strict=True))) for row in set(rows)}
+    return [codes[row] for row in rows]
 
 
 def _statuses(table: Columns) -> list[int] | int:

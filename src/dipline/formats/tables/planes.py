@@ -4,7 +4,7 @@ The names of columns can mislead, so each reading is checked against the columns
 """
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.sinusoid import turn_deg, wrap_deg
 from dipline.option_names import option
 
+_BETA_LINES = {line: line for line in get_args(BetaFrom)}
 _ROUNDING_DEG = 3.0
 _HALF_QUADRANT_DEG = 46.0
 _STEADY_DEG = 6.0  # how little a hole's direction changes from one pick to the next
@@ -51,6 +52,8 @@ def uses_alpha_and_beta(table: Columns) -> bool:
         return False
     if table.given.get("alpha") or table.given.get("beta"):
         return not any(table.given.get(dip) for dip, _, _ in PLANE_ROLES.values())
+    if table.is_ours:
+        return False
     filled = [
         kind
         for kind, (dip, azimuth, strike) in PLANE_ROLES.items()
@@ -66,7 +69,7 @@ def uses_alpha_and_beta(table: Columns) -> bool:
 def alpha_beta_planes(table: Columns, beta_from: BetaFrom | None) -> PlaneAngles:
     """Apparent dips, with azimuths from the high side of the hole."""
     alpha_deg, beta_deg = table.angles_deg("alpha", 0, 90), table.azimuths_deg("beta")
-    line = beta_line_in_name(table.names["beta"]) or beta_from
+    line = beta_line_in_name(table.names["beta"]) or _BETA_LINES.get(table.stated("beta_from") or "") or beta_from
     if line is None:
         problem = f"{table.source} does not say which line '{table.names['beta']}' counts from."
         answers = {"The top of the hole": {"beta_from": "top"}, "The bottom of the hole": {"beta_from": "bottom"}}
@@ -80,7 +83,7 @@ def alpha_beta_planes(table: Columns, beta_from: BetaFrom | None) -> PlaneAngles
 def stated_planes(table: Columns, strike_rule: StrikeRule | None) -> dict[str, PlaneAngles]:
     """The table's "apparent", "true" and "unstated" angles."""
     has_true = "true_dip" in table.names and not table.names.keys().isdisjoint(PLANE_ROLES["true"][1:])
-    if not has_true:
+    if not has_true and not table.is_ours:
         _ask_about_rivals(table)
     # A quadrant is a point of the compass, so it belongs to the angles that are nearest to true.
     mapped = next((kind for kind in ("true", "unstated") if PLANE_ROLES[kind][0] in table.names), "apparent")

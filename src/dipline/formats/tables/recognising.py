@@ -14,9 +14,13 @@ from typing import get_args
 
 from dipline.files import OutputKind, archive_sizes, read_head
 from dipline.formats.las_writer import items_in
+from dipline.formats.tables.attribute_columns import COUNT_COLUMN, attribute_titles
 from dipline.formats.tables.cells import DECIMALS
-from dipline.formats.tables.export_layouts import LAS_DEPTH_DESCRIPTION, LAYOUTS, PickSource
-from dipline.formats.tables.writing import SHEET_NAME
+from dipline.formats.tables.layouts import LAYOUTS
+from dipline.formats.tables.layouts.ags_groups import GROUP_NAMES, WRITTEN_BY
+from dipline.formats.tables.layouts.layout_input import PickSource
+from dipline.formats.tables.layouts.log_programs import LAS_DEPTH_DESCRIPTION
+from dipline.formats.tables.writing import HEADER_SHEET_NAME, SHEET_NAME
 from dipline.geometry.orientation import AzimuthNorth
 
 _MOST_TEXT_BYTES = 4 * 2**20
@@ -26,25 +30,47 @@ _MOST_SIDE_PART_BYTES = 2**22  # of a part other than the sheet: those are read 
 _MOST_COLUMNS = 100
 _OUR_NUMBER = re.compile(rf"-?\d+\.\d{{{DECIMALS}}}")
 
+_SIDE_SHEETS = {HEADER_SHEET_NAME, *(title for layout in LAYOUTS.values() for title in layout.side_tables)}
+
+_LOGGED = "removed_dip_deg?, removed_azimuth_deg?, attribute_count?, alpha_deg?, beta_deg?, beta_from?"
+_EXTRAS = (
+    "class, group, set_name?, aperture_mm?, quality?, note?, status?, flag?, easting?, northing?, elevation?, "
+    f"length_unit, angles, north_reference, {_LOGGED}"
+)
+_COLLAR_EXTRAS = (
+    "length_unit, client?, site?, grid?, depth_datum?, drilled?, logged?, interpreted?, tool?, contractor?, "
+    "interpreter?"
+)
+_SURVEY_EXTRAS = "length_unit, down_is, north_reference"
 # The columns that this or an earlier version writes, in order. One that ends in ? is not always there.
 _COLUMNS = {
     "dipline": "depth_m, apparent_dip_deg, apparent_azimuth_deg, true_dip_deg, true_azimuth_deg, class, confidence, "
     "status, group, tvd_m, depth_ft?, tvd_ft?, diameter_m, visible_arcs_deg, aperture_mm, quality, note, flag, "
     "unstated_dip_deg?, unstated_azimuth_deg?, hole_inclination_deg, hole_azimuth_deg, oriented_to, north, north_rule, "
     "declination_deg, azimuth_offset_deg, image_sense, investigation_m, well?, image?, origin?, "
-    "aperture_source?, electrical_aperture_mm?, electrical_basis?, true_azimuth_north?, source?",
+    "aperture_source?, electrical_aperture_mm?, electrical_basis?, true_azimuth_north?, source?, "
+    f"easting_m?, northing_m?, elevation_m?, set?, {_LOGGED}",
     "techlog": "wellName, datasetName, TDEP, AvgCali, Azimuth, Dip_TRU, HAzi, HDev, Quality, IMAGE_Azimuth, "
     "IMAGE_DipHeight, IMAGE_Dip_APP, Type, TVD?, VisibleArcs?, Aperture?, Notes?, Status?, Group?, Flag?, North?",
     "wellcad": "Feature Depth, Depth, Azimuth, Dip, Aperture, Visible Azimuth Ranges, Type, NOTES, TVD?, Status?, "
-    "Group?, Flag?, North?",
+    "Group?, Flag?, North?, Well?",
     "geolog": "DEPTH, AWIDTH, AZIMUTH, AZIM_APP, AZI_END, AZI_START, CATEGORY, DEPTH_PLANE, DIA_HOLE, DIP, DIP_APP, "
-    "HEIGHT, NOTES, QUALITY, TILT, TVD_PLANE?, VISIBLE_ARCS?, APERTURE?, STATUS?, GROUP?, FLAG?, NORTH?",
+    "HEIGHT, NOTES, QUALITY, TILT, TVD_PLANE?, VISIBLE_ARCS?, APERTURE?, STATUS?, GROUP?, FLAG?, NORTH?, "
+    "WELL?",
     "las": "DEPTH, DPTR, DPAZ, ADIP, AAZI, DEVI, HAZI, ACAL, DIPQ, APERTURE, TVD?, DIPT, ARCS?, STATUS?, GROUP?, "
     "FLAG?, NORTH?",
     "marks": "kind, top_m, bottom_m, azimuth_deg, width_deg, note, oriented_to?, north?, "
-    "tilt_deg?, confidence?, status?",
+    "tilt_deg?, confidence?, status?, well?",
+    "dips": f"Dip, Dip Direction, Quantity, Traverse, Distance, {_EXTRAS.upper()}",
+    "dips Collar": f"Traverse, X, Y, Z, Total Depth, {_COLLAR_EXTRAS.upper()}",
+    "dips Survey": f"Traverse, Distance, Trend, Plunge, {_SURVEY_EXTRAS.upper()}",
+    "leapfrog": f"holeid, depth, dip, azimuth, {_EXTRAS}",
+    "leapfrog Collar": f"holeid, x, y, z, maxdepth, {_COLLAR_EXTRAS}",
+    "leapfrog Survey": f"holeid, depth, azimuth, dip, {_SURVEY_EXTRAS}",
 }
 _DEPTH_COLUMNS = {"dipline": "depth_m", "techlog": "tdep", "marks": "top_m"}
+_DEPTH_COLUMNS |= {"dips": "distance", "dips Survey": "distance"}
+_DEPTH_COLUMNS |= {"dips Collar": "total depth", "leapfrog Collar": "maxdepth"}
 _DESCRIPTIONS: dict[PickSource, str] = {
     "predictions": "a table of predictions",
     "interpretation": "an exported interpretation",
@@ -78,7 +104,22 @@ def pick_table_kind(layout: str, source: PickSource) -> OutputKind:
     return OutputKind(_DESCRIPTIONS[source], lambda path: any(_is_pick_table(each, source, path) for each in layouts))
 
 
+def side_table_kind(title: str) -> OutputKind:
+    """What the collar or survey table beside an export may replace."""
+    layouts = [f"{name} {title}" for name, layout in LAYOUTS.items() if title in layout.side_tables]
+    return OutputKind(f"a {title.lower()} table", lambda path: any(_read_if_ours(path, each) for each in layouts))
+
+
+def _is_our_ags(source: PickSource, path: Path) -> bool:
+    """Whether we wrote it from this source, and nobody has added a group since."""
+    text = read_head(path, _MOST_TEXT_BYTES).decode("latin-1")
+    is_signed = f'"{WRITTEN_BY}"' in text and f'"Source: {source}"' in text
+    return is_signed and set(re.findall(r'^"GROUP","(\w+)"', text, re.MULTILINE)) <= set(GROUP_NAMES)
+
+
 def _is_pick_table(layout: str, source: PickSource, path: Path) -> bool:
+    if layout == "ags4":
+        return _is_our_ags(source, path)
     table = _read_if_ours(path, layout)
     if table is None:
         return False
@@ -94,7 +135,7 @@ def _is_pick_table(layout: str, source: PickSource, path: Path) -> bool:
 def _is_signed(table: _FirstRows) -> bool:
     """Whether a table in another program's layout has something that only we put there."""
     has_our_north = table.has("north") and table.values("north") <= set(get_args(AzimuthNorth))
-    return table.signed or has_our_north or table.values("datasetname") == {"Dipline"}
+    return table.signed or has_our_north or table.has("beta_from") or table.values("datasetname") == {"Dipline"}
 
 
 def _holds_only_proposals(table: _FirstRows) -> bool:
@@ -133,7 +174,7 @@ def _lies_in_synthetic_well(table: _FirstRows, path: Path) -> bool:
 def _read_if_ours(path: Path, layout: str) -> _FirstRows | None:
     """The table's first rows, without any row of units, if it has the columns of this layout as we write them."""
     head = read_head(path)
-    header_rows = 1 if layout in ("dipline", "marks") else 2
+    header_rows = 2 if layout in LAYOUTS and LAYOUTS[layout].has_units_row else 1
     if head.startswith(b"PK"):
         table = _read_workbook(path, header_rows)
     elif head.startswith(b"~Version"):
@@ -144,12 +185,15 @@ def _read_if_ours(path: Path, layout: str) -> _FirstRows | None:
         return None
     if any(len(row) != len(table.names) for row in table.rows):
         return None
+    if table.rows and (table.values(COUNT_COLUMN) or {"0"}) != {str(len(attribute_titles(table.names)))}:
+        return None
     # A table that was typed in, or saved again by a spreadsheet, has other decimals.
     depths = table.values(_DEPTH_COLUMNS.get(layout, "depth"))
     return table if table.signed or all(map(_OUR_NUMBER.fullmatch, depths)) else None
 
 
 def _are_our_columns(names: Sequence[str], layout: str) -> bool:
+    names = names[: len(names) - len(attribute_titles(names))]
     ours = _COLUMNS[layout].split(", ")
     expected = [name.removesuffix("?") for name in ours if not name.endswith("?") or name.removesuffix("?") in names]
     return list(names) == expected
@@ -190,7 +234,8 @@ def _read_workbook(path: Path, header_rows: int) -> _FirstRows | None:
         with path.open("rb") as stream:
             book = openpyxl.load_workbook(stream, read_only=True)
             # A spreadsheet program that saves the workbook again records who did so.
-            if book.sheetnames != [SHEET_NAME] or book.properties.lastModifiedBy:
+            first, *others = book.sheetnames
+            if first != SHEET_NAME or not set(others) <= _SIDE_SHEETS or book.properties.lastModifiedBy:
                 return None
             cells = book[SHEET_NAME].iter_rows(max_row=_MOST_WORKBOOK_ROWS, max_col=_MOST_COLUMNS, values_only=True)
             rows = [["" if cell is None else str(cell) for cell in row] for row in cells]
@@ -204,7 +249,7 @@ def _read_workbook(path: Path, header_rows: int) -> _FirstRows | None:
 
 def _is_small_workbook(path: Path) -> bool:
     sizes = archive_sizes(path)
-    sheet_bytes = sizes.pop("xl/worksheets/sheet1.xml", 0)
+    sheet_bytes = sum(sizes.pop(name) for name in list(sizes) if name.startswith("xl/worksheets/"))
     return 0 < sheet_bytes <= _MOST_WORKBOOK_BYTES and sum(sizes.values()) <= _MOST_SIDE_PART_BYTES
 
 

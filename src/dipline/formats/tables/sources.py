@@ -1,4 +1,4 @@
-"""The tables in a text file, a workbook or a LAS file."""
+"""The tables in a text file, a workbook, a LAS file or an AGS file."""
 
 import csv
 import itertools
@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dipline.errors import DiplineError
+from dipline.formats.ags import is_ags
 from dipline.formats.delimited import (
     HEADER_WITHIN,
     WORKBOOK_SUFFIXES,
@@ -18,12 +19,13 @@ from dipline.formats.delimited import (
     read_worksheets,
 )
 from dipline.formats.las import LasTable, read_las_tables
+from dipline.formats.tables.ags_tables import ags_tables
 from dipline.formats.tables.grid import from_grid
 from dipline.formats.tables.names import is_known_name
 from dipline.formats.tables.table import Table, check_size, column_units, unique_names
 from dipline.formats.text import WHITESPACE, open_text
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dev", ".las", *WORKBOOK_SUFFIXES)
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dev", ".las", ".ags", *WORKBOOK_SUFFIXES)
 MOST_BYTES = 128 << 20
 
 _LONGEST_LINE = 200_000
@@ -87,6 +89,8 @@ def _text_tables(path: Path) -> list[Table]:
             raise DiplineError(f"{path.name} has zero bytes in it. A table must be plain text, a workbook or LAS.")
         if _is_las(head):
             return _las_tables(path)
+        if is_ags(head):
+            return ags_tables(path.name, itertools.chain(head, stream))
         header = find_text_header(head, is_known_name)
         return [from_grid(path.name, header, _cells(path, itertools.chain(head, stream), header.delimiter))]
 

@@ -21,6 +21,7 @@ _IN_WORDS: dict[Convention, str] = {
     "negative": "From the horizontal, negative downward",
     "positive": "From the horizontal, positive downward",
 }
+_DOWN_IS: dict[str, DownIs] = {"negative": "negative", "positive": "positive"}
 _ROUNDING_M = 0.75
 # How far TVD or offsets may differ from the angles, as a share of the length.
 # Past the first it gets a note, and past the second a question.
@@ -43,6 +44,7 @@ class _CrossCheck(NamedTuple):
 
 def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None) -> Floats:
     """Each row's inclination from the vertical. Raises TableQuestion if it is unclear what the angle counts from."""
+    down_is = _DOWN_IS.get(table.stated("down_is") or "", down_is)
     has_inclinations = table.has_values("inclination") or "dip" not in table.names
     role = "inclination" if has_inclinations else "dip"
     angle_deg = table.angles_deg(role, -90, 180 if has_inclinations else 90)

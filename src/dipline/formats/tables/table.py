@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from dipline.errors import DiplineError
 from dipline.formats.delimited import plain_unit, split_name
+from dipline.formats.tables.attribute_columns import attribute_titles
 from dipline.units import degrees_per, metres_per
 
 MOST_ROWS = 1_000_000
@@ -36,6 +37,11 @@ class Table:
     def cells(self, name: str) -> list[str]:
         at = self.names.index(name)
         return [row[at] for row in self.rows]
+
+    @property
+    def attribute_titles(self) -> Sequence[str]:
+        """The columns of one of our own tables that hold attributes, whatever their names look like."""
+        return attribute_titles(self.names)
 
     def unit(self, name: str) -> str:
         return self.units[self.names.index(name)]

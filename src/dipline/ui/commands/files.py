@@ -4,26 +4,25 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-from PySide6.QtWidgets import QCheckBox
-
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import PROJECT_SUFFIX, check_writable
 from dipline.formats.tables import (
     TABLE_SUFFIXES,
     read_wall_features,
-    write_picks,
     write_wall_features,
 )
-from dipline.formats.tables.export import ExportSummary, picks_for_layout
-from dipline.picks import Picks, WallFeature
-from dipline.plugins.registry import plugins
-from dipline.ui.dialogs.form import Form
+from dipline.formats.tables.export import holes_of, with_picks_for_layout
+from dipline.formats.tables.export_summary import ExportSummary
+from dipline.formats.tables.layouts.layout_input import LayoutInput
+from dipline.picks import WallFeature
+from dipline.project.log_paths import project_inputs
+from dipline.ui.dialogs.export import WITHOUT_THEM, ExportForm, without_unknown_dips, write_asking
 from dipline.ui.table_reading import read_asking
 from dipline.ui.well_view import WellView
-from dipline.ui.widgets import DropDown, ask, choose_file, choose_output, file_filter
+from dipline.ui.widgets import ask, choose_file, choose_output, file_filter
 
 TABLE_FILES = file_filter("Tables", TABLE_SUFFIXES)
+_HOW_TO_INCLUDE = "tick the box to include them"
 
 
 def inputs_of(well_view: WellView) -> list[Path]:
@@ -46,56 +45,35 @@ def import_wall_features(well_view: WellView) -> None:
 
 
 def export_picks(well_view: WellView) -> None:
-    session = well_view.session
-    document = session.document
-    form = Form(
-        well_view,
-        "Export picks",
-        f"The interpretation: {session.rows.interpreted.sum():,} accepted, edited and manual picks.",
-    )
-    exporters = {plugin.name: exporter for plugin in plugins("exporters") if (exporter := plugin.try_load())}
-    layout = DropDown(((exporter.title, name) for name, exporter in exporters.items()), focus=True)
-    form.problem.setText(" ".join(f"{plugin.refusal}." for plugin in plugins("exporters") if plugin.problem))
-    unit = DropDown([("metres", "m"), ("feet", "ft")], focus=True)
-    unit.value = session.geometry.depth_unit
-    proposed = QCheckBox("Also the proposals that have no verdict")
-    form.rows.addRow("Layout", layout)
-    form.rows.addRow("Depths in", unit)
-    form.rows.addRow("", proposed)
+    session, view_model = well_view.session, well_view.view_model
+    project_path = session.document.path
+    explanation = f"The interpretation: {session.rows.interpreted.sum():,} accepted, edited and manual picks."
+    form = ExportForm(well_view, "Export picks", explanation, session.geometry.depth_unit)
 
-    def chosen() -> tuple[Picks, int]:
-        """The picks to write, and how many are left out."""
-        picks = session.placed.picks_for_export(proposed.isChecked(), "tick the box to include them")
+    def chosen() -> list[LayoutInput]:
+        well = session.placed.well_for_export(project_path.stem, form.proposed.isChecked(), _HOW_TO_INCLUDE)
+        holes = holes_of([well], form.options())
         try:
-            picks_for_layout(layout.value, picks, session.geometry, only_true_dips=False)
+            with_picks_for_layout(holes)
         except MissingInformationError as error:
-            if not ask(form, error.problem, "Export without them"):
+            if not ask(form, error.problem, WITHOUT_THEM):
                 raise DiplineError(f"{error.problem} The Dipline layout takes them all.") from error
-            return picks[np.isfinite(picks.true_dip_deg)], int(np.isnan(picks.true_dip_deg).sum())
-        return picks, 0
+            return without_unknown_dips(holes)
+        return holes
 
-    if (answer := form.run("Export…", chosen)) is None:
+    def announce(summary: ExportSummary) -> None:
+        what, (first, *others) = f"Exported {summary.written:,} picks to", summary.paths
+        view_model.say(f"{what} {first}.")
+        names = ", ".join(path.name for path in summary.paths)
+        well_view.notice("export", " ".join([f"{what} {names}.", *summary.notes]) if summary.notes or others else "")
+
+    if (holes := form.run("Export…", chosen)) is None:
         return
-    picks, left_out = answer
-    suffixes = exporters[layout.value].suffixes
-    suggestion = document.path.with_name(f"{document.path.stem}-interpretation{suffixes[0]}")
-    geometry, well = document.project.geometry_by_image, document.project.well_name
-    layout_name, depth_unit = layout.value, unit.value
-
-    def write(path: Path) -> None:
-        write_picks(
-            picks,
-            path,
-            geometry,
-            layout=layout_name,
-            depth_unit=depth_unit,
-            well=well,
-            overwrite=True,
-            source="interpretation",
-        )
-
-    notes = ExportSummary.of(picks, geometry, left_out).notes
-    export(well_view, f"{len(picks):,} picks", suggestion, file_filter("Tables", suffixes), write, notes)
+    if path := form.choose_path(
+        well_view, "Export picks", project_path.with_name(f"{project_path.stem}-interpretation")
+    ):
+        inputs = [*inputs_of(well_view), *project_inputs(project_path, session.document.record)]
+        write_asking(well_view, view_model.tasks, holes, path, lambda: inputs, announce)
 
 
 def export_wall_features(well_view: WellView) -> None:
@@ -104,7 +82,8 @@ def export_wall_features(well_view: WellView) -> None:
     if not features:
         raise DiplineError("There are no breakouts or induced fractures to export. B and I mark them.")
     suggestion = project_path.with_name(f"{project_path.stem}-marks.csv")
-    write = partial(write_wall_features, features, geometry=session.geometry, overwrite=True)
+    header = session.interpretation.header
+    write = partial(write_wall_features, features, geometry=session.geometry, header=header, overwrite=True)
     export(well_view, f"{len(features):,} wall features", suggestion, file_filter("Tables", [".csv", ".xlsx"]), write)
 
 

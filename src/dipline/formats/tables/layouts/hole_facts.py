@@ -1,0 +1,79 @@
+"""What the collar and survey tables of any program say of a hole."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dipline.formats.tables.layouts.layout_input import LayoutInput, usual_geometry
+from dipline.formats.tables.table import first_few
+from dipline.geometry.hole_path import map_survey
+from dipline.geometry.survey import Survey
+from dipline.structure.positions import hole_orientation, position_notes
+
+# A log's own curves give a station for every row, which is more than a drillhole database has a use for.
+_CLOSEST_STATIONS_M = 0.5
+_MOST_HOLES_NAMED = 20
+
+
+def exported_survey(hole: LayoutInput) -> Survey | None:
+    """The survey as it gave the true dips, so that it counts from their north. A straight hole has two stations."""
+    usual = usual_geometry(hole.picks, hole.geometry)
+    orientation = usual.orientation if usual else None
+    if orientation is None or map_survey(orientation) is None:
+        orientation = hole_orientation(hole.well)
+    # A declination never turns the dips of a high-side image.
+    is_turned = orientation.oriented_to == "north" or orientation.vertical
+    survey = map_survey(orientation) if is_turned else orientation.survey
+    if survey is None:
+        return None
+    if survey.is_straight:
+        depth_m, rows = np.array([0.0, max(total_depth_m(hole, None), _CLOSEST_STATIONS_M)]), np.zeros(2, int)
+    else:
+        rows = np.arange(len(survey.depth_m))
+        if len(rows) > 1 and np.median(np.diff(survey.depth_m)) < _CLOSEST_STATIONS_M / 2:
+            rows = np.union1d(np.unique(survey.depth_m // _CLOSEST_STATIONS_M, return_index=True)[1], rows[-1:])
+        depth_m = survey.depth_m[rows]
+    return replace(
+        survey, depth_m=depth_m, inclination_deg=survey.inclination_deg[rows], azimuth_deg=survey.azimuth_deg[rows]
+    )
+
+
+def total_depth_m(hole: LayoutInput, survey: Survey | None) -> float:
+    """The header's, or else the bottom of the logs. It is deepened to any pick or station, which must lie above it."""
+    well = hole.well
+    stated_m = well.header.total_depth_m
+    if stated_m is None:
+        stated_m = max(frame.bottom_m for frame in (well.geometry, *well.geometry_by_image.values()))
+    last_station_m = survey.depth_m[-1] if survey else 0.0
+    return float(np.nanmax([stated_m, last_station_m, *hole.picks.depth_m[-1:]]))
+
+
+def position_remarks(holes: Sequence[LayoutInput], named: bool) -> list[str]:
+    """A sentence for each reason why positions are missing or assumed, `named` with the holes that it applies to."""
+    reasons: dict[str, list[str]] = {}
+    for hole in holes:
+        for reason in position_notes(hole.well):
+            reasons.setdefault(reason, []).append(hole.well.name)
+    return [f"Positions{in_holes(names, named)}: {reason}." for reason, names in reasons.items()]
+
+
+def collar_remarks(holes: Sequence[LayoutInput]) -> list[str]:
+    """Sentences on what a collar table and a survey table lack."""
+    lacking: dict[str, list[str]] = {}
+    for hole in holes:
+        header, survey = hole.well.header, exported_survey(hole)
+        end_m = total_depth_m(hole, survey)
+        facts = {
+            "The collar{} is not fully known, and what is missing is left empty. Give it in the well's header.": None
+            in (header.easting_m, header.northing_m, header.elevation_m),
+            "The total depth{} is that of the deepest log, pick or station.": end_m != header.total_depth_m,
+            "There is no survey{}.": survey is None,
+        }
+        for sentence in (sentence for sentence, applies in facts.items() if applies):
+            lacking.setdefault(sentence, []).append(hole.well.name)
+    return [sentence.format(in_holes(names, len(holes) > 1)) for sentence, names in lacking.items()]
+
+
+def in_holes(names: Sequence[str], named: bool) -> str:
+    return f" for {first_few(names, _MOST_HOLES_NAMED)}" if named else ""
