@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import dipline
@@ -86,3 +87,18 @@ def test_bad_rows_are_named(read, tmp_path):
         "Skipped 1 row with no depth (line 4).",
         "Some lithology overlaps the row above it (line 3).",
     )
+
+
+def test_random_logs_come_back_whatever_their_separator_unit_and_order(read):
+    random = np.random.default_rng(3)
+    for _ in range(30):
+        separator, mark = [(",", "."), (";", ","), ("\t", "."), ("\t", ",")][random.integers(4)]
+        unit, size_m = [("m", 1.0), ("ft", 0.3048)][random.integers(2)]
+        depths = np.cumsum(random.integers(1, 90_000, 6)) / 100
+        rocks = random.choice(["Coal", "Silty clay", "Sand 2", "Top soil"], 5).tolist()
+        cells = [f"{depth:.2f}".replace(".", mark) for depth in depths]
+        columns = [[f"Depth from ({unit})", *cells[:-1]], [f"Depth to ({unit})", *cells[1:]], ["Rock type", *rocks]]
+        rows = zip(*(columns[at] for at in random.permutation(3)), strict=True)
+        _, top_m, bottom_m, texts = zip(*read("\n".join(map(separator.join, rows))), strict=True)
+        assert list(texts) == rocks
+        np.testing.assert_allclose([top_m, bottom_m], size_m * np.array([depths[:-1], depths[1:]]), atol=1e-6)

@@ -34,6 +34,8 @@ def test_one_key_for_each_list_and_one_for_the_same_again(drawn):
     inspector = drawn.well_view.pick_panel.inspector
     assert inspector.attributes.text() == "rough, planar, calcite, fresh"
     assert inspector.structure.text() == "α 35°"
+    drawn.keys("K", "K", "K", "X")
+    assert (drawn.session.standing[0], drawn.session.current_row) == (False, 2)
     drawn.keys("Esc", "1")
     assert drawn.session.selection.class_name[0] == "bedding"
 

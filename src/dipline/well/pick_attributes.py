@@ -1,6 +1,5 @@
 """The JSON text that a project keeps with each pick. It has an entry for what was logged, and others for widths."""
 
-import json
 from typing import Any
 
 import msgspec
@@ -18,6 +17,7 @@ class _LoggedEntry(msgspec.Struct):
 
 
 _decode = msgspec.json.Decoder(_LoggedEntry).decode
+_decode_entries = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 def logged_codes(picks: PixelPicks) -> Objects:
@@ -47,7 +47,7 @@ def with_entry(text: str, name: str, value: msgspec.Struct | dict[str, str] | No
     """The JSON text with one entry set, or removed if `value` is None."""
     if value is None and f'"{name}"' not in text:
         return text
-    entries: dict[str, Any] = json.loads(text or "{}")
+    entries: dict[str, Any] = _decode_entries(text or "{}")
     entries.pop(name, None)
     if value is not None:
         entries[name] = value

@@ -171,3 +171,6 @@ def _panel(well_view: WellView) -> IntervalPanel:
 def _show_panel(well_view: WellView) -> None:
     well_view.docks["Intervals"].show()
     well_view.docks["Intervals"].raise_()
+    is_drawn = any(spec.kind == "intervals" for spec in well_view.view_model.layout.template.tracks)
+    if well_view.session.interpretation.intervals and not is_drawn:
+        well_view.view_model.say("To see them beside the image, add the Intervals track from the Layout menu.")

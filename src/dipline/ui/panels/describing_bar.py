@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QWidget
 from dipline.session.describing import CLASS_LINE, KEYS_PER_PAGE, Describer, shared_codes
 from dipline.session.session import Change
 from dipline.ui.tracks.pick_track import PickTrack
+from dipline.ui.tracks.select_tool import SelectTool
 from dipline.ui.view_model import WellViewModel
 
 _Key = Qt.Key
 _MOST_LINES = 8
 _PAD_PX = 5
 _TEXT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_KEYS_HELP = "Enter next · . same as the last · ↑↓ list · Del clear · Backspace back · Esc stop"
+_KEYS_HELP = "[.] same as the last   [Enter] next   [↑ ↓] list   [Del] clear   [Backspace] back   [Esc] stop"
 _MORE = "more…"
 _REPEATING_KEYS = (_Key.Key_Up, _Key.Key_Down, _Key.Key_Backspace)
 _PASSED_MODIFIERS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
@@ -110,8 +111,12 @@ class DescribingBar(QWidget):
             return False
         if event.key() in (_Key.Key_Up, _Key.Key_Down):  # with Shift they still tilt the pick
             return not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() == _Key.Key_X:
+            return len(self._session.selected) > 0
+        if event.key() == _Key.Key_Escape:  # a tool is put down first
+            return isinstance(self._keys_from.tool, SelectTool)
         others = _Key.Key_Return, _Key.Key_Enter, _Key.Key_Period, _Key.Key_Comma, _Key.Key_Delete, _Key.Key_Backspace
-        return _Key.Key_0 <= event.key() <= _Key.Key_9 or event.key() in (*others, _Key.Key_Escape)
+        return _Key.Key_0 <= event.key() <= _Key.Key_9 or event.key() in others
 
     def _is_drawing(self) -> bool:
         """Whether a pick is half drawn, which needs Enter, Backspace and Esc itself."""
@@ -139,7 +144,10 @@ class DescribingBar(QWidget):
         describer, say = self.describer, self._view_model.say
         line, digit = describer.line, key - _Key.Key_0
         say("")
-        if key in (_Key.Key_Period, _Key.Key_Comma):
+        if key == _Key.Key_X:
+            self._view_model.review.judge("reject", self._session.selection)
+            self._step(1)
+        elif key in (_Key.Key_Period, _Key.Key_Comma):
             if describer.repeat_last():
                 self._step(1)
             else:

@@ -22,7 +22,7 @@ from dipline.units import in_unit
 
 _USUAL_CHOICE = "Apparent angles,True angles,Class,Confidence,Status"
 ATTRIBUTES = "Attributes"
-_ATTRIBUTE_TITLE_LETTERS = 4
+_NARROWEST_ATTRIBUTE_DIGITS = 4
 _WIDEST_CODE_LETTERS = 10
 
 
@@ -121,10 +121,10 @@ CHOICES = (*dict.fromkeys(column.choice for column in COLUMNS if column.choice),
 
 
 def attribute_column(listed: AttributeList) -> PickColumn:
-    """It is only as wide as the list's codes, and the start of its name."""
+    """It need only be as wide as the list's codes, and the start of its name."""
     widest_code = max((value.code for value in listed.values), key=len, default="")[:_WIDEST_CODE_LETTERS]
-    title = listed.name[: max(_ATTRIBUTE_TITLE_LETTERS, len(widest_code))]
-    return PickColumn(listed.name, ATTRIBUTES, "Attributes", title.capitalize(), widest_code, str)
+    widest_text = max(widest_code, "0" * _NARROWEST_ATTRIBUTE_DIGITS, key=len)
+    return PickColumn(listed.name, ATTRIBUTES, "Attributes", listed.name, widest_text, str, is_words=True)
 
 
 def chosen_columns() -> list[str]:

@@ -59,14 +59,22 @@ class PickGrid(QAbstractScrollArea):
         columns = self._chosen_columns()
         depth_px = max(advance(self._view_model.depth_number(end_m)) for end_m in (geometry.top_m, geometry.bottom_m))
         widths_px = [
-            max(advance(column.widest_text), advance(column.title), depth_px if column is DEPTH else 0)
+            max(
+                advance(column.widest_text),
+                0 if column.is_words else advance(column.title),
+                depth_px if column is DEPTH else 0,
+            )
             + 2 * PAD_PX
             + (SWATCH_PX if column.is_words else 0)
             for column in columns
         ]
         spare_px = self.viewport().width() - sum(widths_px)
-        growing = next((each for each in (NOTE, CLASS) if each in columns), DEPTH)
-        widths_px[columns.index(growing)] += max(spare_px, 0)
+        growing = [at for at, column in enumerate(columns) if column is NOTE or column.choice == ATTRIBUTES]
+        growing = growing or [columns.index(CLASS) if CLASS in columns else -1]
+        for at, share_px in zip(
+            growing, np.diff(np.linspace(0, max(spare_px, 0), len(growing) + 1).round()), strict=True
+        ):
+            widths_px[at] += int(share_px)
         self.horizontalScrollBar().setRange(0, max(-spare_px, 0))
         self.horizontalScrollBar().setPageStep(self.viewport().width())
         self.table_layout = TableLayout(columns, (0, *accumulate(widths_px)), self.line_px)
