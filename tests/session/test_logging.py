@@ -25,7 +25,7 @@ from dipline.session.review import Review
 from dipline.session.typed_values import set_typed
 from dipline.well.attribute_lists import add_attribute_lists, set_attribute_lists
 from dipline.well.interval_edits import set_crushed
-from dipline.well.logged_intervals import change_intervals
+from dipline.well.logged_intervals import change_intervals, type_interval
 
 DESCRIBED = ("infill", "Cy"), ("roughness", "Sm")
 NONE = intervals.union()
@@ -190,6 +190,12 @@ def test_new_lithology_cuts_back_the_old_and_nothing_is_added_twice(session):
     for bad in (("top", 1, 2, "A"), ("lithology", 2, 2, "A"), ("comment", 2, 1, "A"), ("top", np.nan, np.nan, "A")):
         with pytest.raises(DiplineError):
             change_intervals(session.interpretation, [LoggedInterval(*bad)])
+
+
+def test_typed_lithology_of_one_text_shares_one_colour(session):
+    for top_m, text, colour in ((1, "coal", ""), (2, "coal", "#222222"), (3, "sand", ""), (4, "coal", "")):
+        session.do(type_interval(session.interpretation, LoggedInterval("lithology", top_m, top_m + 1, text, colour)))
+    assert [each.colour for each in session.interpretation.intervals] == ["#222222", "#222222", "", "#222222"]
 
 
 def test_the_command_and_python_log_as_one_step_of_undo(session, path, tmp_path, capsys):

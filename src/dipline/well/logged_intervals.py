@@ -60,6 +60,23 @@ def change_intervals(
     return interpretation.changing(f"{verb} {noun}", intervals=after)
 
 
+def type_interval(interpretation: Interpretation, new: LoggedInterval, old: LoggedInterval | None = None) -> Edit:
+    """The edit that adds an interval, in place of `old` if there is one. All of its kind and text share one colour.
+
+    That is its own colour, if it has one.
+    """
+    alike = {each for each in interpretation.intervals if (each.kind, each.text) == (new.kind, new.text)}
+    colour = new.colour or max((each.colour for each in alike), default="")
+    edit = change_intervals(interpretation, [replace(new, colour=colour)], [old] if old else [])
+    if not edit:
+        return edit
+    every = edit.after["intervals"]
+    coloured = (
+        replace(each, colour=colour) if (each.kind, each.text) == (new.kind, new.text) else each for each in every
+    )
+    return interpretation.changing(edit.label, intervals=tuple(dict.fromkeys(coloured)))
+
+
 def of_same_kinds(interpretation: Interpretation, others: Iterable[LoggedInterval]) -> list[LoggedInterval]:
     """The project's intervals that are of a kind among these others."""
     kinds = {interval.kind for interval in others}

@@ -19,7 +19,14 @@ from dipline.ui.widgets import ask, choose_file
 from dipline.well import Edit
 from dipline.well.attribute_lists import add_attribute_lists
 from dipline.well.interval_edits import set_crushed
-from dipline.well.logged_intervals import CRUSHED, ListedInterval, change_intervals, of_same_kinds, outside_note
+from dipline.well.logged_intervals import (
+    CRUSHED,
+    ListedInterval,
+    change_intervals,
+    of_same_kinds,
+    outside_note,
+    type_interval,
+)
 
 
 def toggle_describing(well_view: WellView) -> None:
@@ -30,6 +37,7 @@ def toggle_describing(well_view: WellView) -> None:
         return
     if not well_view.session.interpretation.attribute_lists:
         add_geotechnical_lists(well_view)
+    well_view.docks["Picks"].raise_()
     well_view.take_keys()
     bar.start()
 
@@ -147,7 +155,7 @@ def _ask_and_change(well_view: WellView, first: ListedInterval, is_new: bool) ->
 def _change(session: Session, new: ListedInterval, old: ListedInterval | None = None) -> Edit:
     if new.logged is None:
         return set_crushed(session.document.project, session.image, _span_m(new), _span_m(old))
-    return change_intervals(session.interpretation, [new.logged], [old.logged] if old and old.logged else [])
+    return type_interval(session.interpretation, new.logged, old.logged if old else None)
 
 
 def _span_m(listed: ListedInterval | None) -> Floats:

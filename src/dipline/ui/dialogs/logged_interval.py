@@ -25,7 +25,8 @@ class IntervalDialog(Form):
     ) -> None:
         super().__init__(parent, "Add an interval" if is_new else f"Change the {first.kind}")
         self._first, self._others, self._unit = first, others, unit
-        self._colour = first.logged.colour if first.logged else ""
+        self._colour = ""
+        """One that the user has chosen here."""
         self.kind = DropDown(_KINDS, focus=True)
         self.kind.value = first.kind
         self.kind.setEnabled(is_new)
@@ -41,6 +42,7 @@ class IntervalDialog(Form):
         self.rows.addRow("Text", self._text_row)
         self.kind.currentIndexChanged.connect(self._follow_kind)
         self._follow_kind()
+        self.text.textChanged.connect(self._show_colour)
         self._show_colour()
         if first.kind == CRUSHED:
             self.top.setFocus()
@@ -57,9 +59,7 @@ class IntervalDialog(Form):
             if bottom_m <= top_m:
                 raise DiplineError("A crushed zone needs a top, and a bottom below it.")
             return ListedInterval(top_m, bottom_m, kind)
-        alike = (other.colour for other in self._others if (other.kind, other.text) == (kind, text))
-        colour = self._colour or next(alike, "")
-        return ListedInterval(top_m, bottom_m, kind, text, LoggedInterval(kind, top_m, bottom_m, text, colour))
+        return ListedInterval(top_m, bottom_m, kind, text, LoggedInterval(kind, top_m, bottom_m, text, self._colour))
 
     def _depth_m(self, field: QLineEdit, first_m: float) -> float:
         """A field shows a rounded depth, which must not replace the exact one that an interval has."""
@@ -75,9 +75,16 @@ class IntervalDialog(Form):
         self._known_texts.setStringList(sorted({other.text for other in self._others if other.kind == kind}))
 
     def _choose_colour(self) -> None:
-        if (colour := QColorDialog.getColor(QColor(self._colour or "white"), self)).isValid():
+        if (colour := QColorDialog.getColor(QColor(self._shown_colour() or "white"), self)).isValid():
             self._colour = colour.name()
             self._show_colour()
 
+    def _shown_colour(self) -> str:
+        alike = (
+            other.colour for other in self._others if (other.kind, other.text) == (self.kind.value, self.text.text())
+        )
+        return self._colour or max(alike, default="")
+
     def _show_colour(self) -> None:
-        self._swatch.setIcon(sign_icon("■", QColor(self._colour)) if self._colour else QIcon())
+        colour = self._shown_colour()
+        self._swatch.setIcon(sign_icon("■", QColor(colour)) if colour else QIcon())

@@ -35,12 +35,12 @@ class _Cell(NamedTuple):
 class DescribingBar(QWidget):
     """While it shows, it takes its keys from `keys_from`, ahead of the window's actions.
 
-    `reveal_selected` scrolls to a selected pick that is off screen, and says whether it was. No key changes it then.
+    `reveal_selected` scrolls to a selected pick that is off screen.
     """
 
     toggled = Signal(bool)
 
-    def __init__(self, view_model: WellViewModel, keys_from: PickTrack, reveal_selected: Callable[[], bool]) -> None:
+    def __init__(self, view_model: WellViewModel, keys_from: PickTrack, reveal_selected: Callable[[], object]) -> None:
         super().__init__()
         self._view_model, self._session, self._keys_from = view_model, view_model.session, keys_from
         self.describer = Describer(view_model.review)
@@ -137,7 +137,9 @@ class DescribingBar(QWidget):
             describer.turn_page()
         elif not len(self._session.selected):
             self._view_model.say("Select a pick first. Enter goes to a fracture that has no description.")
-        elif not self._reveal_selected():
+        else:
+            # The key still counts. If it were dropped, those typed after it would each go to the wrong list.
+            self._reveal_selected()
             self._change(key)
 
     def _change(self, key: int) -> None:
