@@ -3,14 +3,14 @@
 import argparse
 from pathlib import Path
 
-from dipline.api.headers import set_header
 from dipline.cli.options import length_m
 from dipline.cli.table_options import column_roles
 from dipline.option_names import flag
 from dipline.project import read_project
+from dipline.session.headers import change_header
 from dipline.well_header import DATE_FIELDS, HEADER_LABELS, LENGTH_FIELDS, WellHeader
 
-_COLLAR_KEYWORDS = ("collars", "depth_unit", "coordinate_unit", "columns")
+_COLLAR_KEYWORDS = ("depth_unit", "coordinate_unit", "columns")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,9 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    given = {name: getattr(arguments, name) for name in (*HEADER_LABELS, "logo", *_COLLAR_KEYWORDS)}
-    given = {name: None if value == "" else value for name, value in given.items() if value is not None}
-    header = set_header(arguments.project, **given) if given else read_project(arguments.project).interpretation.header
+    given = {name: getattr(arguments, name) for name in (*HEADER_LABELS, "logo")}
+    fields = {name: None if value == "" else value for name, value in given.items() if value is not None}
+    if fields or arguments.collars:
+        table_keywords = {name: getattr(arguments, name) for name in _COLLAR_KEYWORDS}
+        header = change_header(arguments.project, fields, arguments.collars, **table_keywords)
+    else:
+        header = read_project(arguments.project).interpretation.header
     for label, text in _rows(header):
         print(f"{label:<18}{text}")
     return 0
