@@ -6,6 +6,7 @@ FOLDER keeps the generated log and its cache, so that a second run starts at onc
 """
 
 import argparse
+import itertools
 import os
 import sys
 import time
@@ -23,6 +24,8 @@ from dipline.evaluation.live import DEPTH_RULES
 from dipline.formats.logs import load_image, scan_log
 from dipline.geometry.sinusoid import basis
 from dipline.image_log import LogOptions
+from dipline.layout import LogTemplate, TrackSpec
+from dipline.picks.logged_intervals import LoggedInterval
 from dipline.project import create_project
 from dipline.scoring import count
 from dipline.ui.opening import OpenRequest
@@ -32,6 +35,20 @@ from dipline.ui.window import MainWindow
 STEP_M = 0.00254
 TARGET_MS = 16
 SCALES = (5, 10, 20, 50, 100, 200, 500, 2000, 10_000)
+TWELVE_TRACKS = (
+    TrackSpec("depth", 14),
+    TrackSpec("intervals", 20),
+    TrackSpec("curves", 22, {"curves": [{"name": "gamma"}, {"name": "image mean"}]}),
+    TrackSpec("image", 36),
+    TrackSpec("image", 44, {"with_picks": True, "dynamic": True}),
+    TrackSpec("tadpoles", 26),
+    TrackSpec("labels", 32),
+    TrackSpec("density", 15),
+    TrackSpec("rqd", 15),
+    TrackSpec("intensity", 15),
+    TrackSpec("stereonet", 22),
+    TrackSpec("rose", 22),
+)
 
 
 class PaintCounter(QObject):
@@ -107,6 +124,7 @@ def frames(viewport, counter, middle_m, steps):
         times_ms = [timed_ms(lambda: viewport.jump_to(viewport.depth_at(15)), counter) for _ in range(steps)]
         line(f"scroll at 1:{viewport.scale:.0f}", times_ms)
         every += times_ms
+    line("all scrolling", every)
     viewport.set_scale(5)
     times_ms = []
     for share in (0.2, 0.5, 0.8):
@@ -168,6 +186,18 @@ def edits(window, counter, middle_m, presses):
     line("key to saved, rescored and repainted", times_ms)
 
 
+def show_twelve_tracks(well_view):
+    """Use a full layout, with a lithology for every five metres."""
+    session = well_view.session
+    tops_m = np.arange(session.geometry.top_m, session.geometry.bottom_m, 5).tolist()
+    rocks = itertools.cycle(("sandstone", "shale", "limestone"))
+    intervals = tuple(LoggedInterval("lithology", top_m, top_m + 5, next(rocks)) for top_m in tops_m)
+    session.do(session.interpretation.changing("Log the lithology", intervals=intervals))
+    well_view.view_model.edit_layout("Choose a layout", LogTemplate("twelve", TWELVE_TRACKS))
+    until(lambda: well_view.view_model.score.settled and well_view.view_model.score.slow is not None)
+    assert len(well_view.tracks.headers) == 12, "the well left some tracks out"
+
+
 def plain_edits(well_view, folder):
     live, times_ms = well_view.view_model.score.live, []
     for _ in range(5):
@@ -212,6 +242,10 @@ def main():
     frames(view_model.viewport, counter, middle_m, arguments.steps)
     edits(window, counter, (middle_m + view_model.session.geometry.bottom_m) / 2, arguments.steps)
     window.run_action("wrap")
+    show_twelve_tracks(window.well_view)
+    print("\nTwelve tracks")
+    frames(view_model.viewport, counter, middle_m, arguments.steps)
+    edits(window, counter, (3 * middle_m + view_model.session.geometry.bottom_m) / 4, arguments.steps)
     print()
     plain_edits(window.well_view, arguments.folder)
     log = load_image(scan_log(log_path).image(None), LogOptions())
