@@ -53,6 +53,8 @@ class WellViewModel(QObject):
         self._images: dict[int, ShownImage] = {}
         self.revision = 0
         """It counts the changes to whatever a track may paint."""
+        self.setup_revision = 0
+        """It counts those that are not of picks or proposals alone."""
         self._snapshot: WellSnapshot | None = None
         self.picks_hidden = False
         self.spotlight: Floats | None = None
@@ -79,6 +81,7 @@ class WellViewModel(QObject):
     def images(self, images: dict[int, ShownImage]) -> None:
         self._images = images
         self.revision += 1
+        self.setup_revision += 1
         self._follow_layout()
 
     @property
@@ -253,6 +256,7 @@ class WellViewModel(QObject):
         if change is not Change.SELECTION:
             self.revision += 1
         if Change.SETUP in change:
+            self.setup_revision += 1
             self._follow_layout()
         if Change.PICKS in change:
             self.score.refresh()

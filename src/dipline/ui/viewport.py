@@ -29,6 +29,8 @@ class Viewport(QObject):
         self.m_per_px = SCALES[1] * _screen_m_per_px()
         self.columns = 1
         self._moved_at_s = 0.0
+        self.painting_s = 0.0
+        """How long the tracks have spent on new pictures since the view last moved."""
         self.column_height_px = 600
         self._glide = QVariantAnimation(self)
         self._glide.setDuration(_GLIDE_MS)
@@ -168,7 +170,7 @@ class Viewport(QObject):
 
     def _move(self, top_m: float) -> None:
         self.top_m = self._within_log(top_m)
-        self._moved_at_s = time.monotonic()
+        self._moved_at_s, self.painting_s = time.monotonic(), 0.0
         self.changed.emit()
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QSizePolicy, QTabBar, QTabWidget, QVBoxLayout, QWidget
 
@@ -60,6 +60,8 @@ class WellView(QMainWindow):
         self.describing_bar.toggled.connect(self.pick_panel.grid.show_describing)
         offer_lists(view_model, self.notice, run)
         self.docks: dict[str, QDockWidget] = {}
+        self.panels_put_away: QByteArray | None = None
+        """How the panels stood when they were last all hidden at once."""
         self.workspaces: list[PluginWorkspace] = []
         """One for each track and panel plugin that has started."""
         self.imported: list[Path] = []

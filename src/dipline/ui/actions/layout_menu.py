@@ -17,4 +17,5 @@ MENU: Menu = [
     None,
     on_well("palette", "Palette of tracks", "", layout.toggle_palette, lambda well: not well.track_palette.isHidden()),
     on_well("arrange", "Arrange the tracks…", "Ctrl+Shift+L", layout.arrange),
+    on_well("no_panels", "Give the log the whole window", "F11", layout.toggle_panels, layout.has_no_panels),
 ]

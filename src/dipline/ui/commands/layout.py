@@ -52,6 +52,21 @@ def toggle_palette(well_view: WellView) -> None:
     well_view.track_palette.setVisible(well_view.track_palette.isHidden())
 
 
+def has_no_panels(well_view: WellView) -> bool:
+    return all(dock.isHidden() for dock in well_view.docks.values())
+
+
+def toggle_panels(well_view: WellView) -> None:
+    """Give the log the whole window, or bring the panels back as they were."""
+    if not has_no_panels(well_view):
+        well_view.panels_put_away = well_view.saveState()
+        for dock in well_view.docks.values():
+            dock.hide()
+    elif well_view.panels_put_away is None or not well_view.restoreState(well_view.panels_put_away):
+        for dock in well_view.docks.values():
+            dock.show()
+
+
 def shown_of_kind(view_model: WellViewModel, kind: str) -> list[int]:
     """The numbers of the tracks of a kind that the well fills. Of the images, only those without picks count."""
     layout, well = view_model.layout, view_model.snapshot()

@@ -34,10 +34,10 @@ def new_track(view_model: WellViewModel, kind: str) -> TrackSpec:
 
 
 def add_track(view_model: WellViewModel, spec: TrackSpec, before: int | None = None) -> None:
-    """Add a track, at the right-hand end unless `before` is given. Raises DiplineError if the well cannot fill it."""
-    if lack := painter_of(spec).lacks(view_model.snapshot()):
-        raise DiplineError(f"{lack.rstrip('.')}, so that track would be empty.")
+    """Add a track, at the right-hand end unless `before` is given. One that the well cannot fill waits unseen."""
     view_model.edit_layout("Add a track", edits.with_track_added(view_model.layout.template, spec, before))
+    if lack := painter_of(spec).lacks(view_model.snapshot()):
+        view_model.say(f"{lack.rstrip('.')}. The track is in the layout, and stays out of sight until that changes.")
 
 
 def can_remove(view_model: WellViewModel, numbers: Collection[int]) -> bool:

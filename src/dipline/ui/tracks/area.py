@@ -34,6 +34,7 @@ MOST_COLUMNS = 5
 # has the second, and other tracks are left out to keep it so.
 _TIGHT_IMAGE_PX, _ROOMY_IMAGE_PX = 140, 210
 _WRAPPED_PX_PER_MM = 3
+_SMALL_TEXT_BELOW_PX_PER_MM, _SMALL_TEXT_SHARE = 4, 0.85
 _COLUMN_GAP_PX = 6
 _BUTTON_PX = 18
 _SETTLE_AFTER_MS = 120
@@ -117,9 +118,7 @@ class TrackArea(QWidget):
     def settle(self) -> None:
         """Bring scales, headers and the choice of tracks up to date. That can wait until the view is still."""
         for header in self.headers:
-            if header.track.fit_scale():
-                for track in header.track.in_each_column:
-                    track.update()
+            header.track.settle()
         if (self._filled_numbers(), self._needed_heading_lines()) != (self._numbers, self._heading_lines):
             self._arrange()
         for column in self.columns[: self._view_model.viewport.columns]:
@@ -149,6 +148,8 @@ class TrackArea(QWidget):
 
     def _add_column(self) -> None:
         column = LogColumn(self._view_model, self.columns[0] if self.columns else None, self)
+        if self.columns:
+            column.setFont(self.columns[0].font())
         column.header_made.connect(self._watch)
         for header in column.findChildren(PaintedHeader):
             self._watch(header)
@@ -174,13 +175,15 @@ class TrackArea(QWidget):
 
     def _arrange(self) -> None:
         """Show as many columns as are wanted and fit, and in each the tracks that it has room for."""
-        view_model, count = self._view_model, self._column_count()
+        view_model = self._view_model
         well, layout = view_model.snapshot(), view_model.layout
+        self._numbers = numbers = self._filled_numbers()
+        self._choose_font(sum(layout.template.tracks[number].width_mm for number in numbers))
+        count = self._column_count()
         while len(self.columns) < count:
             self._add_column()
         pitch_px = (self.width() - self._left_px + _COLUMN_GAP_PX) // count
         column_px = pitch_px - _COLUMN_GAP_PX
-        self._numbers = numbers = self._filled_numbers()
         plugins = [name for name, optional in self.optional.items() if optional.shown()]
         self.tracks_left_out = 0
         if count > 1:
@@ -198,7 +201,7 @@ class TrackArea(QWidget):
         widths_px = self._widths_px(headers[0], shared_px, wrapped=count > 1)
         self.columns[0].headers = headers[0]
         self._heading_lines = self._needed_heading_lines()
-        wanted_top_px = math.ceil(self._heading_lines * line_height_px(QFontMetricsF(self.font())))
+        wanted_top_px = math.ceil(self._heading_lines * line_height_px(QFontMetricsF(self.picks.font())))
         height_px = self.height() - 2
         top_px = min(wanted_top_px, max(height_px // 3, 1))
         for number, column in enumerate(self.columns):
@@ -211,6 +214,15 @@ class TrackArea(QWidget):
         view_model.viewport.set_columns(count)
         if self.isVisible() and self.picks.height() != view_model.viewport.column_height_px:
             view_model.viewport.set_height(self.picks.height())
+
+    def _choose_font(self, width_mm: float) -> None:
+        """Write smaller where a full layout has little room. Wrapped columns are always short of it."""
+        font = self.font()
+        is_crowded = (self.width() - self._left_px) / width_mm < _SMALL_TEXT_BELOW_PX_PER_MM
+        if (is_crowded or self._view_model.display.wrapped) and font.pointSizeF() > 0:
+            font.setPointSizeF(_SMALL_TEXT_SHARE * font.pointSizeF())
+        for column in self.columns:
+            column.setFont(font)
 
     def _plugin_width_px(self, name: str) -> int:
         return self.columns[0].optional[name].track.minimumWidth()

@@ -22,5 +22,9 @@ class DepthTrack(PaintedTrack[DepthPainter]):
         return max(map(self.fontMetrics().horizontalAdvance, labels)) + _BAR_AND_TICKS_PX
 
     def draw(self, painter: QPainter) -> None:
-        self.draw_kept(painter, self.track_painter, True, self.view_model.revision)
+        self.draw_kept(painter, self.track_painter, True, self._revision)
         self.draw_selected_span(painter)
+
+    @property
+    def _revision(self) -> int:
+        return self.view_model.setup_revision

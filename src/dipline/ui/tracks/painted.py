@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import time
 from dataclasses import replace
 from typing import Generic, TypeVar
 
@@ -11,7 +12,7 @@ from dipline.plotting.colours import ColourScheme
 from dipline.plotting.tracks.painter import Heading, TrackPainter, TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks.base import TrackWidget
-from dipline.ui.tracks.painted_strips import PaintedStrips
+from dipline.ui.tracks.painted_strips import PaintedStrips, SlidingPicture
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 
@@ -19,6 +20,7 @@ P = TypeVar("P", bound=TrackPainter)
 
 # A strip is painted this far beyond each end, for the sake of what reaches in from there.
 _OVERLAP_PX = 40
+_PAINT_AHEAD_UNTIL_S = 0.001
 _STRIP_ROWS = itertools.cycle((131, 223, 163, 251, 193, 149, 239, 179, 211, 139, 229, 167))
 
 
@@ -34,7 +36,9 @@ class PaintedTrack(TrackWidget, Generic[P]):
         self._unscaled: P
         self._scaled: P | None = None
         self._scaled_for: list[TrackTransform] = []
-        self._strips = PaintedStrips(next(_STRIP_ROWS))
+        step_rows = round(next(_STRIP_ROWS) * self.devicePixelRatioF())
+        self._strips = PaintedStrips(step_rows)
+        self._sliding = SlidingPicture(2 * step_rows, self._frame_has_time)
         self._kept_style: TrackStyle | None = None
         self._palette_key = 0
         self._drawn_state: object = None
@@ -55,10 +59,17 @@ class PaintedTrack(TrackWidget, Generic[P]):
         """The columns share it, with its scale and its caches."""
         first = self.first
         if first._scaled is None:
-            first.fit_scale()
+            first._fit_scale()
         return first._scaled or first._unscaled
 
-    def fit_scale(self) -> bool:
+    def settle(self) -> None:
+        """Do what was put off while the view moved. The first column's track does it for all."""
+        is_rescaled = self._fit_scale()
+        for track in self.in_each_column:
+            if track._sliding.stop() or is_rescaled:
+                track.update()
+
+    def _fit_scale(self) -> bool:
         """Let the scale hold the depths on screen too. Returns whether it changed."""
         before, self._scaled = self._scaled, self._scaled or self._unscaled
         in_view = replace(self.transform, height_px=self.viewport.height_px)
@@ -89,7 +100,7 @@ class PaintedTrack(TrackWidget, Generic[P]):
         if self.view_model.picks_hidden and track_painter.shows_picks:
             painter.fillRect(self.rect(), self.palette().base())
             return
-        self.draw_kept(painter, track_painter, track_painter.in_strips, self.view_model.revision)
+        self.draw_kept(painter, track_painter, track_painter.in_strips, self._revision)
         self.draw_selected_span(painter)
 
     def draw_kept(self, painter: QPainter, track_painter: TrackPainter, in_strips: bool, content: object) -> None:
@@ -101,9 +112,10 @@ class PaintedTrack(TrackWidget, Generic[P]):
         first_row = round(transform.top_m / transform.m_per_px * pixel_ratio)
         rows = range(first_row, first_row + math.ceil(transform.height_px * pixel_ratio))
         look = transform.width_px, transform.m_per_px, transform.seam_deg, pixel_ratio, self.track_style
-        key = track_painter, content, look, None if in_strips else rows
+        key = track_painter, content, look, self.font()
 
         def paint_rows(first_row: int, stop_row: int) -> QImage:
+            started_s = time.perf_counter()
             picture = QImage(
                 math.ceil(transform.width_px * pixel_ratio), stop_row - first_row, QImage.Format.Format_RGB32
             )
@@ -115,10 +127,19 @@ class PaintedTrack(TrackWidget, Generic[P]):
                 on_picture.setFont(self.font())
                 on_picture.translate(0, -overlap_px)
                 self.paint_afresh(on_picture, track_painter, replace(transform, top_m=top_m, height_px=height_px))
+            self.viewport.painting_s += time.perf_counter() - started_s
             return picture
 
-        strips = self.first._strips if in_strips else self._strips
-        strips.draw(painter, key, rows, paint_rows)
+        kept = self.first._strips if in_strips else self._sliding
+        kept.draw(painter, key, rows, paint_rows)
+
+    def _frame_has_time(self) -> bool:
+        return self.viewport.painting_s < _PAINT_AHEAD_UNTIL_S
+
+    @property
+    def _revision(self) -> int:
+        """It changes with whatever this track may show."""
+        return self.view_model.revision if self._unscaled.shows_picks else self.view_model.setup_revision
 
     def paint_afresh(self, painter: QPainter, track_painter: TrackPainter, transform: TrackTransform) -> None:
         painter.save()
@@ -128,7 +149,9 @@ class PaintedTrack(TrackWidget, Generic[P]):
 
     def _redraw_if_changed(self) -> None:
         """A change of selection alone seldom changes what a track shows."""
-        state = self.view_model.revision, self.view_model.session.selected_span_m
+        if self.isHidden():
+            return
+        state = self._revision, self.view_model.session.selected_span_m
         if state != self._drawn_state:
             self._drawn_state = state
             self.update()

@@ -18,6 +18,12 @@ class _Strip(NamedTuple):
     def stop_row(self) -> int:
         return self.first_row + self.picture.height()
 
+    def meets(self, rows: range) -> bool:
+        return self.first_row < rows.stop and self.stop_row > rows.start
+
+    def draw(self, painter: QPainter, rows: range) -> None:
+        painter.drawImage(QPointF(0, (self.first_row - rows.start) / self.picture.devicePixelRatio()), self.picture)
+
 
 class PaintedStrips:
     """Pictures of a track that join end to end. A row is one of the device's pixels, counted from depth 0.
@@ -47,10 +53,45 @@ class PaintedStrips:
             while strips[0].stop_row < rows.start - _MOST_KEPT_ROWS:
                 strips.pop(0)
         for strip in strips:
-            if strip.first_row < rows.stop and strip.stop_row > rows.start:
-                top_px = (strip.first_row - rows.start) / strip.picture.devicePixelRatio()
-                painter.drawImage(QPointF(0, top_px), strip.picture)
+            if strip.meets(rows):
+                strip.draw(painter, rows)
 
     def _reaches(self, rows: range) -> bool:
         """Whether the rows overlap or adjoin what is kept. Wrapped columns may be a row apart, by rounding."""
         return rows.start <= self._strips[-1].stop_row + 1 and rows.stop >= self._strips[0].first_row - 1
+
+
+class SlidingPicture:
+    """For a track that arranges things to suit the depths in view, as labels are, and so cannot be painted in strips.
+
+    While the view moves, one picture that reaches `step_rows` ahead of it slides along. When half of that lead is
+    gone, it is painted again in the first frame for which `has_time`.
+    """
+
+    def __init__(self, step_rows: int, has_time: Callable[[], bool]) -> None:
+        self._step_rows, self._has_time = step_rows, has_time
+        self._strip: _Strip | None = None
+        self._key: object = None
+        self._rows = range(0)
+
+    def draw(self, painter: QPainter, key: object, rows: range, paint: Callable[[int, int], QImage]) -> None:
+        """As `PaintedStrips.draw`."""
+        strip, moved_rows = self._strip, rows.start - self._rows.start
+        if strip is None or key != self._key or len(rows) != len(self._rows) or abs(moved_rows) > self._step_rows:
+            strip = _Strip(rows.start, paint(rows.start, rows.stop))
+        elif moved_rows < 0 and self._is_short(rows.start - strip.first_row):
+            strip = _Strip(rows.start - self._step_rows, paint(rows.start - self._step_rows, rows.stop))
+        elif moved_rows > 0 and self._is_short(strip.stop_row - rows.stop):
+            strip = _Strip(rows.start, paint(rows.start, rows.stop + self._step_rows))
+        self._strip, self._key, self._rows = strip, key, rows
+        strip.draw(painter, rows)
+
+    def _is_short(self, lead_rows: int) -> bool:
+        return lead_rows < 0 or (lead_rows < self._step_rows / 2 and self._has_time())
+
+    def stop(self) -> bool:
+        """Forget a picture that is not of just the rows in view, and return whether it was so."""
+        if self._strip is None or range(self._strip.first_row, self._strip.stop_row) == self._rows:
+            return False
+        self._strip = None
+        return True
