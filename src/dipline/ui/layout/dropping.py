@@ -60,5 +60,5 @@ class DropMarks:
             if not column.isHidden():
                 gaps += [(each.track.number, column.x() + each.x() - TRACK_GAP_PX) for each in column.headers]
                 last = column.headers[-1]
-                gaps.append((last.track.number + 1, column.x() + last.x() + last.width()))
+                gaps.append((last.track.number + 1, column.x() + last.x() + last.track.width()))
         return min(gaps, key=lambda gap: abs(gap[1] - inside.x()))

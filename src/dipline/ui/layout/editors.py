@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import MISSING
 from typing import Any, get_args, get_origin
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import (
     QCheckBox,
     QColorDialog,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
+    QMenu,
     QPushButton,
     QWidget,
 )
@@ -74,7 +75,10 @@ class ColourEditor(QPushButton):
         super().__init__(autoDefault=False)
         self._described = described
         self._show(value)
-        self.clicked.connect(self._choose)
+        menu = QMenu(self)
+        menu.addAction("Choose…").triggered.connect(self._choose)
+        menu.addAction((described.empty or "automatic").capitalize()).triggered.connect(self._reset)
+        self.setMenu(menu)
 
     def plain(self) -> str | None:
         return self._value
@@ -84,11 +88,13 @@ class ColourEditor(QPushButton):
         if accepted(dialog):
             self._show(dialog.selectedColor().name())
 
+    def _reset(self) -> None:
+        self._show(self._described.default)
+
     def _show(self, value: str | None) -> None:
         self._value = value
         self.setText(value or self._described.empty or "automatic")
-        if value:
-            self.setIcon(sign_icon("■", QColor(value)))
+        self.setIcon(sign_icon("■", QColor(value)) if value else QIcon())
 
 
 class TypedEditor(QLineEdit):
@@ -141,6 +147,8 @@ class TypedEditor(QLineEdit):
 class RowsEditor(QWidget):
     """A tuple of small dataclasses, such as a track's curves: a row for each, and a column for each setting."""
 
+    grew = Signal()
+
     def __init__(self, item_class: type, items: Sequence[Mapping[str, Any]], well: WellSnapshot) -> None:
         super().__init__()
         self._well = well
@@ -167,9 +175,11 @@ class RowsEditor(QWidget):
         grid_row = self._grid.rowCount()
         for column, widget in enumerate(widgets):
             self._grid.addWidget(widget, grid_row, column)
+            widget.show()
             if isinstance(widget, QLineEdit):
                 widget.setMaximumWidth(11 * self.fontMetrics().averageCharWidth() + 12)
         self.rows.append(entry)
+        self.grew.emit()
 
     def plain(self) -> list[dict[str, Any]]:
         return [{**item, **read_editors(self._columns, editors)} for item, editors in self.rows]

@@ -15,7 +15,7 @@ from dipline.ui.tracks.base import DRAG_FROM_PX
 from dipline.ui.tracks.headers import PaintedHeader
 from dipline.ui.view_model import WellViewModel
 
-_EDGE_PX = 6
+_EDGE_PX = 7
 
 
 class _Side(NamedTuple):
@@ -24,6 +24,10 @@ class _Side(NamedTuple):
     number: int
     width_px: int
     least_px: int
+
+
+def _side_of(header: PaintedHeader) -> _Side:
+    return _Side(header.track.number, round(header.track.transform.width_px), header.track.least_width_px())
 
 
 @dataclass
@@ -46,7 +50,7 @@ class HeaderMouse(QObject):
         self.marks = DropMarks(tracks)
         self._drag: _Drag | None = None
         self._shown: LogTemplate | None = None
-        self._at_press: dict[int, float] = {}
+        self._at_press: list[_Side] = []
         tracks.watch_headers(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -76,7 +80,7 @@ class HeaderMouse(QObject):
             return
         if event.button() == Qt.MouseButton.LeftButton:
             self._shown = self._view_model.layout.template
-            self._at_press = {each.track.number: each.width() for each in self._tracks.headers}
+            self._at_press = [_side_of(each) for each in self._tracks.headers]
             self._drag = _Drag(header.track.number, at, self._shown, self._sides_at(header, event))
         elif event.button() == Qt.MouseButton.RightButton:
             show_header_menu(self._tracks, self._view_model, header.track.number, at)
@@ -125,9 +129,7 @@ class HeaderMouse(QObject):
         place = headers.index(header) - (x_px < _EDGE_PX)
         if not 0 <= place < len(headers) - 1:
             return None
-        left, right = (
-            _Side(each.track.number, each.width(), each.track.least_width_px()) for each in headers[place : place + 2]
-        )
+        left, right = (_side_of(each) for each in headers[place : place + 2])
         return left, right
 
     def _resized(self, template: LogTemplate, sides: tuple[_Side, _Side], by_px: int) -> LogTemplate:
@@ -135,6 +137,6 @@ class HeaderMouse(QObject):
         left, right = sides
         by_px = min(max(by_px, min(left.least_px - left.width_px, 0)), max(right.width_px - right.least_px, 0))
         # A track that is held at its least width has more pixels for each millimetre than the others.
-        mm_per_px = max(template.tracks[number].width_mm / width_px for number, width_px in self._at_press.items())
+        mm_per_px = max(template.tracks[each.number].width_mm / each.width_px for each in self._at_press)
         template = edits.with_track_width(template, left.number, (left.width_px + by_px) * mm_per_px)
         return edits.with_track_width(template, right.number, (right.width_px - by_px) * mm_per_px)

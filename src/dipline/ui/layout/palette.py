@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from dipline.plotting.tracks.kinds import TRACK_KINDS
 from dipline.ui.layout import editing
@@ -21,15 +21,18 @@ class TrackPalette(QWidget):
     def __init__(self, view_model: WellViewModel, marks: DropMarks) -> None:
         super().__init__()
         self.buttons = {kind: _KindButton(view_model, marks, kind) for kind in TRACK_KINDS}
-        grid = QGridLayout(self)
-        grid.setContentsMargins(6, 3, 6, 3)
-        grid.setSpacing(3)
-        in_a_row = math.ceil(len(self.buttons) / math.ceil(len(self.buttons) / _MOST_IN_A_ROW))
+        rows = QVBoxLayout(self)
+        rows.setContentsMargins(6, 3, 6, 3)
+        rows.setSpacing(3)
         hint = label(_HINT, quiet=True)
         hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        grid.addLayout(row(hint, button("Close", self.hide), grow=0), 0, 0, 1, in_a_row)
-        for place, each in enumerate(self.buttons.values()):
-            grid.addWidget(each, 1 + place // in_a_row, place % in_a_row)
+        rows.addLayout(row(hint, button("Close", self.hide), grow=0))
+        buttons = list(self.buttons.values())
+        in_a_row = math.ceil(len(buttons) / math.ceil(len(buttons) / _MOST_IN_A_ROW))
+        for first in range(0, len(buttons), in_a_row):
+            rows.addLayout(line := QHBoxLayout())
+            for each in buttons[first : first + in_a_row]:
+                line.addWidget(each, each.sizeHint().width())
 
 
 class _KindButton(QPushButton):

@@ -1,5 +1,6 @@
 """The dialog of one track's settings, which is made from its painter's fields."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from dipline.errors import DiplineError
@@ -39,6 +40,7 @@ class TrackSettingsDialog(Form):
                 self.rows.addRow("", editor)
             elif isinstance(editor, RowsEditor):
                 self.rows.addRow(editor)
+                editor.grew.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
             else:
                 self.rows.addRow(label(described.title), editor)
             if isinstance(editor, TickList) and described.empty:

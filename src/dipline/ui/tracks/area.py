@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from dipline.geometry.arrays import Floats
 from dipline.plotting.shown_layout import edits_picks
 from dipline.plotting.snapshot import WellSnapshot
+from dipline.plotting.tracks.curve import CurvePainter
 from dipline.plotting.tracks.depth import DepthPainter
 from dipline.plotting.tracks.headings import line_height_px
 from dipline.plotting.tracks.image import ImagePainter
@@ -24,17 +25,13 @@ from dipline.ui.tracks.painted import PaintedTrack
 from dipline.ui.tracks.pick_track import CleanTrack, PickTrack
 from dipline.ui.tracks.strip import WellStrip
 from dipline.ui.tracks.tadpoles import TadpoleTrack
-from dipline.ui.tracks.widths import shared_widths_px
+from dipline.ui.tracks.widths import ROOMY_IMAGE_PX, TIGHT_IMAGE_PX, WrappedColumn, shared_widths_px
 from dipline.ui.view_model import WellViewModel
 
 T = TypeVar("T", bound=PaintedTrack[Any])
 
 MOST_COLUMNS = 5
-# A wrapped log's track of picks is never narrower than the first of these. Unless the user asks for more columns it
-# has the second, and other tracks are left out to keep it so.
-_TIGHT_IMAGE_PX, _ROOMY_IMAGE_PX = 140, 210
-_WRAPPED_PX_PER_MM = 3
-_SMALL_TEXT_BELOW_PX_PER_MM, _SMALL_TEXT_SHARE = 4, 0.85
+_SMALL_TEXT_BELOW_PX, _SMALL_TEXT_SHARE = 120, 0.85
 _COLUMN_GAP_PX = 6
 _BUTTON_PX = 18
 _SETTLE_AFTER_MS = 120
@@ -96,7 +93,7 @@ class TrackArea(QWidget):
     @property
     def most_columns(self) -> int:
         """How many columns there is room for."""
-        return self._columns_that_fit(_TIGHT_IMAGE_PX)
+        return self._columns_that_fit(TIGHT_IMAGE_PX)
 
     def shows(self, trace: Floats) -> bool:
         """Whether any part of a trace is on screen, in any column."""
@@ -126,7 +123,7 @@ class TrackArea(QWidget):
                 header.redraw_if_changed()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.strip.minimumWidth() + 2 * _ROOMY_IMAGE_PX, _ROOMY_IMAGE_PX)
+        return QSize(self.strip.minimumWidth() + 2 * ROOMY_IMAGE_PX, ROOMY_IMAGE_PX)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -144,7 +141,7 @@ class TrackArea(QWidget):
         display = self._view_model.display
         if not display.wrapped:
             return 1
-        return min(max(display.wrap_columns or self._columns_that_fit(_ROOMY_IMAGE_PX), 2), self.most_columns)
+        return min(max(display.wrap_columns or self._columns_that_fit(ROOMY_IMAGE_PX), 2), self.most_columns)
 
     def _add_column(self) -> None:
         column = LogColumn(self._view_model, self.columns[0] if self.columns else None, self)
@@ -162,12 +159,12 @@ class TrackArea(QWidget):
             header.installEventFilter(watcher)
 
     def _filled_numbers(self) -> list[int]:
-        """The tracks for which the well has data. While its images are being opened, those are the same as before."""
+        """The tracks for which the well has data. Curves come with the images, so they wait for those."""
         well, painters = self._view_model.snapshot(), self._view_model.layout.painters
         return [
             number
             for number, painter in enumerate(painters)
-            if not painter.lacks(well) or (not well.open_images and not isinstance(painter, ImagePainter))
+            if not painter.lacks(well) or (not well.open_images and isinstance(painter, CurvePainter))
         ]
 
     def _needed_heading_lines(self) -> int:
@@ -178,7 +175,7 @@ class TrackArea(QWidget):
         view_model = self._view_model
         well, layout = view_model.snapshot(), view_model.layout
         self._numbers = numbers = self._filled_numbers()
-        self._choose_font(sum(layout.template.tracks[number].width_mm for number in numbers))
+        self._choose_font(len(numbers))
         count = self._column_count()
         while len(self.columns) < count:
             self._add_column()
@@ -186,9 +183,11 @@ class TrackArea(QWidget):
         column_px = pitch_px - _COLUMN_GAP_PX
         plugins = [name for name, optional in self.optional.items() if optional.shown()]
         self.tracks_left_out = 0
+        wrapped = WrappedColumn(layout, self.columns[0].axis.least_width_px(), TRACK_GAP_PX)
         if count > 1:
             wanted_count = len(numbers) + len(plugins)
-            numbers, plugins = self._fitting(numbers, plugins, column_px)
+            plugins_px = {name: self._plugin_width_px(name) for name in plugins}
+            numbers, plugins = wrapped.fitting(numbers, plugins_px, column_px)
             self.tracks_left_out = wanted_count - len(numbers) - len(plugins)
         classes = [_track_class(layout.painters[number], well) for number in numbers]
         headers = [column.headers_for(classes) for column in self.columns]
@@ -196,9 +195,12 @@ class TrackArea(QWidget):
             for number, header in zip(numbers, of_column, strict=True):
                 header.track.host(number, layout.painters[number])
 
-        plugins_px = sum(self._plugin_width_px(name) + TRACK_GAP_PX for name in plugins)
-        shared_px = column_px - plugins_px - TRACK_GAP_PX * (len(numbers) - 1)
-        widths_px = self._widths_px(headers[0], shared_px, wrapped=count > 1)
+        shared_px = (
+            column_px - sum(map(self._plugin_width_px, plugins)) - TRACK_GAP_PX * (len(numbers) + len(plugins) - 1)
+        )
+        widths_px = (
+            wrapped.widths_px(numbers, shared_px) if count > 1 else self._unwrapped_widths_px(headers[0], shared_px)
+        )
         self.columns[0].headers = headers[0]
         self._heading_lines = self._needed_heading_lines()
         wanted_top_px = math.ceil(self._heading_lines * line_height_px(QFontMetricsF(self.picks.font())))
@@ -215,10 +217,10 @@ class TrackArea(QWidget):
         if self.isVisible() and self.picks.height() != view_model.viewport.column_height_px:
             view_model.viewport.set_height(self.picks.height())
 
-    def _choose_font(self, width_mm: float) -> None:
+    def _choose_font(self, track_count: int) -> None:
         """Write smaller where a full layout has little room. Wrapped columns are always short of it."""
         font = self.font()
-        is_crowded = (self.width() - self._left_px) / width_mm < _SMALL_TEXT_BELOW_PX_PER_MM
+        is_crowded = (self.width() - self._left_px) / track_count < _SMALL_TEXT_BELOW_PX
         if (is_crowded or self._view_model.display.wrapped) and font.pointSizeF() > 0:
             font.setPointSizeF(_SMALL_TEXT_SHARE * font.pointSizeF())
         for column in self.columns:
@@ -227,38 +229,13 @@ class TrackArea(QWidget):
     def _plugin_width_px(self, name: str) -> int:
         return self.columns[0].optional[name].track.minimumWidth()
 
-    def _widths_px(self, headers: Sequence[PaintedHeader], shared_px: int, wrapped: bool) -> list[int]:
-        """In a wrapped log, the images take all the width that the other tracks do not need."""
+    def _unwrapped_widths_px(self, headers: Sequence[PaintedHeader], shared_px: int) -> list[int]:
+        """A track's margin is no part of its share, so that images of one width in the layout match on screen."""
         tracks, specs = [header.track for header in headers], self._view_model.layout.template.tracks
-        if not wrapped:
-            widths_mm = [specs[track.number].width_mm for track in tracks]
-            return shared_widths_px(shared_px, widths_mm, [track.least_width_px() for track in tracks])
-        shares = [1.0 if isinstance(track, PickTrack | CleanTrack) else 1e-6 for track in tracks]
-        least_px = [self._wrapped_width_px(track.number) for track in tracks]
-        return shared_widths_px(shared_px, shares, least_px)
-
-    def _wrapped_width_px(self, number: int) -> int:
-        layout = self._view_model.layout
-        if isinstance(layout.painters[number], DepthPainter):
-            return self.columns[0].axis.least_width_px()
-        if isinstance(layout.painters[number], ImagePainter):
-            return _TIGHT_IMAGE_PX
-        return round(_WRAPPED_PX_PER_MM * layout.template.tracks[number].width_mm)
-
-    def _fitting(self, numbers: list[int], plugins: list[str], column_px: int) -> tuple[list[int], list[str]]:
-        """The tracks that a wrapped column has room for. It always has the picks and the first depth track."""
-        layout = self._view_model.layout
-        depths = list(layout.of_class(DepthPainter))[:1]
-        room_px = column_px - _ROOMY_IMAGE_PX - sum(self._wrapped_width_px(number) + TRACK_GAP_PX for number in depths)
-        kept: list[int | str] = [*depths, layout.picks_number]
-        images = layout.of_class(ImagePainter)
-        wanted: list[int | str] = [*(each for each in numbers if each not in images), *plugins]
-        for each in (*wanted, *(number for number in numbers if number in images)):
-            needed_px = self._plugin_width_px(each) if isinstance(each, str) else self._wrapped_width_px(each)
-            if each not in kept and needed_px + TRACK_GAP_PX <= room_px:
-                kept.append(each)
-                room_px -= needed_px + TRACK_GAP_PX
-        return [number for number in numbers if number in kept], [name for name in plugins if name in kept]
+        shared_px -= sum(track.margin_px for track in tracks)
+        widths_mm = [specs[track.number].width_mm for track in tracks]
+        widths_px = shared_widths_px(shared_px, widths_mm, [track.least_width_px() for track in tracks])
+        return [width_px + track.margin_px for width_px, track in zip(widths_px, tracks, strict=True)]
 
 
 def _track_class(painter: TrackPainter, well: WellSnapshot) -> TrackClass:

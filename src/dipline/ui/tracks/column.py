@@ -93,7 +93,8 @@ class LogColumn(QWidget):
         widths_px = [*widths_px, *(self.optional[name].track.minimumWidth() for name in plugins)]
         left_px = 0
         for (header, track), width_px in zip(shown, widths_px, strict=True):
-            header.setGeometry(left_px, 0, width_px, top_px)
+            # A header of the layout takes in the gap on its right, which is where its edge is grasped.
+            header.setGeometry(left_px, 0, width_px + (TRACK_GAP_PX if header in headers else 0), top_px)
             track.setGeometry(left_px, top_px, width_px, max(self.height() - top_px, 1))
             left_px += width_px + TRACK_GAP_PX
         for headed in (*(HeadedTrack(each, each.track) for each in self._made.values()), *self.optional.values()):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from dipline.plotting.colours import ColourScheme
@@ -59,7 +59,8 @@ class PaintedHeader(TrackHeader):
         self.setToolTip(
             tooltip(f"{', '.join(names)}. Click for its menu. Drag it to move it, or its edge to resize it.")
         )
+        style = self.track.track_style
         arrow = " ▾" if self.width() >= _ARROW_FROM_PX else ""
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self.palette().alternateBase())
-            draw_heading(painter, QRectF(self.rect()), heading, self.track.track_style, arrow)
+            draw_heading(painter, QRectF(0, 0, self.track.width(), self.height()), heading, style, arrow)
+            painter.fillRect(self.width() - 2, 2, 1, self.height() - 2, QColor(style.colours.grid).darker(115))

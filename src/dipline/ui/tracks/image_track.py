@@ -27,9 +27,6 @@ class ImageTrack(PaintedTrack[ImagePainter]):
 
     _last_under: Self
 
-    margin_px = 0
-    """How much of the widget's width is left free, to the right of the image."""
-
     def __init__(self: Self, view_model: WellViewModel, viewport: Viewport | None = None) -> None:
         super().__init__(view_model, viewport)
         self._last_under = self
@@ -38,7 +35,7 @@ class ImageTrack(PaintedTrack[ImagePainter]):
         self.setMouseTracking(True)
 
     def least_width_px(self) -> int:
-        return _LEAST_IMAGE_PX + self.margin_px
+        return _LEAST_IMAGE_PX
 
     def host(self, number: int, track_painter: ImagePainter) -> None:
         super().host(number, track_painter)

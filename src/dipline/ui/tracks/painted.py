@@ -30,6 +30,9 @@ class PaintedTrack(TrackWidget, Generic[P]):
     A scale that depends on the values grows to hold what has been on screen, and starts afresh with other settings.
     """
 
+    margin_px = 0
+    """How much of the widget's width is left free, to the right of what the painter paints."""
+
     def __init__(self, view_model: WellViewModel, viewport: Viewport | None = None) -> None:
         super().__init__(view_model, viewport)
         self.number = 0

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
+from dipline.plotting.tracks.painter import Heading, HeadingScale
 from dipline.plotting.tracks.tadpoles import (
     DipScale,
     TadpolePainter,
@@ -18,7 +19,6 @@ from dipline.ui.view_model import WellViewModel
 
 _CLICK_PX = 9
 _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
-_TOP_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
 _AT_FOOT = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
 
 
@@ -40,9 +40,13 @@ class TadpoleTrack(PaintedTrack[TadpolePainter]):
 
     @property
     def north_note(self) -> str:
-        """Which north an upward tail points to. It stands under the header, which is too narrow for it."""
+        """Which north an upward tail points to."""
         well = self.view_model.snapshot()
         return f"↑ {north_text(well)}" if self.track_painter.angles(well) == "true" else ""
+
+    def heading(self) -> Heading:
+        heading = super().heading()
+        return heading._replace(scales=[*heading.scales, HeadingScale(self.north_note)]) if self.north_note else heading
 
     def shown(self) -> TadpolesInView:
         return self.track_painter.in_view(self.view_model.snapshot(), self.scale)
@@ -61,8 +65,6 @@ class TadpoleTrack(PaintedTrack[TadpolePainter]):
         draw_tadpoles(painter, scale, tadpoles, well.classes)
         if len(selected := self.view_model.session.selected):
             draw_selected_tadpoles(painter, scale, tadpoles[np.flatnonzero(np.isin(tadpoles.id, selected))])
-        painter.setPen(self.palette().placeholderText().color())
-        painter.drawText(self.rect().adjusted(0, 1, -3, 0), _TOP_RIGHT, self.north_note)
         if len(unknown_m):
             painter.setPen(self.palette().brightText().color())
             painter.drawText(self.rect(), _AT_FOOT, f"{len(unknown_m):,} here with no true dip")
