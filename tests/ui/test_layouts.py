@@ -14,7 +14,8 @@ from ui.test_view import colours_of
 from dipline.layout import LogTemplate, TrackSpec
 from dipline.layout.files import read_template
 from dipline.plotting.tracks.kinds import TRACK_KINDS
-from dipline.project import read_project
+from dipline.project import ProjectFile, read_project
+from dipline.session.document import Document
 from dipline.ui.layout.settings_dialog import TrackSettingsDialog
 from dipline.ui.tracks.widths import shared_widths_px
 
@@ -191,14 +192,14 @@ def test_what_was_painted_while_scrolling_is_what_a_fresh_start_paints(opened):
 
 
 def test_a_view_stored_with_switches_becomes_a_layout_and_a_damaged_layout_gives_way(opened):
-    path, document = opened.view_model.project_path, opened.session.document
-    opened.view_model.remember_view()
+    path = opened.view_model.project_path
+    opened.keys("Ctrl+W")
+    document = Document(ProjectFile(path))
     look = {"dynamic": False, "colour_map": "grey", "contrast": [0.2, 0.7], "window_m": 1.0, "fill_gaps": False}
     display = {"images": {"clean": 0, "picks": 0}, "looks": {"clean": look, "picks": look}, "curve": "GR"}
     display |= {"clean_track": False, "tadpoles": False, "density": True, "density_window_m": 2.0}
     document.set_record(view=document.record.view | {"display": display})
-    opened.view_model.remember_view = lambda: None
-    opened.view_model._remember.stop()
+    document.close()
     for _ in range(2):
         opened.keys("Ctrl+W")
         opened.open(path)
