@@ -203,7 +203,7 @@ class TrackArea(QWidget):
         )
         self.columns[0].headers = headers[0]
         self._heading_lines = self._needed_heading_lines()
-        wanted_top_px = math.ceil(self._heading_lines * line_height_px(QFontMetricsF(self.picks.font())))
+        wanted_top_px = math.ceil(self._heading_lines * line_height_px(QFontMetricsF(self.font())))
         height_px = self.height() - 2
         top_px = min(wanted_top_px, max(height_px // 3, 1))
         for number, column in enumerate(self.columns):
