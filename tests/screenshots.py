@@ -74,6 +74,13 @@ def main(folder):
     app.well_view.docks["Structure"].raise_()
     rest(app, 2)
     save(window, "stereonet")
+    app.menu("geotechnical_layout")
+    app.keys("F11")
+    for key in list(app.well_view.notices):
+        app.well_view.notice(key, "")
+    rest(app, 1)
+    save(window, "layout")
+    app.keys("F11", "Ctrl+Z")
 
     project = app.well_view.session.document.path
     window.close()

@@ -201,21 +201,26 @@ class TrackArea(QWidget):
         widths_px = (
             wrapped.widths_px(numbers, shared_px) if count > 1 else self._unwrapped_widths_px(headers[0], shared_px)
         )
-        self.columns[0].headers = headers[0]
-        self._heading_lines = self._needed_heading_lines()
-        wanted_top_px = math.ceil(self._heading_lines * line_height_px(QFontMetricsF(self.font())))
-        height_px = self.height() - 2
-        top_px = min(wanted_top_px, max(height_px // 3, 1))
         for number, column in enumerate(self.columns):
-            column.setGeometry(self._left_px + number * pitch_px, 0, column_px, height_px)
-            column.place(headers[number], widths_px, plugins, top_px)
+            column.setGeometry(self._left_px + number * pitch_px, 0, column_px, self.height() - 2)
+            column.place_across(headers[number], widths_px, plugins)
             column.setVisible(number < count)
-        self.strip_header.setGeometry(TRACK_GAP_PX, 0, self.strip.minimumWidth(), top_px)
-        self.add_button.setGeometry(TRACK_GAP_PX, top_px - _BUTTON_PX, self.strip.minimumWidth(), _BUTTON_PX)
-        self.strip.setGeometry(TRACK_GAP_PX, top_px, self.strip.minimumWidth(), self.picks.height())
+        self._place_down()
         view_model.viewport.set_columns(count)
-        if self.isVisible() and self.picks.height() != view_model.viewport.column_height_px:
-            view_model.viewport.set_height(self.picks.height())
+
+    def _place_down(self) -> None:
+        """Give the headers the height that they need at their tracks' widths, and the tracks the rest."""
+        self._heading_lines = self._needed_heading_lines()
+        needed_px = math.ceil(self._heading_lines * line_height_px(QFontMetricsF(self.font())))
+        top_px, strip_px = min(needed_px, max(self.height() // 3, 1)), self.strip.minimumWidth()
+        for column in self.columns:
+            column.place_down(top_px)
+        self.strip_header.setGeometry(TRACK_GAP_PX, 0, strip_px, top_px)
+        self.add_button.setGeometry(TRACK_GAP_PX, top_px - _BUTTON_PX, strip_px, _BUTTON_PX)
+        self.strip.setGeometry(TRACK_GAP_PX, top_px, strip_px, self.picks.height())
+        viewport = self._view_model.viewport
+        if self.isVisible() and self.picks.height() != viewport.column_height_px:
+            viewport.set_height(self.picks.height())
 
     def _choose_font(self, track_count: int) -> None:
         """Write smaller where a full layout has little room. Wrapped columns are always short of it."""

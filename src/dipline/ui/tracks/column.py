@@ -47,6 +47,7 @@ class LogColumn(QWidget):
         self._view_model, self._first = view_model, first
         self._made: dict[tuple[TrackClass, int], PaintedHeader] = {}
         self.optional: dict[str, HeadedTrack] = {}
+        self._shown: list[HeadedTrack] = []
         self.headers: list[PaintedHeader] = []
         """Those of the layout's tracks that are on show, from left to right."""
         self.picks = PickTrack(view_model)
@@ -84,22 +85,25 @@ class LogColumn(QWidget):
         for widget in headed:
             widget.setParent(self)
 
-    def place(
-        self, headers: list[PaintedHeader], widths_px: Sequence[int], plugins: Sequence[str], top_px: int
-    ) -> None:
-        """Show these tracks, and no others, under headers that are `top_px` high."""
+    def place_across(self, headers: list[PaintedHeader], widths_px: Sequence[int], plugins: Sequence[str]) -> None:
+        """Show these tracks of the layout and then these plugins', and no others."""
         self.headers = headers
-        shown = [HeadedTrack(header, header.track) for header in headers] + [self.optional[name] for name in plugins]
+        self._shown = [HeadedTrack(each, each.track) for each in headers] + [self.optional[name] for name in plugins]
         widths_px = [*widths_px, *(self.optional[name].track.minimumWidth() for name in plugins)]
         left_px = 0
-        for (header, track), width_px in zip(shown, widths_px, strict=True):
+        for (header, track), width_px in zip(self._shown, widths_px, strict=True):
             # A header of the layout takes in the gap on its right, which is where its edge is grasped.
-            header.setGeometry(left_px, 0, width_px + (TRACK_GAP_PX if header in headers else 0), top_px)
-            track.setGeometry(left_px, top_px, width_px, max(self.height() - top_px, 1))
+            header.setGeometry(left_px, 0, width_px + (TRACK_GAP_PX if header in headers else 0), header.height())
+            track.setGeometry(left_px, track.y(), width_px, track.height())
             left_px += width_px + TRACK_GAP_PX
         for headed in (*(HeadedTrack(each, each.track) for each in self._made.values()), *self.optional.values()):
             for widget in headed:
-                widget.setVisible(headed in shown)
+                widget.setVisible(headed in self._shown)
+
+    def place_down(self, header_px: int) -> None:
+        for header, track in self._shown:
+            header.resize(header.width(), header_px)
+            track.setGeometry(track.x(), header_px, track.width(), max(self.height() - header_px, 1))
 
     def _adopt(self, key: tuple[TrackClass, int], track: PaintedTrack[Any]) -> None:
         if self._first is not None:

@@ -62,5 +62,5 @@ class PaintedHeader(TrackHeader):
         style = self.track.track_style
         arrow = " ▾" if self.width() >= _ARROW_FROM_PX else ""
         with QPainter(self) as painter:
-            draw_heading(painter, QRectF(0, 0, self.track.width(), self.height()), heading, style, arrow)
+            draw_heading(painter, QRectF(0, 0, self.track.transform.width_px, self.height()), heading, style, arrow)
             painter.fillRect(self.width() - 2, 2, 1, self.height() - 2, QColor(style.colours.grid).darker(115))
