@@ -177,8 +177,10 @@ def test_what_was_painted_while_scrolling_is_what_a_fresh_start_paints(opened):
     for plane in wells.PLANES:
         opened.view_model.review.add(wells.trace_of(*plane))
     opened.session.select()
-    opened.menu("reservoir_layout")
+    specs = tuple(TrackSpec(kind, 30) for kind in ("depth", "curves", "image", "image", "labels", "rose"))
+    opened.view_model.edit_layout("Choose a layout", LogTemplate("test", specs))
     tracks, viewport = opened.well_view.tracks, opened.view_model.viewport
+    viewport.zoom_to(0.00237)  # at a round scale, ticks lie on the very edges of pixels and may fall either way
     for by_px in [47.3] * 8 + [-61.0] * 3:
         viewport.jump_to(viewport.depth_at(by_px))
         tracks.grab()
@@ -188,7 +190,7 @@ def test_what_was_painted_while_scrolling_is_what_a_fresh_start_paints(opened):
         opened.view_model.change_display(seam_deg=by)
         fresh = [colours_of(header.track) for header in tracks.headers]
     for kept, new in zip(scrolled, fresh, strict=True):
-        assert (np.abs(kept - new).max(2) > 40).mean() < 0.002
+        assert (np.abs(kept - new).max(2) > 40).mean() < 0.001
 
 
 def test_a_view_stored_with_switches_becomes_a_layout_and_a_damaged_layout_gives_way(opened):
