@@ -208,6 +208,7 @@ def test_the_command_and_python_log_as_one_step_of_undo(session, path, tmp_path,
     assert "100.584   103.632 m  lithology    Coal" in capsys.readouterr().out
 
     project = dipline.open_project(path)
+    assert (project.intervals[0].text, project.crushed_m.tolist()) == ("Coal", [[101, 101.25]])
     picks = project.proposals[1:2].with_attribute("infill", "calcite")
     dipline.describe(path, picks=picks, crushed_m=[(105, 106)], replace=True)
     with pytest.raises(DiplineError, match="own"):

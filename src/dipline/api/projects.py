@@ -12,7 +12,8 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.image_log import ImageLog
 from dipline.option_names import option
-from dipline.picks import Picks, WallFeature
+from dipline.picks import LoggedInterval, Picks, WallFeature
+from dipline.picks.attributes import AttributeList
 from dipline.project import read_project
 from dipline.project.images import find_log, open_image, project_files
 from dipline.project.log_paths import project_inputs
@@ -73,6 +74,11 @@ class OpenedProject:
     """The well's name, client, site, collar and the rest. `set_header` changes them."""
     reviewed_m: Floats
     """The reviewed intervals, as [top_m, bottom_m] rows."""
+    crushed_m: Floats
+    """The crushed zones, in the same form."""
+    intervals: tuple[LoggedInterval, ...]
+    """The lithology, tops and comments, by depth."""
+    attribute_lists: tuple[AttributeList, ...]
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
@@ -81,6 +87,9 @@ class OpenedProject:
         self.header = project.interpretation.header
         self.images = tuple(ProjectImage(self.path, project, image) for image in project.interpretation.images)
         self.reviewed_m = placed.reviewed_m.copy()
+        self.crushed_m = placed.crushed_m.copy()
+        self.intervals = project.interpretation.intervals
+        self.attribute_lists = project.interpretation.attribute_lists
         inputs = tuple(project_inputs(self.path, project.record))
         well = placed.interpreted_well(unnamed=path.stem)
         self._names = {

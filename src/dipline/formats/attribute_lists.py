@@ -29,7 +29,7 @@ _HEADING = "# Attribute lists for Dipline. Each value is a code and its meaning,
 # The columns of our pick table that are neither a column of Picks nor a role of the reader.
 _OTHER_COLUMNS = (
     "set tvd oriented_to north_rule declination azimuth_offset image_sense investigation source beta_from "
-    "removed_dip removed_azimuth easting northing elevation outcome"
+    "removed_dip removed_azimuth easting northing elevation attribute_count"
 )
 
 
