@@ -22,7 +22,7 @@ from dipline.plotting.tracks.transform import TrackTransform
 # A long report gets coarser rows, or it would be too large to send.
 _FINE_ROW_MM, _COARSE_ROW_MM = 0.12, 0.2
 _MOST_FINE_PAGES = 20
-_LEAST_POINTS = 5.5
+_LEAST_POINTS = 6.0
 _LEAST_LOG_PX = 45 * MM
 
 
