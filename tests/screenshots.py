@@ -88,14 +88,14 @@ def main(folder):
 
 
 def save_report(project, folder):
-    """The summary, the stereonets and the first page of the composite log, side by side."""
+    """The first sheet and the last two, side by side."""
     report = folder / "report.pdf"
-    assert cli.main(["report", str(project), "-o", str(report), "--scale", "1:20"]) == 0
+    assert cli.main(["report", str(project), "-o", str(report), "--template", "reservoir"]) == 0
     subprocess.run(["pdftoppm", "-png", "-r", "62", report, folder / "page"], check=True)
-    summary, stereonets, *_, composite, _ = (Image.open(path) for path in sorted(folder.glob("page-*.png")))
-    pitch_px = summary.width + GAP_PX
-    sheet = Image.new("RGB", (3 * pitch_px + GAP_PX, summary.height + 2 * GAP_PX), "grey")
-    for number, page in enumerate((summary, stereonets, composite)):
+    log, *_, table, figures = (Image.open(path) for path in sorted(folder.glob("page-*.png")))
+    pitch_px = log.width + GAP_PX
+    sheet = Image.new("RGB", (3 * pitch_px + GAP_PX, log.height + 2 * GAP_PX), "grey")
+    for number, page in enumerate((log, table, figures)):
         sheet.paste(page, (GAP_PX + number * pitch_px, GAP_PX))
     save_small(sheet, IMAGES / "report.png")
 

@@ -23,6 +23,7 @@ from dipline.picks.placing import from_traces
 from dipline.plotting.report import ReportRequest, open_last_view, plan_report
 from dipline.plotting.report.paging import Paging
 from dipline.plotting.report.paper import MM
+from dipline.plotting.report.text import PLAIN
 from dipline.plotting.tracks import image as image_track
 from dipline.project import read_project
 from dipline.session.review import Review
@@ -143,6 +144,15 @@ def test_a_hole_with_no_name_is_not_called_after_its_file(start, capsys):
     assert "Unnamed hole" in text and "well" not in text and "no name" in capsys.readouterr().err
 
 
+def test_characters_that_no_font_has_are_named(start, capsys):
+    session = start()
+    session.do(session.interpretation.changing("Header", header=WellHeader("Ødegård \N{LINEAR B SYLLABLE B008 A}")))
+    if PLAIN.metrics().inFontUcs4(0x10000):
+        pytest.skip("a font for Linear B is installed")
+    assert "Ødegård" in text_of(report(session, *GEOTECHNICAL, "--parts", "title"))
+    assert "such as \N{LINEAR B SYLLABLE B008 A}, so" in capsys.readouterr().err
+
+
 def test_the_table_gives_each_structure_as_it_was_built(start):
     # A plane square to this hole dips 30° west. 70° more toward the low side overturns it, to 80° east.
     session = start(inclination_deg=30.0, hole_azimuth_deg=90.0, oriented_to="high-side", north="true")
@@ -151,10 +161,7 @@ def test_the_table_gives_each_structure_as_it_was_built(start):
     review.add(wells.trace_of(1002.5, 20, 0), fault)
     review.add(wells.trace_of(1006.0, 20, 0), fault)
     review.annotate(session.rows[:1], aperture_mm=2.5, note="=1+1 <br> открытая")
-    described = with_logged_codes(
-        session.placed.in_pixels(session.rows.id[:1]), np.fromiter([(("roughness", "R"),)], object)
-    )
-    review.annotate(session.rows[:1], attributes=described.attributes)
+    review.describe(session.rows[:1], {"roughness": "R"})
     roughness = AttributeList("roughness", (AttributeValue("R", "rough"), AttributeValue("K", "slickensided")))
     sets = (FractureSet("J1", "#0072b2", 80, 90, 15),)
     session.do(session.interpretation.changing("Lists", attribute_lists=(roughness,), sets=sets))

@@ -6,6 +6,8 @@ from typing import Literal
 
 from dipline.api.projects import OpenedProject
 from dipline.arguments import checked
+from dipline.child import ChildError, call_in_child
+from dipline.errors import DiplineError
 from dipline.layout.report_options import PaperName
 from dipline.plotting.report import ReportRequest, WrittenReport
 from dipline.plotting.report.from_files import report_on
@@ -44,7 +46,7 @@ def write_report(
     """
     chosen = {
         "paper": paper,
-        "scale": scale,
+        "scale": None if scale is None else int(scale),
         "from_m": None if from_m is None else float(from_m),
         "to_m": None if to_m is None else float(to_m),
         "parts": _names(parts),
@@ -55,7 +57,12 @@ def write_report(
         "include_proposed": None if include_proposed is None else bool(include_proposed),
     }
     source = project.path if isinstance(project, OpenedProject) else Path(project)
-    return report_on(source, Path(path), ReportRequest.of(template, chosen), overwrite)
+    request = ReportRequest.of(template, chosen)
+    try:
+        # Qt allows a process one application. The report's has no screen, and would rule out any window afterwards.
+        return call_in_child(report_on, source, Path(path), request, overwrite)
+    except ChildError as error:
+        raise DiplineError(f"The report was not written: {error}.") from error
 
 
 def _names(names: Sequence[str] | None) -> list[str] | None:

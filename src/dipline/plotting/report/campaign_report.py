@@ -11,8 +11,9 @@ from dipline.campaign.shared_file import SHARED_FILE
 from dipline.errors import DiplineError
 from dipline.layout.report_options import ReportOptions
 from dipline.plotting.report.campaign_sections import plan_closing, plan_front
+from dipline.plotting.report.fonts import check_fonts
 from dipline.plotting.report.last_view import open_last_view
-from dipline.plotting.report.plan import ReportPlan, ReportRequest, check_fonts, plan_report
+from dipline.plotting.report.plan import ReportPlan, ReportRequest, plan_report
 from dipline.plotting.report.scope import ReportScope
 from dipline.plotting.report.writing import PdfPages, WrittenReport, writing_pdf
 from dipline.progress import Progress, no_progress, stage

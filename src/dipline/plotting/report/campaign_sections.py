@@ -32,7 +32,7 @@ from dipline.structure.pooled.selection import PooledSelection
 from dipline.units import format_length
 from dipline.well_header import WellHeader
 
-_LEAST_PLAN_MM, _NET_MM, _HEADING_MM = 75, 95, 13
+_LEAST_PLAN_MM, _NET_MM, _HEADING_MM = 65, 85, 13
 # What a client must know of a hole. The other kinds of attention are the interpreter's own business.
 _REMARKS = {
     "missing log": "image missing",
@@ -48,7 +48,7 @@ def plan_front(
 ) -> ReportPlan:
     """The title block, the list of holes, and the plots of them all. These are of whole holes, and load no image."""
     wells = campaign.wells_by_path(progress=progress, on_problem=lambda path, error: None)  # `holes` has the problems
-    block = _title_block(campaign, holes, list(wells.values()))
+    block = _title_block(campaign, holes, list(wells.values()), options.include_proposed)
     flow = Flow(PAPERS[options.paper], CONTENT_TOP_PX)
     block.write(flow, "title" in options.parts)
     flow.keyed_table("Holes", (), _list_of_holes(holes, wells))
@@ -83,7 +83,9 @@ def _finished(flow: Flow, block: TitleBlock, in_full: bool) -> ReportPlan:
     return ReportPlan(block.title, pages)
 
 
-def _title_block(campaign: Campaign, holes: Sequence[HoleSummary], wells: Sequence[InterpretedWell]) -> TitleBlock:
+def _title_block(
+    campaign: Campaign, holes: Sequence[HoleSummary], wells: Sequence[InterpretedWell], include_proposed: bool
+) -> TitleBlock:
     def values_of(name: str) -> list[str]:
         """The distinct texts that the holes have in a field of their headers, or else the campaign's."""
         own = dict.fromkeys(getattr(well.header, name) for well in wells)
@@ -94,7 +96,7 @@ def _title_block(campaign: Campaign, holes: Sequence[HoleSummary], wells: Sequen
     logged_m, reviewed_m = sum(hole.logged_m for hole in holes), sum(hole.reviewed_m for hole in holes)
     origins = Counter(origin for well in wells for origin in well.picks.origin.tolist())
     reviewed = share_text(lambda length_m, decimals: format_length(length_m, "m", decimals), reviewed_m, logged_m)
-    proposals = proposals_sentence(sum(hole.waiting_planes for hole in holes), shown=False)
+    proposals = proposals_sentence(sum(hole.waiting_planes for hole in holes), include_proposed)
     line = " ".join(filter(None, [planes_sentence(origins), proposals, f"Reviewed: {reviewed}."]))
     subject = f"Borehole image logs of {counted(len(holes), 'hole')}"
     logo_png = next(iter(values_of("logo_png")), "")
@@ -144,7 +146,7 @@ def _write_plots(flow: Flow, wells: Sequence[InterpretedWell], shared: SharedSet
     if has_net:
         sets = shared.sets or (wells[0].sets if all(well.sets == wells[0].sets for well in wells) else ())
         figure = pooled_net_figure(PooledSelection(PooledPlanes.of(wells, shared.north)), sets)
-        write_figure(flow, "Stereonet of all holes", figure, 1.3 * _NET_MM)
+        write_figure(flow, "Stereonet of all holes", figure, 1.35 * _NET_MM)
 
 
 def _write_scores(flow: Flow, campaign: Campaign, progress: Progress) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from dipline.errors import DiplineError
 from dipline.plotting.colours import PAPER
 from dipline.plotting.report.flow import GAP_PX, Flow
 from dipline.plotting.report.page import Draw
@@ -92,6 +93,8 @@ class CompositeLog:
 def write_composite(flow: Flow, log: CompositeLog) -> dict[int, tuple[float, float]]:
     """Add the log, from where the page has room. Returns its depths on each page, by the page's place in the flow."""
     heading_px = log.heading_px
+    if flow.page_room_px - heading_px < _LEAST_LOG_PX:
+        raise DiplineError(f"The tracks' headings leave no room for the log on {flow.paper.title}. Show fewer curves.")
     flow.keep(heading_px + min(log.paging.height_px, _LEAST_LOG_PX))
     unit = log.well.geometry.depth_unit
     spans_m = log.paging.round_spans_m(flow.room_px - heading_px, flow.page_room_px - heading_px, unit)

@@ -29,7 +29,7 @@ from dipline.structure import fisher, set_members, set_statistics
 from dipline.structure.statistics import BLIND_DEG
 from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones, structural_beds
 
-_NET_MM, _LEAST_NET_MM = 76, 56
+_NET_MM, _LEAST_NET_MM = 76, 52
 _GROUP_TITLES = {"bedding": "Bedding", "fracture": "Fractures", "": "Other planes"}
 _KEY = (
     "Poles, lower hemisphere, equal area, with density contours. Cross and great circle: mean plane. Ringed dot: the "
@@ -86,7 +86,7 @@ def write_stereonets(flow: Flow, scope: ReportScope) -> None:
         by_group["fracture"] = set_series(picks, sets, set_members(picks, sets))
     if not any(by_group.values()):
         return
-    flow.heading("Stereonets and roses", keep_mm=_LEAST_NET_MM + 26)
+    flow.heading("Stereonets and roses", keep_mm=_LEAST_NET_MM + 25)
     flow.text(_KEY, NOTE)
     dips, hole = "apparent dips", HOLE_AMONG_APPARENT
     if angles == "true":
@@ -112,7 +112,7 @@ def _write_plots(flow: Flow, title: str, net: Stereonet) -> None:
         SMALL.give_to(painter)
         column_px = box.width() / 3.5
         draw_stereonet(painter, QRectF(box.left(), box.top(), 1.5 * column_px, net_px), net)
-        rose_px = min(column_px, 0.72 * net_px) + 2 * line_height(painter)
+        rose_px = min(column_px - 4 * MM, 0.72 * net_px) + 2 * line_height(painter)
         rose = QRectF(box.left() + 1.5 * column_px, box.top() + (net_px - rose_px) / 2, column_px, rose_px)
         draw_rose(painter, rose, net.series, "dip azimuth", net.angles)
         draw_rose(painter, rose.translated(column_px, 0), net.series, "strike", net.angles)

@@ -5,12 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from PySide6.QtGui import QFontDatabase
-
-from dipline.errors import DiplineError
 from dipline.layout import LogTemplate
 from dipline.layout.files import read_template
 from dipline.layout.report_options import PROJECT_TEMPLATE, ReportOptions
+from dipline.plotting.report.fonts import check_fonts, font_notes
 from dipline.plotting.report.hole_title import UNNAMED
 from dipline.plotting.report.page import Page
 from dipline.plotting.report.summary_report import summary_pages
@@ -79,9 +77,9 @@ def plan_report(
     well = well.as_delivered(options.include_proposed)
     if template is None:
         pages, paging = summary_pages(well, options, progress)
-        return ReportPlan(well.name, pages, paging.scale)
+        return ReportPlan(well.name, pages, paging.scale, font_notes(well))
     layout = LogLayout.of(template, well)
-    notes = layout.notes if "log" in options.parts else ()
+    notes = font_notes(well) + (layout.notes if "log" in options.parts else ())
     if lacks := well.geometry.orientation.lacks:
         notes += (f"Its dips are apparent. True dips need {lacks}.",)
     if not (title := title or well.project.well_name):
@@ -89,8 +87,3 @@ def plan_report(
         notes += ("The hole has no name for the title block. Give it one in the well's header.",)
     pages, paging = template_pages(well, title, layout, options, progress)
     return ReportPlan(title, pages, paging.scale if "log" in options.parts else None, notes)
-
-
-def check_fonts() -> None:
-    if not QFontDatabase.families():
-        raise DiplineError("The report needs a font, and none is installed. On Debian or Ubuntu: fonts-dejavu-core.")

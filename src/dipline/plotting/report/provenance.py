@@ -26,19 +26,24 @@ _FEATURE_STATUSES = {
 
 
 def provenance_line(scope: ReportScope, include_proposed: bool) -> str:
-    """Such as "12 planes: 9 drawn by hand, 3 of the model's corrected. 2.4 of 3.0 m reviewed (80 %)."."""
-    placed = scope.well.placed
+    """Such as "12 planes: 9 drawn by hand, 3 of the model's corrected. Reviewed: 2.4 m of 3.0 m (80 %)."."""
+    reviewed_m = intervals.intersect(scope.well.reviewed_m, scope.logged_m)
+    logged_m = intervals.length_m(scope.logged_m)
+    reviewed = f"Reviewed: {share_text(scope.well.length_text, intervals.length_m(reviewed_m), logged_m)}"
+    if poor_m := intervals.length_m(intervals.intersect(scope.well.placed.poor_m, scope.logged_m)):
+        reviewed += f"; {scope.well.length_text(poor_m, 1)} is poor image"
+    return f"{origins_text(scope, include_proposed)} {reviewed}."
+
+
+def origins_text(scope: ReportScope, include_proposed: bool) -> str:
+    """How the planes and wall features were made, and how many proposals have no verdict."""
     sentences = [planes_sentence(Counter(scope.picks.origin.tolist()))]
     if statuses := Counter(feature.status for feature in scope.wall_features):
         ways = [f"{statuses[status]:,} {words}" for status, words in _FEATURE_STATUSES.items() if statuses[status]]
         sentences.append(f"Breakouts and induced fractures: {', '.join(ways)}.")
-    sentences.append(proposals_sentence(int(scope.holds(placed.undecided.depth_m).sum()), include_proposed))
-    reviewed_m = intervals.intersect(scope.well.reviewed_m, scope.logged_m)
-    logged_m = intervals.length_m(scope.logged_m)
-    reviewed = f"Reviewed: {share_text(scope.well.length_text, intervals.length_m(reviewed_m), logged_m)}"
-    if poor_m := intervals.length_m(intervals.intersect(placed.poor_m, scope.logged_m)):
-        reviewed += f"; {scope.well.length_text(poor_m, 1)} is poor image"
-    return " ".join([*filter(None, sentences), f"{reviewed}."])
+    waiting = int(scope.holds(scope.well.placed.undecided.depth_m).sum())
+    sentences.append(proposals_sentence(waiting, include_proposed))
+    return " ".join(filter(None, sentences))
 
 
 def planes_sentence(origins: Counter[int]) -> str:

@@ -32,7 +32,9 @@ from dipline.plotting.tracks.tadpoles import TadpolePainter
 from dipline.progress import Progress, stage
 
 _TOP_PX = 17 * MM
-_TITLE_PX, _HEADING_PX = 4 * MM, 11 * MM
+_TITLE_PX = 4 * MM
+_HEAD_PX = 15 * MM
+"""The room for the tracks' headings. The title stands just above them, in the top margin if need be."""
 _LEGEND_GAP_PX, _USUAL_LEGEND_PX = 1.5 * MM, 11 * MM
 _MOST_LEGEND_ROWS = 20
 
@@ -89,22 +91,23 @@ def _write_log(flow: Flow, log: CompositeLog) -> None:
     """Add the log in sheets of one length, each with its title and the legend."""
     legend = legend_rows(log.legend(), flow.width_px)[:_MOST_LEGEND_ROWS]
     legend_px = max(_LEGEND_GAP_PX + len(legend) * LEGEND_LINE_PX, _USUAL_LEGEND_PX)
-    spans_m = log.paging.even_spans_m(flow.page_room_px - _TITLE_PX - _HEADING_PX - legend_px)
+    heading_px = min(log.heading_px, _HEAD_PX)
+    spans_m = log.paging.even_spans_m(flow.page_room_px - _HEAD_PX - legend_px)
     for number, (span_m, (height_px, draw)) in enumerate(zip(spans_m, log.sheets(spans_m), strict=True), 1):
         if flow.paper.continuous:
-            flow.space(6 * MM)
-            flow.keep(_TITLE_PX + _HEADING_PX + height_px + legend_px)
+            flow.space(2 * _TITLE_PX)
+            flow.keep(_HEAD_PX + height_px + legend_px)
         else:
             flow.new_page()
         title = f"Composite log, {log.well.span_text(*span_m)}"
         scale = f"Scale 1:{log.paging.scale} on {flow.paper.title} at 100 % · sheet {number} of {len(spans_m)}"
-        flow.drawing(_TITLE_PX, partial(_draw_title, title, scale))
-        flow.drawing(_HEADING_PX + height_px, draw)
+        flow.drawing(_HEAD_PX - heading_px, partial(_draw_title, title, scale))
+        flow.drawing(heading_px + height_px, draw)
         flow.space(_LEGEND_GAP_PX)
         write_legend(flow, legend)
 
 
 def _draw_title(title: str, scale: str, painter: QPainter, box: QRectF) -> None:
-    box = box.translated(0, -1.5 * MM)
+    box = box.adjusted(0, box.height() - _TITLE_PX, 0, 0)
     draw_label(painter, box, title, STRONG)
     draw_label(painter, box, scale, SMALL, RIGHT)

@@ -12,7 +12,7 @@ from dipline.picks import Origin, Picks, Status
 from dipline.plotting.report.agreement import headline
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.geometry_text import SURVEY_SAMPLES, azimuth_text, diameter_text, direction_text
-from dipline.plotting.report.provenance import percent_of, provenance_line
+from dipline.plotting.report.provenance import origins_text, percent_of
 from dipline.plotting.report.rows import table_columns
 from dipline.plotting.report.scope import ReportScope
 from dipline.plotting.report.text import CAUTION, NOTE, SUBHEADING, TITLE
@@ -34,8 +34,7 @@ def write_header(flow: Flow, well: WellSnapshot, include_proposed: bool) -> None
         flow.text(
             "This well is synthetic: its image was simulated, and every figure here describes the simulation.", CAUTION
         )
-    flow.text(_in_brief(well))
-    flow.text(provenance_line(ReportScope(well), include_proposed))
+    flow.text(f"{_in_brief(well)} {origins_text(ReportScope(well), include_proposed)}")
     if scores := headline(well):
         flow.text(scores)
     flow.heading("Well and log")
