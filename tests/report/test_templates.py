@@ -27,7 +27,6 @@ from dipline.plotting.report.text import PLAIN
 from dipline.plotting.tracks import image as image_track
 from dipline.project import read_project
 from dipline.session.review import Review
-from dipline.well.pick_attributes import with_logged_codes
 from dipline.well_header import WellHeader
 
 pytestmark = [NEEDS_POPPLER, pytest.mark.usefixtures("qapp")]
@@ -223,6 +222,11 @@ def test_each_part_comes_alone_and_the_line_on_the_picks_comes_with_all(start):
         ) in text
     text = text_of(report(session, *GEOTECHNICAL, "--parts", "structures", "--include-proposed", "--from", "1005m"))
     assert re.search(r"1 plane: 1 drawn.*1 unreviewed proposal of the model shown.*1005.60 .*? unreviewed prop", text)
+
+
+def test_a_track_that_would_be_empty_is_left_out_and_the_user_is_told(start, capsys):
+    text = text_of(report(start(), "--template", "reservoir", "--parts", "log", "--scale", "200"))
+    assert "MD, m" in text and "TVD" not in text and "no true vertical depths" in capsys.readouterr().err
 
 
 def test_a_high_angle_hole_gets_its_section(start):

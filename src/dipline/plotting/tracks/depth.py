@@ -62,6 +62,11 @@ class DepthPainter(TrackPainter):
 class TvdPainter(TrackPainter):
     """The true vertical depth at each measured depth that `DepthPainter` labels."""
 
+    def lacks(self, well: WellSnapshot) -> str:
+        geometry = well.geometry
+        tvd_m = geometry.orientation.tvd_m(np.linspace(geometry.top_m, geometry.bottom_m, 33))
+        return "" if np.isfinite(tvd_m).any() else "The well has no true vertical depths"
+
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
         return Heading(f"TVD, {well.geometry.depth_unit}")
 
