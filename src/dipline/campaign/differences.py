@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 
 from dipline.campaign.shared import SHARED_HEADER_FIELDS, SharedSettings
 from dipline.errors import DiplineError
+from dipline.formats.attribute_lists import check_attribute_lists
 from dipline.layout import LogTemplate
 from dipline.layout.files import template_table
 from dipline.picks.attributes import AttributeList
@@ -143,7 +144,12 @@ def _compare_lists(shared: Sequence[AttributeList], lists: Sequence[AttributeLis
         merged.append(theirs if ours is None else _merged_list(theirs, ours, texts, found))
     for ours in own.values():
         found.leave("attribute_lists", f"Only this hole has the list '{ours.name}'. It keeps it.")
-    found.settle("attribute_lists", (*merged, *own.values()), texts)
+    try:
+        check_attribute_lists([*merged, *own.values()])
+    except DiplineError as error:
+        found.leave("attribute_lists", f"Its lists clash with the campaign's, so change its own first. {error}")
+    else:
+        found.settle("attribute_lists", (*merged, *own.values()), texts)
 
 
 def _merged_list(theirs: AttributeList, ours: AttributeList, texts: list[str], found: _Findings) -> AttributeList:

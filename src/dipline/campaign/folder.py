@@ -2,19 +2,22 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dipline.campaign.holes import Attention, HoleSummary, summarise_hole
+from dipline.campaign.holes import Attention, HoleSummary
+from dipline.campaign.import_state import with_imports
 from dipline.campaign.shared import SharedSettings
 from dipline.campaign.shared_file import SHARED_FILE, read_shared, write_shared
+from dipline.campaign.summaries import summaries
 from dipline.errors import DiplineError
 from dipline.files import is_project
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.progress import Progress, no_progress
 from dipline.project import read_project
+from dipline.project.store import project_stamp
 from dipline.well import PlacedProject
 
 
@@ -23,6 +26,7 @@ class Campaign:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
+        self._wells: dict[tuple[Path, bool], tuple[str, InterpretedWell]] = {}
 
     @property
     def name(self) -> str:
@@ -44,16 +48,16 @@ class Campaign:
 
     def holes(self, progress: Progress = no_progress) -> list[HoleSummary]:
         """A summary of each hole, including those that cannot be read. No image is loaded."""
-        paths = self.project_paths
-        holes = []
-        for done, path in enumerate(paths):
-            progress(done / len(paths))
-            try:
-                holes.append(summarise_hole(path, read_project(path)))
-            except DiplineError as error:
-                attention = (Attention("damaged project", str(error)),)
-                holes.append(HoleSummary(path, path.stem, str(error), attention=attention))
-        return holes
+        try:
+            shared = self.shared
+        except DiplineError:  # the holes can still be worked on, and `shared` tells what is wrong
+            shared = SharedSettings()
+        holes = _with_duplicates_marked(summaries(self.project_paths, shared, progress))
+        return with_imports(self.folder, holes)
+
+    def next_with_work(self, after: Path | None = None) -> HoleSummary | None:
+        """The first hole with work left that follows the project `after`, going round the list, or None."""
+        return next_with_work(self.holes(), after)
 
     def wells(self, include_proposed: bool = False, progress: Progress = no_progress) -> list[InterpretedWell]:
         """Each hole's finished work, and perhaps its undecided proposals. A project that cannot be read is an error."""
@@ -74,16 +78,29 @@ class Campaign:
         for done, path in enumerate(paths):
             progress(done / len(paths))
             try:
-                wells[path] = PlacedProject(read_project(path)).interpreted_well(path.stem, include_proposed)
+                wells[path] = self._well(path, include_proposed)
             except DiplineError as error:
                 if on_problem is None:
                     raise
                 on_problem(path, error)
+        self._wells = {key: kept for key, kept in self._wells.items() if key[0] in wells}
         counts = Counter(well.name.casefold() for well in wells.values())
         for path, well in wells.items():
             if counts[well.name.casefold()] > 1:
                 wells[path] = replace(well, header=replace(well.header, well=f"{well.name} ({path.name})"))
         return wells
+
+    def _well(self, path: Path, include_proposed: bool) -> InterpretedWell:
+        """A project is read again only once it has changed."""
+        stamp = project_stamp(path)
+        kept = self._wells.get((path, include_proposed))
+        if kept is None or kept[0] != stamp:
+            kept = stamp, PlacedProject(read_project(path)).interpreted_well(path.stem, include_proposed)
+            self._wells[path, include_proposed] = kept
+        return kept[1]
+
+    def __repr__(self) -> str:
+        return f"Campaign {self.name}, holes: {len(self.project_paths):,}"
 
 
 def open_campaign(folder: str | Path) -> Campaign:
@@ -111,6 +128,19 @@ def natural_order(name: str) -> list[str | int]:
     """A key that sorts BH2 before BH10."""
     parts = re.split(r"([0-9]+)", name.casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
+
+
+def _with_duplicates_marked(holes: Sequence[HoleSummary]) -> list[HoleSummary]:
+    files_by_name = defaultdict(list)
+    for hole in holes:
+        files_by_name[hole.name.casefold()].append(hole.path.name)
+    marked = []
+    for hole in holes:
+        if len(files := files_by_name[hole.name.casefold()]) > 1:
+            other = files[1] if files[0] == hole.path.name else files[0]
+            hole = hole.needing(Attention("duplicate name", f"{other} is of a hole called {hole.name} too."))
+        marked.append(hole)
+    return marked
 
 
 def _projects_in(folder: Path) -> list[Path]:

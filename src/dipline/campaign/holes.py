@@ -1,10 +1,13 @@
 """One line of a campaign's list of holes."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from dipline.campaign.differences import Difference, differences
+from dipline.campaign.shared import SharedSettings
 from dipline.geometry import intervals
 from dipline.geometry.orientation import AS_LOGGED
 from dipline.well import PlacedProject, Project
@@ -41,7 +44,8 @@ class HoleSummary:
     """`problem` says why there is no project to open at `path`, and is "" if there is one.
 
     `unreviewed_m` is what is neither reviewed, poor nor crushed. `picks` counts the interpretation.
-    `model_share` is how much of the log a model has run on, from 0 to 1.
+    `model_share` is how much of the log a model has run on, from 0 to 1. `differences` are from what is shared.
+    A file that an import could not use, or has yet to, is listed as a hole too. Its `path` is that file's.
     """
 
     path: Path
@@ -55,6 +59,15 @@ class HoleSummary:
     waiting_features: int = 0
     model_share: float = 0.0
     attention: tuple[Attention, ...] = ()
+    differences: tuple[Difference, ...] = ()
+
+    @classmethod
+    def of_problem(cls, path: Path, name: str, kind: AttentionKind, problem: str) -> "HoleSummary":
+        return cls(path, name, problem, attention=(Attention(kind, problem),))
+
+    def needing(self, *attention: Attention) -> "HoleSummary":
+        """The summary with more that needs attention, which comes first."""
+        return replace(self, attention=(*attention, *self.attention))
 
     @property
     def waiting(self) -> int:
@@ -67,13 +80,14 @@ class HoleSummary:
         return self.waiting > 0 or self.unreviewed_m > _NEGLIGIBLE_M
 
 
-def summarise_hole(path: Path, project: Project) -> HoleSummary:
+def summarise_hole(path: Path, project: Project, shared: SharedSettings) -> HoleSummary:
     """What the project itself says of its hole. The campaign adds what depends on other files."""
     placed = PlacedProject(project)
     logged_m = intervals.union(*(image.frame.logged_m for image in project.interpretation.images if image.framed))
     settled_m = intervals.union(placed.reviewed_m, placed.poor_m, placed.crushed_m)
     length_m = intervals.length_m(logged_m)
     run_m = intervals.length_m(intervals.intersect(placed.proposals.covered_m, logged_m))
+    differing = tuple(differences(shared, project))
     return HoleSummary(
         path,
         project.well_name or path.stem,
@@ -84,7 +98,8 @@ def summarise_hole(path: Path, project: Project) -> HoleSummary:
         waiting_planes=len(placed.undecided),
         waiting_features=len(FeatureProposals.of(placed, project.picked_image).waiting),
         model_share=round(run_m / length_m, 6) if length_m else 0.0,
-        attention=(*_lacking(project), *_flagged(placed)),
+        attention=(*_lacking(project), *_flagged(placed), *_differing(differing)),
+        differences=differing,
     )
 
 
@@ -112,3 +127,12 @@ def _flagged(placed: PlacedProject) -> list[Attention]:
         return []
     reasons = ", ".join(f"{flag} ({count:,})" for flag, count in counts.most_common())
     return [Attention("flagged dips", f"Some picks are flagged: {reasons}.")]
+
+
+def _differing(differing: Sequence[Difference]) -> list[Attention]:
+    """A layout is left out, since it changes with every track that is widened, and changes no result."""
+    texts = [each.text for each in differing if each.part != "layout"]
+    if not texts:
+        return []
+    more = [f"It differs from the campaign in {len(texts) - 1} more."] if len(texts) > 2 else texts[1:]
+    return [Attention("differs", " ".join([texts[0], *more]))]

@@ -4,7 +4,6 @@ import base64
 import filecmp
 import shutil
 import tomllib
-from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path, PureWindowsPath
@@ -17,11 +16,11 @@ from msgspec import Meta
 from dipline.campaign.shared import SHARED_HEADER_FIELDS, SharedSettings
 from dipline.errors import DiplineError
 from dipline.files import replacing
+from dipline.formats.attribute_lists import ListTable, check_attribute_lists, list_from_table, list_table
 from dipline.formats.text import open_text
 from dipline.layout.files import template_from_table, template_table
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import FractureSet
-from dipline.project.logging_records import AttributeListRecord, attribute_lists_from
 from dipline.project.record_text import Record, fields_of
 from dipline.scoring.agreement import Agreement
 from dipline.structure.pooled.norths import NorthChoice
@@ -76,7 +75,7 @@ class _CampaignKeys(Record):
     model: str = ""
     header: _HeaderKeys = msgspec.field(default_factory=_HeaderKeys)
     classes: list[_ClassKeys] = msgspec.field(default_factory=list, name="class")
-    attribute_lists: list[AttributeListRecord] = msgspec.field(default_factory=list, name="list")
+    attribute_lists: list[ListTable] = msgspec.field(default_factory=list, name="list")
     sets: list[_SetKeys] = msgspec.field(default_factory=list, name="set")
     layout: dict[str, Any] | None = None
     agreement: dict[str, Any] | None = None
@@ -105,7 +104,7 @@ def write_shared(folder: Path, shared: SharedSettings) -> None:
         "model": _model_in(folder, shared.model) if shared.model else "",
         "header": _filled(header),
         "class": [_filled(asdict(each)) for each in shared.classes],
-        "list": [asdict(each) for each in shared.attribute_lists],
+        "list": [list_table(each) for each in shared.attribute_lists],
         "set": [asdict(each) for each in shared.sets],
         "layout": shared.layout and _filled(template_table(shared.layout)),
         "agreement": shared.agreement and tomllib.loads(shared.agreement.to_text()),
@@ -142,13 +141,15 @@ def _from_keys(keys: _CampaignKeys, folder: Path) -> SharedSettings:
     classes = tuple(PickClass(**fields_of(each)) for each in keys.classes)
     if classes:
         check_classes(classes)
-    _check_distinct("sets", [each.name for each in keys.sets])
-    _check_distinct("lists", [each.name for each in keys.attribute_lists])
+    lists = tuple(map(list_from_table, keys.attribute_lists))
+    check_attribute_lists(lists)
+    if len({each.name.casefold() for each in keys.sets}) < len(keys.sets):
+        raise DiplineError("Two sets have the same name.")
     header = fields_of(keys.header)
     logo = header.pop("logo")
     return SharedSettings(
         classes,
-        attribute_lists_from(keys.attribute_lists),
+        lists,
         tuple(FractureSet(**fields_of(each)) for each in keys.sets),
         None if keys.layout is None else template_from_table(keys.layout, folder.name),
         WellHeader(**header, logo_png=_logo_png(_named_file(folder, logo)) if logo else ""),
@@ -156,11 +157,6 @@ def _from_keys(keys: _CampaignKeys, folder: Path) -> SharedSettings:
         None if keys.agreement is None else Agreement.from_text(tomli_w.dumps(keys.agreement)),
         NorthChoice(keys.pooling.north, keys.pooling.turns_deg),
     )
-
-
-def _check_distinct(things: str, names: Sequence[str]) -> None:
-    if len({name.casefold() for name in names}) < len(names):
-        raise DiplineError(f"Two {things} have the same name.")
 
 
 def _named_file(folder: Path, name: str) -> Path:

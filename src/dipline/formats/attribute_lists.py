@@ -33,14 +33,16 @@ _OTHER_COLUMNS = (
 )
 
 
-class _ListTable(msgspec.Struct, forbid_unknown_fields=True):
+class ListTable(msgspec.Struct, forbid_unknown_fields=True):
+    """An attribute list as a TOML file has it."""
+
     name: str
     values: dict[str, str]
     ags_heading: str = ""
 
 
 class _ListsFile(msgspec.Struct, forbid_unknown_fields=True):
-    lists: list[_ListTable] = msgspec.field(name="list")
+    lists: list[ListTable] = msgspec.field(name="list")
 
 
 def is_pick_column(name: str) -> bool:
@@ -79,7 +81,7 @@ def read_attribute_lists(name_or_path: str | Path) -> tuple[AttributeList, ...]:
     with open_text(path) as stream:
         text = stream.read()
     try:
-        lists = tuple(map(_list_from, msgspec.convert(tomllib.loads(text), _ListsFile).lists))
+        lists = tuple(map(list_from_table, msgspec.convert(tomllib.loads(text), _ListsFile).lists))
         check_attribute_lists(lists)
     except (ValueError, RecursionError, msgspec.ValidationError, DiplineError) as error:
         raise DiplineError(f"Cannot read attribute lists from {path.name}. {str(error).rstrip('.')}.") from error
@@ -89,17 +91,22 @@ def read_attribute_lists(name_or_path: str | Path) -> tuple[AttributeList, ...]:
 def write_attribute_lists(path: Path, lists: Sequence[AttributeList]) -> None:
     chunks = [_HEADING]
     for each in lists:
-        table: dict[str, object] = {"name": each.name}
-        if each.ags_heading:
-            table["ags_heading"] = each.ags_heading
-        table["values"] = {value.code: value.meaning for value in each.values}
         # Written as one table and then marked as one of many, since the library would put a short list on one line.
-        chunks.append(tomli_w.dumps({"list": table}).replace("[list]", "[[list]]", 1))
+        chunks.append(tomli_w.dumps({"list": list_table(each)}).replace("[list]", "[[list]]", 1))
     with replacing(path) as scratch:
         scratch.write_text("\n".join(chunks), encoding="utf-8")
 
 
-def _list_from(table: _ListTable) -> AttributeList:
+def list_table(attribute_list: AttributeList) -> dict[str, object]:
+    """The list as the keys of a TOML table."""
+    table: dict[str, object] = {"name": attribute_list.name}
+    if attribute_list.ags_heading:
+        table["ags_heading"] = attribute_list.ags_heading
+    table["values"] = {value.code: value.meaning for value in attribute_list.values}
+    return table
+
+
+def list_from_table(table: ListTable) -> AttributeList:
     values = tuple(AttributeValue(code.strip(), meaning.strip()) for code, meaning in table.values.items())
     return AttributeList(table.name.strip(), values, table.ags_heading.strip().upper())
 

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dipline.geometry.arcs import Arcs
+from dipline.geometry.arrays import Floats
 from dipline.picks import Origin, Picks, Status
 from dipline.picks.columns import ColumnTable
 from dipline.well import PixelPicks
@@ -53,6 +54,14 @@ class StoredColumns(Generic[TableT]):
     table_type: type[TableT]
     columns: Mapping[str, Column]
 
+    @property
+    def number_names(self) -> list[str]:
+        return [name for name, column in self.columns.items() if column.to_text is None]
+
+    @property
+    def text_names(self) -> list[str]:
+        return [name for name, column in self.columns.items() if column.to_text is not None]
+
     def stored(self, table: TableT, names: Collection[str] | None = None) -> Stored:
         """The table's columns, or those with these names, as they are stored."""
         stored: Stored = {}
@@ -90,13 +99,34 @@ class StoredColumns(Generic[TableT]):
 
     def checksums(self, owner: int, stored: Mapping[str, Any]) -> list[int]:
         """For each row, the CRC-32 of its owner's id and its numbers as doubles, and then of its texts."""
-        number_columns = [stored[name] for name, column in self.columns.items() if column.to_text is None]
-        text_columns = [stored[name] for name, column in self.columns.items() if column.to_text is not None]
-        numbers = np.array([np.full(len(stored["id"]), owner), *number_columns], "<f8")
-        numbers[np.isnan(numbers)] = -np.inf  # NaN has many bit patterns
-        rows = np.ascontiguousarray(numbers.T).view(f"V{numbers.itemsize * len(numbers)}").ravel().tolist()
-        texts = map(str.encode, map("\n".join, zip(*text_columns, strict=True)))
-        return list(map(zlib.crc32, texts, map(zlib.crc32, rows)))
+        texts = map(str.encode, map("\n".join, zip(*(stored[name] for name in self.text_names), strict=True)))
+        return _checksums(owner, [stored[name] for name in self.number_names], texts)
+
+    def checked_table(self, owner: int, numbers: Floats, texts: Sequence[str], checksums: Sequence[int]) -> TableT:
+        """The table of some stored rows. Raises ValueError if one does not fit its checksum.
+
+        `numbers` is [number_names, rows]. `texts` holds each row's `text_names` as a JSON array.
+        """
+        place_of = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        places = list(map(place_of.__getitem__, texts))
+        distinct = json.loads(f"[{','.join(place_of)}]")
+        joined = ["\n".join(row).encode() for row in distinct]
+        if list(checksums) != _checksums(owner, numbers, map(joined.__getitem__, places)):
+            raise ValueError("a pick does not fit its checksum")
+        attributes = self.attributes(dict(zip(self.number_names, numbers, strict=True)))
+        rows = np.array(places)
+        for name, values in self.attributes(
+            dict(zip(self.text_names, zip(*distinct, strict=True), strict=True))
+        ).items():
+            attributes[name] = np.fromiter(values, object, len(distinct))[rows]
+        return self.table_type.from_columns(len(rows), attributes)
+
+
+def _checksums(owner: int, number_columns: Any, texts: Iterable[bytes]) -> list[int]:
+    numbers = np.array([np.full(len(number_columns[0]), owner), *number_columns], "<f8")
+    numbers[np.isnan(numbers)] = -np.inf  # NaN has many bit patterns
+    rows = np.ascontiguousarray(numbers.T).view(f"V{numbers.itemsize * len(numbers)}").ravel().tolist()
+    return list(map(zlib.crc32, texts, map(zlib.crc32, rows)))
 
 
 PIXEL_PICKS = StoredColumns(

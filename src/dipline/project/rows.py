@@ -7,6 +7,8 @@ from itertools import groupby, repeat
 from operator import itemgetter
 from typing import Any
 
+import numpy as np
+
 from dipline.project.pick_columns import Stored, StoredColumns, TableT
 
 
@@ -58,14 +60,13 @@ def update_picks(
 
 def get_picks(database: sqlite3.Connection, table: str, columns: StoredColumns[TableT]) -> dict[int, TableT]:
     """The picks of each owner, in order of id. Raises ValueError if a row is damaged."""
+    # Fetching a value costs more than all else, so a row's texts come as one. Most rows have the same.
+    chosen = f"owner, crc, json_array({column_list(columns.text_names)}), {column_list(columns.number_names)}"
     found = {}
-    rows = database.execute(f"SELECT owner, {column_list(columns.columns)}, crc FROM {table} ORDER BY owner, id")
+    rows = database.execute(f"SELECT {chosen} FROM {table} ORDER BY owner, id").fetchall()
     for owner, owned in groupby(rows, itemgetter(0)):
-        _, *values, checksums = map(list, zip(*owned, strict=True))
-        stored = dict(zip(columns.columns, values, strict=True))
-        if checksums != columns.checksums(owner, stored):
-            raise ValueError("a pick does not fit its checksum")
-        found[owner] = columns.table(stored)
+        _, checksums, texts, *numbers = zip(*owned, strict=True)
+        found[owner] = columns.checked_table(owner, np.array(numbers, float), texts, checksums)
     return found
 
 

@@ -17,7 +17,7 @@ from itertools import count
 from pathlib import Path
 
 from dipline.errors import DiplineError
-from dipline.files import modified_at, replacing
+from dipline.files import file_stamp, modified_at, replacing
 from dipline.progress import Progress, no_progress
 from dipline.project import checks, format_1, schema
 from dipline.project.record_text import UNREADABLE
@@ -105,6 +105,16 @@ def summarise_project(path: Path) -> ProjectSummary:
         return ProjectSummary(
             path, {image.fingerprint for image in images}, images[0].options.well, pick_count, last_edited
         )
+
+
+def project_stamp(path: Path) -> str:
+    """Text that changes whenever a project does. It is for keeping what was worked out from it, and reads little.
+
+    The revision follows every save, even within the clock's tick. The rest follows damage, and format 1.
+    """
+    with _reading(path) as database:
+        revision = schema.get_revision(database) if _version(database) == schema.FORMAT_VERSION else ""
+        return f"{revision} {file_stamp(path)}"
 
 
 class ProjectFile:
