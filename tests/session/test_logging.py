@@ -12,6 +12,7 @@ from dipline.errors import DiplineError
 from dipline.formats.attribute_lists import (
     check_attribute_lists,
     geotechnical_lists,
+    is_pick_column,
     read_attribute_lists,
     write_attribute_lists,
 )
@@ -138,6 +139,18 @@ def test_a_value_that_picks_hold_is_never_lost_unasked(session):
 def test_a_list_cannot_have_the_name_of_a_column(name):
     with pytest.raises(DiplineError, match="name"):
         check_attribute_lists([listed(name, "a")])
+
+
+def test_no_column_of_an_export_can_name_a_list_and_its_attributes_are_adopted(session, path, tmp_path):
+    assert session.document.autosave.wait()
+    assert main(["export", str(path), "-o", str(tmp_path / "picks.csv")]) == 0
+    titles = (tmp_path / "picks.csv").read_text(encoding="utf-8-sig").splitlines()[0].split(",")
+    assert [title for title in titles if not is_pick_column(title)] == [each.name for each in geotechnical_lists()]
+    other = new_session(tmp_path / "other.dipline")
+    other.add_reference("picks.csv", dipline.read_picks(tmp_path / "picks.csv"))
+    Review(other).adopt_reference(100, 102)
+    assert other.rows.attributes.tolist() == [DESCRIBED]
+    other.document.close()
 
 
 def test_lists_come_back_from_their_file(tmp_path):

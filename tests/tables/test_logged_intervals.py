@@ -62,6 +62,7 @@ def test_one_table_can_give_all_three_kinds(read):
     [
         ("From,To,Lithology\n10,12.5,Fine sandstone\n", {"depth_unit": "m"}, ROCKS[:1]),
         ("Hole,From m,To m,Rock\nB1,0,3,Clay\nB2,12.5,20,Shale\n", {"well": "B2"}, ROCKS[1:]),
+        ("ID,From,To,Rock\n1,10,12.5,Fine sandstone\n2,12.5,20,Shale\n", {"depth_unit": "m"}, ROCKS),
         ("Name,MD (m)\nTop Chalk,10\nGault,12.5\n", {"columns": {"formation": "Name"}}, TOPS),
         (
             "Depth (m),Description\n10,Casing shoe\n",

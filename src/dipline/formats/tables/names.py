@@ -247,10 +247,9 @@ def is_known_name(name: str) -> bool:
 
 
 def has_role(name: str, *roles: str) -> bool:
-    """Whether a name suits one of these roles, in any kind of table."""
-    patterns = [
-        pattern for known in ROLES.values() for role in roles if role in known for pattern in known[role].patterns
-    ]
+    """Whether a name suits one of these roles, in any kind of table but collars, where "ID" or "Name" is a hole's."""
+    kinds = [known for purpose, known in ROLES.items() if purpose != "collars"]
+    patterns = [pattern for known in kinds for role in roles if role in known for pattern in known[role].patterns]
     return any(re.fullmatch(pattern, split_name(name).key) for pattern in patterns)
 
 

@@ -22,6 +22,7 @@ from dipline.units import in_unit
 
 _USUAL_CHOICE = "Apparent angles,True angles,Class,Confidence,Status"
 ATTRIBUTES = "Attributes"
+_UNTILTED = "Untilted (structure removed)"
 _NARROWEST_ATTRIBUTE_DIGITS = 4
 _WIDEST_CODE_LETTERS = 10
 
@@ -105,8 +106,8 @@ COLUMNS = (
     PickColumn("apparent_azimuth_deg", "Apparent angles", "Apparent", "azi", "000", _azimuth, is_typed=True),
     PickColumn("true_dip_deg", "True angles", "True", "dip", "00.0", _number(".1f"), is_typed=True),
     PickColumn("true_azimuth_deg", "True angles", "True", "azi", "000", _azimuth, is_typed=True),
-    PickColumn("removed_dip_deg", "Structure removed", "Untilted", "dip", "00.0", _number(".1f")),
-    PickColumn("removed_azimuth_deg", "Structure removed", "Untilted", "azi", "000", _azimuth),
+    PickColumn("removed_dip_deg", _UNTILTED, "Untilted", "dip", "00.0", _number(".1f")),
+    PickColumn("removed_azimuth_deg", _UNTILTED, "Untilted", "azi", "000", _azimuth),
     PickColumn("alpha_deg", "Alpha and beta", "", "α", "00.0", _number(".1f")),
     BETA,
     CLASS,
