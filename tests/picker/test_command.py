@@ -49,7 +49,7 @@ def test_a_project_keeps_the_weaker_predictions_and_is_never_replaced(tmp_path, 
     assert ": 0 picks" in capsys.readouterr().err
     contents = read_project(out)
     (run,) = contents.runs
-    assert (run.threshold, run.model_name, len(contents.interpretation.picks)) == (0.99, "Dipline picker 2.1", 0)
+    assert (run.threshold, run.model_name, len(contents.interpretation.picks)) == (0.99, "Dipline picker 2.0", 0)
     assert PlacedProject(contents).proposals.covered_m.tolist() == [[1000, 1000.9]]
     assert PlacedProject(contents).proposals.all_predictions.apparent_dip_deg == pytest.approx([50], abs=0.3)
     assert next(iter(contents.record.paths.values()))[0] == "a.png"

@@ -26,7 +26,7 @@ def test_the_hough_transform_sums_evidence_along_each_curve():
         shift = np.rint((a * np.cos(THETA) + b * np.sin(THETA)) / 2).astype(int)
         angle_deg = np.degrees(np.arctan((b * np.cos(THETA) - a * np.sin(THETA)) * 2 * np.pi / 128))
         slope = np.rint(angle_deg / 18).clip(-4, 4).astype(int) + 4
-        expected = sum(lanes[:, slope[s], s, 64 + shift[s] : 192 + shift[s]] for s in range(0, 32, 2))
+        expected = sum(lanes[:, slope[s], s, 64 + shift[s] : 192 + shift[s]] for s in range(32))
         np.testing.assert_allclose(total[:, cell], expected, atol=1e-4)
 
 

@@ -1,7 +1,7 @@
 """Seeding queries at the peaks of a sinusoid Hough transform in which votes must agree in slope.
 
 A *lane* is one sector's evidence for one slope, down the patch. A *cell* is one (a, b) of the grid. A cell's votes
-are the sum of one lane from each sector that votes, each shifted by the depth at which the cell's curve crosses it.
+are the sum of one lane from each sector, each shifted by the depth at which the cell's curve crosses that sector.
 A *pair* is two opposite sectors. Cells that read one of them alike read the other alike, which halves the work.
 
 Indices are kept as floats until they are used, because GPU providers lack most operators for 64-bit integers.
@@ -25,9 +25,7 @@ BED_QUERIES, FRACTURE_QUERIES = 36, 20
 STEPS = 33
 
 _CANDIDATES = 128
-_SECTOR_STEP = 2  # the evidence of neighbouring sectors is much alike, so only every second one votes
-_VOTERS = SECTORS // _SECTOR_STEP
-_PAIRS = _VOTERS // 2
+_PAIRS = SECTORS // 2
 _REACH = 47  # no cell's curve strays this many feature rows from its centre
 _LANE = _REACH + FEATURE_ROWS
 _PAIR = 2 * SLOPE_BINS * _LANE + _REACH  # a pair's lanes end to end, with zeros before, between and after them
@@ -45,10 +43,9 @@ class HoughQueries(nn.Module):
         even = torch.linspace(-1, 1, STEPS)
         axis = MOST_AMPLITUDE_PX * even * (1 + even.abs()) / 2  # finer near flat, where beds crowd
         grid = functional.pad(torch.cartesian_prod(axis, axis), (1, 0))
-        shift = (grid @ row_basis(SECTORS)[:, ::_SECTOR_STEP] / 2).round().long()
-        slope = grid @ slope_basis(SECTORS)[:, ::_SECTOR_STEP]
-        sector = torch.arange(_VOTERS)
-        lane = sector // _PAIRS * SLOPE_BINS + slope_bin(slope).round().long()
+        shift = (grid @ row_basis(SECTORS) / 2).round().long()
+        sector = torch.arange(SECTORS)
+        lane = sector // _PAIRS * SLOPE_BINS + slope_bin(grid @ slope_basis(SECTORS)).round().long()
         start = lane * _LANE + _REACH + shift
         self.pairs = nn.ModuleList(_PairVotes(start[:, pair::_PAIRS]) for pair in range(_PAIRS))
         for name, value in {
@@ -79,13 +76,13 @@ class HoughQueries(nn.Module):
 
     def own_support(self, lanes: Tensor, cell: Tensor, row: Tensor) -> Tensor:
         """The evidence along each candidate that no stronger one runs through. The strongest must come first."""
-        places = (self.start[cell] + row[..., None]).view(-1, _CANDIDATES * _VOTERS)
+        places = (self.start[cell] + row[..., None]).view(-1, _CANDIDATES * SECTORS)
         support = lanes.view(-1, _PAIRS * _PAIR).gather(1, places.long())
         path = (self.shift[cell] + row[..., None]).transpose(1, 2).reshape(-1, _CANDIDATES)
         rows_to_stronger = ((path[:, :, None] - path[:, None]).abs() + self.not_stronger).amin(2)
         share = (rows_to_stronger / _SAME_TRACE_ROWS).clamp(_LEAST_SHARE, 1)
-        share = share.view(-1, _VOTERS, _CANDIDATES).transpose(1, 2)
-        return (support.view(-1, _CANDIDATES, _VOTERS) * share).sum(-1)
+        share = share.view(-1, SECTORS, _CANDIDATES).transpose(1, 2)
+        return (support.view(-1, _CANDIDATES, SECTORS) * share).sum(-1)
 
 
 class _PairVotes(nn.Module):
@@ -111,8 +108,7 @@ class _PairVotes(nn.Module):
 
 def lay_out(evidence: Tensor) -> Tensor:
     """[batch × 2, pairs, a pair's lanes]: beds, then fractures, for each patch."""
-    voting = evidence[:, :, ::_SECTOR_STEP]
-    lanes = voting.reshape(-1, SLOPE_BINS, 2, _PAIRS, FEATURE_ROWS).permute(0, 3, 2, 1, 4)
+    lanes = evidence.reshape(-1, SLOPE_BINS, 2, _PAIRS, FEATURE_ROWS).permute(0, 3, 2, 1, 4)
     lanes = functional.pad(lanes.reshape(-1, FEATURE_ROWS), (_REACH, 0))
     return functional.pad(lanes.view(-1, _PAIRS, _PAIR - _REACH), (0, _REACH))
 
