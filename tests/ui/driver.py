@@ -119,6 +119,8 @@ class Driver:
             self._answer_blind_offer()
             if self._answers or not self.window.tasks.idle:
                 return False
+            if self.window.campaign_page is not None and not self.window.campaign_page.settled:
+                return False
             if self.well_view is None:
                 return True
             busy = (

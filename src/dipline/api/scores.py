@@ -11,9 +11,8 @@ from dipline import scoring
 from dipline.api.image_names import ImageName
 from dipline.api.projects import OpenedProject, placed_project
 from dipline.arguments import check_depth_range, checked, refuse_value
-from dipline.campaign import scores as campaign_scores
 from dipline.campaign.folder import Campaign, open_campaign
-from dipline.campaign.scores import CampaignScore
+from dipline.campaign.scores import CampaignScore, CampaignScorer
 from dipline.errors import DiplineError
 from dipline.evaluation import external_picks
 from dipline.formats.tables import PickTable
@@ -94,8 +93,8 @@ def score_campaign(
     The hit rule is the campaign's signed tolerance unless one is given, or else 5 cm with 3° and 15°.
     """
     campaign = campaign if isinstance(campaign, Campaign) else open_campaign(campaign)
-    rules = None if tolerance is None else {tolerance: "as given"}
-    return campaign_scores.score_campaign(campaign, rules, progress)[0]
+    scorer = CampaignScorer(campaign)
+    return scorer.score_in_force(progress) if tolerance is None else scorer.scores({tolerance: "as given"}, progress)[0]
 
 
 def _table_on(placed: PlacedProject, table: Picks | PickTable) -> Picks:

@@ -115,6 +115,11 @@ def is_campaign(path: Path) -> bool:
     return os.path.isdir(path) and (os.path.isfile(path / SHARED_FILE) or bool(_projects_in(path)))  # noqa: PTH112, PTH113
 
 
+def campaign_of(project_path: Path) -> Campaign | None:
+    """The campaign whose campaign.toml lies beside a project, or None."""
+    return Campaign(project_path.parent) if os.path.isfile(project_path.with_name(SHARED_FILE)) else None  # noqa: PTH113
+
+
 def next_with_work(holes: Sequence[HoleSummary], after: Path | None = None) -> HoleSummary | None:
     """The first hole with work left that follows the project `after`, going round the list. It is never that one."""
     paths = [hole.path for hole in holes]

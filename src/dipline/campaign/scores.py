@@ -10,6 +10,7 @@ from dipline.errors import DiplineError
 from dipline.evaluation import Comparison, what_counts
 from dipline.progress import Progress, no_progress, stage
 from dipline.project import read_project
+from dipline.project.store import project_stamp
 from dipline.scoring import DEFAULT_RULES, Agreement, Metrics, Tolerance
 from dipline.scoring.pooling import pooled
 from dipline.scoring.table import COUNT_COLUMNS, DISPLAY, TERMINAL, NumberStyle, ScoreTable
@@ -100,23 +101,43 @@ def campaign_rules(agreement: Agreement | None) -> dict[Tolerance, str]:
     return {rule: "signed" if rule == agreement.tolerance else "signed earlier" for rule in agreement.tolerances}
 
 
-def score_campaign(
-    campaign: Campaign, rules: Mapping[Tolerance, str] | None = None, progress: Progress = no_progress
-) -> list[CampaignScore]:
-    """The score under each rule, or else under those of the campaign. One project is in memory at a time."""
-    rules = rules or campaign_rules(campaign.shared.agreement)
-    paths = campaign.project_paths
-    by_hole, unreadable = [], []
-    for done, path in enumerate(paths):
-        part = stage(progress, done / len(paths), (done + 1) / len(paths))
-        try:
-            by_hole.append(score_hole(path, read_project(path), list(rules), part))
-        except DiplineError as error:
-            unreadable.append(str(error))
-    return [
-        CampaignScore(rule, standing, tuple(hole[rule] for hole in by_hole), tuple(unreadable))
-        for rule, standing in rules.items()
-    ]
+class CampaignScorer:
+    """Scores a campaign's holes, with one project in memory at a time. One that has not changed is not scored again."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._known: dict[Path, tuple[str, dict[Tolerance, HoleScore]]] = {}
+
+    def scores(
+        self, rules: Mapping[Tolerance, str] | None = None, progress: Progress = no_progress
+    ) -> list[CampaignScore]:
+        """The score under each rule, or else under those of the campaign."""
+        rules = rules or campaign_rules(self._campaign.shared.agreement)
+        paths = self._campaign.project_paths
+        by_hole, unreadable = [], []
+        for done, path in enumerate(paths):
+            try:
+                by_hole.append(self._of(path, list(rules), stage(progress, done / len(paths), (done + 1) / len(paths))))
+            except DiplineError as error:
+                unreadable.append(str(error))
+        return [
+            CampaignScore(rule, standing, tuple(hole[rule] for hole in by_hole), tuple(unreadable))
+            for rule, standing in rules.items()
+        ]
+
+    def score_in_force(self, progress: Progress = no_progress) -> CampaignScore:
+        """The score under the campaign's signed tolerance, or else the default one."""
+        rule, standing = next(iter(campaign_rules(self._campaign.shared.agreement).items()))
+        return self.scores({rule: standing}, progress)[0]
+
+    def _of(self, path: Path, rules: Sequence[Tolerance], progress: Progress) -> dict[Tolerance, HoleScore]:
+        progress(0)
+        stamp = project_stamp(path)
+        known_stamp, scores = self._known.get(path, ("", {}))
+        if known_stamp != stamp or not scores.keys() >= set(rules):
+            scores = score_hole(path, read_project(path), rules, progress)
+            self._known[path] = stamp, scores
+        return scores
 
 
 def score_hole(

@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 
 from dipline.campaign.folder import is_campaign, open_campaign
-from dipline.campaign.scores import campaign_rules, score_campaign
+from dipline.campaign.scores import CampaignScorer, campaign_rules
 from dipline.cli.options import progress_line
 from dipline.errors import DiplineError
 from dipline.scoring import Agreement, Tolerance
@@ -24,7 +24,7 @@ def score_folder(arguments: argparse.Namespace, given: Sequence[Tolerance], agre
     campaign = open_campaign(arguments.picks)
     rules = dict.fromkeys(given, "as given") or campaign_rules(agreement or campaign.shared.agreement)
     with progress_line("Scoring") as progress:
-        scores = score_campaign(campaign, rules, progress)
+        scores = CampaignScorer(campaign).scores(rules, progress)
     if arguments.json:
         print(json.dumps({"rules": [score.as_dict() for score in scores]}, indent=2, allow_nan=False))
     else:

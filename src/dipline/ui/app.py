@@ -51,7 +51,9 @@ def run_window(
             OpenRequest(path, options, confirm=False, reference=reference, reference_keywords=reference_keywords)
         )
 
-    if path is not None:
+    if path is not None and path.is_dir():
+        QTimer.singleShot(0, lambda: window.open_path(path))
+    elif path is not None:
         QTimer.singleShot(0, lambda: open_given(path))
     return application.exec()
 

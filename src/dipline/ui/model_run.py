@@ -6,6 +6,7 @@ from typing import get_args
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from dipline.campaign.folder import campaign_of
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
 from dipline.picker import Device, PickedBlock
@@ -40,6 +41,13 @@ def chosen_device() -> Device:
     return next((device for device in get_args(Device) if device == chosen), "auto")
 
 
+def _campaign_model(project_path: Path) -> str:
+    """The file of the model that the project's campaign names, or ""."""
+    campaign = campaign_of(project_path)
+    model = campaign.shared.model if campaign else None
+    return str(model or "")
+
+
 class ModelRun(QObject):
     changed = Signal()
 
@@ -70,10 +78,11 @@ class ModelRun(QObject):
         self._image = view_model.session.image
         self._begun = False
         blocks = self._blocks = deque()
+        project_path = view_model.project_path
 
         def run(progress: Progress) -> bool:
             """Returns False if a GPU failed on the way."""
-            chosen = ChosenPicker(choice, device)
+            chosen = ChosenPicker(_campaign_model(project_path) or choice, device)
             progress(0)
             self.model = chosen.picker
             for block in chosen.blocks(image.log, lambda: view_model.viewport.centre_m):

@@ -35,13 +35,17 @@ from dipline.ui.widgets import accepted, ask, warn
 
 @dataclass(frozen=True)
 class OpenRequest:
-    """A log or project to open. With `confirm`, a new log shows its geometry first even if nothing is missing."""
+    """A log or project to open. With `confirm`, a new log shows its geometry first even if nothing is missing.
+
+    `pick_id` is a pick of the project to select and show.
+    """
 
     path: Path
     options: LogOptions = field(default_factory=LogOptions)
     confirm: bool = True
     reference: Path | None = None
     reference_keywords: Mapping[str, Any] = field(default_factory=dict)
+    pick_id: int | None = None
 
 
 class ProjectOpener:
@@ -185,6 +189,10 @@ class ProjectOpener:
                 lambda: well_view.reading.then("Apply the options", lambda: _apply_options(well_view, request.options)),
                 Qt.ConnectionType.SingleShotConnection,
             )
+        if request.pick_id is not None:
+            # Once the images are in, since they choose the first view.
+            show_pick = partial(_show_pick, well_view, request.pick_id)
+            well_view.loader.loaded.connect(show_pick, Qt.ConnectionType.SingleShotConnection)
         if request.reference is not None:
             read = partial(reference.import_reference, well_view, request.reference, **request.reference_keywords)
             well_view.reading.then(f"Import {request.reference.name}", read)
@@ -197,6 +205,13 @@ def _is_complete(file: LogFile, options: LogOptions) -> bool:
     except DiplineError:
         return False
     return True
+
+
+def _show_pick(well_view: WellView, pick_id: int) -> None:
+    session = well_view.session
+    session.select([pick_id])
+    if len(session.selected):
+        well_view.view_model.viewport.centre_on(float(session.selection.depth_m[0]))
 
 
 def _tell_of_namesake(well_view: WellView, log: Path) -> None:

@@ -9,10 +9,11 @@ from PySide6.QtGui import QIcon, QPaintEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from dipline import resources
+from dipline.files import PROJECT_SUFFIX
 from dipline.ui.settings import recent_files
 from dipline.ui.widgets import button, label, row, tooltip
 
-_WIDTH_PX = 560
+_WIDTH_PX = 620
 
 
 class StartPage(QWidget):
@@ -30,7 +31,8 @@ class StartPage(QWidget):
         titles.addWidget(label("Pick, review and score beds and fractures on borehole image logs.", quiet=True))
         self.open = button("Open a log or project…", partial(run, "open"), focus=True)
         self.example = button("Try the synthetic example", partial(run, "example"), focus=True)
-        for choice in (self.open, self.example):
+        self.folder = button("Open a folder of holes…", partial(run, "open_folder"), focus=True)
+        for choice in (self.open, self.folder, self.example):
             choice.setMinimumHeight(44)
             choice.setAutoDefault(True)
         self._recent_title = label("Recent", bold=True)
@@ -46,8 +48,9 @@ class StartPage(QWidget):
         column.setSpacing(14)
         column.addStretch(2)
         column.addLayout(row(icon, titles, grow=1))
-        column.addLayout(row(self.open, self.example))
-        column.addWidget(label("Or drop a file here: DLIS, LAS, CSV, WellCAD text, PNG, TIFF or JPEG.", quiet=True))
+        column.addLayout(row(self.open, self.folder, self.example))
+        kinds = "DLIS, LAS, CSV, WellCAD text, PNG, TIFF or JPEG"
+        column.addWidget(label(f"Or drop a file or a folder here: {kinds}.", quiet=True))
         column.addWidget(self._recent_title)
         column.addWidget(self.recent)
         column.addStretch(3)
@@ -67,7 +70,7 @@ class StartPage(QWidget):
     def refresh(self) -> None:
         self.recent.clear()
         for path in recent_files():
-            item = QListWidgetItem(f"{path.stem}    {path.parent}", self.recent)
+            item = QListWidgetItem(f"{path.name.removesuffix(PROJECT_SUFFIX)}    {path.parent}", self.recent)
             item.setData(Qt.ItemDataRole.UserRole, str(path))
             item.setToolTip(tooltip(str(path)))
         for widget in (self._recent_title, self.recent):

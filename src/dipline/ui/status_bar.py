@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar
 
-from dipline.ui.tasks import Tasks
+from dipline.ui.tasks import Task, Tasks
 from dipline.ui.widgets import OneLine, button, depth_unit_of, label, tooltip
 from dipline.ui.wording import for_window
 
@@ -21,6 +21,7 @@ class StatusBar(QStatusBar):
     def __init__(self, tasks: Tasks) -> None:
         super().__init__()
         self._tasks = tasks
+        self._campaign_tasks: Tasks | None = None
         self._well_view: WellView | None = None
         self.message = OneLine()
         self.pointer, self.task, self.reviewed, self.device, self.saved = (label() for _ in range(5))
@@ -61,6 +62,13 @@ class StatusBar(QStatusBar):
             well_view.model_run.changed.connect(self._show_review)
             well_view.view_model.saving_changed.connect(self._show_saving)
             self._show_review()
+
+    def follow_campaign(self, tasks: Tasks | None) -> None:
+        """Show a campaign's tasks too, whenever the window has none of its own."""
+        self._campaign_tasks = tasks
+        if tasks is not None:
+            tasks.changed.connect(self._show_tasks)
+        self._show_tasks()
 
     def say(self, text: str) -> None:
         self.message.setText(for_window(text, depth_unit_of(self._well_view)))
@@ -107,8 +115,12 @@ class StatusBar(QStatusBar):
             self.saved.setForegroundRole(QPalette.ColorRole.BrightText if failed else QPalette.ColorRole.WindowText)
             self.saved.setToolTip(tooltip(str(document.path)))
 
+    @property
+    def _shown_tasks(self) -> list[Task]:
+        return [*(self._campaign_tasks.shown if self._campaign_tasks else ()), *self._tasks.shown]
+
     def _show_tasks(self) -> None:
-        shown = self._tasks.shown
+        shown = self._shown_tasks
         for widget in (self.task, self.progress, self.cancel):
             widget.setVisible(bool(shown))
         if shown:
@@ -117,7 +129,7 @@ class StatusBar(QStatusBar):
             self.progress.setValue(round(1000 * shown[-1].share))
 
     def _cancel(self) -> None:
-        if shown := self._tasks.shown:
+        if shown := self._shown_tasks:
             shown[-1].cancel()
         self._show_tasks()
 

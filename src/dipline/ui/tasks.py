@@ -56,6 +56,10 @@ class Tasks(QObject):
     def idle(self) -> bool:
         return not self._threads
 
+    def holds(self, task: Task) -> bool:
+        """Whether a task's thread is still at work, even if it has been cancelled."""
+        return task in self._threads
+
     def on_ui_thread(self, call: Callable[[], object]) -> None:
         self._call.emit(call)
 

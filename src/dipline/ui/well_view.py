@@ -44,7 +44,7 @@ class WellView(QMainWindow):
     def __init__(self, session: Session, tasks: Tasks, run: Callable[[str], None]) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
-        self._run = run
+        self.run_action = run
         self.setProperty(DEPTH_UNIT, session.geometry.depth_unit)
         self.view_model = view_model = WellViewModel(session, tasks, self)
         self.loader, self.model_run = ImageLoader(view_model), ModelRun(view_model)
@@ -189,7 +189,7 @@ class WellView(QMainWindow):
         self.score_panel.setSizePolicy(policy)
         self._add_dock("Agreement", "Agreement", self.score_panel)
         self._add_dock("Picks", "Picks", self.pick_panel)
-        for title, panel in own_panels(self.view_model, self._run).items():
+        for title, panel in own_panels(self.view_model, self.run_action).items():
             self._add_dock(title, title, panel)
         for plugin in plugins("tracks", "panels"):
             self._start(plugin)
@@ -264,13 +264,13 @@ class WellView(QMainWindow):
         else:
             start = f"The new classes {quoted} have no group, so their picks"
         text = f"{start} count in neither fracture density nor structural dip."
-        buttons = {"Classes…": lambda: self._run("classes"), "Close": lambda: self.acknowledge_ungrouped(names)}
+        buttons = {"Classes…": lambda: self.run_action("classes"), "Close": lambda: self.acknowledge_ungrouped(names)}
         self.notice("ungrouped", text, **buttons)
 
     def _on_images(self) -> None:
         lost = " ".join(self.loader.lost.values())
         text = f"{lost} Picks and exports work without the image." if lost else ""
-        self.notice("lost", text, **{"Locate the log…": lambda: self._run("locate")})
+        self.notice("lost", text, **{"Locate the log…": lambda: self.run_action("locate")})
         self._tell_of_outdated()
         if self.view_model.layout.problem:
             self.tell_of_layout()
@@ -286,7 +286,10 @@ class WellView(QMainWindow):
         frames = self.session.placed.frames
         parts = [f"the {' and '.join(what)} of {frames[key].label}" for key, what in self.loader.outdated.items()]
         text = f"Dipline now reads {', and '.join(parts)} differently. Your dips and classes keep the older reading."
-        buttons = {"Use the new reading": lambda: self._run("reread"), "Close": lambda: self.notice("outdated", "")}
+        buttons = {
+            "Use the new reading": lambda: self.run_action("reread"),
+            "Close": lambda: self.notice("outdated", ""),
+        }
         self.notice("outdated", text if parts else "", **buttons)
 
     def _on_saving(self) -> None:
@@ -298,6 +301,6 @@ class WellView(QMainWindow):
         if "saving" not in self.notices or self.notices["saving"].accessibleName() != text:
             buttons: dict[str, Callable[[], object]] = {
                 "Try again": autosave.submit,
-                "Save As…": lambda: self._run("save_as"),
+                "Save As…": lambda: self.run_action("save_as"),
             }
             self.notice("saving", text, **buttons)

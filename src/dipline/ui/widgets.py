@@ -165,9 +165,10 @@ def row(*parts: QWidget | QLayout | None, grow: int | None = None) -> QHBoxLayou
     return layout
 
 
-def dialog_buttons(dialog: QDialog, accept_text: str) -> QDialogButtonBox:
+def dialog_buttons(dialog: QDialog, accept_text: str, cancel_text: str = "Cancel") -> QDialogButtonBox:
     box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
     box.button(QDialogButtonBox.StandardButton.Ok).setText(accept_text)
+    box.button(QDialogButtonBox.StandardButton.Cancel).setText(cancel_text)
     for each in box.buttons():
         each.setIcon(QIcon())
     box.accepted.connect(dialog.accept)
@@ -209,6 +210,20 @@ def choose_file(parent: QWidget, title: str, kinds: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, str(settings().value("folder", "")), kinds)
     if name:
         settings().setValue("folder", str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(settings().value("folder", "")), kinds)
+    if names:
+        settings().setValue("folder", str(Path(names[0]).parent))
+    return [Path(name) for name in names]
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(settings().value("folder", "")))
+    if name:
+        settings().setValue("folder", name)
     return Path(name) if name else None
 
 

@@ -1,4 +1,4 @@
-"""The main window: menus and keys, the start page, and the one project that is open.
+"""The main window: menus and keys, the start page, and the one campaign and one project that are open.
 
 The start page needs little, so all that works on a project is imported where it is used, or by `preload`.
 """
@@ -17,20 +17,34 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 from dipline import resources
 from dipline.errors import DiplineError
 from dipline.files import PROJECT_SUFFIX
-from dipline.ui.settings import recent_files, settings
+from dipline.ui.settings import note_recent, recent_files, settings
 from dipline.ui.start_page import StartPage
 from dipline.ui.status_bar import StatusBar
 from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import accepted, ask, choose_file, file_filter, menu_text, warn
 
 if TYPE_CHECKING:
+    from dipline.campaign.folder import Campaign
     from dipline.session.document import Document
     from dipline.ui.actions import Action
+    from dipline.ui.campaign.page import CampaignPage
     from dipline.ui.opening import ProjectOpener
     from dipline.ui.well_view import WellView
 
 # An ampersand marks the letter that opens the menu with Alt.
-_MENU_TITLES = ("&File", "&Edit", "&Image", "Pic&ker", "&Review", "&Picks", "&Score", "&View", "&Layout", "&Help")
+_MENU_TITLES = (
+    "&File",
+    "&Edit",
+    "&Image",
+    "Pic&ker",
+    "&Review",
+    "&Picks",
+    "&Score",
+    "&View",
+    "&Layout",
+    "&Campaign",
+    "&Help",
+)
 _PRELOADED = ("dipline.ui.actions", "dipline.ui.opening", "dipline.ui.toolbar")
 
 
@@ -40,6 +54,7 @@ class MainWindow(QMainWindow):
     def __init__(self, lazy: bool = False, without: Collection[str] = ()) -> None:
         super().__init__()
         self.well_view: WellView | None = None
+        self.campaign_page: CampaignPage | None = None
         self.tasks: Tasks = Tasks(self)
         self.tasks.failed.connect(lambda text: warn(self.well_view or self, text))
         self._without = without
@@ -101,9 +116,18 @@ class MainWindow(QMainWindow):
 
     def open_path(self, path: Path, confirm: bool = True) -> None:
         opener = self.opener
+        from dipline.ui.commands.campaign import open_folder
         from dipline.ui.opening import OpenRequest
 
-        opener.open(OpenRequest(path, confirm=confirm))
+        if path.is_dir():
+            open_folder(self, path)
+        else:
+            opener.open(OpenRequest(path, confirm=confirm))
+
+    def open_hole(self, path: Path, pick_id: int | None) -> None:
+        from dipline.ui.opening import OpenRequest
+
+        self.opener.open(OpenRequest(path, pick_id=pick_id))
 
     def open_example(self) -> None:
         self.open_path(resources.EXAMPLE_LOG, confirm=False)
@@ -144,8 +168,31 @@ class MainWindow(QMainWindow):
         well_view.tracks.picks.tool_changed.connect(self._refresh)
         well_view.loader.loaded.connect(self._refresh)
         well_view.view_model.menu_wanted.connect(partial(show_image_menu, well_view, self.qt_actions))
+        self._join_campaign(well_view)
         well_view.take_keys()
         self._refresh()
+
+    def show_campaign(self, campaign: "Campaign") -> "CampaignPage | None":
+        """Close the open project and show the campaign's holes. Returns None if the user would rather stay."""
+        if not self.close_project():
+            return None
+        page = self._page_of(campaign)
+        self._pages.setCurrentWidget(page)
+        note_recent(campaign.folder)
+        self._refresh()
+        return page
+
+    def close_campaign(self) -> None:
+        """Stop its import, which can go on later. A hole that is open stays so."""
+        if (page := self.campaign_page) is not None:
+            self.campaign_page = None
+            page.tasks.stop()
+            self.status.follow_campaign(None)
+            self._pages.removeWidget(page)
+            page.deleteLater()
+            self._pages.setCurrentWidget(self.well_view or self.start_page)
+            self.start_page.refresh()
+            self._refresh()
 
     def close_project(self) -> bool:
         """Close the open project. Returns False if the user would rather stay, because some edits are not saved."""
@@ -164,6 +211,7 @@ class MainWindow(QMainWindow):
         self.well_view = None
         self.status.follow(None)
         well_view.view_model.close()
+        self._pages.setCurrentWidget(self.campaign_page or self.start_page)
         self._pages.removeWidget(well_view)
         well_view.deleteLater()
         self.start_page.refresh()
@@ -174,6 +222,7 @@ class MainWindow(QMainWindow):
         event.setAccepted(self.close_project())
         if event.isAccepted():
             settings().setValue("window", self.saveGeometry())
+            self.close_campaign()
             self.tasks.stop()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -181,8 +230,37 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-        QTimer.singleShot(0, lambda: self.open_path(path))
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        QTimer.singleShot(0, lambda: self._take_dropped(paths))
+
+    def _take_dropped(self, paths: list[Path]) -> None:
+        self.equip()
+        from dipline.ui.commands.campaign import take_dropped
+
+        take_dropped(self, paths)
+
+    def _page_of(self, campaign: "Campaign") -> "CampaignPage":
+        """The campaign's page, made in place of another campaign's if need be."""
+        from dipline.ui.campaign.page import CampaignPage
+
+        if self.campaign_page is None or self.campaign_page.campaign.folder != campaign.folder:
+            self.close_campaign()
+            self.campaign_page = CampaignPage(campaign, self.run_action, lambda: self.well_view)
+            self.campaign_page.hole_wanted.connect(self.open_hole)
+            self.campaign_page.said.connect(self.status.say)
+            self.status.follow_campaign(self.campaign_page.tasks)
+            self._pages.addWidget(self.campaign_page)
+        return self.campaign_page
+
+    def _join_campaign(self, well_view: "WellView") -> None:
+        """A hole that is opened by itself brings its campaign along, unless another is open."""
+        from dipline.campaign.folder import campaign_of
+
+        campaign = None if "holes" in self._without else campaign_of(well_view.view_model.project_path)
+        if campaign is not None and self.campaign_page is None:
+            self._page_of(campaign)
+        if self.campaign_page is not None and self.campaign_page.open_hole is well_view:
+            self.campaign_page.follow(well_view)
 
     def _finish_preloading(self) -> None:
         self.equip()
@@ -254,6 +332,8 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         for name, action in self._actions.items():
             usable = action.always or self.well_view is not None
+            if action.needs_campaign:
+                usable = self.campaign_page is not None
             self.qt_actions[name].setEnabled(usable)
             if action.ticked is not None:
                 self.qt_actions[name].setChecked(usable and action.ticked(self._target_of(action)))
@@ -264,6 +344,8 @@ class MainWindow(QMainWindow):
         if self.well_view is not None:
             document = self.well_view.session.document
             parts = [document.path.stem, document.project.well_name]
+        elif self.campaign_page is not None:
+            parts = [self.campaign_page.campaign.name]
         self.setWindowTitle(" · ".join(part for part in (*parts, "Dipline") if part))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dipline.campaign.folder import Campaign
 from dipline.campaign.holes import HoleSummary
-from dipline.campaign.scores import COMPARISONS, score_campaign
+from dipline.campaign.scores import COMPARISONS, CampaignScorer
 from dipline.campaign.shared import SharedSettings
 from dipline.formats.tables.columns import counted
 from dipline.layout.report_options import ReportOptions
@@ -152,7 +152,7 @@ def _write_plots(flow: Flow, wells: Sequence[InterpretedWell], shared: SharedSet
 def _write_scores(flow: Flow, campaign: Campaign, progress: Progress) -> None:
     flow.heading("Agreement of model and interpreter, over whole holes")
     flow.text(SCORE_KEY, NOTE)
-    scores = score_campaign(campaign, progress=progress)
+    scores = CampaignScorer(campaign).scores(progress=progress)
     for score in scores:
         for kind, comparison in COMPARISONS.items():
             title, meaning = SCORE_TITLES[comparison]

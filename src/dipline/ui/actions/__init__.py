@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from dipline.picks.classes import PickClass
 from dipline.ui.actions import (
+    campaign_menu,
     edit_menu,
     file_menu,
     help_menu,
@@ -30,6 +31,7 @@ MENUS: dict[str, Menu] = {
     "Score": score_menu.MENU,
     "View": view_menu.MENU,
     "Layout": layout_menu.MENU,
+    "Campaign": campaign_menu.MENU,
     "Help": help_menu.MENU,
 }
 

@@ -29,6 +29,7 @@ class Action:
     """Whether it is in its menu. One that is not works by key alone."""
     repeats: bool = False
     """Whether holding its key runs it again and again."""
+    needs_campaign: bool = False
 
 
 def on_well(
@@ -49,6 +50,11 @@ def on_window(
     ticked: Callable[[WellHost], bool] | None = None,
 ) -> Action:
     return Action(name, title, tuple(keys.split()), run, ticked, always=True)
+
+
+def on_campaign(name: str, title: str, keys: str, run: Callable[[WellHost], object]) -> Action:
+    """An action of the window that can be used while a campaign is open."""
+    return replace(on_window(name, title, keys, run), needs_campaign=True)
 
 
 def on_model(

@@ -36,12 +36,12 @@ class Form(QDialog):
     def length_field(self, title: str, length_m: float, unit: str) -> QLineEdit:
         return self.text_field(title, format_length(round(length_m, 9), unit))
 
-    def run(self, accept_text: str, attempt: Callable[[], T]) -> T | None:
+    def run(self, accept_text: str, attempt: Callable[[], T], cancel_text: str = "Cancel") -> T | None:
         """What `attempt` returns once it raises no DiplineError, or None if the user cancels."""
         results: list[T] = []
         self._attempt = lambda: results.append(attempt())
         self.rows.addRow(self.problem)
-        self.rows.addRow(dialog_buttons(self, accept_text))
+        self.rows.addRow(dialog_buttons(self, accept_text, cancel_text))
         self.setMinimumWidth(max(self.minimumWidth(), self.sizeHint().width()))
         self._make_room()
         return results[0] if accepted(self) else None

@@ -22,7 +22,7 @@ from dipline.ui.widgets import DropDown, accepted, dialog_buttons, label
 class ScanQuestionDialog(QDialog):
     """No answer is chosen at first, so that Enter cannot guess one."""
 
-    def __init__(self, parent: QWidget, question: ScanQuestion) -> None:
+    def __init__(self, parent: QWidget, question: ScanQuestion, remark: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle("How is this log to be read?")
         self.answer = DropDown([(answer.title, answer) for answer in question.answers], self._preview, focus=True)
@@ -37,7 +37,13 @@ class ScanQuestionDialog(QDialog):
         self._accept_button.setEnabled(False)
         layout = QVBoxLayout(self)
         caption = label("The first rows, as they would be read:", quiet=True)
-        for widget in (label(question.problem, wrap=True), self.answer, caption, self.preview, buttons):
+        for widget in (
+            label(f"{question.problem} {remark}".strip(), wrap=True),
+            self.answer,
+            caption,
+            self.preview,
+            buttons,
+        ):
             layout.addWidget(widget)
         self.resize(740, 345)
 
@@ -52,14 +58,16 @@ class ScanQuestionDialog(QDialog):
         self._accept_button.setEnabled(True)
 
 
+def scan_answer(parent: QWidget, question: ScanQuestion, remark: str = "") -> dict[str, Any] | None:
+    """The user's answer as a keyword of LogOptions, or None if they cancel. `remark` follows the question."""
+    dialog = ScanQuestionDialog(parent, question, remark)
+    return {question.options[0]: dialog.answer.value.value} if accepted(dialog) else None
+
+
 def ask_scan_question(parent: QWidget, question: ScanQuestion, options: LogOptions) -> LogOptions | None:
     """The options with the user's answer, or None if they cancel."""
-    dialog = ScanQuestionDialog(parent, question)
-    if not accepted(dialog):
+    if (answer := scan_answer(parent, question)) is None:
         return None
-    answer: ScanAnswer = dialog.answer.value
-    field = question.options[0]
-    value: Any = answer.value
-    if field == "columns":  # the other roles are meant for a survey
-        value = {**(options.columns or {}), **value}
-    return replace(options, **{field: value})
+    if "columns" in answer:  # the other roles are meant for a survey
+        answer["columns"] = {**(options.columns or {}), **answer["columns"]}
+    return replace(options, **answer)

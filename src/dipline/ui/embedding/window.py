@@ -14,6 +14,7 @@ from dipline.evaluation.live import Outcome
 from dipline.formats.logs import LogFile
 from dipline.plotting import colours
 from dipline.session.session import Session
+from dipline.ui.actions import campaign_menu
 from dipline.ui.app import make_application, report_error
 from dipline.ui.opening import OpenRequest
 from dipline.ui.window import MainWindow
@@ -66,11 +67,12 @@ class ReviewWindow(MainWindow):
 
     def __init__(self, in_qt_host: bool) -> None:
         self._in_qt_host = in_qt_host
-        hidden_actions = ["open", "example", "close"]
+        hidden_actions = ["open", "example", "close", *(action.name for action in campaign_menu.MENU if action)]
         if in_qt_host:
             hidden_actions.append("dark")  # the theme is the host's to choose
         super().__init__(without=hidden_actions)
         self.setAcceptDrops(False)
+        self._menus["Campaign"].menuAction().setVisible(False)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.qt_actions["quit"].setText("Close, and return the picks")
         self._colour_warnings(self)

@@ -1,0 +1,1 @@
+"""A campaign in the window: its list of holes, its import and what its holes share."""

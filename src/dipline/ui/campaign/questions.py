@@ -1,0 +1,159 @@
+"""Asks one question of an import, once for all the files that are alike."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QScrollArea, QWidget
+
+from dipline.campaign.importing import ImportQuestion
+from dipline.errors import DiplineError
+from dipline.formats.logs.questions import ScanQuestion
+from dipline.formats.tables import TABLE_SUFFIXES
+from dipline.formats.tables.columns import counted
+from dipline.formats.tables.questions import TableQuestion
+from dipline.image_log.option_table import LOG_OPTIONS, LogOption
+from dipline.ui.dialogs.form import Form
+from dipline.ui.dialogs.option_fields import option_choice, parse_value
+from dipline.ui.dialogs.scan_question import scan_answer
+from dipline.ui.widgets import DropDown, button, choose_file, file_filter, label, row
+from dipline.ui.wording import for_window
+
+Answers = dict[Path, dict[str, Any]]
+"""The keywords for each of a question's files."""
+
+_MOST_NAMED = 4
+_MOST_LIST_HEIGHT_PX = 220
+
+
+def is_about_columns(question: ImportQuestion) -> bool:
+    """Whether it takes the dialog that shows a table's columns."""
+    return question.about != "logs" and not isinstance(question.error, TableQuestion)
+
+
+def ask_import_question(parent: QWidget, question: ImportQuestion) -> Answers | None:
+    """The answer for each file, or None if the user leaves it for later."""
+    if isinstance(question.error, ScanQuestion) and question.error.answers:
+        keywords = scan_answer(parent, question.error, _applies_to(question))
+        return None if keywords is None else dict.fromkeys(question.files, keywords)
+    form = QuestionForm(parent, question)
+    return form.run("Continue", form.answers, cancel_text="Later")
+
+
+class QuestionForm(Form):
+    """Nothing is filled in at first, so that Enter cannot guess. `fields` has the widget for each keyword."""
+
+    def __init__(self, parent: QWidget, question: ImportQuestion) -> None:
+        explanation = f"{for_window(question.error.problem, 'm')}\n\n{_applies_to(question)}"
+        super().__init__(parent, "A question about the files", explanation)
+        self.setMinimumWidth(560)
+        self._question = question
+        self.fields: dict[str, QWidget] = {}
+        self.per_file: dict[tuple[Path, str], QLineEdit] = {}
+        self._values: dict[str, Callable[[], Any]] = {}
+        self._table_answer: DropDown | None = None
+        if isinstance(question.error, TableQuestion):
+            self._table_answer = self.fields["answer"] = _unchosen(DropDown(question.error.answers.items(), focus=True))
+            self.rows.addRow(question.error.topic, self._table_answer)
+            return
+        for keyword in question.options:
+            if keyword not in question.per_file:
+                self._add_field(keyword)
+        for keyword in question.per_file:
+            self._add_fields_by_file(LOG_OPTIONS[keyword])
+        if optional := [keyword for keyword in question.optional if keyword not in question.options]:
+            self.rows.addRow(label("For true dips. Leave what you do not know: it can be given later.", quiet=True))
+            for keyword in optional:
+                self._add_field(keyword)
+
+    def answers(self) -> Answers:
+        """Raises DiplineError for a value that cannot be right, or if nothing that was asked for is given."""
+        if self._table_answer is not None:
+            if self._table_answer.value is None:
+                raise DiplineError("Choose an answer.")
+            return {path: dict(self._table_answer.value) for path in self._question.files}
+        shared = {keyword: given for keyword, value in self._values.items() if (given := value()) is not None}
+        answers = {path: dict(shared) for path in self._question.files}
+        for (path, keyword), field in self.per_file.items():
+            if (typed := _typed(LOG_OPTIONS[keyword], field)) is not None:
+                answers[path][keyword] = typed
+        needed = set(self._question.options)
+        if needed and not any(needed & keywords.keys() for keywords in answers.values()):
+            raise DiplineError("Fill in what is asked for, or choose Later.")
+        return answers
+
+    def _add_field(self, keyword: str) -> None:
+        described, choices = LOG_OPTIONS.get(keyword), self._question.choices
+        title = described.title if described else keyword.capitalize()
+        field: QWidget
+        if choices and keyword in self._question.options:
+            field = listed = _unchosen(DropDown([(each, each) for each in choices], focus=True))
+            self._values[keyword] = lambda: listed.value
+        elif described is None or described.kind == "survey":
+            field = self._table_field(keyword)
+        elif described.kind == "choice":
+            field = chosen = _unchosen(option_choice(described))
+            self._values[keyword] = lambda: chosen.value
+        elif described.kind == "switch":
+            field = box = QCheckBox(described.help)
+            self._values[keyword] = lambda: box.isChecked() or None
+        else:
+            field = line = _line(described)
+            self._values[keyword] = partial(_typed, described, line)
+        self.fields[keyword] = field
+        self.rows.addRow(title, field)
+
+    def _table_field(self, keyword: str) -> QWidget:
+        line = QLineEdit(placeholderText=f"a {keyword.removesuffix('s')} table")
+
+        def browse() -> None:
+            if path := choose_file(self, "Choose the table", file_filter("Tables", TABLE_SUFFIXES)):
+                line.setText(str(path))
+
+        def value() -> str | None:
+            if line.text() and not Path(line.text()).is_file():
+                raise DiplineError(f"There is no file {line.text()}.")
+            return line.text() or None
+
+        self._values[keyword] = value
+        field, layout = QWidget(), row(line, button("Browse…", browse, focus=True), grow=0)
+        layout.setContentsMargins(0, 0, 0, 0)
+        field.setLayout(layout)
+        return field
+
+    def _add_fields_by_file(self, described: LogOption) -> None:
+        listed = QWidget()
+        rows = QFormLayout(listed)
+        for path in self._question.files:
+            field = self.per_file[path, described.keyword] = _line(described)
+            rows.addRow(label(path.name), field)
+        scrolling = QScrollArea(widgetResizable=True)
+        scrolling.setWidget(listed)
+        scrolling.setFixedHeight(min(listed.sizeHint().height() + 4, _MOST_LIST_HEIGHT_PX))
+        self.rows.addRow(label(f"{described.title}, for each file:"))
+        self.rows.addRow(scrolling)
+
+
+def _applies_to(question: ImportQuestion) -> str:
+    names = [path.name for path in question.files]
+    if len(names) == 1:
+        return f"The answer is for {names[0]}."
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return f"The answer is for {counted(len(names), 'file')} that are alike: {', '.join(names[:_MOST_NAMED])}{more}."
+
+
+def _unchosen(listed: DropDown) -> DropDown:
+    listed.setPlaceholderText("Choose…")
+    listed.setCurrentIndex(-1)
+    return listed
+
+
+def _line(described: LogOption) -> QLineEdit:
+    return QLineEdit(placeholderText=f"such as {described.example}" if described.example else "")
+
+
+def _typed(described: LogOption, field: QLineEdit) -> Any:
+    if (value := parse_value(described, field.text())) is not None:
+        described.check(value, "given")
+    return value

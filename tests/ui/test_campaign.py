@@ -1,0 +1,147 @@
+"""A campaign through the real window: from a dropped folder to shared settings."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from session.making import GEOMETRY, open_session, predictions, project_with
+from ui import wells
+from ui.driver import LEFT, PLAIN, click, clicking, retype
+
+import dipline
+from dipline.campaign.shared import SharedSettings
+from dipline.campaign.shared_file import read_shared, write_shared
+from dipline.picks import Status
+from dipline.picks.classes import STANDARD_CLASSES, PickClass
+from dipline.project import create_project, read_project
+
+VEIN = PickClass("vein", "fracture", "#112233", "7")
+
+
+def drop(app, path, *answers):
+    app.expect(*answers)
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    app.wait_until(lambda: app.window.campaign_page is not None)
+    app.settle()
+    return app.window.campaign_page
+
+
+def listed(page, *columns):
+    return [tuple(row.text(column) for column in columns) for row in page.list.rows]
+
+
+def class_names(path):
+    return [each.name for each in read_project(path).interpretation.classes]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """BH2 is finished. BH1 and BH10 are not."""
+    folder = tmp_path / "site"
+    folder.mkdir()
+    picks = predictions([101.0, 104.0, 108.0])
+    for name, reviewed_m in {"BH1": [100, 104], "BH2": [100, 110], "BH10": []}.items():
+        project = project_with(GEOMETRY, picks.changed(status=Status.MANUAL), name, reviewed_m=reviewed_m)
+        create_project(folder / f"{name}.dipline", project)
+    write_shared(folder, SharedSettings())
+    return folder
+
+
+def test_a_dropped_folder_is_asked_about_once_and_a_bad_file_stops_only_itself(app, tmp_path):
+    folder = tmp_path / "site"
+    folder.mkdir()
+    first = wells.write_log(folder / "BH1.las", parameters="DOI.mm 0 :\nORIENT. NORTH :\nHIGHIS. BRIGHT :")
+    (folder / "BH2.las").write_text(first.read_text().replace("Test well", "BH2"))
+    first.write_text(first.read_text().replace("Test well", "BH1"))
+    (folder / "broken.las").write_text("~V\nnot a log")
+    (folder / "collars.csv").write_text(
+        "Hole,Easting (m),Northing (m),Elevation (m),Dip,Azimuth\nBH1,500,900,40,-90,0\nBH2,560,900,42,-90,0\n"
+    )
+
+    def give_diameter(form):
+        retype(form.fields["diameter_m"], "200 mm")
+        click(form, "Continue")
+
+    page = drop(app, folder, clicking("Import"), give_diameter)
+    assert listed(page, 0, 1, 7) == [
+        ("BH1", "7.0", "to review"),
+        ("BH2", "7.0", "to review"),
+        ("broken.las", "–", "cannot be opened"),
+    ]
+    project = dipline.open_project(folder / "BH2.dipline")
+    assert project.header.easting_m == 560
+    assert project.proposals.true_dip_deg == pytest.approx([dip for _, dip, _ in wells.PLANES], abs=1.5)
+
+
+def test_one_key_goes_round_the_holes_with_work_left(app, folder):
+    page = drop(app, folder)
+    assert listed(page, 0, 2, 7) == [
+        ("BH1", "4.0", "in review"),
+        ("BH2", "10.0", "finished"),
+        ("BH10", "0.0", "in review"),
+    ]
+    visited = []
+    for _ in range(3):
+        app.keys("F3")
+        visited.append(app.view_model.project_path.stem)
+    assert visited == ["BH1", "BH10", "BH1"]
+    app.view_model.review.mark_interval(100, 110, "reviewed")
+    app.keys("F2")
+    assert app.well_view is None and listed(page, 0, 7)[0] == ("BH1", "finished")
+
+
+def test_a_pole_opens_its_pick(app, folder):
+    page = drop(app, folder)
+    page.stereonet.pick_chosen.emit(2, 1)
+    app.settle()
+    assert app.view_model.project_path.stem == "BH10"
+    assert app.session.selection.depth_m == pytest.approx([104.0])
+    assert app.view_model.viewport.top_m < 104 < app.view_model.viewport.bottom_m
+
+
+def test_a_new_class_reaches_other_holes_but_a_finished_one_only_if_ticked(app, folder):
+    app.open(folder / "BH1.dipline")
+    app.session.do(app.session.interpretation.changing("Add a class", classes=(*STANDARD_CLASSES, VEIN)))
+    app.settle()
+    app.expect(clicking("Share"), clicking("Apply to the ticked"))
+    click(app.well_view.notices["campaign"], "Share")
+    app.settle()
+    assert VEIN in read_shared(folder).classes
+    assert "vein" in class_names(folder / "BH10.dipline") and "vein" not in class_names(folder / "BH2.dipline")
+    session = open_session(folder / "BH10.dipline")
+    session.undo()
+    assert VEIN not in session.classes
+    session.document.close()
+
+    app.open(folder / "BH2.dipline")
+    assert "lacks the class 'vein'" in app.well_view.notices["campaign"].accessibleName()
+
+    def tick_and_apply(dialog):
+        click(dialog, "Tick all")
+        click(dialog, "Apply to the ticked")
+
+    app.expect(tick_and_apply)
+    click(app.well_view.notices["campaign"], "Compare")
+    app.settle()
+    assert VEIN in app.session.classes and "campaign" not in app.well_view.notices
+    app.keys("Ctrl+Z")
+    assert VEIN not in app.session.classes
+
+
+def test_sharing_takes_nothing_from_the_campaign_that_this_hole_lacks(app, folder):
+    dyke = replace(VEIN, name="dyke")
+    write_shared(folder, SharedSettings((*STANDARD_CLASSES, dyke)))
+    app.open(folder / "BH1.dipline")
+    app.session.do(app.session.interpretation.changing("Add a class", classes=(*STANDARD_CLASSES, VEIN)))
+    app.menu("share", clicking("Share"), clicking("Cancel"))
+    assert read_shared(folder).classes == (*STANDARD_CLASSES, VEIN, replace(dyke, key=""))
+
+
+def test_a_hole_copied_out_opens_without_the_campaign(app, folder, tmp_path):
+    app.open(shutil.copy(folder / "BH1.dipline", tmp_path))
+    assert app.window.campaign_page is None and not app.window.qt_actions["next_hole"].isEnabled()
+    assert len(app.session.rows) == 3
