@@ -11,11 +11,14 @@ from ui import wells
 from ui.driver import LEFT, PLAIN, click, clicking, retype
 
 import dipline
+from dipline.campaign.importing import ImportQuestion
 from dipline.campaign.shared import SharedSettings
 from dipline.campaign.shared_file import read_shared, write_shared
+from dipline.errors import DiplineError, MissingInformationError
 from dipline.picks import Status
 from dipline.picks.classes import STANDARD_CLASSES, PickClass
 from dipline.project import create_project, read_project
+from dipline.ui.campaign.questions import QuestionForm
 
 VEIN = PickClass("vein", "fracture", "#112233", "7")
 
@@ -75,6 +78,22 @@ def test_a_dropped_folder_is_asked_about_once_and_a_bad_file_stops_only_itself(a
     project = dipline.open_project(folder / "BH2.dipline")
     assert project.header.easting_m == 560
     assert project.proposals.true_dip_deg == pytest.approx([dip for _, dip, _ in wells.PLANES], abs=1.5)
+
+
+def test_files_that_only_look_alike_get_their_own_answers(app, tmp_path):
+    files = tuple(tmp_path / f"{name}.png" for name in "abc")
+    error = MissingInformationError("It has no depths.", ["top_m", "step_m"])
+    form = QuestionForm(app.window, ImportQuestion("logs", files, error))
+    with pytest.raises(DiplineError, match="Fill in"):
+        form.answers()
+    form.fields["step_m"].setText("2 mm")
+    for path, top in zip(files, ("10 m", "20 m", "30 ft"), strict=True):
+        form.per_file[path, "top_m"].setText(top)
+    form.ticks[files[1]].setChecked(False)
+    assert form.answers() == {
+        files[0]: {"step_m": 0.002, "top_m": 10},
+        files[2]: {"step_m": 0.002, "top_m": pytest.approx(9.144)},
+    }
 
 
 def test_one_key_goes_round_the_holes_with_work_left(app, folder):

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dipline.errors import MissingInformationError
 from dipline.formats.las import Item
 from dipline.formats.logs.arrays import listing
 from dipline.formats.logs.cache import Manifest
+from dipline.formats.logs.questions import ImageQuestion
 from dipline.formats.logs.store import map_levels, stored_array
 from dipline.formats.logs.tools import Tool, recognise
 from dipline.geometry.arrays import Floats
@@ -118,7 +118,7 @@ class LogFile:
             problem = "holds an array that does not seem to be an image of the wall"
         choices = listing([f"{image.name} ({image.rows:,} × {image.columns})" for image in self.images], 40)
         advice = f"Choose with {option('image')}: {choices}."
-        raise MissingInformationError(f"{self.path.name} {problem}.", ["image"], advice)
+        raise ImageQuestion(f"{self.path.name} {problem}.", [image.name for image in self.images], advice)
 
 
 def mapped_log(

@@ -52,6 +52,17 @@ class ScanAnswer(NamedTuple):
     rows: Sequence[Sequence[str]]
 
 
+class ImageQuestion(MissingInformationError):
+    """Which of a file's images is meant. `names` are those that it has."""
+
+    def __init__(self, problem: str, names: Sequence[str], advice: str) -> None:
+        super().__init__(problem, ["image"], advice)
+        self.names = tuple(names)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.problem, self.names, self.advice)
+
+
 class ScanQuestion(MissingInformationError):
     """A file can be parsed in several ways. Each of `answers` is a value for the one field in `options`."""
 

@@ -168,7 +168,8 @@ def _attention_text(hole: HoleSummary) -> str:
 def _totals(holes: Sequence[HoleSummary]) -> str:
     if not holes:
         return "No holes yet. Drop logs here, or a folder of them, with one collar table and one survey table."
-    finished = sum(not hole.problem and not hole.has_work for hole in holes)
+    holes = [hole for hole in holes if not hole.problem]
+    finished = sum(not hole.has_work for hole in holes)
     return (
         f"{counted(len(holes), 'hole')}, {finished:,} finished. "
         f"{sum(hole.reviewed_m for hole in holes):,.1f} of {sum(hole.logged_m for hole in holes):,.1f} m reviewed, "

@@ -61,6 +61,7 @@ class CampaignPage(QWidget):
         self.tabs = QTabWidget()
         self._refresh_soon = QTimer(self, singleShot=True)
         self._was_importing = False
+        self._noted: set[str] = set()
         self._lay_out(run)
         self._connect()
 
@@ -167,7 +168,10 @@ class CampaignPage(QWidget):
 
     def _note(self, report: ImportReport) -> None:
         notes = " ".join(for_window(note, "m") for note in report.notes)
-        self.import_notes.appendPlainText(f"{report.name}: {report.outcome}. {notes}".strip())
+        line = f"{report.name}: {report.outcome}. {notes}".strip()
+        if line not in self._noted:  # a table is read again after each round of questions
+            self._noted.add(line)
+            self.import_notes.appendPlainText(line)
         self.tabs.setTabVisible(self.tabs.indexOf(self.import_notes), True)
         if not self._refresh_soon.isActive():
             self._refresh_soon.start(_REFRESH_AFTER_MS)

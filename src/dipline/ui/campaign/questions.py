@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QScrollArea, QWidget
 
 from dipline.campaign.importing import ImportQuestion
 from dipline.errors import DiplineError
-from dipline.formats.logs.questions import ScanQuestion
+from dipline.formats.logs.questions import ImageQuestion, ScanQuestion
 from dipline.formats.tables import TABLE_SUFFIXES
 from dipline.formats.tables.columns import counted
 from dipline.formats.tables.questions import TableQuestion
@@ -17,14 +17,14 @@ from dipline.image_log.option_table import LOG_OPTIONS, LogOption
 from dipline.ui.dialogs.form import Form
 from dipline.ui.dialogs.option_fields import option_choice, parse_value
 from dipline.ui.dialogs.scan_question import scan_answer
-from dipline.ui.widgets import DropDown, button, choose_file, file_filter, label, row
+from dipline.ui.widgets import DropDown, button, choose_file, file_filter, label, menu_text, row
 from dipline.ui.wording import for_window
 
 Answers = dict[Path, dict[str, Any]]
 """The keywords for each of a question's files."""
 
 _MOST_NAMED = 4
-_MOST_LIST_HEIGHT_PX = 220
+_MOST_LIST_HEIGHT_PX = 180
 
 
 def is_about_columns(question: ImportQuestion) -> bool:
@@ -42,17 +42,24 @@ def ask_import_question(parent: QWidget, question: ImportQuestion) -> Answers | 
 
 
 class QuestionForm(Form):
-    """Nothing is filled in at first, so that Enter cannot guess. `fields` has the widget for each keyword."""
+    """Nothing is filled in at first, so that Enter cannot guess. `fields` has the widget for each keyword.
+
+    Files that look alike may still differ, so each has one of the `ticks`. Those left out are asked about next.
+    """
 
     def __init__(self, parent: QWidget, question: ImportQuestion) -> None:
-        explanation = f"{for_window(question.error.problem, 'm')}\n\n{_applies_to(question)}"
-        super().__init__(parent, "A question about the files", explanation)
+        super().__init__(parent, "A question about the files", for_window(question.error.problem))
         self.setMinimumWidth(560)
         self._question = question
         self.fields: dict[str, QWidget] = {}
         self.per_file: dict[tuple[Path, str], QLineEdit] = {}
         self._values: dict[str, Callable[[], Any]] = {}
+        self.ticks: dict[Path, QCheckBox] = {}
         self._table_answer: DropDown | None = None
+        if len(question.files) > 1:
+            self._add_files()
+        elif question.files[0].name not in question.error.problem:
+            self.rows.addRow(label(_applies_to(question), wrap=True))
         if isinstance(question.error, TableQuestion):
             self._table_answer = self.fields["answer"] = _unchosen(DropDown(question.error.answers.items(), focus=True))
             self.rows.addRow(question.error.topic, self._table_answer)
@@ -60,8 +67,6 @@ class QuestionForm(Form):
         for keyword in question.options:
             if keyword not in question.per_file:
                 self._add_field(keyword)
-        for keyword in question.per_file:
-            self._add_fields_by_file(LOG_OPTIONS[keyword])
         if optional := [keyword for keyword in question.optional if keyword not in question.options]:
             self.rows.addRow(label("For true dips. Leave what you do not know: it can be given later.", quiet=True))
             for keyword in optional:
@@ -69,14 +74,17 @@ class QuestionForm(Form):
 
     def answers(self) -> Answers:
         """Raises DiplineError for a value that cannot be right, or if nothing that was asked for is given."""
+        files = [path for path in self._question.files if path not in self.ticks or self.ticks[path].isChecked()]
+        if not files:
+            raise DiplineError("Tick the files that the answer is for.")
         if self._table_answer is not None:
             if self._table_answer.value is None:
                 raise DiplineError("Choose an answer.")
-            return {path: dict(self._table_answer.value) for path in self._question.files}
+            return {path: dict(self._table_answer.value) for path in files}
         shared = {keyword: given for keyword, value in self._values.items() if (given := value()) is not None}
-        answers = {path: dict(shared) for path in self._question.files}
+        answers = {path: dict(shared) for path in files}
         for (path, keyword), field in self.per_file.items():
-            if (typed := _typed(LOG_OPTIONS[keyword], field)) is not None:
+            if path in files and (typed := _typed(LOG_OPTIONS[keyword], field)) is not None:
                 answers[path][keyword] = typed
         needed = set(self._question.options)
         if needed and not any(needed & keywords.keys() for keywords in answers.values()):
@@ -84,7 +92,8 @@ class QuestionForm(Form):
         return answers
 
     def _add_field(self, keyword: str) -> None:
-        described, choices = LOG_OPTIONS.get(keyword), self._question.choices
+        described, error = LOG_OPTIONS.get(keyword), self._question.error
+        choices = error.names if isinstance(error, ImageQuestion) else self._question.choices
         title = described.title if described else keyword.capitalize()
         field: QWidget
         if choices and keyword in self._question.options:
@@ -122,16 +131,25 @@ class QuestionForm(Form):
         field.setLayout(layout)
         return field
 
-    def _add_fields_by_file(self, described: LogOption) -> None:
+    def _add_files(self) -> None:
+        """List the files, each with a field for every value that no two are likely to share."""
         listed = QWidget()
-        rows = QFormLayout(listed)
-        for path in self._question.files:
-            field = self.per_file[path, described.keyword] = _line(described)
-            rows.addRow(label(path.name), field)
+        grid = QGridLayout(listed)
+        for column, keyword in enumerate(self._question.per_file, 1):
+            grid.addWidget(label(LOG_OPTIONS[keyword].title), 0, column)
+        for line, path in enumerate(self._question.files, 1):
+            tick = self.ticks[path] = QCheckBox(menu_text(path.name))
+            tick.setChecked(True)
+            grid.addWidget(tick, line, 0)
+            for column, keyword in enumerate(self._question.per_file, 1):
+                field = self.per_file[path, keyword] = _line(LOG_OPTIONS[keyword])
+                tick.toggled.connect(field.setEnabled)
+                grid.addWidget(field, line, column)
         scrolling = QScrollArea(widgetResizable=True)
         scrolling.setWidget(listed)
         scrolling.setFixedHeight(min(listed.sizeHint().height() + 4, _MOST_LIST_HEIGHT_PX))
-        self.rows.addRow(label(f"{described.title}, for each file:"))
+        advice = f"These {len(self.ticks):,} files look alike. Untick any that need another answer: they come next."
+        self.rows.addRow(label(advice, wrap=True))
         self.rows.addRow(scrolling)
 
 
