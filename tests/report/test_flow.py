@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 
 from dipline.plotting.report.flow import FOOT_PX, Flow
 from dipline.plotting.report.paper import DOTS_PER_INCH, MM, PAPERS
-from dipline.plotting.report.rows import table_columns
+from dipline.plotting.report.tables import table_columns
 from dipline.plotting.report.text import PLAIN
 from dipline.plotting.report.writing import writing_pdf
 

@@ -173,6 +173,16 @@ def test_the_table_gives_each_structure_as_it_was_built(start):
     assert "1001.50 fault 80 090 20 180" in text_of(report(session, *options, "--beta-from", "top"))
 
 
+def test_in_a_crowded_table_notes_go_under_their_rows_and_no_title_is_broken(start):
+    session = with_faults(start(inclination_deg=30.0, hole_azimuth_deg=90.0, oriented_to="high-side"))
+    names = ["roughness", "planarity", "weathering", "openness", "termination", "appearance"]
+    note = " ".join(f"word{number}" for number in range(40))
+    Review(session).describe(session.rows, dict.fromkeys(names, "X"))
+    Review(session).annotate(session.rows[:1], note=note, aperture_mm=1.0)
+    text = text_of(report(session, *GEOTECHNICAL, "--parts", "structures"))
+    assert f"X X X X X X {note} 1001.40 fault" in text and all(name.capitalize() in text for name in names)
+
+
 def test_a_long_table_repeats_its_titles_and_loses_no_row(start):
     session, depth_m = start(), 1000.02 + 0.03 * np.arange(200)
     traces = np.column_stack([depth_m, np.full(200, 0.1), np.zeros(200)])

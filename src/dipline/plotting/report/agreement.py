@@ -8,7 +8,7 @@ from dipline.evaluation.comparison import Comparison, available, what_counts
 from dipline.evaluation.live import DEPTH_RULES, STARTING_TOLERANCE
 from dipline.geometry import intervals
 from dipline.plotting.report.flow import Flow
-from dipline.plotting.report.rows import table_columns
+from dipline.plotting.report.tables import table_columns
 from dipline.plotting.report.text import CAUTION, NOTE, SMALL, SUBHEADING
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.progress import Progress, stage

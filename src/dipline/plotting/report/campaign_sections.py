@@ -22,7 +22,7 @@ from dipline.plotting.report.margins import add_foot, made_text
 from dipline.plotting.report.paper import MM, PAPERS
 from dipline.plotting.report.plan import ReportPlan
 from dipline.plotting.report.provenance import percent_of, planes_sentence, proposals_sentence, share_text
-from dipline.plotting.report.rows import FilledColumn, TableColumn, number_cells
+from dipline.plotting.report.tables import FilledColumn, TableColumn, number_cells
 from dipline.plotting.report.text import CAUTION, NOTE, SMALL, SUBHEADING
 from dipline.plotting.report.title_block import CONTENT_TOP_PX, TitleBlock
 from dipline.progress import Progress

@@ -11,16 +11,8 @@ from functools import partial
 from dipline.plotting.colours import PAPER
 from dipline.plotting.report.page import Draw, Page
 from dipline.plotting.report.paper import MM, Paper
-from dipline.plotting.report.rows import (
-    CELL_GAP_PX,
-    CellFormat,
-    CellLines,
-    FilledColumn,
-    RowFormat,
-    TableColumn,
-    table_cells,
-    wrap_rows,
-)
+from dipline.plotting.report.rows import CellFormat, CellLines, RowFormat, wrap_rows
+from dipline.plotting.report.tables import FilledColumn, TableColumn, TableLayout
 from dipline.plotting.report.text import FINE, HEADING, NOTE, PLAIN, TextStyle
 from dipline.progress import Progress, no_progress
 
@@ -111,15 +103,9 @@ class Flow:
         """Add a table whose `name` and titles repeat on each page. Its columns are as wide as they need."""
         if not rows:
             return
-        title_style = TextStyle(min(style.points, 7.5))
-        cells = table_cells(columns, rows, style, title_style, self.width_px)
-
-        def row_format(text_style: TextStyle, rule: str, fill: str = "") -> RowFormat:
-            styled = [cell._replace(style=text_style) for cell in cells]
-            return RowFormat(styled, 0.07 * style.points * MM, CELL_GAP_PX / 2, rule, fill)
-
-        title_format, body_format = row_format(title_style, PAPER.quiet, TINT), row_format(style, PAPER.grid)
-        [titles] = wrap_rows(title_format, [[column.title for column in columns]])
+        layout = TableLayout.of(columns, rows, style, self.width_px)
+        title_format, body_format = layout.titles_format(PAPER.quiet, TINT), layout.body_format(PAPER.grid)
+        [titles] = wrap_rows(title_format, [[column.title for column in columns[: len(layout.cells)]]])
         titles = _lines_between(titles, 0, _MOST_KEPT_LINES)
         titles_px = title_format.height_px(_line_count(titles))
 
@@ -135,7 +121,11 @@ class Flow:
         add_titles()
         for first in range(0, len(rows), _ROWS_AT_A_TIME):
             progress(first / len(rows))
-            self.rows(body_format, rows[first : first + _ROWS_AT_A_TIME], go_on)
+            some = rows[first : first + _ROWS_AT_A_TIME]
+            if layout.notes_below:
+                self._rows_over_notes(layout, some, go_on)
+            else:
+                self.rows(body_format, some, go_on)
         self.space(GAP_PX)
 
     def keyed_table(
@@ -162,15 +152,33 @@ class Flow:
     ) -> None:
         """Add rows of cells. A short row stays on one page, and a long one goes on over as many as it needs."""
         for row in wrap_rows(row_format, rows):
-            while line_count := _line_count(row):
-                fitting = math.floor((self.room_px - row_format.height_px(0)) / row_format.line_px)
-                if fitting < min(line_count, _MOST_KEPT_LINES):
-                    self.new_page()
-                    on_new_page()
-                    continue
-                here = row if fitting >= line_count else _lines_between(row, 0, fitting)
-                self.drawing(row_format.height_px(_line_count(here)), partial(row_format.draw, here))
-                row = () if here is row else _lines_between(row, fitting, line_count)
+            self._add_row(row_format, row, on_new_page)
+
+    def _rows_over_notes(
+        self, layout: TableLayout, rows: Sequence[Sequence[str]], on_new_page: Callable[[], None]
+    ) -> None:
+        """Add rows whose last cell, if it holds anything, goes under the others and starts on their page."""
+        ruled, unruled = layout.body_format(PAPER.grid), layout.body_format("")
+        note_format = layout.note_format(PAPER.grid)
+        notes = wrap_rows(note_format, [row[-1:] for row in rows])
+        for row, note in zip(wrap_rows(ruled, [row[:-1] for row in rows]), notes, strict=True):
+            note_px = note_format.height_px(min(_line_count(note), _MOST_KEPT_LINES))
+            if _line_count(note) and ruled.height_px(_line_count(row)) + note_px > self.room_px:
+                self.new_page()
+                on_new_page()
+            self._add_row(unruled if _line_count(note) else ruled, row, on_new_page)
+            self._add_row(note_format, note, on_new_page)
+
+    def _add_row(self, row_format: RowFormat, row: Sequence[CellLines], on_new_page: Callable[[], None]) -> None:
+        while line_count := _line_count(row):
+            fitting = math.floor((self.room_px - row_format.height_px(0)) / row_format.line_px)
+            if fitting < min(line_count, _MOST_KEPT_LINES):
+                self.new_page()
+                on_new_page()
+                continue
+            here = row if fitting >= line_count else _lines_between(row, 0, fitting)
+            self.drawing(row_format.height_px(_line_count(here)), partial(row_format.draw, here))
+            row = () if here is row else _lines_between(row, fitting, line_count)
 
     def _trim(self) -> None:
         if self.pages and self.paper.continuous:

@@ -21,8 +21,8 @@ from dipline.plotting.figures.stereonet import (
 )
 from dipline.plotting.report.flow import GAP_PX, Flow
 from dipline.plotting.report.paper import MM
-from dipline.plotting.report.rows import table_columns
 from dipline.plotting.report.scope import ReportScope
+from dipline.plotting.report.tables import table_columns
 from dipline.plotting.report.text import NOTE, SMALL, SUBHEADING, TextStyle
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.structure import fisher, set_members, set_statistics

@@ -7,8 +7,8 @@ import numpy as np
 from dipline.layout.report_options import ReportOptions
 from dipline.plotting.depth_scale import round_step
 from dipline.plotting.report.flow import Flow
-from dipline.plotting.report.rows import FilledColumn, TableColumn, number_cells
 from dipline.plotting.report.scope import ReportScope
+from dipline.plotting.report.tables import FilledColumn, TableColumn, number_cells
 from dipline.plotting.report.text import SMALL
 from dipline.progress import Progress
 from dipline.structure.interval_figures import IntervalFigures, interval_edges_m

@@ -5,8 +5,8 @@ from dipline.plotting.report.figures import figure_scope, write_figure
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.geology import north_of
 from dipline.plotting.report.geometry_text import image_zero_text
-from dipline.plotting.report.rows import TableColumn, azimuth_cells, number_cells
 from dipline.plotting.report.scope import ReportScope
+from dipline.plotting.report.tables import TableColumn, azimuth_cells, number_cells
 from dipline.plotting.report.text import SMALL, SUBHEADING
 from dipline.structure import StressSummary, stress_summary
 from dipline.units import in_unit
@@ -51,7 +51,7 @@ def _write_marks(flow: Flow, scope: ReportScope) -> None:
         TableColumn("Kind"): [each.kind for each in features],
         TableColumn("Azimuth (°)", True): azimuth_cells([each.azimuth_deg for each in features]),
         TableColumn("Width (°)", True): number_cells([each.width_deg for each in features], 0),
-        TableColumn("Notes"): [each.note for each in features],
+        TableColumn("Notes", notes=True): [each.note for each in features],
     }
     key = [("Azimuth", f"Of its middle, on the image, from {image_zero_text(scope.well.geometry)}.")]
     flow.keyed_table("Breakouts and induced fractures", key, list(cells.items()), heading_style=SUBHEADING)

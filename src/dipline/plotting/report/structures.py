@@ -12,8 +12,8 @@ from dipline.picks import Picks
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.geometry_text import image_zero_text
-from dipline.plotting.report.rows import FilledColumn, TableColumn, azimuth_cells, number_cells
 from dipline.plotting.report.scope import ReportScope
+from dipline.plotting.report.tables import FilledColumn, TableColumn, azimuth_cells, number_cells
 from dipline.plotting.report.text import SMALL
 from dipline.progress import Progress
 from dipline.structure.structure_table import StructureColumns, structure_columns
@@ -44,7 +44,7 @@ def write_structures(flow: Flow, scope: ReportScope, options: ReportOptions, pro
         *_aperture_columns(well.picks),
         (TableColumn("Set"), derived.set.tolist()),
         *_attribute_columns(well),
-        (TableColumn("Notes"), _notes(well.picks)),
+        (TableColumn("Notes", notes=True), _notes(well.picks)),
     ]
     flow.keyed_table(_HEADING, key, _with_crushed_zones(columns, well.picks.depth_m, crushed_m, scope), progress)
 

@@ -14,6 +14,7 @@ from dipline.plotting.report.paper import MM
 from dipline.plotting.report.rows import CellFormat, RowFormat
 from dipline.plotting.report.text import (
     FINE,
+    HEADING,
     RIGHT,
     SMALL,
     STRONG,
@@ -23,6 +24,7 @@ from dipline.plotting.report.text import (
     draw_label,
     one_line,
 )
+from dipline.plotting.wrapping import wrapped
 
 _TOP_PX, _STRIP_PX = 9 * MM, 7 * MM
 CONTENT_TOP_PX = _TOP_PX + _STRIP_PX + GAP_PX
@@ -83,7 +85,7 @@ class TitleBlock:
         lower = QRectF(upper.bottomLeft(), inside.bottomRight())
         sheet_px = STRONG.metrics().horizontalAdvance(sheet) + 4 * MM
         title_box = upper.adjusted(0, 0, -sheet_px, 0)
-        draw_label(painter, title_box, self.title, _largest_that_fits(self.title, title_box.width()))
+        _draw_title(painter, title_box, self.title)
         draw_label(painter, upper, sheet, STRONG, RIGHT)
         draw_label(
             painter, lower.adjusted(0, 0, -SMALL.metrics().horizontalAdvance(self.scale), 0), self.subject, SMALL
@@ -109,9 +111,16 @@ def _write_fields(flow: Flow, fields: Sequence[Field], across: int) -> None:
     flow.rows(row_format, [texts[first : first + 2 * across] for first in range(0, len(texts), 2 * across)])
 
 
-def _largest_that_fits(title: str, width_px: float) -> TextStyle:
-    styles = [TextStyle(points, bold=True) for points in (TITLE.points, 15, 12, 9)]
-    return next((each for each in styles if each.metrics().horizontalAdvance(one_line(title)) <= width_px), styles[-1])
+def _draw_title(painter: QPainter, box: QRectF, title: str) -> None:
+    """Write it as large as fits on one line, or else small on two."""
+    for style in (TITLE, TextStyle(15, bold=True), HEADING, SUBHEADING):
+        if style.metrics().horizontalAdvance(one_line(title)) <= box.width():
+            draw_label(painter, box, title, style)
+            return
+    first, *rest = wrapped(one_line(title), STRONG.font(), box.width())
+    half = box.adjusted(0, 0, 0, -box.height() / 2)
+    draw_label(painter, half, first, STRONG)
+    draw_label(painter, half.translated(0, half.height()), " ".join(rest), STRONG)
 
 
 def _draw_nothing(painter: QPainter, box: QRectF) -> None:

@@ -13,8 +13,8 @@ from dipline.plotting.report.agreement import headline
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.geometry_text import SURVEY_SAMPLES, azimuth_text, diameter_text, direction_text
 from dipline.plotting.report.provenance import origins_text, percent_of
-from dipline.plotting.report.rows import table_columns
 from dipline.plotting.report.scope import ReportScope
+from dipline.plotting.report.tables import table_columns
 from dipline.plotting.report.text import CAUTION, NOTE, SUBHEADING, TITLE
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.units import in_unit
