@@ -74,7 +74,7 @@ def test_a_missing_image_and_a_damaged_project_are_named_and_stop_nothing_else(f
     status, texts = report(folder, "--parts", "title,log")
     said = capsys.readouterr().err
     assert status == 1 and "log2 is left out" in said and re.search("BH1: .*no image", said)
-    assert "log2 left out: it could not be read" in texts[0]
+    assert "log2 left out: it could not be read" in texts[0] and re.search(r"BH1 [\d. ]+image missing", texts[0])
     assert [text.split()[0] for text in texts[1:]] == ["BH1", "BH10"]
     assert ["image is missing" in text for text in texts[1:]] == [True, False]
 
