@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from dipline.api.scores import score, score_campaign
     from dipline.api.ties import suggest_ties
     from dipline.api.wall_features import read_wall_features, score_wall_features, write_wall_features
+    from dipline.campaign.folder import open_campaign
     from dipline.errors import DiplineError
     from dipline.formats.logs import open_log
     from dipline.formats.tables import read_picks
@@ -41,6 +42,7 @@ __all__ = [
     "describe",
     "electrical_apertures",
     "measure_apertures",
+    "open_campaign",
     "open_log",
     "open_project",
     "pick",
@@ -73,6 +75,7 @@ _HOMES = {
     "describe": "api.describing",
     "electrical_apertures": "api.apertures",
     "measure_apertures": "api.apertures",
+    "open_campaign": "campaign.folder",
     "open_log": "formats.logs",
     "open_project": "api.projects",
     "pick": "api.picking",

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from dipline.arguments import checked
 from dipline.campaign.holes import Attention, HoleSummary
 from dipline.campaign.import_state import with_imports
 from dipline.campaign.shared import SharedSettings
@@ -103,8 +104,20 @@ class Campaign:
         return f"Campaign {self.name}, holes: {len(self.project_paths):,}"
 
 
+@checked()
 def open_campaign(folder: str | Path) -> Campaign:
-    """The campaign in a folder, which need not hold any project yet."""
+    """The campaign in a folder, with its `project_paths`, `holes()`, `wells()` and what is `shared`.
+
+    Reading it changes no file in the folder, which need not hold any project yet.
+
+    >>> from dipline import resources
+    >>> from dipline.cli import main
+    >>> Path("campaign").mkdir()
+    >>> main(["pick", str(resources.EXAMPLE_LOG), "--to", "1501m", "-o", "campaign/BH1.dipline"])
+    0
+    >>> [(hole.picks, hole.has_work) for hole in open_campaign("campaign").holes()]
+    [(0, True)]
+    """
     if not os.path.isdir(folder):  # noqa: PTH112
         raise DiplineError(f"Cannot open the campaign {folder}: there is no such folder.")
     return Campaign(Path(folder))

@@ -3,9 +3,10 @@
 A file is named by its route, which is its path from the campaign's folder wherever there is one.
 """
 
+import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ from dipline.errors import DiplineError
 from dipline.files import replacing
 from dipline.project.log_paths import files_on_routes, routes_to
 from dipline.project.record_text import UNREADABLE, Record, from_text, to_text
+from dipline.project.store import take_lock
 
 IMPORT_FILE = ".dipline-import.json"
 LogState = Literal["waiting", "asked", "failed", "imported"]
@@ -111,3 +113,21 @@ def updating(folder: Path) -> Iterator[ImportRecord]:
         if (after := msgspec.to_builtins(record)) != before:
             with replacing(folder / IMPORT_FILE) as scratch:
                 scratch.write_text(to_text(after, ImportRecord), encoding="utf-8")
+
+
+@contextmanager
+def only_import(folder: Path) -> Iterator[None]:
+    """Keep other imports out of the folder while the block runs."""
+    path = folder / f"{IMPORT_FILE}-lock"
+    try:
+        lock = take_lock(path)
+    except sqlite3.Error as error:
+        raise DiplineError(f"Cannot import into {folder}: it is read-only, full or gone.") from error
+    if lock is None:
+        raise DiplineError(f"Another import into {folder} is running. Wait for it to end.")
+    try:
+        yield
+    finally:
+        lock.close()
+        with suppress(OSError):
+            path.unlink()

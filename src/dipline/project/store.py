@@ -215,19 +215,27 @@ class ProjectFile:
                 raise
 
     def _take_lock(self) -> sqlite3.Connection:
-        """An open transaction on an empty file beside the project. The system ends it if the program dies."""
-        lock = None
         try:
-            lock = sqlite3.connect(self._lock_path, timeout=0, isolation_level=None, check_same_thread=False)
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
+            lock = take_lock(self._lock_path)
         except sqlite3.Error as error:
-            if lock is not None:
-                lock.close()
-            if error.sqlite_errorname == "SQLITE_BUSY":
-                raise DiplineError(f"{self.path.name} is open in another Dipline window. Work in that one.") from error
             raise ReadOnlyProjectError(f"{self.path} cannot be changed: {_reason(error)}.") from error
+        if lock is None:
+            raise DiplineError(f"{self.path.name} is open in another Dipline window. Work in that one.")
         return lock
+
+
+def take_lock(path: Path) -> sqlite3.Connection | None:
+    """An open transaction on an empty file, or None if another has it. The system ends it if the program dies."""
+    lock = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if error.sqlite_errorname == "SQLITE_BUSY":
+            return None
+        raise
+    return lock
 
 
 def _write_whole(path: Path, project: Project) -> None:

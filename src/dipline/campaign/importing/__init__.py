@@ -16,7 +16,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from dipline.campaign.import_record import read_import_record, route_to, updating
+from dipline.campaign.import_record import only_import, read_import_record, route_to, updating
 from dipline.campaign.importing.adding import checked_keywords, remember, remember_answer, sort_files
 from dipline.campaign.importing.making import ProjectMaker
 from dipline.campaign.importing.model_runs import RunSettings
@@ -76,7 +76,7 @@ class CampaignImport:
             raise DiplineError(f"Cannot make the folder {self.folder}: {error.strerror or error}.") from error
         if not (self.folder / SHARED_FILE).exists():
             write_shared(self.folder, SharedSettings())
-        with updating(self.folder) as record:
+        with only_import(self.folder), updating(self.folder) as record:
             return remember(self.folder, record, files, given, steps)
 
     def make_projects(
@@ -99,7 +99,7 @@ class CampaignImport:
             routes = [route for path in logs if (route := route_to(self.folder, path)) in entries]
         if not routes:
             return []
-        with closing(ImportWorker()) as worker:
+        with only_import(self.folder), closing(ImportWorker()) as worker:
             return ProjectMaker(self.folder, worker, ask_optional, on_report).run(routes, progress)
 
     def answer(
@@ -145,4 +145,5 @@ class CampaignImport:
             names = [path.name for path in projects if path.name in made]
         if chosen := {name: made[name] for name in names if (self.folder / name).is_file()}:
             runner = ModelRunner(self.folder, chosen, settings or RunSettings(), on_report)
-            runner.run(min(at_once, len(chosen)), progress)
+            with only_import(self.folder):
+                runner.run(min(at_once, len(chosen)), progress)

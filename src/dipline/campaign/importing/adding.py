@@ -8,13 +8,13 @@ from typing import Any
 from dipline.campaign.import_record import ImportRecord, LogEntry, TableEntry, file_at, route_to
 from dipline.campaign.importing.logs import DIRECTION_KEYWORDS, READING_KEYWORDS
 from dipline.campaign.importing.reports import ImportQuestion, ImportReport, OnReport
-from dipline.campaign.importing.sorting import FileContents, contents_of, files_in
+from dipline.campaign.importing.sorting import FileContents, contents_of, files_in, is_named_as_table
 from dipline.campaign.importing.worker import ImportWorker
 from dipline.errors import ArgumentError, DiplineError
 from dipline.formats.tables.keywords import keywords_for
 from dipline.formats.tables.matching import find_column
 from dipline.formats.tables.names import ROLES, Purpose
-from dipline.formats.tables.sources import TABLE_SUFFIXES, column_names
+from dipline.formats.tables.sources import column_names
 from dipline.image_log.option_table import LOG_OPTIONS
 from dipline.option_names import option
 from dipline.progress import Progress, stage
@@ -69,7 +69,7 @@ def sort_files(
 
 
 def _contents(path: Path, worker: ImportWorker, progress: Progress) -> FileContents:
-    if path.suffix.lower() not in TABLE_SUFFIXES or not path.is_file():
+    if not is_named_as_table(path) or not path.is_file():
         return FileContents()
     try:
         return worker.call(_contents_in_child, path, progress=progress)

@@ -42,6 +42,7 @@ class LogFacts:
     likeness: tuple[object, ...]
     rows: int
     diameter_m: float | None
+    is_travel_time: bool
     one_of_several: bool = False
 
 
@@ -103,7 +104,8 @@ def _facts(file: LogFile, options: LogOptions, image_name: str | None) -> LogFac
         lacks.add("image")
     names = tuple(each.name for each in file.images) if must_choose else ()
     likeness = (file.path.suffix.lower(), image.tool.name, image.kind, image.columns, names)
-    return LogFacts(image.well, frozenset(lacks), likeness, image.rows, values["diameter_m"].value)
+    is_travel_time = image.kind == "acoustic" and image.tool.high_is == "dark"
+    return LogFacts(image.well, frozenset(lacks), likeness, image.rows, values["diameter_m"].value, is_travel_time)
 
 
 def _is_assumed(value: SourcedValue) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from dipline.campaign.folder import natural_order
 from dipline.campaign.import_record import LogState, file_at, read_import_record, updating
 from dipline.campaign.importing.hole_rows import ImportTables, Unanswered
 from dipline.campaign.importing.logs import LogFacts, ReadyLog, build_projects, check_log, examine_log
@@ -43,7 +44,8 @@ class ProjectMaker:
         logs = self._named_logs(routes, stage(progress, 0, _READING_SHARE))
         logs += self._named_logs(self._logs_made_with(logs), stage(progress, _READING_SHARE, _READING_SHARE))
         holes: dict[str, list[HoleLog]] = defaultdict(list)
-        for log in logs:
+        # The model runs on a hole's first image, and travel time shows it the least.
+        for log in sorted(logs, key=lambda log: (log.facts.is_travel_time, natural_order(log.path.name), log.route)):
             holes[self._tables.hole_key(log.hole, log.entry)].append(log)
         known_holes = [made.well for made in self._record.projects.values()]
         self._tables.place_unnamed_surveys(

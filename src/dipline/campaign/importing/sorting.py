@@ -45,9 +45,16 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(shown, key=lambda path: (natural_order(path.name), path.name))
 
 
+def is_named_as_table(path: Path) -> bool:
+    """Whether a file's name allows that it is a table. A LAS file is a log unless its name says otherwise."""
+    if path.suffix.lower() == ".las":
+        return bool(_SURVEY_TITLE.search(path.name))
+    return path.suffix.lower() in TABLE_SUFFIXES
+
+
 def contents_of(path: Path) -> FileContents:
     """What a file holds, by its columns and its name. Of a large log, only the head is read."""
-    if path.suffix.lower() not in (*TABLE_SUFFIXES, ".asc") or not _may_be_table(path):
+    if not _may_be_table(path):
         return FileContents()
     try:
         tables = read_tables(path)
@@ -69,10 +76,8 @@ def survey_tables(path: Path, tables: Iterable[Table]) -> list[Table]:
 def _may_be_table(path: Path) -> bool:
     if _SURVEY_TITLE.search(path.name) or _COLLAR_TITLE.search(path.name):
         return True
-    if path.suffix.lower() == ".las":
-        return False
     names = column_names(path)
-    is_narrow = len(names) <= _MOST_TABLE_COLUMNS or not path.name.lower().endswith((".csv", ".tsv", ".txt", ".asc"))
+    is_narrow = len(names) <= _MOST_TABLE_COLUMNS or not path.name.lower().endswith((".csv", ".tsv", ".txt"))
     roles = ("azimuth", "true_azimuth", "apparent_azimuth", "beta", "strike", "easting")
     return is_narrow and any(has_role(name, *roles) for name in names)
 
