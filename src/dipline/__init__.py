@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from dipline.api.describing import describe, read_intervals
     from dipline.api.exporting import write_picks
     from dipline.api.headers import set_header
+    from dipline.api.intervals import interval_table, write_intervals
     from dipline.api.picking import pick, pick_at
     from dipline.api.pooled import pooled_sets
     from dipline.api.processing import cross_section, process, set_steps, write_image
@@ -41,6 +42,7 @@ __all__ = [
     "cross_section",
     "describe",
     "electrical_apertures",
+    "interval_table",
     "measure_apertures",
     "open_campaign",
     "open_log",
@@ -61,6 +63,7 @@ __all__ = [
     "set_steps",
     "suggest_ties",
     "write_image",
+    "write_intervals",
     "write_picks",
     "write_report",
     "write_wall_features",
@@ -74,6 +77,7 @@ _HOMES = {
     "cross_section": "api.processing",
     "describe": "api.describing",
     "electrical_apertures": "api.apertures",
+    "interval_table": "api.intervals",
     "measure_apertures": "api.apertures",
     "open_campaign": "campaign.folder",
     "open_log": "formats.logs",
@@ -94,6 +98,7 @@ _HOMES = {
     "suggest_ties": "api.ties",
     "write_image": "api.processing",
     "score_wall_features": "api.wall_features",
+    "write_intervals": "api.intervals",
     "write_picks": "api.exporting",
     "write_report": "api.reports",
     "write_wall_features": "api.wall_features",

@@ -64,19 +64,18 @@ def test_the_example_is_built_installed_and_used(app, log, tmp_path):
     assert built.returncode == 0, built.stderr
     app.window.opener.open(OpenRequest(log, LogOptions(vertical=True), confirm=False))
     app.settle()
-    # Three pieces of 8 cm in the second metre, and none in the first.
     for depth_m in (1001.2, 1001.28, 1001.36, 1001.44):
         app.view_model.review.add(wells.trace_of(depth_m, 30, 40), app.session.pick_class("fault"))
     app.view_model.review.mark_interval(1000.0, 1002.0, "reviewed")
     app.view_model.viewport.zoom_to(0.0025)
-    press(app, "rqd", "Go to the poorest")
-    assert app.well_view.docks["plugin rqd"].findChild(QLabel).text() == "RQD 88 % over 2.0 m."
-    assert app.view_model.viewport.centre_m == pytest.approx(1001.5)
-    track = app.well_view.tracks.columns[0].optional["rqd"].track
+    press(app, "seats", "Go to the longest")
+    # The first trace reaches 0.1 m × tan 30° above its depth, and less than a metre is left below the last.
+    assert app.well_view.docks["plugin seats"].findChild(QLabel).text() == "Packer seats: 1. The longest is 1.14 m."
+    viewport, track = app.view_model.viewport, app.well_view.tracks.columns[0].optional["seats"].track
     picture = track.grab().toImage()
-    green = [picture.pixelColor(x, track.height() // 2).name() == "#009e73" for x in range(track.width())]
-    assert np.mean(green) == pytest.approx(0.76, abs=0.02)
-    app.menu("plugin rqd")
+    green = [picture.pixelColor(9, round(viewport.y_of(at_m))).name() == "#009e73" for at_m in (1001.13, 1001.15)]
+    assert green == [True, False]
+    app.menu("plugin seats")
     assert not track.isVisible()
 
     def choose_strike(form):

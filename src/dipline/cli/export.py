@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from dipline.campaign.exported_wells import ExportedWells, campaign_wells
+from dipline.cli.export_intervals import add_interval_options, check_interval_options, export_intervals
 from dipline.cli.options import add_overwrite_option, progress_line, tell
 from dipline.cli.step_options import add_step_option, parsed_steps
 from dipline.errors import DiplineError
@@ -46,9 +47,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     what.add_argument("--marks", action="store_true", help="write the breakouts and induced fractures instead")
     what.add_argument("--image", metavar="NAME", help="write this image as processed instead")
     add_step_option(parser, "one more step for the exported image alone")
+    add_interval_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    check_interval_options(arguments)
     source, output = arguments.project, arguments.output
     # A table can be LAS too, so only the other two endings can do without the image's name.
     wants_image = arguments.image is not None or arguments.process or output.suffix.lower() in (".dlis", ".png")
@@ -66,7 +69,9 @@ def run(arguments: argparse.Namespace) -> int:
             _export_image(arguments, project)
             return 0
         read = ExportedWells([_well_of(project, arguments)], list(inputs))
-    if arguments.marks:
+    if arguments.intervals_m is not None:
+        export_intervals(arguments, read)
+    elif arguments.marks:
         _export_wall_features(arguments, read)
     else:
         _export_picks(arguments, read)
@@ -77,7 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _well_of(project: Project, arguments: argparse.Namespace) -> InterpretedWell:
     placed, unnamed = PlacedProject(project), arguments.project.stem
-    if arguments.marks:
+    if arguments.marks or arguments.intervals_m is not None:
         return placed.interpreted_well(unnamed)
     return placed.well_for_export(unnamed, arguments.include_proposed, _HOW_TO_INCLUDE)
 

@@ -37,6 +37,8 @@ class Display:
     tolerance_window: bool = True
     remove_dip: bool = False
     structure: dict[str, Any] = field(default_factory=dict)
+    figures: dict[str, Any] = field(default_factory=dict)
+    """What the panel of figures by interval shows."""
     report: dict[str, Any] = field(default_factory=dict)
     """What was last chosen in the report's dialog."""
     blind_offered: bool = False

@@ -1,1 +1,1 @@
-"""Rock quality designation and strike-and-dip tables for Dipline."""
+"""Packer seats and strike-and-dip tables for Dipline."""

@@ -1,4 +1,4 @@
-"""RQD as a track beside the image, and summed up in a panel."""
+"""Packer seats as a track beside the image, and summed up in a panel."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -7,57 +7,54 @@ from PySide6.QtWidgets import QLabel, QPushButton, QVBoxLayout, QWidget
 
 from dipline.geometry.arrays import Floats
 from dipline.plugins import Panel, Track, TrackView, Workspace
-from dipline_geotech.rqd import rqd_by_metre
+from dipline_geotech.seats import packer_seats_m
 
 
-def runs_of(workspace: Workspace) -> Floats:
-    picks = workspace.picks
-    return rqd_by_metre(picks.depth_m[picks.interpreted & (picks.group == "fracture")], workspace.reviewed_m)
+def seats_of(workspace: Workspace) -> Floats:
+    return packer_seats_m(workspace.picks, workspace.reviewed_m)
 
 
 def make_track(workspace: Workspace) -> object:
-    runs = runs_of(workspace)
+    seats_m = seats_of(workspace)
 
     def update() -> None:
-        nonlocal runs
-        runs = runs_of(workspace)
+        nonlocal seats_m
+        seats_m = seats_of(workspace)
 
     def draw(painter: QPainter, view: TrackView) -> None:
-        for top_m, bottom_m, percent in runs[(runs[:, 1] > view.top_m) & (runs[:, 0] < view.bottom_m)]:
+        for top_m, bottom_m in seats_m.clip(view.top_m, view.bottom_m):
             top_px, bottom_px = view.y_of(top_m), view.y_of(bottom_m)
-            bar = QRectF(0, top_px, max(view.width_px * percent / 100, 2), bottom_px - top_px)
-            painter.fillRect(bar, QColor("#009e73" if percent >= 75 else "#e69f00" if percent >= 50 else "#d55e00"))
+            painter.fillRect(QRectF(0, top_px, view.width_px, bottom_px - top_px), QColor("#009e73"))
 
     workspace.on_change(update)
-    return workspace.drawn_track(draw, width_px=64, scale=("0", "100"))
+    return workspace.drawn_track(draw, width_px=48)
 
 
 def make_panel(workspace: Workspace) -> QWidget:
-    panel, summary, worst = QWidget(), QLabel(wordWrap=True), QPushButton("Go to the poorest metre")
-    worst.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the review keys stay with the image
+    panel, summary, longest = QWidget(), QLabel(wordWrap=True), QPushButton("Go to the longest seat")
+    longest.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the review keys stay with the image
 
     def update() -> None:
-        runs = runs_of(workspace)
-        worst.setEnabled(len(runs) > 0)
-        if len(runs):
-            lengths_m = runs[:, 1] - runs[:, 0]
-            summary.setText(f"RQD {np.average(runs[:, 2], weights=lengths_m):.0f} % over {lengths_m.sum():.1f} m.")
+        lengths_m = np.diff(seats_of(workspace))
+        longest.setEnabled(len(lengths_m) > 0)
+        if len(lengths_m):
+            summary.setText(f"Packer seats: {len(lengths_m)}. The longest is {lengths_m.max():.2f} m.")
         else:
-            summary.setText("RQD needs reviewed depths.")
+            summary.setText("No reviewed wall is unbroken for the length of a packer.")
 
-    def go_to_worst() -> None:
-        runs = runs_of(workspace)
-        workspace.go_to(runs[runs[:, 2].argmin(), :2].mean())
+    def go_to_longest() -> None:
+        seats_m = seats_of(workspace)
+        workspace.go_to(seats_m[np.diff(seats_m).argmax()].mean())
 
     column = QVBoxLayout(panel)
     column.addWidget(summary)
-    column.addWidget(worst)
+    column.addWidget(longest)
     column.addStretch()
-    worst.clicked.connect(go_to_worst)
+    longest.clicked.connect(go_to_longest)
     workspace.on_change(update)
     update()
     return panel
 
 
-TRACK = Track("RQD", make_track)
-PANEL = Panel("RQD", make_panel)
+TRACK = Track("Seats", make_track)
+PANEL = Panel("Seats", make_panel)

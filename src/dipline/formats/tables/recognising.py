@@ -22,6 +22,7 @@ from dipline.formats.tables.layouts.layout_input import PickSource
 from dipline.formats.tables.layouts.log_programs import LAS_DEPTH_DESCRIPTION
 from dipline.formats.tables.writing import HEADER_SHEET_NAME, SHEET_NAME
 from dipline.geometry.orientation import AzimuthNorth
+from dipline.structure.interval_figures import COLUMNS as INTERVAL_COLUMNS
 
 _MOST_TEXT_BYTES = 4 * 2**20
 _MOST_WORKBOOK_ROWS = 2000
@@ -59,6 +60,7 @@ _COLUMNS = {
     "WELL?",
     "las": "DEPTH, DPTR, DPAZ, ADIP, AAZI, DEVI, HAZI, ACAL, DIPQ, APERTURE, TVD?, DIPT, ARCS?, STATUS?, GROUP?, "
     "FLAG?, NORTH?",
+    "intervals": f"well, {', '.join(INTERVAL_COLUMNS)}, top_ft?, bottom_ft?, classes, set, dip_cap_deg",
     "marks": "kind, top_m, bottom_m, azimuth_deg, width_deg, note, oriented_to?, north?, "
     "tilt_deg?, confidence?, status?, well?",
     "dips": f"Dip, Dip Direction, Quantity, Traverse, Distance, {_EXTRAS.upper()}",
@@ -68,7 +70,7 @@ _COLUMNS = {
     "leapfrog Collar": f"holeid, x, y, z, maxdepth, {_COLLAR_EXTRAS}",
     "leapfrog Survey": f"holeid, depth, azimuth, dip, {_SURVEY_EXTRAS}",
 }
-_DEPTH_COLUMNS = {"dipline": "depth_m", "techlog": "tdep", "marks": "top_m"}
+_DEPTH_COLUMNS = {"dipline": "depth_m", "techlog": "tdep", "marks": "top_m", "intervals": "top_m"}
 _DEPTH_COLUMNS |= {"dips": "distance", "dips Survey": "distance"}
 _DEPTH_COLUMNS |= {"dips Collar": "total depth", "leapfrog Collar": "maxdepth"}
 _DESCRIPTIONS: dict[PickSource, str] = {
@@ -260,3 +262,4 @@ def _is_table_of_proposed_features(path: Path) -> bool:
 
 PROPOSED_FEATURES_TABLE = OutputKind("a table of proposed wall features", _is_table_of_proposed_features)
 WALL_FEATURES_TABLE = OutputKind("a table of wall features", lambda path: _read_if_ours(path, "marks") is not None)
+INTERVAL_TABLE = OutputKind("an interval table", lambda path: _read_if_ours(path, "intervals") is not None)

@@ -15,7 +15,7 @@ from dipline.errors import DiplineError
 from dipline.files import PROJECT_SUFFIX, replacing
 from dipline.formats import las_writer
 from dipline.formats.las_writer import LasItem, LasOutputHeader
-from dipline.formats.tables.cells import guarded, number_text, unguarded
+from dipline.formats.tables.cells import DECIMALS, guarded, number_text, unguarded
 from dipline.geometry.arrays import Floats
 from dipline.progress import Progress, no_progress
 from dipline.well_header import HEADER_LABELS, LENGTH_FIELDS, WellHeader
@@ -50,6 +50,7 @@ class OutputColumn:
     values: Floats | list[str]
     description: str = ""
     needed: bool = True
+    decimals: int = DECIMALS
 
     @property
     def is_numeric(self) -> bool:
@@ -66,7 +67,7 @@ class OutputColumn:
     def cells(self, null: str, rows: slice) -> list[str]:
         if isinstance(self.values, list):
             return self.values[rows]
-        return [number_text(value, null) for value in self.values[rows].tolist()]
+        return [number_text(value, null, self.decimals) for value in self.values[rows].tolist()]
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ from dipline.structure.sets import members_of_set, set_members
 from dipline.units import in_unit
 
 _CORRECTED = QColor("#d55e00")
+_CORRECTED_BESIDE_CLASSES = QColor("#9467bd")  # the other is the colour of faults
 _SPLITS = {"": "nothing", "class": "class", "set": "set"}
 
 
@@ -81,7 +82,7 @@ class DensityPainter(CountedFracturesPainter):
             title += ", from the left"
             entries = [(layer.name, layer.colour) for layer in layers]
         if self.corrected:
-            entries.append(("Terzaghi-corrected", _CORRECTED))
+            entries.append(("Terzaghi-corrected", self._corrected_colour))
         return LegendLine(title, [*entries, NOT_KNOWN])
 
     def scaled_to(self, well: WellSnapshot, transforms: Sequence[TrackTransform]) -> Self:
@@ -126,7 +127,11 @@ class DensityPainter(CountedFracturesPainter):
         painter.setPen(QPen(QColor(style.colours.grid), style.line_px / 2))
         painter.drawLine(QLineF(box.center().x(), 0, box.center().x(), box.bottom()))
         if self.corrected:
-            outline(curves.corrected, _CORRECTED)
+            outline(curves.corrected, self._corrected_colour)
+
+    @property
+    def _corrected_colour(self) -> QColor:
+        return _CORRECTED_BESIDE_CLASSES if self.split_by else _CORRECTED
 
     @property
     def _scale(self) -> float:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats, Ints
 from dipline.layout.settings import setting
 from dipline.picks.interpreted_well import InterpretedWell
+from dipline.plotting.colours import translucent
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.counted import (
     NOT_KNOWN,
@@ -108,12 +109,14 @@ class IntervalBarsPainter(CountedFracturesPainter):
         has_room = seen_bottom_px - seen_top_px >= 0.9 * metrics.height()
         middles_px = ((seen_top_px + seen_bottom_px) / 2)[has_room].tolist()
         painter.setPen(QColor(style.colours.text))
+        patch = translucent(style.colours.background, 200)
         for row, middle_px in zip(rows[has_room].tolist(), middles_px, strict=True):
-            # The label takes the side where no end of the bar runs through it.
-            side = Qt.AlignmentFlag.AlignLeft if bars.right[row] > 0.5 else Qt.AlignmentFlag.AlignRight
-            box = QRectF(0, middle_px - metrics.height(), transform.width_px, 2 * metrics.height())
-            box.adjust(style.tick_px, 0, -style.tick_px, 0)
-            painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, self._label(bars.values[row]))
+            text = self._label(bars.values[row])
+            box = QRectF(0, 0, metrics.horizontalAdvance(text) + style.tick_px, 0.85 * metrics.height())
+            box.moveCenter(QPointF(transform.width_px / 2, middle_px))
+            if any(box.left() < end[row] * transform.width_px < box.right() for end in (bars.left, bars.right)):
+                painter.fillRect(box, patch)  # or the end of the bar would run through the digits
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
     def _length_m(self, well: WellSnapshot) -> float:
         return self.length_m or USUAL_LENGTH_M[well.geometry.depth_unit]

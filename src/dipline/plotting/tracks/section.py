@@ -32,7 +32,6 @@ from dipline.structure.thickness import BED_REACH_M, BedCrossings
 from dipline.structure.zones import structural_bed_rows
 from dipline.units import in_unit
 
-_WIDEST_M = 50.0
 _PATH_STEP_PX = 4
 _STICK_IN_HEADS = 9
 
@@ -62,24 +61,24 @@ class SectionPainter(TrackPainter):
         path, unit = logged_path(well), well.geometry.depth_unit
         if path is None:
             return Heading("Section")
-        shallow_m, across_m = self._range_m(path, unit)
+        shallow_m, across_m = self._range_m(path, unit, transform, style)
         exaggeration = transform.m_per_px * _plot_width_px(transform, style) / across_m
-        title = f"Section ×{exaggeration:.2g}" if exaggeration < 10 else f"Section ×{exaggeration:.0f}"
+        title = f"← TVD ×{exaggeration:.2g}" if exaggeration < 10 else f"← TVD ×{exaggeration:.0f}"
         if path.vertical_m.max() > shallow_m + across_m or not path.is_tied:
-            return Heading(title, (), [HeadingScale(f"← TVD, {in_unit(across_m, unit):.4g} {unit} across")])
+            return Heading(title, (), [HeadingScale(f"{in_unit(across_m, unit):.4g} {unit} across")])
         deep, shallow = (f"{in_unit(each_m, unit):.6g}" for each_m in (shallow_m + across_m, shallow_m))
         marks = [ScaleMark(style.interval_bar_px, deep), ScaleMark(transform.width_px - 1, shallow)]
-        return Heading(title, marks, [HeadingScale(f"← TVD, {unit}")])
+        return Heading(title, marks)
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         entries = [("down section", DOWN_SECTION), ("up section", UP_SECTION), NOT_KNOWN]
-        return LegendLine("Section, with beds as sticks. The hole cuts", entries)
+        return LegendLine("Section (× is its vertical exaggeration, and sticks are beds)", entries)
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         if (path := logged_path(well)) is None:
             return
         beds = well.worked_out_near("section", (transform.top_m, transform.bottom_m), BED_REACH_M, _beds_of)
-        shallow_m, across_m = self._range_m(path, well.geometry.depth_unit)
+        shallow_m, across_m = self._range_m(path, well.geometry.depth_unit, transform, style)
         width_px = _plot_width_px(transform, style)
 
         def places(depth_m: Floats) -> Floats:
@@ -105,13 +104,17 @@ class SectionPainter(TrackPainter):
         draw_sticks(painter, places(beds.depth_m[shown]), directions, stick_px, pen)
         painter.restore()
 
-    def _range_m(self, path: SectionPath, unit: str) -> tuple[float, float]:
+    def _range_m(
+        self, path: SectionPath, unit: str, transform: TrackTransform, style: TrackStyle
+    ) -> tuple[float, float]:
         """The vertical depth at the right edge, and how much more the left edge has. Both are round in the unit."""
         units_per_m = in_unit(1.0, unit)
         least, most = path.vertical_m.min() * units_per_m, path.vertical_m.max() * units_per_m
         step = round_step(max(most - least, 1) / 10)
         shallow, deep = step * math.floor(least / step - 0.5), step * math.ceil(most / step + 0.5)
-        across = min(deep - shallow, round_step(0.8 * _WIDEST_M * units_per_m))
+        # Squeezed to less than true scale, every bed would seem to lie along the hole.
+        at_true_scale = transform.m_per_px * _plot_width_px(transform, style) * units_per_m
+        across = deep - shallow if deep - shallow <= at_true_scale else round_step(at_true_scale / 2.5)
         return shallow / units_per_m, self.across_m or across / units_per_m
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from dipline.ui.actions.action import Action, Menu, after_reading, on_well, on_window
-from dipline.ui.commands import deliverables, describing, files, header, images, reference, report
+from dipline.ui.commands import deliverables, describing, files, header, images, interval_figures, reference, report
 
 MENU: Menu = [
     on_window("open", "Open a log or project…", "Ctrl+O", lambda host: host.choose_file()),
@@ -29,6 +29,7 @@ MENU: Menu = [
     after_reading(
         on_well("export_wall_features", "Export breakouts and induced fractures…", "", files.export_wall_features)
     ),
+    after_reading(on_well("export_intervals", "Export figures by interval…", "", interval_figures.export_intervals)),
     after_reading(on_well("export_density", "Export fracture density…", "", deliverables.export_density)),
     on_well("export_picture", "Save a view as a picture…", "", deliverables.export_picture),
     after_reading(on_well("report", "Write the report…", "Ctrl+P", report.export_report)),

@@ -66,6 +66,7 @@ MENU: Menu = [
     panel_action("core", "Core", "Core"),
     panel_action("breakouts", "Breakouts", "Breakouts"),
     panel_action("intervals", "Intervals", "Intervals"),
+    panel_action("figures", "Figures", "Figures"),
     None,
     on_window("dark", "Dark theme", "", lambda _: theme.set_dark(not theme.is_dark()), lambda _: theme.is_dark()),
 ]
