@@ -93,6 +93,9 @@ def test_the_status_bar_reads_the_wall_under_the_cursor(opened):
     depth, _, azimuth, value, unit = opened.window.status.pointer.text().split()
     assert (float(depth), azimuth, unit) == (pytest.approx(1000.67, abs=0.003), "40°", "ohm.m")
     assert float(value) < 65
+    opened.view_model.viewport.jump_to(opened.view_model.viewport.top_m + 1)
+    opened.well_view.tracks.settle()
+    assert float(opened.window.status.pointer.text().split()[0]) == pytest.approx(1001.67, abs=0.003)
 
 
 def test_contrast_follows_the_histogram_and_cancel_restores_it(opened):

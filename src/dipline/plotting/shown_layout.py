@@ -110,14 +110,14 @@ def curve_track(name: str, width_mm: float = 20) -> TrackSpec:
     return TrackSpec("curves", width_mm, {"curves": [{"name": name}]})
 
 
-def has_switched_tracks(view: Mapping[str, Any]) -> bool:
+def _has_switched_tracks(view: Mapping[str, Any]) -> bool:
     """Whether a stored view says by switches which tracks are shown, as in a project of format 1."""
     return "looks" in view.get("display", {})
 
 
 def stored_review_template(well: WellSnapshot) -> LogTemplate:
     """The layout for reviewing, with the tracks and styles that the stored view's switches give it."""
-    if not has_switched_tracks(well.project.record.view):
+    if not _has_switched_tracks(well.project.record.view):
         return review_template(well)
     display = well.project.record.view["display"]
     depth, clean, picks, tadpoles = shipped_template("review").tracks

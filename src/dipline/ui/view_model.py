@@ -16,7 +16,7 @@ from dipline.layout import LogTemplate, edits
 from dipline.picks import Status
 from dipline.picks.table import is_standing
 from dipline.plotting.display import Display, ShownImage, Slot
-from dipline.plotting.shown_layout import ShownLayout, has_switched_tracks
+from dipline.plotting.shown_layout import ShownLayout, review_template
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.image import ImagePainter
 from dipline.plotting.tracks.image_names import image_name
@@ -62,8 +62,8 @@ class WellViewModel(QObject):
         self.last_disagreement = DisagreementPlace(-math.inf)
         self._restore(session.document.record.view)
         self.layout = ShownLayout.of_well(self.snapshot())
-        if session.interpretation.layout is None and has_switched_tracks(session.document.record.view):
-            session.keep_layout(self.layout.template)
+        if session.interpretation.layout is None and self.layout.template != review_template(self.snapshot()):
+            session.keep_layout(self.layout.template)  # it comes from a stored view, which is about to be replaced
         session.listeners.append(self._on_change)
         session.document.autosave.on_change = lambda: tasks.on_ui_thread(self.saving_changed.emit)
         self.viewport.changed.connect(tasks.give_way)
@@ -131,8 +131,9 @@ class WellViewModel(QObject):
         layout, well = self.layout, self.snapshot()
         shown_ids = [each.image_of(well).id for each in layout.of_class(ImagePainter).values() if not each.lacks(well)]
         if slot == "picks":
-            if image_id != well.image.id and not layout.image_painter("picks").image:
-                self.change_tracks([layout.picks_number], contrast=None)  # it was set for another image
+            if image_id != well.image.id:
+                following = [number for number, each in layout.of_class(ImagePainter).items() if not each.image]
+                self.change_tracks(following, contrast=None)  # it was set for another image
             self.session.work_on(image_id)
             self.change_display(image_id=image_id)
         elif image_id not in shown_ids and layout.clean_number is not None:

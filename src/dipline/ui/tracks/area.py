@@ -13,7 +13,7 @@ from dipline.geometry.arrays import Floats
 from dipline.plotting.shown_layout import edits_picks
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.curve import CurvePainter
-from dipline.plotting.tracks.depth import DepthPainter
+from dipline.plotting.tracks.depth import DepthPainter, TvdPainter
 from dipline.plotting.tracks.headings import line_height_px
 from dipline.plotting.tracks.image import ImagePainter
 from dipline.plotting.tracks.painter import TrackPainter
@@ -249,4 +249,4 @@ def _track_class(painter: TrackPainter, well: WellSnapshot) -> TrackClass:
         return PickTrack if edits_picks(painter, well) else CleanTrack
     if isinstance(painter, TadpolePainter):
         return TadpoleTrack
-    return DepthTrack if isinstance(painter, DepthPainter) else PaintedTrack
+    return DepthTrack if isinstance(painter, DepthPainter | TvdPainter) else PaintedTrack

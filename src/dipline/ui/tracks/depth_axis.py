@@ -1,15 +1,15 @@
-"""The depth track on screen."""
+"""The tracks of measured and true vertical depth, on screen."""
 
 from PySide6.QtGui import QPainter
 
-from dipline.plotting.tracks.depth import DepthPainter
+from dipline.plotting.tracks.depth import DepthPainter, TvdPainter
 from dipline.ui.tracks.painted import PaintedTrack
 from dipline.ui.view_model import WellViewModel
 
 _BAR_AND_TICKS_PX = 16
 
 
-class DepthTrack(PaintedTrack[DepthPainter]):
+class DepthTrack(PaintedTrack[DepthPainter | TvdPainter]):
     """It is never too narrow for the log's depths, and stays while the picks are hidden."""
 
     def __init__(self, view_model: WellViewModel) -> None:

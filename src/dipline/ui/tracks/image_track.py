@@ -30,6 +30,7 @@ class ImageTrack(PaintedTrack[ImagePainter]):
     def __init__(self: Self, view_model: WellViewModel, viewport: Viewport | None = None) -> None:
         super().__init__(view_model, viewport)
         self._last_under = self
+        self._pointer: tuple[ImageTrack, QPointF] | None = None
         self._bare_painter = ImagePainter()
         self.host(view_model.layout.picks_number, view_model.layout.image_painter("picks"))
         self.setMouseTracking(True)
@@ -74,10 +75,19 @@ class ImageTrack(PaintedTrack[ImagePainter]):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         track, point = self.track_under(event)
+        self.first._pointer = track, point
         self.first.pointed.emit(track._describe(point))
 
     def leaveEvent(self, event: QEvent) -> None:
+        self.first._pointer = None
         self.first.pointed.emit("")
+
+    def settle(self) -> None:
+        """Other rock may have scrolled under the pointer."""
+        super().settle()
+        if self._pointer is not None:
+            track, point = self._pointer
+            self.pointed.emit(track._describe(point))
 
     def _describe(self, point: QPointF) -> str:
         view_model = self.view_model

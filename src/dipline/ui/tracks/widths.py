@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dipline.plotting.shown_layout import ShownLayout
-from dipline.plotting.tracks.depth import DepthPainter
+from dipline.plotting.tracks.depth import DepthPainter, TvdPainter
 from dipline.plotting.tracks.image import ImagePainter
 
 # A wrapped log's track of picks is never narrower than the first of these. Unless the user asks for more columns it
@@ -65,7 +65,7 @@ class WrappedColumn:
 
     def _least_px(self, number: int) -> int:
         painter = self.layout.painters[number]
-        if isinstance(painter, DepthPainter):
+        if isinstance(painter, DepthPainter | TvdPainter):
             return self.depth_px
         if isinstance(painter, ImagePainter):
             return TIGHT_IMAGE_PX
