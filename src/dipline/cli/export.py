@@ -9,13 +9,13 @@ from dipline.campaign.exported_wells import ExportedWells, campaign_wells
 from dipline.cli.export_intervals import add_interval_options, check_interval_options, export_intervals
 from dipline.cli.options import add_overwrite_option, progress_line, tell
 from dipline.cli.step_options import add_step_option, parsed_steps
+from dipline.cli.table_options import add_written_beta_option
 from dipline.errors import DiplineError
 from dipline.files import check_writable
 from dipline.formats.tables.export import check_has_picks, usual_depth_unit, usual_layout, write_wells
 from dipline.formats.tables.export_wall_features import write_wells_wall_features
 from dipline.formats.tables.layouts.layout_input import ExportOptions
 from dipline.geometry.log_geometry import DepthUnit
-from dipline.geometry.orientation import BetaFrom
 from dipline.option_names import option
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plugins.registry import plugins
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for an image or another program's layout (default: the log's)",
     )
     add("--only-true-dips", action="store_true", help="leave out, and count, the picks that have no true dip")
-    add("--beta-from", choices=get_args(BetaFrom), help=f"the line that beta counts from (default: {USUAL_BETA_FROM})")
+    add_written_beta_option(parser)
     add_overwrite_option(parser)
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--include-proposed", action="store_true", help="add the proposals that have no verdict")

@@ -11,13 +11,16 @@ from dipline.cli.options import add_overwrite_option, add_range_options, number,
 from dipline.cli.pick_job import PickJob, check_job_output
 from dipline.cli.pick_many import check_tables, pick_many
 from dipline.cli.step_options import add_step_option, parsed_steps
+from dipline.cli.table_options import add_written_beta_option
 from dipline.errors import DiplineError
 from dipline.files import Inputs, check_outputs, is_project
 from dipline.formats.tables.recognising import PROPOSED_FEATURES_TABLE
 from dipline.formats.tables.writing import check_table_name
+from dipline.geometry.orientation import BetaFrom
 from dipline.option_names import option
 from dipline.picker import KEEP_FROM, Device, load_model
 from dipline.picker.stream import check_threshold
+from dipline.structure.structure_table import USUAL_BETA_FROM
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", type=Path, metavar="FILE", help="an ONNX model (default: the shipped one)")
     add("--device", choices=get_args(Device), default="auto", help="gpu fails where there is none (default: auto)")
     add("--threshold", type=number, metavar="P", help=f"least confidence, from {KEEP_FROM} (default: the model's own)")
+    add_written_beta_option(parser)
     add_overwrite_option(parser)
     add_range_options(parser)
     add_step_option(parser, "a step that cleans the image first")
@@ -72,8 +76,11 @@ def run(arguments: argparse.Namespace) -> int:
     model = load_model(arguments.model, arguments.device)
     tell(model.notes)
     threshold = model.threshold if arguments.threshold is None else arguments.threshold
+    beta_from: BetaFrom = arguments.beta_from or USUAL_BETA_FROM
     jobs = [
-        PickJob(log, output, options, threshold, arguments.from_m, arguments.to_m, arguments.overwrite, steps)
+        PickJob(
+            log, output, options, threshold, arguments.from_m, arguments.to_m, arguments.overwrite, steps, beta_from
+        )
         for log, output in zip(logs, outputs, strict=True)
     ]
     if into_folder:

@@ -15,12 +15,14 @@ from dipline.formats.tables.export_files import check_pick_output
 from dipline.formats.tables.export_summary import ExportSummary
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
+from dipline.geometry.orientation import BetaFrom
 from dipline.image_log import ImageLog, LogOptions
 from dipline.picker import KEEP_FROM, Model, pick
 from dipline.picker.stream import range_m
 from dipline.picker.trained import trained_spans_m
 from dipline.picks import Picks, WallFeature
 from dipline.processing.step import Step
+from dipline.structure.structure_table import USUAL_BETA_FROM
 
 if TYPE_CHECKING:
     from dipline.well import Project
@@ -46,6 +48,7 @@ class PickJob:
     to_m: float | None
     overwrite: bool
     steps: tuple[Step, ...] = ()
+    beta_from: BetaFrom = USUAL_BETA_FROM
 
     def _open(self) -> tuple[LogFile, ImageLog]:
         """The log's file, and its image after the steps."""
@@ -86,7 +89,9 @@ class PickJob:
         if is_project(self.output):
             self._write_project(file, log, model, picks)
         else:
-            write_picks(picks, self.output, log.geometry, well=log.header, overwrite=self.overwrite)
+            write_picks(
+                picks, self.output, log.geometry, well=log.header, overwrite=self.overwrite, beta_from=self.beta_from
+            )
         summary = ExportSummary.of(picks[picks.confidence >= self.threshold], log.geometry)
         made = f"{summary.written} picks by {model.name} {model.version} on {model.device}"
         tell([*model.notes[told:], f"{self.log.name}: {made}, written to {self.output}", *summary.notes])

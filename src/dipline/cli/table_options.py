@@ -35,6 +35,11 @@ def add_pick_table_options(parser: argparse.ArgumentParser) -> None:
     add("--strike-rule", choices=("right-hand", "left-hand"), help="right-hand: dip direction is strike + 90°")
 
 
+def add_written_beta_option(parser: argparse.ArgumentParser) -> None:
+    purpose = "the side of the hole that the written beta counts from (default: bottom)"
+    parser.add_argument("--beta-from", choices=("top", "bottom"), help=purpose)
+
+
 def column_roles(text: str) -> dict[str, str]:
     """Column names by role.
 
