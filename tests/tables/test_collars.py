@@ -42,6 +42,13 @@ def test_every_spelling_gives_the_same_collars(saved, text):
     }
 
 
+def test_spaces_in_names_do_not_part_the_cells_of_a_table_with_tabs(saved):
+    names = "HoleID,Easting,Northing,RL,Max Depth (m),Dip,Azimuth,Date drilled,Site"
+    rows = [f"BH{number},512300.5,6100200.25,87.2,120.5,-60,135,31/03/2026,Pit" for number in (1, 2)]
+    header = read_collars(saved("\n".join([names, *rows]).replace(",", "\t")))["BH2"]
+    assert (header.total_depth_m, header.drilled, header.site) == (120.5, "2026-03-31", "Pit")
+
+
 def test_no_unit_is_guessed_and_feet_do_not_carry_over_to_the_map(saved):
     path = saved("Hole,Easting,Northing,Depth\nA1,1000,2000,100\n")
     assert asked(path) == ("depth_unit",)

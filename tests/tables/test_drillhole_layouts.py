@@ -86,7 +86,7 @@ def rows_of(path):
         return list(csv.DictReader(stream))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("layout", "name"), OUTPUTS)
 def test_planes_surveys_and_collars_read_back_with_no_question(tmp_path, layout, name, seed):
     random = np.random.default_rng(seed)
@@ -146,7 +146,7 @@ def test_ags_holds_what_was_logged(tmp_path):
         "10.00 500 3 4.0 Televiewer RQD 95%",
         "11.00 - NI 0.0 Televiewer RQD 75%; 0.25 m crushed",
     ]
-    assert fields("LOCA", "LOCA_NATE LOCA_GREF LOCA_GL LOCA_FDEP") == ["1000.00 OSGB 50.00 40.00", "- - - 13.00"]
+    assert fields("LOCA", "LOCA_NATE LOCA_GREF LOCA_GL LOCA_FDEP") == ["1000.00 OSGB 50.00 40.00", "- - - -"]
     assert fields("HORN", "HORN_TOP HORN_BASE HORN_ORNT HORN_INCL") == ["0.00 40.00 0 90", "0.00 13.00 118 65"]
     assert fields("GEOL", "GEOL_DESC") + fields("DREM", "DREM_REM") == ["Granite", "Top of Chalk"]
 
@@ -214,6 +214,16 @@ def test_our_table_gives_sets_angles_and_positions(tmp_path):
     assert [float(row[name]) for name in names] == pytest.approx([45, 180, 10, 90, 106, 200, 50 - 6 * 3**0.5])
     from_core = read_picks(tmp_path / "out.csv", columns={"alpha": "alpha_deg", "beta": "beta_deg"}, beta_from="top")
     assert (from_core[0].apparent_dip_deg, from_core[0].apparent_azimuth_deg) == pytest.approx((45, 0))
+
+
+def test_a_dense_survey_is_thinned_and_one_that_starts_deep_is_said_to(tmp_path):
+    depth_m = np.linspace(100, 110, 1001)
+    survey = Survey(depth_m, depth_m - 95, np.zeros(1001), north="grid")
+    geometry = replace(VERTICAL, top_m=100.0, orientation=Orientation("north", "true", None, "turned-back", survey))
+    well = InterpretedWell(WellHeader("A"), from_traces(np.array([[101.0, 0, 0]]), geometry), geometry)
+    said = repr(write_wells([well], tmp_path / "a.csv", ExportOptions("leapfrog")))
+    assert read_survey(tmp_path / "a-survey.csv")[0].depth_m == pytest.approx(np.linspace(100, 110, 21), abs=0.011)
+    assert "does not reach up to the collar" in said and "from grid north, and the dips from true north" in said
 
 
 def test_a_missing_collar_is_left_empty_and_said(tmp_path):

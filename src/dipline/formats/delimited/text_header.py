@@ -84,7 +84,9 @@ def _best_attempt(lines: list[str], is_known: NameTest) -> _Attempt:
     for delimiter in [declared[1]] if declared else [*present, WHITESPACE]:
         rows = _rows(lines, delimiter)
         attempt = _Attempt(delimiter, rows, find_names_row(rows, is_known))
-        cuts_names = delimiter == WHITESPACE and any(_has_known_phrases(other, is_known) for other in attempts)
+        cuts_names = delimiter == WHITESPACE and any(
+            _has_known_phrases(other, is_known) or _fits_its_rows(other) for other in attempts
+        )
         if declared or (attempt.names_row and attempt.names_row.certain and not cuts_names):
             return attempt
         attempts.append(attempt)
@@ -105,6 +107,14 @@ def _has_known_phrases(attempt: _Attempt, is_known: NameTest) -> bool:
     """Whether the header has two known names with spaces in them, as "Depth from" and "Depth to"."""
     names = attempt.rows[attempt.names_row.at] if attempt.names_row else []
     return sum(" " in name and is_known(name) for name in names) >= 2
+
+
+def _fits_its_rows(attempt: _Attempt) -> bool:
+    """Whether the header has three known names, and every row of numbers under it has a cell for each name."""
+    if attempt.names_row is None or attempt.names_row.known_names < 3:
+        return False
+    names, *below = attempt.rows[attempt.names_row.at :]
+    return {len(row) for row in below if count_numbers(row) > 1} == {len(names)}
 
 
 def _rows(lines: list[str], delimiter: str) -> list[list[str]]:

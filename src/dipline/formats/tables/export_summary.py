@@ -95,14 +95,14 @@ def holes_by(pairs: Iterable[tuple[str, LayoutInput]]) -> dict[str, str]:
 def _pooling_remarks(holes: Sequence[LayoutInput]) -> list[str]:
     """Sentences on the holes that have no picks, and on whatever makes one hole's numbers unlike another's."""
     remarks = []
-    if empty := hole_names(hole for hole in holes if not len(hole.picks)):
-        remarks.append(f"No picks were written for {empty}.")
     norths = holes_by((north_name(hole.north), hole) for hole in holes if hole.picks.has("true"))
     if len(norths) > 1:
         listed = "; ".join(f"{north} in {names}" for north, names in norths.items())
         remarks.append(f"The holes' azimuths count from different norths, so do not plot them together: {listed}.")
-    elif north_name(AS_LOGGED) in norths:
+    elif north_name(AS_LOGGED) in norths and sum(hole.picks.has("true") for hole in holes) > 1:
         remarks.append("That north may differ from hole to hole.")
+    if empty := hole_names(hole for hole in holes if not len(hole.picks)):
+        remarks.append(f"No picks were written for {empty}.")
     grids = holes_by((hole.well.header.grid, hole) for hole in holes if hole.well.header.grid)
     if len({grid.casefold() for grid in grids}) > 1:
         listed = "; ".join(f"{grid} in {names}" for grid, names in grids.items())

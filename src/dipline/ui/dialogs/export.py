@@ -15,8 +15,8 @@ from dipline.formats.tables.layouts import LAYOUTS
 from dipline.formats.tables.layouts.layout_input import ExportOptions, LayoutInput
 from dipline.plugins.registry import plugins
 from dipline.progress import Progress
-from dipline.structure.structure_table import USUAL_BETA_FROM
 from dipline.ui.dialogs.form import Form, typed_length_m
+from dipline.ui.panels.pick_columns import chosen_beta_from
 from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import DropDown, ask, choose_output, file_filter, label
 
@@ -42,13 +42,13 @@ class ExportForm(Form):
         self._unit = DropDown([("metres", "m"), ("feet", "ft")], focus=True)
         self._unit.value = depth_unit
         self._beta_from = DropDown([("the bottom of the hole", "bottom"), ("the top of the hole", "top")], focus=True)
-        self._beta_from.value = USUAL_BETA_FROM
+        self._beta_from.value = chosen_beta_from()
         self.proposed = QCheckBox("Also the proposals that have no verdict")
         self.rows.addRow("Layout", self.layout_choice)
         self.rows.addRow("", self._hint)
         self.rows.addRow("Depths in", self._unit)
-        self.rows.addRow("Beta from", self._beta_from)
         self._interval = self.length_field("Spacings every", ExportOptions.interval_m, "m")
+        self.rows.addRow("Beta from", self._beta_from)
         self.rows.addRow("", self.proposed)
         self.layout_choice.currentIndexChanged.connect(self._follow_layout)
         self._follow_layout()
@@ -69,9 +69,9 @@ class ExportForm(Form):
         name = self.layout_choice.value
         one_each = self._several and not holds_several_holes(name)
         self._hint.setText("A file for each hole, in a folder that you choose." if one_each else _HINTS.get(name, ""))
-        self._unit.setEnabled(name != "ags4")
+        self.rows.setRowVisible(self._unit, name != "ags4")
         self._beta_from.setEnabled(name in LAYOUTS and LAYOUTS[name].has_attributes)
-        self._interval.setEnabled(name == "ags4")
+        self.rows.setRowVisible(self._interval, name == "ags4")
 
 
 def without_unknown_dips(holes: Sequence[LayoutInput]) -> list[LayoutInput]:

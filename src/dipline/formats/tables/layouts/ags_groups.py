@@ -19,7 +19,7 @@ from dipline.formats.tables.layouts.ags_discontinuities import (
     fracture_spacing_rows,
     text_field,
 )
-from dipline.formats.tables.layouts.hole_facts import collar_remarks, exported_survey, total_depth_m
+from dipline.formats.tables.layouts.hole_facts import collar_remarks, exported_survey
 from dipline.formats.tables.layouts.layout_input import LayoutInput
 from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth
 from dipline.geometry.planes import direction
@@ -106,7 +106,7 @@ def ags_remarks(holes: Sequence[LayoutInput]) -> list[str]:
         remarks.append("AGS depths are in metres.")
     if any(not text.isascii() for hole in holes for text in _user_texts(hole)):
         remarks.append("AGS is ASCII, so other letters have been respelled.")
-    return [*remarks, *collar_remarks(holes)]
+    return [*remarks, *collar_remarks(holes, with_total_depth=False)]
 
 
 def _user_texts(hole: LayoutInput) -> set[str]:
@@ -153,9 +153,9 @@ def _location(hole: LayoutInput, codes: Abbreviations) -> list[str]:
     has_date = is_iso_date(header.drilled)
     remarked = _LOCA_REMARKS if has_date else (*_LOCA_REMARKS, "drilled")
     remarks = [f"{HEADER_LABELS[field]}: {getattr(header, field)}" for field in remarked if getattr(header, field)]
-    easting, northing, elevation = (
+    easting, northing, elevation, total_depth = (
         "" if value_m is None else depth_field(value_m)
-        for value_m in (header.easting_m, header.northing_m, header.elevation_m)
+        for value_m in (header.easting_m, header.northing_m, header.elevation_m, header.total_depth_m)
     )
     return [
         easting,
@@ -163,7 +163,7 @@ def _location(hole: LayoutInput, codes: Abbreviations) -> list[str]:
         codes.code("LOCA_GREF", header.grid),
         elevation,
         text_field("; ".join([_north_remark(hole.north), *remarks])),
-        depth_field(total_depth_m(hole, exported_survey(hole))),
+        total_depth,
         header.drilled if has_date else "",
         text_field(header.site),
     ]

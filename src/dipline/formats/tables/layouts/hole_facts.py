@@ -1,6 +1,6 @@
 """What the collar and survey tables of any program say of a hole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +8,8 @@ import numpy as np
 from dipline.formats.tables.layouts.layout_input import LayoutInput, usual_geometry
 from dipline.formats.tables.table import first_few
 from dipline.geometry.hole_path import map_survey
-from dipline.geometry.survey import Survey
+from dipline.geometry.orientation import AS_LOGGED
+from dipline.geometry.survey import PROJECTION_M, Survey
 from dipline.structure.positions import hole_orientation, position_notes
 
 # A log's own curves give a station for every row, which is more than a drillhole database has a use for.
@@ -27,6 +28,8 @@ def exported_survey(hole: LayoutInput) -> Survey | None:
     survey = map_survey(orientation) if is_turned else orientation.survey
     if survey is None:
         return None
+    if orientation.vertical and hole.north != AS_LOGGED:
+        survey = replace(survey, north=hole.north)
     if survey.is_straight:
         depth_m, rows = np.array([0.0, max(total_depth_m(hole, None), _CLOSEST_STATIONS_M)]), np.zeros(2, int)
     else:
@@ -58,21 +61,29 @@ def position_remarks(holes: Sequence[LayoutInput], named: bool) -> list[str]:
     return [f"Positions{in_holes(names, named)}: {reason}." for reason, names in reasons.items()]
 
 
-def collar_remarks(holes: Sequence[LayoutInput]) -> list[str]:
-    """Sentences on what a collar table and a survey table lack."""
-    lacking: dict[str, list[str]] = {}
+def collar_remarks(holes: Sequence[LayoutInput], with_total_depth: bool = True) -> list[str]:
+    """Sentences on what a collar table and a survey table lack, each with the holes that it applies to."""
+    names: dict[str, list[str]] = {}
     for hole in holes:
-        header, survey = hole.well.header, exported_survey(hole)
-        end_m = total_depth_m(hole, survey)
-        facts = {
-            "The collar{} is not fully known, and what is missing is left empty. Give it in the well's header.": None
-            in (header.easting_m, header.northing_m, header.elevation_m),
-            "The total depth{} is that of the deepest log, pick or station.": end_m != header.total_depth_m,
-            "There is no survey{}.": survey is None,
-        }
-        for sentence in (sentence for sentence, applies in facts.items() if applies):
-            lacking.setdefault(sentence, []).append(hole.well.name)
-    return [sentence.format(in_holes(names, len(holes) > 1)) for sentence, names in lacking.items()]
+        for sentence in _shortcomings(hole, with_total_depth):
+            names.setdefault(sentence, []).append(hole.well.name)
+    return [sentence.format(in_holes(own, len(holes) > 1)) for sentence, own in names.items()]
+
+
+def _shortcomings(hole: LayoutInput, with_total_depth: bool) -> Iterator[str]:
+    """Sentences with a place for the names of holes."""
+    header, survey = hole.well.header, exported_survey(hole)
+    if None in (header.easting_m, header.northing_m, header.elevation_m):
+        yield "The collar{} is not fully known, and what is missing is left empty. Give it in the well's header."
+    if with_total_depth and total_depth_m(hole, survey) != header.total_depth_m:
+        yield "The total depth{} is that of the deepest log, pick or station."
+    if survey is None:
+        yield "There is no survey{}."
+        return
+    if survey.depth_m[0] > PROJECTION_M:
+        yield "The survey{} does not reach up to the collar, so no program can place the hole from it."
+    if survey.north and hole.picks.has("true") and hole.north not in (survey.north, AS_LOGGED):
+        yield f"The survey{{}} counts from {survey.north} north, and the dips from {hole.north} north."
 
 
 def in_holes(names: Sequence[str], named: bool) -> str:
