@@ -1,16 +1,23 @@
 """One export for all the holes of a folder."""
 
 import csv
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import lasio
+import numpy as np
 import pytest
-from outputs.projects import SURVEYED, run, write_project
+from outputs.projects import SURVEYED, VERTICAL, run, write_project
+from session.making import GEOMETRY, project_with
 
 import dipline
 from dipline.formats.tables.collars import read_collars
 from dipline.geometry.orientation import Orientation
+from dipline.picks.placing import from_traces
+from dipline.project import create_project
 
+PICK = from_traces(np.array([[101.0, 0.03, 0.04]]), GEOMETRY, class_name="fault")
 DEPTHS_M = {"BH2": [101, 102], "BH10": [103]}
 
 
@@ -27,6 +34,17 @@ def test_every_hole_is_named_in_one_file(layout):
     for _ in range(2):
         assert run(f"export site -o {name} --layout {layout}") == 0
     assert {well: dipline.read_picks(name, well=well).depth_m.tolist() for well in DEPTHS_M} == DEPTHS_M
+
+
+def test_ags_takes_the_length_of_its_intervals():
+    create_project(
+        Path("a.dipline"), project_with(replace(GEOMETRY, orientation=VERTICAL), PICK, reviewed_m=[100, 104])
+    )
+    assert run("export a.dipline -o a.ags --intervals 2m") == 0
+    assert re.findall(r'"([\d.]+)","([\d.]+)","All"', Path("a.ags").read_text()) == [
+        ("100.00", "102.00"),
+        ("102.00", "104.00"),
+    ]
 
 
 def test_las_takes_a_folder_and_gives_each_hole_its_header(capsys):

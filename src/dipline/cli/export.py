@@ -6,7 +6,12 @@ from pathlib import Path
 from typing import get_args
 
 from dipline.campaign.exported_wells import ExportedWells, campaign_wells
-from dipline.cli.export_intervals import add_interval_options, check_interval_options, export_intervals
+from dipline.cli.export_intervals import (
+    add_interval_options,
+    check_interval_options,
+    export_intervals,
+    wants_interval_table,
+)
 from dipline.cli.options import add_overwrite_option, progress_line, tell
 from dipline.cli.step_options import add_step_option, parsed_steps
 from dipline.cli.table_options import add_written_beta_option
@@ -51,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    arguments.layout = arguments.layout or usual_layout(arguments.output)
     check_interval_options(arguments)
     source, output = arguments.project, arguments.output
     # A table can be LAS too, so only the other two endings can do without the image's name.
@@ -69,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
             _export_image(arguments, project)
             return 0
         read = ExportedWells([_well_of(project, arguments)], list(inputs))
-    if arguments.intervals_m is not None:
+    if wants_interval_table(arguments):
         export_intervals(arguments, read)
     elif arguments.marks:
         _export_wall_features(arguments, read)
@@ -82,7 +88,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _well_of(project: Project, arguments: argparse.Namespace) -> InterpretedWell:
     placed, unnamed = PlacedProject(project), arguments.project.stem
-    if arguments.marks or arguments.intervals_m is not None:
+    if arguments.marks or wants_interval_table(arguments):
         return placed.interpreted_well(unnamed)
     return placed.well_for_export(unnamed, arguments.include_proposed, _HOW_TO_INCLUDE)
 
@@ -90,9 +96,11 @@ def _well_of(project: Project, arguments: argparse.Namespace) -> InterpretedWell
 def _export_picks(arguments: argparse.Namespace, read: ExportedWells) -> None:
     check_has_picks(read.wells, _HOW_TO_INCLUDE)
     output = arguments.output
-    layout = arguments.layout or usual_layout(output)
+    layout = arguments.layout
     depth_unit = arguments.depth_unit or ("m" if layout == "ags4" else usual_depth_unit(read.wells))
     options = ExportOptions(layout, depth_unit, arguments.only_true_dips, arguments.beta_from or USUAL_BETA_FROM)
+    if arguments.intervals_m is not None:
+        options = replace(options, interval_m=arguments.intervals_m)
     with progress_line(f"Writing {output.name}") as progress:
         summary = write_wells(
             read.wells, output, options, read.inputs, overwrite=arguments.overwrite, progress=progress

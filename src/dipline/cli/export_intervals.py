@@ -21,12 +21,18 @@ def add_interval_options(parser: argparse.ArgumentParser) -> None:
     add("--by", choices=("class", "set"), help="give each class or set its own rows")
 
 
+def wants_interval_table(arguments: argparse.Namespace) -> bool:
+    """An AGS file holds its own figures by interval, so there the option only gives their length."""
+    return arguments.intervals_m is not None and arguments.layout != "ags4"
+
+
 def check_interval_options(arguments: argparse.Namespace) -> None:
     """Refuse the options of the interval table without its length, and those of other exports with it."""
-    if arguments.intervals_m is None:
+    if not wants_interval_table(arguments):
+        advice = "AGS counts all open fractures." if arguments.layout == "ags4" else f"Add {option('intervals_m', 1)}."
         for keyword, value in {"classes": arguments.classes, "set": arguments.set_name, "by": arguments.by}.items():
             if value is not None:
-                raise DiplineError(f"{option(keyword)} is for figures by interval. Add {option('intervals_m', 1)}.")
+                raise DiplineError(f"{option(keyword)} is for figures by interval. {advice}")
         return
     given = [keyword for keyword in _FOR_OTHER_EXPORTS if getattr(arguments, keyword)]
     if arguments.layout not in (None, "dipline"):

@@ -72,8 +72,10 @@ def export_picks(well_view: WellView) -> None:
     if path := form.choose_path(
         well_view, "Export picks", project_path.with_name(f"{project_path.stem}-interpretation")
     ):
-        inputs = [*inputs_of(well_view), *project_inputs(project_path, session.document.record)]
-        write_asking(well_view, view_model.tasks, holes, path, lambda: inputs, announce)
+        opened, record = inputs_of(well_view), session.document.record
+        write_asking(
+            well_view, view_model.tasks, holes, path, lambda: [*opened, *project_inputs(project_path, record)], announce
+        )
 
 
 def export_wall_features(well_view: WellView) -> None:
