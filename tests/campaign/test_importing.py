@@ -72,7 +72,7 @@ def _in_a_folder(tmp_path, monkeypatch):
 def _two_holes():
     picture("BH01_atv")
     picture("otv bh_02")
-    Path("logs/collars.csv").write_text(COLLARS)
+    Path("logs/holes.csv").write_text(COLLARS)
     Path("logs/downhole.csv").write_text(SURVEYS)
 
 
@@ -193,6 +193,14 @@ def test_a_corrected_table_reaches_only_the_holes_that_nobody_has_worked_on(caps
     assert (edited.interpretation.header.client, len(edited.history), len(edited.runs)) == ("Mine", 1, 1)
 
 
+@pytest.mark.usefixtures("_two_holes")
+def test_a_hole_keeps_its_survey_when_the_table_has_gone():
+    assert not make()
+    Path("logs/downhole.csv").unlink()
+    assert not make()
+    assert frame("BH-01").orientation.survey.azimuth_deg[0] == 90
+
+
 def test_a_project_that_was_made_another_way_is_never_replaced():
     picture("A")
     Path("out").mkdir()
@@ -290,11 +298,12 @@ def test_a_survey_that_names_no_hole_is_not_given_to_every_hole(capsys):
         ("", "dd 5", NameMatch(candidates=("DD-5", "DD_5"))),
         ("dd_5", "log", NameMatch("DD_5")),
         ("BH1", "BH10", NameMatch(candidates=("BH1", "BH10"))),
+        ("", "A\u030as-1_atv", NameMatch("Ås 1")),
         ("unknown", "BH10", NameMatch("BH10")),
     ],
 )
 def test_names(well, stem, expected):
-    assert HoleNames(["BH1", "BH10", "BH12", "48/19a-C2", "DD-5", "DD_5"]).of_log(well, stem) == expected
+    assert HoleNames(["BH1", "BH10", "BH12", "48/19a-C2", "DD-5", "DD_5", "Ås 1"]).of_log(well, stem) == expected
 
 
 @given(st.sets(st.integers(0, 200), min_size=2), st.integers(0, 200), st.sampled_from(["", "-", "_", " "]))

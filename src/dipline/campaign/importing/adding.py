@@ -107,6 +107,8 @@ def remember(
         entry = record.logs.setdefault(route_to(folder, path), LogEntry())
         entry.state, entry.reason, entry.found_in_folder = "waiting", "", found_in_folder
         entry.steps = list(steps) or entry.steps
+        entry.surveys = [route for route in entry.surveys if route in known]
+        entry.collars = [route for route in entry.collars if route in known]
         entry.surveys = surveys or entry.surveys or [route for route in known if known[route].has_surveys]
         entry.collars = collars or entry.collars or [route for route in known if known[route].has_collars]
         if any(path in files.named for path in files.surveys):

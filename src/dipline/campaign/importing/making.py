@@ -11,8 +11,8 @@ from dipline.campaign.importing.hole_rows import ImportTables, Unanswered
 from dipline.campaign.importing.logs import LogFacts, ReadyLog, build_projects, check_log, examine_log
 from dipline.campaign.importing.names import name_key
 from dipline.campaign.importing.options import HoleLog, options_of, settle_offered
-from dipline.campaign.importing.placing import ProjectPlaces
-from dipline.campaign.importing.reports import ImportQuestion, ImportReport, OnReport
+from dipline.campaign.importing.placing import PlacedHole, ProjectPlaces
+from dipline.campaign.importing.reports import ImportOutcome, ImportQuestion, ImportReport, OnReport
 from dipline.campaign.importing.tables import COLUMN_ROLES
 from dipline.campaign.importing.worker import ImportWorker
 from dipline.campaign.shared_file import read_shared
@@ -37,10 +37,10 @@ class ProjectMaker:
         self._questions: dict[Hashable, ImportQuestion] = {}
         self._read: list[str] = []
         self._stopped: set[str] = set()
+        self._tables = ImportTables(folder, self._record, list(self._record.logs.values()))
 
     def run(self, routes: Sequence[str], progress: Progress) -> list[ImportQuestion]:
         """Make the projects of these logs, and return the questions of those that must wait."""
-        self._tables = ImportTables(self._folder, self._record, list(self._record.logs.values()))
         logs = self._named_logs(routes, stage(progress, 0, _READING_SHARE))
         logs += self._named_logs(self._logs_made_with(logs), stage(progress, _READING_SHARE, _READING_SHARE))
         holes: dict[str, list[HoleLog]] = defaultdict(list)
@@ -134,44 +134,41 @@ class ProjectMaker:
                     self._fail(log.route, str(error))
 
     def _make_hole(self, logs: Sequence[HoleLog], places: ProjectPlaces, progress: Progress) -> None:
-        checked = [(log, self._ready(log, logs, progress)) for log in logs if log.rows is not None]
-        if any(
-            log.entry.state == "asked" and log.route in self._stopped for log in logs if not log.facts.one_of_several
-        ):
-            self._hold_back([log for log, ready in checked if ready])
+        checked = {log: self._ready(log, logs, progress) for log in logs if log.rows is not None}
+        ready = {log: each for log, each in checked.items() if each is not None}
+        if any(log not in ready and log.entry.state == "asked" for log in logs):
+            self._hold_back(list(ready))
             return
-        ready = {log.route: (log, ready) for log, ready in checked if ready}
         if not ready:
             return
-        first, _ = next(iter(ready.values()))
+        first = next(iter(ready))
         assert first.rows is not None
         header = replace(first.rows.header, well=first.hole)
+        unplaced = {log.route: log for log in ready}
         try:
-            arguments = self._folder, [each for _, each in ready.values()], header, self._shared
+            arguments = self._folder, list(ready.values()), header, self._shared
             for number, built in enumerate(self._worker.call(build_projects, *arguments, progress=progress)):
-                own = [ready[route][0] for route in built.logs]
-                built.of_shared_file = any(log.facts.one_of_several for log in own)
+                built.of_shared_file = any(unplaced[route].facts.one_of_several for route in built.logs)
                 placed = places.place(built, header, is_further=number > 0)
-                for log in own:
-                    del ready[log.route]
-                    if log.route in placed.left_out:
-                        self._fail(log.route, f"{placed.path.name} does not hold it. {placed.notes[0]}")
-                    elif log.route not in self._stopped:
-                        log.entry.state, log.entry.reason = "imported", ""
+                own = [unplaced.pop(route) for route in built.logs]
                 notes = [*first.rows.notes, *(note for log in own for note in log.notes), *built.notes]
-                files = tuple(log.path for log in own if log.route not in placed.left_out)
-                if files:
-                    said = (*notes, *placed.notes) if placed.is_new else placed.notes
-                    self._on_report(
-                        ImportReport(first.hole, "made" if placed.is_new else "kept", files, said, placed.path)
-                    )
+                self._report_placed(placed, own, notes if placed.is_new else [])
         except DiplineError as error:
-            for route in ready:
+            for route in unplaced:
                 self._fail(route, str(error))
+
+    def _report_placed(self, placed: PlacedHole, logs: Sequence[HoleLog], notes: Sequence[str]) -> None:
+        for log in logs:
+            if log.route in placed.left_out:
+                self._fail(log.route, f"{placed.path.name} does not hold it. {placed.notes[0]}")
+            elif log.route not in self._stopped:  # another well of its file may have been
+                log.entry.state, log.entry.reason = "imported", ""
+        if files := tuple(log.path for log in logs if log.route not in placed.left_out):
+            outcome: ImportOutcome = "made" if placed.is_new else "kept"
+            self._on_report(ImportReport(logs[0].hole, outcome, files, (*notes, *placed.notes), placed.path))
 
     def _ready(self, log: HoleLog, of_same_hole: Sequence[HoleLog], progress: Progress) -> ReadyLog | None:
         """The log with its options, or None if it has failed or has a question."""
-        assert log.rows is not None
         options, notes = options_of(log, of_same_hole)
         log.notes += notes
         ready = ReadyLog(log.route, log.path, options, tuple(log.entry.steps))
@@ -180,18 +177,16 @@ class ProjectMaker:
         except DiplineError as error:
             self._fail(log.route, " ".join([str(error), *notes]))
             return None
-        optional = tuple(
-            keyword for keyword in check.optional if self._ask_optional and keyword not in log.entry.declined
-        )
-        question = check.question
-        if question is None and optional:
+        unasked = tuple(keyword for keyword in check.optional if keyword not in log.entry.declined)
+        optional = unasked if self._ask_optional else ()
+        if check.question is not None:
+            question = _with_collar_advice(check.question, log)
+        elif optional:
             question = MissingInformationError(f"True dips need {check.true_dips_need}.", [])
-        if question is None:
+        else:
             if check.true_dips_need:
-                log.notes.append(f"{log.path.name} still needs, for true dips, {check.true_dips_need}.")
+                log.notes.append(f"For true dips, {log.path.name} still needs {check.true_dips_need}.")
             return ready
-        if question.options and not isinstance(question, ScanQuestion):
-            question = _with_collar_advice(question, log)
         self._ask(log.route, ImportQuestion("logs", (log.path,), question, optional), log.facts.likeness)
         return None
 
@@ -232,6 +227,8 @@ class ProjectMaker:
 
 def _with_collar_advice(error: MissingInformationError, log: HoleLog) -> MissingInformationError:
     """The question, with how each hole can have its own answer, or why its collar's column did not give one."""
+    if isinstance(error, ScanQuestion):
+        return error
     assert log.rows is not None
     unread = log.rows.collars.unread if log.rows.collars else {}
     problems = [error.problem, *(unread[keyword] for keyword in error.options if keyword in unread)]

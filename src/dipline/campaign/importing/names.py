@@ -1,6 +1,7 @@
 """Which hole of the tables a log is of."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -91,4 +92,5 @@ def _one_of(holes: list[str]) -> NameMatch:
 
 
 def _words(name: str) -> list[str]:
-    return [word for word in _SEPARATORS.split(name.casefold()) if word]
+    composed = unicodedata.normalize("NFKC", name)  # macOS stores a file name's accents apart from their letters
+    return [word for word in _SEPARATORS.split(composed.casefold()) if word]

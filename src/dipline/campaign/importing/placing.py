@@ -108,7 +108,8 @@ class ProjectPlaces:
             return False
         fingerprints = set(built.logs.values())
         loses_no_log = all(route in self._routes or old in fingerprints for route, old in made.logs.items())
-        return loses_no_log and project.record.agreement in ("", built.project.record.agreement)
+        keeps_signature = project.record.agreement in ("", built.project.record.agreement)
+        return loses_no_log and _whereabouts(project) <= _whereabouts(built.project) and keeps_signature
 
     def _remove(self, path: Path, built: BuiltProject) -> None:
         with closing(ProjectFile(path)) as file:  # which fails if a window has it
@@ -139,6 +140,16 @@ class ProjectPlaces:
         return path
 
 
+def _whereabouts(project: Project) -> set[str]:
+    """What a project has from its tables. It must not lose that because a table has gone, or cannot be read today."""
+    orientation = project.interpretation.images[0].frame.orientation
+    has = {
+        "direction": orientation.survey is not None or orientation.vertical,
+        "collar": project.interpretation.header.easting_m is not None,
+    }
+    return {name for name, is_there in has.items() if is_there}
+
+
 def _is_same(project: Project, built: Project, collar: WellHeader) -> bool:
     """Whether the project has these images and this collar. What a campaign shares is no reason to make it again."""
     header = project.interpretation.header
@@ -159,7 +170,7 @@ def _kept(path: Path, project: Project, built: BuiltProject) -> PlacedHole:
     held = {image.fingerprint for image in project.interpretation.images}
     left_out = tuple(route for route, fingerprint in built.logs.items() if fingerprint not in held)
     note = (
-        f"{path.name} differs from what these files and options give, and is left as it is, since it may hold work. "
+        f"{path.name} differs from what these files and options give, and is left as it is, so that nothing is lost. "
         "Correct it in the window, or move it out of the folder and import again."
     )
     return PlacedHole(path, False, (note,), left_out)

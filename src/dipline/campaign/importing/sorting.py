@@ -53,8 +53,8 @@ def is_named_as_table(path: Path) -> bool:
 
 
 def contents_of(path: Path) -> FileContents:
-    """What a file holds, by its columns and its name. Of a large log, only the head is read."""
-    if not _may_be_table(path):
+    """What a file holds, by its columns and its name."""
+    if not _may_be_table(path) or _has_image(path):
         return FileContents()
     try:
         tables = read_tables(path)
@@ -65,7 +65,7 @@ def contents_of(path: Path) -> FileContents:
     if contents == FileContents() and any(_fits(table, "picks") or _fits(table, "marks") for table in tables):
         advice = f"If it is a survey, give it as {option('survey', path.name)}."
         contents = FileContents(passed_over=f"It seems to hold picks. {advice}")
-    return FileContents() if contents != FileContents() and _has_image(path) else contents
+    return contents
 
 
 def survey_tables(path: Path, tables: Iterable[Table]) -> list[Table]:
@@ -78,8 +78,11 @@ def _may_be_table(path: Path) -> bool:
         return True
     names = column_names(path)
     is_narrow = len(names) <= _MOST_TABLE_COLUMNS or not path.name.lower().endswith((".csv", ".tsv", ".txt"))
-    roles = ("azimuth", "true_azimuth", "apparent_azimuth", "beta", "strike", "easting")
-    return is_narrow and any(has_role(name, *roles) for name in names)
+    has_directions = any(
+        has_role(name, "azimuth", "true_azimuth", "apparent_azimuth", "beta", "strike") for name in names
+    )
+    heading = Table(path.name, tuple(names), ("",) * len(names), (), ())
+    return is_narrow and (has_directions or "easting" in match_columns(heading, "collars"))
 
 
 def _has_image(path: Path) -> bool:

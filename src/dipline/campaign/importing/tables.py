@@ -17,7 +17,7 @@ from dipline.formats.tables.holes import hole_of_each_row
 from dipline.formats.tables.matching import fitting_tables, given_columns
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.surveys import survey_in_tables
-from dipline.formats.tables.table import Table
+from dipline.formats.tables.table import Table, name_lines
 from dipline.formats.tables.titles import depth_unit_in, is_hole_code, north_of
 from dipline.geometry.survey import Survey
 
@@ -110,6 +110,8 @@ def _parted(table: Table, columns: Mapping[str, str]) -> dict[str, Table]:
     holes = hole_of_each_row(table, given_columns(table, "survey", columns))
     if not any(holes):
         return {table.sheet if is_hole_code(table.sheet) else "": table}
+    if nameless := [line for line, hole in zip(table.lines, holes, strict=True) if not hole]:
+        table = replace(table, notes=(*table.notes, f"{table.source} names no hole on {name_lines(nameless)}."))
     spellings: dict[str, str] = {}
     rows_by_hole = defaultdict(list)
     for row, hole in enumerate(holes):
