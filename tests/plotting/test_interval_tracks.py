@@ -35,7 +35,7 @@ def log(tmp_path_factory):
 def start(qapp, log):
     sessions = []
 
-    def started(**options):
+    def started(log=log, **options):
         sessions.append(Session(opening.start_project(scan_log(log), LogOptions(**options), beside_log=False)))
         return sessions[-1]
 
@@ -135,6 +135,18 @@ def test_a_scale_holds_the_values_and_a_missing_class_is_named(broken):
     both = track("rqd", classes=["vein", "fault"])
     assert not both.lacks(well) and "vein" in both.note(well)
     assert "leans less" in track("section").lacks(well) and not has_section(well)
+
+
+def test_a_log_in_feet_has_intervals_of_five_feet_and_rates_per_foot(start, log, tmp_path):
+    (tmp_path / "feet.las").write_text(log.read_text().replace("DEPT.m", "DEPT.ft"))
+    session = start(tmp_path / "feet.las", vertical=True)
+    add(session, "fault", *((305.0 + 0.05 * number, 10, 0) for number in range(10)))
+    Review(session).mark_interval(304.8, 306.9, "reviewed")
+    view = TrackTransform(201, 700, 304.8, 0.003)
+    assert track("rqd").figures(WellSnapshot.of_session(session, {}), view).edges_m[:2] / 0.3048 == pytest.approx(
+        [995, 1000]
+    )
+    assert bar_ends(painted(track("intensity", fixed_scale=4), session, view)[20]) == (0, 0.5)
 
 
 @pytest.fixture

@@ -2,9 +2,7 @@ import csv
 
 import pytest
 from ui import wells
-from ui.driver import choosing, enter, filling
-
-from dipline.ui.commands.interval_figures import export_campaign_intervals
+from ui.driver import choosing, clicking, enter, filling
 
 
 def test_the_panel_follows_edits_and_choices_and_exports_them(opened, tmp_path):
@@ -37,8 +35,8 @@ def test_the_panel_follows_edits_and_choices_and_exports_them(opened, tmp_path):
     rows = list(csv.DictReader((tmp_path / "figures.csv").read_text().splitlines()))
     assert (len(rows), rows[0]["rqd_percent"], rows[0]["classes"]) == (4, "99.000000", "resistive fracture")
 
-    opened.expect(filling("5m"), choosing(tmp_path / "campaign.csv"), enter)
-    export_campaign_intervals(opened.window, opened.window.tasks, view_model.project_path.parent)
-    opened.settle()
+    opened.menu("close")
+    opened.menu("open_folder", choosing(tmp_path), clicking("Only open"))
+    opened.menu("campaign_intervals", filling("5m"), choosing(tmp_path / "campaign.csv"), enter)
     assert "Exported the figures" in opened.messages[-1]
     assert len((tmp_path / "campaign.csv").read_text().splitlines()) == 3

@@ -77,8 +77,10 @@ def _cautions(well: WellSnapshot, steps: BedCrossings) -> list[str]:
     known_m = intervals.union(steps.down_section_m, steps.up_section_m)
     if not len(known_m):
         return ["No bed has been picked here."]
+    unknown_m = float((steps.bottom_m - steps.top_m)[np.isnan(steps.thickness_m)].sum())
     unreviewed_m = intervals.length_m(intervals.subtract(known_m, well.reviewed_m))
-    return [f"{well.length_text(unreviewed_m, 1)} of it is not reviewed."] if unreviewed_m >= 0.1 else []
+    lengths_m = {"has no bed near it, and adds no thickness": unknown_m, "is not reviewed": unreviewed_m}
+    return [f"{well.length_text(length_m, 1)} {fault}." for fault, length_m in lengths_m.items() if length_m >= 0.1]
 
 
 def _notes(well: WellSnapshot, steps: BedCrossings, beds: Picks) -> list[str]:
@@ -131,7 +133,6 @@ class _Section:
         axes = self._axes(box)
         places = axes.place(self.path.places_m(self.path.depth_m))
         bed_places = axes.place(self.path.places_m(self.beds.depth_m))
-        self._draw_axes(painter, axes, room, scheme)
 
         painter.save()
         painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
@@ -140,6 +141,7 @@ class _Section:
         directions = np.column_stack([np.ones(len(self.beds)), self._bed_slopes]) * axes.stretch
         draw_sticks(painter, bed_places, directions, 2.4 * height, scaled_pen(painter, scheme.line(BED_STICK), 1.4))
         painter.restore()
+        self._draw_axes(painter, axes, room, scheme)
         if strip_height:
             strip = QRectF(box.left(), room.bottom() - strip_height, box.width(), strip_height)
             self._draw_thickness(painter, strip, places[:, 0], scheme)

@@ -16,7 +16,7 @@ from dipline.plotting.depth_scale import round_step
 from dipline.plotting.paths import path_through
 from dipline.plotting.section_marks import BED_STICK, DOWN_SECTION, UP_SECTION, draw_sticks, logged_path, section_lacks
 from dipline.plotting.snapshot import WellSnapshot
-from dipline.plotting.tracks.counted import NOT_KNOWN, row_depths_m
+from dipline.plotting.tracks.counted import row_depths_m
 from dipline.plotting.tracks.painter import (
     Heading,
     HeadingScale,
@@ -71,7 +71,7 @@ class SectionPainter(TrackPainter):
         return Heading(title, marks)
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
-        entries = [("down section", DOWN_SECTION), ("up section", UP_SECTION), NOT_KNOWN]
+        entries = [("down section", DOWN_SECTION), ("up section", UP_SECTION)]
         return LegendLine("Section (× is its vertical exaggeration, and sticks are beds)", entries)
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
@@ -112,9 +112,9 @@ class SectionPainter(TrackPainter):
         least, most = path.vertical_m.min() * units_per_m, path.vertical_m.max() * units_per_m
         step = round_step(max(most - least, 1) / 10)
         shallow, deep = step * math.floor(least / step - 0.5), step * math.ceil(most / step + 0.5)
-        # Squeezed to less than true scale, every bed would seem to lie along the hole.
+        # Squeezed to less than half of true scale, every bed would seem to lie along the hole.
         at_true_scale = transform.m_per_px * _plot_width_px(transform, style) * units_per_m
-        across = deep - shallow if deep - shallow <= at_true_scale else round_step(at_true_scale / 2.5)
+        across = deep - shallow if deep - shallow <= 2 * at_true_scale else round_step(at_true_scale / 2.5)
         return shallow / units_per_m, self.across_m or across / units_per_m
 
 
@@ -134,9 +134,10 @@ def _plot_width_px(transform: TrackTransform, style: TrackStyle) -> float:
 
 def _paint_cutting_bar(painter: QPainter, beds: _Beds, transform: TrackTransform, style: TrackStyle) -> None:
     """Paint the bar down the left edge that says which way the hole cuts the beds."""
-    painter.fillRect(QRectF(0, 0, style.interval_bar_px, transform.height_px), QColor(style.colours.grid))
+    painter.setPen(QPen(QColor(style.colours.quiet), style.line_px) if style.on_paper else Qt.PenStyle.NoPen)
     depth_m = row_depths_m(transform)
     row_px = transform.height_px / len(depth_m)
     for spans_m, colour in ((beds.down_m, DOWN_SECTION), (beds.up_m, UP_SECTION)):
+        painter.setBrush(colour)
         for first, stop in true_runs(intervals.contains(spans_m, depth_m)).tolist():
-            painter.fillRect(QRectF(0, first * row_px, style.interval_bar_px, (stop - first) * row_px), colour)
+            painter.drawRect(QRectF(0, first * row_px, style.interval_bar_px, (stop - first) * row_px))

@@ -15,6 +15,7 @@ MENU: Menu = [
     on_campaign("campaign_model", "The campaign's model…", "", campaign.choose_model),
     None,
     on_campaign("export_campaign", "Export all holes…", "", campaign.export_campaign),
+    on_campaign("campaign_intervals", "Export figures by interval…", "", campaign.export_intervals),
     on_campaign("report_campaign", "Report on all holes…", "", campaign.write_report),
     None,
     on_campaign("close_campaign", "Close the campaign", "", lambda host: host.close_campaign()),

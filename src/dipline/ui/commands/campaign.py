@@ -11,6 +11,7 @@ from dipline.files import is_project
 from dipline.formats.logs import log_suffixes
 from dipline.formats.tables import TABLE_SUFFIXES
 from dipline.ui.campaign.page import CampaignPage
+from dipline.ui.commands.interval_figures import export_campaign_intervals
 from dipline.ui.holes_export import export_wells
 from dipline.ui.host import WellHost
 from dipline.ui.report.campaign import report_campaign
@@ -99,6 +100,11 @@ def choose_model(host: WellHost) -> None:
 def export_campaign(host: WellHost) -> None:
     page = _saved_page(host)
     export_wells(host.window(), page.tasks, page.campaign.wells, page.campaign.folder)
+
+
+def export_intervals(host: WellHost) -> None:
+    page = _saved_page(host)
+    export_campaign_intervals(host.window(), page.tasks, page.campaign.folder)
 
 
 def write_report(host: WellHost) -> None:
