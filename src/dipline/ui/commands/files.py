@@ -1,6 +1,6 @@
 """What comes into an open project and what goes out of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -89,15 +89,8 @@ def export_wall_features(well_view: WellView) -> None:
     export(well_view, f"{len(features):,} wall features", suggestion, file_filter("Tables", [".csv", ".xlsx"]), write)
 
 
-def export(
-    well_view: WellView,
-    what: str,
-    suggestion: Path,
-    kinds: str,
-    write: Callable[[Path], object],
-    notes: Sequence[str] = (),
-) -> None:
-    """Ask where, and write in the background. `notes` on the table stay on screen until they are dismissed."""
+def export(well_view: WellView, what: str, suggestion: Path, kinds: str, write: Callable[[Path], object]) -> None:
+    """Ask where, and write in the background."""
     if (path := choose_output(well_view, f"Export {what}", suggestion, kinds)) is None:
         return
     check_writable(path, inputs_of(well_view))
@@ -105,7 +98,7 @@ def export(
 
     def announce(_: object) -> None:
         view_model.say(f"Exported {what} to {path}.")
-        well_view.notice("export", " ".join([f"Exported {what} to {path.name}.", *notes]) if notes else "")
+        well_view.notice("export", "")
 
     view_model.tasks.start(f"Writing {path.name}", lambda _: write(path), announce)
 

@@ -93,8 +93,11 @@ def write_asking(
     """
 
     def write(progress: Progress) -> ExportSummary:
-        outputs = export_outputs(holes, path, ())
-        protected = inputs() if any(output.exists() for output in outputs) else ()
+        # Finding a campaign's inputs reads every project, and only a file that exists can be one.
+        protected = inputs() if path.exists() else ()
+        outputs = export_outputs(holes, path, protected)
+        if not protected and any(output.exists() for output in outputs):
+            protected = inputs()
         outputs.pop(path, None)
         check_outputs(outputs, protected, overwrite=replace_others)
         return write_holes(holes, path, protected, overwrite=True, progress=progress)
