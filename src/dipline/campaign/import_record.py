@@ -15,6 +15,7 @@ from msgspec import field
 
 from dipline.errors import DiplineError
 from dipline.files import replacing
+from dipline.project.image_records import OptionsRecord
 from dipline.project.log_paths import files_on_routes, routes_to
 from dipline.project.record_text import UNREADABLE, Record, from_text, to_text
 from dipline.project.store import take_lock
@@ -96,6 +97,8 @@ def read_import_record(folder: Path) -> ImportRecord:
         record = from_text(path.read_text(encoding="utf-8"), ImportRecord) if path.is_file() else ImportRecord()
         if any(Path(name).name != name for name in record.projects):
             raise ValueError("a project lies outside the folder")
+        for entry in record.logs.values():
+            msgspec.convert([entry.answers, entry.defaults, entry.offered], list[OptionsRecord])
     except OSError as error:
         raise DiplineError(f"Cannot read {path}: {error.strerror}.") from error
     except UNREADABLE as error:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dipline.campaign.importing import CampaignImport, ImportQuestion, ImportReport, RunSettings
+from dipline.campaign.importing.adding import TABLE_KEYWORDS
 from dipline.campaign.shared_file import read_shared
 from dipline.cli.options import progress_line, tell
 from dipline.cli.pick_many import Outcome, logs_at_once, sum_up
@@ -12,8 +13,6 @@ from dipline.cli.step_options import parsed_steps
 from dipline.formats.tables.table import first_few
 from dipline.image_log.option_table import LOG_OPTIONS
 from dipline.picker import load_model
-
-_TABLE_KEYWORDS = ("down_is", "max_dogleg_deg", "coordinate_unit")
 
 
 def pick_projects(arguments: argparse.Namespace) -> None:
@@ -24,7 +23,7 @@ def pick_projects(arguments: argparse.Namespace) -> None:
         model = load_model(arguments.model or read_shared(arguments.output).model, arguments.device)
         tell(model.notes)
         at_once = logs_at_once(model)
-    keywords = {name: getattr(arguments, name) for name in (*LOG_OPTIONS, *_TABLE_KEYWORDS) if name != "survey"}
+    keywords = {name: getattr(arguments, name) for name in (*LOG_OPTIONS, *TABLE_KEYWORDS) if name != "survey"}
     importing, tally = CampaignImport(arguments.output), _Tally()
     with progress_line("Sorting the files") as progress:
         logs = importing.add(

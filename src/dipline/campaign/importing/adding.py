@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
+import numpy as np
+
 from dipline.campaign.import_record import ImportRecord, LogEntry, TableEntry, file_at, route_to
 from dipline.campaign.importing.logs import DIRECTION_KEYWORDS, READING_KEYWORDS
 from dipline.campaign.importing.reports import ImportQuestion, ImportReport, OnReport
@@ -18,8 +21,9 @@ from dipline.formats.tables.sources import column_names
 from dipline.image_log.option_table import LOG_OPTIONS
 from dipline.option_names import option
 from dipline.progress import Progress, stage
+from dipline.project.image_records import OptionsRecord
 
-_TABLE_KEYWORDS = ("down_is", "max_dogleg_deg", "coordinate_unit")
+TABLE_KEYWORDS = ("down_is", "max_dogleg_deg", "coordinate_unit")
 
 
 @dataclass
@@ -83,11 +87,16 @@ def _contents_in_child(path: Path, progress: Progress) -> FileContents:
 
 def checked_keywords(keywords: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords that have a value. One that no log or table takes, or that cannot be right, is refused."""
-    given = {keyword: value for keyword, value in keywords.items() if value is not None}
+    plain = {keyword: value.item() if isinstance(value, np.generic) else value for keyword, value in keywords.items()}
+    given = {keyword: value for keyword, value in plain.items() if value is not None}
     for keyword, value in given.items():
-        if keyword == "survey" or keyword not in (*LOG_OPTIONS, *_TABLE_KEYWORDS):
+        if keyword == "survey" or keyword not in (*LOG_OPTIONS, *TABLE_KEYWORDS):
             raise ArgumentError(f"An import does not take {option(keyword)} here.")
         if keyword in LOG_OPTIONS:
+            try:
+                msgspec.convert({keyword: value}, OptionsRecord)
+            except msgspec.ValidationError as error:
+                raise ArgumentError(f"{option(keyword)} cannot be {value!r}.") from error
             LOG_OPTIONS[keyword].check(value, "given")
     return given
 
@@ -197,7 +206,7 @@ def _offer(entry: LogEntry, path: Path, keywords: Mapping[str, Any]) -> None:
 
 def _table_keywords(path: Path, keywords: Mapping[str, Any]) -> dict[str, Any]:
     """A table takes the roles for which it has the columns."""
-    own = {keyword: keywords[keyword] for keyword in ("depth_unit", *_TABLE_KEYWORDS) if keyword in keywords}
+    own = {keyword: keywords[keyword] for keyword in ("depth_unit", *TABLE_KEYWORDS) if keyword in keywords}
     if columns := keywords.get("columns"):
         names = column_names(path)
         own["columns"] = {role: name for role, name in columns.items() if not name or find_column(names, name)}

@@ -59,7 +59,9 @@ class ProjectMaker:
         making = stage(progress, _READING_SHARE, 1)
         for done, hole_logs in enumerate(holes.values()):
             self._make_hole(hole_logs, places, stage(making, done / len(holes), (done + 1) / len(holes)))
-            self._save([log.route for log in hole_logs])
+            if stopped := self._stopped.intersection(log.route for log in hole_logs):
+                self._save(stopped)
+        self._save(self._read)
         return list(self._questions.values())
 
     def _report_tables(self, routes: Sequence[str]) -> None:

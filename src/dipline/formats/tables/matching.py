@@ -67,6 +67,12 @@ def choose_table(
         raise hole_question(f"{fitting[0].source} is one of several, for the holes {first_few(names)}.", names)
     notes = []
     for other in fitting[1:]:
+        if (
+            purpose == "collars"
+            and _is_of_another_kind(other, purpose)
+            and not _is_of_another_kind(fitting[0], purpose)
+        ):
+            continue
         advice = f"{option('well', other.sheet)} reads that." if other.sheet else "Save that on its own to use it."
         notes.append(f"Read {fitting[0].source} and not {other.source}. {advice}")
     return fitting[0], notes
