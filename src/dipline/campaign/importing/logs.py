@@ -12,6 +12,7 @@ from dipline.errors import DiplineError, MissingInformationError
 from dipline.formats.logs import ImageChannel, LogFile, ScanQuestion, load_image, scan_log
 from dipline.formats.logs.header_values import DEFAULT, UNSTATED, SourcedValue
 from dipline.formats.logs.resolving import ResolvedOptions
+from dipline.geometry import intervals
 from dipline.image_log import LogOptions
 from dipline.image_log.option_table import LOG_OPTIONS
 from dipline.processing.step_text import as_steps
@@ -28,6 +29,7 @@ READING_KEYWORDS = ("depth_unit", *(keyword for keyword, each in LOG_OPTIONS.ite
 """These say how to read a file, and overrule nothing that it states."""
 
 _SAME_DIAMETER = 0.005
+_NOTABLE_REACH_M = 0.1
 
 
 @dataclass(frozen=True)
@@ -169,8 +171,19 @@ def build_projects(
             built.append(home)
         home.project = _with_steps(home.project, log.steps, files)
         home.logs[log.route] = file.fingerprint
-        home.notes += notes
+        home.notes += [*notes, *_note_on_reach(home.project)]
     return built
+
+
+def _note_on_reach(project: Project) -> list[str]:
+    """A sentence, if the newest image has depths that the first lacks."""
+    first, newest = project.interpretation.images[0], project.interpretation.images[-1]
+    if intervals.length_m(intervals.subtract(newest.frame.logged_m, first.frame.logged_m)) < _NOTABLE_REACH_M:
+        return []
+    return [
+        f"{newest.label} has depths that {first.label} lacks. Exports hold both, but the window and the report show "
+        "one image's depths at a time. Runs that overlap can be spliced into one."
+    ]
 
 
 def _started(project: Project, header: WellHeader, shared: SharedSettings) -> Project:
