@@ -91,6 +91,11 @@ def score_campaign(
     """Model against interpreter in each of a campaign's `.holes`, and `.pooled("blind")` or `.pooled("assisted")`.
 
     The hit rule is the campaign's signed tolerance unless one is given, or else 5 cm with 3° and 15°.
+
+    >>> Path("no holes yet").mkdir()
+    >>> score = score_campaign("no holes yet")
+    >>> score.tolerance.label, score.standing, score.pooled("blind")
+    ('5 cm, 3°, 15°', 'not signed', None)
     """
     campaign = campaign if isinstance(campaign, Campaign) else open_campaign(campaign)
     scorer = CampaignScorer(campaign)

@@ -28,6 +28,7 @@ TITLES = (
     "State",
     "Needs attention",
 )
+_PADDING_PX = 16
 _NUMBERS = range(1, 7)
 _ATTENTION = len(TITLES) - 1
 
@@ -69,7 +70,6 @@ class HoleList(QWidget):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.table.header().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.table.setStyleSheet("QTreeView::item { padding: 3px 8px; }")
         self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.table.itemActivated.connect(lambda item: self.hole_chosen.emit(item.hole))
         self.table.currentItemChanged.connect(self._show_details)
@@ -107,6 +107,7 @@ class HoleList(QWidget):
         self.table.setSortingEnabled(True)
         for column in range(_ATTENTION):
             self.table.resizeColumnToContents(column)
+            self.table.setColumnWidth(column, self.table.columnWidth(column) + _PADDING_PX)
         self.choose(current.path if current else self._wanted)
         self.table.verticalScrollBar().setValue(scrolled)
         self.totals.setText(_totals(holes))
