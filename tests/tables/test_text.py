@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dipline.errors import DiplineError
-from dipline.formats.text import WHITESPACE, open_text, sniff_delimiter, split_line
+from dipline.formats.text import WHITESPACE, sniff_delimiter, split_line
+from dipline.text_files import open_text
 
 LINE = "1,5;20°;Klüfte “offen”\n"
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from dipline.aperture.bands import Band, find_bands
 from dipline.aperture.profiles import Profiles, diameter_rows, pixel_traces_of, profiles_across
-from dipline.geometry.arrays import Floats
+from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.medians import median
 from dipline.image_log import ImageLog
 from dipline.picks import Picks
@@ -56,6 +56,11 @@ class Walls:
     def separation_rows(self) -> float:
         """The median distance between the walls down the hole."""
         return float(median(self.lower_row - self.upper_row))
+
+
+def has_given_width(picks: Picks) -> Bools:
+    """Which picks have a width that was typed, read from a table or dragged. Measuring never replaces one."""
+    return np.isfinite(picks.aperture_mm) & (picks.aperture_source != MEASURED)
 
 
 def measure_apertures(log: ImageLog, picks: Picks, progress: Progress = no_progress) -> Picks:

@@ -23,8 +23,7 @@ def measure_apertures(log: ImageLog, picks: Picks) -> Picks:
     >>> measure_apertures(log, no_fracture)[0].aperture_source
     'unresolved'
     """
-    is_own = np.isfinite(picks.aperture_mm) & (picks.aperture_source != walls.MEASURED)
-    chosen = (picks.group == "fracture") & ~is_own
+    chosen = (picks.group == "fracture") & ~walls.has_given_width(picks)
     measured = walls.measure_apertures(log, _on_log(log, picks[chosen]))
     aperture_mm, sources = picks.aperture_mm.copy(), picks.aperture_source.copy()
     aperture_mm[chosen], sources[chosen] = measured.aperture_mm, measured.aperture_source

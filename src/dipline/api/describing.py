@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from pathlib import Path
 
 from dipline.arguments import checked
@@ -10,8 +9,7 @@ from dipline.formats.attribute_lists import read_attribute_lists
 from dipline.formats.tables.columns import SKIPPED
 from dipline.formats.tables.logged_intervals import read_interval_table
 from dipline.picks import LoggedInterval, Picks
-from dipline.project import ProjectFile
-from dipline.session.document import Document
+from dipline.session.document import editing_project
 from dipline.session.logged_parts import add_to_log
 
 
@@ -62,5 +60,5 @@ def describe(
     (('roughness', 'Sm'),)
     """
     read_lists = () if lists is None else read_attribute_lists(lists)
-    with closing(Document(ProjectFile(Path(project)))) as document:
+    with editing_project(Path(project)) as document:
         add_to_log(document, read_lists, picks, intervals, crushed_m, replace)

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,9 +20,8 @@ from dipline.processing.lazy_image import LazyImage
 from dipline.processing.step import Step
 from dipline.processing.step_text import as_steps
 from dipline.progress import Progress, no_progress
-from dipline.project import ProjectFile
 from dipline.project.images import image_labelled
-from dipline.session.document import Document
+from dipline.session.document import editing_project
 from dipline.session.processing import set_image_steps
 from dipline.well.processed import cached_table, processed_log
 
@@ -63,7 +61,7 @@ def set_steps(project: str | Path, steps: Sequence[Step | str], image: str | Non
     (RemoveStripes(window_m=5.0),)
     """
     wanted = _checked_steps(steps)
-    with closing(Document(ProjectFile(Path(project)))) as document:
+    with editing_project(Path(project)) as document:
         set_image_steps(document, image_labelled(document.project, image), wanted)
 
 

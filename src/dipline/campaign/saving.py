@@ -8,9 +8,8 @@ from pathlib import Path
 
 from dipline.campaign.differences import SHARED_PARTS, SharedChange, SharedPart, shared_change
 from dipline.campaign.shared import SharedSettings
-from dipline.errors import DiplineError
 from dipline.project import ProjectFile, read_project, schema
-from dipline.project.checks import check_edit
+from dipline.project.checks import check_edit, refusing_faults
 from dipline.project.store import Write
 from dipline.well import Project
 from dipline.well.project import time_now
@@ -40,10 +39,8 @@ def apply_shared(path: Path, shared: SharedSettings, parts: Collection[SharedPar
 def _writes(change: SharedChange, project: Project) -> list[Write]:
     writes: list[Write] = []
     if change.edit:
-        try:
+        with refusing_faults():
             check_edit(change.edit, project)
-        except ValueError as fault:
-            raise DiplineError(f"Nothing was changed, because {fault}.") from fault
         writes.append(partial(schema.put_history, first_step=project.position, edits=[change.edit]))
         writes.append(partial(schema.put_change, edit=change.edit, position=project.position + 1))
     if change.agreement:

@@ -4,6 +4,7 @@ import base64
 import filecmp
 import shutil
 import tomllib
+from collections.abc import Callable
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path, PureWindowsPath
@@ -17,13 +18,13 @@ from dipline.campaign.shared import SHARED_HEADER_FIELDS, SharedSettings
 from dipline.errors import DiplineError
 from dipline.files import replacing
 from dipline.formats.attribute_lists import ListTable, check_attribute_lists, list_from_table, list_table
-from dipline.formats.text import open_text
 from dipline.layout.files import template_from_table, template_table
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import FractureSet
 from dipline.project.record_text import Record, fields_of
 from dipline.scoring.agreement import Agreement
 from dipline.structure.pooled.norths import NorthChoice
+from dipline.toml_files import read_toml
 from dipline.well.classes import check_classes
 from dipline.well_header import WellHeader
 
@@ -87,10 +88,7 @@ def read_shared(folder: Path) -> SharedSettings:
     path = folder / SHARED_FILE
     if not path.is_file():
         return SharedSettings()
-    if path.stat().st_size > _LARGEST_BYTES:
-        raise DiplineError(f"{path} is larger than the limit of {_LARGEST_BYTES // 10**6} MB.")
-    with open_text(path) as stream:
-        return _from_text(stream.read(), folder)
+    return _checked(lambda: read_toml(path, _LARGEST_BYTES), folder)
 
 
 def write_shared(folder: Path, shared: SharedSettings) -> None:
@@ -110,7 +108,8 @@ def write_shared(folder: Path, shared: SharedSettings) -> None:
         "agreement": shared.agreement and tomllib.loads(shared.agreement.to_text()),
         "pooling": _filled({"north": shared.north.north, "turns_deg": dict(shared.north.turns_deg)}),
     }
-    _from_text(_as_text(document), folder)  # what could not be read back is refused before anything is replaced
+    # What could not be read back is refused before anything is replaced.
+    _checked(lambda: tomllib.loads(_as_text(document)), folder)
     if shared.header.logo_png:
         with replacing(folder / LOGO_FILE) as scratch:
             scratch.write_bytes(base64.b64decode(shared.header.logo_png))
@@ -127,9 +126,9 @@ def _filled(keys: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value}
 
 
-def _from_text(text: str, folder: Path) -> SharedSettings:
+def _checked(read: Callable[[], dict[str, Any]], folder: Path) -> SharedSettings:
     try:
-        document = tomllib.loads(text)
+        document = read()
         if document.get("format", _FORMAT) != _FORMAT:
             raise DiplineError("It was written by a newer Dipline. Upgrade Dipline to open it.")
         return _from_keys(msgspec.convert(document, _CampaignKeys), folder)

@@ -1,18 +1,16 @@
 """`dipline aperture`: measure the fractures of a project's interpretation."""
 
 import argparse
-from contextlib import closing
 from dataclasses import fields
 from pathlib import Path
 
 from dipline.aperture.electrical import COEFFICIENT, EXPONENT, ElectricalConstants
 from dipline.cli.options import number, progress_line, tell
-from dipline.errors import DiplineError, MissingInformationError
+from dipline.errors import MissingInformationError
 from dipline.option_names import option
-from dipline.project import ProjectFile
 from dipline.project.images import image_labelled, project_files
 from dipline.session.apertures import electrical_widths, fractures_on, visible_widths
-from dipline.session.document import Document
+from dipline.session.document import editing_project
 from dipline.well import PlacedProject
 
 
@@ -29,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     constants = _constants(arguments)
-    with closing(Document(ProjectFile(arguments.project))) as document:
+    with editing_project(arguments.project) as document:
         placed, image = PlacedProject(document.project), image_labelled(document.project, arguments.image)
         picks = fractures_on(placed, image)
         stored, files = placed.in_pixels(picks.id), project_files(arguments.project, document.project)
@@ -41,8 +39,6 @@ def run(arguments: argparse.Namespace) -> int:
                 measurement = electrical_widths(log, image, picks, stored, constants, progress)
         if measurement.edit:
             document.do(measurement.edit)
-            if not document.autosave.wait():
-                raise DiplineError(document.autosave.failure)
     tell([measurement.summary])
     return 0
 

@@ -1,7 +1,6 @@
 """`dipline describe`: list or add to a project's intervals, crushed zones and attribute lists."""
 
 import argparse
-from contextlib import closing
 from pathlib import Path
 
 from dipline.cli.options import length_m, tell
@@ -10,8 +9,8 @@ from dipline.errors import DiplineError
 from dipline.formats.attribute_lists import read_attribute_lists
 from dipline.formats.tables.logged_intervals import read_interval_table
 from dipline.picks import LoggedInterval
-from dipline.project import ProjectFile, read_project
-from dipline.session.document import Document
+from dipline.project import read_project
+from dipline.session.document import editing_project
 from dipline.session.logged_parts import add_to_log
 from dipline.units import in_unit
 from dipline.well import Project
@@ -36,10 +35,10 @@ def run(arguments: argparse.Namespace) -> int:
         _print_logged(read_project(arguments.project))
         return 0
     lists = read_attribute_lists(arguments.lists) if arguments.lists else ()
-    with closing(Document(ProjectFile(arguments.project))) as document:
+    with editing_project(arguments.project) as document:
         logged = _read_intervals(arguments, document.project) if arguments.intervals else ()
         add_to_log(document, lists, None, logged, arguments.crushed, arguments.replace)
-        _print_logged(document.project)
+    _print_logged(document.project)
     return 0
 
 

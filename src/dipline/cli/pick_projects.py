@@ -10,9 +10,9 @@ from dipline.campaign.shared_file import read_shared
 from dipline.cli.options import progress_line, tell
 from dipline.cli.pick_many import Outcome, logs_at_once, sum_up
 from dipline.cli.step_options import parsed_steps
-from dipline.formats.tables.table import first_few
 from dipline.image_log.option_table import LOG_OPTIONS
 from dipline.picker import load_model
+from dipline.wording import first_few
 
 
 def pick_projects(arguments: argparse.Namespace) -> None:

@@ -1,16 +1,15 @@
 """`dipline process`: list or change the processing steps of a project's image."""
 
 import argparse
-from contextlib import closing
 from pathlib import Path
 
 from dipline.cli.options import progress_line, tell
 from dipline.cli.step_options import parsed_steps, steps_help
 from dipline.errors import DiplineError
 from dipline.processing.step_text import step_text
-from dipline.project import ProjectFile, read_project
+from dipline.project import read_project
 from dipline.project.images import image_labelled, project_files
-from dipline.session.document import Document
+from dipline.session.document import editing_project
 from dipline.session.processing import set_image_steps
 from dipline.well import WellImage
 
@@ -33,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
             _print_steps(image)
         return 0
     added = parsed_steps(arguments.add)
-    with closing(Document(ProjectFile(arguments.project))) as document:
+    with editing_project(arguments.project) as document:
         image = image_labelled(document.project, arguments.image)
         for number in arguments.remove:
             if not 1 <= number <= len(image.steps):

@@ -8,8 +8,8 @@ from typing import get_args
 
 from dipline.cli.options import add_overwrite_option, add_range_options, length_m, progress_line, tell
 from dipline.errors import DiplineError
-from dipline.formats.tables.columns import counted
 from dipline.layout.report_options import FIGURES, PARTS, PROJECT_TEMPLATE, PaperName, ReportOptions
+from dipline.wording import counted
 
 
 def _scale(text: str) -> int:

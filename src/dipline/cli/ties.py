@@ -1,7 +1,6 @@
 """`dipline ties`: suggest depth ties for a project's image, and perhaps apply them."""
 
 import argparse
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,9 +13,9 @@ from dipline.processing.depth_matching import MatchDepths
 from dipline.processing.lazy_image import LazyImage
 from dipline.processing.step_text import step_text
 from dipline.processing.suggested_ties import NO_TIES, SEARCH_M, SuggestedTie, suggest_ties
-from dipline.project import ProjectFile, read_project
+from dipline.project import read_project
 from dipline.project.images import image_labelled, project_files
-from dipline.session.document import Document
+from dipline.session.document import editing_project
 from dipline.session.processing import set_image_steps
 from dipline.text_table import aligned
 from dipline.units import in_unit
@@ -70,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     print(_table(ties, image.frame.depth_unit))
     print(step_text(step))
     if arguments.apply:
-        with closing(Document(ProjectFile(arguments.project))) as document:
+        with editing_project(arguments.project) as document:
             set_image_steps(document, document.project.frames[image.id], place.filled(step))
         tell([f"Applied to {image.label}. Undo in the window takes that back."])
     return 0

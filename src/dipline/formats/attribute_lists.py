@@ -1,21 +1,19 @@
 """What an attribute list may be called and hold, and the small TOML file in which lists are kept."""
 
-import tomllib
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import msgspec
-import tomli_w
 
 from dipline import resources
 from dipline.errors import DiplineError
 from dipline.files import replacing
 from dipline.formats.delimited import split_name
 from dipline.formats.tables.names import ROLES, has_role
-from dipline.formats.text import open_text
 from dipline.picks import Picks
 from dipline.picks.attributes import AGS_HEADINGS, AttributeList, AttributeValue
+from dipline.toml_files import read_toml, table_in_array
 
 GEOTECHNICAL = "geotechnical"
 LISTS_SUFFIX = ".toml"
@@ -76,23 +74,17 @@ def read_attribute_lists(name_or_path: str | Path) -> tuple[AttributeList, ...]:
     path = Path(name_or_path)
     if not path.is_file():
         raise DiplineError(f"There is no file {path}. The attribute lists that come with Dipline are '{GEOTECHNICAL}'.")
-    if path.stat().st_size > _LARGEST_BYTES:
-        raise DiplineError(f"{path.name} is over {_LARGEST_BYTES // 1000} kB, the limit for a file of attribute lists.")
-    with open_text(path) as stream:
-        text = stream.read()
     try:
-        lists = tuple(map(list_from_table, msgspec.convert(tomllib.loads(text), _ListsFile).lists))
+        tables = msgspec.convert(read_toml(path, _LARGEST_BYTES), _ListsFile).lists
+        lists = tuple(map(list_from_table, tables))
         check_attribute_lists(lists)
-    except (ValueError, RecursionError, msgspec.ValidationError, DiplineError) as error:
+    except (msgspec.ValidationError, DiplineError) as error:
         raise DiplineError(f"Cannot read attribute lists from {path.name}. {str(error).rstrip('.')}.") from error
     return lists
 
 
 def write_attribute_lists(path: Path, lists: Sequence[AttributeList]) -> None:
-    chunks = [_HEADING]
-    for each in lists:
-        # Written as one table and then marked as one of many, since the library would put a short list on one line.
-        chunks.append(tomli_w.dumps({"list": list_table(each)}).replace("[list]", "[[list]]", 1))
+    chunks = [_HEADING, *(table_in_array("list", list_table(each)) for each in lists)]
     with replacing(path) as scratch:
         scratch.write_text("\n".join(chunks), encoding="utf-8")
 

@@ -9,7 +9,8 @@ from typing import NamedTuple, TextIO
 
 from dipline.errors import DiplineError
 from dipline.formats import las_rows
-from dipline.formats.text import WHITESPACE, open_text, split_line
+from dipline.formats.text import WHITESPACE, split_line
+from dipline.text_files import open_text
 from dipline.units import metres_per
 
 _BLOCK_CHARACTERS = 1 << 19  # parsed in a few milliseconds, so other threads keep running

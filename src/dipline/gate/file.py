@@ -1,6 +1,5 @@
 """The gate file: a tolerance, requirements and wells."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +19,7 @@ from dipline.image_log.option_table import LOG_OPTIONS
 from dipline.picks.classes import GROUPS
 from dipline.scoring import Agreement, Tolerance
 from dipline.scoring.planes import Stated
+from dipline.toml_files import read_toml
 from dipline.units import parse_length_m
 
 FIGURES = schema.FigureKeys.__struct_fields__
@@ -80,7 +80,7 @@ def read_gate(path: Path) -> Gate:
     """The gate that a file describes. Raises DiplineError, naming the key and the well, for anything amiss."""
     folder = path.parent
     with naming(path):
-        keys = schema.decode(_parse(path))
+        keys = schema.decode(read_toml(path, _LARGEST_BYTES))
         agreement_path = _agreement_path(keys, folder)
         agreement = None if agreement_path is None else Agreement.from_file(agreement_path)
         with naming("[tolerance]"):
@@ -96,17 +96,6 @@ def gate_of_campaign(folder: Path) -> Gate:
     tolerance = next(iter(campaign_rules(agreement)))
     entries, unreviewed = _campaign_entries(folder, None, ())
     return Gate(tolerance, agreement, 0.0, tuple(entries), tuple(entry.source for entry in entries), tuple(unreviewed))
-
-
-def _parse(path: Path) -> dict[str, Any]:
-    try:
-        if path.stat().st_size > _LARGEST_BYTES:
-            raise DiplineError("This is larger than the limit for a gate file, 1 MB.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise DiplineError(f"Cannot read it: {error.strerror or error}.") from error
-    except (ValueError, RecursionError) as error:
-        raise DiplineError(f"This is not a TOML file in UTF-8: {error}.") from error
 
 
 def _agreement_path(keys: schema.GateKeys, folder: Path) -> Path | None:

@@ -1,6 +1,5 @@
 """Template files. They are TOML, with a [[track]] table for each track, and hold nothing that is run."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from dipline.errors import DiplineError
 from dipline.files import replacing
 from dipline.layout.settings import LONGEST_TEXT
 from dipline.layout.template import LogTemplate, TrackSpec
+from dipline.toml_files import read_toml, table_in_array
 
 TEMPLATE_SUFFIX = ".toml"
 MOST_TRACKS = 40
@@ -48,22 +48,14 @@ def write_template(path: Path, template: LogTemplate) -> None:
     chunks = [tomli_w.dumps({"name": template.name})]
     if template.report:
         chunks.append(tomli_w.dumps({"report": dict(template.report)}))
-    for keys in template_table(template)["track"]:
-        # Written as one table and then marked as one of many, since the library would put short tracks on one line.
-        chunks.append(tomli_w.dumps({"track": keys}).replace("[track]", "[[track]]", 1))
+    chunks += [table_in_array("track", keys) for keys in template_table(template)["track"]]
     with replacing(path) as scratch:
         scratch.write_text("\n".join(chunks), encoding="utf-8", errors="replace")
 
 
 def _read_file(path: Path) -> LogTemplate:
     try:
-        if path.stat().st_size > _LARGEST_BYTES:
-            raise DiplineError(f"It is larger than the limit of {_LARGEST_BYTES // 1000} kB.")
-        return template_from_table(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.stem)
-    except OSError as error:
-        raise DiplineError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (ValueError, RecursionError) as error:
-        raise DiplineError(f"The template {path.name} is not a TOML file in UTF-8: {error}.") from error
+        return template_from_table(read_toml(path, _LARGEST_BYTES), path.stem)
     except DiplineError as error:
         raise DiplineError(f"Cannot use {path.name} as a template. {error}") from error
 

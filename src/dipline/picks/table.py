@@ -17,6 +17,7 @@ from dipline.picks.attributes import LoggedCodes, codes_from, with_codes
 from dipline.picks.classes import guess_group
 from dipline.picks.columns import ColumnTable, Rows
 from dipline.text_table import UNDEFINED, aligned, number_cell
+from dipline.wording import counted
 
 Angles = Literal["apparent", "true", "unstated"]
 NO_PREDICTION = -1
@@ -237,7 +238,7 @@ class Picks(ColumnTable):
     def __repr__(self) -> str:
         """A short table: the first and last rows, under the columns that hold anything."""
         count = len(self)
-        title = "1 pick" if count == 1 else f"{count:,} picks"
+        title = counted(count, "pick")
         if not count:
             return title
         shortened = count > 2 * _PRINTED_AT_EACH_END

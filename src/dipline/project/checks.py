@@ -4,12 +4,14 @@ The same checks guard what is read and what is about to be saved, so that no edi
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dipline.errors import DiplineError
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.picks import Origin, Picks, Status
 from dipline.well import Edit, Interpretation, PixelFeature, PixelPicks, Project
@@ -126,3 +128,12 @@ def _check_frame(frame: LogGeometry) -> None:
 def _require(holds: bool | np.bool_, fault: str) -> None:
     if not holds:
         raise ValueError(fault)
+
+
+@contextmanager
+def refusing_faults() -> Iterator[None]:
+    """Turn what these checks raise into a message for the user, where they run before a change is made."""
+    try:
+        yield
+    except ValueError as fault:
+        raise DiplineError(f"Nothing was changed, because {fault}.") from fault

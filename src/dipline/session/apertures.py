@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dipline.aperture.electrical import ElectricalConstants, excess_conductances
-from dipline.aperture.walls import DRAGGED, MEASURED, measure_apertures
+from dipline.aperture.walls import DRAGGED, has_given_width, measure_apertures
 from dipline.errors import DiplineError
 from dipline.image_log import ImageLog
 from dipline.picks import Picks
@@ -44,7 +44,7 @@ def visible_widths(
     log: ImageLog, image: WellImage, picks: Picks, stored: PixelPicks, progress: Progress = no_progress
 ) -> Measurement:
     """Measure `picks`, which the project holds as `stored`. A width that was typed or dragged stays."""
-    is_own = np.isfinite(picks.aperture_mm) & (picks.aperture_source != MEASURED)
+    is_own = has_given_width(picks)
     measured, before = measure_apertures(log, picks[~is_own], progress), stored.where(~is_own)
     resolved = np.isfinite(measured.aperture_mm)
     summary = f"Apertures measured: {resolved.sum():,}. Unresolved: {(~resolved).sum():,}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from dipline.geometry.arrays import Ints
 from dipline.layout import LogTemplate
 from dipline.picks import Picks
 from dipline.project import ProjectFile, create_project, schema
-from dipline.project.checks import check_edit, check_features, check_picks, check_step, check_table
+from dipline.project.checks import check_edit, check_features, check_picks, check_step, check_table, refusing_faults
 from dipline.project.history import edit_from
 from dipline.project.log_paths import rerouted, routes_to, with_survey_paths
 from dipline.project.project_paths import record_save_as
@@ -54,7 +54,7 @@ class Document:
         """Make an edit, in place of any that have been undone, and return it."""
         if "images" in edit.after:
             self.check_log_is_read()
-        with _refusing():
+        with refusing_faults():
             check_edit(edit, self.project)
         if (unissued := int(edit.added.id.max(initial=-1)) + 1 - self.record.next_id) > 0:
             self.new_ids(unissued)
@@ -116,7 +116,7 @@ class Document:
     def put_run(self, run: Run, new_predictions: PixelPicks) -> None:
         """Store a new run, or the latest one after it has grown by `new_predictions`."""
         self.check_log_is_read()
-        with _refusing():
+        with refusing_faults():
             check_picks(new_predictions)
         earlier = tuple(other for other in self.project.runs if other.id != run.id)
         self.project = replace(self.project, runs=(*earlier, run))
@@ -124,7 +124,7 @@ class Document:
 
     def add_feature_run(self, run: FeatureRun) -> None:
         self.check_log_is_read()
-        with _refusing():
+        with refusing_faults():
             check_features(run.predictions)
         self.project = replace(self.project, feature_runs=(*self.project.feature_runs, run))
         self._save(partial(schema.put_feature_run, run=run))
@@ -136,7 +136,7 @@ class Document:
     def add_table(self, picks: Picks) -> int:
         """Store a reference's picks, and return their table's id."""
         table_id, picks = self.new_id(), picks.changed(id=np.arange(len(picks)))
-        with _refusing():
+        with refusing_faults():
             check_table(picks)
         self.project = replace(self.project, tables={**self.project.tables, table_id: picks})
         self._save(partial(schema.put_table, table_id=table_id, picks=picks))
@@ -224,8 +224,9 @@ class Document:
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as fault:
-        raise DiplineError(f"Nothing was changed, because {fault}.") from fault
+def editing_project(path: Path) -> Iterator[Document]:
+    """Open a project for a command or a script. Leaving the block raises DiplineError if an edit was not saved."""
+    with closing(Document(ProjectFile(path))) as document:
+        yield document
+        if not document.autosave.wait():
+            raise DiplineError(document.autosave.failure)

@@ -1,7 +1,6 @@
 """Changing the header of a project that is not open."""
 
 from collections.abc import Mapping
-from contextlib import closing
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
@@ -12,12 +11,11 @@ from dipline.errors import MissingInformationError
 from dipline.formats.logo import read_logo
 from dipline.formats.tables.collars import read_collars
 from dipline.formats.tables.holes import find_hole
-from dipline.formats.tables.table import first_few
 from dipline.option_names import option
-from dipline.project import ProjectFile
-from dipline.session.document import Document
+from dipline.session.document import editing_project
 from dipline.well.header_edits import changing_header
 from dipline.well_header import HEADER_LABELS, LENGTH_FIELDS, WellHeader
+from dipline.wording import first_few
 
 
 def change_header(project: Path, fields: Mapping[str, Any], collars: Path | None, **table_keywords: Any) -> WellHeader:
@@ -26,7 +24,7 @@ def change_header(project: Path, fields: Mapping[str, Any], collars: Path | None
     `fields` are the keywords of `dipline.set_header`, and `table_keywords` those of `read_collars`.
     """
     changes = dict(_change(keyword, value) for keyword, value in fields.items())
-    with closing(Document(ProjectFile(project))) as document:
+    with editing_project(project) as document:
         header = document.project.interpretation.header
         if collars is not None:
             rows = read_collars(collars, **table_keywords)

@@ -26,7 +26,7 @@ def add_to_log(
     crushed_m: Sequence[Sequence[float]] | None = None,
     replace: bool = False,
 ) -> None:
-    """Make all these changes as one step of undo, or none if any is refused, and wait until they are saved.
+    """Make all these changes as one step of undo, or none if any is refused.
 
     With `replace`, the project first loses its intervals of the kinds that are given, and its crushed zones if any are.
     """
@@ -48,8 +48,6 @@ def add_to_log(
         removed_m = session.placed.crushed_m if replace else intervals.union()
         parts |= set_crushed(document.project, session.image, intervals.union(crushed_m), removed_m).after
     session.do(before.changing("Describe the well", **parts).with_picks(Edit("", added=changed)))
-    if not document.autosave.wait():
-        raise DiplineError(document.autosave.failure)
 
 
 def _described(session: Session, picks: Picks) -> Edit:

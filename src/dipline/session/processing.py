@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from dipline.errors import DiplineError
 from dipline.processing.step import Step
 from dipline.project.images import project_files
 from dipline.session.document import Document
@@ -15,5 +14,3 @@ def set_image_steps(document: Document, image: WellImage, steps: Sequence[Step])
     files = project_files(document.path, document.project)
     if edit := changing_steps(document.project, image, steps, files.file_of):
         document.do(edit)
-        if not document.autosave.wait():
-            raise DiplineError(document.autosave.failure)

@@ -24,12 +24,12 @@ from PySide6.QtWidgets import (
 from dipline.errors import MissingInformationError
 from dipline.formats.delimited import looks_numeric, split_name
 from dipline.formats.tables import Table
-from dipline.formats.tables.columns import counted
 from dipline.formats.tables.matching import present_columns
 from dipline.formats.tables.names import ROLES, Purpose
 from dipline.formats.tables.preview import PREVIEW_ROWS, TablePreview, preview_table
 from dipline.formats.tables.questions import Keywords, TableQuestion, without_advice
 from dipline.ui.tasks import Task, Tasks
+from dipline.wording import counted
 
 _WIDEST_COLUMN_PX = 240
 _MOST_NOTES = 4

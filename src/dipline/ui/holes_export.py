@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from dipline.campaign.exported_wells import campaign_wells
 from dipline.formats.tables.export import check_has_picks, holes_of
@@ -15,7 +15,7 @@ from dipline.picks.interpreted_well import InterpretedWell
 from dipline.progress import Progress
 from dipline.ui.dialogs.export import ExportForm, write_asking
 from dipline.ui.tasks import Tasks
-from dipline.ui.widgets import accepted
+from dipline.ui.widgets import accepted, choose_folder
 
 WellLoader = Callable[[bool, Progress], Sequence[InterpretedWell]]
 """As `Campaign.wells`: it takes whether to include the proposals, and runs in the background."""
@@ -31,8 +31,7 @@ def export_wells(parent: QWidget, tasks: Tasks, load_wells: WellLoader, folder: 
     if holds_several_holes(options.layout):
         path = form.choose_path(parent, "Export the campaign", folder / f"{folder.name}-interpretation")
     else:
-        name = QFileDialog.getExistingDirectory(parent, "A folder for the holes' files", str(folder))
-        path = Path(name) if name else None
+        path = choose_folder(parent, "A folder for the holes' files", folder)
     if path is None:
         return
 

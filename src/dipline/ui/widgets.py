@@ -220,8 +220,8 @@ def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
     return [Path(name) for name in names]
 
 
-def choose_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, str(settings().value("folder", "")))
+def choose_folder(parent: QWidget, title: str, start: Path | None = None) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(start or settings().value("folder", "")))
     if name:
         settings().setValue("folder", name)
     return Path(name) if name else None

@@ -12,6 +12,7 @@ from dipline.picks.attributes import AttributeList, AttributeValue, LoggedCodes
 from dipline.well.interpretation import Edit, Interpretation
 from dipline.well.pick_attributes import logged_codes, with_logged_codes
 from dipline.well.pixels import PixelPicks
+from dipline.wording import counted, first_few
 
 ListCode = tuple[str, str]
 """A list's name, and one of its codes."""
@@ -35,8 +36,8 @@ def lost_codes(
 
 def loss_text(lost: Mapping[ListCode, int], most: int = 6) -> str:
     """Words such as "roughness Ro (12 picks), infill Cy (1 pick)"."""
-    parts = [f"{name} {code} ({count:,} pick{'' if count == 1 else 's'})" for (name, code), count in lost.items()]
-    return ", ".join(parts[:most]) + (f" and {len(parts) - most:,} more" if len(parts) > most else "")
+    parts = [f"{name} {code} ({counted(count, 'pick')})" for (name, code), count in lost.items()]
+    return first_few(parts, most)
 
 
 def set_attribute_lists(

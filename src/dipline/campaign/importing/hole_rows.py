@@ -11,10 +11,10 @@ from dipline.campaign.importing.names import HoleNames, NameMatch, name_key, wit
 from dipline.campaign.importing.reports import ImportQuestion
 from dipline.campaign.importing.tables import Collars, Surveys
 from dipline.errors import DiplineError, MissingInformationError
-from dipline.formats.tables.table import first_few
 from dipline.geometry.survey import Survey
 from dipline.option_names import option
 from dipline.well_header import WellHeader
+from dipline.wording import first_few
 
 
 class Unanswered(Exception):

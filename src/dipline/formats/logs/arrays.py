@@ -14,6 +14,7 @@ from dipline.formats.las import Item
 from dipline.formats.logs.azimuth_labels import ColumnCircle, column_circle
 from dipline.formats.logs.families import ColumnFamily, numbered_families
 from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size
+from dipline.wording import first_few
 
 _NAME_PUNCTUATION = " _-[(#:."
 _DEGREES = re.compile(r"°|deg(rees?)?|dega", re.IGNORECASE)
@@ -251,5 +252,4 @@ def _shared_description(columns: Sequence[Item], members: dict[float, int]) -> s
 
 def listing(names: Sequence[str], most: int = 12) -> str:
     """The first `most` names parted by commas, and a count of the rest."""
-    shown = ", ".join(name[:60] for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+    return first_few(names, most)

@@ -9,8 +9,9 @@ from dipline.formats.las import LineBlock, Lines
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.image_header import image_header
 from dipline.formats.logs.wide import watched, whole_rows
-from dipline.formats.text import open_text, split_line
+from dipline.formats.text import split_line
 from dipline.progress import Progress
+from dipline.text_files import open_text
 
 _SAMPLE_ROWS = 50
 _SHEET_BLOCK_CELLS = 1 << 16

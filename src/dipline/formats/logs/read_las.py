@@ -13,9 +13,9 @@ from dipline.formats.logs.cells import RowParser
 from dipline.formats.logs.depth_column import depth_curve
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.wide import read_wide, watched, whole_rows
-from dipline.formats.text import open_text
 from dipline.geometry.arrays import Floats
 from dipline.progress import Progress
+from dipline.text_files import open_text
 from dipline.units import metres_per
 
 

@@ -12,9 +12,9 @@ from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.raw import shape_problem
 from dipline.formats.logs.read_csv import read_csv, read_workbook
 from dipline.formats.logs.read_las import read_las
-from dipline.formats.text import open_text
 from dipline.plugins import RawImage
 from dipline.progress import Progress
+from dipline.text_files import open_text
 
 
 @dataclass(frozen=True)

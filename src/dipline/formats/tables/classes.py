@@ -7,10 +7,10 @@ from dipline.formats.delimited import is_blank, parse_number
 from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.matching import column_question
 from dipline.formats.tables.names import has_role
-from dipline.formats.tables.table import first_few
 from dipline.option_names import option
 from dipline.picks.classes import GROUPS, STANDARD_CLASSES, guess_group
 from dipline.picks.wall_features import WallFeatureKind
+from dipline.wording import first_few
 
 _STANDARD_GROUPS = {standard.name: standard.group for standard in STANDARD_CLASSES}
 _NO_GROUP = "none"

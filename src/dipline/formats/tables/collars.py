@@ -9,7 +9,7 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.formats.dates import iso_date
-from dipline.formats.tables.columns import COLLAR_LENGTH_ROLES, Columns, counted
+from dipline.formats.tables.columns import COLLAR_LENGTH_ROLES, Columns
 from dipline.formats.tables.questions import DownIs, TableQuestion, check_choice
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.survey_inclinations import inclinations_deg
@@ -19,6 +19,7 @@ from dipline.geometry.survey import Survey
 from dipline.option_names import option
 from dipline.units import metres_per
 from dipline.well_header import DATE_FIELDS, WellHeader
+from dipline.wording import counted
 
 _TEXT_ROLES = ("well", "grid", "datum", "client", "site", "tool", "contractor", "interpreter")
 # Few holes start further from the vertical than this, and many start this far from the horizontal.

@@ -16,12 +16,13 @@ from dipline.formats.tables.holes import choose_hole, find_hole, hole_of_each_ro
 from dipline.formats.tables.matching import PLANE_ROLES, choose_table, given_columns, settled_columns
 from dipline.formats.tables.names import Purpose, has_role
 from dipline.formats.tables.questions import TableQuestion
-from dipline.formats.tables.table import Table, first_few, name_lines
+from dipline.formats.tables.table import Table, name_lines
 from dipline.formats.tables.titles import depth_unit_in, is_hole_code
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import wrap_deg
 from dipline.option_names import option
 from dipline.units import degrees_per, metres_per
+from dipline.wording import counted, first_few
 
 DEPTH_ROLES = ("depth", "plane_depth", "top", "bottom")
 COLLAR_LENGTH_ROLES = ("easting", "northing", "elevation", "total_depth")
@@ -286,11 +287,6 @@ class Columns:
                     "All rows are of one hole": {"columns": {"well": ""}},
                 }
                 raise TableQuestion(f"{problem}({first_few(codes)}).", "Holes", answers)
-
-
-def counted(count: int, noun: str) -> str:
-    """Words such as "1 row" and "1,404 rows"."""
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
 def _parse_direction(cell: str) -> Number | None:

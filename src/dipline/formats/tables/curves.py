@@ -12,8 +12,8 @@ from dipline.formats.delimited import looks_numeric, parse_number
 from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.matching import find_column
 from dipline.formats.tables.sources import read_tables
-from dipline.formats.tables.table import first_few
 from dipline.image_log import Curve
+from dipline.wording import first_few
 
 
 class CurveTable:

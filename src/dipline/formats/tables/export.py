@@ -12,7 +12,6 @@ import numpy as np
 
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.files import PROJECT_SUFFIX, Inputs
-from dipline.formats.tables.columns import counted
 from dipline.formats.tables.export_files import check_export, layout_plugin, write_export
 from dipline.formats.tables.export_summary import ExportSummary, flag_counts, hole_names, listed_flags
 from dipline.formats.tables.layouts import LAYOUTS
@@ -24,7 +23,6 @@ from dipline.formats.tables.layouts.layout_input import (
     by_image,
     usual_geometry,
 )
-from dipline.formats.tables.table import first_few
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.option_names import option
@@ -33,6 +31,7 @@ from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plugins import ExportJob, PickExporter
 from dipline.progress import Progress, no_progress
 from dipline.well_header import WellHeader
+from dipline.wording import counted, first_few
 
 _NO_GEOMETRY = LogGeometry(0.0, 1.0, 1, Hole(np.nan))
 # A campaign tells holes of one name apart by their files, which is no name to give a client.

@@ -12,7 +12,6 @@ from dipline.errors import DiplineError
 from dipline.files import Inputs, check_outputs, check_writable
 from dipline.formats.tables.cells import DECIMALS, guarded
 from dipline.formats.tables.recognising import INTERVAL_TABLE
-from dipline.formats.tables.table import first_few
 from dipline.formats.tables.writing import OutputColumn, check_table_name, write_grid
 from dipline.geometry import intervals
 from dipline.geometry.log_geometry import DepthUnit
@@ -22,6 +21,7 @@ from dipline.structure.counting import chosen_fractures, missing_choice, reviewe
 from dipline.structure.interval_figures import COLUMNS, IntervalFigures, check_interval_length, interval_figures
 from dipline.structure.statistics import TERZAGHI_CAP_DEG
 from dipline.units import in_unit
+from dipline.wording import first_few
 
 IntervalSplit = Literal["class", "set"]
 MOST_ROWS = 1_000_000

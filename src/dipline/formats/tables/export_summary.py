@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dipline.formats.tables.columns import counted
 from dipline.formats.tables.layouts.layout_input import Geometries, LayoutInput, north_of_picks
-from dipline.formats.tables.table import first_few
 from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth, north_name
 from dipline.picks import Picks
+from dipline.wording import counted, first_few
 
 _MOST_HOLES_NAMED = 100
 

@@ -9,13 +9,13 @@ from dipline.files import Inputs, check_outputs
 from dipline.formats.tables.cells import guarded
 from dipline.formats.tables.export import check_distinct_names
 from dipline.formats.tables.recognising import PROPOSED_FEATURES_TABLE, WALL_FEATURES_TABLE
-from dipline.formats.tables.table import first_few
 from dipline.formats.tables.writing import OutputColumn, check_table_name, stacked, write_grid
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import AS_LOGGED, Orientation
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.picks.wall_features import WallFeature
 from dipline.well_header import WellHeader
+from dipline.wording import first_few
 
 _SUFFIXES = (".csv", ".xlsx")
 

@@ -7,9 +7,10 @@ from dipline.formats.delimited import is_blank, is_unit
 from dipline.formats.tables.cells import unguarded
 from dipline.formats.tables.names import has_role
 from dipline.formats.tables.questions import Keywords, TableQuestion
-from dipline.formats.tables.table import Table, first_few
+from dipline.formats.tables.table import Table
 from dipline.formats.tables.titles import is_hole_code
 from dipline.option_names import option
+from dipline.wording import first_few
 
 
 def hole_of_each_row(table: Table, columns: Mapping[str, str]) -> list[str]:

@@ -10,12 +10,13 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.formats.delimited import looks_numeric
-from dipline.formats.tables.columns import Columns, counted
+from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.questions import TableQuestion
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.table import Table, name_lines
 from dipline.geometry.arrays import Floats
 from dipline.picks.logged_intervals import COLOUR, LONGEST_TEXT, MOST_INTERVALS, IntervalKind, LoggedInterval
+from dipline.wording import counted
 
 _TEXT_ROLES = ("lithology", "formation", "description", "note")
 _PLURALS: dict[IntervalKind, str] = {"lithology": "lithology interval", "top": "top", "comment": "comment"}

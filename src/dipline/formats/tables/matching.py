@@ -11,9 +11,10 @@ from dipline.formats.tables.holes import find_hole, hole_of_each_row, hole_quest
 from dipline.formats.tables.names import ROLES, Purpose, has_role
 from dipline.formats.tables.questions import TableQuestion
 from dipline.formats.tables.sources import read_tables
-from dipline.formats.tables.table import Table, first_few
+from dipline.formats.tables.table import Table
 from dipline.formats.tables.titles import is_hole_code
 from dipline.option_names import option
+from dipline.wording import first_few
 
 PLANE_ROLES = {
     "apparent": ("apparent_dip", "apparent_azimuth", "apparent_strike"),

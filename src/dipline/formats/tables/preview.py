@@ -8,7 +8,6 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.formats.tables.cells import number_text
-from dipline.formats.tables.columns import counted
 from dipline.formats.tables.logged_intervals import IntervalTable, intervals_in_tables
 from dipline.formats.tables.matching import choose_table, fitting_tables, match_columns, present_columns
 from dipline.formats.tables.names import Purpose
@@ -18,6 +17,7 @@ from dipline.formats.tables.surveys import survey_in_tables
 from dipline.formats.tables.table import Table
 from dipline.formats.tables.wall_features import wall_features_in_tables
 from dipline.geometry.arrays import Floats
+from dipline.wording import counted
 
 PREVIEW_ROWS = 200
 

@@ -23,7 +23,8 @@ from dipline.formats.tables.ags_tables import ags_tables
 from dipline.formats.tables.grid import from_grid
 from dipline.formats.tables.names import is_known_name
 from dipline.formats.tables.table import Table, check_size, column_units, unique_names
-from dipline.formats.text import WHITESPACE, open_text
+from dipline.formats.text import WHITESPACE
+from dipline.text_files import open_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dev", ".las", ".ags", *WORKBOOK_SUFFIXES)
 MOST_BYTES = 128 << 20

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.formats.tables.columns import Columns, counted
+from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.names import has_role, north_in_name
 from dipline.formats.tables.questions import DownIs, check_choice
 from dipline.formats.tables.sources import read_tables
@@ -25,6 +25,7 @@ from dipline.formats.tables.well_traces import survey_from_coordinates
 from dipline.geometry.arrays import Floats
 from dipline.geometry.survey import North, Survey
 from dipline.option_names import option
+from dipline.wording import counted
 
 MAX_DOGLEG_DEG = 30.0
 """The sharpest turn in 30 m that is believed unless the user allows more."""

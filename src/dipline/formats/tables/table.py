@@ -7,6 +7,7 @@ from dipline.errors import DiplineError
 from dipline.formats.delimited import plain_unit, split_name
 from dipline.formats.tables.attribute_columns import attribute_titles
 from dipline.units import degrees_per, metres_per
+from dipline.wording import first_few
 
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 1_000
@@ -75,11 +76,6 @@ def column_units(names: Sequence[str], units_row: Sequence[str]) -> Row:
 def name_lines(lines: Sequence[int]) -> str:
     """Words such as "lines 2, 7"."""
     return f"line {lines[0]}" if len(lines) == 1 else f"lines {first_few(lines)}"
-
-
-def first_few(items: Sequence[object], most: int = 5) -> str:
-    listed = ", ".join(str(item)[:40] for item in items[:most])
-    return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"
 
 
 def _unit(in_name: str, below: str) -> str:

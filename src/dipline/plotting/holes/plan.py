@@ -23,9 +23,9 @@ from dipline.plotting.figures.drawing import (
     scaled_pen,
 )
 from dipline.plotting.figures.figure import ClickTargets, StructureFigure
-from dipline.plotting.holes.wording import holes_text
 from dipline.structure.pooled.plan import CollarPlan, HoleOnPlan
 from dipline.structure.roses import SECTOR_DEG, SECTORS
+from dipline.wording import counted
 
 _ROSE_COLOUR = "#56b4e9"
 _STRESS_COLOUR = "#d55e00"
@@ -57,7 +57,7 @@ def plan_figure(plan: CollarPlan, options: PlanOptions | None = None) -> Structu
     if not plan.holes:
         message = "No hole has a collar. Give each its easting and northing, in its header or in a collar table."
         return StructureFigure("Plan", message, cautions=plan.cautions)
-    title = f"Plan of {holes_text(len(plan.holes))}, {plan.grid or 'grid not stated'}, in metres"
+    title = f"Plan of {counted(len(plan.holes), 'hole')}, {plan.grid or 'grid not stated'}, in metres"
     notes = ["● Collar, with the hole's path."]
     if options.roses and any(hole.fractures for hole in plan.holes):
         notes.append("Roses: Terzaghi-weighted fracture strikes, at the middle of the log, each to its own scale.")

@@ -16,12 +16,13 @@ from dipline.plotting.figures.drawing import draw_centred, line_height, scaled_p
 from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure, box_path
 from dipline.plotting.figures.series import PlaneSeries
 from dipline.plotting.holes.hole_column import ColumnScales, HoleColumn
-from dipline.plotting.holes.wording import common_unit, holes_text
+from dipline.plotting.holes.wording import common_unit
 from dipline.plotting.tracks.rock_patterns import ornaments
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure.pooled.levels import LevelledHoles
 from dipline.structure.pooled.planes import classes_with_picks
 from dipline.units import format_length, in_unit
+from dipline.wording import counted
 
 AXIS_WIDTH_IN_LINES = 3.4
 _WIDEST_COLUMN_IN_LINES = 24
@@ -78,7 +79,7 @@ class HoleColumns:
         if not levelled.holes:
             return StructureFigure(f"Holes by {axis}", "No hole can be drawn.", cautions=levelled.cautions)
         columns = self.columns[view.first : view.first + view.shown]
-        subject = holes_text(len(self.columns)).capitalize()
+        subject = counted(len(self.columns), "hole").capitalize()
         if len(columns) < len(self.columns):
             subject = f"Holes {view.first + 1} to {view.first + len(columns)} of {len(self.columns)}"
         units_per_m = in_unit(1.0, self.unit)

@@ -32,7 +32,7 @@ from dipline.plotting.figures.series import PlaneSeries
 from dipline.plotting.holes.pole_cloud import draw_pole_cloud
 from dipline.plotting.holes.series import ColourBy, pooled_series
 from dipline.plotting.holes.set_table import BLIND_SIGN, draw_pooled_set_table
-from dipline.plotting.holes.wording import common_unit, holes_text
+from dipline.plotting.holes.wording import common_unit
 from dipline.structure.pooled.exposure import GridPlaces
 from dipline.structure.pooled.selection import PooledSelection, names_text
 from dipline.structure.pooled.sets import PooledSet, sets_across_holes
@@ -40,6 +40,7 @@ from dipline.structure.projection import Projection, project
 from dipline.structure.roses import SECTOR_DEG, SECTORS, rose_counts
 from dipline.structure.statistics import BLIND_DEG
 from dipline.units import in_unit
+from dipline.wording import counted
 
 _PANEL_WIDTH_IN_LINES = 29
 _MOST_SINGLE_POLES = 5000
@@ -70,7 +71,7 @@ def pooled_net_figure(
     """The figure, whose click targets have the pool's rows as their ids."""
     options, north = options or NetOptions(), selection.pool.north.north
     north_text = "north as logged" if north == AS_LOGGED else f"{north} north"
-    subject = f"{len(selection.rows):,} poles from {holes_text(len(selection.holes))}"
+    subject = f"{len(selection.rows):,} poles from {counted(len(selection.holes), 'hole')}"
     title = f"{subject}, lower hemisphere, {options.projection}, {north_text}"
     if not len(selection.rows):
         message = "No hole has a pick with a true dip yet."

@@ -8,7 +8,3 @@ from dipline.picks.interpreted_well import InterpretedWell
 def common_unit(wells: Sequence[InterpretedWell]) -> str:
     """Feet if every well's depths are in feet, and else metres."""
     return "ft" if {well.geometry.depth_unit for well in wells} == {"ft"} else "m"
-
-
-def holes_text(count: int) -> str:
-    return "1 hole" if count == 1 else f"{count:,} holes"

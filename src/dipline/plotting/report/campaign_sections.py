@@ -10,7 +10,6 @@ from dipline.campaign.folder import Campaign
 from dipline.campaign.holes import HoleSummary
 from dipline.campaign.scores import COMPARISONS, CampaignScorer
 from dipline.campaign.shared import SharedSettings
-from dipline.formats.tables.columns import counted
 from dipline.layout.report_options import ReportOptions
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.holes.plan import plan_figure
@@ -31,6 +30,7 @@ from dipline.structure.pooled.planes import PooledPlanes
 from dipline.structure.pooled.selection import PooledSelection
 from dipline.units import format_length
 from dipline.well_header import WellHeader
+from dipline.wording import counted
 
 _LEAST_PLAN_MM, _NET_MM, _HEADING_MM = 65, 85, 13
 # What a client must know of a hole. The other kinds of attention are the interpreter's own business.

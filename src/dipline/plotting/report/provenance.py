@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dipline.formats.tables.columns import counted
 from dipline.geometry import intervals
 from dipline.picks import Origin, Status
 from dipline.plotting.report.scope import ReportScope
+from dipline.wording import counted
 
 _ORIGINS = {
     Origin.DRAWN: "drawn by hand",

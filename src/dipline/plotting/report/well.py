@@ -4,7 +4,6 @@ from collections import Counter
 
 import numpy as np
 
-from dipline.formats.tables.columns import counted
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools
 from dipline.geometry.orientation import north_name
@@ -18,6 +17,7 @@ from dipline.plotting.report.tables import table_columns
 from dipline.plotting.report.text import CAUTION, NOTE, SUBHEADING, TITLE
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.units import in_unit
+from dipline.wording import counted
 
 _KIND_NOTES = {
     "In bulk": "In bulk: proposals accepted a page, a trend or a selection at a time.",

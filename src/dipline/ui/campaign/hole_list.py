@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTree
 from dipline.campaign.folder import natural_order
 from dipline.campaign.holes import HoleSummary
 from dipline.campaign.scores import COMPARISONS, CampaignScore, HoleScore, ScoreKind
-from dipline.formats.tables.columns import counted
 from dipline.scoring.table import CHANCE, F1, counts_phrase, f1_phrase
 from dipline.text_table import UNDEFINED
 from dipline.ui.widgets import label, tooltip
 from dipline.ui.wording import for_window
+from dipline.wording import counted
 
 TITLES = (
     "Hole",

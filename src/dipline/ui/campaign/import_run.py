@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QWidget
 
 from dipline.campaign.importing import CampaignImport, ImportQuestion, ImportReport, RunSettings
 from dipline.formats.tables import Table
-from dipline.formats.tables.columns import counted
 from dipline.formats.tables.sources import read_tables
 from dipline.progress import Progress, stage
 from dipline.ui.campaign.questions import Answers, ask_import_question, is_about_columns
 from dipline.ui.column_dialog import ask_table_options
 from dipline.ui.model_run import chosen_device
 from dipline.ui.tasks import Task, Tasks
+from dipline.wording import counted
 
 _SORTING_SHARE = 0.1
 

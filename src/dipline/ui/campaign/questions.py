@@ -11,7 +11,6 @@ from dipline.campaign.importing import ImportQuestion
 from dipline.errors import DiplineError
 from dipline.formats.logs.questions import ImageQuestion, ScanQuestion
 from dipline.formats.tables import TABLE_SUFFIXES
-from dipline.formats.tables.columns import counted
 from dipline.formats.tables.questions import TableQuestion
 from dipline.image_log.option_table import LOG_OPTIONS, LogOption
 from dipline.ui.dialogs.form import Form
@@ -19,6 +18,7 @@ from dipline.ui.dialogs.option_fields import option_choice, parse_value
 from dipline.ui.dialogs.scan_question import scan_answer
 from dipline.ui.widgets import DropDown, button, choose_file, file_filter, label, menu_text, row
 from dipline.ui.wording import for_window
+from dipline.wording import counted, first_few
 
 Answers = dict[Path, dict[str, Any]]
 """The keywords for each of a question's files."""
@@ -157,8 +157,7 @@ def _applies_to(question: ImportQuestion) -> str:
     names = [path.name for path in question.files]
     if len(names) == 1:
         return f"The answer is for {names[0]}."
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return f"The answer is for {counted(len(names), 'file')} that are alike: {', '.join(names[:_MOST_NAMED])}{more}."
+    return f"The answer is for {counted(len(names), 'file')} that are alike: {first_few(names, _MOST_NAMED)}."
 
 
 def _unchosen(listed: DropDown) -> DropDown:

@@ -10,9 +10,9 @@ from dipline.campaign.differences import Difference, SharedPart
 from dipline.campaign.holes import HoleSummary
 from dipline.campaign.sharing import PART_TITLES
 from dipline.errors import DiplineError
-from dipline.formats.tables.columns import counted
 from dipline.ui.dialogs.form import Form
 from dipline.ui.widgets import button, dialog_buttons, label, row, tooltip
+from dipline.wording import counted
 
 _MOST_UNFOLDED = 12
 

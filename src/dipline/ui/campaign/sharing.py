@@ -14,7 +14,6 @@ from dipline.campaign.saving import apply_shared
 from dipline.campaign.shared import SharedSettings
 from dipline.campaign.sharing import PART_TITLES, shareable_parts, with_parts_of
 from dipline.errors import DiplineError
-from dipline.formats.tables.columns import counted
 from dipline.picker import load_model
 from dipline.progress import Progress
 from dipline.project import read_project
@@ -23,6 +22,7 @@ from dipline.ui.tasks import Tasks
 from dipline.ui.well_view import WellView
 from dipline.ui.widgets import accepted, warn
 from dipline.well import Project
+from dipline.wording import counted
 
 _NOTICE = "campaign"
 # The layout changes with every track that is dragged, so it is shared only when the user asks.

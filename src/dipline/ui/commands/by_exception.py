@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from dipline.formats.tables.columns import counted
 from dipline.geometry import intervals
 from dipline.picks import Picks
 from dipline.plotting.tracks.picks import MOST_TRACES
@@ -11,6 +10,7 @@ from dipline.session.session import Session
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 from dipline.ui.well_view import WellView
+from dipline.wording import counted
 
 # The foot of a page comes again at the head of the next, so that every trace is seen whole on one or across both.
 _OVERLAP_SHARE = 0.15

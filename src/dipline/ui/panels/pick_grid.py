@@ -14,7 +14,7 @@ from dipline.ui.panels import pick_columns
 from dipline.ui.panels.attribute_menus import add_values
 from dipline.ui.panels.cell_editor import CellEditor
 from dipline.ui.panels.pick_columns import ATTRIBUTES, BETA, CLASS, COLUMNS, DEPTH, NOTE, PickColumn
-from dipline.ui.panels.pick_lines import PAD_PX, SWATCH_PX, TableLayout, TableLine, draw_line
+from dipline.ui.panels.pick_lines import PAD_PX, SWATCH_PX, LineLayout, TableLine, draw_line
 from dipline.ui.panels.pick_list import PickListing
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.widgets import menu_text
@@ -77,7 +77,7 @@ class PickGrid(QAbstractScrollArea):
             widths_px[at] += int(share_px)
         self.horizontalScrollBar().setRange(0, max(-spare_px, 0))
         self.horizontalScrollBar().setPageStep(self.viewport().width())
-        self.table_layout = TableLayout(columns, (0, *accumulate(widths_px)), self.line_px)
+        self.table_layout = LineLayout(columns, (0, *accumulate(widths_px)), self.line_px)
         self._picture = lru_cache(_CACHED_LINES)(partial(draw_line, self, self.table_layout))
         self._colours = {each.name: each.colour for each in self._session.classes}
         if self.listing.sort_column not in columns:

@@ -30,7 +30,7 @@ class TableLine(NamedTuple):
     spans: bool = False
 
 
-class TableLayout(NamedTuple):
+class LineLayout(NamedTuple):
     """The columns on show, the edges between them, and the height of a line."""
 
     columns: tuple[PickColumn, ...]
@@ -38,7 +38,7 @@ class TableLayout(NamedTuple):
     line_px: int
 
 
-def draw_line(widget: QWidget, layout: TableLayout, line: TableLine) -> QPixmap:
+def draw_line(widget: QWidget, layout: LineLayout, line: TableLine) -> QPixmap:
     """A picture of one line, in the widget's font and colours."""
     palette, ratio = widget.palette(), widget.devicePixelRatioF()
     picture = QPixmap(round(layout.edges_px[-1] * ratio), round(layout.line_px * ratio))

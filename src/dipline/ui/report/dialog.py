@@ -11,7 +11,6 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QDialog, QFormLayout, QVBoxLayout, QWidget
 
 from dipline.errors import DiplineError
-from dipline.formats.tables.columns import counted
 from dipline.layout import LogTemplate
 from dipline.layout.files import TEMPLATE_SUFFIX, read_template
 from dipline.layout.report_options import PROJECT_TEMPLATE, ReportOptions
@@ -33,6 +32,7 @@ from dipline.ui.widgets import (
     warn,
 )
 from dipline.ui.wording import for_window
+from dipline.wording import counted
 
 Planner = Callable[[ReportRequest, Progress], ReportPlan]
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from dipline.formats.tables.layouts.layout_input import LayoutInput, usual_geometry
-from dipline.formats.tables.table import first_few
 from dipline.geometry.hole_path import map_survey
 from dipline.geometry.orientation import AS_LOGGED
 from dipline.geometry.survey import PROJECTION_M, Survey
 from dipline.structure.positions import hole_orientation, position_notes
+from dipline.wording import first_few
 
 # A log's own curves give a station for every row, which is more than a drillhole database has a use for.
 _CLOSEST_STATIONS_M = 0.5
