@@ -15,7 +15,7 @@ from dipline.geometry.survey import Survey
 from dipline.image_log import Curve
 from dipline.picker.contract import RowDepths, TrainedDepths
 from dipline.picker.trained import trained_spans_m
-from dipline.picks import Picks, WallFeature
+from dipline.picks import LoggedInterval, Picks, WallFeature
 from dipline.picks.groupings import DipZone
 from dipline.picks.placing import from_traces
 from dipline.processing.crop import Crop
@@ -30,6 +30,7 @@ from dipline.session.session import Session
 from dipline.well import PlacedProject
 from dipline.well.image_edits import correcting_image
 from dipline.well.interpretation import Reference
+from dipline.well.logged_intervals import change_intervals
 from dipline.well.project import Run as ModelRun
 from dipline.well.runs import with_finished_run
 
@@ -77,6 +78,26 @@ def test_a_stretched_and_spun_well_gives_back_the_truth(tmp_path, closing, seed,
     depth_error_m, pole_error_deg = well.errors(session.rows)
     assert depth_error_m < 0.003
     assert pole_error_deg < 0.6
+
+
+def test_intervals_logged_on_an_image_follow_it_and_imported_ones_stay(tmp_path, closing):
+    session = Run(Rock(), ties=TIES).session(tmp_path)
+    logged = [
+        LoggedInterval("lithology", 0.0, 104.5, "till", image_id=0),
+        LoggedInterval("top", 108.6, 108.6, "Chalk", image_id=0),
+        LoggedInterval("comment", 115.3, 115.3, "from the core"),
+    ]
+    session.do(change_intervals(session.interpretation, logged))
+    session.document.close()
+    session = closing(Session(Document(ProjectFile(session.document.path))))
+    set_steps(session, MatchDepths(ties=TIES))
+    ends_m = [(each.top_m, each.bottom_m) for each in session.interpretation.intervals]
+    np.testing.assert_allclose(ends_m, [(0, 104.6), (109.0, 109.0), (115.3, 115.3)])
+    session.undo()
+    assert list(session.interpretation.intervals) == logged
+    session.redo()
+    set_steps(session)
+    assert list(session.interpretation.intervals) == logged
 
 
 def test_all_that_is_marked_follows_and_comes_back_exactly(tmp_path, closing):

@@ -97,6 +97,7 @@ def test_intervals_and_crushed_zones_are_marked_typed_changed_and_imported(opene
     opened.keys("Shift+Q", answers=[typing(top="1003", bottom="1003,25")])
     session.select_span(1000.5, 1002.0)
     opened.keys("Shift+I", answers=[typing(text="<b>Shale")])
+    assert session.interpretation.intervals[0].image_id == session.image.id
     assert session.placed.crushed_m.tolist() == [[1001, 1001.5], [1003, 1003.25]]
 
     panel = opened.well_view.docks["Intervals"].widget()

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from dipline.errors import DiplineError
@@ -16,13 +16,17 @@ MOST_INTERVALS = 20_000
 
 @dataclass(frozen=True)
 class LoggedInterval:
-    """In the well's measured depths. One at a single depth, as a top is, has `bottom_m` equal to `top_m`."""
+    """In the well's measured depths. One at a single depth, as a top is, has `bottom_m` equal to `top_m`.
+
+    One that was logged on an image has its `image_id`, and follows when that image's depths are corrected.
+    """
 
     kind: IntervalKind
     top_m: float
     bottom_m: float
     text: str
     colour: str = ""
+    image_id: int | None = field(default=None, repr=False)
 
 
 def check_interval(interval: LoggedInterval) -> None:

@@ -34,6 +34,7 @@ class IntervalRecord(Record):
     bottom_m: float
     text: str
     colour: str
+    image_id: int | None = None
 
 
 class AttributeValueRecord(Record):

@@ -1,5 +1,6 @@
 """Keeping the interpretation right when a step that moves pixels is added, changed or removed."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -8,7 +9,9 @@ import numpy as np
 
 from dipline.errors import DiplineError
 from dipline.geometry import intervals
+from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.pixel_moves import ZeroTurn
+from dipline.picks import LoggedInterval
 from dipline.processing.centralising import Centralise
 from dipline.processing.crop import Crop
 from dipline.processing.depth_matching import MatchDepths
@@ -32,11 +35,17 @@ def following_parts(project: Project, images: Sequence[WellImage]) -> dict[str, 
         replace(zone, top_m=new.same_rows_m(zone.top_m, old), bottom_m=new.same_rows_m(zone.bottom_m, old))
         for zone in interpretation.zones
     )
+    logged = tuple(
+        _on_its_rock(each, project.frames[each.image_id].frame, by_id[each.image_id].frame)
+        if each.image_id is not None and each.image_id in by_id
+        else each
+        for each in interpretation.intervals
+    )
     references = tuple(
         _keeping_its_zero(each, project.frames[each.image_id], by_id[each.image_id])
         for each in interpretation.references
     )
-    parts: dict[str, Any] = {"zones": zones, "references": references}
+    parts: dict[str, Any] = {"zones": zones, "references": references, "intervals": logged}
     if (table := interpretation.feature_reference) is not None:
         parts["feature_reference"] = _keeping_its_zero(table, project.frames[table.image_id], by_id[table.image_id])
     return {name: part for name, part in parts.items() if part != getattr(interpretation, name)}
@@ -84,6 +93,21 @@ def _placing(image: WellImage) -> list[object]:
     source = image.unprocessed.frame
     moving = [step for step in image.steps if isinstance(step, _MOVING_STEPS)]
     return [source.top_m, source.step_m, source.azimuth_offset_deg, source.anticlockwise, *moving]
+
+
+def _on_its_rock(interval: LoggedInterval, old: LogGeometry, new: LogGeometry) -> LoggedInterval:
+    """An interval at the depths that its rows have now. An end beyond the image was not read from it, and stays."""
+
+    def moved_m(depth_m: float) -> float:
+        if not old.top_m - old.step_m <= depth_m <= old.bottom_m + old.step_m:
+            return depth_m
+        now_m = float(new.same_rows_m(depth_m, old))
+        return depth_m if math.isclose(now_m, depth_m, abs_tol=1e-9) else round(now_m, 9)
+
+    top_m, bottom_m = moved_m(interval.top_m), moved_m(interval.bottom_m)
+    if top_m >= bottom_m and interval.top_m < interval.bottom_m:  # one end moved past the other, which stayed
+        return interval
+    return replace(interval, top_m=top_m, bottom_m=bottom_m)
 
 
 def _keeping_its_zero(reference: _Table, old: WellImage, new: WellImage) -> _Table:

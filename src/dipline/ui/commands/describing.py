@@ -1,5 +1,6 @@
 """Describing structures from the attribute lists, and logging intervals and crushed zones."""
 
+from dataclasses import replace
 from typing import cast
 
 from dipline.formats.attribute_lists import geotechnical_lists
@@ -155,7 +156,9 @@ def _ask_and_change(well_view: WellView, first: ListedInterval, is_new: bool) ->
 def _change(session: Session, new: ListedInterval, old: ListedInterval | None = None) -> Edit:
     if new.logged is None:
         return set_crushed(session.document.project, session.image, _span_m(new), _span_m(old))
-    return type_interval(session.interpretation, new.logged, old.logged if old else None)
+    replaced = old.logged if old else None
+    image_id = replaced.image_id if replaced else session.image.id
+    return type_interval(session.interpretation, replace(new.logged, image_id=image_id), replaced)
 
 
 def _span_m(listed: ListedInterval | None) -> Floats:
