@@ -115,6 +115,14 @@ def test_the_modal_spacing_is_of_the_commonest_class():
     assert [*figures.modal_spacing_m, *figures.mean_spacing_m] == approx([0.09, 0.16])
 
 
+def test_brightness_heals_no_fracture_where_polarity_is_unknown():
+    names = ["resistive fracture", "resistive fracture", "vein"]
+    picks = fractures([0.05, 1.05, 2.05], names, image=["RAW", "AMP", "RAW"]).changed(group=["fracture"] * 3)
+    classes = (*STANDARD_CLASSES, PickClass("vein", "fracture", "#000000"))
+    well = well_of(picks, 0, 3, classes=classes, unknown_polarity=("RAW",))
+    assert interval_figures(well, 1).rqd_percent == approx([95, 100, 100])
+
+
 def test_which_fractures_count_and_which_break_the_rock():
     names = ["fault", "resistive fracture", "Quartz vein", "partly healed joint", "drilling-induced", "bedding"]
     picks = fractures([0.05, 1.05, 2.05, 3.05, 4.05, 5.05], names).changed(group=["fracture"] * 5 + ["bedding"])

@@ -22,6 +22,7 @@ class InterpretedWell:
     `picks` are by depth, each with the apparent azimuth of its own image, whose frame is in `geometry_by_image`.
     `geometry` is the frame of the image that the well stands for, on which `wall_features` have their azimuths.
     The arrays of depths are [spans, (top_m, bottom_m)]. `reviewed_m` is finished, and holds no poor image.
+    `unknown_polarity` names the images on which dark and bright may be swapped.
     """
 
     header: WellHeader
@@ -37,6 +38,7 @@ class InterpretedWell:
     reviewed_m: Floats = field(default_factory=union)
     poor_m: Floats = field(default_factory=union)
     crushed_m: Floats = field(default_factory=union)
+    unknown_polarity: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

@@ -20,7 +20,8 @@ ROUNDING_M = 1e-9
 """A fracture this near above the join of two intervals is on the join, and so counts in the lower one."""
 
 _INDUCED = re.compile(r"induced|drilling|mechanical", re.IGNORECASE)
-_HEALED = re.compile(r"\b(?:healed|sealed|cemented|vein|resistive|bright)", re.IGNORECASE)
+_CEMENTED = re.compile(r"\b(?:healed|sealed|cemented|vein)", re.IGNORECASE)
+_HEALED = re.compile(rf"{_CEMENTED.pattern}|\b(?:resistive|bright)", re.IGNORECASE)
 _OPEN = re.compile(r"\b(?:open|part(?:ly|ial)|not\b|non\b)", re.IGNORECASE)
 _ORIENTED_STEP_M = 0.1
 _MOST_ORIENTED_STEPS = 100_000
@@ -90,10 +91,13 @@ def healed_fractures(well: InterpretedWell, classes: Sequence[str] = ()) -> Bool
     """Which of the well's picks do not break the rock.
 
     A pick's logged openness decides. Without one, bright fractures and veins are taken as healed, unless the user has
-    chosen the `classes` that count.
+    chosen the `classes` that count. On an image of unknown polarity, a bright fracture may well be open, so it is not.
     """
-    healed_names = set() if classes else {each.name for each in well.classes if _is_healed_class(each)}
-    healed = _has_class(well.picks, healed_names)
+    healed_classes = [] if classes else [each for each in well.classes if _is_healed_class(each)]
+    healed = _has_class(well.picks, {each.name for each in healed_classes})
+    bright_names = {each.name for each in healed_classes if not _CEMENTED.search(each.name)}
+    for label in well.unknown_polarity:
+        healed &= ~((well.picks.image == label) & _has_class(well.picks, bright_names))
     for openness in filter(_is_openness, well.attribute_lists):
         codes = well.picks.attribute(openness.name)
         meanings = {each.code: each.meaning for each in openness.values}

@@ -136,6 +136,7 @@ class PlacedProject:
             self.reviewed_m,
             self.poor_m,
             self.crushed_m,
+            tuple(each.label for each in interpretation.images if not each.high_is_known),
         )
 
     def wall_features(self, on: WellImage) -> tuple[WallFeature, ...]:
