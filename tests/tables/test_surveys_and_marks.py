@@ -5,6 +5,7 @@ import pytest
 
 from dipline.errors import DiplineError
 from dipline.formats.tables import read_survey, read_wall_features, write_wall_features
+from dipline.geometry.orientation import Orientation
 from dipline.picks import WallFeature
 
 HEAD = "MD (m),Inc,Azi\n"
@@ -78,3 +79,13 @@ def test_a_tvd_column_ties_in_a_survey_that_starts_deep(saved, name, stated, tvd
     survey, notes = read_survey(saved(f"MD (m),Inc,Azi,{name}\n1000,60,10,{stated[0]}\n1100,60,10,{stated[1]}\n"))
     assert survey.tvd_m(np.array([1050.0])) == pytest.approx([tvd_m], abs=0.01, nan_ok=True)
     assert any("TVD" in note for note in notes) == noted
+
+
+def test_wall_features_are_refused_on_an_image_that_counts_from_another_line(tmp_path):
+    path = tmp_path / "breakouts.csv"
+    path.write_text("kind,top_m,bottom_m,azimuth_deg,width_deg,oriented_to,north\nbreakout,1,2,40,30,north,magnetic\n")
+    for image in (Orientation("high-side"), Orientation("north", "true")):
+        with pytest.raises(DiplineError, match="count from"):
+            read_wall_features(path, onto=image)
+    for image in (Orientation(), Orientation("north"), Orientation("north", "magnetic", 12.0)):
+        assert read_wall_features(path, onto=image)[0][0].azimuth_deg == 40

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
+from dipline.errors import DiplineError
 from dipline.formats.delimited import split_name
 from dipline.formats.tables.classes import mark_kind, read_classes
 from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.table import Table
 from dipline.geometry.arrays import Bools, Floats
+from dipline.geometry.orientation import Orientation
 from dipline.geometry.sinusoid import turn_deg
+from dipline.geometry.survey import North
 from dipline.picks.wall_features import WallFeature, WallFeatureKind
 from dipline.units import degrees_per, metres_per
 
@@ -22,12 +26,15 @@ def read_wall_features(
     depth_unit: str | None = None,
     columns: Mapping[str, str] | None = None,
     well: str | None = None,
+    onto: Orientation | None = None,
 ) -> tuple[tuple[WallFeature, ...], tuple[str, ...]]:
     """The wall features in our own table, Geolog's sticks or WellCAD's breakouts, and notes on what was skipped.
 
-    The keywords are as for `read_picks`.
+    The keywords are as for `read_picks`. `onto` is the orientation of the image that they are for: a table whose
+    azimuths are stated to count from something else is refused.
     """
-    return wall_features_in_tables(read_tables(Path(path)), depth_unit=depth_unit, columns=columns, well=well)
+    tables = read_tables(Path(path))
+    return wall_features_in_tables(tables, depth_unit=depth_unit, columns=columns, well=well, onto=onto)
 
 
 def wall_features_in_tables(
@@ -36,9 +43,12 @@ def wall_features_in_tables(
     depth_unit: str | None = None,
     columns: Mapping[str, str] | None = None,
     well: str | None = None,
+    onto: Orientation | None = None,
 ) -> tuple[tuple[WallFeature, ...], tuple[str, ...]]:
     """As `read_wall_features`, for a file that `read_tables` has read."""
     table = Columns(tables, "marks", depth_unit, columns, well)
+    if onto is not None:
+        _check_same_zero(table, onto)
     classes = read_classes(table)
     # WellCAD's breakout log needs no class to say what its rows are.
     unclassed: WallFeatureKind | None = (
@@ -73,6 +83,21 @@ def wall_features_in(
         WallFeature(kind, top, bottom, azi, width, note, tilt_deg=tilt)
         for kind, (top, bottom, azi, width, tilt), note, ok in rows
         if kind and ok
+    )
+
+
+def _check_same_zero(table: Columns, image: Orientation) -> None:
+    """Refuse a table whose azimuths count from another line than the image's, since they would land on other rock."""
+    oriented_to, north = table.stated("oriented_to"), table.stated("north")
+    if {oriented_to, image.oriented_to} == {"north", "high-side"}:
+        theirs, ours = oriented_to, image.oriented_to
+    elif oriented_to == image.oriented_to == "north" and north in get_args(North) and image.north not in (None, north):
+        theirs, ours = f"{north} north", f"{image.north} north"
+    else:
+        return
+    raise DiplineError(
+        f"The azimuths in {table.source} count from {theirs}, and this image's from {ours}. "
+        "Import it while working on an image that is oriented as the table is."
     )
 
 

@@ -41,7 +41,8 @@ def import_wall_features(well_view: WellView) -> None:
 
     if path := choose_file(well_view, "Import breakouts and induced fractures", TABLE_FILES):
         well_view.imported.append(path)
-        read_asking(well_view, view_model.tasks, path, "marks", read_wall_features, add)
+        read = partial(read_wall_features, onto=well_view.session.geometry.orientation)
+        read_asking(well_view, view_model.tasks, path, "marks", read, add)
 
 
 def export_picks(well_view: WellView) -> None:

@@ -1,5 +1,6 @@
 """Proposing breakouts and induced fractures, giving them verdicts, and choosing a table to score them against."""
 
+from functools import partial
 from typing import Literal
 
 from dipline.breakouts import KEEP_FROM, THRESHOLD, find_wall_features
@@ -95,7 +96,8 @@ def choose_reference(well_view: WellView) -> None:
         well_view.notice("notes", " ".join(notes))
 
     well_view.imported.append(path)
-    read_asking(well_view, well_view.view_model.tasks, path, "marks", read_wall_features, use)
+    read = partial(read_wall_features, onto=well_view.session.geometry.orientation)
+    read_asking(well_view, well_view.view_model.tasks, path, "marks", read, use)
 
 
 def _to_next_proposal(view_model: WellViewModel, from_m: float) -> bool:
