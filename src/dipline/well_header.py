@@ -10,6 +10,7 @@ HEADER_LABELS = {
     "northing_m": "Collar northing",
     "elevation_m": "Collar elevation",
     "grid": "Grid",
+    "convergence_deg": "Grid convergence",
     "datum": "Depth datum",
     "total_depth_m": "Total depth",
     "drilled": "Date drilled",
@@ -21,6 +22,7 @@ HEADER_LABELS = {
 }
 """What each field but the logo is called."""
 LENGTH_FIELDS = ("easting_m", "northing_m", "elevation_m", "total_depth_m")
+NUMBER_FIELDS = (*LENGTH_FIELDS, "convergence_deg")
 DATE_FIELDS = ("drilled", "logged", "interpreted")
 
 
@@ -30,7 +32,7 @@ class WellHeader:
 
     `easting_m`, `northing_m` and `elevation_m` are those of the collar, which is where measured depth is 0, in the
     coordinate system `grid`. `datum` says what the collar is, such as "ground level" or "KB".
-    `logo_png` is a PNG picture in Base64.
+    `convergence_deg` is how far east of true north that grid's north lies. `logo_png` is a PNG picture in Base64.
     """
 
     well: str = ""
@@ -49,6 +51,7 @@ class WellHeader:
     contractor: str = ""
     interpreter: str = ""
     logo_png: str = field(default="", repr=False)
+    convergence_deg: float | None = None
 
     def updated(self, other: "WellHeader") -> "WellHeader":
         """This header with whatever another one knows in place of its own."""

@@ -75,5 +75,7 @@ def drill(planes, name, inclination_deg, azimuth_deg, length_m, collar_m=(0, 0, 
     survey = Survey(stations_m, inclinations_deg, np.full(len(stations_m), float(azimuth_deg)), north=north)
     geometry = LogGeometry(0.0, 0.01, round(length_m * 100) + 1, Hole(0.1), Orientation("high-side", survey=survey))
     easting_m, northing_m, elevation_m = map(float, collar_m)
-    header = WellHeader(name, easting_m=easting_m, northing_m=northing_m, elevation_m=elevation_m, grid="Mine")
+    header = WellHeader(
+        name, easting_m=easting_m, northing_m=northing_m, elevation_m=elevation_m, grid="Mine", convergence_deg=0.0
+    )
     return InterpretedWell(header, picks, geometry, reviewed_m=np.array([[0.0, length_m]]))

@@ -1,5 +1,7 @@
 """Positions along a hole, against circles and straight lines worked out by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import Survey
 from dipline.picks import Picks
 from dipline.picks.interpreted_well import InterpretedWell
+from dipline.structure.pooled.plan import CollarPlan
 from dipline.structure.positions import position_notes, positions
 from dipline.well_header import WellHeader
 
@@ -41,6 +44,19 @@ def test_magnetic_azimuths_place_nothing_until_the_declination_is_given():
     assert "declination" in position_notes(well)[0]
     corrected = well_of(Orientation("high-side", survey=survey, declination_deg=10.0))
     assert positions(corrected, [100.0])[0, :2] == pytest.approx([5050, 7000])
+
+
+def test_true_north_needs_the_convergence_of_a_named_grid():
+    orientation = Orientation("high-side", survey=Survey.straight(30, 100, "true"))
+    header = replace(COLLAR, grid="mine grid")
+    unplaced = well_of(orientation, header)
+    assert positions(unplaced, [100.0])[0] == pytest.approx([np.nan, np.nan, 300 - 50 * 3**0.5], nan_ok=True)
+    assert positions(unplaced, [0.0])[0] == pytest.approx([5000, 7000, 300])
+    assert "convergence" in position_notes(unplaced)[0] and "convergence" in CollarPlan.of([unplaced]).cautions[0]
+    # The grid's north lies at a true 10°, so a true 100° is the grid's east.
+    placed = well_of(orientation, replace(header, convergence_deg=10.0))
+    assert positions(placed, [100.0])[0, :2] == pytest.approx([5050, 7000])
+    assert position_notes(placed) == [] and CollarPlan.of([placed]).notes == ()
 
 
 def test_what_is_not_known_is_not_made_up():

@@ -19,9 +19,9 @@ def set_header(
 ) -> WellHeader:
     """Change a project's header, as one edit that the window can undo, and return the header.
 
-    The keywords are `well`, `client`, `site`, `easting_m`, `northing_m`, `elevation_m`, `grid`, `datum`,
-    `total_depth_m`, `drilled`, `logged`, `interpreted`, `tool`, `contractor`, `interpreter`, and `logo`, which is a
-    picture's file. None clears one. `collars` is a collar table, whose row for this hole is taken first.
+    The keywords are `well`, `client`, `site`, `easting_m`, `northing_m`, `elevation_m`, `grid`, `convergence_deg`,
+    `datum`, `total_depth_m`, `drilled`, `logged`, `interpreted`, `tool`, `contractor`, `interpreter`, and `logo`, which
+    is a picture's file. None clears one. `collars` is a collar table, whose row for this hole is taken first.
     `depth_unit`, `coordinate_unit` and `columns` supply what that table does not say.
 
     >>> import dipline

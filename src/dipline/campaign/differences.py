@@ -25,6 +25,7 @@ SHARED_PARTS: tuple[SharedPart, ...] = get_args(SharedPart)
 APPLY_LABEL = "Apply the campaign's settings"
 
 # These are the same for a whole campaign. The other fields are facts about one hole, and are only filled if empty.
+_UNSET = ("", None)
 _REPLACED_HEADER_FIELDS = ("client", "site", "logo_png")
 # A collar's numbers mean something else under another of these.
 _COLLAR_REFERENCES = ("grid", "datum")
@@ -201,10 +202,12 @@ def _compare_header(shared: SharedSettings, interpretation: Interpretation, foun
     header, texts = interpretation.header, []
     for name in SHARED_HEADER_FIELDS:
         ours, theirs = getattr(header, name), getattr(shared.header, name)
-        if not theirs or ours == theirs:
+        if theirs in _UNSET or ours == theirs:
             continue
+        if name == "convergence_deg" and header.grid.casefold() != (shared.header.grid or header.grid).casefold():
+            continue  # the campaign's is that of another grid
         text = f"Its header has {_other_value(name, header, shared.header)}."
-        if not ours or name in _REPLACED_HEADER_FIELDS:
+        if ours in _UNSET or name in _REPLACED_HEADER_FIELDS:
             texts.append("Its header lacks the campaign's logo." if name == "logo_png" else text)
             header = replace(header, **{name: theirs})
         elif name in _COLLAR_REFERENCES:
@@ -246,6 +249,6 @@ def _compare_agreement(shared: Agreement, project: Project, found: _Findings) ->
 def _other_value(name: str, ours: object, theirs: object) -> str:
     """Words such as "the key '7', where the campaign has none"."""
     own, shared = getattr(ours, name), getattr(theirs, name)
-    word = name.replace("ags_", "AGS ")
-    here = f"the {word} '{own}'" if own else f"no {word}"
-    return f"{here}, where the campaign has " + (f"'{shared}'" if shared else "none")
+    word = name.replace("ags_", "AGS ").removesuffix("_deg")
+    here = f"the {word} '{own}'" if own not in _UNSET else f"no {word}"
+    return f"{here}, where the campaign has " + (f"'{shared}'" if shared not in _UNSET else "none")

@@ -16,7 +16,17 @@ from dipline.structure.pooled.norths import NorthChoice
 from dipline.well import Project
 from dipline.well_header import WellHeader
 
-SHARED_HEADER_FIELDS = ("client", "site", "grid", "datum", "tool", "contractor", "interpreter", "logo_png")
+SHARED_HEADER_FIELDS = (
+    "client",
+    "site",
+    "grid",
+    "convergence_deg",
+    "datum",
+    "tool",
+    "contractor",
+    "interpreter",
+    "logo_png",
+)
 """The fields of a header that a campaign can give its holes. The others belong to one hole."""
 
 

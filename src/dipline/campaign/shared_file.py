@@ -59,6 +59,7 @@ class _HeaderKeys(Record):
     client: str = ""
     site: str = ""
     grid: str = ""
+    convergence_deg: Annotated[float, msgspec.Meta(ge=-360, le=360)] | None = None
     datum: str = ""
     tool: str = ""
     contractor: str = ""
@@ -123,7 +124,7 @@ def _as_text(document: dict[str, Any]) -> str:
 
 
 def _filled(keys: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in keys.items() if value}
+    return {key: value for key, value in keys.items() if value or isinstance(value, float)}
 
 
 def _checked(read: Callable[[], dict[str, Any]], folder: Path) -> SharedSettings:

@@ -32,7 +32,9 @@ def with_parts_of(shared: SharedSettings, project: Project, parts: Collection[Sh
     Its signed tolerance gives way only to an amendment of itself.
     """
     own = shared_from(project)
-    own_header = {name: value for name in SHARED_HEADER_FIELDS if (value := getattr(own.header, name))}
+    own_header = {
+        name: value for name in SHARED_HEADER_FIELDS if (value := getattr(own.header, name)) not in ("", None)
+    }
     signed = shared.agreement.entries if shared.agreement else ()
     amends = own.agreement is not None and own.agreement.entries[: len(signed)] == signed
     offered = replace(

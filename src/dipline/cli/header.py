@@ -8,7 +8,7 @@ from dipline.cli.table_options import column_roles
 from dipline.option_names import flag
 from dipline.project import read_project
 from dipline.session.headers import change_header
-from dipline.well_header import DATE_FIELDS, HEADER_LABELS, LENGTH_FIELDS, WellHeader
+from dipline.well_header import DATE_FIELDS, HEADER_LABELS, LENGTH_FIELDS, NUMBER_FIELDS, WellHeader
 
 _COLLAR_KEYWORDS = ("depth_unit", "coordinate_unit", "columns")
 
@@ -22,6 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             add(
                 flag(field), dest=field, type=_length_or_nothing, metavar="LENGTH", help=f"{label.lower()}, with a unit"
             )
+        elif field == "convergence_deg":
+            meaning = "how far east of true north the grid's north lies"
+            add(flag(field), dest=field, type=_degrees_or_nothing, metavar="DEG", help=meaning)
         else:
             add(flag(field), metavar="DATE" if field in DATE_FIELDS else "TEXT", help=label.lower())
     add("--logo", metavar="FILE", help="a picture for the report's title block")
@@ -48,10 +51,18 @@ def _length_or_nothing(text: str) -> float | str:
     return length_m(text) if text else ""
 
 
+def _degrees_or_nothing(text: str) -> float | str:
+    try:
+        return float(text) if text else ""
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of degrees") from None
+
+
 def _rows(header: WellHeader) -> list[list[str]]:
     rows = []
     for field, label in HEADER_LABELS.items():
         value = getattr(header, field)
-        text = f"{value:.3f} m" if field in LENGTH_FIELDS and value is not None else value or ""
+        unit = " m" if field in LENGTH_FIELDS else "°"
+        text = f"{value:.3f}{unit}" if field in NUMBER_FIELDS and value is not None else value or ""
         rows.append([label, "".join(filter(str.isprintable, text)) or "–"])
     return [*rows, ["Logo", "yes" if header.logo_png else "–"]]

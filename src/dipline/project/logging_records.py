@@ -26,6 +26,7 @@ class HeaderRecord(Record):
     contractor: str = ""
     interpreter: str = ""
     logo_png: str = ""
+    convergence_deg: float | None = None
 
 
 class IntervalRecord(Record):

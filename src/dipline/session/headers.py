@@ -14,7 +14,7 @@ from dipline.formats.tables.holes import find_hole
 from dipline.option_names import option
 from dipline.session.document import editing_project
 from dipline.well.header_edits import changing_header
-from dipline.well_header import HEADER_LABELS, LENGTH_FIELDS, WellHeader
+from dipline.well_header import HEADER_LABELS, LENGTH_FIELDS, NUMBER_FIELDS, WellHeader
 from dipline.wording import first_few
 
 
@@ -42,10 +42,13 @@ def _change(keyword: str, value: Any) -> tuple[str, Any]:
         return "logo_png", read_logo(Path(value)) if value else ""
     if keyword not in HEADER_LABELS:
         refuse_keyword("set_header", keyword, [*HEADER_LABELS, "logo"])
-    is_length = keyword in LENGTH_FIELDS
-    if value is not None and not isinstance(value, Real if is_length else str):
-        refuse_value(keyword, value, "a number of metres" if is_length else "text")
-    return keyword, value if is_length else value or ""
+    if keyword in NUMBER_FIELDS:
+        if value is not None and not isinstance(value, Real):
+            refuse_value(keyword, value, "a number of metres" if keyword in LENGTH_FIELDS else "a number of degrees")
+        return keyword, value
+    if value is not None and not isinstance(value, str):
+        refuse_value(keyword, value, "text")
+    return keyword, value or ""
 
 
 def _own_row(rows: Mapping[str, WellHeader], well: str) -> WellHeader:

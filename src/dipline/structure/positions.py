@@ -6,6 +6,7 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.hole_path import hole_path_m, map_survey, path_north
 from dipline.geometry.orientation import AS_LOGGED, Orientation
 from dipline.picks.interpreted_well import InterpretedWell
+from dipline.well_header import WellHeader
 
 
 def positions(well: InterpretedWell, depth_m: Floats) -> Floats:
@@ -14,10 +15,23 @@ def positions(well: InterpretedWell, depth_m: Floats) -> Floats:
     Each needs that coordinate of the collar, and the hole's path from there. `position_notes` says what is lacking.
     """
     depth_m = np.asarray(depth_m, float)
-    path_m = hole_path_m(hole_orientation(well), depth_m)
+    orientation, header = hole_orientation(well), well.header
+    path_m = hole_path_m(orientation, depth_m)
+    if path_north(orientation) == "true":
+        turn = np.radians(true_to_grid_deg(header))
+        path_m[..., :2] = path_m[..., :2] @ np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
     path_m[depth_m == 0] = 0.0  # the collar is where it is, with or without a survey
-    header = well.header
     return np.array([header.easting_m, header.northing_m, header.elevation_m], float) + path_m
+
+
+def true_to_grid_deg(header: WellHeader) -> float:
+    """What to add to an azimuth from true north to have it on the collar's map.
+
+    It is NaN if the header names a grid but not its convergence. With neither, the map is drawn to true north.
+    """
+    if header.convergence_deg is not None:
+        return -header.convergence_deg
+    return np.nan if header.grid else 0.0
 
 
 def position_notes(well: InterpretedWell) -> list[str]:
@@ -35,8 +49,10 @@ def position_notes(well: InterpretedWell) -> list[str]:
         notes.append("the survey does not reach up to the collar")
     elif north == "magnetic":
         notes.append("the survey counts from magnetic north, and the declination is not given")
-    elif north == "true":
-        notes.append("the survey's true north is taken for the north of the collar's grid")
+    elif north == "true" and np.isnan(true_to_grid_deg(header)):
+        notes.append("the survey counts from true north, and the header does not give the grid convergence")
+    elif north == "true" and header.convergence_deg is None:
+        notes.append("the header names no grid, so eastings and northings run true east and north from the collar")
     elif north == AS_LOGGED:
         notes.append("the survey's north is not stated, and is taken for that of the collar's grid")
     return notes

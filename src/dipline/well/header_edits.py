@@ -6,7 +6,7 @@ from dataclasses import replace
 from dipline.errors import DiplineError
 from dipline.formats.dates import iso_date
 from dipline.well.interpretation import Edit, Interpretation
-from dipline.well_header import DATE_FIELDS, HEADER_LABELS, LENGTH_FIELDS, WellHeader
+from dipline.well_header import DATE_FIELDS, HEADER_LABELS, NUMBER_FIELDS, WellHeader
 
 _LONGEST_TEXT = 200
 
@@ -20,7 +20,7 @@ def changing_header(interpretation: Interpretation, header: WellHeader) -> Edit 
         value = getattr(header, field)
         if value == getattr(interpretation.header, field) or value is None:
             continue
-        if field in LENGTH_FIELDS:
+        if field in NUMBER_FIELDS:
             if not math.isfinite(value):
                 raise DiplineError(f"The {label.lower()} must be a number.")
             tidied = float(value)
@@ -32,4 +32,6 @@ def changing_header(interpretation: Interpretation, header: WellHeader) -> Edit 
         header = replace(header, **{field: tidied})  # type: ignore[arg-type]
     if header.total_depth_m is not None and header.total_depth_m <= 0:
         raise DiplineError("The total depth must be above 0.")
+    if abs(header.convergence_deg or 0) > 360:
+        raise DiplineError("The grid convergence must lie between -360 and 360 degrees.")
     return None if header == interpretation.header else interpretation.changing("Edit the header", header=header)

@@ -190,6 +190,8 @@ def _started(project: Project, header: WellHeader, shared: SharedSettings) -> Pr
     """What the collar table says of a hole goes before the campaign's defaults."""
     project = started_with_shared(project, shared)
     stated = {name: value for name, value in vars(header).items() if value not in (None, "")}
+    if header.grid and shared.header.grid and header.grid.casefold() != shared.header.grid.casefold():
+        stated.setdefault("convergence_deg", None)  # the campaign's is that of another grid
     interpretation = replace(project.interpretation, header=replace(project.interpretation.header, **stated))
     return replace(project, interpretation=interpretation)
 

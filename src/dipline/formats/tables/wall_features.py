@@ -90,7 +90,7 @@ def _check_same_zero(table: Columns, image: Orientation) -> None:
     """Refuse a table whose azimuths count from another line than the image's, since they would land on other rock."""
     oriented_to, north = table.stated("oriented_to"), table.stated("north")
     if {oriented_to, image.oriented_to} == {"north", "high-side"}:
-        theirs, ours = oriented_to, image.oriented_to
+        theirs, ours = str(oriented_to), str(image.oriented_to)
     elif oriented_to == image.oriented_to == "north" and north in get_args(North) and image.north not in (None, north):
         theirs, ours = f"{north} north", f"{image.north} north"
     else:

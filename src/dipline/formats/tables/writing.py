@@ -140,6 +140,9 @@ def header_sheets(headers: Sequence[WellHeader]) -> list[OutputSheet]:
         values = [getattr(header, field) for header in headers]
         if field in LENGTH_FIELDS:
             columns.append(OutputColumn(f"{label} (m)", "", np.array(values, float)))
+        elif field == "convergence_deg":
+            if any(value is not None for value in values):
+                columns.append(OutputColumn(f"{label} (deg)", "", np.array(values, float)))
         else:
             columns.append(OutputColumn(label, "", list(map(guarded, values))))
     return [OutputSheet(HEADER_SHEET_NAME, columns)]

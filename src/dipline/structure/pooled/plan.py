@@ -16,12 +16,16 @@ from dipline.progress import Progress, no_progress
 from dipline.structure.counting import natural_fractures
 from dipline.structure.pooled.norths import frames_of_picks, grid_name, known_turns_deg, oriented_frames
 from dipline.structure.pooled.selection import left_out_sentences, names_text
-from dipline.structure.positions import hole_orientation, position_notes, positions
+from dipline.structure.positions import hole_orientation, position_notes, positions, true_to_grid_deg
 from dipline.structure.roses import rose_counts
 from dipline.structure.statistics import terzaghi_weights
 from dipline.structure.stress import stress_summary
 
 _PATH_POINTS = 60
+_NORTH_NOTES = {
+    "true": "No grid is named, so north is true north",
+    AS_LOGGED: "An unstated north is taken for the grid's",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,17 +81,19 @@ class CollarPlan:
                 reason = (position_notes(well) or ["the survey is too short"])[-1]
                 no_path.setdefault(reason, []).append(well.name)
             frames = oriented_frames(well)
-            if not frames or any(_map_turn_deg(frame) is None for frame in frames):
-                no_rose.setdefault("magnetic north" if frames else "no true dips", []).append(well.name)
+            if reason := _no_rose_reason(well, frames):
+                no_rose.setdefault(reason, []).append(well.name)
             norths[well.name] = {_map_north(frame) for frame in frames} | {path_north(hole_orientation(well))}
+            if well.header.grid or well.header.convergence_deg is not None:
+                norths[well.name].discard("true")
         cautions = (
             *left_out_sentences(not_drawn, "Not drawn"),
             *left_out_sentences(no_path, "No path"),
             *left_out_sentences(no_rose, "No rose or stress"),
         )
         notes = [
-            f"{phrase} is taken for the grid's: {names_text(names)}."
-            for north, phrase in (("true", "True north"), (AS_LOGGED, "An unstated north"))
+            f"{phrase}: {names_text(names)}."
+            for north, phrase in _NORTH_NOTES.items()
             if (names := [name for name, own in norths.items() if north in own])
         ]
         return cls(tuple(holes), grid, grids, cautions, tuple(notes))
@@ -122,9 +128,23 @@ def _map_north(frame: LogGeometry) -> str | None:
     return next((north for north in known_turns_deg(frame.orientation) if north != "magnetic"), None)
 
 
-def _map_turn_deg(frame: LogGeometry) -> float | None:
-    north = _map_north(frame)
-    return None if north is None else known_turns_deg(frame.orientation)[north]
+def _map_turn_deg(well: InterpretedWell, frame: LogGeometry) -> float | None:
+    """What to add to an image's true azimuths to draw them on the map, or None if that is not known."""
+    if (north := _map_north(frame)) is None:
+        return None
+    turn_deg = known_turns_deg(frame.orientation)[north] + (true_to_grid_deg(well.header) if north == "true" else 0)
+    return None if np.isnan(turn_deg) else turn_deg
+
+
+def _no_rose_reason(well: InterpretedWell, frames: Sequence[LogGeometry]) -> str:
+    """Why the azimuths on some of a well's oriented images cannot be drawn on the map, or "" if all can."""
+    if not frames:
+        return "no true dips"
+    if any(_map_north(frame) is None for frame in frames):
+        return "magnetic north"
+    if any(_map_turn_deg(well, frame) is None for frame in frames):
+        return "true north, and no grid convergence in the header"
+    return ""
 
 
 def _on_plan(index: int, well: InterpretedWell) -> HoleOnPlan:
@@ -138,11 +158,11 @@ def _on_plan(index: int, well: InterpretedWell) -> HoleOnPlan:
     middle_m = places_m[-1 if known[-1] else 0]
     strike_deg = np.full(len(picks), np.nan)
     for image, own_frame in frames_of_picks(well):
-        if (turn_deg := _map_turn_deg(own_frame)) is not None:
+        if (turn_deg := _map_turn_deg(well, own_frame)) is not None:
             strike_deg = np.where(picks.image == image, picks.true_azimuth_deg + turn_deg - 90, strike_deg)
     used = natural_fractures(picks) & np.isfinite(strike_deg)
     strikes = rose_counts(strike_deg[used], True, terzaghi_weights(picks)[used])
     shmax = stress_summary(well.wall_features, frame.orientation, frame.unoriented_m).shmax
-    turn_deg = _map_turn_deg(frame)
+    turn_deg = _map_turn_deg(well, frame)
     shmax_deg = np.nan if shmax is None or turn_deg is None else (shmax.azimuth_deg + turn_deg) % 180
     return HoleOnPlan(index, well.name, places_m[:-1][known[:-1]], middle_m, strikes, int(used.sum()), shmax_deg)

@@ -18,11 +18,12 @@ from dipline.well_header import DATE_FIELDS, HEADER_LABELS, LENGTH_FIELDS, WellH
 
 _COLUMNS = (
     ("well", "client", "site", "contractor", "tool", "interpreter", *DATE_FIELDS),
-    ("easting_m", "northing_m", "grid", "elevation_m", "datum", "total_depth_m"),
+    ("easting_m", "northing_m", "grid", "convergence_deg", "elevation_m", "datum", "total_depth_m"),
 )
 _HINTS = {
     **dict.fromkeys(DATE_FIELDS, "year-month-day"),
     "grid": "such as UTM 32N, or mine grid",
+    "convergence_deg": "degrees east of true north",
     "datum": "such as ground level, or KB",
 }
 _LOGO_SIZE = QSize(200, 56)
@@ -65,17 +66,29 @@ class HeaderForm(Form):
             if field.text() == self._text_of(name):
                 continue
             try:
-                changes[name] = typed_length_m(field, self._units[name]) if name in LENGTH_FIELDS else field.text()
+                changes[name] = self._typed(name)
             except DiplineError as error:
                 field.setFocus()
                 raise DiplineError(f"{HEADER_LABELS[name]}: {error}") from error
         return replace(self._header, **changes)
 
+    def _typed(self, name: str) -> float | str | None:
+        field = self.fields[name]
+        if name in LENGTH_FIELDS:
+            return typed_length_m(field, self._units[name])
+        if name != "convergence_deg":
+            return field.text()
+        text = field.text().strip().removesuffix("°").replace(",", ".")
+        try:
+            return float(text) if text else None
+        except ValueError:
+            raise DiplineError("Give a number of degrees, such as -1.5.") from None
+
     def _text_of(self, name: str) -> str:
         value = getattr(self._header, name)
         if name in LENGTH_FIELDS:
             return "" if value is None else format_length(value, self._units[name], 2)
-        return str(value)
+        return "" if value is None else str(value)
 
     def _choose_logo(self) -> None:
         if path := choose_file(self, "Choose a logo", file_filter("Pictures", LOGO_SUFFIXES)):

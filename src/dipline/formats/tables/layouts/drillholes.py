@@ -14,10 +14,10 @@ from dipline.formats.tables.layouts.layout_input import LayoutInput, azimuth_col
 from dipline.formats.tables.writing import OutputColumn
 from dipline.geometry.orientation import AS_LOGGED
 from dipline.geometry.survey import Survey
-from dipline.well_header import HEADER_LABELS, LENGTH_FIELDS
+from dipline.well_header import HEADER_LABELS, NUMBER_FIELDS
 
 _NO_STATIONS = Survey(np.empty(0), np.empty(0), np.empty(0))
-_COLLAR_TEXTS = [field for field in HEADER_LABELS if field not in ("well", *LENGTH_FIELDS)]
+_COLLAR_TEXTS = [field for field in HEADER_LABELS if field not in ("well", *NUMBER_FIELDS)]
 
 
 def dips_columns(hole: LayoutInput) -> list[OutputColumn]:
