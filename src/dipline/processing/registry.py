@@ -1,4 +1,8 @@
-"""Every kind of step, and a step as the plain data that a project stores."""
+"""Every kind of step, and a step as the plain data that a project stores.
+
+To add one, subclass `Step`, describe each field with `parameter`, and list it here. The dialog, the commands,
+`dipline.steps` and the project file follow from that.
+"""
 
 from collections.abc import Mapping
 from typing import Any

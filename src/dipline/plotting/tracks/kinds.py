@@ -1,4 +1,7 @@
-"""Every kind of track that a template can name. One that is listed here is on the screen's palette, and prints."""
+"""Every kind of track that a template can name. One that is listed here is on the screen's palette, and prints.
+
+To add one, write a `TrackPainter` as a frozen dataclass, and describe its fields with `layout.settings.setting`.
+"""
 
 from typing import NamedTuple
 
