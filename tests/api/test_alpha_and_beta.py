@@ -48,3 +48,10 @@ def test_they_are_refused_where_the_hole_has_no_direction(table, tmp_path):
     project = project_with_the_planes(tmp_path, inclination_deg=None, hole_azimuth_deg=None)
     with pytest.raises(DiplineError, match="a survey that reaches them"):
         dipline.score(dipline.read_picks(table, beta_from="top"), project)
+
+
+def test_a_score_against_a_table_of_unknown_orientation_says_so(table):
+    Path("image.csv").write_text("Depth (m),Apparent dip,Apparent azimuth\n101,40,90\n")
+    core, image = dipline.read_picks(table, beta_from="top"), dipline.read_picks("image.csv")
+    for pair, is_noted in (((core, image), True), ((image, core), True), ((core, core), False)):
+        assert any("high side" in note for note in dipline.score(*pair).notes) == is_noted

@@ -100,3 +100,14 @@ def test_a_bad_value_changes_nothing(fields):
     with pytest.raises(DiplineError):
         dipline.set_header("a.dipline", site="Pit", **fields)
     assert dipline.open_project("a.dipline").header == WellHeader()
+
+
+def test_a_header_that_cannot_be_saved_is_an_error(monkeypatch):
+    write_project("full.dipline")
+
+    def fail(*_):
+        raise DiplineError("The disk is full.")
+
+    monkeypatch.setattr(ProjectFile, "write", fail)
+    with pytest.raises(DiplineError, match="The disk is full"):
+        dipline.set_header("full.dipline", client="Quarry Ltd")

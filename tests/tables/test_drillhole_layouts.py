@@ -149,6 +149,8 @@ def test_ags_holds_what_was_logged(tmp_path):
     assert fields("LOCA", "LOCA_NATE LOCA_GREF LOCA_GL LOCA_FDEP") == ["1000.00 OSGB 50.00 40.00", "- - - -"]
     assert fields("HORN", "HORN_TOP HORN_BASE HORN_ORNT HORN_INCL") == ["0.00 40.00 0 90", "0.00 13.00 118 65"]
     assert fields("GEOL", "GEOL_DESC") + fields("DREM", "DREM_REM") == ["Granite", "Top of Chalk"]
+    read = read_pick_table(tmp_path / "out.ags", attribute_lists=lists).picks
+    assert read[0].attributes == (("JRC", "8"), ("end", "D"), ("roughness", "rough"))
 
 
 def hostile_wells():

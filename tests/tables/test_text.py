@@ -13,7 +13,7 @@ LINE = "1,5;20°;Klüfte “offen”\n"
 def test_text_is_decoded_wherever_the_sample_ends(saved, monkeypatch, encoding):
     path = saved(LINE * 20, encoding=encoding)
     for size in range(200, 240, 4):
-        monkeypatch.setattr("dipline.formats.text._HEAD_BYTES", size)
+        monkeypatch.setattr("dipline.text_files._HEAD_BYTES", size)
         with open_text(path) as stream:
             assert stream.read() == LINE * 20
 

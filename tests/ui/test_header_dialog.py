@@ -4,6 +4,8 @@ from PIL import Image
 from ui.driver import choosing, click, enter, retype
 
 import dipline
+from dipline.well.header_edits import changing_header
+from dipline.well_header import WellHeader
 
 
 def test_the_header_is_typed_with_a_logo_and_can_be_undone(opened, tmp_path):
@@ -27,3 +29,17 @@ def test_the_header_is_typed_with_a_logo_and_can_be_undone(opened, tmp_path):
     assert "BH 7" in opened.window.windowTitle()
     opened.keys("Ctrl+Z")
     assert opened.session.interpretation.header == before
+
+
+def test_an_empty_field_is_offered_what_the_log_says(opened):
+    session = opened.session
+    in_log = session.interpretation.header.well
+    session.do(changing_header(session.interpretation, WellHeader(client="Quarry Ltd")))
+
+    def fill(form):
+        click(form, "Fill empty fields")
+        enter(form.fields["well"])
+
+    opened.menu("header", fill)
+    header = session.interpretation.header
+    assert in_log and (header.well, header.client) == (in_log, "Quarry Ltd")

@@ -17,12 +17,12 @@ from dipline.cli.step_options import add_step_option, parsed_steps
 from dipline.cli.table_options import add_written_beta_option
 from dipline.errors import DiplineError
 from dipline.files import check_writable
-from dipline.formats.tables.export import check_has_picks, usual_depth_unit, usual_layout, write_wells
+from dipline.formats.tables.export import check_has_picks, usual_layout, write_wells
 from dipline.formats.tables.export_wall_features import write_wells_wall_features
 from dipline.formats.tables.layouts.layout_input import ExportOptions
 from dipline.geometry.log_geometry import DepthUnit
 from dipline.option_names import option
-from dipline.picks.interpreted_well import InterpretedWell
+from dipline.picks.interpreted_well import InterpretedWell, common_unit
 from dipline.plugins.registry import plugins
 from dipline.project import read_project
 from dipline.project.log_paths import project_inputs
@@ -97,7 +97,7 @@ def _export_picks(arguments: argparse.Namespace, read: ExportedWells) -> None:
     check_has_picks(read.wells, _HOW_TO_INCLUDE)
     output = arguments.output
     layout = arguments.layout
-    depth_unit = arguments.depth_unit or ("m" if layout == "ags4" else usual_depth_unit(read.wells))
+    depth_unit = arguments.depth_unit or ("m" if layout == "ags4" else common_unit(read.wells))
     options = ExportOptions(layout, depth_unit, arguments.only_true_dips, arguments.beta_from or USUAL_BETA_FROM)
     if arguments.intervals_m is not None:
         options = replace(options, interval_m=arguments.intervals_m)

@@ -23,10 +23,6 @@ if TYPE_CHECKING:
 
 _DEFAULT_DEPTH_M = 0.05
 _COMPARED = {"apparent": "apparent", "true": "true", "unstated": "unstated (as they stand)"}
-_HIGH_SIDE_NOTE = (
-    "One table's apparent azimuths count from the high side of the hole. "
-    "They can be compared with the other's only if that comes from an image oriented to high side."
-)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +61,8 @@ def run(arguments: argparse.Namespace) -> int:
         scored = _what_counts(arguments)
         picks, reference, spans_m = scored.candidates.picks, scored.truth_and_thinned, scored.allowed_m
     else:
-        picks, reference = _two_tables(arguments)
+        picks = _read_table(arguments.picks, arguments).picks
+        reference = _read_table(arguments.reference, arguments).picks
         spans_m = None
     with progress_line("Scoring") as progress:
         result = score(
@@ -96,14 +93,6 @@ def _given_rules(arguments: argparse.Namespace, agreement: Agreement | None) -> 
         raise DiplineError("An agreement fixes the hit rule. Leave out --depth, --dip and --azimuth, or --agreement.")
     depth_m = _DEFAULT_DEPTH_M if arguments.depth is None else arguments.depth
     return [Tolerance(depth_m, arguments.dip, arguments.azimuth)]
-
-
-def _two_tables(arguments: argparse.Namespace) -> tuple[Picks, Picks]:
-    picks = _read_table(arguments.picks, arguments)
-    reference = _read_table(arguments.reference, arguments)
-    if picks.from_high_side != reference.from_high_side:
-        tell([_HIGH_SIDE_NOTE])
-    return picks.picks, reference.picks
 
 
 def _what_counts(arguments: argparse.Namespace) -> "ScoredPicks":

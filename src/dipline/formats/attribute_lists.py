@@ -12,15 +12,19 @@ from dipline.files import replacing
 from dipline.formats.delimited import split_name
 from dipline.formats.tables.names import ROLES, has_role
 from dipline.picks import Picks
-from dipline.picks.attributes import AGS_HEADINGS, AttributeList, AttributeValue
+from dipline.picks.attributes import (
+    AGS_HEADINGS,
+    LONGEST_MEANING,
+    LONGEST_NAME,
+    MOST_LISTS,
+    MOST_VALUES,
+    AttributeList,
+    AttributeValue,
+)
 from dipline.toml_files import read_toml, table_in_array
 
 GEOTECHNICAL = "geotechnical"
 LISTS_SUFFIX = ".toml"
-LONGEST_NAME = 40
-LONGEST_MEANING = 200
-MOST_LISTS = 40
-MOST_VALUES = 500
 
 _LARGEST_BYTES = 500_000
 _HEADING = "# Attribute lists for Dipline. Each value is a code and its meaning, in the order of their keys.\n"

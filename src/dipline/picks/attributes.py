@@ -7,6 +7,10 @@ import numpy as np
 
 from dipline.geometry.arrays import Objects
 
+LONGEST_NAME = 40
+LONGEST_MEANING = 200
+MOST_LISTS = 40
+MOST_VALUES = 500
 AGS_HEADINGS = {
     "DISC_RGH": "small-scale roughness",
     "DISC_PLAN": "planarity",

@@ -1,6 +1,6 @@
 """A well's finished work, as exports, figures by interval and plots of several holes take it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from dipline.geometry.arrays import Floats
@@ -43,3 +43,8 @@ class InterpretedWell:
     @property
     def name(self) -> str:
         return self.header.well
+
+
+def common_unit(wells: Sequence[InterpretedWell]) -> str:
+    """Feet if every well's depths are in feet, and else metres."""
+    return "ft" if {well.geometry.depth_unit for well in wells} == {"ft"} else "m"

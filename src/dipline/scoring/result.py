@@ -12,6 +12,7 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats, Ints
 from dipline.option_names import option
 from dipline.picks import Angles, Origin, Picks, Status
+from dipline.picks.placing import HIGH_SIDE_FLAG
 from dipline.progress import Progress, no_progress, stage
 from dipline.scoring.chance import extent
 from dipline.scoring.matching import count
@@ -23,6 +24,11 @@ from dipline.scoring.thinned import without_thinned
 from dipline.scoring.tolerance import DEFAULT_RULES, ROUNDING, Tolerance
 
 _NEARBY_M = 1.0
+_HIGH_SIDE_NOTE = (
+    "One table's apparent azimuths count from the high side of the hole. "
+    "They can be compared with the other's only if that comes from an image oriented to high side. "
+    "Score against the project instead, and they are turned to its image."
+)
 
 
 @dataclass(frozen=True)
@@ -84,6 +90,8 @@ def score(
         check_judgeable(candidates, references, rule)
 
     notes = _notes(candidates, references, compared, ranged=bool(np.isfinite(scored_m).any()))
+    if compared == "apparent" and _counts_from_high_side(picks) != _counts_from_high_side(reference):
+        notes += (_HIGH_SIDE_NOTE,)
     if angles is None and compared == "apparent":
         notes += _other_zero_notes(picks, reference)
     # An open end of the range closes at the outermost pick.
@@ -103,6 +111,11 @@ def count_in_bulk(origins: Ints) -> int | None:
     if (origins == Origin.UNKNOWN.value).all():
         return None
     return int(np.count_nonzero(origins == Origin.ACCEPTED_IN_BULK.value))
+
+
+def _counts_from_high_side(picks: Picks) -> bool:
+    """Whether some picks come from alpha and beta angles, and have not been put on an image."""
+    return any(flag.endswith(HIGH_SIDE_FLAG) for flag in set(picks.flag.tolist()))
 
 
 def _other_zero_notes(picks: Picks, reference: Picks) -> tuple[str, ...]:

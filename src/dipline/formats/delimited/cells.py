@@ -21,7 +21,11 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ \u00a0\u202f])\d{3}(?:\1\d{3})
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _WITH_UNIT = re.compile(r"(.*\d) ?([A-Za-z°º%]{1,8})")
 _DIGITS = r"[.,]?\d[\d.,'’]*(?<!,)|[1-9]\d{0,2}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?"
-_NUMERIC = re.compile(rf"[-+−]?(?:{_DIGITS})(?:[eE][-+]?\d+)?(?: ?(?:[°º]|m|ft))?")
+_UNDER_SIXTY = r"([0-5]?\d(?:[.,]\d+)?)"
+_DEGREES_AND_MINUTES = re.compile(
+    rf"([-+−]?)(\d{{1,3}}) ?[°º] ?{_UNDER_SIXTY} ?['′’](?: ?{_UNDER_SIXTY} ?(?:[\"″”]|''))?", re.ASCII
+)
+_NUMERIC = re.compile(rf"[-+−]?(?:{_DIGITS})(?:[eE][-+]?\d+)?(?: ?(?:[°º]|m|ft))?|{_DEGREES_AND_MINUTES.pattern}")
 
 
 class Number(NamedTuple):
@@ -42,6 +46,8 @@ def parse_number(cell: str) -> Number | None:
 
     >>> parse_number("1,250.5 ft")
     Number(value=1250.5, decimal_mark='.', unit='ft', may_be_thousands=False)
+    >>> parse_number("118°15'").value
+    118.25
     """
     if _USUAL.fullmatch(cell):
         return Number(float(cell), ".")
@@ -50,6 +56,11 @@ def parse_number(cell: str) -> Number | None:
     if len(cell) > _LONGEST_NUMBER:
         return None
     text, unit = cell.replace("−", "-"), ""
+    if not text[-1].isdigit() and (angle := _DEGREES_AND_MINUTES.fullmatch(text)):
+        sign, *parts = angle.groups("0")
+        degrees, minutes, seconds = (float(part.replace(",", ".")) for part in parts)
+        angle_deg = degrees + minutes / 60 + seconds / 3600
+        return Number(-angle_deg if sign == "-" else angle_deg, unit="°")
     if not text[-1].isdigit() and (with_unit := _WITH_UNIT.fullmatch(text)):
         text, unit = with_unit.groups()
     may_be_thousands = _EITHER_WAY.fullmatch(text) is not None

@@ -7,6 +7,7 @@ from dipline.formats.ags import AgsGroup, read_ags
 from dipline.formats.delimited import parse_number, split_name
 from dipline.formats.tables.table import Table, check_size
 from dipline.formats.tables.titles import north_in
+from dipline.picks.attributes import AGS_HEADINGS
 
 PROPOSED_REMARK = "Proposed by a model and not reviewed"
 """What starts the DISC_REM of a proposal."""
@@ -46,6 +47,7 @@ def _structures(source: str, group: AgsGroup, abbreviations: AgsGroup, locations
         "class": [words for words, _ in classes],
         "north_reference": [norths.get(hole, "") for hole in group.column("LOCA_ID")],
     }
+    columns |= {heading: group.column(heading) for heading in AGS_HEADINGS if any(group.column(heading))}
     if any(remark.startswith(GROUP_REMARK) for _, remark in classes):
         columns["group"] = [remark.partition(GROUP_REMARK)[2] for _, remark in classes]
     if any(remark.startswith(PROPOSED_REMARK) for remark in remarks):

@@ -2,10 +2,12 @@
 
 import re
 
+from dipline.formats.delimited import parse_number
+
 _POINTS = ["N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW", "NNW"]
 _POINT_DEG = {point: 22.5 * at for at, point in enumerate(_POINTS)}
-_BEARING = re.compile(r"([NS]) ?(\d{1,2}(?:[.,]\d+)?) ?[°º]? ?([EW])", re.IGNORECASE | re.ASCII)
-_DIP_WITH_POINT = re.compile(r"(.*\d) ?[°º]? ?([NSEW]{1,3})", re.IGNORECASE)
+_BEARING = re.compile(r"([NS]) ?(\d[^A-Z]{0,15}?) ?([EW])", re.IGNORECASE | re.ASCII)
+_DIP_WITH_POINT = re.compile(r"(.*[\d'′’\"″”]) ?[°º]? ?([NSEW]{1,3})", re.IGNORECASE)
 
 
 def compass_point_deg(cell: str) -> float | None:
@@ -21,8 +23,10 @@ def bearing_deg(cell: str) -> float | None:
     155.0
     """
     found = _BEARING.fullmatch(cell)
-    if not found or (angle_deg := float(found[2].replace(",", "."))) > 90:
+    angle = parse_number(found[2]) if found else None
+    if not found or angle is None or angle.unit not in ("", "°", "º") or not angle.value <= 90:
         return None
+    angle_deg = angle.value
     from_north_deg = angle_deg if found[1].upper() == "N" else 180 - angle_deg
     return from_north_deg if found[3].upper() == "E" else (360 - from_north_deg) % 360
 

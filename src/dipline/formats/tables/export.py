@@ -122,11 +122,6 @@ def usual_layout(path: Path) -> str:
     return "ags4" if path.suffix.lower() == ".ags" else "dipline"
 
 
-def usual_depth_unit(wells: Sequence[InterpretedWell]) -> str:
-    """The logs' own unit, or metres where they differ."""
-    return "ft" if {well.geometry.depth_unit for well in wells} == {"ft"} else "m"
-
-
 def check_distinct_names(wells: Sequence[InterpretedWell]) -> None:
     """Refuse holes that a reader of the export would take for one."""
     names = [_FILE_AFTER_NAME.sub("", well.name).strip().casefold() for well in wells]

@@ -243,7 +243,16 @@ ROLES["collars"] = {
 
 def is_known_name(name: str) -> bool:
     """Whether a name has a role in any kind of table."""
-    return re.fullmatch(_ANY_ROLE, split_name(name).key) is not None
+    return re.fullmatch(_ANY_ROLE, split_name(name).key) is not None or halves_of_name(name) is not None
+
+
+def halves_of_name(name: str) -> tuple[str, str] | None:
+    """The two angles in a name such as "Dip/Direction" or "Strike / Dip", or None for another name."""
+    if name.count("/") != 1:
+        return None
+    first, second = map(str.strip, name.split("/"))
+    angles = ("dip", "true_dip", "apparent_dip", "alpha", "inclination")
+    return (first, second) if has_role(first, *angles) or has_role(second, *angles) else None
 
 
 def has_role(name: str, *roles: str) -> bool:

@@ -10,12 +10,12 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from dipline.arguments import checked
-from dipline.formats.tables.attribute_columns import attribute_name
-from dipline.formats.tables.cells import parse_arcs, unguarded
+from dipline.formats.tables.cells import parse_arcs
 from dipline.formats.tables.classes import groups_of, mark_kind, read_classes, stated_groups
 from dipline.formats.tables.columns import SKIPPED, Columns
 from dipline.formats.tables.matching import PLANE_ROLES
 from dipline.formats.tables.names import north_in_name
+from dipline.formats.tables.pick_attributes import attributes_and_notes
 from dipline.formats.tables.planes import PlaneAngles, alpha_beta_planes, stated_planes, uses_alpha_and_beta
 from dipline.formats.tables.questions import BetaFrom, StatedAngles, StrikeRule, check_choice
 from dipline.formats.tables.sources import read_tables
@@ -27,7 +27,7 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import Orientation
 from dipline.geometry.survey import North
 from dipline.picks import Picks, Status, WallFeature
-from dipline.picks.attributes import LoggedCodes, with_codes
+from dipline.picks.attributes import AttributeList
 from dipline.picks.placing import HIGH_SIDE_FLAG, without_high_side_azimuths
 from dipline.units import metres_per
 
@@ -72,6 +72,7 @@ def read_picks(
     well: str | None = None,
     beta_from: BetaFrom | None = None,
     strike_rule: StrikeRule | None = None,
+    attribute_lists: Sequence[AttributeList] = (),
 ) -> Picks:
     """The picks in a table of text, a workbook, LAS or AGS, with depths in metres and angles in degrees.
 
@@ -85,6 +86,8 @@ def read_picks(
     - `beta_from`: whether beta counts from the "top" or the "bottom" of the hole.
     - `strike_rule`: "right-hand" if the dip direction is the strike + 90°, or "left-hand".
 
+    Columns such as "Roughness" and "Infill" give attributes, and so do those named for one of `attribute_lists`.
+
     >>> _ = Path("dips.csv").write_text("Depth,Dip,Azimuth\\n5000,30,120\\n")
     >>> read_picks("dips.csv", depth_unit="ft", angles="true")[0]
     Pick(id=0, depth_m=1524.0, true_dip_deg=30.0, true_azimuth_deg=120.0, status=MANUAL)
@@ -97,6 +100,7 @@ def read_picks(
         well=well,
         beta_from=beta_from,
         strike_rule=strike_rule,
+        attribute_lists=attribute_lists,
     )
     for note in table.notes:
         if note.startswith(SKIPPED):
@@ -127,6 +131,7 @@ def picks_in_tables(
     well: str | None = None,
     beta_from: BetaFrom | None = None,
     strike_rule: StrikeRule | None = None,
+    attribute_lists: Sequence[AttributeList] = (),
 ) -> PickTable:
     """As `read_pick_table`, for a file that `read_tables` has read."""
     check_choice("angles", angles, StatedAngles)
@@ -160,7 +165,8 @@ def picks_in_tables(
         on_image_deg = np.where(np.isnan(on_image_deg), given[kind].azimuth_deg, on_image_deg)
     marks = wall_features_in(table, kinds, depth_m, on_image_deg)
 
-    picks = Picks.of(depth_m, class_name=classes, group=groups_of(classes, groups), **planes, **_details(table))
+    details = _details(table, attribute_lists)
+    picks = Picks.of(depth_m, class_name=classes, group=groups_of(classes, groups), **planes, **details)
     picks = picks[~is_mark & has_plane & np.isfinite(depth_m)]
     north = _north(table)
     picks = picks.changed(id=np.arange(len(picks)))
@@ -225,12 +231,13 @@ def _north_in_old_layout(table: Columns) -> North | None:
     return "true" if north and is_corrected else north
 
 
-def _details(table: Columns) -> dict[str, Any]:
+def _details(table: Columns, lists: Sequence[AttributeList]) -> dict[str, Any]:
     confidence = table.extras("confidence", _SHARES.get)
     if ((confidence < 0) | (confidence > 1)).any():
         table.notes.append(f"Left out the column '{table.names['confidence']}', because it is not between 0 and 1.")
         confidence = np.full(len(table), np.nan)
     diameter_m = table.extras("diameter", metres_per)
+    attributes, notes = attributes_and_notes(table, lists)
     return {
         "status": _statuses(table),
         "confidence": confidence,
@@ -240,26 +247,15 @@ def _details(table: Columns) -> dict[str, Any]:
         "aperture_source": [text if text in _APERTURE_SOURCES else "" for text in table.texts("aperture_source")],
         "electrical_aperture_mm": table.extras("electrical_aperture", _millimetres_per),
         "electrical_basis": table.texts("electrical_basis"),
-        "attributes": _attributes(table),
+        "attributes": attributes,
         "quality": table.extras("quality", _SHARES.get),
-        "note": table.texts("note"),
+        "note": notes,
         "flag": table.texts("flag"),
     }
 
 
 def _millimetres_per(unit: str) -> float | None:
     return (metres_per(unit) or 0) * 1000 or None
-
-
-def _attributes(table: Columns) -> list[LoggedCodes] | LoggedCodes:
-    """Each row's codes from the columns that end one of our own tables."""
-    titles = [title for title in table.table.attribute_titles if title not in table.names.values()]
-    if not titles:
-        return ()
-    names = [attribute_name(title) for title in titles]
-    rows = list(zip(*map(table.cells_under, titles), strict=True))
-    codes = {row: with_codes((), dict(zip(names, map(unguarded, row), strict=True))) for row in set(rows)}
-    return [codes[row] for row in rows]
 
 
 def _statuses(table: Columns) -> list[int] | int:

@@ -22,6 +22,7 @@ from dipline.formats.las import LasTable, read_las_tables
 from dipline.formats.tables.ags_tables import ags_tables
 from dipline.formats.tables.grid import from_grid
 from dipline.formats.tables.names import is_known_name
+from dipline.formats.tables.paired_angles import with_pairs_split
 from dipline.formats.tables.table import Table, check_size, column_units, unique_names
 from dipline.formats.text import WHITESPACE
 from dipline.text_files import open_text
@@ -42,7 +43,7 @@ def read_tables(path: Path) -> list[Table]:
     tables = _sheets(path) if is_workbook_file(path) else _text_tables(path)
     if not tables:
         raise DiplineError(f"{path.name} holds no table.")
-    return tables
+    return [with_pairs_split(table) for table in tables]
 
 
 def column_names(path: Path) -> list[str]:

@@ -10,13 +10,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from dipline.geometry.arrays import Floats
 from dipline.picks.classes import PickClass
+from dipline.picks.interpreted_well import common_unit
 from dipline.plotting.colours import ColourScheme, translucent
 from dipline.plotting.depth_scale import labelled_depths, round_step
 from dipline.plotting.figures.drawing import draw_centred, line_height, scaled_pen
 from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure, box_path
 from dipline.plotting.figures.series import PlaneSeries
 from dipline.plotting.holes.hole_column import ColumnScales, HoleColumn
-from dipline.plotting.holes.wording import common_unit
 from dipline.plotting.tracks.rock_patterns import ornaments
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure.pooled.levels import LevelledHoles

@@ -12,6 +12,7 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import AS_LOGGED
 from dipline.geometry.planes import pole
 from dipline.picks.groupings import FractureSet
+from dipline.picks.interpreted_well import common_unit
 from dipline.plotting.colours import POOR, ColourScheme, translucent
 from dipline.plotting.figures import stereonet as net
 from dipline.plotting.figures.drawing import (
@@ -32,7 +33,6 @@ from dipline.plotting.figures.series import PlaneSeries
 from dipline.plotting.holes.pole_cloud import draw_pole_cloud
 from dipline.plotting.holes.series import ColourBy, pooled_series
 from dipline.plotting.holes.set_table import BLIND_SIGN, draw_pooled_set_table
-from dipline.plotting.holes.wording import common_unit
 from dipline.structure.pooled.exposure import GridPlaces
 from dipline.structure.pooled.selection import PooledSelection, names_text
 from dipline.structure.pooled.sets import PooledSet, sets_across_holes

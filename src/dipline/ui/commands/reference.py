@@ -32,10 +32,10 @@ def import_reference(well_view: WellView, path: Path | None = None, **keywords: 
     if path is None:
         return
     view_model, session = well_view.view_model, well_view.session
-    orientation = session.geometry.orientation
+    orientation, lists = session.geometry.orientation, session.interpretation.attribute_lists
 
     def read(source: Path, **answers: Any) -> PickTable:
-        table = read_stated_picks(source, **answers)
+        table = read_stated_picks(source, attribute_lists=lists, **answers)
         if not len(table.picks):
             raise DiplineError(" ".join([f"{source.name} holds no planes.", *table.notes]))
         return replace(table, picks=table.picks_on(orientation))

@@ -23,12 +23,11 @@ from dipline.files import check_writable
 from dipline.formats.attribute_lists import (
     GEOTECHNICAL,
     LISTS_SUFFIX,
-    LONGEST_NAME,
     check_attribute_lists,
     read_attribute_lists,
     write_attribute_lists,
 )
-from dipline.picks.attributes import AGS_HEADINGS
+from dipline.picks.attributes import AGS_HEADINGS, LONGEST_NAME
 from dipline.session.describing import KEYS_PER_PAGE
 from dipline.session.list_draft import DraftList, DraftValue, ListsDraft
 from dipline.ui.dialogs.form import Form

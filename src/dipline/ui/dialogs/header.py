@@ -30,15 +30,18 @@ _LOGO_SIZE = QSize(200, 56)
 
 
 class HeaderForm(Form):
-    """`fields` are by the names of WellHeader's. A bare number is in metres, but the total depth is in `depth_unit`."""
+    """`fields` are by the names of WellHeader's. A bare number is in metres, but the total depth is in `depth_unit`.
 
-    def __init__(self, parent: QWidget, tasks: Tasks, header: WellHeader, depth_unit: str) -> None:
+    `in_logs` is what the well's logs say, which a button offers for the fields that are empty.
+    """
+
+    def __init__(self, parent: QWidget, tasks: Tasks, header: WellHeader, depth_unit: str, in_logs: WellHeader) -> None:
         explanation = "It goes into every export and the report. The collar is where measured depth is 0."
         super().__init__(parent, "The well's header", explanation)
         self.setMinimumWidth(740)
         self._tasks, self._header = tasks, header
         self._units = dict.fromkeys(LENGTH_FIELDS, "m") | {"total_depth_m": depth_unit}
-        self.fields = {name: QLineEdit(self._text_of(name)) for names in _COLUMNS for name in names}
+        self.fields = {name: QLineEdit(self._text_of(name, header)) for names in _COLUMNS for name in names}
         columns = [QFormLayout() for _ in _COLUMNS]
         for column, names in zip(columns, _COLUMNS, strict=True):
             for name in names:
@@ -57,13 +60,16 @@ class HeaderForm(Form):
         for column in columns:
             column.setSpacing(self.rows.verticalSpacing())
         self.rows.addRow(both)
+        self._offered = {name: text for name in self.fields if (text := self._text_of(name, in_logs))}
+        if any(not self.fields[name].text() for name in self._offered):
+            self.rows.addRow(row(button("Fill empty fields from the log", self._fill_from_log, focus=True), None))
         self._show_logo(header.logo_png)
 
     def header(self) -> WellHeader:
         """The header as it is typed. A field that was left alone keeps every digit."""
         changes: dict[str, Any] = {}
         for name, field in self.fields.items():
-            if field.text() == self._text_of(name):
+            if field.text() == self._text_of(name, self._header):
                 continue
             try:
                 changes[name] = self._typed(name)
@@ -84,11 +90,16 @@ class HeaderForm(Form):
         except ValueError:
             raise DiplineError("Give a number of degrees, such as -1.5.") from None
 
-    def _text_of(self, name: str) -> str:
-        value = getattr(self._header, name)
+    def _text_of(self, name: str, header: WellHeader) -> str:
+        value = getattr(header, name)
         if name in LENGTH_FIELDS:
             return "" if value is None else format_length(value, self._units[name], 2)
         return "" if value is None else str(value)
+
+    def _fill_from_log(self) -> None:
+        for name, text in self._offered.items():
+            if not self.fields[name].text():
+                self.fields[name].setText(text)
 
     def _choose_logo(self) -> None:
         if path := choose_file(self, "Choose a logo", file_filter("Pictures", LOGO_SUFFIXES)):

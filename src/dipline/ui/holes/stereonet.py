@@ -16,13 +16,12 @@ from dipline.files import check_writable
 from dipline.formats.tables.export_sets import write_pooled_sets
 from dipline.geometry.arrays import Floats
 from dipline.picks.groupings import FractureSet
-from dipline.picks.interpreted_well import InterpretedWell
+from dipline.picks.interpreted_well import InterpretedWell, common_unit
 from dipline.plotting.colours import translucent
 from dipline.plotting.figures.drawing import scaled_pen
 from dipline.plotting.figures.figure import plane_text
 from dipline.plotting.holes.series import hole_colour
 from dipline.plotting.holes.stereonet import NetOptions, pooled_net_figure
-from dipline.plotting.holes.wording import common_unit
 from dipline.progress import Progress
 from dipline.structure.clusters import Cluster
 from dipline.structure.new_sets import check_room_for_set, next_set, set_round, with_clusters
