@@ -132,3 +132,13 @@ def test_info_shows_north_and_declination(tmp_path, capsys):
     assert "25° from vertical toward 118°" in straight and "--north-rule projected" in straight
     assert main(["info", str(path), "--inclination", "25"]) == 2
     assert "--hole-azimuth" in capsys.readouterr().err
+
+
+def test_a_straight_hole_from_the_televiewers_own_compass_needs_no_declination(tmp_path):
+    path = log_with(tmp_path, "ORIENT. MN :")
+    straight = {"inclination_deg": 5, "hole_azimuth_deg": 40}
+    assert opened(path, **straight).geometry.orientation.lacks == "the magnetic declination"
+    assert azimuth_and_north(opened(path, **straight, hole_north="magnetic")) == (40, "magnetic")
+    assert azimuth_and_north(opened(path, **straight, hole_north="magnetic", declination_deg=15)) == (55, "true")
+    assert noted(opened(path, hole_north="magnetic"), "is not used")
+    assert LogOptions(**straight, hole_north="magnetic").corrected(vertical=True) == LogOptions(vertical=True)

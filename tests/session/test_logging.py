@@ -90,7 +90,7 @@ def test_attributes_survive_every_edit_and_the_file(session):
     assert session.selection[0].image == "UBI"
     review.add_pick(copy_of_nearest_plane(session, session.image, WallPoint(0, 101.6)), session.image)
     again = reopened(session)
-    assert again.placed.interpreted.attributes.tolist() == [DESCRIBED] * 2
+    assert again.placed.interpreted.attributes.tolist() == [DESCRIBED, ()]  # nobody has looked at the copy
     for _ in range(len(edits) + 1):
         again.undo()
     assert again.placed.interpreted.attributes.tolist() == [DESCRIBED]

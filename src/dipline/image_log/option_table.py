@@ -119,6 +119,13 @@ _OPTIONS = (
         example="118",
     ),
     LogOption(
+        "hole_north",
+        "choice",
+        "Hole azimuth is from",
+        "the north that a straight hole's azimuth counts from (default: not magnetic)",
+        {"true": "true north", "grid": "grid north", "magnetic": "magnetic north"},
+    ),
+    LogOption(
         "north",
         "choice",
         "North",

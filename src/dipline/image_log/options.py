@@ -13,14 +13,15 @@ NegativeDepths = Literal["below", "above"]
 PaintedGaps = Literal["white", "black", "none"]
 
 # The three ways to say where the hole goes. Each excludes the others.
-_HOLE_DIRECTIONS = (("survey",), ("vertical",), ("inclination_deg", "hole_azimuth_deg"))
+_HOLE_DIRECTIONS = (("survey",), ("vertical",), ("inclination_deg", "hole_azimuth_deg", "hole_north"))
 
 
 @dataclass(frozen=True)
 class LogOptions:
     """Each value overrides the file's, except a depth unit that the file states. None leaves it to the file.
 
-    A given diameter also sets aside the caliper. `inclination_deg` and `hole_azimuth_deg` describe a straight hole.
+    A given diameter also sets aside the caliper. `inclination_deg` and `hole_azimuth_deg` describe a straight hole,
+    and `hole_north` is the north that its azimuth counts from.
     `well`, `columns`, `null_value`, `negative_depths` and `painted_gaps` say how to parse the file, for `scan_log`.
     Each field is described for users in `option_table.LOG_OPTIONS`.
     """
@@ -48,6 +49,7 @@ class LogOptions:
     null_value: float | None = None
     negative_depths: NegativeDepths | None = None
     painted_gaps: PaintedGaps | None = None
+    hole_north: North | None = None
 
     def corrected(self, **changes: Any) -> "LogOptions":
         """These options with others laid over them. A new way to give the hole's direction replaces the old way."""

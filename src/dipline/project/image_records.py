@@ -125,6 +125,7 @@ class OptionsRecord(Record, omit_defaults=True):
     null_value: float | None = None
     negative_depths: NegativeDepths | None = None
     painted_gaps: PaintedGaps | None = None
+    hole_north: North | None = None
 
 
 class ProcessingStepRecord(Record):

@@ -10,7 +10,6 @@ from dipline.geometry import arcs, intervals
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Bools, Floats, Ints
 from dipline.geometry.sinusoid import STEEPEST_DIP_DEG, basis, fit_trace, to_angles
-from dipline.picks.attributes import LoggedCodes
 from dipline.picks.classes import PickClass
 from dipline.picks.placing import traces_of
 from dipline.session.session import Session
@@ -32,7 +31,6 @@ class NewPick:
     pick_class: PickClass
     seen: Arcs = ()
     model_aided: bool = False
-    attributes: LoggedCodes = ()
 
 
 def trace_through(points: Sequence[WallPoint], diameter_m: float) -> Floats | None:
@@ -63,7 +61,7 @@ def copy_of_nearest_plane(
     copied = session.rows[rows[[nearest]]]
     trace = traces[nearest] + np.array([shifts_m[nearest], 0, 0])
     pick_class = session.pick_class(copied.class_name[0])
-    return NewPick(trace, pick_class, model_aided=not copied.unaided[0], attributes=copied.attributes[0])
+    return NewPick(trace, pick_class, model_aided=not copied.unaided[0])
 
 
 def usable_at(session: Session, depth_m: float) -> Bools:

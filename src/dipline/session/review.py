@@ -24,7 +24,6 @@ from dipline.well.bed_trend import beds_on_trend
 from dipline.well.feature_proposals import change_feature, delete_feature
 from dipline.well.frames import feature_to_pixels, source_arcs
 from dipline.well.interval_edits import IntervalState, mark_interval
-from dipline.well.pick_attributes import with_logged_codes
 from dipline.well.same_feature import close_pairs
 from dipline.well.thinning import surplus_beds
 
@@ -154,7 +153,6 @@ class Review:
         session = self.session
         with session.document.autosave.together():
             pick = _drawn(PixelPicks.from_columns(1, {"id": session.document.new_id()}), new, image)
-            pick = with_logged_codes(pick, np.fromiter([new.attributes], object))
             session.do(Edit("Add a pick", added=pick))
         self.pen = None
         self._note_verdict(pick.id)

@@ -34,7 +34,7 @@ from dipline.well.twisted_picks import with_twisted_traces
 from dipline.well.verdicts import taken_unless_set_aside
 from dipline.well_header import WellHeader
 
-HOLE_OPTIONS = ("diameter_m", "survey", "vertical", "inclination_deg", "hole_azimuth_deg")
+HOLE_OPTIONS = ("diameter_m", "survey", "vertical", "inclination_deg", "hole_azimuth_deg", "hole_north")
 ZERO_OPTIONS = ("oriented_to", "north", "north_rule", "declination_deg")
 _PARSE_OPTIONS = ("well", "columns", "null_value", "negative_depths", "painted_gaps")
 # The hole's direction may come from the first image's own curves, which count from its north.

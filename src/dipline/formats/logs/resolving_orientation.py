@@ -61,7 +61,7 @@ def _given_survey(options: LogOptions, high_side: bool) -> SourcedValue | None:
     if options.inclination_deg is not None or options.hole_azimuth_deg is not None:
         if options.inclination_deg is None or options.hole_azimuth_deg is None:
             return SourcedValue(None, "needs both inclination and azimuth")
-        survey = Survey.straight(options.inclination_deg, options.hole_azimuth_deg)
+        survey = Survey.straight(options.inclination_deg, options.hole_azimuth_deg, options.hole_north)
     if survey is None:
         return None
     if high_side and survey.north is None and options.north is not None:
@@ -94,6 +94,8 @@ def _notes(
     orientation: Orientation, options: LogOptions, north: SourcedValue, stated_declination: SourcedValue
 ) -> list[str]:
     notes = []
+    if options.hole_north is not None and options.hole_azimuth_deg is None:
+        notes.append(f"{option('hole_north')} is not used, since it is only for {option('hole_azimuth_deg')}.")
     if north.value is None and north.source != UNSTATED:
         notes.append(f"North is left as logged, since {north.source}. Say which it is with {option('north')}.")
     if orientation.oriented_to == "high-side":

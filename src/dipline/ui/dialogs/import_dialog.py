@@ -36,7 +36,12 @@ from dipline.units import format_length
 
 # The list of images and the choice of hole direction stand for the first two. A table's own dialog asks for columns.
 _WITHOUT_A_ROW = ("image", "vertical", "columns")
-_STRAIGHT_HOLE = ("inclination_deg", "hole_azimuth_deg")
+# The rows of a straight hole, each with the hint beside it.
+_STRAIGHT_HOLE = {
+    "inclination_deg": "from straight down",
+    "hole_azimuth_deg": "clockwise from north",
+    "hole_north": "a televiewer's own compass gives magnetic north",
+}
 _ONLY_THE_START = (
     "The rest of this large file is read while you work. "
     "Read it all first to choose a later image in it, or another first depth or step."
@@ -44,8 +49,8 @@ _ONLY_THE_START = (
 _HOLE_DIRECTIONS = [
     ("as in the file", "file"),
     ("the hole is vertical", "vertical"),
-    ("from a survey file…", "survey"),
     ("a straight, inclined hole", "straight"),
+    ("from a survey file…", "survey"),
 ]
 
 
@@ -247,7 +252,7 @@ class ImportDialog(QDialog):
         source = self._survey_source if name == "survey" and self.options.survey else each.source
         needed = each.required and each.value is None
         if name in _STRAIGHT_HOLE:
-            source = "from straight down" if name == "inclination_deg" else "clockwise from north"
+            source = _STRAIGHT_HOLE[name]
             for widget in (self._titles[name], editor, self.sources[name]):
                 widget.setVisible(self._straight)
             if not self._straight:
@@ -292,6 +297,8 @@ class ImportDialog(QDialog):
         if "oriented_to" not in self.editors:
             return ""
         if need := resolved.true_dips_need:
+            if self._straight and self.options.hole_north is None and "declination" in need:
+                need += ", or say that the hole's azimuth is magnetic too"
             return f"Dips will be apparent only. For true dips, give {need}."
         return f"True azimuths will count from {north_name(resolved.orientation.true_azimuth_north)}."
 
@@ -317,7 +324,7 @@ class ImportDialog(QDialog):
             return _without_advice(error)
         missing = resolved.missing
         if self._straight and self.options.inclination_deg is None:
-            missing += _STRAIGHT_HOLE
+            missing += ("inclination_deg", "hole_azimuth_deg")
         return f"Still needed: {', '.join(LOG_OPTIONS[name].title.lower() for name in missing)}." if missing else ""
 
 

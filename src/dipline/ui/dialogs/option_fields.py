@@ -13,6 +13,7 @@ from dipline.units import format_length, in_unit, parse_length_m
 _OPEN_CHOICES = {
     "oriented_to": "not known",
     "north": "as logged",
+    "hole_north": "not known",
     "north_rule": "not known",
     "negative_depths": "not said",
     "painted_gaps": "recognise them",
