@@ -34,4 +34,19 @@ test "$(head -c 4 a.pdf)" = %PDF
 # Each of several logs is picked by another copy of the program.
 "$dipline" pick a.las "$other" -o tables
 test -s tables/a.predictions.csv -a -s tables/b.predictions.csv
+
+# A campaign needs child processes, and the templates and attribute lists among the app's files.
+mkdir logs
+cp a.las "$other" logs
+"$dipline" pick logs --projects -o site
+holes=(site/*.dipline)
+test ${#holes[@]} = 2
+for hole in "${holes[@]}"; do
+  "$dipline" header "$hole" --client Quarries --easting 500m --northing 900m --elevation 40m >/dev/null
+  "$dipline" describe "$hole" --lists geotechnical >/dev/null
+done
+"$dipline" report site -o site.pdf --template geotechnical --include-proposed
+test "$(head -c 4 site.pdf)" = %PDF
+"$dipline" export site -o site.ags --include-proposed
+[[ $(<site.ags) = *'"GROUP","DISC"'* ]]
 echo "The main job runs with $dipline"

@@ -166,6 +166,18 @@ def _exports() -> None:
     _require_in("F1", _wine(_APP, "score", "Łódź.xlsx", "true.csv"))
 
 
+def _campaign() -> None:
+    """a log is imported into a campaign, which gives a report from a template and an AGS file"""
+    _wine(_APP, "pick", r"logs\Łódź.dlis", "--projects", "-o", "Złoże")
+    [project] = Path("Złoże").glob("*.dipline")
+    _wine(_APP, "header", str(project), "--easting", "500m", "--northing", "900m", "--elevation", "40m")
+    _wine(_APP, "describe", str(project), "--lists", "geotechnical")
+    _wine(_APP, "report", "Złoże", "-o", "Złoże.pdf", "--template", "geotechnical", "--include-proposed")
+    _require(b"/Subtype /Image" in Path("Złoże.pdf").read_bytes(), "the report has an image")
+    _wine(_APP, "export", "Złoże", "-o", "Złoże.ags", "--include-proposed")
+    _require(len(dipline.read_picks("Złoże.ags")) * 3 == len(_planes("linux.csv")), "the AGS file has every pick")
+
+
 def _killed_batch() -> None:
     """a batch that is killed takes its children with it, and leaves no scratch file"""
     pipe = subprocess.PIPE
@@ -207,6 +219,7 @@ _CHECKS = (
     _servers,
     _cancelled_parse,
     _exports,
+    _campaign,
     _killed_batch,
     _windowed_launcher,
     _uninstall,
