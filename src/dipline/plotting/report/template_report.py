@@ -12,6 +12,7 @@ from dipline.plotting.report.hole_title import hole_title_block
 from dipline.plotting.report.interval_table import write_intervals
 from dipline.plotting.report.legend import legend_rows, write_legend
 from dipline.plotting.report.margins import SYNTHETIC, add_foot, made_text
+from dipline.plotting.report.other_runs import other_run_cautions
 from dipline.plotting.report.page import Page
 from dipline.plotting.report.paging import IMAGE_WIDTH_MM, Paging
 from dipline.plotting.report.paper import LONGEST_SHEET_MM, PAPERS, SIDE_MARGIN_MM, Paper
@@ -34,7 +35,7 @@ def template_pages(
     paging = Paging.of(well.geometry, ReportScope(well).logged_span_m, options, _image_width_mm(layout, paper))
     flow, scope = Flow(paper, CONTENT_TOP_PX), ReportScope(well, options.from_m, options.to_m)
     scale = f"Scale 1:{paging.scale} on {paper.title}" if "log" in parts else ""
-    cautions = _cautions(well, layout) if "log" in parts else []
+    cautions = _cautions(scope, layout) if "log" in parts else []
     block = hole_title_block(scope, title, scale, options.include_proposed, cautions)
     block.write(flow, "title" in parts)
     log = CompositeLog(well, layout, paging, flow.width_px)
@@ -87,8 +88,10 @@ def _image_width_mm(layout: LogLayout, paper: Paper) -> float:
     return max(max(widths_mm, default=0) * paper.body_width_mm / total_mm, IMAGE_WIDTH_MM)
 
 
-def _cautions(well: WellSnapshot, layout: LogLayout) -> list[str]:
-    """A sentence for each image that the layout shows, and that could not be opened."""
+def _cautions(scope: ReportScope, layout: LogLayout) -> list[str]:
+    """A sentence for each image that the layout shows and that could not be opened, and for each run that it lacks."""
+    well = scope.well
     images = [track.painter.image_of(well) for track in layout.tracks if isinstance(track.painter, ImagePainter)]
     missing = dict.fromkeys(image.label for image in images if image.id not in well.open_images)
-    return [f"The log of {label} was not found, so that image is missing here." for label in missing]
+    not_found = [f"The log of {label} was not found, so that image is missing here." for label in missing]
+    return [*not_found, *other_run_cautions(scope, images)]

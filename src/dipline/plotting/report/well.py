@@ -11,6 +11,7 @@ from dipline.picks import Origin, Picks, Status
 from dipline.plotting.report.agreement import headline
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.geometry_text import SURVEY_SAMPLES, azimuth_text, diameter_text, direction_text
+from dipline.plotting.report.other_runs import other_run_cautions
 from dipline.plotting.report.provenance import origins_text, percent_of
 from dipline.plotting.report.scope import ReportScope
 from dipline.plotting.report.tables import table_columns
@@ -35,6 +36,8 @@ def write_header(flow: Flow, well: WellSnapshot, include_proposed: bool) -> None
             "This well is synthetic: its image was simulated, and every figure here describes the simulation.", CAUTION
         )
     flow.text(f"{_in_brief(well)} {origins_text(ReportScope(well), include_proposed)}")
+    for caution in other_run_cautions(ReportScope(well), [well.image]):
+        flow.text(f"{caution} Its picks are counted, but this summary's log leaves those depths out.", CAUTION)
     if scores := headline(well):
         flow.text(scores)
     flow.heading("Well and log")
@@ -108,7 +111,7 @@ def _count_cells(kinds: list[tuple[str, Bools]], among: Bools) -> list[str]:
 
 def _in_brief(well: WellSnapshot) -> str:
     picks = well.interpreted
-    logged_m = well.geometry.rows * well.geometry.step_m
+    logged_m = intervals.length_m(ReportScope(well).logged_m)
     reviewed_m = intervals.length_m(well.reviewed_m)
     percent = percent_of(reviewed_m, logged_m)
     beds = counted(int(np.count_nonzero(picks.group == "bedding")), "bed")
