@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -14,6 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from report.making import NEEDS_POPPLER, page_texts
 
 import dipline
 from dipline.campaign.importing import CampaignImport
@@ -231,6 +233,16 @@ def test_an_open_project_waits_for_its_run_and_a_cancelled_import_goes_on():
         ("BH-01", "picked"),
     ]
     assert not importing.is_unfinished
+
+
+@NEEDS_POPPLER
+@pytest.mark.parametrize("template", [[], ["--template", "geotechnical"]])
+def test_a_report_names_the_run_whose_image_it_does_not_show(qapp, template):
+    las("upper", "BH1", 100)
+    las("lower", "BH1", 100, top_m=1.0)
+    assert main(["pick", "logs", "--projects", "-o", "out"]) == 0
+    assert main(["report", "out/BH1.dipline", "-o", "out.pdf", *template]) == 0
+    assert re.search(r"The image of (-?0|1)\.\d+\D+[01]\.3\d* m is not shown", page_texts(Path("out.pdf"))[0])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs SIGKILL")

@@ -127,6 +127,18 @@ def test_applying_is_one_step_that_loses_nothing_and_can_be_undone(campaign):
         assert getattr(undone, part) == getattr(before, part)
 
 
+@pytest.mark.parametrize(
+    ("settings", "differs"), [({"dynamic": True, "contrast": [0, 1]}, False), ({"image": "B"}, True)]
+)
+def test_a_display_style_is_no_difference_in_layout(campaign, settings, differs):
+    tracks = [
+        replace(track, settings={**track.settings, **settings}) if track.kind == "image" else track
+        for track in SHARED.layout.tracks
+    ]
+    project = read_project(hole(campaign, "BH1", layout=replace(SHARED.layout, tracks=tuple(tracks))))
+    assert bool(differences(SharedSettings(layout=SHARED.layout), project)) == differs
+
+
 def test_a_project_that_is_open_is_not_changed(campaign):
     path = hole(campaign, "BH1")
     before = path.read_bytes()

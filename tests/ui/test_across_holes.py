@@ -145,6 +145,9 @@ def test_sets_are_drawn_suggested_edited_removed_and_saved(show, tmp_path):
     assert changes[-1] == (joints,)
     net.answering(lambda: click(net.view, "Add"), enter)
     assert len(changes[-1]) == 2
+    click(net.view, "Undo")
+    click(net.view, "Undo")
+    assert changes[-1] == net.view.sets == (joints, replace(flat, name="Sheeting", dip_deg=10))
 
 
 def test_the_user_brings_in_another_north(show):

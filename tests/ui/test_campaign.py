@@ -11,7 +11,8 @@ from ui import wells
 from ui.driver import LEFT, PLAIN, click, clicking, retype
 
 import dipline
-from dipline.campaign.importing import ImportQuestion
+from dipline.campaign.importing import CampaignImport, ImportQuestion
+from dipline.campaign.importing.worker import ImportWorker
 from dipline.campaign.shared import SharedSettings
 from dipline.campaign.shared_file import read_shared, write_shared
 from dipline.errors import DiplineError, MissingInformationError
@@ -78,6 +79,34 @@ def test_a_dropped_folder_is_asked_about_once_and_a_bad_file_stops_only_itself(a
     project = dipline.open_project(folder / "BH2.dipline")
     assert project.header.easting_m == 560
     assert project.proposals.true_dip_deg == pytest.approx([dip for _, dip, _ in wells.PLANES], abs=1.5)
+
+
+def test_a_hole_opened_before_its_run_gets_it_and_questions_are_asked_afterwards(app, tmp_path, monkeypatch):
+    monkeypatch.setattr(ImportWorker, "call", lambda _, job, *arguments, progress: job(*arguments, progress=progress))
+    folder = tmp_path / "site"
+    folder.mkdir()
+    lacking = "DOI.mm 0 :\nORIENT. NORTH :\nHIGHIS. BRIGHT :"
+    for name, parameters in {"BH1": f"{lacking}\nBS.mm 200 :", "BH2": lacking}.items():
+        log = wells.write_log(folder / f"{name}.las", parameters=parameters)
+        log.write_text(log.read_text().replace("Test well", name))
+    importing = CampaignImport(folder)
+    importing.add([folder], keywords={"vertical": True, "north": "true"})
+    importing.make_projects()
+
+    app.open(folder / "BH1.dipline")
+    assert "has not reached this hole" in app.well_view.notices["import"].accessibleName()
+    page = app.window.campaign_page
+    page.importing.start()
+    app.settle()
+    assert "has questions" in app.well_view.notices["questions"].accessibleName()
+
+    def give_diameter(form):
+        retype(form.fields["diameter_m"], "200 mm")
+        click(form, "Continue")
+
+    app.keys("F2", answers=[give_diameter])
+    assert listed(page, 0, 7) == [("BH1", "to review"), ("BH2", "to review")]
+    assert not importing.is_unfinished
 
 
 def test_files_that_only_look_alike_get_their_own_answers(app, tmp_path):

@@ -5,12 +5,13 @@ That change takes nothing from a hole that its picks may use: classes, lists and
 
 import json
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args
 
 from dipline.campaign.shared import SHARED_HEADER_FIELDS, SharedSettings
 from dipline.errors import DiplineError
 from dipline.formats.attribute_lists import check_attribute_lists
+from dipline.image_log.render import DisplayStyle
 from dipline.layout import LogTemplate
 from dipline.layout.files import template_table
 from dipline.picks.attributes import AttributeList
@@ -29,6 +30,7 @@ _UNSET = ("", None)
 _REPLACED_HEADER_FIELDS = ("client", "site", "logo_png")
 # A collar's numbers mean something else under another of these.
 _COLLAR_REFERENCES = ("grid", "datum")
+_DISPLAY_SETTINGS = frozenset(each.name for each in fields(DisplayStyle))
 
 
 @dataclass(frozen=True)
@@ -194,8 +196,15 @@ def _cone_text(fracture_set: FractureSet) -> str:
 
 
 def _layout_text(layout: LogTemplate | None) -> str:
-    """The same for two layouts that a file would hold alike."""
-    return json.dumps(layout and template_table(layout), sort_keys=True)
+    """The same for two layouts that a file would hold alike. Display styles are left out, since they suit one log."""
+    if layout is None:
+        return ""
+    table = template_table(layout)
+    for track in table["track"]:
+        if track["kind"] == "image":
+            for name in _DISPLAY_SETTINGS:
+                track.pop(name, None)
+    return json.dumps(table, sort_keys=True)
 
 
 def _compare_header(shared: SharedSettings, interpretation: Interpretation, found: _Findings) -> None:

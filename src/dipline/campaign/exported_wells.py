@@ -21,6 +21,11 @@ class ExportedWells:
     inputs: list[Path] = field(default_factory=list)
     problems: dict[Path, str] = field(default_factory=dict)
 
+    @property
+    def left_out(self) -> list[str]:
+        """A sentence for each hole that could not be read."""
+        return [f"Left out {path.name}: {problem}" for path, problem in self.problems.items()]
+
     def check_complete(self) -> None:
         """Raise a DiplineError that names the holes that could not be read, if there are any."""
         if self.problems:

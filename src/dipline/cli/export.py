@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise DiplineError(f"An image is exported from one project, and {source} is a folder.")
         with progress_line(f"Reading {source.resolve().name}") as progress:
             read = campaign_wells(source, arguments.include_proposed, progress)
-        tell(f"Left out {path.name}: {problem}" for path, problem in read.problems.items())
+        tell(read.left_out)
     else:
         project = read_project(source)
         inputs = project_inputs(source, project.record)

@@ -135,8 +135,9 @@ class CampaignImport:
     ) -> None:
         """Run the model where none has run, on these of the import's projects or on all that wait for it.
 
-        A project is locked only for the moment of saving. One that a window has open is tried again at the end, and
-        then reported as failed, and goes on waiting. `at_once` is the number of child processes.
+        A project is locked only for the moment of saving. One that a window has open is tried again after each other
+        hole. If it is open at the end, it is reported as failed, and goes on waiting.
+        `at_once` is the number of child processes.
         """
         made = read_import_record(self.folder).projects
         if projects is None:

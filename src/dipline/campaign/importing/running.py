@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -45,6 +46,8 @@ class ModelRunner:
                     name = running.pop(future)
                     if self._must_repeat(name, future):
                         running[pool.submit(self._propose, name)] = name
+                if finished:
+                    self._store_those_closed()
         finally:
             self._stopping.set()
             pool.shutdown(cancel_futures=True)
@@ -87,6 +90,13 @@ class ModelRunner:
         except DiplineError:  # a window has it open, and may have closed it by the end
             self._held[name] = proposals
         return False
+
+    def _store_those_closed(self) -> None:
+        """Give their runs to the projects that a window had open, and has closed since."""
+        for name in list(self._held):
+            with suppress(DiplineError):  # the last try, at the end, reports it
+                self._store(name, self._held[name])
+                del self._held[name]
 
     def _store(self, name: str, proposals: HoleProposals) -> None:
         if proposals:

@@ -20,44 +20,76 @@ from dipline.ui.tasks import Task, Tasks
 from dipline.wording import counted
 
 _SORTING_SHARE = 0.1
+_Asked = tuple[ImportQuestion, list[Table]]
+"""A question, with its file's tables if it is about their columns."""
 
 
 class ImportRun(QObject):
-    """Makes the projects, asks what they lack, and runs the model. Questions are asked only while `page` is seen."""
+    """Makes the projects, asks what they lack, and runs the model.
+
+    Questions wait until `page` is seen, and a hole's run until the hole is closed. Call `go_on` when either may be so.
+    `open_path` gives the project that is on screen, if one is.
+    """
 
     reported = Signal(object)
     """An ImportReport."""
+    questions_put_off = Signal()
     finished = Signal(str)
     """A sentence on what was done."""
 
-    def __init__(self, page: QWidget, folder: Path, tasks: Tasks) -> None:
+    def __init__(self, page: QWidget, folder: Path, tasks: Tasks, open_path: Callable[[], Path | None]) -> None:
         super().__init__(page)
         self.importing = CampaignImport(folder)
-        self._page, self._tasks = page, tasks
+        self._page, self._tasks, self._open_path = page, tasks, open_path
         self._task: Task | None = None
         self._queued: list[Path] = []
         self._outcomes: Counter[str] = Counter()
         self._unanswered = 0
+        self._put_off: Sequence[_Asked] = ()
+        self._answered: list[tuple[ImportQuestion, Answers]] = []
+        self._asking = False
+        self._held_open: set[Path] = set()
 
     @property
     def running(self) -> bool:
         """Also while a cancelled step winds down, since two must not work on the folder at once."""
         return self._task is not None and self._tasks.holds(self._task)
 
+    @property
+    def has_questions(self) -> bool:
+        """Whether questions came up while the page was out of sight."""
+        return bool(self._put_off)
+
+    def go_on(self) -> None:
+        """Ask what was put off, and run the model on the holes that were open when their turn came."""
+        if self._asking:
+            return
+        if self._put_off and self._page.isVisible():
+            self._ask_or_put_off(self._put_off)
+        if not self.running and self._has_more:
+            self.start()
+
+    @property
+    def _has_more(self) -> bool:
+        return bool(self._queued or self._answered or self._held_open - {self._open_path()})
+
     def start(self, sources: Sequence[Path] = ()) -> None:
         """Import these logs, tables and folders, and whatever still waits. They queue behind an import that runs."""
         self._queued += sources
         if not self.running:
             self._outcomes.clear()
-            self._make_projects([])
+            self._make_projects()
 
     def _start(self, title: str, job: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
         self._task = self._tasks.start(title, job, done)
 
-    def _make_projects(self, answered: Sequence[tuple[ImportQuestion, Answers]]) -> None:
+    def _make_projects(self) -> None:
         sources, self._queued = self._queued, []
+        answered, self._answered = self._answered, []
+        self._put_off = ()  # they come up again
+        self._held_open.clear()
 
-        def make(progress: Progress) -> list[tuple[ImportQuestion, list[Table]]]:
+        def make(progress: Progress) -> list[_Asked]:
             for question, answers in answered:
                 for path, keywords in answers.items():
                     self.importing.answer(question, keywords, [path])
@@ -69,18 +101,28 @@ class ImportRun(QObject):
 
         self._start("Importing", make, self._ask)
 
-    def _ask(self, questions: Sequence[tuple[ImportQuestion, list[Table]]]) -> None:
-        answered = []
-        for question, tables in questions if self._page.isVisible() else ():
-            if (answers := self._answers_to(question, tables)) is not None:
-                answered.append((question, answers))
+    def _ask(self, questions: Sequence[_Asked]) -> None:
         self._unanswered = sum(len(question.files) for question, _ in questions)
-        if answered or self._queued:
-            self._make_projects(answered)
+        self._ask_or_put_off(questions)
+        if self._answered or self._queued:
+            self._make_projects()
         else:
             settings = RunSettings(device=chosen_device())
             run = partial(self.importing.run_model, None, settings, on_report=self._report)
             self._start("Running the model", lambda progress: run(progress=progress), self._finish)
+
+    def _ask_or_put_off(self, questions: Sequence[_Asked]) -> None:
+        if questions and not self._page.isVisible():
+            self._put_off = questions
+            self.questions_put_off.emit()
+            return
+        self._put_off, self._asking = (), True
+        try:
+            for question, tables in questions:
+                if (answers := self._answers_to(question, tables)) is not None:
+                    self._answered.append((question, answers))
+        finally:
+            self._asking = False
 
     def _answers_to(self, question: ImportQuestion, tables: list[Table]) -> Answers | None:
         if question.about == "logs" or not is_about_columns(question):
@@ -89,18 +131,28 @@ class ImportRun(QObject):
         return None if keywords is None else {question.files[0]: keywords}
 
     def _finish(self, _: None) -> None:
-        if self._queued:
-            self._make_projects([])
+        if self._asking:  # `go_on` takes over when the user has answered
+            return
+        if self._has_more:
+            self._make_projects()
             return
         made, picked, failed = (self._outcomes[outcome] for outcome in ("made", "picked", "failed"))
         sentences = [f"Made {counted(made, 'project')}, and ran the model on {picked:,}."]
         if failed:
             sentences.append(f"{failed:,} failed: the list of holes says why.")
+        if self._held_open:
+            sentences.append("The open hole gets its proposals when you leave it.")
         if self._unanswered:
             sentences.append(f"An answer is still needed for {counted(self._unanswered, 'file')}.")
         self.finished.emit(" ".join(sentences))
 
     def _report(self, report: ImportReport) -> None:
         """Called on the import's thread."""
-        self._outcomes[report.outcome] += 1
-        self._tasks.on_ui_thread(lambda: self.reported.emit(report))
+        self._tasks.on_ui_thread(lambda: self._take_report(report))
+
+    def _take_report(self, report: ImportReport) -> None:
+        if report.outcome == "failed" and report.project is not None and report.project == self._open_path():
+            self._held_open.add(report.project)
+        else:
+            self._outcomes[report.outcome] += 1
+            self.reported.emit(report)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QVBoxLayout, QWidget
 
 from dipline.campaign.folder import Campaign
 from dipline.campaign.holes import HoleSummary
+from dipline.campaign.import_record import ImportRecord, read_import_record
 from dipline.campaign.importing import ImportReport
 from dipline.picks.groupings import FractureSet
 from dipline.structure.pooled.norths import NorthChoice
@@ -49,7 +50,7 @@ class CampaignPage(QWidget):
         self.tasks = Tasks(self)
         self.tasks.failed.connect(lambda text: warn(self.window(), text))
         self.contents = CampaignContents(self, campaign, self.tasks)
-        self.importing = ImportRun(self, campaign.folder, self.tasks)
+        self.importing = ImportRun(self, campaign.folder, self.tasks, self._open_path)
         self.sharing = CampaignSharing(self, campaign, self.tasks, lambda: self.open_hole)
         self.list = HoleList()
         self.stereonet, self.plan = HolesStereonet(self.tasks), HolesPlan(self.tasks)
@@ -81,11 +82,15 @@ class CampaignPage(QWidget):
         """Take note of one of the holes, which has just opened."""
         self.list.choose(well_view.view_model.project_path)
         self.sharing.follow(well_view)
+        self._tell_of_questions()
+        self._tell_if_model_is_to_come(well_view)
+        self.importing.go_on()
 
     def refresh(self) -> None:
         """Read the folder again, unless the page is out of sight: that would only slow the hole in hand."""
         if self.isVisible():
             self.contents.refresh()
+            self.importing.go_on()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh_soon.start(0)  # not yet, since the page shows for an instant between two holes
@@ -93,6 +98,35 @@ class CampaignPage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.contents.stop()
+
+    def _open_path(self) -> Path | None:
+        return self.open_hole.view_model.project_path if self.open_hole else None
+
+    def _tell_of_questions(self) -> None:
+        if (well_view := self.open_hole) is not None and self.importing.has_questions:
+            buttons = {
+                "Answer (F2)": lambda: well_view.run_action("holes"),
+                "Close": lambda: well_view.notice("questions", ""),
+            }
+            well_view.notice("questions", "The import has questions about other files, which wait.", **buttons)
+
+    def _tell_if_model_is_to_come(self, well_view: WellView) -> None:
+        if well_view.session.document.project.runs:
+            return
+        name = well_view.view_model.project_path.name
+        close = partial(well_view.notice, "import", "")
+
+        def tell(record: ImportRecord) -> None:
+            if well_view is self.open_hole and name in record.projects and record.projects[name].model_pending:
+                text = "The import's model has not reached this hole yet."
+                if self.importing.running:
+                    text += " Its proposals come after you leave it."
+                buttons = {"Run the model now": lambda: well_view.run_action("pick"), "Close": close}
+                well_view.notice("import", text, **buttons)
+                well_view.model_run.changed.connect(close)
+
+        # A fault in the record is told on the list of holes.
+        self.tasks.start("", lambda _: read_import_record(self.campaign.folder), tell, lambda _: None)
 
     def _lay_out(self, run: Callable[[str], None]) -> None:
         title = label(self.campaign.name, bold=True, size=1.4)
@@ -121,6 +155,7 @@ class CampaignPage(QWidget):
         self.stereonet.sets_changed.connect(self._share_sets)
         self.stereonet.north_changed.connect(self._share_north)
         self.importing.reported.connect(self._note)
+        self.importing.questions_put_off.connect(self._tell_of_questions)
         self.importing.finished.connect(self.said)
         self.sharing.said.connect(self.said)
         self.sharing.changed.connect(self.refresh)

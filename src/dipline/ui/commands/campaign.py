@@ -99,7 +99,7 @@ def choose_model(host: WellHost) -> None:
 
 def export_campaign(host: WellHost) -> None:
     page = _saved_page(host)
-    export_wells(host.window(), page.tasks, page.campaign.wells, page.campaign.folder)
+    export_wells(host.window(), page.tasks, page.campaign.folder)
 
 
 def export_intervals(host: WellHost) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from dipline.campaign.exported_wells import campaign_wells
-from dipline.formats.tables.export_intervals import IntervalChoice, IntervalSummary, write_interval_table
+from dipline.formats.tables.export_intervals import IntervalChoice, write_interval_table
 from dipline.progress import Progress
 from dipline.structure.interval_figures import USUAL_LENGTH_M
 from dipline.ui.commands.files import inputs_of
@@ -38,13 +38,13 @@ def export_campaign_intervals(parent: QWidget, tasks: Tasks, folder: Path) -> No
         return
     choice, path = asked
 
-    def write(progress: Progress) -> IntervalSummary:
+    def write(progress: Progress) -> list[str]:
         read = campaign_wells(folder, progress=progress)
-        read.check_complete()
-        return write_interval_table(read.wells, path, choice, inputs=read.inputs, overwrite=True)
+        summary = write_interval_table(read.wells, path, choice, inputs=read.inputs, overwrite=True)
+        return [*read.left_out, *summary.notes]
 
-    def announce(summary: IntervalSummary) -> None:
-        text = "\n\n".join([f"Exported the figures to {path.name}.", *summary.notes])
+    def announce(notes: list[str]) -> None:
+        text = "\n\n".join([f"Exported the figures to {path.name}.", *notes])
         box = QMessageBox(QMessageBox.Icon.Information, "Dipline", text, parent=parent)
         box.setTextFormat(Qt.TextFormat.PlainText)
         accepted(box)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtGui import QKeySequence, QPainter, QPolygonF
 from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout
 
 from dipline.errors import DiplineError
@@ -62,6 +62,7 @@ class HolesStereonet(HolesView):
         self.selection: PooledSelection | None = None
         self.chosen_set: FractureSet | None = None
         self._north = NorthChoice()
+        self._earlier_sets: list[tuple[FractureSet, ...]] = []
         self.holes, self.classes = ColourKeyList("Holes"), ColourKeyList("Classes")
         colourings = [(f"Colour by {name}", name) for name in ("hole", "class", "set")]
         self.colour_by = DropDown(colourings, lambda name: self.change(colour_by=name))
@@ -75,10 +76,13 @@ class HolesStereonet(HolesView):
             "Add…": self._add,
             "Edit…": self._edit,
             "Remove": self._remove,
+            "Undo": self._undo,
             "By hole…": self._show_by_hole,
             "Save table…": self._choose_table,
         }
         self.buttons = {title: self._button(title, run) for title, run in runs.items()}
+        self.buttons["Undo"].setShortcut(QKeySequence.StandardKey.Undo)
+        self.buttons["Undo"].setToolTip("Take back the last change to the sets")
         self._lay_out()
         self.holes.changed.connect(self._filter)
         self.classes.changed.connect(self._filter)
@@ -145,7 +149,13 @@ class HolesStereonet(HolesView):
         self.setLayout(row(lists, right, grow=1))
 
     def _enable_buttons(self) -> None:
-        needs = {"Edit…": self.chosen_set, "Remove": self.chosen_set, "By hole…": self.sets, "Save table…": self.sets}
+        needs = {
+            "Edit…": self.chosen_set,
+            "Remove": self.chosen_set,
+            "Undo": self._earlier_sets,
+            "By hole…": self.sets,
+            "Save table…": self.sets,
+        }
         for title, each in self.buttons.items():
             each.setEnabled(self.selection is not None and bool(needs.get(title, True)))
 
@@ -182,9 +192,16 @@ class HolesStereonet(HolesView):
 
     def _change_sets(self, sets: tuple[FractureSet, ...]) -> None:
         if sets != self.sets:
-            had_none, self.sets = not self.sets, sets
-            self.change(colour_by="set" if had_none else self.options.colour_by)
-            self.sets_changed.emit(sets)
+            self._earlier_sets.append(self.sets)
+            self._take_sets(sets)
+
+    def _undo(self) -> None:
+        self._take_sets(self._earlier_sets.pop())
+
+    def _take_sets(self, sets: tuple[FractureSet, ...]) -> None:
+        had_none, self.sets = not self.sets, sets
+        self.change(colour_by="set" if had_none else self.options.colour_by)
+        self.sets_changed.emit(sets)
 
     def _suggest(self) -> None:
         def add(clusters: list[Cluster]) -> None:
