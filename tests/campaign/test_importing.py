@@ -235,6 +235,14 @@ def test_an_open_project_waits_for_its_run_and_a_cancelled_import_goes_on():
     assert not importing.is_unfinished
 
 
+def test_the_question_of_which_image_lists_them():
+    curves = "".join(f"{name}[{column}]. :\n" for name in ("AMP", "TT") for column in range(16))
+    rows = "".join(f"{row / 10} " + " ".join(f"{value:.0f}" for value in bed()[row, :32]) + "\n" for row in range(40))
+    Path("logs/BH1.las").write_text(f"~V\nVERS. 2.0:\nWRAP. NO:\n~C\nDEPT.m :\n{curves}~A\n{rows}")
+    (question,) = make()
+    assert question.error.names == ("AMP", "TT")
+
+
 @NEEDS_POPPLER
 @pytest.mark.parametrize("template", [[], ["--template", "geotechnical"]])
 def test_a_report_names_the_run_whose_image_it_does_not_show(qapp, template):

@@ -17,8 +17,8 @@ from dipline.campaign.importing.tables import COLUMN_ROLES
 from dipline.campaign.importing.worker import ImportWorker
 from dipline.campaign.shared_file import read_shared
 from dipline.errors import DiplineError, MissingInformationError
-from dipline.formats.logs import ScanQuestion
 from dipline.formats.logs.frames import NO_IMAGE
+from dipline.formats.logs.questions import ImageQuestion, ScanQuestion
 from dipline.formats.tables.sources import TABLE_SUFFIXES
 from dipline.option_names import option
 from dipline.progress import Progress, stage
@@ -229,7 +229,7 @@ class ProjectMaker:
 
 def _with_collar_advice(error: MissingInformationError, log: HoleLog) -> MissingInformationError:
     """The question, with how each hole can have its own answer, or why its collar's column did not give one."""
-    if isinstance(error, ScanQuestion):
+    if isinstance(error, ScanQuestion | ImageQuestion):  # these list their answers
         return error
     assert log.rows is not None
     unread = log.rows.collars.unread if log.rows.collars else {}

@@ -30,6 +30,7 @@ TITLES = (
 )
 _PADDING_PX = 16
 _NUMBERS = range(1, 7)
+_STATE = TITLES.index("State")
 _ATTENTION = len(TITLES) - 1
 
 
@@ -49,6 +50,7 @@ class HoleRow(QTreeWidgetItem):
             self.setToolTip(column, tooltip(cell.tip))
         for column in _NUMBERS:
             self.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setTextAlignment(_STATE, Qt.AlignmentFlag.AlignCenter)
 
     def __lt__(self, other: QTreeWidgetItem) -> bool:
         column = self.treeWidget().sortColumn()
@@ -131,10 +133,10 @@ def _cells(hole: HoleSummary, score: HoleScore | None) -> list[_Cell]:
     name = _Cell(hole.name, natural_order(hole.name), hole.path.name)
     kinds = ", ".join(dict.fromkeys(each.kind for each in hole.attention))
     attention = _Cell(kinds, kinds, _attention_text(hole))
-    if hole.problem:
-        return [name, *(_Cell(UNDEFINED, -1) for _ in _NUMBERS), _Cell("cannot be opened", ""), attention]
-    waiting = f"{counted(hole.waiting_planes, 'plane')} and {counted(hole.waiting_features, 'wall feature')}"
     state = _state(hole)
+    if hole.problem:
+        return [name, *(_Cell(UNDEFINED, -1) for _ in _NUMBERS), _Cell(state, state), attention]
+    waiting = f"{counted(hole.waiting_planes, 'plane')} and {counted(hole.waiting_features, 'wall feature')}"
     return [
         name,
         _Cell(f"{hole.logged_m:,.1f}", hole.logged_m),
@@ -148,6 +150,9 @@ def _cells(hole: HoleSummary, score: HoleScore | None) -> list[_Cell]:
 
 
 def _state(hole: HoleSummary) -> str:
+    if hole.problem:
+        is_waiting = any(each.kind == "unfinished import" for each in hole.attention)
+        return "not imported yet" if is_waiting else "cannot be opened"
     if not hole.has_work:
         return "finished"
     if hole.picks or hole.reviewed_m:

@@ -56,6 +56,11 @@ class ImportRun(QObject):
         return self._task is not None and self._tasks.holds(self._task)
 
     @property
+    def busy(self) -> bool:
+        """Whether it is running, or has a question on screen."""
+        return self.running or self._asking
+
+    @property
     def has_questions(self) -> bool:
         """Whether questions came up while the page was out of sight."""
         return bool(self._put_off)

@@ -121,8 +121,8 @@ class CampaignPage(QWidget):
                 text = "The import's model has not reached this hole yet."
                 if self.importing.running:
                     text += " Its proposals come after you leave it."
-                buttons = {"Run the model now": lambda: well_view.run_action("pick"), "Close": close}
-                well_view.notice("import", text, **buttons)
+                run_now = {"Run the model now": lambda: well_view.run_action("pick")}
+                well_view.notice("import", text, **run_now, Close=close)
                 well_view.model_run.changed.connect(close)
 
         # A fault in the record is told on the list of holes.
@@ -168,7 +168,7 @@ class CampaignPage(QWidget):
         self.problem.setText(for_window(contents.problem, "m"))
         self.problem.setVisible(bool(contents.problem))
         kinds = {each.kind for hole in contents.holes for each in hole.attention}
-        self.resume.setVisible("unfinished import" in kinds and not self.importing.running)
+        self.resume.setVisible("unfinished import" in kinds and not self.importing.busy)
 
     def _show_wells(self) -> None:
         self.stereonet.set_north(self.contents.shared.north)
