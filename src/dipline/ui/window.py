@@ -343,7 +343,7 @@ class MainWindow(QMainWindow):
         parts = []
         if self.well_view is not None:
             document = self.well_view.session.document
-            parts = [document.path.stem, document.project.well_name]
+            parts = list(dict.fromkeys([document.path.stem, document.project.well_name]))
         elif self.campaign_page is not None:
             parts = [self.campaign_page.campaign.name]
         self.setWindowTitle(" · ".join(part for part in (*parts, "Dipline") if part))

@@ -150,6 +150,8 @@ def _why_not_seen(well_view: WellView) -> str:
         return "The image is not on screen."
     if view_model.picks_hidden:
         return "The picks are hidden."
+    if session.placed.is_withheld:
+        return "The proposals are hidden until you answer the question above the image."
     if well_view.tool.unfinished:
         return "Finish the pick that you are drawing, or press Esc."
     if well_view.model_run.running and unpicked_m > session.geometry.step_m:

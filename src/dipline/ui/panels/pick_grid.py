@@ -155,6 +155,8 @@ class PickGrid(QAbstractScrollArea):
             if not len(rows):
                 has_picks = len(self._session.rows) > 0
                 advice = "No pick fits the filters." if has_picks else "Ctrl+R runs the model.\nO and P pick by hand."
+                if self._session.placed.is_withheld and not has_picks:
+                    advice = "The proposals are hidden until you\nanswer the question above the image."
                 painter.setPen(self.palette().placeholderText().color())
                 painter.drawText(below, Qt.AlignmentFlag.AlignCenter, advice)
 
