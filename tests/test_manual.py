@@ -34,8 +34,8 @@ def _files(tmp_path_factory):
 
 
 @pytest.fixture
-def _among_the_files(_files, tmp_path, monkeypatch):
-    """The files that the examples name."""
+def _among_the_files(_files, tmp_path, monkeypatch, qapp):
+    """The files that the examples name. `qapp` comes first, or a report would start a Qt that can show no window."""
     monkeypatch.chdir(shutil.copytree(_files, tmp_path / "work"))
 
 
