@@ -97,7 +97,7 @@ def test_removing_structural_dip_moves_only_the_tadpoles_in_a_zone(faulted):
     session.do(session.interpretation.changing("Zone", zones=(DipZone(1000, 1001, 25, 40),)))
     header = faulted.well_view.tracks.headers[3]
     choose_on_header(faulted, 3, "Remove each zone's structural dip")
-    assert header.heading().title == "Dip removed" and track.shown().tadpoles.dip_deg[:2] == pytest.approx([10, 50])
+    assert header.heading().title == "Untilted" and track.shown().tadpoles.dip_deg[:2] == pytest.approx([10, 50])
     choose_on_header(faulted, 3, "Remove each zone's structural dip")
     assert header.heading().title == "True dip" and track.north_note == "↑ Logged N"
     assert track.shown().tadpoles.dip_deg[:2] == pytest.approx([35, 50])

@@ -109,7 +109,7 @@ class IntervalPlotPainter(DipsPainter):
 
     def _heading(self, title: str, well: WellSnapshot, *notes: str) -> Heading:
         frame = north_text(well) if self.angles(well) == "true" else "apparent"
-        words = [*notes, self.choice_text, "dip removed" if self._removes_dip(well) else "", frame]
+        words = [*notes, self.choice_text, "untilted" if self._removes_dip(well) else "", frame]
         return Heading(title, scales=[HeadingScale(text) for text in words if text])
 
     def _removes_dip(self, well: WellSnapshot) -> bool:

@@ -110,7 +110,7 @@ class TadpolePainter(DipsPainter):
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
         title = f"{self.angles(well).capitalize()} dip"
         if self.removed_zones(well):
-            title = "Dip removed"
+            title = "Untilted"
         notes = [self.choice_text]
         if style.on_paper:
             title += ", °"
