@@ -17,8 +17,8 @@ from dipline.errors import DiplineError
 from dipline.evaluation.comparison import available, what_counts
 from dipline.evaluation.live import STARTING_TOLERANCE, Scorer
 from dipline.project import ProjectFile, read_project, rows
+from dipline.project.connection import DamagedProjectError
 from dipline.project.pick_columns import PIXEL_PICKS, PLANES
-from dipline.project.store import DamagedProjectError
 from dipline.session.review import Review
 
 EXAMPLES = int(os.environ.get("DIPLINE_TEST_EXAMPLES", 120))

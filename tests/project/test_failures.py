@@ -28,7 +28,7 @@ from session.making import (
 from dipline.errors import DiplineError
 from dipline.picks.placing import from_traces
 from dipline.project import ProjectFile, create_project, project_paths, read_project
-from dipline.project.store import DamagedProjectError, ReadOnlyProjectError
+from dipline.project.connection import DamagedProjectError, ReadOnlyProjectError
 from dipline.session import autosave as autosaving
 from dipline.session.opening import copy_to_documents
 from dipline.session.review import Review

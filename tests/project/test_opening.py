@@ -15,8 +15,8 @@ from dipline.formats.logs import scan_log
 from dipline.image_log import LogOptions
 from dipline.progress import no_progress
 from dipline.project import project_paths, read_project
+from dipline.project.connection import DamagedProjectError
 from dipline.project.images import find_log
-from dipline.project.store import DamagedProjectError
 from dipline.session import opening
 from dipline.session.review import Review
 from dipline.session.session import Session

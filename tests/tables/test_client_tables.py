@@ -88,3 +88,10 @@ def test_degrees_minutes_and_seconds(saved):
     assert (survey.inclination_deg[0], survey.azimuth_deg[0]) == (29.5, 118.25)
     with pytest.raises(DiplineError, match="is not a number"):
         planes(saved("Depth (m),Dip,Azimuth\n1,40,118°75'\n"))
+
+
+def test_a_separator_between_digits_tells_holes_apart(saved):
+    path = saved("Hole,Depth (m),Dip,Azimuth\nBH12,1,40,120\nBH13,1,50,130\n")
+    assert planes(path, well="bh-12") == [[40, 120]]
+    with pytest.raises(MissingInformationError, match="has no hole 'BH1-2'"):
+        planes(path, well="BH1-2")

@@ -15,10 +15,10 @@ from msgspec import field
 
 from dipline.errors import DiplineError
 from dipline.files import replacing
+from dipline.project.connection import take_lock
 from dipline.project.image_records import OptionsRecord
 from dipline.project.log_paths import files_on_routes, routes_to
 from dipline.project.record_text import UNREADABLE, Record, from_text, to_text
-from dipline.project.store import take_lock
 
 IMPORT_FILE = ".dipline-import.json"
 LogState = Literal["waiting", "asked", "failed", "imported"]

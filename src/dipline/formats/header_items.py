@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from dipline.formats.dates import is_iso_date, iso_date
 from dipline.formats.delimited import is_blank, parse_number
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.units import metres_per
 from dipline.well_header import DATE_FIELDS, HEADER_LABELS, LENGTH_FIELDS, WellHeader
 

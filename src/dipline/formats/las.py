@@ -1,6 +1,5 @@
 """The sections of a LAS 1.2, 2 or 3 file: header items, and each data section paired with its own definition."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -9,33 +8,15 @@ from typing import NamedTuple, TextIO
 
 from dipline.errors import DiplineError
 from dipline.formats import las_rows
+from dipline.formats.las_items import Item, as_curve, parse_item, with_value_last
 from dipline.formats.text import WHITESPACE, split_line
 from dipline.text_files import open_text
-from dipline.units import metres_per
 
 _BLOCK_CHARACTERS = 1 << 19  # parsed in a few milliseconds, so other threads keep running
 _LONGEST_LINE = 1 << 21
 _MOST_HEADER_ITEMS = 100_000
 _SAMPLE_LINES = 20
 _DELIMITERS = {"COMMA": ",", "TAB": "\t", "SEMICOLON": ";"}
-# A tenth of an inch is the one unit that is written with a space in it.
-_UNIT = re.compile(r"0?\.1 in\b|[^\s:]*", re.IGNORECASE)
-# Some programs put a point before the name as well as after it.
-_POINT_BEFORE_NAME = re.compile(r"\A\.\s*(?=[A-Za-z_][^\s.:]*\s*\.)")
-# Baker Hughes ends some names in ".H", as in "DEVST.H.deg".
-_NAME = re.compile(r"(?:[^.]*\.H(?=\s*\.)|[^.]*)")
-# LAS 3 follows a description with a format and associations. A date cannot be read without its format.
-_AFTER_DESCRIPTION = re.compile(r"\{(?!DD|MM)|\|")
-_VALUE_FIRST_IN_LAS_1 = ("STRT", "STOP", "STEP", "NULL")
-
-
-class Item(NamedTuple):
-    """A header line: a parameter, or the definition of a curve."""
-
-    name: str
-    unit: str = ""
-    value: str = ""
-    description: str = ""
 
 
 class LineBlock(NamedTuple):
@@ -179,10 +160,10 @@ def read_sections(lines: Lines, header: LasHeader) -> Iterator[DataSection]:
             elif next(_body(lines), None):
                 raise DiplineError(f"The data section ~{name[:40]} has no list of curves before it.")
         elif "_DEFINITION" in word or (not is_parameters and word.startswith("C")):
-            latest = definitions[word] = tuple(map(_curve, _items(lines)))
+            latest = definitions[word] = tuple(map(as_curve, _items(lines)))
         elif is_parameters or word.startswith(("V", "W", "P")):
             swapped = word.startswith("W") and header.find("VERS").value.startswith("1")
-            header.items += [_value_last(item) if swapped else item for item in _items(lines)]
+            header.items += [with_value_last(item) if swapped else item for item in _items(lines)]
         title = _next_title(lines)
 
 
@@ -251,45 +232,10 @@ def _body(lines: Lines) -> Iterator[LineBlock]:
 def _items(lines: Lines) -> list[Item]:
     items: list[Item] = []
     for block in _body(lines):
-        items += map(_item, block.lines)
+        items += map(parse_item, block.lines)
         if len(items) > _MOST_HEADER_ITEMS:
             raise DiplineError(f"A header section has more than {_MOST_HEADER_ITEMS:,} lines.")
     return items
-
-
-def _item(line: str) -> Item:
-    """A header line as an item. It never fails, since a line that the reader does not need may be anything."""
-    line = _POINT_BEFORE_NAME.sub("", line.strip())
-    name = _NAME.findall(line)[0]
-    rest = line[len(name) + 1 :]
-    if "." not in line or ":" in name:
-        name, _, value = line.partition(":")
-        return Item(name.strip(), value=value.strip())
-    unit = _UNIT.findall(rest)[0]
-    rest = rest[len(unit) :]
-    # Times and descriptions hold colons too, so one with a space before it is the likelier divider.
-    value, colon, description = rest.partition(" :") if " :" in rest else rest.rpartition(":")
-    if not colon:
-        value, description = rest, ""
-    if unit.upper() == "1IN":  # ".1IN", sharing its point with the divider
-        unit = ".1IN"
-    return Item(name.strip(), unit, value.strip(), _AFTER_DESCRIPTION.split(description)[0].strip())
-
-
-def _curve(item: Item) -> Item:
-    """The standard's own example writes "MD.  M", which puts the unit in the place of the value."""
-    if not item.unit and metres_per(item.value):
-        return item._replace(unit=item.value, value="")
-    if not item.name and not metres_per(item.unit):  # ".AMP[0] :", with its only point before the name
-        return item._replace(name=item.unit, unit="")
-    return item
-
-
-def _value_last(item: Item) -> Item:
-    """The item with its value and description exchanged, as the well section of LAS 1.2 has them."""
-    if item.name.upper() in _VALUE_FIRST_IN_LAS_1:
-        return item
-    return item._replace(value=item.description, description=item.value)
 
 
 def _unwrapped(blocks: Iterator[LineBlock], delimiter: str, width: int) -> Iterator[LineBlock]:

@@ -6,7 +6,8 @@
 """
 
 from dipline.picks.logged_intervals import LoggedInterval
-from dipline.picks.table import Angles, Origin, Pick, Picks, Status
+from dipline.picks.status import Origin, Status
+from dipline.picks.table import Angles, Pick, Picks
 from dipline.picks.wall_features import WallFeature
 
 __all__ = ["Angles", "LoggedInterval", "Origin", "Pick", "Picks", "Status", "WallFeature"]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import IntEnum
 from importlib import import_module
 from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args, overload
 
@@ -16,58 +15,13 @@ from dipline.geometry.arrays import Bools, Floats, Ints, Objects
 from dipline.picks.attributes import LoggedCodes, codes_from, with_codes
 from dipline.picks.classes import guess_group
 from dipline.picks.columns import ColumnTable, Rows
+from dipline.picks.status import Origin, Status, is_interpreted, is_standing
 from dipline.text_table import UNDEFINED, aligned, number_cell
 from dipline.wording import counted
 
 Angles = Literal["apparent", "true", "unstated"]
 NO_PREDICTION = -1
 _PRINTED_AT_EACH_END = 4
-
-
-class Status(IntEnum):
-    """Where a pick stands. Accepted, edited and manual picks are the interpretation."""
-
-    PROPOSED = 0
-    ACCEPTED = 1
-    EDITED = 2
-    MANUAL = 3
-    REJECTED = 4
-    THINNED = 5
-
-    @property
-    def label(self) -> str:
-        return self.name.lower()
-
-
-class Origin(IntEnum):
-    """How a pick came to be. Unlike its status, that stays when the pick is rejected.
-
-    A row of a table from elsewhere has no known origin. A model-aided pick is no prediction, but its plane is the
-    model's: it was taken with one click, or copied from such a plane.
-    """
-
-    PREDICTED = 0
-    ACCEPTED_SINGLY = 1
-    ACCEPTED_IN_BULK = 2
-    CORRECTED = 3
-    DRAWN = 4
-    ADOPTED = 5
-    UNKNOWN = 6
-    MODEL_AIDED = 7
-
-    @property
-    def label(self) -> str:
-        return self.name.lower().replace("_", " ")
-
-
-def is_standing(status: Ints) -> Bools:
-    """Which of these statuses have not been rejected or thinned out."""
-    return status < Status.REJECTED.value
-
-
-def is_interpreted(status: Ints) -> Bools:
-    """Which of these statuses are part of the interpretation: accepted, edited or manual."""
-    return (status >= Status.ACCEPTED.value) & (status <= Status.MANUAL.value)
 
 
 class Pick(NamedTuple):

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from dipline.picks.table import Status
+from dipline.picks.status import Status
 
 WallFeatureKind = Literal["breakout", "induced fracture"]
 KINDS: tuple[WallFeatureKind, ...] = get_args(WallFeatureKind)

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from dipline.errors import DiplineError
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs import LogFile, load_image
 from dipline.formats.logs.tools import Tool, recognise
 from dipline.geometry.log_geometry import LogGeometry

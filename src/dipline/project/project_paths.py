@@ -7,7 +7,8 @@ from pathlib import Path
 
 from dipline.errors import DiplineError
 from dipline.files import PROJECT_SUFFIX, is_project, user_folder
-from dipline.project.store import DamagedProjectError, ProjectSummary, summarise_project
+from dipline.project.connection import DamagedProjectError
+from dipline.project.store import ProjectSummary, summarise_project
 
 # Leaves room, within a file system's 255, for what is added to a project's name.
 _LONGEST_STEM_BYTES = 200

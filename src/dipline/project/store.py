@@ -9,8 +9,8 @@ import os
 import shutil
 import sqlite3
 import uuid
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count
@@ -20,24 +20,24 @@ from dipline.errors import DiplineError
 from dipline.files import file_stamp, modified_at, replacing
 from dipline.progress import Progress, no_progress
 from dipline.project import checks, format_1, schema
-from dipline.project.record_text import UNREADABLE
+from dipline.project.connection import (
+    JOURNAL,
+    MOVED,
+    ReadOnlyProjectError,
+    connect,
+    error_name,
+    format_version,
+    reading,
+    take_lock,
+    unreadable_as_damaged,
+    why_unwritable,
+)
 from dipline.well import Project
 
 Write = Callable[[sqlite3.Connection], None]
 
-_BUSY_WAIT_S = 5.0
-_JOURNAL = "-journal"
-_LONGEST_NAME_BYTES = 255 - len(_JOURNAL)
-_MOVED = "the file has been moved or deleted"
+_LONGEST_NAME_BYTES = 255 - len(JOURNAL)
 _CHANGED = "another program has changed it"
-
-
-class DamagedProjectError(DiplineError):
-    """The file cannot be read as a project."""
-
-
-class ReadOnlyProjectError(DiplineError):
-    """The project can be read, but not changed where it is."""
 
 
 @dataclass(frozen=True)
@@ -77,24 +77,24 @@ def read_project(path: Path, with_history: bool = False, progress: Progress = no
 
 
 def _stored_project(path: Path, with_history: bool, progress: Progress) -> Project:
-    with _reading(path) as database:
+    with reading(path) as database:
         if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise ValueError("SQLite's own check failed")
-        if _version(database) == schema.FORMAT_VERSION:
+        if format_version(database) == schema.FORMAT_VERSION:
             return checks.checked(schema.get_project(database, with_history))
         old = format_1.get_project(database)
     from dipline.project import migration  # it loads the readers of logs
 
     # This may read the logs, which takes too long to hold the file for.
-    with _unreadable_as_damaged(path):
+    with unreadable_as_damaged(path):
         return checks.checked(migration.migrated(old, path, with_history, progress))
 
 
 def summarise_project(path: Path) -> ProjectSummary:
     """What tells a project from others, without reading the rest."""
-    with _reading(path) as database:
+    with reading(path) as database:
         (pick_count,) = database.execute("SELECT count(*) FROM picks WHERE owner = -1").fetchone()
-        if _version(database) == schema.FORMAT_VERSION:
+        if format_version(database) == schema.FORMAT_VERSION:
             images, edited = (
                 schema.get_image_files(database),
                 schema.get_parts(database, ["last_edited"])["last_edited"],
@@ -112,8 +112,8 @@ def project_stamp(path: Path) -> str:
 
     The revision follows every save, even within the clock's tick. The rest follows damage, and format 1.
     """
-    with _reading(path) as database:
-        revision = schema.get_revision(database) if _version(database) == schema.FORMAT_VERSION else ""
+    with reading(path) as database:
+        revision = schema.get_revision(database) if format_version(database) == schema.FORMAT_VERSION else ""
         return f"{revision} {file_stamp(path)}"
 
 
@@ -132,7 +132,7 @@ class ProjectFile:
         self._lock = self._take_lock()
         try:
             self._connect()
-            if _version(self._database) < schema.FORMAT_VERSION:
+            if format_version(self._database) < schema.FORMAT_VERSION:
                 self._migrate(progress)
             self._revisions = {self._stored_revision()}
             self.opened_with = read_project(self.path, with_history=True)
@@ -147,7 +147,7 @@ class ProjectFile:
         """
         # SQLite notices this only once there is something to write, and the window may hold the last copy.
         if (identity := _identity(self.path)) != self._file:
-            raise DiplineError(f"Cannot save to {self.path}: {_MOVED if identity is None else _CHANGED}.")
+            raise DiplineError(f"Cannot save to {self.path}: {MOVED if identity is None else _CHANGED}.")
         revision = None
         try:
             with self._database:
@@ -161,7 +161,7 @@ class ProjectFile:
                     # A commit that reports an error may still have been made, so either revision is ours.
                     self._revisions.add(revision)
         except sqlite3.Error as error:
-            raise DiplineError(f"Cannot save to {self.path}: {_reason(error)}.") from error
+            raise DiplineError(f"Cannot save to {self.path}: {why_unwritable(error)}.") from error
         if revision is not None:
             self._revisions = {revision}
 
@@ -173,7 +173,7 @@ class ProjectFile:
             self._lock_path.unlink()
 
     def _connect(self) -> None:
-        self._database = _connect(self.path)
+        self._database = connect(self.path)
         self._file = _identity(self.path)
         try:
             self._data_version = _data_version(self._database)
@@ -184,11 +184,11 @@ class ProjectFile:
             self._database.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
             self._database.rollback()
         except sqlite3.Error as error:
-            raise ReadOnlyProjectError(f"{self.path} cannot be changed: {_reason(error)}.") from error
+            raise ReadOnlyProjectError(f"{self.path} cannot be changed: {why_unwritable(error)}.") from error
 
     def _migrate(self, progress: Progress) -> None:
         """Replace the file by one in today's format. At every moment the path holds a whole project."""
-        version = _version(self._database)
+        version = format_version(self._database)
         project = read_project(self.path, with_history=True, progress=progress)
         # Only another Dipline could change the file meanwhile, and the lock keeps those out.
         self._database.close()
@@ -206,11 +206,11 @@ class ProjectFile:
 
         A copy with as many saves behind it looks unchanged to an open connection, which answers from its cache.
         """
-        with closing(_connect(self.path)) as fresh:
+        with closing(connect(self.path)) as fresh:
             try:
                 return schema.get_revision(fresh)
             except sqlite3.DatabaseError as error:
-                if _name(error).startswith(("SQLITE_ERROR", "SQLITE_NOTADB", "SQLITE_CORRUPT")):
+                if error_name(error).startswith(("SQLITE_ERROR", "SQLITE_NOTADB", "SQLITE_CORRUPT")):
                     return "not a project of this format"
                 raise
 
@@ -218,24 +218,10 @@ class ProjectFile:
         try:
             lock = take_lock(self._lock_path)
         except sqlite3.Error as error:
-            raise ReadOnlyProjectError(f"{self.path} cannot be changed: {_reason(error)}.") from error
+            raise ReadOnlyProjectError(f"{self.path} cannot be changed: {why_unwritable(error)}.") from error
         if lock is None:
             raise DiplineError(f"{self.path.name} is open in another Dipline window. Work in that one.")
         return lock
-
-
-def take_lock(path: Path) -> sqlite3.Connection | None:
-    """An open transaction on an empty file, or None if another has it. The system ends it if the program dies."""
-    lock = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
-    try:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        lock.close()
-        if error.sqlite_errorname == "SQLITE_BUSY":
-            return None
-        raise
-    return lock
 
 
 def _write_whole(path: Path, project: Project) -> None:
@@ -248,9 +234,9 @@ def _write_whole(path: Path, project: Project) -> None:
             schema.put_parts(database, {"revision": uuid.uuid4().hex})
             database.commit()
             # One left by an earlier project of this name would be played back into the new one.
-            path.with_name(path.name + _JOURNAL).unlink(missing_ok=True)
+            path.with_name(path.name + JOURNAL).unlink(missing_ok=True)
     except sqlite3.Error as error:
-        raise DiplineError(f"Cannot write {path}: {_reason(error)}.") from error
+        raise DiplineError(f"Cannot write {path}: {why_unwritable(error)}.") from error
 
 
 def _backed_up(path: Path, version: int) -> Path:
@@ -266,10 +252,6 @@ def _backed_up(path: Path, version: int) -> Path:
     return backup
 
 
-def _version(database: sqlite3.Connection) -> int:
-    return database.execute("PRAGMA user_version").fetchone()[0]
-
-
 def _data_version(database: sqlite3.Connection) -> int:
     return database.execute("PRAGMA data_version").fetchone()[0]
 
@@ -280,68 +262,3 @@ def _identity(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_dev, status.st_ino
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    # SQLite would take a relative name that starts with "file:" for a URI.
-    database = sqlite3.connect(path.absolute(), timeout=_BUSY_WAIT_S, isolation_level=None, check_same_thread=False)
-    database.execute("PRAGMA trusted_schema = OFF")
-    return database
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
-        if not path.is_file():
-            raise DiplineError(f"Cannot open {path}: there is no such file.")
-    except OSError as error:
-        raise DiplineError(f"Cannot open {path}: {error.strerror}.") from error
-    with _unreadable_as_damaged(path), closing(_connect(path)) as database:
-        database.execute("BEGIN")
-        if database.execute("PRAGMA application_id").fetchone() != (schema.APPLICATION_ID,):
-            raise ValueError("another program's file")
-        if (version := _version(database)) > schema.FORMAT_VERSION:
-            raise DiplineError(
-                f"{path.name} was made by a newer Dipline (format {version}; this one reads up to "
-                f"{schema.FORMAT_VERSION}). Upgrade Dipline to open it. The file has not been touched."
-            )
-        if version < 1 or database.execute("SELECT 1 FROM sqlite_master WHERE type != 'table'").fetchone():
-            raise ValueError("not the tables of any format")
-        yield database
-
-
-@contextmanager
-def _unreadable_as_damaged(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.Error, *UNREADABLE) as error:
-        if _name(error).startswith(("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_READONLY")):
-            raise DiplineError(f"Cannot read {path}: {_why_unreadable(error)}.") from error
-        raise DamagedProjectError(
-            f"{path} is damaged, or is not a Dipline project. It has not been touched; restore it from a copy."
-        ) from error
-
-
-def _name(error: BaseException) -> str:
-    return getattr(error, "sqlite_errorname", "")
-
-
-def _why_unreadable(error: BaseException) -> str:
-    reasons = {
-        "SQLITE_BUSY": "another program is using it",
-        "SQLITE_CANTOPEN": "permission is denied, or its path is too long",
-        "SQLITE_READONLY_ROLLBACK": f"a save was cut short. Copy it with its {_JOURNAL} file to a writable folder",
-    }
-    return reasons.get(_name(error), str(error))
-
-
-def _reason(error: sqlite3.Error) -> str:
-    reasons = {
-        "SQLITE_FULL": "the disk is full",
-        "SQLITE_READONLY_DBMOVED": _MOVED,
-        "SQLITE_READONLY": "the file or its folder is read-only",
-        "SQLITE_CANTOPEN": "its folder is read-only, full or gone",
-        "SQLITE_BUSY": "another program is using it",
-        "SQLITE_IOERR": "the disk is full, failing or unplugged",
-    }
-    return next((reason for name, reason in reasons.items() if _name(error).startswith(name)), str(error))

@@ -20,11 +20,8 @@ from dipline.session.review import Review
 from dipline.session.session import Session
 from dipline.well import WellImage
 from dipline.well.classes import NEW_CLASS_COLOUR, classes_by_name
-from dipline.well.same_feature import close_pairs
+from dipline.well.same_feature import click_reach_m, close_pairs
 
-# A plane is one that is picked already within the larger of this distance and this share of its amplitude.
-_SAME_PLANE_M = 0.012
-_SAME_PLANE_SHARE = 0.15
 _PICKED_FAVOUR = 0.2  # the pointer is more likely on a miss than on a pick that lies beside it
 # Most misses are beds too faint to follow, which lie parallel to those round them. Such a plane ranks above the
 # search's chance alignments, and below a feature that it sees clearly.
@@ -179,7 +176,7 @@ def _with_picked(
     rows = np.flatnonzero(usable_at(session, request.point.depth_m) & (session.rows.id != replaced_id))
     picked_traces = traces_on(session, image, rows)
     traces = np.reshape([offer.trace for offer in offers], (-1, 3))
-    reach_m = np.maximum(max(_SAME_PLANE_M, image.frame.step_m), _SAME_PLANE_SHARE * amplitudes_m(traces))
+    reach_m = click_reach_m(traces, image.frame.step_m)
     own, other = close_pairs(traces, picked_traces, reach_m)
     offers = list(offers)
     # Backwards, so that the nearest pick is the one that stays.

@@ -18,7 +18,8 @@ from dipline.formats.tables import TABLE_SUFFIXES
 from dipline.image_log import LogOptions
 from dipline.progress import Progress
 from dipline.project import ProjectFile, project_paths
-from dipline.project.store import DamagedProjectError, ProjectSummary, ReadOnlyProjectError
+from dipline.project.connection import DamagedProjectError, ReadOnlyProjectError
+from dipline.project.store import ProjectSummary
 from dipline.session import blind, opening
 from dipline.session.document import Document
 from dipline.session.session import Session

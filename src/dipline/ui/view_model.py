@@ -14,7 +14,7 @@ from dipline.geometry.arrays import Bools, Floats
 from dipline.image_log.render import DisplayStyle
 from dipline.layout import LogTemplate, edits
 from dipline.picks import Status
-from dipline.picks.table import is_standing
+from dipline.picks.status import is_standing
 from dipline.plotting.display import Display, ShownImage, Slot
 from dipline.plotting.shown_layout import ShownLayout, review_template
 from dipline.plotting.snapshot import WellSnapshot

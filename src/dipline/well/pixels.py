@@ -12,7 +12,7 @@ import numpy as np
 from dipline.geometry.arrays import Bools, Floats, Ints, Objects
 from dipline.picks import Origin, Status
 from dipline.picks.columns import ColumnTable
-from dipline.picks.table import is_interpreted
+from dipline.picks.status import is_interpreted
 from dipline.picks.wall_features import WallFeatureKind
 
 RowSpans = Mapping[int, Floats]

@@ -10,12 +10,22 @@ NO_ROW = -1
 _LEAST_REACH_M = 0.025
 _REACH_ROWS = 2.0
 _REACH_SHARE = 0.15
+_LEAST_CLICK_REACH_M = 0.012
 
 
 def feature_reach_m(traces: Floats, step_m: float) -> Floats:
     """How far another trace may lie from each of these, as root-mean-square depth, and be the same feature."""
+    return _reach_m(traces, max(_LEAST_REACH_M, _REACH_ROWS * step_m))
+
+
+def click_reach_m(traces: Floats, step_m: float) -> Floats:
+    """As `feature_reach_m`, for planes under the pointer. It is shorter, so that a bed beside a pick can be picked."""
+    return _reach_m(traces, max(_LEAST_CLICK_REACH_M, step_m))
+
+
+def _reach_m(traces: Floats, least_m: float) -> Floats:
     amplitude_m = np.sqrt(traces[:, 1] ** 2 + traces[:, 2] ** 2)  # several times quicker than hypot
-    return np.maximum(max(_LEAST_REACH_M, _REACH_ROWS * step_m), _REACH_SHARE * amplitude_m)
+    return np.maximum(least_m, _REACH_SHARE * amplitude_m)
 
 
 def close_pairs(traces: Floats, others: Floats, reach_m: Floats) -> tuple[Ints, Ints]:

@@ -12,7 +12,7 @@ from dipline.geometry.arrays import Bools, Objects
 from dipline.geometry.sinusoid import separation_m
 from dipline.picks import Origin, Status
 from dipline.picks.classes import PickClass
-from dipline.picks.table import is_standing
+from dipline.picks.status import is_standing
 from dipline.well.apertures import without_walls
 from dipline.well.interpretation import Edit
 from dipline.well.pick_attributes import with_logged_codes

@@ -7,10 +7,11 @@ from pathlib import Path
 from dipline.campaign.import_record import ImportRecord, LogEntry, file_at
 from dipline.campaign.importing.adding import table_keywords
 from dipline.campaign.importing.logs import LogFacts
-from dipline.campaign.importing.names import HoleNames, NameMatch, name_key, without_survey_words
+from dipline.campaign.importing.names import HoleNames, NameMatch, without_survey_words
 from dipline.campaign.importing.reports import ImportQuestion
 from dipline.campaign.importing.tables import Collars, Surveys
 from dipline.errors import DiplineError, MissingInformationError
+from dipline.formats.tables.hole_names import name_key
 from dipline.geometry.survey import Survey
 from dipline.option_names import option
 from dipline.well_header import WellHeader

@@ -9,7 +9,6 @@ from dipline.campaign.folder import natural_order
 from dipline.campaign.import_record import LogState, file_at, read_import_record, updating
 from dipline.campaign.importing.hole_rows import ImportTables, Unanswered
 from dipline.campaign.importing.logs import LogFacts, ReadyLog, build_projects, check_log, examine_log
-from dipline.campaign.importing.names import name_key
 from dipline.campaign.importing.options import HoleLog, options_of, settle_offered
 from dipline.campaign.importing.placing import PlacedHole, ProjectPlaces
 from dipline.campaign.importing.reports import ImportOutcome, ImportQuestion, ImportReport, OnReport
@@ -19,6 +18,7 @@ from dipline.campaign.shared_file import read_shared
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.formats.logs.frames import NO_IMAGE
 from dipline.formats.logs.questions import ImageQuestion, ScanQuestion
+from dipline.formats.tables.hole_names import name_key
 from dipline.formats.tables.sources import TABLE_SUFFIXES
 from dipline.option_names import option
 from dipline.progress import Progress, stage

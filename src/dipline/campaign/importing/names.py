@@ -1,11 +1,11 @@
 """Which hole of the tables a log is of."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-_SEPARATORS = re.compile(r"[\W_]+")
+from dipline.formats.tables.hole_names import name_key, name_words
+
 # What follows the name of a sidetrack, a wedge or a redrill, as in BH1-A and BH1_2.
 _MAY_BE_SUFFIX = re.compile(r"[a-z]|(?:w|st)?\d{1,2}")
 _LONGEST_FILE_STEM_BYTES = 150
@@ -20,23 +20,13 @@ class NameMatch:
     candidates: tuple[str, ...] = ()
 
 
-def name_key(name: str) -> str:
-    """The same for names that differ only in case and separators. One between digits counts: 1-12 is not 11-2.
-
-    >>> name_key("48/19a-C2") == name_key("48_19A c2"), name_key("BH1-2") == name_key("BH12")
-    (True, False)
-    """
-    words = "-".join(_words(name))
-    return re.sub(r"(?<!\d)-|-(?!\d)", "", words) or name
-
-
 def without_survey_words(stem: str) -> str:
     """What is left of a survey's file name to tell its hole by.
 
     >>> without_survey_words("P11-A-02_SURV")
     'p11-a-02'
     """
-    return "-".join(word for word in _words(stem) if not word.startswith(("surv", "dev", "trajec")))
+    return "-".join(word for word in name_words(stem) if not word.startswith(("surv", "dev", "trajec")))
 
 
 def file_stem_for(hole: str) -> str:
@@ -65,7 +55,7 @@ class HoleNames:
         """The hole that a file is named after, in whole or in some of its words, as in ATV_BH-01_final."""
         if (whole := self.named(stem)) != NameMatch():
             return whole
-        words = _words(stem)
+        words = name_words(stem)
         found: list[str] = []
         is_doubtful = False
         for start in range(len(words)):
@@ -89,8 +79,3 @@ class HoleNames:
 
 def _one_of(holes: list[str]) -> NameMatch:
     return NameMatch(holes[0]) if len(holes) == 1 else NameMatch(candidates=tuple(holes))
-
-
-def _words(name: str) -> list[str]:
-    composed = unicodedata.normalize("NFKC", name)  # macOS stores a file name's accents apart from their letters
-    return [word for word in _SEPARATORS.split(composed.casefold()) if word]

@@ -9,9 +9,10 @@ from pathlib import Path
 from dipline.campaign.folder import Campaign
 from dipline.campaign.import_record import MadeProject, read_import_record, updating
 from dipline.campaign.importing.logs import BuiltProject
-from dipline.campaign.importing.names import file_stem_for, name_key
+from dipline.campaign.importing.names import file_stem_for
 from dipline.errors import DiplineError
 from dipline.files import PROJECT_SUFFIX
+from dipline.formats.tables.hole_names import name_key
 from dipline.image_log import LogOptions
 from dipline.project import ProjectFile, create_project, read_project
 from dipline.project.records import PARTS

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from dipline.campaign.importing.names import HoleNames, name_key
+from dipline.campaign.importing.names import HoleNames
 from dipline.campaign.importing.sorting import survey_tables
 from dipline.errors import DiplineError
 from dipline.formats.tables.collars import read_collar_table
 from dipline.formats.tables.columns import Columns
+from dipline.formats.tables.hole_names import name_key
 from dipline.formats.tables.holes import hole_of_each_row
 from dipline.formats.tables.matching import fitting_tables, given_columns
 from dipline.formats.tables.sources import read_tables

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dipline.formats.header_items import header_items
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.las_writer import las_text
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry

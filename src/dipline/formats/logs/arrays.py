@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.azimuth_labels import ColumnCircle, column_circle
 from dipline.formats.logs.families import ColumnFamily, numbered_families
 from dipline.formats.logs.limits import FEWEST_COLUMNS, check_size

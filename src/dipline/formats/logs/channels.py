@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import listing
 from dipline.formats.logs.cache import Manifest
 from dipline.formats.logs.questions import ImageQuestion

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dipline.formats.delimited import is_depth_name, parse_number, split_name
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import Array, words
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.limits import FEWEST_COLUMNS

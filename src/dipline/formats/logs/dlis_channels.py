@@ -13,7 +13,7 @@ import numpy as np
 from dlisio import common, dlis
 from numpy.typing import NDArray
 
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 
 _MOST_LAYOUTS_TRIED = 256
 

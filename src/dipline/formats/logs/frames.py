@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dipline.formats.delimited import NULLS
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import Array, listing, why_unusable
 from dipline.formats.logs.limits import check_size
 from dipline.formats.logs.nulls import NULL_TOLERANCE

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import listing, words
 from dipline.formats.logs.channels import ImageChannel
 from dipline.image_log.option_table import LogOption

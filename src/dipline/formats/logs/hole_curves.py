@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import words
 from dipline.formats.logs.channels import CurveChannel, ImageChannel
 from dipline.geometry.arrays import Floats

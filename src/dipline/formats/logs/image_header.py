@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from dipline.formats.delimited import ColumnHeader, is_depth_name, is_unit, looks_numeric, plain_unit, split_name
 from dipline.formats.delimited.header import count_numbers, header_around, is_depth_or_well
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import find_arrays
 from dipline.formats.logs.families import without_pandas_suffixes
 from dipline.formats.logs.limits import FEWEST_COLUMNS

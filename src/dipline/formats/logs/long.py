@@ -6,7 +6,8 @@ from itertools import chain
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.formats.las import Item, LineBlock
+from dipline.formats.las import LineBlock
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import Array, words
 from dipline.formats.logs.azimuth_labels import column_circle
 from dipline.formats.logs.cells import RowParser

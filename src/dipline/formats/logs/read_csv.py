@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dipline.errors import DiplineError, MissingInformationError
 from dipline.formats.delimited import looks_numeric, read_worksheets, split_name
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import Array, find_arrays, listing
 from dipline.formats.logs.cells import RowParser
 from dipline.formats.logs.depth_column import DepthColumnFinder

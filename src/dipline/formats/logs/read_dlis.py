@@ -12,7 +12,7 @@ from dlisio import common, dlis
 
 from dipline.errors import DiplineError
 from dipline.formats.delimited import is_depth_name
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import Array, listing, wrong_index
 from dipline.formats.logs.depth_column import depth_curve
 from dipline.formats.logs.dlis_channels import UnclearChannelsError, frame_channels, read_rows, row_dtype

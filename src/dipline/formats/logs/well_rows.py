@@ -6,7 +6,8 @@ from itertools import groupby, repeat
 
 from dipline.errors import DiplineError
 from dipline.formats.delimited import BLANKS, is_well_name, parse_number, split_name
-from dipline.formats.las import Item, LineBlock
+from dipline.formats.las import LineBlock
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import listing
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.image_table import ImageTable

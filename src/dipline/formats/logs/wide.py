@@ -6,7 +6,8 @@ from typing import TextIO
 
 import numpy as np
 
-from dipline.formats.las import Item, LineBlock, Lines
+from dipline.formats.las import LineBlock, Lines
+from dipline.formats.las_items import Item
 from dipline.formats.logs.arrays import Array
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.text import split_line

@@ -1,9 +1,7 @@
 """One hole's rows of a table, by the role of each column, as numbers in our units."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 
@@ -12,7 +10,7 @@ from dipline.formats.delimited import Number, is_blank, parse_number
 from dipline.formats.tables.attribute_columns import is_our_table
 from dipline.formats.tables.cells import unguarded
 from dipline.formats.tables.compass import bearing_deg, split_dip
-from dipline.formats.tables.holes import choose_hole, find_hole, hole_of_each_row
+from dipline.formats.tables.holes import ask_if_codes_name_holes, choose_hole, find_hole, hole_of_each_row
 from dipline.formats.tables.matching import PLANE_ROLES, choose_table, given_columns, settled_columns
 from dipline.formats.tables.names import Purpose, has_role
 from dipline.formats.tables.questions import TableQuestion
@@ -22,7 +20,7 @@ from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.sinusoid import wrap_deg
 from dipline.option_names import option
 from dipline.units import degrees_per, metres_per
-from dipline.wording import counted, first_few
+from dipline.wording import counted
 
 DEPTH_ROLES = ("depth", "plane_depth", "top", "bottom")
 COLLAR_LENGTH_ROLES = ("easting", "northing", "elevation", "total_depth")
@@ -31,7 +29,6 @@ _DIRECTION_ROLES = tuple(role for _, *directions in PLANE_ROLES.values() for rol
 _ANGLE_ROLES = ("inclination", "alpha", "beta", *_DIP_ROLES, *_DIRECTION_ROLES)
 _DEEPEST_M = 100_000
 _LONGEST_QUOTED = 40
-_DRILLING_PREFIX = re.compile(r"\d*[a-z]*(?:bh|dh|dd|rc|mw)[-_ ]?\d", re.IGNORECASE)
 
 UnitSize = Callable[[str], float | None]
 SKIPPED = "Skipped"
@@ -268,25 +265,12 @@ class Columns:
         return (marks | {number.decimal_mark for number in angles}) - {""}
 
     def _ask_about_unnamed_holes(self) -> None:
-        """A column of codes, each on a run of rows, may name holes whatever it is called."""
+        """A column of codes may name holes whatever it is called."""
         for name in self.unused_names():
             at = self.table.names.index(name)
-            if not self._rows or not is_hole_code(self._rows[0][at]) or has_role(name, "class"):
-                continue
-            depths = [number.value if number else np.nan for number in self._parse("depth") or self._parse("top")]
-            runs = [(code, len(list(rows))) for code, rows in groupby(self.cells_under(name))]
-            codes = [code for code, _ in runs]
-            starts = np.cumsum([length for _, length in runs])[:-1]
-            are_runs = len(set(codes)) == len(codes) < len(self) and all(map(is_hole_code, codes))
-            goes_up = len(depths) > 1 and np.mean(np.diff(depths) < 0) > 0.5
-            restarts = not goes_up and any(depths[start] <= depths[start - 1] for start in starts)
-            if are_runs and len(codes) > 1 and (restarts or all(map(_DRILLING_PREFIX.match, codes))):
-                problem = f"{self.source} may mix wells, since '{name}' changes from one run of rows to the next "
-                answers = {
-                    f"'{name}' names the hole": {"columns": {"well": name}},
-                    "All rows are of one hole": {"columns": {"well": ""}},
-                }
-                raise TableQuestion(f"{problem}({first_few(codes)}).", "Holes", answers)
+            if self._rows and is_hole_code(self._rows[0][at]) and not has_role(name, "class"):
+                depths = [number.value if number else np.nan for number in self._parse("depth") or self._parse("top")]
+                ask_if_codes_name_holes(self.source, name, self.cells_under(name), depths)
 
 
 def _parse_direction(cell: str) -> Number | None:

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+import numpy as np
 
 from dipline.formats.delimited import is_blank, is_unit
 from dipline.formats.tables.cells import unguarded
+from dipline.formats.tables.hole_names import name_key
 from dipline.formats.tables.names import has_role
 from dipline.formats.tables.questions import Keywords, TableQuestion
 from dipline.formats.tables.table import Table
 from dipline.formats.tables.titles import is_hole_code
 from dipline.option_names import option
 from dipline.wording import first_few
+
+_DRILLING_PREFIX = re.compile(r"\d*[a-z]*(?:bh|dh|dd|rc|mw)[-_ ]?\d", re.IGNORECASE)
 
 
 def hole_of_each_row(table: Table, columns: Mapping[str, str]) -> list[str]:
@@ -56,17 +62,30 @@ def hole_question(problem: str, holes: Sequence[str], may_be_one: bool = False) 
     return TableQuestion(problem, "Hole", answers, advice)
 
 
+def ask_if_codes_name_holes(source: str, name: str, cells: Sequence[str], depths: Sequence[float]) -> None:
+    """Ask about a column whose codes each fill one run of rows, if they look like holes' or the depths start again."""
+    runs = [(code, len(list(rows))) for code, rows in groupby(cells)]
+    codes = [code for code, _ in runs]
+    starts = np.cumsum([length for _, length in runs])[:-1]
+    are_runs = len(set(codes)) == len(codes) < len(cells) and all(map(is_hole_code, codes))
+    goes_up = len(depths) > 1 and np.mean(np.diff(depths) < 0) > 0.5
+    restarts = not goes_up and any(depths[start] <= depths[start - 1] for start in starts)
+    if are_runs and len(codes) > 1 and (restarts or all(map(_DRILLING_PREFIX.match, codes))):
+        problem = f"{source} may mix wells, since '{name}' changes from one run of rows to the next "
+        answers = {
+            f"'{name}' names the hole": {"columns": {"well": name}},
+            "All rows are of one hole": {"columns": {"well": ""}},
+        }
+        raise TableQuestion(f"{problem}({first_few(codes)}).", "Holes", answers)
+
+
 def find_hole(holes: Sequence[str], well: str) -> str | None:
     """The hole of that name. Case, spaces and punctuation count only where they tell two holes apart."""
-    for simplified in (str.casefold, _letters_and_digits):
+    for simplified in (str.casefold, name_key):
         found = {hole.casefold(): hole for hole in holes if simplified(hole) == simplified(well)}
         if len(found) == 1:
             return found.popitem()[1]
     return None
-
-
-def _letters_and_digits(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def _filled_down(cells: list[str]) -> list[str]:

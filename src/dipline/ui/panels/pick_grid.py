@@ -9,7 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QAbstractScrollArea, QMenu
 
 from dipline.geometry.arrays import Ints
-from dipline.picks.table import is_standing
+from dipline.picks.status import is_standing
 from dipline.ui.panels import pick_columns
 from dipline.ui.panels.attribute_menus import add_values
 from dipline.ui.panels.cell_editor import CellEditor

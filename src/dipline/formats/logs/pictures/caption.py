@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from dipline.formats.las import Item
+from dipline.formats.las_items import Item
 from dipline.formats.logs.frames import ParsedLog
 from dipline.formats.logs.pictures.picture import Picture
 from dipline.geometry.log_geometry import DepthUnit
