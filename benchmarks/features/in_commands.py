@@ -43,6 +43,19 @@ FEATURES = [
     Feature("export the image as LAS", "export well.dipline --image IMG -o out/image.las"),
     Feature("remove stripes", "export well.dipline --image IMG --process remove-stripes -o out/image.dlis"),
     Feature("report", "report well.dipline -o out/report.pdf"),
+    Feature("geotechnical report", "report well.dipline -o out/report.pdf --template geotechnical"),
+    Feature("reservoir report", "report well.dipline -o out/report.pdf --template reservoir"),
+    Feature("export AGS", "export well.dipline -o out/picks.ags --layout ags4"),
+    Feature("export Dips", "export well.dipline -o out/picks.xlsx --layout dips"),
+    Feature("export Leapfrog", "export well.dipline -o out/picks.csv --layout leapfrog"),
+    Feature("export intervals", "export well.dipline -o out/intervals.csv --intervals 1m"),
+    Feature("campaign: import", "pick logs --projects -o out/campaign", only="small"),
+    Feature("campaign: scores", "score campaign"),
+    Feature("campaign: export CSV", "export campaign -o out/picks.csv"),
+    Feature("campaign: export AGS", "export campaign -o out/picks.ags --layout ags4"),
+    Feature("campaign: export Dips", "export campaign -o out/picks.xlsx --layout dips"),
+    Feature("campaign: export intervals", "export campaign -o out/intervals.csv --intervals 1m"),
+    Feature("campaign: report", "report campaign -o out/report.pdf", only="small"),
 ]
 
 

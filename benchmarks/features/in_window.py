@@ -3,10 +3,13 @@
 It starts on a fresh copy of the project, with a proposal selected. Stalls count until the background work has ended.
 """
 
+import shutil
 import statistics
 from contextlib import contextmanager
+from pathlib import Path
 
 from features import Feature, now_s
+from features.inputs import IMPORTED_LOGS
 
 
 def doing(*actions, **answers):
@@ -121,10 +124,113 @@ def _select_all(driver):
     driver.do("select_log")
 
 
+def _dragging_header(start, end):
+    def run(driver):
+        layout = driver.model.layout.template
+        driver.drag_header(start, end)
+        assert driver.model.layout.template != layout, "the drag left the layout as it was"
+
+    return run
+
+
+def _describe(driver):
+    position = driver.session.document.project.position
+    driver.press("1")
+    assert driver.session.document.project.position > position, "the key described nothing"
+
+
+def _figures(driver):
+    driver.show_panel("Figures")
+    driver.until(lambda: driver.view.docks["Figures"].widget().settled)
+
+
+def _preview(driver):
+    def look_and_cancel(dialog):
+        driver.until(lambda: dialog.is_settled)
+        assert dialog.preview.pages, dialog.problem.text()
+        dialog.reject()
+
+    assert hasattr(driver.window, "well_view"), "this release has no preview"
+    driver.do("report", fill=look_and_cancel)
+
+
+def _reporting(template):
+    """None is the summary, which is the last release's only report."""
+
+    def choose(dialog):
+        if template is not None or hasattr(dialog, "template"):
+            dialog.template.value = template or ""
+            dialog.template.activated.emit(dialog.template.currentIndex())
+
+    return doing("report", file="out/report.pdf", fill=choose)
+
+
+def _exporting(action, layout, file):
+    def choose(dialog):
+        dialog.layout_choice.value = layout
+
+    return doing(action, file=file, fill=choose)
+
+
+def _import_logs(driver):
+    driver.window.open_path(Path("out").absolute())
+    driver.campaign_page.importing.start([Path("logs").absolute()])
+    driver.until_idle()
+    holes = driver.campaign_page.contents.holes
+    assert sum(not hole.problem for hole in holes) == IMPORTED_LOGS, "not every log became a hole"
+
+
+def _campaign(driver):
+    driver.close()
+    driver.open_campaign("campaign")
+
+
+def _campaign_scores(driver):
+    driver.open_campaign("campaign")
+    driver.until(lambda: driver.campaign_page.contents.score)
+
+
+def _two_holes(driver):
+    for name in ("first", "second"):
+        shutil.copy("well.dipline", f"out/{name}.dipline")
+    driver.open_campaign("out")
+
+
+def _next_hole(driver):
+    before = driver.view
+    driver.do("next_hole")
+    driver.until(lambda: driver.view not in (None, before) and driver.model.images)
+
+
+def _campaign_plot(name):
+    def show(driver):
+        plot = getattr(driver.campaign_page, name)
+        driver.campaign_page.tabs.setCurrentWidget(plot)
+        driver.until(lambda: plot.settled)
+
+    return show
+
+
+def _campaign_stereonet(driver):
+    _campaign(driver)
+    _campaign_plot("stereonet")(driver)
+
+
+def _recolour_stereonet(driver):
+    stereonet = driver.campaign_page.stereonet
+    stereonet.change(colour_by="class" if stereonet.options.colour_by == "hole" else "hole")
+    driver.until(lambda: stereonet.settled)
+
+
+def _close(driver):
+    driver.close()
+
+
+_geotechnical = doing("geotechnical_layout")
 _reference = doing("import_reference", file="truth.csv")
 
 FEATURES = [
-    Feature("open a project", lambda driver: driver.open("copy.dipline"), lambda driver: driver.close()),
+    Feature("open a project", lambda driver: driver.open("copy.dipline"), _close),
     Feature("close the project", doing("close")),
     Feature("save as", doing("save_as", file="out/other.dipline")),
     Feature("correct the geometry", doing("geometry", fill=_new_diameter)),
@@ -139,6 +245,13 @@ FEATURES = [
     Feature("wrap into columns", doing("wrap"), repeats=3),
     Feature("density track", doing("density")),
     Feature("dark theme", doing("dark"), repeats=2),
+    Feature("geotechnical layout", _geotechnical),
+    Feature("reservoir layout", doing("reservoir_layout")),
+    Feature("scroll, in the geotechnical layout", _scroll, _geotechnical, repeats=9),
+    Feature("zoom out, in the geotechnical layout", doing("zoom_out"), _geotechnical, repeats=9),
+    Feature("accept, in the geotechnical layout", doing("accept"), _geotechnical, repeats=9),
+    Feature("move a track", _dragging_header((0, 0.5), (2, 0.7)), _geotechnical, repeats=3),
+    Feature("resize a track", _dragging_header((2, 0.999), (2, 0.8)), _geotechnical),
     Feature("accept", doing("accept"), repeats=9),
     Feature("nudge", doing("down"), repeats=9),
     Feature("snap", doing("snap")),
@@ -158,21 +271,39 @@ FEATURES = [
     Feature("nudge all", doing("down"), _select_all, repeats=3),
     Feature("mark all as reviewed", doing("reviewed"), _select_all),
     Feature("thin out bedding", doing("thin")),
+    Feature("describe a fracture, one key", _describe, doing("escape", "describe"), repeats=9),
+    Feature("describe all", _describe, doing("describe", "select_log")),
     Feature("classes", doing("classes")),
     Feature("structure panel", _structure),
     Feature("core panel", lambda driver: driver.show_panel("Core")),
+    Feature("figures panel", _figures),
     Feature("import a reference", _reference),
     Feature("next disagreement", doing("next_disagreement"), _reference, repeats=5),
     Feature("details of the score", _in_other_window("score_details")),
     Feature("sign the tolerance", doing("sign", fill=_signed)),
     Feature("export picks", doing("export", file="out/picks.csv")),
+    Feature("export AGS", _exporting("export", "ags4", "out/picks.ags")),
+    Feature("export Dips", _exporting("export", "dips", "out/picks.xlsx")),
+    Feature("export Leapfrog", _exporting("export", "leapfrog", "out/picks.csv")),
+    Feature("export intervals", doing("export_intervals", file="out/intervals.csv")),
     Feature("export density", doing("export_density", file="out/density.las")),
     Feature("save a picture as PNG", doing("export_picture", file="out/view.png")),
     Feature("save a picture as SVG", doing("export_picture", file="out/view.svg", fill=_as_svg)),
-    Feature("report", doing("report", file="out/report.pdf")),
+    Feature("preview of the report", _preview),
+    Feature("report", _reporting(None)),
+    Feature("geotechnical report", _reporting("geotechnical")),
     Feature("run the model", doing("pick")),
     Feature("propose breakouts", doing("propose_breakouts")),
     Feature("manual", _in_other_window("manual"), only="small"),
+    Feature("campaign: import", _import_logs, _close, only="small"),
+    Feature("campaign: list the holes", lambda driver: driver.open_campaign("campaign"), _close),
+    Feature("campaign: list and score the holes", _campaign_scores, _close),
+    Feature("campaign: next hole", _next_hole, _two_holes, repeats=3),
+    Feature("campaign: stereonet", _campaign_plot("stereonet"), _campaign),
+    Feature("campaign: recolour the stereonet", _recolour_stereonet, _campaign_stereonet, repeats=3),
+    Feature("campaign: plan", _campaign_plot("plan"), _campaign),
+    Feature("campaign: side by side", _campaign_plot("side_by_side"), _campaign),
+    Feature("campaign: export", doing("export_campaign", file="out/picks.csv"), _campaign),
     *_first_opening("new.las", "LAS"),
     *_first_opening("new.dlis", "DLIS"),
 ]

@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import import_logs
 import numpy as np
 
+IMPORTED_LOGS = 3
+_IMPORTED_M = 5
 _STEP_M = 0.00254
 _GATE = (
     '[tolerance]\ndepth = "5cm"\ndip = 5\n[require]\nf1 = 0.01\n[[well]]\nlog = "well.las"\nreference = "truth.csv"\n'
@@ -20,6 +23,8 @@ class Size:
     name: str
     length_m: int
     picks: int
+    holes: int
+    picks_in_hole: int
 
     @property
     def rows(self):
@@ -27,10 +32,13 @@ class Size:
 
     @property
     def summary(self):
-        return f"{self.name.capitalize()}: {self.length_m:,} m, {self.rows:,} rows of 360, {self.picks:,} picks."
+        well = f"{self.length_m:,} m, {self.rows:,} rows of 360, {self.picks:,} picks"
+        return f"{self.name.capitalize()}: {well}; a campaign of {self.holes} holes of {self.picks_in_hole:,} picks."
 
 
-SMALL, LARGE, FULL = Size("small", 20, 200), Size("large", 80, 5_000), Size("large", 1694, 20_000)
+SMALL = Size("small", 20, 200, holes=3, picks_in_hole=200)
+LARGE = Size("large", 80, 5_000, holes=10, picks_in_hole=2_000)
+FULL = Size("large", 1694, 20_000, holes=100, picks_in_hole=2_000)
 
 
 @dataclass(frozen=True)
@@ -42,27 +50,40 @@ class Inputs:
 
     def _generated(self):
         """Make the files that are missing, and return them by the names that the features use."""
-        well = self.folder / f"well-{self.size.length_m}m.las"
-        truth = well.with_name(f"{well.stem}.picks.csv")
-        if not truth.exists():
-            simulate = ["simulate", "-o", str(well), "--length", f"{self.size.length_m}m", "--compact", "--overwrite"]
-            subprocess.run([sys.executable, "-m", "dipline", *simulate], check=True, capture_output=True)
+        well, truth = _simulated(self.folder / f"well-{self.size.length_m}m.las", self.size.length_m)
+        logs = {
+            f"logs/hole-{seed}.las": _simulated(self.folder / f"hole-{seed}.las", _IMPORTED_M, seed)[0]
+            for seed in range(1, IMPORTED_LOGS + 1)
+        }
         new = {
             f"new{suffix}": import_logs.generated(self.folder, self.size.rows, suffix) for suffix in (".las", ".dlis")
         }
-        return {"well.las": well, "truth.csv": truth, **new}
+        return {"well.las": well, "truth.csv": truth, **new, **logs}
 
     def lay_out(self, work_folder):
         """Make a release's working folder. A new link makes the cache stale, so all are made before any is used."""
-        work_folder.mkdir()
+        (work_folder / "logs").mkdir(parents=True)
         for name, path in self._generated().items():
             os.link(path, work_folder / name)
         (work_folder / "gate.toml").write_text(_GATE)
 
     def prepare(self):
-        """Make the project of well.las in the working folder, in the format of the release that is running."""
+        """Make the project of well.las in the working folder, and a campaign, as the running release has them."""
         if not Path("well.dipline").exists():
             prepare_project(Path("well.las").absolute(), self.size.picks)
+        if find_spec("dipline.campaign") and not Path("campaign").exists():
+            from campaign import build_campaign
+
+            build_campaign(Path("campaign"), self.size.holes, self.size.picks_in_hole, self.size.picks_in_hole // 10)
+
+
+def _simulated(log, length_m, seed=0):
+    """The paths of a log and of its true picks, which are made if they are missing."""
+    truth = log.with_name(f"{log.stem}.picks.csv")
+    if not truth.exists():
+        simulate = ["simulate", "-o", str(log), f"--length={length_m}m", f"--seed={seed}", "--compact", "--overwrite"]
+        subprocess.run([sys.executable, "-m", "dipline", *simulate], check=True, capture_output=True)
+    return log, truth
 
 
 def prepare_project(log_path, picks):

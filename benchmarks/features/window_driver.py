@@ -61,6 +61,10 @@ class WindowDriver:
         return self.view.view_model if hasattr(self.view, "view_model") else self.view.bench
 
     @property
+    def campaign_page(self):
+        return getattr(self.window, "campaign_page", None)
+
+    @property
     def session(self):
         return self.view.session
 
@@ -73,6 +77,20 @@ class WindowDriver:
         for action in actions:
             self.window.run_action(action if action in self.window.qt_actions else _NAMES_IN_LAST_RELEASE[action])
             self.until_answered()
+        if file is not None:
+            self.until(lambda: Path(file).exists() or self._is_idle())
+            assert Path(file).exists(), f"{file} was not written"
+
+    def press(self, key):
+        """Press a key, named as in `Qt.Key`, over the picks' track."""
+        QTest.keyClick(self.view.tracks.picks, Qt.Key[f"Key_{key}"])
+        self.until_answered()
+
+    def open_campaign(self, name):
+        """Open a folder, until its holes are listed."""
+        self._fill = None
+        self.window.open_path(Path(name).absolute())
+        self.until(lambda: self.campaign_page.contents.holes)
 
     def open(self, name):
         """Open a file, until there is rock on screen."""
@@ -94,6 +112,8 @@ class WindowDriver:
 
     def close(self):
         self.window.close_project()
+        if self.campaign_page is not None:
+            self.window.close_campaign()
         self.until_idle()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
 
@@ -128,6 +148,19 @@ class WindowDriver:
         QTest.mouseRelease(track, Qt.MouseButton.LeftButton, pos=self._point(*end))
         self.until_answered()
 
+    def drag_header(self, start, end):
+        """Drag from one point of the headers to another. Each is a track's number and a share of its width."""
+        headers = self.view.tracks.headers
+        header = headers[start[0]]
+        first, last = (
+            header.mapFromGlobal(headers[number].mapToGlobal(QPoint(int(share * headers[number].width()), 10)))
+            for number, share in (start, end)
+        )
+        QTest.mousePress(header, Qt.MouseButton.LeftButton, pos=first)
+        QTest.mouseMove(header, last)
+        QTest.mouseRelease(header, Qt.MouseButton.LeftButton, pos=last)
+        self.until_answered()
+
     def show_panel(self, title):
         self.view.docks[title].show()
         self.view.docks[title].raise_()
@@ -158,7 +191,7 @@ class WindowDriver:
     def until_idle(self):
         """Until the work in the background is done too."""
         self.until_answered()
-        self.until(lambda: self.window.tasks.idle and (self.view is None or not self.model.viewport.gliding))
+        self.until(self._is_idle)
 
     def until(self, condition):
         deadline = time.perf_counter() + _PATIENCE_S
@@ -176,6 +209,10 @@ class WindowDriver:
 
     def watch_afresh(self):
         self.stall_s, self._beat_at = 0.0, own_now_s()
+
+    def _is_idle(self):
+        is_gliding = self.view is not None and self.model.viewport.gliding
+        return self.window.tasks.idle and not is_gliding and (self.campaign_page is None or self.campaign_page.settled)
 
     def _point(self, across, down):
         track = self.view.tracks.picks
