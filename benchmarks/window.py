@@ -130,7 +130,7 @@ def frames(viewport, counter, middle_m, steps):
     for share in (0.2, 0.5, 0.8):
         viewport.jump_to(viewport.geometry.depth_at(share * viewport.geometry.rows))
         for factor in [1.25] * 34 + [0.8] * 34:
-            times_ms.append(timed_ms(lambda factor=factor: viewport.zoom_to(viewport.m_per_px * factor), counter))
+            times_ms.append(timed_ms(lambda factor=factor: viewport.zoom_by_wheel(factor), counter))
     line("zoom, 1:5 to the whole log and back", times_ms)
     line("all frames", every + times_ms)
 

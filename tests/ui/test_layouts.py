@@ -17,6 +17,7 @@ from dipline.plotting.tracks.kinds import TRACK_KINDS
 from dipline.project import ProjectFile, read_project
 from dipline.session.document import Document
 from dipline.ui.layout.settings_dialog import TrackSettingsDialog
+from dipline.ui.tracks import painted_strips
 from dipline.ui.tracks.widths import shared_widths_px
 
 REVIEW = ["depth", "image", "image", "tadpoles"]
@@ -191,6 +192,29 @@ def test_what_was_painted_while_scrolling_is_what_a_fresh_start_paints(opened):
         fresh = [colours_of(header.track) for header in tracks.headers]
     for kept, new in zip(scrolled, fresh, strict=True):
         assert (np.abs(kept - new).max(2) > 40).mean() < 0.001
+
+
+def test_a_track_that_is_stretched_in_a_busy_zoom_keeps_its_depths_and_is_painted_again_at_rest(opened, monkeypatch):
+    monkeypatch.setattr(painted_strips, "_ZOOM_PAINTING_S", 0)  # no frame has time
+    for plane in wells.PLANES:
+        opened.view_model.review.add(wells.trace_of(*plane))
+    opened.session.select()
+    specs = tuple(TrackSpec(kind, 30) for kind in ("depth", "image", "rose"))
+    opened.view_model.edit_layout("Choose a layout", LogTemplate("test", specs))
+    tracks, viewport = opened.well_view.tracks, opened.view_model.viewport
+    viewport.zoom_to(0.002)
+    viewport.jump_to(wells.TOP_M)
+
+    def pictures():
+        return [colours_of(header.track) for header in tracks.headers]
+
+    *_, rose_before = pictures()
+    viewport.zoom_by_wheel(0.5, about_y_px=0)
+    depth, image, rose = pictures()
+    assert (rose[::2] == rose_before[: len(rose[::2])]).all()
+    tracks.settle()
+    settled = pictures()
+    assert (settled[0] == depth).all() and (settled[1] == image).all() and (settled[2] != rose).any()
 
 
 def test_a_view_stored_with_switches_becomes_a_layout_and_a_damaged_layout_gives_way(opened):

@@ -31,6 +31,8 @@ class Viewport(QObject):
         self._moved_at_s = 0.0
         self.painting_s = 0.0
         """How long the tracks have spent on new pictures since the view last moved."""
+        self.moved_by_wheel_zoom = False
+        """Whether the last move was a step of `zoom_by_wheel`, which more are likely to follow at once."""
         self.column_height_px = 600
         self._glide = QVariantAnimation(self)
         self._glide.setDuration(_GLIDE_MS)
@@ -147,6 +149,11 @@ class Viewport(QObject):
         self.m_per_px = min(max(m_per_px, _CLOSEST_SCALE * _screen_m_per_px()), widest)
         self.jump_to(depth_m - y_px * self.m_per_px)
 
+    def zoom_by_wheel(self, factor: float, about_y_px: float | None = None) -> None:
+        """Show so many times as much depth."""
+        self.zoom_to(self.m_per_px * factor, about_y_px)
+        self.moved_by_wheel_zoom = True
+
     def set_scale(self, scale: float) -> None:
         self.zoom_to(scale * _screen_m_per_px())
 
@@ -171,6 +178,7 @@ class Viewport(QObject):
     def _move(self, top_m: float) -> None:
         self.top_m = self._within_log(top_m)
         self._moved_at_s, self.painting_s = time.monotonic(), 0.0
+        self.moved_by_wheel_zoom = False
         self.changed.emit()
 
 

@@ -96,7 +96,7 @@ class TrackWidget(QWidget):
         notches = event.angleDelta().y() / _WHEEL_NOTCH
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             about_y_px = self.column * self.viewport.column_height_px + event.position().y()
-            self.viewport.zoom_to(self.viewport.m_per_px / _ZOOM_PER_NOTCH**notches, about_y_px)
+            self.viewport.zoom_by_wheel(_ZOOM_PER_NOTCH**-notches, about_y_px)
         elif event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.pixelDelta().isNull():
             self.viewport.jump_to(self.viewport.depth_at(-event.pixelDelta().y()))
         else:

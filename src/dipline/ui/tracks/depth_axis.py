@@ -12,6 +12,8 @@ _BAR_AND_TICKS_PX = 16
 class DepthTrack(PaintedTrack[DepthPainter | TvdPainter]):
     """It is never too narrow for the log's depths, and stays while the picks are hidden."""
 
+    may_stretch = False
+
     def __init__(self, view_model: WellViewModel) -> None:
         super().__init__(view_model)
         self.setToolTip("Drag to select a depth range")

@@ -25,6 +25,7 @@ class ImageTrack(PaintedTrack[ImagePainter]):
     pointed = Signal(str)
     """Depth, azimuth and value under the cursor. The first column's track speaks for all."""
 
+    may_stretch = False
     _last_under: Self
 
     def __init__(self: Self, view_model: WellViewModel, viewport: Viewport | None = None) -> None:

@@ -12,7 +12,7 @@ from dipline.plotting.colours import ColourScheme
 from dipline.plotting.tracks.painter import Heading, TrackPainter, TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.ui.tracks.base import TrackWidget
-from dipline.ui.tracks.painted_strips import PaintedStrips, SlidingPicture
+from dipline.ui.tracks.painted_strips import PaintedStrips, SlidingPicture, StretchedPicture
 from dipline.ui.view_model import WellViewModel
 from dipline.ui.viewport import Viewport
 
@@ -32,6 +32,8 @@ class PaintedTrack(TrackWidget, Generic[P]):
 
     margin_px = 0
     """How much of the widget's width is left free, to the right of what the painter paints."""
+    may_stretch = True
+    """Whether it may show its last picture, stretched, while the wheel zooms faster than all tracks can be painted."""
 
     def __init__(self, view_model: WellViewModel, viewport: Viewport | None = None) -> None:
         super().__init__(view_model, viewport)
@@ -42,6 +44,7 @@ class PaintedTrack(TrackWidget, Generic[P]):
         step_rows = round(next(_STRIP_ROWS) * self.devicePixelRatioF())
         self._strips = PaintedStrips(step_rows)
         self._sliding = SlidingPicture(2 * step_rows, self._frame_has_time)
+        self._stretched: StretchedPicture | None = None
         self._kept_style: TrackStyle | None = None
         self._palette_key = 0
         self._drawn_state: object = None
@@ -69,7 +72,9 @@ class PaintedTrack(TrackWidget, Generic[P]):
         """Do what was put off while the view moved. The first column's track does it for all."""
         is_rescaled = self._fit_scale()
         for track in self.in_each_column:
-            if track._sliding.stop() or is_rescaled:
+            was_stretched = track._stretched is not None and track._stretched.frames_behind > 0
+            track._stretched = None
+            if track._sliding.stop() or is_rescaled or was_stretched:
                 track.update()
 
     def _fit_scale(self) -> bool:
@@ -114,8 +119,13 @@ class PaintedTrack(TrackWidget, Generic[P]):
             return
         first_row = round(transform.top_m / transform.m_per_px * pixel_ratio)
         rows = range(first_row, first_row + math.ceil(transform.height_px * pixel_ratio))
-        look = transform.width_px, transform.m_per_px, transform.seam_deg, pixel_ratio, self.track_style
+        look = transform.width_px, transform.seam_deg, pixel_ratio, self.track_style
         key = track_painter, content, look, self.font()
+        stretched = self._stretched if self.viewport.moved_by_wheel_zoom else None
+        if stretched is not None and stretched.stands_in(key, transform.m_per_px, self.viewport.painting_s):
+            painter.fillRect(self.rect(), self.palette().base())
+            stretched.draw(painter, transform)
+            return
 
         def paint_rows(first_row: int, stop_row: int) -> QImage:
             started_s = time.perf_counter()
@@ -131,10 +141,12 @@ class PaintedTrack(TrackWidget, Generic[P]):
                 on_picture.translate(0, -overlap_px)
                 self.paint_afresh(on_picture, track_painter, replace(transform, top_m=top_m, height_px=height_px))
             self.viewport.painting_s += time.perf_counter() - started_s
+            if self.may_stretch and range(first_row, stop_row) == rows:
+                self._stretched = StretchedPicture(picture, transform.top_m, transform.m_per_px, key)
             return picture
 
         kept = self.first._strips if in_strips else self._sliding
-        kept.draw(painter, key, rows, paint_rows)
+        kept.draw(painter, (key, transform.m_per_px), rows, paint_rows)
 
     def _frame_has_time(self) -> bool:
         return self.viewport.painting_s < _PAINT_AHEAD_UNTIL_S

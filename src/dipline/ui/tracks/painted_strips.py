@@ -1,13 +1,16 @@
-"""What has been painted of one track, kept so that scrolling paints only the depths that come into view."""
+"""What has been painted of one track, kept so that scrolling and zooming need not paint it all in each frame."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
+
+from dipline.plotting.tracks.transform import TrackTransform
 
 _MOST_KEPT_ROWS = 4000
 """Beyond what is asked for, on each side."""
+_ZOOM_PAINTING_S = 0.003
 
 
 class _Strip(NamedTuple):
@@ -95,3 +98,25 @@ class SlidingPicture:
             return False
         self._strip = None
         return True
+
+
+class StretchedPicture:
+    """A track's last whole picture. In a busy frame of a zoom it is stretched to the depths in view, for a new one."""
+
+    def __init__(self, picture: QImage, top_m: float, m_per_px: float, key: object) -> None:
+        self._picture, self._top_m, self._m_per_px, self._key = picture, top_m, m_per_px, key
+        self.frames_behind = 0
+
+    def stands_in(self, key: object, m_per_px: float, painting_s: float) -> bool:
+        """Whether it is to be drawn in a frame that has spent `painting_s` on new pictures.
+
+        The further it is behind, the busier a frame it may be painted in, so the tracks take turns.
+        """
+        has_time = painting_s < _ZOOM_PAINTING_S * (1 + self.frames_behind)
+        return key == self._key and m_per_px != self._m_per_px and not has_time
+
+    def draw(self, painter: QPainter, transform: TrackTransform) -> None:
+        self.frames_behind += 1
+        size = self._picture.deviceIndependentSize()
+        height_px = size.height() * self._m_per_px / transform.m_per_px
+        painter.drawImage(QRectF(0, transform.y_of(self._top_m), size.width(), height_px), self._picture)
