@@ -35,7 +35,7 @@ def test_a_project_opens_without_loading_scipy():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
-def test_the_plotting_library_is_loaded_before_a_dialog_needs_it():
+def test_the_plotting_library_is_loaded_before_a_dialog_needs_it_and_the_optimisers_are_not():
     script = """if True:
         import sys
         from dipline.ui.app import make_application
@@ -46,6 +46,6 @@ def test_the_plotting_library_is_loaded_before_a_dialog_needs_it():
         while not window.tasks.idle:
             window.tasks.join()
             application.processEvents()
-        sys.exit("pyqtgraph" not in sys.modules)
+        sys.exit("pyqtgraph" not in sys.modules or "scipy.optimize" in sys.modules)
     """
     assert subprocess.run([sys.executable, "-c", script], timeout=120).returncode == 0

@@ -1,7 +1,6 @@
 """Where labels go so that none overlaps another, and which are left out when there are too many."""
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from dipline.geometry.arrays import Floats, Ints
 
@@ -18,8 +17,23 @@ def spread_tops_px(wanted_px: Floats, heights_px: Floats, room_px: float) -> Flo
         return wanted_px
     # With the heights of those above taken away, labels that do not overlap are a series that never falls.
     above_px = np.cumsum(heights_px) - heights_px
-    slack_px = isotonic_regression(wanted_px - above_px).x
+    slack_px = _never_falling(wanted_px - above_px)
     return np.clip(slack_px, 0, room_px - heights_px.sum()) + above_px
+
+
+def _never_falling(values: Floats) -> Floats:
+    """The isotonic regression of a series. Importing SciPy's would add a third of a second to every start."""
+    means: list[float] = []
+    counts: list[int] = []
+    for mean in values.tolist():
+        count = 1
+        while means and means[-1] > mean:
+            mean_above, count_above = means.pop(), counts.pop()
+            mean = (mean_above * count_above + mean * count) / (count_above + count)
+            count += count_above
+        means.append(mean)
+        counts.append(count)
+    return np.repeat(means, counts)
 
 
 def most_telling(depth_m: Floats, importance: Floats, line_m: float, count: int) -> Ints:
