@@ -67,7 +67,9 @@ class Describer:
         return self._session.standing & (self._session.rows.group != "bedding")
 
     def undescribed(self) -> Bools:
-        return self.fractures() & ~self._session.rows.attributes.astype(bool)
+        rows = self.fractures()
+        rows[rows] = ~self._session.rows.attributes[rows].astype(bool)
+        return rows
 
     def follow(self) -> None:
         """Take in a change to the session. Another selection starts at the first list, or where undo has led."""

@@ -1,5 +1,7 @@
 """The JSON text that a project keeps with each pick. It has an entry for what was logged, and others for widths."""
 
+from functools import cache
+from itertools import starmap
 from typing import Any
 
 import msgspec
@@ -29,9 +31,12 @@ def logged_codes(picks: PixelPicks) -> Objects:
 
 def with_logged_codes(picks: PixelPicks, codes: Objects) -> PixelPicks:
     """The picks with these (list name, code) pairs in place of their own. Their widths stay."""
-    rows = list(zip(picks.attributes.tolist(), codes.tolist(), strict=True))
-    texts = {(text, pairs): with_entry(text, _LOGGED, dict(pairs) or None) for text, pairs in set(rows)}
-    return picks.changed(attributes=list(map(texts.__getitem__, rows)))
+
+    @cache
+    def logged(text: str, pairs: LoggedCodes) -> str:
+        return with_entry(text, _LOGGED, dict(pairs) or None)
+
+    return picks.changed(attributes=list(starmap(logged, zip(picks.attributes.tolist(), codes.tolist(), strict=True))))
 
 
 def rows_with_entries(picks: PixelPicks, *names: str) -> Ints:

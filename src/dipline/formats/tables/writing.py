@@ -206,6 +206,8 @@ def _fill(worksheet: Any, sheet: OutputSheet, progress: Progress) -> None:
             return None
         if is_number:
             return float(cell)
+        if cell[0].isalnum() and cell.isprintable():  # openpyxl takes plain text far sooner than a cell
+            return cell
         # A workbook can say that a cell is text, so a formula needs no apostrophe to show.
         bare = unguarded(cell)
         text = WriteOnlyCell(worksheet, ILLEGAL_CHARACTERS_RE.sub(" ", bare if bare.startswith("=") else cell))

@@ -1,10 +1,11 @@
 """The bar under the log on which fractures are described: a line for each list, and a column for each key."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QStaticText
 from PySide6.QtWidgets import QWidget
 
 from dipline.session.describing import CLASS_LINE, KEYS_PER_PAGE, Describer, shared_codes
@@ -16,7 +17,6 @@ from dipline.ui.view_model import WellViewModel
 _Key = Qt.Key
 _MOST_LINES = 8
 _PAD_PX = 5
-_TEXT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _KEYS_HELP = "[.] same as the last   [Enter] next   [↑ ↓] list   [Del] clear   [Backspace] back   [Esc] stop"
 _MORE = "more…"
 _REPEATING_KEYS = (_Key.Key_Up, _Key.Key_Down, _Key.Key_Backspace)
@@ -30,6 +30,26 @@ class _Cell(NamedTuple):
     text: str
     is_chosen: bool = False
     was_last: bool = False
+
+
+class _FittedText(NamedTuple):
+    text: QStaticText
+    font: QFont
+    width_px: int
+    height_px: int
+
+
+@lru_cache(maxsize=512)
+def _fitted(text: str, plain_font: QFont, bold: bool, room_px: int | None = None) -> _FittedText:
+    """One line of text, cut short to fit. Laying out the bar's hundred texts anew would slow every key."""
+    font = QFont(plain_font)
+    font.setBold(bold)
+    metrics, line = QFontMetrics(font), text.replace("\n", " ")
+    if room_px is not None:
+        line = metrics.elidedText(line, Qt.TextElideMode.ElideRight, room_px)
+    static = QStaticText(line)
+    static.setTextFormat(Qt.TextFormat.PlainText)
+    return _FittedText(static, font, metrics.horizontalAdvance(line), metrics.height())
 
 
 class DescribingBar(QWidget):
@@ -236,16 +256,13 @@ class DescribingBar(QWidget):
         painter.fillRect(band, self.palette().window())
         used_px = self._draw_text(painter, band.adjusted(_PAD_PX, 0, 0, 0), self._title(), bold=True)
         box = band.adjusted(used_px + 4 * _PAD_PX, 0, -_PAD_PX, 0)
-        painter.setFont(self.font())
-        painter.setPen(self.palette().placeholderText().color())
-        text = self.fontMetrics().elidedText(_KEYS_HELP, Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box, _TEXT | Qt.AlignmentFlag.AlignRight, text)
+        self._draw_text(painter, box, _KEYS_HELP, quiet=True, at_right=True)
 
     def _draw_cells(self, painter: QPainter, band: QRect, line: int, cells: list[_Cell]) -> None:
         """Each cell is as wide as its text. Where they do not all fit, the widest are cut short."""
-        palette, advance = self.palette(), self.fontMetrics().horizontalAdvance
-        key_px = advance("0") + 2 * _PAD_PX
-        widths_px = [key_px + advance(cell.text) + 2 * _PAD_PX for cell in cells]
+        palette, font = self.palette(), self.font()
+        key_px = _fitted("0", font, False).width_px + 2 * _PAD_PX
+        widths_px = [key_px + _fitted(cell.text, font, False).width_px + 2 * _PAD_PX for cell in cells]
         while sum(widths_px) > band.width() and max(widths_px, default=0) > 2 * key_px:
             widths_px[widths_px.index(max(widths_px))] -= _PAD_PX
         left_px = band.left()
@@ -263,14 +280,20 @@ class DescribingBar(QWidget):
             self._draw_text(painter, text_box, cell.text, chosen=cell.is_chosen)
 
     def _draw_text(
-        self, painter: QPainter, box: QRect, text: str, bold: bool = False, chosen: bool = False, quiet: bool = False
+        self,
+        painter: QPainter,
+        box: QRect,
+        text: str,
+        bold: bool = False,
+        chosen: bool = False,
+        quiet: bool = False,
+        at_right: bool = False,
     ) -> int:
         """Returns the width that the text took."""
-        palette, font = self.palette(), self.font()
-        font.setBold(bold)
-        painter.setFont(font)
+        palette, fitted = self.palette(), _fitted(text, self.font(), bold, box.width())
+        painter.setFont(fitted.font)
         ink = palette.highlightedText() if chosen else palette.placeholderText() if quiet else palette.text()
         painter.setPen(ink.color())
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box, _TEXT, text)
-        return painter.fontMetrics().horizontalAdvance(text)
+        left_px = box.left() + box.width() - fitted.width_px if at_right else box.left()
+        painter.drawStaticText(QPointF(left_px, box.top() + (box.height() - fitted.height_px) // 2), fitted.text)
+        return fitted.width_px
