@@ -46,7 +46,8 @@ def test_tvd_is_unknown_without_a_path_from_the_surface():
 
 
 def test_tvd_of_a_straight_hole_and_past_the_ends_of_a_survey():
-    assert Survey.straight(60, 118).tvd_m(np.array([0.0, 3000])) == pytest.approx([0, 1500])
+    assert Survey.straight(60, 118).tvd_m(np.array([0.0, 500])) == pytest.approx([0, 250])
+    assert np.isnan(Survey.straight(60, 118).tvd_m(np.array([501.0, 3000]))).all()
     last_m = RADIUS_M * np.sin(1)
     assert build_up(0, RADIUS_M).tvd_m(np.array([RADIUS_M + 8])) == pytest.approx([last_m + 8 * np.cos(1)])
     from_6_m = Survey(np.array([6.0, 50]), np.full(2, 60.0), np.zeros(2))

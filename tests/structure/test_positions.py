@@ -1,10 +1,13 @@
 """Positions along a hole, against circles and straight lines worked out by hand."""
 
+import csv
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from dipline.formats.tables.export import write_wells
+from dipline.formats.tables.layouts.layout_input import ExportOptions
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import Orientation
@@ -13,6 +16,7 @@ from dipline.picks import Picks
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.structure.pooled.plan import CollarPlan
 from dipline.structure.positions import position_notes, positions
+from dipline.structure.section import SectionPath
 from dipline.well_header import WellHeader
 
 COLLAR = WellHeader("BH1", easting_m=5000.0, northing_m=7000.0, elevation_m=300.0)
@@ -68,3 +72,31 @@ def test_what_is_not_known_is_not_made_up():
     well = well_of(Orientation("high-side", survey=deep))
     assert positions(well, [550.0])[0] == pytest.approx([np.nan, np.nan, -125], nan_ok=True)
     assert position_notes(well) == ["the survey does not reach up to the collar"]
+
+
+def deep_well(orientation):
+    return InterpretedWell(COLLAR, Picks.of(), LogGeometry(4000.0, 0.1, 201, Hole(0.2), orientation))
+
+
+def test_one_direction_does_not_place_a_deep_log_but_keeps_its_shape():
+    well = deep_well(Orientation("high-side", survey=Survey.straight(60, 90, "grid")))
+    assert np.isnan(positions(well, [4000.0, 4020])).all()
+    assert position_notes(well) == ["without a survey, one direction places a hole only for its first 500 m"]
+    assert CollarPlan.of([well]).holes[0].path_m.tolist() == [[5000, 7000]]
+    path = SectionPath.of(well.geometry.orientation, 4000, 4020)
+    assert not path.is_tied
+    assert path.places_m(np.array([4020.0]))[0] == pytest.approx([10 * 3**0.5, 10])
+
+
+def test_a_deep_log_is_placed_where_the_user_states_the_whole_path():
+    assert positions(deep_well(Orientation("north", vertical=True)), [4000.0])[0].tolist() == [5000, 7000, -3700]
+    both_ends = Survey(np.array([0.0, 4020]), np.full(2, 60.0), np.full(2, 90.0))
+    assert positions(deep_well(Orientation("high-side", survey=both_ends)), [4000.0])[0, 2] == pytest.approx(-1700)
+
+
+def test_one_direction_is_exported_only_along_a_deep_log(tmp_path):
+    well = deep_well(Orientation("high-side", survey=Survey.straight(60, 90)))
+    picks = Picks.of(depth_m=[4010.0], true_dip_deg=[10.0], true_azimuth_deg=[20.0])
+    write_wells([replace(well, picks=picks)], tmp_path / "out.csv", ExportOptions("leapfrog"))
+    with (tmp_path / "out-survey.csv").open() as file:
+        assert [float(row["depth"]) for row in csv.DictReader(file)] == [4000, 4020]

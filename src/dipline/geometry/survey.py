@@ -14,6 +14,8 @@ North = Literal["true", "grid", "magnetic"]
 
 # How far the hole is taken to run straight on beyond the first and last stations.
 PROJECTION_M = 10.0
+STRAIGHT_REACH_M = 500.0
+"""How far from its collar one direction places a hole. It says nothing of the path above a deep well's log."""
 # Depths that were rounded in a table still fall on the survey's first and last stations.
 _END_SLACK_M = 1e-3
 # A stated TVD may be rounded, and may have been worked out by another method.
@@ -25,7 +27,7 @@ _TVD_DRIFT = 0.002
 class Survey:
     """One or more stations, at strictly rising depths and with no nulls.
 
-    One station at depth 0 is a straight hole, of any length.
+    One station at depth 0 is a straight hole. That gives dips at any depth, but positions only to `STRAIGHT_REACH_M`.
     `tie_m` is a measured depth within the survey and its true vertical depth, or is empty.
     `north` is what the azimuths count from, or None where nothing says.
     `file` is the full path that it was read from, if any, which no output may replace.
@@ -79,11 +81,19 @@ class Survey:
         return np.where(inside, np.degrees(np.arctan2(across, down)), np.nan), np.where(inside, azimuth_deg, np.nan)
 
     def tvd_m(self, depth_m: Floats) -> Floats:
-        """True vertical depth below measured depth 0. NaN unless the survey reaches up to there or is tied in."""
-        tie_depth_m, tie_tvd_m = self.tie_m if len(self.tie_m) else (0.0, 0.0)
+        """True vertical depth below measured depth 0. NaN unless the path above is known, or it is tied in."""
+        if self.is_straight or not len(self.tie_m):
+            return self.from_collar_m(depth_m)[..., 2]
+        tie_depth_m, tie_tvd_m = self.tie_m
         return tie_tvd_m + self.offsets_m(depth_m, tie_depth_m)[..., 2]
 
-    def offsets_m(self, depth_m: Floats, from_depth_m: float = 0.0) -> Floats:
+    def from_collar_m(self, depth_m: Floats) -> Floats:
+        """How far [north, east, down] each depth lies from the collar. NaN where the path between is not known."""
+        if self.is_straight:
+            depth_m = np.where(depth_m <= STRAIGHT_REACH_M, depth_m, np.nan)
+        return self.offsets_m(depth_m, 0.0)
+
+    def offsets_m(self, depth_m: Floats, from_depth_m: float) -> Floats:
         """How far [north, east, down] each depth lies from another, by minimum curvature. NaN beyond the survey."""
         return self._from_first_station_m(depth_m) - self._from_first_station_m(np.array(from_depth_m))
 

@@ -3,7 +3,13 @@
 import numpy as np
 
 from dipline.geometry.arrays import Floats
-from dipline.geometry.hole_path import hole_path_m, map_survey, path_north
+from dipline.geometry.hole_path import (
+    STRAIGHT_REACH_NOTE,
+    hole_path_m,
+    is_beyond_straight_reach,
+    map_survey,
+    path_north,
+)
 from dipline.geometry.orientation import AS_LOGGED, Orientation
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.well_header import WellHeader
@@ -45,8 +51,10 @@ def position_notes(well: InterpretedWell) -> list[str]:
     survey, north = map_survey(orientation), path_north(orientation)
     if survey is None:
         notes.append("there is no survey")
-    elif np.isnan(survey.offsets_m(survey.depth_m[:1])).any():
+    elif np.isnan(survey.from_collar_m(survey.depth_m[:1])).any():
         notes.append("the survey does not reach up to the collar")
+    elif is_beyond_straight_reach(orientation, logged_span_m(well)[0]):
+        notes.append(STRAIGHT_REACH_NOTE)
     elif north == "magnetic":
         notes.append("the survey counts from magnetic north, and the declination is not given")
     elif north == "true" and np.isnan(true_to_grid_deg(header)):
@@ -55,7 +63,15 @@ def position_notes(well: InterpretedWell) -> list[str]:
         notes.append("the header names no grid, so eastings and northings run true east and north from the collar")
     elif north == AS_LOGGED:
         notes.append("the survey's north is not stated, and is taken for that of the collar's grid")
+    if STRAIGHT_REACH_NOTE not in notes and is_beyond_straight_reach(orientation, logged_span_m(well)[1]):
+        notes.append(STRAIGHT_REACH_NOTE)
     return notes
+
+
+def logged_span_m(well: InterpretedWell) -> tuple[float, float]:
+    """The top of the well's shallowest image, and the bottom of its deepest."""
+    frames = (well.geometry, *well.geometry_by_image.values())
+    return min(frame.top_m for frame in frames), max(frame.bottom_m for frame in frames)
 
 
 def hole_orientation(well: InterpretedWell) -> Orientation:

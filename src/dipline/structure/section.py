@@ -43,9 +43,10 @@ class SectionPath:
         depth_m = np.linspace(top_m, bottom_m, _SAMPLES + 1)
         north_m, east_m, down_m = survey.offsets_m(depth_m, top_m).T
         along_m = np.append(0.0, np.hypot(np.diff(north_m), np.diff(east_m)).cumsum())
-        (first_tvd_m,) = survey.tvd_m(depth_m[:1])
-        vertical_m = down_m + np.nan_to_num(first_tvd_m)
-        return cls(depth_m, along_m, vertical_m, *orientation.hole_direction(depth_m), bool(np.isfinite(first_tvd_m)))
+        end_tvds_m = survey.tvd_m(depth_m[[0, -1]])
+        is_tied = bool(np.isfinite(end_tvds_m).all())
+        vertical_m = down_m + end_tvds_m[0] if is_tied else down_m
+        return cls(depth_m, along_m, vertical_m, *orientation.hole_direction(depth_m), is_tied)
 
     @property
     def is_high_angle(self) -> bool:

@@ -75,7 +75,7 @@ def direction_text(geometry: LogGeometry, top_m: float, bottom_m: float) -> str:
     if not known.any():
         return "The survey does not reach the image"
     least_deg, most_deg = np.nanmin(inclination_deg), np.nanmax(inclination_deg)
-    kind = "Straight" if orientation.survey.is_straight else "Surveyed"
+    kind = "Taken as straight" if orientation.survey.is_straight else "Surveyed"
     text = f"{kind}: {_range_text(f'{least_deg:.1f}°', 'to', f'{most_deg:.1f}°')} from vertical"
     if most_deg >= 1:
         at_top, at_bottom = (f"{round(end_deg) % 360:03d}°" for end_deg in azimuth_deg[known][[0, -1]])

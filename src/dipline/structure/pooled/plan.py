@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from dipline.geometry.arrays import Floats
-from dipline.geometry.hole_path import path_north
+from dipline.geometry.hole_path import is_beyond_straight_reach, path_north
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import AS_LOGGED
 from dipline.picks.interpreted_well import InterpretedWell
@@ -16,7 +16,7 @@ from dipline.progress import Progress, no_progress
 from dipline.structure.counting import natural_fractures
 from dipline.structure.pooled.norths import frames_of_picks, grid_name, known_turns_deg, oriented_frames
 from dipline.structure.pooled.selection import left_out_sentences, names_text
-from dipline.structure.positions import hole_orientation, position_notes, positions, true_to_grid_deg
+from dipline.structure.positions import hole_orientation, logged_span_m, position_notes, positions, true_to_grid_deg
 from dipline.structure.roses import rose_counts
 from dipline.structure.statistics import terzaghi_weights
 from dipline.structure.stress import stress_summary
@@ -155,6 +155,8 @@ def _on_plan(index: int, well: InterpretedWell) -> HoleOnPlan:
     depth_m = np.append(np.linspace(0, bottom_m, _PATH_POINTS), (frame.top_m + frame.bottom_m) / 2)
     places_m = positions(well, depth_m)[:, :2]
     known = np.isfinite(places_m.sum(1))
+    if is_beyond_straight_reach(hole_orientation(well), logged_span_m(well)[0]):
+        known[1:] = False  # the direction is that of the log, and the top of the hole may go another way
     middle_m = places_m[-1 if known[-1] else 0]
     strike_deg = np.full(len(picks), np.nan)
     for image, own_frame in frames_of_picks(well):

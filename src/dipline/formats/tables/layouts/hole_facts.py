@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from dipline.formats.tables.layouts.layout_input import LayoutInput, usual_geometry
-from dipline.geometry.hole_path import map_survey
-from dipline.geometry.orientation import AS_LOGGED
+from dipline.geometry.arrays import Floats
+from dipline.geometry.hole_path import is_beyond_straight_reach, map_survey
+from dipline.geometry.orientation import AS_LOGGED, Orientation
 from dipline.geometry.survey import PROJECTION_M, Survey
-from dipline.structure.positions import hole_orientation, position_notes
+from dipline.structure.positions import hole_orientation, logged_span_m, position_notes
 from dipline.wording import first_few
 
 # A log's own curves give a station for every row, which is more than a drillhole database has a use for.
@@ -31,7 +32,7 @@ def exported_survey(hole: LayoutInput) -> Survey | None:
     if orientation.vertical and hole.north != AS_LOGGED:
         survey = replace(survey, north=hole.north)
     if survey.is_straight:
-        depth_m, rows = np.array([0.0, max(total_depth_m(hole, None), _CLOSEST_STATIONS_M)]), np.zeros(2, int)
+        depth_m, rows = _straight_span_m(hole, orientation), np.zeros(2, int)
     else:
         rows = np.arange(len(survey.depth_m))
         if len(rows) > 1 and np.median(np.diff(survey.depth_m)) < _CLOSEST_STATIONS_M / 2:
@@ -42,12 +43,21 @@ def exported_survey(hole: LayoutInput) -> Survey | None:
     )
 
 
+def _straight_span_m(hole: LayoutInput, orientation: Orientation) -> Floats:
+    """The depths between which one direction is written: the whole hole, or only a deep well's logs."""
+    top_m, bottom_m = logged_span_m(hole.well)
+    if not is_beyond_straight_reach(orientation, top_m):
+        return np.array([0.0, max(total_depth_m(hole, None), _CLOSEST_STATIONS_M)])
+    depth_m = np.r_[top_m, bottom_m, hole.picks.depth_m]
+    return np.array([np.nanmin(depth_m), np.nanmax(depth_m)])
+
+
 def total_depth_m(hole: LayoutInput, survey: Survey | None) -> float:
     """The header's, or else the bottom of the logs. It is deepened to any pick or station, which must lie above it."""
     well = hole.well
     stated_m = well.header.total_depth_m
     if stated_m is None:
-        stated_m = max(frame.bottom_m for frame in (well.geometry, *well.geometry_by_image.values()))
+        stated_m = logged_span_m(well)[1]
     last_station_m = survey.depth_m[-1] if survey else 0.0
     return float(np.nanmax([stated_m, last_station_m, *hole.picks.depth_m[-1:]]))
 
