@@ -1,5 +1,6 @@
 """What a campaign shares, how it reaches a hole, and the list of holes."""
 
+import os
 from contextlib import closing
 from dataclasses import replace
 
@@ -98,6 +99,20 @@ def test_a_faulty_file_is_refused_and_the_holes_are_still_listed(campaign, old, 
     with pytest.raises(DiplineError, match=message):
         _ = campaign.shared
     assert [each.name for each in campaign.holes()] == ["BH1"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege there")
+def test_a_link_in_the_folder_leads_neither_a_read_nor_a_write_outside_it(campaign, tmp_path_factory):
+    campaign.set_shared(SHARED)
+    logo, private = campaign.folder / "campaign-logo.png", tmp_path_factory.mktemp("home") / "private.png"
+    content = logo.read_bytes() + b"private"
+    private.write_bytes(content)
+    logo.unlink()
+    logo.symlink_to(private)
+    for attempt in (lambda: campaign.shared, lambda: campaign.set_shared(SHARED)):
+        with pytest.raises(DiplineError, match="be no link"):
+            attempt()
+    assert private.read_bytes() == content
 
 
 def test_applying_is_one_step_that_loses_nothing_and_can_be_undone(campaign):

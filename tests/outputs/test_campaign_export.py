@@ -12,6 +12,7 @@ from outputs.projects import SURVEYED, VERTICAL, run, write_project
 from session.making import GEOMETRY, project_with
 
 import dipline
+from dipline.campaign.import_record import TableEntry, route_to, updating
 from dipline.formats.tables.collars import read_collars
 from dipline.geometry.orientation import Orientation
 from dipline.picks.placing import from_traces
@@ -98,3 +99,14 @@ def test_wall_features_of_every_hole():
             ("BH2", "breakout"),
         ]
     assert len(dipline.read_wall_features("out.csv", well="BH2")) == 1
+
+
+def test_an_imported_collar_table_is_never_replaced(capsys):
+    collars = Path("site-collar.csv")
+    collars.write_text(text := "Hole,Easting,Northing,RL (m)\nBH2,100,200,30\n")
+    with updating(Path("site")) as record:
+        record.tables[route_to(Path("site"), collars)] = TableEntry(has_collars=True)
+    for output in ("site-collar.csv", "site.csv --layout leapfrog"):
+        assert run(f"export site --overwrite -o {output}") == 2
+        assert "is one of the inputs" in capsys.readouterr().err
+    assert collars.read_text() == text

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dipline.campaign.folder import open_campaign
+from dipline.campaign.import_record import file_at, read_import_record
 from dipline.campaign.shared_file import SHARED_FILE
 from dipline.errors import DiplineError
 from dipline.picks.interpreted_well import InterpretedWell
@@ -34,12 +35,21 @@ class ExportedWells:
             raise DiplineError(f"Of {count:,} holes, {len(self.problems):,} could not be read. {reasons}")
 
 
+def campaign_files(folder: Path) -> list[Path]:
+    """campaign.toml, and the collar tables and surveys that were imported. No output may replace these."""
+    try:
+        tables = [file_at(folder, route) for route in read_import_record(folder).tables]
+    except DiplineError:  # the holes can be exported without their record
+        tables = []
+    return [folder / SHARED_FILE, *filter(None, tables)]
+
+
 def campaign_wells(folder: Path, include_proposed: bool = False, progress: Progress = no_progress) -> ExportedWells:
     """Every hole of a campaign that can be read. There is at least one."""
     paths = open_campaign(folder).project_paths
     if not paths:
         raise DiplineError(f"There is no project in the folder {folder}.")
-    read = ExportedWells(inputs=[folder / SHARED_FILE])
+    read = ExportedWells(inputs=campaign_files(folder))
     for done, path in enumerate(paths):
         progress(done / len(paths))
         try:

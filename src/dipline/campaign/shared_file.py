@@ -112,7 +112,7 @@ def write_shared(folder: Path, shared: SharedSettings) -> None:
     # What could not be read back is refused before anything is replaced.
     _checked(lambda: tomllib.loads(_as_text(document)), folder)
     if shared.header.logo_png:
-        with replacing(folder / LOGO_FILE) as scratch:
+        with replacing(_named_file(folder, LOGO_FILE)) as scratch:
             scratch.write_bytes(base64.b64decode(shared.header.logo_png))
         document["header"] = _filled(header | {"logo": LOGO_FILE})
     with replacing(folder / SHARED_FILE) as scratch:
@@ -162,8 +162,9 @@ def _from_keys(keys: _CampaignKeys, folder: Path) -> SharedSettings:
 def _named_file(folder: Path, name: str) -> Path:
     """A file in the folder. One that came from someone else must not lead to the user's other files, or to a server."""
     written = PureWindowsPath(name)  # which takes either slash
-    if written.anchor or ".." in written.parts:
-        raise DiplineError(f"The file '{name}' must lie in the campaign's folder, and be named from there.")
+    on_the_way = (folder.joinpath(*written.parts[:depth]) for depth in range(1, len(written.parts) + 1))
+    if written.anchor or ".." in written.parts or any(path.is_symlink() for path in on_the_way):
+        raise DiplineError(f"The file '{name}' must lie in the campaign's folder, be named from there, and be no link.")
     return folder.joinpath(*written.parts)
 
 
@@ -184,7 +185,8 @@ def _model_in(folder: Path, model: Path) -> str:
     if not model.is_file():
         raise DiplineError(f"There is no model file {model}.")
     copies = (folder / (model.name if number == 1 else f"{model.stem}-{number}{model.suffix}") for number in count(1))
-    copy = next(path for path in copies if not path.exists() or filecmp.cmp(path, model, shallow=False))
+    unlinked = (path for path in copies if not path.is_symlink())
+    copy = next(path for path in unlinked if not path.exists() or filecmp.cmp(path, model, shallow=False))
     with replacing(copy) as scratch:
         shutil.copyfile(model, scratch)
     return copy.name

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from dipline.campaign.exported_wells import campaign_files
 from dipline.campaign.folder import Campaign
 from dipline.campaign.holes import HoleSummary
-from dipline.campaign.shared_file import SHARED_FILE
 from dipline.errors import DiplineError
 from dipline.layout.report_options import ReportOptions
 from dipline.plotting.report.campaign_sections import plan_closing, plan_front
@@ -27,7 +27,7 @@ class _NoSuchDepthsError(DiplineError):
 
 def campaign_inputs(campaign: Campaign) -> list[Path]:
     """The files that a campaign's report reads, none of which it may replace."""
-    inputs = [campaign.folder / SHARED_FILE]
+    inputs = campaign_files(campaign.folder)
     for path in campaign.project_paths:
         with suppress(DiplineError):  # the report names a damaged project
             inputs += project_inputs(path, read_project(path).record)
