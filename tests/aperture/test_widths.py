@@ -5,7 +5,7 @@ import pytest
 from aperture.slabs import COLUMNS, log_of, planes, slab
 
 import dipline
-from dipline.aperture.predictions import with_apertures
+from dipline.aperture.predictions import with_apertures, with_open_fractures
 
 
 @pytest.mark.parametrize("dip_deg", [0, 35, 70])
@@ -47,6 +47,16 @@ def test_a_wide_fracture_is_one_pick_between_its_walls():
     assert found.depth_m[0] == pytest.approx(100.6, abs=0.001)
     parts = [with_apertures(log_of(-slab(24)), picks, *ends_m) for ends_m in ((100, 100.595), (100.595, 101))]
     assert len(parts[0]) == 0 and parts[1].confidence.tolist() == found.confidence.tolist()
+
+
+@pytest.mark.parametrize(
+    ("swell_mm", "depths_m", "group"),
+    [(12, [100.6], "fracture"), (0, [100.6], "bedding"), (12, [100.6, 100.7], "bedding")],
+)
+def test_a_lone_bed_that_pinches_and_swells_is_an_open_fracture(swell_mm, depths_m, group):
+    width_mm = 20 + swell_mm * np.cos(2 * np.pi * np.arange(COLUMNS) / COLUMNS)
+    picks = planes(depths_m, class_name="bedding", confidence=0.8)
+    assert with_open_fractures(log_of(-slab(width_mm)), picks).group[0] == group
 
 
 @pytest.mark.parametrize(("count", "confidence"), [(4, 0.9), (3, 0.6)])

@@ -109,6 +109,8 @@ def test_undoing_a_page_goes_back_to_it(opened):
 def test_the_caption_of_a_preview_fits_the_narrowest_column(opened, monkeypatch):
     app = opened
     app.keys("W", "O")
+    app.view_model.change_display(wrap_columns=app.well_view.tracks.most_columns)
+    app.settle()
     app.view_model.viewport.jump_to(wells.TOP_M)
     monkeypatch.setattr(tools.colours, "SHADOW", tools.QColor("black"))
     hover(app, app.on_trace(FIRST, 100) + QPoint(0, 1))

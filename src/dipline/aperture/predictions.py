@@ -9,12 +9,14 @@ from dipline.geometry.medians import median
 from dipline.geometry.sinusoid import basis, fit_trace, poles_of, separation_m
 from dipline.image_log import ImageLog
 from dipline.picks import Picks
+from dipline.picks.classes import DARK_FRACTURE
 from dipline.picks.placing import on_traces, traces_of
 
 # Distances along the hole, in diameters.
 _MOST_SHIFT = 0.15
 _FARTHEST_WALL = 0.35
 _BEDDING_WITHIN = 1.0
+_LONE_BED = 2.0
 
 _SURE = 0.5  # weaker predictions are not measured: they are many, and are seldom looked at
 _MOST_FOR_A_WALL = 0.25
@@ -29,7 +31,21 @@ _PLACES_TO_CENTRE = 20
 
 def context_m(log: ImageLog) -> float:
     """How far along the hole one prediction can bear on another here."""
-    return (_MOST_SHIFT + _FARTHEST_WALL + _BEDDING_WITHIN) * log.geometry.hole.imaged_diameter_m
+    return (_MOST_SHIFT + _FARTHEST_WALL + _BEDDING_WITHIN + _LONE_BED) * log.geometry.hole.imaged_diameter_m
+
+
+def with_open_fractures(log: ImageLog, picks: Picks) -> Picks:
+    """The predictions, with each lone bed that is a wide, dark band which pinches and swells made a fracture."""
+    is_bed = (picks.group == "bedding") & (picks.confidence >= _SURE)
+    bed_m = picks.depth_m[is_bed]
+    apart = np.abs(bed_m[:, None] - bed_m) / log.geometry.hole.imaged_diameter_m
+    has_neighbour = ((apart > _MOST_SHIFT) & (apart <= _LONE_BED)).any(axis=1)
+    lone = np.flatnonzero(is_bed)[~has_neighbour]
+    is_open = np.zeros(len(picks), bool)
+    bands = find_walls(log, picks[lone].changed(class_name=DARK_FRACTURE))
+    is_open[lone] = [walls is not None and _is_wide(walls) and _pinches_and_swells(walls) for walls in bands]
+    class_name = np.where(is_open, DARK_FRACTURE, picks.class_name)
+    return picks.changed(class_name=class_name, group=np.where(is_open, "fracture", picks.group))
 
 
 def with_apertures(log: ImageLog, picks: Picks, top_m: float, limit_m: float) -> Picks:
@@ -47,7 +63,7 @@ def with_apertures(log: ImageLog, picks: Picks, top_m: float, limit_m: float) ->
     is_wall, is_moved = np.zeros((2, len(picks)), bool)
     for row, walls in zip(np.flatnonzero(is_measured).tolist(), find_walls(log, picks[is_measured]), strict=True):
         found[row] = walls
-        if not (walls and walls.is_resolved and walls.separation_rows >= _WIDE_ROWS):
+        if walls is None or not _is_wide(walls):
             continue
         is_wall |= _follow_walls(picks, pixel_traces, row, walls, diameter_rows(log))
         if (centred := _centred(log, pixel_traces[row], walls)) is not None:
@@ -62,6 +78,16 @@ def with_apertures(log: ImageLog, picks: Picks, top_m: float, limit_m: float) ->
     picks = picks.changed(aperture_source=np.where(is_measured, picks.aperture_source, ""))
     picks = picks[(picks.depth_m >= top_m) & (picks.depth_m < limit_m)].by_depth()
     return picks.changed(id=np.arange(len(picks)))
+
+
+def _is_wide(walls: Walls) -> bool:
+    return walls.is_resolved and walls.separation_rows >= _WIDE_ROWS
+
+
+def _pinches_and_swells(walls: Walls) -> bool:
+    """Whether a quarter of the band is twice as wide as another quarter, which is far more than a layer varies."""
+    narrow, wide = np.percentile(walls.lower_row - walls.upper_row, [25, 75])
+    return bool(wide > 2 * narrow)
 
 
 def _follow_walls(picks: Picks, pixel_traces: Floats, fracture: int, walls: Walls, diameter: float) -> Bools:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dipline.aperture.predictions import context_m, with_apertures
+from dipline.aperture.predictions import context_m, with_apertures, with_open_fractures
 from dipline.errors import DiplineError
 from dipline.geometry.arrays import Floats
 from dipline.geometry.log_geometry import LogGeometry
@@ -27,7 +27,7 @@ from dipline.picker.model import Model, load_model
 from dipline.picker.tile_queue import TileKey, TileQueue
 from dipline.picker.tiles import Level, levels_for
 from dipline.picks import Picks, Status
-from dipline.picks.classes import names_on_image, renamed
+from dipline.picks.classes import DARK_FRACTURE, names_on_image, renamed
 from dipline.picks.placing import from_traces
 from dipline.progress import Progress, no_progress
 
@@ -126,6 +126,9 @@ def stream_picks(
             limit_m = np.nextafter(bottom_m, np.inf) if block == last_block else bottom_m
             around_m = max(top_m - context_m(log), geometry.top_m), min(limit_m + context_m(log), end_m)
             picks = _place(candidates, geometry, levels[0].rows_per_px, model.description.weighing, *around_m)
+            # A taught model has no weighing, and keeps the interpreter's own classes.
+            if model.description.weighing and DARK_FRACTURE in model.description.classes:
+                picks = with_open_fractures(log, picks)
             picks = with_apertures(log, picks, top_m, limit_m)
             picks = picks.changed(class_name=renamed(picks.class_name, class_names))
             done_m += bottom_m - top_m

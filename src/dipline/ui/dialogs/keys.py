@@ -9,7 +9,7 @@ from dipline.ui.widgets import label, row
 
 _COLUMNS = (
     ("Picker", "Review", "Score", "Classes"),
-    ("Picks", "Mouse", "Image", "Help"),
+    ("Picks", "Mouse", "Image", "Campaign", "Help"),
     ("View", "Layout", "Edit", "File"),
 )
 
