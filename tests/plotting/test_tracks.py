@@ -32,9 +32,10 @@ from dipline.plotting.tracks.kinds import TRACK_KINDS, painter_of
 from dipline.plotting.tracks.label_places import spread_tops_px
 from dipline.plotting.tracks.layout import LogLayout
 from dipline.plotting.tracks.painter import TrackStyle
-from dipline.plotting.tracks.text_lines import smaller
+from dipline.plotting.tracks.text_lines import lines_of, smaller
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.session import opening
+from dipline.well_header import WellHeader
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -466,3 +467,35 @@ def test_a_label_with_room_stands_level_with_its_pick(bare, style):
     pixels, _ = painted(track("labels"), with_picks(bare, wells.PLANES), style)
     expected_px = [(depth_m - 1000) * 100 for depth_m, _, _ in wells.PLANES]
     assert centres(of_colour(pixels, FAULT))[:, 1] == pytest.approx(expected_px, abs=1)
+
+
+def test_the_legend_names_the_rock_and_not_its_strength(bare):
+    texts = ["Strong, shale-rich, fine SILTY SANDSTONE, fresh", "Weak, grey mudstone; fissile", "Stiff, brown CLAY"]
+    logged = tuple(LoggedInterval("lithology", 1000 + top, 1001 + top, text) for top, text in enumerate(texts))
+    legend = track("intervals").legend(with_parts(bare, intervals=logged), VIEW)
+    assert [name for name, _ in legend.entries] == ["SILTY SANDSTONE", "grey mudstone; CLAY"]
+
+
+@pytest.mark.parametrize("width_px", range(40, 130, 7))
+def test_a_word_too_long_for_its_track_is_split_only_at_a_hyphen(qapp, width_px):
+    lines = lines_of("Microcrystalline discontinuities", font(), width_px)
+    joined = "".join(line.removesuffix("-") if line.endswith("-") else f"{line} " for line in lines)
+    assert joined == "Microcrystalline discontinuities "
+
+
+@pytest.mark.parametrize(
+    ("label", "tool", "title", "expected"),
+    [
+        ("AMP", "ABI40", "", "AMP"),
+        ("bh7_OTV_final", "", "", "Optical image"),
+        ("scan-2", "ABI40", "", "Acoustic image"),
+        ("scan-2", "OBI40 and ABI40", "", "Wall image"),
+        ("scan-2", "", "Travel time", "Travel time"),
+    ],
+)
+def test_an_image_named_after_its_file_is_headed_by_its_kind(bare, label, tool, title, expected):
+    image = replace(bare.image, label=label)
+    well = with_parts(replace(bare, image=image), images=(image,), header=WellHeader(tool=tool))
+    record = replace(well.project.record, paths={image.fingerprint: ["bh7_OTV_final.png", "C:\\logs\\scan-2.png"]})
+    well = replace(well, project=replace(well.project, record=record))
+    assert track("image", title=title).heading(well, VIEW, PRINT).title == expected

@@ -58,7 +58,7 @@ def test_the_front_section_is_followed_by_each_hole_with_one_image_open_at_a_tim
     assert [text.split()[0] for text in texts if "Sheet 1 of" in text] == ["Quarry", "BH1", "BH2", "BH10", "Quarry"]
     for words in (
         "BH2 200.00 50.00 9.00 7.0 3.5 50 4",
-        "12 planes: 12 of the model's accepted in bulk. 6 unreviewed proposals",
+        "12 planes, picked by the automatic model and accepted in bulk. 6 unreviewed proposals",
         "10.5 m of 21.0 m (50 %)",
         "Plan of 3 holes",
         "12 poles from 3 holes",
@@ -85,3 +85,12 @@ def test_holes_outside_the_depths_are_named_and_an_empty_folder_is_refused(folde
     (empty := folder / "empty").mkdir()
     assert main(["report", str(empty), "-o", str(folder / "out.pdf")]) == 2
     assert "no project" in capsys.readouterr().err and not (folder / "out.pdf").exists()
+
+
+def test_the_front_section_marks_a_synthetic_hole(folder):
+    assert "ynthetic" not in report(folder, "--parts", "title")[1][0]
+    log = folder.with_name("made.las")
+    assert main(["simulate", "-o", str(log), "--length", "1m", "--tool", "lwd"]) == 0
+    opening.start_project(scan_log(log.rename(folder / log.name)), LogOptions()).close()
+    front = report(folder, "--parts", "title")[1][0]
+    assert "Synthetic data" in front and len(re.findall(r"\d synthetic", front)) == 1

@@ -170,6 +170,7 @@ def test_the_table_gives_each_structure_as_it_was_built(start):
     rows = "1001.50 fault 80 090 20 000 2.5 J1 R =1+1 <br> открытая 1002.50 fault 10 270 70 180 1003.00 crushed zone"
     assert f"{rows} to 1003.25 m" in text and "1006.00" not in text
     assert "R: rough" in text and "slickensided" not in text and "from true north" in text
+    assert "Roughness – R: rough." in text_of(report(session, *GEOTECHNICAL, "--parts", "legend,log", "--to", "1002m"))
     assert "1001.50 fault 80 090 20 180" in text_of(report(session, *options, "--beta-from", "top"))
 
 
@@ -200,7 +201,8 @@ def test_interval_figures_are_of_reviewed_depths(start):
         Review(session).add(wells.trace_of(depth_m, 60, 0), session.pick_class("fault"))
     Review(session).mark_interval(1001, 1002, "reviewed")
     text = text_of(report(session, *GEOTECHNICAL, "--parts", "intervals", "--figures", "rqd,intensity"))
-    assert "1001.00 1002.00 1.00 95 3 3.0 0.05 0.25 0.45 3 3.00 6.00" in text and "1004.00" not in text
+    assert "1001.00 1002.00 1.00 95 3 3.0 0.05 0.25 0.05 0.45 3 3.00 6.00" in text and "1004.00" not in text
+    assert "capped at 85°" in text
 
 
 def test_each_part_comes_alone_and_the_line_on_the_picks_comes_with_all(start):
@@ -226,8 +228,8 @@ def test_each_part_comes_alone_and_the_line_on_the_picks_comes_with_all(start):
         text = text_of(report(session, "--template", "reservoir", "--parts", part, "--scale", "100"))
         assert [name for name, words in marks.items() if words in text] == [part]
         assert (
-            "5 planes: 1 drawn by hand, 1 of the model's accepted singly, 2 of the model's accepted in bulk, "
-            "1 of the model's corrected. Breakouts and induced fractures: 1 drawn or imported. "
+            "5 planes: 4 picked by the automatic model (1 accepted one by one, 2 accepted in bulk, 1 corrected), "
+            "1 drawn by hand. Breakouts and induced fractures: 1 drawn or imported. "
             "2 unreviewed proposals of the model left out. Reviewed: 3.5 m of 7.0 m (50 %)."
         ) in text
     text = text_of(report(session, *GEOTECHNICAL, "--parts", "structures", "--include-proposed", "--from", "1005m"))
@@ -284,7 +286,7 @@ def test_the_preview_is_the_page_that_is_printed(start):
     shown = np.vstack([np.array(tile.constBits()).reshape(297, -1) for tile in tiles])
 
     def coarse(pixels):
-        return pixels[:594, :420].reshape(99, 6, 70, 6).mean((1, 3)).ravel()
+        return pixels[:592, :420].reshape(148, 4, 105, 4).mean((1, 3)).ravel()
 
     # Two renderers weigh thin lines differently. A page that is 3 mm out of place must still fail.
     assert np.corrcoef(coarse(np.roll(shown, 6, (0, 1))), coarse(printed))[0, 1] < 0.8

@@ -60,6 +60,7 @@ class HoleSummary:
     model_share: float = 0.0
     attention: tuple[Attention, ...] = ()
     differences: tuple[Difference, ...] = ()
+    synthetic: bool = False
 
     @classmethod
     def of_problem(cls, path: Path, name: str, kind: AttentionKind, problem: str) -> "HoleSummary":
@@ -100,6 +101,7 @@ def summarise_hole(path: Path, project: Project, shared: SharedSettings) -> Hole
         model_share=round(run_m / length_m, 6) if length_m else 0.0,
         attention=(*_lacking(project), *_flagged(placed), *_differing(differing)),
         differences=differing,
+        synthetic=any(image.synthetic for image in project.interpretation.images),
     )
 
 

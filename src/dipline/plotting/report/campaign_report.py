@@ -61,7 +61,7 @@ def write_campaign_report(
                 if not isinstance(error, _NoSuchDepthsError):
                     left_out.append(hole.name)
         with_scores = request.is_summary or "appendix" in options.parts
-        pdf.add(plan_closing(campaign, unreported, with_scores, options, stage(progress, 0.9, 1)).pages)
+        pdf.add(plan_closing(campaign, holes, unreported, with_scores, options, stage(progress, 0.9, 1)).pages)
     notes += [f"{', '.join(names)}: {note}" for note, names in holes_by_note.items()]
     return WrittenReport(pdf.count, None, tuple(notes), tuple(left_out))
 

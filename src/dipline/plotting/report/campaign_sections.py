@@ -17,7 +17,7 @@ from dipline.plotting.holes.stereonet import pooled_net_figure
 from dipline.plotting.report.agreement import SCORE_KEY, SCORE_TITLES, write_score_table
 from dipline.plotting.report.figures import write_figure
 from dipline.plotting.report.flow import Flow
-from dipline.plotting.report.margins import add_foot, made_text
+from dipline.plotting.report.margins import SYNTHETIC, add_foot, made_text
 from dipline.plotting.report.paper import MM, PAPERS
 from dipline.plotting.report.plan import ReportPlan
 from dipline.plotting.report.provenance import percent_of, planes_sentence, proposals_sentence, share_text
@@ -53,11 +53,12 @@ def plan_front(
     block.write(flow, "title" in options.parts)
     flow.keyed_table("Holes", (), _list_of_holes(holes, wells))
     _write_plots(flow, list(wells.values()), campaign.shared, options)
-    return _finished(flow, block, "title" in options.parts)
+    return _finished(flow, block, "title" in options.parts, holes)
 
 
 def plan_closing(
     campaign: Campaign,
+    holes: Sequence[HoleSummary],
     unreported: Sequence[tuple[str, str]],
     with_scores: bool,
     options: ReportOptions,
@@ -72,14 +73,15 @@ def plan_closing(
         flow.table([TableColumn("Hole"), TableColumn("Reason")], unreported, SMALL)
     if with_scores:
         _write_scores(flow, campaign, progress)
-    return _finished(flow, TitleBlock(campaign.name, "", "Appendix", "", (), ()), in_full=False)
+    return _finished(flow, TitleBlock(campaign.name, "", "Appendix", "", (), ()), in_full=False, holes=holes)
 
 
-def _finished(flow: Flow, block: TitleBlock, in_full: bool) -> ReportPlan:
+def _finished(flow: Flow, block: TitleBlock, in_full: bool, holes: Sequence[HoleSummary]) -> ReportPlan:
+    caution = SYNTHETIC if any(hole.synthetic for hole in holes) else ""
     pages, foot = flow.finish(), made_text()
     block.add_to_sheets(pages, in_full, {})
     for page in pages:
-        add_foot(page, foot, "")
+        add_foot(page, foot, caution, CAUTION)
     return ReportPlan(block.title, pages)
 
 
@@ -130,7 +132,8 @@ def _list_of_holes(holes: Sequence[HoleSummary], wells: Mapping[Path, Interprete
 def _remarks(hole: HoleSummary) -> str:
     if hole.problem:
         return "left out: it could not be read"
-    return "; ".join(_REMARKS[each.kind] for each in hole.attention if each.kind in _REMARKS)
+    remarks = [_REMARKS[each.kind] for each in hole.attention if each.kind in _REMARKS]
+    return "; ".join(["synthetic", *remarks] if hole.synthetic else remarks)
 
 
 def _write_plots(flow: Flow, wells: Sequence[InterpretedWell], shared: SharedSettings, options: ReportOptions) -> None:

@@ -33,15 +33,18 @@ _NET_MM, _LEAST_NET_MM = 76, 52
 _GROUP_TITLES = {"bedding": "Bedding", "fracture": "Fractures", "": "Other planes"}
 _KEY = (
     "Poles, lower hemisphere, equal area, with density contours. Cross and great circle: mean plane. Ringed dot: the "
-    f"hole. Tinted band: planes within {BLIND_DEG:.0f}° of the hole, which it seldom meets. Petals: area by count."
+    f"hole. Tinted band: planes within {BLIND_DEG:.0f}° of the hole, which it seldom meets. "
+    "Petals: area by count, with the count at the rim given below."
 )
+_SETS_KEY = "Planes are dip/dip direction. A higher κ is a tighter set. True spacing is square to the set's planes."
 
 
 def write_sets(flow: Flow, scope: ReportScope, heading_style: TextStyle = SUBHEADING) -> None:
     well, sets = scope.well, scope.well.interpretation.sets
     if not sets or not well.shows_true_dips:
         return
-    flow.heading(f"Fracture sets, {north_of(well)}", heading_style, keep_mm=20)
+    flow.heading(f"Fracture sets, {north_of(well)}", heading_style, keep_mm=25)
+    flow.text(_SETS_KEY, NOTE)
     rows = [
         [
             statistics.fracture_set.name,
@@ -49,7 +52,7 @@ def write_sets(flow: Flow, scope: ReportScope, heading_style: TextStyle = SUBHEA
             plane_text(statistics.dip_deg, statistics.azimuth_deg),
             f"{statistics.kappa:,.0f}" if np.isfinite(statistics.kappa) else "–",
             f"{statistics.cone_deg:.1f}°" if np.isfinite(statistics.cone_deg) else "–",
-            well.length_text(statistics.spacing_m),
+            well.length_text(statistics.spacing_m, 3 if statistics.spacing_m < 0.1 else 2),
         ]
         for statistics in set_statistics(scope.picks, sets, scope.within(well.counted_m), well.geometry.orientation)
     ]

@@ -28,15 +28,16 @@ def hole_title_block(
         ("Diameter", short_diameter_text(well.geometry)),
         ("Hole", direction_text(well.geometry, top_m, bottom_m)),
         ("Tool", header.tool),
-        ("Image from", _image_text(well)),
-        ("Dips from", north_of(well)) if well.shows_true_dips else ("Dips", "apparent, against the hole"),
+        ("Image zero", _image_text(well)),
+        ("Azimuths", f"from {north_of(well)}") if well.shows_true_dips else ("Dips", "apparent, against the hole"),
         ("Drilled", header.drilled),
         ("Logged", header.logged),
         ("Interpreted", ", ".join(filter(None, (header.interpreted, header.interpreter)))),
     ]
     lines = [("Picks", provenance_line(scope, include_proposed)), ("Note", " ".join(cautions))]
     owner = " · ".join(filter(None, (header.client, header.site)))
-    return TitleBlock(title, "Borehole image log", owner, scale, fields, lines, header.logo_png)
+    subject = "Borehole image log of synthetic data" if well.image.synthetic else "Borehole image log"
+    return TitleBlock(title, subject, owner, scale, fields, lines, header.logo_png)
 
 
 def _collar_fields(well: WellSnapshot) -> list[Field]:
@@ -54,4 +55,6 @@ def _image_text(well: WellSnapshot) -> str:
     orientation, text = well.geometry.orientation, image_zero_text(well.geometry)
     if orientation.oriented_to == "north" and orientation.declination_deg is not None:
         text += f", declination {orientation.declination_deg:+g}°"
+    if orientation.oriented_to == "high-side":
+        text += " (T top, R right, B bottom, L left)"
     return text

@@ -12,6 +12,7 @@ from dipline.plotting.report.tables import FilledColumn, TableColumn, number_cel
 from dipline.plotting.report.text import SMALL
 from dipline.progress import Progress
 from dipline.structure.interval_figures import IntervalFigures, interval_edges_m
+from dipline.structure.statistics import TERZAGHI_CAP_DEG
 from dipline.units import in_unit
 
 _HEADING = "Figures by interval"
@@ -36,29 +37,32 @@ _GROUPS = {
     "rqd": (
         _Figure("rqd_percent", "RQD (%)", 0),
         _Figure("open_fractures", "Open fractures", 0),
-        _Figure("frequency_per_m", "Frequency (1/{unit})", 1, -1),
+        _Figure("frequency_per_m", "Frequency (per\u00a0{unit})", 1, -1),
         _Figure("least_spacing_m", "Least spacing ({unit})", 2, 1),
         _Figure("mean_spacing_m", "Mean spacing ({unit})", 2, 1),
+        _Figure("modal_spacing_m", "Modal spacing ({unit})", 2, 1),
         _Figure("greatest_spacing_m", "Greatest spacing ({unit})", 2, 1),
         _Figure("crushed_m", "Crushed ({unit})", 2, 1),
     ),
     "intensity": (
         _Figure("fractures", "All fractures", 0),
-        _Figure("p10_per_m", "P10 (1/{unit})", 2, -1),
-        _Figure("p10_corrected_per_m", "P10c (1/{unit})", 2, -1),
-        _Figure("p21_per_m", "P21 (1/{unit})", 2, -1),
-        _Figure("p32_per_m", "P32 (1/{unit})", 2, -1),
+        _Figure("p10_per_m", "P10 (per\u00a0{unit})", 2, -1),
+        _Figure("p10_corrected_per_m", "P10c (per\u00a0{unit})", 2, -1),
+        _Figure("p21_per_m", "P21 (per\u00a0{unit})", 2, -1),
+        _Figure("p32_per_m", "P32 (per\u00a0{unit})", 2, -1),
     ),
     "thickness": (_Figure("tst_m", "TST ({unit})", 2, 1),),
 }
 _KEYS = {
     "rqd": (
         "RQD",
-        "Televiewer RQD, usually above that of core; healed fractures excluded. Spacings: along the hole.",
+        "Televiewer RQD, usually above that of core; healed fractures excluded. Spacings are along the hole; "
+        "the modal one is the mean of the commonest spacing class.",
     ),
     "intensity": (
         "P10, P21, P32",
-        "Count per length (P10c: Terzaghi-corrected), trace per area, area per volume.",
+        "Count per length (P10c: Terzaghi-corrected), trace per area, area per volume. "
+        f"Apparent dips are capped at {TERZAGHI_CAP_DEG:.0f}°, so fractures along the hole count for too little.",
     ),
     "thickness": ("TST", "True stratigraphic thickness; negative where the hole cuts up section."),
 }
@@ -88,6 +92,8 @@ def write_intervals(flow: Flow, scope: ReportScope, options: ReportOptions, prog
         if any(any(cells) for _, cells in own):
             columns += own
             key.append(_KEYS[group])
+    if has_crushed and key:
+        key.append(("Crushed", "Its RQD is 0. Counts and rates leave out its length and its fractures."))
     if not np.all(reviewed):
         key.append(("Reviewed", "Figures are of reviewed depths. An interval with none is left out."))
     flow.keyed_table(_HEADING, key, columns, progress)

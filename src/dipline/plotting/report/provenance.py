@@ -12,11 +12,13 @@ from dipline.wording import counted
 
 _ORIGINS = {
     Origin.DRAWN: "drawn by hand",
-    Origin.MODEL_AIDED: "placed by hand on the model's plane",
-    Origin.ACCEPTED_SINGLY: "of the model's accepted singly",
-    Origin.ACCEPTED_IN_BULK: "of the model's accepted in bulk",
-    Origin.CORRECTED: "of the model's corrected",
+    Origin.MODEL_AIDED: "placed by hand with the model's help",
     Origin.ADOPTED: "adopted from a reference",
+}
+_VERDICTS = {
+    Origin.ACCEPTED_SINGLY: "accepted one by one",
+    Origin.ACCEPTED_IN_BULK: "accepted in bulk",
+    Origin.CORRECTED: "corrected",
 }
 _FEATURE_STATUSES = {
     Status.MANUAL: "drawn or imported",
@@ -26,7 +28,7 @@ _FEATURE_STATUSES = {
 
 
 def provenance_line(scope: ReportScope, include_proposed: bool) -> str:
-    """Such as "12 planes: 9 drawn by hand, 3 of the model's corrected. Reviewed: 2.4 m of 3.0 m (80 %)."."""
+    """Such as "9 planes: 9 drawn by hand. Reviewed: 2.4 m of 3.0 m (80 %)."."""
     reviewed_m = intervals.intersect(scope.well.reviewed_m, scope.logged_m)
     logged_m = intervals.length_m(scope.logged_m)
     reviewed = f"Reviewed: {share_text(scope.well.length_text, intervals.length_m(reviewed_m), logged_m)}"
@@ -50,8 +52,14 @@ def planes_sentence(origins: Counter[int]) -> str:
     """How many planes there are of each origin."""
     if not origins.total():
         return "No planes picked."
+    for origin, verdict in _VERDICTS.items():
+        if origins[origin] == origins.total():
+            return f"{counted(origins.total(), 'plane')}, picked by the automatic model and {verdict}."
     ways = [f"{origins[origin]:,} {words}" for origin, words in _ORIGINS.items() if origins[origin]]
-    if unknown := origins.total() - sum(origins[origin] for origin in _ORIGINS):
+    if automatic := sum(origins[origin] for origin in _VERDICTS):
+        verdicts = [f"{origins[origin]:,} {words}" for origin, words in _VERDICTS.items() if origins[origin]]
+        ways.insert(0, f"{automatic:,} picked by the automatic model ({', '.join(verdicts)})")
+    if unknown := origins.total() - automatic - sum(origins[origin] for origin in _ORIGINS):
         ways.append(f"{unknown:,} of unrecorded origin")
     return f"{counted(origins.total(), 'plane')}: {', '.join(ways)}."
 

@@ -9,12 +9,13 @@ from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import north_name
 from dipline.layout.report_options import ReportOptions
 from dipline.picks import Picks
+from dipline.picks.attributes import AttributeList
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.report.flow import Flow
 from dipline.plotting.report.geometry_text import image_zero_text
 from dipline.plotting.report.scope import ReportScope
 from dipline.plotting.report.tables import FilledColumn, TableColumn, azimuth_cells, number_cells
-from dipline.plotting.report.text import SMALL
+from dipline.plotting.report.text import NO_BREAK, SMALL
 from dipline.progress import Progress
 from dipline.structure.structure_table import StructureColumns, structure_columns
 from dipline.units import in_unit
@@ -23,6 +24,7 @@ from dipline.units import in_unit
 _MOST_ATTRIBUTE_COLUMNS = 6
 _HEADING = "Structures"
 _UNRESOLVED = "n.r."
+_WHY_NO_BETA = "No beta is given: it needs an oriented image of a hole that leans 1° or more."
 
 
 def write_structures(flow: Flow, scope: ReportScope, options: ReportOptions, progress: Progress) -> None:
@@ -35,7 +37,7 @@ def write_structures(flow: Flow, scope: ReportScope, options: ReportOptions, pro
         flow.text("None was picked at these depths.", SMALL)
         return
     derived = structure_columns(well, options.beta_from)
-    key = [*_key_to_numbers(well, derived), *_key_to_codes(well)]
+    key = [*_key_to_numbers(well, derived), *key_to_codes(well.picks, well.attribute_lists)]
     unit = well.geometry.depth_unit
     columns: list[FilledColumn] = [
         (TableColumn(f"Depth ({unit})", True), number_cells(well.picks.depth_m * in_unit(1.0, unit), 2)),
@@ -131,20 +133,22 @@ def _key_to_numbers(well: InterpretedWell, derived: StructureColumns) -> list[tu
         beta = f"beta: clockwise, looking down, from the {derived.beta_from}-of-hole line to the deepest point"
         key.append(("Alpha, beta", f"Alpha: between plane and axis; {beta}."))
     elif len(picks):
-        key.append(("Alpha", "The angle between the plane and the hole's axis."))
+        key.append(("Alpha", f"The angle between the plane and the hole's axis. {_WHY_NO_BETA}"))
     if np.isfinite(derived.removed_dip_deg).any():
         key.append(("Untilted", "With the structural dip of its zone removed."))
     if (picks.aperture_source == "unresolved").any():
-        key.append(("Aperture", f"True width across the plane. {_UNRESOLVED}: too fine for the image to resolve."))
+        unresolved = f"{_UNRESOLVED}: not resolved, being too fine or too uneven to measure on the image"
+        key.append(("Aperture", f"True width across the plane. {unresolved}."))
     return key
 
 
-def _key_to_codes(well: InterpretedWell) -> list[tuple[str, str]]:
-    """For each attribute, the meanings of the codes that are in the table."""
+def key_to_codes(picks: Picks, lists: Sequence[AttributeList]) -> list[tuple[str, str]]:
+    """For each attribute, the meanings of the codes that these picks have."""
     key = []
-    for each in well.attribute_lists:
-        used = set(well.picks.attribute(each.name).tolist())
-        meanings = [f"{value.code}: {value.meaning}" for value in each.values if value.code in used and value.meaning]
+    for each in lists:
+        used = set(picks.attribute(each.name).tolist())
+        values = [value for value in each.values if value.code in used and value.meaning]
+        meanings = [f"{value.code}:{NO_BREAK}{value.meaning}" for value in values]
         if meanings:
             key.append((_capitalised(each.name), "; ".join(meanings)))
     return key

@@ -116,7 +116,7 @@ def _column_widths(
     for column, is_indented, own_texts in zip(columns, follows_number, texts, strict=True):
         text_px = max(map(metrics.horizontalAdvance, own_texts))
         title_px = title_metrics.horizontalAdvance(one_line(column.title))
-        word_px = max(map(title_metrics.horizontalAdvance, column.title.split()), default=0)
+        word_px = max(map(title_metrics.horizontalAdvance, one_line(column.title).split(" ")))
         indent_px = _INDENT_PX if is_indented else 0.0
         margins_px = 2 * _INSET_PX + indent_px + _OVERHANG_PX
         needed_px = max(min(text_px, _WRAPS_BEYOND_SHARE * total_px), word_px)

@@ -18,13 +18,16 @@ from dipline.plotting.report.paging import IMAGE_WIDTH_MM, Paging
 from dipline.plotting.report.paper import LONGEST_SHEET_MM, PAPERS, SIDE_MARGIN_MM, Paper
 from dipline.plotting.report.scope import ReportScope
 from dipline.plotting.report.stress import write_stress
-from dipline.plotting.report.structures import write_structures
-from dipline.plotting.report.text import CAUTION, HEADING
+from dipline.plotting.report.structures import key_to_codes, write_structures
+from dipline.plotting.report.text import CAUTION, HEADING, TextStyle
 from dipline.plotting.report.title_block import CONTENT_TOP_PX
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.image import ImagePainter
+from dipline.plotting.tracks.labels import LabelPainter
 from dipline.plotting.tracks.layout import LogLayout
 from dipline.progress import Progress, stage
+
+_CODES = TextStyle(6.5)
 
 
 def template_pages(
@@ -41,6 +44,7 @@ def template_pages(
     log = CompositeLog(well, layout, paging, flow.width_px)
     if "legend" in parts and "log" in parts:
         write_legend(flow, legend_rows(log.legend(), flow.width_px))
+        _write_codes(flow, scope, layout)
         flow.space(GAP_PX)
     spans_by_page = write_composite(flow, log) if "log" in parts else {}
     _write_tables_and_figures(flow, scope, options, progress)
@@ -50,6 +54,15 @@ def template_pages(
     for page in pages:
         add_foot(page, foot, SYNTHETIC if well.image.synthetic else "", CAUTION)
     return pages, paging
+
+
+def _write_codes(flow: Flow, scope: ReportScope, layout: LogLayout) -> None:
+    """Explain the codes in the log's labels, since its sheets are often read without the table of structures."""
+    if not any(isinstance(track.painter, LabelPainter) and track.painter.with_attributes for track in layout.tracks):
+        return
+    if key := key_to_codes(scope.picks, scope.well.interpretation.attribute_lists):
+        flow.space(0.3 * GAP_PX)
+        flow.text(" ".join(f"{name} – {meanings}." for name, meanings in key), _CODES)
 
 
 def _write_tables_and_figures(flow: Flow, scope: ReportScope, options: ReportOptions, progress: Progress) -> None:

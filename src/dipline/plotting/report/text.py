@@ -1,5 +1,6 @@
 """The report's styles of text, and how a line is written. Nothing here reads text as markup."""
 
+import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
@@ -9,6 +10,8 @@ from dipline.plotting.colours import PAPER
 from dipline.plotting.report.paper import DOTS_PER_INCH
 
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+NO_BREAK = "\u00a0"
+_SPACES = re.compile(rf"[^\S{NO_BREAK}]+")
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,8 @@ FINE = TextStyle(7)
 
 
 def one_line(text: str) -> str:
-    """The text with single spaces between its words."""
-    return " ".join(text.split())
+    """The text with single spaces between its words. A no-break space stays."""
+    return _SPACES.sub(" ", text).strip()
 
 
 def draw_label(painter: QPainter, box: QRectF, text: str, style: TextStyle, side: Qt.AlignmentFlag = LEFT) -> None:

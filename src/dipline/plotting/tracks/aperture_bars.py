@@ -1,4 +1,4 @@
-"""The aperture track: a bar for each pick whose width is known, and a cross for one too fine to resolve."""
+"""The aperture track: a bar for each pick whose width is known, and a cross for one that the image does not resolve."""
 
 import math
 from dataclasses import dataclass, field
@@ -86,7 +86,7 @@ class AperturePainter(ChosenPicksPainter):
         picks = picks_between(well, transform.top_m, transform.bottom_m)
         if not (self.chosen(picks, well) & self._unresolved(picks)).any():
             return None
-        return LegendLine("Aperture", [("too fine to resolve", QColor(PAPER.text))], [_draw_cross_sample])
+        return LegendLine("Aperture", [("too fine or uneven to measure", QColor(PAPER.text))], [_draw_cross_sample])
 
     def _find_range_mm(self, well: WellSnapshot) -> tuple[float, float] | None:
         """The finest and the widest aperture in the well, or None if the track has nothing to show."""

@@ -17,7 +17,7 @@ from dipline.plotting.display import ShownImage
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.azimuth_marks import quarter_marks
 from dipline.plotting.tracks.curve_scales import value_text
-from dipline.plotting.tracks.image_names import find_image, no_image_text
+from dipline.plotting.tracks.image_names import find_image, image_title, no_image_text
 from dipline.plotting.tracks.image_picks import carried_to, draw_picks, picks_legend
 from dipline.plotting.tracks.painter import (
     Heading,
@@ -52,6 +52,7 @@ class ImagePainter(TrackPainter):
     contrast: tuple[float, float] | None = setting("Contrast", None, limits=(0, 1), in_dialog=False)
     fill_gaps: bool = setting("Fill pad gaps, hatched", False)
     colour_bar: bool = setting("Colour bar", True)
+    title: str = setting("Title", "", empty="the image's name or kind")
     _carried: NearViewCache[WellSnapshot] = field(default_factory=NearViewCache, init=False, compare=False, repr=False)
 
     @cached_property
@@ -127,7 +128,7 @@ class ImagePainter(TrackPainter):
         image = self.image_of(well)
         if image.id not in well.open_images:
             return ["No image"]
-        parts = [image.label, "dynamic" if self.image_style.dynamic else "static"]
+        parts = [self.title or image_title(well, image), "dynamic" if self.image_style.dynamic else "static"]
         if self.image_style.fill_gaps:
             parts.append("gaps filled")
         if image.synthetic and not style.on_paper:  # a page says so at its top

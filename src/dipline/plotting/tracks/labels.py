@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -29,8 +30,9 @@ _LEADER_LINES = 1.1
 _MOST_LINES = 3
 _FULLEST = 0.85
 _SEPARATOR = "  "
+_CODE_GAP = "\u00a0"
 _MORE = "…"
-_INDENT = "   "
+_INDENT = "  "
 _DIGIT_SPACE = "\u2007"
 
 
@@ -151,7 +153,8 @@ class LabelPainter(DipsPainter):
             listed = [each.name for each in well.interpretation.attribute_lists]
             by_name = {name.casefold(): code for name, code in codes.items()}
             names = self.attributes or dict.fromkeys([*listed, *codes])
-            parts += [by_name[name.casefold()] for name in names if name.casefold() in by_name]
+            # As one part, so that a description starts its own line and reads alike in every label.
+            parts.append(_CODE_GAP.join(by_name[name.casefold()] for name in names if name.casefold() in by_name))
         if self.with_class:
             parts.append(picks.class_name[row])
         return [part.replace("\n", " ") for part in parts if part]
@@ -166,7 +169,7 @@ def _packed(parts: list[str], metrics: QFontMetricsF, width_px: float, most_line
     if fits(parts):
         return [_SEPARATOR.join(parts)]
     lines: list[list[str]] = [[]]
-    for part in parts:
+    for part in chain.from_iterable([each] if fits([_INDENT + each]) else each.split(_CODE_GAP) for each in parts):
         if fits([*lines[-1], part]):
             lines[-1].append(part)
         elif lines[-1] and len(lines) < most_lines and fits([_INDENT + part]):

@@ -26,8 +26,16 @@ from dipline.plotting.tracks.rock_patterns import (
     draw_pattern_sample,
     ornaments,
     pattern_pen,
+    rock_name,
 )
-from dipline.plotting.tracks.text_lines import condensed, draw_left_out_note, lines_of, shortened, smaller
+from dipline.plotting.tracks.text_lines import (
+    condensed,
+    draw_left_out_note,
+    lines_of,
+    shortened,
+    smaller,
+    unbreakable_parts,
+)
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.plotting.tracks.well_cache import WholeWellCache
 
@@ -36,7 +44,7 @@ _COLUMN_LINES = 1.8
 _GUTTER_LINES = 0.6
 _LEAST_TEXT_LINES = 4.0
 _TILE_LINES = 1.2
-_LONGEST_NAME = 32
+_LONGEST_NAME = 44
 _IMPORTANCE = {"top": 2.0, "lithology": 1.0, "comment": 0.0}
 _TITLES = {"lithology": "Lithology", "top": "Tops", "comment": "Comments", "": "Crushed"}
 
@@ -104,7 +112,7 @@ class LoggedIntervalPainter(TrackPainter):
             in_view, depth_m = [in_view[row] for row in kept], depth_m[kept]
         width_px = transform.width_px - self._column_px(well, transform, line_px) - (_GUTTER_LINES + 0.1) * line_px
         font_of = _fonts(font)
-        fonts = [condensed(font_of[each.kind], width_px, *each.text.split()) for each in in_view]
+        fonts = [condensed(font_of[each.kind], width_px, *unbreakable_parts(each.text)) for each in in_view]
         lines = [lines_of(each.text, own, width_px) for each, own in zip(in_view, fonts, strict=True)]
         counts = np.array([len(each) for each in lines], int)
         most = int(min(counts.max(initial=1), max(room_lines, 1)))
@@ -119,10 +127,11 @@ class LoggedIntervalPainter(TrackPainter):
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         ornament_of = self._of(well).ornament_of
-        names: dict[tuple[str, str], str] = {}
+        rocks: dict[tuple[str, str], list[str]] = {}
         for each in self._of(well).in_view(transform):
             if each.kind == "lithology":
-                names.setdefault(ornament_for(each, ornament_of), _short_name(each.text))
+                rocks.setdefault(ornament_for(each, ornament_of), []).append(rock_name(each.text))
+        names = {ornament: _listed(own) for ornament, own in rocks.items()}
         if len(spans_in_track(self._crushed_m(well), transform)):
             names[CRUSHED, PAPER.background] = CRUSHED_NAME
         shown = list(names.items())
@@ -167,9 +176,10 @@ def ornament_for(interval: LoggedInterval, ornament_of: dict[str, tuple[str, str
     return pattern, interval.colour if QColor.isValidColorName(interval.colour) else usual_colour
 
 
-def _short_name(description: str) -> str:
-    """The start of a description, for a legend."""
-    return textwrap.shorten(description.partition(",")[0], _LONGEST_NAME, placeholder=" …")
+def _listed(rocks: Sequence[str]) -> str:
+    """The rocks that share an ornament, each once and as far as a legend has room."""
+    distinct = {rock.casefold(): rock for rock in rocks}
+    return textwrap.shorten("; ".join(distinct.values()), _LONGEST_NAME, placeholder=" …")
 
 
 def _fonts(font: QFont) -> dict[str, QFont]:

@@ -53,11 +53,14 @@ _ROCKS = {
     r"halite|salt|anhydrite|gypsum|evaporite": ("squares", "#f5dcea"),
 }
 _PLAIN_COLOUR = "#e9e9e9"
-_ROCK_WORD = re.compile(r"\b(?:meta)?(?:" + "|".join(f"(?P<r{n}>{words})" for n, words in enumerate(_ROCKS)) + r")s?\b")
+_ANY_ROCK = "|".join(f"(?P<r{number}>{words})" for number, words in enumerate(_ROCKS))
+_ROCK_WORD = re.compile(rf"\b(?:meta)?(?:{_ANY_ROCK})s?\b", re.IGNORECASE)
+_CAPITALS = re.compile(r"[^\Wa-z]+(?:(?:[ /-]| and )[A-Z]{2,}\b)*")
+_CLAUSE = re.compile(r"[^,;.]+")
 
 
 def ornaments(descriptions: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """The pattern and usual colour of each description: those of the first rock that it names.
+    """The pattern and usual colour of each description: those of the rock that it names in capitals, or first.
 
     Descriptions that name none take the plain hatches in turn.
 
@@ -71,6 +74,22 @@ def ornaments(descriptions: Sequence[str]) -> dict[str, tuple[str, str]]:
             others += 1
         found[text] = ornament
     return found
+
+
+def rock_name(description: str) -> str:
+    """The clause of a description that names its rock, or else its first. Capitals mark the rock, as in BS 5930.
+
+    >>> rock_name("Strong, thinly bedded, fine-grained SANDSTONE with shale partings, slightly weathered")
+    'SANDSTONE'
+    >>> rock_name("Weak, grey silty mudstone; fissile"), rock_name("Unit B, altered")
+    ('grey silty mudstone', 'Unit B')
+    """
+    rock = _rock_word(description)
+    if rock is None:
+        return description.partition(",")[0]
+    if rock[0].isupper():
+        return next(run[0] for run in _CAPITALS.finditer(description) if run.end() > rock.start())
+    return next(clause[0] for clause in _CLAUSE.finditer(description) if clause.end() > rock.start()).strip()
 
 
 def draw_pattern(
@@ -113,9 +132,15 @@ def draw_pattern_sample(pattern: str, colour: str, painter: QPainter, box: QRect
     painter.drawRect(box)
 
 
+def _rock_word(text: str) -> re.Match[str] | None:
+    """The first rock that is named in capitals, or else the first in any case."""
+    found = list(_ROCK_WORD.finditer(text))
+    return next((word for word in found if word[0].isupper()), found[0] if found else None)
+
+
 @lru_cache(maxsize=4096)
 def _named_in(text: str) -> tuple[str, str] | None:
-    found = _ROCK_WORD.search(text.lower())
+    found = _rock_word(text)
     return list(_ROCKS.values())[int(found.lastgroup[1:])] if found and found.lastgroup else None
 
 

@@ -1,5 +1,6 @@
 """Plain text in a track: broken into lines of its width, and a note at its foot."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -11,13 +12,33 @@ from dipline.plotting.tracks.transform import TrackTransform
 from dipline.plotting.wrapping import wrapped
 
 _SMALLER = 0.85
+_LEAST_PRINTED_PX = 12  # 6 points
 _STRETCHES = 90, 80, 72
+_UNBREAKABLE = re.compile(r"[^\s/-]+[/-]?")
+# Only scripts that use a hyphen: Latin, Greek and Cyrillic.
+_LONG_WORD = re.compile(r"[A-Za-zÀ-ӿ]{6,}")
 
 
 @lru_cache(maxsize=512)
 def lines_of(text: str, font: QFont, width_px: float) -> Sequence[str]:
-    """A text as one paragraph of at least one line."""
-    return wrapped(" ".join(text.split()), font, width_px) or [""]
+    """A text as one paragraph of at least one line. A word that is wider than a line is split with a hyphen."""
+    metrics = QFontMetricsF(font)
+
+    def hyphenated(word: str) -> str:
+        # The full stop leaves room for any mark that follows the word.
+        if metrics.horizontalAdvance(f"{word}.") <= width_px or len(word) < 6:
+            return word
+        cuts = range(len(word) - 3, 2, -1)
+        cut = next((cut for cut in cuts if metrics.horizontalAdvance(f"{word[:cut]}-") < width_px - 1), 3)
+        return f"{word[:cut]}- {hyphenated(word[cut:])}"
+
+    text = _LONG_WORD.sub(lambda word: hyphenated(word[0]), " ".join(text.split()))
+    return wrapped(text, font, width_px) or [""]
+
+
+def unbreakable_parts(text: str) -> list[str]:
+    """The words of a text, parted also after a hyphen or a slash, where a line may end."""
+    return _UNBREAKABLE.findall(text)
 
 
 @lru_cache(maxsize=512)
@@ -41,10 +62,11 @@ def shortened(lines: Sequence[str], most: int, font: QFont, width_px: float) -> 
 
 
 def smaller(font: QFont) -> QFont:
-    """The font for captions and descriptions."""
+    """The font for captions and descriptions. One that is sized in dots, and large enough to print, stays so."""
     own = QFont(font)
     if font.pixelSize() > 0:
-        own.setPixelSize(round(_SMALLER * font.pixelSize()))
+        least_px = _LEAST_PRINTED_PX if font.pixelSize() >= _LEAST_PRINTED_PX else 1
+        own.setPixelSize(max(round(_SMALLER * font.pixelSize()), least_px))
     else:
         own.setPointSizeF(_SMALLER * font.pointSizeF())
     return own

@@ -21,9 +21,11 @@ from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import DropDown, ask, choose_output, file_filter, label
 
 WITHOUT_THEM = "Export without them"
+# The longest label is hidden at first, when the dialog takes its width.
+_BESIDE_HINT_PX = 140
 _HINTS = {
     "dipline": "Everything that is known of each pick.",
-    "ags4": "True dips, with the hole, its direction, crushed zones, spacings and lithology.",
+    "ags4": "True dips, with the hole, crushed zones, spacings and lithology.",
     "dips": "True dips, with the collar and the survey on sheets of their own.",
     "leapfrog": "True dips, with a collar file and a survey file beside them.",
 }
@@ -39,6 +41,7 @@ class ExportForm(Form):
         self.problem.setText(" ".join(f"{plugin.refusal}." for plugin in plugins("exporters") if plugin.problem))
         self._hint = label(quiet=True)
         self._hint.setMinimumWidth(max(map(self.fontMetrics().horizontalAdvance, _HINTS.values())))
+        self.setMinimumWidth(self._hint.minimumWidth() + _BESIDE_HINT_PX)
         self._unit = DropDown([("metres", "m"), ("feet", "ft")], focus=True)
         self._unit.value = depth_unit
         self._beta_from = DropDown([("the bottom of the hole", "bottom"), ("the top of the hole", "top")], focus=True)

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QColor, QPalette, QPixmap
 from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QWidget
 
 from dipline.errors import DiplineError
 from dipline.formats.logo import LOGO_SUFFIXES, read_logo
+from dipline.plotting.colours import PAPER
 from dipline.ui.dialogs.form import Form, typed_length_m
 from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import button, choose_file, file_filter, row
@@ -51,7 +52,8 @@ class HeaderForm(Form):
         self._logo = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self._logo.setFixedSize(_LOGO_SIZE)
         # As on paper, where a dark logo with a clear ground can be seen.
-        self._logo.setStyleSheet("background: white; color: #666")
+        self._logo.setPalette(QPalette(QColor(PAPER.background)))
+        self._logo.setAutoFillBackground(True)
         self._remove = button("Remove", lambda: self._show_logo(""), focus=True)
         columns[1].addRow("Logo", self._logo)
         columns[1].addRow("", row(button("Choose…", self._choose_logo, focus=True), self._remove, None))

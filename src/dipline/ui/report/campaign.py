@@ -60,7 +60,8 @@ def _sections(campaign: Campaign, holes: Sequence[HoleSummary]) -> list[tuple[st
 
     def appendix(request: ReportRequest, progress: Progress) -> ReportPlan:
         options = ReportOptions.of(request.template, request.chosen)
-        return plan_closing(campaign, (), request.is_summary or "appendix" in options.parts, options, progress)
+        with_scores = request.is_summary or "appendix" in options.parts
+        return plan_closing(campaign, holes, (), with_scores, options, progress)
 
     own = [(hole.name, partial(plan_hole, hole)) for hole in holes if not hole.problem]
     return [("The front section", front), *own, ("The appendix", appendix)]
