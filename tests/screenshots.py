@@ -1,6 +1,6 @@
-"""Makes the manual's pictures by working the real window on the synthetic example: python tests/screenshots.py
+"""Makes the manual's pictures by working the real window on synthetic wells: python tests/screenshots.py
 
-The picture of the report needs pdftoppm, from poppler-utils.
+The pictures of the report need pdftoppm, from poppler-utils.
 """
 
 import os
@@ -15,12 +15,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from ui.driver import Driver, clicking, enter, retype
 
+import dipline
 from dipline import cli, resources
+from dipline.picks import LoggedInterval, Picks
 from dipline.ui.theme import set_dark
 from dipline.ui.window import MainWindow
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 GAP_PX = 4
+LOG_WIDTH_PX, LOG_HEIGHT_PX = 1400, 900
+DESCRIPTIONS = {
+    "dark fracture": {"roughness": "Ro", "planarity": "Pl", "infill": "Cn", "openness": "Op"},
+    "bright fracture": {"roughness": "Sm", "planarity": "Pl", "infill": "Ca", "openness": "He"},
+}
+LITHOLOGY = [
+    LoggedInterval("lithology", 1500.0, 1500.57, "Strong, pale grey, thinly bedded LIMESTONE"),
+    LoggedInterval("lithology", 1500.57, 1501.55, "Weak, dark grey MUDSTONE"),
+    LoggedInterval("lithology", 1501.55, 1502.0, "Strong, pale grey LIMESTONE"),
+]
 
 
 def save(widget, name):
@@ -83,8 +95,47 @@ def main(folder):
     app.keys("F11", "Ctrl+Z")
 
     project = app.well_view.session.document.path
+    televiewer = review_televiewer_log(app, folder)
     window.close()
     save_report(project, folder)
+    describe(televiewer)
+    save_log(televiewer, folder)
+
+
+def review_televiewer_log(app, folder):
+    """Returns the project of a synthetic televiewer well, in which the model's proposals are accepted."""
+    log = folder / "televiewer.las"
+    assert cli.main(["simulate", "-o", str(log), "--tool", "televiewer", "--length", "2m", "--seed", "4"]) == 0
+    app.open(log, clicking("Open"))
+    app.keys("Ctrl+R")
+    app.keys("Ctrl+Shift+A")
+    app.keys("R", answers=[clicking("Accept them")])
+    return app.well_view.session.document.path
+
+
+def describe(project):
+    picks = dipline.open_project(project).picks
+    described = []
+    for class_name, codes in DESCRIPTIONS.items():
+        fractures = picks[picks.class_name == class_name]
+        for name, code in codes.items():
+            fractures = fractures.with_attribute(name, code)
+        described.append(fractures)
+    dipline.describe(project, lists="geotechnical", picks=Picks.join(described), intervals=LITHOLOGY)
+    dipline.set_header(project, well="Synthetic hole", tool="Simulated televiewer", logo=resources.ICON)
+
+
+def save_log(project, folder):
+    """The top of the geotechnical log, on continuous paper."""
+    report = folder / "log.pdf"
+    options = ["--template", "geotechnical", "--paper", "continuous"]
+    assert cli.main(["report", str(project), "-o", str(report), *options]) == 0
+    subprocess.run(["pdftoppm", "-png", "-r", "300", "-H", "3000", "-singlefile", report, folder / "log"], check=True)
+    sheet = Image.open(folder / "log.png")
+    side_px, top_px = 118, 83  # all but 2 mm of the margins
+    width_px = sheet.width - 2 * side_px
+    box = (side_px, top_px, side_px + width_px, top_px + width_px * LOG_HEIGHT_PX / LOG_WIDTH_PX)
+    save_small(sheet.resize((LOG_WIDTH_PX, LOG_HEIGHT_PX), Image.Resampling.LANCZOS, box), IMAGES / "log.png")
 
 
 def save_report(project, folder):
