@@ -12,7 +12,7 @@ from dipline.formats.ags import save_ags
 from dipline.formats.las_writer import LasItem, take_name
 from dipline.formats.tables.attribute_columns import attribute_title
 from dipline.formats.tables.cells import formula_guarded
-from dipline.formats.tables.layouts import LAYOUTS, ColumnMaker, Layout
+from dipline.formats.tables.layouts import LAYOUTS, ColumnMaker, ExportLayout
 from dipline.formats.tables.layouts.ags_groups import ags_groups
 from dipline.formats.tables.layouts.layout_input import LayoutInput, PickSource, usual_geometry
 from dipline.formats.tables.layouts.log_programs import with_ascii_classes
@@ -153,7 +153,7 @@ def _write_main(scratch: Path, path: Path, holes: Sequence[LayoutInput], progres
 
 
 def _pick_columns(
-    layout: Layout, maker: ColumnMaker, holes: Sequence[LayoutInput], progress: Progress
+    layout: ExportLayout, maker: ColumnMaker, holes: Sequence[LayoutInput], progress: Progress
 ) -> list[OutputColumn]:
     """Each attribute list gets a column, in the order of the lists, and so does any other name that a pick has."""
     listed = [each.name for hole in holes for each in hole.well.attribute_lists]

@@ -11,7 +11,7 @@ ColumnMaker = Callable[[LayoutInput], list[OutputColumn]]
 
 
 @dataclass(frozen=True)
-class Layout:
+class ExportLayout:
     """The first of `suffixes` is the usual one. `columns` is None for AGS, which is no single table.
 
     `side_tables` go with the picks, as sheets of a workbook or as files beside a CSV.
@@ -31,15 +31,15 @@ class Layout:
 
 _CSV = (".csv", ".xlsx")
 LAYOUTS = {
-    "dipline": Layout(
+    "dipline": ExportLayout(
         "Dipline", _CSV, own.dipline_columns, has_attributes=True, needs_true_dips=False, remarks=own.dipline_remarks
     ),
-    "techlog": Layout("Techlog", _CSV, log_programs.techlog_columns, "-9999", has_units_row=True),
-    "wellcad": Layout("WellCAD", _CSV, log_programs.wellcad_columns, has_units_row=True),
-    "geolog": Layout("Geolog", _CSV, log_programs.geolog_columns, "-999.25", has_units_row=True),
-    "las": Layout("LAS", (".las", ".xlsx"), log_programs.las_columns, "-999.25", has_units_row=True),
-    "ags4": Layout("AGS 4.1.1", (".ags",), None, remarks=ags_groups.ags_remarks),
-    "dips": Layout(
+    "techlog": ExportLayout("Techlog", _CSV, log_programs.techlog_columns, "-9999", has_units_row=True),
+    "wellcad": ExportLayout("WellCAD", _CSV, log_programs.wellcad_columns, has_units_row=True),
+    "geolog": ExportLayout("Geolog", _CSV, log_programs.geolog_columns, "-999.25", has_units_row=True),
+    "las": ExportLayout("LAS", (".las", ".xlsx"), log_programs.las_columns, "-999.25", has_units_row=True),
+    "ags4": ExportLayout("AGS 4.1.1", (".ags",), None, remarks=ags_groups.ags_remarks),
+    "dips": ExportLayout(
         "Rocscience Dips",
         (".xlsx", ".csv"),
         drillholes.dips_columns,
@@ -47,7 +47,7 @@ LAYOUTS = {
         side_tables={"Collar": drillholes.dips_collar, "Survey": drillholes.dips_survey},
         remarks=drillholes.dips_remarks,
     ),
-    "leapfrog": Layout(
+    "leapfrog": ExportLayout(
         "Leapfrog",
         _CSV,
         drillholes.leapfrog_columns,

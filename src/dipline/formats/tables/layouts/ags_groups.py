@@ -19,7 +19,7 @@ from dipline.formats.tables.layouts.ags_discontinuities import (
     fracture_spacing_rows,
     text_field,
 )
-from dipline.formats.tables.layouts.hole_facts import collar_remarks, exported_survey
+from dipline.formats.tables.layouts.collar_and_survey import collar_remarks, exported_survey
 from dipline.formats.tables.layouts.layout_input import LayoutInput
 from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth
 from dipline.geometry.planes import direction

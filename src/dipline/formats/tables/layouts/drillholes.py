@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dipline.formats.tables.cells import guarded
-from dipline.formats.tables.layouts.hole_facts import collar_remarks, exported_survey, total_depth_m
+from dipline.formats.tables.layouts.collar_and_survey import collar_remarks, exported_survey, total_depth_m
 from dipline.formats.tables.layouts.layout_input import LayoutInput, azimuth_column, text_column
 from dipline.formats.tables.writing import OutputColumn
 from dipline.geometry.orientation import AS_LOGGED
@@ -91,8 +91,8 @@ def _extras(hole: LayoutInput, spelled: Callable[[str], str]) -> list[OutputColu
         hole.statuses(spelled("status")).only_if(not picks.interpreted.all()),
         text_column(spelled("flag"), picks.flag).if_filled(),
         *hole.positions([spelled(name) for name in ("easting", "northing", "elevation")]),
-        hole.same(spelled("length_unit"), hole.options.depth_unit),
-        hole.same(spelled("angles"), "true dip"),
+        hole.constant(spelled("length_unit"), hole.options.depth_unit),
+        hole.constant(spelled("angles"), "true dip"),
         hole.norths(spelled("north_reference")),
         *hole.logged_columns(spelled),
     ]
@@ -115,15 +115,15 @@ def _survey(hole: LayoutInput, names: Sequence[str], spelled: Callable[[str], st
     survey = exported_survey(hole) or _NO_STATIONS
     well, depth, azimuth, dip = names
 
-    def same(name: str, text: str) -> OutputColumn:
+    def constant(name: str, text: str) -> OutputColumn:
         return OutputColumn(name, "", [guarded(text)] * len(survey.depth_m))
 
     return [
-        same(well, hole.well.name),
+        constant(well, hole.well.name),
         hole.length(depth, survey.depth_m),
         azimuth_column(azimuth, "", survey.azimuth_deg),
         OutputColumn(dip, "", 90 - survey.inclination_deg),
-        same(spelled("length_unit"), hole.options.depth_unit),
-        same(spelled("down_is"), "positive"),
-        same(spelled("north_reference"), survey.north or AS_LOGGED),
+        constant(spelled("length_unit"), hole.options.depth_unit),
+        constant(spelled("down_is"), "positive"),
+        constant(spelled("north_reference"), survey.north or AS_LOGGED),
     ]

@@ -60,10 +60,12 @@ class LayoutInput:
     """The attributes that get a column, which are the same for every hole of a file."""
 
     def length(self, name: str, length_m: Floats, unit: str | None = None, spelled: str | None = None) -> OutputColumn:
+        """A column of lengths in `unit`, or else in the export's depth unit. A row of units shows it as `spelled`."""
         unit = unit or self.options.depth_unit
         return OutputColumn(name, spelled or unit, length_m * in_unit(1.0, unit))
 
-    def same(self, name: str, text: str) -> OutputColumn:
+    def constant(self, name: str, text: str) -> OutputColumn:
+        """A column with the same text for every pick."""
         return OutputColumn(name, "", [guarded(text)] * len(self.picks))
 
     def from_geometry(self, values: Callable[[LogGeometry, Floats], Any], blank: float | str = np.nan) -> Any:
@@ -76,12 +78,12 @@ class LayoutInput:
                 column[rows] = own
         return column
 
-    def setting(self, name: str, value: Callable[[LogGeometry], float | None]) -> OutputColumn:
-        """A number of each pick's geometry."""
+    def geometry_number(self, name: str, value: Callable[[LogGeometry], float | None]) -> OutputColumn:
+        """A column of one number from the geometry of each pick's image, such as its declination."""
         return OutputColumn(name, "", self.from_geometry(lambda geometry, _: value(geometry)))
 
-    def choice(self, name: str, value: Callable[[LogGeometry], str | None], blank: str = "") -> OutputColumn:
-        """A word of each pick's geometry."""
+    def geometry_word(self, name: str, value: Callable[[LogGeometry], str | None], blank: str = "") -> OutputColumn:
+        """As `geometry_number`, for a word such as "high-side"."""
         return OutputColumn(name, "", self.from_geometry(lambda geometry, _: value(geometry), blank).tolist())
 
     def visible_arcs(self, name: str, unit: str = "") -> OutputColumn:
@@ -105,7 +107,7 @@ class LayoutInput:
         return OutputColumn(name, "", [group or "none" for group in self.picks.group])
 
     def well_name(self, name: str) -> OutputColumn:
-        return self.same(name, self.well.name)
+        return self.constant(name, self.well.name)
 
     def positions(self, names: Sequence[str], unit: str | None = None) -> list[OutputColumn]:
         """The easting, northing and elevation of each pick, each only if some pick has it."""
@@ -118,10 +120,10 @@ class LayoutInput:
         return [
             OutputColumn(spelled("removed_dip_deg"), "", structure.removed_dip_deg).if_filled(),
             azimuth_column(spelled("removed_azimuth_deg"), "", structure.removed_azimuth_deg).if_filled(),
-            self.same(spelled(COUNT_COLUMN), str(count)).only_if(count > 0),
+            self.constant(spelled(COUNT_COLUMN), str(count)).only_if(count > 0),
             OutputColumn(spelled("alpha_deg"), "", structure.alpha_deg),
             azimuth_column(spelled("beta_deg"), "", structure.beta_deg),
-            self.same(spelled(LAST_FIXED_COLUMN), structure.beta_from),
+            self.constant(spelled(LAST_FIXED_COLUMN), structure.beta_from),
         ]
 
     @cached_property
@@ -142,7 +144,7 @@ class LayoutInput:
 
     def norths(self, name: str) -> OutputColumn:
         """The north that each true azimuth counts from."""
-        return self.choice(name, lambda geometry: geometry.orientation.true_azimuth_north, AS_LOGGED)
+        return self.geometry_word(name, lambda geometry: geometry.orientation.true_azimuth_north, AS_LOGGED)
 
     def known_tvd(self, name: str, spelled: str | None = None) -> OutputColumn:
         return self.length(name, self.tvd_m, spelled=spelled).if_filled()
