@@ -194,6 +194,17 @@ def test_what_was_painted_while_scrolling_is_what_a_fresh_start_paints(opened):
         assert (np.abs(kept - new).max(2) > 40).mean() < 0.001
 
 
+def test_a_track_beside_the_image_follows_an_edit_by_itself(opened, monkeypatch):
+    specs = tuple(TrackSpec(kind, 30) for kind in ("depth", "image", "labels"))
+    opened.view_model.edit_layout("Choose a layout", LogTemplate("test", specs))
+    opened.well_view.tracks.settle()
+    opened.settle()
+    labels, painted_counts = opened.well_view.tracks.headers[-1].track, []
+    monkeypatch.setattr(labels, "draw", lambda _: painted_counts.append(len(opened.session.rows)))
+    opened.view_model.review.add(wells.trace_of(*wells.PLANES[0]))
+    opened.wait_until(lambda: 1 in painted_counts)
+
+
 def test_a_track_that_is_stretched_in_a_busy_zoom_keeps_its_depths_and_is_painted_again_at_rest(opened, monkeypatch):
     monkeypatch.setattr(painted_strips, "_ZOOM_PAINTING_S", 0)  # no frame has time
     for plane in wells.PLANES:

@@ -6,6 +6,7 @@ import time
 from dataclasses import replace
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 from dipline.plotting.colours import ColourScheme
@@ -21,6 +22,8 @@ P = TypeVar("P", bound=TrackPainter)
 # A strip is painted this far beyond each end, for the sake of what reaches in from there.
 _OVERLAP_PX = 40
 _PAINT_AHEAD_UNTIL_S = 0.001
+# Labels, densities and plots need not hold up the frame that shows an edit on the image.
+_FOLLOW_EDIT_AFTER_MS = 40
 _STRIP_ROWS = itertools.cycle((131, 223, 163, 251, 193, 149, 239, 179, 211, 139, 229, 167))
 
 
@@ -47,7 +50,10 @@ class PaintedTrack(TrackWidget, Generic[P]):
         self._stretched: StretchedPicture | None = None
         self._kept_style: TrackStyle | None = None
         self._palette_key = 0
-        self._drawn_state: object = None
+        self._drawn_revision = 0
+        self._drawn_span_m: tuple[float, float] | None = None
+        self._after_edit = QTimer(self, singleShot=True, interval=_FOLLOW_EDIT_AFTER_MS)
+        self._after_edit.timeout.connect(self.redraw)
         view_model.changed.connect(self._redraw_if_changed)
 
     def least_width_px(self) -> int:
@@ -164,9 +170,9 @@ class PaintedTrack(TrackWidget, Generic[P]):
 
     def _redraw_if_changed(self) -> None:
         """A change of selection alone seldom changes what a track shows."""
-        if self.isHidden():
-            return
-        state = self._revision, self.view_model.session.selected_span_m
-        if state != self._drawn_state:
-            self._drawn_state = state
+        revision, span_m = self._revision, self.view_model.session.selected_span_m
+        if span_m != self._drawn_span_m:
             self.update()
+        elif revision != self._drawn_revision and not self._after_edit.isActive():
+            self._after_edit.start()
+        self._drawn_revision, self._drawn_span_m = revision, span_m
