@@ -94,3 +94,9 @@ def test_the_front_section_marks_a_synthetic_hole(folder):
     opening.start_project(scan_log(log.rename(folder / log.name)), LogOptions()).close()
     front = report(folder, "--parts", "title")[1][0]
     assert "Synthetic data" in front and len(re.findall(r"\d synthetic", front)) == 1
+
+
+def test_one_holes_site_is_not_given_as_the_whole_campaigns(folder):
+    assert main(["header", str(folder / "log1.dipline"), "--site", "Elsewhere"]) == 0
+    _, texts = report(folder, "--parts", "title")
+    assert "Elsewhere (1 of 3 holes)" in texts[0] and "The client (" not in texts[0]

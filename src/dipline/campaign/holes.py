@@ -136,5 +136,5 @@ def _differing(differing: Sequence[Difference]) -> list[Attention]:
     texts = [each.text for each in differing if each.part != "layout"]
     if not texts:
         return []
-    more = [f"It differs from the campaign in {len(texts) - 1} more."] if len(texts) > 2 else texts[1:]
+    more = [f"It differs from the campaign in {len(texts) - 1} more ways."] if len(texts) > 2 else texts[1:]
     return [Attention("differs", " ".join([texts[0], *more]))]

@@ -33,7 +33,7 @@ from dipline.plotting.figures.series import PlaneSeries
 from dipline.plotting.holes.pole_cloud import draw_pole_cloud
 from dipline.plotting.holes.series import ColourBy, pooled_series
 from dipline.plotting.holes.set_table import BLIND_SIGN, draw_pooled_set_table
-from dipline.structure.pooled.exposure import GridPlaces
+from dipline.structure.pooled.exposure import Exposure, GridPlaces
 from dipline.structure.pooled.selection import PooledSelection, names_text
 from dipline.structure.pooled.sets import PooledSet, sets_across_holes
 from dipline.structure.projection import Projection, project
@@ -109,11 +109,7 @@ class _NetPlot:
         if options.contours and (contours := selection.contours(options.projection, options.corrected)):
             notes.append(f"Contours double from 2× uniform; peak {contours.peak:.0f}×.")
         if options.holes:
-            is_blind = selection.exposure.has_blind_zone
-            blind = (
-                f"Blind zone tinted: planes within {BLIND_DEG:.0f}° of every hole." if is_blind else "No blind zone."
-            )
-            notes += ["○ Hole's direction.", blind]
+            notes += ["○ Hole's direction.", _blind_zone_text(selection.exposure)]
         if any(one.in_blind_zone for one in self.sets):
             notes.append(f"{BLIND_SIGN} In the blind zone, so its true spacing may be closer.")
         return notes
@@ -236,3 +232,10 @@ def _net_and_panel(rect: QRectF, line: float, set_count: int) -> tuple[QRectF, Q
     side = min(rect.width(), rect.height() - height)
     panel = QRectF(rect.center().x() - width / 2, rect.top() + side, width, rect.height() - side)
     return QRectF(rect.left(), rect.top(), rect.width(), side), panel
+
+
+def _blind_zone_text(exposure: Exposure) -> str:
+    if not exposure.has_blind_zone:
+        return "No blind zone."
+    but = f", apart from {exposure.short_holes:,} too short to rule a set out" if exposure.short_holes else ""
+    return f"Blind zone tinted: planes within {BLIND_DEG:.0f}° of every hole{but}."

@@ -89,20 +89,25 @@ def _title_block(
     campaign: Campaign, holes: Sequence[HoleSummary], wells: Sequence[InterpretedWell], include_proposed: bool
 ) -> TitleBlock:
     def values_of(name: str) -> list[str]:
-        """The distinct texts that the holes have in a field of their headers, or else the campaign's."""
-        own = dict.fromkeys(getattr(well.header, name) for well in wells)
-        return list(filter(None, own)) or list(filter(None, [getattr(campaign.shared.header, name)]))
+        """The text that each hole has in a field of its header, or else the campaign's."""
+        return [getattr(well.header, name) or getattr(campaign.shared.header, name) for well in wells]
+
+    def field_text(name: str) -> str:
+        """What only some holes say, as one log's header may, is not given as true of them all."""
+        counts = Counter(filter(None, values_of(name)))
+        text = "; ".join(counts)
+        return f"{text} ({counts.total():,} of {len(wells):,} holes)" if 0 < counts.total() < len(wells) else text
 
     names = ("client", "site", "contractor", "tool", "interpreter", "grid")
-    fields = [(name.capitalize(), "; ".join(values_of(name))) for name in names]
+    fields = [(name.capitalize(), field_text(name)) for name in names]
     logged_m, reviewed_m = sum(hole.logged_m for hole in holes), sum(hole.reviewed_m for hole in holes)
     origins = Counter(origin for well in wells for origin in well.picks.origin.tolist())
     reviewed = share_text(lambda length_m, decimals: format_length(length_m, "m", decimals), reviewed_m, logged_m)
     proposals = proposals_sentence(sum(hole.waiting_planes for hole in holes), include_proposed)
     line = " ".join(filter(None, [planes_sentence(origins), proposals, f"Reviewed: {reviewed}."]))
-    subject = f"Borehole image logs of {counted(len(holes), 'hole')}"
-    logo_png = next(iter(values_of("logo_png")), "")
-    return TitleBlock(campaign.name, subject, " · ".join(values_of("client")), "", fields, [("Picks", line)], logo_png)
+    subject = f"Borehole image logs of {counted(len(wells), 'hole')}"
+    logo_png = next(filter(None, values_of("logo_png")), "")
+    return TitleBlock(campaign.name, subject, field_text("client"), "", fields, [("Picks", line)], logo_png)
 
 
 def _list_of_holes(holes: Sequence[HoleSummary], wells: Mapping[Path, InterpretedWell]) -> list[FilledColumn]:

@@ -27,12 +27,13 @@ class Exposure:
     """`length_m` of hole, seen from each pole of a grid over the equal-area net.
 
     `across_m` is the hole's length measured along that pole: it meets planes of spacing s about across_m / s times.
-    `best_seen` is the cosine of the least angle between the pole and the hole.
+    `best_seen` is the cosine of the least angle between the pole and the hole. It leaves out `short_holes`.
     """
 
     length_m: float
     across_m: Floats
     best_seen: Floats
+    short_holes: int = 0
 
     @classmethod
     def along(cls, axes: Floats, lengths_m: Floats) -> Self:
@@ -49,7 +50,8 @@ class Exposure:
             across_m += part.across_m
             if part.length_m >= least_m:
                 np.maximum(best_seen, part.best_seen, out=best_seen)
-        return cls(sum(part.length_m for part in parts), across_m, best_seen)
+        short_holes = sum(0 < part.length_m < least_m for part in parts)
+        return cls(sum(part.length_m for part in parts), across_m, best_seen, short_holes)
 
     def weights_per_m(self, places: "GridPlaces") -> Floats:
         """What one plane at each place adds to the number of planes per metre, measured across them.

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from dipline.campaign.folder import natural_order
-from dipline.campaign.holes import HoleSummary
+from dipline.campaign.holes import AttentionKind, HoleSummary
 from dipline.campaign.scores import COMPARISONS, CampaignScore, HoleScore, ScoreKind
 from dipline.scoring.table import CHANCE, F1, counts_phrase, f1_phrase
 from dipline.text_table import UNDEFINED
@@ -32,6 +32,13 @@ _PADDING_PX = 16
 _NUMBERS = range(1, 7)
 _STATE = TITLES.index("State")
 _ATTENTION = len(TITLES) - 1
+_PUT_RIGHT_IN: dict[AttentionKind, str] = {
+    "no survey": "the hole's File ▸ Geometry",
+    "no collar": "the hole's File ▸ The well's header",
+    "no true dips": "the hole's File ▸ Geometry",
+    "unknown north": "the hole's File ▸ Geometry",
+    "differs": "Campaign ▸ Apply the campaign's settings",
+}
 
 
 class _Cell(NamedTuple):
@@ -168,7 +175,9 @@ def _score_cell(score: HoleScore | None, kind: ScoreKind) -> _Cell:
 
 
 def _attention_text(hole: HoleSummary) -> str:
-    return for_window(" ".join(each.text for each in hole.attention), "m")
+    places = dict.fromkeys(_PUT_RIGHT_IN[each.kind] for each in hole.attention if each.kind in _PUT_RIGHT_IN)
+    advice = [f"See {' and '.join(places)}."] if places else []
+    return for_window(" ".join([*(each.text for each in hole.attention), *advice]), "m")
 
 
 def _totals(holes: Sequence[HoleSummary]) -> str:

@@ -166,7 +166,7 @@ class CampaignSharing(QObject):
         def tell(offered: list[SharedPart]) -> None:
             titles = [PART_TITLES[part] for part in offered if part in self._edited]
             if well_view is self._open_hole():
-                text = f"The campaign lacks your change to this hole's {' and '.join(titles)}." if titles else ""
+                text = f"The campaign lacks your change to this hole's {', '.join(titles)}." if titles else ""
                 self._notice(well_view, text, "Share…", lambda: well_view.run_action("share"))
 
         self._tasks.start("", lambda _: shareable_parts(self._campaign.shared, project), tell, lambda _: None)
