@@ -291,3 +291,11 @@ def test_the_preview_is_the_page_that_is_printed(start):
     # Two renderers weigh thin lines differently. A page that is 3 mm out of place must still fail.
     assert np.corrcoef(coarse(np.roll(shown, 6, (0, 1))), coarse(printed))[0, 1] < 0.8
     assert np.corrcoef(coarse(shown), coarse(printed))[0, 1] > 0.95
+
+
+def test_the_legend_has_no_grey_for_the_unknown_once_all_is_reviewed(start):
+    session, options = start(vertical=True), (*GEOTECHNICAL, "--parts", "legend,log", "--scale", "200")
+    Review(session).mark_interval(1000, 1004, "reviewed")
+    assert "not known" in text_of(report(session, *options))
+    Review(session).mark_interval(1004, 1007, "reviewed")
+    assert "not known" not in text_of(report(session, *options))

@@ -78,3 +78,16 @@ def test_a_campaigns_report_is_previewed_by_hole_and_written(opened, tmp_path):
     report_campaign(opened.well_view, opened.view_model.tasks, opened.session.document.path.parent)
     opened.wait_until((tmp_path / "all.pdf").exists)
     opened.settle()
+
+
+def test_the_report_counts_beta_from_the_line_that_the_pick_table_does(opened):
+    lines = []
+
+    def look_and_cancel(dialog):
+        lines.append(dialog.fields.beta_from.value)
+        QTest.keyClick(dialog, Qt.Key.Key_Escape)
+
+    for _ in range(2):
+        opened.menu("beta_from_top")
+        opened.menu("report", look_and_cancel)
+    assert lines == ["top", "bottom"]

@@ -32,8 +32,8 @@ from dipline.structure.zones import OUTDATED_ZONE_DEG, outdated_zones, structura
 _NET_MM, _LEAST_NET_MM = 76, 52
 _GROUP_TITLES = {"bedding": "Bedding", "fracture": "Fractures", "": "Other planes"}
 _KEY = (
-    "Poles, lower hemisphere, equal area, with density contours. Cross and great circle: mean plane. Ringed dot: the "
-    f"hole. Tinted band: planes within {BLIND_DEG:.0f}° of the hole, which it seldom meets. "
+    "Poles, lower hemisphere, equal area, with density contours. Cross and great circle: mean plane, with its 95 % "
+    f"cone. Ringed dot: the hole. Tinted band: planes within {BLIND_DEG:.0f}° of the hole, which it seldom meets. "
     "Petals: area by count, with the count at the rim given below."
 )
 _SETS_KEY = "Planes are dip/dip direction. A higher κ is a tighter set. True spacing is square to the set's planes."

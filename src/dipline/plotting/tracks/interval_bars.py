@@ -124,11 +124,16 @@ class IntervalBarsPainter(CountedFracturesPainter):
     def _heading(self, title: str, marks: Sequence[ScaleMark]) -> Heading:
         return Heading(title, marks, [HeadingScale(self.choice_text)] if self.choice_text else [])
 
-    def _legend(self, well: WellSnapshot, meaning: str) -> LegendLine:
+    def _legend(self, well: WellSnapshot, transform: TrackTransform, meaning: str) -> LegendLine:
         unit = well.geometry.depth_unit
         length = format_length(round(self._length_m(well), 4), unit)
         of_choice = f" of {self.choice_text}" if self.choice_text else ""
-        return LegendLine(f"Intervals of {length}", [(f"{meaning}{of_choice}", _LIGHT_BAR), NOT_KNOWN])
+        entries = [(f"{meaning}{of_choice}", _LIGHT_BAR)]
+        shown_m = intervals.union([transform.top_m, transform.bottom_m])
+        unknown_m = intervals.subtract(shown_m, self.figures(well, transform).reviewed_spans_m)
+        if intervals.length_m(unknown_m) > 2 * well.geometry.step_m:  # more than the half rows at the log's ends
+            entries.append(NOT_KNOWN)
+        return LegendLine(f"Intervals of {length}", entries)
 
 
 @dataclass(frozen=True)
@@ -139,7 +144,7 @@ class RqdPainter(IntervalBarsPainter):
         return self._heading("RQD %", [ScaleMark(0, "0"), ScaleMark(transform.width_px - 1, "100")])
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
-        return self._legend(well, "televiewer RQD")
+        return self._legend(well, transform, "televiewer RQD")
 
     def _bars(self, figures: IntervalFigures) -> _Bars:
         return _Bars(figures.rqd_percent, np.zeros(len(figures)), figures.rqd_percent / 100)
@@ -193,7 +198,7 @@ class IntensityPainter(IntervalBarsPainter):
         return self._heading(f"{title}/{unit}" if self._is_rate else f"{title} {unit}", marks)
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
-        return self._legend(well, _MEASURES[self.figure].meaning)
+        return self._legend(well, transform, _MEASURES[self.figure].meaning)
 
     def lacks(self, well: WellSnapshot) -> str:
         if self.figure == "thickness":

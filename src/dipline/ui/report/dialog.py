@@ -17,6 +17,7 @@ from dipline.layout.report_options import PROJECT_TEMPLATE, ReportOptions
 from dipline.plotting.report import ReportPlan, ReportRequest, WrittenReport
 from dipline.plotting.tracks.kinds import check_template
 from dipline.progress import Progress
+from dipline.ui.panels.pick_columns import chosen_beta_from
 from dipline.ui.report.fields import ReportFields
 from dipline.ui.report.preview import ReportPreview
 from dipline.ui.tasks import Task, Tasks
@@ -146,7 +147,9 @@ class ReportDialog(QDialog):
             template = self._own_layout if name else None
         else:
             template = check_template(read_template(name))
-        self.fields.show(ReportOptions.of(template, {}))
+        # Beta counts as in the pick table and the exports, unless the template has its own line.
+        says_line = template is None or "beta_from" in template.report
+        self.fields.show(ReportOptions.of(template, {} if says_line else {"beta_from": chosen_beta_from()}))
         self._template_name, self._template = name, template
         titles: dict[object, str] = {
             "geotechnical": "Geotechnical",
