@@ -1,4 +1,4 @@
-"""The main window: menus and keys, the start page, and the one campaign and one project that are open.
+"""The main window: the start page, and the one campaign and one project that are open.
 
 The start page needs little, so all that works on a project is imported where it is used, or by `preload`.
 """
@@ -11,40 +11,26 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from dipline import resources
 from dipline.errors import DiplineError
 from dipline.files import PROJECT_SUFFIX
-from dipline.ui.settings import note_recent, recent_files, settings
+from dipline.ui.menus import WindowMenus
+from dipline.ui.settings import note_recent, settings
 from dipline.ui.start_page import StartPage
 from dipline.ui.status_bar import StatusBar
 from dipline.ui.tasks import Tasks
-from dipline.ui.widgets import accepted, ask, choose_file, file_filter, menu_text, warn
+from dipline.ui.widgets import accepted, ask, choose_file, file_filter, warn
 
 if TYPE_CHECKING:
     from dipline.campaign.folder import Campaign
     from dipline.session.document import Document
-    from dipline.ui.actions import Action
     from dipline.ui.campaign.page import CampaignPage
     from dipline.ui.opening import ProjectOpener
     from dipline.ui.well_view import WellView
 
-# An ampersand marks the letter that opens the menu with Alt.
-_MENU_TITLES = (
-    "&File",
-    "&Edit",
-    "&Image",
-    "Pic&ker",
-    "&Review",
-    "&Picks",
-    "&Score",
-    "&View",
-    "&Layout",
-    "&Campaign",
-    "&Help",
-)
 _PRELOADED = ("dipline.ui.actions", "dipline.ui.opening", "dipline.ui.toolbar")
 
 
@@ -57,9 +43,8 @@ class MainWindow(QMainWindow):
         self.campaign_page: CampaignPage | None = None
         self.tasks: Tasks = Tasks(self)
         self.tasks.failed.connect(lambda text: warn(self.well_view or self, text))
-        self._without = without
-        self._actions: dict[str, Action] = {}
-        self.qt_actions: dict[str, QAction] = {}
+        self.menus = WindowMenus(self, self.run_action, without)
+        self.qt_actions = self.menus.qt_actions
         self.start_page = StartPage(self.run_action, self.open_path)
         self.start_page.key_coming.connect(self.equip)
         self._pages = QStackedWidget()
@@ -67,8 +52,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._pages)
         self.status = StatusBar(self.tasks)
         self.setStatusBar(self.status)
-        self._menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in _MENU_TITLES}
-        for menu in self._menus.values():
+        for menu in self.menus.by_title.values():
             menu.aboutToShow.connect(self.equip)
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize() * 0.9)
@@ -87,29 +71,29 @@ class MainWindow(QMainWindow):
 
     def preload(self) -> None:
         """Import the rest of the window in the background, while the user reads the start page."""
-        if self._actions:
+        if self.menus.actions:
             self._preload_plots()
         else:
             self.tasks.start("", lambda _: _import_the_rest(), lambda _: self._finish_preloading())
 
     def equip(self) -> None:
         """Make the actions if that is still to do, and bring them up to date."""
-        if not self._actions:
+        if not self.menus.actions:
             self.tasks.join()  # two threads must not import the same modules at once
-            self._build_menus()
+            self.menus.build(self.open_path)
         self._refresh()
 
     def run_action(self, name: str) -> None:
         self.tasks.give_way()
-        if not self._actions:
+        if not self.menus.actions:
             self.equip()
-        action = self._actions[name]
+        action = self.menus.actions[name]
         if self.well_view is not None and not action.always:
             self.status.say(self.well_view.tool.hint)
         try:
-            action.run(self._target_of(action))
+            action.run(self if action.always else self.well_view)
         except DiplineError as error:
-            warn(self._target_of(action), str(error))
+            warn(self.well_view or self, str(error))
         if action.ticked is not None:
             self._refresh()
         self._show_title()
@@ -149,18 +133,11 @@ class MainWindow(QMainWindow):
 
     def show_well(self, well_view: "WellView") -> None:
         self.equip()
-        from dipline.ui.actions import plugin_action
         from dipline.ui.actions.context_menu import show_image_menu
         from dipline.ui.toolbar import Toolbar
 
         self.well_view = well_view
-        for workspace in well_view.workspaces:
-            qt_action = self._add_action(plugin_action(workspace, well_view.tracks))
-            menu = self._menus["View"]
-            last_separator = [each for each in menu.actions() if each.isSeparator()][-1]
-            is_track = workspace.plugin.kind == "tracks"
-            menu.insertAction(self.qt_actions["agreement_panel"] if is_track else last_separator, qt_action)
-            workspace.dropped.connect(partial(qt_action.setVisible, False))
+        self.menus.add_plugins(well_view)
         self.toolbar = Toolbar(well_view.view_model, well_view.model_run, self.qt_actions)
         well_view.addToolBar(Qt.ToolBarArea.TopToolBarArea, self.toolbar)
         self._pages.setCurrentIndex(self._pages.addWidget(well_view))
@@ -205,7 +182,7 @@ class MainWindow(QMainWindow):
             return False
         self.tasks.cancel_all()
         settings().setValue("layout", well_view.saveState())
-        self._remove_plugin_actions()
+        self.menus.remove_plugins()
         well_view.close_plugins()
         well_view.suggestions.stop()
         self.well_view = None
@@ -256,7 +233,7 @@ class MainWindow(QMainWindow):
         """A hole that is opened by itself brings its campaign along, unless another is open."""
         from dipline.campaign.folder import campaign_of
 
-        campaign = None if "holes" in self._without else campaign_of(well_view.view_model.project_path)
+        campaign = None if "holes" in self.menus.without else campaign_of(well_view.view_model.project_path)
         if campaign is not None and self.campaign_page is None:
             self._page_of(campaign)
         if self.campaign_page is not None and self.campaign_page.open_hole is well_view:
@@ -269,9 +246,6 @@ class MainWindow(QMainWindow):
     def _preload_plots(self) -> None:
         """pyqtgraph takes half a second to import. Only two dialogs need it, so nothing waits for it."""
         self.tasks.start("", lambda _: import_module("pyqtgraph"), lambda _: None)
-
-    def _target_of(self, action: "Action") -> "MainWindow | WellView | None":
-        return self if action.always else self.well_view
 
     def _saved_or_given_up(self, document: "Document") -> bool:
         """Wait until the edits are saved, asking what to do if they cannot be. Returns False if the user cancels."""
@@ -287,56 +261,8 @@ class MainWindow(QMainWindow):
             elif answer != "Try again":
                 return answer is not None
 
-    def _add_action(self, action: "Action") -> QAction:
-        qt_action = QAction(action.title, self)
-        self._actions[action.name] = action
-        self.qt_actions[action.name] = qt_action
-        qt_action.setVisible(action.name not in self._without)
-        qt_action.setShortcuts([QKeySequence(key) for key in action.keys])
-        qt_action.setCheckable(action.ticked is not None)
-        qt_action.setAutoRepeat(action.repeats)
-        qt_action.triggered.connect(lambda: self.run_action(action.name))
-        self.addAction(qt_action)
-        return qt_action
-
-    def _remove_plugin_actions(self) -> None:
-        from dipline.ui.actions import ACTIONS
-
-        for name in self._actions.keys() - ACTIONS.keys():
-            del self._actions[name]
-            qt_action = self.qt_actions.pop(name)
-            qt_action.setVisible(False)
-            qt_action.deleteLater()
-
-    def _build_menus(self) -> None:
-        from dipline.ui.actions import MENUS
-
-        for title, actions in MENUS.items():
-            menu = self._menus[title]
-            for action in actions:
-                if action is None:
-                    menu.addSeparator()
-                    continue
-                qt_action = self._add_action(action)
-                if action.listed:
-                    menu.addAction(qt_action)
-                if action.name == "open" and qt_action.isVisible():
-                    recent = menu.addMenu("Open recent")
-                    recent.aboutToShow.connect(partial(self._list_recent, recent))
-
-    def _list_recent(self, menu: QMenu) -> None:
-        menu.clear()
-        for path in recent_files():
-            menu.addAction(menu_text(str(path))).triggered.connect(lambda _=False, path=path: self.open_path(path))
-
     def _refresh(self) -> None:
-        for name, action in self._actions.items():
-            usable = action.always or self.well_view is not None
-            if action.needs_campaign:
-                usable = self.campaign_page is not None
-            self.qt_actions[name].setEnabled(usable)
-            if action.ticked is not None:
-                self.qt_actions[name].setChecked(usable and action.ticked(self._target_of(action)))
+        self.menus.refresh(self.well_view, self.campaign_page is not None)
         self._show_title()
 
     def _show_title(self) -> None:

@@ -72,7 +72,7 @@ class ReviewWindow(MainWindow):
             hidden_actions.append("dark")  # the theme is the host's to choose
         super().__init__(without=hidden_actions)
         self.setAcceptDrops(False)
-        self._menus["Campaign"].menuAction().setVisible(False)
+        self.menus.by_title["Campaign"].menuAction().setVisible(False)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.qt_actions["quit"].setText("Close, and return the picks")
         self._colour_warnings(self)
