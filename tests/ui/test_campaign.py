@@ -189,6 +189,19 @@ def test_sharing_takes_nothing_from_the_campaign_that_this_hole_lacks(app, folde
     assert read_shared(folder).classes == (*STANDARD_CLASSES, VEIN, replace(dyke, key=""))
 
 
+def test_a_picture_never_replaces_a_holes_log(app, folder):
+    log = folder / "BH3.png"
+    log.write_bytes(b"a log")
+    project = project_with(GEOMETRY, well="BH3")
+    record = replace(project.record, paths={project.picked_image.fingerprint: [log.name]})
+    create_project(folder / "BH3.dipline", replace(project, record=record))
+    page = drop(app, folder)
+    app.expect(clicking("OK"))
+    page.plan.save_picture(log)
+    app.settle()
+    assert log.read_bytes() == b"a log" and "one of the inputs" in app.messages[-1]
+
+
 def test_a_hole_copied_out_opens_without_the_campaign(app, folder, tmp_path):
     app.open(shutil.copy(folder / "BH1.dipline", tmp_path))
     assert app.window.campaign_page is None and not app.window.qt_actions["next_hole"].isEnabled()

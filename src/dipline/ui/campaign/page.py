@@ -14,6 +14,7 @@ from dipline.campaign.holes import HoleSummary
 from dipline.campaign.import_record import ImportRecord, read_import_record
 from dipline.campaign.importing import ImportReport
 from dipline.picks.groupings import FractureSet
+from dipline.plotting.report.campaign_report import campaign_inputs
 from dipline.structure.pooled.norths import NorthChoice
 from dipline.ui.campaign.contents import CampaignContents
 from dipline.ui.campaign.hole_list import HoleList
@@ -152,6 +153,7 @@ class CampaignPage(QWidget):
             plot.pick_chosen.connect(self._open_well)
             plot.hole_chosen.connect(self._open_well)
             plot.said.connect(self.said)
+            plot.inputs = partial(campaign_inputs, self.campaign)
         self.stereonet.sets_changed.connect(self._share_sets)
         self.stereonet.north_changed.connect(self._share_north)
         self.importing.reported.connect(self._note)

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from dipline.campaign.shared_file import SHARED_FILE
 from dipline.errors import DiplineError
 from dipline.files import check_writable
 from dipline.formats.attribute_lists import (
@@ -202,7 +203,7 @@ class AttributeListsDialog(Form):
                 raise DiplineError("There is no list to save.")
             suggestion = self._project_path.with_name(f"attributes{LISTS_SUFFIX}")
             if path := choose_output(self, "Save the lists", suggestion, _LIST_FILES):
-                check_writable(path, ())
+                check_writable(path, [self._project_path.with_name(SHARED_FILE)])
                 write_attribute_lists(path, lists)
         except DiplineError as error:
             self.show_problem(str(error))

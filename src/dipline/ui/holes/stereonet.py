@@ -116,10 +116,10 @@ class HolesStereonet(HolesView):
 
     def save_table(self, path: Path) -> None:
         """Start to save the sets of the ticked holes and classes, together and by hole, as CSV or a workbook."""
-        check_writable(path, ())
         selection, sets = self._ready_selection(), self.sets
 
         def write(progress: Progress) -> None:
+            check_writable(path, self.inputs())
             write_pooled_sets(path, selection, sets, progress)
 
         self._tasks.start(f"Writing {path.name}", write, lambda _: self.said.emit(f"Saved the sets as {path}."))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 from shiboken6 import isValid
 
 from dipline.errors import DiplineError
-from dipline.files import check_writable, replacing
+from dipline.files import Inputs, check_writable, replacing
 from dipline.picks.groupings import FractureSet
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.colours import PAPER
@@ -42,6 +42,8 @@ class HolesView(QWidget):
         self._wells: tuple[InterpretedWell, ...] = ()
         self._task: Task | None = None
         self._stale = True
+        self.inputs: Callable[[], Inputs] = tuple
+        """Lists the files that no output may replace. It is slow, so it is called in the background."""
         self.canvas = HolesCanvas(tasks)
         self.picture_button = self._button("Save picture…", self._choose_picture)
         tasks.changed.connect(self._notice_cancelling)
@@ -64,7 +66,6 @@ class HolesView(QWidget):
         """Start to save the figure on white, as PNG or SVG, whichever the name ends in."""
         if path.suffix.lower() not in (".png", ".svg"):
             raise DiplineError(f"Cannot write {path}: a picture's name ends in .png or .svg.")
-        check_writable(path, ())
         make_figure, dots_per_inch = self.canvas.make_figure, self.logicalDpiY()
         target = replace(self.canvas.target, pixel_ratio=PNG_PIXEL_RATIO, scheme=PAPER)
 
@@ -77,6 +78,7 @@ class HolesView(QWidget):
             return bytes(buffer.data().data())
 
         def write(_: Progress) -> None:
+            check_writable(path, self.inputs())
             data = svg_bytes() if path.suffix.lower() == ".svg" else png_bytes(target.render(make_figure()).image)
             with replacing(path) as scratch:
                 scratch.write_bytes(data)
