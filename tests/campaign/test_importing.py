@@ -235,6 +235,14 @@ def test_an_open_project_waits_for_its_run_and_a_cancelled_import_goes_on():
     assert not importing.is_unfinished
 
 
+@pytest.mark.usefixtures("_two_holes")
+def test_an_export_in_the_campaigns_folder_does_not_rival_its_tables():
+    importing = ["pick", "logs", "--projects", "-o", "logs"]
+    assert main(importing) == 0
+    assert main(["export", "logs", "-o", "logs/all.csv", "--layout", "leapfrog", "--include-proposed"]) == 0
+    assert main(importing) == 0
+
+
 def test_the_question_of_which_image_lists_them():
     curves = "".join(f"{name}[{column}]. :\n" for name in ("AMP", "TT") for column in range(16))
     rows = "".join(f"{row / 10} " + " ".join(f"{value:.0f}" for value in bed()[row, :32]) + "\n" for row in range(40))

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dipline.campaign.folder import natural_order
-from dipline.campaign.shared_file import LOGO_FILE
+from dipline.campaign.shared_file import LOGO_FILE, SHARED_FILE
 from dipline.errors import DiplineError
 from dipline.formats.logs import log_suffixes, scan_log
 from dipline.formats.tables.holes import hole_of_each_row
 from dipline.formats.tables.matching import lacking, match_columns
 from dipline.formats.tables.names import Purpose, has_role
+from dipline.formats.tables.recognising import side_table_kind
 from dipline.formats.tables.sources import TABLE_SUFFIXES, column_names, read_tables
 from dipline.formats.tables.table import Table
 from dipline.option_names import option
@@ -54,6 +55,8 @@ def is_named_as_table(path: Path) -> bool:
 
 def contents_of(path: Path) -> FileContents:
     """What a file holds, by its columns and its name."""
+    if _is_exported_side_table(path):
+        return FileContents(passed_over="It was exported from this campaign's holes.")
     if not _may_be_table(path) or _has_image(path):
         return FileContents()
     try:
@@ -71,6 +74,13 @@ def contents_of(path: Path) -> FileContents:
 def survey_tables(path: Path, tables: Iterable[Table]) -> list[Table]:
     """Those of a file's tables that are surely surveys."""
     return [table for table in tables if _is_survey(path, table)]
+
+
+def _is_exported_side_table(path: Path) -> bool:
+    """Whether Dipline wrote it beside some picks in a campaign's own folder, where it would rival the real tables."""
+    title = path.stem.rpartition("-")[2].capitalize()
+    is_named_so = title in ("Collar", "Survey") and path.suffix.lower() == ".csv"
+    return is_named_so and path.with_name(SHARED_FILE).is_file() and side_table_kind(title).recognises(path)
 
 
 def _may_be_table(path: Path) -> bool:

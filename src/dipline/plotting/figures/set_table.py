@@ -38,6 +38,7 @@ def draw_set_rows(
     columns: Mapping[str, str],
     rows: Sequence[tuple[FractureSet, Sequence[str]]],
     scheme: ColourScheme,
+    with_symbols: bool = True,
 ) -> list[QRectF]:
     """Draw the columns' titles, and under them each set's symbol, name and cells. Returns the place of each row."""
     height = line_height(painter)
@@ -49,8 +50,10 @@ def draw_set_rows(
     for number, (fracture_set, cells) in enumerate(rows):
         row = row.translated(0, row.height())
         _write_row(painter, row, columns, fracture_set.name, cells, scheme.text)
-        use_fill(painter, fracture_set.colour)
-        draw_symbols(painter, np.array([[row.left() + height / 2, row.center().y()]]), set_symbol(number), height / 4)
+        if with_symbols:
+            use_fill(painter, fracture_set.colour)
+            place = np.array([[row.left() + height / 2, row.center().y()]])
+            draw_symbols(painter, place, set_symbol(number), height / 4)
         boxes.append(row)
     return boxes
 

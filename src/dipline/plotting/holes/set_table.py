@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -33,10 +32,10 @@ def set_cells(one: PooledSet, unit: str) -> list[str]:
 
 
 def draw_pooled_set_table(
-    painter: QPainter, rect: QRectF, sets: Sequence[PooledSet], unit: str, scheme: ColourScheme, ink: str | None = None
+    painter: QPainter, rect: QRectF, sets: Sequence[PooledSet], unit: str, scheme: ColourScheme, with_symbols: bool
 ) -> list[ClickRegion]:
-    """Draw a row for each set, in `ink` if that is given. Returns the rows as regions that choose their sets."""
-    rows = [(replace(one.fracture_set, colour=ink or one.fracture_set.colour), set_cells(one, unit)) for one in sets]
-    boxes = draw_set_rows(painter, rect, SET_COLUMNS, rows, scheme)
+    """Draw a row for each set. Returns the rows as regions that choose their sets."""
+    rows = [(one.fracture_set, set_cells(one, unit)) for one in sets]
+    boxes = draw_set_rows(painter, rect, SET_COLUMNS, rows, scheme, with_symbols)
     no_ids = np.empty(0, np.int64)
     return [ClickRegion(box_path(box), no_ids, one.fracture_set) for box, one in zip(boxes, sets, strict=True)]

@@ -187,7 +187,8 @@ class _NetPlot:
         regions = []
         if self.sets:
             table = QRectF(rect.left(), rect.top(), rect.width(), (len(self.sets) + 1) * 1.2 * line)
-            regions = draw_pooled_set_table(painter, table, self.sets, self._unit, scheme, self._set_ink(scheme))
+            with_symbols = self.options.colour_by == "set"  # otherwise the same symbols stand for holes or classes
+            regions = draw_pooled_set_table(painter, table, self.sets, self._unit, scheme, with_symbols)
             rect = rect.adjusted(0, table.height() + 0.7 * line, 0, 0)
         is_crowded = self.options.colour_by == "hole" and len(self.series) > _MOST_HOLES_APART
         legend = [] if is_crowded else self.series
