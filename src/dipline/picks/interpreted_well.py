@@ -23,6 +23,7 @@ class InterpretedWell:
     `geometry` is the frame of the image that the well stands for, on which `wall_features` have their azimuths.
     The arrays of depths are [spans, (top_m, bottom_m)]. `reviewed_m` is finished, and holds no poor image.
     `unknown_polarity` names the images on which dark and bright may be swapped.
+    At `unmeasured_m` no image shows the wall.
     """
 
     header: WellHeader
@@ -39,6 +40,7 @@ class InterpretedWell:
     poor_m: Floats = field(default_factory=union)
     crushed_m: Floats = field(default_factory=union)
     unknown_polarity: tuple[str, ...] = ()
+    unmeasured_m: Floats = field(default_factory=union)
 
     @property
     def name(self) -> str:

@@ -158,6 +158,7 @@ class ImageRecord(Record, omit_defaults=True):
     source_frame: FrameRecord | None = None
     part: FilePartRecord | None = None
     twisted_traces: tuple[tuple[float, float, float], ...] = ()
+    unmeasured_rows: tuple[tuple[int, int], ...] = ()
 
 
 class ImageFileRecord(msgspec.Struct):

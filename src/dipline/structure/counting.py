@@ -30,12 +30,14 @@ _MOST_ORIENTED_STEPS = 100_000
 def reviewed_depths_m(well: InterpretedWell) -> Floats:
     """[spans, (top_m, bottom_m)]: the logged depths at which the rock has been judged.
 
-    Crushed rock gives a poor image. Such a zone is kept, since leaving it out would raise RQD.
+    Depths with no image are as poor image. Crushed rock gives a poor image, but such a zone is kept, since leaving it
+    out would raise RQD.
     """
     frames = (well.geometry, *well.geometry_by_image.values())
     logged_m = intervals.union(*([each.top_m - each.step_m / 2, each.bottom_m + each.step_m / 2] for each in frames))
-    good_m = intervals.subtract(well.reviewed_m, well.poor_m)
-    return intervals.intersect(intervals.union(good_m, intervals.intersect(well.crushed_m, well.poor_m)), logged_m)
+    unseen_m = intervals.union(well.poor_m, intervals.intersect(well.unmeasured_m, well.reviewed_m))
+    good_m = intervals.subtract(well.reviewed_m, unseen_m)
+    return intervals.intersect(intervals.union(good_m, intervals.intersect(well.crushed_m, unseen_m)), logged_m)
 
 
 def counted_depths_m(well: InterpretedWell, set_name: str = "") -> Floats:

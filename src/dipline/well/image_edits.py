@@ -31,6 +31,7 @@ from dipline.well.project import Project
 from dipline.well.proposals import predictions_of
 from dipline.well.shared_caliper import with_shared_caliper
 from dipline.well.twisted_picks import with_twisted_traces
+from dipline.well.unmeasured import unmeasured_rows
 from dipline.well.verdicts import taken_unless_set_aside
 from dipline.well_header import WellHeader
 
@@ -55,6 +56,7 @@ def image_of(log: ImageLog, fingerprint: str, options: LogOptions, image_id: int
         high_is=log.high_is,
         high_is_known=log.high_is_known,
         synthetic=log.synthetic,
+        unmeasured_rows=unmeasured_rows(log),
     )
 
 

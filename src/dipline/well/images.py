@@ -32,6 +32,7 @@ class WellImage:
     `steps` process the file's image, in order. `frame` is then that of the result, and `source_frame` the file's.
     It is a `part` until its file has been read to the end. Until then it is the only image, with no steps and no runs.
     `twisted_traces` are the pixel traces that were drawn before it was oriented, where the tool spun too fast for that.
+    `unmeasured_rows` are the first and last rows of each long stretch of its file that shows no wall.
     """
 
     id: int
@@ -49,6 +50,7 @@ class WellImage:
     source_frame: LogGeometry | None = None
     part: FilePart | None = None
     twisted_traces: tuple[tuple[float, float, float], ...] = ()
+    unmeasured_rows: tuple[tuple[int, int], ...] = ()
 
     @property
     def unprocessed(self) -> "WellImage":

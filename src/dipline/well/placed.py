@@ -17,6 +17,7 @@ from dipline.well.pixels import PixelFeature, PixelPicks
 from dipline.well.project import Project
 from dipline.well.proposals import Proposals
 from dipline.well.references import PlacedReference, place_reference
+from dipline.well.unmeasured import unmeasured_depths_m
 
 
 class PlacedProject:
@@ -31,6 +32,7 @@ class PlacedProject:
     proposals: Proposals
     reviewed_m: Floats
     poor_m: Floats
+    unmeasured_m: Floats
     adopted_m: Floats
     crushed_m: Floats
     blind_m: Floats
@@ -137,6 +139,7 @@ class PlacedProject:
             self.poor_m,
             self.crushed_m,
             tuple(each.label for each in interpretation.images if not each.high_is_known),
+            self.unmeasured_m,
         )
 
     def wall_features(self, on: WellImage) -> tuple[WallFeature, ...]:
@@ -162,6 +165,7 @@ class PlacedProject:
     def _place_intervals(self) -> None:
         interpretation, depths_m = self.project.interpretation, self.frames.depths_m
         self.poor_m = depths_m(interpretation.poor)
+        self.unmeasured_m = unmeasured_depths_m(interpretation.images)
         # Intervals on two images can come to overlap when the depths of one are corrected.
         self.reviewed_m = intervals.subtract(depths_m(interpretation.reviewed), self.poor_m)
         self.adopted_m = depths_m(interpretation.adopted)

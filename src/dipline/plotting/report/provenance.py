@@ -34,6 +34,8 @@ def provenance_line(scope: ReportScope, include_proposed: bool) -> str:
     reviewed = f"Reviewed: {share_text(scope.well.length_text, intervals.length_m(reviewed_m), logged_m)}"
     if poor_m := intervals.length_m(intervals.intersect(scope.well.placed.poor_m, scope.logged_m)):
         reviewed += f"; {scope.well.length_text(poor_m, 1)} is poor image"
+    if unmeasured_m := intervals.length_m(intervals.intersect(scope.well.placed.unmeasured_m, scope.logged_m)):
+        reviewed += f"; {scope.well.length_text(unmeasured_m, 1)} has no image"
     return f"{origins_text(scope, include_proposed)} {reviewed}."
 
 
