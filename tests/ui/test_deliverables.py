@@ -209,3 +209,10 @@ def test_a_view_is_saved_as_png_and_as_svg(faulted, tmp_path):
     )
     with pytest.raises(DiplineError, match=r"\.png or \.svg"):
         deliverables.save_picture(faulted.view_model, tracks, tmp_path / "view.jpg")
+
+
+def test_marking_the_whole_log_reviewed_keeps_poor_image(opened):
+    opened.view_model.review.mark_interval(1002.0, 1003.0, "poor image")
+    opened.keys("Ctrl+Shift+A", "R")
+    assert opened.session.placed.poor_m.ravel() == pytest.approx([1002, 1003])
+    assert opened.session.placed.reviewed_m.ravel() == pytest.approx([1000, 1002, 1003, 1007], abs=0.01)

@@ -231,10 +231,14 @@ class Review:
         if len(intervals.intersect(self.session.placed.hidden_m, intervals.union([top_m, bottom_m]))):
             raise DiplineError("These depths hold a blind interval. Finish it before marking them reviewed.")
 
-    def mark_interval(self, top_m: float, bottom_m: float, state: IntervalState, the_rest: Verdict = "reject") -> None:
+    def mark_interval(
+        self, top_m: float, bottom_m: float, state: IntervalState, the_rest: Verdict = "reject", keep_poor: bool = False
+    ) -> None:
         """Give some depths a state. In a reviewed interval, the proposals that are still waiting get `the_rest`."""
-        session = self.session
-        edit = mark_interval(session.document.project, session.image, intervals.union([top_m, bottom_m]), state)
+        session, spans_m = self.session, intervals.union([top_m, bottom_m])
+        if keep_poor:
+            spans_m = intervals.subtract(spans_m, session.placed.poor_m)
+        edit = mark_interval(session.document.project, session.image, spans_m, state)
         if state == "reviewed":
             self.check_not_blind(top_m, bottom_m)
             edit = edit.with_picks(self._verdict(the_rest, self.undecided_between(top_m, bottom_m), in_bulk=True))

@@ -5,6 +5,7 @@ from typing import Literal
 from PySide6.QtWidgets import QCheckBox
 
 from dipline.errors import DiplineError
+from dipline.geometry import intervals
 from dipline.session import pages
 from dipline.session.review import Verdict
 from dipline.ui.commands import by_exception
@@ -72,10 +73,13 @@ def mark_interval(well_view: WellView, state: IntervalState) -> None:
             if answer is None:
                 return
             the_rest = "reject" if answer == "Reject them" else "accept"
-    review.mark_interval(*span_m, state, the_rest)
+    poor_m = intervals.intersect(view_model.session.placed.poor_m, intervals.union(span_m))
+    keep_poor = state == "reviewed" and len(poor_m) > 0
+    review.mark_interval(*span_m, state, the_rest, keep_poor)
     view_model.session.select()
     features = by_exception.features_left_text(view_model.session, *span_m) if state == "reviewed" else ""
-    view_model.say(f"{view_model.span_text(*span_m)} marked as {state}. {features}".strip())
+    kept = ", apart from poor image, which Shift+R clears" if keep_poor else ""
+    view_model.say(f"{view_model.span_text(*span_m)} marked as {state}{kept}. {features}".strip())
 
 
 def thin_bedding(well_view: WellView) -> None:
