@@ -26,6 +26,7 @@ from dipline.picks.groupings import FractureSet
 from dipline.project import ProjectFile, create_project, read_project
 from dipline.scoring import Tolerance, sign
 from dipline.session.document import Document
+from dipline.structure.pooled.norths import NorthChoice
 from dipline.well import Interpretation, PixelPicks, Project, ReviewRecord, Run, WellImage
 from dipline.well.classes import with_name
 from dipline.well_header import WellHeader
@@ -222,3 +223,11 @@ def test_what_is_kept_of_a_hole_is_never_stale(campaign, monkeypatch):
         document.do(document.project.interpretation.changing("Review", reviewed={0: np.array([[0.0, 500]])}))
     assert campaign.holes()[0].reviewed_m == 5
     assert campaign.wells()[0].reviewed_m.tolist() == [[0, 5]]
+
+
+@pytest.mark.parametrize(("north", "is_told"), [("true", False), ("magnetic", True)])
+def test_a_hole_is_told_when_the_sets_count_from_another_north(campaign, north, is_told):
+    hole(campaign, "BH1", sets=SHARED.sets)
+    shared = SharedSettings(sets=SHARED.sets, north=NorthChoice(north))
+    found = differences(shared, read_project(campaign.folder / "BH1.dipline"))
+    assert any("not turned" in each.text for each in found) == is_told

@@ -18,6 +18,7 @@ from dipline.picks.attributes import AttributeList
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import FractureSet
 from dipline.scoring.agreement import Agreement
+from dipline.structure.pooled.norths import north_phrase
 from dipline.well import Edit, Interpretation, Project
 from dipline.well.classes import set_classes
 
@@ -94,6 +95,7 @@ def shared_change(
         _compare_lists(shared.attribute_lists, interpretation.attribute_lists, found)
     if "sets" in parts and shared.sets:
         found.settle("sets", shared.sets, list(_set_differences(shared.sets, interpretation.sets)))
+        _compare_north(shared.north.north, interpretation, found)
     if "layout" in parts and shared.layout and _layout_text(shared.layout) != _layout_text(interpretation.layout):
         found.settle("layout", shared.layout, [f"Its layout is not the campaign's, '{shared.layout.name}'."])
     if "header" in parts:
@@ -174,6 +176,15 @@ def _merged_list(theirs: AttributeList, ours: AttributeList, texts: list[str], f
         codes = ", ".join(value.code for value in own.values())
         found.leave("attribute_lists", f"Only this hole has {codes} in the list '{ours.name}'. It keeps that.")
     return replace(theirs, name=ours.name, values=(*values, *own.values()))
+
+
+def _compare_north(pooled_north: str, interpretation: Interpretation, found: _Findings) -> None:
+    """The campaign's sets count from the north that it pools in, which for a grid may also hold the grid's name."""
+    orientation = interpretation.images[0].frame.orientation
+    own = orientation.true_azimuth_north
+    if pooled_north and orientation.lacks is None and not pooled_north.endswith(own):
+        norths = f"The sets count from {north_phrase(pooled_north)}, and its dips from {north_phrase(own)}"
+        found.leave("sets", f"{norths}. They are not turned, so check their members in this hole.")
 
 
 def _set_differences(shared: Sequence[FractureSet], sets: Sequence[FractureSet]) -> Iterator[str]:

@@ -80,7 +80,10 @@ def pooled_net_figure(
         return StructureFigure("Poles across holes", message, cautions=selection.cautions)
     series = pooled_series(selection, options.colour_by, tuple(sets))
     plot = _NetPlot(selection, options, series, sets_across_holes(selection, sets))
-    return StructureFigure(title, plot.draw, cautions=selection.cautions, notes=plot.notes(), aspect=np.inf)
+    cautions = list(selection.cautions)
+    if sets and len(selection.pool.north.holes_by_north) > 1:
+        cautions.append(f"Sets count from {north_text} here, but from each hole's own north in its log and exports.")
+    return StructureFigure(title, plot.draw, cautions=cautions, notes=plot.notes(), aspect=np.inf)
 
 
 @dataclass(frozen=True, eq=False)
