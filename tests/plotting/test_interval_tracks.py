@@ -188,3 +188,8 @@ def test_the_section_draws_dips_at_the_exaggeration_that_it_states(level, true_s
     for (x, y), slope in zip(targets.places, (-0.1, 0.1), strict=True):
         rows, columns = np.nonzero(green[round(y) - 30 : round(y) + 30, round(x) - 30 : round(x) + 30])
         assert np.polyfit(columns, rows, 1)[0] == pytest.approx(slope * exaggeration, abs=0.03)
+
+
+def test_stacked_classes_have_patterns_of_their_own(broken):
+    layers = track("density", split_by="class").layers(WellSnapshot.of_session(broken, {}), VIEW)
+    assert len({layer.pattern for layer in layers}) == len(layers) == 2

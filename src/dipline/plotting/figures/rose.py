@@ -43,7 +43,7 @@ def draw_rose(
     painter.drawText(below, Qt.AlignmentFlag.AlignCenter, f"{angles.capitalize()} {kind}")
     painter.setPen(QColor(scheme.quiet))
     if rim:
-        scale = f"rim {rim:,.0f} weighted" if weighted else f"rim {rim:,.0f}"
+        scale = f"longest: {rim:,.0f} weighted" if weighted else f"longest petal: {rim:,.0f}"
         painter.drawText(below.translated(0, height), Qt.AlignmentFlag.AlignCenter, scale)
     painter.restore()
     return transform

@@ -166,8 +166,10 @@ class PlottedPicks:
         if self.unknown_count:
             cautions.append(f"{self.unknown_count:,} left out: no true dip.")
         flagged_m = self.lying.depth_m[self.lying.flag != ""]
-        if doubtful := np.count_nonzero(scope.well.geometry.orientation.cautions(flagged_m) != ""):
-            cautions.append(f"{doubtful:,} with a doubtful true dip: see their flags.")
+        reasons = [reason for reason in scope.well.geometry.orientation.cautions(flagged_m) if reason]
+        if reasons:
+            distinct = dict.fromkeys(part for reason in reasons for part in reason.split("; "))
+            cautions.append(f"{len(reasons):,} with a doubtful true dip: {', '.join(distinct)}.")
         return cautions
 
     def empty_figure(self, title: str, kind: str) -> StructureFigure:

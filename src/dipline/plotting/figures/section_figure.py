@@ -53,7 +53,8 @@ def section_figure(scope: FigureScope) -> StructureFigure:
     cautions = [*plotted.cautions, *_cautions(well, steps)]
     section = _Section(well, path, *_cut_by_step(path, steps), beds, scope.switches.true_scale)
     title = scope.title(f"{title}, {_heading_text(path)}")
-    return StructureFigure(title, section.plot, cautions=cautions, notes=_notes(well, steps, beds), aspect=np.inf)
+    notes = _notes(well, steps, beds, path.is_tied)
+    return StructureFigure(title, section.plot, cautions=cautions, notes=notes, aspect=np.inf)
 
 
 def _cut_by_step(path: SectionPath, steps: BedCrossings) -> tuple[Floats, Floats]:
@@ -83,12 +84,14 @@ def _cautions(well: WellSnapshot, steps: BedCrossings) -> list[str]:
     return [f"{well.length_text(length_m, 1)} {fault}." for fault, length_m in lengths_m.items() if length_m >= 0.1]
 
 
-def _notes(well: WellSnapshot, steps: BedCrossings, beds: Picks) -> list[str]:
+def _notes(well: WellSnapshot, steps: BedCrossings, beds: Picks, is_tied: bool) -> list[str]:
     thickness_m = steps.thickness_m[np.isfinite(steps.thickness_m)]
     if not len(thickness_m):
         return []
     down, up = (well.length_text(abs(thickness_m[sense * thickness_m > 0].sum()), 1) for sense in (1, -1))
     notes = [f"It cuts {down} down section and {up} up."]
+    if not is_tied:
+        notes.append(f"ΔTVD counts from {well.length_text(steps.top_m[0], 1)}, whose TVD is not known.")
     if len(beds):
         notes.append(f"Mean true dip {plane_text(*mean_plane(*beds.angles('true')))}.")
     return [*notes, "Layers follow the nearest bed, with no throw on faults."]
@@ -127,6 +130,8 @@ class _Section:
         left = painter.fontMetrics().horizontalAdvance("00000.0")
         room = rect.adjusted(left, 2.1 * height, -0.6 * height, -2.1 * height)
         strip_height = min(0.27 * room.height(), 7 * height) if room.height() > 9 * height else 0
+        if not np.isfinite(self.thickness_m).any():
+            strip_height = 0
         box = room.adjusted(0, 0, 0, -strip_height - (0.4 * height if strip_height else 0))
         if box.width() < height or box.height() < height:
             return ClickTargets()
@@ -177,7 +182,8 @@ class _Section:
             if x - half_width > free_from:  # where the hole is steep, its depths crowd
                 _draw_edge_tick(painter, QPointF(x, box.top()), -1, tick.label, scheme)
                 free_from = x + half_width
-        for tick in labelled_depths(0, box.width() / axes.px_per_m, most, unit):
+        # A hole that is nearly level runs just short of its round length.
+        for tick in labelled_depths(0, (box.width() + 0.1 * height) / axes.px_per_m, most, unit):
             at = QPointF(box.left() + tick.depth_m * axes.px_per_m, room.bottom())
             _draw_edge_tick(painter, at, 1, tick.label, scheme)
 
@@ -187,8 +193,9 @@ class _Section:
         draw_centred(
             painter, QPointF(room.center().x() - height, room.bottom() + 1.6 * height), f"Distance, {unit}; {scale}"
         )
-        name = "TVD" if self.path.is_tied else "Drop"
-        painter.drawText(QPointF(box.left() - 2.8 * height, box.top() - 1.3 * height), name)
+        name = f"TVD, {unit}" if self.path.is_tied else f"ΔTVD, {unit}"
+        left = box.left() - painter.fontMetrics().horizontalAdvance("00000.0")
+        painter.drawText(QPointF(left, box.top() - 1.3 * height), name)
         painter.setPen(scaled_pen(painter, scheme.quiet))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
@@ -213,7 +220,7 @@ class _Section:
             y = float(np.interp(tick.depth_m, ends_m, ends))
             painter.setPen(scaled_pen(painter, scheme.grid))
             painter.drawLine(QLineF(box.left(), y, box.right(), y))
-            _draw_left_tick(painter, QPointF(box.left(), y), tick.label.replace("-", "−"), scheme)
+            _draw_left_tick(painter, QPointF(box.left(), y), tick.label, scheme)
         y_of_steps = np.interp(summed_m, ends_m, ends)
         _draw_hole(painter, np.column_stack([x, y_of_steps]), self.thickness_m, scheme, unknown=False)
         painter.setPen(scaled_pen(painter, scheme.quiet))
@@ -259,7 +266,7 @@ def _draw_key(painter: QPainter, rect: QRectF, scheme: ColourScheme) -> float:
 
 
 def _draw_left_tick(painter: QPainter, at: QPointF, label: str, scheme: ColourScheme) -> None:
-    height = line_height(painter)
+    height, label = line_height(painter), label.replace("-", "−")
     painter.setPen(scaled_pen(painter, scheme.quiet))
     painter.drawLine(at, at - QPointF(0.2 * height, 0))
     draw_centred(painter, at - QPointF(0.35 * height + painter.fontMetrics().horizontalAdvance(label) / 2, 0), label)

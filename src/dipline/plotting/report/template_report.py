@@ -21,6 +21,7 @@ from dipline.plotting.report.stress import write_stress
 from dipline.plotting.report.structures import key_to_codes, write_structures
 from dipline.plotting.report.text import CAUTION, HEADING, TextStyle
 from dipline.plotting.report.title_block import CONTENT_TOP_PX
+from dipline.plotting.report.tops import write_tops
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.image import ImagePainter
 from dipline.plotting.tracks.labels import LabelPainter
@@ -70,6 +71,7 @@ def _write_tables_and_figures(flow: Flow, scope: ReportScope, options: ReportOpt
     if "structures" in parts:
         write_structures(flow, scope, options, stage(progress, 0.1, 0.5))
     if "intervals" in parts:
+        write_tops(flow, scope, options)
         write_intervals(flow, scope, options, stage(progress, 0.5, 0.6))
     if "stereonets" in parts:
         write_sets(flow, scope, HEADING)

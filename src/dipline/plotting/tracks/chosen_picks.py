@@ -9,10 +9,10 @@ from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools
 from dipline.layout.settings import setting
 from dipline.picks import Angles, Picks
-from dipline.picks.classes import NEUTRAL_NAMES
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.painter import TrackPainter
 from dipline.structure import set_members
+from dipline.structure.counting import names_of_class
 
 _GROUPS = {"": "all", "bedding": "bedding", "fracture": "fractures"}
 _DIPS = {"true": "true, where the log is oriented", "apparent": "apparent"}
@@ -57,14 +57,9 @@ class ChosenPicksPainter(TrackPainter):
 
     def _class_names(self, well: WellSnapshot) -> list[str]:
         """The chosen classes as this well calls them. A standard class answers to its standard names too."""
-        wanted = {name.casefold() for name in self.classes}
-        names: list[str] = []
-        for each in well.interpretation.classes:
-            own_names = {image.class_name(each.name) for image in well.interpretation.images}
-            aliases = {*own_names, each.name, each.standard_name, NEUTRAL_NAMES.get(each.standard_name, each.name)}
-            if wanted & {alias.casefold() for alias in aliases}:
-                names += own_names
-        return names
+        interpretation = well.interpretation
+        names = {own for name in self.classes for own in names_of_class(name, interpretation.classes)}
+        return sorted({image.class_name(name) for image in interpretation.images for name in names})
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import cycle, pairwise
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from dipline.geometry.arrays import Bools, Floats, true_runs
@@ -25,6 +27,7 @@ from dipline.plotting.tracks.counted import (
     shade_unknown,
 )
 from dipline.plotting.tracks.painter import Heading, HeadingScale, LegendLine, ScaleMark, TrackStyle
+from dipline.plotting.tracks.rock_patterns import draw_pattern, pattern_pen
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure.counting import chosen_fractures, counted_depths_m
 from dipline.structure.density import FractureDensity
@@ -34,6 +37,9 @@ from dipline.units import in_unit
 _CORRECTED = QColor("#d55e00")
 _CORRECTED_BESIDE_CLASSES = QColor("#9467bd")  # the other is the colour of faults
 _SPLITS = {"": "nothing", "class": "class", "set": "set"}
+# By the place of a class or set in its list, so that it has one pattern on every page. "" is plain.
+_PATTERNS = ("dots", "", "rising", "falling", "upright", "squares", "dashes", "crosses")
+_TILE_LINES = 0.45
 
 
 class DensityLayer(NamedTuple):
@@ -42,6 +48,8 @@ class DensityLayer(NamedTuple):
     name: str
     colour: QColor
     p10: Floats
+    pattern: str
+    """What tells it from the others on paper, also in grey."""
 
 
 class DensityCurves(NamedTuple):
@@ -53,8 +61,8 @@ class DensityCurves(NamedTuple):
 
 class _Densities(NamedTuple):
     whole: FractureDensity
-    parts: list[tuple[str, str, FractureDensity]]
-    """The name, colour and density of each class or set that has fractures."""
+    parts: list[tuple[str, str, str, FractureDensity]]
+    """The name, colour, pattern and density of each class or set that has fractures."""
 
 
 @dataclass(frozen=True)
@@ -77,13 +85,14 @@ class DensityPainter(CountedFracturesPainter):
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         title = f"{self.choice_text or 'Fractures'}, counted over {well.length_text(self.window_m)}"
-        entries = [("P10", BAR_COLOUR)]
-        if layers := self.layers(well, transform):
-            title += ", from the left"
-            entries = [(layer.name, layer.colour) for layer in layers]
+        fills = [(layer.name, layer.colour, layer.pattern) for layer in self.layers(well, transform)]
+        fills = [*(fills or [("P10", BAR_COLOUR, "")]), (*NOT_KNOWN, "")]
+        entries = [(name, colour) for name, colour, _ in fills]
+        samples = [partial(_draw_fill_sample, colour, pattern) for _, colour, pattern in fills]
         if self.corrected:
             entries.append(("Terzaghi-corrected", self._corrected_colour))
-        return LegendLine(title, [*entries, NOT_KNOWN])
+            samples.append(partial(_draw_line_sample, self._corrected_colour))
+        return LegendLine(title, entries, samples)
 
     def scaled_to(self, well: WellSnapshot, transforms: Sequence[TrackTransform]) -> Self:
         if self.fixed_scale is not None:
@@ -98,8 +107,8 @@ class DensityPainter(CountedFracturesPainter):
     def layers(self, well: WellSnapshot, transform: TrackTransform) -> list[DensityLayer]:
         """The classes or sets that have fractures at these depths. There are none unless the track is split."""
         layers = [
-            DensityLayer(name, QColor(colour), self._curves_of(density, well, transform).p10)
-            for name, colour, density in self._densities(well, transform).parts
+            DensityLayer(name, QColor(colour), self._curves_of(density, well, transform).p10, pattern)
+            for name, colour, pattern, density in self._densities(well, transform).parts
         ]
         return [layer for layer in layers if (layer.p10 > 0).any()]
 
@@ -120,8 +129,9 @@ class DensityPainter(CountedFracturesPainter):
         stacked = np.cumsum([layer.p10 for layer in layers], axis=0)
         for layer, right in zip(reversed(layers), stacked[::-1], strict=True):
             draw_row_bars(painter, box, right / self._scale, layer.colour)
+            if style.on_paper and layer.pattern:
+                _draw_layer_pattern(painter, box, right / self._scale, layer, style)
         if style.on_paper:
-            # In grey, only these lines tell one layer from the next.
             for right in stacked:
                 outline(right, QColor(style.colours.text))
         painter.setPen(QPen(QColor(style.colours.grid), style.line_px / 2))
@@ -154,8 +164,8 @@ class DensityPainter(CountedFracturesPainter):
                 chosen &= members_of_set(near, self.set_name)
                 spans_m = counted_depths_m(near, self.set_name)
             parts = [
-                (name, colour, FractureDensity.of(picks, spans_m, chosen & members))
-                for name, colour, members in self._parts(near, chosen)
+                (name, colour, pattern, FractureDensity.of(picks, spans_m, chosen & members))
+                for (name, colour, members), pattern in zip(self._parts(near, chosen), cycle(_PATTERNS))
                 if (chosen & members).any()
             ]
             return _Densities(FractureDensity.of(picks, spans_m, chosen), parts)
@@ -174,3 +184,29 @@ class DensityPainter(CountedFracturesPainter):
             parts = [(each.name, each.colour, members == number) for number, each in enumerate(well.sets)]
         others = chosen & ~np.any([members for _, _, members in parts], axis=0)
         return [*parts, (f"in no {self.split_by}", BAR_COLOUR.name(), others)]
+
+
+def _draw_layer_pattern(painter: QPainter, box: QRectF, shares: Floats, layer: DensityLayer, style: TrackStyle) -> None:
+    """Draw a layer's pattern where it has fractures, from the left edge to each row's share of the width."""
+    shares, row_px = np.where(layer.p10 > 0, np.minimum(shares, 1), 0), box.height() / len(shares)
+    edges = [0, *(np.flatnonzero(np.diff(shares)) + 1).tolist(), len(shares)]
+    bars = [
+        QRectF(box.left(), first * row_px, shares[first] * box.width(), (stop - first) * row_px)
+        for first, stop in pairwise(edges)
+        if shares[first] > 0
+    ]
+    # The pattern is as wide as the first bar.
+    bars.sort(key=QRectF.width, reverse=True)
+    tile_px = _TILE_LINES * painter.fontMetrics().height()
+    draw_pattern(painter, layer.pattern, bars, tile_px, pattern_pen(layer.colour, style.line_px))
+
+
+def _draw_fill_sample(colour: QColor, pattern: str, painter: QPainter, box: QRectF) -> None:
+    painter.fillRect(box, colour)
+    if pattern:
+        draw_pattern(painter, pattern, [box], box.height() / 2, pattern_pen(colour, box.height() / 18))
+
+
+def _draw_line_sample(colour: QColor, painter: QPainter, box: QRectF) -> None:
+    painter.setPen(QPen(colour, box.height() / 12))
+    painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))

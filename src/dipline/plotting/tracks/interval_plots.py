@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
+from dipline.geometry.arrays import Bools
 from dipline.layout.settings import setting
 from dipline.picks import Angles, Picks
 from dipline.plotting.colours import ColourScheme
@@ -206,6 +207,10 @@ class RosePainter(IntervalPlotPainter):
 
     def heading(self, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> Heading:
         return self._heading(self.direction.capitalize(), well)
+
+    def chosen(self, picks: Picks, well: WellSnapshot) -> Bools:
+        """A petal cannot be hollow, as a proposal's pole is, so it counts only the interpretation."""
+        return super().chosen(picks, well) & picks.interpreted
 
     def draw_plot(
         self, painter: QPainter, box: QRectF, series: Sequence[PlaneSeries], angles: Angles, scheme: ColourScheme

@@ -234,6 +234,11 @@ def _draw_texts(
             painter.drawPolyline([QPointF(*point) for point in (*ends, (column_px, band.bottom()))])
         painter.setPen(text_pen)
         painter.setFont(own_font)
+        if interval.kind == "top" and abs(first_line_px - band.top()) < line_px / 2:
+            end_px = left_px + painter.fontMetrics().horizontalAdvance(f"{lines[0]} ")
+            painter.fillRect(
+                QRectF(end_px, band.top() - style.line_px, transform.width_px, 2 * style.line_px), text_pen.color()
+            )
         for number, line in enumerate(lines):
             painter.drawText(QPointF(left_px, top_px + number * line_px + ascent_px), line)
     painter.setFont(font)

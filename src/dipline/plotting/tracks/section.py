@@ -21,7 +21,6 @@ from dipline.plotting.tracks.painter import (
     Heading,
     HeadingScale,
     LegendLine,
-    ScaleMark,
     TrackPainter,
     TrackStyle,
 )
@@ -63,12 +62,12 @@ class SectionPainter(TrackPainter):
             return Heading("Section")
         shallow_m, across_m = self._range_m(path, unit, transform, style)
         exaggeration = transform.m_per_px * _plot_width_px(transform, style) / across_m
-        title = f"← TVD ×{exaggeration:.2g}" if exaggeration < 10 else f"← TVD ×{exaggeration:.0f}"
+        title = f"Section ×{exaggeration:.2g}" if exaggeration < 10 else f"Section ×{exaggeration:.0f}"
         if path.vertical_m.max() > shallow_m + across_m or not path.is_tied:
-            return Heading(title, (), [HeadingScale(f"{in_unit(across_m, unit):.4g} {unit} across")])
+            across = f"{in_unit(across_m, unit):.4g} {unit} across"
+            return Heading(title, (), [HeadingScale("← deeper"), HeadingScale(across)])
         deep, shallow = (f"{in_unit(each_m, unit):.6g}" for each_m in (shallow_m + across_m, shallow_m))
-        marks = [ScaleMark(style.interval_bar_px, deep), ScaleMark(transform.width_px - 1, shallow)]
-        return Heading(title, marks)
+        return Heading(title, (), [HeadingScale(f"← TVD, {unit}"), HeadingScale("", deep, shallow)])
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         entries = [("down section", DOWN_SECTION), ("up section", UP_SECTION)]

@@ -164,4 +164,6 @@ def _work_out(well: WellSnapshot, choice: IntervalChoice) -> _Result:
     rqd_percent = np.average(figures.rqd_percent[has_rqd], weights=figures.reviewed_m[has_rqd])
     reviewed = well.length_text(figures.reviewed_m.sum(), 1)
     counts = f"Open fractures: {np.nansum(figures.open_fractures):,.0f} of {np.nansum(figures.fractures):,.0f}."
+    if np.isfinite(figures.tst_m).any():
+        counts += f" Net TST: {well.length_text(np.nansum(figures.tst_m), 1)}."
     return _Result(figures.columns(), f"Televiewer RQD {rqd_percent:.0f} % over {reviewed} reviewed.\n{counts}")

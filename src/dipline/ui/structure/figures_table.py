@@ -27,12 +27,12 @@ _HEADINGS = (
     _Heading("reviewed_m", "Reviewed", 1, 2, "The reviewed length, which all the other figures are of"),
     _Heading("rqd_percent", "RQD\n%", 0, 0, "Televiewer RQD: the share in pieces of 0.1 m or more"),
     _Heading("fractures", "Count\n", 0, 0, "Fractures outside crushed zones, healed ones included"),
-    _Heading("frequency_per_m", "Freq", -1, 1, "The frequency of open fractures"),
+    _Heading("frequency_per_m", "Freq", -1, 2, "The frequency of open fractures"),
     _Heading("mean_spacing_m", "Spacing", 1, 2, "The mean distance along the hole between open fractures"),
-    _Heading("p10_per_m", "P10", -1, 1, "The frequency of all the fractures"),
-    _Heading("p10_corrected_per_m", "P10c", -1, 1, f"P10, Terzaghi-corrected. {_CAP}"),
-    _Heading("p21_per_m", "P21", -1, 1, f"Length of trace per area of wall. {_CAP}"),
-    _Heading("p32_per_m", "P32", -1, 1, f"Area of fracture per volume of rock. {_CAP}"),
+    _Heading("p10_per_m", "P10", -1, 2, "The frequency of all the fractures"),
+    _Heading("p10_corrected_per_m", "P10c", -1, 2, f"P10, Terzaghi-corrected. {_CAP}"),
+    _Heading("p21_per_m", "P21", -1, 2, f"Length of trace per area of wall. {_CAP}"),
+    _Heading("p32_per_m", "P32", -1, 2, f"Area of fracture per volume of rock. {_CAP}"),
     _Heading("tst_m", "TST", 1, 2, "True stratigraphic thickness, negative where the hole cuts up section"),
     _Heading("least_spacing_m", "Least", 1, 2, "The least spacing"),
     _Heading("modal_spacing_m", "Modal", 1, 2, "The mean of the spacings in the commonest class"),
@@ -89,5 +89,4 @@ class FiguresModel(QAbstractTableModel):
             return None
         heading = _HEADINGS[index.column()]
         value = self._columns[heading.column][index.row()] * in_unit(1.0, self._unit) ** heading.power
-        decimals = heading.decimals + (heading.power == -1 and value < 0.95 and value > 0)
-        return number_cell(f"{{:z.{decimals}f}}", value)
+        return number_cell(f"{{:z.{heading.decimals}f}}", value)
