@@ -23,7 +23,7 @@ from dipline.ui.window import MainWindow
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 GAP_PX = 4
-LOG_WIDTH_PX, LOG_HEIGHT_PX = 1400, 900
+LOG_WIDTH_PX, LOG_HEIGHT_PX = 1400, 879
 DESCRIPTIONS = {
     "dark fracture": {"roughness": "Ro", "planarity": "Pl", "infill": "Cn", "openness": "Op"},
     "bright fracture": {"roughness": "Sm", "planarity": "Pl", "infill": "Ca", "openness": "He"},
