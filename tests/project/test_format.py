@@ -56,7 +56,7 @@ def test_the_log_and_its_geometry(path):
     assert [(image.fingerprint, image.name) for image in images] == [("ab" * 16, "FMI"), ("cd" * 16, "UBI")]
     assert [(image.kind, image.framed) for image in images] == [("electrical", True), ("acoustic", False)]
     options = ["FMI", "ft", 100, 0.0078125, 0.25, 0.015625, 0.01, "dark", "north", "magnetic", "projected", -2.5, 15]
-    np.testing.assert_equal(astuple(images[0].options), [*options, True, survey, False, *[None] * 7])
+    np.testing.assert_equal(astuple(images[0].options), [*options, True, survey, False, *[None] * 8])
 
 
 def test_the_interpretation(path):
