@@ -96,13 +96,13 @@ def test_the_files_declination_serves_a_magnetic_survey(tmp_path):
     assert azimuth_and_north(opened(path, survey=Survey.straight(5, 25, "magnetic"))) == (40, "true")
 
 
-def test_a_straight_hole_has_true_dips_and_tvd_at_every_depth(tmp_path):
+def test_a_straight_hole_has_true_dips_at_every_depth_and_tvd_near_its_collar(tmp_path):
     log = opened(log_with(tmp_path, TO_HIGH_SIDE), inclination_deg=25, hole_azimuth_deg=118, well="DH-7")
     orientation, depth_m = log.geometry.orientation, np.array([1.0, 4000])
     # A plane square to the hole dips by the inclination, back toward the collar.
     dip_deg, azimuth_deg = orientation.to_true(depth_m, np.zeros(2), np.zeros(2))
     assert (dip_deg, azimuth_deg) == (pytest.approx(25), pytest.approx(298))
-    assert orientation.tvd_m(depth_m) == pytest.approx(depth_m * np.cos(np.radians(25)))
+    assert orientation.tvd_m(depth_m) == pytest.approx([np.cos(np.radians(25)), np.nan], nan_ok=True)
     assert orientation.cautions(depth_m).tolist() == ["", ""] and log.well == "DH-7"
 
 
