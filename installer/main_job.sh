@@ -47,6 +47,6 @@ for hole in "${holes[@]}"; do
 done
 "$dipline" report site -o site.pdf --template geotechnical --include-proposed
 test "$(head -c 4 site.pdf)" = %PDF
-"$dipline" export site -o site.ags --include-proposed
+"$dipline" export site -o site.ags --include-proposed --only-true-dips
 [[ $(<site.ags) = *'"GROUP","DISC"'* ]]
 echo "The main job runs with $dipline"

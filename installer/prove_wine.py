@@ -168,7 +168,7 @@ def _exports() -> None:
 
 def _campaign() -> None:
     """a log is imported into a campaign, which gives a report from a template and an AGS file"""
-    _wine(_APP, "pick", r"logs\Łódź.dlis", "--projects", "-o", "Złoże")
+    _wine(_APP, "pick", r"logs\Łódź.dlis", "--projects", "-o", "Złoże", "--oriented-to", "north", "--vertical")
     [project] = Path("Złoże").glob("*.dipline")
     _wine(_APP, "header", str(project), "--easting", "500m", "--northing", "900m", "--elevation", "40m")
     _wine(_APP, "describe", str(project), "--lists", "geotechnical")
