@@ -14,8 +14,10 @@ import subprocess
 import sys
 import tempfile
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 
+import last_release
 from features import CPU_CLOCK
 from features.inputs import FULL, LARGE, SMALL, Inputs
 
@@ -38,6 +40,8 @@ def wanted_features(way, inputs, words):
 def measure_here(way, inputs, words):
     """Print a line of figures for each feature, as the Dipline that this Python imports has it."""
     features = wanted_features(way, inputs, words)
+    if version("dipline") == last_release.VERSION:
+        features = [feature for feature in features if not feature.is_new]
     inputs.prepare()
     with import_module(WAYS[way]).measuring() as measure:
         for feature in features:
@@ -70,21 +74,19 @@ def rank(now, before):
     return reasons[worst], f"{worst}, {reasons[worst]:.1f} ×" if reasons[worst] > 1 else ""
 
 
-def print_table(rows, version):
+def print_table(rows):
     def milliseconds(figures, name):
         return f"{1000 * figures[name]:9,.0f}" if name in figures else f"{'-':>9}"
 
     width = max(len(name) for _, _, name, _, _ in rows)
     print(f"{'':{width + 15}}{'time, ms':>18}{'longest stall, ms':>18}")
-    print(f"{'way':8}{'input':7}{'feature':{width}}" + f"{'now':>9}{version:>9}" * 2)
+    print(f"{'way':8}{'input':7}{'feature':{width}}" + f"{'now':>9}{last_release.VERSION:>9}" * 2)
     for way, size, name, now, before in sorted(rows, key=lambda row: -rank(*row[3:])[0]):
         cells = [milliseconds(figures, figure) for figure in ("seconds", "stall_s") for figures in (now, before)]
         print(f"{way:8}{size:7}{name:{width}}{''.join(cells)}  {rank(now, before)[1]}".rstrip())
 
 
 def compare(every_inputs, words, alone):
-    import last_release
-
     pythons = [[sys.executable]] if alone else [[sys.executable], last_release.python()]
     rows = []
     for inputs in every_inputs:
@@ -104,7 +106,7 @@ def compare(every_inputs, words, alone):
     if not rows:
         sys.exit("No feature has all those words.")
     print("Synthetic wells.", *(inputs.size.summary for inputs in every_inputs), end="\n\n")
-    print_table(rows, last_release.VERSION)
+    print_table(rows)
     return all("seconds" in now for *_, now, _ in rows)
 
 

@@ -1,12 +1,13 @@
 """What every_feature.py times. To add a feature, add a line to FEATURES in in_window, in_commands or in_python.
 
-This code also runs in the last release, so it imports Dipline only inside functions. What fails there shows as a dash.
+This code also runs in the last release, so it imports Dipline only inside functions.
+What is new, or fails there, shows as a dash.
 """
 
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 CPU_CLOCK = "DIPLINE_BENCHMARK_CPU"
 
@@ -35,3 +36,9 @@ class Feature:
     before: Callable | None = None
     only: str | None = None
     repeats: int = 1
+    is_new: bool = False
+
+
+def new(*features):
+    """Features that the last release lacks, so that no time goes on trying them there."""
+    return [replace(feature, is_new=True) for feature in features]

@@ -8,7 +8,7 @@ import statistics
 from contextlib import contextmanager
 from pathlib import Path
 
-from features import Feature, now_s
+from features import Feature, new, now_s
 from features.inputs import IMPORTED_LOGS
 
 
@@ -150,16 +150,15 @@ def _preview(driver):
         assert dialog.preview.pages, dialog.problem.text()
         dialog.reject()
 
-    assert hasattr(driver.window, "well_view"), "this release has no preview"
     driver.do("report", fill=look_and_cancel)
 
 
 def _reporting(template):
-    """None is the summary, which is the last release's only report."""
+    """With no name it is the summary, which is the last release's only report."""
 
     def choose(dialog):
-        if template is not None or hasattr(dialog, "template"):
-            dialog.template.value = template or ""
+        if hasattr(dialog, "template"):
+            dialog.template.value = template
             dialog.template.activated.emit(dialog.template.currentIndex())
 
     return doing("report", file="out/report.pdf", fill=choose)
@@ -245,25 +244,11 @@ FEATURES = [
     Feature("wrap into columns", doing("wrap"), repeats=3),
     Feature("density track", doing("density")),
     Feature("dark theme", doing("dark"), repeats=2),
-    Feature("geotechnical layout", _geotechnical),
-    Feature("reservoir layout", doing("reservoir_layout"), only="large"),
-    Feature("scroll, in the geotechnical layout", _scroll, _geotechnical, repeats=9, only="large"),
-    Feature("zoom out, in the geotechnical layout", doing("zoom_out"), _geotechnical, repeats=9, only="large"),
-    Feature("accept, in the geotechnical layout", doing("accept"), _geotechnical, repeats=9, only="large"),
-    Feature("move a track", _dragging_header((0, 0.5), (2, 0.7)), _geotechnical, repeats=3, only="large"),
-    Feature("resize a track", _dragging_header((2, 0.999), (2, 0.8)), _geotechnical, only="large"),
     Feature("accept", doing("accept"), repeats=9),
     Feature("nudge", doing("down"), repeats=9),
     Feature("snap", doing("snap")),
     Feature("undo", doing("undo"), doing(*["accept"] * 5), repeats=5),
     Feature("pick by three points", _three_points),
-    Feature("pick with one click", _one_click, doing("escape", "one_click")),
-    Feature("accept the page", _accept_page, _look_at_page),
-    Feature("accept the trend", doing("accept_trend")),
-    Feature("next likely miss", doing("likely_miss")),
-    Feature("more like this", doing("more_like_this")),
-    Feature("remove stripes", doing("processing", fill=_removing_stripes)),
-    Feature("export the image", doing("export_image", file="out/image.dlis")),
     Feature("mark a breakout", _breakout),
     Feature("least certain first", doing("order")),
     Feature("select all", _select_all),
@@ -271,41 +256,57 @@ FEATURES = [
     Feature("nudge all", doing("down"), _select_all, repeats=3),
     Feature("mark all as reviewed", doing("reviewed"), _select_all),
     Feature("thin out bedding", doing("thin")),
-    Feature("describe a fracture, one key", _describe, doing("escape", "describe"), repeats=9),
-    Feature("describe all", _describe, doing("describe", "select_log"), only="large"),
     Feature("classes", doing("classes")),
     Feature("structure panel", _structure),
     Feature("core panel", lambda driver: driver.show_panel("Core")),
-    Feature("figures panel", _figures),
     Feature("import a reference", _reference),
     Feature("next disagreement", doing("next_disagreement"), _reference, repeats=5),
     Feature("details of the score", _in_other_window("score_details")),
     Feature("sign the tolerance", doing("sign", fill=_signed)),
     Feature("export picks", doing("export", file="out/picks.csv")),
-    Feature("export AGS", _exporting("export", "ags4", "out/picks.ags"), only="large"),
-    Feature("export Dips", _exporting("export", "dips", "out/picks.xlsx"), only="large"),
-    Feature("export Leapfrog", _exporting("export", "leapfrog", "out/picks.csv"), only="large"),
-    Feature("export intervals", doing("export_intervals", file="out/intervals.csv"), only="large"),
     Feature("export density", doing("export_density", file="out/density.las")),
     Feature("save a picture as PNG", doing("export_picture", file="out/view.png")),
     Feature("save a picture as SVG", doing("export_picture", file="out/view.svg", fill=_as_svg)),
-    Feature("preview of the report", _preview),
-    Feature("report", _reporting(None)),
-    Feature("geotechnical report", _reporting("geotechnical")),
+    Feature("report", _reporting("")),
     Feature("run the model", doing("pick")),
-    Feature("propose breakouts", doing("propose_breakouts")),
     Feature("manual", _in_other_window("manual"), only="small"),
-    Feature("campaign: import", _import_logs, _close, only="small"),
-    Feature("campaign: list the holes", lambda driver: driver.open_campaign("campaign"), _close, only="large"),
-    Feature("campaign: list and score the holes", _campaign_scores, _close, only="large"),
-    Feature("campaign: next hole", _next_hole, _two_holes, repeats=3, only="large"),
-    Feature("campaign: stereonet", _campaign_plot("stereonet"), _campaign, only="large"),
-    Feature("campaign: recolour the stereonet", _recolour_stereonet, _campaign_stereonet, repeats=3, only="large"),
-    Feature("campaign: plan", _campaign_plot("plan"), _campaign, only="large"),
-    Feature("campaign: side by side", _campaign_plot("side_by_side"), _campaign, only="large"),
-    Feature("campaign: export", doing("export_campaign", file="out/picks.csv"), _campaign, only="large"),
     *_first_opening("new.las", "LAS"),
     *_first_opening("new.dlis", "DLIS"),
+    *new(
+        Feature("pick with one click", _one_click, doing("escape", "one_click")),
+        Feature("accept the page", _accept_page, _look_at_page),
+        Feature("accept the trend", doing("accept_trend")),
+        Feature("next likely miss", doing("likely_miss")),
+        Feature("more like this", doing("more_like_this")),
+        Feature("remove stripes", doing("processing", fill=_removing_stripes)),
+        Feature("export the image", doing("export_image", file="out/image.dlis")),
+        Feature("propose breakouts", doing("propose_breakouts")),
+        Feature("geotechnical layout", _geotechnical),
+        Feature("reservoir layout", doing("reservoir_layout"), only="large"),
+        Feature("scroll, in the geotechnical layout", _scroll, _geotechnical, repeats=9, only="large"),
+        Feature("zoom out, in the geotechnical layout", doing("zoom_out"), _geotechnical, repeats=9, only="large"),
+        Feature("accept, in the geotechnical layout", doing("accept"), _geotechnical, repeats=9, only="large"),
+        Feature("move a track", _dragging_header((0, 0.5), (2, 0.7)), _geotechnical, repeats=3, only="large"),
+        Feature("resize a track", _dragging_header((2, 0.999), (2, 0.8)), _geotechnical, only="large"),
+        Feature("describe a fracture, one key", _describe, doing("escape", "describe"), repeats=9),
+        Feature("describe all", _describe, doing("describe", "select_log"), only="large"),
+        Feature("figures panel", _figures),
+        Feature("export AGS", _exporting("export", "ags4", "out/picks.ags"), only="large"),
+        Feature("export Dips", _exporting("export", "dips", "out/picks.xlsx"), only="large"),
+        Feature("export Leapfrog", _exporting("export", "leapfrog", "out/picks.csv"), only="large"),
+        Feature("export intervals", doing("export_intervals", file="out/intervals.csv"), only="large"),
+        Feature("preview of the report", _preview),
+        Feature("geotechnical report", _reporting("geotechnical")),
+        Feature("campaign: import", _import_logs, _close, only="small"),
+        Feature("campaign: list the holes", lambda driver: driver.open_campaign("campaign"), _close, only="large"),
+        Feature("campaign: list and score the holes", _campaign_scores, _close, only="large"),
+        Feature("campaign: next hole", _next_hole, _two_holes, repeats=3, only="large"),
+        Feature("campaign: stereonet", _campaign_plot("stereonet"), _campaign, only="large"),
+        Feature("campaign: recolour the stereonet", _recolour_stereonet, _campaign_stereonet, repeats=3, only="large"),
+        Feature("campaign: plan", _campaign_plot("plan"), _campaign, only="large"),
+        Feature("campaign: side by side", _campaign_plot("side_by_side"), _campaign, only="large"),
+        Feature("campaign: export", doing("export_campaign", file="out/picks.csv"), _campaign, only="large"),
+    ),
 ]
 
 
