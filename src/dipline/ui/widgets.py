@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPalette, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -76,15 +76,11 @@ class OneLine(QWidget):
     def setText(self, text: str) -> None:
         if text != self._text:
             self._text = text
+            self.setToolTip(tooltip(text))
             self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            self.setToolTip(tooltip(self._text))
-        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = self.contentsRect()
