@@ -31,8 +31,11 @@ def wall():
     return depth_m[:, 0], values
 
 
-def write_log(path, parameters="BS.mm 200 :\nDOI.mm 0 :\nORIENT. NORTH :\nHIGHIS. BRIGHT :", second_image=False):
+def write_log(
+    path, parameters="BS.mm 200 :\nDOI.mm 0 :\nORIENT. NORTH :\nHIGHIS. BRIGHT :", second_image=False, deeper_m=0
+):
     depth_m, values = wall()
+    depth_m = depth_m + deeper_m
     names = [f"IMG[{column}].ohm.m :" for column in range(COLUMNS)]
     columns = [depth_m, 50 + 20 * np.sin(depth_m), values]
     if second_image:

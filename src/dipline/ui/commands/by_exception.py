@@ -47,7 +47,7 @@ def accept_page(well_view: WellView) -> None:
     if (top_m := pages.next_page_top_m(session, viewport.top_m, end_m)) is None:
         session.select()
         rest = "Only blind intervals are left." if len(session.placed.hidden_m) else "The whole log is reviewed."
-        rest = features_left_text(session, -np.inf, np.inf) or rest
+        rest = features_left_text(session, -np.inf, np.inf) or _other_run_text(session) or rest
         view_model.say(f"{accepted} {rest} U visits likely misses; Ctrl+E exports.")
         return
     session.select(pages.waiting_between(session, top_m, top_m + _page_length_m(viewport)).id[:1])
@@ -136,6 +136,16 @@ def _shows_selection(view_model: WellViewModel) -> bool:
 
 def _page_length_m(viewport: Viewport) -> float:
     return viewport.length_m - _OVERLAP_SHARE * viewport.column_length_m
+
+
+def _other_run_text(session: Session) -> str:
+    """A sentence on another image with proposals that wait beyond this one's depths, or ""."""
+    waiting = session.placed.undecided
+    beyond_m = waiting.depth_m[~intervals.contains(session.geometry.logged_m, waiting.depth_m)]
+    for image in session.interpretation.images:
+        if image.framed and intervals.contains(image.frame.logged_m, beyond_m).any():
+            return f"This image is done, but {image.label} has other depths: choose it in the image's header."
+    return ""
 
 
 def _why_not_seen(well_view: WellView) -> str:
