@@ -119,6 +119,8 @@ def main():
     parser.add_argument("--cpu", action="store_true", help="count CPU time, on a machine that has other work")
     parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
+    # The last release is compiled as it is installed. Without this, only the clone would be compiled at every start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if arguments.cpu:
         os.environ[CPU_CLOCK] = "1"
     with tempfile.TemporaryDirectory() as scratch:
