@@ -225,3 +225,41 @@ def test_two_unnamed_holes_are_not_woven_into_one(saved):
     assert len(read_survey(path, columns={"well": ""})[0].depth_m) == 7
     repeat_run = saved(first + "5,30.4,120\n35,30.2,121\n65,30,119\n", "repeat.csv")
     assert len(read_survey(repeat_run)[0].depth_m) == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "keywords"),
+    [
+        ("Hole ID,Depth (m),Inclination,Azimuth\nD1,0,60,120\nD1,100,58,120\n", {}),
+        ("Depth (m),Incl,Azimuth\n12,60,120\n100,58,120\n", {"ask_if_steep": True}),
+    ],
+)
+def test_an_inclination_that_starts_steep_at_the_collar_is_a_question(saved, text, keywords):
+    path = saved(text)
+    with pytest.raises(MissingInformationError, match="from the vertical or from the horizontal") as asked:
+        read_survey(path, **keywords)
+    read = [read_survey(path, **keywords, **answer)[0] for answer in asked.value.answers.values()]
+    assert [survey.inclination_deg.tolist() for survey in read] == [[30, 32], [60, 58]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "MD (m),Inclination,Azimuth\n0,60,120\n100,60,120\n",
+        "Depth (mRKB),Inclination,Azimuth\n0,60,120\n100,60,120\n",
+        "Depth (m),DEVI,Azimuth\n0,60,120\n100,60,120\n",
+        "Depth (m),Inclination,Azimuth,TVD\n0,60,120,0\n100,60,120,50\n",
+        "Inclination from vertical\nDepth (m),Inclination,Azimuth\n0,60,120\n100,60,120\n",
+        "Depth (m),Inclination,Azimuth\n0,2,120\n900,60,120\n",
+        "Depth (m),Inclination,Azimuth\n2100,60,120\n2200,60,120\n",
+    ],
+)
+def test_a_steep_inclination_that_the_table_settles_is_no_question(saved, text):
+    survey, notes = read_survey(saved(text), ask_if_steep=True)
+    assert (survey.inclination_deg[-1], notes) == (60, ())
+
+
+def test_a_script_with_a_plain_steep_survey_goes_on_with_a_note(saved):
+    survey, notes = read_survey(saved("Depth (m),Inclination,Azimuth\n6,60,120\n100,60,120\n"))
+    assert survey.inclination_deg.tolist() == [60, 60]
+    assert "If it counts from the horizontal" in notes[0]

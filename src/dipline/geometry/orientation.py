@@ -28,7 +28,7 @@ HIGH_SIDE_NEEDS_DEG = 1.0
 _PROJECTED_NORTH_NEEDS_DEG = 5.0
 
 
-def north_name(north: AzimuthNorth | None) -> str:
+def north_name(north: str | None) -> str:
     """A north as it is called in a sentence: "grid north", or "north as logged" where it is not known."""
     return "north as logged" if north in (None, AS_LOGGED) else f"{north} north"
 

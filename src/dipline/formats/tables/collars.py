@@ -22,8 +22,6 @@ from dipline.well_header import DATE_FIELDS, WellHeader
 from dipline.wording import counted
 
 _TEXT_ROLES = ("well", "grid", "datum", "client", "site", "tool", "contractor", "interpreter")
-# Few holes start further from the vertical than this, and many start this far from the horizontal.
-_DOUBTED_INCLINATION_DEG = 45.0
 
 
 @dataclass(frozen=True)
@@ -164,8 +162,6 @@ def _straight_surveys(table: Columns, down_is: DownIs | None, path: Path) -> lis
     """For each row, the straight hole that its dip and azimuth give."""
     if not table.has_values("inclination") and not table.has_values("dip"):
         return [None] * len(table)
-    if down_is is None and "inclination" not in table.given and "dip" not in table.names:
-        _ask_about_steep_inclinations(table)
     inclination_deg = inclinations_deg(table, np.full(len(table), np.nan), down_is)
     azimuth_deg = table.azimuths_deg("azimuth")
     azimuth_deg = np.where(inclination_deg % 180 == 0, np.nan_to_num(azimuth_deg), azimuth_deg)
@@ -176,17 +172,3 @@ def _straight_surveys(table: Columns, down_is: DownIs | None, path: Path) -> lis
         else None
         for row, is_whole in enumerate(np.isfinite(inclination_deg + azimuth_deg))
     ]
-
-
-def _ask_about_steep_inclinations(table: Columns) -> None:
-    """Site investigations call a vertical hole's inclination 90, and a collar table has no TVD to tell by."""
-    name, angle_deg = table.names["inclination"], table.unchecked_deg("inclination")
-    if "vert" in name.lower() or (angle_deg < 0).any() or (angle_deg > 90).any():
-        return
-    if (angle_deg >= _DOUBTED_INCLINATION_DEG).any():
-        answers: dict[str, dict[str, Any]] = {
-            "From the horizontal, positive downward": {"down_is": "positive"},
-            "From the vertical": {"columns": {"inclination": name}},
-        }
-        problem = f"{table.source} does not say whether '{name}' counts from the vertical or from the horizontal."
-        raise TableQuestion(problem, f"'{name}' counts", answers)

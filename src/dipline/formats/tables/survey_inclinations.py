@@ -1,15 +1,16 @@
 """A survey's inclinations from the vertical, whether its table counts from there or from the horizontal."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dipline.formats.delimited import parse_number
+from dipline.formats.delimited import parse_number, split_name
 from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.names import has_role
 from dipline.formats.tables.questions import DownIs, Keywords, TableQuestion
-from dipline.formats.tables.titles import states_angles_from_horizontal
+from dipline.formats.tables.titles import states_angles_from_horizontal, states_angles_from_vertical
 from dipline.geometry.arrays import Floats, Ints
 from dipline.option_names import option
 
@@ -29,7 +30,13 @@ _CLOSE_DRIFT = 0.005
 _ROUGH_DRIFT = 0.08
 # An "inclination" just below zero may be the noise of a vertical hole.
 _SURELY_FROM_HORIZONTAL_DEG = -10.0
-_STEEP_AT_COLLAR_DEG = 50.0
+# Few holes start further from the vertical than this, and many start this far from the horizontal.
+_DOUBTED_AT_COLLAR_DEG = 45.0
+# No hole that starts near the vertical has built to that angle by this depth.
+_NEAR_COLLAR_M = 100.0
+# Names that only ever count from the vertical, and the oilfield's names for depth, which go with that habit.
+_FROM_VERTICAL_NAME = re.compile("vert|dev|drift|zenith|^inc$")
+_OILFIELD_DEPTH_NAME = re.compile(r"(?<![a-z])(?:md|(?:m|ft)?r?kb)(?![a-z])|measured", re.IGNORECASE)
 _UPWARD_DEG = 110.0
 
 
@@ -42,8 +49,12 @@ class _CrossCheck(NamedTuple):
     sign_unknown: bool
 
 
-def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None) -> Floats:
-    """Each row's inclination from the vertical. Raises TableQuestion if it is unclear what the angle counts from."""
+def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None, ask_if_steep: bool = True) -> Floats:
+    """Each row's inclination from the vertical. Raises TableQuestion if it is unclear what the angle counts from.
+
+    `depth_m` is all NaN for a table of collars. Without `ask_if_steep`, an "inclination" that starts steep at the
+    collar counts from the vertical, with a note.
+    """
     down_is = _DOWN_IS.get(table.stated("down_is") or "", down_is)
     has_inclinations = table.has_values("inclination") or "dip" not in table.names
     role = "inclination" if has_inclinations else "dip"
@@ -83,8 +94,35 @@ def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None) ->
         raise _question(table, role, problem, fitting, leave_out)
     if check and check.role == "tvd" and not closely:
         table.notes.append(f"'{table.names['tvd']}' fits the angles only roughly. Vertical depths follow the angles.")
-    _note_convention(table, role, convention, depth_m, inclination_deg, confirmed=bool(fitting))
+    is_unconfirmed = convention == "vertical" and not fitting
+    may_be_dip = is_unconfirmed and _starts_steep(depth_m, angle_deg) and not _says_from_vertical(table)
+    if may_be_dip and ask_if_steep:
+        name = table.names[role]
+        problem = f"{table.source} does not say whether '{name}' counts from the vertical or from the horizontal."
+        raise _question(table, role, problem, ["positive", "vertical"], {})
+    is_doubtful = may_be_dip or (is_unconfirmed and has_role(table.names[role], "dip"))
+    _note_convention(table, role, convention, inclination_deg, is_doubtful)
     return inclination_deg
+
+
+def _starts_steep(depth_m: Floats, angle_deg: Floats) -> bool:
+    """Whether the angle at a collar is likelier a dip: mines and site investigations call a vertical hole's 90."""
+    if (angle_deg > 90).any():
+        return False
+    known = np.isfinite(depth_m + angle_deg)
+    if not known.any():
+        return bool((angle_deg >= _DOUBTED_AT_COLLAR_DEG).any())
+    first = depth_m[known].argmin()
+    return bool(depth_m[known][first] <= _NEAR_COLLAR_M and angle_deg[known][first] >= _DOUBTED_AT_COLLAR_DEG)
+
+
+def _says_from_vertical(table: Columns) -> bool:
+    """Whether the user, a title or the columns' names settle that the inclination counts from the vertical."""
+    if "inclination" in table.given or "dip" in table.names or states_angles_from_vertical(table.table.titles):
+        return True
+    if _FROM_VERTICAL_NAME.search(split_name(table.names["inclination"]).key):
+        return True
+    return _OILFIELD_DEPTH_NAME.search(table.names.get("depth", "")) is not None
 
 
 def _possible_conventions(angle_deg: Floats) -> list[Convention]:
@@ -177,16 +215,15 @@ def _question(
 
 
 def _note_convention(
-    table: Columns, role: str, convention: Convention, depth_m: Floats, inclination_deg: Floats, confirmed: bool
+    table: Columns, role: str, convention: Convention, inclination_deg: Floats, is_doubtful: bool
 ) -> None:
     name = table.names[role]
     known_deg = inclination_deg[np.isfinite(inclination_deg)]
     goes_upward = len(known_deg) > 0 and known_deg.min() > (_UPWARD_DEG if convention == "vertical" else 90)
-    starts_flat = ((depth_m == 0) & (inclination_deg > _STEEP_AT_COLLAR_DEG) & (inclination_deg <= 90)).any()
     note = f"Read '{name}' {_IN_WORDS[convention].lower()}."
     if goes_upward:
         table.notes.append(f"{note} The hole goes upward.")
     elif convention != "vertical":
         table.notes.append(note)
-    elif not confirmed and (starts_flat or has_role(name, "dip")):
+    elif is_doubtful:
         table.notes.append(f"{note} If it counts from the horizontal, give {option('down_is', 'positive')}.")

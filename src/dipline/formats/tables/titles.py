@@ -33,9 +33,9 @@ _NORTH = re.compile(
 )
 _NORTH_CELLS: dict[str, North] = {"true": "true", "tn": "true", "grid": "grid", "gn": "grid"}
 _NORTH_CELLS |= {"magnetic": "magnetic", "mag": "magnetic", "mn": "magnetic"}
-_FROM_HORIZONTAL = re.compile(
-    r"\b(?:inc|incl|inclinations?|dips?|angles?)\b[^;\t]{0,40}\b(?:from|below|to) (?:the )?horizontal", re.IGNORECASE
-)
+_ANGLE_COUNTS_FROM = r"\b(?:inc|incl|inclinations?|dips?|angles?)\b[^;\t]{0,40}\b(?:from|below|to) (?:the )?"
+_FROM_HORIZONTAL = re.compile(f"{_ANGLE_COUNTS_FROM}horizontal", re.IGNORECASE)
+_FROM_VERTICAL = re.compile(f"{_ANGLE_COUNTS_FROM}vertical", re.IGNORECASE)
 _RIGHT_HAND_RULE = re.compile(r"\brhr\b|(?<!british )\bright[ -]hand(?:ed)? rule", re.IGNORECASE)
 
 
@@ -84,3 +84,8 @@ def states_right_hand_rule(titles: Iterable[str]) -> bool:
 def states_angles_from_horizontal(titles: Iterable[str]) -> bool:
     """Whether a title says something like "Inclination is measured from the horizontal"."""
     return any(map(_FROM_HORIZONTAL.search, titles))
+
+
+def states_angles_from_vertical(titles: Iterable[str]) -> bool:
+    """Whether a title says something like "Inclination from vertical"."""
+    return any(map(_FROM_VERTICAL.search, titles))
