@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,11 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QGridLayout,
-    QLineEdit,
-    QSizePolicy,
     QVBoxLayout,
 )
 
 from dipline.errors import DiplineError, MissingInformationError
-from dipline.formats.logs import ImageChannel, LogFile, resolve_options, scan_log
+from dipline.formats.logs import ImageChannel, LogFile, resolve_options
 from dipline.formats.logs.header_values import GIVEN
 from dipline.formats.logs.resolving import ResolvedOptions
 from dipline.formats.tables import TABLE_SUFFIXES, read_survey
@@ -25,33 +23,23 @@ from dipline.formats.tables.questions import without_advice
 from dipline.geometry.orientation import north_name
 from dipline.geometry.survey import PROJECTION_M
 from dipline.image_log import LogOptions
-from dipline.image_log.option_table import LOG_OPTIONS, LogOption
+from dipline.image_log.option_table import LOG_OPTIONS
 from dipline.ui.dialogs.image_list import ImageList
-from dipline.ui.dialogs.option_fields import option_choice, parse_value, value_text
+from dipline.ui.dialogs.option_fields import parse_value
+from dipline.ui.dialogs.option_grid import STRAIGHT_HOLE_HINTS, OptionGrid
+from dipline.ui.dialogs.rescan import Rescan
 from dipline.ui.table_reading import read_asking
 from dipline.ui.tasks import Tasks
-from dipline.ui.widgets import DropDown, choose_file, dialog_buttons, file_filter, label, row, tooltip, warn
+from dipline.ui.widgets import choose_file, dialog_buttons, file_filter, label, row, warn
 from dipline.ui.wording import for_window
 from dipline.units import format_length
 
 # The list of images and the choice of hole direction stand for the first two. A table's own dialog asks for columns.
 _WITHOUT_A_ROW = ("image", "vertical", "columns")
-# The rows of a straight hole, each with the hint beside it.
-_STRAIGHT_HOLE = {
-    "inclination_deg": "from straight down",
-    "hole_azimuth_deg": "clockwise from north",
-    "hole_north": "a televiewer's own compass gives magnetic north",
-}
 _ONLY_THE_START = (
     "The rest of this large file is read while you work. "
     "Read it all first to choose a later image in it, or another first depth or step."
 )
-_HOLE_DIRECTIONS = [
-    ("as in the file", "file"),
-    ("the hole is vertical", "vertical"),
-    ("a straight, inclined hole", "straight"),
-    ("from a survey file…", "survey"),
-]
 
 
 class ImportDialog(QDialog):
@@ -75,13 +63,11 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(" · ".join(part for part in (file.path.name, file.well) if part))
         self.file, self._images, self.options = file, images, options
-        self._scanned_with = _parsing_options(options)
-        self._scanning_with = self._scanned_with
-        self._scan_problem = ""
         self._accept_after_scan = False
         self._straight = options.inclination_deg is not None or options.hole_azimuth_deg is not None
         self._tasks = Tasks(self)
         self._tasks.failed.connect(lambda message: warn(self, message))
+        self._rescan = Rescan(self._tasks, file.path, options, self._take_scan, self._on_failed_scan)
         self._survey_source = "given"
         self._unreadable: dict[str, str] = {}
         self.wants_whole_file = False
@@ -89,13 +75,13 @@ class ImportDialog(QDialog):
             shared = (*shared, "top_m", "step_m")
             explanation = _ONLY_THE_START
         self.list = ImageList()
-        self.editors = {
-            name: self._editor(described)
+        names = [
+            name
             for name, described in LOG_OPTIONS.items()
             if name not in (*_WITHOUT_A_ROW, *shared) and (may_rescan or not described.for_parsing)
-        }
-        self._titles = {name: label(LOG_OPTIONS[name].title) for name in self.editors}
-        self.sources = {name: label(quiet=True) for name in self.editors}
+        ]
+        self._grid = OptionGrid(names, self._choose, self._type, self._refresh)
+        self.editors, self.sources = self._grid.editors, self._grid.sources
         self.notes, self.problem = label(wrap=True, quiet=True), label(wrap=True)
         self.problem.setForegroundRole(QPalette.ColorRole.BrightText)
         self._buttons = dialog_buttons(self, accept_text)
@@ -116,7 +102,7 @@ class ImportDialog(QDialog):
     def accept(self) -> None:
         """Waits for the file to be read again, if an option calls for that."""
         self._refresh()
-        self._accept_after_scan = self._scanned_with != self._scanning_with
+        self._accept_after_scan = self._rescan.is_behind
         if not self._accept_after_scan and not self.problem.text():
             super().accept()
 
@@ -138,31 +124,9 @@ class ImportDialog(QDialog):
             self.list.setCurrentRow(names.index(wanted) if wanted in names else likeliest)
         self._choose_image()
 
-    def _editor(self, described: LogOption) -> QLineEdit | DropDown:
-        name = described.keyword
-        if described.kind == "survey":
-            return DropDown(_HOLE_DIRECTIONS, self._choose_hole_direction, focus=True)
-        if described.choices:
-            return option_choice(described, lambda value: self._set(**{name: value}))
-        editor = QLineEdit(placeholderText=f"such as {described.example}" if described.example else "not known")
-        editor.setToolTip(tooltip(described.help))
-        editor.textEdited.connect(lambda text: self._type(described, text))
-        editor.editingFinished.connect(self._refresh)
-        return editor
-
     def _lay_out(self, explanation: str) -> None:
-        grid = QGridLayout()
-        grid.setVerticalSpacing(4)
-        grid.setColumnStretch(2, 1)
-        grid.setColumnMinimumWidth(2, 300)
-        for column, title in enumerate(("", "Value", "Where it came from")):
-            grid.addWidget(label(title, bold=True), 0, column)
-        for line, (name, editor) in enumerate(self.editors.items(), 1):
-            self.sources[name].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            for column, widget in enumerate((self._titles[name], editor, self.sources[name])):
-                grid.addWidget(widget, line, column)
         right = QVBoxLayout()
-        right.addLayout(grid)
+        right.addLayout(self._grid)
         right.addWidget(self.notes)
         right.addStretch(1)
         layout = QVBoxLayout(self)
@@ -175,20 +139,27 @@ class ImportDialog(QDialog):
     def _choose_image(self) -> None:
         self._set(image=self.chosen_image.name)
 
+    def _choose(self, name: str, value: Any) -> None:
+        if name == "survey":
+            self._choose_hole_direction(value)
+        else:
+            self._set(**{name: value})
+
     def _choose_hole_direction(self, how: str) -> None:
-        no_direction: dict[str, Any] = dict.fromkeys(("survey", "vertical", *_STRAIGHT_HOLE))
+        no_direction: dict[str, Any] = dict.fromkeys(("survey", "vertical", *STRAIGHT_HOLE_HINTS))
         if how == "survey":
             if path := choose_file(self, "Open a survey", file_filter("Tables", TABLE_SUFFIXES)):
 
-                def take(read: Any) -> None:
-                    survey, notes = read
+                def take(result: Any) -> None:
+                    survey, notes = result
                     stations = f"{path.name}, {len(survey.depth_m)} stations."
                     self._survey_source = " ".join([stations, *map(without_advice, notes)])
                     self._straight = False
                     self._set(**no_direction | {"survey": survey})
 
                 well = self.options.well or self.file.well
-                read_asking(self, self._tasks, path, "survey", read_survey, take, {"well": well} if well else {})
+                read = partial(read_survey, ask_if_steep=True)
+                read_asking(self, self._tasks, path, "survey", read, take, {"well": well} if well else {})
         elif how != self._hole_direction:
             self._straight = how == "straight"
             self._set(**no_direction)
@@ -200,20 +171,19 @@ class ImportDialog(QDialog):
 
     @property
     def _hole_direction(self) -> str:
-        """The entry of _HOLE_DIRECTIONS that the options amount to."""
+        """The kind of hole direction that the options amount to."""
         if self._straight:
             return "straight"
         if self.options.vertical:
             return "vertical"
         return "file" if self.options.survey is None else "survey"
 
-    def _type(self, described: LogOption, text: str) -> None:
-        name = described.keyword
+    def _type(self, name: str, text: str) -> None:
         self._unreadable.pop(name, None)
         # A depth may leave out the unit that stands just above it. Diameters come in too many units for that.
         unit = self._resolved().values["depth_unit"].value if name == "top_m" else None
         try:
-            value = parse_value(described, text, unit)
+            value = parse_value(LOG_OPTIONS[name], text, unit)
         except DiplineError as error:
             self._unreadable[name] = str(error)
             value = None
@@ -229,10 +199,13 @@ class ImportDialog(QDialog):
     def _refresh(self, typing: str = "") -> None:
         """Show the options as they stand. The field named by `typing` keeps its text."""
         if not typing:
-            self._rescan_if_needed()
+            self._rescan.start_if_needed(self.options)
         resolved = self._resolved()
-        for name in self.editors:
-            self._show_row(name, resolved, keep_text=name == typing)
+        if not self._straight:
+            for name in STRAIGHT_HOLE_HINTS:
+                self._unreadable.pop(name, None)
+        self._grid.show_values(resolved, keep_text=(typing, *self._unreadable))
+        self._grid.show_hole_direction(self._hole_direction, self._survey_source)
         # A unit that the file states is not overruled by choosing another; a wrong one is put right by top and step.
         unit_stated = resolve_options(self.chosen_image, LogOptions(depth_unit="m"))["depth_unit"].source != GIVEN
         self.editors["depth_unit"].setEnabled(not unit_stated)
@@ -247,51 +220,15 @@ class ImportDialog(QDialog):
         self.problem.setText(for_window(problem))
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)
 
-    def _show_row(self, name: str, resolved: ResolvedOptions, keep_text: bool) -> None:
-        editor, each = self.editors[name], resolved.values[name]
-        source = self._survey_source if name == "survey" and self.options.survey else each.source
-        needed = each.required and each.value is None
-        if name in _STRAIGHT_HOLE:
-            source = _STRAIGHT_HOLE[name]
-            for widget in (self._titles[name], editor, self.sources[name]):
-                widget.setVisible(self._straight)
-            if not self._straight:
-                self._unreadable.pop(name, None)
-        self.sources[name].setText(f"needed: {source}" if needed else source)
-        self.sources[name].setToolTip(tooltip(source))
-        self.sources[name].setForegroundRole(
-            QPalette.ColorRole.BrightText if needed else QPalette.ColorRole.PlaceholderText
-        )
-        if isinstance(editor, DropDown):
-            editor.value = self._hole_direction if name == "survey" else each.value
-        elif not keep_text and name not in self._unreadable:
-            editor.setText(value_text(LOG_OPTIONS[name], each.value, resolved.values["depth_unit"].value or "m"))
+    def _take_scan(self, file: LogFile) -> None:
+        self.file, self._images = file, file.images
+        self._fill_list()
+        if self._accept_after_scan:
+            self.accept()
 
-    def _rescan_if_needed(self) -> None:
-        wanted = _parsing_options(self.options)
-        if wanted == self._scanning_with:
-            return
-        self._scanning_with = wanted
-        options = self.options
-        self._scan_problem = ""
-
-        def take(file: LogFile) -> None:
-            if wanted == self._scanning_with:
-                self.file = file
-                self._images = file.images
-                self._scanned_with = wanted
-                self._fill_list()
-                if self._accept_after_scan:
-                    self.accept()
-
-        def failed(error: DiplineError) -> None:
-            if wanted == self._scanning_with:
-                self._scan_problem = _without_advice(error)
-                self._accept_after_scan = False
-                self._refresh()
-
-        path = self.file.path
-        self._tasks.start(f"Reading {path.name}", lambda progress: scan_log(path, progress, options), take, failed)
+    def _on_failed_scan(self) -> None:
+        self._accept_after_scan = False
+        self._refresh()
 
     def _true_dips_text(self, resolved: ResolvedOptions) -> str:
         if "oriented_to" not in self.editors:
@@ -316,8 +253,8 @@ class ImportDialog(QDialog):
     def _problem(self, resolved: ResolvedOptions) -> str:
         if self._unreadable:
             return next(iter(self._unreadable.values()))
-        if self._scan_problem and _parsing_options(self.options) == self._scanning_with:
-            return self._scan_problem
+        if scan_error := self._rescan.error_with(self.options):
+            return _without_advice(scan_error)
         try:
             resolved.check()
         except DiplineError as error:
@@ -326,11 +263,6 @@ class ImportDialog(QDialog):
         if self._straight and self.options.inclination_deg is None:
             missing += ("inclination_deg", "hole_azimuth_deg")
         return f"Still needed: {', '.join(LOG_OPTIONS[name].title.lower() for name in missing)}." if missing else ""
-
-
-def _parsing_options(options: LogOptions) -> tuple[object, ...]:
-    """The values whose change calls for a new scan."""
-    return tuple(getattr(options, name) for name, described in LOG_OPTIONS.items() if described.for_parsing)
 
 
 def _without_advice(error: DiplineError) -> str:
