@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args
 from dipline.campaign.shared import SHARED_HEADER_FIELDS, SharedSettings
 from dipline.errors import DiplineError
 from dipline.formats.attribute_lists import check_attribute_lists
+from dipline.geometry.orientation import north_name
 from dipline.image_log.render import DisplayStyle
 from dipline.layout import LogTemplate
 from dipline.layout.files import template_table
@@ -18,7 +19,6 @@ from dipline.picks.attributes import AttributeList
 from dipline.picks.classes import PickClass
 from dipline.picks.groupings import FractureSet
 from dipline.scoring.agreement import Agreement
-from dipline.structure.pooled.norths import north_phrase
 from dipline.well import Edit, Interpretation, Project
 from dipline.well.classes import set_classes
 
@@ -183,7 +183,7 @@ def _compare_north(pooled_north: str, interpretation: Interpretation, found: _Fi
     orientation = interpretation.images[0].frame.orientation
     own = orientation.true_azimuth_north
     if pooled_north and orientation.lacks is None and not pooled_north.endswith(own):
-        norths = f"The sets count from {north_phrase(pooled_north)}, and its dips from {north_phrase(own)}"
+        norths = f"The sets count from {north_name(pooled_north)}, and its dips from {north_name(own)}"
         found.leave("sets", f"{norths}. They are not turned, so check their members in this hole.")
 
 

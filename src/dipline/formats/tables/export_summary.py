@@ -65,7 +65,7 @@ class ExportSummary:
         if self.north == AS_LOGGED:
             notes.append("Azimuths are as logged: which north they count from is not known.")
         elif self.north in ("grid", "magnetic"):
-            notes.append(f"Azimuths count from {self.north} north.")
+            notes.append(f"Azimuths count from {north_name(self.north)}.")
         return [*notes, *self.remarks]
 
 

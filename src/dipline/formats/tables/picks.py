@@ -24,7 +24,7 @@ from dipline.formats.tables.titles import north_in, north_of
 from dipline.formats.tables.wall_features import wall_features_in
 from dipline.geometry.arcs import Arcs
 from dipline.geometry.arrays import Floats
-from dipline.geometry.orientation import Orientation
+from dipline.geometry.orientation import Orientation, north_name
 from dipline.geometry.survey import North
 from dipline.picks import Picks, Status, WallFeature
 from dipline.picks.attributes import AttributeList
@@ -214,7 +214,7 @@ def _north(table: Columns) -> North | None:
     else:
         north = in_name or north_of(table.texts("north_reference")) or north_in(table.table.titles)
     if north in ("grid", "magnetic"):
-        table.notes.append(f"The azimuths in {table.source} count from {north} north.")
+        table.notes.append(f"The azimuths in {table.source} count from {north_name(north)}.")
     return north
 
 

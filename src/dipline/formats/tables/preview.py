@@ -17,6 +17,7 @@ from dipline.formats.tables.surveys import survey_in_tables
 from dipline.formats.tables.table import Table
 from dipline.formats.tables.wall_features import wall_features_in_tables
 from dipline.geometry.arrays import Floats
+from dipline.geometry.orientation import north_name
 from dipline.wording import counted
 
 PREVIEW_ROWS = 200
@@ -103,7 +104,7 @@ def _stations(tables: Sequence[Table], keywords: Mapping[str, Any]) -> Understoo
         "Azimuth, °": _numbers(survey.azimuth_deg, 2),
         "TVD, m": _numbers(survey.tvd_m(survey.depth_m[:PREVIEW_ROWS]), 2),
     }
-    summary = counted(len(survey.depth_m), "station") + (f", to {survey.north} north" if survey.north else "")
+    summary = counted(len(survey.depth_m), "station") + (f", to {north_name(survey.north)}" if survey.north else "")
     return UnderstoodRows(summary, cells, notes)
 
 

@@ -13,7 +13,7 @@ from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.sources import read_tables
 from dipline.formats.tables.table import Table
 from dipline.geometry.arrays import Bools, Floats
-from dipline.geometry.orientation import Orientation
+from dipline.geometry.orientation import Orientation, north_name
 from dipline.geometry.sinusoid import turn_deg
 from dipline.geometry.survey import North
 from dipline.picks.wall_features import WallFeature, WallFeatureKind
@@ -92,7 +92,7 @@ def _check_same_zero(table: Columns, image: Orientation) -> None:
     if {oriented_to, image.oriented_to} == {"north", "high-side"}:
         theirs, ours = str(oriented_to), str(image.oriented_to)
     elif oriented_to == image.oriented_to == "north" and north in get_args(North) and image.north not in (None, north):
-        theirs, ours = f"{north} north", f"{image.north} north"
+        theirs, ours = north_name(north), north_name(image.north)
     else:
         return
     raise DiplineError(

@@ -8,6 +8,7 @@ from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.questions import DownIs, TableQuestion
 from dipline.formats.tables.titles import north_in
 from dipline.geometry.arrays import Floats, Ints
+from dipline.geometry.orientation import north_name
 from dipline.geometry.sinusoid import wrap_deg
 from dipline.geometry.survey import Survey
 
@@ -46,7 +47,7 @@ def survey_from_coordinates(table: Columns, down_is: DownIs | None) -> Survey:
     on_a_map = np.abs(points_m[rows, :2]).max() > _MAP_COORDINATE_M
     north = "grid" if on_a_map else north_in(table.table.titles)
     names = f"'{table.names['east']}' as east, '{table.names['north']}' as north and '{table.names[vertical]}'"
-    toward = f", to {north} north" if north else ""
+    toward = f", to {north_name(north)}" if north else ""
     table.notes.append(f"{table.source} holds no angles, so they were worked out from {names}{toward}.")
     return Survey(station_m, inclination_deg[legs], azimuth_deg[legs], north=north)
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dipline.geometry.arrays import Floats
-from dipline.geometry.orientation import AS_LOGGED
+from dipline.geometry.orientation import north_name
 from dipline.geometry.planes import pole
 from dipline.picks.groupings import FractureSet
 from dipline.picks.interpreted_well import common_unit
@@ -70,7 +70,7 @@ def pooled_net_figure(
 ) -> StructureFigure:
     """The figure, whose click targets have the pool's rows as their ids."""
     options, north = options or NetOptions(), selection.pool.north.north
-    north_text = "north as logged" if north == AS_LOGGED else f"{north} north"
+    north_text = north_name(north)
     subject = f"{len(selection.rows):,} poles from {counted(len(selection.holes), 'hole')}"
     title = f"{subject}, lower hemisphere, {options.projection}, {north_text}"
     if not len(selection.rows):

@@ -10,12 +10,13 @@ import numpy as np
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Bools, Floats
 from dipline.geometry.log_geometry import LogGeometry
+from dipline.geometry.orientation import north_name
 from dipline.geometry.sinusoid import wrap_deg
 from dipline.picks import Picks, Status
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.structure.counting import ROUNDING_M, counted_depths_m, natural_fractures, oriented_depths_m
 from dipline.structure.pooled.exposure import Exposure, hole_pieces
-from dipline.structure.pooled.norths import PooledNorth, frames_of_picks, north_phrase, oriented_frames
+from dipline.structure.pooled.norths import PooledNorth, frames_of_picks, oriented_frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ class PooledHole:
         frames = oriented_frames(well)
         usable = [(frame, turn_deg) for frame in frames if (turn_deg := north.turn_deg(well, frame)) is not None]
         if not usable:
-            problem = f"azimuths from {north_phrase(north.own_north(well, frames[0]))}" if frames else "no true dips"
+            problem = f"azimuths from {north_name(north.own_north(well, frames[0]))}" if frames else "no true dips"
             no_axes = np.empty((0, 3))
             return cls(well, Picks.of(), np.zeros(0, bool), no_axes, Exposure.along(no_axes, np.empty(0)), problem)
         picks, has_dip, has_north = _turned_picks(well, north)

@@ -68,11 +68,6 @@ class PooledNorth:
         )
 
 
-def north_phrase(north: str) -> str:
-    """Such as "grid north", or "an unstated north"."""
-    return "an unstated north" if north == AS_LOGGED else f"{north} north"
-
-
 def known_turns_deg(orientation: Orientation) -> dict[str, float]:
     """What to add to true azimuths to count them from each north that the log allows. Their own north is first."""
     own = orientation.true_azimuth_north

@@ -7,11 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from dipline.geometry.arrays import Bools, Floats, Ints
-from dipline.geometry.orientation import AS_LOGGED
+from dipline.geometry.orientation import AS_LOGGED, north_name
 from dipline.structure.contours import Contours, contours_of
 from dipline.structure.pooled.exposure import Exposure
 from dipline.structure.pooled.hole import PooledHole
-from dipline.structure.pooled.norths import north_phrase
 from dipline.structure.pooled.planes import PooledPlanes
 from dipline.structure.projection import Projection
 
@@ -128,7 +127,7 @@ class PooledSelection:
             elif own != north.north and own_holes:
                 turns_deg = {hole.turns_deg[own] for hole in own_holes}
                 by = f"{turns_deg.pop():+g}°" if len(turns_deg) == 1 else "their own angles"
-                cautions.append(f"Turned by {by} from {north_phrase(own)}: {listed}.")
+                cautions.append(f"Turned by {by} from {north_name(own)}: {listed}.")
         return cautions
 
 

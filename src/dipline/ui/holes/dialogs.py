@@ -7,8 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QTableView, QVBoxLayout, QWidget
 
+from dipline.geometry.orientation import north_name
 from dipline.plotting.holes.set_table import BLIND_SIGN, SET_COLUMNS, set_cells
-from dipline.structure.pooled.norths import NorthChoice, north_phrase
+from dipline.structure.pooled.norths import NorthChoice
 from dipline.structure.pooled.planes import PooledPlanes
 from dipline.structure.pooled.selection import names_text
 from dipline.structure.pooled.sets import PooledSet
@@ -28,12 +29,12 @@ def choose_north(parent: QWidget, pool: PooledPlanes) -> NorthChoice | None:
     )
     form = Form(parent, "Norths", advice)
     names = dict.fromkeys((north.north, *north.holes_by_north))
-    chosen = DropDown(((_capitalised(north_phrase(name)), name) for name in names), focus=True)
+    chosen = DropDown(((_capitalised(north_name(name)), name) for name in names), focus=True)
     form.rows.addRow("Pool in", chosen)
     fields = {}
     for name, indices in north.holes_by_north.items():
         known = f"{north.turns_deg[name]:g}" if name in north.turns_deg else ""
-        fields[name] = form.text_field(f"{_capitalised(north_phrase(name))}, ° east".replace("&", "&&"), known)
+        fields[name] = form.text_field(f"{_capitalised(north_name(name))}, ° east".replace("&", "&&"), known)
         form.rows.addRow(
             "", label(names_text([pool.holes[index].well.name for index in indices]), wrap=True, quiet=True)
         )

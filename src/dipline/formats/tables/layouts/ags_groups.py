@@ -21,7 +21,7 @@ from dipline.formats.tables.layouts.ags_discontinuities import (
 )
 from dipline.formats.tables.layouts.collar_and_survey import collar_remarks, exported_survey
 from dipline.formats.tables.layouts.layout_input import LayoutInput
-from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth
+from dipline.geometry.orientation import AS_LOGGED, AzimuthNorth, north_name
 from dipline.geometry.planes import direction
 from dipline.progress import Progress
 from dipline.well_header import HEADER_LABELS
@@ -170,7 +170,7 @@ def _location(hole: LayoutInput, codes: Abbreviations) -> list[str]:
 
 
 def _north_remark(north: AzimuthNorth | None) -> str:
-    return "Azimuths are as logged" if north in (None, AS_LOGGED) else f"Azimuths are from {north} north"
+    return "Azimuths are as logged" if north in (None, AS_LOGGED) else f"Azimuths are from {north_name(north)}"
 
 
 def _hole_sections(hole: LayoutInput) -> list[list[str]]:

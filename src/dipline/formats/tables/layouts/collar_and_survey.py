@@ -8,7 +8,7 @@ import numpy as np
 from dipline.formats.tables.layouts.layout_input import LayoutInput, usual_geometry
 from dipline.geometry.arrays import Floats
 from dipline.geometry.hole_path import is_beyond_straight_reach, map_survey
-from dipline.geometry.orientation import AS_LOGGED, Orientation
+from dipline.geometry.orientation import AS_LOGGED, Orientation, north_name
 from dipline.geometry.survey import PROJECTION_M, Survey
 from dipline.structure.positions import hole_orientation, logged_span_m, position_notes
 from dipline.wording import first_few
@@ -93,7 +93,7 @@ def _shortcomings(hole: LayoutInput, with_total_depth: bool) -> Iterator[str]:
     if survey.depth_m[0] > PROJECTION_M:
         yield "The survey{} does not reach up to the collar, so no program can place the hole from it."
     if survey.north and hole.picks.has("true") and hole.north not in (survey.north, AS_LOGGED):
-        yield f"The survey{{}} counts from {survey.north} north, and the dips from {hole.north} north."
+        yield f"The survey{{}} counts from {north_name(survey.north)}, and the dips from {north_name(hole.north)}."
 
 
 def in_holes(names: Sequence[str], named: bool) -> str:
