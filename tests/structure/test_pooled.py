@@ -196,14 +196,16 @@ def logged_from(well, north, east_deg, declination_deg=None, grid="Mine"):
     )
 
 
-@pytest.mark.parametrize(("north", "phrase"), [("magnetic",) * 2, ("grid",) * 2, (None, "an unstated")])
+@pytest.mark.parametrize(
+    ("north", "phrase"), [("magnetic", "magnetic north"), ("grid", "grid north"), (None, "north as logged")]
+)
 def test_another_north_is_left_out_and_named_until_its_angle_is_given(two_holes, north, phrase):
     wells = [two_holes[0], logged_from(two_holes[1], north, 14)]
     selection = selected(wells)
     assert list(selection.holes) == [0]
-    assert selection.cautions == [f"Left out, azimuths from {phrase} north: Inclined."]
+    assert selection.cautions == [f"Left out, azimuths from {phrase}: Inclined."]
     turned, right = selected(wells, NorthChoice("true", {north or "as logged": 14})), selected(two_holes)
-    assert turned.cautions == [f"Turned by +14° from {phrase} north: Inclined."]
+    assert turned.cautions == [f"Turned by +14° from {phrase}: Inclined."]
     np.testing.assert_allclose(turned.poles, right.poles, atol=1e-9)
     np.testing.assert_allclose(turned.weights_per_m, right.weights_per_m, rtol=1e-3)
 
