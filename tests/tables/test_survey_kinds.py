@@ -263,3 +263,18 @@ def test_a_script_with_a_plain_steep_survey_goes_on_with_a_note(saved):
     survey, notes = read_survey(saved("Depth (m),Inclination,Azimuth\n6,60,120\n100,60,120\n"))
     assert survey.inclination_deg.tolist() == [60, 60]
     assert "If it counts from the horizontal" in notes[0]
+
+
+@pytest.mark.parametrize("surface_row", ["", "0,0,0,0\n"])
+@pytest.mark.parametrize(("last_name", "tvd_m"), [("TVD", 1600.0), ("Run", np.nan)])
+def test_a_survey_cut_to_deep_stations_has_only_its_own_tvd_and_no_offsets(saved, surface_row, last_name, tvd_m):
+    level = "".join(f"{depth},90,318,1600\n" for depth in range(2100, 2400, 30))
+    survey, _ = read_survey(saved(f"MD (m),Inc,Azi,{last_name}\n{surface_row}{level}"))
+    assert survey.tvd_m(np.array([2200.0])) == pytest.approx([tvd_m], nan_ok=True)
+    assert np.isnan(survey.from_collar_m(np.array([2200.0]))).all()
+
+
+def test_a_long_first_arc_that_the_tvd_bears_out_is_kept(saved):
+    # A quarter circle of radius 1,000 m.
+    survey, notes = read_survey(saved("MD (m),Inc,Azi,TVD\n0,0,0,0\n1570.8,90,0,1000\n1600.8,90,0,1000\n"))
+    assert survey.from_collar_m(np.array(1600.8)) == pytest.approx([1030, 0, 1000], abs=0.01) and not notes

@@ -41,6 +41,9 @@ class Stations(NamedTuple):
         rows = rows[np.argsort(depth_m[rows], kind="stable")]
         return cls(rows, depth_m[rows], inclination_deg[rows], azimuth_deg[rows])
 
+    def where(self, kept: Bools) -> "Stations":
+        return Stations(self.rows[kept], self.depth_m[kept], self.inclination_deg[kept], self.azimuth_deg[kept])
+
     def turns_deg(self) -> Floats:
         """The angle that the hole turns through from each station to the next."""
         chords = np.linalg.norm(np.diff(direction(self.inclination_deg, self.azimuth_deg), axis=0), axis=1)

@@ -25,7 +25,7 @@ from dipline.formats.tables.titles import north_in, north_of
 from dipline.formats.tables.well_traces import survey_from_coordinates
 from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import north_name
-from dipline.geometry.survey import North, Survey
+from dipline.geometry.survey import PROJECTION_M, North, Survey
 from dipline.option_names import option
 from dipline.wording import counted
 
@@ -34,6 +34,11 @@ MAX_DOGLEG_DEG = 30.0
 
 # Stations at one depth that point closer than this are the same station, rounded differently.
 _SAME_DIRECTION_DEG = 0.05
+# What marks the step from the collar to the next station as a gap in the survey. The drift is a share of its length.
+_LEAST_GAP_M = 300.0
+_GAP_DRIFT = 0.005
+_LARGEST_TURN_IN_GAP_DEG = 30.0
+_FEWEST_STATIONS_BELOW_GAP = 5
 
 
 def read_survey(
@@ -97,6 +102,7 @@ def survey_in_tables(
     check_doglegs(table, stations, max_dogleg_deg or MAX_DOGLEG_DEG)
     check_offsets(table, stations)
 
+    stations = _without_lone_collar(table, stations)
     survey = Survey(stations.depth_m, stations.inclination_deg, stations.azimuth_deg)
     if np.isnan(survey.tvd_m(survey.depth_m[:1])).all() or survey.depth_m[0] > 0:
         survey = _tied_in(table, survey, table.extra_depths_m("tvd")[stations.rows])
@@ -124,7 +130,31 @@ def _distinct_stations(table: Columns, depth_m: Floats, inclination_deg: Floats,
     if repeated.any():
         table.notes.append(f"Dropped {counted(int(repeated.sum()), 'repeated station')}.")
     is_first = np.append(True, ~repeated)
-    return Stations(*(values[is_first] for values in stations))
+    return stations.where(is_first)
+
+
+def _without_lone_collar(table: Columns, stations: Stations) -> Stations:
+    """Less a first row at the surface that was left on a survey cut to deeper depths.
+
+    One arc across the gap would put the hole hundreds of metres from where it is.
+    """
+    steps_m = np.diff(stations.depth_m)
+    if len(steps_m) < 2 or stations.depth_m[0] > PROJECTION_M or steps_m[0] < _LEAST_GAP_M:
+        return stations
+    stated_m = table.lengths_m("tvd")[stations.rows[1]]
+    if stated_m > 0:
+        arc = Survey(stations.depth_m[:2], stations.inclination_deg[:2], stations.azimuth_deg[:2])
+        is_cut = abs(arc.tvd_m(stations.depth_m[1:2])[0] - stated_m) > _GAP_DRIFT * steps_m[0]
+    else:
+        is_dense_below = len(steps_m) > _FEWEST_STATIONS_BELOW_GAP and steps_m[0] > 10 * np.median(steps_m[1:])
+        is_cut = is_dense_below and stations.turns_deg()[0] > _LARGEST_TURN_IN_GAP_DEG
+    if not is_cut:
+        return stations
+    table.notes.append(
+        f"The path from the surface to the station on line {table.lines[stations.rows[1]]} is not surveyed, "
+        "so the survey starts there."
+    )
+    return stations.where(np.arange(len(stations.rows)) > 0)
 
 
 def _tied_in(table: Columns, survey: Survey, stated_tvd_m: Floats) -> Survey:
