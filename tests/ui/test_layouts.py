@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabBar
 from ui import wells
 from ui.driver import choosing, click, enter, retype
 from ui.test_view import colours_of
@@ -269,3 +269,16 @@ def test_widths_fill_the_room_in_proportion_and_none_falls_below_its_least():
             assert shared_px[free] == pytest.approx(
                 widths_mm[free] * shared_px[free].sum() / widths_mm[free].sum(), abs=2
             )
+
+
+def test_the_panels_come_back_with_their_tabs_as_they_were(opened):
+    def shown_tabs():
+        opened.settle()
+        bars = opened.well_view.findChildren(QTabBar)
+        return [(bar.font().pointSizeF(), bar.focusPolicy()) for bar in bars if bar.isVisible()]
+
+    before = shown_tabs()
+    for _ in range(4):
+        opened.keys("F11")
+        opened.settle()
+    assert before and shown_tabs() == before

@@ -207,12 +207,16 @@ class WellView(QMainWindow):
         """Put the panels as the user last left them, and return whether that is known."""
         layout = settings().value("layout")
         is_restored = layout is not None and self.restoreState(layout)
+        self.style_tabs()
+        return is_restored
+
+    def style_tabs(self) -> None:
+        """Call it after the panels are restored, for which Qt makes new tab bars."""
         small = self.font()
         small.setPointSizeF(0.9 * small.pointSizeF())  # so that every tab's title fits on a laptop's screen
         for tabs in self.findChildren(QTabBar):
             tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             tabs.setFont(small)
-        return is_restored
 
     def _add_dock(self, key: str, title: str, panel: QWidget) -> None:
         dock = self.docks[key] = QDockWidget(menu_text(title), self)

@@ -65,6 +65,7 @@ def toggle_panels(well_view: WellView) -> None:
     elif well_view.panels_put_away is None or not well_view.restoreState(well_view.panels_put_away):
         for dock in well_view.docks.values():
             dock.show()
+    well_view.style_tabs()
 
 
 def shown_of_kind(view_model: WellViewModel, kind: str) -> list[int]:
