@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+from PySide6.QtCore import Qt
 from ui import wells
 from ui.driver import choosing, clicking, enter, filling
 
@@ -19,6 +20,14 @@ def test_the_panel_follows_edits_and_choices_and_exports_them(opened, tmp_path):
         view_model.review.add(wells.trace_of(depth_m, 30, 40), opened.session.pick_class(class_name))
     view_model.review.mark_interval(1000, 1002, "reviewed")
     assert rqd_cells() == ["100", "95", "–"] and "over 2.0 m reviewed" in panel.summary.text()
+    titles = [panel.model.headerData(at, Qt.Orientation.Horizontal) for at in range(panel.model.columnCount())]
+    cells = {title: panel.model.index(1, at).data() for at, title in enumerate(titles)}
+    assert [cells[title] for title in ("Open\ncount", "Freq\n/m", "All\ncount", "P10\n/m")] == [
+        "1",
+        "1.00",
+        "2",
+        "2.00",
+    ]
     opened.keys("Ctrl+Z")
     assert rqd_cells() == ["–"] * 3
     opened.session.redo()

@@ -26,9 +26,10 @@ class _Heading(NamedTuple):
 _HEADINGS = (
     _Heading("reviewed_m", "Reviewed", 1, 2, "The reviewed length, which all the other figures are of"),
     _Heading("rqd_percent", "RQD\n%", 0, 0, "Televiewer RQD: the share in pieces of 0.1 m or more"),
-    _Heading("fractures", "Count\n", 0, 0, "Fractures outside crushed zones, healed ones included"),
+    _Heading("open_fractures", "Open\ncount", 0, 0, "Open fractures outside crushed zones. Healed ones are left out."),
     _Heading("frequency_per_m", "Freq", -1, 2, "The frequency of open fractures"),
     _Heading("mean_spacing_m", "Spacing", 1, 2, "The mean distance along the hole between open fractures"),
+    _Heading("fractures", "All\ncount", 0, 0, "All fractures outside crushed zones, healed ones included"),
     _Heading("p10_per_m", "P10", -1, 2, "The frequency of all the fractures"),
     _Heading("p10_corrected_per_m", "P10c", -1, 2, f"P10, Terzaghi-corrected. {_CAP}"),
     _Heading("p21_per_m", "P21", -1, 2, f"Length of trace per area of wall. {_CAP}"),
