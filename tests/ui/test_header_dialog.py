@@ -18,6 +18,8 @@ def test_the_header_is_typed_with_a_logo_and_can_be_undone(opened, tmp_path):
         enter(form)
         assert form.problem.text().startswith("Collar easting: 'east' is not a length")
         retype(form.fields["easting_m"], "512300,25")
+        form.fields["easting_m"].editingFinished.emit()
+        assert form.fields["easting_m"].text() == "512300,25 m"
         retype(form.fields["elevation_m"], "100 ft")
         click(form, "Choose")
         opened.wait_until(lambda: form.header().logo_png)

@@ -68,6 +68,27 @@ def test_a_survey_is_taken_in_the_dialog_and_one_that_misses_the_log_is_pointed_
     assert app.session.geometry.orientation.survey.inclination_deg.tolist() == [0, 5]
 
 
+def test_the_window_asks_about_a_steep_inclination_and_shows_how_it_was_read(app, log, tmp_path):
+    (tmp_path / "survey.csv").write_text("Depth (m),Inclination,Azimuth\n0,60,45\n1100,58,45\n")
+
+    def answer(dialog):
+        app.wait_until(lambda: dialog.questions)
+        dialog.questions["'Inclination' counts"].setCurrentText("From the horizontal, positive downward")
+        app.wait_until(dialog.import_button.isEnabled)
+        dialog.import_button.click()
+
+    def give_survey(dialog):
+        app.expect(choosing(tmp_path / "survey.csv"), answer)
+        dialog.editors["survey"].value = "survey"
+        dialog.editors["survey"].activated.emit(2)
+        app.wait_until(lambda: dialog.options.survey is not None)
+        assert "Read 'Inclination' from the horizontal" in dialog.notes.text()
+        enter(dialog)
+
+    app.open(log, give_survey)
+    assert app.session.geometry.orientation.survey.inclination_deg.tolist() == [30, 32]
+
+
 def test_a_straight_hole_is_typed_into_the_dialog(app, log):
     def type_direction(dialog):
         assert not dialog.editors["inclination_deg"].isVisible()

@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
@@ -49,6 +50,8 @@ class HeaderForm(Form):
                 self.fields[name].setPlaceholderText(_HINTS.get(name) or self._units.get(name, ""))
                 self.fields[name].setCursorPosition(0)
                 column.addRow(HEADER_LABELS[name], self.fields[name])
+        for name in LENGTH_FIELDS:
+            self.fields[name].editingFinished.connect(partial(self._show_unit, name))
         self._logo = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self._logo.setFixedSize(_LOGO_SIZE)
         # As on paper, where a dark logo with a clear ground can be seen.
@@ -91,6 +94,12 @@ class HeaderForm(Form):
             return float(text) if text else None
         except ValueError:
             raise DiplineError("Give a number of degrees, such as -1.5.") from None
+
+    def _show_unit(self, name: str) -> None:
+        """Write the unit after a bare number, since typing has hidden the hint that gave it."""
+        text = self.fields[name].text().strip()
+        if text[-1:].isdigit():
+            self.fields[name].setText(f"{text} {self._units[name]}")
 
     def _text_of(self, name: str, header: WellHeader) -> str:
         value = getattr(header, name)

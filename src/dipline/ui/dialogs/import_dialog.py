@@ -33,6 +33,7 @@ from dipline.ui.tasks import Tasks
 from dipline.ui.widgets import choose_file, dialog_buttons, file_filter, label, row, warn
 from dipline.ui.wording import for_window
 from dipline.units import format_length
+from dipline.wording import counted
 
 # The list of images and the choice of hole direction stand for the first two. A table's own dialog asks for columns.
 _WITHOUT_A_ROW = ("image", "vertical", "columns")
@@ -69,6 +70,7 @@ class ImportDialog(QDialog):
         self._tasks.failed.connect(lambda message: warn(self, message))
         self._rescan = Rescan(self._tasks, file.path, options, self._take_scan, self._on_failed_scan)
         self._survey_source = "given"
+        self._survey_notes: list[str] = []
         self._unreadable: dict[str, str] = {}
         self.wants_whole_file = False
         if file.first_bytes is not None:
@@ -152,8 +154,8 @@ class ImportDialog(QDialog):
 
                 def take(result: Any) -> None:
                     survey, notes = result
-                    stations = f"{path.name}, {len(survey.depth_m)} stations."
-                    self._survey_source = " ".join([stations, *map(without_advice, notes)])
+                    self._survey_source = f"{path.name}, {counted(len(survey.depth_m), 'station')}"
+                    self._survey_notes = [without_advice(note) for note in notes]
                     self._straight = False
                     self._set(**no_direction | {"survey": survey})
 
@@ -212,6 +214,7 @@ class ImportDialog(QDialog):
         notes = [
             self._true_dips_text(resolved),
             self._survey_shortfall(resolved),
+            *(self._survey_notes if self.options.survey else ()),
             *self.file.notes,
             *self.chosen_image.notes,
         ]
