@@ -78,8 +78,8 @@ def painted(painter, session, view=VIEW):
 
 
 def bar_ends(row):
-    """Where the blue fill of a row of pixels starts and ends, in shares of its width."""
-    filled = np.flatnonzero(row[:, 2] - row[:, 0] > 30)
+    """Where the coloured fill of a row of pixels starts and ends, in shares of its width."""
+    filled = np.flatnonzero(np.ptp(row, axis=1) > 30)
     return pytest.approx((filled[0] / 200, filled[-1] / 200), abs=0.015) if len(filled) else None
 
 
@@ -193,3 +193,10 @@ def test_the_section_draws_dips_at_the_exaggeration_that_it_states(level, true_s
 def test_stacked_classes_have_patterns_of_their_own(broken):
     layers = track("density", split_by="class").layers(WellSnapshot.of_session(broken, {}), VIEW)
     assert len({layer.pattern for layer in layers}) == len(layers) == 2
+
+
+def test_each_figure_has_a_colour_of_its_own_in_the_legend(broken):
+    figures = ("frequency", "p10", "p10-corrected", "p21", "p32", "spacing", "thickness")
+    painters = [track("rqd"), *(track("intensity", figure=figure) for figure in figures)]
+    well = WellSnapshot.of_session(broken, {})
+    assert len({painter.legend(well, VIEW).entries[0][1].name() for painter in painters}) == 8

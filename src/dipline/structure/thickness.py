@@ -9,12 +9,15 @@ from numpy.typing import ArrayLike
 from dipline.geometry import intervals
 from dipline.geometry.arrays import Floats
 from dipline.geometry.orientation import Orientation
-from dipline.geometry.planes import direction, pole
+from dipline.geometry.planes import direction, pole, pole_angle_deg
+from dipline.picks import Picks
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.structure.zones import structural_bed_rows, zone_members
 
 BED_REACH_M = 30.0
 """How far along the hole a bed's dip is taken to hold, if no other bed is nearer."""
+STRAY_DEG = 30.0
+"""How far a bed lies off both its neighbours before it is doubted."""
 _CURVED_STEP_M = 1.0
 
 
@@ -71,6 +74,20 @@ class BedCrossings:
     @property
     def middle_m(self) -> Floats:
         return (self.top_m + self.bottom_m) / 2
+
+
+def stray_beds(beds: Picks, steps: BedCrossings) -> list[tuple[float, float]]:
+    """The depth of each bed that lies far off the two beside it, which agree, and the thickness that follows it.
+
+    The nearest bed sets the thickness, so one fracture that is classed as a bed can add metres.
+    """
+    poles = pole(beds.true_dip_deg, beds.true_azimuth_deg)
+    above, own, below = poles[:-2], poles[1:-1], poles[2:]
+    is_off = np.minimum(pole_angle_deg(own, above), pole_angle_deg(own, below)) > STRAY_DEG
+    rows = 1 + np.flatnonzero(is_off & (pole_angle_deg(above, below) < STRAY_DEG / 2))
+    nearest = ((beds.depth_m[:-1] + beds.depth_m[1:]) / 2).searchsorted(steps.middle_m)
+    thickness_m = np.bincount(nearest, np.abs(np.nan_to_num(steps.thickness_m)), len(beds))
+    return list(zip(beds.depth_m[rows].tolist(), thickness_m[rows].tolist(), strict=True))
 
 
 def _turning_depths_m(orientation: Orientation, spans_m: Floats) -> Floats:

@@ -21,7 +21,7 @@ from dipline.plotting.section_marks import BED_STICK, DOWN_SECTION, UP_SECTION, 
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.structure import mean_plane
 from dipline.structure.section import SectionPath, section_slopes
-from dipline.structure.thickness import BedCrossings
+from dipline.structure.thickness import STRAY_DEG, BedCrossings, stray_beds
 from dipline.structure.zones import structural_beds
 
 _EXAGGERATIONS = (1, 2, 3, 5, 10, 20, 50)
@@ -29,6 +29,7 @@ _HEADROOM = 1.5
 _LEAST_RELIEF_M = 1.0
 _LAYER_SPACING_IN_LINES = 1.1
 _MOST_LAYERS = 60
+_TELLING_SHARE = 0.05
 
 
 def has_section(well: WellSnapshot) -> bool:
@@ -50,7 +51,7 @@ def section_figure(scope: FigureScope) -> StructureFigure:
     spans_m = intervals.union(path.depth_m[[0, -1]])
     steps = BedCrossings.of(replace(well.as_shown, picks=beds), spans_m, path.depth_m)
     beds = beds.where(intervals.contains(spans_m, beds.depth_m))
-    cautions = [*plotted.cautions, *_cautions(well, steps)]
+    cautions = [*plotted.cautions, *_cautions(well, steps), *_stray_cautions(well, steps, beds)]
     section = _Section(well, path, *_cut_by_step(path, steps), beds, scope.switches.true_scale)
     title = scope.title(f"{title}, {_heading_text(path)}")
     notes = _notes(well, steps, beds, path.is_tied)
@@ -79,9 +80,24 @@ def _cautions(well: WellSnapshot, steps: BedCrossings) -> list[str]:
     if not len(known_m):
         return ["No bed has been picked here."]
     unknown_m = float((steps.bottom_m - steps.top_m)[np.isnan(steps.thickness_m)].sum())
-    unreviewed_m = intervals.length_m(intervals.subtract(known_m, well.reviewed_m))
-    lengths_m = {"has no bed near it, and adds no thickness": unknown_m, "is not reviewed": unreviewed_m}
+    imaged_m = intervals.subtract(known_m, well.placed.unmeasured_m)
+    lengths_m = {
+        "has no bed near it, and adds no thickness": unknown_m,
+        "has no image, and follows the nearest bed": intervals.length_m(known_m) - intervals.length_m(imaged_m),
+        "is not reviewed": intervals.length_m(intervals.subtract(imaged_m, well.reviewed_m)),
+    }
     return [f"{well.length_text(length_m, 1)} {fault}." for fault, length_m in lengths_m.items() if length_m >= 0.1]
+
+
+def _stray_cautions(well: WellSnapshot, steps: BedCrossings, beds: Picks) -> list[str]:
+    """Name the stray bed that gives the most thickness, if that is a telling share of it all."""
+    depth_m, thickness_m = max(stray_beds(beds, steps), key=lambda each: each[1], default=(0.0, 0.0))
+    if thickness_m <= _TELLING_SHARE * np.nansum(np.abs(steps.thickness_m)):
+        return []
+    return [
+        f"The bed at {well.length_text(depth_m)} lies over {STRAY_DEG:.0f}° off its neighbours, "
+        f"and gives {well.length_text(thickness_m, 1)} of the thickness."
+    ]
 
 
 def _notes(well: WellSnapshot, steps: BedCrossings, beds: Picks, is_tied: bool) -> list[str]:

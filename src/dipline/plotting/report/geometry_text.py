@@ -80,7 +80,7 @@ def direction_text(geometry: LogGeometry, top_m: float, bottom_m: float) -> str:
     # A survey's azimuth wanders near the vertical, but that of a straight hole was given, and enters its dips.
     if most_deg >= 1 or (orientation.survey.is_straight and most_deg > 0):
         at_top, at_bottom = (f"{round(end_deg) % 360:03d}°" for end_deg in azimuth_deg[known][[0, -1]])
-        text += f", toward {_range_text(at_top, 'at the top to', at_bottom)}"
+        text += f", toward {_range_text(at_top, 'turning to', at_bottom)}"
     return text if known.all() else f"{text}. The survey covers only part of the image."
 
 

@@ -60,7 +60,8 @@ def planes_sentence(origins: Counter[int]) -> str:
     ways = [f"{origins[origin]:,} {words}" for origin, words in _ORIGINS.items() if origins[origin]]
     if automatic := sum(origins[origin] for origin in _VERDICTS):
         verdicts = [f"{origins[origin]:,} {words}" for origin, words in _VERDICTS.items() if origins[origin]]
-        ways.insert(0, f"{automatic:,} picked by the automatic model ({', '.join(verdicts)})")
+        share = "all" if automatic == origins.total() else f"{automatic:,}"
+        ways.insert(0, f"{share} picked by the automatic model ({', '.join(verdicts)})")
     if unknown := origins.total() - automatic - sum(origins[origin] for origin in _ORIGINS):
         ways.append(f"{unknown:,} of unrecorded origin")
     return f"{counted(origins.total(), 'plane')}: {', '.join(ways)}."

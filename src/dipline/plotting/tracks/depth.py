@@ -18,6 +18,9 @@ from dipline.plotting.tracks.transform import TrackTransform
 from dipline.units import in_unit
 from dipline.well import PlacedProject
 
+_TOP_LABEL_TICKS = 4
+"""The height that a label at a sheet's top needs, in lengths of a tick."""
+
 
 class IntervalState(NamedTuple):
     """The depths that are in one state. Its brush differs from the others' in pattern as well as in colour."""
@@ -51,7 +54,7 @@ class DepthPainter(TrackPainter):
         lengths_px = np.array([2 * style.tick_px if tick.label else style.tick_px for tick in ticks])
         x_px = right_px - np.outer(lengths_px, (1, 0))
         painter.strokePath(path_through(x_px, y_px[:, None], np.array([True, False])), painter.pen())
-        _draw_labels(painter, transform, [tick for tick in ticks if tick.label], right_px - 2 * style.tick_px - 2)
+        _draw_labels(painter, transform, style, _labelled(well, transform, style), right_px - 2 * style.tick_px - 2)
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         states = [state for state in interval_states(well.placed) if len(state.spans_m)]
@@ -72,17 +75,28 @@ class TvdPainter(TrackPainter):
 
     def paint(self, painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
         geometry = well.geometry
-        depth_m = np.array([tick.depth_m for tick in _ticks(well, transform, style) if tick.label])
+        depth_m = np.array([tick.depth_m for tick in _labelled(well, transform, style)])
         tvd_m = geometry.orientation.tvd_m(depth_m)
         painter.setPen(QColor(style.colours.quiet))
         known = np.flatnonzero(np.isfinite(tvd_m))
         ticks = [DepthTick(depth_m[row], f"{in_unit(tvd_m[row], geometry.depth_unit):.2f}") for row in known]
-        _draw_labels(painter, transform, ticks, transform.width_px - style.tick_px)
+        _draw_labels(painter, transform, style, ticks, transform.width_px - style.tick_px)
 
 
 def _ticks(well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> list[DepthTick]:
     spacing_m = style.depth_label_spacing_px * transform.m_per_px
     return depth_ticks(transform.top_m, transform.bottom_m, spacing_m, well.geometry.depth_unit)
+
+
+def _labelled(well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> list[DepthTick]:
+    """The depths that get a label. A sheet's top is one of them, unless a round depth lies just below it."""
+    ticks = [tick for tick in _ticks(well, transform, style) if tick.label]
+    if not style.on_paper or (ticks and transform.y_of(ticks[0].depth_m) < _TOP_LABEL_TICKS * style.tick_px):
+        return ticks
+    top = round(in_unit(transform.top_m, well.geometry.depth_unit), 2)
+    decimals = len(ticks[0].label.partition(".")[2]) if ticks else 0
+    label = max(f"{top:.{decimals}f}", f"{top:.2f}".rstrip("0").rstrip("."), key=len)
+    return [DepthTick(transform.top_m, label), *ticks]
 
 
 def _draw_interval_bar(painter: QPainter, well: WellSnapshot, transform: TrackTransform, style: TrackStyle) -> None:
@@ -98,8 +112,10 @@ def _draw_interval_bar(painter: QPainter, well: WellSnapshot, transform: TrackTr
             painter.fillRect(band, brush)
 
 
-def _draw_labels(painter: QPainter, transform: TrackTransform, ticks: Sequence[DepthTick], right_px: float) -> None:
-    """Write the ticks' labels, but for those that the track's top or bottom would cut."""
+def _draw_labels(
+    painter: QPainter, transform: TrackTransform, style: TrackStyle, ticks: Sequence[DepthTick], right_px: float
+) -> None:
+    """Write the ticks' labels, but for those that the track's ends would cut. On paper, the top one moves down."""
     metrics = QFontMetricsF(painter.font(), painter.device())
     half_height_px = metrics.capHeight() / 2
     # Digits are all one width, so one label of each length is measured.
@@ -107,6 +123,8 @@ def _draw_labels(painter: QPainter, transform: TrackTransform, ticks: Sequence[D
     widths_px = {length: metrics.horizontalAdvance(label) for length, label in by_length.items()}
     for tick in ticks:
         y_px = transform.y_of(tick.depth_m)
+        if style.on_paper:
+            y_px = max(y_px, half_height_px + style.tick_px / 2)
         if half_height_px + 1 < y_px < transform.height_px - half_height_px - 1:
             left_px = right_px - widths_px[len(tick.label)]
             painter.drawText(QPointF(left_px, y_px + half_height_px), tick.label)

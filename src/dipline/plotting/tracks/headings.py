@@ -42,26 +42,36 @@ def draw_heading(painter: QPainter, box: QRectF, heading: Heading, style: TrackS
         _draw_scale(painter, QRectF(box.left(), top_px + number * line_px, box.width(), line_px), scale, style)
 
     gap_px = style.tick_px + 1
+    margin_px = _inset_px(style) - style.tick_px / 2
     label_boxes: list[QRectF] = []
     for mark in marks:
         width_px = metrics.horizontalAdvance(mark.label) + gap_px
-        left_px = min(max(mark.x_px - width_px / 2, 0), box.width() - width_px)
+        left_px = min(max(mark.x_px - width_px / 2, margin_px), box.width() - width_px - margin_px)
         label_box = QRectF(box.left() + left_px, box.bottom() - line_px - style.tick_px, width_px, line_px)
         if not any(label_box.intersects(other) for other in label_boxes):
             painter.setPen(QColor(style.colours.text if style.on_paper else style.colours.quiet))
             painter.drawText(label_box, _CENTRED, mark.label)
             label_boxes.append(label_box)
+        if style.on_paper and not 0 < mark.x_px < box.width() - 1:
+            continue  # the track's frame is its tick
         x_px = box.left() + mark.x_px
         painter.setPen(QPen(QColor(style.colours.quiet), style.line_px))
         painter.drawLine(QLineF(x_px, box.bottom() - gap_px, x_px, box.bottom()))
 
 
+def _inset_px(style: TrackStyle) -> float:
+    """How far a scale's end values keep from the track's edges, or they would run into the next track's."""
+    return 0.9 * style.tick_px if style.on_paper else style.tick_px / 2
+
+
 def _draw_scale(painter: QPainter, box: QRectF, scale: HeadingScale, style: TrackStyle) -> None:
     """Write the two values at the edges and the label between them, over the scale's line or colour bar."""
-    box, font = box.adjusted(style.tick_px / 2, 0, -style.tick_px / 2, 0), painter.font()
+    box, font = box.adjusted(_inset_px(style), 0, -_inset_px(style), 0), painter.font()
     painter.setFont(condensed(font, box.width(), f"{scale.left} {scale.label} {scale.right}".strip()))
     metrics = QFontMetricsF(painter.fontMetrics())
-    text_box = QRectF(box.left(), box.top(), box.width(), 0.76 * box.height())
+    text_box = QRectF(box)
+    if scale.ramp or scale.colour is not None:
+        text_box.setHeight(0.76 * box.height())
     if scale.ramp:
         gradient = QLinearGradient(box.topLeft(), box.topRight())
         gradient.setStops([(place / max(len(scale.ramp) - 1, 1), each) for place, each in enumerate(scale.ramp)])

@@ -33,7 +33,7 @@ from dipline.structure.thickness import BED_REACH_M
 from dipline.units import format_length, in_unit
 
 _LEAST_BAR_HEIGHT_PX = 4
-_LIGHT_BAR, _DARK_BAR = QColor("#b7c4de"), QColor("#47587a")
+_RQD_COLOUR = "#a3b5d9"
 _SPACING_DECADES = 3
 _LEAST_SPACING_M = 0.01
 
@@ -62,6 +62,11 @@ class IntervalBarsPainter(CountedFracturesPainter):
     def _grid_shares(self) -> Sequence[float]: ...
 
     @property
+    @abstractmethod
+    def _colour(self) -> str:
+        """That of the bars on paper. Each figure has its own, so that a legend tells them apart."""
+
+    @property
     def _reach_m(self) -> float:
         """How far outside an interval a pick can bear on it."""
         return 0.0
@@ -87,7 +92,7 @@ class IntervalBarsPainter(CountedFracturesPainter):
         for share in self._grid_shares():
             painter.drawLine(QLineF(share * transform.width_px, 0, share * transform.width_px, transform.height_px))
         if self._length_m(well) / transform.m_per_px < _LEAST_BAR_HEIGHT_PX:
-            _paint_rows(painter, figures, bars, transform, style)
+            _paint_rows(painter, figures, bars, transform, _fill(self._colour, style))
         else:
             self._paint_bars(painter, figures, bars, transform, style)
         painter.restore()
@@ -101,7 +106,7 @@ class IntervalBarsPainter(CountedFracturesPainter):
         left_px, right_px = (share[rows] * (transform.width_px - 1) for share in (bars.left, bars.right))
         boxes = np.column_stack([left_px, top_px, right_px - left_px, height_px]).tolist()
         painter.setPen(QPen(QColor(style.colours.quiet), style.line_px))
-        painter.setBrush(_bar_colour(style))
+        painter.setBrush(_fill(self._colour, style))
         painter.drawRects([QRectF(*box) for box in boxes])
 
         metrics = QFontMetricsF(painter.fontMetrics())
@@ -128,7 +133,7 @@ class IntervalBarsPainter(CountedFracturesPainter):
         unit = well.geometry.depth_unit
         length = format_length(round(self._length_m(well), 4), unit)
         of_choice = f" of {self.choice_text}" if self.choice_text else ""
-        entries = [(f"{meaning}{of_choice}", _LIGHT_BAR)]
+        entries = [(f"{meaning}{of_choice}", QColor(self._colour))]
         shown_m = intervals.union([transform.top_m, transform.bottom_m])
         unknown_m = intervals.subtract(shown_m, self.figures(well, transform).reviewed_spans_m)
         if intervals.length_m(unknown_m) > 2 * well.geometry.step_m:  # more than the half rows at the log's ends
@@ -146,6 +151,10 @@ class RqdPainter(IntervalBarsPainter):
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine:
         return self._legend(well, transform, "televiewer RQD")
 
+    @property
+    def _colour(self) -> str:
+        return _RQD_COLOUR
+
     def _bars(self, figures: IntervalFigures) -> _Bars:
         return _Bars(figures.rqd_percent, np.zeros(len(figures)), figures.rqd_percent / 100)
 
@@ -160,17 +169,18 @@ class _Measure(NamedTuple):
     column: str
     title: str
     meaning: str
+    colour: str
 
 
 _CAP = f"dips capped at {TERZAGHI_CAP_DEG:.0f}°"
 _MEASURES = {
-    "frequency": _Measure("frequency_per_m", "Freq", "frequency of open fractures"),
-    "p10": _Measure("p10_per_m", "P10", "P10"),
-    "p10-corrected": _Measure("p10_corrected_per_m", "P10c", f"Terzaghi-corrected P10 ({_CAP})"),
-    "p21": _Measure("p21_per_m", "P21", f"P21 ({_CAP})"),
-    "p32": _Measure("p32_per_m", "P32", f"P32 ({_CAP})"),
-    "spacing": _Measure("mean_spacing_m", "Spacing", "mean spacing of open fractures"),
-    "thickness": _Measure("tst_m", "TST", "true stratigraphic thickness (+ down section)"),
+    "frequency": _Measure("frequency_per_m", "Freq", "frequency of open fractures", "#f6d9a4"),
+    "p10": _Measure("p10_per_m", "P10", "P10", "#b5dcc4"),
+    "p10-corrected": _Measure("p10_corrected_per_m", "P10c", f"Terzaghi-corrected P10 ({_CAP})", "#86c2b0"),
+    "p21": _Measure("p21_per_m", "P21", f"P21 ({_CAP})", "#e9c3d8"),
+    "p32": _Measure("p32_per_m", "P32", f"P32 ({_CAP})", "#bfa8d9"),
+    "spacing": _Measure("mean_spacing_m", "Spacing", "mean spacing of open fractures", "#d3d68f"),
+    "thickness": _Measure("tst_m", "TST", "true stratigraphic thickness (+ down section)", "#e5ab8f"),
 }
 
 
@@ -216,6 +226,10 @@ class IntensityPainter(IntervalBarsPainter):
         return self if peak == self.full_scale else replace(self, full_scale=peak)
 
     @property
+    def _colour(self) -> str:
+        return _MEASURES[self.figure].colour
+
+    @property
     def _is_rate(self) -> bool:
         return self.figure not in ("spacing", "thickness")
 
@@ -254,9 +268,9 @@ class IntensityPainter(IntervalBarsPainter):
         return (1 / 3, 2 / 3) if self.figure == "spacing" else (0.5,)
 
 
-def _bar_colour(style: TrackStyle) -> QColor:
+def _fill(colour: str, style: TrackStyle) -> QColor:
     """A fill on which the text can be read."""
-    return _LIGHT_BAR if style.colours.is_light else _DARK_BAR
+    return QColor(colour) if style.colours.is_light else QColor(colour).darker(220)
 
 
 def _reviewed_parts(figures: IntervalFigures, transform: TrackTransform) -> tuple[Ints, Floats, Floats]:
@@ -272,7 +286,7 @@ def _reviewed_parts(figures: IntervalFigures, transform: TrackTransform) -> tupl
 
 
 def _paint_rows(
-    painter: QPainter, figures: IntervalFigures, bars: _Bars, transform: TrackTransform, style: TrackStyle
+    painter: QPainter, figures: IntervalFigures, bars: _Bars, transform: TrackTransform, fill: QColor
 ) -> None:
     """Paint intervals that are too thin for outlines. A row of pixels that holds several shows their mean."""
     depth_m = row_depths_m(transform)
@@ -286,4 +300,4 @@ def _paint_rows(
 
     counts = summed(np.ones(len(figures)))
     counts[(counts == 0) | ~intervals.contains_sorted(figures.reviewed_spans_m, depth_m)] = np.nan
-    draw_row_bars(painter, transform.rect, summed(bars.right) / counts, _bar_colour(style), summed(bars.left) / counts)
+    draw_row_bars(painter, transform.rect, summed(bars.right) / counts, fill, summed(bars.left) / counts)

@@ -172,7 +172,7 @@ class IntervalPlotPainter(DipsPainter):
             value_text(round(in_unit(depth_m, unit), 2), 7) for depth_m in (interval.top_m, interval.bottom_m)
         )
         painter.setPen(QColor(scheme.text if count else scheme.quiet))
-        font, caption = painter.font(), (f"{top}–{bottom} {unit}", f"n = {count:,}" if count else "no picks")
+        font, caption = painter.font(), (f"{top}–{bottom} {unit}", f"n = {count:,}")
         painter.setFont(condensed(font, box.width() - 2, *caption))
         for number, text in enumerate(caption):
             draw_centred(painter, QPointF(box.center().x(), caption_y_px + (number + 0.4) * line_px), text)

@@ -14,6 +14,8 @@ from dipline.plotting.tracks.kinds import TRACK_KINDS, painters_of
 from dipline.plotting.tracks.painter import LegendLine, TrackPainter, TrackStyle
 from dipline.plotting.tracks.transform import TrackTransform
 
+_HAS_NO = "The well has no "
+
 
 @dataclass(frozen=True)
 class LayoutTrack:
@@ -91,10 +93,18 @@ class LogLayout:
 
 def notes_on(template: LogTemplate, painters: Sequence[TrackPainter], well: WellSnapshot) -> tuple[str, ...]:
     """What the well lacks for a template's tracks, whose painters these are. Nothing is said twice."""
-    notes = []
+    lacks, notes = [], []
     for spec, painter in zip(template.tracks, painters, strict=True):
-        if lack := painter.lacks(well):
-            notes.append(f"{lack.rstrip('.')}, so a track is left out ({TRACK_KINDS[spec.kind].title}).")
+        lack = painter.lacks(well).rstrip(".")
+        if lack.startswith(_HAS_NO):
+            lacks.append(lack.removeprefix(_HAS_NO))
+        elif lack:
+            notes.append(f"{lack}, so a track is left out ({TRACK_KINDS[spec.kind].title}).")
         elif note := painter.note(well):
             notes.append(f"{note.rstrip('.')}.")
+    if lacks:
+        *others, last = dict.fromkeys(lacks)
+        listed = f"{', no '.join(others)} and no {last}" if others else last
+        tracks = "a track is" if len(lacks) == 1 else f"{len(lacks)} tracks are"
+        notes.insert(0, f"{_HAS_NO}{listed}, so {tracks} left out.")
     return tuple(dict.fromkeys(notes))

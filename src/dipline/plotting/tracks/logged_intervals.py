@@ -12,6 +12,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from dipline.geometry.arrays import Floats
+from dipline.geometry.intervals import SLIVER_M
 from dipline.layout.settings import setting
 from dipline.picks.logged_intervals import LoggedInterval
 from dipline.plotting.colours import PAPER
@@ -92,17 +93,27 @@ class LoggedIntervalPainter(TrackPainter):
         tops_px = {transform.y_of(each.top_m) for each in in_view if each.kind == "top"}
         painter.drawLines([QLineF(0, y_px, column_px + _GUTTER_LINES * line_px / 2, y_px) for y_px in tops_px])
         if column_px < transform.width_px:
-            texts = self.placed(well, transform, painter.font(), QFontMetricsF(painter.font(), painter.device()))
+            carried_on = self._of(well).formation_carried_on(transform) if style.on_paper else []
+            metrics = QFontMetricsF(painter.font(), painter.device())
+            texts = self.placed(well, transform, painter.font(), metrics, carried_on)
             _draw_texts(painter, texts, transform, column_px, style)
-            if left_out := len(in_view) - len(texts):
+            if left_out := len(carried_on) + len(in_view) - len(texts):
                 draw_left_out_note(painter, transform, style, left_out)
         painter.restore()
 
     def placed(
-        self, well: WellSnapshot, transform: TrackTransform, font: QFont, metrics: QFontMetricsF
+        self,
+        well: WellSnapshot,
+        transform: TrackTransform,
+        font: QFont,
+        metrics: QFontMetricsF,
+        first: Sequence[LoggedInterval] = (),
     ) -> list[PlacedText]:
-        """The texts from the top down. With too little room the longest are cut short, and then some are left out."""
-        line_px, in_view = metrics.height(), self._of(well).in_view(transform)
+        """The texts from the top down, after those of `first`.
+
+        With too little room the longest are cut short, and then some are left out.
+        """
+        line_px, in_view = metrics.height(), [*first, *self._of(well).in_view(transform)]
         room_lines = math.floor(transform.height_px / line_px)
         depth_m = np.array([max(each.top_m, transform.top_m) for each in in_view])
         if len(in_view) > room_lines:
@@ -168,6 +179,13 @@ class _Logged:
         tops_m, bottoms_m = self._spans_m.T
         reaches_in = (tops_m < transform.bottom_m) & ((bottoms_m > transform.top_m) | (tops_m >= transform.top_m))
         return [self.intervals[row] for row in np.flatnonzero(reaches_in).tolist()]
+
+    def formation_carried_on(self, transform: TrackTransform) -> list[LoggedInterval]:
+        """A plain text that names the formation in which a sheet begins, if its top is above the sheet."""
+        above = [each for each in self.intervals if each.kind == "top" and each.top_m < transform.top_m + SLIVER_M]
+        if not above or above[-1].top_m >= transform.top_m:
+            return []
+        return [LoggedInterval("lithology", transform.top_m, transform.bottom_m, f"{above[-1].text}, continued")]
 
 
 def ornament_for(interval: LoggedInterval, ornament_of: dict[str, tuple[str, str]]) -> tuple[str, str]:
