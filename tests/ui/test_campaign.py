@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QImage
 from session.making import GEOMETRY, open_session, predictions, project_with
 from ui import wells
 from ui.driver import LEFT, PLAIN, click, clicking, retype
@@ -123,6 +123,41 @@ def test_files_that_only_look_alike_get_their_own_answers(app, tmp_path):
         files[0]: {"step_m": 0.002, "top_m": 10},
         files[2]: {"step_m": 0.002, "top_m": pytest.approx(9.144)},
     }
+
+
+def test_an_unticked_file_is_asked_about_next_and_by_its_own_name(app, tmp_path, monkeypatch):
+    monkeypatch.setattr(ImportWorker, "call", lambda _, job, *arguments, progress: job(*arguments, progress=progress))
+    folder = tmp_path / "site"
+    folder.mkdir()
+    for name, columns in {"BH1": 90, "BH2": 90, "BH3": 72}.items():
+        picture = QImage(columns, 200, QImage.Format.Format_RGB32)
+        picture.fill(0x806040)
+        picture.save(str(folder / f"{name}.png"))
+    asked = []
+
+    def put_off(form):
+        asked.append((form.heading.text(), form.rows.itemAt(1).widget().text().partition(",")[0]))
+        click(form, "Import later")
+
+    def answer_for_the_first(form):
+        form.ticks[folder / "BH2.png"].setChecked(False)
+        form.per_file[folder / "BH1.png", "top_m"].setText("10 m")
+        click(form, "Continue")
+
+    # BH1 still lacks its step, so all three come round again.
+    drop(app, folder, clicking("Import"), answer_for_the_first, *[put_off] * 5)
+    assert asked[:2] == [("BH2.png", "To open BH2"), ("BH3.png", "To open BH3")]
+
+
+def test_a_declination_is_taken_only_for_an_image_to_magnetic_north(app, tmp_path):
+    log = tmp_path / "a.png"
+    error = MissingInformationError("True dips need more.", [])
+    form = QuestionForm(app.window, ImportQuestion("logs", (log,), error, ("oriented_to", "north")))
+    form.fields["oriented_to"].value, form.fields["north"].value = "north", "magnetic"
+    form.fields["declination_deg"].setText("-3.5")
+    assert form.answers() == {log: {"oriented_to": "north", "north": "magnetic", "declination_deg": -3.5}}
+    form.fields["north"].value = "true"
+    assert form.answers() == {log: {"oriented_to": "north", "north": "true"}}
 
 
 def test_one_key_goes_round_the_holes_with_work_left(app, folder):

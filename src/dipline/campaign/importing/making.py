@@ -202,7 +202,7 @@ class ProjectMaker:
         table = question.files if question.about != "logs" else ()
         key = question.about, table, likeness, question.options, question.optional, question.choices
         if earlier := self._questions.get(key):
-            question = replace(earlier, files=tuple(dict.fromkeys((*earlier.files, *question.files))))
+            question = earlier.also_for(question.files[0], question.error)
         self._questions[key] = question
 
     def _fail(self, route: str, reason: str) -> None:

@@ -1,7 +1,7 @@
 """What an import tells its caller."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -39,6 +39,7 @@ class ImportQuestion:
     `error` is what the first file raised. It may be a ScanQuestion or a TableQuestion, which list possible answers.
     `options` are the keywords that must be given. `optional` ones are for true dips, and are not asked for twice.
     `choices` are the holes or tables among which an option "well", "survey" or "collars" must choose.
+    `other_errors` are what the files after the first raised.
     """
 
     about: Literal["logs", "survey", "collars"]
@@ -46,6 +47,18 @@ class ImportQuestion:
     error: MissingInformationError
     optional: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
+    other_errors: Mapping[Path, MissingInformationError] = field(default_factory=dict)
+
+    def also_for(self, path: Path, error: MissingInformationError) -> "ImportQuestion":
+        """The question with one more file that is like the others."""
+        if path in self.files:
+            return self
+        return replace(self, files=(*self.files, path), other_errors={**self.other_errors, path: error})
+
+    def without(self, answered: Collection[Path]) -> "ImportQuestion | None":
+        """The question for its other files, or None if there are none."""
+        files = tuple(path for path in self.files if path not in answered)
+        return replace(self, files=files, error=self.other_errors.get(files[0], self.error)) if files else None
 
     @property
     def options(self) -> tuple[str, ...]:

@@ -98,9 +98,10 @@ class ResolvedOptions:
         """Raises MissingInformationError, for all that is missing at once, or DiplineError as `check` does."""
         self.check()
         if missing := self.missing:
-            needs = "; ".join(
-                f"the {LOG_OPTIONS[name].title.lower()}, since {self.values[name].source}" for name in missing
-            )
+            by_reason: dict[str, list[str]] = {}
+            for name in missing:
+                by_reason.setdefault(self.values[name].source, []).append(f"the {LOG_OPTIONS[name].title.lower()}")
+            needs = "; ".join(f"{' and '.join(titles)}, since {reason}" for reason, titles in by_reason.items())
             advice = f"Give {', '.join(how_to_give(name) for name in missing)}."
             raise MissingInformationError(f"To open {self._image.name}, Dipline needs {needs}.", missing, advice)
         value = {name: each.value for name, each in self.values.items()}

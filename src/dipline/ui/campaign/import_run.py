@@ -124,10 +124,16 @@ class ImportRun(QObject):
         self._put_off, self._asking = (), True
         try:
             for question, tables in questions:
-                if (answers := self._answers_to(question, tables)) is not None:
-                    self._answered.append((question, answers))
+                self._ask_for_each_file(question, tables)
         finally:
             self._asking = False
+
+    def _ask_for_each_file(self, question: ImportQuestion, tables: list[Table]) -> None:
+        """Files that are unticked come at once, since the user has their answer in mind and would give it to any."""
+        left: ImportQuestion | None = question
+        while left is not None and (answers := self._answers_to(left, tables)) is not None:
+            self._answered.append((left, answers))
+            left = left.without(answers)
 
     def _answers_to(self, question: ImportQuestion, tables: list[Table]) -> Answers | None:
         if question.about == "logs" or not is_about_columns(question):

@@ -205,7 +205,8 @@ class CampaignPage(QWidget):
 
     def _note(self, report: ImportReport) -> None:
         notes = " ".join(for_window(note, "m") for note in report.notes)
-        line = f"{report.name}: {report.outcome}. {notes}".strip()
+        sources = f" from {', '.join(path.name for path in report.files)}" if report.outcome == "made" else ""
+        line = f"{report.name}: {report.outcome}{sources}. {notes}".strip()
         if line not in self._noted:  # a table is read again after each round of questions
             self._noted.add(line)
             self.import_notes.appendPlainText(line)

@@ -25,6 +25,13 @@ Answers = dict[Path, dict[str, Any]]
 
 _MOST_NAMED = 4
 _MOST_LIST_HEIGHT_PX = 180
+_PUT_OFF = "Import later"
+_HINTS = {
+    "investigation_m": "How far behind the wall the tool sees. It is 0 for a televiewer.",
+    "declination_deg": "Degrees by which magnetic north lies east of true north. West is negative.",
+    "north_rule": "How the logging program placed north on the wall of an inclined hole: its maker can say. "
+    "The two differ by up to 19° at 60° from the vertical.",
+}
 
 
 def is_about_columns(question: ImportQuestion) -> bool:
@@ -38,7 +45,7 @@ def ask_import_question(parent: QWidget, question: ImportQuestion) -> Answers | 
         keywords = scan_answer(parent, question.error, _applies_to(question))
         return None if keywords is None else dict.fromkeys(question.files, keywords)
     form = QuestionForm(parent, question)
-    return form.run("Continue", form.answers, cancel_text="Later")
+    return form.run("Continue", form.answers, cancel_text=_PUT_OFF)
 
 
 class QuestionForm(Form):
@@ -48,7 +55,7 @@ class QuestionForm(Form):
     """
 
     def __init__(self, parent: QWidget, question: ImportQuestion) -> None:
-        super().__init__(parent, "A question about the files", for_window(question.error.problem))
+        super().__init__(parent, "A question about the files")
         self.setMinimumWidth(560)
         self._question = question
         self.fields: dict[str, QWidget] = {}
@@ -56,10 +63,11 @@ class QuestionForm(Form):
         self._values: dict[str, Callable[[], Any]] = {}
         self.ticks: dict[Path, QCheckBox] = {}
         self._table_answer: DropDown | None = None
+        self.heading = label(_file_names(question), wrap=True, bold=True, size=1.15)
+        self.rows.addRow(self.heading)
+        self.rows.addRow(label(for_window(question.error.problem), wrap=True))
         if len(question.files) > 1:
             self._add_files()
-        elif question.files[0].name not in question.error.problem:
-            self.rows.addRow(label(_applies_to(question), wrap=True))
         if isinstance(question.error, TableQuestion):
             self._table_answer = self.fields["answer"] = _unchosen(DropDown(question.error.answers.items(), focus=True))
             self.rows.addRow(question.error.topic, self._table_answer)
@@ -71,6 +79,8 @@ class QuestionForm(Form):
             self.rows.addRow(label("For true dips. Leave what you do not know: it can be given later.", quiet=True))
             for keyword in optional:
                 self._add_field(keyword)
+        if "north" in optional and "oriented_to" in optional:
+            self._offer_declination()
 
     def answers(self) -> Answers:
         """Raises DiplineError for a value that cannot be right, or if nothing that was asked for is given."""
@@ -88,7 +98,7 @@ class QuestionForm(Form):
                 answers[path][keyword] = typed
         needed = set(self._question.options)
         if needed and not any(needed & keywords.keys() for keywords in answers.values()):
-            raise DiplineError("Fill in what is asked for, or choose Later.")
+            raise DiplineError(f"Fill in what is asked for, or choose {_PUT_OFF}.")
         return answers
 
     def _add_field(self, keyword: str) -> None:
@@ -112,6 +122,21 @@ class QuestionForm(Form):
             self._values[keyword] = partial(_typed, described, line)
         self.fields[keyword] = field
         self.rows.addRow(title, field)
+        if keyword in _HINTS:
+            self.rows.addRow("", label(_HINTS[keyword], wrap=True, quiet=True))
+
+    def _offer_declination(self) -> None:
+        """Add its field, which counts only for an image that is oriented to magnetic north."""
+        self._add_field("declination_deg")
+        field, typed = self.fields["declination_deg"], self._values["declination_deg"]
+        self._values["declination_deg"] = lambda: typed() if field.isEnabled() else None
+
+        def enable() -> None:
+            field.setEnabled(self._values["oriented_to"]() == "north" and self._values["north"]() == "magnetic")
+
+        for listed in self.findChildren(DropDown):
+            listed.currentIndexChanged.connect(enable)
+        enable()
 
     def _table_field(self, keyword: str) -> QWidget:
         line = QLineEdit(placeholderText=f"a {keyword.removesuffix('s')} table")
@@ -153,11 +178,14 @@ class QuestionForm(Form):
         self.rows.addRow(scrolling)
 
 
+def _file_names(question: ImportQuestion) -> str:
+    return first_few([path.name for path in question.files], _MOST_NAMED)
+
+
 def _applies_to(question: ImportQuestion) -> str:
-    names = [path.name for path in question.files]
-    if len(names) == 1:
-        return f"The answer is for {names[0]}."
-    return f"The answer is for {counted(len(names), 'file')} that are alike: {first_few(names, _MOST_NAMED)}."
+    if len(question.files) == 1:
+        return f"The answer is for {_file_names(question)}."
+    return f"The answer is for {counted(len(question.files), 'file')} that are alike: {_file_names(question)}."
 
 
 def _unchosen(listed: DropDown) -> DropDown:

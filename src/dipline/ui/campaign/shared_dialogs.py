@@ -49,7 +49,7 @@ class DifferencesDialog(QDialog):
         """Those of the holes in which something can be applied."""
         for hole, own in differences.items():
             self._add(hole, own, unfolded=len(differences) <= _MOST_UNFOLDED or not self.items)
-        explanation = "These holes differ from what is shared. Each that you tick gets one edit, which Undo takes back."
+        explanation = "These holes differ from what is shared. To take a change back, open the hole and choose Undo."
         if any(each.part == "agreement" and each.applies for own in differences.values() for each in own):
             explanation += " A signed tolerance, once in force, stays."
         tick_buttons = button("Tick all", lambda: self._tick(True)), button("Tick none", lambda: self._tick(False))
