@@ -235,3 +235,11 @@ def test_a_well_with_nothing_done_has_only_depths():
 def test_an_interval_of_no_use_is_refused(length_m):
     with pytest.raises(DiplineError, match="An interval cannot be"):
         interval_figures(well_of(Picks.of()), length_m)
+
+
+def test_a_window_that_is_partly_reviewed_has_the_frequency_of_that_part_or_none():
+    depth_m = np.array([1.0, 2.0, 2.5, 20.1])
+    density = FractureDensity(np.array([[0.0, 3.0], [11.0, 13.0], [20.0, 20.2]]), depth_m, np.ones(4))
+    edges_m, per_m = density.in_windows(np.array([0.0, 10.0, 20.0, 30.0]))
+    assert edges_m.tolist() == [0, 3, 10, 11, 13, 20, 20.2, 30]
+    assert per_m == pytest.approx([1, np.nan, np.nan, 0, np.nan, np.nan, np.nan], nan_ok=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableView
@@ -15,6 +15,7 @@ from ui.driver import LEFT, PATIENCE_S, PLAIN, click, clicking, enter, filling
 from dipline.geometry.orientation import Orientation
 from dipline.picks import Picks
 from dipline.picks.logged_intervals import LoggedInterval
+from dipline.plotting.holes.plan_names import NamePlacer
 from dipline.structure.pooled.norths import NorthChoice
 from dipline.ui.holes import HolesPlan, HolesSideBySide, HolesStereonet
 from dipline.ui.tasks import Tasks
@@ -172,6 +173,28 @@ def test_the_plan_has_north_up_at_one_scale_and_zooms_about_the_mouse(show):
     plan.settle()
     plan.click_at(second[0] + 40, second[1] + 10)
     assert plan.sent == [1]
+
+
+def test_names_of_crowded_collars_cover_none_and_cannot_be_mistaken():
+    collars = np.array([(200.0, 220), (211, 212), (190, 203), (200, 211), (400, 100)])
+    placer = NamePlacer(collars, QRectF(0, 0, 600, 400), line=13)
+    places = [placer.place(index, 32, clear=0, below_first=False) for index in range(len(collars))]
+    for index, (box, leader) in enumerate(places):
+        assert not any(box.contains(*collar) for collar in collars)
+        assert sum(box.intersects(other.box) for other in places) == 1
+        if leader is None:
+            assert np.linalg.norm(collars - box.center().toTuple(), axis=1).argmin() == index
+        else:
+            assert leader.p1() == QPointF(*collars[index])
+    assert places[3].leader is not None  # it lies among the others
+    assert places[4].leader is None
+
+
+def test_a_double_click_fits_one_hole_among_longer_ones(show):
+    columns = show(HolesSideBySide, WELLS)
+    corner = columns.canvas.clickable.body.bottomLeft().toPoint()
+    QTest.mouseDClick(columns.canvas, LEFT, pos=corner + QPoint(5, -5))
+    assert (columns.view.view.top_m, columns.view.view.bottom_m) == pytest.approx((0, 60), abs=0.02)
 
 
 def test_holes_side_by_side_scroll_zoom_and_send_their_picks(show):

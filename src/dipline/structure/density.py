@@ -45,3 +45,17 @@ class FractureDensity:
         long_enough = length_m >= min(_LEAST_COUNTED_M, window_m / 2) - 2 * ROUNDING_M
         length_m = np.where(long_enough & intervals.contains(self.spans_m, depth_m), length_m, np.nan)
         return (last - first) / length_m, (summed_weights[last] - summed_weights[first]) / length_m
+
+    def in_windows(self, edges_m: Floats) -> tuple[Floats, Floats]:
+        """The rising edges of some windows with the spans' ends among them, and the plain P10 between each two.
+
+        That is the P10 of all the window's counted length. It is NaN outside the spans, and where too little counts.
+        """
+        counts = np.diff(np.searchsorted(self.depth_m, edges_m - ROUNDING_M))
+        length_m = np.diff(intervals.length_above_m(self.spans_m, edges_m))
+        long_enough = length_m >= np.minimum(_LEAST_COUNTED_M, np.diff(edges_m) / 2) - 2 * ROUNDING_M
+        per_m = counts / np.where(long_enough, length_m, np.nan)
+        cuts_m = np.union1d(edges_m, self.spans_m.clip(edges_m[0], edges_m[-1]))
+        window = np.searchsorted(edges_m, cuts_m[:-1], side="right") - 1
+        is_counted = intervals.contains(self.spans_m, (cuts_m[:-1] + cuts_m[1:]) / 2)
+        return cuts_m, np.where(is_counted, per_m[window], np.nan)

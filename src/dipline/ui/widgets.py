@@ -89,8 +89,10 @@ class OneLine(QWidget):
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
-def tooltip(text: str) -> str:
-    return f"<qt>{html.escape(text)}</qt>" if text else ""
+def tooltip(text: str, *, wrap: bool = True) -> str:
+    if not text:
+        return ""
+    return f"<qt>{html.escape(text)}</qt>" if wrap else f"<p style='white-space:pre'>{html.escape(text)}</p>"
 
 
 def menu_text(text: str) -> str:

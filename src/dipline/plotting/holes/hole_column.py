@@ -24,6 +24,8 @@ from dipline.structure.pooled.levels import LevelledHole, logged_depths_m
 from dipline.structure.pooled.norths import frames_of_picks
 from dipline.units import in_unit
 
+TADPOLE_ROOM_IN_LINES = 0.8
+"""How far a tadpole at the end of the view may reach beyond it."""
 _FREQUENCY_COLOUR = "#56b4e9"
 _LEAST_FOR_TADPOLES_IN_LINES = 5.5
 
@@ -121,12 +123,32 @@ class HoleColumn:
         self, painter: QPainter, transform: TrackTransform, scales: ColumnScales, scheme: ColourScheme
     ) -> tuple[Ints, Floats]:
         """Draw the column, and return the ids and places of the tadpoles in it."""
-        line, well = line_height(painter), self.hole.well
+        line = line_height(painter)
         strips = self._strips(transform.width_px, line)
+        scale = self._dip_scale(strips, line, transform, scheme)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        logged = self._bands(transform, logged_depths_m(well), 0, strips.tadpoles)
-        # Depths that are not counted stay blank, so that they are not taken for unfractured rock.
-        for band in (*logged, *self._bands(transform, self.hole.density.spans_m, strips.tadpoles, strips.frequency)):
+        painter.save()
+        painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
+        self._draw_strips(painter, transform, strips, scales, scheme)
+        if strips.tadpoles > strips.lithology:
+            painter.setPen(scaled_pen(painter, translucent(scheme.grid, 170)))
+            grid_px = (strips.lithology + scale.x_of(np.arange(0.0, 91, 30))).tolist()
+            painter.drawLines([QLineF(x, 0, x, transform.height_px) for x in grid_px])
+        painter.restore()
+        if strips.tadpoles == strips.lithology:
+            return np.empty(0, np.int64), np.empty((0, 2))
+        painter.translate(strips.lithology, 0)
+        level_m = self.tadpoles.depth_m
+        in_view = self.tadpoles[np.flatnonzero((level_m >= transform.top_m) & (level_m <= transform.bottom_m))]
+        draw_tadpoles(painter, scale, in_view, self.classes)
+        return in_view.id, scale.heads_px(in_view) + np.array([strips.lithology, 0])
+
+    def _draw_strips(
+        self, painter: QPainter, transform: TrackTransform, strips: _Strips, scales: ColumnScales, scheme: ColourScheme
+    ) -> None:
+        """Draw all that lies behind the tadpoles."""
+        well = self.hole.well
+        for band in self._bands(transform, logged_depths_m(well), 0, strips.tadpoles):
             painter.fillRect(band, translucent(scheme.grid, 60))
         for spans_m, colour in (
             (well.reviewed_m, colours.REVIEWED),
@@ -138,18 +160,6 @@ class HoleColumn:
         self._draw_lithology(painter, transform, strips, scheme)
         self._draw_frequency(painter, transform, strips, scales, scheme)
         self._draw_tops(painter, transform, strips, scheme)
-        if strips.tadpoles == strips.lithology:
-            return np.empty(0, np.int64), np.empty((0, 2))
-        scale = self._dip_scale(strips, line, transform, scheme)
-        painter.translate(strips.lithology, 0)
-        painter.setPen(scaled_pen(painter, translucent(scheme.grid, 170)))
-        for band in logged:
-            grid_px = scale.x_of(np.arange(0.0, 91, 30)).tolist()
-            painter.drawLines([QLineF(x, band.top(), x, band.bottom()) for x in grid_px])
-        level_m = self.tadpoles.depth_m
-        in_view = self.tadpoles[np.flatnonzero((level_m >= transform.top_m) & (level_m <= transform.bottom_m))]
-        draw_tadpoles(painter, scale, in_view, self.classes)
-        return in_view.id, scale.heads_px(in_view) + np.array([strips.lithology, 0])
 
     def _strips(self, width: float, line: float) -> _Strips:
         return _Strips.of(width, line, any(each.kind == "lithology" for each in self.hole.well.intervals))
@@ -210,11 +220,14 @@ class HoleColumn:
         if (ends_m := hole.depths_between(transform.top_m, transform.bottom_m)) is None:
             return
         first, stop = np.floor(ends_m[0] / scales.window_m), np.ceil(ends_m[1] / scales.window_m)
-        edges_m = np.arange(first, stop + 1) * scales.window_m
-        per_m, _ = hole.density.at(edges_m[:-1] + scales.window_m / 2, scales.window_m)
-        reach_px = np.minimum(np.nan_to_num(per_m) / scales.most_per_m, 1) * (strips.frequency - strips.tadpoles)
+        edges_m, per_m = hole.density.in_windows(np.arange(first, stop + 1) * scales.window_m)
         y_px = transform.ys_of(hole.level_at(edges_m.clip(hole.depth_m[0], hole.depth_m[-1])))
-        # Down the bars' ends, and back along their base.
-        path = path_through(strips.tadpoles + np.r_[0, reach_px.repeat(2), 0], y_px.repeat(2))
-        path.setFillRule(Qt.FillRule.WindingFill)
-        painter.fillPath(path, translucent(scheme.line(_FREQUENCY_COLOUR), 190))
+        # Depths with no frequency get no ground either, so that they are not taken for unfractured rock.
+        ground = np.isfinite(per_m).astype(float), translucent(scheme.grid, 60)
+        bars = np.minimum(np.nan_to_num(per_m) / scales.most_per_m, 1), translucent(scheme.line(_FREQUENCY_COLOUR), 190)
+        for shares, colour in (ground, bars):
+            reach_px = shares * (strips.frequency - strips.tadpoles)
+            # Down the bars' ends, and back along their base.
+            path = path_through(strips.tadpoles + np.r_[0, reach_px.repeat(2), 0], y_px.repeat(2))
+            path.setFillRule(Qt.FillRule.WindingFill)
+            painter.fillPath(path, colour)

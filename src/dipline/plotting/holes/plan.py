@@ -23,6 +23,7 @@ from dipline.plotting.figures.drawing import (
     scaled_pen,
 )
 from dipline.plotting.figures.figure import ClickTargets, StructureFigure
+from dipline.plotting.holes.plan_names import NamePlacer
 from dipline.structure.pooled.plan import CollarPlan, HoleOnPlan
 from dipline.structure.roses import SECTOR_DEG, SECTORS
 from dipline.wording import counted
@@ -189,22 +190,22 @@ def _draw_names(
 ) -> None:
     """Write each name by its collar, on the side away from its rose. One that finds no room is left out."""
     line, metrics = line_height(painter), QFontMetricsF(painter.fontMetrics())
-    taken = np.empty((0, 4))
-    for hole, (x, y), (rose_x, rose_y) in zip(holes, collars.tolist(), middles.tolist(), strict=True):
-        if not frame.contains(x, y):
+    placer = NamePlacer(collars, frame, line)
+    dotted = scaled_pen(painter, scheme.text)
+    dotted.setStyle(Qt.PenStyle.DotLine)  # a solid line is a hole's path
+    for index, hole in enumerate(holes):
+        collar, to_rose = collars[index], middles[index] - collars[index]
+        if not frame.contains(*collar):
             continue
-        clear = max(radius - float(np.hypot(rose_x - x, rose_y - y)), 0) if hole.fractures else 0
-        above, below = y - clear - 0.8 * line, y + clear + 0.8 * line
-        for middle_y in (above, below) if rose_y >= y - 1 else (below, above):
-            box = QRectF(0, 0, metrics.horizontalAdvance(hole.name) + 0.2 * line, 0.9 * line)
-            box.moveCenter(QPointF(x, middle_y))
-            left, top, right, bottom = taken.T
-            if not ((left < box.right()) & (right > box.left()) & (top < box.bottom()) & (bottom > box.top())).any():
-                taken = np.vstack([taken, (box.left(), box.top(), box.right(), box.bottom())])
-                painter.fillRect(box, translucent(scheme.background, 150))
-                painter.setPen(QColor(scheme.text))
-                draw_centred(painter, box.center(), hole.name)
-                break
+        clear = max(radius - float(np.hypot(*to_rose)), 0) if hole.fractures else 0
+        width = metrics.horizontalAdvance(hole.name) + 0.2 * line
+        if (place := placer.place(index, width, clear, below_first=to_rose[1] < -1)) is None:
+            continue
+        painter.setPen(dotted)
+        if place.leader is not None:
+            painter.drawLine(place.leader)
+        painter.fillRect(place.box, translucent(scheme.background, 150))
+        draw_centred(painter, place.box.center(), hole.name)
 
 
 def _draw_scale_bar(painter: QPainter, frame: QRectF, px_per_m: float, scheme: ColourScheme) -> None:

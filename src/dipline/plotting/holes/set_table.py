@@ -23,12 +23,21 @@ def set_cells(one: PooledSet, unit: str) -> list[str]:
     spacing = interval = "–"
     if not math.isnan(one.spacing_m):
         low, high = in_unit(one.spacing_low_m, unit), in_unit(one.spacing_high_m, unit)
-        decimals = 3 if low < 1 else 2 if low < 10 else 1
-        spacing = f"{in_unit(one.spacing_m, unit):.{decimals}f} {unit}"
-        interval = f"{low:.{decimals}f}–{high:.{decimals}f}"
+        spacing = f"{_spacing_text(in_unit(one.spacing_m, unit))} {unit}"
+        interval = f"{_spacing_text(low)}–{_spacing_text(high)}"
     if one.in_blind_zone:
         interval += BLIND_SIGN
     return [*fisher_cells(one), spacing, interval]
+
+
+def _spacing_text(spacing: float) -> str:
+    """About three figures, so that a wide interval still fits its column.
+
+    >>> [_spacing_text(each) for each in (0.0214, 1.653, 128.122)]
+    ['0.021', '1.65', '128']
+    """
+    decimals = sum(spacing < limit for limit in (1, 10, 100))
+    return f"{spacing:.{decimals}f}"
 
 
 def draw_pooled_set_table(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from dipline.geometry.arrays import Floats
@@ -16,7 +16,7 @@ from dipline.plotting.depth_scale import labelled_depths, round_step
 from dipline.plotting.figures.drawing import draw_centred, line_height, scaled_pen
 from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure, box_path
 from dipline.plotting.figures.series import PlaneSeries
-from dipline.plotting.holes.hole_column import ColumnScales, HoleColumn
+from dipline.plotting.holes.hole_column import TADPOLE_ROOM_IN_LINES, ColumnScales, HoleColumn
 from dipline.plotting.tracks.rock_patterns import ornaments
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure.pooled.levels import LevelledHoles
@@ -117,7 +117,8 @@ class HoleColumns:
         scheme: ColourScheme,
     ) -> ColumnTargets:
         line = line_height(painter)
-        body = rect.adjusted(AXIS_WIDTH_IN_LINES * line, _HEADING_IN_LINES * line, 0, -0.4 * line)
+        room = TADPOLE_ROOM_IN_LINES * line
+        body = rect.adjusted(AXIS_WIDTH_IN_LINES * line, _HEADING_IN_LINES * line + room, 0, -room)
         body = QRectF(body.toRect())
         if body.isEmpty():
             return ColumnTargets()
@@ -130,10 +131,10 @@ class HoleColumns:
             left = round(body.left() + place * pitch)
             transform = TrackTransform(pitch - min(0.7 * line, pitch / 8), body.height(), view.top_m, m_per_px)
             painter.save()
-            painter.translate(left, body.top())
+            painter.translate(left, body.top() - room)
             if place % name_every == 0:
                 column.draw_heading(painter, transform.width_px, _HEADING_IN_LINES * line, scales, scheme)
-            painter.setClipRect(transform.rect, Qt.ClipOperation.IntersectClip)
+            painter.translate(0, room)
             pick_ids, heads = column.draw(painter, transform, scales, scheme)
             painter.restore()
             well_index = column.hole.well_index

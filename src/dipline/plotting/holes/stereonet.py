@@ -30,6 +30,7 @@ from dipline.plotting.figures.drawing import (
 from dipline.plotting.figures.figure import ClickRegion, ClickTargets, StructureFigure
 from dipline.plotting.figures.rose import draw_petals
 from dipline.plotting.figures.series import PlaneSeries
+from dipline.plotting.holes.plan_names import NamePlacer
 from dipline.plotting.holes.pole_cloud import draw_pole_cloud
 from dipline.plotting.holes.series import ColourBy, pooled_series
 from dipline.plotting.holes.set_table import BLIND_SIGN, draw_pooled_set_table
@@ -38,7 +39,7 @@ from dipline.structure.pooled.selection import PooledSelection, names_text
 from dipline.structure.pooled.sets import PooledSet, sets_across_holes
 from dipline.structure.projection import Projection, project
 from dipline.structure.roses import SECTOR_DEG, SECTORS, rose_counts
-from dipline.structure.statistics import BLIND_DEG
+from dipline.structure.statistics import BLIND_DEG, mean_pole
 from dipline.units import in_unit
 from dipline.wording import counted
 
@@ -74,7 +75,7 @@ def pooled_net_figure(
     subject = f"{len(selection.rows):,} poles from {counted(len(selection.holes), 'hole')}"
     title = f"{subject}, lower hemisphere, {options.projection}, {north_text}"
     if not len(selection.rows):
-        message = "No hole has a pick with a true dip yet."
+        message = "No hole has a pick with a true dip yet. Proposals are plotted once they are accepted."
         if len(selection.pool):
             message = "The chosen holes have no pick of the chosen classes."
         return StructureFigure("Poles across holes", message, cautions=selection.cautions)
@@ -112,7 +113,7 @@ class _NetPlot:
         if options.contours and (contours := selection.contours(options.projection, options.corrected)):
             notes.append(f"Contours double from 2× uniform; peak {contours.peak:.0f}×.")
         if options.holes:
-            notes += ["○ Hole's direction.", _blind_zone_text(selection.exposure)]
+            notes += ["○ A hole's direction.", _blind_zone_text(selection.exposure)]
         if any(one.in_blind_zone for one in self.sets):
             notes.append(f"{BLIND_SIGN} In the blind zone, so its true spacing may be closer.")
         return notes
@@ -168,18 +169,21 @@ class _NetPlot:
             name = painter.fontMetrics().elidedText(one.fracture_set.name, Qt.TextElideMode.ElideRight, round(7 * line))
             box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(name) + 0.4 * line, line)
             box.moveCenter(QPointF(x, y + 1.3 * line * (1 if y < transform.y else -1)))
-            painter.fillRect(box, translucent(scheme.background, 210))
+            painter.fillRect(box, translucent(scheme.background, 150))
             painter.setPen(QColor(scheme.text))
             draw_centred(painter, box.center(), name)
 
     def _draw_holes(self, painter: QPainter, transform: PlotTransform, scheme: ColourScheme) -> None:
         projection = self.options.projection
-        axes = [hole.axes for hole in self.selection.holes.values() if len(hole.axes)]
-        if len(axes) <= _MOST_HOLES_APART:
-            for own in axes:
-                net.draw_hole(painter, transform, own, projection, scheme)
+        holes = [hole for hole in self.selection.holes.values() if len(hole.axes)]
+        if len(holes) <= _MOST_HOLES_APART:
+            for hole in holes:
+                net.draw_hole(painter, transform, hole.axes, projection, scheme)
+            means = np.array([mean_pole(hole.axes) for hole in holes]).reshape(-1, 3)
+            names = [hole.well.name for hole in holes]
+            _name_holes(painter, transform, names, transform.place(project(means, projection)), scheme)
             return
-        middles = np.array([own[len(own) // 2] for own in axes])
+        middles = np.array([hole.axes[len(hole.axes) // 2] for hole in holes])
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(scaled_pen(painter, scheme.warning))
         draw_symbols(painter, transform.place(project(middles, projection)), CIRCLE, 0.2 * line_height(painter))
@@ -216,6 +220,19 @@ class _NetPlot:
             painter.setPen(QColor(scheme.text))
             draw_centred(painter, QPointF(box.center().x(), box.bottom() + line / 2), caption)
             box.translate(box.width(), 0)
+
+
+def _name_holes(
+    painter: QPainter, transform: PlotTransform, names: Sequence[str], places: Floats, scheme: ColourScheme
+) -> None:
+    """Name each hole's direction that stands clear of the others. Parallel holes would only hide the poles."""
+    line = line_height(painter)
+    placer = NamePlacer(places, transform.square(), line)
+    painter.setPen(QColor(scheme.warning))
+    for index, name in enumerate(names):
+        place = placer.place(index, painter.fontMetrics().horizontalAdvance(name), 0.15 * line, below_first=True)
+        if place is not None and place.leader is None:
+            draw_centred(painter, place.box.center(), name)
 
 
 @cache

@@ -23,8 +23,8 @@ from dipline.structure.stress import stress_summary
 
 _PATH_POINTS = 60
 _NORTH_NOTES = {
-    "true": "No grid is named, so north is true north",
-    AS_LOGGED: "An unstated north is taken for the grid's",
+    "true": "No grid is named, so true north is taken for the grid's",
+    AS_LOGGED: "A survey's or image's unstated north is taken for the grid's",
 }
 
 

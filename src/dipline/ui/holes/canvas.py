@@ -127,7 +127,7 @@ class HolesCanvas(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            QToolTip.showText(event.globalPos(), tooltip(self.describe(QPointF(event.pos()))), self)
+            QToolTip.showText(event.globalPos(), tooltip(self.describe(QPointF(event.pos())), wrap=False), self)
             return True
         return super().event(event)
 

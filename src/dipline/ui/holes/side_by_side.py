@@ -44,6 +44,7 @@ class HolesSideBySide(HolesView):
         self._lay_out()
         self.canvas.describe = self._describe
         self.canvas.clicked.connect(self._click)
+        self.canvas.double_clicked.connect(self._fit_hole)
         self.canvas.dragged.connect(self._drag)
         self.canvas.wheeled.connect(self._wheel)
 
@@ -78,7 +79,7 @@ class HolesSideBySide(HolesView):
             self._button("Zoom out", partial(self._zoom, 0.5, 0.5)),
             self._button("Fit", partial(self.show_levels, -1e9, 1e9)),
         ]
-        hint = label("Ctrl+scroll zooms. Click a tadpole or a name to open it.", quiet=True)
+        hint = label("Double-click a column to fit it. Click a tadpole or a name to open it.", quiet=True)
         hint.setMinimumWidth(1)
         layout = QVBoxLayout(self)
         controls = (self.axis, self.grid, self.order, self.column_width, *zooms)
@@ -135,6 +136,12 @@ class HolesSideBySide(HolesView):
         new_length_m = max(length_m / factor, _SHORTEST_VIEW_M)
         top_m = view.top_m + fixed_share * (length_m - new_length_m)
         self.show_levels(top_m, top_m + new_length_m)
+
+    def _fit_hole(self, point: QPointF) -> None:
+        """Show just the levels of the hole whose column holds a point."""
+        if self._drawing is not None and (region := self.canvas.region_at(point)) is not None:
+            [hole] = (each for each in self._drawing.levelled.holes if each.well_index == region.ids[0])
+            self.show_levels(float(hole.level_m.min()), float(hole.level_m.max()))
 
     def _share_down(self, y_px: float) -> float:
         """How far down the view a height on the canvas lies, from 0 at its top to 1 at its bottom."""
