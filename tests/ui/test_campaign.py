@@ -71,10 +71,10 @@ def test_a_dropped_folder_is_asked_about_once_and_a_bad_file_stops_only_itself(a
         click(form, "Continue")
 
     page = drop(app, folder, clicking("Import"), give_diameter)
-    assert listed(page, 0, 1, 7) == [
-        ("BH1", "7.0", "to review"),
-        ("BH2", "7.0", "to review"),
-        ("broken.las", "–", "cannot be opened"),
+    assert listed(page, 0, 2, 3, 9) == [
+        ("BH1", "200", "7.0", "to review"),
+        ("BH2", "200", "7.0", "to review"),
+        ("broken.las", "–", "–", "cannot be opened"),
     ]
     project = dipline.open_project(folder / "BH2.dipline")
     assert project.header.easting_m == 560
@@ -105,7 +105,7 @@ def test_a_hole_opened_before_its_run_gets_it_and_questions_are_asked_afterwards
         click(form, "Continue")
 
     app.keys("F2", answers=[give_diameter])
-    assert listed(page, 0, 7) == [("BH1", "to review"), ("BH2", "to review")]
+    assert listed(page, 0, 9) == [("BH1", "to review"), ("BH2", "to review")]
     assert not importing.is_unfinished
 
 
@@ -162,7 +162,8 @@ def test_a_declination_is_taken_only_for_an_image_to_magnetic_north(app, tmp_pat
 
 def test_one_key_goes_round_the_holes_with_work_left(app, folder):
     page = drop(app, folder)
-    assert listed(page, 0, 2, 7) == [
+    assert listed(page, 1)[0] == ("100.0 – 110.0",)
+    assert listed(page, 0, 4, 9) == [
         ("BH1", "4.0", "in review"),
         ("BH2", "10.0", "finished"),
         ("BH10", "0.0", "in review"),
@@ -174,7 +175,18 @@ def test_one_key_goes_round_the_holes_with_work_left(app, folder):
     assert visited == ["BH1", "BH10", "BH1"]
     app.view_model.review.mark_interval(100, 110, "reviewed")
     app.keys("F2")
-    assert app.well_view is None and listed(page, 0, 7)[0] == ("BH1", "finished")
+    assert app.well_view is None and listed(page, 0, 9)[0] == ("BH1", "finished")
+
+
+def test_an_open_hole_shows_the_way_to_the_others(app, folder):
+    app.open(folder / "BH1.dipline")
+    buttons = app.window.campaign_page.hole_buttons
+    click(buttons, "Next hole")
+    app.settle()
+    assert app.view_model.project_path.stem == "BH10" and buttons.isVisible()
+    click(buttons, "All holes")
+    app.settle()
+    assert app.well_view is None and not buttons.isVisible()
 
 
 def test_a_pole_opens_its_pick(app, folder):

@@ -45,6 +45,7 @@ class HoleSummary:
 
     `unreviewed_m` is what is neither reviewed, poor nor crushed. `picks` counts the interpretation.
     `model_share` is how much of the log a model has run on, from 0 to 1. `differences` are from what is shared.
+    `top_m` and `bottom_m` span all its images, and `diameter_m` is the hole's.
     A file that an import could not use, or has yet to, is listed as a hole too. Its `path` is that file's.
     """
 
@@ -61,6 +62,9 @@ class HoleSummary:
     attention: tuple[Attention, ...] = ()
     differences: tuple[Difference, ...] = ()
     synthetic: bool = False
+    top_m: float = 0.0
+    bottom_m: float = 0.0
+    diameter_m: float = 0.0
 
     @classmethod
     def of_problem(cls, path: Path, name: str, kind: AttentionKind, problem: str) -> "HoleSummary":
@@ -102,6 +106,9 @@ def summarise_hole(path: Path, project: Project, shared: SharedSettings) -> Hole
         attention=(*_lacking(project), *_flagged(placed), *_differing(differing)),
         differences=differing,
         synthetic=any(image.synthetic for image in project.interpretation.images),
+        top_m=float(logged_m.min()) if length_m else 0.0,
+        bottom_m=float(logged_m.max()) if length_m else 0.0,
+        diameter_m=project.picked_image.frame.hole.diameter_m,
     )
 
 

@@ -166,6 +166,8 @@ class MainWindow(QMainWindow):
             page.tasks.stop()
             self.status.follow_campaign(None)
             self._pages.removeWidget(page)
+            page.hole_buttons.hide()
+            page.hole_buttons.deleteLater()
             page.deleteLater()
             self._pages.setCurrentWidget(self.well_view or self.start_page)
             self.start_page.refresh()
@@ -227,6 +229,7 @@ class MainWindow(QMainWindow):
             self.campaign_page.said.connect(self.status.say)
             self.status.follow_campaign(self.campaign_page.tasks)
             self._pages.addWidget(self.campaign_page)
+            self.menuBar().setCornerWidget(self.campaign_page.hole_buttons)
         return self.campaign_page
 
     def _join_campaign(self, well_view: "WellView") -> None:
@@ -263,6 +266,8 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         self.menus.refresh(self.well_view, self.campaign_page is not None)
+        if self.campaign_page is not None:
+            self.campaign_page.hole_buttons.setVisible(self.campaign_page.open_hole is not None)
         self._show_title()
 
     def _show_title(self) -> None:

@@ -19,19 +19,22 @@ from dipline.wording import counted
 
 TITLES = (
     "Hole",
-    "Logged, m",
-    "Reviewed, m",
+    "Depths\nm",
+    "Diameter\nmm",
+    "Logged\nm",
+    "Reviewed\nm",
     "Picks",
-    "Proposals waiting",
-    "Blind F1 (chance)",
-    "Assisted F1 (chance)",
+    "Proposals\nwaiting",
+    "Blind F1\n(chance)",
+    "Assisted F1\n(chance)",
     "State",
     "Needs attention",
 )
 _PADDING_PX = 16
-_NUMBERS = range(1, 7)
+_NUMBERS = range(1, 9)
 _STATE = TITLES.index("State")
 _ATTENTION = len(TITLES) - 1
+_KIND_LABELS: dict[AttentionKind, str] = {"differs": "settings differ"}
 _PUT_RIGHT_IN: dict[AttentionKind, str] = {
     "no survey": "the hole's File ▸ Geometry",
     "no collar": "the hole's File ▸ The well's header",
@@ -138,7 +141,7 @@ class HoleList(QWidget):
 
 def _cells(hole: HoleSummary, score: HoleScore | None) -> list[_Cell]:
     name = _Cell(hole.name, natural_order(hole.name), hole.path.name)
-    kinds = ", ".join(dict.fromkeys(each.kind for each in hole.attention))
+    kinds = ", ".join(dict.fromkeys(_KIND_LABELS.get(each.kind, each.kind) for each in hole.attention))
     attention = _Cell(kinds, kinds, _attention_text(hole))
     state = _state(hole)
     if hole.problem:
@@ -146,6 +149,8 @@ def _cells(hole: HoleSummary, score: HoleScore | None) -> list[_Cell]:
     waiting = f"{counted(hole.waiting_planes, 'plane')} and {counted(hole.waiting_features, 'wall feature')}"
     return [
         name,
+        _Cell(f"{hole.top_m:.1f} – {hole.bottom_m:.1f}", hole.top_m),
+        _Cell(f"{hole.diameter_m * 1000:.0f}", hole.diameter_m),
         _Cell(f"{hole.logged_m:,.1f}", hole.logged_m),
         _Cell(f"{hole.reviewed_m:,.1f}", hole.reviewed_m, f"{hole.unreviewed_m:,.1f} m are still to be reviewed"),
         _Cell(f"{hole.picks:,}", hole.picks),

@@ -17,6 +17,7 @@ from dipline.picks.groupings import FractureSet
 from dipline.plotting.report.campaign_report import campaign_inputs
 from dipline.structure.pooled.norths import NorthChoice
 from dipline.ui.campaign.contents import CampaignContents
+from dipline.ui.campaign.hole_buttons import HoleButtons
 from dipline.ui.campaign.hole_list import HoleList
 from dipline.ui.campaign.import_run import ImportRun
 from dipline.ui.campaign.sharing import CampaignSharing
@@ -54,6 +55,8 @@ class CampaignPage(QWidget):
         self.importing = ImportRun(self, campaign.folder, self.tasks, self._open_path)
         self.sharing = CampaignSharing(self, campaign, self.tasks, lambda: self.open_hole)
         self.list = HoleList()
+        self.hole_buttons = HoleButtons(run)
+        """The window shows them while one of the holes is open."""
         self.stereonet, self.plan = HolesStereonet(self.tasks), HolesPlan(self.tasks)
         self.side_by_side = HolesSideBySide(self.tasks)
         self._plots = {"Stereonet": self.stereonet, "Plan": self.plan, "Side by side": self.side_by_side}
