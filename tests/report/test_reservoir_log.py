@@ -51,7 +51,7 @@ def test_depths_with_no_image_are_not_counted_as_intact_rock(tmp_path, sectors_l
     assert ("has no image" in text_of(pdf)) == (reviewed_m < 1)
 
 
-@pytest.mark.parametrize(("copies", "reviewed_m"), [(30, 0.3), (4, 1.0)])
+@pytest.mark.parametrize(("copies", "reviewed_m"), [(30, 0.25), (4, 1.0)])
 def test_one_row_repeated_is_not_counted_as_intact_rock(tmp_path, copies, reviewed_m):
     values = np.random.default_rng(0).uniform(1, 2, (80, 16))
     values[25 : 25 + copies] = values[25]  # from 11.25 m
@@ -61,7 +61,7 @@ def test_one_row_repeated_is_not_counted_as_intact_rock(tmp_path, copies, review
     Review(session).mark_interval(10, 14, "reviewed")
     session.document.close()
     table = dipline.interval_table(session.document.path, 1.0)
-    assert table["reviewed_m"][:4] == pytest.approx([1, reviewed_m, reviewed_m, 1], abs=0.11)
+    assert table["reviewed_m"][:4] == pytest.approx([1, reviewed_m, reviewed_m, 1], abs=0.06)
 
 
 def test_each_sheet_labels_its_top_depth_and_names_the_formation_it_begins_in(start, capsys):

@@ -28,19 +28,22 @@ def unmeasured_rows(log: ImageLog) -> tuple[tuple[int, int], ...]:
     blocks = (sampled[first : first + _ROWS_AT_ONCE] for first in range(0, len(sampled), _ROWS_AT_ONCE))
     gaps = np.concatenate([gaps_per_row(block) for block in blocks])
     is_empty = (gaps == log.columns) | nearly_empty(gaps, log.columns)
-    runs = true_runs(is_empty | _is_repeated(sampled)) * stride
+    runs = true_runs(is_empty | _is_repeated(sampled, stride * step_m)) * stride
     return tuple((first, stop - stride) for first, stop in runs.tolist() if (stop - first) * step_m >= _SHORTEST_M)
 
 
-def _is_repeated(values: Values) -> Bools:
-    """Which rows the next one copies exactly. A row of few values, as in a drawing of plain rock, is never one."""
-    is_repeated = np.zeros(len(values), bool)
+def _is_repeated(values: Values, step_m: float) -> Bools:
+    """Which rows are in a long run of exact copies. A flat row, as in a drawing of plain rock, is never one."""
+    is_copied = np.zeros(len(values), bool)
     for first in range(0, len(values) - 1, _ROWS_AT_ONCE):
         block = values[first : first + _ROWS_AT_ONCE + 1]
         upper, lower = block[:-1], block[1:]
         is_copy = ((upper == lower) | (np.isnan(upper) & np.isnan(lower))).all(1)
         is_textured = (np.abs(np.diff(upper, axis=1)) > 0).mean(1) > _TEXTURED_SHARE
-        is_repeated[first : first + len(upper)] = is_copy & is_textured
+        is_copied[first : first + len(upper)] = is_copy & is_textured
+    is_repeated = np.zeros(len(values), bool)
+    for first, last in true_runs(is_copied).tolist():
+        is_repeated[first : last + 1] = (last + 1 - first) * step_m >= _SHORTEST_M
     return is_repeated
 
 
