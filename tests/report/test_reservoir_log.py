@@ -47,8 +47,8 @@ def test_depths_with_no_image_are_not_counted_as_intact_rock(tmp_path, sectors_l
     table = dipline.interval_table(session.document.path, 1.0)
     assert table["reviewed_m"][:4] == pytest.approx([1, reviewed_m, reviewed_m, 1], abs=0.06)
     pdf = tmp_path / "out.pdf"
-    assert main(["report", str(session.document.path), "-o", str(pdf), "--parts", "title"]) == 0
-    assert ("has no image" in text_of(pdf)) == (reviewed_m < 1)
+    assert main(["report", str(session.document.path), "-o", str(pdf), "--parts", "title,legend,log"]) == 0
+    assert ("has no image" in text_of(pdf)) == ("On the image no image" in text_of(pdf)) == (reviewed_m < 1)
 
 
 @pytest.mark.parametrize(("copies", "reviewed_m"), [(30, 0.25), (4, 1.0)])

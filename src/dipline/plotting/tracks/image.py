@@ -13,9 +13,11 @@ from dipline.image_log import ImageLog
 from dipline.image_log.colour_maps import COLOUR_MAPS, DEFAULT_COLOUR_MAP
 from dipline.image_log.render import DisplayStyle
 from dipline.layout.settings import setting
+from dipline.plotting.colours import GAP
 from dipline.plotting.display import ShownImage
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.plotting.tracks.azimuth_marks import quarter_marks
+from dipline.plotting.tracks.crushed import spans_in_track
 from dipline.plotting.tracks.curve_scales import value_text
 from dipline.plotting.tracks.image_names import find_image, image_title, no_image_text
 from dipline.plotting.tracks.image_picks import carried_to, draw_picks, picks_legend
@@ -102,7 +104,23 @@ class ImagePainter(TrackPainter):
         painter.restore()
 
     def legend(self, well: WellSnapshot, transform: TrackTransform) -> LegendLine | None:
-        return picks_legend(self._on_own_image(well, transform), transform) if self.with_picks else None
+        if not self.with_picks:
+            return None
+        line = picks_legend(self._on_own_image(well, transform), transform)
+        if not self._has_long_gap(well, transform):
+            return line
+        return line.joined(
+            LegendLine(line.title, [("no image", GAP)], [lambda painter, box: painter.fillRect(box, GAP)])
+        )
+
+    def _has_long_gap(self, well: WellSnapshot, transform: TrackTransform) -> bool:
+        """Whether a stretch at these depths is painted as a gap. One that repeats a row is not."""
+        shown = well.open_images.get(self.image_of(well).id)
+        if shown is None:
+            return False
+        middles_m = spans_in_track(well.placed.unmeasured_m, transform).mean(axis=1)
+        rows = np.rint(shown.log.geometry.row_at(middles_m)).astype(int).clip(0, len(shown.log.values) - 1)
+        return any(np.isnan(shown.log.values[row]).mean() > 0.5 for row in rows.tolist())
 
     def _on_own_image(self, well: WellSnapshot, transform: TrackTransform) -> WellSnapshot:
         """The well with the traces that this track's image shows, at least of the picks in view."""
