@@ -10,6 +10,7 @@ import pytest
 import dipline
 from dipline.campaign import summaries
 from dipline.campaign.differences import differences
+from dipline.campaign.holes import summarise_hole
 from dipline.campaign.saving import apply_shared
 from dipline.campaign.shared import SharedSettings, shared_from
 from dipline.errors import DiplineError
@@ -17,6 +18,7 @@ from dipline.formats.attribute_lists import geotechnical_lists
 from dipline.geometry.hole import Hole
 from dipline.geometry.log_geometry import LogGeometry
 from dipline.geometry.orientation import Orientation
+from dipline.geometry.survey import Survey
 from dipline.image_log import LogOptions
 from dipline.layout.files import shipped_template
 from dipline.picks import Origin, Status
@@ -70,6 +72,16 @@ def hole(campaign, name, reviewed_to_m=4, record=None, **parts):
     path = campaign.folder / f"{name}.dipline"
     create_project(path, Project(interpretation, record or ReviewRecord(), (run,) if reviewed_to_m < 10 else ()))
     return path
+
+
+@pytest.mark.parametrize(("inclination_deg", "expected"), [(5, []), (30, ["no true dips"])])
+def test_the_list_names_an_inclined_hole_that_lacks_its_north_rule(campaign, inclination_deg, expected):
+    orientation = Orientation("north", "true", survey=Survey.straight(inclination_deg, 40))
+    frame = LogGeometry(0.0, 0.01, 1001, Hole(0.1), orientation)
+    image = WellImage(0, "ATV", "f" * 32, LogOptions(image="ATV"), frame)
+    project = Project(Interpretation((image,), WellHeader("A", easting_m=1, northing_m=2, elevation_m=3)))
+    summary = summarise_hole(campaign.folder / "A.dipline", project, SharedSettings())
+    assert [each.kind for each in summary.attention] == expected
 
 
 def test_the_file_gives_back_all_that_is_shared(campaign, tmp_path):

@@ -16,6 +16,7 @@ from dipline.geometry.orientation import Orientation
 from dipline.picks import Picks
 from dipline.picks.logged_intervals import LoggedInterval
 from dipline.plotting.holes.plan_names import NamePlacer
+from dipline.plotting.holes.series import pooled_series
 from dipline.structure.pooled.norths import NorthChoice
 from dipline.ui.holes import HolesPlan, HolesSideBySide, HolesStereonet
 from dipline.ui.tasks import Tasks
@@ -188,6 +189,15 @@ def test_names_of_crowded_collars_cover_none_and_cannot_be_mistaken():
             assert leader.p1() == QPointF(*collars[index])
     assert places[3].leader is not None  # it lies among the others
     assert places[4].leader is None
+
+
+def test_a_class_has_the_symbol_that_it_has_in_its_hole(show):
+    faulted = replace(WELLS[0], picks=WELLS[0].picks.changed(class_name="fault"))
+    in_hole = [each.name for each in faulted.classes].index("fault")
+    assert in_hole > 0
+    [in_columns] = show(HolesSideBySide, [faulted]).canvas.figure.legend
+    [on_net] = pooled_series(show(HolesStereonet, [faulted]).view.selection, "class", ())
+    assert in_columns.symbol == on_net.symbol == in_hole
 
 
 def test_a_double_click_fits_one_hole_among_longer_ones(show):

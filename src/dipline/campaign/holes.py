@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from dipline.campaign.differences import Difference, differences
 from dipline.campaign.shared import SharedSettings
 from dipline.geometry import intervals
@@ -29,6 +31,7 @@ AttentionKind = Literal[
 
 # A log's last centimetres are seldom marked as reviewed, and are not worth a visit.
 _NEGLIGIBLE_M = 0.05
+_DEPTHS_TRIED = 101
 
 
 @dataclass(frozen=True)
@@ -114,12 +117,15 @@ def summarise_hole(path: Path, project: Project, shared: SharedSettings) -> Hole
 
 def _lacking(project: Project) -> list[Attention]:
     """What the hole lacks for true dips, and for a place on a plan."""
-    header, orientation = project.interpretation.header, project.picked_image.frame.orientation
+    header, frame = project.interpretation.header, project.picked_image.frame
+    orientation = frame.orientation
     lacking = []
     if orientation.survey is None and not orientation.vertical:
         lacking.append(Attention("no survey", "It has no survey and is not said to be vertical, so no true dips."))
     elif orientation.lacks is not None:
         lacking.append(Attention("no true dips", f"True dips need {orientation.lacks}."))
+    elif orientation.needs_north_rule(np.linspace(frame.top_m, frame.bottom_m, _DEPTHS_TRIED)).any():
+        lacking.append(Attention("no true dips", "True dips need what north means across this deviated hole."))
     elif orientation.true_azimuth_north == AS_LOGGED:
         lacking.append(Attention("unknown north", "Nothing says whether its north is true, grid or magnetic."))
     if header.easting_m is None or header.northing_m is None:

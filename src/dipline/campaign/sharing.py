@@ -14,7 +14,7 @@ PART_TITLES: dict[SharedPart, str] = {
     "attribute_lists": "attribute lists",
     "sets": "sets",
     "layout": "layout",
-    "header": "header defaults",
+    "header": "header (client, site, grid and the like)",
     "model": "model",
     "agreement": "signed tolerance",
 }

@@ -25,7 +25,7 @@ from dipline.project.log_paths import files_on_routes
 from dipline.project.record_text import UNREADABLE, Record
 from dipline.project.store import project_stamp
 
-_LAYOUT = 2  # raise it whenever the same project would get another summary
+_LAYOUT = 3  # raise it whenever the same project would get another summary
 # A child process takes as long to start as this many projects take to read.
 _PROJECTS_PER_CHILD = 30
 _MOST_CHILDREN = 3

@@ -9,6 +9,7 @@ from dipline.picks.groupings import FractureSet
 from dipline.plotting.colours import POOR
 from dipline.plotting.figures.series import PlaneSeries, set_symbol
 from dipline.structure.new_sets import SET_COLOURS
+from dipline.structure.pooled.planes import all_classes
 from dipline.structure.pooled.selection import PooledSelection
 
 ColourBy = Literal["hole", "class", "set"]
@@ -29,7 +30,8 @@ def pooled_series(selection: PooledSelection, colour_by: ColourBy, sets: tuple[F
         looks = [(hole.well.name, hole_colour(index), index) for index, hole in enumerate(pool.holes)]
         groups = pool.well_index
     elif colour_by == "class":
-        looks = [(each.name, each.colour, number) for number, each in enumerate(pool.classes)]
+        names = [each.name for each in all_classes([hole.well for hole in pool.holes])]
+        looks = [(each.name, each.colour, names.index(each.name)) for each in pool.classes]
         groups = pool.class_number
     else:
         looks = [(each.name, each.colour, set_symbol(number)) for number, each in enumerate(sets)]

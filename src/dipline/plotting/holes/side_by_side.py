@@ -20,7 +20,7 @@ from dipline.plotting.holes.hole_column import TADPOLE_ROOM_IN_LINES, ColumnScal
 from dipline.plotting.tracks.rock_patterns import ornaments
 from dipline.plotting.tracks.transform import TrackTransform
 from dipline.structure.pooled.levels import LevelledHoles
-from dipline.structure.pooled.planes import classes_with_picks
+from dipline.structure.pooled.planes import all_classes
 from dipline.units import format_length, in_unit
 from dipline.wording import counted
 
@@ -57,7 +57,7 @@ class HoleColumns:
 
     @cached_property
     def classes(self) -> tuple[PickClass, ...]:
-        return classes_with_picks([hole.well for hole in self.levelled.holes])
+        return all_classes([hole.well for hole in self.levelled.holes])
 
     @cached_property
     def columns(self) -> list[HoleColumn]:
@@ -105,6 +105,7 @@ class HoleColumns:
         return [
             PlaneSeries(each.name, each.colour, number, np.flatnonzero(numbers == number), unused, unused)
             for number, each in enumerate(self.classes)
+            if (numbers == number).any()
         ]
 
     def _draw(

@@ -108,6 +108,16 @@ class PooledPlanes:
         return members
 
 
+def all_classes(wells: Sequence[InterpretedWell]) -> tuple[PickClass, ...]:
+    """The wells' classes, with picks or not. Each so keeps the place, and the symbol, that it has in the first well."""
+    classes: dict[str, PickClass] = {}
+    for well in wells:
+        for each in well.classes:
+            classes.setdefault(each.name, each)
+    classes |= {each.name: each for each in classes_with_picks(wells)}
+    return tuple(classes.values())
+
+
 def classes_with_picks(wells: Sequence[InterpretedWell]) -> tuple[PickClass, ...]:
     """Each class that some well has picks of, as the first such well defines it."""
     classes: dict[str, PickClass] = {}

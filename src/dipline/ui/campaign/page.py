@@ -186,8 +186,10 @@ class CampaignPage(QWidget):
     def _open_row(self, hole: HoleSummary) -> None:
         if not hole.problem:
             self.hole_wanted.emit(hole.path, None)
-        elif any(each.kind == "damaged project" for each in hole.attention) or self.importing.running:
+        elif any(each.kind == "damaged project" for each in hole.attention):
             warn(self, hole.problem)
+        elif self.importing.running:  # a dialog now would end up beneath the import's questions
+            self.said.emit(f"{hole.name}: {hole.problem}")
         else:
             self._settle_import_of(hole.path, hole.problem)
 

@@ -28,7 +28,8 @@ _MOST_LIST_HEIGHT_PX = 180
 _PUT_OFF = "Import later"
 _HINTS = {
     "investigation_m": "How far behind the wall the tool sees. It is 0 for a televiewer.",
-    "declination_deg": "Degrees by which magnetic north lies east of true north. West is negative.",
+    "declination_deg": "Degrees by which magnetic north lies east of true north, or of grid north if the survey states "
+    "grid. West is negative.",
     "north_rule": "How the logging program placed north on the wall of an inclined hole: its maker can say. "
     "The two differ by up to 19° at 60° from the vertical.",
 }
@@ -129,10 +130,12 @@ class QuestionForm(Form):
         """Add its field, which counts only for an image that is oriented to magnetic north."""
         self._add_field("declination_deg")
         field, typed = self.fields["declination_deg"], self._values["declination_deg"]
+        assert isinstance(field, QLineEdit)
         self._values["declination_deg"] = lambda: typed() if field.isEnabled() else None
 
         def enable() -> None:
             field.setEnabled(self._values["oriented_to"]() == "north" and self._values["north"]() == "magnetic")
+            field.setPlaceholderText("" if field.isEnabled() else "only for an image to magnetic north")
 
         for listed in self.findChildren(DropDown):
             listed.currentIndexChanged.connect(enable)
