@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -199,7 +199,8 @@ def north_of_picks(picks: Picks, geometry: Geometries) -> AzimuthNorth:
 
 
 def text_column(name: str, texts: Iterable[str]) -> OutputColumn:
-    return OutputColumn(name, "", [guarded(text) if text else "" for text in texts])
+    guarded_once = cache(guarded)  # most columns repeat a few texts
+    return OutputColumn(name, "", [guarded_once(text) if text else "" for text in texts])
 
 
 def _name_misleads(class_name: str, group: str) -> bool:
