@@ -243,3 +243,12 @@ def test_a_window_that_is_partly_reviewed_has_the_frequency_of_that_part_or_none
     edges_m, per_m = density.in_windows(np.array([0.0, 10.0, 20.0, 30.0]))
     assert edges_m.tolist() == [0, 3, 10, 11, 13, 20, 20.2, 30]
     assert per_m == pytest.approx([1, np.nan, np.nan, 0, np.nan, np.nan, np.nan], nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("detail", "rqd_percent"), [({"step_m": 0.05}, 100), ({"step_m": 0.1}, NAN), ({"resolution_m": 0.08}, NAN)]
+)
+def test_an_image_that_cannot_show_a_piece_of_ten_centimetres_gives_counts_but_no_rqd(detail, rqd_percent):
+    well = well_of(fractures([0.5]), bottom_m=1.0)
+    figures = interval_figures(replace(well, geometry=replace(well.geometry, **detail)), 1.0)
+    assert (figures.rqd_percent[0], figures.fractures[0]) == approx((rqd_percent, 1))

@@ -27,6 +27,8 @@ from dipline.units import format_length
 
 INTACT_M = 0.1
 """The shortest piece that counts toward RQD. It is also the least reviewed length that gives a figure."""
+COARSEST_FOR_RQD_M = INTACT_M / 2
+"""An image with less detail than this cannot tell a piece that counts from one that does not."""
 LONGEST_INTERVAL_M = 20_000.0
 USUAL_LENGTH_M = {"m": 1.0, "ft": 1.524}
 """The length of an interval unless the user chooses one, by the log's depth unit."""
@@ -166,12 +168,15 @@ class IntervalFigures:
 
     @cached_property
     def rqd_percent(self) -> Floats:
-        """Televiewer RQD. Pieces end at open fractures, at crushed and unreviewed depths, and with the interval."""
+        """Televiewer RQD, or NaN where the image is too coarse for it.
+
+        Pieces end at open fractures, at crushed and unreviewed depths, and with the interval.
+        """
         cuts_m = np.unique(np.r_[self._open_m, self._counted_spans_m.ravel(), self.edges_m])
         piece_m, middle_m = np.diff(cuts_m), (cuts_m[:-1] + cuts_m[1:]) / 2
         intact = (piece_m >= INTACT_M - ROUNDING_M) & intervals.contains_sorted(self._counted_spans_m, middle_m)
         share = self._sum(middle_m[intact], piece_m[intact]) / _where_long_enough(self.reviewed_m)
-        return np.minimum(100 * share, 100.0)
+        return np.where(self._coarse_m > 0, np.nan, np.minimum(100 * share, 100.0))
 
     @cached_property
     def least_spacing_m(self) -> Floats:
@@ -208,6 +213,14 @@ class IntervalFigures:
     @cached_property
     def _counted_spans_m(self) -> Floats:
         return intervals.subtract(self.reviewed_spans_m, self.well.crushed_m)
+
+    @cached_property
+    def _coarse_m(self) -> Floats:
+        """How much of each interval's counted rock no image shows finely enough for RQD."""
+        frames = (self.well.geometry, *self.well.geometry_by_image.values())
+        fine = [each for each in frames if each.floor_m <= COARSEST_FOR_RQD_M + ROUNDING_M]
+        fine_m = intervals.union(*(intervals.widened(each.logged_m, each.step_m / 2) for each in fine))
+        return self._lengths_of_m(intervals.subtract(self._counted_spans_m, fine_m))
 
     @cached_property
     def _counted_m(self) -> Floats:

@@ -13,7 +13,13 @@ from dipline.geometry.arrays import Floats
 from dipline.plotting.snapshot import WellSnapshot
 from dipline.session.session import Change
 from dipline.structure.counting import names_of_class
-from dipline.structure.interval_figures import USUAL_LENGTH_M, interval_figures
+from dipline.structure.interval_figures import (
+    COARSEST_FOR_RQD_M,
+    INTACT_M,
+    USUAL_LENGTH_M,
+    IntervalFigures,
+    interval_figures,
+)
 from dipline.ui.structure.figures_table import FiguresModel
 from dipline.ui.tasks import Task
 from dipline.ui.view_model import WellViewModel
@@ -157,13 +163,20 @@ class FiguresPanel(QWidget):
 
 def _work_out(well: WellSnapshot, choice: IntervalChoice) -> _Result:
     figures = interval_figures(well.interpreted_well, choice.length_m, choice.classes, choice.set_name)
-    has_rqd = np.isfinite(figures.rqd_percent)
-    if not has_rqd.any():
+    if not (figures.reviewed_m > 0).any():
         needed = "reviewed depths with true dips" if choice.set_name else "reviewed depths"
         return _Result(figures.columns(), f"The figures need {needed}. Mark some from the Review menu.")
-    rqd_percent = np.average(figures.rqd_percent[has_rqd], weights=figures.reviewed_m[has_rqd])
-    reviewed = well.length_text(figures.reviewed_m.sum(), 1)
     counts = f"Open fractures: {np.nansum(figures.open_fractures):,.0f} of {np.nansum(figures.fractures):,.0f}."
     if np.isfinite(figures.tst_m).any():
         counts += f" Net TST: {well.length_text(np.nansum(figures.tst_m), 1)}."
-    return _Result(figures.columns(), f"Televiewer RQD {rqd_percent:.0f} % over {reviewed} reviewed.\n{counts}")
+    return _Result(figures.columns(), f"{_rqd_text(well, figures)}\n{counts}")
+
+
+def _rqd_text(well: WellSnapshot, figures: IntervalFigures) -> str:
+    has_rqd = np.isfinite(figures.rqd_percent)
+    if not has_rqd.any():
+        piece, detail = (well.length_text(length_m, 2) for length_m in (INTACT_M, COARSEST_FOR_RQD_M))
+        return f"RQD needs {piece} reviewed, on an image that resolves {detail}."
+    reviewed_m = figures.reviewed_m[has_rqd]
+    rqd_percent = np.average(figures.rqd_percent[has_rqd], weights=reviewed_m)
+    return f"Televiewer RQD {rqd_percent:.0f} % over {well.length_text(reviewed_m.sum(), 1)} reviewed."
