@@ -228,17 +228,17 @@ def test_two_unnamed_holes_are_not_woven_into_one(saved):
 
 
 @pytest.mark.parametrize(
-    ("text", "keywords"),
+    "text",
     [
-        ("Hole ID,Depth (m),Inclination,Azimuth\nD1,0,60,120\nD1,100,58,120\n", {}),
-        ("Depth (m),Incl,Azimuth\n12,60,120\n100,58,120\n", {"ask_if_steep": True}),
+        "Hole ID,Depth (m),Inclination,Azimuth\nD1,0,60,120\nD1,100,58,120\n",
+        "Depth (m),Incl,Azimuth\n12,60,120\n100,58,120\n",
     ],
 )
-def test_an_inclination_that_starts_steep_at_the_collar_is_a_question(saved, text, keywords):
+def test_an_inclination_that_starts_steep_at_the_collar_is_a_question(saved, text):
     path = saved(text)
     with pytest.raises(MissingInformationError, match="from the vertical or from the horizontal") as asked:
-        read_survey(path, **keywords)
-    read = [read_survey(path, **keywords, **answer)[0] for answer in asked.value.answers.values()]
+        read_survey(path)
+    read = [read_survey(path, **answer)[0] for answer in asked.value.answers.values()]
     assert [survey.inclination_deg.tolist() for survey in read] == [[30, 32], [60, 58]]
 
 
@@ -255,14 +255,8 @@ def test_an_inclination_that_starts_steep_at_the_collar_is_a_question(saved, tex
     ],
 )
 def test_a_steep_inclination_that_the_table_settles_is_no_question(saved, text):
-    survey, notes = read_survey(saved(text), ask_if_steep=True)
+    survey, notes = read_survey(saved(text))
     assert (survey.inclination_deg[-1], notes) == (60, ())
-
-
-def test_a_script_with_a_plain_steep_survey_goes_on_with_a_note(saved):
-    survey, notes = read_survey(saved("Depth (m),Inclination,Azimuth\n6,60,120\n100,60,120\n"))
-    assert survey.inclination_deg.tolist() == [60, 60]
-    assert "If it counts from the horizontal" in notes[0]
 
 
 @pytest.mark.parametrize("surface_row", ["", "0,0,0,0\n"])

@@ -49,11 +49,10 @@ class _CrossCheck(NamedTuple):
     sign_unknown: bool
 
 
-def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None, ask_if_steep: bool = True) -> Floats:
+def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None) -> Floats:
     """Each row's inclination from the vertical. Raises TableQuestion if it is unclear what the angle counts from.
 
-    `depth_m` is all NaN for a table of collars. Without `ask_if_steep`, an "inclination" that starts steep at the
-    collar counts from the vertical, with a note.
+    `depth_m` is all NaN for a table of collars.
     """
     down_is = _DOWN_IS.get(table.stated("down_is") or "", down_is)
     has_inclinations = table.has_values("inclination") or "dip" not in table.names
@@ -95,12 +94,11 @@ def inclinations_deg(table: Columns, depth_m: Floats, down_is: DownIs | None, as
     if check and check.role == "tvd" and not closely:
         table.notes.append(f"'{table.names['tvd']}' fits the angles only roughly. Vertical depths follow the angles.")
     is_unconfirmed = convention == "vertical" and not fitting
-    may_be_dip = is_unconfirmed and _starts_steep(depth_m, angle_deg) and not _says_from_vertical(table)
-    if may_be_dip and ask_if_steep:
+    if is_unconfirmed and _starts_steep(depth_m, angle_deg) and not _says_from_vertical(table):
         name = table.names[role]
         problem = f"{table.source} does not say whether '{name}' counts from the vertical or from the horizontal."
         raise _question(table, role, problem, ["positive", "vertical"], {})
-    is_doubtful = may_be_dip or (is_unconfirmed and has_role(table.names[role], "dip"))
+    is_doubtful = is_unconfirmed and has_role(table.names[role], "dip")
     _note_convention(table, role, convention, inclination_deg, is_doubtful)
     return inclination_deg
 

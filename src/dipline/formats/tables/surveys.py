@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from dipline.errors import DiplineError
-from dipline.formats.delimited import is_well_name
 from dipline.formats.tables.columns import Columns
 from dipline.formats.tables.names import has_role, north_in_name
 from dipline.formats.tables.questions import DownIs, check_choice
@@ -49,17 +48,12 @@ def read_survey(
     well: str | None = None,
     down_is: DownIs | None = None,
     max_dogleg_deg: float | None = None,
-    ask_if_steep: bool = False,
 ) -> tuple[Survey, tuple[str, ...]]:
     """The survey in a table of text, a workbook or LAS, and notes on what was dropped or changed.
 
     `depth_unit`, `columns` and `well` are as for `read_picks`. `down_is` says that the hole's angle counts from the
     horizontal, and whether it is "negative" or "positive" in a downward hole.
     `max_dogleg_deg` is the sharpest turn in 30 m to believe.
-
-    An "inclination" that starts at 45° or more at the collar may count from the horizontal. Where nothing settles it,
-    that is a question with `ask_if_steep`, or if a column names the hole. Otherwise it counts from the vertical, with
-    a note, since scripts rely on that.
     """
     survey, notes = survey_in_tables(
         read_tables(Path(path)),
@@ -68,7 +62,6 @@ def read_survey(
         well=well,
         down_is=down_is,
         max_dogleg_deg=max_dogleg_deg,
-        ask_if_steep=ask_if_steep,
     )
     return replace(survey, file=str(Path(path).resolve())), notes
 
@@ -81,7 +74,6 @@ def survey_in_tables(
     well: str | None = None,
     down_is: DownIs | None = None,
     max_dogleg_deg: float | None = None,
-    ask_if_steep: bool = True,
 ) -> tuple[Survey, tuple[str, ...]]:
     """As `read_survey`, for a file that `read_tables` has read."""
     check_choice("down_is", down_is, DownIs)
@@ -94,7 +86,7 @@ def survey_in_tables(
     depth_m = table.depths_m("depth")
     ask_if_names_are_swapped(table, depth_m, max_dogleg_deg or MAX_DOGLEG_DEG)
     azimuth_deg = table.azimuths_deg("azimuth")
-    inclination_deg = inclinations_deg(table, depth_m, down_is, ask_if_steep or _has_hole_column(table))
+    inclination_deg = inclinations_deg(table, depth_m, down_is)
     # A vertical station often has no azimuth, and needs none.
     azimuth_deg = np.where(inclination_deg % 180 == 0, np.nan_to_num(azimuth_deg), azimuth_deg)
     stations = _distinct_stations(table, depth_m, inclination_deg, azimuth_deg)
@@ -107,10 +99,6 @@ def survey_in_tables(
     if np.isnan(survey.tvd_m(survey.depth_m[:1])).all() or survey.depth_m[0] > 0:
         survey = _tied_in(table, survey, table.extra_depths_m("tvd")[stations.rows])
     return replace(survey, north=stated_north(table)), tuple(table.notes)
-
-
-def _has_hole_column(table: Columns) -> bool:
-    return any(map(is_well_name, table.table.names))
 
 
 def _distinct_stations(table: Columns, depth_m: Floats, inclination_deg: Floats, azimuth_deg: Floats) -> Stations:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -160,8 +159,7 @@ class ImportDialog(QDialog):
                     self._set(**no_direction | {"survey": survey})
 
                 well = self.options.well or self.file.well
-                read = partial(read_survey, ask_if_steep=True)
-                read_asking(self, self._tasks, path, "survey", read, take, {"well": well} if well else {})
+                read_asking(self, self._tasks, path, "survey", read_survey, take, {"well": well} if well else {})
         elif how != self._hole_direction:
             self._straight = how == "straight"
             self._set(**no_direction)
