@@ -104,7 +104,7 @@ def test_a_click_on_a_pole_sends_its_pick_also_after_filtering(show):
     northmost = places[places[:, 1].argmin()]
     net.click_at(*northmost)
     assert net.sent == [(1, 2**40)]
-    assert net.canvas.describe(QPointF(*northmost)) == "B, 5.00 m: fault, 80°/180°"
+    assert net.canvas.describe(QPointF(*northmost)) == "B, 5.00 m: fault, 80°/180° from true north"
     net.view.classes.tick_only([1])
     net.settle()
     assert len(net.canvas.clickable.ids) == 1

@@ -13,6 +13,7 @@ from shiboken6 import isValid
 
 from dipline.errors import DiplineError
 from dipline.files import Inputs, check_writable, replacing
+from dipline.geometry.orientation import north_name
 from dipline.picks.groupings import FractureSet
 from dipline.picks.interpreted_well import InterpretedWell
 from dipline.plotting.colours import PAPER
@@ -119,11 +120,12 @@ class HolesView(QWidget):
             self._show(result)
 
     def _pick_text(self, well_index: int, pick_id: int) -> str:
-        """Such as "BH1, 12.50 m: fault, 65°/180°", with the hole's own azimuth."""
+        """Such as "BH1, 12.50 m: fault, 65°/180° from true north". A plot of several holes may count from another."""
         well = self._wells[well_index]
         pick = well.picks.where(well.picks.id == pick_id)[0]
         depth = format_length(pick.depth_m, well.geometry.depth_unit, 2)
-        plane = plane_text(pick.true_dip_deg, pick.true_azimuth_deg)
+        north = well.geometry_by_image.get(pick.image, well.geometry).orientation.true_azimuth_north
+        plane = f"{plane_text(pick.true_dip_deg, pick.true_azimuth_deg)} from {north_name(north)}"
         if math.isnan(pick.true_dip_deg):
             plane = f"apparent {plane_text(pick.apparent_dip_deg, pick.apparent_azimuth_deg)}"
         return f"{well.name}, {depth}: {pick.class_name}, {plane}"
