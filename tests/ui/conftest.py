@@ -1,10 +1,14 @@
 import shutil
+from copy import deepcopy
+from functools import cache
 
 import pytest
 from PySide6.QtCore import QCoreApplication, Qt
 from ui import wells
 from ui.driver import Driver, clicking, enter
 
+from dipline.picker import model
+from dipline.picker.cpu import CpuSession
 from dipline.ui.theme import apply_theme
 from dipline.ui.window import MainWindow
 
@@ -42,8 +46,27 @@ def opened(app, log):
     return app
 
 
+class RememberingSession(CpuSession):
+    """The real network, run once on each distinct tile."""
+
+    def __init__(self, content, file_name):
+        self._detections = {}
+        super().__init__(content, file_name)
+
+    def run(self, image):
+        tile = image.tobytes()
+        if tile not in self._detections:
+            self._detections[tile] = super().run(image)
+        return deepcopy(self._detections[tile])
+
+
+_shared_session = cache(RememberingSession)
+
+
 @pytest.fixture
-def picked(opened):
+def picked(opened, monkeypatch):
+    # Many tests start by picking this same log, which was half of their time.
+    monkeypatch.setattr(model, "CpuSession", _shared_session)
     opened.keys("Ctrl+R", answers=[clicking("Show all")])
     assert opened.session.rows.depth_m == pytest.approx([plane[0] for plane in wells.PLANES], abs=wells.STEP_M)
     return opened
