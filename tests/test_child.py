@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 
 import numpy as np
@@ -52,11 +53,16 @@ def test_a_crash_and_a_hang_are_errors():
         child.call(abs, 1)
 
 
-def test_an_answer_that_cannot_be_rebuilt_here_is_an_error(tmp_path, monkeypatch):
-    (tmp_path / "only_there.py").write_text("class Thing: pass")
+@pytest.mark.parametrize("body", ["pass", "__reduce__ = lambda self: (int, ('no number',))"])
+def test_an_answer_that_cannot_be_rebuilt_here_is_an_error_and_leaves_no_thread(tmp_path, monkeypatch, body):
+    (tmp_path / "only_there.py").write_text(f"class Thing: {body}")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    earlier = set(threading.enumerate())
     with pytest.raises(ChildError, match="could not be read"):
-        call_in_child("only_there:Thing")
+        ChildProcess().call("only_there:Thing", timeout_s=30)
+    for thread in set(threading.enumerate()) - earlier:
+        thread.join(10)
+        assert not thread.is_alive()
 
 
 @pytest.fixture

@@ -133,19 +133,15 @@ def _send_requests(requests: SimpleQueue[bytes | None], pipe: IO[bytes]) -> None
 
 def _collect_replies(process: subprocess.Popen[bytes], replies: SimpleQueue[tuple[str, Any]]) -> None:
     assert process.stdout is not None
-    with suppress(EOFError, OSError, pickle.UnpicklingError), process.stdout as pipe:
-        # Whatever Python's start-up printed comes before the greeting.
-        if any(line.endswith(_GREETING) for line in pipe):
-            while True:
-                replies.put(_next_reply(pipe))
-    replies.put(("ended", process.wait()))
-
-
-def _next_reply(pipe: IO[bytes]) -> tuple[str, Any]:
     try:
-        return pickle.load(pipe)
-    except (AttributeError, ImportError, TypeError) as error:  # a plugin's class, which cannot be made here
-        return "unreadable", error
+        with suppress(EOFError, OSError, pickle.UnpicklingError), process.stdout as pipe:
+            # Whatever Python's start-up printed comes before the greeting.
+            if any(line.endswith(_GREETING) for line in pipe):
+                while True:
+                    replies.put(pickle.load(pipe))
+    except Exception as error:  # as from a plugin's class. The next reply's start is then unknown, so reading stops.
+        replies.put(("unreadable", error))
+    replies.put(("ended", process.wait()))
 
 
 def _end(process: subprocess.Popen[bytes], requests: SimpleQueue[bytes | None]) -> None:
