@@ -67,3 +67,16 @@ def test_m_brings_up_the_like_until_it_is_pressed_again(striped):
     assert (accepted.sum(), np.all(IS_DARK[accepted])) == (3, True)
     striped.keys("M")
     assert striped.view_model.review.order == "depth"
+
+
+def test_learning_waits_for_the_end_of_a_run_unless_a_verdict_is_given(picked, monkeypatch):
+    well_view, was_running = picked.well_view, []
+    run = well_view.model_run
+    monkeypatch.setattr(well_view.suggestions, "learn_soon", lambda: was_running.append(run.running))
+    picked.keys("Ctrl+R")
+    assert was_running == [False]
+
+    run.start()
+    picked.view_model.review.judge("accept", picked.session.rows[:1])
+    picked.settle()
+    assert was_running == [False, True, False]

@@ -7,6 +7,7 @@ from dipline.geometry.arrays import Floats
 from dipline.picks import Picks, Status
 from dipline.session.session import Change
 from dipline.session.suggestions import ReviewSnapshot, Suggester, Suggestion, Suggestions
+from dipline.ui.model_run import ModelRun
 from dipline.ui.tasks import Task
 from dipline.ui.view_model import WellViewModel
 
@@ -16,9 +17,11 @@ _PAUSE_MS = 150
 class SuggestionKeeper(QObject):
     changed = Signal()
 
-    def __init__(self, view_model: WellViewModel) -> None:
+    def __init__(self, view_model: WellViewModel, model_run: ModelRun) -> None:
         super().__init__(view_model)
         self._view_model, self._session = view_model, view_model.session
+        self._model_run = model_run
+        self._interpretation = self._session.interpretation
         self.suggester = Suggester()
         self.latest = Suggestions()
         self._doubt_by_id: Floats = np.empty(0)
@@ -27,6 +30,7 @@ class SuggestionKeeper(QObject):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._start)
         view_model.changed.connect(self._follow)
+        model_run.changed.connect(self._follow_run)
 
     @property
     def settled(self) -> bool:
@@ -67,10 +71,19 @@ class SuggestionKeeper(QObject):
         if Change.SETUP in change and self.latest.by_id:
             # A class may have been renamed or removed.
             self._publish(Suggestions())
-        is_out_of_reach = self.latest.by_id and self.of_selection is None
-        if Change.PICKS in change or is_out_of_reach:
+        if Change.PICKS in change:
+            is_edit = self._session.interpretation is not self._interpretation
+            self._interpretation = self._session.interpretation
+            # A run adds proposals several times a second, and learning anew each time would slow it.
+            if is_edit or not self._model_run.running:
+                self.learn_soon()
+        elif self.latest.by_id and self.of_selection is None:
             self.learn_soon()
         self.changed.emit()
+
+    def _follow_run(self) -> None:
+        if not self._model_run.running:
+            self.learn_soon()
 
     def _start(self) -> None:
         if not len(self._session.interpretation.picks) and not self.latest.validation.tested:

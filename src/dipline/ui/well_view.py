@@ -54,7 +54,7 @@ class WellView(QMainWindow):
         self.header_mouse = HeaderMouse(self.tracks, view_model)
         self.track_palette = TrackPalette(view_model, self.header_mouse.marks)
         self.score_panel = ScorePanel(view_model, lambda: run("sign"), lambda: run("score_details"))
-        self.suggestions = SuggestionKeeper(view_model)
+        self.suggestions = SuggestionKeeper(view_model, self.model_run)
         self.pick_panel = PickPanel(view_model, self.suggestions)
         self.describing_bar = DescribingBar(view_model, self.tracks.picks, self.reveal_selected_pick)
         self.describing_bar.toggled.connect(self.pick_panel.grid.show_describing)
