@@ -217,6 +217,7 @@ class WellView(QMainWindow):
         for tabs in self.findChildren(QTabBar):
             tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             tabs.setFont(small)
+            tabs.setElideMode(Qt.TextElideMode.ElideNone)  # with a plugin's tabs, scrolling beats "Pi…"
 
     def _add_dock(self, key: str, title: str, panel: QWidget) -> None:
         dock = self.docks[key] = QDockWidget(menu_text(title), self)
