@@ -4,6 +4,7 @@ from ui import wells
 from ui.driver import click
 
 from dipline.picker import devices, gpu, providers, stream, tile_queue
+from dipline.session.pickers import OnnxPicker
 from dipline.ui.model_run import chosen_device
 
 
@@ -63,3 +64,12 @@ def test_proposals_that_were_shown_before_a_gpu_failed_are_made_again_on_the_cpu
     opened.keys("Ctrl+R")
     assert opened.session.rows.depth_m == pytest.approx([plane[0] for plane in wells.PLANES], abs=wells.STEP_M)
     assert "caught at last" in opened.status_text
+
+
+def test_a_gpu_that_fails_between_two_blocks_is_told_of_at_once():
+    picker = OnnxPicker(device="cpu")
+    own = picker._model.devices
+    own.gpu = LateFailingGpu(own._cpu, is_caught=lambda: True)
+    own.run([own._cpu.test_image])
+    assert picker.gpu_failed
+    assert "caught at last" in " ".join(picker.notes)

@@ -28,13 +28,21 @@ class OnnxPicker(Picker):
     def __init__(self, path: Path | None = None, device: Device = "auto") -> None:
         self._model = model = load_model(path, device)
         self.name, self.version, self.threshold, self.sha256 = model.name, model.version, model.threshold, model.sha256
-        self.device, self.notes = model.device, model.notes
         properties = {"file": path or resources.MODEL, "SHA-256": model.sha256, **dict(sorted(model.metadata.items()))}
         self.card = "\n".join(f"{key}: {str(value)[:2000]}" for key, value in properties.items())
         card = resources.MODEL_CARD if path is None else path.with_name(f"{path.stem}-card.md")
         if card.is_file():
             with suppress(OSError), card.open(encoding="utf-8", errors="replace") as stream:
                 self.card += f"\n\n{stream.read(_LONGEST_CARD)}"
+
+    # A GPU can fail on another thread at any moment, so these are never copied.
+    @property
+    def device(self) -> str:  # type: ignore[override]
+        return self._model.device
+
+    @property
+    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self._model.notes
 
     @property
     def gpu_failed(self) -> bool:
@@ -45,7 +53,6 @@ class OnnxPicker(Picker):
 
     def propose(self, log: ImageLog, focus_m: Callable[[], float]) -> Iterator[Block]:
         for block in stream_picks(log, self._model, focus_m=focus_m):
-            self.device, self.notes = self._model.device, self._model.notes
             yield Block(block.top_m, block.bottom_m, block.picks)
 
 
