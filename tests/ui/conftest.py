@@ -65,7 +65,7 @@ _shared_session = cache(RememberingSession)
 
 @pytest.fixture
 def picked(opened, monkeypatch):
-    # Many tests start by picking this same log, which was half of their time.
+    # Many tests start by picking this same log, and the network is the slow part.
     monkeypatch.setattr(model, "CpuSession", _shared_session)
     opened.keys("Ctrl+R", answers=[clicking("Show all")])
     assert opened.session.rows.depth_m == pytest.approx([plane[0] for plane in wells.PLANES], abs=wells.STEP_M)
